@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS server/core/version.hpp version_line REGEX "release_version")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(riposte VERSION ${version} LANGUAGES C CXX)
+
+option(RIPOSTE_TESTS "Build the tests" ON)
+option(RIPOSTE_VERIFIER_ONLY "Build only replay/ and below, with the small verifier, for other toolchains" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(server)
+if(RIPOSTE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+# replay/ and all below it link only with zstd, and take the rest as headers, so that they build with any toolchain.
+# Headers and flatc are the same for every processor, so a cross build finds the host's.
+find_program(FLATC flatc REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+
+add_library(riposte_xxhash INTERFACE)
+add_library(riposte_fmt INTERFACE)
+if(RIPOSTE_VERIFIER_ONLY)
+  target_compile_definitions(riposte_xxhash INTERFACE XXH_INLINE_ALL)
+  target_compile_definitions(riposte_fmt INTERFACE FMT_HEADER_ONLY)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+find_package(fmt REQUIRED)
+target_link_libraries(riposte_xxhash INTERFACE PkgConfig::XXHASH)
+target_link_libraries(riposte_fmt INTERFACE fmt::fmt)
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(SQLite3 3.37 REQUIRED) # Strict tables.
+find_package(SQLiteCpp REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/ids.hpp"
+#include "host/server.hpp"
+#include "lab/bot_run.hpp"
+
+// One function for each command, apart from the parsing of its flags, which is slow to compile and is in main.cpp.
+
+namespace riposte::cli {
+
+enum class Exit : std::uint8_t { success = 0, difference = 1, bad_input = 2 };
+
+// An empty `content` means the built-in pack.
+
+Exit serve(const std::string& content, const host::Options& options);
+Exit bot(const lab::BotOptions& options, bool json);
+Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet);
+
+Exit replay_verify(const std::vector<std::string>& paths, bool json);
+Exit replay_events(const std::string& file);
+Exit replay_info(const std::string& file, bool json);
+
+Exit content_import(const std::string& source, const std::string& out, bool json);
+Exit content_export(const std::string& content, const std::string& out, bool json);
+Exit content_check(const std::string& content, bool json);
+Exit content_tables();
+
+}  // namespace riposte::cli

@@ -1,0 +1,175 @@
+#include <cstdlib>
+#include <functional>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/terminal.hpp"
+#include "core/version.hpp"
+#include "lab/limits.hpp"
+
+namespace riposte::cli {
+namespace {
+
+/// Declares the commands and their flags, and runs the one that is chosen.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "riposte " + std::string(release_version));
+    app_.footer("Exit codes: 0 success, 1 a check found a difference, 2 bad input or usage.");
+    add_serve();
+    add_bot();
+    add_run();
+    add_replay(*app_.add_subcommand("replay", "Check and read recordings"));
+    add_content(*app_.add_subcommand("content", "Check and convert packs"));
+  }
+
+  Exit run_with(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::success : Exit::bad_input;
+    }
+    if (chosen_) return chosen_();
+    std::cerr << app_.help();
+    return refuse({"a command is required"});
+  }
+
+ private:
+  CLI::App& command(CLI::App& parent, const std::string& name, const std::string& about, const std::string& example,
+                    std::function<Exit()> action) {
+    parent.require_subcommand(0, 1);
+    CLI::App& added = *parent.add_subcommand(name, about);
+    added.footer("Example: riposte " + example);
+    added.callback([this, action = std::move(action)] { chosen_ = action; });
+    return added;
+  }
+
+  void add_json(CLI::App& to) { to.add_flag("--json", json_, "Report as JSON"); }
+
+  CLI::Option* add_pack(CLI::App& to, const std::string& name) {
+    // An empty word, as from an unset shell variable, must not pass for the built-in pack.
+    return to.add_option(name, content_, "A SQLite file or a folder of CSV tables; left out, the built-in pack")
+        ->type_name("PACK")
+        ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+  }
+
+  void add_serve() {
+    CLI::App& serve = command(app_, "serve", "Serve matches, and record them", "serve --content my-pack --port 7777",
+                              [this] { return cli::serve(content_, server_); });
+    add_pack(serve, "--content");
+    serve.add_option("--bind", server_.bind, "The game port's address")->capture_default_str();
+    serve.add_option("--port", server_.port, "The game port; 0 picks a free one")->capture_default_str();
+    serve.add_option("--admin-bind", server_.admin_bind, "The admin port's address")->capture_default_str();
+    serve.add_option("--admin-port", server_.admin_port, "The admin port; 0 picks a free one")->capture_default_str();
+    serve.add_option("--data", server_.data, "Recordings go to DIR/replays")
+        ->type_name("DIR")
+        ->default_str(server_.data.string());
+    serve.add_option("--tick-rate", server_.tick_rate, "Ticks a second")
+        ->check(CLI::Range(sim::min_tick_rate, sim::max_tick_rate))
+        ->capture_default_str();
+    serve.add_flag_function(
+        "--practice,!--no-practice", [this](std::int64_t votes) { server_.practice = votes > 0; },
+        "Open a practice match to anyone who connects; by default, only on loopback");
+    for (CLI::Option* option : serve.get_options()) {
+      if (option == serve.get_help_ptr()) continue;
+      std::string variable = "RIPOSTE_" + option->get_lnames().front();
+      for (char& c : variable) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+      option->envname(variable);
+    }
+  }
+
+  void add_bot() {
+    CLI::App& bot =
+        command(app_, "bot", "Join a server with bots that fight", "bot ws://127.0.0.1:7777 --count 2 --seconds 10",
+                [this] { return cli::bot(bots_, json_); });
+    bot.add_option("url", bots_.url, "ws://HOST:PORT")->required();
+    bot.add_option("--count", bots_.count, "How many bots")->check(CLI::Range(1, lab::max_bots))->capture_default_str();
+    bot.add_option("--seconds", bots_.seconds, "How long they play")
+        ->check([](const std::string& text) {
+          const auto seconds = parse_decimal(text);
+          return seconds && seconds->raw > 0 && *seconds <= Decimal::whole(1'000'000)
+                     ? ""
+                     : "must be above 0, and at most 1000000";
+        })
+        ->capture_default_str();
+    bot.add_option("--match", bots_.match, "The match to join; left out, the practice match")->type_name("ID");
+    bot.add_option("--unit", bots_.unit, "The unit to play; left out, the match chooses")->type_name("ID");
+    add_json(bot);
+  }
+
+  void add_run() {
+    CLI::App& run =
+        command(app_, "run", "Play a scripted match, and print its events as JSON Lines",
+                "run duel.json --record duel.rpl", [this] { return cli::run(file_, content_, out_, quiet_); });
+    run.add_option("scenario", file_, "A scenario's JSON file")->required();
+    add_pack(run, "--content");
+    run.add_option("--record", out_, "Record the match to this file")->type_name("FILE");
+    run.add_flag("--quiet", quiet_, "Print the end line only");
+    run.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
+  }
+
+  void add_replay(CLI::App& replay) {
+    CLI::App& verify = command(replay, "verify", "Simulate recordings again, and compare every tick",
+                               "replay verify riposte-data/replays", [this] { return replay_verify(files_, json_); });
+    verify.add_option("paths", files_, "Recordings, or folders of them")->required();
+    add_json(verify);
+
+    CLI::App& events = command(replay, "events", "Print what happened, as `run` does", "replay events duel.rpl",
+                               [this] { return replay_events(file_); });
+    events.add_option("file", file_, "A recording")->required();
+    events.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
+
+    CLI::App& info = command(replay, "info", "Describe a recording", "replay info duel.rpl",
+                             [this] { return replay_info(file_, json_); });
+    info.add_option("file", file_, "A recording")->required();
+    add_json(info);
+  }
+
+  void add_content(CLI::App& content) {
+    CLI::App& import =
+        command(content, "import", "Check tables, and store them as a SQLite pack",
+                "content import my-pack --out my-pack.db", [this] { return content_import(content_, out_, json_); });
+    add_pack(import, "source")->description("A folder of CSV tables, or another SQLite pack")->required();
+    import.add_option("--out", out_, "The pack to write")->type_name("PACK.db")->required();
+    add_json(import);
+
+    CLI::App& exporting =
+        command(content, "export", "Write a pack as a folder of CSV tables", "content export --out my-pack",
+                [this] { return content_export(content_, out_, json_); });
+    add_pack(exporting, "pack");
+    exporting.add_option("--out", out_, "The folder to write")->type_name("DIR")->required();
+    add_json(exporting);
+
+    CLI::App& check = command(content, "check", "List every error in a pack, or give its hash", "content check my-pack",
+                              [this] { return content_check(content_, json_); });
+    add_pack(check, "pack");
+    add_json(check);
+
+    command(content, "tables", "Describe every table and column, as Markdown", "content tables", content_tables);
+  }
+
+  CLI::App app_{"Riposte: a headless, deterministic combat server for action games.", "riposte"};
+  std::function<Exit()> chosen_;
+  host::Options server_;
+  lab::BotOptions bots_;
+  std::string content_;
+  std::string file_;
+  std::vector<std::string> files_;
+  std::string out_;
+  bool json_ = false;
+  bool quiet_ = false;
+};
+
+}  // namespace
+}  // namespace riposte::cli
+
+int main(int argc, char** argv) {
+  using namespace riposte;
+  try {
+    const cli::Exit exit = cli::CommandLine().run_with(argc, argv);
+    return number(std::cout.flush() ? exit : cli::refuse({"standard output cannot be written"}));
+  } catch (const std::exception& failure) {
+    std::cerr << "riposte failed: " << failure.what() << '\n';
+    return number(cli::Exit::bad_input);
+  }
+}

@@ -1,0 +1,24 @@
+#include "cli/terminal.hpp"
+#include "replay/reader.hpp"
+#include "report/event_lines.hpp"
+
+namespace riposte::cli {
+
+Exit replay_events(const std::string& file) {
+  auto reader = replay::Reader::open(file);
+  if (!reader) return refuse(file, reader.error());
+  const wire::Description& description = reader->header().description;
+  while (const replay::TickRecord* record = reader->next()) {
+    for (const Event& event : record->events) print(report::event_line(event, description, reader->names()));
+  }
+  const std::optional<replay::Ending>& ending = reader->ending();
+  if (ending) print(report::end_line(*ending, description, reader->names()));
+  if (const std::optional<Error>& damage = reader->damage()) return refuse(file, *damage);
+  if (!ending) {
+    complain(file + ": has no ending after tick " + std::to_string(number(reader->last_tick().value_or(Tick{}))) +
+             ": its match is still on, or was cut off");
+  }
+  return Exit::success;
+}
+
+}  // namespace riposte::cli

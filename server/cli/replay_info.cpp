@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include "cli/terminal.hpp"
+#include "replay/limits.hpp"
+#include "replay/reader.hpp"
+#include "report/json.hpp"
+
+namespace riposte::cli {
+namespace {
+
+using report::Json;
+
+Json survey(replay::Reader& reader) {
+  std::size_t units = 0;
+  std::size_t inputs = 0;
+  std::size_t events = 0;
+  Json hash;
+  while (const replay::TickRecord* record = reader.next()) {
+    units += record->commands.spawns.size();
+    inputs += record->commands.inputs.size();
+    events += record->events.size();
+    hash = to_hex(record->hash);
+  }
+  const replay::Header& header = reader.header();
+  const std::uint32_t ticks = number(reader.last_tick().value_or(Tick{}));
+  const char* state = reader.ending() ? "closed" : "unfinished";
+  return {{"state", reader.damage() ? "damaged" : state},
+          {"format_version", replay::format_version},
+          {"rules_version", header.rules_version},
+          {"release", header.release},
+          {"labels", header.labels},
+          {"pack_hash", to_hex(header.description.pack_hash)},
+          {"seed", header.seed},
+          {"tick_rate", header.tick_rate},
+          {"ticks", ticks},
+          {"seconds", std::round(1000.0 * ticks / header.tick_rate) / 1000},
+          {"hash", hash},
+          {"units", units},
+          {"inputs", inputs},
+          {"events", events},
+          {"keyframes", reader.keyframes().size()},
+          {"bytes", reader.file_size()}};
+}
+
+}  // namespace
+
+Exit replay_info(const std::string& file, bool json) {
+  auto reader = replay::Reader::open(file);
+  if (!reader) return refuse(file, reader.error());
+  const Json facts = survey(*reader);
+  if (json) {
+    print(report::to_line(facts));
+  } else {
+    for (const auto& fact : facts.items()) {
+      const Json& value = fact.value();
+      print(printable(
+          fmt::format("{:<16}{}", fact.key(), value.is_string() ? value.get<std::string>() : report::to_line(value))));
+    }
+  }
+  const std::optional<Error>& damage = reader->damage();
+  return damage ? refuse(file, *damage) : Exit::success;
+}
+
+}  // namespace riposte::cli

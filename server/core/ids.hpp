@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+namespace riposte {
+
+/// Ids rise in spawn order, and a match never uses one twice.
+enum class UnitId : std::uint32_t { none = 0 };
+
+/// A moment in a match. Tick 0 is the world as spawned.
+enum class Tick : std::uint32_t {};
+
+/// A length of time, in ticks.
+using Ticks = std::int32_t;
+
+/// The integer inside a typed id or index.
+template <class Id>
+  requires std::is_enum_v<Id>
+constexpr std::underlying_type_t<Id> number(Id id) {
+  return static_cast<std::underlying_type_t<Id>>(id);
+}
+
+constexpr Tick operator+(Tick tick, Ticks later) { return Tick{number(tick) + static_cast<std::uint32_t>(later)}; }
+constexpr std::int64_t operator-(Tick later, Tick earlier) { return std::int64_t{number(later)} - number(earlier); }
+
+/// A vector that only its own kind of index can subscript.
+template <class Index, class T>
+class IndexedBy : public std::vector<T> {
+ public:
+  T& operator[](Index index) { return this->at(number(index)); }
+  const T& operator[](Index index) const { return this->at(number(index)); }
+  bool has(Index index) const { return number(index) < this->size(); }
+  Index next_index() const { return static_cast<Index>(this->size()); }
+};
+
+}  // namespace riposte

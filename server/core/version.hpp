@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace riposte {
+
+/// The build reads the project's version from this line.
+inline constexpr std::string_view release_version = "0.1.0";
+
+}  // namespace riposte

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "sim/commands.hpp"
+
+namespace riposte::lab {
+
+/// All that a scenario has one unit do on one tick.
+struct Acts {
+  using Pair = std::pair<Decimal, Decimal>;
+
+  sim::Buttons taps = 0;
+  sim::Buttons holds = 0;
+  sim::Buttons releases = 0;
+  std::optional<Pair> move;  ///< x and z.
+  std::optional<Pair> aim;   ///< Yaw and pitch.
+};
+
+/// Turns acts, given in any order, into the inputs that a player's controller would give.
+class Script {
+ public:
+  Acts& at(Tick tick, UnitId unit) { return acts_[{tick, unit}]; }
+
+  void add_to(std::map<Tick, sim::Commands>& commands) const;
+
+ private:
+  std::map<std::pair<Tick, UnitId>, Acts> acts_;
+};
+
+}  // namespace riposte::lab

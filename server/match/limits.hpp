@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/decimal.hpp"
+
+namespace riposte::match {
+
+/// Guests in the practice match. Each sees every unit, so its cost grows with their square.
+inline constexpr std::size_t max_guests = 64;
+
+/// Seconds of play after which the practice match starts afresh, with a new recording.
+inline constexpr int practice_seconds = 3600;
+
+/// Seconds that the practice match's dead lie before they come back.
+inline constexpr Decimal practice_respawn_seconds = Decimal::whole(3);
+
+/// Seconds of a client's input frames that may wait. Further ones fold into each other, which keeps their presses,
+/// so a burst adds no lasting delay and sending faster gains nothing.
+inline constexpr Decimal max_input_backlog_seconds{1'000};
+
+/// Seconds without a new input frame after which a client's unit lets go of its controls.
+inline constexpr Decimal max_silence_seconds{5'000};
+
+/// Events in one snapshot. The rest follow once these are acknowledged.
+inline constexpr std::size_t max_snapshot_events = 512;
+
+/// Events that a client may leave unacknowledged before it is refused as too slow: half a minute of a full match.
+inline constexpr std::size_t max_unacknowledged_events = 16'384;
+
+/// Seconds of late ticks that are run back to back. After a longer stall, the rest of the lost time is let go.
+inline constexpr Decimal max_catch_up_seconds{2'500};
+
+}  // namespace riposte::match

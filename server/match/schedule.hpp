@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "match/limits.hpp"
+#include "sim/time.hpp"
+
+namespace riposte::match {
+
+/// When ticks are due. Each deadline is worked out from the start, so lateness and rounding never add up.
+class Schedule {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  /// The first tick is due at `start`.
+  Schedule(int tick_rate, Time start) : tick_rate_(tick_rate), start_(start) {}
+
+  struct Due {
+    std::int64_t run = 0;
+    std::int64_t skipped = 0;  ///< Deadlines let go after a stall. The match's ticks just come that much later.
+  };
+
+  /// The ticks to run at `now`. They count as done.
+  Due take_due(Time now) {
+    if (now < next_deadline()) return {};
+    const auto elapsed = std::chrono::duration_cast<std::chrono::nanoseconds>(now - start_).count();
+    const auto due = static_cast<std::int64_t>(Wide{elapsed} * tick_rate_ / per_second) + 1 - passed_;
+    const std::int64_t run = std::min<std::int64_t>(due, sim::to_ticks(max_catch_up_seconds, tick_rate_));
+    passed_ += due;
+    return {run, due - run};
+  }
+
+  Time next_deadline() const {
+    const Wide nanoseconds = (Wide{passed_} * per_second + tick_rate_ - 1) / tick_rate_;
+    return start_ + std::chrono::nanoseconds(static_cast<std::int64_t>(nanoseconds));
+  }
+
+ private:
+  static constexpr std::int64_t per_second = 1'000'000'000;
+
+  int tick_rate_;
+  Time start_;
+  std::int64_t passed_ = 0;
+};
+
+}  // namespace riposte::match

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "net/loop.hpp"
+#include "net/mailbox.hpp"
+
+namespace riposte::net {
+
+/// Why a connection delivers no more messages.
+struct Stop {
+  /// The peer broke a limit. The connection is still open, so it can be told before it is closed.
+  bool misbehaved = false;
+  std::string reason;
+};
+
+/// A WebSocket that carries binary messages. It lives on its loop's thread, and trades bytes through two bounded
+/// mailboxes with one other, from which all of these may be called. It must not outlive its loop.
+class Connection {
+ public:
+  Connection() = default;
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  virtual ~Connection() = default;
+
+  /// If the peer has stopped reading and the mailbox is full, the connection is dropped.
+  virtual void send(Message message) = 0;
+  virtual std::optional<Message> receive() = 0;
+  /// Once this is set, the messages that wait to be received are the last.
+  virtual std::optional<Stop> stopped() const = 0;
+  /// Sends what waits to be sent, then closes.
+  virtual void close() = 0;
+  virtual bool is_closed() const = 0;
+};
+
+struct Url {
+  std::string host;
+  std::string port;
+  std::string target;
+};
+
+/// Reads `ws://HOST[:PORT][/PATH]`.
+std::optional<Url> parse_url(std::string_view text);
+
+/// Returns at once. Messages can be sent straight away, and a failure to connect shows as a Stop.
+std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes);
+
+}  // namespace riposte::net

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "net/connection.hpp"
+
+namespace riposte::net {
+
+struct Request {
+  std::string method;
+  std::string target;  ///< The path, and any query.
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string body;
+
+  std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
+};
+
+struct Response {
+  unsigned status = 200;
+  std::string body;
+  std::string content_type = "text/plain; charset=utf-8";
+};
+
+/// What a port does. Both are called on the listener's loop.
+struct Service {
+  /// HEAD arrives as GET, and its response loses its body.
+  std::function<Response(const Request&)> on_request;
+  /// Called once a WebSocket on `/` has a message to receive, or has misbehaved. Left empty, there are none.
+  std::function<void(std::shared_ptr<Connection>)> on_connection;
+  std::size_t max_message_bytes = 0;
+};
+
+/// Serves HTTP and WebSocket on a port until it is destroyed. Connections that it accepted live on.
+class Listener {
+ public:
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener();
+
+  /// The listener, or why the port cannot be had. Port 0 picks a free one.
+  static std::variant<std::unique_ptr<Listener>, std::string> open(Loop& loop, const std::string& address,
+                                                                   std::uint16_t port, Service service);
+
+  std::uint16_t port() const;
+  bool is_loopback() const;
+  /// `HOST:PORT`, as in a URL.
+  std::string authority() const;
+
+ private:
+  class Acceptor;
+  explicit Listener(std::shared_ptr<Acceptor> acceptor) : acceptor_(std::move(acceptor)) {}
+
+  std::shared_ptr<Acceptor> acceptor_;
+};
+
+}  // namespace riposte::net

@@ -1,0 +1,212 @@
+#include <atomic>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket.hpp>
+
+#include "net/connection.hpp"
+#include "net/upgrade.hpp"
+
+namespace riposte::net {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+namespace websocket = boost::beast::websocket;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+constexpr std::size_t read_chunk_bytes = 4096;
+
+class WebSocket final : public Connection, public std::enable_shared_from_this<WebSocket> {
+ public:
+  WebSocket(tcp::socket socket, std::size_t max_message_bytes, ServiceShare service)
+      : executor_(socket.get_executor()),
+        stream_(std::move(socket)),
+        deadline_(executor_),
+        max_message_bytes_(max_message_bytes),
+        service_(std::move(service)) {
+    stream_.set_option(websocket::stream_base::timeout{handshake_time, idle_time, true});
+    stream_.binary(true);
+    stream_.auto_fragment(false);
+    stream_.read_message_max(0);  // The limit is held here instead, so that the peer can be told why it is refused.
+  }
+
+  void accept(const Request& request) {
+    http::request<http::empty_body> message(http::verb::get, request.target, 11);
+    for (const auto& [name, value] : request.headers) message.insert(name, value);
+    drop_unless_soon("it sent no message in time");
+    stream_.async_accept(message, [self = shared_from_this()](const error_code& error) { self->on_open(error); });
+  }
+
+  void dial(const Url& url) {
+    drop_unless_soon("the server did not answer in time");
+    auto resolver = std::make_shared<tcp::resolver>(executor_);
+    resolver->async_resolve(
+        url.host, url.port,
+        [self = shared_from_this(), resolver, url](const error_code& error, const tcp::resolver::results_type& found) {
+          if (error || self->closed_) return self->drop(error.message());
+          asio::async_connect(self->stream_.next_layer(), found,
+                              [self, url](const error_code& failure, const tcp::endpoint&) {
+                                if (failure) return self->drop(failure.message());
+                                self->shake_hands(url);
+                              });
+        });
+  }
+
+  void send(Message message) override {
+    if (outbox_.put(std::move(message))) {
+      on_own_thread([](WebSocket& self) { self.write(); });
+    } else {
+      on_own_thread([](WebSocket& self) { self.drop("it stopped reading"); });
+    }
+  }
+
+  std::optional<Message> receive() override { return inbox_.take(); }
+
+  std::optional<Stop> stopped() const override {
+    const std::scoped_lock lock(stop_mutex_);
+    return stop_;
+  }
+
+  void close() override {
+    on_own_thread([](WebSocket& self) {
+      if (self.closing_ || self.closed_) return;
+      self.closing_ = true;
+      self.drop_unless_soon("it did not close in time");
+      self.write();
+    });
+  }
+
+  bool is_closed() const override { return closed_; }
+
+ private:
+  void on_own_thread(void (*work)(WebSocket&)) {
+    asio::post(executor_, [self = shared_from_this(), work] { work(*self); });
+  }
+
+  void shake_hands(const Url& url) {
+    const std::string host = url.host.find(':') == std::string::npos ? url.host : '[' + url.host + ']';
+    stream_.async_handshake(host + ':' + url.port, url.target,
+                            [self = shared_from_this()](const error_code& error) { self->on_open(error); });
+  }
+
+  void on_open(const error_code& error) {
+    if (error) return drop(error.message());
+    error_code ignored;
+    stream_.next_layer().set_option(tcp::no_delay(true), ignored);
+    open_ = true;
+    read();
+    write();
+  }
+
+  void read() {
+    stream_.async_read_some(
+        incoming_, read_chunk_bytes,
+        [self = shared_from_this()](const error_code& error, std::size_t) { self->on_read(error); });
+  }
+
+  void on_read(const error_code& error) {
+    if (error) return drop(error == websocket::error::closed ? "the connection was closed" : error.message());
+    if (stream_.got_text()) return refuse("messages must be binary, not text");
+    if (incoming_.size() > max_message_bytes_) {
+      return refuse("the message is over " + std::to_string(max_message_bytes_) + " bytes");
+    }
+    if (stream_.is_message_done()) {
+      const auto* bytes = static_cast<const std::uint8_t*>(incoming_.data().data());
+      if (!inbox_.put({bytes, bytes + incoming_.size()})) return refuse("messages come faster than they are used");
+      incoming_.clear();
+      announce();
+    }
+    read();
+  }
+
+  /// Stops reading, and leaves it to the owner to say why and close.
+  void refuse(std::string reason) {
+    stop({true, std::move(reason)});
+    announce();
+  }
+
+  void announce() {
+    if (std::exchange(announced_, true)) return;
+    if (!closing_) deadline_.cancel();
+    if (service_) service_->on_connection(shared_from_this());
+  }
+
+  void write() {
+    if (!open_ || writing_ || closed_) return;
+    if (auto next = outbox_.take()) {
+      writing_ = true;
+      outgoing_ = std::move(*next);
+      stream_.async_write(asio::buffer(outgoing_), [self = shared_from_this()](const error_code& error, std::size_t) {
+        self->writing_ = false;
+        if (error) return self->drop(error.message());
+        self->write();
+      });
+    } else if (closing_) {
+      writing_ = true;
+      stream_.async_close(websocket::close_code::normal,
+                          [self = shared_from_this()](const error_code&) { self->drop("the connection was closed"); });
+    }
+  }
+
+  void drop_unless_soon(const char* reason) {
+    deadline_.expires_after(handshake_time);
+    deadline_.async_wait([self = shared_from_this(), reason](const error_code& error) {
+      if (!error) self->drop(reason);
+    });
+  }
+
+  void drop(std::string reason) {
+    stop({false, std::move(reason)});
+    closed_ = true;
+    deadline_.cancel();
+    // Turning the timeouts off cancels Beast's own timer, which would keep the loop waiting.
+    stream_.set_option(
+        websocket::stream_base::timeout{websocket::stream_base::none(), websocket::stream_base::none(), false});
+    error_code ignored;
+    stream_.next_layer().close(ignored);
+  }
+
+  void stop(Stop stop) {
+    const std::scoped_lock lock(stop_mutex_);
+    if (!stop_) stop_ = std::move(stop);
+  }
+
+  // Shared with the owner's thread.
+  asio::any_io_executor executor_;
+  Mailbox inbox_;
+  Mailbox outbox_;
+  mutable std::mutex stop_mutex_;
+  std::optional<Stop> stop_;
+  std::atomic<bool> closed_ = false;
+
+  websocket::stream<tcp::socket, false> stream_;
+  asio::steady_timer deadline_;
+  std::size_t max_message_bytes_;
+  ServiceShare service_;  ///< Null for a connection that was dialled.
+  boost::beast::flat_buffer incoming_;
+  Message outgoing_;
+  bool open_ = false;
+  bool announced_ = false;
+  bool writing_ = false;
+  bool closing_ = false;
+};
+
+}  // namespace
+
+void upgrade(tcp::socket socket, const Request& request, ServiceShare service) {
+  const std::size_t max_message_bytes = service->max_message_bytes;
+  std::make_shared<WebSocket>(std::move(socket), max_message_bytes, std::move(service))->accept(request);
+}
+
+std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes) {
+  auto connection = std::make_shared<WebSocket>(tcp::socket(loop.context()), max_message_bytes, nullptr);
+  connection->dial(url);
+  return connection;
+}
+
+}  // namespace riposte::net

@@ -1,0 +1,117 @@
+#include "pack/cells.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "pack/limits.hpp"
+
+namespace riposte::pack {
+namespace {
+
+using Cell = Result<std::string, Refusal>;
+
+bool takes(const Column& column, std::string_view word) {
+  return std::ranges::find(column.words, word) != column.words.end();
+}
+
+Cell read_name(std::string_view text) {
+  if (text.size() > max_id_bytes) return Refusal{fmt::format("is longer than {} bytes", max_id_bytes)};
+  if (has_control(text)) return Refusal{"has a line break or another control character"};
+  return std::string(text);
+}
+
+Cell read_id(const Column& column, std::string_view text) {
+  if ((text == "*" || text == "loop" || text == "stay") && !takes(column, text)) {
+    return Refusal{"is a reserved word, and cannot be used here"};
+  }
+  if (text.starts_with('@') && !takes(column, "@")) return Refusal{"starts with @, which marks a group of states"};
+  return read_name(text);
+}
+
+Cell read_names(std::string_view text) {
+  std::set<std::string_view> names;
+  for (const std::string_view name : words(text)) {
+    if (auto read = read_name(name); !read) return read;
+    if (name.starts_with('@') || name.find(',') != std::string_view::npos) {
+      return Refusal{"must be names between spaces, with no @ and no commas"};
+    }
+    names.insert(name);
+  }
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
+Cell read_choice(const Column& column, std::string_view text) {
+  if (takes(column, text)) return std::string(text);
+  return Refusal{fmt::format("is not one of {}", fmt::join(column.words, ", ")),
+                 std::string(nearest_name(text, column.words))};
+}
+
+Cell read_trigger(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const std::string_view kind = trimmed(text.substr(0, colon));
+  const std::string_view button = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
+  const std::string_view nearest = nearest_name(kind, trigger_names());
+  const bool wants_button = sim::names_button(split_trigger(nearest).kind);
+  const std::string mended =
+      wants_button ? fmt::format("{}:{}", nearest, button.empty() ? "BUTTON" : button) : std::string(nearest);
+  if (nearest != kind) return Refusal{"is not a trigger", mended};
+  if (wants_button && button.empty()) return Refusal{"needs a button", mended};
+  if (!wants_button && colon != std::string_view::npos) return Refusal{"takes no button", mended};
+  return read_name(mended);
+}
+
+Cell read_number(const Column& column, std::string_view text) {
+  if (column.type == Type::flag) {
+    const std::string word = ascii_lower(text);
+    if (word == "true" || word == "yes") return std::string("1");
+    if (word == "false" || word == "no") return std::string("0");
+  }
+  const auto value = parse_decimal(text);
+  if (!value) {
+    if (column.type == Type::flag) return Refusal{"is not 0 or 1"};
+    return Refusal{"is not a number; write one like 1250.5, with no unit and no thousands separator"};
+  }
+  if (*value < column.least || *value > column.most) return Refusal{"is not in the range " + range_text(column)};
+  if (column.type != Type::decimal && !value->is_whole()) return Refusal{"is not a whole number"};
+  return to_string(*value);
+}
+
+Cell read_by_type(const Column& column, std::string_view text) {
+  switch (column.type) {
+    case Type::id: return read_id(column, text);
+    case Type::name: return read_name(text);
+    case Type::names: return read_names(text);
+    case Type::text: return std::string(text);
+    case Type::choice: return read_choice(column, text);
+    case Type::trigger: return read_trigger(text);
+    default: return read_number(column, text);
+  }
+}
+
+}  // namespace
+
+Result<std::string, Refusal> read_cell(const Column& column, std::string_view text) {
+  if (text.size() > max_text_bytes) return Refusal{fmt::format("is longer than {} bytes", max_text_bytes)};
+  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
+    return Refusal{"is not UTF-8 text; save the table as UTF-8"};
+  }
+  Cell cell = read_by_type(column, text);
+  if (cell && *cell == column.fallback) cell->clear();
+  return cell;
+}
+
+TriggerText split_trigger(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const auto names = trigger_names();
+  return {static_cast<sim::TriggerKind>(std::ranges::find(names, text.substr(0, colon)) - names.begin()),
+          colon == std::string_view::npos ? "" : text.substr(colon + 1)};
+}
+
+std::string range_text(const Column& column) {
+  return fmt::format("{} to {}", to_string(column.least), to_string(column.most));
+}
+
+}  // namespace riposte::pack

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/result.hpp"
+#include "pack/tables.hpp"
+#include "sim/definitions.hpp"
+
+namespace riposte::pack {
+
+struct Refusal {
+  std::string message;  ///< Continues a sentence that starts with the cell's text.
+  std::string suggestion;
+};
+
+/// The canonical text of a cell that is not blank: blank if it says the default.
+Result<std::string, Refusal> read_cell(const Column& column, std::string_view text);
+
+struct TriggerText {
+  sim::TriggerKind kind{};
+  std::string_view button;
+};
+
+/// Splits a trigger's canonical text.
+TriggerText split_trigger(std::string_view text);
+
+/// Such as "0 to 1", for a numeric column.
+std::string range_text(const Column& column);
+
+}  // namespace riposte::pack

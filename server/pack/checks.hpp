@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pack/findings.hpp"
+
+namespace riposte::pack {
+
+/// No two rows share a key, and every reference finds its row.
+void check_references(const Sheets& sheets, Findings& findings);
+
+/// What the combat rules and the simulation's limits ask of rows together.
+void check_rules(const Sheets& sheets, Findings& findings);
+
+}  // namespace riposte::pack

@@ -1,0 +1,61 @@
+#include "pack/pack.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <xxhash.h>
+
+#include "core/ensure.hpp"
+#include "pack/canonical.hpp"
+#include "pack/checks.hpp"
+#include "pack/read_sheets.hpp"
+
+namespace riposte::pack {
+
+Pack::Pack(Sheets sheets)
+    : sheets_(std::move(sheets)),
+      canonical_(write_canonical(sheets_)),
+      hash_(XXH3_64bits(canonical_.data(), canonical_.size())) {}
+
+Result<Pack, Problems> Pack::from(Source source) {
+  Findings findings(std::move(source.problems));
+  Sheets sheets = read_sheets(source.tables, findings);
+  check_references(sheets, findings);
+  check_rules(sheets, findings);
+  Problems problems = std::move(findings).take();
+  if (problems.empty()) {
+    Pack pack(std::move(sheets));
+    if (pack.canonical().size() <= max_pack_bytes) return pack;
+    problems.push_back({.file = source.tables.front().file,
+                        .message = "belongs to a pack of over " + std::to_string(max_pack_bytes) + " bytes in all"});
+  }
+  std::ranges::stable_sort(problems, {}, [](const Problem& p) { return std::tie(p.table, p.row); });
+  return problems;
+}
+
+std::string_view Pack::setting(std::string_view key) const {
+  const Table& keys = setting_keys();
+  const std::size_t place = keys.find(key).value_or(keys.columns.size());
+  ensure(place < keys.columns.size(), "there is such a setting");
+  const auto rows = sheets_["settings"].starting_with(key);
+  return rows.empty() ? keys.columns[place].fallback : rows.front().text("value");
+}
+
+std::vector<SourceTable> Pack::to_tables() const {
+  std::vector<SourceTable> tables;
+  for (const Sheet& sheet : sheets_.all) {
+    SourceTable& table = tables.emplace_back();
+    table.name = sheet.table->name;
+    for (std::size_t i = 0; i < sheet.width(); ++i) table.header.cells.emplace_back(sheet.column_name(i));
+    for (const Row& row : sheet.rows) {
+      SourceRow& written = table.rows.emplace_back(SourceRow{row.number, row.cells});
+      for (std::size_t i = 0; i < sheet.table->columns.size(); ++i) {
+        if (written.cells[i].empty()) written.cells[i] = sheet.table->columns[i].fallback;
+      }
+    }
+    std::ranges::sort(table.rows, {}, &SourceRow::number);
+  }
+  return tables;
+}
+
+}  // namespace riposte::pack

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/bytes.hpp"
+#include "core/result.hpp"
+#include "pack/rows.hpp"
+#include "pack/source.hpp"
+
+namespace riposte::pack {
+
+/// Tables that have passed every check.
+class Pack {
+ public:
+  /// Lists every problem, by table and row, rather than stop at the first.
+  static Result<Pack, Problems> from(Source source);
+
+  const Sheets& sheets() const { return sheets_; }
+  const Sheet& operator[](std::string_view table) const { return sheets_[table]; }
+  /// The setting's value, or its default. The key must exist.
+  std::string_view setting(std::string_view key) const;
+
+  /// The rows, sorted, with named columns and defaults left out. docs/content.md gives the format.
+  ByteView canonical() const { return canonical_; }
+  std::uint64_t hash() const { return hash_; }
+
+  /// Every table with every column, defaults written out, and its rows in their source's order.
+  std::vector<SourceTable> to_tables() const;
+
+ private:
+  explicit Pack(Sheets sheets);
+
+  Sheets sheets_;
+  Bytes canonical_;
+  std::uint64_t hash_;
+};
+
+}  // namespace riposte::pack

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "pack/rows.hpp"
+#include "sim/definitions.hpp"
+
+// Readings of rows that both the checks and the compiler need.
+
+namespace riposte::pack {
+
+/// For each moveset and group, the rows of `states` that list it.
+using GroupMembers = std::map<std::pair<std::string_view, std::string_view>, std::vector<const Row*>>;
+GroupMembers group_members(const Sheets& sheets);
+
+struct ScopedRows {
+  sim::Scope scope{};
+  std::span<const Row> rows;
+};
+
+/// The rows of `transitions` that name a row of `states`: by its id, by each of its groups, and by `*`.
+std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& state);
+
+/// Calls `visit(rows)` for each run of rows that share their first cell.
+template <class Visit>
+void for_each_run(const Sheet& sheet, Visit visit) {
+  for (std::size_t first = 0; first < sheet.rows.size();) {
+    const std::span<const Row> run = sheet.starting_with(sheet.rows[first].cells[0]);
+    visit(run);
+    first += run.size();
+  }
+}
+
+/// The rows, by the number in their `time` column.
+std::vector<const Row*> by_time(std::span<const Row> rows);
+
+/// The point in the columns `<prefix>x`, `<prefix>y` and `<prefix>z`.
+Vec3 point_of(const Row& row, const std::string& prefix = {});
+
+sim::TrackKey track_key_of(const Row& row);
+
+}  // namespace riposte::pack

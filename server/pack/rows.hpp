@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pack/tables.hpp"
+
+namespace riposte::pack {
+
+/// A row whose cells are canonical text: one spelling for each value, and blank for a default.
+struct Row {
+  const Table* table = nullptr;
+  std::size_t number = 0;          ///< In its source.
+  std::vector<std::string> cells;  ///< The table's columns, then its sheet's client columns.
+  bool sound = true;               ///< If not, a cell was refused and left blank.
+
+  /// The cell, or the column's default. The column must exist.
+  std::string_view text(std::string_view column) const;
+  /// A blank cell with no default is 0.
+  Decimal decimal(std::string_view column) const;
+  std::int32_t whole(std::string_view column) const { return static_cast<std::int32_t>(decimal(column).whole_part()); }
+  bool flag(std::string_view column) const { return whole(column) != 0; }
+  /// For an enum whose values are in the order of the column's words.
+  template <class Enum>
+  Enum choice(std::string_view column) const {
+    return static_cast<Enum>(place_of_choice(column));
+  }
+  std::size_t place_of_choice(std::string_view column) const;
+};
+
+/// One table's rows, sorted by their cells. So those of a table with an id are sorted by it.
+struct Sheet {
+  const Table* table = nullptr;
+  std::string file;
+  std::vector<std::string> client_columns;  ///< Sorted.
+  std::vector<Row> rows;
+  bool incomplete = false;  ///< Rows or their ids may be missing, so references to them cannot be judged.
+
+  std::size_t width() const { return table->columns.size() + client_columns.size(); }
+  std::string_view column_name(std::size_t column) const;
+  /// The rows whose first cells are `first`, and `second` if it is given.
+  std::span<const Row> starting_with(std::string_view first, std::string_view second = {}) const;
+};
+
+/// A sheet for each of `all_tables()`, in that order.
+struct Sheets {
+  std::vector<Sheet> all;
+
+  /// The table must exist.
+  const Sheet& operator[](std::string_view table) const;
+};
+
+}  // namespace riposte::pack

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+// What every reader of a file format produces, and every writer takes.
+
+namespace riposte::pack {
+
+/// A fault in a pack, and where it is. Parts that do not apply are empty, or 0.
+struct Problem {
+  std::string file;
+  std::string table;
+  std::size_t row = 0;
+  std::string column;
+  std::string value;
+  std::string message;     ///< Continues a sentence that starts with the value, if there is one.
+  std::string suggestion;  ///< The nearest valid name.
+};
+
+using Problems = std::vector<Problem>;
+
+/// One line, safe for a terminal.
+std::string describe(const Problem& problem);
+
+struct SourceRow {
+  std::size_t number = 0;  ///< As the designer's own program shows it.
+  std::vector<std::string> cells;
+};
+
+/// A table as it was written: all text, and nothing checked.
+struct SourceTable {
+  std::string file;
+  std::string name;
+  SourceRow header;
+  std::vector<SourceRow> rows;
+  /// Its reader has reported a problem, so rows may be missing.
+  bool incomplete = false;
+};
+
+struct Source {
+  std::vector<SourceTable> tables;
+  Problems problems;
+};
+
+}  // namespace riposte::pack

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/decimal.hpp"
+
+// The one description of the tables. It drives reading, checking, importing, exporting and docs/tables.md, and a
+// test holds the SQL schema to it.
+
+namespace riposte::pack {
+
+enum class Type : std::uint8_t {
+  id,       ///< Text that names a row. It cannot be a reserved word.
+  name,     ///< Text that names something with no row of its own, such as a slot or a cue.
+  names,    ///< Names between spaces, in no order.
+  text,     ///< Anything.
+  choice,   ///< One of the column's `words`.
+  trigger,  ///< Such as `press:attack`.
+  decimal,
+  whole,
+  flag,  ///< 0 or 1.
+};
+
+constexpr bool is_numeric(Type type) { return type >= Type::decimal; }
+
+struct Column {
+  std::string_view name;
+  Type type{};
+  bool required = false;
+  std::string_view fallback;  ///< What a blank cell means, in canonical text.
+  Decimal least;
+  Decimal most;
+  /// The table whose id a cell gives. A state is looked up in the row's moveset.
+  std::string_view refers;
+  /// The choices; or for a reference, the reserved words that it takes besides. `@` stands for any group.
+  std::vector<std::string_view> words;
+  std::string_view about;
+};
+
+struct Table {
+  std::string_view name;
+  std::string_view about;
+  /// How many of the first columns tell one row from another. With 0, rows may repeat.
+  std::size_t key_columns = 0;
+  std::vector<Column> columns;
+
+  std::optional<std::size_t> find(std::string_view column) const;
+};
+
+/// Columns that start with this hold text for clients, in any table.
+inline constexpr std::string_view client_prefix = "client_";
+
+std::span<const Table> all_tables();
+const Table* find_table(std::string_view name);
+
+/// The keys of the `settings` table, each described like a column.
+const Table& setting_keys();
+
+/// The triggers' names, in the order of sim::TriggerKind.
+std::span<const std::string_view> trigger_names();
+
+}  // namespace riposte::pack

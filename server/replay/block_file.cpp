@@ -1,0 +1,156 @@
+#include "replay/block_file.hpp"
+
+#include <algorithm>
+#include <cerrno>
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include "core/ensure.hpp"
+#include "core/version.hpp"
+#include "pack/files.hpp"
+#include "replay/limits.hpp"
+
+namespace riposte::replay {
+namespace {
+
+/// The last byte stops a terminal or an editor from taking the file for text.
+constexpr std::array<std::uint8_t, 8> signature{'R', 'I', 'P', 'O', 'S', 'T', 'E', 0};
+
+// A frame: kind, packed size, unpacked size, the packed bytes, and a checksum of all those.
+constexpr std::size_t packed_size_at = 1;
+constexpr std::size_t unpacked_size_at = 5;
+constexpr std::size_t head_bytes = 9;
+constexpr std::size_t checksum_bytes = 8;
+
+Bytes frame(const Block& block, Compressor& compressor) {
+  Bytes packed;
+  compressor.append_compressed(block.bytes, packed);
+  Bytes framed{number(block.kind)};
+  put_little_endian(framed, static_cast<std::uint32_t>(packed.size()));
+  put_little_endian(framed, static_cast<std::uint32_t>(block.bytes.size()));
+  framed.insert(framed.end(), packed.begin(), packed.end());
+  put_little_endian<std::uint64_t>(framed, XXH3_64bits(framed.data(), framed.size()));
+  return framed;
+}
+
+Error cannot_write(const std::filesystem::path& path) {
+  const std::string cause = pack::last_system_error();
+  return {fmt::format("{}: cannot be written: {}", path.string(), cause)};
+}
+
+}  // namespace
+
+// Each write is flushed and checked, so closing has nothing left to report.
+void Release::operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+void Release::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
+void Release::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDCtx(context); }
+
+Compressor::Compressor() : context_(ZSTD_createCCtx()) { ensure(context_ != nullptr, "there is memory for zstd"); }
+
+void Compressor::append_compressed(ByteView bytes, Bytes& out) {
+  const std::size_t start = out.size();
+  out.resize(start + ZSTD_compressBound(bytes.size()));
+  const std::size_t size = ZSTD_compressCCtx(context_.get(), &out[start], out.size() - start, bytes.data(),
+                                             bytes.size(), ZSTD_CLEVEL_DEFAULT);
+  ensure(ZSTD_isError(size) == 0, "zstd's bound holds");
+  out.resize(start + size);
+}
+
+Result<BlockWriter> BlockWriter::create(const std::filesystem::path& path, Existing existing) {
+  std::FILE* file = std::fopen(path.c_str(), existing == Existing::replace ? "wbe" : "wbxe");
+  if (file == nullptr) return cannot_write(path);
+  BlockWriter writer(path, file);
+  Bytes start(signature.begin(), signature.end());
+  put_little_endian(start, format_version);
+  if (auto written = writer.write(start); !written) return written.error();
+  return writer;
+}
+
+Result<> BlockWriter::write(ByteView bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) {
+    return cannot_write(path_);
+  }
+  size_ += bytes.size();
+  return Done{};
+}
+
+Result<> BlockWriter::append(const Block& block, Compressor& compressor) {
+  if (block.bytes.size() > max_block_bytes) {
+    return Error{fmt::format("{}: a block is over the limit of {} bytes", path_.string(), max_block_bytes)};
+  }
+  if (block.keyframe) index_.push_back({*block.keyframe, size_});
+  Bytes framed = frame(block, compressor);
+  if (block.kind != BlockKind::ending) return write(framed);
+
+  const std::uint64_t index_offset = size_ + framed.size();
+  const Bytes index = frame(to_block(index_), compressor);
+  framed.insert(framed.end(), index.begin(), index.end());
+  put_little_endian(framed, index_offset);
+  if (auto written = write(framed); !written) return written;
+  if (fsync(fileno(file_.get())) != 0 && errno != EINVAL) return cannot_write(path_);  // A pipe cannot be synced.
+  return Done{};
+}
+
+BlockReader::BlockReader(std::FILE* file, std::uint64_t size) : file_(file), context_(ZSTD_createDCtx()), size_(size) {
+  ensure(context_ != nullptr, "there is memory for zstd");
+}
+
+Result<BlockReader> BlockReader::open(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uint64_t size = std::filesystem::file_size(path, error);
+  if (error) return Error{"cannot be opened: " + error.message()};
+  std::FILE* file = std::fopen(path.c_str(), "rbe");
+  if (file == nullptr) return Error{"cannot be opened: " + pack::last_system_error()};
+  BlockReader reader(file, size);
+
+  Bytes start;
+  if (!reader.read(signature.size() + sizeof(format_version), start) ||
+      !std::ranges::equal(signature, ByteView(start).first(signature.size()))) {
+    return Error{"is not a Riposte recording"};
+  }
+  if (const auto version = little_endian_at<std::uint32_t>(start, signature.size()); version != format_version) {
+    return Error{
+        fmt::format("is damaged or from a newer release: it has recording format version {}, and Riposte {} "
+                    "reads up to {}",
+                    version, release_version, format_version)};
+  }
+  return reader;
+}
+
+bool BlockReader::read(std::size_t count, Bytes& out) {
+  if (count > size_ - offset_) return false;
+  const std::size_t start = out.size();
+  out.resize(start + count);
+  offset_ += count;
+  return std::fread(&out[start], 1, count, file_.get()) == count;
+}
+
+Result<Block> BlockReader::next() {
+  const auto fault = [at = offset_](std::string_view what) {
+    return Error{fmt::format("the block at byte {} {}", at, what)};
+  };
+  Bytes framed;
+  if (!read(head_bytes, framed)) return fault("is cut short");
+  const std::size_t packed = little_endian_at<std::uint32_t>(framed, packed_size_at);
+  const std::size_t unpacked = little_endian_at<std::uint32_t>(framed, unpacked_size_at);
+  if (unpacked > max_block_bytes || packed > ZSTD_compressBound(unpacked)) return fault("has an impossible size");
+  if (!read(packed + checksum_bytes, framed)) return fault("is cut short");
+  if (little_endian_at<std::uint64_t>(framed, head_bytes + packed) != XXH3_64bits(framed.data(), head_bytes + packed)) {
+    return fault("fails its checksum");
+  }
+  Block block{BlockKind{framed[0]}, Bytes(unpacked)};
+  if (ZSTD_decompressDCtx(context_.get(), block.bytes.data(), unpacked, &framed[head_bytes], packed) != unpacked) {
+    return fault("does not unpack");
+  }
+  return block;
+}
+
+bool BlockReader::take_trailer(std::uint64_t index_offset) {
+  Bytes trailer;
+  return read(sizeof(index_offset), trailer) && little_endian_at<std::uint64_t>(trailer, 0) == index_offset && at_end();
+}
+
+}  // namespace riposte::replay

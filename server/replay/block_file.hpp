@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+#include "replay/records.hpp"
+
+// A recording's file: a signature, then blocks that are each compressed and checksummed on their own.
+// docs/replays.md gives the bytes.
+
+struct ZSTD_CCtx_s;
+struct ZSTD_DCtx_s;
+
+namespace riposte::replay {
+
+struct Release {
+  void operator()(std::FILE* file) const;
+  void operator()(ZSTD_CCtx_s* context) const;
+  void operator()(ZSTD_DCtx_s* context) const;
+};
+
+/// A zstd context takes over 1 MiB, so one of these serves all the files of a thread.
+class Compressor {
+ public:
+  Compressor();
+  void append_compressed(ByteView bytes, Bytes& out);
+
+ private:
+  std::unique_ptr<ZSTD_CCtx_s, Release> context_;
+};
+
+class BlockWriter {
+ public:
+  enum class Existing : std::uint8_t { replace, refuse };
+
+  /// Errors name the file.
+  static Result<BlockWriter> create(const std::filesystem::path& path, Existing existing);
+
+  /// When it returns, the block is with the system, and outlives this process. An ending block is followed by the
+  /// index, and the file is then synced to its disk.
+  Result<> append(const Block& block, Compressor& compressor);
+
+ private:
+  BlockWriter(std::filesystem::path path, std::FILE* file) : path_(std::move(path)), file_(file) {}
+  Result<> write(ByteView bytes);
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, Release> file_;
+  std::uint64_t size_ = 0;
+  Index index_;
+};
+
+class BlockReader {
+ public:
+  /// Errors, here and below, leave naming the file to the caller.
+  static Result<BlockReader> open(const std::filesystem::path& path);
+
+  /// Of the next block.
+  std::uint64_t offset() const { return offset_; }
+  std::uint64_t size() const { return size_; }
+  bool at_end() const { return offset_ == size_; }
+
+  Result<Block> next();
+
+  /// Whether all that is left is the trailer, and it points to `index_offset`.
+  bool take_trailer(std::uint64_t index_offset);
+
+ private:
+  BlockReader(std::FILE* file, std::uint64_t size);
+  /// Appends `count` bytes, if the file has them.
+  bool read(std::size_t count, Bytes& out);
+
+  std::unique_ptr<std::FILE, Release> file_;
+  std::unique_ptr<ZSTD_DCtx_s, Release> context_;
+  std::uint64_t size_;
+  std::uint64_t offset_ = 0;
+};
+
+}  // namespace riposte::replay

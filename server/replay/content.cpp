@@ -1,0 +1,84 @@
+#include "replay/content.hpp"
+
+#include <algorithm>
+
+#include "pack/compile.hpp"
+
+namespace riposte::replay {
+namespace {
+
+float to_float(Decimal value) { return static_cast<float>(static_cast<double>(value.raw) / Decimal::scale); }
+float to_float(Fixed value) { return to_float(value.to_decimal()); }
+std::array<float, 3> to_floats(const Vec3& v) { return {to_float(v.x), to_float(v.y), to_float(v.z)}; }
+
+wire::Track describe(const sim::Track& track) {
+  wire::Track described{.id = track.id};
+  for (const sim::TrackKey& key : track.keys) {
+    described.keys.push_back({to_float(key.time), to_floats(key.base), to_floats(key.tip)});
+  }
+  return described;
+}
+
+wire::State describe(const sim::State& state, const pack::Row& row, const pack::Pack& pack) {
+  const std::string_view animation = row.text("animation");
+  wire::State described{state.moveset, state.id, animation.empty() ? state.id : std::string(animation),
+                        static_cast<std::uint32_t>(state.ticks)};
+  for (const pack::Row& window : pack["windows"].starting_with(state.moveset, state.id)) {
+    described.windows.push_back(
+        {std::string(window.text("kind")), to_float(window.decimal("opens")), to_float(window.decimal("closes"))});
+  }
+  const auto normalized = [&](sim::StateTime time) { return to_float(Decimal{time / state.ticks}); };
+  for (const sim::Hitbox& hitbox : state.hitboxes) {
+    described.hitboxes.push_back({normalized(hitbox.window.opens()), normalized(hitbox.window.closes),
+                                  number(hitbox.track), to_float(hitbox.radius)});
+  }
+  return described;
+}
+
+wire::UnitType describe(const sim::UnitType& type, const pack::Row& row, const sim::Definitions& definitions) {
+  wire::UnitType described{type.id, std::string(row.text("name")), to_float(type.radius), to_float(type.height),
+                           type.attributes.hp};
+  for (const sim::Transition& exit : definitions.states[type.initial].inputs) {
+    if (const sim::State* attack = sim::attack_by(exit, type, definitions)) {
+      described.attacks.push_back({exit.trigger.button, to_float(attack->reach)});
+    }
+  }
+  return described;
+}
+
+void add_client_rows(const pack::Sheet& sheet, std::vector<wire::ClientRow>& rows) {
+  const std::size_t described = sheet.table->columns.size();
+  const std::size_t telling = sheet.table->key_columns > 0 ? sheet.table->key_columns : described;
+  for (const pack::Row& row : sheet.rows) {
+    if (std::ranges::all_of(std::span(row.cells).subspan(described), &std::string::empty)) continue;
+    rows.push_back({.table = std::string(sheet.table->name)});
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      if ((i < telling || i >= described) && !row.cells[i].empty()) {
+        rows.back().cells.push_back({std::string(sheet.column_name(i)), row.cells[i]});
+      }
+    }
+  }
+}
+
+wire::Description describe(const pack::Pack& pack, const sim::Definitions& definitions) {
+  wire::Description description{.pack_hash = pack.hash(), .buttons = definitions.buttons, .cues = definitions.cues};
+  for (const sim::Track& track : definitions.tracks) description.tracks.push_back(describe(track));
+  for (const sim::State& state : definitions.states) {
+    description.states.push_back(describe(state, pack["states"].rows[description.states.size()], pack));
+  }
+  for (const sim::UnitType& type : definitions.unit_types) {
+    description.unit_types.push_back(describe(type, pack["units"].rows[description.unit_types.size()], definitions));
+  }
+  for (const pack::Sheet& sheet : pack.sheets().all) add_client_rows(sheet, description.client_rows);
+  return description;
+}
+
+}  // namespace
+
+std::shared_ptr<const Content> make_content(pack::Pack pack, int tick_rate) {
+  sim::Definitions definitions = pack::compile(pack, tick_rate);
+  wire::Description description = describe(pack, definitions);
+  return std::make_shared<const Content>(Content{std::move(pack), std::move(definitions), std::move(description)});
+}
+
+}  // namespace riposte::replay

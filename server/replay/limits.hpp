@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/decimal.hpp"
+
+namespace riposte::replay {
+
+/// Raised by any change to the file that an earlier release could not ignore.
+inline constexpr std::uint32_t format_version = 1;
+
+/// Blocks a second, at the least: a crash loses no more play than one block's.
+inline constexpr int blocks_per_second = 4;
+
+/// Seconds between keyframes: the most that is simulated again to reach any tick.
+inline constexpr int keyframe_seconds = 10;
+
+/// Seconds between snapshots, and between a recording's views.
+inline constexpr Decimal snapshot_seconds{500};
+
+/// Events after which a block ends early, so that a brawl cannot grow one past the next limit.
+inline constexpr std::size_t block_events = 100'000;
+
+/// Bytes in a block, unpacked. It bounds the memory that reading any file can take.
+inline constexpr std::size_t max_block_bytes = std::size_t{256} << 20;
+
+}  // namespace riposte::replay

@@ -1,0 +1,95 @@
+#include "replay/reader.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "replay/view.hpp"
+#include "wire/delta.hpp"
+
+namespace riposte::replay {
+namespace {
+
+Error damage_after(std::optional<Tick> last_good, const std::string& fault) {
+  return {last_good ? fmt::format("is damaged: {}; the last good tick is {}", fault, number(*last_good))
+                    : fmt::format("is damaged: {}; it has no good tick", fault)};
+}
+
+}  // namespace
+
+Result<Reader> Reader::open(const std::filesystem::path& path) {
+  auto blocks = BlockReader::open(path);
+  if (!blocks) return blocks.error();
+  const auto block = blocks->next();
+  if (!block) return damage_after({}, block.error().message);
+  auto header = block->kind == BlockKind::header ? decode_header(block->bytes) : std::nullopt;
+  if (!header || !header->description.is_whole()) return damage_after({}, "its header is malformed");
+  return Reader(*std::move(blocks), std::move(*header));
+}
+
+const TickRecord* Reader::next() {
+  const auto holds = [&](const Result<>& step) {
+    if (!step) damage_ = damage_after(last_tick_, step.error().message);
+    return !damage_;
+  };
+  if (damage_) return nullptr;
+  while (given_ == ticks_.size()) {
+    if (blocks_.at_end() || !holds(read_block())) return nullptr;
+  }
+  const TickRecord& record = ticks_[given_++];
+  return holds(take_in(record)) ? &record : nullptr;
+}
+
+Result<> Reader::read_block() {
+  const std::uint64_t offset = blocks_.offset();
+  const auto block = blocks_.next();
+  if (!block) return block.error();
+  if (block->kind == BlockKind::ending) return read_ending(*block);
+
+  auto ticks = block->kind == BlockKind::ticks ? decode_ticks(block->bytes) : std::nullopt;
+  if (!ticks) return Error{fmt::format("the block at byte {} is malformed", offset)};
+  const TickRecord& first = ticks->front();
+  if (first.tick != (last_tick_ ? *last_tick_ + 1 : Tick{})) {
+    return Error{fmt::format("the block at byte {} starts out of turn, at tick {}", offset, number(first.tick))};
+  }
+  if (first.keyframe) keyframes_.push_back({first.tick, offset});
+  ticks_ = std::move(*ticks);
+  given_ = 0;
+  return Done{};
+}
+
+Result<> Reader::read_ending(const Block& block) {
+  auto ending = decode_ending(block.bytes);
+  const auto has_state = [&](const FinalUnit& unit) { return unit.state < header_.description.states.size(); };
+  if (!ending || ending->tick != last_tick_ || !std::ranges::all_of(ending->units, has_state)) {
+    return Error{"its ending does not fit its ticks"};
+  }
+  ending_ = std::move(ending);
+  if (blocks_.at_end()) return Done{};  // A recording is readable without its index.
+
+  const std::uint64_t offset = blocks_.offset();
+  const auto index = blocks_.next();
+  if (!index) return index.error();
+  if (index->kind != BlockKind::index || decode_index(index->bytes) != keyframes_ || !blocks_.take_trailer(offset)) {
+    return Error{"its closing index is wrong, cut short, or not the end of the file"};
+  }
+  return Done{};
+}
+
+Result<> Reader::take_in(const TickRecord& record) {
+  const wire::Description& description = header_.description;
+  if (!std::ranges::all_of(record.events, [&](const Event& event) { return description.covers(event); })) {
+    return Error{"an event names something that the pack does not have"};
+  }
+  if (record.view) {
+    if (record.keyframe) view_ = {};
+    auto view = wire::decode_delta(view_, record.tick, *record.view);
+    if (!view || !description.covers(*view)) return Error{"a view is malformed"};
+    view_ = *std::move(view);
+  }
+  track_names(names_, record.commands);
+  last_tick_ = record.tick;
+  return Done{};
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,61 @@
+#include "replay/recorder.hpp"
+
+#include <utility>
+
+#include "core/version.hpp"
+#include "replay/limits.hpp"
+#include "replay/view.hpp"
+#include "sim/keyframe.hpp"
+#include "sim/world_hash.hpp"
+#include "wire/delta.hpp"
+
+namespace riposte::replay {
+
+Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels)
+    : content_(std::move(content)) {
+  const ByteView pack = content_->pack.canonical();
+  blocks_.push_back(to_block(Header{sim::rules_version,
+                                    std::string(release_version),
+                                    std::move(labels),
+                                    world.seed,
+                                    content_->definitions.tick_rate,
+                                    world.friendly_fire,
+                                    {pack.begin(), pack.end()},
+                                    content_->description}));
+}
+
+void Recorder::add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events) {
+  const int tick_rate = content_->definitions.tick_rate;
+  const auto is_due = [&](Ticks interval) { return (world.tick - Tick{}) % interval == 0; };
+  track_names(names_, commands);
+
+  TickRecord record{world.tick, sim::hash(world), commands, {events.begin(), events.end()}};
+  if (is_due(keyframe_seconds * tick_rate)) {
+    flush();
+    record.keyframe = Keyframe{sim::save(world), names_};
+    last_view_ = {};
+  }
+  if (record.keyframe || is_due(snapshot_interval(tick_rate))) {
+    wire::VisibleWorld view = view_of(world, content_->definitions);
+    record.view = wire::encode_delta(last_view_, view);
+    last_view_ = std::move(view);
+  }
+  ticks_.push_back(std::move(record));
+  events_in_block_ += events.size();
+  if (std::ssize(ticks_) >= tick_rate / blocks_per_second || events_in_block_ >= block_events) flush();
+}
+
+void Recorder::flush() {
+  if (!ticks_.empty()) blocks_.push_back(to_block(ticks_));
+  ticks_.clear();
+  events_in_block_ = 0;
+}
+
+void Recorder::close(const sim::World& world) {
+  flush();
+  blocks_.push_back(to_block(ending_of(world)));
+}
+
+std::vector<Block> Recorder::take_blocks() { return std::exchange(blocks_, {}); }
+
+}  // namespace riposte::replay

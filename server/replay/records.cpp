@@ -1,0 +1,88 @@
+#include "replay/records.hpp"
+
+#include <proto/replay_generated.h>
+
+#include "sim/world_hash.hpp"
+#include "wire/flat.hpp"
+
+namespace riposte::replay {
+
+using wire::get;
+using wire::get_each;
+using wire::put;
+using wire::put_each;
+
+Ending ending_of(const sim::World& world) {
+  Ending ending{.tick = world.tick, .hash = sim::hash(world)};
+  for (const sim::Unit& unit : world.units) {
+    const Vec3& at = unit.position;
+    ending.units.push_back({unit.id,
+                            number(unit.machine.state),
+                            unit.hp,
+                            {at.x.to_decimal(), at.y.to_decimal(), at.z.to_decimal()},
+                            {unit.yaw.to_decimal().raw % full_turn.to_decimal().raw}});
+  }
+  return ending;
+}
+
+Block to_block(const Header& header) {
+  wire::Builder b;
+  const auto release = put(b, header.release);
+  const auto labels = put_each(b, header.labels, [&](const auto& label) {
+    const auto key = put(b, label.first);
+    return proto::CreateLabel(b, key, put(b, label.second));
+  });
+  const auto pack = put(b, header.pack);
+  const auto description = put(b, header.description);
+  const auto root =
+      proto::CreateHeaderBlock(b, header.rules_version, release, labels, header.seed,
+                               static_cast<std::uint16_t>(header.tick_rate), header.friendly_fire, pack, description);
+  return {BlockKind::header, wire::finish(b, root)};
+}
+
+std::optional<Header> decode_header(ByteView bytes) {
+  const wire::Verified<proto::HeaderBlock> block(bytes);
+  if (!block || block->tick_rate() < sim::min_tick_rate || block->tick_rate() > sim::max_tick_rate) return std::nullopt;
+  const auto labels = get_each(block->labels(), [](const proto::Label& l) {
+    return std::pair{get(l.key()), get(l.value())};
+  });
+  return Header{block->rules_version(), get(block->release()),     {labels.begin(), labels.end()},
+                block->seed(),          block->tick_rate(),        block->friendly_fire(),
+                get(block->pack()),     get(*block->description())};
+}
+
+Block to_block(const Ending& ending) {
+  wire::Builder b;
+  const auto narrow = [](Decimal value) { return static_cast<std::int32_t>(value.raw); };
+  const auto units = put_each(b, ending.units, [&](const FinalUnit& u) {
+    return proto::CreateFinalUnit(b, number(u.id), u.state, u.hp, narrow(u.position[0]), narrow(u.position[1]),
+                                  narrow(u.position[2]), narrow(u.yaw));
+  });
+  return {BlockKind::ending, wire::finish(b, proto::CreateEndingBlock(b, number(ending.tick), ending.hash, units))};
+}
+
+std::optional<Ending> decode_ending(ByteView bytes) {
+  const wire::Verified<proto::EndingBlock> block(bytes);
+  if (!block) return std::nullopt;
+  return Ending{Tick{block->tick()}, block->hash(), get_each(block->units(), [](const proto::FinalUnit& u) {
+                  return FinalUnit{UnitId{u.unit()}, u.state(), u.hp(), {{{u.x()}, {u.y()}, {u.z()}}}, {u.yaw()}};
+                })};
+}
+
+Block to_block(const Index& index) {
+  wire::Builder b;
+  const auto keyframes = put_each(b, index, [&](const KeyframePlace& place) {
+    return proto::CreateKeyframePlace(b, number(place.tick), place.offset);
+  });
+  return {BlockKind::index, wire::finish(b, proto::CreateIndexBlock(b, keyframes))};
+}
+
+std::optional<Index> decode_index(ByteView bytes) {
+  const wire::Verified<proto::IndexBlock> block(bytes);
+  if (!block) return std::nullopt;
+  return get_each(block->keyframes(), [](const proto::KeyframePlace& p) {
+    return KeyframePlace{Tick{p.tick()}, p.offset()};
+  });
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "core/result.hpp"
+#include "sim/world.hpp"
+#include "wire/description.hpp"
+
+// What a recording's blocks hold, as plain values and as the FlatBuffers of proto/replay.fbs.
+
+namespace riposte::replay {
+
+using Labels = std::map<std::string, std::string>;
+
+struct Header {
+  std::uint32_t rules_version = 0;
+  std::string release;
+  Labels labels;
+  std::uint64_t seed = 0;
+  int tick_rate = 0;
+  bool friendly_fire = false;
+  Bytes pack;  ///< Its canonical form.
+  wire::Description description;
+};
+
+struct Keyframe {
+  Bytes world;
+  wire::Names names;
+};
+
+struct TickRecord {
+  Tick tick{};
+  std::uint64_t hash = 0;
+  sim::Commands commands;
+  std::vector<Event> events;
+  std::optional<Bytes> view;         ///< A delta against the view before, or against nothing at a keyframe.
+  std::optional<Keyframe> keyframe;  ///< Only on a block's first tick.
+};
+
+struct FinalUnit {
+  UnitId id{};
+  std::uint32_t state = 0;
+  std::int32_t hp = 0;
+  std::array<Decimal, 3> position{};
+  Decimal yaw;
+  friend bool operator==(const FinalUnit&, const FinalUnit&) = default;
+};
+
+struct Ending {
+  Tick tick{};
+  std::uint64_t hash = 0;
+  std::vector<FinalUnit> units;
+  friend bool operator==(const Ending&, const Ending&) = default;
+};
+
+Ending ending_of(const sim::World& world);
+
+struct KeyframePlace {
+  Tick tick{};
+  std::uint64_t offset = 0;
+  friend bool operator==(const KeyframePlace&, const KeyframePlace&) = default;
+};
+
+using Index = std::vector<KeyframePlace>;
+
+enum class BlockKind : std::uint8_t { header = 1, ticks = 2, ending = 3, index = 4 };
+
+/// A block before it is compressed and framed.
+struct Block {
+  BlockKind kind{};
+  Bytes bytes;
+  std::optional<Tick> keyframe;  ///< For the index.
+};
+
+Block to_block(const Header& header);
+/// From 1 to 256 ticks in a row.
+Block to_block(std::span<const TickRecord> ticks);
+Block to_block(const Ending& ending);
+Block to_block(const Index& index);
+
+// Any bytes are safe.
+std::optional<Header> decode_header(ByteView bytes);
+std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes);
+std::optional<Ending> decode_ending(ByteView bytes);
+std::optional<Index> decode_index(ByteView bytes);
+
+}  // namespace riposte::replay

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/vec3.hpp"
+#include "sim/definitions.hpp"
+
+namespace riposte::sim {
+
+/// What a player, a script or the AI does on one tick. All but `pressed` lasts until the next input.
+struct Input {
+  /// A direction on the ground in world space, in ten-thousandths. The simulation cuts it to length 1.
+  std::int32_t move_x = 0;
+  std::int32_t move_z = 0;
+  Buttons held = 0;  ///< Down at the end of the tick.
+  /// Went down during the tick. A button that is newly held counts without this; one that is not held was tapped.
+  Buttons pressed = 0;
+  Angle aim_yaw;
+  Angle aim_pitch;  ///< Up is positive.
+
+  friend bool operator==(const Input&, const Input&) = default;
+};
+
+enum class Brain : std::uint8_t { none, simple };
+
+struct Spawn {
+  UnitId id{};       ///< Above every id that the match has used.
+  std::string name;  ///< For reports and clients. The simulation ignores it.
+  UnitTypeIndex type{};
+  std::uint16_t team = 0;
+  std::uint16_t seat = 0;  ///< From 1, or 0 for a unit that no client drives.
+  Vec3 position;
+  Angle yaw;
+  Brain brain{};
+  Ticks respawn_delay = 0;  ///< 0: it stays dead.
+
+  friend bool operator==(const Spawn&, const Spawn&) = default;
+};
+
+struct UnitInput {
+  UnitId unit{};
+  Input input;
+
+  friend bool operator==(const UnitInput&, const UnitInput&) = default;
+};
+
+/// All that reaches a world from outside on one tick, in the order that it applies.
+struct Commands {
+  std::vector<UnitId> despawns;
+  std::vector<Spawn> spawns;
+  std::vector<UnitInput> inputs;
+
+  void clear() {
+    despawns.clear();
+    spawns.clear();
+    inputs.clear();
+  }
+  friend bool operator==(const Commands&, const Commands&) = default;
+};
+
+}  // namespace riposte::sim

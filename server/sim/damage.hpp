@@ -1,0 +1,25 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/definitions.hpp"
+
+namespace riposte::sim {
+
+/// The damage formula of docs/rules.md, before `min_damage`. Every product is exact, and only the last step rounds.
+/// The columns' ranges keep the greatest product below 2^115, and the result below 2^62.
+constexpr std::int64_t damage_of(const Attributes& attacker, const Attributes& victim, const Skill& skill,
+                                 Decimal damage_scale, bool crit) {
+  constexpr Wide scale = Decimal::scale;
+  const auto part = [&](Decimal attack, Decimal defence, Decimal bonus) {
+    return std::max<Wide>(0, Wide{attack.raw} * skill.atk_scale.raw + (bonus.raw - defence.raw) * scale);
+  };
+  const bool magic = skill.magic_damage.raw > 0;
+  const bool physical = !magic || skill.phy_damage.raw != 0;
+  const Wide sum = (physical ? part(attacker.phy_atk, victim.phy_def, skill.phy_damage) : 0) +
+                   (magic ? part(attacker.magic_atk, victim.magic_def, skill.magic_damage) : 0);
+  const Wide multiplier = crit ? attacker.crit_multiplier.raw : scale;
+  return static_cast<std::int64_t>(sum * damage_scale.raw * multiplier / (scale * scale * scale * scale));
+}
+
+}  // namespace riposte::sim

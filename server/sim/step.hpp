@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/event.hpp"
+#include "sim/world.hpp"
+
+namespace riposte::sim {
+
+struct Scratch;
+
+/// Steps worlds. It owns only working memory, which it keeps so that a steady tick allocates nothing. No result
+/// depends on what it did before: any stepper can take up any world.
+///
+/// Commands must pass `check_commands`. The events returned last until the next call.
+class Stepper {
+ public:
+  Stepper();
+  Stepper(Stepper&& other) noexcept;
+  Stepper& operator=(Stepper&& other) noexcept;
+  ~Stepper();
+
+  /// Applies the commands of tick 0, which runs no phases.
+  std::span<const Event> start(World& world, const Definitions& definitions, const Commands& commands);
+
+  /// Runs the next tick.
+  std::span<const Event> step(World& world, const Definitions& definitions, const Commands& commands);
+
+ private:
+  std::unique_ptr<Scratch> scratch_;
+};
+
+}  // namespace riposte::sim

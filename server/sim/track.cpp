@@ -1,0 +1,53 @@
+#include "sim/track.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/ensure.hpp"
+
+namespace riposte::sim {
+
+Arc::Arc(const TrackKey& from, const TrackKey& to)
+    : from_base_(from.base),
+      to_base_(to.base),
+      from_length_(length(from.tip - from.base)),
+      to_length_(length(to.tip - to.base)),
+      direction_(normalized(from.tip - from.base)) {
+  // A key of zero length takes its neighbour's direction.
+  const Vec3 to_direction = normalized(to.tip - to.base);
+  if (from_length_ == zero) direction_ = to_direction;
+  if (to_length_ != zero && to_direction != direction_) {
+    const Fixed cos = dot(direction_, to_direction);
+    const Vec3 across = to_direction - direction_ * cos;
+    sideways_ = normalized(across);
+    turn_ = angle_of(length(across), cos);
+  }
+  const Fixed longest = std::max(from_length_, to_length_);
+  travel_ = length(to_base_ - from_base_) + abs(to_length_ - from_length_) + longest * radians(turn_);
+  reach_ = std::max(length(flat(from_base_)), length(flat(to_base_))) + longest;
+}
+
+Capsule Arc::blade(Fixed share, Fixed radius) const {
+  Vec3 direction = direction_;
+  if (turn_ != Angle{}) {
+    const Rotation turned = rotation(turn_ * share);
+    direction = direction_ * turned.cos + sideways_ * turned.sin;
+  }
+  const Vec3 base = lerp(from_base_, to_base_, share);
+  return {base, base + direction * lerp(from_length_, to_length_, share), radius};
+}
+
+Track make_track(std::string id, std::vector<TrackKey> keys) {
+  ensure(!keys.empty(), "a track has a key");
+  Track track{.id = std::move(id), .keys = std::move(keys)};
+  const TrackKey* previous = &track.keys.front();
+  for (const TrackKey& key : track.keys) {
+    track.arcs.emplace_back(*previous, key);
+    previous = &key;
+  }
+  track.arcs.emplace_back(*previous, *previous);
+  for (const Arc& arc : track.arcs) track.reach = std::max(track.reach, arc.reach());
+  return track;
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,182 @@
+#include "store/pack_file.hpp"
+
+#include <SQLiteCpp/Backup.h>
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "pack/limits.hpp"
+#include "store/migrations.hpp"
+
+namespace riposte::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// "RIPK", which the first migration puts in the file's header.
+constexpr int application_id = 0x5249504B;
+/// How long to wait for an editor that has the file locked.
+constexpr int busy_milliseconds = 2000;
+
+std::string identifier(std::string_view name) {
+  std::string quoted = "\"";
+  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+/// An absolute path cannot be taken for one of SQLite's special names, such as `:memory:` or `file:...`.
+SQLite::Database open(const fs::path& file, int flags) {
+  SQLite::Database database(fs::absolute(file).string(), flags, busy_milliseconds);
+  sqlite3* handle = database.getHandle();
+  for (const int off : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
+    sqlite3_db_config(handle, off, 0, nullptr);
+  }
+  sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, 1 << 20);
+  return database;
+}
+
+int application_of(SQLite::Database& database) { return database.execAndGet("PRAGMA application_id").getInt(); }
+
+/// A file with no marks at all passes: it may have been made by hand from the tables' reference.
+Result<> check_marks(SQLite::Database& database) {
+  const int application = application_of(database);
+  const int version = schema_version(database);
+  if ((application != 0 && application != application_id) || version < 0) {
+    return Error{"is a SQLite database, but not a Riposte pack"};
+  }
+  if (version > std::ssize(pack_migrations())) {
+    return Error{fmt::format("is from a newer release: it has pack format version {}, and Riposte {} reads up to {}",
+                             version, release_version, pack_migrations().size())};
+  }
+  return Done{};
+}
+
+std::string cell_text(const SQLite::Column& cell) {
+  return cell.isFloat() ? fmt::format("{}", cell.getDouble()) : cell.getString();
+}
+
+void read_rows(SQLite::Database& database, const std::string& name, pack::SourceTable& table) {
+  // table_info leaves out generated columns, so their expressions never run.
+  std::vector<std::string> selected;
+  SQLite::Statement columns(database, "SELECT name FROM pragma_table_info(?)");
+  columns.bind(1, name);
+  while (columns.executeStep()) {
+    table.header.cells.push_back(columns.getColumn(0).getString());
+    selected.push_back(identifier(table.header.cells.back()));
+  }
+  if (selected.size() > pack::max_columns) return;
+  SQLite::Statement rows(database, fmt::format("SELECT {} FROM {} NOT INDEXED LIMIT {}", fmt::join(selected, ","),
+                                               identifier(name), pack::max_table_rows + 1));
+  while (rows.executeStep()) {
+    pack::SourceRow row{.number = table.rows.size() + 1};
+    for (int i = 0; i < rows.getColumnCount(); ++i) row.cells.push_back(cell_text(rows.getColumn(i)));
+    table.rows.push_back(std::move(row));
+  }
+}
+
+pack::Source read_tables(SQLite::Database& database, const std::string& file) {
+  pack::Source source;
+  SQLite::Statement schema(database,
+                           "SELECT name, rootpage > 0 FROM sqlite_schema WHERE type IN ('table', 'view') "
+                           "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name");
+  while (schema.executeStep()) {
+    const std::string name = schema.getColumn(0).getString();
+    pack::SourceTable table{.file = file, .name = ascii_lower(name)};
+    const bool stored = schema.getColumn(1).getInt() != 0;
+    if (pack::find_table(table.name) == nullptr) {
+      if (!stored) continue;  // A designer's own view does no harm unread.
+    } else if (stored) {
+      read_rows(database, name, table);
+    } else {
+      source.problems.push_back({.file = file, .table = name, .message = "must be a plain table, not a view"});
+      table.incomplete = true;
+    }
+    source.tables.push_back(std::move(table));
+  }
+  if (source.tables.empty()) source.problems.push_back({.file = file, .message = "has no tables"});
+  return source;
+}
+
+void copy(SQLite::Database& from, SQLite::Database& to) {
+  if (SQLite::Backup(to, from).executeStep() != SQLITE_DONE) throw SQLite::Exception("the database is locked");
+}
+
+void insert_rows(SQLite::Database& database, const pack::SourceTable& table) {
+  std::vector<std::string> columns;
+  for (const std::string& column : table.header.cells) {
+    columns.push_back(identifier(column));
+    if (column.starts_with(pack::client_prefix)) {
+      database.exec(fmt::format("ALTER TABLE {} ADD COLUMN {} TEXT", identifier(table.name), columns.back()));
+    }
+  }
+  const std::vector<char> marks(columns.size(), '?');
+  SQLite::Statement insert(database, fmt::format("INSERT INTO {} ({}) VALUES ({})", identifier(table.name),
+                                                 fmt::join(columns, ","), fmt::join(marks, ",")));
+  for (const pack::SourceRow& row : table.rows) {
+    insert.reset();
+    insert.clearBindings();
+    // A strict table turns the text of a number into its column's type.
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      if (!row.cells[i].empty()) insert.bind(static_cast<int>(i + 1), row.cells[i]);
+    }
+    insert.exec();
+  }
+}
+
+SQLite::Database build_in_memory(const pack::Pack& pack) {
+  SQLite::Database database(":memory:", SQLite::OPEN_READWRITE);
+  migrate(database, pack_migrations());
+  database.exec("PRAGMA foreign_keys = ON");
+  {
+    SQLite::Transaction transaction(database);
+    for (const pack::SourceTable& table : pack.to_tables()) insert_rows(database, table);
+    transaction.commit();
+  }
+  return database;
+}
+
+Result<> replace_contents(const pack::Pack& pack, const fs::path& file) {
+  try {
+    SQLite::Database built = build_in_memory(pack);
+    SQLite::Database target = open(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+    if (auto marks = check_marks(target); !marks) return marks;
+    if (application_of(target) == 0 && target.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() > 0) {
+      return Error{"is a SQLite database that Riposte did not write; move it away first"};
+    }
+    copy(built, target);
+    return Done{};
+  } catch (const SQLite::Exception& failure) {
+    return Error{fmt::format("cannot be written: {}", failure.what())};
+  }
+}
+
+}  // namespace
+
+pack::Source read_pack_file(const fs::path& file) {
+  const auto refuse = [&](std::string message) {
+    return pack::Source{.problems = {{.file = file.string(), .message = std::move(message)}}};
+  };
+  try {
+    SQLite::Database database = open(file, SQLite::OPEN_READONLY);
+    database.exec("BEGIN");  // One view of all tables, even while an editor saves.
+    if (auto marks = check_marks(database); !marks) return refuse(marks.error().message);
+    // Migrations only add tables, and columns with defaults, so the tables of any earlier version read as they are.
+    return read_tables(database, file.string());
+  } catch (const SQLite::Exception& failure) {
+    if (failure.getErrorCode() == SQLITE_NOTADB) return refuse("is not a pack: give a SQLite file or a folder of CSV");
+    return refuse(fmt::format("cannot be read: {}", failure.what()));
+  }
+}
+
+Result<> write_pack_file(const pack::Pack& pack, const fs::path& file) {
+  std::error_code ignored;
+  const bool existed = fs::symlink_status(file, ignored).type() != fs::file_type::not_found;
+  const Result<> written = replace_contents(pack, file);
+  if (written) return Done{};
+  if (!existed) fs::remove(file, ignored);
+  return Error{fmt::format("{}: {}", file.string(), written.error().message)};
+}
+
+}  // namespace riposte::store

@@ -1,0 +1,63 @@
+#include <proto/client_generated.h>
+
+#include "wire/flat.hpp"
+#include "wire/messages.hpp"
+
+namespace riposte::wire {
+namespace {
+
+Offset<proto::Join> put_body(Builder& b, const Join& join) {
+  const auto name = put(b, join.name);
+  const auto unit = put(b, join.unit);
+  return proto::CreateJoin(b, join.version, name, unit, put(b, join.match));
+}
+
+Offset<proto::Inputs> put_body(Builder& b, const Inputs& inputs) {
+  const auto frames = put_each(b, inputs.frames, [&](const InputFrame& f) {
+    return proto::CreateInputFrame(b, f.move_x, f.move_z, f.held, f.pressed, f.aim_yaw, f.aim_pitch);
+  });
+  return proto::CreateInputs(b, inputs.epoch, inputs.first_frame, frames, number(inputs.snapshot_ack),
+                             inputs.event_ack);
+}
+
+Offset<proto::Leave> put_body(Builder& b, const Leave& /*leave*/) { return proto::CreateLeave(b); }
+
+template <class Body>
+Bytes finish_message(Builder& b, Offset<Body> body) {
+  return finish(b, proto::CreateClientMessage(b, proto::ClientBodyTraits<Body>::enum_value, body.Union()),
+                proto::ClientMessageIdentifier());
+}
+
+InputFrame get_frame(const proto::InputFrame& f) {
+  return {f.move_x(), f.move_z(), f.held(), f.pressed(), f.aim_yaw(), f.aim_pitch()};
+}
+
+}  // namespace
+
+Bytes encode(const ClientMessage& message) {
+  Builder builder;
+  return std::visit([&](const auto& body) { return finish_message(builder, put_body(builder, body)); }, message);
+}
+
+Result<ClientMessage> decode_client_message(ByteView bytes) {
+  if (bytes.size() > max_client_message_bytes) {
+    return Error{"the message is over " + std::to_string(max_client_message_bytes) + " bytes"};
+  }
+  const Verified<proto::ClientMessage> message(bytes, proto::ClientMessageIdentifier());
+  if (!message) return Error{"the message is not a valid ClientMessage FlatBuffer"};
+  if (const proto::Join* join = message->body_as_Join()) {
+    return ClientMessage(Join{join->version(), get(join->name()), get(join->unit()), get(join->match())});
+  }
+  if (const proto::Inputs* read = message->body_as_Inputs()) {
+    Inputs inputs{read->epoch(), read->first_frame(), get_each(read->frames(), get_frame), Tick{read->snapshot_ack()},
+                  read->event_ack()};
+    if (inputs.frames.size() > max_input_frames) {
+      return Error{"the message has over " + std::to_string(max_input_frames) + " input frames"};
+    }
+    return ClientMessage(std::move(inputs));
+  }
+  if (message->body_type() == proto::ClientBody::Leave) return ClientMessage(Leave{});
+  return Error{"the message has no body of a known kind"};
+}
+
+}  // namespace riposte::wire

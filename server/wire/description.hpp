@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/event.hpp"
+#include "wire/visible.hpp"
+
+// What a client needs to know of a pack. proto/common.fbs says what each field means.
+
+namespace riposte::wire {
+
+struct TrackKey {
+  float time = 0;
+  std::array<float, 3> base{};
+  std::array<float, 3> tip{};
+  friend bool operator==(const TrackKey&, const TrackKey&) = default;
+};
+
+struct Track {
+  std::string id;
+  std::vector<TrackKey> keys;
+  friend bool operator==(const Track&, const Track&) = default;
+};
+
+struct Window {
+  std::string kind;
+  float opens = 0;
+  float closes = 0;
+  friend bool operator==(const Window&, const Window&) = default;
+};
+
+struct Hitbox {
+  float opens = 0;
+  float closes = 0;
+  std::uint32_t track = 0;
+  float radius = 0;
+  friend bool operator==(const Hitbox&, const Hitbox&) = default;
+};
+
+struct State {
+  std::string moveset;
+  std::string id;
+  std::string animation;
+  std::uint32_t ticks = 0;
+  std::vector<Window> windows;
+  std::vector<Hitbox> hitboxes;
+  friend bool operator==(const State&, const State&) = default;
+};
+
+struct Attack {
+  std::uint8_t button = 0;
+  float reach = 0;
+  friend bool operator==(const Attack&, const Attack&) = default;
+};
+
+struct UnitType {
+  std::string id;
+  std::string name;
+  float radius = 0;
+  float height = 0;
+  std::int32_t hp = 0;
+  std::vector<Attack> attacks;
+  friend bool operator==(const UnitType&, const UnitType&) = default;
+};
+
+struct Cell {
+  std::string column;
+  std::string text;
+  friend bool operator==(const Cell&, const Cell&) = default;
+};
+
+struct ClientRow {
+  std::string table;
+  std::vector<Cell> cells;
+  friend bool operator==(const ClientRow&, const ClientRow&) = default;
+};
+
+struct Description {
+  std::uint64_t pack_hash = 0;
+  std::vector<std::string> buttons;
+  std::vector<std::string> cues;
+  std::vector<UnitType> unit_types;
+  std::vector<State> states;
+  std::vector<Track> tracks;
+  std::vector<ClientRow> client_rows;
+
+  // Whether every index in it points into these lists. Whatever comes from outside is held to this.
+  bool is_whole() const;
+  bool covers(const VisibleWorld& world) const;
+  bool covers(const Event& event) const;
+
+  friend bool operator==(const Description&, const Description&) = default;
+};
+
+}  // namespace riposte::wire

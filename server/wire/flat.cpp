@@ -1,0 +1,140 @@
+#include "wire/flat.hpp"
+
+// Where a call has several arguments that write to the builder, they are named first: the order in which arguments
+// are evaluated differs between compilers, and the bytes must not.
+
+namespace riposte::wire {
+namespace {
+
+static_assert(number(proto::EventKind::MAX) == number(EventKind::overflow));
+
+auto put_texts(Builder& b, const std::vector<std::string>& texts) {
+  return put_each(b, texts, [&](const std::string& text) { return b.CreateString(text); });
+}
+
+std::vector<std::string> get_texts(const flatbuffers::Vector<Offset<flatbuffers::String>>* texts) {
+  return get_each(texts, [](const flatbuffers::String& text) { return text.str(); });
+}
+
+Offset<proto::Track> put_track(Builder& b, const Track& track) {
+  const auto point = [](const std::array<float, 3>& p) { return proto::Point(p[0], p[1], p[2]); };
+  std::vector<proto::TrackKey> keys;
+  keys.reserve(track.keys.size());
+  for (const TrackKey& key : track.keys) keys.emplace_back(key.time, point(key.base), point(key.tip));
+  const auto id = put(b, track.id);
+  return proto::CreateTrack(b, id, b.CreateVectorOfStructs(keys));
+}
+
+Track get_track(const proto::Track& track) {
+  const auto point = [](const proto::Point& p) { return std::array{p.x(), p.y(), p.z()}; };
+  return {get(track.id()), get_each(track.keys(), [&](const proto::TrackKey& key) {
+            return TrackKey{key.time(), point(key.base()), point(key.tip())};
+          })};
+}
+
+Offset<proto::State> put_state(Builder& b, const State& state) {
+  const auto moveset = put(b, state.moveset);
+  const auto id = put(b, state.id);
+  const auto animation = put(b, state.animation);
+  const auto windows = put_each(b, state.windows, [&](const Window& window) {
+    return proto::CreateWindow(b, put(b, window.kind), window.opens, window.closes);
+  });
+  const auto hitboxes = put_each(b, state.hitboxes, [&](const Hitbox& hitbox) {
+    return proto::CreateHitbox(b, hitbox.opens, hitbox.closes, hitbox.track, hitbox.radius);
+  });
+  return proto::CreateState(b, moveset, id, animation, state.ticks, windows, hitboxes);
+}
+
+State get_state(const proto::State& state) {
+  const auto window = [](const proto::Window& w) { return Window{get(w.kind()), w.opens(), w.closes()}; };
+  const auto hitbox = [](const proto::Hitbox& h) { return Hitbox{h.opens(), h.closes(), h.track(), h.radius()}; };
+  return {get(state.moveset()),
+          get(state.id()),
+          get(state.animation()),
+          state.ticks(),
+          get_each(state.windows(), window),
+          get_each(state.hitboxes(), hitbox)};
+}
+
+Offset<proto::UnitType> put_unit_type(Builder& b, const UnitType& type) {
+  const auto id = put(b, type.id);
+  const auto name = put(b, type.name);
+  const auto attacks =
+      put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.reach); });
+  return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks);
+}
+
+UnitType get_unit_type(const proto::UnitType& type) {
+  const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.reach()}; };
+  return {get(type.id()), get(type.name()), type.radius(), type.height(), type.hp(), get_each(type.attacks(), attack)};
+}
+
+Offset<proto::ClientRow> put_client_row(Builder& b, const ClientRow& row) {
+  const auto table = put(b, row.table);
+  return proto::CreateClientRow(b, table, put_each(b, row.cells, [&](const Cell& cell) {
+                                  const auto column = put(b, cell.column);
+                                  return proto::CreateCell(b, column, put(b, cell.text));
+                                }));
+}
+
+ClientRow get_client_row(const proto::ClientRow& row) {
+  const auto cell = [](const proto::Cell& c) { return Cell{get(c.column()), get(c.text())}; };
+  return {get(row.table_name()), get_each(row.cells(), cell)};
+}
+
+}  // namespace
+
+Offset<EventList> put(Builder& builder, const std::vector<Event>& events) {
+  return put_each(builder, events, [&](const Event& e) {
+    return proto::CreateEvent(builder, number(e.tick), static_cast<proto::EventKind>(e.kind), number(e.unit),
+                              number(e.other), e.subject, e.from, e.amount, e.crit);
+  });
+}
+
+std::vector<Event> get(const EventList* events) {
+  return get_each(events, [](const proto::Event& e) {
+    return Event{Tick{e.tick()},   static_cast<EventKind>(e.kind()),
+                 UnitId{e.unit()}, UnitId{e.other()},
+                 e.subject(),      e.from(),
+                 e.amount(),       e.crit()};
+  });
+}
+
+Offset<NameList> put(Builder& builder, const Names& names) {
+  return put_each(builder, names, [&](const auto& entry) {
+    return proto::CreateUnitName(builder, number(entry.first), put(builder, entry.second));
+  });
+}
+
+Names get(const NameList* names) {
+  const auto entries = get_each(names, [](const proto::UnitName& n) {
+    return std::pair{UnitId{n.unit()}, get(n.name())};
+  });
+  return {entries.begin(), entries.end()};
+}
+
+Offset<proto::Description> put(Builder& builder, const Description& description) {
+  const auto with = [&](auto put_one) {
+    return [&builder, put_one](const auto& item) { return put_one(builder, item); };
+  };
+  const auto buttons = put_texts(builder, description.buttons);
+  const auto cues = put_texts(builder, description.cues);
+  const auto unit_types = put_each(builder, description.unit_types, with(put_unit_type));
+  const auto states = put_each(builder, description.states, with(put_state));
+  const auto tracks = put_each(builder, description.tracks, with(put_track));
+  const auto client_rows = put_each(builder, description.client_rows, with(put_client_row));
+  return proto::CreateDescription(builder, description.pack_hash, buttons, cues, unit_types, states, tracks,
+                                  client_rows);
+}
+
+Description get(const proto::Description& description) {
+  return {description.pack_hash(),
+          get_texts(description.buttons()),
+          get_texts(description.cues()),
+          get_each(description.unit_types(), get_unit_type),
+          get_each(description.states(), get_state),
+          get_each(description.tracks(), get_track),
+          get_each(description.client_rows(), get_client_row)};
+}
+
+}  // namespace riposte::wire

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "core/result.hpp"
+#include "wire/description.hpp"
+#include "wire/limits.hpp"
+
+// The protocol's messages as plain values. proto/client.fbs and proto/server.fbs say what each field means.
+
+namespace riposte::wire {
+
+struct Join {
+  std::uint32_t version = protocol_version;
+  std::string name;
+  std::string unit;
+  std::string match;
+  friend bool operator==(const Join&, const Join&) = default;
+};
+
+inline constexpr int full_move = 10'000;
+inline constexpr int input_aim_steps = 65'536;
+
+struct InputFrame {
+  std::int16_t move_x = 0;  ///< Up to `full_move`.
+  std::int16_t move_z = 0;
+  std::uint32_t held = 0;
+  std::uint32_t pressed = 0;
+  std::uint16_t aim_yaw = 0;  ///< In `input_aim_steps` to a turn.
+  std::int16_t aim_pitch = 0;
+  friend bool operator==(const InputFrame&, const InputFrame&) = default;
+};
+
+/// One frame that stands for two in a row. No press is lost, if `pressed` has each newly held button too.
+constexpr InputFrame folded(const InputFrame& earlier, InputFrame later) {
+  later.pressed |= earlier.pressed;
+  return later;
+}
+
+struct Inputs {
+  std::uint32_t epoch = 0;
+  std::uint32_t first_frame = 0;
+  std::vector<InputFrame> frames;
+  Tick snapshot_ack{};
+  std::uint32_t event_ack = 0;
+  friend bool operator==(const Inputs&, const Inputs&) = default;
+};
+
+struct Leave {
+  friend bool operator==(const Leave&, const Leave&) = default;
+};
+
+using ClientMessage = std::variant<Join, Inputs, Leave>;
+
+struct Welcome {
+  std::uint32_t version = protocol_version;
+  std::uint32_t epoch = 0;
+  std::string match;
+  std::uint16_t tick_rate = 0;
+  std::uint16_t snapshot_interval = 0;
+  std::uint16_t seat = 0;
+  Description description;
+  friend bool operator==(const Welcome&, const Welcome&) = default;
+};
+
+struct Own {
+  UnitId unit{};
+  std::uint32_t frame_applied = 0;
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  std::int64_t z = 0;
+  std::int64_t rise = 0;
+  std::int32_t yaw = 0;
+  friend bool operator==(const Own&, const Own&) = default;
+};
+
+struct Snapshot {
+  std::uint32_t epoch = 0;
+  Tick tick{};
+  Tick baseline{};
+  Bytes units;
+  Names names;
+  std::uint32_t first_event = 0;
+  std::vector<Event> events;
+  std::uint32_t frame_ack = 0;
+  std::optional<Own> own;
+  friend bool operator==(const Snapshot&, const Snapshot&) = default;
+};
+
+enum class ErrorCode : std::uint8_t {
+  unknown,
+  bad_message,
+  wrong_version,
+  no_such_match,
+  match_full,
+  bad_join,
+  too_slow,
+  internal,
+};
+
+/// The protocol's `Error`.
+struct Refusal {
+  ErrorCode code{};
+  std::string message;
+  friend bool operator==(const Refusal&, const Refusal&) = default;
+};
+
+struct Goodbye {
+  std::string reason;
+  friend bool operator==(const Goodbye&, const Goodbye&) = default;
+};
+
+/// A kind of message from a later release, which a client passes over.
+struct Unknown {
+  friend bool operator==(const Unknown&, const Unknown&) = default;
+};
+
+using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Unknown>;
+
+Bytes encode(const ClientMessage& message);
+Bytes encode(const ServerMessage& message);
+
+// Any bytes, at any alignment, are safe.
+Result<ClientMessage> decode_client_message(ByteView bytes);
+Result<ServerMessage> decode_server_message(ByteView bytes);
+
+}  // namespace riposte::wire

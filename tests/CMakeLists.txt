@@ -1,0 +1,27 @@
+# The determinism matrix builds only this, with each toolchain.
+add_executable(riposte_verifier golden/verifier.cpp)
+target_link_libraries(riposte_verifier PRIVATE riposte_replay)
+file(GLOB recordings CONFIGURE_DEPENDS golden/*.rpl)
+add_test(NAME GoldenRecordings.VerifyHashForHash COMMAND riposte_verifier ${recordings})
+if(RIPOSTE_VERIFIER_ONLY)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
+add_executable(riposte_tests ${sources})
+target_include_directories(riposte_tests PRIVATE .)
+target_link_libraries(riposte_tests PRIVATE riposte_cli riposte_proto riposte_fmt SQLiteCpp GTest::gmock
+                                            ${RAPIDCHECK_LIBRARY})
+# Tests spend their time in the product; optimising them further only makes them slow to compile.
+target_compile_options(riposte_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+# Only this file knows where the checkout is, so the others are cached alike wherever it is.
+set_source_files_properties(
+  support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+                               "RIPOSTE_SOURCE=\"${PROJECT_SOURCE_DIR}\";RIPOSTE_BINARY=\"$<TARGET_FILE:riposte>\"")
+add_dependencies(riposte_tests riposte)
+gtest_discover_tests(riposte_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+add_test(NAME Layers.AreHeldAndTheCheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test)

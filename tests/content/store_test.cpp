@@ -1,0 +1,182 @@
+#include <map>
+#include <regex>
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "store/migrations.hpp"
+#include "store/pack_file.hpp"
+#include "support/paths.hpp"
+#include "support/tables.hpp"
+
+namespace riposte::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+SQLite::Database in_memory() { return {":memory:", SQLite::OPEN_READWRITE}; }
+
+/// The first column of each row.
+Lines query(SQLite::Database& database, const std::string& sql) {
+  Lines rows;
+  for (SQLite::Statement statement(database, sql); statement.executeStep();)
+    rows.push_back(statement.getColumn(0).getString());
+  return rows;
+}
+
+class PackFiles : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_TRUE(store::write_pack_file(pack, file)); }
+  void edit(const std::string& sql) const { SQLite::Database(file, SQLite::OPEN_READWRITE).exec(sql); }
+  Lines problems() const { return problems_of(store::read_pack_file(file)); }
+
+  TempFolder folder;
+  std::string file = folder / "pack.db";
+  pack::Pack pack = builtin_pack();
+};
+
+TEST(Schema, IsWhatTheMigrationsMake) {
+  const auto statements = [](SQLite::Database& database) {
+    Lines sql = query(database, "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name");
+    for (std::string& text : sql) text = std::regex_replace(text, std::regex(R"(--.*|\s)"), "");
+    return sql;
+  };
+  SQLite::Database migrated = in_memory();
+  store::migrate(migrated, store::pack_migrations());
+  SQLite::Database documented = in_memory();
+  documented.exec(read_text(source_path("schema/pack.sql")));
+  EXPECT_EQ(statements(migrated), statements(documented));
+  EXPECT_EQ(store::schema_version(migrated), std::ssize(store::pack_migrations()));
+}
+
+TEST(Schema, HasTheDescribedTablesColumnsAndDefaults) {
+  SQLite::Database database = in_memory();
+  store::migrate(database, store::pack_migrations());
+  EXPECT_EQ(query(database, "SELECT name FROM pragma_table_list WHERE strict").size(), pack::all_tables().size());
+  for (const pack::Table& table : pack::all_tables()) {
+    Lines wanted;
+    for (const pack::Column& column : table.columns) {
+      const char* number_type = column.type == pack::Type::decimal ? "REAL" : "INTEGER";
+      wanted.push_back(
+          fmt::format("{} {} {:d} {} {:d}", column.name, pack::is_numeric(column.type) ? number_type : "TEXT",
+                      column.required || !column.fallback.empty(), column.fallback, wanted.size() < table.key_columns));
+    }
+    EXPECT_EQ(
+        query(database, fmt::format("SELECT printf('%s %s %d %s %d', name, type, \"notnull\", trim(dflt_value, ''''), "
+                                    "pk > 0) FROM pragma_table_info('{}')",
+                                    table.name)),
+        wanted);
+  }
+}
+
+TEST_F(PackFiles, RefuseEditsOutsideEachColumnsRange) {
+  for (const pack::Table& table : pack::all_tables()) {
+    for (const pack::Column& column : table.columns) {
+      if (!pack::is_numeric(column.type)) continue;
+      const std::int64_t step = column.type == pack::Type::decimal ? 1 : Decimal::scale;
+      for (const Decimal outside : {Decimal{column.least.raw - step}, Decimal{column.most.raw + step}}) {
+        const std::string sql =
+            fmt::format("UPDATE {} SET {} = {} WHERE rowid = 1", table.name, column.name, to_string(outside));
+        EXPECT_THROW(edit(sql), SQLite::Exception) << sql;
+      }
+    }
+  }
+  EXPECT_THROW(edit("UPDATE attributes SET hp = 'lots'"), SQLite::Exception);
+}
+
+TEST_F(PackFiles, HaveAForeignKeyForEveryReferenceToARow) {
+  for (const pack::Table& table : pack::all_tables()) {
+    for (const pack::Column& column : table.columns) {
+      if (column.refers.empty() || pack::find_table(column.refers)->columns[0].name == "track") continue;
+      const std::string sql = fmt::format("UPDATE {} SET {} = 'nothing' WHERE rowid = 1", table.name, column.name);
+      EXPECT_THROW(edit("PRAGMA foreign_keys = ON;" + sql), SQLite::Exception) << sql;
+    }
+  }
+}
+
+TEST(Migrations, RunOnlyThoseThatAreNewAndAllOrNone) {
+  const std::vector<pack::EmbeddedFile> steps{
+      {"1", "CREATE TABLE a (x); INSERT INTO a VALUES (7)"}, {"2", "CREATE TABLE b (x)"}, {"3", "NOT SQL"}};
+  SQLite::Database database = in_memory();
+  store::migrate(database, std::span(steps).first(1));
+  EXPECT_THROW(store::migrate(database, steps), SQLite::Exception);
+  EXPECT_EQ(store::schema_version(database), 1);
+  EXPECT_FALSE(database.tableExists("b"));
+  store::migrate(database, std::span(steps).first(2));
+  EXPECT_EQ(store::schema_version(database), 2);
+  EXPECT_EQ(query(database, "SELECT x FROM a"), Lines{"7"});
+}
+
+TEST_F(PackFiles, ReadBackToTheSameHashWithUsersTextAsText) {
+  Tables tables;
+  tables.set("attributes", "id=red", "phy_atk=999999999.9999, skill_speed=0.0001").add("skills", "id=007");
+  tables.set("units", "id=red", R"(name='); DROP TABLE units; --, client_a"b; --=1.50)");
+  ASSERT_TRUE(store::write_pack_file(tables.pack(), file));
+  EXPECT_EQ(checked(store::read_pack_file(file)).hash(), tables.pack().hash());
+}
+
+TEST_F(PackFiles, AreNotWrittenByReading) {
+  const std::string before = read_text(file);
+  const auto stamp = std::filesystem::last_write_time(file);
+  EXPECT_EQ(checked(store::read_pack_file(file)).hash(), pack.hash());
+  EXPECT_EQ(read_text(file), before);
+  EXPECT_EQ(std::filesystem::last_write_time(file), stamp);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST_F(PackFiles, GoThroughTheSameChecksAsAFolder) {
+  edit("UPDATE transitions SET target = 'rnu' WHERE rowid = 1");
+  EXPECT_THAT(problems(), ElementsAre(HasSubstr(R"(pack.db, table transitions, row 1, column target: "rnu")")));
+}
+
+TEST_F(PackFiles, FromANewerReleaseAreRefusedByNameAndNotOverwritten) {
+  edit("PRAGMA user_version = 999");
+  EXPECT_THAT(problems(), ElementsAre(HasSubstr("pack.db: is from a newer release: it has pack format version 999")));
+  const std::string before = read_text(file);
+  EXPECT_FALSE(store::write_pack_file(pack, file));
+  EXPECT_EQ(read_text(file), before);
+}
+
+TEST_F(PackFiles, NeverReplaceSomethingElse) {
+  edit("PRAGMA application_id = 0");
+  write_text(folder / "notes.txt", "a day's work, which is not a database");
+  for (const std::string& other : {file, (folder / "notes.txt").string()}) {
+    const std::string before = read_text(other);
+    EXPECT_FALSE(store::write_pack_file(pack, other));
+    EXPECT_EQ(read_text(other), before);
+  }
+  EXPECT_THAT(problems_of(store::read_pack_file(folder / "notes.txt")), ElementsAre(HasSubstr("is not a pack")));
+}
+
+TEST_F(PackFiles, AreLeftAsTheyWereIfAnEditorHoldsThem) {
+  SQLite::Database editor(file, SQLite::OPEN_READWRITE);
+  editor.exec("BEGIN IMMEDIATE");
+  const Result<> written = store::write_pack_file(Tables().pack(), file);
+  editor.exec("ROLLBACK");
+  ASSERT_FALSE(written);
+  EXPECT_THAT(written.error().message, HasSubstr("locked"));
+  EXPECT_EQ(checked(store::read_pack_file(file)).hash(), pack.hash());
+}
+
+TEST_F(PackFiles, RunNoViewOfTheirOwn) {
+  edit("CREATE VIEW mine AS SELECT * FROM cues");
+  EXPECT_EQ(problems(), Lines{});
+  edit(
+      "DROP TABLE cues; CREATE VIEW cues AS WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT x FROM "
+      "n");
+  EXPECT_THAT(problems(), ElementsAre(HasSubstr("table cues: must be a plain table")));
+}
+
+TEST(HandMadePackFiles, NeedOnlyTheTablesAndColumnsThatTheyUse) {
+  const TempFolder folder;
+  SQLite::Database(folder / "hand.db", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
+      .exec("CREATE TABLE Skills (id, cooldown); INSERT INTO Skills VALUES (1001, 0.1 + 0.2)");
+  const pack::Pack pack = checked(store::read_pack_file(folder / "hand.db"));
+  EXPECT_EQ(pack["skills"].rows.at(0).text("id"), "1001");
+  EXPECT_EQ(pack["skills"].rows.at(0).text("cooldown"), "0.3");
+}
+
+}  // namespace
+}  // namespace riposte::test

@@ -1,0 +1,227 @@
+#include "host/server.hpp"
+
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "client/client.hpp"
+#include "lab/bot.hpp"
+#include "net/connection.hpp"
+#include "replay/verify.hpp"
+#include "support/paths.hpp"
+#include "support/raw_socket.hpp"
+#include "support/recordings.hpp"
+#include "support/tables.hpp"
+
+// These use real sockets and the server's real clock, but assert nothing about how long anything takes.
+
+namespace riposte::test {
+namespace {
+
+using client::Client;
+using client::Status;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Client::Time patience() { return std::chrono::steady_clock::now() + std::chrono::seconds(60); }
+
+class Servers : public testing::Test {
+ protected:
+  void start(pack::Pack pack = builtin_pack()) {
+    server = *host::Server::open(options, std::move(pack));
+    thread = std::thread([this] { server->run(); });
+  }
+  void stop() {
+    if (!thread.joinable()) return;
+    server->stop();
+    thread.join();
+  }
+  void TearDown() override { stop(); }
+
+  Client connect() const { return *Client::connect("ws://127.0.0.1:" + std::to_string(server->port()), {}); }
+
+  TempFolder folder;
+  host::Options options{.port = 0, .admin_port = 0, .data = folder.path()};
+  std::unique_ptr<host::Server> server;
+  std::thread thread;
+};
+
+struct Duellist {
+  Client client;
+  lab::Bot bot;
+  std::vector<wire::VisibleWorld> worlds;
+  std::vector<Event> events;
+
+  void play_one_snapshot() {
+    ASSERT_TRUE(client.wait(patience())) << client.session().reason();
+    worlds.push_back(client.session().world());
+    std::ranges::copy(client.session().take_events(), std::back_inserter(events));
+    for (int i = 0; i < client.session().welcome().snapshot_interval; ++i) client.send(bot.think(client.session()));
+  }
+
+  bool has_hit(const Duellist& other) const {
+    const wire::VisibleUnit* self = client.session().own_unit();
+    const wire::VisibleUnit* enemy = other.client.session().own_unit();
+    return self != nullptr && enemy != nullptr && std::ranges::any_of(events, [&](const Event& event) {
+             return event.kind == EventKind::hit && event.unit == self->id && event.other == enemy->id;
+           });
+  }
+};
+
+TEST_F(Servers, TwoClientsFightSeeTheServersWorldAtEverySnapshotAndTheRecordingVerifies) {
+  // Their opponents fall at one blow and come too slowly to matter after, so the two guests turn on each other.
+  Tables tables;
+  tables.set("attributes", "id=blue", "hp=1, move_speed=0.1")
+      .set("attributes", "id=red", "hp=100000, move_speed=12, skill_speed=3");
+  tables.set("states", "", "turn=1440")
+      .remove("transitions", "trigger=hit_front")
+      .remove("transitions", "trigger=hit_back");
+  tables.add("settings", "key=practice_unit, value=red").add("settings", "key=practice_opponent, value=blue");
+  start(tables.pack());
+
+  std::array duellists{Duellist{connect(), lab::Bot(1)}, Duellist{connect(), lab::Bot(2)}};
+  while (!duellists[0].has_hit(duellists[1]) || !duellists[1].has_hit(duellists[0])) {
+    ASSERT_LT(duellists[0].worlds.size(), 1200U) << "they never came to blows";
+    for (Duellist& duellist : duellists) ASSERT_NO_FATAL_FAILURE(duellist.play_one_snapshot());
+  }
+  stop();
+
+  const auto recordings = files_in(folder / "replays");
+  ASSERT_EQ(recordings.size(), 1U);
+  EXPECT_EQ(recordings[0].filename(), duellists[0].client.session().welcome().match + ".rpl");
+  // Verifying holds each recorded view equal to the simulation's own world on that tick.
+  EXPECT_EQ(replay::verify(recordings[0]).verdict, replay::Verdict::same);
+  const auto views = recorded_views(recordings[0]);
+  const std::vector<Event> events = recorded_events(recordings[0]);
+  for (Duellist& duellist : duellists) {
+    for (const wire::VisibleWorld& world : duellist.worlds) ASSERT_EQ(world, views.at(world.tick));
+    EXPECT_FALSE(std::ranges::search(events, duellist.events).empty());
+    while (duellist.client.wait(patience())) continue;
+    EXPECT_EQ(duellist.client.session().status(), Status::ended);
+    EXPECT_EQ(duellist.client.session().reason(), "the server is shutting down");
+  }
+}
+
+TEST_F(Servers, AnswerHealthChecksOnBothPorts) {
+  start();
+  for (const std::uint16_t port : {server->port(), server->admin_port()}) {
+    EXPECT_THAT(http(port, "GET /healthz?probe=1"),
+                testing::AllOf(StartsWith("HTTP/1.1 200"), testing::EndsWith("\r\n\r\nok\n")));
+    EXPECT_THAT(http(port, "HEAD /healthz"), testing::AllOf(StartsWith("HTTP/1.1 200"), testing::EndsWith("\r\n\r\n")));
+    EXPECT_THAT(http(port, "POST /healthz"), StartsWith("HTTP/1.1 405"));
+    EXPECT_THAT(http(port, "GET /nothing"), StartsWith("HTTP/1.1 404"));
+    EXPECT_THAT(http(port, "not HTTP at all"), StartsWith("HTTP/1.1 400"));
+    EXPECT_THAT(http(port, "GET /" + std::string(20'000, 'x')), StartsWith("HTTP/1.1 431"));
+  }
+  EXPECT_THAT(RawSocket(server->admin_port()).upgrade(), StartsWith("HTTP/1.1 404"));
+}
+
+TEST_F(Servers, GiveABadMessageAnErrorAndCloseOnlyThatConnection) {
+  start();
+  Client bystander = connect();
+  ASSERT_TRUE(bystander.wait(patience()));
+  constexpr int text = 1;
+  constexpr int binary = 2;
+  constexpr int closing = 8;
+  const std::vector<std::tuple<int, std::string, std::string>> cases{
+      {binary, "", "not a valid ClientMessage"},
+      {binary, std::string(8192, '\xFF'), "not a valid ClientMessage"},
+      {binary, std::string(8193, '\xFF'), "over 8192 bytes"},
+      {text, "hello", "must be binary"},
+  };
+  for (const auto& [opcode, payload, wanted] : cases) {
+    const RawSocket offender(server->port());
+    ASSERT_THAT(offender.upgrade(), StartsWith("HTTP/1.1 101"));
+    offender.send_frame(opcode, payload);
+    const std::string answer = offender.read_frame().payload;
+    client::Session session;
+    session.receive(Bytes(answer.begin(), answer.end()));
+    EXPECT_EQ(session.error_code(), wire::ErrorCode::bad_message);
+    EXPECT_THAT(session.reason(), HasSubstr(wanted));
+    EXPECT_EQ(offender.read_frame().opcode, closing);
+  }
+  while (bystander.poll()) continue;
+  ASSERT_TRUE(bystander.wait(patience()));
+  EXPECT_EQ(bystander.session().world().units.size(), 2U);
+}
+
+TEST_F(Servers, FreeTheSeatOfAClientThatVanishes) {
+  start();
+  Client watcher = connect();
+  const auto wait_for_units = [&](std::size_t count, Client* other) {
+    while (watcher.session().world().units.size() != count && watcher.session().world().tick < Tick{3600}) {
+      if (other != nullptr) other->poll();
+      if (!watcher.wait(patience())) break;
+    }
+    return watcher.session().world().units.size();
+  };
+  {
+    Client passing = connect();
+    ASSERT_EQ(wait_for_units(4, &passing), 4U);
+  }
+  EXPECT_EQ(wait_for_units(2, nullptr), 2U);
+}
+
+TEST_F(Servers, OpenThePracticeMatchBeyondLoopbackOnlyWhenAsked) {
+  options.bind = "0.0.0.0";
+  start();
+  Client refused = connect();
+  EXPECT_FALSE(refused.wait(patience()));
+  EXPECT_EQ(refused.session().error_code(), wire::ErrorCode::no_such_match);
+  stop();
+
+  options.practice = true;
+  start();
+  EXPECT_TRUE(connect().wait(patience()));
+}
+
+TEST_F(Servers, PlayOnWhenARecordingCannotBeWritten) {
+  start();
+  std::filesystem::remove(folder / "replays");
+  Client guest = connect();
+  for (int i = 0; i < 10; ++i) ASSERT_TRUE(guest.wait(patience()));
+}
+
+TEST_F(Servers, SayWhyTheyCannotStart) {
+  start();
+  const auto failure = [&](const host::Options& changed, pack::Pack pack = builtin_pack()) {
+    const auto opened = host::Server::open(changed, std::move(pack));
+    return opened ? "" : opened.error().message;
+  };
+  write_text(folder / "file", "");
+  EXPECT_THAT(failure({.port = server->port()}), HasSubstr("Address already in use"));
+  EXPECT_THAT(failure({.bind = "not an address"}), HasSubstr("is not an IP address"));
+  EXPECT_THAT(failure({.port = 0, .admin_port = 0, .data = folder / "file"}),
+              HasSubstr("recordings cannot be written there"));
+  EXPECT_THAT(failure(options, checked({})), HasSubstr("the pack has no units"));
+}
+
+TEST(Urls, GiveAHostAPortAndAPath) {
+  const auto parts = [](std::string_view text) {
+    const auto url = net::parse_url(text);
+    return url ? url->host + ' ' + url->port + ' ' + url->target : "refused";
+  };
+  EXPECT_EQ(parts("ws://127.0.0.1:7777"), "127.0.0.1 7777 /");
+  EXPECT_EQ(parts("ws://[::1]:1/a:b"), "::1 1 /a:b");
+  EXPECT_EQ(parts("ws://localhost"), "localhost 80 /");
+  for (const char* text :
+       {"localhost:7777", "http://localhost", "ws://", "ws://localhost:0", "ws://localhost:65536", "ws://a\r\nb"}) {
+    EXPECT_EQ(parts(text), "refused") << text;
+  }
+}
+
+TEST(Mailboxes, AreBoundedInMessagesAndInBytes) {
+  net::Mailbox many;
+  for (std::size_t i = 0; i < net::max_mailbox_messages; ++i) ASSERT_TRUE(many.put({1}));
+  EXPECT_FALSE(many.put({1}));
+  EXPECT_EQ(many.take(), net::Message{1});
+  EXPECT_TRUE(many.put({1}));
+
+  net::Mailbox large;
+  EXPECT_TRUE(large.put(net::Message(3 * net::max_mailbox_bytes)));
+  EXPECT_TRUE(large.put(net::Message(net::max_mailbox_bytes)));
+  EXPECT_FALSE(large.put({1}));
+}
+
+}  // namespace
+}  // namespace riposte::test

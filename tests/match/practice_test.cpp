@@ -1,0 +1,253 @@
+#include "match/practice.hpp"
+
+#include <gmock/gmock.h>
+
+#include "client/session.hpp"
+#include "lab/bot.hpp"
+#include "match/limits.hpp"
+#include "replay/verify.hpp"
+#include "replay/view.hpp"
+#include "support/dice.hpp"
+#include "support/paths.hpp"
+#include "support/recordings.hpp"
+#include "support/tables.hpp"
+
+namespace riposte::test {
+namespace {
+
+using client::Status;
+using match::ClientId;
+using testing::HasSubstr;
+using wire::ErrorCode;
+
+/// The real match and real client sessions, with no socket and no clock between them.
+class PracticeMatches : public testing::Test {
+ protected:
+  void open(pack::Pack pack, int tick_rate) {
+    content = replay::make_content(std::move(pack), tick_rate);
+    practice = std::make_unique<match::Practice>(content, [count = 0]() mutable {
+      return match::Identity{"m" + std::to_string(++count), 1};
+    });
+  }
+  void SetUp() override { open(builtin_pack(), 60); }
+
+  client::Session& join(std::uint64_t client, const wire::Join& request = {}) {
+    send(client, wire::encode(request));
+    return sessions[ClientId{client}];
+  }
+
+  void send(std::uint64_t client, const Bytes& message) {
+    practice->receive(ClientId{client}, message, output);
+    deliver();
+  }
+
+  void tick(int count = 1) {
+    for (int i = 0; i < count; ++i) {
+      practice->tick(output);
+      deliver();
+    }
+  }
+
+  void deliver() {
+    for (const match::Letter& letter : std::exchange(output.letters, {})) {
+      if (!is_lost || !is_lost()) sessions[letter.client].receive(letter.message);
+    }
+  }
+
+  std::filesystem::path recording_of(const std::string& match) const {
+    std::vector<replay::Block> blocks;
+    for (const match::Recorded& recorded : output.blocks) {
+      if (recorded.match == match) blocks.push_back(recorded.block);
+    }
+    write_blocks(folder / match, blocks);
+    return folder / match;
+  }
+
+  const sim::World& world() const { return practice->match()->world(); }
+
+  std::shared_ptr<const replay::Content> content;
+  std::unique_ptr<match::Practice> practice;
+  match::Output output;
+  std::map<ClientId, client::Session> sessions;
+  std::function<bool()> is_lost;
+  TempFolder folder;
+};
+
+TEST_F(PracticeMatches, GiveEachGuestAUnitAndAnOpponentNearby) {
+  const client::Session& ada = join(1, {.name = "Ada"});
+  const client::Session& other = join(2, {.unit = "raider"});
+  tick(3);
+  ASSERT_EQ(ada.status(), Status::playing);
+  EXPECT_EQ(ada.world(), replay::view_of(world(), content->definitions));
+  EXPECT_EQ(
+      ada.names(),
+      (wire::Names{{UnitId{1}, "Ada"}, {UnitId{2}, "opponent 1"}, {UnitId{3}, "guest 2"}, {UnitId{4}, "opponent 2"}}));
+  EXPECT_EQ(ada.description().unit_types.at(ada.own_unit()->type).id, "knight");
+  EXPECT_EQ(other.description().unit_types.at(other.own_unit()->type).id, "raider");
+  EXPECT_EQ(other.own_unit()->seat, 2);
+  EXPECT_EQ(world().units[3].mind.target, other.own_unit()->id);
+}
+
+TEST_F(PracticeMatches, RespawnTheDead) {
+  client::Session& guest = join(1);
+  while (world().units.empty() || world().units[0].alive()) {
+    ASSERT_LT(number(world().tick), 6000U);
+    tick();
+  }
+  tick(179);
+  EXPECT_EQ(world().units[0].hp, 0);
+  tick();
+  EXPECT_EQ(world().units[0].hp, content->description.unit_types.at(guest.own_unit()->type).hp);
+}
+
+TEST_F(PracticeMatches, DoNotTickWhileEmptyAndHaveRecordedAllThatHappened) {
+  tick(10);
+  EXPECT_EQ(practice->match(), nullptr);
+  const client::Session& guest = join(1);
+  tick(7);
+  send(1, wire::encode(wire::Leave{}));
+  EXPECT_EQ(guest.status(), Status::ended);
+  tick(100);
+  EXPECT_TRUE(practice->is_idle());
+  EXPECT_EQ(world().tick, Tick{8});
+  EXPECT_TRUE(world().units.empty());
+  EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{8});
+}
+
+TEST_F(PracticeMatches, LeaveNothingOfAGuestWhoGoesBeforeTheFirstTick) {
+  join(1);
+  practice->drop(ClientId{1});
+  join(2);
+  tick();
+  EXPECT_EQ(world().units.size(), 2U);
+}
+
+TEST_F(PracticeMatches, AdmitSixtyFourGuestsAndReuseASeat) {
+  for (std::uint64_t client = 1; client <= 64; ++client) ASSERT_EQ(join(client).status(), Status::playing);
+  EXPECT_EQ(join(65).error_code(), ErrorCode::match_full);
+  practice->drop(ClientId{7});
+  EXPECT_EQ(join(66).welcome().seat, 7);
+  tick(3);
+  EXPECT_EQ(sessions[ClientId{66}].world().units.size(), 128U);
+}
+
+TEST_F(PracticeMatches, RefuseABadJoinAndSayWhy) {
+  EXPECT_EQ(join(1, {.version = 99}).error_code(), ErrorCode::wrong_version);
+  EXPECT_EQ(join(2, {.match = "finals"}).error_code(), ErrorCode::no_such_match);
+  EXPECT_EQ(join(3, {.name = std::string(65, 'x')}).error_code(), ErrorCode::bad_join);
+  EXPECT_EQ(join(4, {.name = "a\nb"}).error_code(), ErrorCode::bad_join);
+  EXPECT_THAT(join(5, {.unit = "night"}).reason(), HasSubstr(R"(did you mean "knight"?)"));
+  EXPECT_EQ(practice->match(), nullptr);
+  EXPECT_EQ(join(6, {.name = std::string(64, 'x'), .match = "practice"}).status(), Status::playing);
+}
+
+TEST_F(PracticeMatches, RefuseOnlyTheSenderOfABadMessage) {
+  const client::Session& bystander = join(1);
+  const std::vector<Bytes> bad{
+      {1, 2, 3},
+      wire::encode(wire::Join{}),
+      wire::encode(wire::Inputs{.epoch = 1, .first_frame = 2, .frames = {{}}}),
+      wire::encode(wire::Inputs{.epoch = 1, .first_frame = 0, .frames = {{}}}),
+      wire::encode(wire::Inputs{.epoch = 1, .snapshot_ack = Tick{9999}}),
+      wire::encode(wire::Inputs{.epoch = 1, .event_ack = 9999}),
+  };
+  std::uint64_t client = 1;
+  for (const Bytes& message : bad) {
+    const client::Session& offender = join(++client);
+    tick(3);
+    send(client, message);
+    EXPECT_EQ(offender.error_code(), ErrorCode::bad_message) << client;
+  }
+  send(99, wire::encode(wire::Inputs{}));
+  EXPECT_THAT(sessions[ClientId{99}].reason(), HasSubstr("Join must be the first message"));
+  tick(3);
+  EXPECT_EQ(bystander.status(), Status::playing);
+  EXPECT_EQ(bystander.world().units.size(), 2U);
+}
+
+TEST_F(PracticeMatches, TellTheOwnerItsExactPlaceAndItsLastAppliedInput) {
+  client::Session& guest = join(1);
+  for (int i = 0; i < 5; ++i) send(1, guest.input_message({.move_x = -7000}));
+  tick(3);
+  const wire::Own own = guest.own().value_or(wire::Own{});
+  EXPECT_EQ(own.frame_applied, 3U);
+  EXPECT_EQ(own.x, world().units[0].position.x.raw);
+  EXPECT_LT(own.x, 0);
+}
+
+TEST_F(PracticeMatches, GiveASnapshotThatCanDriveAnAnimator) {
+  open(Tables().set("attributes", "", "skill_speed=1.5").pack(), 60);
+  client::Session& guest = join(1);
+  send(1, guest.input_message({.pressed = 1}));
+  tick(12);
+  const wire::VisibleMachine& machine = guest.own_unit()->machines[0];
+  EXPECT_EQ(guest.description().states.at(machine.state).animation, "slash");
+  EXPECT_DOUBLE_EQ(guest.normalized_time(machine), 0.3);
+  EXPECT_DOUBLE_EQ(guest.rate(machine), 1.5);
+}
+
+TEST_F(PracticeMatches, DeliverEveryEventOnceAndTheExactWorldThoughMessagesAreLost) {
+  client::Session& guest = join(1);
+  Dice dice(1);
+  lab::Bot bot(1);
+  std::vector<Event> seen;
+  std::map<Tick, wire::VisibleWorld> worlds;
+  for (int i = 0; i < 3030; ++i) {
+    const bool blackout = i % 1000 > 700 && i % 1000 < 900;  // Longer than baselines are kept.
+    is_lost = [&] { return i < 3000 && (blackout || dice.one_in(3)); };
+    if (const Bytes message = guest.input_message(bot.think(guest)); !is_lost()) send(1, message);
+    tick();
+    ASSERT_EQ(guest.status(), Status::playing) << guest.reason();
+    std::ranges::copy(guest.take_events(), std::back_inserter(seen));
+    worlds[guest.world().tick] = guest.world();
+  }
+  is_lost = {};
+  practice->close("done", output);
+  const std::filesystem::path recording = recording_of("m1");
+  EXPECT_GT(std::ranges::count(seen, EventKind::hit, &Event::kind), 20);
+  EXPECT_EQ(seen, recorded_events(recording));
+  const auto views = recorded_views(recording);
+  for (const auto& [at, decoded] : worlds) ASSERT_EQ(decoded, views.at(at));
+}
+
+TEST_F(PracticeMatches, RefuseAGuestWhoNeverAcknowledgesEvents) {
+  Tables tables;
+  tables.set("states", "id=idle", "duration=0.01").set("attributes", "", "move_speed=0");
+  for (int i = 0; i < 256; ++i) tables.add("cues", "state=idle, time=0, name=noise");
+  open(tables.pack(), 60);
+  const client::Session& guest = join(1);
+  tick(64);
+  EXPECT_EQ(guest.status(), Status::playing);
+  tick();
+  EXPECT_EQ(guest.error_code(), ErrorCode::too_slow);
+  EXPECT_TRUE(practice->is_idle());
+}
+
+TEST_F(PracticeMatches, StartANewRecordingAndEpochEachHourWithGuestsStillSeated) {
+  open(builtin_pack(), 10);
+  client::Session& guest = join(1, {.name = "Ada"});
+  Bytes stale;
+  for (int i = 0; i < 36'000; ++i) {
+    ASSERT_EQ(guest.welcome().epoch, 1U);
+    send(1, stale = guest.input_message({}));
+    tick();
+    guest.take_events();
+  }
+  EXPECT_EQ(guest.welcome().epoch, 2U);
+  EXPECT_EQ(guest.welcome().match, "m2");
+  send(1, stale);
+  send(1, guest.input_message({.move_x = wire::full_move}));
+  tick();
+  ASSERT_EQ(guest.status(), Status::playing);
+  EXPECT_EQ(guest.world().tick, Tick{1});
+  EXPECT_EQ(guest.names().at(guest.own_unit()->id), "Ada");
+  EXPECT_GT(guest.own_unit()->x, 0);
+
+  practice->close("done", output);
+  EXPECT_EQ(replay::verify(recording_of("m1")).verdict, replay::Verdict::same);
+  EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{36'000});
+  EXPECT_EQ(replay::verify(recording_of("m2")).verdict, replay::Verdict::same);
+}
+
+}  // namespace
+}  // namespace riposte::test

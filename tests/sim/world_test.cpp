@@ -1,0 +1,182 @@
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "lab/play.hpp"
+#include "pack/compile.hpp"
+#include "sim/fields.hpp"
+#include "sim/grid.hpp"
+#include "sim/keyframe.hpp"
+#include "sim/soundness.hpp"
+#include "sim/step.hpp"
+#include "sim/world_hash.hpp"
+#include "support/dice.hpp"
+#include "support/fight.hpp"
+
+namespace riposte::test {
+namespace {
+
+/// A world in the middle of a strike.
+class Worlds : public testing::Test {
+ protected:
+  static lab::Scenario make_scenario() {
+    Fight fight;
+    fight.seconds = 0.45;
+    return fight.press(10, "a", "attack").press(25, "b", "skill").scenario();
+  }
+
+  lab::Scenario scenario = make_scenario();
+  const sim::Definitions& definitions = scenario.content->definitions;
+  sim::World world = *lab::play(scenario, {});
+};
+
+template <class Value>
+void nudge(Value& value) {
+  if constexpr (std::is_same_v<Value, sim::Timers>) {
+    value.set(31, 1);
+  } else {
+    value = static_cast<Value>(static_cast<std::int64_t>(value) ^ 1);
+  }
+}
+
+TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
+  ASSERT_FALSE(world.touches.empty());
+  const sim::World original = world;
+  const auto try_fields = [&](auto& record, const std::string& prefix) {
+    std::set<std::uint32_t> tags;
+    sim::visit_fields(record, [&](const sim::Field& field, auto& value) {
+      EXPECT_TRUE(tags.insert(field.tag).second) << field.name;
+      const auto before = value;
+      nudge(value);
+      EXPECT_NE(sim::hash(world), sim::hash(original)) << field.name;
+      EXPECT_NE(sim::save(world), sim::save(original)) << field.name;
+      const std::string named = sim::first_difference(world, original).value_or(sim::Difference{}).field;
+      EXPECT_TRUE(named.starts_with(prefix + std::string(field.name))) << named;
+      value = before;
+    });
+  };
+  try_fields(world, "");
+  try_fields(world.units[1], "units[1].");
+  try_fields(world.touches[0], "touches[0].");
+  EXPECT_FALSE(sim::first_difference(world, original));
+}
+
+TEST_F(Worlds, AKeyframeIsTaggedNumbersWithZerosLeftOut) {
+  const sim::World small{.seed = 3, .tick = Tick{64}, .last_id = UnitId{1}, .units = {{.id = UnitId{1}, .hp = 2}}};
+  const Bytes expected{
+      0x20, 0x06,        // tag 1 x 32, seed: 3, zigzagged
+      0x40, 0x80, 0x01,  // tag 2, tick: 64
+      0x80, 0x01, 0x02,  // tag 4, last_id: 1
+      0x00,              // the end of the world's own fields
+      0x01, 0x01,        // list 1, units: one record
+      0x20, 0x02,        // tag 1, id: 1
+      0xA0, 0x01, 0x04,  // tag 5, hp: 2
+      0x00,              // the end of the unit
+  };
+  EXPECT_EQ(sim::save(small), expected);
+}
+
+TEST_F(Worlds, ADamagedKeyframeIsRefusedOrSafeToStep) {
+  const Bytes saved = sim::save(world);
+  Dice dice(1);
+  int refused = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    Bytes bytes = saved;
+    bytes[dice.index(bytes.size())] = dice.between<std::uint8_t>(0, 255);
+    if (dice.one_in(4)) bytes.resize(dice.index(bytes.size()));
+    if (auto restored = sim::restore(bytes, definitions)) {
+      sim::Stepper().step(*restored, definitions, {});
+      ASSERT_TRUE(sim::check_soundness(*restored, definitions)) << trial;
+    } else {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 5'000);
+}
+
+TEST_F(Worlds, CommandsFromOutsideAreHeldToTheirRanges) {
+  EXPECT_TRUE(sim::check_commands({.spawns = {{.id = UnitId{3}}}}, world, definitions));
+  EXPECT_FALSE(sim::check_commands({.spawns = {{.id = UnitId{2}}}}, world, definitions));
+  EXPECT_FALSE(sim::check_commands({.spawns = {{.id = UnitId{3}, .type = sim::UnitTypeIndex{2}}}}, world, definitions));
+  EXPECT_FALSE(
+      sim::check_commands({.spawns = {{.id = UnitId{3}, .position = {.x = Fixed::whole(4001)}}}}, world, definitions));
+  EXPECT_FALSE(sim::check_commands({.inputs = {{UnitId{1}, {.aim_pitch = half_turn}}}}, world, definitions));
+}
+
+TEST_F(Worlds, AUnitCanLeaveInTheMiddleOfItsStrike) {
+  sim::Stepper().step(world, definitions, {.despawns = {UnitId{1}}, .inputs = {{UnitId{1}, {.pressed = 1}}}});
+  ASSERT_EQ(world.units.size(), 1U);
+  EXPECT_EQ(world.find(UnitId{1}), nullptr);
+  EXPECT_EQ(world.find(UnitId{2}), world.units.data());
+  EXPECT_TRUE(world.touches.empty());
+}
+
+/// Rows of enemies in pairs.
+sim::Commands crowd(std::uint32_t count, Fixed spacing, sim::Brain brain) {
+  sim::Commands commands;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    commands.spawns.push_back({.id = UnitId{i + 1},
+                               .team = static_cast<std::uint16_t>(i % 2),
+                               .position = {spacing * (i % 100) - spacing * (i % 2) / 4, zero, spacing * (i / 100)},
+                               .brain = brain});
+  }
+  return commands;
+}
+
+TEST(Crowds, TenThousandUnitsFightAndOneMoreIsReported) {
+  const sim::Definitions definitions = pack::compile(builtin_pack(), 20);
+  sim::World world;
+  sim::Stepper stepper;
+  const auto spawned = stepper.start(world, definitions, crowd(10'001, Fixed::whole(4), sim::Brain::simple));
+  ASSERT_EQ(spawned.size(), 1U);
+  EXPECT_EQ(spawned[0], (Event{.kind = EventKind::overflow, .subject = number(Pool::units), .amount = 1}));
+  ASSERT_EQ(world.units.size(), 10'000U);
+
+  std::int64_t hits = 0;
+  for (int tick = 0; tick < 60; ++tick)
+    hits += std::ranges::count(stepper.step(world, definitions, {}), EventKind::hit, &Event::kind);
+  EXPECT_GT(hits, 5'000);
+  EXPECT_TRUE(sim::check_soundness(world, definitions));
+}
+
+TEST(Crowds, ContactsPastThePoolAreCountedAndNotLostInSilence) {
+  Tables tables;
+  tables.set("skills", "id=thrust", "hit_max=").set("hitboxes", "state=thrust", "opens=0");
+  tables.set("movesets", "id=sword", "initial=thrust");
+  const sim::Definitions definitions = pack::compile(tables.pack(), 60);
+  sim::World world;
+  sim::Stepper stepper;
+  stepper.start(world, definitions, crowd(1416, zero, sim::Brain::none));
+  const auto events = stepper.step(world, definitions, {});
+  const auto overflow = std::ranges::find(events, EventKind::overflow, &Event::kind);
+  ASSERT_NE(overflow, events.end());
+  EXPECT_EQ(overflow->amount, 1416 * 708 - 1'000'000);
+  EXPECT_EQ(std::ranges::count(events, EventKind::hit, &Event::kind), 1'000'000);
+}
+
+TEST(Grids, FindEveryLivingUnitInReachExactlyOnce) {
+  Dice dice(2);
+  for (int trial = 0; trial < 300; ++trial) {
+    const double spread = dice.one_in(2) ? 20 : 4000;
+    const auto anywhere = [&] {
+      return Vec3{Fixed::from(dice.decimal(-spread, spread)), zero, Fixed::from(dice.decimal(-spread, spread))};
+    };
+    std::vector<sim::Unit> units(dice.index(300));
+    for (sim::Unit& unit : units) unit = {.hp = dice.one_in(5) ? 0 : 1, .position = anywhere()};
+    sim::Grid grid;
+    grid.rebuild(units);
+
+    const Vec3 centre = anywhere();
+    const Fixed reach = Fixed::from(dice.decimal(0, spread * (dice.one_in(2) ? 0.3 : 3)));
+    std::vector<int> visits(units.size());
+    grid.for_each_near(centre, reach, [&](std::size_t place) { ++visits.at(place); });
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      const Vec3 offset = units[i].position - centre;
+      ASSERT_GE(visits[i], units[i].alive() && within(offset, reach) ? 1 : 0) << trial;
+      ASSERT_LE(visits[i], units[i].alive() && within(offset, reach + millimetres(20)) ? 1 : 0) << trial;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace riposte::test

@@ -1,0 +1,166 @@
+#include "support/fight.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/ensure.hpp"
+#include "lab/play.hpp"
+#include "sim/keyframe.hpp"
+#include "sim/step.hpp"
+#include "sim/world_hash.hpp"
+
+namespace riposte::test {
+namespace {
+
+double to_double(Decimal value) { return static_cast<double>(value.raw) / Decimal::scale; }
+
+std::string to_json(const Fighter& f) {
+  return fmt::format(R"({{"name":"{}","unit":"{}","team":{},"position":[{}],"yaw":{}{}{}}})", f.name, f.unit, f.team,
+                     fmt::join(f.position, ","), f.yaw, f.more.empty() ? "" : ",", f.more);
+}
+
+Fight& add_input(Fight& fight, int tick, const std::string& unit, const std::string& act) {
+  fight.inputs.push_back(fmt::format(R"({{"tick":{},"unit":"{}",{}}})", tick, unit, act));
+  return fight;
+}
+
+void play_again_from_keyframes(const lab::Scenario& scenario, const std::vector<sim::World>& worlds,
+                               const std::vector<Event>& events) {
+  const sim::Definitions& definitions = scenario.content->definitions;
+  std::vector<Event> again;
+  for (std::size_t tick = 1; tick < worlds.size(); ++tick) {
+    auto world = sim::restore(sim::save(worlds[tick - 1]), definitions);
+    if (!world) throw std::runtime_error(world.error().message);
+    const auto commands = scenario.commands.find(static_cast<Tick>(tick));
+    sim::Stepper stepper;
+    const auto happened =
+        stepper.step(*world, definitions, commands == scenario.commands.end() ? sim::Commands{} : commands->second);
+    again.insert(again.end(), happened.begin(), happened.end());
+    if (sim::hash(*world) != sim::hash(worlds[tick])) {
+      throw std::runtime_error(
+          fmt::format("with rows reversed and the world restored, {} differs on tick {}",
+                      sim::first_difference(*world, worlds[tick]).value_or(sim::Difference{}).field, tick));
+    }
+  }
+  ensure(again == events, "with rows reversed and the world restored, the events are the same");
+}
+
+}  // namespace
+
+Outcome::Outcome(lab::Scenario scenario, std::vector<sim::World> worlds, std::vector<Event> events)
+    : scenario_(std::move(scenario)),
+      names_(lab::names_in(scenario_)),
+      worlds_(std::move(worlds)),
+      events_(std::move(events)) {}
+
+template <class Describe>
+Lines Outcome::lines(EventKind kind, Describe describe) const {
+  Lines found;
+  for (const Event& event : events_) {
+    if (event.kind != kind) continue;
+    if (const std::string text = describe(event); !text.empty())
+      found.push_back(fmt::format("{} {}", number(event.tick), text));
+  }
+  return found;
+}
+
+Lines Outcome::states(const std::string& unit) const {
+  return lines(EventKind::state, [&](const Event& e) {
+    return names_.at(e.unit) == unit ? scenario_.content->description.states.at(e.subject).id : "";
+  });
+}
+
+Lines Outcome::hits() const {
+  return lines(EventKind::hit, [&](const Event& e) {
+    return fmt::format("{}>{} {}{}", names_.at(e.unit), names_.at(e.other), e.amount, e.crit ? " crit" : "");
+  });
+}
+
+Lines Outcome::victims() const {
+  Lines found;
+  for (const Event& event : events_) {
+    if (event.kind == EventKind::hit) found.push_back(names_.at(event.other));
+  }
+  return found;
+}
+
+Lines Outcome::guards() const {
+  return lines(EventKind::guard,
+               [&](const Event& e) { return fmt::format("{}>{}", names_.at(e.unit), names_.at(e.other)); });
+}
+
+Lines Outcome::deaths() const {
+  return lines(EventKind::death, [&](const Event& e) {
+    return names_.at(e.unit) + (e.other == UnitId::none ? "" : " by " + names_.at(e.other));
+  });
+}
+
+Lines Outcome::cues() const {
+  return lines(EventKind::cue, [&](const Event& e) {
+    return fmt::format("{} {}", names_.at(e.unit), scenario_.content->description.cues.at(e.subject));
+  });
+}
+
+const sim::Unit& Outcome::unit(const std::string& name, std::optional<int> tick) const {
+  const auto named = std::ranges::find(names_, name, &wire::Names::value_type::second);
+  ensure(named != names_.end(), "the fight has such a unit");
+  return *(tick ? worlds_.at(static_cast<std::size_t>(*tick)) : worlds_.back()).find(named->first);
+}
+
+Point Outcome::position(const std::string& name, std::optional<int> tick) const {
+  const Vec3& at = unit(name, tick).position;
+  return {to_double(at.x.to_decimal()), to_double(at.y.to_decimal()), to_double(at.z.to_decimal())};
+}
+
+double Outcome::yaw(const std::string& name, std::optional<int> tick) const {
+  return to_double(unit(name, tick).yaw.to_decimal());
+}
+
+Fight& Fight::press(int tick, const std::string& unit, const std::string& button) {
+  return add_input(*this, tick, unit, fmt::format(R"("press":"{}")", button));
+}
+Fight& Fight::hold(int tick, const std::string& unit, const std::string& button) {
+  return add_input(*this, tick, unit, fmt::format(R"("hold":"{}")", button));
+}
+Fight& Fight::release(int tick, const std::string& unit, const std::string& button) {
+  return add_input(*this, tick, unit, fmt::format(R"("release":"{}")", button));
+}
+Fight& Fight::move(int tick, const std::string& unit, double x, double z) {
+  return add_input(*this, tick, unit, fmt::format(R"("move":[{},{}])", x, z));
+}
+
+std::string Fight::json(int tick_rate) const {
+  Lines units{to_json(a), to_json(b)};
+  for (const Fighter& other : others) units.push_back(to_json(other));
+  if (spawn_reversed) std::ranges::reverse(units);
+  return fmt::format(R"({{"seed":{},"tick_rate":{},"ticks":{},"units":[{}],"inputs":[{}]{}{}}})", seed, tick_rate,
+                     std::lround(seconds * tick_rate), fmt::join(units, ","), fmt::join(inputs, ","),
+                     more.empty() ? "" : ",", more);
+}
+
+lab::Scenario Fight::scenario(int tick_rate) const {
+  auto parsed = lab::parse_scenario(json(tick_rate), "fight", tables.pack());
+  if (!parsed) throw std::runtime_error(parsed.error().message);
+  return *std::move(parsed);
+}
+
+Outcome Fight::play(int tick_rate) const {
+  lab::Scenario script = scenario(tick_rate);
+  std::vector<sim::World> worlds;
+  std::vector<Event> events;
+  const auto played = lab::play(script, {.on_tick = [&](const sim::World& world, std::span<const Event> happened) {
+                                  worlds.push_back(world);
+                                  events.insert(events.end(), happened.begin(), happened.end());
+                                }});
+  ensure(static_cast<bool>(played), "a fight with no recording cannot fail");
+
+  Fight mirrored = *this;
+  mirrored.tables = tables.reversed();
+  std::ranges::reverse(mirrored.inputs);
+  play_again_from_keyframes(mirrored.scenario(tick_rate), worlds, events);
+  return {std::move(script), std::move(worlds), std::move(events)};
+}
+
+}  // namespace riposte::test

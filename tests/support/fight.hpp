@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/event.hpp"
+#include "lab/scenario.hpp"
+#include "support/tables.hpp"
+
+namespace riposte::test {
+
+using Point = std::array<double, 3>;
+
+/// What came of a fight, in the words that tests compare.
+class Outcome {
+ public:
+  Outcome(lab::Scenario scenario, std::vector<sim::World> worlds, std::vector<Event> events);
+
+  Lines states(const std::string& unit) const;  ///< "10 slash"
+  Lines hits() const;                           ///< "26 a>b 40", and " crit" after it
+  Lines victims() const;                        ///< Of hits: "b"
+  Lines guards() const;                         ///< "26 a>b"
+  Lines deaths() const;                         ///< "26 b by a"
+  Lines cues() const;                           ///< "13 a whoosh"
+  const std::vector<Event>& events() const { return events_; }
+
+  /// After `tick`, or at the end.
+  const sim::Unit& unit(const std::string& name, std::optional<int> tick = {}) const;
+  int hp(const std::string& name) const { return unit(name).hp; }
+  /// To a tenth of a millimetre, as `run` prints it.
+  Point position(const std::string& name, std::optional<int> tick = {}) const;
+  double yaw(const std::string& name, std::optional<int> tick = {}) const;
+
+ private:
+  template <class Describe>
+  Lines lines(EventKind kind, Describe describe) const;
+
+  lab::Scenario scenario_;
+  wire::Names names_;
+  std::vector<sim::World> worlds_;  ///< By tick.
+  std::vector<Event> events_;
+};
+
+struct Fighter {
+  std::string name;
+  std::string unit = "blue";
+  int team = 2;
+  Point position{};
+  double yaw = 0;
+  std::string more;  ///< Further keys, as JSON.
+};
+
+/// A scenario on the tables of tests/packs/duel: `a` stands at the origin facing +z, and `b` 1.5 m ahead, facing back.
+struct Fight {
+  Tables tables;
+  Fighter a{"a", "red", 1};
+  Fighter b{"b", "blue", 2, {0, 0, 1.5}, 180};
+  std::vector<Fighter> others;
+  bool spawn_reversed = false;
+  std::uint64_t seed = 1;
+  double seconds = 2.5;
+  std::string more;  ///< Further keys, as JSON.
+  Lines inputs;
+
+  Fight& press(int tick, const std::string& unit, const std::string& button);
+  Fight& hold(int tick, const std::string& unit, const std::string& button);
+  Fight& release(int tick, const std::string& unit, const std::string& button);
+  Fight& move(int tick, const std::string& unit, double x, double z);
+
+  std::string json(int tick_rate = 60) const;
+  lab::Scenario scenario(int tick_rate = 60) const;
+
+  /// Plays it twice, and throws unless every tick comes out the same. The second time, the rows of every table are
+  /// reversed, and the world is saved and restored before each tick. So every test of a rule also holds that the
+  /// rule is blind to row order, and that all its state is in keyframes.
+  Outcome play(int tick_rate = 60) const;
+};
+
+}  // namespace riposte::test

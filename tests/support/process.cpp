@@ -1,0 +1,63 @@
+#include "support/process.hpp"
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include "core/ensure.hpp"
+
+namespace riposte::test {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  for (std::size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
+  return pointers;
+}
+
+}  // namespace
+
+Process::Process(std::vector<std::string> arguments, std::vector<std::string> environment) {
+  arguments.insert(arguments.begin(), riposte_binary());
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addchdir_np(&actions, folder_.path().c_str());
+  posix_spawn_file_actions_addopen(&actions, 1, "out", O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, 2, "err", O_WRONLY | O_CREAT, 0600);
+  const int failure = posix_spawn(&id_, arguments[0].c_str(), &actions, nullptr, pointers_to(arguments).data(),
+                                  pointers_to(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  ensure(failure == 0, "the program starts");
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  kill(id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+std::string Process::await_word(const std::string& marker) const {
+  std::string log;
+  for (int tries = 0; tries < 6000; ++tries) {
+    log = read_text(folder_ / "err");
+    if (const std::size_t at = log.find(marker); at != std::string::npos && log.find('\n', at) != std::string::npos) {
+      return log.substr(at, log.find_first_of(" \n", at) - at);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  throw std::runtime_error("the program never said " + marker + ":\n" + log);
+}
+
+void Process::signal(int signal) const { ensure(id_ != 0 && kill(id_, signal) == 0, "the program is running"); }
+
+Finished Process::wait() {
+  int status = 0;
+  waitpid(std::exchange(id_, 0), &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(folder_ / "out"), read_text(folder_ / "err")};
+}
+
+}  // namespace riposte::test

@@ -1,0 +1,114 @@
+#include "support/tables.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/ensure.hpp"
+#include "core/text.hpp"
+#include "import/folder.hpp"
+#include "support/paths.hpp"
+
+namespace riposte::test {
+namespace {
+
+using Cells = std::vector<std::pair<std::string, std::string>>;
+
+Cells parse_cells(const std::string& text) {
+  Cells cells;
+  std::istringstream stream(text);
+  for (std::string cell; std::getline(stream, cell, ',');) {
+    const std::size_t equals = cell.find('=');
+    ensure(equals != std::string::npos, "a cell is written column=value");
+    cells.emplace_back(trimmed(std::string_view(cell).substr(0, equals)), cell.substr(equals + 1));
+  }
+  return cells;
+}
+
+std::string& cell_of(pack::SourceTable& table, pack::SourceRow& row, const std::string& column) {
+  std::vector<std::string>& columns = table.header.cells;
+  const auto place = static_cast<std::size_t>(std::ranges::find(columns, column) - columns.begin());
+  if (place == columns.size()) columns.push_back(column);
+  row.cells.resize(columns.size());
+  return row.cells[place];
+}
+
+bool matches(pack::SourceTable& table, pack::SourceRow& row, const Cells& where) {
+  return std::ranges::all_of(where, [&](const auto& cell) { return cell_of(table, row, cell.first) == cell.second; });
+}
+
+}  // namespace
+
+Tables::Tables() : source_(import::read_folder(source_path("tests/packs/duel"))) {
+  for (pack::SourceTable& table : source_.tables) table.file = table.name + ".csv";
+}
+
+pack::SourceTable& Tables::table_named(const std::string& name) {
+  const auto found = std::ranges::find(source_.tables, name, &pack::SourceTable::name);
+  if (found != source_.tables.end()) return *found;
+  return source_.tables.emplace_back(pack::SourceTable{.file = name + ".csv", .name = name, .header = {.number = 1}});
+}
+
+Tables& Tables::set(const std::string& table, const std::string& where, const std::string& cells) {
+  pack::SourceTable& edited = table_named(table);
+  bool found = false;
+  for (pack::SourceRow& row : edited.rows) {
+    if (!matches(edited, row, parse_cells(where))) continue;
+    found = true;
+    for (const auto& [column, value] : parse_cells(cells)) cell_of(edited, row, column) = value;
+  }
+  ensure(found, "an edit finds its row");
+  return *this;
+}
+
+Tables& Tables::add(const std::string& table, const std::string& cells) {
+  pack::SourceTable& edited = table_named(table);
+  pack::SourceRow row{.number = edited.rows.size() + 2};
+  if (const pack::Table* described = pack::find_table(table); described != nullptr && described->find("moveset")) {
+    cell_of(edited, row, "moveset") = "sword";
+  }
+  for (const auto& [column, value] : parse_cells(cells)) cell_of(edited, row, column) = value;
+  edited.rows.push_back(std::move(row));
+  return *this;
+}
+
+Tables& Tables::remove(const std::string& table, const std::string& where) {
+  pack::SourceTable& edited = table_named(table);
+  const auto removed =
+      std::erase_if(edited.rows, [&](pack::SourceRow& row) { return matches(edited, row, parse_cells(where)); });
+  ensure(removed > 0, "an edit finds its row");
+  return *this;
+}
+
+Tables Tables::reversed() const {
+  Tables copy = *this;
+  for (pack::SourceTable& table : copy.source_.tables) {
+    std::ranges::reverse(table.rows);
+    for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].number = i + 2;
+  }
+  return copy;
+}
+
+pack::Pack Tables::pack() const { return checked(source_); }
+Lines Tables::problems() const { return problems_of(source_); }
+
+pack::Pack checked(pack::Source source) {
+  auto pack = pack::Pack::from(std::move(source));
+  if (!pack) throw std::runtime_error(pack::describe(pack.error().front()));
+  return *std::move(pack);
+}
+
+Lines problems_of(pack::Source source) {
+  const auto pack = pack::Pack::from(std::move(source));
+  Lines lines;
+  if (!pack) {
+    for (pack::Problem problem : pack.error()) {
+      problem.file = std::filesystem::path(problem.file).filename();
+      lines.push_back(pack::describe(problem));
+    }
+  }
+  return lines;
+}
+
+pack::Pack builtin_pack() { return checked(import::builtin_source()); }
+
+}  // namespace riposte::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pack/pack.hpp"
+
+namespace riposte::test {
+
+using Lines = std::vector<std::string>;
+
+/// The tables of tests/packs/duel, to be edited. Cells are written `column=value`, between commas.
+///
+/// In that pack, `slash` swings a 2 m blade from left to right through 180 degrees, between 0.2 and 0.4 of a second,
+/// for 40 damage. `thrust` holds it straight ahead between 0.5 and 0.7, for 25. Units have 100 hp.
+class Tables {
+ public:
+  Tables();
+
+  /// Changes every row that has the cells of `where`. There must be one.
+  Tables& set(const std::string& table, const std::string& where, const std::string& cells);
+  /// `moveset` is filled in if the table has it and `cells` does not.
+  Tables& add(const std::string& table, const std::string& cells);
+  Tables& remove(const std::string& table, const std::string& where);
+  Tables reversed() const;
+
+  /// It throws if the tables have problems.
+  pack::Pack pack() const;
+  /// As a user is shown them, less the folder.
+  Lines problems() const;
+
+ private:
+  pack::SourceTable& table_named(const std::string& name);
+
+  pack::Source source_;
+};
+
+/// It throws if there are problems.
+pack::Pack checked(pack::Source source);
+Lines problems_of(pack::Source source);
+pack::Pack builtin_pack();
+
+}  // namespace riposte::test
