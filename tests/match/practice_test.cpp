@@ -216,7 +216,7 @@ TEST_F(PracticeMatches, RefuseAGuestWhoNeverAcknowledgesEvents) {
   for (int i = 0; i < 256; ++i) tables.add("cues", "state=idle, time=0, name=noise");
   open(tables.pack(), 60);
   const client::Session& guest = join(1);
-  tick(64);
+  tick(63);  // Its opponent has one event, and it has 256 a tick.
   EXPECT_EQ(guest.status(), Status::playing);
   tick();
   EXPECT_EQ(guest.error_code(), ErrorCode::too_slow);
