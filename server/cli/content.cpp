@@ -66,6 +66,8 @@ Exit content_import(const std::string& source, const std::string& out, bool json
 Exit content_export(const std::string& content, const std::string& out, bool json) {
   if (ascii_lower(out).ends_with(".xlsx"))
     return refuse(out, {"workbooks cannot be written; give a folder for CSV files"});
+  if (ascii_lower(out).ends_with(".db"))
+    return refuse(out, {"export writes a folder of CSV files; `content import` writes SQLite"});
   return convert(content, out, json, import::write_folder);
 }
 

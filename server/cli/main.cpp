@@ -1,5 +1,6 @@
 #include <cstdlib>
 #include <functional>
+#include <set>
 
 #include <CLI/CLI.hpp>
 
@@ -9,6 +10,25 @@
 
 namespace riposte::cli {
 namespace {
+
+/// An empty word, as from an unset shell variable, must not pass for an option left out.
+std::string refuse_empty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
+
+/// CLI11 alone would read 030 as octal.
+CLI::Validator in_decimal() {
+  return {[](std::string& text) -> std::string {
+            if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos)
+              return in_quotes(text) + " is not a whole number";
+            text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+            return "";
+          },
+          ""};
+}
+
+std::string refuse_non_boolean(const std::string& text) {
+  const std::set<std::string> words{"true", "false", "yes", "no", "on", "off", "1", "0"};
+  return words.contains(ascii_lower(text)) ? "" : in_quotes(text) + " is not true or false";
+}
 
 /// Declares the commands and their flags, and runs the one that is chosen.
 class CommandLine {
@@ -47,10 +67,9 @@ class CommandLine {
   void add_json(CLI::App& to) { to.add_flag("--json", json_, "Report as JSON"); }
 
   CLI::Option* add_pack(CLI::App& to, const std::string& name) {
-    // An empty word, as from an unset shell variable, must not pass for the built-in pack.
     return to.add_option(name, content_, "A SQLite file or a folder of CSV tables; left out, the built-in pack")
         ->type_name("PACK")
-        ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+        ->check(refuse_empty);
   }
 
   void add_serve() {
@@ -58,18 +77,26 @@ class CommandLine {
                               [this] { return cli::serve(content_, server_); });
     add_pack(serve, "--content");
     serve.add_option("--bind", server_.bind, "The game port's address")->capture_default_str();
-    serve.add_option("--port", server_.port, "The game port; 0 picks a free one")->capture_default_str();
+    serve.add_option("--port", server_.port, "The game port; 0 picks a free one")
+        ->transform(in_decimal())
+        ->capture_default_str();
     serve.add_option("--admin-bind", server_.admin_bind, "The admin port's address")->capture_default_str();
-    serve.add_option("--admin-port", server_.admin_port, "The admin port; 0 picks a free one")->capture_default_str();
+    serve.add_option("--admin-port", server_.admin_port, "The admin port; 0 picks a free one")
+        ->transform(in_decimal())
+        ->capture_default_str();
     serve.add_option("--data", server_.data, "Recordings go to DIR/replays")
+        ->check(refuse_empty)
         ->type_name("DIR")
         ->default_str(server_.data.string());
     serve.add_option("--tick-rate", server_.tick_rate, "Ticks a second")
+        ->transform(in_decimal())
         ->check(CLI::Range(sim::min_tick_rate, sim::max_tick_rate))
         ->capture_default_str();
-    serve.add_flag_function(
-        "--practice,!--no-practice", [this](std::int64_t votes) { server_.practice = votes > 0; },
-        "Open a practice match to anyone who connects; by default, only on loopback");
+    serve
+        .add_flag_function(
+            "--practice,!--no-practice", [this](std::int64_t votes) { server_.practice = votes > 0; },
+            "Open a practice match to anyone who connects; by default, only on loopback")
+        ->check(refuse_non_boolean);
     for (CLI::Option* option : serve.get_options()) {
       if (option == serve.get_help_ptr()) continue;
       std::string variable = "RIPOSTE_" + option->get_lnames().front();
@@ -83,7 +110,10 @@ class CommandLine {
         command(app_, "bot", "Join a server with bots that fight", "bot ws://127.0.0.1:7777 --count 2 --seconds 10",
                 [this] { return cli::bot(bots_, json_); });
     bot.add_option("url", bots_.url, "ws://HOST:PORT")->required();
-    bot.add_option("--count", bots_.count, "How many bots")->check(CLI::Range(1, lab::max_bots))->capture_default_str();
+    bot.add_option("--count", bots_.count, "How many bots")
+        ->transform(in_decimal())
+        ->check(CLI::Range(1, lab::max_bots))
+        ->capture_default_str();
     bot.add_option("--seconds", bots_.seconds, "How long they play")
         ->check([](const std::string& text) {
           const auto seconds = parse_decimal(text);
@@ -103,7 +133,7 @@ class CommandLine {
                 "run duel.json --record duel.rpl", [this] { return cli::run(file_, content_, out_, quiet_); });
     run.add_option("scenario", file_, "A scenario's JSON file")->required();
     add_pack(run, "--content");
-    run.add_option("--record", out_, "Record the match to this file")->type_name("FILE");
+    run.add_option("--record", out_, "Record the match to this file")->check(refuse_empty)->type_name("FILE");
     run.add_flag("--quiet", quiet_, "Print the end line only");
     run.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
   }
@@ -130,14 +160,14 @@ class CommandLine {
         command(content, "import", "Check tables, and store them as a SQLite pack",
                 "content import my-pack --out my-pack.db", [this] { return content_import(content_, out_, json_); });
     add_pack(import, "source")->description("A folder of CSV tables, or another SQLite pack")->required();
-    import.add_option("--out", out_, "The pack to write")->type_name("PACK.db")->required();
+    import.add_option("--out", out_, "The pack to write")->check(refuse_empty)->type_name("PACK.db")->required();
     add_json(import);
 
     CLI::App& exporting =
         command(content, "export", "Write a pack as a folder of CSV tables", "content export --out my-pack",
                 [this] { return content_export(content_, out_, json_); });
     add_pack(exporting, "pack");
-    exporting.add_option("--out", out_, "The folder to write")->type_name("DIR")->required();
+    exporting.add_option("--out", out_, "The folder to write")->check(refuse_empty)->type_name("DIR")->required();
     add_json(exporting);
 
     CLI::App& check = command(content, "check", "List every error in a pack, or give its hash", "content check my-pack",

@@ -6,11 +6,6 @@
 namespace riposte::cli {
 
 Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet) {
-  for (const std::string& input : {scenario, content}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(record, input, missing))
-      return refuse(record, {"is an input, so it cannot take the recording"});
-  }
   auto pack = open_pack(content);
   if (!pack) return Exit::bad_input;
   const auto script = lab::read_scenario(scenario, *std::move(pack));

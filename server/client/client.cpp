@@ -31,12 +31,15 @@ Result<Client> Client::connect(std::string_view url, const wire::Join& join) {
 
 bool Client::poll() {
   // One piece of the loop's work at a time, so that a backlog waits in the socket and cannot overfill the mailbox.
-  do {
-    while (const auto message = link_->connection->receive()) {
+  for (;;) {
+    const auto message = link_->connection->receive();
+    if (message) {
       bytes_received_ += message->size();
       if (session_.receive(*message)) return true;
+    } else if (!link_->loop.poll_one()) {
+      break;
     }
-  } while (link_->loop.poll_one());
+  }
   if (const auto stop = link_->connection->stopped()) session_.fail(stop->reason);
   if (session_.is_over()) {
     link_->connection->close();

@@ -27,7 +27,7 @@ constexpr auto root_guesses = [] {
 
 /// The whole part of the root, by Newton's method from above. `value` must not be 0.
 std::uint64_t whole_root(std::uint64_t value) {
-  const int spare = std::countl_zero(value) & ~1;
+  const int spare = std::countl_zero(value) & 62;
   const std::uint64_t scaled = value << spare;
   std::uint64_t estimate = std::uint64_t{root_guesses.at(scaled >> 56)} << 24;
   estimate = (estimate + scaled / estimate) / 2;

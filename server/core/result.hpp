@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
-#include <variant>
+
+#include "core/ensure.hpp"
 
 namespace riposte {
 
@@ -18,19 +20,25 @@ struct Done {};
 template <class T = Done, class E = Error>
 class [[nodiscard]] Result {
  public:
-  Result(T value) : outcome_(std::in_place_index<0>, std::move(value)) {}
-  Result(E error) : outcome_(std::in_place_index<1>, std::move(error)) {}
+  Result(T value) : value_(std::move(value)) {}
+  Result(E error) : error_(std::move(error)) {}
 
-  explicit operator bool() const { return outcome_.index() == 0; }
-  T& operator*() & { return std::get<0>(outcome_); }
-  T&& operator*() && { return std::get<0>(std::move(outcome_)); }
-  const T& operator*() const& { return std::get<0>(outcome_); }
+  explicit operator bool() const { return value_.has_value(); }
+  T& operator*() & { return checked(value_); }
+  T&& operator*() && { return std::move(checked(value_)); }
+  const T& operator*() const& { return checked(value_); }
   T* operator->() { return &**this; }
   const T* operator->() const { return &**this; }
-  const E& error() const { return std::get<1>(outcome_); }
+  const E& error() const { return error_; }
 
  private:
-  std::variant<T, E> outcome_;
+  static auto& checked(auto& value) {
+    if (!value) throw Bug("a result is checked before it is used");
+    return *value;
+  }
+
+  std::optional<T> value_;
+  E error_{};
 };
 
 }  // namespace riposte

@@ -5,15 +5,17 @@
 namespace riposte::host {
 
 void Archive::submit(match::Recorded recorded) {
-  if (backlog_bytes_ > max_archive_backlog_bytes) {
-    return worker_.loop().post([this, match = recorded.match] {
-      if (files_.contains(match)) abandon(match, "the disk cannot keep up");
-    });
-  }
+  if (backlog_bytes_ > max_archive_backlog_bytes) return cut_short(recorded.match, "the disk cannot keep up");
   backlog_bytes_ += recorded.block.bytes.size();
   worker_.loop().post([this, recorded = std::move(recorded)] {
     write(recorded);
     backlog_bytes_ -= recorded.block.bytes.size();
+  });
+}
+
+void Archive::cut_short(const std::string& match, const char* cause) {
+  worker_.loop().post([this, match, cause] {
+    if (files_.contains(match)) abandon(match, cause);
   });
 }
 

@@ -19,8 +19,10 @@ class Archive {
  public:
   explicit Archive(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  /// From any thread.
+  // From any thread.
   void submit(match::Recorded recorded);
+  /// Closes a match's file after the blocks already submitted, with no ending.
+  void cut_short(const std::string& match, const char* cause);
 
   /// Returns once all that was submitted is written.
   void finish() { worker_.finish(); }

@@ -30,10 +30,10 @@ void PracticeRunner::guarded(Work work) {
     work();
   } catch (const std::exception& fault) {
     spdlog::error("the practice match failed, and will start afresh: {}", fault.what());
-    for (const auto& [client, connection] : connections_) {
+    practice_.abandon(output_);
+
+    for (const auto& [client, connection] : connections_)
       output_.send(client, wire::Refusal{wire::ErrorCode::internal, "the match failed"});
-    }
-    practice_ = match::Practice(content_, draw_identity);
   }
   carry_out();
 }
@@ -102,8 +102,10 @@ void PracticeRunner::carry_out() {
     connections_.erase(connection);
   }
   for (match::Recorded& recorded : output_.blocks) archive_.submit(std::move(recorded));
+  for (const std::string& match : output_.abandoned) archive_.cut_short(match, "it failed");
   output_.letters.clear();
   output_.blocks.clear();
+  output_.abandoned.clear();
 }
 
 }  // namespace riposte::host

@@ -45,7 +45,7 @@ Result<> prepare(const std::filesystem::path& folder) {
 struct Server::Parts {
   explicit Parts(const std::filesystem::path& replays) : archive(replays) {}
 
-  void admit(std::shared_ptr<net::Connection> connection) {
+  void admit(const std::shared_ptr<net::Connection>& connection) {
     if (runner && !stopping) return worker.loop().post([this, connection] { runner->adopt(connection); });
     const char* reason = stopping ? "the server is shutting down" : "this server has no practice match";
     connection->send(wire::encode(wire::Refusal{wire::ErrorCode::no_such_match, reason}));
@@ -69,9 +69,7 @@ Server::~Server() = default;
 Result<std::unique_ptr<Server>> Server::open(const Options& options, pack::Pack pack) {
   const std::filesystem::path replays = options.data / "replays";
   auto parts = std::make_unique<Parts>(replays);
-  const auto admit = [&parts = *parts](std::shared_ptr<net::Connection> connection) {
-    parts.admit(std::move(connection));
-  };
+  const auto admit = [&parts = *parts](const std::shared_ptr<net::Connection>& connection) { parts.admit(connection); };
   auto game =
       listen(parts->sockets, "game", options.bind, options.port, {answer, admit, wire::max_client_message_bytes});
   if (!game) return game.error();

@@ -46,6 +46,15 @@ void refuse_if_table(const fs::path& file, const std::set<fs::path>& files, pack
   source.tables.push_back({.file = file.string(), .name = table_name(file), .incomplete = true});
 }
 
+/// The file that already holds a table, in whatever case it is named, or else the usual one.
+fs::path file_for(const fs::path& folder, const std::string& table) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (ascii_lower(entry->path().filename().string()) == table + ".csv") return entry->path();
+  }
+  return folder / (table + ".csv");
+}
+
 }  // namespace
 
 pack::Source read_folder(const fs::path& folder) {
@@ -76,7 +85,7 @@ Result<> write_folder(const pack::Pack& pack, const fs::path& folder) {
   std::vector<std::pair<fs::path, fs::path>> drafts;
   for (const pack::SourceTable& table : pack.to_tables()) {
     if (error) break;
-    drafts.emplace_back(folder / fmt::format(".{}.csv.new", table.name), folder / (table.name + ".csv"));
+    drafts.emplace_back(folder / fmt::format(".{}.csv.new", table.name), file_for(folder, table.name));
     std::ofstream file(drafts.back().first, std::ios::binary);
     file << write_csv(table);
     file.close();

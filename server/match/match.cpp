@@ -16,13 +16,12 @@ Match::Match(std::shared_ptr<const replay::Content> content, Identity identity, 
 
 void Match::seat(ClientId client, std::vector<sim::Spawn> party, Output& output) {
   const int tick_rate = content_->definitions.tick_rate;
-  output.send(client,
-              wire::Welcome{.epoch = epoch_,
-                            .match = id_,
-                            .tick_rate = static_cast<std::uint16_t>(tick_rate),
-                            .snapshot_interval = static_cast<std::uint16_t>(replay::snapshot_interval(tick_rate)),
-                            .seat = party.front().seat,
-                            .description = content_->description});
+  const wire::Welcome welcome{.epoch = epoch_,
+                              .match = id_,
+                              .tick_rate = static_cast<std::uint16_t>(tick_rate),
+                              .snapshot_interval = static_cast<std::uint16_t>(replay::snapshot_interval(tick_rate)),
+                              .seat = party.front().seat};
+  output.letters.push_back({client, wire::encode_welcome(welcome, content_->encoded_description)});
   Seat seat{.inputs = InputQueue(tick_rate)};
   for (sim::Spawn& spawn : party) {
     spawn.id = last_id_ = UnitId{number(last_id_) + 1};
@@ -68,6 +67,12 @@ void Match::end(Output& output) {
   if (!is_snapshot_due()) send_snapshots(output);
   recorder_.close(world_);
   pass_on_blocks(output);
+}
+
+void Match::salvage(Output& output) {
+  recorder_.flush();
+  pass_on_blocks(output);
+  output.abandoned.push_back(id_);
 }
 
 bool Match::is_snapshot_due() const {

@@ -43,6 +43,9 @@ class Match {
   /// Sends what its clients have not seen yet, and closes the recording. Nothing may be called after.
   void end(Output& output);
 
+  /// After a fault: gives up the recording of every tick that finished, with no ending. Nothing may be called after.
+  void salvage(Output& output);
+
  private:
   struct Seat {
     std::vector<UnitId> party;  ///< The first is the client's own.

@@ -28,6 +28,7 @@ struct Recorded {
 struct Output {
   std::vector<Letter> letters;
   std::vector<Recorded> blocks;
+  std::vector<std::string> abandoned;  ///< Matches that have no blocks after these, and no ending.
 
   void send(ClientId client, const wire::ServerMessage& message) {
     std::string parting;

@@ -136,6 +136,13 @@ void Practice::close(const std::string& reason, Output& output) {
   guests_.clear();
 }
 
+void Practice::abandon(Output& output) {
+  if (match_) match_->salvage(output);
+  match_.reset();
+
+  guests_.clear();
+}
+
 void Practice::end_match(Output& output) {
   if (match_) match_->end(output);
   match_.reset();

@@ -30,6 +30,9 @@ class Practice {
   /// Closes the recording, and says goodbye to every guest.
   void close(const std::string& reason, Output& output);
 
+  /// After a fault: forgets every guest, and keeps what was recorded. The next guest starts a new match.
+  void abandon(Output& output);
+
   /// Null until the first guest comes.
   const Match* match() const { return match_.get(); }
 

@@ -36,6 +36,15 @@ Bytes frame(const Block& block, Compressor& compressor) {
   return framed;
 }
 
+/// Whether replacing `path` would lose something other than a recording.
+bool holds_something_else(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent) || std::filesystem::is_empty(path, absent)) return false;
+  std::array<std::uint8_t, signature.size()> start{};
+  const std::unique_ptr<std::FILE, Release> file(std::fopen(path.c_str(), "rbe"));
+  return !file || std::fread(start.data(), 1, start.size(), file.get()) != start.size() || start != signature;
+}
+
 Error cannot_write(const std::filesystem::path& path) {
   const std::string cause = pack::last_system_error();
   return {fmt::format("{}: cannot be written: {}", path.string(), cause)};
@@ -43,7 +52,7 @@ Error cannot_write(const std::filesystem::path& path) {
 
 }  // namespace
 
-// Each write is flushed and checked, so closing has nothing left to report.
+// Each write is unbuffered and checked, so closing has nothing left to report.
 void Release::operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 void Release::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
 void Release::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDCtx(context); }
@@ -60,9 +69,12 @@ void Compressor::append_compressed(ByteView bytes, Bytes& out) {
 }
 
 Result<BlockWriter> BlockWriter::create(const std::filesystem::path& path, Existing existing) {
+  if (holds_something_else(path)) return Error{path.string() + ": is not a recording, so it is not replaced"};
   std::FILE* file = std::fopen(path.c_str(), existing == Existing::replace ? "wbe" : "wbxe");
   if (file == nullptr) return cannot_write(path);
   BlockWriter writer(path, file);
+  // Each block is one write. With no buffer, nothing of a failed one is left to be written on closing.
+  if (std::setvbuf(file, nullptr, _IONBF, 0) != 0) return cannot_write(path);
   Bytes start(signature.begin(), signature.end());
   put_little_endian(start, format_version);
   if (auto written = writer.write(start); !written) return written.error();
@@ -70,8 +82,11 @@ Result<BlockWriter> BlockWriter::create(const std::filesystem::path& path, Exist
 }
 
 Result<> BlockWriter::write(ByteView bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) {
-    return cannot_write(path_);
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    Error failure = cannot_write(path_);
+    if (ftruncate(fileno(file_.get()), static_cast<off_t>(size_)) != 0)
+      failure.message += "; it may end in part of a block";
+    return failure;
   }
   size_ += bytes.size();
   return Done{};

@@ -34,7 +34,7 @@ class BlockWriter {
  public:
   enum class Existing : std::uint8_t { replace, refuse };
 
-  /// Errors name the file.
+  /// Only a recording is ever replaced. Errors name the file.
   static Result<BlockWriter> create(const std::filesystem::path& path, Existing existing);
 
   /// When it returns, the block is with the system, and outlives this process. An ending block is followed by the

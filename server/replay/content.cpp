@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pack/compile.hpp"
+#include "wire/messages.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -78,7 +79,9 @@ wire::Description describe(const pack::Pack& pack, const sim::Definitions& defin
 std::shared_ptr<const Content> make_content(pack::Pack pack, int tick_rate) {
   sim::Definitions definitions = pack::compile(pack, tick_rate);
   wire::Description description = describe(pack, definitions);
-  return std::make_shared<const Content>(Content{std::move(pack), std::move(definitions), std::move(description)});
+  Bytes encoded = wire::encode_description(description);
+  return std::make_shared<const Content>(
+      Content{std::move(pack), std::move(definitions), std::move(description), std::move(encoded)});
 }
 
 }  // namespace riposte::replay

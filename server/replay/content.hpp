@@ -13,6 +13,7 @@ struct Content {
   pack::Pack pack;
   sim::Definitions definitions;
   wire::Description description;
+  Bytes encoded_description;
 };
 
 /// `tick_rate` must be within the simulation's limits.

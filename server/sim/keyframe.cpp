@@ -39,12 +39,13 @@ bool assign(Record& record, std::uint64_t code, std::int64_t value) {
 
 template <class Record>
 bool take_record(ByteView& in, Record& record) {
-  while (const auto code = take_varint(in)) {
+  for (;;) {
+    const auto code = take_varint(in);
+    if (!code) return false;
     if (*code == 0) return true;
     const auto value = take_varint(in);
     if (!value || !assign(record, *code, unzigzag(*value))) return false;
   }
-  return false;
 }
 
 bool take_list(ByteView& in, std::uint64_t tag, World& world) {

@@ -49,11 +49,11 @@ Fixed fall(const Turn& turn, Unit& unit) {
   return (before + unit.rise) / (2 * std::int64_t{turn.definitions.tick_rate});
 }
 
-void keep_in_world(Unit& unit) {
+void keep_in_world(Unit& unit, bool is_lifted) {
   Vec3& at = unit.position;
   at = {std::clamp(at.x, -world_reach, world_reach), std::clamp(at.y, zero, world_reach),
         std::clamp(at.z, -world_reach, world_reach)};
-  if (unit.rise < zero && at.y < landing_slack) at.y = zero;
+  if (!is_lifted && at.y < landing_slack) at.y = zero;
   unit.airborne = at.y > zero;
   if (!unit.airborne) unit.rise = zero;
 }
@@ -72,7 +72,7 @@ void move(const Turn& turn) {
     } else if (unit.airborne) {
       unit.position.y += fall(turn, unit);
     }
-    keep_in_world(unit);
+    keep_in_world(unit, carry.offset.y > zero || unit.rise > zero);
     turn.footing_of(unit).path.to = unit.position;
   }
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -23,7 +22,8 @@ class BitWriter {
   }
   void number(std::uint64_t value, int order) {
     const std::uint64_t code = value + (std::uint64_t{1} << order);
-    const int width = 63 - std::countl_zero(code);
+    int width = order;
+    while (code >> width > 1) ++width;
     bits(std::uint64_t{1} << (width - order), width - order + 1);
     bits(code - (std::uint64_t{1} << width), width);
   }

@@ -125,6 +125,11 @@ using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Unknown>
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);
 
+/// A large pack's description is slow to encode, so that is done once, and each Welcome takes a copy of the bytes in
+/// place of its own `description`.
+Bytes encode_description(const Description& description);
+Bytes encode_welcome(const Welcome& welcome, ByteView description);
+
 // Any bytes, at any alignment, are safe.
 Result<ClientMessage> decode_client_message(ByteView bytes);
 Result<ServerMessage> decode_server_message(ByteView bytes);

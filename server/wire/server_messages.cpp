@@ -8,11 +8,12 @@ namespace {
 
 static_assert(number(proto::ErrorCode::MAX) == number(ErrorCode::internal));
 
-Offset<proto::Welcome> put_body(Builder& b, const Welcome& w) {
-  const auto match = put(b, w.match);
-  return proto::CreateWelcome(b, w.version, w.epoch, match, w.tick_rate, w.snapshot_interval, w.seat,
-                              put(b, w.description));
+Offset<proto::Welcome> put_welcome(Builder& b, const Welcome& w, Offset<proto::Description> description) {
+  return proto::CreateWelcome(b, w.version, w.epoch, put(b, w.match), w.tick_rate, w.snapshot_interval, w.seat,
+                              description);
 }
+
+Offset<proto::Welcome> put_body(Builder& b, const Welcome& w) { return put_welcome(b, w, put(b, w.description)); }
 
 Offset<proto::Snapshot> put_body(Builder& b, const Snapshot& s) {
   const auto units = put(b, s.units);
@@ -61,6 +62,22 @@ Snapshot get_snapshot(const proto::Snapshot& s) {
 Bytes encode(const ServerMessage& message) {
   Builder builder;
   return std::visit([&](const auto& body) { return finish_message(builder, put_body(builder, body)); }, message);
+}
+
+Bytes encode_description(const Description& description) {
+  Builder builder;
+  return finish(builder, put(builder, description));
+}
+
+Bytes encode_welcome(const Welcome& welcome, ByteView description) {
+  // A FlatBuffer's offsets are all relative, so a whole one can lie inside another, as a table that the outer points
+  // to.
+  constexpr std::size_t room_for_the_rest = 1024;
+  Builder builder(description.size() + room_for_the_rest);
+  builder.PreAlign(description.size(), alignof(std::uint64_t));
+  builder.PushBytes(description.data(), description.size());
+  const Offset<proto::Description> table(builder.GetSize() - little_endian_at<flatbuffers::uoffset_t>(description, 0));
+  return finish_message(builder, put_welcome(builder, welcome, table));
 }
 
 Result<ServerMessage> decode_server_message(ByteView bytes) {

@@ -109,7 +109,13 @@ TEST_F(Commands, BadUsageExitsTwoWithTheCause) {
       {{"run", scenario, "--content", "missing"}, "missing: No such file"},
       {{"run", scenario, "--content", ""}, "the path is empty"},
       {{"run", scenario, "--content", pack, "--record", "no/such/folder.rpl"}, "cannot be written"},
-      {{"run", scenario, "--content", pack, "--record", scenario}, "is an input"},
+      {{"run", scenario, "--content", pack, "--record", scenario}, "is not a recording, so it is not replaced"},
+      {{"run", scenario, "--content", pack, "--record", pack + "/skills.csv"}, "is not a recording"},
+      {{"run", scenario, "--content", pack, "--record", ""}, "the path is empty"},
+      {{"content", "import", pack, "--out", ""}, "the path is empty"},
+      {{"content", "export", "--out", "pack.db"}, "`content import` writes SQLite"},
+      {{"serve", "--tick-rate", "0300"}, "300 not in range"},
+      {{"serve", "--port", "-1"}, "is not a whole number"},
       {{"replay", "verify", scenario}, "is not a Riposte recording"},
       {{"replay", "verify", pack}, "has no recordings"},
       {{"serve", "--port", "70000"}, "--port"},
@@ -144,6 +150,12 @@ TEST_P(Signals, CloseTheRecordingOfAMatchThatBotsFoughtInAndExitZero) {
 }
 
 INSTANTIATE_TEST_SUITE_P(IntAndTerm, Signals, testing::Values(SIGINT, SIGTERM));
+
+TEST_F(Commands, ABadVariableIsNamedByItsOption) {
+  const Finished finished = Process({"serve"}, {"RIPOSTE_PRACTICE=banana"}).wait();
+  EXPECT_EQ(finished.exit, 2);
+  EXPECT_THAT(finished.err, HasSubstr(R"(--practice: "banana" is not true or false)"));
+}
 
 TEST_F(Commands, BotsThatCannotJoinSayWhy) {
   Process server({"serve", "--port", "0", "--admin-port", "0"}, {"RIPOSTE_PRACTICE=false"});

@@ -70,7 +70,7 @@ TEST(Csv, KeepsFormulasAsTextThroughASpreadsheet) {
 
 TEST(Folders, ExportAndReadBackToTheSameHash) {
   const TempFolder folder;
-  write_text(folder / "cues.csv", "moveset,state,time,name\nleft,over,0,x\n");
+  write_text(folder / "Cues.CSV", "moveset,state,time,name\nleft,over,0,x\n");
   const pack::Pack pack = Tables().set("units", "id=red", "name==剑\n\"x\", client_图标=+1 sword").pack();
   ASSERT_TRUE(import::write_folder(pack, folder.path()));
   EXPECT_EQ(checked(import::read_folder(folder.path())).hash(), pack.hash());

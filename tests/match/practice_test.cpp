@@ -114,6 +114,17 @@ TEST_F(PracticeMatches, DoNotTickWhileEmptyAndHaveRecordedAllThatHappened) {
   EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{8});
 }
 
+TEST_F(PracticeMatches, KeepEveryFinishedTickOfAMatchThatFailsAndStartAfresh) {
+  join(1);
+  tick(20);
+  practice->abandon(output);
+  EXPECT_EQ(output.abandoned, Lines{"m1"});
+  EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{20});
+  const client::Session& next = join(2);
+  EXPECT_EQ(next.welcome().match, "m2");
+  EXPECT_EQ(next.description(), content->description);
+}
+
 TEST_F(PracticeMatches, LeaveNothingOfAGuestWhoGoesBeforeTheFirstTick) {
   join(1);
   practice->drop(ClientId{1});
@@ -220,6 +231,7 @@ TEST_F(PracticeMatches, RefuseAGuestWhoNeverAcknowledgesEvents) {
   EXPECT_EQ(guest.status(), Status::playing);
   tick();
   EXPECT_EQ(guest.error_code(), ErrorCode::too_slow);
+  tick();
   EXPECT_TRUE(practice->is_idle());
 }
 

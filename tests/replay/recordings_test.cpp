@@ -1,6 +1,9 @@
 #include "support/recordings.hpp"
 
+#include <csignal>
+
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include "lab/play.hpp"
 #include "replay/reader.hpp"
@@ -139,6 +142,20 @@ TEST_F(Recordings, CutInsideABlockGiveAllBeforeIt) {
   const replay::Verification result = replay::verify(file);
   EXPECT_EQ(result.verdict, Verdict::damaged);
   EXPECT_THAT(result.message, testing::EndsWith("is cut short; the last good tick is 29"));
+}
+
+TEST_F(Recordings, ThatRunOutOfDiskEndAtAWholeBlock) {
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit tight{std::filesystem::file_size(file) - 500, limit.rlim_max};
+  const lab::Scenario script = scenario();
+  ASSERT_NE(std::signal(SIGXFSZ, SIG_IGN), SIG_ERR);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  const auto played = lab::play(script, {.recording = file});
+  setrlimit(RLIMIT_FSIZE, &limit);
+  ASSERT_FALSE(played);
+  EXPECT_THAT(played.error().message, HasSubstr("cannot be written: File too large"));
+  EXPECT_EQ(replay::verify(file).verdict, Verdict::unfinished);
 }
 
 TEST_F(Recordings, WithABlockMissingAreDamaged) {

@@ -72,6 +72,12 @@ TEST_F(Motions, TurnGravityOffWhileTheyLift) {
   EXPECT_EQ(outcome.states("a").at(2), "31 recoil");
 }
 
+TEST_F(Motions, ThatCancelOutLeaveTheUnitOnTheGround) {
+  tables.add("motions", "state=roll, closes=0.3, y=0.1").add("motions", "state=roll, opens=0.3, closes=0.6, y=0.1");
+  tables.add("motions", "state=roll, opens=0.6, y=-0.2").add("transitions", "state=idle, trigger=fall, target=recoil");
+  EXPECT_EQ(press(1, "a", "roll").play().states("a"), (Lines{"1 roll", "30 idle"}));
+}
+
 TEST_F(Cues, MarkedAlwaysFireWhenTheStateIsLeftEarly) {
   tables.add("cues", "state=slash, time=0.05, name=trail_on, always=1")
       .add("cues", "state=slash, time=0.3, name=whoosh");

@@ -35,7 +35,7 @@ TEST_F(Time, SkillSpeedAppliesOnlyInAStateWithASlot) {
 
 TEST_F(Time, AWindowIsOpenToItsLastTickAndNotAfter) {
   press(10, "a", "attack");
-  const Outcome in_time = Fight(*this).press(21, "a", "roll").play();
+  const Outcome in_time = copy().press(21, "a", "roll").play();
   EXPECT_EQ(in_time.states("a"), (Lines{"10 slash", "21 roll", "50 idle"}));
   EXPECT_EQ(in_time.hits(), Lines{});
   EXPECT_EQ(press(22, "a", "roll").play().states("a"), (Lines{"10 slash", "69 idle"}));
@@ -106,9 +106,9 @@ TEST_F(Transitions, OwnRowsHideGroupRowsWhichHideStarRowsButOnlyWhileOpen) {
   tables.add("transitions", "state=@attack, trigger=press:x, closes=0.4, target=recoil, priority=5");
   tables.add("transitions", "state=*, trigger=press:x, target=burst, priority=9");
   press(1, "a", "thrust");
-  EXPECT_EQ(Fight(*this).press(12, "a", "x").play().states("a").at(1), "12 roll");
-  EXPECT_EQ(Fight(*this).press(13, "a", "x").play().states("a").at(1), "13 recoil");
-  EXPECT_EQ(Fight(*this).press(25, "a", "x").play().states("a").at(1), "25 burst");
+  EXPECT_EQ(copy().press(12, "a", "x").play().states("a").at(1), "12 roll");
+  EXPECT_EQ(copy().press(13, "a", "x").play().states("a").at(1), "13 recoil");
+  EXPECT_EQ(copy().press(25, "a", "x").play().states("a").at(1), "25 burst");
 }
 
 TEST_F(Transitions, StayHidesAndThenCountsAsNoRow) {
@@ -143,7 +143,7 @@ TEST_F(Transitions, OnEndIsNeverRefusedButAnEmptySlotDealsNoHits) {
 
 TEST_F(Buffering, APressLastsItsOwnTickAndSixMore) {
   press(10, "a", "attack");
-  const Outcome reached = Fight(*this).press(52, "a", "attack").play();
+  const Outcome reached = copy().press(52, "a", "attack").play();
   EXPECT_EQ(reached.states("a"), (Lines{"10 slash", "58 thrust", "117 idle"}));
   EXPECT_EQ(reached.hits(), (Lines{"26 a>b 40", "88 a>b 25"}));
   EXPECT_EQ(press(51, "a", "attack").play().states("a"), (Lines{"10 slash", "69 idle"}));

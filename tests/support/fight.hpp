@@ -62,6 +62,9 @@ struct Fight {
   std::string more;  ///< Further keys, as JSON.
   Lines inputs;
 
+  /// For trying one more input on the side.
+  Fight copy() const { return *this; }
+
   Fight& press(int tick, const std::string& unit, const std::string& button);
   Fight& hold(int tick, const std::string& unit, const std::string& button);
   Fight& release(int tick, const std::string& unit, const std::string& button);
