@@ -1,9 +1,10 @@
 -- A pack's schema as it is today. A test holds it equal to the result of migrations/pack, and to the description
--- of the tables in server/pack/tables.cpp. docs/tables.md says what each column means.
+-- of the tables in server/pack/tables_*.cpp. docs/tables.md says what each column means.
 --
 -- Numbers are read as decimals with four places. A table may also have TEXT columns named client_...
 -- Foreign keys are deferred, since movesets and states refer to each other. Where a cell is either a state or a
--- reserved word, a generated column carries its foreign key.
+-- reserved word, a generated column carries its foreign key. Tracks, curves, routes, slots and buttons have no row of
+-- their own to refer to, so those are checked when the pack is read.
 
 PRAGMA application_id = 0x5249504B;
 
@@ -14,25 +15,40 @@ CREATE TABLE settings (
 ) STRICT;
 
 CREATE TABLE attributes (
-  id              TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
-  hp              INTEGER NOT NULL CHECK (hp BETWEEN 1 AND 1e9),
-  phy_atk         REAL NOT NULL DEFAULT 0 CHECK (phy_atk BETWEEN 0 AND 1e9),
-  phy_def         REAL NOT NULL DEFAULT 0 CHECK (phy_def BETWEEN -1e9 AND 1e9),
-  magic_atk       REAL NOT NULL DEFAULT 0 CHECK (magic_atk BETWEEN 0 AND 1e9),
-  magic_def       REAL NOT NULL DEFAULT 0 CHECK (magic_def BETWEEN -1e9 AND 1e9),
-  crit_rate       REAL NOT NULL DEFAULT 0 CHECK (crit_rate BETWEEN 0 AND 100),
-  crit_multiplier REAL NOT NULL DEFAULT 1.5 CHECK (crit_multiplier BETWEEN 0 AND 1000),
-  skill_speed     REAL NOT NULL DEFAULT 1 CHECK (skill_speed BETWEEN 0.0001 AND 1000),
-  move_speed      REAL NOT NULL DEFAULT 5 CHECK (move_speed BETWEEN 0 AND 1000)
+  id               TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  hp               INTEGER NOT NULL CHECK (hp BETWEEN 1 AND 1e9),
+  phy_atk          REAL NOT NULL DEFAULT 0 CHECK (phy_atk BETWEEN 0 AND 1e9),
+  phy_def          REAL NOT NULL DEFAULT 0 CHECK (phy_def BETWEEN -1e9 AND 1e9),
+  magic_atk        REAL NOT NULL DEFAULT 0 CHECK (magic_atk BETWEEN 0 AND 1e9),
+  magic_def        REAL NOT NULL DEFAULT 0 CHECK (magic_def BETWEEN -1e9 AND 1e9),
+  crit_rate        REAL NOT NULL DEFAULT 0 CHECK (crit_rate BETWEEN 0 AND 100),
+  crit_multiplier  REAL NOT NULL DEFAULT 1.5 CHECK (crit_multiplier BETWEEN 0 AND 1000),
+  skill_speed      REAL NOT NULL DEFAULT 1 CHECK (skill_speed BETWEEN 0.0001 AND 1000),
+  move_speed       REAL NOT NULL DEFAULT 5 CHECK (move_speed BETWEEN 0 AND 1000),
+  attack_speed     REAL NOT NULL DEFAULT 1 CHECK (attack_speed BETWEEN 0.0001 AND 1000),
+  cast_speed       REAL NOT NULL DEFAULT 1 CHECK (cast_speed BETWEEN 0.0001 AND 1000),
+  acceleration     REAL CHECK (acceleration BETWEEN 0 AND 10000),
+  air_acceleration REAL CHECK (air_acceleration BETWEEN 0 AND 10000),
+  air_jumps        INTEGER NOT NULL DEFAULT 0 CHECK (air_jumps BETWEEN 0 AND 100),
+  poise            INTEGER NOT NULL DEFAULT 0 CHECK (poise BETWEEN 0 AND 1e9),
+  poise_recovery   REAL NOT NULL DEFAULT 3 CHECK (poise_recovery BETWEEN 0.0001 AND 3600),
+  guard_points     INTEGER NOT NULL DEFAULT 0 CHECK (guard_points BETWEEN 0 AND 1e9),
+  guard_recovery   REAL NOT NULL DEFAULT 3 CHECK (guard_recovery BETWEEN 0.0001 AND 3600),
+  mass             REAL NOT NULL DEFAULT 1 CHECK (mass BETWEEN 0.0001 AND 1e6)
 ) STRICT;
 
 CREATE TABLE units (
-  id         TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
-  name       TEXT,
-  attributes TEXT NOT NULL REFERENCES attributes DEFERRABLE INITIALLY DEFERRED,
-  moveset    TEXT NOT NULL REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
-  radius     REAL NOT NULL DEFAULT 0.4 CHECK (radius BETWEEN 0.0001 AND 50),
-  height     REAL NOT NULL DEFAULT 1.8 CHECK (height BETWEEN 0.0001 AND 100),
+  id            TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  name          TEXT,
+  attributes    TEXT NOT NULL REFERENCES attributes DEFERRABLE INITIALLY DEFERRED,
+  moveset       TEXT NOT NULL REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
+  radius        REAL NOT NULL DEFAULT 0.4 CHECK (radius BETWEEN 0.0001 AND 50),
+  height        REAL NOT NULL DEFAULT 1.8 CHECK (height BETWEEN 0.0001 AND 100),
+  kind          TEXT NOT NULL DEFAULT 'hero' CHECK (kind IN ('hero', 'minion', 'elite', 'boss')),
+  ai            TEXT NOT NULL DEFAULT 'simple',
+  step_height   REAL NOT NULL DEFAULT 0.35 CHECK (step_height BETWEEN 0 AND 100),
+  mantle_height REAL NOT NULL DEFAULT 2 CHECK (mantle_height BETWEEN 0 AND 100),
+  ai_ref        TEXT AS (nullif(ai, 'simple')) REFERENCES ai DEFERRABLE INITIALLY DEFERRED,
   CHECK (height >= 2 * radius)
 ) STRICT;
 
@@ -42,7 +58,8 @@ CREATE TABLE skills (
   phy_damage   REAL NOT NULL DEFAULT 0 CHECK (phy_damage BETWEEN -1e9 AND 1e9),
   magic_damage REAL NOT NULL DEFAULT 0 CHECK (magic_damage BETWEEN 0 AND 1e9),
   atk_scale    REAL NOT NULL DEFAULT 1 CHECK (atk_scale BETWEEN 0 AND 1000),
-  hit_max      INTEGER CHECK (hit_max BETWEEN 1 AND 1e9)
+  hit_max      INTEGER CHECK (hit_max BETWEEN 1 AND 1e9),
+  range        REAL CHECK (range BETWEEN 0 AND 1000)
 ) STRICT;
 
 CREATE TABLE unit_skills (
@@ -53,22 +70,35 @@ CREATE TABLE unit_skills (
 ) STRICT;
 
 CREATE TABLE movesets (
-  id      TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
-  initial TEXT NOT NULL,
+  id              TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  initial         TEXT NOT NULL,
+  lock_button     TEXT,
+  next_button     TEXT,
+  previous_button TEXT,
+  lock_range      REAL NOT NULL DEFAULT 15 CHECK (lock_range BETWEEN 0 AND 1000),
   FOREIGN KEY (id, initial) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE TABLE states (
-  moveset    TEXT NOT NULL REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
-  id         TEXT NOT NULL CHECK (id NOT IN ('', '*', 'loop', 'stay')),
-  duration   REAL NOT NULL CHECK (duration BETWEEN 0.0001 AND 3600),
-  on_end     TEXT NOT NULL DEFAULT 'loop',
-  slot       TEXT,
-  groups     TEXT,
-  move       REAL NOT NULL DEFAULT 0 CHECK (move BETWEEN 0 AND 100),
-  turn       REAL NOT NULL DEFAULT 0 CHECK (turn BETWEEN 0 AND 1e6),
-  animation  TEXT,
-  on_end_ref TEXT AS (nullif(nullif(on_end, 'loop'), 'stay')),
+  moveset     TEXT NOT NULL REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
+  id          TEXT NOT NULL CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  duration    REAL NOT NULL CHECK (duration BETWEEN 0.0001 AND 3600),
+  on_end      TEXT NOT NULL DEFAULT 'loop',
+  slot        TEXT,
+  groups      TEXT,
+  move        REAL NOT NULL DEFAULT 0 CHECK (move BETWEEN 0 AND 100),
+  turn        REAL NOT NULL DEFAULT 0 CHECK (turn BETWEEN 0 AND 1e6),
+  animation   TEXT,
+  on_end_ref  TEXT AS (nullif(nullif(on_end, 'loop'), 'stay')),
+  speed       TEXT NOT NULL DEFAULT 'auto' CHECK (speed IN ('auto', 'none', 'skill_speed', 'attack_speed', 'cast_speed', 'move_speed')),
+  repeat_from REAL NOT NULL DEFAULT 0 CHECK (repeat_from BETWEEN 0 AND 1),
+  repeat_to   REAL NOT NULL DEFAULT 1 CHECK (repeat_to BETWEEN repeat_from AND 1),
+  repeats     INTEGER NOT NULL DEFAULT 0 CHECK (repeats BETWEEN 0 AND 10000),
+  facing      TEXT NOT NULL DEFAULT 'move' CHECK (facing IN ('move', 'aim', 'lock')),
+  jump        REAL NOT NULL DEFAULT 0 CHECK (jump BETWEEN 0 AND 1000),
+  height      REAL NOT NULL DEFAULT 1 CHECK (height BETWEEN 0.01 AND 1),
+  combo       TEXT NOT NULL DEFAULT 'keep' CHECK (combo IN ('keep', 'add', 'reset')),
+  ai_allows   TEXT NOT NULL DEFAULT 'attack circle dodge guard trade',
   PRIMARY KEY (moveset, id),
   FOREIGN KEY (moveset, on_end_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
@@ -83,6 +113,11 @@ CREATE TABLE transitions (
   priority   INTEGER NOT NULL DEFAULT 0 CHECK (priority BETWEEN -1e9 AND 1e9),
   state_ref  TEXT AS (CASE WHEN state <> '*' AND substr(state, 1, 1) <> '@' THEN state END),
   target_ref TEXT AS (nullif(target, 'stay')),
+  step       INTEGER CHECK (step BETWEEN 0 AND 1000),
+  standing   TEXT NOT NULL DEFAULT 'any' CHECK (standing IN ('any', 'ground', 'air')),
+  holding    TEXT,
+  min_move   REAL NOT NULL DEFAULT 0 CHECK (min_move BETWEEN 0 AND 1),
+  below_move REAL CHECK (below_move BETWEEN min_move AND 1),
   FOREIGN KEY (moveset, state_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED,
   FOREIGN KEY (moveset, target_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
@@ -90,25 +125,42 @@ CREATE TABLE transitions (
 CREATE TABLE windows (
   moveset TEXT NOT NULL,
   state   TEXT NOT NULL,
-  kind    TEXT NOT NULL CHECK (kind IN ('guard', 'invulnerable', 'ghost')),
+  kind    TEXT NOT NULL CHECK (kind IN ('guard', 'invulnerable', 'ghost', 'parry', 'track', 'steer', 'mantle')),
   opens   REAL NOT NULL DEFAULT 0 CHECK (opens BETWEEN 0 AND 1),
   closes  REAL NOT NULL DEFAULT 1 CHECK (closes BETWEEN opens AND 1),
   arc     REAL NOT NULL DEFAULT 180 CHECK (arc BETWEEN 0 AND 360),
+  turn    REAL NOT NULL DEFAULT 720 CHECK (turn BETWEEN 0 AND 1e6),
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
--- A track has no row of its own to refer to, so `track` is checked when the pack is read.
 CREATE TABLE hitboxes (
-  moveset      TEXT NOT NULL,
-  state        TEXT NOT NULL,
-  opens        REAL NOT NULL DEFAULT 0 CHECK (opens BETWEEN 0 AND 1),
-  closes       REAL NOT NULL DEFAULT 1 CHECK (closes BETWEEN opens AND 1),
-  track        TEXT NOT NULL,
-  radius       REAL NOT NULL DEFAULT 0.05 CHECK (radius BETWEEN 0 AND 100),
-  strike       INTEGER NOT NULL DEFAULT 1 CHECK (strike BETWEEN 0 AND 1e9),
-  damage_scale REAL NOT NULL DEFAULT 1 CHECK (damage_scale BETWEEN 0 AND 1000),
-  hit_stop     REAL NOT NULL DEFAULT 0 CHECK (hit_stop BETWEEN 0 AND 60),
-  launch       REAL NOT NULL DEFAULT 0 CHECK (launch BETWEEN 0 AND 1000),
+  moveset         TEXT NOT NULL,
+  state           TEXT NOT NULL,
+  opens           REAL NOT NULL DEFAULT 0 CHECK (opens BETWEEN 0 AND 1),
+  closes          REAL NOT NULL DEFAULT 1 CHECK (closes BETWEEN opens AND 1),
+  track           TEXT NOT NULL,
+  radius          REAL NOT NULL DEFAULT 0.05 CHECK (radius BETWEEN 0 AND 100),
+  strike          INTEGER NOT NULL DEFAULT 1 CHECK (strike BETWEEN 0 AND 1e9),
+  damage_scale    REAL NOT NULL DEFAULT 1 CHECK (damage_scale BETWEEN 0 AND 1000),
+  hit_stop        REAL NOT NULL DEFAULT 0 CHECK (hit_stop BETWEEN 0 AND 60),
+  launch          REAL NOT NULL DEFAULT 0 CHECK (launch BETWEEN 0 AND 1000),
+  shape           TEXT NOT NULL DEFAULT 'blade' CHECK (shape IN ('blade', 'sphere', 'box')),
+  width           REAL NOT NULL DEFAULT 0.5 CHECK (width BETWEEN 0 AND 100),
+  height          REAL NOT NULL DEFAULT 0.5 CHECK (height BETWEEN 0 AND 100),
+  interval        REAL NOT NULL DEFAULT 0 CHECK (interval BETWEEN 0 AND 60),
+  effect          TEXT,
+  guard_stop      REAL CHECK (guard_stop BETWEEN 0 AND 60),
+  ease            REAL NOT NULL DEFAULT 0 CHECK (ease BETWEEN 0 AND 60),
+  whole_match     INTEGER NOT NULL DEFAULT 0 CHECK (whole_match BETWEEN 0 AND 1),
+  knockdown       INTEGER NOT NULL DEFAULT 0 CHECK (knockdown BETWEEN 0 AND 1),
+  turns_victim    INTEGER NOT NULL DEFAULT 0 CHECK (turns_victim BETWEEN 0 AND 1),
+  unblockable     INTEGER NOT NULL DEFAULT 0 CHECK (unblockable BETWEEN 0 AND 1),
+  chip            REAL NOT NULL DEFAULT 0 CHECK (chip BETWEEN 0 AND 1),
+  poise_damage    INTEGER CHECK (poise_damage BETWEEN 0 AND 1e9),
+  guard_damage    INTEGER CHECK (guard_damage BETWEEN 0 AND 1e9),
+  knockback       REAL NOT NULL DEFAULT 0 CHECK (knockback BETWEEN 0 AND 1000),
+  guard_knockback REAL NOT NULL DEFAULT 0 CHECK (guard_knockback BETWEEN 0 AND 1000),
+  knockback_time  REAL NOT NULL DEFAULT 0.2 CHECK (knockback_time BETWEEN 0.0001 AND 60),
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
@@ -125,26 +177,160 @@ CREATE TABLE track_keys (
 ) STRICT;
 
 CREATE TABLE motions (
-  moveset TEXT NOT NULL,
-  state   TEXT NOT NULL,
-  opens   REAL NOT NULL DEFAULT 0 CHECK (opens BETWEEN 0 AND 1),
-  closes  REAL NOT NULL DEFAULT 1 CHECK (closes BETWEEN opens AND 1),
-  x       REAL NOT NULL DEFAULT 0 CHECK (x BETWEEN -4000 AND 4000),
-  y       REAL NOT NULL DEFAULT 0 CHECK (y BETWEEN -4000 AND 4000),
-  z       REAL NOT NULL DEFAULT 0 CHECK (z BETWEEN -4000 AND 4000),
+  moveset       TEXT NOT NULL,
+  state         TEXT NOT NULL,
+  opens         REAL NOT NULL DEFAULT 0 CHECK (opens BETWEEN 0 AND 1),
+  closes        REAL NOT NULL DEFAULT 1 CHECK (closes BETWEEN opens AND 1),
+  x             REAL NOT NULL DEFAULT 0 CHECK (x BETWEEN -4000 AND 4000),
+  y             REAL NOT NULL DEFAULT 0 CHECK (y BETWEEN -4000 AND 4000),
+  z             REAL NOT NULL DEFAULT 0 CHECK (z BETWEEN -4000 AND 4000),
+  curve         TEXT,
+  no_gravity    INTEGER NOT NULL DEFAULT 0 CHECK (no_gravity BETWEEN 0 AND 1),
+  stop_distance REAL CHECK (stop_distance BETWEEN 0 AND 100),
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE TABLE cues (
-  moveset TEXT NOT NULL,
-  state   TEXT NOT NULL,
-  time    REAL NOT NULL CHECK (time BETWEEN 0 AND 1),
-  name    TEXT NOT NULL,
-  always  INTEGER NOT NULL DEFAULT 0 CHECK (always BETWEEN 0 AND 1),
+  moveset    TEXT NOT NULL,
+  state      TEXT NOT NULL,
+  time       REAL NOT NULL CHECK (time BETWEEN 0 AND 1),
+  name       TEXT NOT NULL,
+  always     INTEGER NOT NULL DEFAULT 0 CHECK (always BETWEEN 0 AND 1),
+  first_pass INTEGER NOT NULL DEFAULT 0 CHECK (first_pass BETWEEN 0 AND 1),
+  switch     TEXT NOT NULL DEFAULT 'none' CHECK (switch IN ('none', 'on', 'off')),
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE TABLE sequences (
+  id     TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  steps  TEXT NOT NULL,
+  within REAL NOT NULL DEFAULT 0.3 CHECK (within BETWEEN 0.0001 AND 60)
+) STRICT;
+
+CREATE TABLE hit_stops (
+  moveset     TEXT NOT NULL,
+  state       TEXT NOT NULL,
+  time        REAL NOT NULL CHECK (time BETWEEN 0 AND 1),
+  duration    REAL NOT NULL CHECK (duration BETWEEN 0.0001 AND 60),
+  ease        REAL NOT NULL DEFAULT 0 CHECK (ease BETWEEN 0 AND 60),
+  whole_match INTEGER NOT NULL DEFAULT 0 CHECK (whole_match BETWEEN 0 AND 1),
+  FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE TABLE curve_keys (
+  curve TEXT NOT NULL CHECK (curve NOT IN ('', '*', 'loop', 'stay')),
+  time  REAL NOT NULL CHECK (time BETWEEN 0 AND 1),
+  value REAL NOT NULL CHECK (value BETWEEN -10 AND 10),
+  PRIMARY KEY (curve, time)
+) STRICT;
+
+CREATE TABLE arenas (
+  id          TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  floor       INTEGER NOT NULL DEFAULT 1 CHECK (floor BETWEEN 0 AND 1),
+  kill_height REAL NOT NULL DEFAULT -50 CHECK (kill_height BETWEEN -2000 AND 2000),
+  plane       TEXT NOT NULL DEFAULT 'none' CHECK (plane IN ('none', 'xy', 'zy'))
+) STRICT;
+
+CREATE TABLE solids (
+  arena  TEXT NOT NULL REFERENCES arenas DEFERRABLE INITIALLY DEFERRED,
+  shape  TEXT NOT NULL DEFAULT 'box' CHECK (shape IN ('box', 'ramp', 'pillar')),
+  x      REAL NOT NULL DEFAULT 0 CHECK (x BETWEEN -4000 AND 4000),
+  y      REAL NOT NULL DEFAULT 0 CHECK (y BETWEEN -2000 AND 2000),
+  z      REAL NOT NULL DEFAULT 0 CHECK (z BETWEEN -4000 AND 4000),
+  yaw    REAL NOT NULL DEFAULT 0 CHECK (yaw BETWEEN -360 AND 360),
+  width  REAL NOT NULL DEFAULT 1 CHECK (width BETWEEN 0.001 AND 8000),
+  height REAL NOT NULL DEFAULT 1 CHECK (height BETWEEN 0.001 AND 1000),
+  depth  REAL NOT NULL DEFAULT 1 CHECK (depth BETWEEN 0.001 AND 8000)
+) STRICT;
+
+CREATE TABLE spawn_points (
+  arena TEXT NOT NULL REFERENCES arenas DEFERRABLE INITIALLY DEFERRED,
+  team  INTEGER CHECK (team BETWEEN 0 AND 65535),
+  x     REAL NOT NULL DEFAULT 0 CHECK (x BETWEEN -4000 AND 4000),
+  y     REAL NOT NULL DEFAULT 0 CHECK (y BETWEEN -2000 AND 2000),
+  z     REAL NOT NULL DEFAULT 0 CHECK (z BETWEEN -4000 AND 4000),
+  yaw   REAL NOT NULL DEFAULT 0 CHECK (yaw BETWEEN -360 AND 360),
+  route TEXT
+) STRICT;
+
+CREATE TABLE patrol_stops (
+  arena TEXT NOT NULL REFERENCES arenas DEFERRABLE INITIALLY DEFERRED,
+  route TEXT NOT NULL,
+  stop  INTEGER NOT NULL CHECK (stop BETWEEN 0 AND 1e9),
+  x     REAL NOT NULL DEFAULT 0 CHECK (x BETWEEN -4000 AND 4000),
+  y     REAL NOT NULL DEFAULT 0 CHECK (y BETWEEN -2000 AND 2000),
+  z     REAL NOT NULL DEFAULT 0 CHECK (z BETWEEN -4000 AND 4000),
+  pause REAL NOT NULL DEFAULT 0 CHECK (pause BETWEEN 0 AND 86400),
+  PRIMARY KEY (arena, route, stop)
+) STRICT;
+
+CREATE TABLE ai (
+  id             TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  sight          REAL NOT NULL DEFAULT 15 CHECK (sight BETWEEN 0 AND 1000),
+  field_of_view  REAL NOT NULL DEFAULT 140 CHECK (field_of_view BETWEEN 0 AND 360),
+  hearing        REAL NOT NULL DEFAULT 2 CHECK (hearing BETWEEN 0 AND 1000),
+  hunts          INTEGER NOT NULL DEFAULT 0 CHECK (hunts BETWEEN 0 AND 1),
+  reaction       REAL NOT NULL DEFAULT 0.2 CHECK (reaction BETWEEN 0 AND 60),
+  memory         REAL NOT NULL DEFAULT 4 CHECK (memory BETWEEN 0 AND 3600),
+  leash          REAL CHECK (leash BETWEEN 0 AND 1000),
+  retaliates     INTEGER NOT NULL DEFAULT 1 CHECK (retaliates BETWEEN 0 AND 1),
+  guard          REAL NOT NULL DEFAULT 0 CHECK (guard BETWEEN 0 AND 100),
+  dodge          REAL NOT NULL DEFAULT 0 CHECK (dodge BETWEEN 0 AND 100),
+  trade          REAL NOT NULL DEFAULT 0 CHECK (trade BETWEEN 0 AND 100),
+  attack_first   REAL NOT NULL DEFAULT 100 CHECK (attack_first BETWEEN 0 AND 100),
+  circle         REAL NOT NULL DEFAULT 0 CHECK (circle BETWEEN 0 AND 100),
+  combo          REAL NOT NULL DEFAULT 0 CHECK (combo BETWEEN 0 AND 100),
+  attack_pause   REAL NOT NULL DEFAULT 0.9 CHECK (attack_pause BETWEEN 0 AND 60),
+  spacing        REAL CHECK (spacing BETWEEN 0 AND 1000),
+  walk_pace      REAL NOT NULL DEFAULT 0.4 CHECK (walk_pace BETWEEN 0 AND 1),
+  attack_buttons TEXT,
+  guard_button   TEXT,
+  dodge_button   TEXT,
+  notice_button  TEXT,
+  lose_button    TEXT
+) STRICT;
+
+CREATE TABLE ai_rules (
+  ai           TEXT NOT NULL REFERENCES ai DEFERRABLE INITIALLY DEFERRED,
+  priority     INTEGER NOT NULL DEFAULT 0 CHECK (priority BETWEEN -1e9 AND 1e9),
+  min_hp       REAL NOT NULL DEFAULT 0 CHECK (min_hp BETWEEN 0 AND 100),
+  max_hp       REAL NOT NULL DEFAULT 100 CHECK (max_hp BETWEEN min_hp AND 100),
+  min_distance REAL NOT NULL DEFAULT 0 CHECK (min_distance BETWEEN 0 AND 1000),
+  max_distance REAL NOT NULL DEFAULT 1000 CHECK (max_distance BETWEEN min_distance AND 1000),
+  target_state TEXT,
+  ready        TEXT,
+  chance       REAL NOT NULL DEFAULT 100 CHECK (chance BETWEEN 0 AND 100),
+  cooldown     REAL NOT NULL DEFAULT 0 CHECK (cooldown BETWEEN 0 AND 86400),
+  once         INTEGER NOT NULL DEFAULT 0 CHECK (once BETWEEN 0 AND 1),
+  action       TEXT NOT NULL CHECK (action IN ('press', 'hold', 'approach', 'retreat', 'circle', 'wait')),
+  button       TEXT,
+  duration     REAL NOT NULL DEFAULT 0 CHECK (duration BETWEEN 0 AND 60),
+  become       TEXT REFERENCES ai DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE TABLE modes (
+  id            TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  kind          TEXT NOT NULL CHECK (kind IN ('last_team', 'deathmatch', 'waves')),
+  countdown     REAL NOT NULL DEFAULT 3 CHECK (countdown BETWEEN 0 AND 3600),
+  time_limit    REAL NOT NULL DEFAULT 0 CHECK (time_limit BETWEEN 0 AND 86400),
+  score_limit   INTEGER NOT NULL DEFAULT 0 CHECK (score_limit BETWEEN 0 AND 1e9),
+  respawn       REAL NOT NULL DEFAULT 0 CHECK (respawn BETWEEN 0 AND 86400),
+  friendly_fire INTEGER NOT NULL DEFAULT 0 CHECK (friendly_fire BETWEEN 0 AND 1),
+  wave_team     INTEGER NOT NULL DEFAULT 0 CHECK (wave_team BETWEEN 0 AND 65535),
+  wave_pause    REAL NOT NULL DEFAULT 3 CHECK (wave_pause BETWEEN 0 AND 3600)
+) STRICT;
+
+CREATE TABLE waves (
+  mode   TEXT NOT NULL REFERENCES modes DEFERRABLE INITIALLY DEFERRED,
+  wave   INTEGER NOT NULL CHECK (wave BETWEEN 1 AND 10000),
+  unit   TEXT NOT NULL REFERENCES units DEFERRABLE INITIALLY DEFERRED,
+  count  INTEGER NOT NULL DEFAULT 1 CHECK (count BETWEEN 1 AND 10000),
+  ai     TEXT,
+  ai_ref TEXT AS (nullif(ai, 'simple')) REFERENCES ai DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 -- While a deferred key is unmet, SQLite searches the referring tables on every insert into the table referred to.
 -- Without these, importing would take time that grows with the square of the rows.
 CREATE INDEX units_by_moveset ON units (moveset);
 CREATE INDEX states_by_on_end ON states (moveset, on_end_ref);
+CREATE INDEX units_by_ai ON units (ai_ref);

@@ -97,6 +97,8 @@ class CommandLine {
             "--practice,!--no-practice", [this](std::int64_t votes) { server_.practice = votes > 0; },
             "Open a practice match to anyone who connects; by default, only on loopback")
         ->check(refuse_non_boolean);
+    serve.add_option("--arena", server_.arena, "The practice match's arena; left out, an open floor")->type_name("ID");
+    serve.add_option("--mode", server_.mode, "The practice match's mode; left out, none")->type_name("ID");
     for (CLI::Option* option : serve.get_options()) {
       if (option == serve.get_help_ptr()) continue;
       std::string variable = "RIPOSTE_" + option->get_lnames().front();

@@ -17,6 +17,7 @@ Json survey(replay::Reader& reader) {
   Json hash;
   while (const replay::TickRecord* record = reader.next()) {
     units += record->commands.spawns.size();
+    units += static_cast<std::size_t>(std::ranges::count(record->events, EventKind::spawn, &Event::kind));
     inputs += record->commands.inputs.size();
     events += record->events.size();
     hash = to_hex(record->hash);
@@ -30,6 +31,8 @@ Json survey(replay::Reader& reader) {
           {"release", header.release},
           {"labels", header.labels},
           {"pack_hash", to_hex(header.description.pack_hash)},
+          {"arena", header.arena.empty() ? Json() : Json(header.arena)},
+          {"mode", header.mode.empty() ? Json() : Json(header.mode)},
           {"seed", header.seed},
           {"tick_rate", header.tick_rate},
           {"ticks", ticks},

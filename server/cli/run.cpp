@@ -12,16 +12,16 @@ Exit run(const std::string& scenario, const std::string& content, const std::str
   if (!script) return refuse(script.error());
 
   const wire::Description& description = script->content->description;
-  const wire::Names names = lab::names_in(*script);
+
   lab::PlayOptions options{record, {{"scenario", std::filesystem::path(scenario).filename().string()}}};
   if (!quiet) {
-    options.on_tick = [&](const sim::World& /*world*/, std::span<const Event> events) {
-      for (const Event& event : events) print(report::event_line(event, description, names));
+    options.on_tick = [&](const lab::Played& so_far, std::span<const Event> events) {
+      for (const Event& event : events) print(report::event_line(event, description, so_far.names));
     };
   }
-  const auto world = lab::play(*script, options);
-  if (!world) return refuse(world.error());
-  print(report::end_line(replay::ending_of(*world), description, names));
+  const auto played = lab::play(*script, options);
+  if (!played) return refuse(played.error());
+  print(report::end_line(replay::ending_of(played->world, script->content->definitions), description, played->names));
   return Exit::success;
 }
 

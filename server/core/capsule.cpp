@@ -5,10 +5,9 @@
 namespace riposte {
 
 Closest closest_points(const Capsule& capsule, const Upright& upright) {
-  const Fixed top = upright.feet.y + upright.height - upright.radius;
-  const Fixed bottom = std::min(upright.feet.y + upright.radius, top);
+  const Capsule axis = to_capsule(upright);
   const auto on_axis = [&](const Vec3& near) {
-    return Vec3{upright.feet.x, std::clamp(near.y, bottom, top), upright.feet.z};
+    return Vec3{upright.feet.x, std::clamp(near.y, axis.base.y, axis.tip.y), upright.feet.z};
   };
   const Vec3 along = capsule.tip - capsule.base;
 
@@ -25,7 +24,7 @@ Closest closest_points(const Capsule& capsule, const Upright& upright) {
 
 Fixed gap(const Capsule& capsule, const Upright& upright) {
   const Closest closest = closest_points(capsule, upright);
-  return length(closest.on_capsule - closest.on_upright) - capsule.radius - upright.radius;
+  return length(closest.on_shape - closest.on_upright) - capsule.radius - upright.radius;
 }
 
 }  // namespace riposte

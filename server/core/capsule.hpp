@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/vec3.hpp"
 
 namespace riposte {
@@ -19,9 +21,14 @@ struct Upright {
   Fixed height;
 };
 
-/// The points at which two capsules' axes come closest.
+constexpr Capsule to_capsule(const Upright& upright) {
+  const Fixed top = upright.height - upright.radius;
+  return {upright.feet + Vec3{.y = std::min(upright.radius, top)}, upright.feet + Vec3{.y = top}, upright.radius};
+}
+
+/// The points at which a shape and an upright's axis come closest. For a capsule, the first is on its axis too.
 struct Closest {
-  Vec3 on_capsule;
+  Vec3 on_shape;
   Vec3 on_upright;
 };
 

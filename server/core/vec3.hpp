@@ -29,6 +29,9 @@ constexpr Wide exact_dot(const Vec3& a, const Vec3& b) {
   return product(a.x, b.x) + product(a.y, b.y) + product(a.z, b.z);
 }
 constexpr Fixed dot(const Vec3& a, const Vec3& b) { return {shift_rounded(exact_dot(a, b), Fixed::fraction_bits)}; }
+constexpr Vec3 cross(const Vec3& a, const Vec3& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 constexpr Wide length_squared(const Vec3& v) { return exact_dot(v, v); }
 inline Fixed length(const Vec3& v) { return root(length_squared(v)); }
 
@@ -40,6 +43,9 @@ inline Vec3 normalized(const Vec3& v) {
   const Fixed size = length(v);
   return size == zero ? Vec3{} : v / size;
 }
+
+/// `v`, shortened if it is longer than `reach`.
+inline Vec3 limited(const Vec3& v, Fixed reach) { return within(v, reach) ? v : normalized(v) * reach; }
 
 /// From a unit's own space to the world's axes. Yaw 0 faces +z, and yaw 90 faces +x.
 constexpr Vec3 rotated(const Vec3& v, const Rotation& yaw) {

@@ -21,8 +21,9 @@ match::Identity draw_identity() {
 
 }  // namespace
 
-PracticeRunner::PracticeRunner(net::Loop& loop, std::shared_ptr<const replay::Content> content, Archive& archive)
-    : content_(std::move(content)), archive_(archive), timer_(loop), practice_(content_, draw_identity) {}
+PracticeRunner::PracticeRunner(net::Loop& loop, std::shared_ptr<const replay::Content> content, match::Setting setting,
+                               Archive& archive)
+    : content_(std::move(content)), archive_(archive), timer_(loop), practice_(content_, setting, draw_identity) {}
 
 template <class Work>
 void PracticeRunner::guarded(Work work) {

@@ -12,7 +12,8 @@ namespace riposte::host {
 /// Gives the practice match a clock, connections and a disk. All of it runs on one loop.
 class PracticeRunner {
  public:
-  PracticeRunner(net::Loop& loop, std::shared_ptr<const replay::Content> content, Archive& archive);
+  PracticeRunner(net::Loop& loop, std::shared_ptr<const replay::Content> content, match::Setting setting,
+                 Archive& archive);
 
   /// Takes over a connection that has something to say.
   void adopt(std::shared_ptr<net::Connection> connection);

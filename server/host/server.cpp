@@ -31,6 +31,15 @@ Result<std::unique_ptr<net::Listener>> listen(net::Loop& loop, const char* role,
                            std::get<std::string>(opened))};
 }
 
+Result<match::Setting> find_setting(const Options& options, const sim::Definitions& definitions) {
+  const auto arena = sim::find_id(definitions.arenas, options.arena);
+  const auto mode = sim::find_id(definitions.modes, options.mode);
+  if (arena && mode) return match::Setting{*arena, *mode};
+  const std::string& id = arena ? options.mode : options.arena;
+  return Error{fmt::format("the pack has no {} {}{}", arena ? "mode" : "arena", in_quotes(id),
+                           did_you_mean(id, arena ? sim::ids_of(definitions.modes) : sim::ids_of(definitions.arenas)))};
+}
+
 Result<> prepare(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -67,6 +76,9 @@ Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Server::~Server() = default;
 
 Result<std::unique_ptr<Server>> Server::open(const Options& options, pack::Pack pack) {
+  const auto content = replay::make_content(std::move(pack), options.tick_rate);
+  const auto setting = find_setting(options, content->definitions);
+  if (!setting) return setting.error();
   const std::filesystem::path replays = options.data / "replays";
   auto parts = std::make_unique<Parts>(replays);
   const auto admit = [&parts = *parts](const std::shared_ptr<net::Connection>& connection) { parts.admit(connection); };
@@ -81,18 +93,19 @@ Result<std::unique_ptr<Server>> Server::open(const Options& options, pack::Pack 
   parts->admin_port = parts->admin->port();
 
   const bool practice = options.practice.value_or(parts->game->is_loopback());
-  if (practice && pack["units"].rows.empty()) return Error{"the pack has no units, so there can be no practice match"};
+  if (practice && content->definitions.unit_types.empty())
+    return Error{"the pack has no units, so there can be no practice match"};
   if (auto prepared = prepare(replays); !prepared) return prepared.error();
   parts->sockets.catch_signals([&sockets = parts->sockets](int signal) {
     spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
     sockets.stop();
   });
 
-  spdlog::info("Riposte {}, pack {}, {} ticks a second", release_version, to_hex(pack.hash()), options.tick_rate);
+  spdlog::info("Riposte {}, pack {}, {} ticks a second", release_version, to_hex(content->pack.hash()),
+               options.tick_rate);
   spdlog::info("admin port: http://{}", parts->admin->authority());
   if (practice) {
-    parts->runner = std::make_unique<PracticeRunner>(
-        parts->worker.loop(), replay::make_content(std::move(pack), options.tick_rate), parts->archive);
+    parts->runner = std::make_unique<PracticeRunner>(parts->worker.loop(), content, *setting, parts->archive);
   }
   spdlog::info("game port: ws://{} ({})", parts->game->authority(),
                practice ? "the practice match is open" : "no practice match; --practice opens one to anyone");

@@ -19,6 +19,8 @@ struct Options {
   int tick_rate = sim::default_tick_rate;
   /// Unset: on only if the game port is bound to loopback, since the practice match admits anyone.
   std::optional<bool> practice;
+  std::string arena;  ///< The practice match's, by id. Empty: the open floor.
+  std::string mode;   ///< Likewise. Empty: none.
 };
 
 /// The whole server. Sockets are served on the thread that calls `run`; the match and the disk have a thread each.

@@ -9,8 +9,6 @@
 namespace riposte::lab {
 namespace {
 
-/// It stands inside its reach by this share, since it sees the world a little late.
-constexpr double closeness = 0.75;
 constexpr double aim_tolerance_turns = 25.0 / 360;
 /// The share of full speed at which it shuffles round to face a target that is already close.
 constexpr double shuffle = 0.1;
@@ -44,14 +42,14 @@ wire::InputFrame Bot::think(const client::Session& session) {
 
   const std::vector<wire::UnitType>& types = session.description().unit_types;
   const std::vector<wire::Attack>& attacks = types[self->type].attacks;
-  const float reach =
-      attacks.empty() ? types[self->type].radius : std::ranges::min(attacks, {}, &wire::Attack::reach).reach;
+  const float range = std::max(2 * types[self->type].radius,
+                               attacks.empty() ? 0 : std::ranges::min(attacks, {}, &wire::Attack::range).range);
   const double bearing = std::atan2(enemy->x - self->x, enemy->z - self->z);
   const double off_aim = std::remainder(bearing / turn_radians - static_cast<double>(self->yaw) / wire::yaw_steps, 1);
 
   wire::InputFrame frame{.aim_yaw =
                              static_cast<std::uint16_t>(std::lround(bearing / turn_radians * wire::input_aim_steps))};
-  if (metres_between(*self, *enemy) > (reach + types[enemy->type].radius) * closeness) {
+  if (metres_between(*self, *enemy) > range + types[enemy->type].radius) {
     walk(frame, bearing, 1);
   } else if (std::abs(off_aim) > aim_tolerance_turns) {
     walk(frame, bearing, shuffle);

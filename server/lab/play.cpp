@@ -23,8 +23,9 @@ struct Recording {
 
 }  // namespace
 
-Result<sim::World> play(const Scenario& scenario, const PlayOptions& options) {
-  sim::World world = scenario.world;
+Result<Played> play(const Scenario& scenario, const PlayOptions& options) {
+  Played played{scenario.world};
+  sim::World& world = played.world;
   std::optional<Recording> recording;
   if (!options.recording.empty()) {
     auto file = replay::BlockWriter::create(options.recording, replay::BlockWriter::Existing::replace);
@@ -36,24 +37,19 @@ Result<sim::World> play(const Scenario& scenario, const PlayOptions& options) {
   const sim::Commands none;
   sim::Stepper stepper;
   auto scripted = scenario.commands.begin();
-  for (Tick tick{}; tick <= scenario.last_tick; tick = tick + 1) {
+  for (Tick tick{}; tick <= scenario.last_tick && !world.is_over; tick = tick + 1) {
     const bool has_commands = scripted != scenario.commands.end() && scripted->first == tick;
     const sim::Commands& commands = has_commands ? (scripted++)->second : none;
     const auto events =
         tick == Tick{} ? stepper.start(world, definitions, commands) : stepper.step(world, definitions, commands);
-    if (options.on_tick) options.on_tick(world, events);
+    replay::track_names(played.names, commands, events, scenario.content->description);
+    if (options.on_tick) options.on_tick(played, events);
     if (!recording) continue;
     recording->recorder.add(world, commands, events);
-    if (tick == scenario.last_tick) recording->recorder.close(world);
+    if (tick == scenario.last_tick || world.is_over) recording->recorder.close(world);
     if (auto written = recording->write(); !written) return written.error();
   }
-  return world;
-}
-
-wire::Names names_in(const Scenario& scenario) {
-  wire::Names names;
-  for (const auto& [tick, commands] : scenario.commands) replay::track_names(names, commands);
-  return names;
+  return played;
 }
 
 }  // namespace riposte::lab

@@ -9,7 +9,6 @@
 #include "lab/limits.hpp"
 #include "lab/script.hpp"
 #include "pack/files.hpp"
-#include "sim/soundness.hpp"
 #include "wire/limits.hpp"
 
 namespace riposte::lab {
@@ -26,6 +25,11 @@ class ScenarioReader {
   void read(const JsonValue& root) {
     scenario_.world.seed = root["seed"].whole(0, std::numeric_limits<std::uint64_t>::max()).value_or(1);
     scenario_.world.friendly_fire = root["friendly_fire"].boolean().value_or(false);
+    scenario_.world.shared_hit_stop = root["shared_hit_stop"].boolean().value_or(false);
+    scenario_.world.arena = find(root["arena"], definitions_.arenas, "an arena of the pack");
+    // With no arena to judge them by, its units' places would only add to the noise.
+    knows_arena_ = !root["arena"] || scenario_.world.arena != sim::ArenaIndex::open_floor;
+    scenario_.world.mode = find(root["mode"], definitions_.modes, "a mode of the pack");
     scenario_.last_tick = tick_of(root["ticks"], 0);
     for (const JsonValue& unit : root["units"].required().items(sim::max_units)) read_unit(unit);
     for (const JsonValue& input : root["inputs"].items(max_scenario_bytes)) read_input(input);
@@ -37,27 +41,45 @@ class ScenarioReader {
     return static_cast<Tick>(value.required().whole(least, max_scenario_ticks).value_or(least));
   }
 
+  /// The first of the list if there is no value, or it is not found.
+  template <class Index, class Defined>
+  static Index find(const JsonValue& value, const IndexedBy<Index, Defined>& list, const char* what) {
+    const auto id = value.text();
+    if (!id) return {};
+    const auto found = id->empty() ? std::nullopt : sim::find_id(list, *id);
+    if (!found) value.report_unknown(what, sim::ids_of(list));
+    return found.value_or(Index{});
+  }
+
+  void read_place(const JsonValue& unit, sim::Spawn& spawn) const {
+    const sim::Arena& arena = definitions_.arenas[scenario_.world.arena];
+    spawn.roams = !unit["position"] && !arena.spawn_points.empty();
+    if (spawn.roams && unit["yaw"]) unit["yaw"].report("needs a position: a spawn point has a yaw of its own");
+    spawn.yaw = wrapped(Angle::from(unit["yaw"].decimal(-max_degrees, max_degrees).value_or(Decimal{})));
+    if (const auto route = unit["route"].text()) {
+      const auto found = std::ranges::find(arena.routes, *route, &sim::Route::id);
+      if (found == arena.routes.end()) unit["route"].report_unknown("a route of the arena", sim::ids_of(arena.routes));
+      if (!unit["ai"]) unit["route"].report("needs an ai to walk it");
+      spawn.route = static_cast<std::uint32_t>(found - arena.routes.begin() + 1);
+    }
+    if (spawn.roams) return;
+    if (const auto at = unit["position"].required().decimals(3, sim::world_reach_metres); !at.empty()) {
+      spawn.position = {Fixed::from(at[0]), Fixed::from(at[1]), Fixed::from(at[2])};
+      if (const char* fault = arena.fault_in_place(spawn.position))
+        unit["position"].report(fmt::format("is {}", fault));
+    }
+  }
+
   void read_unit(const JsonValue& unit) {
-    if (!unit.has_only({"name", "unit", "team", "position", "yaw", "ai", "respawn"})) return;
+    if (!unit.has_only({"name", "unit", "team", "position", "yaw", "ai", "route", "respawn"})) return;
     sim::Spawn& spawn = spawns_.emplace_back();
     spawn.id = static_cast<UnitId>(spawns_.size());
     read_name(unit["name"], spawn);
-    if (const auto id = unit["unit"].required().text()) {
-      const auto type = definitions_.find_unit_type(*id);
-      if (!type) unit["unit"].report_unknown("a unit of the pack", type_ids_);
-      spawn.type = type.value_or(sim::UnitTypeIndex{});
-    }
+    spawn.type = find(unit["unit"].required(), definitions_.unit_types, "a unit of the pack");
     spawn.team = static_cast<std::uint16_t>(
         unit["team"].required().whole(0, std::numeric_limits<std::uint16_t>::max()).value_or(0));
-    if (const auto at = unit["position"].required().decimals(3, sim::world_reach_metres); !at.empty()) {
-      spawn.position = {Fixed::from(at[0]), Fixed::from(at[1]), Fixed::from(at[2])};
-      if (!sim::is_in_world(spawn.position)) unit["position"].report("is under the floor, which is at y = 0");
-    }
-    spawn.yaw = wrapped(Angle::from(unit["yaw"].decimal(-max_degrees, max_degrees).value_or(Decimal{})));
-    if (const auto ai = unit["ai"].text()) {
-      if (*ai != "simple") unit["ai"].report_unknown("an AI", std::array<std::string_view, 1>{"simple"});
-      spawn.brain = sim::Brain::simple;
-    }
+    if (knows_arena_) read_place(unit, spawn);
+    spawn.ai = find(unit["ai"], definitions_.ais, "an AI of the pack");
     spawn.respawn_delay =
         sim::to_ticks(unit["respawn"].decimal(0, max_respawn_seconds).value_or(Decimal{}), definitions_.tick_rate);
   }
@@ -82,7 +104,7 @@ class ScenarioReader {
       value.report_unknown("the name of a unit in this scenario", names_);
       return std::nullopt;
     }
-    if (spawns_[number(found->second) - 1].brain != sim::Brain::none) {
+    if (spawns_[number(found->second) - 1].ai != sim::AiIndex::none) {
       value.report(in_quotes(*name) + " has an AI, so it takes no inputs");
     }
     return found->second;
@@ -124,9 +146,10 @@ class ScenarioReader {
   Scenario& scenario_;
   const sim::Definitions& definitions_;
   std::vector<sim::Spawn>& spawns_;
-  std::vector<std::string_view> type_ids_ = definitions_.unit_type_ids();
+
   std::map<std::string, UnitId> units_;
   std::vector<std::string_view> names_;
+  bool knows_arena_ = true;
   Script script_;
 };
 
@@ -137,7 +160,8 @@ Result<Scenario> parse_scenario(std::string_view text, const std::string& file, 
   if (!document) return Error{fmt::format("{}: {}", file, document.error().message)};
   const JsonValue root(*document);
   Scenario scenario;
-  if (root.has_only({"seed", "tick_rate", "ticks", "friendly_fire", "units", "inputs"})) {
+  if (root.has_only(
+          {"seed", "tick_rate", "ticks", "friendly_fire", "shared_hit_stop", "arena", "mode", "units", "inputs"})) {
     const auto tick_rate =
         root["tick_rate"].whole(sim::min_tick_rate, sim::max_tick_rate).value_or(sim::default_tick_rate);
     scenario.content = replay::make_content(std::move(pack), static_cast<int>(tick_rate));

@@ -15,6 +15,9 @@ inline constexpr int practice_seconds = 3600;
 /// Seconds that the practice match's dead lie before they come back.
 inline constexpr Decimal practice_respawn_seconds = Decimal::whole(3);
 
+/// Seconds for which a practice match with a mode shows its result, before it starts afresh.
+inline constexpr int practice_result_seconds = 5;
+
 /// Seconds of a client's input frames that may wait. Further ones fold into each other, which keeps their presses,
 /// so a burst adds no lasting delay and sending faster gains nothing.
 inline constexpr Decimal max_input_backlog_seconds{1'000};

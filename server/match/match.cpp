@@ -3,12 +3,31 @@
 #include "replay/view.hpp"
 
 namespace riposte::match {
+namespace {
 
-Match::Match(std::shared_ptr<const replay::Content> content, Identity identity, std::uint32_t epoch)
+wire::Own own_of(const sim::Unit& unit, const sim::Attributes& attributes, std::uint32_t frame_applied) {
+  return {.unit = unit.id,
+          .frame_applied = frame_applied,
+          .x = unit.position.x.raw,
+          .y = unit.position.y.raw,
+          .z = unit.position.z.raw,
+          .rise = unit.rise.raw,
+          .yaw = static_cast<std::int32_t>(unit.yaw.raw),
+          .stride_x = unit.stride.x.raw,
+          .stride_z = unit.stride.z.raw,
+          .air_jumps = unit.air_jumps,
+          .combo = unit.combo,
+          .poise = attributes.poise.points - unit.poise.points,
+          .guard_points = attributes.guard.points - unit.guard.points};
+}
+
+}  // namespace
+
+Match::Match(std::shared_ptr<const replay::Content> content, Setting setting, Identity identity, std::uint32_t epoch)
     : content_(std::move(content)),
       id_(std::move(identity.id)),
       epoch_(epoch),
-      world_{.seed = identity.seed},
+      world_{.seed = identity.seed, .arena = setting.arena, .mode = setting.mode},
       recorder_(content_, world_, std::move(identity.labels)) {
   const auto events = stepper_.start(world_, content_->definitions, {});
   recorder_.add(world_, {}, events);
@@ -20,11 +39,13 @@ void Match::seat(ClientId client, std::vector<sim::Spawn> party, Output& output)
                               .match = id_,
                               .tick_rate = static_cast<std::uint16_t>(tick_rate),
                               .snapshot_interval = static_cast<std::uint16_t>(replay::snapshot_interval(tick_rate)),
-                              .seat = party.front().seat};
+                              .seat = party.front().seat,
+                              .arena = content_->definitions.arenas[world_.arena].id,
+                              .mode = content_->definitions.modes[world_.mode].id};
   output.letters.push_back({client, wire::encode_welcome(welcome, content_->encoded_description)});
   Seat seat{.inputs = InputQueue(tick_rate)};
   for (sim::Spawn& spawn : party) {
-    spawn.id = last_id_ = UnitId{number(last_id_) + 1};
+    spawn.id = last_id_ = UnitId{number(std::max(last_id_, world_.last_id)) + 1};
     seat.party.push_back(spawn.id);
     commands_.spawns.push_back(std::move(spawn));
   }
@@ -54,7 +75,7 @@ void Match::tick(Output& output) {
   }
   const auto events = stepper_.step(world_, content_->definitions, commands_);
   recorder_.add(world_, commands_, events);
-  replay::track_names(names_, commands_);
+  replay::track_names(names_, commands_, events, content_->description);
   commands_.clear();
 
   share_events(events, output);
@@ -97,14 +118,7 @@ void Match::send_snapshots(Output& output) {
     snapshot.epoch = epoch_;
     snapshot.frame_ack = seat.inputs.received();
     if (const sim::Unit* unit = world_.find(seat.party.front())) {
-      const Vec3& at = unit->position;
-      snapshot.own = wire::Own{unit->id,
-                               seat.inputs.applied(),
-                               at.x.raw,
-                               at.y.raw,
-                               at.z.raw,
-                               unit->rise.raw,
-                               static_cast<std::int32_t>(unit->yaw.raw)};
+      snapshot.own = own_of(*unit, content_->definitions.unit_types[unit->type].attributes, seat.inputs.applied());
     }
     output.send(client, std::move(snapshot));
   }

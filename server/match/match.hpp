@@ -17,10 +17,15 @@ struct Identity {
   replay::Labels labels;
 };
 
+struct Setting {
+  sim::ArenaIndex arena{};
+  sim::ModeIndex mode{};
+};
+
 /// A world, its recording, and the clients seated in it.
 class Match {
  public:
-  Match(std::shared_ptr<const replay::Content> content, Identity identity, std::uint32_t epoch);
+  Match(std::shared_ptr<const replay::Content> content, Setting setting, Identity identity, std::uint32_t epoch);
 
   const std::string& id() const { return id_; }
   const sim::World& world() const { return world_; }

@@ -23,13 +23,15 @@ constexpr std::uint16_t opponents_team = 0;
 
 sim::UnitTypeIndex type_from_setting(const replay::Content& content, std::string_view key,
                                      sim::UnitTypeIndex fallback) {
-  return content.definitions.find_unit_type(content.pack.setting(key)).value_or(fallback);
+  return sim::find_id(content.definitions.unit_types, content.pack.setting(key)).value_or(fallback);
 }
 
 }  // namespace
 
-Practice::Practice(std::shared_ptr<const replay::Content> content, std::function<Identity()> draw_identity)
+Practice::Practice(std::shared_ptr<const replay::Content> content, Setting setting,
+                   std::function<Identity()> draw_identity)
     : content_(std::move(content)),
+      setting_(setting),
       draw_identity_(std::move(draw_identity)),
       guest_type_(type_from_setting(*content_, "practice_unit", {})),
       opponent_type_(type_from_setting(*content_, "practice_opponent", guest_type_)) {
@@ -79,10 +81,10 @@ Result<Practice::Guest, Refusal> Practice::vet(const wire::Join& join) const {
         fmt::format("a name must be UTF-8 of at most {} bytes, with no control characters", wire::max_name_bytes)};
   }
   const sim::Definitions& definitions = content_->definitions;
-  const auto type = join.unit.empty() ? guest_type_ : definitions.find_unit_type(join.unit);
+  const auto type = join.unit.empty() ? guest_type_ : sim::find_id(definitions.unit_types, join.unit);
   if (!type) {
     return Refusal{ErrorCode::bad_join, fmt::format("there is no unit {}{}", in_quotes(join.unit),
-                                                    did_you_mean(join.unit, definitions.unit_type_ids()))};
+                                                    did_you_mean(join.unit, sim::ids_of(definitions.unit_types)))};
   }
   if (guests_.size() == max_guests) {
     return Refusal{ErrorCode::match_full, fmt::format("the practice match is full: it has {} guests", max_guests)};
@@ -98,22 +100,29 @@ std::uint16_t Practice::free_seat() const {
 }
 
 void Practice::seat(ClientId client, const Guest& guest, Output& output) {
-  if (!match_) match_ = std::make_unique<Match>(content_, draw_identity_(), ++epoch_);
+  if (!match_) match_ = std::make_unique<Match>(content_, setting_, draw_identity_(), ++epoch_);
+  const sim::Definitions& definitions = content_->definitions;
+  const sim::Mode& mode = definitions.modes[setting_.mode];
   const int place = guest.seat - 1;
-  const sim::Spawn own{
-      .name = guest.name,
-      .type = guest.type,
-      .team = guest.seat,
-      .seat = guest.seat,
-      .position = {seat_spacing * (place % seats_per_row), zero, seat_spacing * (place / seats_per_row)},
-      .respawn_delay = sim::to_ticks(practice_respawn_seconds, content_->definitions.tick_rate)};
+  sim::Spawn own{.name = guest.name,
+                 .type = guest.type,
+                 .team = guest.seat,
+                 .seat = guest.seat,
+                 .position = {seat_spacing * (place % seats_per_row), zero, seat_spacing * (place / seats_per_row)},
+                 .respawn_delay = mode.id.empty() ? sim::to_ticks(practice_respawn_seconds, definitions.tick_rate) : 0,
+                 .roams = !definitions.arenas[setting_.arena].spawn_points.empty()};
+  if (mode.kind == sim::ModeKind::waves) {
+    own.team = mode.wave_team == 1 ? 2 : 1;
+    return match_->seat(client, {own}, output);
+  }
   const sim::Spawn opponent{.name = fmt::format("opponent {}", guest.seat),
                             .type = opponent_type_,
                             .team = opponents_team,
                             .position = own.position + Vec3{.z = opponent_distance},
                             .yaw = half_turn,
-                            .brain = sim::Brain::simple,
-                            .respawn_delay = own.respawn_delay};
+                            .ai = definitions.unit_types[opponent_type_].ai,
+                            .respawn_delay = own.respawn_delay,
+                            .roams = own.roams};
   match_->seat(client, {own, opponent}, output);
 }
 
@@ -125,7 +134,11 @@ void Practice::tick(Output& output) {
   if (is_idle()) return;
   match_->tick(output);
   std::erase_if(guests_, [&](const auto& entry) { return !match_->is_seated(entry.first); });
-  if (match_->world().tick - Tick{} < std::int64_t{practice_seconds} * content_->definitions.tick_rate) return;
+  const int tick_rate = content_->definitions.tick_rate;
+  ticks_over_ = match_->world().is_over ? ticks_over_ + 1 : 0;
+  if (match_->world().tick < Tick{} + practice_seconds * tick_rate &&
+      ticks_over_ <= practice_result_seconds * tick_rate)
+    return;
   end_match(output);
   for (const auto& [client, guest] : guests_) seat(client, guest, output);
 }

@@ -7,13 +7,14 @@
 namespace riposte::match {
 
 /// The practice match. It admits guests, and gives each a unit on a team of its own and an opponent nearby.
+/// Against waves, the guests are one team and have no other opponents.
 ///
-/// After each hour of play it starts afresh in a new epoch, with its guests still seated. So every recording is a
-/// whole match from tick 0, and ticks and ids stay small however long a server runs.
+/// After each hour of play, or its result, it starts afresh in a new epoch, with its guests still seated. So every
+/// recording is a whole match from tick 0, and ticks and ids stay small however long a server runs.
 class Practice {
  public:
   /// The pack must have a unit.
-  Practice(std::shared_ptr<const replay::Content> content, std::function<Identity()> draw_identity);
+  Practice(std::shared_ptr<const replay::Content> content, Setting setting, std::function<Identity()> draw_identity);
 
   /// Takes any bytes from a client. A bad message gets an error, and unseats that client only.
   void receive(ClientId client, ByteView message, Output& output);
@@ -50,10 +51,12 @@ class Practice {
   void end_match(Output& output);
 
   std::shared_ptr<const replay::Content> content_;
+  Setting setting_;
   std::function<Identity()> draw_identity_;
   sim::UnitTypeIndex guest_type_;
   sim::UnitTypeIndex opponent_type_;
   std::uint32_t epoch_ = 0;
+  Ticks ticks_over_ = 0;  ///< Since its result.
   std::unique_ptr<Match> match_;
   std::map<ClientId, Guest> guests_;
 };

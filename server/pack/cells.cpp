@@ -31,10 +31,16 @@ Cell read_id(const Column& column, std::string_view text) {
   return read_name(text);
 }
 
-Cell read_names(std::string_view text) {
+Cell read_choice(const Column& column, std::string_view text) {
+  if (takes(column, text)) return std::string(text);
+  return Refusal{fmt::format("is not one of {}", fmt::join(column.words, ", ")),
+                 std::string(nearest_name(text, column.words))};
+}
+
+Cell read_names(const Column& column, std::string_view text) {
   std::set<std::string_view> names;
   for (const std::string_view name : words(text)) {
-    if (auto read = read_name(name); !read) return read;
+    if (auto read = column.words.empty() ? read_name(name) : read_choice(column, name); !read) return read;
     if (name.starts_with('@') || name.find(',') != std::string_view::npos) {
       return Refusal{"must be names between spaces, with no @ and no commas"};
     }
@@ -43,24 +49,34 @@ Cell read_names(std::string_view text) {
   return fmt::format("{}", fmt::join(names, " "));
 }
 
-Cell read_choice(const Column& column, std::string_view text) {
-  if (takes(column, text)) return std::string(text);
-  return Refusal{fmt::format("is not one of {}", fmt::join(column.words, ", ")),
-                 std::string(nearest_name(text, column.words))};
-}
-
 Cell read_trigger(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string_view kind = trimmed(text.substr(0, colon));
-  const std::string_view button = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
+  const std::string_view subject = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
   const std::string_view nearest = nearest_name(kind, trigger_names());
-  const bool wants_button = sim::names_button(split_trigger(nearest).kind);
+  const bool is_sequence = split_trigger(nearest).kind == sim::TriggerKind::sequence;
+  const bool wants_subject = is_sequence || sim::names_button(split_trigger(nearest).kind);
+  const std::string_view placeholder = is_sequence ? "ID" : "BUTTON";
   const std::string mended =
-      wants_button ? fmt::format("{}:{}", nearest, button.empty() ? "BUTTON" : button) : std::string(nearest);
+      wants_subject ? fmt::format("{}:{}", nearest, subject.empty() ? placeholder : subject) : std::string(nearest);
   if (nearest != kind) return Refusal{"is not a trigger", mended};
-  if (wants_button && button.empty()) return Refusal{"needs a button", mended};
-  if (!wants_button && colon != std::string_view::npos) return Refusal{"takes no button", mended};
+  if (wants_subject && subject.empty()) return Refusal{is_sequence ? "needs a sequence" : "needs a button", mended};
+  if (!wants_subject && colon != std::string_view::npos) return Refusal{"takes no button", mended};
   return read_name(mended);
+}
+
+Cell read_steps(std::string_view text) {
+  const std::vector<std::string_view> steps = words(text);
+  if (steps.size() > sim::max_sequence_steps)
+    return Refusal{fmt::format("has more than {} steps", sim::max_sequence_steps)};
+  for (const std::string_view step : steps) {
+    if (auto read = read_name(step); !read) return read;
+    if (!button_in(step).empty() && step.starts_with("press:")) continue;
+    if (std::ranges::find(flick_names(), step) != flick_names().end()) continue;
+    return Refusal{fmt::format("has the step {}, which is neither press:BUTTON nor one of {}", in_quotes(step),
+                               fmt::join(flick_names(), ", "))};
+  }
+  return fmt::format("{}", fmt::join(steps, " "));
 }
 
 Cell read_number(const Column& column, std::string_view text) {
@@ -83,7 +99,8 @@ Cell read_by_type(const Column& column, std::string_view text) {
   switch (column.type) {
     case Type::id: return read_id(column, text);
     case Type::name: return read_name(text);
-    case Type::names: return read_names(text);
+    case Type::names: return read_names(column, text);
+    case Type::steps: return read_steps(text);
     case Type::text: return std::string(text);
     case Type::choice: return read_choice(column, text);
     case Type::trigger: return read_trigger(text);
@@ -108,6 +125,11 @@ TriggerText split_trigger(std::string_view text) {
   const auto names = trigger_names();
   return {static_cast<sim::TriggerKind>(std::ranges::find(names, text.substr(0, colon)) - names.begin()),
           colon == std::string_view::npos ? "" : text.substr(colon + 1)};
+}
+
+std::string_view button_in(std::string_view trigger) {
+  const TriggerText split = split_trigger(trigger);
+  return sim::names_button(split.kind) ? split.subject : "";
 }
 
 std::string range_text(const Column& column) {

@@ -20,11 +20,14 @@ Result<std::string, Refusal> read_cell(const Column& column, std::string_view te
 
 struct TriggerText {
   sim::TriggerKind kind{};
-  std::string_view button;
+  std::string_view subject;  ///< Its button or its sequence, if it has one.
 };
 
 /// Splits a trigger's canonical text.
 TriggerText split_trigger(std::string_view text);
+
+/// The button that a trigger or a sequence's step names, if any.
+std::string_view button_in(std::string_view trigger);
 
 /// Such as "0 to 1", for a numeric column.
 std::string range_text(const Column& column);

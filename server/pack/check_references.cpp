@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pack/cells.hpp"
 #include "pack/checks.hpp"
 #include "pack/readings.hpp"
 
@@ -40,6 +41,15 @@ class ReferenceChecker {
       findings_.add(sheet, row, cell, fmt::format("is not in the table {}", column.refers),
                     nearest(id, target.rows, 0));
     }
+  }
+
+  void check_sequence(const Sheet& transitions, const Row& row) {
+    const auto [kind, id] = split_trigger(row.text("trigger"));
+    const Sheet& sequences = sheets_["sequences"];
+    if (kind != sim::TriggerKind::sequence || sequences.incomplete || !sequences.starting_with(id).empty()) return;
+    const std::string near = nearest(id, sequences.rows, 0);
+    findings_.add(transitions, row, "trigger", "names no row of the table sequences",
+                  near.empty() ? near : "sequence:" + near);
   }
 
  private:
@@ -92,6 +102,8 @@ void check_references(const Sheets& sheets, Findings& findings) {
       for (const Row& row : sheet.rows) checker.check(sheet, row, column.name, column);
     }
   }
+  const Sheet& transitions = sheets["transitions"];
+  for (const Row& row : transitions.rows) checker.check_sequence(transitions, row);
   const Sheet& settings = sheets["settings"];
   for (const Column& key : setting_keys().columns) {
     if (key.refers.empty()) continue;

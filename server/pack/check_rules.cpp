@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/core.h>
@@ -10,12 +11,33 @@
 namespace riposte::pack {
 namespace {
 
-void check_windows(const Sheet& sheet, Findings& findings) {
-  if (!sheet.table->find("closes")) return;
-  for (const Row& row : sheet.rows) {
-    // A refused cell is left blank, which means 0 for `opens` and 1 for `closes`: neither can cause this.
-    if (row.decimal("closes") < row.decimal("opens")) {
-      findings.add(sheet, row, "closes", fmt::format("is before opens, which is {}", row.text("opens")));
+/// A refused cell is left blank, which means the least for the first of each pair and the most for the second.
+/// So it cannot cause this.
+void check_pairs(const Sheet& sheet, Findings& findings) {
+  struct Pair {
+    std::string_view first;
+    std::string_view second;
+    std::string_view fault;
+  };
+  constexpr std::array<Pair, 5> pairs{{{"opens", "closes", "is before"},
+                                       {"repeat_from", "repeat_to", "is before"},
+                                       {"min_move", "below_move", "is less than"},
+                                       {"min_hp", "max_hp", "is less than"},
+                                       {"min_distance", "max_distance", "is less than"}}};
+  for (const auto& [first, second, fault] : pairs) {
+    if (!sheet.table->find(second)) continue;
+    for (const Row& row : sheet.rows) {
+      if (!row.has(second) || row.decimal(second) >= row.decimal(first)) continue;
+      findings.add(sheet, row, second, fmt::format("{} {}, which is {}", fault, first, row.text(first)));
+    }
+  }
+}
+
+void check_curves(const Sheet& keys, Findings& findings) {
+  for (const Row& key : keys.rows) {
+    if (key.sound && key.decimal("time").is_whole() && key.decimal("value") != key.decimal("time")) {
+      findings.add(keys, key, "value",
+                   fmt::format("must be {0} at time {0}, so that the motion's total stays exact", key.text("time")));
     }
   }
 }
@@ -32,7 +54,7 @@ void check_bodies(const Sheet& units, Findings& findings) {
 void check_tracks(const Sheet& keys, Findings& findings) {
   for_each_run(keys, [&](std::span<const Row> track) {
     if (!std::ranges::all_of(track, &Row::sound)) return;
-    const std::vector<const Row*> rows = by_time(track);
+    const std::vector<const Row*> rows = ordered_by("time", track);
     for (std::size_t i = 1; i < rows.size(); ++i) {
       const Angle turn = sim::Arc(track_key_of(*rows[i - 1]), track_key_of(*rows[i])).turn();
       if (turn <= max_turn_between_keys) continue;
@@ -61,46 +83,66 @@ void check_state(const Sheets& sheets, const Row& state, Findings& findings) {
       check_count(sheet.table->name, rows_of(sheet).size());
     }
   }
+  if (state.whole("repeats") > 0 && state.decimal("repeat_from") == state.decimal("repeat_to")) {
+    findings.add(sheets["states"], state, "repeat_to", "leaves nothing to repeat");
+  }
   if (const auto hitboxes = rows_of(sheets["hitboxes"]); !hitboxes.empty() && state.text("slot").empty()) {
     findings.add(sheets["hitboxes"], hitboxes.front(), "state",
                  fmt::format("has a hitbox, so it needs a slot in row {} of states", state.number));
   }
 }
 
-void check_buttons(const Sheet& transitions, Findings& findings) {
-  std::vector<const Row*> rows;
-  rows.reserve(transitions.rows.size());
-  for (const Row& row : transitions.rows) rows.push_back(&row);
-  std::ranges::sort(rows, {}, &Row::number);
-  std::set<std::string_view> buttons;
-  for (const Row* row : rows) {
-    const std::string_view button = split_trigger(row->text("trigger")).button;
-    if (!button.empty() && buttons.insert(button).second && buttons.size() > sim::max_buttons) {
-      findings.add(transitions, *row, "trigger",
-                   fmt::format("names one button too many: a pack can have {} buttons", sim::max_buttons));
-    }
+/// Reports each use that brings the different names past `most`, in the order that a designer reads them.
+void check_variety(std::vector<NameUse> uses, std::string_view noun, std::size_t most, Findings& findings) {
+  std::ranges::stable_sort(uses, {}, [](const NameUse& use) { return std::pair{use.sheet, use.row->number}; });
+  std::set<std::string_view> names;
+  for (const NameUse& use : uses) {
+    if (!names.insert(use.name).second || names.size() <= most) continue;
+    findings.add(*use.sheet, *use.row, use.column,
+                 fmt::format("names one {} too many: a pack can have {}", noun, most));
   }
 }
 
-void check_skill_counts(const Sheet& unit_skills, Findings& findings) {
-  for_each_run(unit_skills, [&](std::span<const Row> slots) {
-    if (slots.size() <= sim::max_unit_skills) return;
-    findings.add(unit_skills, slots.back(), "unit",
-                 fmt::format("fills {} slots, and the most is {}", slots.size(), sim::max_unit_skills));
+void check_varieties(const Sheets& sheets, Findings& findings) {
+  check_variety(button_uses(sheets), "button", sim::max_buttons, findings);
+  const auto uses_in = [&](std::string_view table, std::string_view column, auto counts) {
+    std::vector<NameUse> uses;
+    for (const Row& row : sheets[table].rows) {
+      if (counts(row)) uses.push_back({&sheets[table], &row, column, row.text(column)});
+    }
+    return uses;
+  };
+  check_variety(uses_in("cues", "name", [](const Row& cue) { return cue.text("switch") != "none"; }), "switch",
+                sim::max_switches, findings);
+  check_variety(uses_in("sequences", "id", [](const Row& row) { return row.sound; }), "sequence", sim::max_sequences,
+                findings);
+}
+
+/// The rows that share a first cell belong to one owner.
+void check_count(const Sheet& sheet, std::string_view verb, std::string_view noun, std::size_t most,
+                 Findings& findings) {
+  for_each_run(sheet, [&](std::span<const Row> rows) {
+    if (rows.size() <= most) return;
+    findings.add(sheet, rows.back(), sheet.column_name(0),
+                 fmt::format("{} {} {}, and the most is {}", verb, rows.size(), noun, most));
   });
 }
 
 }  // namespace
 
 void check_rules(const Sheets& sheets, Findings& findings) {
-  for (const Sheet& sheet : sheets.all) check_windows(sheet, findings);
+  for (const Sheet& sheet : sheets.all) check_pairs(sheet, findings);
+  check_curves(sheets["curve_keys"], findings);
   check_bodies(sheets["units"], findings);
   check_tracks(sheets["track_keys"], findings);
   for (const Row& state : sheets["states"].rows) {
     if (state.sound) check_state(sheets, state, findings);
   }
-  check_buttons(sheets["transitions"], findings);
-  check_skill_counts(sheets["unit_skills"], findings);
+  check_varieties(sheets, findings);
+  check_count(sheets["unit_skills"], "fills", "slots", sim::max_unit_skills, findings);
+  check_count(sheets["solids"], "has", "solids", sim::max_solids, findings);
+  check_count(sheets["spawn_points"], "has", "spawn points", sim::max_spawn_points, findings);
+  check_count(sheets["ai_rules"], "has", "rules", sim::max_ai_rules, findings);
 }
 
 }  // namespace riposte::pack

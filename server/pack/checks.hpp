@@ -10,4 +10,7 @@ void check_references(const Sheets& sheets, Findings& findings);
 /// What the combat rules and the simulation's limits ask of rows together.
 void check_rules(const Sheets& sheets, Findings& findings);
 
+/// What arenas, AI and modes ask of their rows, and the names that have no table of their own to be found in.
+void check_matches(const Sheets& sheets, Findings& findings);
+
 }  // namespace riposte::pack

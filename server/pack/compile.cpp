@@ -1,213 +1,138 @@
 #include "pack/compile.hpp"
 
-#include <algorithm>
-#include <tuple>
-
-#include "core/ensure.hpp"
-#include "pack/cells.hpp"
+#include "pack/linker.hpp"
 #include "pack/readings.hpp"
 
 namespace riposte::pack {
 namespace {
 
-/// The different names in a column, sorted. A name's place among them is its index.
-class Names {
- public:
-  template <class Read>
-  Names(const Sheet& sheet, Read read) {
-    for (const Row& row : sheet.rows) {
-      if (const std::string_view name = read(row); !name.empty()) names_.emplace_back(name);
-    }
-    std::ranges::sort(names_);
-    names_.erase(std::ranges::unique(names_).begin(), names_.end());
-  }
-  Names(const Sheet& sheet, const char* column) : Names(sheet, [=](const Row& row) { return row.text(column); }) {}
-
-  const std::vector<std::string>& all() const { return names_; }
-  bool has(std::string_view name) const { return std::ranges::binary_search(names_, name); }
-  template <class Index>
-  Index index(std::string_view name) const {
-    return static_cast<Index>(std::ranges::lower_bound(names_, name) - names_.begin());
-  }
-
- private:
-  std::vector<std::string> names_;
-};
-
-Fixed fixed(const Row& row, std::string_view column) { return Fixed::from(row.decimal(column)); }
-
-sim::Window window_of(const Row& row, const sim::State& state) {
-  return sim::make_window(row.decimal("opens"), row.decimal("closes"), state.ticks);
+Names button_names(const Pack& pack) {
+  std::vector<std::string> names;
+  for (const NameUse& use : button_uses(pack.sheets())) names.emplace_back(use.name);
+  return Names(std::move(names));
 }
 
-class Compiler {
- public:
-  Compiler(const Pack& pack, int tick_rate) : pack_(pack), tick_rate_(tick_rate) {}
-
-  sim::Definitions run() && {
-    const auto setting = [&](std::string_view key) { return parse_decimal(pack_.setting(key)).value_or(Decimal{}); };
-    out_.tick_rate = tick_rate_;
-    out_.input_buffer = sim::to_ticks(setting("input_buffer"), tick_rate_);
-    out_.min_damage = setting("min_damage").whole_part();
-    out_.gravity = Fixed::from(setting("gravity")) / tick_rate_;
-    out_.buttons = buttons_.all();
-    out_.cues.assign(cues_.all().begin(), cues_.all().end());
-    for_each_run(pack_["track_keys"], [&](std::span<const Row> keys) { out_.tracks.push_back(track(keys)); });
-    for (const Row& row : pack_["skills"].rows) out_.skills.push_back(skill(row));
-    for (const Row& row : pack_["states"].rows) out_.states.push_back(state(row));
-    for (const Row& row : pack_["units"].rows) out_.unit_types.push_back(unit_type(row));
-    return std::move(out_);
+Names switch_names(const Pack& pack) {
+  std::vector<std::string> names;
+  for (const Row& cue : pack["cues"].rows) {
+    if (cue.text("switch") != "none") names.emplace_back(cue.text("name"));
   }
+  return Names(std::move(names));
+}
 
- private:
-  Ticks ticks(const Row& row, std::string_view column) const { return sim::to_ticks(row.decimal(column), tick_rate_); }
+/// Every pack has the AI `simple`, whether or not it has a row of its own for it.
+Names ai_names(const Pack& pack) {
+  std::vector<std::string> names = names_in(pack["ai"].rows, "id").all();
+  names.emplace_back("simple");
+  return Names(std::move(names));
+}
 
-  const Row& row_of(std::string_view table, std::string_view first, std::string_view second = {}) const {
-    const auto rows = pack_[table].starting_with(first, second);
-    ensure(rows.size() == 1, "a checked reference finds its row");
-    return rows.front();
+sim::Skill skill_of(const Linker& linker, const Row& row) {
+  return {.id = std::string(row.text("id")),
+          .cooldown = linker.ticks(row, "cooldown"),
+          .phy_damage = row.decimal("phy_damage"),
+          .magic_damage = row.decimal("magic_damage"),
+          .atk_scale = row.decimal("atk_scale"),
+          .hit_max = if_given(row, "hit_max", &Row::whole),
+          .range = if_given(row, "range", &Row::fixed)};
+}
+
+sim::Attributes attributes_of(const Linker& linker, const Row& row) {
+  const auto per_tick_per_tick = [&](std::string_view column) {
+    return row.has(column) ? std::optional(row.fixed(column) / (std::int64_t{linker.tick_rate} * linker.tick_rate))
+                           : std::nullopt;
+  };
+  return {.hp = row.whole("hp"),
+          .phy_atk = row.decimal("phy_atk"),
+          .phy_def = row.decimal("phy_def"),
+          .magic_atk = row.decimal("magic_atk"),
+          .magic_def = row.decimal("magic_def"),
+          .crit_rate = row.decimal("crit_rate"),
+          .crit_multiplier = row.decimal("crit_multiplier"),
+          .skill_speed = row.decimal("skill_speed"),
+          .attack_speed = row.decimal("attack_speed"),
+          .cast_speed = row.decimal("cast_speed"),
+          .move_speed = row.decimal("move_speed"),
+          .stride = row.fixed("move_speed") / linker.tick_rate,
+          .acceleration = per_tick_per_tick("acceleration"),
+          .air_acceleration = per_tick_per_tick(row.has("air_acceleration") ? "air_acceleration" : "acceleration"),
+          .air_jumps = row.whole("air_jumps"),
+          .poise = {row.whole("poise"), linker.ticks(row, "poise_recovery")},
+          .guard = {row.whole("guard_points"), linker.ticks(row, "guard_recovery")},
+          .mass = row.decimal("mass")};
+}
+
+sim::UnitType unit_type_of(const Linker& linker, const Row& row) {
+  const Row& moveset = linker.row_of("movesets", row.text("moveset"));
+  const auto button = [&](std::string_view column) { return linker.buttons.bit(moveset.text(column)); };
+  sim::UnitType type{.id = std::string(row.text("id")),
+                     .kind = row.choice<sim::UnitKind>("kind"),
+                     .attributes = attributes_of(linker, linker.row_of("attributes", row.text("attributes"))),
+                     .initial = linker.index_of<sim::StateIndex>("states", moveset.text("id"), moveset.text("initial")),
+                     .radius = row.fixed("radius"),
+                     .height = row.fixed("height"),
+                     .step_height = row.fixed("step_height"),
+                     .mantle_height = row.fixed("mantle_height"),
+                     .ai = linker.ai(row.text("ai")),
+                     .lock_on = {button("lock_button"), button("next_button"), button("previous_button"),
+                                 moveset.fixed("lock_range")}};
+  for (const Row& filled : linker.pack["unit_skills"].starting_with(type.id)) {
+    if (!linker.slots.has(filled.text("slot"))) continue;
+    const auto skill = linker.index_of<sim::SkillIndex>("skills", filled.text("skill"));
+    const auto timer = std::ranges::find(type.skills, skill, &sim::SlottedSkill::skill) - type.skills.begin();
+    type.skills.push_back(
+        {linker.slots.index<sim::SlotIndex>(filled.text("slot")), skill, static_cast<std::uint8_t>(timer)});
   }
-
-  template <class Index>
-  Index index_of(std::string_view table, std::string_view first, std::string_view second = {}) const {
-    return static_cast<Index>(&row_of(table, first, second) - pack_[table].rows.data());
-  }
-
-  std::span<const Row> rows_for(std::string_view table, const sim::State& state) const {
-    return pack_[table].starting_with(state.moveset, state.id);
-  }
-
-  static sim::Track track(std::span<const Row> rows) {
-    std::vector<sim::TrackKey> keys;
-    for (const Row* row : by_time(rows)) keys.push_back(track_key_of(*row));
-    return sim::make_track(std::string(rows.front().text("track")), std::move(keys));
-  }
-
-  sim::Skill skill(const Row& row) const {
-    return {.id = std::string(row.text("id")),
-            .cooldown = ticks(row, "cooldown"),
-            .phy_damage = row.decimal("phy_damage"),
-            .magic_damage = row.decimal("magic_damage"),
-            .atk_scale = row.decimal("atk_scale"),
-            .hit_max = row.text("hit_max").empty() ? std::nullopt : std::optional(row.whole("hit_max"))};
-  }
-
-  sim::Attributes attributes(const Row& row) const {
-    return {.hp = row.whole("hp"),
-            .phy_atk = row.decimal("phy_atk"),
-            .phy_def = row.decimal("phy_def"),
-            .magic_atk = row.decimal("magic_atk"),
-            .magic_def = row.decimal("magic_def"),
-            .crit_rate = row.decimal("crit_rate"),
-            .crit_multiplier = row.decimal("crit_multiplier"),
-            .skill_speed = row.decimal("skill_speed"),
-            .stride = fixed(row, "move_speed") / tick_rate_};
-  }
-
-  sim::UnitType unit_type(const Row& row) const {
-    const std::string_view moveset = row.text("moveset");
-    sim::UnitType type{
-        .id = std::string(row.text("id")),
-        .attributes = attributes(row_of("attributes", row.text("attributes"))),
-        .initial = index_of<sim::StateIndex>("states", moveset, row_of("movesets", moveset).text("initial")),
-        .radius = fixed(row, "radius"),
-        .height = fixed(row, "height")};
-    for (const Row& filled : pack_["unit_skills"].starting_with(type.id)) {
-      if (!slots_.has(filled.text("slot"))) continue;
-      const auto skill = index_of<sim::SkillIndex>("skills", filled.text("skill"));
-      const auto timer = std::ranges::find(type.skills, skill, &sim::SlottedSkill::skill) - type.skills.begin();
-      type.skills.push_back(
-          {slots_.index<sim::SlotIndex>(filled.text("slot")), skill, static_cast<std::uint8_t>(timer)});
-    }
-    return type;
-  }
-
-  sim::State state(const Row& row) const {
-    sim::State state{.moveset = std::string(row.text("moveset")),
-                     .id = std::string(row.text("id")),
-                     .ticks = ticks(row, "duration"),
-                     .move = fixed(row, "move"),
-                     .turn = Angle::from(row.decimal("turn")) / tick_rate_};
-    state.end = sim::to_state_time(Decimal::whole(1), state.ticks);
-    if (const std::string_view on_end = row.text("on_end"); on_end == "stay") {
-      state.ending = sim::Ending::stay;
-    } else if (on_end != "loop") {
-      state.ending = sim::Ending::next;
-      state.next = index_of<sim::StateIndex>("states", state.moveset, on_end);
-    }
-    if (!row.text("slot").empty()) state.slot = slots_.index<sim::SlotIndex>(row.text("slot"));
-    add_transitions(row, state);
-    add_stances(state);
-    add_hitboxes(state);
-    for (const Row& motion : rows_for("motions", state)) {
-      state.motions.push_back({window_of(motion, state), point_of(motion)});
-    }
-    for (const Row* cue : by_time(rows_for("cues", state))) {
-      state.cues.push_back({sim::to_state_time(cue->decimal("time"), state.ticks),
-                            cues_.index<sim::CueIndex>(cue->text("name")), cue->flag("always")});
-    }
-    return state;
-  }
-
-  void add_transitions(const Row& state_row, sim::State& state) const {
-    std::vector<std::pair<std::int32_t, sim::Transition>> ranked;
-    for (const auto& [scope, rows] : transitions_reaching(pack_.sheets(), state_row)) {
-      for (const Row& row : rows) {
-        const auto [kind, button] = split_trigger(row.text("trigger"));
-        sim::Transition transition{{kind, buttons_.index<std::uint8_t>(button)}, scope, {}, window_of(row, state)};
-        if (row.text("target") != "stay") {
-          transition.target = index_of<sim::StateIndex>("states", state.moveset, row.text("target"));
-        }
-        ranked.emplace_back(row.whole("priority"), transition);
-      }
-    }
-    std::ranges::stable_sort(ranked, {}, [](const auto& entry) {
-      return std::tuple{-entry.first, entry.second.trigger, entry.second.target};
-    });
-    for (const auto& [priority, transition] : ranked) {
-      (sim::is_reaction(transition.trigger.kind) ? state.reactions : state.inputs).push_back(transition);
-    }
-  }
-
-  void add_stances(sim::State& state) const {
-    for (const Row& row : rows_for("windows", state)) {
-      state.stances.push_back(
-          {row.choice<sim::WindowKind>("kind"), window_of(row, state), Angle::from(row.decimal("arc")) / 2});
-    }
-  }
-
-  void add_hitboxes(sim::State& state) const {
-    for (const Row& row : rows_for("hitboxes", state)) {
-      const sim::Hitbox hitbox{.window = window_of(row, state),
-                               .track = tracks_.index<sim::TrackIndex>(row.text("track")),
-                               .radius = fixed(row, "radius"),
-                               .strike = row.whole("strike"),
-                               .damage_scale = row.decimal("damage_scale"),
-                               .hit_stop = ticks(row, "hit_stop"),
-                               .launch = fixed(row, "launch")};
-      state.hitboxes.push_back(hitbox);
-      state.reach = std::max(state.reach, out_.tracks[hitbox.track].reach + hitbox.radius);
-    }
-    // Of two hitboxes that touch a victim at the same moment, the first here counts.
-    std::ranges::stable_sort(state.hitboxes, {}, [](const sim::Hitbox& h) {
-      return std::pair{h.strike, -h.damage_scale.raw};
-    });
-  }
-
-  const Pack& pack_;
-  int tick_rate_;
-  Names buttons_{pack_["transitions"], [](const Row& row) { return split_trigger(row.text("trigger")).button; }};
-  Names slots_{pack_["states"], "slot"};
-  Names cues_{pack_["cues"], "name"};
-  Names tracks_{pack_["track_keys"], "track"};
-  sim::Definitions out_;
-};
+  return type;
+}
 
 }  // namespace
 
+Names::Names(std::vector<std::string> names) : names_(std::move(names)) {
+  std::ranges::sort(names_);
+  names_.erase(std::ranges::unique(names_).begin(), names_.end());
+}
+
+Names names_in(std::span<const Row> rows, std::string_view column) {
+  std::vector<std::string> names;
+  for (const Row& row : rows) {
+    if (row.has(column)) names.emplace_back(row.text(column));
+  }
+  return Names(std::move(names));
+}
+
+Linker::Linker(const Pack& source, int rate)
+    : pack(source),
+      tick_rate(rate),
+      buttons(button_names(pack)),
+      slots(names_in(pack["states"].rows, "slot")),
+      cues(names_in(pack["cues"].rows, "name")),
+      switches(switch_names(pack)),
+      effects(names_in(pack["hitboxes"].rows, "effect")),
+      tracks(names_in(pack["track_keys"].rows, "track")),
+      curves(names_in(pack["curve_keys"].rows, "curve")),
+      ais(ai_names(pack)) {}
+
 sim::Definitions compile(const Pack& pack, int tick_rate) {
   ensure(tick_rate >= sim::min_tick_rate && tick_rate <= sim::max_tick_rate, "the tick rate has been checked");
-  return Compiler(pack, tick_rate).run();
+  const Linker linker(pack, tick_rate);
+  const auto setting = [&](std::string_view key) { return parse_decimal(pack.setting(key)).value_or(Decimal{}); };
+  sim::Definitions out{.tick_rate = tick_rate,
+                       .input_buffer = sim::to_ticks(setting("input_buffer"), tick_rate),
+                       .min_damage = setting("min_damage").whole_part(),
+                       .gravity = Fixed::from(setting("gravity")) / tick_rate,
+                       .hold_time = sim::to_ticks(setting("hold_time"), tick_rate),
+                       .combo_time = sim::to_ticks(setting("combo_time"), tick_rate),
+                       .max_attackers = static_cast<std::int32_t>(setting("max_attackers").whole_part()),
+                       .buttons = linker.buttons.all(),
+                       .switches = linker.switches.all(),
+                       .effects = linker.effects.all()};
+  out.cues.assign(linker.cues.all().begin(), linker.cues.all().end());
+  compile_movesets(linker, out);
+  for (const Row& row : pack["skills"].rows) out.skills.push_back(skill_of(linker, row));
+  for (const Row& row : pack["units"].rows) out.unit_types.push_back(unit_type_of(linker, row));
+  compile_matches(linker, out);
+  return out;
 }
 
 }  // namespace riposte::pack

@@ -1,8 +1,10 @@
 #include "pack/readings.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/text.hpp"
+#include "pack/cells.hpp"
 
 namespace riposte::pack {
 
@@ -19,28 +21,68 @@ GroupMembers group_members(const Sheets& sheets) {
 std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& state) {
   const Sheet& transitions = sheets["transitions"];
   const std::string_view moveset = state.text("moveset");
-  std::vector<ScopedRows> reaching{{sim::Scope::own, transitions.starting_with(moveset, state.text("id"))}};
-  for (const std::string_view group : words(state.text("groups"))) {
-    reaching.push_back({sim::Scope::group, transitions.starting_with(moveset, '@' + std::string(group))});
+  std::vector<ScopedRows> reaching;
+  for (const std::string& name : names_of_state(state)) {
+    reaching.push_back(
+        {reaching.empty() ? sim::Scope::own : sim::Scope::group, transitions.starting_with(moveset, name)});
   }
   reaching.push_back({sim::Scope::all, transitions.starting_with(moveset, "*")});
   return reaching;
 }
 
-std::vector<const Row*> by_time(std::span<const Row> rows) {
+std::vector<NameUse> button_uses(const Sheets& sheets) {
+  std::vector<NameUse> uses;
+  const auto read = [&](std::string_view table, std::string_view column, auto buttons_in) {
+    const Sheet& sheet = sheets[table];
+    for (const Row& row : sheet.rows) {
+      for (const std::string_view button : buttons_in(row.text(column))) {
+        if (!button.empty()) uses.push_back({&sheet, &row, column, button});
+      }
+    }
+  };
+  const auto itself = [](std::string_view text) { return std::array{text}; };
+  read("transitions", "trigger", [](std::string_view text) { return std::array{button_in(text)}; });
+  read("transitions", "holding", itself);
+  for (const char* column : {"lock_button", "next_button", "previous_button"}) read("movesets", column, itself);
+  read("sequences", "steps", [](std::string_view text) {
+    std::vector<std::string_view> steps = words(text);
+    std::ranges::transform(steps, steps.begin(), button_in);
+    return steps;
+  });
+  return uses;
+}
+
+std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows) {
   std::vector<const Row*> sorted;
   for (const Row& row : rows) sorted.push_back(&row);
-  std::ranges::stable_sort(sorted, {}, [](const Row* row) { return row->decimal("time"); });
+  std::ranges::stable_sort(sorted, {}, [&](const Row* row) { return row->decimal(column); });
   return sorted;
 }
 
 Vec3 point_of(const Row& row, const std::string& prefix) {
-  const auto along = [&](char axis) { return Fixed::from(row.decimal(prefix + axis)); };
+  const auto along = [&](char axis) { return row.fixed(prefix + axis); };
   return {along('x'), along('y'), along('z')};
 }
 
 sim::TrackKey track_key_of(const Row& row) {
   return {row.decimal("time"), point_of(row, "base_"), point_of(row, "tip_")};
+}
+
+sim::Arena terrain_of(const Sheets& sheets, const Row& arena) {
+  std::vector<sim::Solid> solids;
+  for (const Row& row : sheets["solids"].starting_with(arena.text("id"))) {
+    if (!row.sound || is_too_steep(row) || solids.size() == sim::max_solids) continue;
+    solids.push_back({row.choice<sim::SolidShape>("shape"), point_of(row), rotation(Angle::from(row.decimal("yaw"))),
+                      row.fixed("width") / 2, row.fixed("depth") / 2, row.fixed("height")});
+  }
+  return {std::string(arena.text("id")), arena.flag("floor"), arena.fixed("kill_height"),
+          arena.choice<sim::Plane>("plane"), sim::SolidIndex(std::move(solids))};
+}
+
+std::vector<std::string> names_of_state(const Row& state) {
+  std::vector<std::string> names{std::string(state.text("id"))};
+  for (const std::string_view group : words(state.text("groups"))) names.push_back('@' + std::string(group));
+  return names;
 }
 
 }  // namespace riposte::pack

@@ -32,12 +32,33 @@ void for_each_run(const Sheet& sheet, Visit visit) {
   }
 }
 
-/// The rows, by the number in their `time` column.
-std::vector<const Row*> by_time(std::span<const Row> rows);
+/// A place where the pack gives a name, such as a button's.
+struct NameUse {
+  const Sheet* sheet = nullptr;
+  const Row* row = nullptr;
+  std::string_view column;
+  std::string_view name;
+};
+
+/// Those of transitions, movesets and sequences. Between them they are all of the pack's buttons.
+std::vector<NameUse> button_uses(const Sheets& sheets);
+
+/// The rows, by the number in one of their columns.
+std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows);
 
 /// The point in the columns `<prefix>x`, `<prefix>y` and `<prefix>z`.
 Vec3 point_of(const Row& row, const std::string& prefix = {});
 
 sim::TrackKey track_key_of(const Row& row);
+
+inline bool is_too_steep(const Row& solid) {
+  return solid.text("shape") == "ramp" && solid.decimal("height") > solid.decimal("depth");
+}
+
+/// A row of `arenas` with its solids, less any that are faulty, and with no spawn points or routes.
+sim::Arena terrain_of(const Sheets& sheets, const Row& arena);
+
+/// What a row of `states` answers to: its id, and `@` before each of its groups.
+std::vector<std::string> names_of_state(const Row& state);
 
 }  // namespace riposte::pack

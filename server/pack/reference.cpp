@@ -17,7 +17,10 @@ std::string values_text(const Column& column) {
   switch (column.type) {
     case Type::id: return column.refers.empty() ? "id" : reference_text(column);
     case Type::name: return "name";
-    case Type::names: return "names between spaces";
+    case Type::names:
+      return column.words.empty() ? "names between spaces"
+                                  : fmt::format("any of `{}`", fmt::join(column.words, "`, `"));
+    case Type::steps: return "steps between spaces";
     case Type::text: return "text";
     case Type::choice: return fmt::format("`{}`", fmt::join(column.words, "`, `"));
     case Type::trigger: return "[trigger](rules.md#transitions)";

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/fixed.hpp"
 #include "pack/tables.hpp"
 
 namespace riposte::pack {
@@ -21,6 +22,8 @@ struct Row {
   Decimal decimal(std::string_view column) const;
   std::int32_t whole(std::string_view column) const { return static_cast<std::int32_t>(decimal(column).whole_part()); }
   bool flag(std::string_view column) const { return whole(column) != 0; }
+  bool has(std::string_view column) const { return !text(column).empty(); }
+  Fixed fixed(std::string_view column) const { return Fixed::from(decimal(column)); }
   /// For an enum whose values are in the order of the column's words.
   template <class Enum>
   Enum choice(std::string_view column) const {

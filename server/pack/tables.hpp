@@ -20,6 +20,7 @@ enum class Type : std::uint8_t {
   text,     ///< Anything.
   choice,   ///< One of the column's `words`.
   trigger,  ///< Such as `press:attack`.
+  steps,    ///< The steps of a sequence, between spaces.
   decimal,
   whole,
   flag,  ///< 0 or 1.
@@ -36,7 +37,8 @@ struct Column {
   Decimal most;
   /// The table whose id a cell gives. A state is looked up in the row's moveset.
   std::string_view refers;
-  /// The choices; or for a reference, the reserved words that it takes besides. `@` stands for any group.
+  /// The choices, or the names allowed; or for a reference, the reserved words that it takes besides. `@` stands for
+  /// any group.
   std::vector<std::string_view> words;
   std::string_view about;
 };
@@ -59,6 +61,9 @@ const Table* find_table(std::string_view name);
 
 /// The keys of the `settings` table, each described like a column.
 const Table& setting_keys();
+
+/// The steps of a sequence that are not presses, in the order of sim::Flick.
+std::span<const std::string_view> flick_names();
 
 /// The triggers' names, in the order of sim::TriggerKind.
 std::span<const std::string_view> trigger_names();

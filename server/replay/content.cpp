@@ -31,7 +31,8 @@ wire::State describe(const sim::State& state, const pack::Row& row, const pack::
   const auto normalized = [&](sim::StateTime time) { return to_float(Decimal{time / state.ticks}); };
   for (const sim::Hitbox& hitbox : state.hitboxes) {
     described.hitboxes.push_back({normalized(hitbox.window.opens()), normalized(hitbox.window.closes),
-                                  number(hitbox.track), to_float(hitbox.radius)});
+                                  number(hitbox.track), to_float(hitbox.radius), number(hitbox.shape),
+                                  to_float(hitbox.half_width * 2), to_float(hitbox.half_height * 2)});
   }
   return described;
 }
@@ -40,9 +41,19 @@ wire::UnitType describe(const sim::UnitType& type, const pack::Row& row, const s
   wire::UnitType described{type.id, std::string(row.text("name")), to_float(type.radius), to_float(type.height),
                            type.attributes.hp};
   for (const sim::Transition& exit : definitions.states[type.initial].inputs) {
-    if (const sim::State* attack = sim::attack_by(exit, type, definitions)) {
-      described.attacks.push_back({exit.trigger.button, to_float(attack->reach)});
-    }
+    if (const auto range = sim::attack_range(exit, type, definitions))
+      described.attacks.push_back({exit.trigger.subject, to_float(*range)});
+  }
+  described.kind = number(type.kind);
+  return described;
+}
+
+wire::Arena describe(const sim::Arena& arena) {
+  wire::Arena described{arena.id, arena.has_floor, to_float(arena.kill_height), number(arena.plane)};
+  for (const sim::Solid& solid : arena.solids.all()) {
+    described.solids.push_back({number(solid.shape), to_floats(solid.base),
+                                to_float(angle_of(solid.facing.sin, solid.facing.cos).to_decimal()),
+                                to_floats({solid.half_width * 2, solid.height, solid.half_depth * 2})});
   }
   return described;
 }
@@ -62,7 +73,13 @@ void add_client_rows(const pack::Sheet& sheet, std::vector<wire::ClientRow>& row
 }
 
 wire::Description describe(const pack::Pack& pack, const sim::Definitions& definitions) {
-  wire::Description description{.pack_hash = pack.hash(), .buttons = definitions.buttons, .cues = definitions.cues};
+  wire::Description description{.pack_hash = pack.hash(),
+                                .buttons = definitions.buttons,
+                                .cues = definitions.cues,
+                                .switches = definitions.switches,
+                                .effects = definitions.effects};
+  for (const sim::Arena& arena : std::span(definitions.arenas).subspan(1))
+    description.arenas.push_back(describe(arena));
   for (const sim::Track& track : definitions.tracks) description.tracks.push_back(describe(track));
   for (const sim::State& state : definitions.states) {
     description.states.push_back(describe(state, pack["states"].rows[description.states.size()], pack));

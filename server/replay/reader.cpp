@@ -87,7 +87,7 @@ Result<> Reader::take_in(const TickRecord& record) {
     if (!view || !description.covers(*view)) return Error{"a view is malformed"};
     view_ = *std::move(view);
   }
-  track_names(names_, record.commands);
+  track_names(names_, record.commands, record.events, description);
   last_tick_ = record.tick;
   return Done{};
 }

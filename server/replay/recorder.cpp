@@ -13,21 +13,25 @@ namespace riposte::replay {
 
 Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels)
     : content_(std::move(content)) {
+  const sim::Definitions& definitions = content_->definitions;
   const ByteView pack = content_->pack.canonical();
   blocks_.push_back(to_block(Header{sim::rules_version,
                                     std::string(release_version),
                                     std::move(labels),
                                     world.seed,
-                                    content_->definitions.tick_rate,
+                                    definitions.tick_rate,
                                     world.friendly_fire,
                                     {pack.begin(), pack.end()},
-                                    content_->description}));
+                                    content_->description,
+                                    definitions.arenas[world.arena].id,
+                                    definitions.modes[world.mode].id,
+                                    world.shared_hit_stop}));
 }
 
 void Recorder::add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events) {
   const int tick_rate = content_->definitions.tick_rate;
   const auto is_due = [&](Ticks interval) { return (world.tick - Tick{}) % interval == 0; };
-  track_names(names_, commands);
+  track_names(names_, commands, events, content_->description);
 
   TickRecord record{world.tick, sim::hash(world), commands, {events.begin(), events.end()}};
   if (is_due(keyframe_seconds * tick_rate)) {
@@ -53,7 +57,7 @@ void Recorder::flush() {
 
 void Recorder::close(const sim::World& world) {
   flush();
-  blocks_.push_back(to_block(ending_of(world)));
+  blocks_.push_back(to_block(ending_of(world, content_->definitions)));
 }
 
 std::vector<Block> Recorder::take_blocks() { return std::exchange(blocks_, {}); }

@@ -2,7 +2,9 @@
 
 #include <proto/replay_generated.h>
 
+#include "replay/view.hpp"
 #include "sim/world_hash.hpp"
+#include "wire/delta.hpp"
 #include "wire/flat.hpp"
 
 namespace riposte::replay {
@@ -12,8 +14,8 @@ using wire::get_each;
 using wire::put;
 using wire::put_each;
 
-Ending ending_of(const sim::World& world) {
-  Ending ending{.tick = world.tick, .hash = sim::hash(world)};
+Ending ending_of(const sim::World& world, const sim::Definitions& definitions) {
+  Ending ending{.tick = world.tick, .hash = sim::hash(world), .scoreboard = scoreboard_of(world, definitions, true)};
   for (const sim::Unit& unit : world.units) {
     const Vec3& at = unit.position;
     ending.units.push_back({unit.id,
@@ -34,9 +36,11 @@ Block to_block(const Header& header) {
   });
   const auto pack = put(b, header.pack);
   const auto description = put(b, header.description);
-  const auto root =
-      proto::CreateHeaderBlock(b, header.rules_version, release, labels, header.seed,
-                               static_cast<std::uint16_t>(header.tick_rate), header.friendly_fire, pack, description);
+  const auto arena = put(b, header.arena);
+  const auto mode = put(b, header.mode);
+  const auto root = proto::CreateHeaderBlock(b, header.rules_version, release, labels, header.seed,
+                                             static_cast<std::uint16_t>(header.tick_rate), header.friendly_fire, pack,
+                                             description, arena, mode, header.shared_hit_stop);
   return {BlockKind::header, wire::finish(b, root)};
 }
 
@@ -46,9 +50,10 @@ std::optional<Header> decode_header(ByteView bytes) {
   const auto labels = get_each(block->labels(), [](const proto::Label& l) {
     return std::pair{get(l.key()), get(l.value())};
   });
-  return Header{block->rules_version(), get(block->release()),     {labels.begin(), labels.end()},
-                block->seed(),          block->tick_rate(),        block->friendly_fire(),
-                get(block->pack()),     get(*block->description())};
+  return Header{block->rules_version(), get(block->release()),      {labels.begin(), labels.end()},
+                block->seed(),          block->tick_rate(),         block->friendly_fire(),
+                get(block->pack()),     get(*block->description()), get(block->arena()),
+                get(block->mode()),     block->shared_hit_stop()};
 }
 
 Block to_block(const Ending& ending) {
@@ -58,15 +63,23 @@ Block to_block(const Ending& ending) {
     return proto::CreateFinalUnit(b, number(u.id), u.state, u.hp, narrow(u.position[0]), narrow(u.position[1]),
                                   narrow(u.position[2]), narrow(u.yaw));
   });
-  return {BlockKind::ending, wire::finish(b, proto::CreateEndingBlock(b, number(ending.tick), ending.hash, units))};
+  const auto scoreboard = put(b, wire::encode_delta({}, {.scoreboard = ending.scoreboard}));
+  return {BlockKind::ending,
+          wire::finish(b, proto::CreateEndingBlock(b, number(ending.tick), ending.hash, units, scoreboard))};
 }
 
 std::optional<Ending> decode_ending(ByteView bytes) {
   const wire::Verified<proto::EndingBlock> block(bytes);
   if (!block) return std::nullopt;
-  return Ending{Tick{block->tick()}, block->hash(), get_each(block->units(), [](const proto::FinalUnit& u) {
-                  return FinalUnit{UnitId{u.unit()}, u.state(), u.hp(), {{{u.x()}, {u.y()}, {u.z()}}}, {u.yaw()}};
-                })};
+  const auto view = wire::decode_delta({}, Tick{}, get(block->scoreboard()));
+  if (!view) return std::nullopt;
+  return Ending{
+      Tick{block->tick()}, block->hash(),
+      get_each(block->units(),
+               [](const proto::FinalUnit& u) {
+                 return FinalUnit{UnitId{u.unit()}, u.state(), u.hp(), {{{u.x()}, {u.y()}, {u.z()}}}, {u.yaw()}};
+               }),
+      view->scoreboard};
 }
 
 Block to_block(const Index& index) {

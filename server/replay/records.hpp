@@ -26,6 +26,9 @@ struct Header {
   bool friendly_fire = false;
   Bytes pack;  ///< Its canonical form.
   wire::Description description;
+  std::string arena;
+  std::string mode;
+  bool shared_hit_stop = false;
 };
 
 struct Keyframe {
@@ -55,10 +58,11 @@ struct Ending {
   Tick tick{};
   std::uint64_t hash = 0;
   std::vector<FinalUnit> units;
+  wire::Scoreboard scoreboard;  ///< With every unit's figures.
   friend bool operator==(const Ending&, const Ending&) = default;
 };
 
-Ending ending_of(const sim::World& world);
+Ending ending_of(const sim::World& world, const sim::Definitions& definitions);
 
 struct KeyframePlace {
   Tick tick{};

@@ -18,9 +18,10 @@ namespace {
 
 class Rerun {
  public:
-  Rerun(const Header& header, sim::Definitions definitions)
-      : definitions_(std::move(definitions)), world_{.seed = header.seed, .friendly_fire = header.friendly_fire} {}
+  Rerun(sim::Definitions definitions, sim::World world)
+      : definitions_(std::move(definitions)), world_(std::move(world)) {}
 
+  Ending ending() const { return ending_of(world_, definitions_); }
   const sim::World& world() const { return world_; }
 
   /// Runs a recorded tick. An error says how it came out otherwise.
@@ -66,7 +67,7 @@ Verification compare_ticks(Reader& reader, Rerun& rerun) {
     result.hash = record->hash;
   }
   const std::optional<Ending>& ending = reader.ending();
-  if (ending && *ending != ending_of(rerun.world())) return differs(ending->tick, "the ending is not that recorded");
+  if (ending && *ending != rerun.ending()) return differs(ending->tick, "the ending is not that recorded");
 
   const std::string reached = fmt::format("to tick {}, hash {}", number(rerun.world().tick), to_hex(result.hash));
   if (const std::optional<Error>& damage = reader.damage()) {
@@ -95,7 +96,15 @@ Verification verify(const std::filesystem::path& path) {
   }
   const auto pack = pack::Pack::from(pack::read_canonical(header.pack, "its pack"));
   if (!pack) return {Verdict::unreadable, "cannot be played: " + pack::describe(pack.error().front())};
-  Rerun rerun(header, pack::compile(*pack, header.tick_rate));
+  sim::Definitions definitions = pack::compile(*pack, header.tick_rate);
+  const auto arena = sim::find_id(definitions.arenas, header.arena);
+  const auto mode = sim::find_id(definitions.modes, header.mode);
+  if (!arena || !mode) return {Verdict::unreadable, "cannot be played: its pack lacks its arena or its mode"};
+  Rerun rerun(std::move(definitions), {.seed = header.seed,
+                                       .friendly_fire = header.friendly_fire,
+                                       .shared_hit_stop = header.shared_hit_stop,
+                                       .arena = *arena,
+                                       .mode = *mode});
   return compare_ticks(*reader, rerun);
 }
 

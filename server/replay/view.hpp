@@ -1,17 +1,24 @@
 #pragma once
 
+#include <span>
+
 #include "sim/world.hpp"
-#include "wire/visible.hpp"
+#include "wire/description.hpp"
 
 namespace riposte::replay {
 
 /// What any client may see of `world`.
 wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& definitions);
 
+/// With every unit's figures if `with_figures`, or the match is over.
+wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, bool with_figures);
+
 /// Ticks from one snapshot, or one recorded view, to the next.
 Ticks snapshot_interval(int tick_rate);
 
-/// Brings `names` up to date with the units that `commands` remove and add.
-void track_names(wire::Names& names, const sim::Commands& commands);
+/// Brings `names` up to date with the units that a tick's commands remove and add, and those that its events say a
+/// wave has brought. Such a unit is called by its type and its id: `grunt#7`.
+void track_names(wire::Names& names, const sim::Commands& commands, std::span<const Event> events,
+                 const wire::Description& description);
 
 }  // namespace riposte::replay

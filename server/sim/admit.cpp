@@ -1,42 +1,159 @@
+#include <tuple>
+
 #include "core/ensure.hpp"
 #include "sim/machine.hpp"
+#include "sim/travel.hpp"
 
 namespace riposte::sim {
 namespace {
 
+/// Where a wave stands when its arena has no spawn points: on a ring round the origin.
+constexpr Fixed wave_ring_radius = Fixed::whole(10);
+/// Each turn by this angle lands in the widest gap that earlier ones left.
+constexpr Angle golden_angle{137'507'764};
+
+/// The team's own points if it has any, or else those for any team, or else all.
+template <class Visit>
+void for_each_spawn_point(const Arena& arena, std::uint16_t team, Visit visit) {
+  const auto& points = arena.spawn_points;
+  const auto is_its_own = [&](const SpawnPoint& point) { return point.team == team; };
+  const auto is_shared = [](const SpawnPoint& point) { return !point.team; };
+  const bool has_own = std::ranges::any_of(points, is_its_own);
+  const bool has_shared = std::ranges::any_of(points, is_shared);
+  for (const SpawnPoint& point : points) {
+    if (has_own ? is_its_own(point) : !has_shared || is_shared(point)) visit(point);
+  }
+}
+
+/// Units that arrive take the points in turn. The unit is the last in the world.
+const SpawnPoint* next_spawn_point(const Turn& turn, const Unit& unit) {
+  std::array<const SpawnPoint*, max_spawn_points> points{};
+  std::size_t count = 0;
+  for_each_spawn_point(turn.arena, unit.team, [&](const SpawnPoint& point) { points.at(count++) = &point; });
+  if (count == 0) return nullptr;
+  const bool are_its_own = points[0]->team == unit.team;
+  const auto earlier =
+      are_its_own ? std::ranges::count(turn.world.units, unit.team, &Unit::team) : std::ssize(turn.world.units);
+  return points.at(static_cast<std::size_t>(earlier - 1) % count);
+}
+
+/// A unit that respawns takes the point furthest from any living enemy.
+const SpawnPoint* safest_spawn_point(const Turn& turn, const Unit& unit) {
+  const SpawnPoint* safest = nullptr;
+  std::pair<Wide, std::uint64_t> best{-1, 0};
+  std::uint64_t lot = turn.world.lot(unit.id);
+  for_each_spawn_point(turn.arena, unit.team, [&](const SpawnPoint& point) {
+    std::pair safety{product(world_reach * 4, world_reach * 4), lot = mix(lot + golden_step)};
+    for (const Unit& other : turn.world.units) {
+      if (other.alive() && other.team != unit.team)
+        safety.first = std::min(safety.first, length_squared(other.position - point.position));
+    }
+    if (safety > best) std::tie(best, safest) = std::pair{safety, &point};
+  });
+  return safest;
+}
+
+void set_home(const Turn& turn, Unit& unit, const Vec3& position, Angle yaw) {
+  unit.home = make_room(turn.arena, position, body_of({}, turn.type_of(unit)));
+  unit.home_yaw = yaw;
+}
+
+void set_home(const Turn& turn, Unit& unit, const SpawnPoint* point) {
+  if (point == nullptr) return;
+  set_home(turn, unit, point->position, point->yaw);
+  if (point->route != 0) unit.mind.route = point->route;
+}
+
+/// Only who the unit is, its controls, its rolls and its figures outlast a death. An AI that has changed its profile
+/// starts again with its first.
 void bring_to_life(const Turn& turn, Unit& unit) {
-  unit.hp = turn.type_of(unit).attributes.hp;
-  unit.position = unit.home;
-  unit.yaw = unit.home_yaw;
-  unit.rise = zero;
-  unit.airborne = unit.home.y > zero;
-  unit.freeze = 0;
-  unit.mind = {.brain = unit.mind.brain};
-  unit.presses = unit.releases = unit.cooldowns = {};
+  unit = {.id = unit.id,
+          .type = unit.type,
+          .team = unit.team,
+          .seat = unit.seat,
+          .hp = turn.type_of(unit).attributes.hp,
+          .position = unit.home,
+          .yaw = unit.home_yaw,
+          .machine = {.entries = unit.machine.entries},
+          .input = unit.input,
+          .steer = unit.steer,
+          .bearing = unit.bearing,
+          .rolls_drawn = unit.rolls_drawn,
+          .home = unit.home,
+          .home_yaw = unit.home_yaw,
+          .roams = unit.roams,
+          .from_wave = unit.from_wave,
+          .respawn_delay = unit.respawn_delay,
+          .figures = unit.figures,
+          .mind = {.ai = unit.mind.first_ai, .first_ai = unit.mind.first_ai, .route = unit.mind.route}};
+  unit.airborne = unit.home.y > turn.arena.ground_under(unit.home, turn.body_of(unit)) + contact_slack;
   enter_initial(turn, unit);
 }
 
-void spawn_all(const Turn& turn, std::span<const Spawn> spawns) {
+/// Null if the world is full.
+Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
   World& world = turn.world;
+  ensure(spawn.id > world.last_id, "ids rise in spawn order");
+  world.last_id = spawn.id;
+  if (world.units.size() == max_units) return nullptr;
+  Unit& unit =
+      world.units.emplace_back(Unit{.id = spawn.id,
+                                    .type = spawn.type,
+                                    .team = spawn.team,
+                                    .seat = spawn.seat,
+                                    .roams = spawn.roams,
+                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
+                                    .mind = {.first_ai = spawn.ai, .route = spawn.route}});
+  set_home(turn, unit, spawn.position, spawn.yaw);
+  if (spawn.roams) set_home(turn, unit, next_spawn_point(turn, unit));
+  bring_to_life(turn, unit);
+
+  const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
+  if (turn.has_mode() && (score == world.scores.end() || score->team != unit.team))
+    world.scores.insert(score, {unit.team});
+  return &unit;
+}
+
+/// It clears away the last wave's dead. Returns how many found no room.
+std::int64_t spawn_wave(const Turn& turn) {
+  World& world = turn.world;
+  std::erase_if(world.units, [](const Unit& unit) { return unit.from_wave; });
+  turn.emit({.kind = EventKind::wave, .amount = ++world.wave});
   std::int64_t refused = 0;
-  for (const Spawn& spawn : spawns) {
-    ensure(spawn.id > world.last_id, "ids rise in spawn order");
-    world.last_id = spawn.id;
-    if (world.units.size() == max_units) {
-      ++refused;
-      continue;
+  Angle round = golden_angle;
+  for (const Squad& squad : turn.mode.waves.at(static_cast<std::size_t>(world.wave - 1))) {
+    for (std::int32_t i = 0; i < squad.count; ++i, round = round + golden_angle) {
+      const Vec3 outward = normalized(turn.arena.on_plane(forward(round)));
+      Unit* unit = spawn_unit(turn, {.id = UnitId{number(world.last_id) + 1},
+                                     .type = squad.type,
+                                     .team = turn.mode.wave_team,
+                                     .position = outward * wave_ring_radius,
+                                     .yaw = heading(-outward),
+                                     .ai = squad.ai,
+                                     .roams = true});
+      if (unit == nullptr) {
+        ++refused;
+        continue;
+      }
+      unit->from_wave = true;
+      unit->respawn_delay = 0;
+      turn.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
     }
-    world.units.push_back({.id = spawn.id,
-                           .type = spawn.type,
-                           .team = spawn.team,
-                           .seat = spawn.seat,
-                           .mind = {.brain = spawn.brain},
-                           .home = spawn.position,
-                           .home_yaw = spawn.yaw,
-                           .respawn_delay = spawn.respawn_delay});
-    bring_to_life(turn, world.units.back());
   }
-  if (refused > 0) turn.emit({.kind = EventKind::overflow, .subject = number(Pool::units), .amount = refused});
+  return refused;
+}
+
+/// All choose their places before any is alive again, so that none sees further than another.
+void respawn_the_due(const Turn& turn) {
+  if (turn.world.is_over) return;
+  for (Unit& unit : turn.world.units) {
+    if (unit.respawn_in == 1 && unit.roams) set_home(turn, unit, safest_spawn_point(turn, unit));
+  }
+  for (Unit& unit : turn.world.units) {
+    if (unit.respawn_in == 0 || --unit.respawn_in > 0) continue;
+    bring_to_life(turn, unit);
+    turn.emit({.kind = EventKind::respawn, .unit = unit.id});
+  }
 }
 
 }  // namespace
@@ -46,14 +163,14 @@ void admit(const Turn& turn, const Commands& commands) {
   for (const UnitId id : commands.despawns) {
     if (const Unit* unit = world.find(id)) world.units.erase(world.units.begin() + (unit - world.units.data()));
   }
-  for (Unit& unit : world.units) {
-    unit.cooldowns.count_down();
-    if (unit.respawn_in > 0 && --unit.respawn_in == 0) {
-      bring_to_life(turn, unit);
-      turn.emit({.kind = EventKind::respawn, .unit = unit.id});
-    }
-  }
-  spawn_all(turn, commands.spawns);
+  for (Unit& unit : world.units) unit.cooldowns.count_down();
+  respawn_the_due(turn);
+
+  std::int64_t refused = 0;
+  for (const Spawn& spawn : commands.spawns) refused += spawn_unit(turn, spawn) == nullptr ? 1 : 0;
+  if (world.wave_in > 0 && --world.wave_in == 0 && world.wave < std::ssize(turn.mode.waves))
+    refused += spawn_wave(turn);
+  if (refused > 0) turn.emit({.kind = EventKind::overflow, .subject = number(Pool::units), .amount = refused});
 }
 
 }  // namespace riposte::sim

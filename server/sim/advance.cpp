@@ -1,3 +1,4 @@
+#include "sim/hit_stop.hpp"
 #include "sim/machine.hpp"
 
 namespace riposte::sim {
@@ -8,12 +9,15 @@ void advance(const Turn& turn) {
     if (machine.stopped || turn.is_frozen(unit)) continue;
     const State& state = turn.state_of(unit);
     machine.before = machine.time;
-    machine.time = std::min(state.end, machine.time + speed_in(turn.type_of(unit), state));
+    machine.time = next_time(turn, unit);
     if (machine.before == state.end) continue;  // It stays at 1, whose cues have fired.
 
     const Span span = last_span(machine, state);
     for (const Cue& cue : state.cues) {
-      if (span.contains(cue.time)) turn.emit({.kind = EventKind::cue, .unit = unit.id, .subject = number(cue.name)});
+      if (span.contains(cue.time)) fire(turn, unit, cue);
+    }
+    for (const TimedStop& timed : state.stops) {
+      if (span.contains(timed.time)) earn_hit_stop(turn, unit, timed.stop);
     }
   }
 }

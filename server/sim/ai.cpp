@@ -1,96 +1,104 @@
 #include "sim/ai.hpp"
 
-#include "sim/machine.hpp"
+#include <algorithm>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include "sim/controls.hpp"
+#include "sim/thinker.hpp"
+
+// What is rationed among AIs is shared out once all have thought, by need and then by lot, and never by spawn order.
 
 namespace riposte::sim {
 namespace {
 
-constexpr Fixed sight = Fixed::whole(30);
-constexpr Decimal seconds_between_looks{5'000};
-/// It waits this long after starting an attack, and up to as long again.
-constexpr Decimal seconds_between_attacks{9'000};
-/// It stands inside its reach by this share, so that a step back does not save its target.
-constexpr Fixed closeness = Fixed::ratio(3, 4);
-constexpr Angle aim_tolerance = Angle::degrees(20);
-/// The share of full speed at which it shuffles round to face a target that is already close.
-constexpr Fixed shuffle = Fixed::ratio(1, 10);
+constexpr std::int64_t hesitation_odds = 4;
 
-/// The shortest reach among the attacks that start from its first state: from there, any of them lands.
-Fixed fighting_reach(const Turn& turn, const Unit& unit) {
-  std::optional<Fixed> shortest;
-  for (const Transition& row : turn.definitions.states[turn.type_of(unit).initial].inputs) {
-    if (const State* attack = attack_by(row, turn.type_of(unit), turn.definitions)) {
-      shortest = std::min(shortest.value_or(attack->reach), attack->reach);
-    }
-  }
-  return shortest.value_or(turn.type_of(unit).radius * 2);
+void sort_claims(std::vector<Claim>& claims) {
+  std::ranges::sort(claims, {}, [](const Claim& c) { return std::tuple{c.queue, c.rank, c.lot, c.place}; });
 }
 
-/// One of the attacks that it could begin on this tick, or no button.
-Buttons pick_attack(const Turn& turn, Unit& unit) {
-  const std::vector<Transition>& rows = turn.state_of(unit).inputs;
-  const Span span = next_span(turn, unit);
-  Buttons choices = 0;
-  for (const Transition& row : rows) {
-    if (attack_by(row, turn.type_of(unit), turn.definitions) != nullptr && can_take(turn, unit, row, rows, span)) {
-      choices |= 1U << row.trigger.button;
-    }
+/// For each target, those that hold a turn rank first, and those that have waited longest fill any room that is left.
+void share_turns(const Turn& turn) {
+  sort_claims(turn.scratch.turn_claims);
+  UnitId target = UnitId::none;
+  std::int32_t attackers = 0;
+  for (const Claim& claim : turn.scratch.turn_claims) {
+    attackers = std::exchange(target, claim.queue) == claim.queue ? attackers + 1 : 1;
+    Mind& mind = turn.world.units[claim.place].mind;
+    if (mind.turn_left > 0) continue;
+    const bool has_room = attackers <= turn.definitions.max_attackers;
+    mind.turn_left = has_room ? turn.ticks(turn_seconds) : 0;
+    mind.turn_wait = has_room ? 0 : mind.turn_wait + 1;
   }
-  if (choices == 0) return 0;
-  for (auto skip = turn.world.rolls(unit, RollKind::ai).below(std::popcount(choices)); skip > 0; --skip) {
-    choices &= choices - 1;
-  }
-  return 1U << std::countr_zero(choices);
 }
 
-Input walk(const Vec3& direction) {
-  return {.move_x = static_cast<std::int32_t>(direction.x.to_decimal().raw),
-          .move_z = static_cast<std::int32_t>(direction.z.to_decimal().raw)};
+/// Those that have waited longest search first, until the tick's allowance is spent.
+void share_searches(const Turn& turn) {
+  sort_claims(turn.scratch.search_claims);
+  std::int64_t strides = 0;
+  for (const Claim& claim : turn.scratch.search_claims) {
+    Unit& unit = turn.world.units[claim.place];
+    Mind& mind = unit.mind;
+    if (strides >= max_tick_strides) {
+      ++mind.search_wait;
+      continue;
+    }
+    const std::int64_t before = strides;
+    const auto corner =
+        turn.scratch.pathfinder.next_corner(turn.arena, turn.body_of(unit), claim.from, claim.goal, strides);
+    mind.has_detour = corner.has_value();
+    mind.is_cut_off = corner && flat(*corner) == flat(claim.from);
+    mind.detour = corner.value_or(Vec3{});
+    // After a long search it rests longer, so that a goal which cannot be reached does not cost that twice a second.
+    const Ticks usual = turn.ticks(search_seconds);
+    mind.search_in = strides - before > max_tick_strides ? 3 * usual : usual;
+    // Two that chase each other round an obstacle in perfect step would never meet, so now and then one stops to look.
+    if (corner && turn.world.rolls(unit, RollKind::ai).below(hesitation_odds) == 0) mind.detour = claim.from;
+    mind.search_wait = 0;
+  }
 }
 
 }  // namespace
 
-UnitId Onlooker::nearest_enemy(const Unit& unit, Fixed reach) {
-  if (!grid_is_fresh_) turn_.scratch.grid.rebuild(turn_.world.units);
-  grid_is_fresh_ = true;
-  // A short search first keeps the cost low in a crowd.
-  for (const Fixed range : {reach / 6, reach}) {
-    std::pair nearest{product(range, range) + 1, UnitId::none};
-    turn_.scratch.grid.for_each_near(unit.position, range, [&](std::size_t place) {
-      const Unit& other = turn_.world.units[place];
-      if (other.team == unit.team) return;
-      nearest = std::min(nearest, {length_squared(other.position - unit.position), other.id});
-    });
-    if (nearest.second != UnitId::none) return nearest.second;
+void run_ai(const Turn& turn) {
+  turn.scratch.turn_claims.clear();
+  turn.scratch.search_claims.clear();
+  if (!turn.is_live()) return;
+  for (Unit& unit : turn.world.units) {
+    if (unit.mind.ai != AiIndex::none && unit.alive()) take_input(turn, unit, Thinker(turn, unit).think());
   }
-  return UnitId::none;
+  share_turns(turn);
+  share_searches(turn);
 }
 
-Input think(const Turn& turn, Onlooker& onlooker, Unit& unit) {
-  Mind& mind = unit.mind;
-  const int tick_rate = turn.definitions.tick_rate;
-  if (mind.attack_in > 0) --mind.attack_in;
-  if (mind.look_in == 0 || --mind.look_in == 0) {
-    mind.target = onlooker.nearest_enemy(unit, sight);
-    mind.look_in = to_ticks(seconds_between_looks, tick_rate);
+Input Thinker::think() {
+  for (Ticks* timer : {&mind_.wait, &mind_.look_in, &mind_.plan_left, &mind_.attack_in, &mind_.turn_left,
+                       &mind_.search_in, &mind_.shun_left}) {
+    if (*timer > 0) --*timer;
   }
-  const Unit* target = turn.world.find(mind.target);
-  if (target == nullptr || !target->alive()) return {};
+  if (mind_.shun_left == 0) mind_.shunned = UnitId::none;
+  mind_.rule_waits.count_down();
+  input_.aim_yaw = unit_.yaw;
 
-  const Vec3 toward = flat(target->position - unit.position);
-  const Fixed reach = fighting_reach(turn, unit) + turn.type_of(*target).radius;
-  if (!within(toward, reach * closeness)) return walk(normalized(toward));
-  if (turn.state_of(unit).turn > Angle{} && toward != Vec3{} &&
-      abs(turn_between(unit.yaw, heading(toward))) > aim_tolerance) {
-    return walk(normalized(toward) * shuffle);
+  look();
+  answer_provocation();
+  if (mind_.mood == Mood::alert && mind_.wait == 0) mind_.mood = Mood::fighting;
+  switch (mind_.mood) {
+    case Mood::calm: keep_post(); break;
+    case Mood::alert: break;
+    case Mood::fighting: fight(); break;
+    case Mood::returning: return_to_post(); break;
   }
-  if (mind.attack_in > 0) return {};
-  const Buttons attack = pick_attack(turn, unit);
-  if (attack != 0) {
-    const Ticks pause = to_ticks(seconds_between_attacks, tick_rate);
-    mind.attack_in = pause + static_cast<Ticks>(turn.world.rolls(unit, RollKind::ai).below(pause));
+  if (mind_.turn_left > 0) claim(turn_.scratch.turn_claims, mind_.target, std::numeric_limits<std::int64_t>::min());
+
+  // Like a player, it locks on by pressing buttons, until it has the enemy that it wants.
+  if (const LockOn& lock_on = turn_.type_of(unit_).lock_on; has_looked_ && unit_.lock != mind_.target) {
+    const bool toggles = unit_.lock == UnitId::none || mind_.target == UnitId::none || lock_on.next == 0;
+    input_.pressed |= toggles ? lock_on.toggle : lock_on.next;
   }
-  return {.pressed = attack};
+  return input_;
 }
 
 }  // namespace riposte::sim

@@ -4,21 +4,7 @@
 
 namespace riposte::sim {
 
-/// Looks for enemies. It builds the grid only on a tick when someone looks.
-class Onlooker {
- public:
-  explicit Onlooker(const Turn& turn) : turn_(turn) {}
-
-  /// The nearest living unit of another team within `reach`; of equals, the earlier spawned.
-  UnitId nearest_enemy(const Unit& unit, Fixed reach);
-
- private:
-  const Turn& turn_;
-  bool grid_is_fresh_ = false;
-};
-
-/// The simple opponent: it closes in on the nearest enemy and attacks. It learns its attacks and their reach from
-/// its moveset, and plays through the same input as a player.
-Input think(const Turn& turn, Onlooker& onlooker, Unit& unit);
+/// Gives every unit that has an AI its input for this tick: the same kind of input as a player gives.
+void run_ai(const Turn& turn);
 
 }  // namespace riposte::sim

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/vec3.hpp"
+#include "core/capsule.hpp"
 #include "sim/definitions.hpp"
 
 namespace riposte::sim {
@@ -23,8 +23,6 @@ struct Input {
   friend bool operator==(const Input&, const Input&) = default;
 };
 
-enum class Brain : std::uint8_t { none, simple };
-
 struct Spawn {
   UnitId id{};       ///< Above every id that the match has used.
   std::string name;  ///< For reports and clients. The simulation ignores it.
@@ -33,8 +31,10 @@ struct Spawn {
   std::uint16_t seat = 0;  ///< From 1, or 0 for a unit that no client drives.
   Vec3 position;
   Angle yaw;
-  Brain brain{};
-  Ticks respawn_delay = 0;  ///< 0: it stays dead.
+  AiIndex ai{};
+  Ticks respawn_delay = 0;  ///< 0: as the mode says, or never.
+  bool roams = false;       ///< It takes one of the arena's spawn points, in place of `position` and `yaw`.
+  std::uint32_t route = 0;  ///< One more than its index in the arena's routes, or 0 for none.
 
   friend bool operator==(const Spawn&, const Spawn&) = default;
 };

@@ -6,10 +6,11 @@
 
 namespace riposte::sim {
 
-/// The damage formula of docs/rules.md, before `min_damage`. Every product is exact, and only the last step rounds.
+/// The damage formula of docs/rules.md, before `min_damage`. `multiplier` is that of a crit, or of chip damage.
+/// Every product is exact, and only the last step rounds.
 /// The columns' ranges keep the greatest product below 2^115, and the result below 2^62.
 constexpr std::int64_t damage_of(const Attributes& attacker, const Attributes& victim, const Skill& skill,
-                                 Decimal damage_scale, bool crit) {
+                                 Decimal damage_scale, Decimal multiplier) {
   constexpr Wide scale = Decimal::scale;
   const auto part = [&](Decimal attack, Decimal defence, Decimal bonus) {
     return std::max<Wide>(0, Wide{attack.raw} * skill.atk_scale.raw + (bonus.raw - defence.raw) * scale);
@@ -18,8 +19,8 @@ constexpr std::int64_t damage_of(const Attributes& attacker, const Attributes& v
   const bool physical = !magic || skill.phy_damage.raw != 0;
   const Wide sum = (physical ? part(attacker.phy_atk, victim.phy_def, skill.phy_damage) : 0) +
                    (magic ? part(attacker.magic_atk, victim.magic_def, skill.magic_damage) : 0);
-  const Wide multiplier = crit ? attacker.crit_multiplier.raw : scale;
-  return static_cast<std::int64_t>(sum * damage_scale.raw * multiplier / (scale * scale * scale * scale));
+
+  return static_cast<std::int64_t>(sum * damage_scale.raw * multiplier.raw / (scale * scale * scale * scale));
 }
 
 }  // namespace riposte::sim

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <algorithm>
 
 #include "core/ids.hpp"
+#include "sim/ai_profile.hpp"
+#include "sim/arena.hpp"
 #include "sim/limits.hpp"
-#include "sim/time.hpp"
+#include "sim/moveset.hpp"
 #include "sim/track.hpp"
 
 // A pack, compiled for one tick rate. Every list is sorted by id, so comparing indices compares ids, and the order
@@ -15,108 +14,11 @@
 
 namespace riposte::sim {
 
-enum class StateIndex : std::uint32_t {};
 enum class UnitTypeIndex : std::uint32_t {};
 enum class SkillIndex : std::uint32_t {};
-enum class TrackIndex : std::uint32_t {};
-enum class SlotIndex : std::uint32_t {};
-enum class CueIndex : std::uint32_t {};
-
-/// A bit for each button, by its index in `Definitions::buttons`.
-using Buttons = std::uint32_t;
-
-/// In order of precedence: first the input triggers, then the reactions.
-enum class TriggerKind : std::uint8_t {
-  press,
-  release,
-  hold,
-  free,
-  land,
-  fall,
-  move,
-  stop,
-  death_front,
-  death_back,
-  launch_front,
-  launch_back,
-  hit_front,
-  hit_back,
-  recoil_front,
-  recoil_back,
-  guard_success,
-};
-
-constexpr bool names_button(TriggerKind kind) { return kind <= TriggerKind::free; }
-constexpr bool is_reaction(TriggerKind kind) { return kind >= TriggerKind::death_front; }
-
-struct Trigger {
-  TriggerKind kind{};
-  std::uint8_t button = 0;
-
-  friend constexpr auto operator<=>(const Trigger&, const Trigger&) = default;
-};
-
-/// How a transition row names its state. For one trigger, an open row hides those of a later scope.
-enum class Scope : std::uint8_t { own, group, all };
-
-struct Transition {
-  Trigger trigger;
-  Scope scope{};
-  std::optional<StateIndex> target;  ///< None for `stay`, which only hides.
-  Window window;
-};
-
-enum class WindowKind : std::uint8_t { guard, invulnerable, ghost };
-
-struct Stance {
-  WindowKind kind{};
-  Window window;
-  Angle half_arc;
-};
-
-struct Hitbox {
-  Window window;
-  TrackIndex track{};
-  Fixed radius;
-  std::int32_t strike = 0;
-  Decimal damage_scale;
-  Ticks hit_stop = 0;
-  Fixed launch;  ///< Metres a second.
-};
-
-struct Motion {
-  Window window;
-  Vec3 offset;
-};
-
-struct Cue {
-  StateTime time = 0;
-  CueIndex name{};
-  bool always = false;
-};
-
-enum class Ending : std::uint8_t { loop, stay, next };
-
-struct State {
-  std::string moveset;
-  std::string id;
-  Ticks ticks = 0;
-  StateTime end = 0;
-  Ending ending{};
-  StateIndex next{};  ///< For Ending::next.
-  std::optional<SlotIndex> slot;
-  Fixed move;
-  Angle turn;  ///< The most in one tick.
-  /// Every row that reaches this state, the one that would win first.
-  std::vector<Transition> inputs;
-  std::vector<Transition> reactions;
-  std::vector<Stance> stances;
-  std::vector<Hitbox> hitboxes;  ///< By strike.
-  std::vector<Motion> motions;
-  std::vector<Cue> cues;  ///< By time.
-  /// How far from the unit's axis its blades can touch something; 0 without a hitbox.
-  Fixed reach;
-};
+/// The first of each has an empty id: the open floor, and no mode.
+enum class ArenaIndex : std::uint32_t { open_floor = 0 };
+enum class ModeIndex : std::uint32_t { none = 0 };
 
 struct Skill {
   std::string id;
@@ -125,6 +27,13 @@ struct Skill {
   Decimal magic_damage;
   Decimal atk_scale;
   std::optional<std::int32_t> hit_max;
+  std::optional<Fixed> range;
+};
+
+/// Something that hits wear down: poise, or a guard.
+struct Endurance {
+  std::int32_t points = 0;
+  Ticks recovery = 0;
 };
 
 struct Attributes {
@@ -136,7 +45,17 @@ struct Attributes {
   Decimal crit_rate;
   Decimal crit_multiplier;
   Decimal skill_speed;
+  Decimal attack_speed;
+  Decimal cast_speed;
+  Decimal move_speed;
   Fixed stride;  ///< `move_speed`, in metres a tick.
+  /// What a tick can add to the stride. None: any change is instant.
+  std::optional<Fixed> acceleration;
+  std::optional<Fixed> air_acceleration;
+  std::int32_t air_jumps = 0;
+  Endurance poise;
+  Endurance guard;
+  Decimal mass;
 };
 
 struct SlottedSkill {
@@ -145,13 +64,48 @@ struct SlottedSkill {
   std::uint8_t timer = 0;  ///< Its place in `Unit::cooldowns`. Slots that hold one skill share it.
 };
 
+enum class UnitKind : std::uint8_t { hero, minion, elite, boss };
+
+struct LockOn {
+  Buttons toggle = 0;
+  Buttons next = 0;
+  Buttons previous = 0;
+  Fixed range;
+};
+
 struct UnitType {
   std::string id;
+  UnitKind kind{};
   Attributes attributes;
   StateIndex initial{};
   Fixed radius;
   Fixed height;
+  Fixed step_height;
+  Fixed mantle_height;
+  AiIndex ai{};  ///< For when a wave or the practice match spawns it.
+  LockOn lock_on;
   std::vector<SlottedSkill> skills;
+};
+
+enum class ModeKind : std::uint8_t { last_team, deathmatch, waves };
+
+struct Squad {
+  UnitTypeIndex type{};
+  AiIndex ai{};
+  std::int32_t count = 0;
+};
+
+struct Mode {
+  std::string id;
+  ModeKind kind{};
+  Ticks countdown = 0;
+  Ticks time_limit = 0;          ///< 0: none.
+  std::int32_t score_limit = 0;  ///< 0: none.
+  Ticks respawn = 0;             ///< 0: never.
+  bool friendly_fire = false;
+  std::uint16_t wave_team = 0;
+  Ticks wave_pause = 0;
+  std::vector<std::vector<Squad>> waves;
 };
 
 struct Definitions {
@@ -159,27 +113,61 @@ struct Definitions {
   Ticks input_buffer = 0;
   std::int64_t min_damage = 0;
   Fixed gravity;  ///< Metres a second gained in one tick.
+  Ticks hold_time = 0;
+  Ticks combo_time = 0;
+  std::int32_t max_attackers = 0;  ///< 0: no limit.
   std::vector<std::string> buttons;
+  Buttons timed_buttons = 0;     ///< Those with a `tap` or a `charge` row.
+  Buttons sequence_buttons = 0;  ///< Those in a sequence.
+  std::vector<Sequence> sequences;
+  std::vector<std::string> switches;
+  std::vector<std::string> effects;
   IndexedBy<CueIndex, std::string> cues;
   IndexedBy<StateIndex, State> states;  ///< By moveset, then id.
   IndexedBy<SkillIndex, Skill> skills;
   IndexedBy<TrackIndex, Track> tracks;
+  IndexedBy<CurveIndex, Curve> curves;
   IndexedBy<UnitTypeIndex, UnitType> unit_types;
+  IndexedBy<AiIndex, AiProfile> ais;
+  IndexedBy<ArenaIndex, Arena> arenas;
+  IndexedBy<ModeIndex, Mode> modes;
 
-  std::optional<UnitTypeIndex> find_unit_type(std::string_view id) const;
-  std::vector<std::string_view> unit_type_ids() const;
   std::optional<Buttons> find_button(std::string_view name) const;
 };
 
-/// The skill that `type` has in the slot of `state`, if there are both.
-const SlottedSkill* skill_for(const UnitType& type, const State& state);
+template <class Index, class Defined>
+std::optional<Index> find_id(const IndexedBy<Index, Defined>& list, std::string_view id) {
+  const auto found = std::ranges::lower_bound(list, id, {}, &Defined::id);
+  if (found == list.end() || found->id != id) return std::nullopt;
+  return static_cast<Index>(found - list.begin());
+}
 
-/// The target of `row`, if a press leads there and a unit of `type` can hit from it.
-const State* attack_by(const Transition& row, const UnitType& type, const Definitions& definitions);
+/// Those that are not empty.
+template <class Defined>
+std::vector<std::string_view> ids_of(const std::vector<Defined>& list) {
+  std::vector<std::string_view> ids;
+  for (const Defined& defined : list) {
+    if (!defined.id.empty()) ids.emplace_back(defined.id);
+  }
+  return ids;
+}
+
+/// The skill that `type` has in `slot`, if there are both.
+const SlottedSkill* skill_in(const UnitType& type, std::optional<SlotIndex> slot);
+
+/// If a tap of a button takes `row`, and a unit of `type` can hit from there: how far from its axis an enemy's body
+/// may be when it starts. That is the skill's `range`, or else safely inside the state's reach.
+std::optional<Fixed> attack_range(const Transition& row, const UnitType& type, const Definitions& definitions);
 
 /// What one tick adds to the clock of a unit of `type` in `state`.
 inline StateTime speed_in(const UnitType& type, const State& state) {
-  return state.slot ? type.attributes.skill_speed.raw : Decimal::scale;
+  switch (state.speed) {
+    case Speed::skill_speed: return type.attributes.skill_speed.raw;
+    case Speed::attack_speed: return type.attributes.attack_speed.raw;
+    case Speed::cast_speed: return type.attributes.cast_speed.raw;
+    case Speed::move_speed: return std::max<StateTime>(1, type.attributes.move_speed.raw);
+    default: return Decimal::scale;
+  }
 }
 
 }  // namespace riposte::sim

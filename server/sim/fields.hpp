@@ -27,6 +27,13 @@ constexpr void visit_fields(Record& world, Visit&& visit) {
   visit(Field{2, "tick"}, world.tick);
   visit(Field{3, "friendly_fire"}, world.friendly_fire);
   visit(Field{4, "last_id"}, world.last_id);
+  visit(Field{5, "shared_hit_stop"}, world.shared_hit_stop);
+  visit(Field{6, "arena"}, world.arena);
+  visit(Field{7, "mode"}, world.mode);
+  visit(Field{8, "wave"}, world.wave);
+  visit(Field{9, "wave_in"}, world.wave_in);
+  visit(Field{10, "is_over"}, world.is_over);
+  visit(Field{11, "winner"}, world.winner);
 }
 
 /// The world's lists of records.
@@ -34,6 +41,7 @@ template <MaybeConst<World> Record, class Visit>
 constexpr void visit_lists(Record& world, Visit&& visit) {
   visit(Field{1, "units"}, world.units);
   visit(Field{2, "touches"}, world.touches);
+  visit(Field{3, "scores"}, world.scores);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -64,7 +72,7 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{24, "steer.x"}, unit.steer.x.raw);
   visit(Field{25, "steer.z"}, unit.steer.z.raw);
   visit(Field{26, "bearing"}, unit.bearing.raw);
-  visit(Field{27, "mind.brain"}, unit.mind.brain);
+  visit(Field{27, "mind.ai"}, unit.mind.ai);
   visit(Field{28, "mind.target"}, unit.mind.target);
   visit(Field{29, "mind.look_in"}, unit.mind.look_in);
   visit(Field{30, "mind.attack_in"}, unit.mind.attack_in);
@@ -80,6 +88,74 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{40, "presses"}, unit.presses);
   visit(Field{41, "releases"}, unit.releases);
   visit(Field{42, "cooldowns"}, unit.cooldowns);
+  visit(Field{43, "ease_left"}, unit.ease_left);
+  visit(Field{44, "ease_length"}, unit.ease_length);
+  visit(Field{45, "machine.repeats"}, unit.machine.repeats);
+  visit(Field{46, "machine.looped"}, unit.machine.looped);
+  visit(Field{47, "stride.x"}, unit.stride.x.raw);
+  visit(Field{48, "stride.z"}, unit.stride.z.raw);
+  visit(Field{49, "shove.x"}, unit.shove.x.raw);
+  visit(Field{50, "shove.z"}, unit.shove.z.raw);
+  visit(Field{51, "shove_left"}, unit.shove_left);
+  visit(Field{52, "ledge.x"}, unit.ledge.x.raw);
+  visit(Field{53, "ledge.y"}, unit.ledge.y.raw);
+  visit(Field{54, "ledge.z"}, unit.ledge.z.raw);
+  visit(Field{55, "stoop"}, unit.stoop.raw);
+  visit(Field{56, "air_jumps"}, unit.air_jumps);
+  visit(Field{57, "lock"}, unit.lock);
+  visit(Field{58, "switches"}, unit.switches);
+  visit(Field{59, "combo"}, unit.combo);
+  visit(Field{60, "combo_left"}, unit.combo_left);
+  visit(Field{61, "poise.points"}, unit.poise.points);
+  visit(Field{62, "poise.heals_in"}, unit.poise.heals_in);
+  visit(Field{63, "guard.points"}, unit.guard.points);
+  visit(Field{64, "guard.heals_in"}, unit.guard.heals_in);
+  visit(Field{65, "struck_by"}, unit.struck_by);
+  visit(Field{66, "credit_left"}, unit.credit_left);
+  visit(Field{67, "roams"}, unit.roams);
+  visit(Field{68, "from_wave"}, unit.from_wave);
+  visit(Field{69, "figures.kills"}, unit.figures.kills);
+  visit(Field{70, "figures.deaths"}, unit.figures.deaths);
+  visit(Field{71, "figures.hits"}, unit.figures.hits);
+  visit(Field{72, "figures.guards"}, unit.figures.guards);
+  visit(Field{73, "figures.damage_dealt"}, unit.figures.damage_dealt);
+  visit(Field{74, "figures.damage_taken"}, unit.figures.damage_taken);
+  visit(Field{75, "history.steps"}, unit.history.steps);
+  visit(Field{76, "history.ages"}, unit.history.ages);
+  visit(Field{77, "history.flick"}, unit.history.flick.raw);
+  visit(Field{78, "taps"}, unit.taps);
+  visit(Field{79, "sequences"}, unit.sequences);
+  visit(Field{80, "charging"}, unit.charging);
+  visit(Field{81, "mind.mood"}, unit.mind.mood);
+  visit(Field{82, "mind.wait"}, unit.mind.wait);
+  visit(Field{83, "mind.unseen"}, unit.mind.unseen);
+  visit(Field{84, "mind.provoker"}, unit.mind.provoker);
+  visit(Field{85, "mind.post.x"}, unit.mind.post.x.raw);
+  visit(Field{86, "mind.post.y"}, unit.mind.post.y.raw);
+  visit(Field{87, "mind.post.z"}, unit.mind.post.z.raw);
+  visit(Field{88, "mind.route"}, unit.mind.route);
+  visit(Field{89, "mind.stop"}, unit.mind.stop);
+  visit(Field{90, "mind.plan"}, unit.mind.plan);
+  visit(Field{91, "mind.plan_left"}, unit.mind.plan_left);
+  visit(Field{92, "mind.turn_left"}, unit.mind.turn_left);
+  visit(Field{93, "mind.answered"}, unit.mind.answered);
+  visit(Field{94, "mind.chained"}, unit.mind.chained);
+  visit(Field{95, "mind.rule"}, unit.mind.rule);
+  visit(Field{96, "mind.rules_spent"}, unit.mind.rules_spent);
+  visit(Field{97, "mind.rule_waits"}, unit.mind.rule_waits);
+  visit(Field{98, "mind.has_detour"}, unit.mind.has_detour);
+  visit(Field{99, "mind.detour.x"}, unit.mind.detour.x.raw);
+  visit(Field{100, "mind.detour.z"}, unit.mind.detour.z.raw);
+  visit(Field{101, "mind.search_in"}, unit.mind.search_in);
+  visit(Field{102, "mind.search_wait"}, unit.mind.search_wait);
+  visit(Field{103, "mind.first_ai"}, unit.mind.first_ai);
+  visit(Field{104, "mind.turn_wait"}, unit.mind.turn_wait);
+  visit(Field{105, "mind.detour.y"}, unit.mind.detour.y.raw);
+  visit(Field{106, "mantles"}, unit.mantles);
+  visit(Field{107, "mind.is_cut_off"}, unit.mind.is_cut_off);
+  visit(Field{108, "mind.shunned"}, unit.mind.shunned);
+  visit(Field{109, "mind.shun_left"}, unit.mind.shun_left);
+  visit(Field{110, "mind.is_wary"}, unit.mind.is_wary);
 }
 
 template <MaybeConst<Touch> Record, class Visit>
@@ -88,9 +164,20 @@ constexpr void visit_fields(Record& touch, Visit&& visit) {
   visit(Field{2, "strike"}, touch.strike);
   visit(Field{3, "victim"}, touch.victim);
   visit(Field{4, "entry"}, touch.entry);
+  visit(Field{5, "again_in"}, touch.again_in);
+  visit(Field{6, "is_ready"}, touch.is_ready);
 }
 
-/// A field's tag together with a place in it, which is 0 unless the field is a set of timers.
+template <MaybeConst<Score> Record, class Visit>
+constexpr void visit_fields(Record& score, Visit&& visit) {
+  visit(Field{1, "team"}, score.team);
+  visit(Field{2, "points"}, score.points);
+}
+
+template <class Value>
+concept Array = requires { std::tuple_size<Value>::value; };
+
+/// A field's tag together with a place in it, which is 0 unless the field is an array or a set of timers.
 constexpr std::uint32_t field_code(const Field& field, std::uint32_t place) {
   return field.tag * Timers::count + place;
 }
@@ -101,6 +188,8 @@ constexpr void visit_values(const Record& record, Visit&& visit) {
   visit_fields(record, [&]<class Value>(const Field& field, const Value& value) {
     if constexpr (std::is_same_v<Value, Timers>) {
       Timers::for_each_bit(value.running(), [&](std::uint32_t timer) { visit(field, timer, value.left(timer)); });
+    } else if constexpr (Array<Value>) {
+      for (std::uint32_t place = 0; place < value.size(); ++place) visit(field, place, value[place]);
     } else {
       visit(field, 0, static_cast<std::int64_t>(value));
     }

@@ -29,6 +29,9 @@ bool assign(Record& record, std::uint64_t code, std::int64_t value) {
     if constexpr (std::is_same_v<Value, Timers>) {
       fits = value > 0 && value <= std::numeric_limits<Ticks>::max();
       if (fits) member.set(place, static_cast<Ticks>(value));
+    } else if constexpr (Array<Value>) {
+      fits = place < member.size() && std::in_range<typename Value::value_type>(value);
+      if (fits) member.at(place) = static_cast<typename Value::value_type>(value);
     } else {
       member = static_cast<Value>(value);
       fits = place == 0 && static_cast<std::int64_t>(member) == value;

@@ -8,7 +8,7 @@
 namespace riposte::sim {
 
 /// Raised by any change to results. Hashes are promised only within one rules version.
-inline constexpr std::uint32_t rules_version = 1;
+inline constexpr std::uint32_t rules_version = 2;
 
 /// Ticks a second.
 inline constexpr int min_tick_rate = 10;
@@ -34,5 +34,32 @@ inline constexpr std::int32_t max_move_input = 1'000'000'000;
 
 /// Metres a second. It keeps an endless fall, or a stack of launches, from overflowing.
 inline constexpr Fixed max_fall_speed = Fixed::whole(1000);
+
+/// Heights that differ by less than this are level. It is far above rounding, so that a fall which ends exactly on a
+/// tick does not last one more, and far below anything that a player could see.
+inline constexpr Fixed contact_slack = Fixed::ratio(1, 100'000);
+
+/// To an arena, no body is thinner than this. A move takes strides of half its radius, so it bounds their number.
+inline constexpr Fixed min_body_radius = millimetres(100);
+
+/// Solids and spawn points in one arena. A long line of sight, or a respawn, may look at them all.
+inline constexpr std::size_t max_solids = 4096;
+inline constexpr std::size_t max_spawn_points = 256;
+
+/// Switches and sequences in a pack, and rules of one AI: each has a bit in a 32-bit mask.
+inline constexpr std::size_t max_switches = 32;
+inline constexpr std::size_t max_sequences = 32;
+inline constexpr std::size_t max_ai_rules = 32;
+
+/// Steps in an input sequence: what a unit remembers.
+inline constexpr std::size_t max_sequence_steps = 8;
+
+/// The combo counter rises no further.
+inline constexpr std::int32_t max_combo = 1000;
+
+/// Strides that one search for a way round obstacles may try. It also stops at 8,000 cells.
+inline constexpr std::int64_t max_search_strides = 30'000;
+/// Strides tried in one tick after which no further search starts. With the last, it bounds a tick's cost.
+inline constexpr std::int64_t max_tick_strides = 4'000;
 
 }  // namespace riposte::sim

@@ -8,21 +8,35 @@
 
 namespace riposte::sim {
 
-/// The span of the machine's last unfrozen tick, or the point 0 in a state just entered.
+/// What this tick adds to an unfrozen unit's clock.
+inline StateTime speed_of(const Turn& turn, const Unit& unit) {
+  return paced(speed_in(turn.type_of(unit), turn.state_of(unit)), turn.footing_of(unit).pace);
+}
+
+/// Where this tick will leave the clock in its present state.
+inline StateTime next_time(const Turn& turn, const Unit& unit) {
+  return std::min(end_of_pass(unit.machine, turn.state_of(unit)), unit.machine.time + speed_of(turn, unit));
+}
+
+/// The span of the machine's last unfrozen tick, or the point at which it has just entered a state or a pass.
 inline Span last_span(const Machine& machine, const State& state) {
   return Span::between(machine.before, machine.time, state.end);
 }
 
-/// The span that the unit's next tick would cover in its present state.
+/// The span that this tick will cover in the unit's present state.
 inline Span next_span(const Turn& turn, const Unit& unit) {
-  const State& state = turn.state_of(unit);
-  const StateTime time = unit.machine.time;
-  return Span::between(time, std::min(state.end, time + speed_in(turn.type_of(unit), state)), state.end);
+  return Span::between(unit.machine.time, next_time(turn, unit), turn.state_of(unit).end);
 }
 
 /// Whether `unit` would take `row`, one of `rows`, if its trigger held on a tick that covers `span`.
 bool can_take(const Turn& turn, const Unit& unit, const Transition& row, std::span<const Transition> rows,
               const Span& span);
+
+/// The place on top of a ledge that the unit faces and could mantle onto.
+std::optional<Vec3> ledge_ahead(const Turn& turn, const Unit& unit);
+
+/// Fires a cue of the unit's state, unless it is only for a first pass and this is not one.
+void fire(const Turn& turn, Unit& unit, const Cue& cue);
 
 /// Puts a unit that has just come to life in its first state.
 void enter_initial(const Turn& turn, Unit& unit);

@@ -1,80 +1,109 @@
 #include <algorithm>
 
-#include "sim/machine.hpp"
+#include "sim/movement.hpp"
+#include "sim/travel.hpp"
 
 namespace riposte::sim {
 namespace {
 
-/// A fall that ends exactly on a tick must not last one more for a few nanometres of rounding.
-constexpr Fixed landing_slack = Fixed::ratio(1, 100'000);
+/// How many units deep a wall's resistance is felt within one tick.
+constexpr int push_passes = 5;
 
-/// Turns the unit, and returns its step.
-Vec3 steer(const Turn& turn, Unit& unit, const State& state) {
-  if (!unit.alive() || unit.steer == Vec3{}) return {};
-  const Angle turned = std::clamp(turn_between(unit.yaw, unit.bearing), -state.turn, state.turn);
-  turn.footing_of(unit).path.turn = turned;
-  unit.yaw = wrapped(unit.yaw + turned);
-  return unit.steer * (turn.type_of(unit).attributes.stride * state.move);
-}
+/// A body lowers at once, but rises only as far as there is room.
 
-/// The part of a motion that falls on this tick. Each is a difference of two totals, so the parts add up exactly.
-Vec3 part_of(const Motion& motion, const Machine& machine) {
-  const StateTime opens = motion.window.opens();
-  const StateTime lasts = motion.window.closes - opens;
-  if (lasts == 0) return motion.offset;
-  return motion.offset * share_of(machine.time - opens, lasts) -
-         motion.offset * share_of(machine.before - opens, lasts);
-}
-
-struct Carry {
-  Vec3 offset;  ///< In the unit's own space.
-  bool holds_height = false;
-};
-
-Carry carry_by_motions(const Machine& machine, const State& state) {
-  Carry carry;
-  if (machine.stopped || machine.before == state.end) return carry;
-  for (const Motion& motion : state.motions) {
-    if (!motion.window.open_on(last_span(machine, state))) continue;
-    carry.offset += part_of(motion, machine);
-    carry.holds_height = carry.holds_height || motion.offset.y != zero;
+void take_height(const Turn& turn, Unit& unit) {
+  const Fixed full = turn.type_of(unit).height;
+  const Fixed wanted = full - full * turn.state_of(unit).height;
+  if (wanted < unit.stoop) {
+    unit.stoop = std::clamp(full - turn.arena.headroom(unit.position, turn.body_of(unit)), wanted, unit.stoop);
+  } else {
+    unit.stoop = wanted;
   }
-  return carry;
 }
 
 /// Returns the height gained. The mean of the two speeds puts the unit on the true parabola at any tick rate.
-Fixed fall(const Turn& turn, Unit& unit) {
+Fixed fall(const Turn& turn, Unit& unit, Fixed pace) {
   const Fixed before = unit.rise;
-  unit.rise = std::max(-max_fall_speed, before - turn.definitions.gravity);
-  return (before + unit.rise) / (2 * std::int64_t{turn.definitions.tick_rate});
+  unit.rise = std::max(-max_fall_speed, before - turn.definitions.gravity * pace);
+  return (before + unit.rise) * pace / (2 * std::int64_t{turn.definitions.tick_rate});
 }
 
-void keep_in_world(Unit& unit, bool is_lifted) {
+/// Up or down, as far as a ceiling or the ground.
+void lift(const Turn& turn, Unit& unit, const Body& body, Fixed by) {
   Vec3& at = unit.position;
-  at = {std::clamp(at.x, -world_reach, world_reach), std::clamp(at.y, zero, world_reach),
-        std::clamp(at.z, -world_reach, world_reach)};
-  if (!is_lifted && at.y < landing_slack) at.y = zero;
-  unit.airborne = at.y > zero;
-  if (!unit.airborne) unit.rise = zero;
+  if (by > zero) {
+    const Fixed room = std::clamp(turn.arena.headroom(at, body) - body.height, zero, world_reach - at.y);
+    if (room < by) unit.rise = std::min(unit.rise, zero);
+    at.y += std::min(by, room);
+  } else if (by < zero) {
+    at.y = std::max(at.y + by, turn.arena.ground_under(at, body));
+  }
+}
+
+void find_footing(const Turn& turn, Unit& unit, const Body& body, bool is_lifted) {
+  const Fixed ground = turn.arena.ground_under(unit.position, body);
+  const bool is_held_up = is_lifted && unit.position.y > ground;
+  unit.airborne = unit.rise > zero || unit.position.y > ground + contact_slack || is_held_up;
+  if (unit.airborne) return;
+  unit.position.y = ground;
+  unit.rise = zero;
+  unit.air_jumps = 0;
+}
+
+/// A unit rises before it goes forward and falls after, so that it clears a ledge that its arc clears.
+void travel(const Turn& turn, Unit& unit, const Vec3& way) {
+  if (way == Vec3{} && !unit.airborne) return;
+  const Body body = turn.body_of(unit);
+  if (way.y > zero) lift(turn, unit, body, way.y);
+  unit.position = slide(turn.arena, unit.position, way, body, !unit.airborne && !turn.footing_of(unit).holds_height);
+  if (way.y < zero) lift(turn, unit, body, way.y);
+  find_footing(turn, unit, body, way.y > zero);
+  turn.footing_of(unit).path.to = unit.position;
+}
+
+/// A unit that a wall stops cannot take its share of a push, so on the next pass those who press on it take it all,
+/// and then those who press on them.
+void push_apart(const Turn& turn) {
+  bool any_pinned = true;
+  for (int pass = 0; pass < push_passes && any_pinned && plan_pushes(turn); ++pass) {
+    any_pinned = false;
+    for (Unit& unit : turn.world.units) {
+      Footing& footing = turn.footing_of(unit);
+      if (footing.way == Vec3{}) continue;
+      const Vec3 wanted = unit.position + footing.way;
+      travel(turn, unit, footing.way);
+      const Vec3 shortfall = flat(wanted - unit.position);
+      const bool is_stopped = !within(shortfall, millimetres(1));
+      if (!is_stopped && !footing.gives_way) continue;
+      footing.barred = is_stopped ? shortfall : -footing.way;
+      any_pinned = true;
+    }
+    turn.scratch.grid_is_fresh = false;
+  }
 }
 
 }  // namespace
 
 void move(const Turn& turn) {
   for (Unit& unit : turn.world.units) {
+    if (!turn.is_frozen(unit)) take_height(turn, unit);
+  }
+  for (Unit& unit : turn.world.units) {
     if (turn.is_frozen(unit)) continue;
-    const State& state = turn.state_of(unit);
-    unit.position += steer(turn, unit, state);
-    const Carry carry = carry_by_motions(unit.machine, state);
-    if (carry.offset != Vec3{}) unit.position += rotated(carry.offset, rotation(unit.yaw));
-    if (carry.holds_height) {
+    Footing& footing = turn.footing_of(unit);
+    footing.way = steer(turn, unit);
+    footing.way += carry(turn, unit);
+    if (footing.holds_height) {
       unit.rise = zero;
     } else if (unit.airborne) {
-      unit.position.y += fall(turn, unit);
+      footing.way.y += fall(turn, unit, footing.pace);
     }
-    keep_in_world(unit, carry.offset.y > zero || unit.rise > zero);
-    turn.footing_of(unit).path.to = unit.position;
   }
+  for (Unit& unit : turn.world.units) {
+    if (!turn.is_frozen(unit)) travel(turn, unit, turn.footing_of(unit).way);
+  }
+  turn.scratch.grid_is_fresh = false;
+  push_apart(turn);
 }
 
 }  // namespace riposte::sim

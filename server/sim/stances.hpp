@@ -3,29 +3,30 @@
 #include <algorithm>
 
 #include "sim/machine.hpp"
+#include "sim/senses.hpp"
 
 // What a unit's open windows do for it, and which way it faces another.
 
 namespace riposte::sim {
 
+/// The first window of `kind` that is open and passes `test`, or null.
 template <class Test>
-bool any_open_stance(const Turn& turn, const Unit& unit, WindowKind kind, Test test) {
+const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind, Test test) {
   const State& state = turn.state_of(unit);
-  return std::ranges::any_of(state.stances, [&](const Stance& stance) {
+  const auto found = std::ranges::find_if(state.stances, [&](const Stance& stance) {
     return stance.kind == kind && stance.window.open_on(last_span(unit.machine, state)) && test(stance);
   });
+  return found == state.stances.end() ? nullptr : &*found;
 }
 
-inline bool is_invulnerable(const Turn& turn, const Unit& unit) {
-  return any_open_stance(turn, unit, WindowKind::invulnerable, [](const Stance&) { return true; });
+inline const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind) {
+  return open_stance(turn, unit, kind, [](const Stance&) { return true; });
 }
 
-/// An attacker on the very same spot is to neither side, so it is within any arc.
-inline bool guards(const Turn& turn, const Unit& victim, const Unit& attacker) {
-  return any_open_stance(turn, victim, WindowKind::guard, [&](const Stance& stance) {
-    const Vec3 toward = flat(attacker.position - victim.position);
-    return toward == Vec3{} || abs(turn_between(victim.yaw, heading(toward))) <= stance.half_arc;
-  });
+inline Defence defence_of(const Turn& turn, const Unit& victim, const Unit& attacker) {
+  const auto covers = [&](const Stance& stance) { return is_within_arc(victim, attacker, stance.half_arc); };
+  if (open_stance(turn, victim, WindowKind::parry, covers) != nullptr) return Defence::parried;
+  return open_stance(turn, victim, WindowKind::guard, covers) != nullptr ? Defence::guarded : Defence::none;
 }
 
 inline bool is_in_front(const Unit& unit, const Unit& other) {

@@ -9,133 +9,121 @@ namespace {
 /// The one place where a sweep learns how a victim moved.
 Target target_of(const Turn& turn, const Unit& victim) {
   const Path& path = turn.footing_of(victim).path;
-  const UnitType& type = turn.type_of(victim);
-  return {path.from, path.to, type.radius, type.height};
+  const Upright body = turn.capsule_of(victim);
+  return {path.from, path.to, body.radius, body.height};
 }
 
-/// At least the length of a path on the ground, without a root.
-Fixed ground_covered(const Path& path) { return abs(path.to.x - path.from.x) + abs(path.to.z - path.from.z); }
+std::span<const Touch> touched_by(const World& world, const Unit& attacker, std::int32_t strike) {
+  const auto found = std::ranges::equal_range(world.touches, std::pair{attacker.id, strike}, {}, [](const Touch& t) {
+    return std::pair{t.attacker, t.strike};
+  });
+  return {found.begin(), found.end()};
+}
 
-class Sweeper {
- public:
-  explicit Sweeper(const Turn& turn) : turn_(turn) {}
+bool is_target(const Turn& turn, const Unit& attacker, const Unit& victim) {
+  const bool friendly_fire = turn.world.friendly_fire || turn.mode.friendly_fire;
+  return victim.id != attacker.id && (victim.team != attacker.team || friendly_fire) &&
+         open_stance(turn, victim, WindowKind::invulnerable) == nullptr;
+}
 
-  /// `hitboxes` are those of one strike.
-  void sweep_strike(const Unit& attacker, const Skill& skill, std::span<const Hitbox> hitboxes) {
-    const Span span = last_span(attacker.machine, turn_.state_of(attacker));
-    const auto is_open = [&](const Hitbox& hitbox) { return hitbox.window.open_on(span); };
-    if (std::ranges::none_of(hitboxes, is_open)) return;
+/// Adds to the candidates. Unless the strike `has_room`, only victims that it may touch again are tried.
+void sweep_hitbox(const Turn& turn, const Unit& attacker, const Hitbox& hitbox, std::span<const Touch> touched,
+                  bool has_room) {
+  Scratch& scratch = turn.scratch;
+  const Track& track = turn.definitions.tracks[hitbox.track];
+  const Path& path = turn.footing_of(attacker).path;
+  bool begun = false;
+  turn.for_each_body_near(attacker.position, track.reach + hitbox.radius + path.ground_covered(),
+                          [&](const Unit& victim) {
+                            const auto touch = std::ranges::lower_bound(touched, victim.id, {}, &Touch::victim);
+                            const bool is_repeat = touch != touched.end() && touch->victim == victim.id;
+                            if (!(is_repeat ? touch->is_ready : has_room) || !is_target(turn, attacker, victim)) return;
+                            if (!begun) {
+                              const Clock clock{attacker.machine.before, speed_of(turn, attacker),
+                                                attacker.machine.time, turn.state_of(attacker).ticks};
+                              scratch.swing.begin(hitbox, track, clock, path, turn.capsule_of(attacker), turn.arena);
+                              begun = true;
+                            }
+                            if (const auto impact = scratch.swing.first_contact(target_of(turn, victim))) {
+                              scratch.candidates.push_back({static_cast<std::uint32_t>(turn.world.place_of(attacker)),
+                                                            static_cast<std::uint32_t>(turn.world.place_of(victim)),
+                                                            &hitbox, *impact, is_repeat});
+                            }
+                          });
+}
 
-    const std::span<const Touch> touched = touched_by(attacker, hitboxes.front().strike);
-    const std::size_t most = skill.hit_max ? static_cast<std::size_t>(*skill.hit_max) : max_units;
-    if (touched.size() >= most) return;
-
-    turn_.scratch.candidates.clear();
-    for (const Hitbox& hitbox : hitboxes) {
-      if (is_open(hitbox)) sweep_hitbox(attacker, hitbox, touched);
+/// Keeps each victim's first contact, for as many new victims as there is `room`. Returns how many of those the pool
+/// could not hold.
+std::int64_t keep_first(const Turn& turn, const Unit& attacker, std::size_t room) {
+  std::vector<Contact>& found = turn.scratch.candidates;
+  std::ranges::sort(found, {}, [](const Contact& c) { return std::tuple{c.victim, c.impact.moment, c.hitbox}; });
+  found.erase(std::ranges::unique(found, {}, &Contact::victim).begin(), found.end());
+  std::ranges::sort(found, {}, [&](const Contact& c) {
+    return std::tuple{c.impact.moment, length_squared(turn.world.units[c.victim].position - attacker.position),
+                      c.victim};
+  });
+  std::int64_t lost = 0;
+  for (const Contact& contact : found) {
+    if (!contact.is_repeat && room == 0) continue;
+    if (!contact.is_repeat) --room;
+    if (contact.is_repeat || turn.world.touches.size() + turn.scratch.contacts.size() < max_touches) {
+      turn.scratch.contacts.push_back(contact);
+    } else {
+      ++lost;
     }
-    keep_first(attacker, most - touched.size());
   }
+  return lost;
+}
 
-  void report_overflow() const {
-    if (lost_ > 0) turn_.emit({.kind = EventKind::overflow, .subject = number(Pool::touches), .amount = lost_});
+/// `hitboxes` are those of one strike.
+std::int64_t sweep_strike(const Turn& turn, const Unit& attacker, const Skill& skill,
+                          std::span<const Hitbox> hitboxes) {
+  const Span span = last_span(attacker.machine, turn.state_of(attacker));
+  const auto is_open = [&](const Hitbox& hitbox) { return hitbox.window.open_on(span); };
+  if (std::ranges::none_of(hitboxes, is_open)) return 0;
+
+  const std::span<const Touch> touched = touched_by(turn.world, attacker, hitboxes.front().strike);
+  const std::size_t most = skill.hit_max ? static_cast<std::size_t>(*skill.hit_max) : max_units;
+  const std::size_t room = most - std::min(most, touched.size());
+  if (room == 0 && std::ranges::none_of(touched, &Touch::is_ready)) return 0;
+
+  turn.scratch.candidates.clear();
+  for (const Hitbox& hitbox : hitboxes) {
+    if (is_open(hitbox)) sweep_hitbox(turn, attacker, hitbox, touched, room > 0);
   }
+  return keep_first(turn, attacker, room);
+}
 
- private:
-  std::span<const Touch> touched_by(const Unit& attacker, std::int32_t strike) const {
-    const auto found =
-        std::ranges::equal_range(turn_.world.touches, std::pair{attacker.id, strike}, {}, [](const Touch& t) {
-          return std::pair{t.attacker, t.strike};
-        });
-    return {found.begin(), found.end()};
-  }
-
-  /// Builds the grid when the first blade of the tick needs it.
-  void survey() {
-    if (surveyed_) return;
-    surveyed_ = true;
-    turn_.scratch.grid.rebuild(turn_.world.units);
-    for (const Unit& unit : turn_.world.units) {
-      widest_ = std::max(widest_, turn_.type_of(unit).radius + ground_covered(turn_.footing_of(unit).path));
-    }
-  }
-
-  bool is_target(const Unit& attacker, const Unit& victim, std::span<const Touch> touched) const {
-    return victim.id != attacker.id && (victim.team != attacker.team || turn_.world.friendly_fire) &&
-           !std::ranges::binary_search(touched, victim.id, {}, &Touch::victim) && !is_invulnerable(turn_, victim);
-  }
-
-  void sweep_hitbox(const Unit& attacker, const Hitbox& hitbox, std::span<const Touch> touched) {
-    survey();
-    Scratch& scratch = turn_.scratch;
-    const State& state = turn_.state_of(attacker);
-    const Track& track = turn_.definitions.tracks[hitbox.track];
-    const Path& path = turn_.footing_of(attacker).path;
-    bool begun = false;
-    const Fixed reach = track.reach + hitbox.radius + ground_covered(path) + widest_;
-    scratch.grid.for_each_near(attacker.position, reach, [&](std::size_t place) {
-      const Unit& victim = turn_.world.units[place];
-      if (!is_target(attacker, victim, touched)) return;
-      if (!begun) {
-        const Clock clock{attacker.machine.before, speed_in(turn_.type_of(attacker), state), state.ticks};
-        scratch.swing.begin(hitbox, track, clock, path);
-        begun = true;
-      }
-      if (const auto moment = scratch.swing.first_contact(target_of(turn_, victim))) {
-        scratch.candidates.push_back({.attacker = static_cast<std::uint32_t>(turn_.world.place_of(attacker)),
-                                      .victim = static_cast<std::uint32_t>(place),
-                                      .hitbox = &hitbox,
-                                      .moment = *moment});
-      }
-    });
-  }
-
-  /// Keeps each victim's first contact, and of those the first `room`.
-  void keep_first(const Unit& attacker, std::size_t room) {
-    std::vector<Contact>& found = turn_.scratch.candidates;
-    std::ranges::sort(found, {}, [](const Contact& c) { return std::tuple{c.victim, c.moment, c.hitbox}; });
-    found.erase(std::ranges::unique(found, {}, &Contact::victim).begin(), found.end());
-    std::ranges::sort(found, {}, [&](const Contact& c) {
-      return std::tuple{c.moment, length_squared(turn_.world.units[c.victim].position - attacker.position), c.victim};
-    });
-    std::vector<Contact>& contacts = turn_.scratch.contacts;
-    const std::size_t wanted = std::min(room, found.size());
-    const std::size_t kept = std::min(wanted, max_touches - turn_.world.touches.size() - contacts.size());
-    lost_ += static_cast<std::int64_t>(wanted - kept);
-    contacts.insert(contacts.end(), found.begin(), found.begin() + static_cast<std::ptrdiff_t>(kept));
-  }
-
-  const Turn& turn_;
-  bool surveyed_ = false;
-  Fixed widest_;  ///< The furthest that any body was, during this tick, from where its unit now stands.
-  std::int64_t lost_ = 0;
-};
-
-void forget_finished_strikes(World& world) {
+void age_touches(const Turn& turn) {
+  World& world = turn.world;
   std::erase_if(world.touches, [&](const Touch& touch) {
     const Unit* attacker = world.find(touch.attacker);
     return attacker == nullptr || attacker->machine.entries != touch.entry;
   });
+  for (Touch& touch : world.touches) {
+    if (touch.again_in > 0 && !turn.is_frozen(*world.find(touch.attacker))) touch.is_ready = --touch.again_in == 0;
+  }
 }
 
 }  // namespace
 
 void sweep(const Turn& turn) {
-  forget_finished_strikes(turn.world);
+  age_touches(turn);
   turn.scratch.contacts.clear();
-  Sweeper sweeper(turn);
+  if (!turn.is_live()) return;
+  std::int64_t lost = 0;
   for (const Unit& attacker : turn.world.units) {
     const State& state = turn.state_of(attacker);
     if (state.hitboxes.empty() || !attacker.alive() || turn.is_frozen(attacker)) continue;
-    const SlottedSkill* skill = skill_for(turn.type_of(attacker), state);
+    const SlottedSkill* skill = skill_in(turn.type_of(attacker), state.slot);
     if (skill == nullptr) continue;
     for (auto first = state.hitboxes.begin(); first != state.hitboxes.end();) {
       const auto last = std::ranges::upper_bound(first, state.hitboxes.end(), first->strike, {}, &Hitbox::strike);
-      sweeper.sweep_strike(attacker, turn.definitions.skills[skill->skill], {first, last});
+      lost += sweep_strike(turn, attacker, turn.definitions.skills[skill->skill], {first, last});
       first = last;
     }
   }
-  sweeper.report_overflow();
+  if (lost > 0) turn.emit({.kind = EventKind::overflow, .subject = number(Pool::touches), .amount = lost});
 }
 
 }  // namespace riposte::sim

@@ -7,7 +7,7 @@
 
 namespace riposte::sim {
 
-Arc::Arc(const TrackKey& from, const TrackKey& to)
+Arc::Arc(const TrackKey& from, const TrackKey& to, const Vec3& edge)
     : from_base_(from.base),
       to_base_(to.base),
       from_length_(length(from.tip - from.base)),
@@ -22,30 +22,40 @@ Arc::Arc(const TrackKey& from, const TrackKey& to)
     sideways_ = normalized(across);
     turn_ = angle_of(length(across), cos);
   }
+  if (direction_ == Vec3{}) direction_ = {.z = one};
+  const bool edge_fits = edge != Vec3{} && abs(dot(edge, direction_)) < millimetres(1);
+  edge_ = normalized(edge_fits ? edge - direction_ * dot(edge, direction_) : cross({.y = one}, direction_));
+  if (edge_ == Vec3{}) edge_ = {.x = one};
+
   const Fixed longest = std::max(from_length_, to_length_);
   travel_ = length(to_base_ - from_base_) + abs(to_length_ - from_length_) + longest * radians(turn_);
   reach_ = std::max(length(flat(from_base_)), length(flat(to_base_))) + longest;
 }
 
-Capsule Arc::blade(Fixed share, Fixed radius) const {
+Pose Arc::pose(Fixed share) const {
   Vec3 direction = direction_;
   if (turn_ != Angle{}) {
     const Rotation turned = rotation(turn_ * share);
     direction = direction_ * turned.cos + sideways_ * turned.sin;
   }
-  const Vec3 base = lerp(from_base_, to_base_, share);
-  return {base, base + direction * lerp(from_length_, to_length_, share), radius};
+  return {lerp(from_base_, to_base_, share), direction, lerp(from_length_, to_length_, share)};
+}
+
+Vec3 Arc::edge(Fixed share) const {
+  const Rotation turned = rotation(turn_ * share);
+  return edge_ + (sideways_ * (turned.cos - one) - direction_ * turned.sin) * dot(edge_, sideways_);
 }
 
 Track make_track(std::string id, std::vector<TrackKey> keys) {
   ensure(!keys.empty(), "a track has a key");
   Track track{.id = std::move(id), .keys = std::move(keys)};
   const TrackKey* previous = &track.keys.front();
+  Vec3 edge;
   for (const TrackKey& key : track.keys) {
-    track.arcs.emplace_back(*previous, key);
+    edge = track.arcs.emplace_back(*previous, key, edge).edge(one);
     previous = &key;
   }
-  track.arcs.emplace_back(*previous, *previous);
+  track.arcs.emplace_back(*previous, *previous, edge);
   for (const Arc& arc : track.arcs) track.reach = std::max(track.reach, arc.reach());
   return track;
 }

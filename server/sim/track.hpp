@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/capsule.hpp"
+#include "core/vec3.hpp"
 
 namespace riposte::sim {
 
@@ -15,14 +15,26 @@ struct TrackKey {
   Vec3 tip;
 };
 
+struct Pose {
+  Vec3 base;
+  Vec3 direction;  ///< Of length 1.
+  Fixed length;
+
+  Vec3 tip() const { return base + direction * length; }
+};
+
 /// A blade's path from one key to the next: the base moves in a line, the blade turns at a constant rate by the
 /// shorter way, and its length changes linearly.
 class Arc {
  public:
-  Arc(const TrackKey& from, const TrackKey& to);
+  /// `edge` is where the arc before left the blade's edge. With none, or one that does not fit, the edge is level.
+  Arc(const TrackKey& from, const TrackKey& to, const Vec3& edge = {});
 
-  /// The blade at `share` of the way, from 0 to 1.
-  Capsule blade(Fixed share, Fixed radius) const;
+  /// At `share` of the way, from 0 to 1.
+  Pose pose(Fixed share) const;
+  /// The direction of a box's width: at right angles to the blade, and carried round with it, never twisting.
+  Vec3 edge(Fixed share) const;
+
   Angle turn() const { return turn_; }
   /// No point of the blade travels further than this over the whole arc, nor faster than at that even pace.
   Fixed travel() const { return travel_; }
@@ -36,6 +48,7 @@ class Arc {
   Fixed to_length_;
   Vec3 direction_;  ///< At the first key.
   Vec3 sideways_;   ///< At right angles to `direction_`, toward the second key's direction.
+  Vec3 edge_;       ///< At the first key.
   Angle turn_;
   Fixed travel_;
   Fixed reach_;

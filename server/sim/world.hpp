@@ -2,64 +2,15 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "core/rolls.hpp"
-#include "sim/commands.hpp"
-#include "sim/timers.hpp"
+#include "sim/unit.hpp"
 
 // The world is plain data. Each member here has a line in fields.hpp, which gives it its place in hashes and keyframes.
 
 namespace riposte::sim {
-
-/// A place in a moveset.
-struct Machine {
-  StateIndex state{};
-  StateTime before = 0;  ///< The time before its last unfrozen tick.
-  StateTime time = 0;
-  std::uint32_t entries = 0;  ///< Rises with each entry to a state, loops too.
-  bool stopped = false;       ///< Its unit died with no death row.
-};
-
-/// What the AI remembers.
-struct Mind {
-  Brain brain{};
-  UnitId target{};
-  Ticks look_in = 0;
-  Ticks attack_in = 0;
-};
-
-/// The numbers are permanent: they select each kind's stream.
-enum class RollKind : std::uint8_t { crit = 0, kill = 1, ai = 2 };
-inline constexpr std::size_t roll_kinds = 3;
-
-struct Unit {
-  UnitId id{};
-  UnitTypeIndex type{};
-  std::uint16_t team = 0;
-  std::uint16_t seat = 0;
-  std::int32_t hp = 0;
-  Vec3 position;
-  Angle yaw;
-  Fixed rise;  ///< Metres a second, upward.
-  bool airborne = false;
-  Ticks freeze = 0;  ///< Ticks of hit-stop still to come.
-  Machine machine;
-  Input input;
-  Vec3 steer;     ///< The move input, cut to length 1.
-  Angle bearing;  ///< The yaw that faces along `steer`.
-  Mind mind;
-  std::array<std::uint32_t, roll_kinds> rolls_drawn{};
-  Vec3 home;
-  Angle home_yaw;
-  Ticks respawn_delay = 0;
-  Ticks respawn_in = 0;
-  Timers presses;  ///< By button: the unfrozen ticks on which it can still be used.
-  Timers releases;
-  Timers cooldowns;
-
-  bool alive() const { return hp > 0; }
-};
 
 /// A victim that a strike in progress has already touched.
 struct Touch {
@@ -67,17 +18,34 @@ struct Touch {
   std::int32_t strike = 0;
   UnitId victim{};
   std::uint32_t entry = 0;  ///< The attacker's `Machine::entries` at the time. The touch lapses with that entry.
+  Ticks again_in = 0;       ///< The attacker's unfrozen ticks until a hitbox with an interval may touch again.
+  bool is_ready = false;    ///< That time has come.
 
-  friend constexpr auto operator<=>(const Touch&, const Touch&) = default;
+  /// No two touches share it.
+  std::tuple<UnitId, std::int32_t, UnitId> key() const { return {attacker, strike, victim}; }
+};
+
+/// A team that has had a unit in a match with a mode.
+struct Score {
+  std::uint16_t team = 0;
+  std::int32_t points = 0;
 };
 
 struct World {
   std::uint64_t seed = 0;
   Tick tick{};
   bool friendly_fire = false;
+  bool shared_hit_stop = false;  ///< Every hit-stop freezes the whole match.
+  ArenaIndex arena{};
+  ModeIndex mode{};
+  std::int32_t wave = 0;  ///< From 1.
+  Ticks wave_in = 0;
+  bool is_over = false;
+  std::int32_t winner = 0;  ///< One more than the winning team, or 0 for a draw.
   UnitId last_id{};
   std::vector<Unit> units;     ///< By id, which is spawn order.
-  std::vector<Touch> touches;  ///< Sorted.
+  std::vector<Touch> touches;  ///< By key.
+  std::vector<Score> scores;   ///< By team.
 
   const Unit* find(UnitId id) const {
     // Until a unit leaves, ids are places.
@@ -91,6 +59,11 @@ struct World {
     return found == nullptr ? nullptr : &units[place_of(*found)];
   }
   std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
+
+  /// A unit's place in a draw that is made afresh each tick. It breaks ties with no favour to spawn order.
+  std::uint64_t lot(UnitId unit) const {
+    return mix(mix(seed ^ number(tick) * golden_step) + number(unit) * golden_step);
+  }
 
   RollStream rolls(Unit& unit, RollKind kind) const {
     return {seed, unit.id, number(kind), unit.rolls_drawn.at(number(kind))};

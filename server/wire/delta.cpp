@@ -19,7 +19,7 @@ constexpr int ticks_order = 2;
 constexpr int time_order = 14;
 
 /// The bits of a unit's mask of rarer changes, the least rare first.
-enum Part : std::uint32_t { machine_0, health, height, aim, identity, machine_1, machine_2, part_count };
+enum Part : std::uint32_t { machine_0, health, height, aim, identity, machine_1, machine_2, marks, part_count };
 constexpr std::array<Part, 3> machine_parts{machine_0, machine_1, machine_2};
 
 constexpr std::int64_t max_position = std::int64_t{4096} * steps_per_metre;
@@ -58,7 +58,8 @@ std::uint32_t changed_parts(const VisibleUnit& from, const VisibleUnit& to) {
   std::uint32_t mask = 0;
   const auto mark = [&](Part part, bool changed) { mask |= (changed ? 1U : 0U) << part; };
   mark(health, to.hp != from.hp);
-  mark(height, to.y != from.y || to.grounded != from.grounded);
+  mark(height, to.y != from.y || to.grounded != from.grounded || to.stoop != from.stoop);
+  mark(marks, to.switches != from.switches || to.lock != from.lock);
   mark(aim, to.aim_yaw != from.aim_yaw || to.aim_pitch != from.aim_pitch);
   mark(identity, to.type != from.type || to.team != from.team || to.seat != from.seat);
   for (std::size_t i = 0; i < machine_parts.size(); ++i) mark(machine_parts[i], to.machines[i] != from.machines[i]);
@@ -77,6 +78,7 @@ void write_unit(BitWriter& out, const VisibleUnit& from, const VisibleUnit& to) 
   if (has(mask, height)) {
     out.signed_number(to.y - from.y, position_order);
     out.flag(to.grounded);
+    out.signed_number(to.stoop - from.stoop, count_order);
   }
   if (has(mask, aim)) {
     out.signed_number(shorter_turn(from.aim_yaw, to.aim_yaw, aim_steps), aim_order);
@@ -87,9 +89,22 @@ void write_unit(BitWriter& out, const VisibleUnit& from, const VisibleUnit& to) 
     out.number(to.team, index_order);
     out.number(to.seat, index_order);
   }
+  if (has(mask, marks)) {
+    out.number(to.switches, index_order);
+    out.number(number(to.lock), index_order);
+  }
   for (std::size_t i = 0; i < machine_parts.size(); ++i) {
     if (has(mask, machine_parts[i])) write_machine(out, from.machines[i], to.machines[i]);
   }
+}
+
+void write_scoreboard(BitWriter& out, const Scoreboard& board) {
+  const auto write = [&](auto... values) { (out.number(static_cast<std::uint64_t>(values), index_order), ...); };
+  write(board.phase, board.ends, board.wave, board.winner ? *board.winner + 1 : 0, board.scores.size());
+  for (const TeamScore& score : board.scores) write(score.team, score.points);
+  write(board.figures.size());
+  for (const UnitFigures& f : board.figures)
+    write(f.unit, f.kills, f.deaths, f.hits, f.guards, f.damage_dealt, f.damage_taken);
 }
 
 // ---- Reading
@@ -140,6 +155,7 @@ void read_unit(BitReader& in, VisibleUnit& unit) {
   if (has(mask, height)) {
     read_change(in, unit.y, position_order, -max_position, max_position);
     unit.grounded = in.flag();
+    read_change(in, unit.stoop, count_order, 0, max_position);
   }
   if (has(mask, aim)) {
     read_turn(in, unit.aim_yaw, aim_order, aim_steps);
@@ -150,9 +166,32 @@ void read_unit(BitReader& in, VisibleUnit& unit) {
     unit.team = read_number<std::uint16_t>(in, index_order);
     unit.seat = read_number<std::uint16_t>(in, index_order);
   }
+  if (has(mask, marks)) {
+    unit.switches = read_number<std::uint32_t>(in, index_order);
+    unit.lock = UnitId{read_number<std::uint32_t>(in, index_order)};
+  }
   for (std::size_t i = 0; i < machine_parts.size(); ++i) {
     if (has(mask, machine_parts[i])) read_machine(in, unit.machines[i]);
   }
+}
+
+Scoreboard read_scoreboard(BitReader& in) {
+  constexpr std::int64_t teams = 1 << 16;
+  const auto count = [&] { return read_number<std::int32_t>(in, index_order); };
+  const auto damage = [&] { return read_number<std::int64_t>(in, index_order, most_damage_shown); };
+  // Within braces, these are read from left to right.
+  Scoreboard board{Phase{read_number<std::uint8_t>(in, index_order, number(Phase::over))},
+                   Tick{read_number<std::uint32_t>(in, index_order)}, count()};
+  if (const auto winner = read_number<std::int32_t>(in, index_order, teams); winner > 0)
+    board.winner = static_cast<std::uint16_t>(winner - 1);
+  for (auto left = read_number<std::int32_t>(in, index_order, teams); left > 0 && !in.failed(); --left) {
+    board.scores.push_back({read_number<std::uint16_t>(in, index_order), count()});
+  }
+  for (auto left = read_number<std::size_t>(in, index_order, max_visible_units); left > 0 && !in.failed(); --left) {
+    board.figures.push_back(
+        {UnitId{read_number<std::uint32_t>(in, index_order)}, count(), count(), count(), count(), damage(), damage()});
+  }
+  return board;
 }
 
 /// Which of the baseline's units are gone.
@@ -211,6 +250,7 @@ Bytes encode_delta(const VisibleWorld& baseline, const VisibleWorld& world) {
     last_id = number(unit->id);
     write_unit(out, {}, *unit);
   }
+  if (out.flag(world.scoreboard != baseline.scoreboard)) write_scoreboard(out, world.scoreboard);
   return std::move(out).finish();
 }
 
@@ -226,6 +266,7 @@ Result<VisibleWorld> decode_delta(const VisibleWorld& baseline, Tick tick, ByteV
   }
   const auto stayed = std::ssize(world.units);
   read_arrivals(in, world.units);
+  world.scoreboard = in.flag() ? read_scoreboard(in) : baseline.scoreboard;
   if (in.failed() || !in.at_last_byte()) return Error{"a delta is malformed"};
   std::ranges::inplace_merge(world.units, world.units.begin() + stayed, {}, &VisibleUnit::id);
   if (std::ranges::adjacent_find(world.units, {}, &VisibleUnit::id) != world.units.end()) {

@@ -37,6 +37,9 @@ struct Hitbox {
   float closes = 0;
   std::uint32_t track = 0;
   float radius = 0;
+  std::uint8_t shape = 0;
+  float width = 0;
+  float height = 0;
   friend bool operator==(const Hitbox&, const Hitbox&) = default;
 };
 
@@ -52,7 +55,7 @@ struct State {
 
 struct Attack {
   std::uint8_t button = 0;
-  float reach = 0;
+  float range = 0;
   friend bool operator==(const Attack&, const Attack&) = default;
 };
 
@@ -63,7 +66,25 @@ struct UnitType {
   float height = 0;
   std::int32_t hp = 0;
   std::vector<Attack> attacks;
+  std::uint8_t kind = 0;
   friend bool operator==(const UnitType&, const UnitType&) = default;
+};
+
+struct Solid {
+  std::uint8_t shape = 0;
+  std::array<float, 3> base{};
+  float yaw = 0;
+  std::array<float, 3> size{};
+  friend bool operator==(const Solid&, const Solid&) = default;
+};
+
+struct Arena {
+  std::string id;
+  bool has_floor = false;
+  float kill_height = 0;
+  std::uint8_t plane = 0;
+  std::vector<Solid> solids;
+  friend bool operator==(const Arena&, const Arena&) = default;
 };
 
 struct Cell {
@@ -86,6 +107,9 @@ struct Description {
   std::vector<State> states;
   std::vector<Track> tracks;
   std::vector<ClientRow> client_rows;
+  std::vector<std::string> switches;
+  std::vector<std::string> effects;
+  std::vector<Arena> arenas;
 
   // Whether every index in it points into these lists. Whatever comes from outside is held to this.
   bool is_whole() const;

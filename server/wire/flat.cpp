@@ -6,7 +6,12 @@
 namespace riposte::wire {
 namespace {
 
-static_assert(number(proto::EventKind::MAX) == number(EventKind::overflow));
+static_assert(number(proto::EventKind::MAX) == number(EventKind::result));
+
+proto::Point point(const std::array<float, 3>& p) { return {p[0], p[1], p[2]}; }
+std::array<float, 3> point(const proto::Point* p) {
+  return p == nullptr ? std::array<float, 3>{} : std::array{p->x(), p->y(), p->z()};
+}
 
 auto put_texts(Builder& b, const std::vector<std::string>& texts) {
   return put_each(b, texts, [&](const std::string& text) { return b.CreateString(text); });
@@ -17,7 +22,6 @@ std::vector<std::string> get_texts(const flatbuffers::Vector<Offset<flatbuffers:
 }
 
 Offset<proto::Track> put_track(Builder& b, const Track& track) {
-  const auto point = [](const std::array<float, 3>& p) { return proto::Point(p[0], p[1], p[2]); };
   std::vector<proto::TrackKey> keys;
   keys.reserve(track.keys.size());
   for (const TrackKey& key : track.keys) keys.emplace_back(key.time, point(key.base), point(key.tip));
@@ -26,9 +30,8 @@ Offset<proto::Track> put_track(Builder& b, const Track& track) {
 }
 
 Track get_track(const proto::Track& track) {
-  const auto point = [](const proto::Point& p) { return std::array{p.x(), p.y(), p.z()}; };
   return {get(track.id()), get_each(track.keys(), [&](const proto::TrackKey& key) {
-            return TrackKey{key.time(), point(key.base()), point(key.tip())};
+            return TrackKey{key.time(), point(&key.base()), point(&key.tip())};
           })};
 }
 
@@ -40,14 +43,17 @@ Offset<proto::State> put_state(Builder& b, const State& state) {
     return proto::CreateWindow(b, put(b, window.kind), window.opens, window.closes);
   });
   const auto hitboxes = put_each(b, state.hitboxes, [&](const Hitbox& hitbox) {
-    return proto::CreateHitbox(b, hitbox.opens, hitbox.closes, hitbox.track, hitbox.radius);
+    return proto::CreateHitbox(b, hitbox.opens, hitbox.closes, hitbox.track, hitbox.radius, proto::Shape{hitbox.shape},
+                               hitbox.width, hitbox.height);
   });
   return proto::CreateState(b, moveset, id, animation, state.ticks, windows, hitboxes);
 }
 
 State get_state(const proto::State& state) {
   const auto window = [](const proto::Window& w) { return Window{get(w.kind()), w.opens(), w.closes()}; };
-  const auto hitbox = [](const proto::Hitbox& h) { return Hitbox{h.opens(), h.closes(), h.track(), h.radius()}; };
+  const auto hitbox = [](const proto::Hitbox& h) {
+    return Hitbox{h.opens(), h.closes(), h.track(), h.radius(), number(h.shape()), h.width(), h.height()};
+  };
   return {get(state.moveset()),
           get(state.id()),
           get(state.animation()),
@@ -60,13 +66,33 @@ Offset<proto::UnitType> put_unit_type(Builder& b, const UnitType& type) {
   const auto id = put(b, type.id);
   const auto name = put(b, type.name);
   const auto attacks =
-      put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.reach); });
-  return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks);
+      put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.range); });
+  return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks, proto::UnitKind{type.kind});
 }
 
 UnitType get_unit_type(const proto::UnitType& type) {
-  const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.reach()}; };
-  return {get(type.id()), get(type.name()), type.radius(), type.height(), type.hp(), get_each(type.attacks(), attack)};
+  const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.range()}; };
+  return {get(type.id()),     get(type.name()), type.radius(),
+          type.height(),      type.hp(),        get_each(type.attacks(), attack),
+          number(type.kind())};
+}
+
+Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
+  const auto id = put(b, arena.id);
+  const auto solids = put_each(b, arena.solids, [&](const Solid& solid) {
+    const proto::Point base = point(solid.base);
+    const proto::Point size = point(solid.size);
+    return proto::CreateSolid(b, proto::SolidShape{solid.shape}, &base, solid.yaw, &size);
+  });
+  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{arena.plane}, solids);
+}
+
+Arena get_arena(const proto::Arena& arena) {
+  const auto solid = [](const proto::Solid& s) {
+    return Solid{number(s.shape()), point(s.base()), s.yaw(), point(s.size())};
+  };
+  return {get(arena.id()), arena.has_floor(), arena.kill_height(), number(arena.plane()),
+          get_each(arena.solids(), solid)};
 }
 
 Offset<proto::ClientRow> put_client_row(Builder& b, const ClientRow& row) {
@@ -86,17 +112,27 @@ ClientRow get_client_row(const proto::ClientRow& row) {
 
 Offset<EventList> put(Builder& builder, const std::vector<Event>& events) {
   return put_each(builder, events, [&](const Event& e) {
+    const proto::Contact contact(e.point[0], e.point[1], e.point[2], e.normal[0], e.normal[1], e.normal[2]);
     return proto::CreateEvent(builder, number(e.tick), static_cast<proto::EventKind>(e.kind), number(e.unit),
-                              number(e.other), e.subject, e.from, e.amount, e.crit);
+                              number(e.other), e.subject, e.from, e.amount, e.crit, e.effect,
+                              is_contact(e.kind) ? &contact : nullptr);
   });
 }
 
 std::vector<Event> get(const EventList* events) {
   return get_each(events, [](const proto::Event& e) {
-    return Event{Tick{e.tick()},   static_cast<EventKind>(e.kind()),
-                 UnitId{e.unit()}, UnitId{e.other()},
-                 e.subject(),      e.from(),
-                 e.amount(),       e.crit()};
+    const proto::Contact c = e.contact() == nullptr ? proto::Contact() : *e.contact();
+    return Event{Tick{e.tick()},
+                 static_cast<EventKind>(e.kind()),
+                 UnitId{e.unit()},
+                 UnitId{e.other()},
+                 e.subject(),
+                 e.from(),
+                 e.amount(),
+                 e.crit(),
+                 e.effect(),
+                 {c.x(), c.y(), c.z()},
+                 {c.normal_x(), c.normal_y(), c.normal_z()}};
   });
 }
 
@@ -123,8 +159,11 @@ Offset<proto::Description> put(Builder& builder, const Description& description)
   const auto states = put_each(builder, description.states, with(put_state));
   const auto tracks = put_each(builder, description.tracks, with(put_track));
   const auto client_rows = put_each(builder, description.client_rows, with(put_client_row));
+  const auto switches = put_texts(builder, description.switches);
+  const auto effects = put_texts(builder, description.effects);
+  const auto arenas = put_each(builder, description.arenas, with(put_arena));
   return proto::CreateDescription(builder, description.pack_hash, buttons, cues, unit_types, states, tracks,
-                                  client_rows);
+                                  client_rows, switches, effects, arenas);
 }
 
 Description get(const proto::Description& description) {
@@ -134,7 +173,10 @@ Description get(const proto::Description& description) {
           get_each(description.unit_types(), get_unit_type),
           get_each(description.states(), get_state),
           get_each(description.tracks(), get_track),
-          get_each(description.client_rows(), get_client_row)};
+          get_each(description.client_rows(), get_client_row),
+          get_texts(description.switches()),
+          get_texts(description.effects()),
+          get_each(description.arenas(), get_arena)};
 }
 
 }  // namespace riposte::wire

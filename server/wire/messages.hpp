@@ -65,6 +65,8 @@ struct Welcome {
   std::uint16_t snapshot_interval = 0;
   std::uint16_t seat = 0;
   Description description;
+  std::string arena;
+  std::string mode;
   friend bool operator==(const Welcome&, const Welcome&) = default;
 };
 
@@ -76,6 +78,12 @@ struct Own {
   std::int64_t z = 0;
   std::int64_t rise = 0;
   std::int32_t yaw = 0;
+  std::int64_t stride_x = 0;
+  std::int64_t stride_z = 0;
+  std::int32_t air_jumps = 0;
+  std::int32_t combo = 0;
+  std::int32_t poise = 0;
+  std::int32_t guard_points = 0;
   friend bool operator==(const Own&, const Own&) = default;
 };
 

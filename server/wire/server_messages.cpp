@@ -9,8 +9,10 @@ namespace {
 static_assert(number(proto::ErrorCode::MAX) == number(ErrorCode::internal));
 
 Offset<proto::Welcome> put_welcome(Builder& b, const Welcome& w, Offset<proto::Description> description) {
-  return proto::CreateWelcome(b, w.version, w.epoch, put(b, w.match), w.tick_rate, w.snapshot_interval, w.seat,
-                              description);
+  const auto match = put(b, w.match);
+  const auto arena = put(b, w.arena);
+  return proto::CreateWelcome(b, w.version, w.epoch, match, w.tick_rate, w.snapshot_interval, w.seat, description,
+                              arena, put(b, w.mode));
 }
 
 Offset<proto::Welcome> put_body(Builder& b, const Welcome& w) { return put_welcome(b, w, put(b, w.description)); }
@@ -20,8 +22,10 @@ Offset<proto::Snapshot> put_body(Builder& b, const Snapshot& s) {
   const auto names = put(b, s.names);
   const auto events = put(b, s.events);
   Offset<proto::Own> own;
-  if (const auto& o = s.own)
-    own = proto::CreateOwn(b, number(o->unit), o->frame_applied, o->x, o->y, o->z, o->rise, o->yaw);
+  if (const auto& o = s.own) {
+    own = proto::CreateOwn(b, number(o->unit), o->frame_applied, o->x, o->y, o->z, o->rise, o->yaw, o->stride_x,
+                           o->stride_z, o->air_jumps, o->combo, o->poise, o->guard_points);
+  }
   return proto::CreateSnapshot(b, s.epoch, number(s.tick), number(s.baseline), units, names, s.first_event, events,
                                s.frame_ack, own);
 }
@@ -43,8 +47,8 @@ Bytes finish_message(Builder& b, Offset<Body> body) {
 }
 
 Result<ServerMessage> get_welcome(const proto::Welcome& w) {
-  Welcome welcome{w.version(),           w.epoch(), get(w.match()),       w.tick_rate(),
-                  w.snapshot_interval(), w.seat(),  get(*w.description())};
+  Welcome welcome{w.version(),           w.epoch(),      get(w.match()), w.tick_rate(), w.snapshot_interval(), w.seat(),
+                  get(*w.description()), get(w.arena()), get(w.mode())};
   if (welcome.tick_rate == 0 || !welcome.description.is_whole()) return Error{"the welcome contradicts itself"};
   return ServerMessage(std::move(welcome));
 }
@@ -52,8 +56,11 @@ Result<ServerMessage> get_welcome(const proto::Welcome& w) {
 Snapshot get_snapshot(const proto::Snapshot& s) {
   Snapshot snapshot{s.epoch(),      Tick{s.tick()},  Tick{s.baseline()}, get(s.units()),
                     get(s.names()), s.first_event(), get(s.events()),    s.frame_ack()};
-  if (const proto::Own* o = s.own())
-    snapshot.own = Own{UnitId{o->unit()}, o->frame_applied(), o->x(), o->y(), o->z(), o->rise(), o->yaw()};
+  if (const proto::Own* o = s.own()) {
+    snapshot.own =
+        Own{UnitId{o->unit()}, o->frame_applied(), o->x(),         o->y(),     o->z(),     o->rise(),        o->yaw(),
+            o->stride_x(),     o->stride_z(),      o->air_jumps(), o->combo(), o->poise(), o->guard_points()};
+  }
   return snapshot;
 }
 

@@ -40,7 +40,7 @@ TEST_F(Commands, RunPrintsJsonLinesAndReplayEventsPrintsTheSame) {
                           "\n";
   EXPECT_EQ(run.exit, 0);
   EXPECT_EQ(run.out, R"({"tick":10,"event":"state","unit":"a","from":"idle","to":"slash"}
-{"tick":26,"event":"hit","attacker":"a","victim":"b","damage":40,"crit":false,"state":"slash"}
+{"tick":26,"event":"hit","attacker":"a","victim":"b","damage":40,"crit":false,"state":"slash","point":[-0.382,1.2,1.38],"normal":[-0.954,0,-0.3]}
 {"tick":26,"event":"state","unit":"b","from":"idle","to":"flinch_front"}
 {"tick":56,"event":"state","unit":"b","from":"flinch_front","to":"idle"}
 {"tick":69,"event":"state","unit":"a","from":"slash","to":"idle"}
@@ -119,6 +119,7 @@ TEST_F(Commands, BadUsageExitsTwoWithTheCause) {
       {{"replay", "verify", scenario}, "is not a Riposte recording"},
       {{"replay", "verify", pack}, "has no recordings"},
       {{"serve", "--port", "70000"}, "--port"},
+      {{"serve", "--arena", "cortyard"}, R"(did you mean "courtyard"?)"},
       {{"serve", "--tick-rate", "9"}, "--tick-rate"},
       {{"bot", "127.0.0.1:7777"}, "is not a URL"},
       {{"bot", "ws://127.0.0.1:7777", "--seconds", "nan"}, "--seconds"},

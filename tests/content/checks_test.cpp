@@ -83,6 +83,42 @@ TEST_F(Checks, RefuseABadRowAndSayWhy) {
   }
 }
 
+TEST_F(Checks, RefuseFaultsInArenasAiModesAndCombos) {
+  add("arenas", "id=pit")
+      .add("solids", "arena=pit, width=4, depth=4")
+      .add("ai", "id=brute")
+      .add("modes", "id=duel, kind=last_team");
+  ASSERT_EQ(problems(), Lines{});
+  const std::vector<std::array<std::string, 3>> cases{
+      {"solids", "arena=pit, shape=ramp, x=9, height=1.01", "a ramp rises at up to 45 degrees"},
+      {"solids", "arena=pot", R"(did you mean "pit"?)"},
+      {"spawn_points", "arena=pit, y=0.5", "puts the point 0, 0.5, 0 inside a solid"},
+      {"spawn_points", "arena=pit, x=9, y=-1", "under the floor"},
+      {"spawn_points", "arena=pit, y=1, route=beat", R"("beat" is not a route of arena "pit")"},
+      {"ai", "id=x, guard=50", "needs a guard_button"},
+      {"ai", "id=x, notice_button=rol", R"(did you mean "roll"?)"},
+      {"ai", "id=x, attack_buttons=attack thrsut", R"(did you mean "thrust"?)"},
+      {"ai", "id=x, trade=51, guard=50, guard_button=guard", "to more than 100"},
+      {"ai_rules", "ai=brute, action=press", "needs a button"},
+      {"ai_rules", "ai=brute, action=wait, target_state=slahs", R"(did you mean "slash"?)"},
+      {"ai_rules", "ai=brute, action=wait, ready=frist", R"(did you mean "first"?)"},
+      {"ai_rules", "ai=brute, action=wait, min_hp=60, max_hp=50", "is less than min_hp"},
+      {"modes", "id=x, kind=waves", "needs rows in the table waves"},
+      {"modes", "id=x, kind=deathmatch, score_limit=3", "needs a respawn or a time_limit"},
+      {"waves", "mode=duel, wave=1, unit=red", "has no use for its rows"},
+      {"sequences", "id=x, steps=forward", R"(has the step "forward")"},
+      {"transitions", "state=idle, trigger=sequence:dash, target=roll", "names no row of the table sequences"},
+      {"curve_keys", "curve=c, time=1, value=0.9", "must be 1 at time 1"},
+      {"motions", "state=roll, curve=ease", "is not in the table curve_keys"},
+      {"states", "id=x, duration=1, repeats=1, repeat_from=1", "leaves nothing to repeat"},
+      {"states", "id=x, duration=1, ai_allows=gaurd", R"(did you mean "guard"?)"},
+  };
+  for (const auto& [table, cells, wanted] : cases) {
+    Tables changed = static_cast<const Tables&>(*this);
+    EXPECT_THAT(changed.add(table, cells).problems(), ElementsAre(HasSubstr(wanted))) << cells;
+  }
+}
+
 TEST_F(Checks, SuggestAGroup) {
   set("states", "id=slash", "groups=attack").add("transitions", "state=@atack, trigger=fall, target=idle");
   EXPECT_THAT(problems(), ElementsAre(HasSubstr(R"(did you mean "@attack"?)")));

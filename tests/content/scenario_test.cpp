@@ -50,6 +50,16 @@ TEST_F(Scenarios, RefuseWhatIsMalformed) {
   for (const auto& [text, wanted] : cases) EXPECT_THAT(errors_in(text), HasSubstr(wanted)) << text.substr(0, 200);
 }
 
+TEST_F(Scenarios, JudgePlacesByTheirArena) {
+  tables.add("arenas", "id=pit").add("solids", "arena=pit");
+  const auto errors = [&] { return lab::parse_scenario(json(), "duel.json", tables.pack()).error().message; };
+  more = R"("arena": "pit")";
+  b.roams = true;
+  EXPECT_EQ(errors(), "duel.json: units[0].position: is inside a solid\nduel.json: units[1].position: is required");
+  more = R"("arena": "pot")";
+  EXPECT_EQ(errors(), R"(duel.json: arena: "pot" is not an arena of the pack; did you mean "pit"?)");
+}
+
 TEST_F(Scenarios, RefuseWhatIsAmbiguous) {
   EXPECT_THAT(errors_in(Fight().move(3, "a", 1, 0).move(3, "a", 0, 1).json()),
               HasSubstr("inputs[1].move: differs from another"));

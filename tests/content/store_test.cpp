@@ -89,7 +89,7 @@ TEST_F(PackFiles, RefuseEditsOutsideEachColumnsRange) {
 TEST_F(PackFiles, HaveAForeignKeyForEveryReferenceToARow) {
   for (const pack::Table& table : pack::all_tables()) {
     for (const pack::Column& column : table.columns) {
-      if (column.refers.empty() || pack::find_table(column.refers)->columns[0].name == "track") continue;
+      if (column.refers.empty() || column.refers.ends_with("_keys")) continue;
       const std::string sql = fmt::format("UPDATE {} SET {} = 'nothing' WHERE rowid = 1", table.name, column.name);
       EXPECT_THROW(edit("PRAGMA foreign_keys = ON;" + sql), SQLite::Exception) << sql;
     }
@@ -167,6 +167,19 @@ TEST_F(PackFiles, RunNoViewOfTheirOwn) {
       "DROP TABLE cues; CREATE VIEW cues AS WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT x FROM "
       "n");
   EXPECT_THAT(problems(), ElementsAre(HasSubstr("table cues: must be a plain table")));
+}
+
+TEST(OlderPackFiles, ReadAsTheyAreAndMigrateWithTheirRows) {
+  const TempFolder folder;
+  SQLite::Database database(folder / "old.db", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  store::migrate(database, store::pack_migrations().first(1));
+  database.exec(
+      "INSERT INTO movesets VALUES ('m', 's'); INSERT INTO states (moveset, id, duration) VALUES ('m', 's', 1);"
+      "INSERT INTO windows (moveset, state, kind, arc) VALUES ('m', 's', 'guard', 90)");
+  const pack::Pack old = checked(store::read_pack_file(folder / "old.db"));
+  EXPECT_EQ(old["windows"].rows.at(0).text("arc"), "90");
+  store::migrate(database, store::pack_migrations());
+  EXPECT_EQ(checked(store::read_pack_file(folder / "old.db")).hash(), old.hash());
 }
 
 TEST(HandMadePackFiles, NeedOnlyTheTablesAndColumnsThatTheyUse) {

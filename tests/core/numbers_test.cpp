@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/capsule.hpp"
+#include "core/box.hpp"
 
 namespace riposte {
 namespace {
@@ -144,16 +144,9 @@ TEST(Angles, TurnByTheShorterWay) {
   EXPECT_EQ(turn_between(Angle::degrees(270), Angle::degrees(90)).raw, half_turn.raw);
 }
 
-/// The distance to an upright's axis is convex along the capsule's, so a ternary search finds its least.
-Real reference_gap(const Capsule& capsule, const Upright& upright) {
-  const auto distance_at = [&](Real s) {
-    const auto along = [&](Fixed Vec3::*axis) {
-      return std::lerp(real(capsule.base.*axis), real(capsule.tip.*axis), s) - real(upright.feet.*axis);
-    };
-    const Real y = along(&Vec3::y);
-    return std::hypot(along(&Vec3::x), along(&Vec3::z),
-                      y - std::clamp(y, real(upright.radius), real(upright.height - upright.radius)));
-  };
+/// From 0 to 1. The distance from a convex shape is convex along a line, so a ternary search finds its least.
+template <class Distance>
+Real least_of(Distance distance_at) {
   Real low = 0;
   Real high = 1;
   for (int i = 0; i < 100; ++i) {
@@ -164,7 +157,19 @@ Real reference_gap(const Capsule& capsule, const Upright& upright) {
       low += third;
     }
   }
-  return distance_at(low) - real(capsule.radius) - real(upright.radius);
+  return distance_at(low);
+}
+
+Real reference_gap(const Capsule& capsule, const Upright& upright) {
+  const auto distance_at = [&](Real s) {
+    const auto along = [&](Fixed Vec3::*axis) {
+      return std::lerp(real(capsule.base.*axis), real(capsule.tip.*axis), s) - real(upright.feet.*axis);
+    };
+    const Real y = along(&Vec3::y);
+    return std::hypot(along(&Vec3::x), along(&Vec3::z),
+                      y - std::clamp(y, real(upright.radius), real(upright.height - upright.radius)));
+  };
+  return least_of(distance_at) - real(capsule.radius) - real(upright.radius);
 }
 
 RC_GTEST_PROP(Capsules, HaveTheirGapToAMicrometreAnywhereInTheWorld, ()) {
@@ -174,6 +179,29 @@ RC_GTEST_PROP(Capsules, HaveTheirGapToAMicrometreAnywhereInTheWorld, ()) {
   const Vec3 base = upright.feet + any_vector(6);
   const Capsule capsule{base, base + any_vector(6), abs(any_fixed(1))};
   RC_ASSERT(near(real(gap(capsule, upright)), reference_gap(capsule, upright), 1e-6L));
+}
+
+RC_GTEST_PROP(Boxes, HaveTheirDistanceToAMicrometreAtAnyAttitude, ()) {
+  const Rotation yaw = rotation(any_angle());
+  const Rotation pitch = rotation(any_between(0, 3) == 0 ? Angle{} : any_angle());
+  const Vec3 size = any_vector(2);
+  const Box box{any_vector(4),
+                rotated({.x = one}, yaw),
+                rotated({zero, pitch.cos, -pitch.sin}, yaw),
+                rotated({zero, pitch.sin, pitch.cos}, yaw),
+                {abs(size.x), abs(size.y), abs(size.z)}};
+  const Upright upright{any_vector(4), zero, abs(any_fixed(4))};
+  const Real wanted = least_of([&](Real share) {
+    const Vec3 foot = upright.feet - box.centre;
+    const auto beyond = [&](const Vec3& axis, Fixed half) {
+      return std::max<Real>(0,
+                            std::abs(real(dot(foot, axis)) + share * real(upright.height) * real(axis.y)) - real(half));
+    };
+    return std::hypot(beyond(box.right, box.half_size.x), beyond(box.up, box.half_size.y),
+                      beyond(box.ahead, box.half_size.z));
+  });
+  const Closest closest = closest_points(box, upright);
+  RC_ASSERT(near(real(length(closest.on_shape - closest.on_upright)), wanted, 1e-6L));
 }
 
 TEST(Capsules, MayBeSpheresOrLieParallel) {

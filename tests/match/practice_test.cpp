@@ -23,9 +23,11 @@ using wire::ErrorCode;
 /// The real match and real client sessions, with no socket and no clock between them.
 class PracticeMatches : public testing::Test {
  protected:
-  void open(pack::Pack pack, int tick_rate) {
+  void open(pack::Pack pack, int tick_rate, const char* arena = "", const char* mode = "") {
     content = replay::make_content(std::move(pack), tick_rate);
-    practice = std::make_unique<match::Practice>(content, [count = 0]() mutable {
+    const match::Setting setting{sim::find_id(content->definitions.arenas, arena).value_or(sim::ArenaIndex{}),
+                                 sim::find_id(content->definitions.modes, mode).value_or(sim::ModeIndex{})};
+    practice = std::make_unique<match::Practice>(content, setting, [count = 0]() mutable {
       return match::Identity{"m" + std::to_string(++count), 1};
     });
   }
@@ -233,6 +235,32 @@ TEST_F(PracticeMatches, RefuseAGuestWhoNeverAcknowledgesEvents) {
   EXPECT_EQ(guest.error_code(), ErrorCode::too_slow);
   tick();
   EXPECT_TRUE(practice->is_idle());
+}
+
+TEST_F(PracticeMatches, ShowAModeFromItsCountdownToItsResultAndThenStartAfresh) {
+  open(builtin_pack(), 20, "courtyard", "siege");
+  client::Session& guest = join(1);
+  const auto play_until = [&](wire::Phase phase) {
+    for (int i = 0; i < 20 * 700 && guest.world().scoreboard.phase != phase; ++i) {
+      send(1, guest.input_message({}));
+      tick();
+    }
+    return guest.world().scoreboard;
+  };
+  EXPECT_EQ(play_until(wire::Phase::countdown).ends, Tick{60});
+  EXPECT_EQ(guest.welcome().arena, "courtyard");
+  EXPECT_EQ(guest.description().arenas.at(1).solids.size(), content->definitions.arenas.back().solids.all().size());
+  const wire::Scoreboard result = play_until(wire::Phase::over);
+  EXPECT_EQ(result.winner, 0);
+  EXPECT_EQ(result.figures.at(0).deaths, 1);
+  EXPECT_EQ(guest.names().at(UnitId{2}), "raider#2");
+
+  const client::Session& latecomer = join(2);
+  tick();
+  EXPECT_EQ(latecomer.world(), guest.world());
+  play_until(wire::Phase::countdown);
+  EXPECT_EQ(guest.welcome().epoch, 2U);
+  EXPECT_EQ(replay::verify(recording_of("m1")).verdict, replay::Verdict::same);
 }
 
 TEST_F(PracticeMatches, StartANewRecordingAndEpochEachHourWithGuestsStillSeated) {

@@ -28,7 +28,7 @@ class Recordings : public testing::Test, public Fight {
     record();
   }
 
-  void record(int tick_rate = 60) { last = *lab::play(scenario(tick_rate), {.recording = file}); }
+  void record(int tick_rate = 60) { last = lab::play(scenario(tick_rate), {.recording = file})->world; }
 
   void expect_difference(int tick, const std::string& how) const {
     const replay::Verification result = replay::verify(file);

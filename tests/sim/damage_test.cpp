@@ -139,7 +139,7 @@ TEST_F(Pincer, ASharedKillGoesToTheGreatestDamageAndThenByAFairRoll) {
 /// Whether each hit by the first unit spawned was critical.
 std::vector<bool> crits_in(const lab::Scenario& scenario) {
   std::vector<bool> crits;
-  const auto played = lab::play(scenario, {.on_tick = [&](const sim::World&, std::span<const Event> events) {
+  const auto played = lab::play(scenario, {.on_tick = [&](const lab::Played&, std::span<const Event> events) {
                                   for (const Event& event : events) {
                                     if (event.kind == EventKind::hit && event.unit == UnitId{1})
                                       crits.push_back(event.crit);

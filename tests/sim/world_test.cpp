@@ -27,13 +27,15 @@ class Worlds : public testing::Test {
 
   lab::Scenario scenario = make_scenario();
   const sim::Definitions& definitions = scenario.content->definitions;
-  sim::World world = *lab::play(scenario, {});
+  sim::World world = lab::play(scenario, {})->world;
 };
 
 template <class Value>
 void nudge(Value& value) {
   if constexpr (std::is_same_v<Value, sim::Timers>) {
     value.set(31, 1);
+  } else if constexpr (sim::Array<Value>) {
+    ++value.back();
   } else {
     value = static_cast<Value>(static_cast<std::int64_t>(value) ^ 1);
   }
@@ -41,6 +43,7 @@ void nudge(Value& value) {
 
 TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
   ASSERT_FALSE(world.touches.empty());
+  world.scores.emplace_back();
   const sim::World original = world;
   const auto try_fields = [&](auto& record, const std::string& prefix) {
     std::set<std::uint32_t> tags;
@@ -58,6 +61,7 @@ TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
   try_fields(world, "");
   try_fields(world.units[1], "units[1].");
   try_fields(world.touches[0], "touches[0].");
+  try_fields(world.scores[0], "scores[0].");
   EXPECT_FALSE(sim::first_difference(world, original));
 }
 
@@ -112,13 +116,13 @@ TEST_F(Worlds, AUnitCanLeaveInTheMiddleOfItsStrike) {
 }
 
 /// Rows of enemies in pairs.
-sim::Commands crowd(std::uint32_t count, Fixed spacing, sim::Brain brain) {
+sim::Commands crowd(std::uint32_t count, Fixed spacing, sim::AiIndex ai) {
   sim::Commands commands;
   for (std::uint32_t i = 0; i < count; ++i) {
     commands.spawns.push_back({.id = UnitId{i + 1},
                                .team = static_cast<std::uint16_t>(i % 2),
                                .position = {spacing * (i % 100) - spacing * (i % 2) / 4, zero, spacing * (i / 100)},
-                               .brain = brain});
+                               .ai = ai});
   }
   return commands;
 }
@@ -127,7 +131,9 @@ TEST(Crowds, TenThousandUnitsFightAndOneMoreIsReported) {
   const sim::Definitions definitions = pack::compile(builtin_pack(), 20);
   sim::World world;
   sim::Stepper stepper;
-  const auto spawned = stepper.start(world, definitions, crowd(10'001, Fixed::whole(4), sim::Brain::simple));
+  const auto spawned = stepper.start(
+      world, definitions,
+      crowd(10'001, Fixed::whole(4), sim::find_id(definitions.ais, "simple").value_or(sim::AiIndex::none)));
   ASSERT_EQ(spawned.size(), 1U);
   EXPECT_EQ(spawned[0], (Event{.kind = EventKind::overflow, .subject = number(Pool::units), .amount = 1}));
   ASSERT_EQ(world.units.size(), 10'000U);
@@ -142,11 +148,11 @@ TEST(Crowds, TenThousandUnitsFightAndOneMoreIsReported) {
 TEST(Crowds, ContactsPastThePoolAreCountedAndNotLostInSilence) {
   Tables tables;
   tables.set("skills", "id=thrust", "hit_max=").set("hitboxes", "state=thrust", "opens=0");
-  tables.set("movesets", "id=sword", "initial=thrust");
+  tables.set("movesets", "id=sword", "initial=thrust").add("windows", "state=thrust, kind=ghost");
   const sim::Definitions definitions = pack::compile(tables.pack(), 60);
   sim::World world;
   sim::Stepper stepper;
-  stepper.start(world, definitions, crowd(1416, zero, sim::Brain::none));
+  stepper.start(world, definitions, crowd(1416, zero, sim::AiIndex::none));
   const auto events = stepper.step(world, definitions, {});
   const auto overflow = std::ranges::find(events, EventKind::overflow, &Event::kind);
   ASSERT_NE(overflow, events.end());

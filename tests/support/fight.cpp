@@ -7,9 +7,11 @@
 
 #include "core/ensure.hpp"
 #include "lab/play.hpp"
+#include "replay/view.hpp"
 #include "sim/keyframe.hpp"
 #include "sim/step.hpp"
 #include "sim/world_hash.hpp"
+#include "wire/delta.hpp"
 
 namespace riposte::test {
 namespace {
@@ -17,8 +19,10 @@ namespace {
 double to_double(Decimal value) { return static_cast<double>(value.raw) / Decimal::scale; }
 
 std::string to_json(const Fighter& f) {
-  return fmt::format(R"({{"name":"{}","unit":"{}","team":{},"position":[{}],"yaw":{}{}{}}})", f.name, f.unit, f.team,
-                     fmt::join(f.position, ","), f.yaw, f.more.empty() ? "" : ",", f.more);
+  const std::string place =
+      f.roams ? "" : fmt::format(R"(,"position":[{}],"yaw":{})", fmt::join(f.position, ","), f.yaw);
+  return fmt::format(R"({{"name":"{}","unit":"{}","team":{}{}{}{}}})", f.name, f.unit, f.team, place,
+                     f.more.empty() ? "" : ",", f.more);
 }
 
 Fight& add_input(Fight& fight, int tick, const std::string& unit, const std::string& act) {
@@ -49,9 +53,9 @@ void play_again_from_keyframes(const lab::Scenario& scenario, const std::vector<
 
 }  // namespace
 
-Outcome::Outcome(lab::Scenario scenario, std::vector<sim::World> worlds, std::vector<Event> events)
+Outcome::Outcome(lab::Scenario scenario, wire::Names names, std::vector<sim::World> worlds, std::vector<Event> events)
     : scenario_(std::move(scenario)),
-      names_(lab::names_in(scenario_)),
+      names_(std::move(names)),
       worlds_(std::move(worlds)),
       events_(std::move(events)) {}
 
@@ -87,8 +91,44 @@ Lines Outcome::victims() const {
 }
 
 Lines Outcome::guards() const {
-  return lines(EventKind::guard,
+  return lines(EventKind::guard, [&](const Event& e) {
+    return fmt::format("{}>{}{}", names_.at(e.unit), names_.at(e.other),
+                       e.amount > 0 ? fmt::format(" {}", e.amount) : "");
+  });
+}
+
+Lines Outcome::parries() const {
+  return lines(EventKind::parry,
                [&](const Event& e) { return fmt::format("{}>{}", names_.at(e.unit), names_.at(e.other)); });
+}
+
+Lines Outcome::calls() const {
+  Lines found;
+  for (const Event& e : events_) {
+    if (e.kind == EventKind::start) found.push_back(fmt::format("{} start", number(e.tick)));
+    if (e.kind == EventKind::wave) found.push_back(fmt::format("{} wave {}", number(e.tick), e.amount));
+    if (e.kind == EventKind::result)
+      found.push_back(
+          fmt::format("{} {}", number(e.tick), e.amount < 0 ? "draw" : fmt::format("team {} wins", e.amount)));
+  }
+  return found;
+}
+
+std::vector<int> Outcome::ticks_of(EventKind kind) const {
+  std::vector<int> ticks;
+  for (const Event& event : events_) {
+    if (event.kind == kind) ticks.push_back(static_cast<int>(event.tick));
+  }
+  return ticks;
+}
+
+const Event& Outcome::first(EventKind kind) const {
+  return events_.at(static_cast<std::size_t>(std::ranges::find(events_, kind, &Event::kind) - events_.begin()));
+}
+
+wire::VisibleUnit Outcome::seen(const std::string& name, int tick) const {
+  const Bytes delta = wire::encode_delta({}, replay::view_of(world(tick), content().definitions));
+  return *wire::decode_delta({}, Tick{}, delta)->find(unit(name, tick).id);
 }
 
 Lines Outcome::deaths() const {
@@ -106,7 +146,7 @@ Lines Outcome::cues() const {
 const sim::Unit& Outcome::unit(const std::string& name, std::optional<int> tick) const {
   const auto named = std::ranges::find(names_, name, &wire::Names::value_type::second);
   ensure(named != names_.end(), "the fight has such a unit");
-  return *(tick ? worlds_.at(static_cast<std::size_t>(*tick)) : worlds_.back()).find(named->first);
+  return *world(tick).find(named->first);
 }
 
 Point Outcome::position(const std::string& name, std::optional<int> tick) const {
@@ -131,6 +171,10 @@ Fight& Fight::move(int tick, const std::string& unit, double x, double z) {
   return add_input(*this, tick, unit, fmt::format(R"("move":[{},{}])", x, z));
 }
 
+Fight& Fight::aim(int tick, const std::string& unit, double yaw, double pitch) {
+  return add_input(*this, tick, unit, fmt::format(R"("aim":[{},{}])", yaw, pitch));
+}
+
 std::string Fight::json(int tick_rate) const {
   Lines units{to_json(a), to_json(b)};
   for (const Fighter& other : others) units.push_back(to_json(other));
@@ -150,8 +194,8 @@ Outcome Fight::play(int tick_rate) const {
   lab::Scenario script = scenario(tick_rate);
   std::vector<sim::World> worlds;
   std::vector<Event> events;
-  const auto played = lab::play(script, {.on_tick = [&](const sim::World& world, std::span<const Event> happened) {
-                                  worlds.push_back(world);
+  const auto played = lab::play(script, {.on_tick = [&](const lab::Played& so_far, std::span<const Event> happened) {
+                                  worlds.push_back(so_far.world);
                                   events.insert(events.end(), happened.begin(), happened.end());
                                 }});
   ensure(static_cast<bool>(played), "a fight with no recording cannot fail");
@@ -160,7 +204,7 @@ Outcome Fight::play(int tick_rate) const {
   mirrored.tables = tables.reversed();
   std::ranges::reverse(mirrored.inputs);
   play_again_from_keyframes(mirrored.scenario(tick_rate), worlds, events);
-  return {std::move(script), std::move(worlds), std::move(events)};
+  return {std::move(script), played->names, std::move(worlds), std::move(events)};
 }
 
 }  // namespace riposte::test

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/event.hpp"
-#include "lab/scenario.hpp"
+#include "lab/play.hpp"
 #include "support/tables.hpp"
 
 namespace riposte::test {
@@ -14,15 +14,26 @@ using Point = std::array<double, 3>;
 /// What came of a fight, in the words that tests compare.
 class Outcome {
  public:
-  Outcome(lab::Scenario scenario, std::vector<sim::World> worlds, std::vector<Event> events);
+  Outcome(lab::Scenario scenario, wire::Names names, std::vector<sim::World> worlds, std::vector<Event> events);
 
   Lines states(const std::string& unit) const;  ///< "10 slash"
   Lines hits() const;                           ///< "26 a>b 40", and " crit" after it
   Lines victims() const;                        ///< Of hits: "b"
   Lines guards() const;                         ///< "26 a>b"
-  Lines deaths() const;                         ///< "26 b by a"
-  Lines cues() const;                           ///< "13 a whoosh"
+  Lines parries() const;                        ///< Likewise.
+  Lines calls() const;  ///< The mode's: "180 start", "181 wave 1", "500 team 2 wins", "500 draw"
+  std::vector<int> ticks_of(EventKind kind) const;
+  /// The first of its kind. There must be one.
+  const Event& first(EventKind kind) const;
+  Lines deaths() const;  ///< "26 b by a"
+  Lines cues() const;    ///< "13 a whoosh"
   const std::vector<Event>& events() const { return events_; }
+  const sim::World& world(std::optional<int> tick = {}) const {
+    return tick ? worlds_.at(static_cast<std::size_t>(*tick)) : worlds_.back();
+  }
+  const replay::Content& content() const { return *scenario_.content; }
+  /// What a client is shown of a unit after `tick`.
+  wire::VisibleUnit seen(const std::string& name, int tick) const;
 
   /// After `tick`, or at the end.
   const sim::Unit& unit(const std::string& name, std::optional<int> tick = {}) const;
@@ -46,8 +57,10 @@ struct Fighter {
   std::string unit = "blue";
   int team = 2;
   Point position{};
+
   double yaw = 0;
-  std::string more;  ///< Further keys, as JSON.
+  std::string more;    ///< Further keys, as JSON.
+  bool roams = false;  ///< It takes a spawn point, and not `position`.
 };
 
 /// A scenario on the tables of tests/packs/duel: `a` stands at the origin facing +z, and `b` 1.5 m ahead, facing back.
@@ -69,6 +82,7 @@ struct Fight {
   Fight& hold(int tick, const std::string& unit, const std::string& button);
   Fight& release(int tick, const std::string& unit, const std::string& button);
   Fight& move(int tick, const std::string& unit, double x, double z);
+  Fight& aim(int tick, const std::string& unit, double yaw, double pitch);
 
   std::string json(int tick_rate = 60) const;
   lab::Scenario scenario(int tick_rate = 60) const;

@@ -36,14 +36,15 @@ TEST(Deltas, AreTheBitsThatTheProtocolSpecifies) {
   world.units[1].hp = 60;
   world.units[1].machines[0] = {true, 6, 2, 0, 10'000};
   const Bytes expected = from_bits(
-      "010 010 "                         // one departure, after one that stays
-      "0 "                               // unit 1: as predicted, three ticks on
-      "1 1 10101000 10000000 "           // unit 3: changed; moved by 5, 0
-      "1 11000 "                         // turned by -1
-      "00100 01 1111000 "                // mask 3: hp by -40
-      "1 1111 010 0 1 100 "              // machine 0: state 6, one more entry, same speed, 0 whole ticks
-      "010 00100 "                       // one arrival, id 4
-      "0 0 00001 1000 1000 1010 1000");  // not moved or turned; mask 16: type 0, team 2, seat 0
+      "010 010 "                        // one departure, after one that stays
+      "0 "                              // unit 1: as predicted, three ticks on
+      "1 1 10101000 10000000 "          // unit 3: changed; moved by 5, 0
+      "1 11000 "                        // turned by -1
+      "00100 01 1111000 "               // mask 3: hp by -40
+      "1 1111 010 0 1 100 "             // machine 0: state 6, one more entry, same speed, 0 whole ticks
+      "010 00100 "                      // one arrival, id 4
+      "0 0 00001 1000 1000 1010 1000 "  // not moved or turned; mask 16: type 0, team 2, seat 0
+      "0");                             // the scoreboard is as it was
   EXPECT_EQ(wire::encode_delta(baseline, world), expected);
   EXPECT_EQ(*wire::decode_delta(baseline, world.tick, expected), world);
 }
@@ -58,6 +59,9 @@ void change_at_random(VisibleUnit& unit, Dice& dice) {
   maybe(unit.aim_pitch, -1024, 1024);
   maybe(unit.hp, 0, 1'000'000'000);
   maybe(unit.grounded, 0, 1);
+  maybe(unit.stoop, 0, 25'600);
+  maybe(unit.switches, 0, 4'294'967'295);
+  maybe(unit.lock, 0, 4'294'967'295);
   maybe(unit.type, 0, 200'000);
   maybe(unit.team, 0, 65'535);
   maybe(unit.seat, 0, 65'535);
@@ -81,6 +85,14 @@ std::vector<VisibleWorld> random_history(Dice& dice) {
       if (dice.one_in(8) == (last != nullptr)) continue;
       world.units.push_back(last == nullptr ? VisibleUnit{.id = UnitId{id}} : *last);
       if (dice.one_in(2)) change_at_random(world.units.back(), dice);
+    }
+    if (dice.one_in(3)) {
+      world.scoreboard = {wire::Phase::over,
+                          world.tick,
+                          i,
+                          dice.between<std::uint16_t>(0, 65'535),
+                          {{65'535, i}},
+                          {{UnitId{7}, 1, 2, 3, 4, wire::most_damage_shown, 6}}};
     }
     history.push_back(std::move(world));
   }

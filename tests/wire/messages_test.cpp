@@ -17,10 +17,19 @@ std::vector<wire::ClientMessage> client_messages() {
 }
 
 std::vector<wire::ServerMessage> server_messages() {
-  const Event hit{Tick{4}, EventKind::hit, UnitId{1}, UnitId{2}, 3, 4, std::int64_t{1} << 60, true};
-  return {wire::Welcome{1, 2, "match", 60, 3, 4, replay::make_content(builtin_pack(), 60)->description},
-          wire::Snapshot{
-              1, Tick{6}, Tick{3}, {1, 2}, {{UnitId{1}, "Ada"}}, 5, {hit}, 6, wire::Own{UnitId{1}, 2, -3, 4, 5, 6, 7}},
+  const Event hit{Tick{4}, EventKind::hit,     UnitId{1},    UnitId{2}, 3, 4, std::int64_t{1} << 60, true,
+                  1,       {-4'000'000, 2, 3}, {-1000, 5, 6}};
+  return {wire::Welcome{1, 2, "match", 60, 3, 4, replay::make_content(builtin_pack(), 60)->description, "courtyard",
+                        "duel"},
+          wire::Snapshot{1,
+                         Tick{6},
+                         Tick{3},
+                         {1, 2},
+                         {{UnitId{1}, "Ada"}},
+                         5,
+                         {hit},
+                         6,
+                         wire::Own{UnitId{1}, 2, -3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13}},
           wire::Refusal{wire::ErrorCode::match_full, "full"}, wire::Goodbye{"bye"}, wire::Unknown{}};
 }
 
@@ -94,7 +103,7 @@ TEST(Descriptions, GiveClientsAnimationsAttacksAndTheirOwnColumns) {
   EXPECT_EQ(*slash, (wire::State{"sword", "slash", "Swing_01", 30, {}, {{0.2F, 0.4F, 0, 0.05F}}}));
   EXPECT_EQ(description.states.front().animation, "burst");
   EXPECT_EQ(description.buttons, (Lines{"attack", "guard", "roll", "skill", "thrust"}));
-  EXPECT_EQ(description.unit_types.at(0).attacks, (std::vector<wire::Attack>{{0, 2.05F}, {4, 2.05F}}));
+  EXPECT_EQ(description.unit_types.at(0).attacks, (std::vector<wire::Attack>{{0, 1.435F}, {4, 1.435F}}));
   const wire::ClientRow sound{"states", {{"moveset", "sword"}, {"id", "slash"}, {"client_sound", "whoosh.ogg"}}};
   EXPECT_EQ(description.client_rows, std::vector{sound});
 }

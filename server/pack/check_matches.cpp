@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "pack/checks.hpp"
+#include "pack/readings.hpp"
+
+namespace riposte::pack {
+namespace {
+
+/// Names that exist by being used, with no table of their own.
+class KnownNames {
+ public:
+  explicit KnownNames(std::string what) : what_(std::move(what)) {}
+
+  void add(std::string_view name) {
+    if (!name.empty()) names_.emplace(name);
+  }
+
+  /// `name` is the cell of `row` in `column`, or one word of it.
+  void check(const Sheet& sheet, const Row& row, std::string_view column, std::string_view name,
+             Findings& findings) const {
+    if (name.empty() || names_.contains(name)) return;
+    std::vector<std::string_view> choices;
+    if (findings.may_search(names_.size())) choices.assign(names_.begin(), names_.end());
+    findings.add({sheet.file, std::string(sheet.table->name), row.number, std::string(column), std::string(name),
+                  "is not " + what_, std::string(nearest_name(name, choices))});
+  }
+
+ private:
+  std::string what_;
+  std::set<std::string, std::less<>> names_;
+};
+
+void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
+  const std::string_view id = row.text("id");
+  const Sheet& solids = sheets["solids"];
+  for (const Row& solid : solids.starting_with(id)) {
+    if (!solid.sound || !is_too_steep(solid)) continue;
+    findings.add(solids, solid, "height",
+                 fmt::format("is more than the depth, {}: a ramp rises at up to 45 degrees", solid.text("depth")));
+  }
+  const sim::Arena arena = terrain_of(sheets, row);
+  KnownNames routes("a route of arena " + in_quotes(id));
+  for (const Row& stop : sheets["patrol_stops"].starting_with(id)) routes.add(stop.text("route"));
+  for (const Sheet* sheet : {&sheets["spawn_points"], &sheets["patrol_stops"]}) {
+    for (const Row& place : sheet->starting_with(id)) {
+      if (!sheets["patrol_stops"].incomplete) routes.check(*sheet, place, "route", place.text("route"), findings);
+      if (const char* fault = place.sound ? arena.fault_in_place(point_of(place)) : nullptr) {
+        findings.add(
+            *sheet, place, "y",
+            fmt::format("puts the point {}, {}, {} {}", place.text("x"), place.text("y"), place.text("z"), fault));
+      }
+    }
+  }
+}
+
+void check_ai(const Sheet& sheet, const KnownNames& buttons, Findings& findings) {
+  for (const Row& ai : sheet.rows) {
+    for (const std::string_view button : words(ai.text("attack_buttons")))
+      buttons.check(sheet, ai, "attack_buttons", button, findings);
+    for (const char* column : {"guard_button", "dodge_button", "notice_button", "lose_button"}) {
+      buttons.check(sheet, ai, column, ai.text(column), findings);
+    }
+    for (const std::string act : {"guard", "dodge"}) {
+      if (ai.sound && ai.decimal(act).raw > 0 && !ai.has(act + "_button"))
+        findings.add(sheet, ai, act, fmt::format("needs a {}_button", act));
+    }
+    if (ai.decimal("guard").raw + ai.decimal("dodge").raw + ai.decimal("trade").raw > Decimal::whole(100).raw) {
+      findings.add(sheet, ai, "trade", "brings the chances to guard, dodge and trade to more than 100");
+    }
+  }
+}
+
+void check_ai_rules(const Sheets& sheets, const KnownNames& buttons, Findings& findings) {
+  const Sheet& rules = sheets["ai_rules"];
+  if (rules.rows.empty()) return;
+  KnownNames slots("the slot of any state");
+  KnownNames states("a state or a group of any moveset");
+  for (const Row& state : sheets["states"].rows) {
+    slots.add(state.text("slot"));
+    for (const std::string& name : names_of_state(state)) states.add(name);
+  }
+  for (const Row& rule : rules.rows) {
+    buttons.check(rules, rule, "button", rule.text("button"), findings);
+    slots.check(rules, rule, "ready", rule.text("ready"), findings);
+    states.check(rules, rule, "target_state", rule.text("target_state"), findings);
+    const bool takes_button = rule.text("action") == "press" || rule.text("action") == "hold";
+    if (rule.sound && takes_button != rule.has("button"))
+      findings.add(rules, rule, "action", takes_button ? "needs a button" : "takes no button");
+  }
+}
+
+void check_modes(const Sheets& sheets, Findings& findings) {
+  const Sheet& modes = sheets["modes"];
+  for (const Row& mode : modes.rows) {
+    if (mode.sound && mode.text("kind") == "deathmatch" && mode.decimal("respawn").raw == 0 &&
+        mode.decimal("time_limit").raw == 0) {
+      findings.add(modes, mode, "kind", "needs a respawn or a time_limit, or it may never end");
+    }
+    const bool has_waves = !sheets["waves"].starting_with(mode.text("id")).empty();
+    if (!mode.sound || sheets["waves"].incomplete || has_waves == (mode.text("kind") == "waves")) continue;
+    findings.add(modes, mode, "kind",
+                 has_waves ? "has no use for its rows in the table waves" : "needs rows in the table waves");
+  }
+}
+
+}  // namespace
+
+void check_matches(const Sheets& sheets, Findings& findings) {
+  for (const Row& arena : sheets["arenas"].rows) {
+    if (arena.sound) check_arena(sheets, arena, findings);
+  }
+  check_modes(sheets, findings);
+  if (sheets["transitions"].incomplete || sheets["states"].incomplete) return;
+  KnownNames buttons("a button that any transition, moveset or sequence uses");
+  for (const NameUse& use : button_uses(sheets)) buttons.add(use.name);
+  check_ai(sheets["ai"], buttons, findings);
+  check_ai_rules(sheets, buttons, findings);
+}
+
+}  // namespace riposte::pack

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <utility>
+
+#include "pack/tables.hpp"
+#include "sim/limits.hpp"
+
+// The words in which tables_*.cpp describe their columns.
+
+namespace riposte::pack::columns {
+
+struct Range {
+  Decimal least;
+  Decimal most;
+};
+
+constexpr Range between(std::int64_t least, std::int64_t most) { return {Decimal::whole(least), Decimal::whole(most)}; }
+constexpr Range positive_to(std::int64_t most) { return {Decimal{1}, Decimal::whole(most)}; }
+
+// Together these ranges keep every product in the simulation from overflowing.
+inline constexpr std::int64_t billion = 1'000'000'000;
+inline constexpr Range points = between(0, billion);
+inline constexpr Range signed_points = between(-billion, billion);
+inline constexpr Range factor = between(0, 1000);
+inline constexpr Range normalized = between(0, 1);
+inline constexpr Range percentage = between(0, 100);
+inline constexpr Range speed = between(0, 1000);
+inline constexpr Range turn_rate = between(0, 1'000'000);
+inline constexpr Range distance = between(0, 1000);
+inline constexpr Range moment = between(0, 60);
+inline constexpr Range period = between(0, 86'400);
+inline constexpr Range team_number = between(0, 65'535);
+inline constexpr Range across_world = between(-sim::world_reach_metres, sim::world_reach_metres);
+
+inline Column required(Column column) {
+  column.required = true;
+  return column;
+}
+
+inline Column text(std::string_view name, Type type, std::string_view about) {
+  return {.name = name, .type = type, .about = about};
+}
+
+inline Column decimal(std::string_view name, std::string_view fallback, Range range, std::string_view about) {
+  return {name, Type::decimal, false, fallback, range.least, range.most, {}, {}, about};
+}
+
+inline Column whole(std::string_view name, std::string_view fallback, Range range, std::string_view about) {
+  return {name, Type::whole, false, fallback, range.least, range.most, {}, {}, about};
+}
+
+inline Column flag(std::string_view name, std::string_view about, std::string_view fallback = "0") {
+  return {name, Type::flag, false, fallback, {}, Decimal::whole(1), {}, {}, about};
+}
+
+inline Column reference(std::string_view name, std::string_view table, std::string_view about,
+                        std::vector<std::string_view> words = {}, std::string_view fallback = {}) {
+  return {name, Type::id, false, fallback, {}, {}, table, std::move(words), about};
+}
+
+inline Column choice(std::string_view name, std::vector<std::string_view> words, std::string_view about) {
+  return {.name = name, .type = Type::choice, .words = std::move(words), .about = about};
+}
+
+/// A choice whose first word is its default.
+inline Column option(std::string_view name, std::vector<std::string_view> words, std::string_view about) {
+  Column column = choice(name, std::move(words), about);
+  column.fallback = column.words.front();
+  return column;
+}
+
+inline Column id() { return required(text("id", Type::id, "What other rows call it.")); }
+inline Column moveset() { return required(reference("moveset", "movesets", "The moveset.")); }
+
+// Each file's tables, in the order of the reference page.
+std::vector<Table> unit_tables();
+std::vector<Table> moveset_tables();
+std::vector<Table> match_tables();
+
+}  // namespace riposte::pack::columns

@@ -1,0 +1,205 @@
+#include <algorithm>
+
+#include "sim/machine.hpp"
+#include "sim/thinker.hpp"
+
+namespace riposte::sim {
+namespace {
+
+/// It stands off or circles for this long, and up to as long again, before it thinks again.
+constexpr Decimal plan_seconds{4'000};
+/// It dodges this long before a hitbox opens.
+constexpr Decimal dodge_lead_seconds{1'500};
+/// It answers an attack that starts this much beyond its reach, since the attacker may close in.
+constexpr Fixed threat_margin = millimetres(500);
+/// How much further off than usual it stays while it waits its turn, to leave room for those who have one.
+constexpr Fixed queue_margin = millimetres(1500);
+/// It makes for its spacing once it is this far out, so that it does not start and stop on every tick.
+constexpr Fixed spacing_slack = millimetres(400);
+constexpr Fixed circle_pace = Fixed::ratio(1, 2);
+
+/// What is left of a turn that is being used: enough to last into the next tick, and no good for a new attack.
+constexpr Ticks used_turn = 2;
+
+/// The state time until the next of its hitboxes opens: 0 if one is open, and nothing if all have closed.
+std::optional<StateTime> time_to_strike(const Unit& unit, const State& state) {
+  std::optional<StateTime> soonest;
+  for (const Hitbox& hitbox : state.hitboxes) {
+    if (hitbox.window.span.last < unit.machine.time) continue;
+    const StateTime until = std::max<StateTime>(0, hitbox.window.opens() - unit.machine.time);
+    soonest = std::min(soonest.value_or(until), until);
+  }
+  return soonest;
+}
+
+}  // namespace
+
+void Thinker::fight() {
+  const Vec3 offset = flat(target_->position - unit_.position);
+  const Fixed apart = length(offset);
+  toward_ = apart == zero ? forward(unit_.yaw) : offset / apart;
+  distance_ = apart - turn_.type_of(*target_).radius;
+  input_.aim_yaw = heading(toward_);
+  if (mind_.plan_left == 0) mind_.plan = Plan::none;
+
+  if (mind_.plan == Plan::rule) return follow_rule(ai_.rules[mind_.rule], false);
+  if (answer_threat() || pick_rule() || follow_up()) return;
+  if (mind_.plan == Plan::none) choose_plan();
+  if (mind_.plan == Plan::attack) return press_attack();
+  const int circling = mind_.plan == Plan::circle_left ? -1 : 1;
+  keep_distance(ai_.spacing.value_or(closest_range()), mind_.plan == Plan::stand_off ? 0 : circling);
+}
+
+void Thinker::set_plan(Plan plan, Ticks lasts) {
+  mind_.plan = plan;
+  mind_.plan_left = lasts;
+}
+
+bool Thinker::is_threatened() const {
+  const State& state = turn_.state_of(*target_);
+  const Fixed reach = state.reach + turn_.type_of(unit_).radius + threat_margin;
+  return time_to_strike(*target_, state) && within(target_->position - unit_.position, reach);
+}
+
+/// It chooses once for each attack of its target's, when its reaction delay has passed. True while it is defending.
+bool Thinker::answer_threat() {
+  if (!is_threatened()) {
+    if (mind_.plan == Plan::guard || mind_.plan == Plan::dodge) set_plan(Plan::none, 0);
+    return false;
+  }
+  const State& attack = turn_.state_of(*target_);
+  const StateTime speed = speed_in(turn_.type_of(*target_), attack);
+  if (mind_.answered != target_->machine.entries && target_->machine.time >= speed * ai_.reaction) {
+    mind_.answered = target_->machine.entries;
+    const std::int64_t drawn = roll(Decimal::whole(100).raw);
+    if (drawn < ai_.guard.raw) {
+      if (is_allowed(Licence::guard)) set_plan(Plan::guard, turn_.ticks(turn_seconds));
+    } else if (drawn < ai_.guard.raw + ai_.dodge.raw) {
+      if (is_allowed(Licence::dodge)) set_plan(Plan::dodge, turn_.ticks(turn_seconds));
+    } else if (drawn < ai_.guard.raw + ai_.dodge.raw + ai_.trade.raw && is_allowed(Licence::trade) && has_turn() &&
+               try_attack()) {
+      return true;
+    }
+  }
+  if (mind_.plan == Plan::guard) {
+    input_.held |= ai_.guard_button;
+    return true;
+  }
+  if (mind_.plan != Plan::dodge) return false;
+  if (time_to_strike(*target_, attack) <= speed * turn_.ticks(dodge_lead_seconds)) dodge();
+  return true;
+}
+
+/// Back and to one side, unless that could carry it to its death, whether or not the state turns it first.
+void Thinker::dodge() {
+  set_plan(Plan::none, 0);
+  const Vec3 away = turn_.arena.on_plane(rotated(toward_, rotation(Angle::degrees(roll(2) == 0 ? 120 : -120))));
+  const Transition* row = row_for(ai_.dodge_button);
+  const Vec3 carry = row != nullptr && row->target ? turn_.definitions.states[*row->target].carry : Vec3{};
+  if (!is_safe(rotated(carry, rotation(heading(away)))) || !is_safe(rotated(carry, rotation(unit_.yaw)))) return;
+  walk(away, one);
+  input_.pressed |= ai_.dodge_button;
+}
+
+/// True while it is in an attack of its own. Once in each, at the first chance, it may go on to another.
+bool Thinker::follow_up() {
+  if (turn_.state_of(unit_).reach == zero) return false;
+  use_turn();
+  if (mind_.chained == unit_.machine.entries || !is_allowed(Licence::attack) || ai_.combo.raw == 0) return true;
+  const Input before = input_;
+  if (try_attack()) {
+    mind_.chained = unit_.machine.entries;
+    if (!chance(ai_.combo)) input_ = before;
+  }
+  return true;
+}
+
+void Thinker::choose_plan() {
+  if (mind_.attack_in == 0 && chance(ai_.attack_first)) return set_plan(Plan::attack, turn_.ticks(turn_seconds));
+  const Ticks lasts = about(turn_.ticks(plan_seconds));
+  if (!is_allowed(Licence::circle) || !chance(ai_.circle))
+    return set_plan(Plan::stand_off, mind_.attack_in > 0 ? std::min(lasts, mind_.attack_in) : lasts);
+  set_plan(roll(2) == 0 ? Plan::circle_left : Plan::circle_right, lasts);
+}
+
+void Thinker::press_attack() {
+  const Fixed range = closest_range();
+  const bool is_near = distance_ <= ai_.spacing.value_or(range) + queue_margin + spacing_slack;
+  if (is_near && !has_turn()) return keep_distance(ai_.spacing.value_or(range) + queue_margin, 0);
+  if (!can_strike_from_here()) {
+    head_for(target_->position, one);
+    // With no better place to be had, it tries from where it is.
+    if (!mind_.is_cut_off || mind_.unseen > 0 || distance_ > range) return;
+    input_.move_x = input_.move_z = 0;
+  }
+  const bool may_attack = mind_.attack_in == 0 && is_allowed(Licence::attack);
+  if (distance_ <= range) {
+    if (!turn_to_target() && may_attack) try_attack();
+    return;
+  }
+  // It is out of some attack's range, but may be within another's.
+  const bool is_facing = dot(forward(unit_.yaw), toward_) > Fixed::ratio(9, 10);
+  if (!(may_attack && is_facing && (is_near || turn_.definitions.max_attackers == 0) && try_attack()))
+    head_for(target_->position, one);
+}
+
+void Thinker::keep_distance(Fixed spacing, int circling) {
+  const bool is_walking = unit_.steer != Vec3{} && circling == 0;
+  if (mind_.unseen > 0 || distance_ > spacing + (is_walking ? zero : spacing_slack))
+    return head_for(target_->position, one);
+  const bool is_crowding = ai_.spacing && distance_ < spacing - spacing_slack;
+  if (circling != 0 && is_allowed(Licence::circle)) {
+    walk(rotated(toward_, rotation(Angle::degrees(circling * std::int64_t{is_crowding ? 125 : 85}))), circle_pace);
+  } else if (is_crowding && turn_.state_of(unit_).facing != Facing::move) {
+    walk(-toward_, circle_pace);
+  } else {
+    turn_to_target();
+  }
+}
+
+/// Presses one of the attacks that it could begin on this tick and that has its target in range.
+bool Thinker::try_attack() {
+  const std::vector<Transition>& rows = turn_.state_of(unit_).inputs;
+  const Span span = next_span(turn_, unit_);
+  Buttons choices = 0;
+  for (const Transition& row : rows) {
+    const auto range = attack_range(row, turn_.type_of(unit_), turn_.definitions);
+    if (!range || !row.target || distance_ > *range || !can_take(turn_, unit_, row, rows, span)) continue;
+    if (is_safe(rotated(turn_.definitions.states[*row.target].carry, rotation(input_.aim_yaw))))
+      choices |= 1U << row.trigger.subject;
+  }
+  choices &= ai_.attack_buttons;
+  if (choices == 0) return false;
+  for (auto skip = roll(std::popcount(choices)); skip > 0; --skip) choices &= choices - 1;
+  input_.pressed |= 1U << std::countr_zero(choices);
+  mind_.attack_in = about(ai_.attack_pause);
+  use_turn();
+  set_plan(Plan::none, 0);
+  return true;
+}
+
+/// Whether the limit on attackers lets it attack. If not, it asks to for the next tick. A boss waits for no one.
+bool Thinker::has_turn() {
+  if (turn_.definitions.max_attackers == 0 || turn_.type_of(unit_).kind == UnitKind::boss) return true;
+  if (mind_.turn_left == 0) claim(turn_.scratch.turn_claims, mind_.target, -mind_.turn_wait);
+  return mind_.turn_left > used_turn;
+}
+
+/// Called on each tick of an attack, it keeps the turn until just after.
+void Thinker::use_turn() {
+  if (mind_.turn_left > 0) mind_.turn_left = used_turn;
+}
+
+/// The shortest range among the attacks that start from its first state: from there, any of them will do.
+Fixed Thinker::closest_range() const {
+  const UnitType& type = turn_.type_of(unit_);
+  std::optional<Fixed> shortest;
+  for (const Transition& row : turn_.definitions.states[type.initial].inputs) {
+    const auto range = attack_range(row, type, turn_.definitions);
+    if (range && (ai_.attack_buttons >> row.trigger.subject & 1) != 0)
+      shortest = std::min(shortest.value_or(*range), *range);
+  }
+  return std::max(shortest.value_or(zero), type.radius + millimetres(100));
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/phases.hpp"
+
+// From a unit's inputs to the triggers that they make hold.
+
+namespace riposte::sim {
+
+/// Takes in a tick's input: it buffers presses, releases, taps and sequences, and works the lock-on.
+void take_input(const Turn& turn, Unit& unit, const Input& input);
+
+/// For an input trigger.
+bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit);
+
+/// A buffered trigger can be used once. A sequence uses up the press that ends it too, and a tap its release.
+void use_up(const Turn& turn, const Trigger& trigger, Unit& unit);
+
+/// Once for each unfrozen tick, after its transition.
+void age_buffers(const Turn& turn, Unit& unit);
+
+}  // namespace riposte::sim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/phases.hpp"
+
+// The parts of the Move phase. The first two see every unit where it stood when the tick began.
+
+namespace riposte::sim {
+
+/// Turns the unit as its state and its windows say, and returns its own step over the ground.
+Vec3 steer(const Turn& turn, Unit& unit);
+
+/// What motions, a mantle and knockback move it by on this tick. It notes in its footing if they hold off gravity.
+Vec3 carry(const Turn& turn, Unit& unit);
+
+/// Sets each footing's `way` to what parts its unit from those that it has run into. False if there are none.
+bool plan_pushes(const Turn& turn);
+
+}  // namespace riposte::sim

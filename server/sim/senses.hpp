@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+
+#include "sim/phases.hpp"
+
+// How a unit finds its enemies: for lock-on, for attacks that track, and for the AI.
+
+namespace riposte::sim {
+
+/// Whether no wall is between their heads.
+bool can_see(const Turn& turn, const Unit& unit, const Unit& other);
+
+/// Whether `other` stands within `half_arc` of the way that `unit` faces. One on the very same spot does.
+bool is_within_arc(const Unit& unit, const Unit& other, Angle half_arc);
+
+/// The living unit of another team within `range` that has the least `rank(enemy)` of those that pass `test(enemy)`.
+/// Ties go to the nearer, and then by lot. `test` may be costly: it is asked only of an enemy that would lead.
+template <class Rank, class Test>
+const Unit* best_enemy(const Turn& turn, const Unit& unit, Fixed range, Rank rank, Test test) {
+  const Unit* best = nullptr;
+  std::tuple<std::int64_t, Wide, std::uint64_t> least;
+  turn.grid().for_each_near(unit.position, range, [&](std::size_t place) {
+    const Unit& other = turn.world.units[place];
+    const Vec3 offset = other.position - unit.position;
+    if (other.team == unit.team || !within(offset, range)) return;
+    const std::tuple standing{std::int64_t{rank(other)}, length_squared(offset), turn.world.lot(other.id)};
+    if ((best != nullptr && standing >= least) || !test(other)) return;
+    best = &other;
+    least = standing;
+  });
+  return best;
+}
+
+template <class Test>
+const Unit* nearest_enemy(const Turn& turn, const Unit& unit, Fixed range, Test test) {
+  const auto equally = [](const Unit&) { return 0; };
+  // A short search first keeps the cost low in a crowd.
+  constexpr Fixed close = Fixed::whole(5);
+  const Unit* found = range > close ? best_enemy(turn, unit, close, equally, test) : nullptr;
+  return found != nullptr ? found : best_enemy(turn, unit, range, equally, test);
+}
+
+/// Acts on the moveset's lock-on buttons among `pressed`.
+void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed);
+
+/// Lets go of a target that is dead, gone or too far.
+void check_lock_on(const Turn& turn, Unit& unit);
+
+}  // namespace riposte::sim
