@@ -18,7 +18,7 @@ constexpr Angle sidestep = Angle::degrees(60);
 /// Whether it would have ground under it, all along `way`, that is not deadly.
 bool Thinker::is_safe(const Vec3& way) const {
   const Arena& arena = turn_.arena;
-  if (arena.bottom() > arena.kill_height || unit_.airborne || flat(way) == Vec3{}) return true;
+  if (!arena.is_deadly() || unit_.airborne || flat(way) == Vec3{}) return true;
   const Body body = turn_.body_of(unit_);
   constexpr std::int64_t probes = 4;
   for (std::int64_t i = 1; i <= probes; ++i) {

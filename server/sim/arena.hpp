@@ -47,8 +47,10 @@ struct Arena {
   std::vector<SpawnPoint> spawn_points;
   std::vector<Route> routes;  ///< By id.
 
+  /// Whether a unit can get down to the kill height.
+  bool is_deadly() const { return bottom() <= kill_height; }
   /// Nothing is in anyone's way, and no one can fall.
-  bool is_open_floor() const { return has_floor && solids.all().empty() && kill_height < zero; }
+  bool is_open_floor() const { return !is_deadly() && solids.all().empty(); }
   /// Nothing is ever lower than this: the dead stop falling there.
   Fixed bottom() const { return has_floor ? zero : kill_height; }
 

@@ -34,7 +34,7 @@ void apply_contacts(const Turn& turn) {
 }
 
 void kill_the_fallen(const Turn& turn) {
-  if (turn.arena.bottom() > turn.arena.kill_height) return;
+  if (!turn.arena.is_deadly()) return;
   for (Unit& unit : turn.world.units) {
     if (!unit.alive() || unit.position.y > turn.arena.kill_height) continue;
     unit.hp = 0;

@@ -169,7 +169,7 @@ void react_alive(const Turn& turn, Unit& unit, const Toll& toll) {
 
 /// The AI answers its attacker, and where a unit can fall to its death, the attacker may get the kill.
 void bear_grudge(const Turn& turn, Unit& unit, std::span<const Involvement> involvements, const Toll& toll) {
-  const bool can_fall = turn.arena.bottom() <= turn.arena.kill_height;
+  const bool can_fall = turn.arena.is_deadly();
   if (toll.worst.first < 0 || (unit.mind.ai == AiIndex::none && !can_fall)) return;
   const UnitId attacker = chief_attacker(turn, unit, involvements, toll.worst.first);
   if (unit.mind.ai != AiIndex::none) unit.mind.provoker = attacker;

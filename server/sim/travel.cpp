@@ -103,7 +103,7 @@ std::optional<Vec3> walk_straight(const Arena& arena, Vec3 at, const Vec3& way, 
   const Vec3 end = at + flat(way);
   ++strides;
   if (in_bounds(arena, end) != end) return std::nullopt;
-  if (arena.has_floor && at.y == zero && arena.kill_height < zero && is_in_the_open(arena, at, end, body)) return end;
+  if (!arena.is_deadly() && at.y == zero && is_in_the_open(arena, at, end, body)) return end;
   const bool arrived = in_strides(flat(way), body.radius * Fixed::ratio(2, 3), [&](const Vec3& stride, Fixed size) {
     ++strides;
     at += stride;
@@ -111,7 +111,7 @@ std::optional<Vec3> walk_straight(const Arena& arena, Vec3 at, const Vec3& way, 
     const bool climbs = around.ground > at.y;
     at.y = around.ground;
     // Its middle must be over ground too, so that it keeps back from a deadly edge.
-    const bool is_safe = arena.bottom() > arena.kill_height || arena.ground_under(at, {}) > arena.kill_height;
+    const bool is_safe = !arena.is_deadly() || arena.ground_under(at, {}) > arena.kill_height;
     return around.way_out == Vec3{} && is_safe && (!climbs || arena.fits(at, body));
   });
   return arrived ? std::optional(at) : std::nullopt;
