@@ -70,7 +70,8 @@ Result<> Match::receive(ClientId client, const wire::Inputs& inputs) {
 }
 
 void Match::tick(Output& output) {
-  for (auto& [client, seat] : seats_) {
+  for (auto& entry : seats_) {
+    Seat& seat = entry.second;
     if (const auto input = seat.inputs.next()) commands_.inputs.push_back({seat.party.front(), *input});
   }
   const auto events = stepper_.step(world_, content_->definitions, commands_);
@@ -113,14 +114,15 @@ void Match::share_events(std::span<const Event> events, Output& output) {
 
 void Match::send_snapshots(Output& output) {
   baselines_.add(replay::view_of(world_, content_->definitions));
-  for (auto& [client, seat] : seats_) {
+  for (auto& entry : seats_) {
+    Seat& seat = entry.second;
     wire::Snapshot snapshot = seat.viewer.snapshot(baselines_, names_);
     snapshot.epoch = epoch_;
     snapshot.frame_ack = seat.inputs.received();
     if (const sim::Unit* unit = world_.find(seat.party.front())) {
       snapshot.own = own_of(*unit, content_->definitions.unit_types[unit->type].attributes, seat.inputs.applied());
     }
-    output.send(client, std::move(snapshot));
+    output.send(entry.first, std::move(snapshot));
   }
 }
 
