@@ -33,7 +33,9 @@ bool Session::receive(ByteView message) {
 
 Result<> Session::take_snapshot(wire::Snapshot snapshot) {
   if (auto taken = take_world(snapshot); !taken) return taken;
-  epoch_.own = snapshot.own;
+  if (snapshot.own && !wire::covers(description(), *snapshot.own))
+    return Error{"a snapshot names something that the pack does not have"};
+  epoch_.own = std::move(snapshot.own);
   epoch_.names.merge(snapshot.names);
   // A name is sent again for as long as the baseline lacks its unit, so it is kept while any baseline has it.
   std::erase_if(epoch_.names, [&](const auto& entry) {

@@ -5,10 +5,7 @@
 namespace riposte {
 
 Closest closest_points(const Capsule& capsule, const Upright& upright) {
-  const Capsule axis = to_capsule(upright);
-  const auto on_axis = [&](const Vec3& near) {
-    return Vec3{upright.feet.x, std::clamp(near.y, axis.base.y, axis.tip.y), upright.feet.z};
-  };
+  const auto on_axis = [&](const Vec3& near) { return nearest_on_axis(upright, near); };
   const Vec3 along = capsule.tip - capsule.base;
 
   // Seen from above, the upright's axis is a point. If the nearest approach to it lies level with the axis, that is
@@ -25,6 +22,26 @@ Closest closest_points(const Capsule& capsule, const Upright& upright) {
 Fixed gap(const Capsule& capsule, const Upright& upright) {
   const Closest closest = closest_points(capsule, upright);
   return length(closest.on_shape - closest.on_upright) - capsule.radius - upright.radius;
+}
+
+std::optional<Fixed> first_touch(const Capsule& path, const Upright& upright) {
+  const auto touches = [&](const Vec3& at) {
+    return within(at - nearest_on_axis(upright, at), path.radius + upright.radius);
+  };
+  if (touches(path.base)) return zero;
+  const Vec3 nearest = closest_points(path, upright).on_shape;
+  if (!touches(nearest)) return std::nullopt;
+
+  // The gap only narrows on the way to the nearest approach, so halving finds where it closes.
+  const Vec3 along = path.tip - path.base;
+  Fixed clear = zero;
+  Fixed touching = share_of(exact_dot(nearest - path.base, along), length_squared(along));
+  constexpr Fixed close_enough{1 << 8};
+  while (touching - clear > close_enough) {
+    const Fixed middle = (clear + touching) / 2;
+    (touches(path.base + along * middle) ? touching : clear) = middle;
+  }
+  return touching;
 }
 
 }  // namespace riposte

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "core/vec3.hpp"
 
@@ -36,5 +37,14 @@ Closest closest_points(const Capsule& capsule, const Upright& upright);
 
 /// The distance between the two surfaces. It is negative by the depth of an overlap.
 Fixed gap(const Capsule& capsule, const Upright& upright);
+
+/// The point of the upright's axis that is nearest to `point`.
+constexpr Vec3 nearest_on_axis(const Upright& upright, const Vec3& point) {
+  const Capsule axis = to_capsule(upright);
+  return {upright.feet.x, std::clamp(point.y, axis.base.y, axis.tip.y), upright.feet.z};
+}
+
+/// Where a ball that travels the length of `path` first touches `upright`, as a share of the way.
+std::optional<Fixed> first_touch(const Capsule& path, const Upright& upright);
 
 }  // namespace riposte

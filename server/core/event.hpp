@@ -9,28 +9,80 @@ namespace riposte {
 
 /// The numbers are permanent: recordings and the protocol carry them.
 enum class EventKind : std::uint8_t {
-  state = 1,     ///< `unit` went from state `from` to state `subject`.
+  state = 1,     ///< `unit` went from state `from` to state `subject`, in `layer`.
   cue = 2,       ///< `unit` fired the cue named `subject`. `amount` is 1 if it set a switch, and -1 if it cleared one.
-  hit = 3,       ///< `unit` hit `other` for `amount` from state `subject`; `crit`.
+  hit = 3,       ///< `unit` hit `other` for `amount`, from state `subject` or with `projectile`; `crit`.
   guard = 4,     ///< Likewise, but `other` guarded it, and `amount` is the chip damage.
   death = 5,     ///< `unit` was killed by `other`, or by no one.
   respawn = 6,   ///< `unit` came back to life.
-  overflow = 7,  ///< The Pool `subject` had no room for `amount` more.
+  overflow = 7,  ///< The Pool `subject` had no room for `amount` more. It may be that of `unit`.
   parry = 8,     ///< As `guard`, but `other` parried it.
   guard_break = 9,  ///< The guard of `unit` broke.
   start = 10,       ///< The countdown is over.
   wave = 11,        ///< Wave `amount` begins.
-  spawn = 12,       ///< A wave brought `unit`, of the type `subject`.
+  spawn = 12,       ///< A wave, or the summoner `other`, brought `unit`, of the type `subject`.
   result = 13,      ///< The match is over. Team `amount` won, or with -1 it is a draw.
+  refusal = 14,     ///< `unit` could not use state `subject`, for the Reason `from`.
+  release = 15,     ///< `unit` released skill `subject`, at `other` or at no one.
+  interrupt = 16,   ///< `unit` left skill `subject` before its release.
+  effect = 17,      ///< `unit` gave `other` the lasting effect `subject`, of which it now has `amount` stacks.
+  effect_end = 18,  ///< That effect ended, by the Parting `from`.
+  immune = 19,      ///< `other` was immune to it.
+  damage = 20,      ///< The effect `subject` of `unit` did `amount` of damage to `other`.
+  heal = 21,        ///< Likewise, it gave back `amount` of hp.
+  absorb = 22,      ///< Likewise, it took `amount` of damage in the place of `other`.
+  resource = 23,    ///< An effect changed the resource `subject` of `unit` by `amount` ten-thousandths.
+  level = 24,       ///< `unit` is now at level `amount`.
+  launch = 25,      ///< `thing`, a `projectile` of `unit`, set off from `point` along `normal`.
+  impact = 26,      ///< It met the Fate `from` at `point`, on `other` if that is a unit.
+  item = 27,        ///< `unit` did the Handling `from` to `amount` of item `subject`; `thing` is the pickup, if any.
+  vanish = 28,      ///< The summoned `unit`, of the type `subject`, left the match.
 };
 
 constexpr bool is_contact(EventKind kind) {
   return kind == EventKind::hit || kind == EventKind::guard || kind == EventKind::parry;
 }
 
-enum class Pool : std::uint8_t { units = 0, touches = 1 };
+constexpr bool has_point(EventKind kind) {
+  return is_contact(kind) || kind == EventKind::launch || kind == EventKind::impact;
+}
+
+/// Only the player of its `unit` is told.
+constexpr bool is_private(EventKind kind) { return kind == EventKind::refusal || kind == EventKind::resource; }
+
+// The order of each of these is permanent too.
+
+enum class Pool : std::uint8_t { units, touches, projectiles, effects, chains, pickups, clashes };
+
+/// Why something was refused.
+enum class Reason : std::uint8_t {
+  none,
+  no_skill,
+  cooldown,
+  cost,
+  ammo,
+  standing,
+  missing_tag,
+  forbidden_tag,
+  weapon,
+  no_target,
+  out_of_range,
+  stunned,
+  silenced,
+  rooted,
+  no_item,
+  full,
+};
+
+enum class Parting : std::uint8_t { expired, spent, cleansed, died };
+
+/// After the first five, a projectile is gone.
+enum class Fate : std::uint8_t { wall, unit, expired, clashed, caught, bounced, stuck, chained, reflected, returned };
+
+enum class Handling : std::uint8_t { take, drop, equip, unequip, use, reload };
 
 /// Something that happened. The simulation emits it, and recordings and clients get it unchanged.
+/// Skills, effects, resources, projectiles and items are numbered from 1.
 struct Event {
   Tick tick{};
   EventKind kind{};
@@ -44,6 +96,9 @@ struct Event {
   std::uint32_t effect = 0;              ///< One more than the index of the hitbox's effect, or 0 for none.
   std::array<std::int32_t, 3> point{};   ///< In millimetres.
   std::array<std::int16_t, 3> normal{};  ///< Out of the victim's body, in thousandths.
+  std::uint8_t layer = 0;
+  std::uint32_t projectile = 0;
+  ThingId thing{};
 
   friend bool operator==(const Event&, const Event&) = default;
 };

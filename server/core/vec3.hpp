@@ -61,4 +61,12 @@ inline Vec3 forward(Angle yaw) {
 /// The yaw that faces along `v`.
 inline Angle heading(const Vec3& v) { return angle_of(v.x, v.z); }
 
+/// The pitch that looks along `v`. Up is positive.
+inline Angle pitch_of(const Vec3& v) { return turn_between({}, angle_of(v.y, length(flat(v)))); }
+
+inline Vec3 direction_of(Angle yaw, Angle pitch) {
+  const Rotation tilt = rotation(pitch);
+  return forward(yaw) * tilt.cos + Vec3{.y = tilt.sin};
+}
+
 }  // namespace riposte

@@ -55,10 +55,13 @@ wire::InputFrame Bot::think(const client::Session& session) {
     walk(frame, bearing, shuffle);
   } else if (attack_in_ == 0 && !attacks.empty()) {
     RollStream rolls(seed_, self->id, 0, rolls_drawn_);
-    frame.pressed = 1U << attacks[static_cast<std::size_t>(rolls.below(std::ssize(attacks)))].button;
+    const wire::Attack& attack = attacks[static_cast<std::size_t>(rolls.below(std::ssize(attacks)))];
+    frame.pressed = 1U << attack.button;
+    holding_ = attack.is_held ? frame.pressed : 0;
     const int quarter_second = session.welcome().tick_rate / 4 + 1;
     attack_in_ = quarter_second + rolls.below(quarter_second);
   }
+  if (attack_in_ > 1) frame.held = holding_;
   return frame;
 }
 

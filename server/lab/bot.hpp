@@ -18,7 +18,8 @@ class Bot {
  private:
   std::uint64_t seed_;
   std::uint32_t rolls_drawn_ = 0;
-  std::int64_t attack_in_ = 0;  ///< Ticks.
+  std::int64_t attack_in_ = 0;
+  std::uint32_t holding_ = 0;  ///< Until just before its next attack.  ///< Ticks.
 };
 
 }  // namespace riposte::lab

@@ -71,7 +71,7 @@ class ScenarioReader {
   }
 
   void read_unit(const JsonValue& unit) {
-    if (!unit.has_only({"name", "unit", "team", "position", "yaw", "ai", "route", "respawn"})) return;
+    if (!unit.has_only({"name", "unit", "team", "position", "yaw", "ai", "route", "respawn", "level"})) return;
     sim::Spawn& spawn = spawns_.emplace_back();
     spawn.id = static_cast<UnitId>(spawns_.size());
     read_name(unit["name"], spawn);
@@ -80,6 +80,7 @@ class ScenarioReader {
         unit["team"].required().whole(0, std::numeric_limits<std::uint16_t>::max()).value_or(0));
     if (knows_arena_) read_place(unit, spawn);
     spawn.ai = find(unit["ai"], definitions_.ais, "an AI of the pack");
+    spawn.level = static_cast<std::int32_t>(unit["level"].whole(1, sim::max_level).value_or(1));
     spawn.respawn_delay =
         sim::to_ticks(unit["respawn"].decimal(0, max_respawn_seconds).value_or(Decimal{}), definitions_.tick_rate);
   }

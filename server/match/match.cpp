@@ -3,25 +3,6 @@
 #include "replay/view.hpp"
 
 namespace riposte::match {
-namespace {
-
-wire::Own own_of(const sim::Unit& unit, const sim::Attributes& attributes, std::uint32_t frame_applied) {
-  return {.unit = unit.id,
-          .frame_applied = frame_applied,
-          .x = unit.position.x.raw,
-          .y = unit.position.y.raw,
-          .z = unit.position.z.raw,
-          .rise = unit.rise.raw,
-          .yaw = static_cast<std::int32_t>(unit.yaw.raw),
-          .stride_x = unit.stride.x.raw,
-          .stride_z = unit.stride.z.raw,
-          .air_jumps = unit.air_jumps,
-          .combo = unit.combo,
-          .poise = attributes.poise.points - unit.poise.points,
-          .guard_points = attributes.guard.points - unit.guard.points};
-}
-
-}  // namespace
 
 Match::Match(std::shared_ptr<const replay::Content> content, Setting setting, Identity identity, std::uint32_t epoch)
     : content_(std::move(content)),
@@ -104,7 +85,7 @@ bool Match::is_snapshot_due() const {
 void Match::share_events(std::span<const Event> events, Output& output) {
   std::vector<ClientId> too_slow;
   for (auto& [client, seat] : seats_) {
-    if (const auto added = seat.viewer.add_events(events); !added) {
+    if (const auto added = seat.viewer.add_events(events, seat.party.front()); !added) {
       output.send(client, wire::Refusal{wire::ErrorCode::too_slow, added.error().message});
       too_slow.push_back(client);
     }
@@ -120,7 +101,9 @@ void Match::send_snapshots(Output& output) {
     snapshot.epoch = epoch_;
     snapshot.frame_ack = seat.inputs.received();
     if (const sim::Unit* unit = world_.find(seat.party.front())) {
-      snapshot.own = own_of(*unit, content_->definitions.unit_types[unit->type].attributes, seat.inputs.applied());
+      wire::Own own = replay::own_view_of(*unit, content_->definitions);
+      own.frame_applied = seat.inputs.applied();
+      snapshot.own = std::move(own);
     }
     output.send(entry.first, std::move(snapshot));
   }

@@ -33,11 +33,12 @@ void Baselines::fill(wire::Snapshot& snapshot, Tick acknowledged, const wire::Na
   std::tie(snapshot.units, snapshot.names) = delta->second;
 }
 
-Result<> Viewer::add_events(std::span<const Event> events) {
+Result<> Viewer::add_events(std::span<const Event> events, UnitId own) {
   if (events_.size() + events.size() > max_unacknowledged_events) {
     return Error{fmt::format("over {} events are unacknowledged", max_unacknowledged_events)};
   }
-  events_.insert(events_.end(), events.begin(), events.end());
+  std::ranges::copy_if(events, std::back_inserter(events_),
+                       [&](const Event& event) { return !is_private(event.kind) || event.unit == own; });
   return Done{};
 }
 

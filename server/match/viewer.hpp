@@ -25,8 +25,9 @@ class Baselines {
 /// What one client has been sent and has acknowledged.
 class Viewer {
  public:
-  /// An error means that the client has fallen too far behind.
-  Result<> add_events(std::span<const Event> events);
+  /// It leaves out those that are private to a unit other than `own`. An error means that the client has fallen too far
+  /// behind.
+  Result<> add_events(std::span<const Event> events, UnitId own);
 
   /// An error means that the client claims something that it was never sent.
   Result<> acknowledge(const wire::Inputs& inputs);

@@ -49,19 +49,26 @@ Cell read_names(const Column& column, std::string_view text) {
   return fmt::format("{}", fmt::join(names, " "));
 }
 
+/// What follows the trigger's colon, if it has one.
+std::string_view subject_of(sim::TriggerKind kind) {
+  if (kind == sim::TriggerKind::sequence) return "sequence";
+  if (sim::names_tag(kind)) return "tag";
+  return sim::names_button(kind) ? "button" : "";
+}
+
 Cell read_trigger(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string_view kind = trimmed(text.substr(0, colon));
   const std::string_view subject = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
   const std::string_view nearest = nearest_name(kind, trigger_names());
-  const bool is_sequence = split_trigger(nearest).kind == sim::TriggerKind::sequence;
-  const bool wants_subject = is_sequence || sim::names_button(split_trigger(nearest).kind);
-  const std::string_view placeholder = is_sequence ? "ID" : "BUTTON";
+  const std::string_view noun = subject_of(split_trigger(nearest).kind);
+  std::string placeholder(noun);
+  std::ranges::transform(noun, placeholder.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
   const std::string mended =
-      wants_subject ? fmt::format("{}:{}", nearest, subject.empty() ? placeholder : subject) : std::string(nearest);
+      noun.empty() ? std::string(nearest) : fmt::format("{}:{}", nearest, subject.empty() ? placeholder : subject);
   if (nearest != kind) return Refusal{"is not a trigger", mended};
-  if (wants_subject && subject.empty()) return Refusal{is_sequence ? "needs a sequence" : "needs a button", mended};
-  if (!wants_subject && colon != std::string_view::npos) return Refusal{"takes no button", mended};
+  if (!noun.empty() && subject.empty()) return Refusal{fmt::format("needs a {}", noun), mended};
+  if (noun.empty() && colon != std::string_view::npos) return Refusal{"takes no button", mended};
   return read_name(mended);
 }
 

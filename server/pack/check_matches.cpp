@@ -1,37 +1,13 @@
 #include <algorithm>
-#include <set>
 
 #include <fmt/core.h>
 
 #include "pack/checks.hpp"
+#include "pack/known_names.hpp"
 #include "pack/readings.hpp"
 
 namespace riposte::pack {
 namespace {
-
-/// Names that exist by being used, with no table of their own.
-class KnownNames {
- public:
-  explicit KnownNames(std::string what) : what_(std::move(what)) {}
-
-  void add(std::string_view name) {
-    if (!name.empty()) names_.emplace(name);
-  }
-
-  /// `name` is the cell of `row` in `column`, or one word of it.
-  void check(const Sheet& sheet, const Row& row, std::string_view column, std::string_view name,
-             Findings& findings) const {
-    if (name.empty() || names_.contains(name)) return;
-    std::vector<std::string_view> choices;
-    if (findings.may_search(names_.size())) choices.assign(names_.begin(), names_.end());
-    findings.add({sheet.file, std::string(sheet.table->name), row.number, std::string(column), std::string(name),
-                  "is not " + what_, std::string(nearest_name(name, choices))});
-  }
-
- private:
-  std::string what_;
-  std::set<std::string, std::less<>> names_;
-};
 
 void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
   const std::string_view id = row.text("id");
@@ -44,9 +20,10 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
   const sim::Arena arena = terrain_of(sheets, row);
   KnownNames routes("a route of arena " + in_quotes(id));
   for (const Row& stop : sheets["patrol_stops"].starting_with(id)) routes.add(stop.text("route"));
-  for (const Sheet* sheet : {&sheets["spawn_points"], &sheets["patrol_stops"]}) {
+  for (const Sheet* sheet : {&sheets["spawn_points"], &sheets["patrol_stops"], &sheets["pickups"]}) {
     for (const Row& place : sheet->starting_with(id)) {
-      if (!sheets["patrol_stops"].incomplete) routes.check(*sheet, place, "route", place.text("route"), findings);
+      if (!sheets["patrol_stops"].incomplete && sheet->table->find("route"))
+        routes.check(*sheet, place, "route", place.text("route"), findings);
       if (const char* fault = place.sound ? arena.fault_in_place(point_of(place)) : nullptr) {
         findings.add(
             *sheet, place, "y",
@@ -87,7 +64,10 @@ void check_ai_rules(const Sheets& sheets, const KnownNames& buttons, Findings& f
     slots.check(rules, rule, "ready", rule.text("ready"), findings);
     states.check(rules, rule, "target_state", rule.text("target_state"), findings);
     const bool takes_button = rule.text("action") == "press" || rule.text("action") == "hold";
-    if (rule.sound && takes_button != rule.has("button"))
+    if (rule.sound && rule.has("resource") != (rule.text("max_resource") != "100"))
+      findings.add(rules, rule, "max_resource",
+                   rule.has("resource") ? "must be under 100 to test the resource" : "needs a resource");
+    if (rule.sound && rule.text("action") != "fetch" && takes_button != rule.has("button"))
       findings.add(rules, rule, "action", takes_button ? "needs a button" : "takes no button");
   }
 }

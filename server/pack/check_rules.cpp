@@ -19,7 +19,8 @@ void check_pairs(const Sheet& sheet, Findings& findings) {
     std::string_view second;
     std::string_view fault;
   };
-  constexpr std::array<Pair, 5> pairs{{{"opens", "closes", "is before"},
+  constexpr std::array<Pair, 6> pairs{{{"falloff_start", "falloff_end", "is less than"},
+                                       {"opens", "closes", "is before"},
                                        {"repeat_from", "repeat_to", "is before"},
                                        {"min_move", "below_move", "is less than"},
                                        {"min_hp", "max_hp", "is less than"},
@@ -105,6 +106,7 @@ void check_variety(std::vector<NameUse> uses, std::string_view noun, std::size_t
 
 void check_varieties(const Sheets& sheets, Findings& findings) {
   check_variety(button_uses(sheets), "button", sim::max_buttons, findings);
+  check_variety(tag_grants(sheets), "tag", sim::max_tags - sim::built_in_tags.size(), findings);
   const auto uses_in = [&](std::string_view table, std::string_view column, auto counts) {
     std::vector<NameUse> uses;
     for (const Row& row : sheets[table].rows) {
@@ -139,7 +141,12 @@ void check_rules(const Sheets& sheets, Findings& findings) {
     if (state.sound) check_state(sheets, state, findings);
   }
   check_varieties(sheets, findings);
-  check_count(sheets["unit_skills"], "fills", "slots", sim::max_unit_skills, findings);
+  for (const char* table : {"unit_skills", "item_skills", "effect_skills"})
+    check_count(sheets[table], "fills", "slots", sim::max_unit_skills, findings);
+  for (const char* table : {"skill_costs", "skill_links", "skill_effects", "shots", "modifiers", "effect_triggers"})
+    check_count(sheets[table], "has", "rows", max_rows_per_ability, findings);
+  check_count(sheets["unit_resources"], "has", "resources", sim::max_unit_resources, findings);
+  check_count(sheets["pickups"], "has", "pickups", sim::max_pickups, findings);
   check_count(sheets["solids"], "has", "solids", sim::max_solids, findings);
   check_count(sheets["spawn_points"], "has", "spawn points", sim::max_spawn_points, findings);
   check_count(sheets["ai_rules"], "has", "rules", sim::max_ai_rules, findings);

@@ -10,6 +10,9 @@ void check_references(const Sheets& sheets, Findings& findings);
 /// What the combat rules and the simulation's limits ask of rows together.
 void check_rules(const Sheets& sheets, Findings& findings);
 
+/// What skills, effects, projectiles and items ask of their rows, and that every tag that is tested can be had.
+void check_abilities(const Sheets& sheets, Findings& findings);
+
 /// What arenas, AI and modes ask of their rows, and the names that have no table of their own to be found in.
 void check_matches(const Sheets& sheets, Findings& findings);
 

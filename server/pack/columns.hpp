@@ -71,10 +71,35 @@ inline Column option(std::string_view name, std::vector<std::string_view> words,
 
 inline Column id() { return required(text("id", Type::id, "What other rows call it.")); }
 inline Column moveset() { return required(reference("moveset", "movesets", "The moveset.")); }
+inline Column opens() { return decimal("opens", "0", normalized, "The normalized time at which the window opens."); }
+inline Column closes() { return decimal("closes", "1", normalized, "The normalized time at which it closes."); }
+inline Column tags(std::string_view name, std::string_view about) { return text(name, Type::names, about); }
+inline Column chance(std::string_view name, std::string_view fallback, std::string_view about) {
+  return decimal(name, fallback, percentage, about);
+}
+inline Column slot() { return required(text("slot", Type::name, "The slot.")); }
+inline Column skill_level() {
+  return whole("level", "", between(1, sim::max_level), "The skill's level. Blank: the unit's.");
+}
+
+/// In the order of sim::Stat.
+inline Column attribute() {
+  return required(
+      choice("attribute",
+             {"hp", "phy_atk", "phy_def", "magic_atk", "magic_def", "crit_rate", "crit_multiplier", "skill_speed",
+              "move_speed", "attack_speed", "cast_speed", "air_jumps", "poise", "guard_points", "mass"},
+             "The column of `attributes`."));
+}
+
+/// Those of `hitboxes` that say what a contact does, which `projectiles` has too.
+std::vector<Column> blow_columns();
 
 // Each file's tables, in the order of the reference page.
 std::vector<Table> unit_tables();
 std::vector<Table> moveset_tables();
+std::vector<Table> skill_tables();
+std::vector<Table> effect_tables();
+std::vector<Table> item_tables();
 std::vector<Table> match_tables();
 
 }  // namespace riposte::pack::columns

@@ -22,6 +22,11 @@ sim::Arena arena_of(const Linker& linker, const Row& row) {
         {point.has("team") ? std::optional(static_cast<std::uint16_t>(point.whole("team"))) : std::nullopt,
          point_of(point), wrapped(Angle::from(point.decimal("yaw"))), routes.ordinal(point.text("route"))});
   }
+  for (const Row& spot : linker.pack["pickups"].starting_with(id)) {
+    arena.pickups.push_back({linker.ordinal_of<sim::ItemIndex>(spot, "item"), spot.whole("count"), point_of(spot),
+                             spot.fixed("radius"), spot.choice<sim::Taking>("taken_by"),
+                             linker.ticks(spot, "respawn")});
+  }
   return arena;
 }
 
@@ -43,7 +48,12 @@ sim::AiRule rule_of(const Linker& linker, const Row& row, const StatesByName& st
       .action = row.choice<sim::AiAction>("action"),
       .button = linker.buttons.bit(row.text("button")),
       .duration = linker.ticks(row, "duration"),
-      .become = linker.ai(row.text("become"))};
+      .become = linker.ai(row.text("become")),
+      .tags = linker.tag_test(row),
+      .target_tags = linker.tags(row, "target_tags"),
+      .resource = linker.ordinal_of<sim::ResourceIndex>(row, "resource"),
+      .max_resource = row.decimal("max_resource"),
+      .item = linker.ordinal_of<sim::ItemIndex>(row, "item")};
 }
 
 sim::AiProfile ai_of(const Linker& linker, const Row& row, const StatesByName& states) {

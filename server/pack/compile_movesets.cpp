@@ -60,7 +60,11 @@ class StateCompiler {
     add_hitboxes();
     for (const Row* row : ordered_by("time", rows_in("cues"))) state_.cues.push_back(cue_of(*row));
     for (const Row& row : rows_in("hit_stops"))
-      state_.stops.push_back({time_of(row, "time"), hit_stop_of(row, "duration")});
+      state_.stops.push_back({time_of(row, "time"), linker_.hit_stop_of(row, "duration")});
+    for (const Row* row : ordered_by("opens", rows_in("acts"))) {
+      state_.acts.push_back({window_of(*row), row->whole("count"), row->choice<sim::ActKind>("act"),
+                             linker_.ordinal_of<sim::ItemIndex>(*row, "item")});
+    }
     return std::move(state_);
   }
 
@@ -77,10 +81,6 @@ class StateCompiler {
   sim::StateIndex state_named(std::string_view id) const {
     return linker_.index_of<sim::StateIndex>("states", state_.moveset, id);
   }
-  sim::HitStop hit_stop_of(const Row& row, std::string_view column) const {
-    return {linker_.ticks(row, column), linker_.ticks(row, "ease"), row.flag("whole_match")};
-  }
-
   void read_own_row() {
     state_ = {.moveset = std::string(row_.text("moveset")),
               .id = std::string(row_.text("id")),
@@ -92,7 +92,11 @@ class StateCompiler {
               .jump = row_.fixed("jump"),
               .height = row_.fixed("height"),
               .combo = row_.choice<sim::ComboEffect>("combo"),
-              .licences = licences_of(row_)};
+              .licences = licences_of(row_),
+              .tags = linker_.tags(row_, "tags"),
+              .move_scale = row_.fixed("move_scale"),
+              .charging = row_.flag("charging"),
+              .initial = linker_.initial_of(row_, "moveset").value_or(sim::StateIndex{})};
     state_.end = sim::to_state_time(Decimal::whole(1), state_.ticks);
     state_.repeat = {time_of(row_, "repeat_from"), time_of(row_, "repeat_to"), row_.whole("repeats")};
     if (const std::string_view on_end = row_.text("on_end"); on_end == "stay") {
@@ -105,19 +109,24 @@ class StateCompiler {
     if (state_.speed == sim::Speed::automatic) state_.speed = state_.slot ? sim::Speed::skill_speed : sim::Speed::none;
   }
 
+  sim::Trigger trigger_of(const Row& row) const {
+    const TriggerText text = split_trigger(row.text("trigger"));
+    if (text.kind == sim::TriggerKind::sequence)
+      return {text.kind, linker_.index_of<std::uint8_t>("sequences", text.subject)};
+    if (sim::names_tag(text.kind)) return {text.kind, linker_.tag_index(text.subject)};
+    if (text.kind == sim::TriggerKind::tap || text.kind == sim::TriggerKind::charge)
+      out_.timed_buttons |= linker_.buttons.bit(text.subject);
+    return {text.kind, linker_.buttons.index<std::uint8_t>(text.subject)};
+  }
+
   sim::Transition transition_of(const Row& row, sim::Scope scope) const {
-    const auto [kind, subject] = split_trigger(row.text("trigger"));
-    const auto index = kind == sim::TriggerKind::sequence ? linker_.index_of<std::uint8_t>("sequences", subject)
-                                                          : linker_.buttons.index<std::uint8_t>(subject);
-    if (kind == sim::TriggerKind::tap || kind == sim::TriggerKind::charge)
-      out_.timed_buttons |= linker_.buttons.bit(subject);
-    return {{kind, index},
+    return {trigger_of(row),
             scope,
             row.text("target") == "stay" ? std::nullopt : std::optional(state_named(row.text("target"))),
             window_of(row),
             {if_given(row, "step", &Row::whole), row.choice<sim::Standing>("standing"),
              linker_.buttons.bit(row.text("holding")), row.decimal("min_move"),
-             if_given(row, "below_move", &Row::decimal)}};
+             if_given(row, "below_move", &Row::decimal), linker_.tag_test(row)}};
   }
 
   void add_transitions() {
@@ -160,20 +169,7 @@ class StateCompiler {
             .half_height = half.y,
             .strike = row.whole("strike"),
             .interval = linker_.ticks(row, "interval"),
-            .damage_scale = row.decimal("damage_scale"),
-            .effect = linker_.effects.ordinal(row.text("effect")),
-            .hit_stop = hit_stop_of(row, "hit_stop"),
-            .guard_stop = hit_stop_of(row, row.has("guard_stop") ? "guard_stop" : "hit_stop"),
-            .launch = row.fixed("launch"),
-            .knockdown = row.flag("knockdown"),
-            .turns_victim = row.flag("turns_victim"),
-            .unblockable = row.flag("unblockable"),
-            .chip = row.decimal("chip"),
-            .poise_damage = if_given(row, "poise_damage", &Row::whole),
-            .guard_damage = if_given(row, "guard_damage", &Row::whole),
-            .knockback = row.fixed("knockback"),
-            .guard_knockback = row.fixed("guard_knockback"),
-            .knockback_ticks = linker_.ticks(row, "knockback_time")};
+            .blow = linker_.blow_of(row)};
   }
 
   void add_hitboxes() {
@@ -188,7 +184,7 @@ class StateCompiler {
     }
     // Of two hitboxes that touch a victim at the same moment, the first here counts.
     std::ranges::stable_sort(state_.hitboxes, {}, [](const sim::Hitbox& h) {
-      return std::pair{h.strike, -h.damage_scale.raw};
+      return std::pair{h.strike, -h.blow.damage_scale.raw};
     });
   }
 
@@ -217,7 +213,11 @@ void compile_movesets(const Linker& linker, sim::Definitions& out) {
   for_each_run(pack["track_keys"], [&](std::span<const Row> keys) { out.tracks.push_back(track_of(keys)); });
   for_each_run(pack["curve_keys"], [&](std::span<const Row> keys) { out.curves.push_back(curve_of(keys)); });
   for (const Row& row : pack["sequences"].rows) add_sequence(linker, row, out);
-  for (const Row& row : pack["states"].rows) out.states.push_back(StateCompiler(linker, row, out).run());
+  const Releasing releasing = releasing_slots(pack.sheets());
+  for (const Row& row : pack["states"].rows) {
+    out.states.push_back(StateCompiler(linker, row, out).run());
+    out.states.back().casts = releasing.contains({row.text("moveset"), row.text("slot")});
+  }
   carry_reach_back(out);
 }
 

@@ -21,6 +21,12 @@ inline constexpr std::size_t max_id_bytes = 128;
 /// Rows of one table that apply to one state. Every tick of a unit in that state looks through them.
 inline constexpr std::size_t max_rows_per_state = 256;
 
+/// Rows of one table that belong to one skill or one effect. Each use or application looks through them.
+inline constexpr std::size_t max_rows_per_ability = 32;
+
+/// Splashes that can follow from one projectile, each from the last. They may all come on one tick.
+inline constexpr std::size_t max_splash_depth = 8;
+
 /// Past this, "the shorter way" between two keys hangs on their last decimal place.
 inline constexpr Angle max_turn_between_keys = Angle::degrees(170);
 

@@ -42,7 +42,8 @@ struct Linker {
   Names slots;
   Names cues;
   Names switches;
-  Names effects;
+  Names hit_effects;
+  Names own_tags;
   Names tracks;
   Names curves;
   Names ais;
@@ -62,6 +63,31 @@ struct Linker {
   Index index_of(std::string_view table, std::string_view first, std::string_view second = {}) const {
     return static_cast<Index>(&row_of(table, first, second) - pack[table].rows.data());
   }
+
+  /// For a list that starts with a blank: the row that a cell refers to, or that blank.
+  template <class Index>
+  Index ordinal_of(const Row& row, std::string_view column) const {
+    const std::string_view table = std::ranges::find(row.table->columns, column, &Column::name)->refers;
+    return Index{row.has(column) ? index_of<std::uint32_t>(table, row.text(column)) + 1 : 0};
+  }
+
+  Decimal setting(std::string_view key) const { return parse_decimal(pack.setting(key)).value_or(Decimal{}); }
+
+  std::uint8_t tag_index(std::string_view name) const;
+  sim::Tags tags(const Row& row, std::string_view column) const;
+  /// From `requires` and `forbids`.
+  sim::TagTest tag_test(const Row& row) const { return {tags(row, "requires"), tags(row, "forbids")}; }
+
+  /// The initial state of the moveset in a cell, if it is not blank.
+  std::optional<sim::StateIndex> initial_of(const Row& row, std::string_view column) const;
+  /// The rows of `unit_skills`, `item_skills` or `effect_skills` for one owner, less those of slots that no state has.
+  std::vector<sim::SlottedSkill> slotted_skills(std::string_view table, std::string_view owner) const;
+
+  sim::HitStop hit_stop_of(const Row& row, std::string_view column) const {
+    return {ticks(row, column), ticks(row, "ease"), row.flag("whole_match")};
+  }
+  /// From a row of `hitboxes` or of `projectiles`.
+  sim::Blow blow_of(const Row& row) const;
 };
 
 /// Nothing for a blank cell.
@@ -72,6 +98,9 @@ std::optional<Value> if_given(const Row& row, std::string_view column, Value (Ro
 
 /// Tracks, curves, sequences and states.
 void compile_movesets(const Linker& linker, sim::Definitions& out);
+
+/// Resources, projectiles, effects, skills and items.
+void compile_abilities(const Linker& linker, sim::Definitions& out);
 
 /// Arenas, AI and modes. Unit types must have been compiled.
 void compile_matches(const Linker& linker, sim::Definitions& out);

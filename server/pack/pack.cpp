@@ -22,6 +22,7 @@ Result<Pack, Problems> Pack::from(Source source) {
   Sheets sheets = read_sheets(source.tables, findings);
   check_references(sheets, findings);
   check_rules(sheets, findings);
+  check_abilities(sheets, findings);
   check_matches(sheets, findings);
   Problems problems = std::move(findings).take();
   if (problems.empty()) {

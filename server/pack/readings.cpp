@@ -52,6 +52,29 @@ std::vector<NameUse> button_uses(const Sheets& sheets) {
   return uses;
 }
 
+std::vector<NameUse> tag_grants(const Sheets& sheets) {
+  std::vector<NameUse> grants;
+  for (const Sheet& sheet : sheets.all) {
+    if (!sheet.table->find("tags")) continue;
+    for (const Row& row : sheet.rows) {
+      for (const std::string_view tag : words(row.text("tags"))) {
+        if (std::ranges::count(sim::built_in_tags, tag) == 0) grants.push_back({&sheet, &row, "tags", tag});
+      }
+    }
+  }
+  return grants;
+}
+
+Releasing releasing_slots(const Sheets& sheets) {
+  Releasing slots;
+  for (const Row& act : sheets["acts"].rows) {
+    if (act.text("act") != "release" || !act.has("state")) continue;
+    for (const Row& state : sheets["states"].starting_with(act.text("moveset"), act.text("state")))
+      slots.emplace(state.text("moveset"), state.text("slot"));
+  }
+  return slots;
+}
+
 std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows) {
   std::vector<const Row*> sorted;
   for (const Row& row : rows) sorted.push_back(&row);

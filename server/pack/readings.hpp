@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "pack/rows.hpp"
@@ -43,6 +44,9 @@ struct NameUse {
 /// Those of transitions, movesets and sequences. Between them they are all of the pack's buttons.
 std::vector<NameUse> button_uses(const Sheets& sheets);
 
+/// The places that give a tag other than a built-in one. Between them they are all of the pack's own tags.
+std::vector<NameUse> tag_grants(const Sheets& sheets);
+
 /// The rows, by the number in one of their columns.
 std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows);
 
@@ -60,5 +64,17 @@ sim::Arena terrain_of(const Sheets& sheets, const Row& arena);
 
 /// What a row of `states` answers to: its id, and `@` before each of its groups.
 std::vector<std::string> names_of_state(const Row& state);
+
+/// Each moveset and slot in which some state releases its skill.
+using Releasing = std::set<std::pair<std::string_view, std::string_view>>;
+Releasing releasing_slots(const Sheets& sheets);
+
+inline bool lasts(const Row& effect) { return effect.decimal("duration").raw > 0 || effect.flag("endless"); }
+inline bool can_be_worn(const Row& item) { return item.text("kind") == "weapon" || item.text("kind") == "gear"; }
+
+inline std::int32_t stack_of(const Row& item) {
+  if (can_be_worn(item) || item.text("kind") == "instant") return 1;
+  return item.has("stack") ? item.whole("stack") : 100;
+}
 
 }  // namespace riposte::pack

@@ -18,7 +18,8 @@ std::optional<std::size_t> Table::find(std::string_view column) const {
 std::span<const Table> all_tables() {
   static const std::vector<Table> tables = [] {
     std::vector<Table> all;
-    for (const std::vector<Table>& some : {unit_tables(), moveset_tables(), match_tables()})
+    for (const std::vector<Table>& some :
+         {unit_tables(), moveset_tables(), skill_tables(), effect_tables(), item_tables(), match_tables()})
       all.insert(all.end(), some.begin(), some.end());
     return all;
   }();
@@ -44,6 +45,7 @@ const Table& setting_keys() {
                   "Seconds outside a state that adds a step, after which a combo starts over."),
           whole("max_attackers", "0", between(0, 10'000),
                 "The most AI units that attack one target at once. With 0, no limit."),
+          decimal("drop_time", "60", period, "Seconds that a dropped item lies there. With 0, for ever."),
           reference("practice_unit", "units", "What a practice match gives its guests. Blank: the first unit by id."),
           reference("practice_opponent", "units", "What it sets against them. Blank: the same as `practice_unit`.")}};
   return keys;
@@ -56,12 +58,35 @@ std::span<const std::string_view> flick_names() {
 }
 
 std::span<const std::string_view> trigger_names() {
-  static constexpr auto names = std::to_array<std::string_view>(
-      {"sequence",       "press",         "tap",          "release",     "charge",  "hold",
-       "free",           "ledge",         "land",         "fall",        "move",    "stop",
-       "death_front",    "death_back",    "launch_front", "launch_back", "air_hit", "knockdown_front",
-       "knockdown_back", "hit_front",     "hit_back",     "guard_break", "parried", "recoil_front",
-       "recoil_back",    "parry_success", "guard_success"});
+  static constexpr auto names = std::to_array<std::string_view>({"tag",
+                                                                 "sequence",
+                                                                 "press",
+                                                                 "tap",
+                                                                 "release",
+                                                                 "charge",
+                                                                 "hold",
+                                                                 "free",
+                                                                 "ledge",
+                                                                 "land",
+                                                                 "fall",
+                                                                 "move",
+                                                                 "stop",
+                                                                 "no_tag",
+                                                                 "death_front",
+                                                                 "death_back",
+                                                                 "launch_front",
+                                                                 "launch_back",
+                                                                 "air_hit",
+                                                                 "knockdown_front",
+                                                                 "knockdown_back",
+                                                                 "hit_front",
+                                                                 "hit_back",
+                                                                 "guard_break",
+                                                                 "parried",
+                                                                 "recoil_front",
+                                                                 "recoil_back",
+                                                                 "parry_success",
+                                                                 "guard_success"});
   return names;
 }
 

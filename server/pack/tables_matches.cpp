@@ -14,9 +14,6 @@ Column yaw() { return decimal("yaw", "0", between(-360, 360), "Degrees."); }
 Column size(std::string_view name, std::int64_t most, std::string_view about) {
   return decimal(name, "1", {Decimal{10}, Decimal::whole(most)}, about);
 }
-Column chance(std::string_view name, std::string_view fallback, std::string_view about) {
-  return decimal(name, fallback, percentage, about);
-}
 Column button(std::string_view name, std::string_view about) { return text(name, Type::name, about); }
 
 Table arenas() {
@@ -90,22 +87,31 @@ Table ai() {
 Table ai_rules() {
   Column target_state = text("target_state", Type::id, "Only while its target is in a state of this id or `@group`.");
   target_state.words = {"@"};
-  return {"ai_rules",
-          "What an AI does before anything else in a fight, when all of a row's conditions hold.",
-          0,
-          {required(reference("ai", "ai", "The AI.")), whole("priority", "0", signed_points, "The highest wins."),
-           decimal("min_hp", "0", percentage, "Only at this percentage of its hp, or more."),
-           decimal("max_hp", "100", percentage, "Only at this percentage, or less."),
-           decimal("min_distance", "0", distance, "Only with this many metres between the two bodies, or more."),
-           decimal("max_distance", "1000", distance, "Only with this many, or fewer."), target_state,
-           text("ready", Type::name, "Only while its skill in this slot is not cooling down."),
-           chance("chance", "100", "Taken four times a second while the rest holds."),
-           decimal("cooldown", "0", period, "Seconds before the rule can apply again."),
-           flag("once", "Whether it applies only once in a life."),
-           required(choice("action", {"press", "hold", "approach", "retreat", "circle", "wait"}, "What it does.")),
-           button("button", "For `press` and `hold`."),
-           decimal("duration", "0", moment, "Seconds for which it does nothing else."),
-           reference("become", "ai", "The AI that it then changes to: a boss's next phase.")}};
+  return {
+      "ai_rules",
+      "What an AI does before anything else in a fight, when all of a row's conditions hold.",
+      0,
+      {required(reference("ai", "ai", "The AI.")),
+       whole("priority", "0", signed_points, "The highest wins."),
+       decimal("min_hp", "0", percentage, "Only at this percentage of its hp, or more."),
+       decimal("max_hp", "100", percentage, "Only at this percentage, or less."),
+       decimal("min_distance", "0", distance, "Only with this many metres between the two bodies, or more."),
+       decimal("max_distance", "1000", distance, "Only with this many, or fewer."),
+       target_state,
+       text("ready", Type::name, "Only while it could begin its skill in this slot."),
+       chance("chance", "100", "Taken four times a second while the rest holds."),
+       decimal("cooldown", "0", period, "Seconds before the rule can apply again."),
+       flag("once", "Whether it applies only once in a life."),
+       required(choice("action", {"press", "hold", "approach", "retreat", "circle", "wait", "fetch"}, "What it does.")),
+       button("button", "For `press` and `hold`, and for `fetch` if the pickup needs one."),
+       decimal("duration", "0", moment, "Seconds for which it does nothing else."),
+       reference("become", "ai", "The AI that it then changes to: a boss's next phase."),
+       tags("requires", "Only while it has all these tags."),
+       tags("forbids", "Only while it has none of these."),
+       tags("target_tags", "Only while its target has all these."),
+       reference("resource", "resources", "The resource that `max_resource` is of."),
+       chance("max_resource", "100", "Only at this percentage of that, or less."),
+       reference("item", "items", "What `fetch` goes for. Blank: anything that it has room for.")}};
 }
 
 Table modes() {
@@ -117,7 +123,7 @@ Table modes() {
            decimal("time_limit", "0", period, "Seconds of play. With 0, no limit."),
            whole("score_limit", "0", points, "The kills that win a deathmatch. With 0, no limit."),
            decimal("respawn", "0", period, "Seconds that the dead wait. With 0, they stay dead."),
-           flag("friendly_fire", "Whether blades hit their own team."),
+           flag("friendly_fire", "Whether attacks hit their own team."),
            whole("wave_team", "0", team_number, "The team that waves are on."),
            decimal("wave_pause", "3", between(0, 3600), "Seconds from the end of one wave to the next.")}};
 }

@@ -1,11 +1,12 @@
+#include <algorithm>
+#include <array>
+
 #include "pack/columns.hpp"
 
 namespace riposte::pack::columns {
 namespace {
 
 Column state() { return required(reference("state", "states", "The state.")); }
-Column opens() { return decimal("opens", "0", normalized, "The normalized time at which the window opens."); }
-Column closes() { return decimal("closes", "1", normalized, "The normalized time at which it closes."); }
 Column ease() { return decimal("ease", "0", moment, "Seconds of slowing down before the freeze."); }
 Column whole_match() { return flag("whole_match", "Whether the freeze takes in every unit."); }
 Column coordinate(std::string_view name, std::string_view about) {
@@ -36,7 +37,9 @@ Table states() {
       "states",
       "What a unit can be doing.",
       2,
-      {moveset(), id(), required(decimal("duration", "", positive_to(3600), "Seconds, at speed 1.")),
+      {moveset(),
+       id(),
+       required(decimal("duration", "", positive_to(3600), "Seconds, at speed 1.")),
        reference("on_end", "states", "What follows when its time reaches 1.", {"loop", "stay"}, "loop"),
        text("slot", Type::name, "The slot whose skill it uses."),
        text("groups", Type::names, "Groups that transitions can name as `@group`."),
@@ -51,7 +54,11 @@ Table states() {
        option("facing", {"move", "aim", "lock"}, "What it turns toward."),
        decimal("jump", "0", speed, "Metres a second at which it leaves the ground on entry."),
        decimal("height", "1", {Decimal{100}, Decimal::whole(1)}, "The share of the unit's height that its body has."),
-       option("combo", {"keep", "add", "reset"}, "What entering it does to the combo's step."), ai_allows()}};
+       option("combo", {"keep", "add", "reset"}, "What entering it does to the combo's step."),
+       ai_allows(),
+       tags("tags", "Tags that the unit has while it is in this state."),
+       decimal("move_scale", "1", between(0, 100), "What it multiplies the base layer's `move` by, from any layer."),
+       flag("charging", "Whether time in it builds its skill's charge.")}};
 }
 
 Table transitions() {
@@ -66,7 +73,9 @@ Table transitions() {
            option("standing", {"any", "ground", "air"}, "Only on the ground, or only in the air."),
            text("holding", Type::name, "Only while this button is down."),
            decimal("min_move", "0", normalized, "Only while the move input is at least this long."),
-           decimal("below_move", "", normalized, "Only while it is shorter than this.")}};
+           decimal("below_move", "", normalized, "Only while it is shorter than this."),
+           tags("requires", "Only while the unit has all these tags."),
+           tags("forbids", "Only while it has none of these.")}};
 }
 
 Table sequences() {
@@ -101,7 +110,7 @@ Table hitboxes() {
            decimal("radius", "0.05", between(0, 100), "A blade's or a sphere's, in metres."),
            whole("strike", "1", points, "Hitboxes of one strike touch a victim once between them."),
            decimal("damage_scale", "1", factor, "What its damage is multiplied by."),
-           decimal("hit_stop", "0", moment, "Seconds for which a contact freezes both units."),
+           decimal("hit_stop", "0", moment, "Seconds for which a contact freezes the victim, and a blade's wielder."),
            decimal("launch", "0", speed, "Metres a second at which a launched victim rises."),
            option("shape", {"blade", "sphere", "box"},
                   "A capsule from base to tip, a ball at the tip, or a box from base to tip."),
@@ -174,11 +183,34 @@ Table cues() {
            option("switch", {"none", "on", "off"}, "Whether it also sets or clears the switch of its name.")}};
 }
 
+Table acts() {
+  return {"acts",
+          "The moments at which a state releases its skill, or handles an item.",
+          0,
+          {moveset(), state(), opens(), closes(),
+           option("act",
+                  {"release", "reload", "next_weapon", "previous_weapon", "equip", "unequip", "drop", "pick_up", "use"},
+                  "What it does."),
+           whole("count", "1", between(1, 100), "How many times, evenly spread from where the window opens."),
+           reference("item", "items",
+                     "The item. Blank: the weapon in hand; for `use`, the first consumable; for `pick_up`, any.")}};
+}
+
 }  // namespace
+
+std::vector<Column> blow_columns() {
+  std::vector<Column> columns = hitboxes().columns;
+  std::erase_if(columns, [](const Column& column) {
+    constexpr auto own = std::to_array<std::string_view>(
+        {"moveset", "state", "opens", "closes", "track", "radius", "strike", "shape", "width", "height", "interval"});
+    return std::ranges::count(own, column.name) > 0;
+  });
+  return columns;
+}
 
 std::vector<Table> moveset_tables() {
   return {movesets(),   states(),    transitions(), sequences(),  windows(), hitboxes(),
-          track_keys(), hit_stops(), motions(),     curve_keys(), cues()};
+          track_keys(), hit_stops(), motions(),     curve_keys(), cues(),    acts()};
 }
 
 }  // namespace riposte::pack::columns

@@ -43,43 +43,64 @@ Table attributes() {
 }
 
 Table units() {
-  return {
-      "units",
-      "What can be spawned.",
-      1,
-      {id(), text("name", Type::text, "A name for players to see."),
-       required(reference("attributes", "attributes", "Its numbers.")), moveset(),
-       decimal("radius", "0.4", positive_to(50), "Of its capsule, in metres."),
-       decimal("height", "1.8", positive_to(100), "Of its capsule overall: at least twice the radius."),
-       option("kind", {"hero", "minion", "elite", "boss"}, "For clients. A boss also ignores `max_attackers`."),
-       reference("ai", "ai", "What drives it in a wave, or as a practice opponent.", {"simple"}, "simple"),
-       decimal("step_height", "0.35", between(0, 100), "The highest step that it walks up, in metres."),
-       decimal("mantle_height", "2", between(0, 100), "The highest ledge that it can mantle onto, above its feet.")}};
-}
-
-Table skills() {
-  return {"skills",
-          "What an attack does, apart from how it moves.",
+  return {"units",
+          "What can be spawned.",
           1,
-          {id(), decimal("cooldown", "0", period, "Seconds from one beginning to the next."),
-           decimal("phy_damage", "0", signed_points, "Added to physical damage."),
-           decimal("magic_damage", "0", points, "Added to magic damage. With 0 there is none."),
-           decimal("atk_scale", "1", factor, "What the attacker's attack is multiplied by."),
-           whole("hit_max", "", between(1, billion), "The most victims of one strike. Blank: no limit."),
-           decimal("range", "", distance,
-                   "Metres from its axis to an enemy's body within which the AI uses it. Blank: from its reach.")}};
+          {id(), text("name", Type::text, "A name for players to see."),
+           required(reference("attributes", "attributes", "Its numbers.")), moveset(),
+           decimal("radius", "0.4", positive_to(50), "Of its capsule, in metres."),
+           decimal("height", "1.8", positive_to(100), "Of its capsule overall: at least twice the radius."),
+           option("kind", {"hero", "minion", "elite", "boss"}, "For clients. A boss also ignores `max_attackers`."),
+           reference("ai", "ai", "What drives it in a wave, or as a practice opponent.", {"simple"}, "simple"),
+           decimal("step_height", "0.35", between(0, 100), "The highest step that it walks up, in metres."),
+           decimal("mantle_height", "2", between(0, 100), "The highest ledge that it can mantle onto, above its feet."),
+           reference("layer_1", "movesets", "A moveset that runs beside its own."),
+           reference("layer_2", "movesets", "Another."), tags("tags", "Tags that it always has."),
+           reference("passive", "effects", "An endless effect that it always has."),
+           whole("inventory", "8", between(0, sim::max_inventory),
+                 "The most different items that it carries. With 0 it picks up nothing.")}};
 }
 
 Table unit_skills() {
   return {"unit_skills",
           "Units share a moveset, and fill its slots with their own skills.",
           2,
-          {required(reference("unit", "units", "The unit.")), required(text("slot", Type::name, "The slot.")),
-           required(reference("skill", "skills", "The skill in that slot."))}};
+          {required(reference("unit", "units", "The unit.")), slot(),
+           required(reference("skill", "skills", "The skill in that slot.")), skill_level()}};
+}
+
+Table growth() {
+  return {"growth",
+          "What a unit's level adds to its attributes.",
+          2,
+          {required(reference("attributes", "attributes", "The row that grows.")), attribute(),
+           required(decimal("per_level", "", signed_points, "What each level above the first adds."))}};
+}
+
+Table resources() {
+  return {"resources",
+          "What skills are paid with: mana, stamina.",
+          1,
+          {id(), decimal("max", "100", points, "The most that a unit can have."),
+           decimal("start", "100", percentage, "The percentage of that which it spawns with."),
+           decimal("regen", "0", signed_points, "What it gains in a second."),
+           decimal("regen_delay", "0", between(0, 3600), "Seconds after a loss for which it gains none.")}};
+}
+
+Table unit_resources() {
+  return {
+      "unit_resources",
+      "The resources that a unit has.",
+      2,
+      {required(reference("unit", "units", "The unit.")), required(reference("resource", "resources", "The resource.")),
+       decimal("max", "", points, "Blank: the resource's."),
+       decimal("regen", "", signed_points, "Blank: the resource's.")}};
 }
 
 }  // namespace
 
-std::vector<Table> unit_tables() { return {settings(), attributes(), units(), skills(), unit_skills()}; }
+std::vector<Table> unit_tables() {
+  return {settings(), attributes(), growth(), units(), unit_skills(), resources(), unit_resources()};
+}
 
 }  // namespace riposte::pack::columns

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pack/compile.hpp"
+#include "sim/attacks.hpp"
 #include "wire/messages.hpp"
 
 namespace riposte::replay {
@@ -37,13 +38,16 @@ wire::State describe(const sim::State& state, const pack::Row& row, const pack::
   return described;
 }
 
-wire::UnitType describe(const sim::UnitType& type, const pack::Row& row, const sim::Definitions& definitions) {
+wire::UnitType describe(sim::UnitTypeIndex index, const pack::Row& row, const sim::Definitions& definitions) {
+  const sim::UnitType& type = definitions.unit_types[index];
   wire::UnitType described{type.id, std::string(row.text("name")), to_float(type.radius), to_float(type.height),
                            type.attributes.hp};
-  for (const sim::Transition& exit : definitions.states[type.initial].inputs) {
-    if (const auto range = sim::attack_range(exit, type, definitions))
-      described.attacks.push_back({exit.trigger.subject, to_float(*range)});
-  }
+  sim::Unit fresh{.type = index};
+  sim::outfit(fresh, definitions);
+  sim::for_each_opening(fresh, definitions, [&](const sim::Transition& opening, Fixed range) {
+    described.attacks.push_back(
+        {opening.trigger.subject, to_float(range), opening.trigger.kind == sim::TriggerKind::hold});
+  });
   described.kind = number(type.kind);
   return described;
 }
@@ -72,20 +76,36 @@ void add_client_rows(const pack::Sheet& sheet, std::vector<wire::ClientRow>& row
   }
 }
 
+void describe_abilities(const pack::Pack& pack, const sim::Definitions& definitions, wire::Description& description) {
+  for (const pack::Row& row : pack["skills"].rows) description.skills.emplace_back(row.text("id"));
+  for (const pack::Row& row : pack["effects"].rows) description.effects.emplace_back(row.text("id"));
+  for (const pack::Row& row : pack["resources"].rows) description.resources.emplace_back(row.text("id"));
+  for (const sim::ProjectileType& type : std::span(definitions.projectiles).subspan(1))
+    description.projectiles.push_back({type.id, number(type.kind), to_float(type.radius)});
+  for (const pack::Row& row : pack["items"].rows) {
+    description.items.push_back({std::string(row.text("id")), std::string(row.text("name")),
+                                 row.choice<std::uint8_t>("kind"), row.whole("magazine")});
+  }
+}
+
 wire::Description describe(const pack::Pack& pack, const sim::Definitions& definitions) {
   wire::Description description{.pack_hash = pack.hash(),
                                 .buttons = definitions.buttons,
                                 .cues = definitions.cues,
                                 .switches = definitions.switches,
-                                .effects = definitions.effects};
+                                .hit_effects = definitions.hit_effects,
+                                .slots = definitions.slots,
+                                .tags = definitions.tags};
+  describe_abilities(pack, definitions, description);
   for (const sim::Arena& arena : std::span(definitions.arenas).subspan(1))
     description.arenas.push_back(describe(arena));
   for (const sim::Track& track : definitions.tracks) description.tracks.push_back(describe(track));
   for (const sim::State& state : definitions.states) {
     description.states.push_back(describe(state, pack["states"].rows[description.states.size()], pack));
   }
-  for (const sim::UnitType& type : definitions.unit_types) {
-    description.unit_types.push_back(describe(type, pack["units"].rows[description.unit_types.size()], definitions));
+  for (const pack::Row& row : pack["units"].rows) {
+    description.unit_types.push_back(
+        describe(static_cast<sim::UnitTypeIndex>(description.unit_types.size()), row, definitions));
   }
   for (const pack::Sheet& sheet : pack.sheets().all) add_client_rows(sheet, description.client_rows);
   return description;

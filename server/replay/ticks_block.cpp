@@ -26,7 +26,7 @@ auto put_offsets(Builder& b, const std::vector<Offset<Table>>& offsets) {
 Offset<proto::Spawn> put_spawn(Builder& b, Tick tick, const sim::Spawn& s) {
   return proto::CreateSpawn(b, number(tick), number(s.id), put(b, s.name), number(s.type), s.team, s.seat,
                             s.position.x.raw, s.position.y.raw, s.position.z.raw, static_cast<std::int32_t>(s.yaw.raw),
-                            number(s.ai), s.respawn_delay, s.roams, s.route);
+                            number(s.ai), s.respawn_delay, s.roams, s.route, s.level);
 }
 
 sim::Spawn get_spawn(const proto::Spawn& s) {
@@ -40,7 +40,8 @@ sim::Spawn get_spawn(const proto::Spawn& s) {
           sim::AiIndex{s.ai()},
           s.respawn_delay(),
           s.roams(),
-          s.route()};
+          s.route(),
+          s.level()};
 }
 
 /// A column of zeros is left out.

@@ -1,6 +1,7 @@
 #include "replay/view.hpp"
 
 #include "replay/limits.hpp"
+#include "sim/skills.hpp"
 #include "wire/limits.hpp"
 
 namespace riposte::replay {
@@ -8,6 +9,8 @@ namespace {
 
 static_assert(wire::time_per_tick == Decimal::scale);
 static_assert(wire::max_visible_units == sim::max_units);
+static_assert(wire::max_visible_things == sim::max_projectiles + sim::max_pickups);
+static_assert(wire::max_visible_effects == sim::max_statuses + sim::max_inventory + 1);
 
 std::int32_t to_steps(Fixed metres) {
   return static_cast<std::int32_t>(shift_rounded(Wide{metres.raw} * wire::steps_per_metre, Fixed::fraction_bits));
@@ -17,10 +20,12 @@ std::int32_t to_steps(Angle angle, int steps) {
   return static_cast<std::int32_t>(divide_rounded(angle.raw * steps, full_turn.raw) % steps);
 }
 
+std::array<std::int32_t, 3> to_steps(const Vec3& v) { return {to_steps(v.x), to_steps(v.y), to_steps(v.z)}; }
+
 wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit, const sim::Definitions& definitions) {
   const sim::State& state = definitions.states[machine.state];
   const bool stands = unit.pace() == zero || machine.stopped || machine.time == state.end;
-  const sim::StateTime speed = sim::paced(sim::speed_in(definitions.unit_types[unit.type], state), unit.pace());
+  const sim::StateTime speed = sim::paced(sim::speed_in(unit.attributes(), state), unit.pace());
   return {.running = true,
           .state = number(machine.state),
           .entries = static_cast<std::uint8_t>(machine.entries),
@@ -28,10 +33,43 @@ wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit,
           .speed = stands ? 0 : static_cast<std::int32_t>(speed)};
 }
 
+void add_kit(wire::VisibleUnit& seen, const sim::Unit& unit, Tick now, const sim::Definitions& definitions) {
+  for (const sim::Machine& machine : sim::machines_of(unit))
+    seen.machines.at(machine.layer) = view_of(machine, unit, definitions);
+  seen.hp_bonus = unit.attributes().hp - definitions.unit_types[unit.type].attributes.hp;
+  seen.levels_gained = unit.levels_gained;
+  seen.weapon = number(unit.traits.weapon);
+  seen.master = unit.master;
+  // An empty magazine is for its own player to know.
+  seen.tags = sim::tags_of(unit, definitions) & ~sim::empty_tag;
+  seen.shield =
+      static_cast<std::int32_t>(std::min<std::int64_t>(sim::shield_of(unit), std::numeric_limits<std::int32_t>::max()));
+  for (const sim::Status& status : unit.statuses) {
+    const auto left = static_cast<Ticks>(std::max<std::int64_t>(1, divide_rounded(status.left, Decimal::scale)));
+    seen.effects.push_back({number(status.effect), status.stacks, status.left == 0 ? Tick{} : now + left});
+  }
+}
+
+std::vector<wire::VisibleThing> things_of(const sim::World& world) {
+  std::vector<wire::VisibleThing> things;
+  things.reserve(world.projectiles.size() + world.pickups.size());
+  for (const sim::Projectile& p : world.projectiles) {
+    things.push_back({p.id, wire::ThingStage{number(p.stage)}, number(p.type), p.source.unit, p.source.team, 0,
+                      to_steps(p.position), to_steps(p.heading * p.speed)});
+  }
+  for (const sim::Pickup& p : world.pickups) {
+    if (p.count > 0)
+      things.push_back({p.id, wire::ThingStage::pickup, number(p.item), {}, 0, p.count, to_steps(p.position)});
+  }
+  std::ranges::sort(things, {}, &wire::VisibleThing::id);
+  return things;
+}
+
 }  // namespace
 
 wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& definitions) {
-  wire::VisibleWorld view{.tick = world.tick, .scoreboard = scoreboard_of(world, definitions, false)};
+  wire::VisibleWorld view{
+      .tick = world.tick, .scoreboard = scoreboard_of(world, definitions, false), .things = things_of(world)};
   view.units.reserve(world.units.size());
   for (const sim::Unit& unit : world.units) {
     view.units.push_back({.id = unit.id,
@@ -48,10 +86,40 @@ wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& defi
                           .grounded = !unit.airborne,
                           .stoop = to_steps(unit.stoop),
                           .switches = unit.switches,
-                          .lock = unit.lock,
-                          .machines = {view_of(unit.machine, unit, definitions)}});
+                          .lock = unit.lock});
+    add_kit(view.units.back(), unit, world.tick, definitions);
   }
   return view;
+}
+
+wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions) {
+  const sim::Attributes& attributes = unit.attributes();
+  wire::Own own{.unit = unit.id,
+                .x = unit.position.x.raw,
+                .y = unit.position.y.raw,
+                .z = unit.position.z.raw,
+                .rise = unit.rise.raw,
+                .yaw = static_cast<std::int32_t>(unit.yaw.raw),
+                .stride_x = unit.stride.x.raw,
+                .stride_z = unit.stride.z.raw,
+                .air_jumps = unit.air_jumps,
+                .combo = unit.combo,
+                .poise = std::max(0, attributes.poise.points - unit.poise.points),
+                .guard_points = std::max(0, attributes.guard.points - unit.guard.points),
+                .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw)};
+  for (const sim::Supply& supply : definitions.unit_types[unit.type].supplies)
+    own.resources.push_back(
+        {number(supply.resource), sim::resource_of(unit, definitions, supply.resource).first.raw, supply.max.raw});
+  for (const sim::SlottedSkill& s : unit.traits.skills) {
+    own.skills.push_back({number(s.slot), number(s.skill), s.level, sim::charges_left(unit, definitions, s.skill),
+                          sim::ready_in(unit, definitions, s.skill)});
+  }
+  for (const sim::Belonging& b : unit.belongings) own.items.push_back({number(b.item), b.count, b.loaded, b.equipped});
+  for (const sim::Machine& machine : sim::machines_of(unit)) {
+    const Ticks full = std::max(1, definitions.skills[machine.use.skill].charge_time);
+    own.charge = std::max(own.charge, static_cast<std::int32_t>(machine.use.charge / full));
+  }
+  return own;
 }
 
 wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, bool with_figures) {
@@ -85,9 +153,13 @@ void track_names(wire::Names& names, const sim::Commands& commands, std::span<co
   for (const UnitId unit : commands.despawns) names.erase(unit);
   for (const sim::Spawn& spawn : commands.spawns) names[spawn.id] = spawn.name;
   for (const Event& event : events) {
-    if (event.kind != EventKind::spawn) continue;
-    names[event.unit] = description.unit_types.at(event.subject).id + '#' + std::to_string(number(event.unit));
+    if (event.kind == EventKind::spawn) names[event.unit] = name_by_type(event, description);
+    if (event.kind == EventKind::vanish) names.erase(event.unit);
   }
+}
+
+std::string name_by_type(const Event& event, const wire::Description& description) {
+  return description.unit_types.at(event.subject).id + '#' + std::to_string(number(event.unit));
 }
 
 }  // namespace riposte::replay

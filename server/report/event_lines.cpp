@@ -1,5 +1,6 @@
 #include "report/event_lines.hpp"
 
+#include "replay/view.hpp"
 #include "report/json.hpp"
 
 namespace riposte::report {
@@ -20,46 +21,145 @@ Json to_json(const std::array<Thousandths, 3>& v) {
   return {part(v[0]), part(v[1]), part(v[2])};
 }
 
-Json contact(const char* kind, const Event& event, const wire::Description& description, const wire::Names& names) {
-  Json line{{"event", kind}, {"attacker", name_of(event.unit, names)}, {"victim", name_of(event.other, names)}};
-  if (event.kind != EventKind::parry) line["damage"] = event.amount;
-  if (event.kind == EventKind::hit) line["crit"] = event.crit;
-  line["state"] = description.states.at(event.subject).id;
-  line["point"] = to_json(event.point);
-  line["normal"] = to_json(event.normal);
-  if (event.effect > 0) line["effect"] = description.effects.at(event.effect - 1);
-  return line;
+// In the order of the enums of core/event.hpp.
+constexpr std::array pools{"units", "touches", "projectiles", "effects", "chains", "pickups", "clashes"};
+constexpr std::array refusals{"none",        "no_skill",      "cooldown", "cost",      "ammo",         "standing",
+                              "missing_tag", "forbidden_tag", "weapon",   "no_target", "out_of_range", "stunned",
+                              "silenced",    "rooted",        "no_item",  "full"};
+constexpr std::array partings{"expired", "spent", "cleansed", "died"};
+constexpr std::array fates{"wall",    "unit",  "expired", "clashed",   "caught",
+                           "bounced", "stuck", "chained", "reflected", "returned"};
+constexpr std::array handlings{"take", "drop", "equip", "unequip", "use", "reload"};
+
+/// A recording from a later release may have one that is not known here.
+const char* word_for(std::uint32_t value, std::span<const char* const> words) {
+  return value < words.size() ? words[value] : "unknown";
 }
 
-Json details(const Event& event, const wire::Description& description, const wire::Names& names) {
-  const Json unit = name_of(event.unit, names);
-  const auto state = [&](std::uint32_t index) { return description.states.at(index).id; };
-  switch (event.kind) {
-    case EventKind::state:
-      return {{"event", "state"}, {"unit", unit}, {"from", state(event.from)}, {"to", state(event.subject)}};
-    case EventKind::cue: {
-      Json line{{"event", "cue"}, {"unit", unit}, {"name", description.cues.at(event.subject)}};
-      if (event.amount != 0) line["switch"] = event.amount > 0 ? "on" : "off";
-      return line;
-    }
-    case EventKind::hit: return contact("hit", event, description, names);
-    case EventKind::guard: return contact("guard", event, description, names);
-    case EventKind::parry: return contact("parry", event, description, names);
-    case EventKind::guard_break: return {{"event", "guard_break"}, {"unit", unit}};
-    case EventKind::death: return {{"event", "death"}, {"unit", unit}, {"killer", name_of(event.other, names)}};
-    case EventKind::respawn: return {{"event", "respawn"}, {"unit", unit}};
-    case EventKind::overflow:
-      return {{"event", "overflow"},
-              {"pool", event.subject == number(Pool::units) ? "units" : "touches"},
-              {"lost", event.amount}};
-    case EventKind::start: return {{"event", "start"}};
-    case EventKind::wave: return {{"event", "wave"}, {"wave", event.amount}};
-    case EventKind::spawn:
-      return {{"event", "spawn"}, {"unit", unit}, {"type", description.unit_types.at(event.subject).id}};
-    case EventKind::result: return {{"event", "result"}, {"winner", event.amount < 0 ? Json() : Json(event.amount)}};
+/// One event's keys, apart from its tick.
+class Details {
+ public:
+  Details(const Event& event, const wire::Description& description, const wire::Names& names)
+      : event_(event),
+        description_(description),
+        unit_(name_of(event.unit, names)),
+        other_(name_of(event.other, names)) {}
+
+  Json all() const {
+    Json line = by_kind();
+    if (event_.layer > 0) line["layer"] = event_.layer;
+    return line;
   }
-  return {{"event", "unknown"}, {"kind", number(event.kind)}};
-}
+
+ private:
+  const std::string& state_id(std::uint32_t index) const { return description_.states.at(index).id; }
+  const std::string& skill() const { return description_.skills.at(event_.subject - 1); }
+  const std::string& projectile() const { return description_.projectiles.at(event_.projectile - 1).id; }
+
+  Json contact(const char* kind) const {
+    Json line{{"event", kind}, {"attacker", unit_}, {"victim", other_}};
+    if (event_.kind != EventKind::parry) line["damage"] = event_.amount;
+    if (event_.kind == EventKind::hit) line["crit"] = event_.crit;
+    if (event_.projectile == 0) {
+      line["state"] = state_id(event_.subject);
+    } else {
+      line.update({{"projectile", projectile()}, {"id", number(event_.thing)}});
+    }
+    line["point"] = to_json(event_.point);
+    line["normal"] = to_json(event_.normal);
+    if (event_.effect > 0) line["effect"] = description_.hit_effects.at(event_.effect - 1);
+    return line;
+  }
+
+  Json of_effect(const char* kind, const Json& more = Json::object()) const {
+    Json line{
+        {"event", kind}, {"unit", other_}, {"effect", description_.effects.at(event_.subject - 1)}, {"source", unit_}};
+    line.update(more);
+    return line;
+  }
+
+  Json of_projectile(const char* kind, const Json& more) const {
+    Json line{{"event", kind},
+              {"unit", unit_},
+              {"projectile", projectile()},
+              {"id", number(event_.thing)},
+              {"point", to_json(event_.point)}};
+    line.update(more);
+    return line;
+  }
+
+  /// With `key` only if the event has another unit.
+  Json with_other(Json line, const char* key) const {
+    if (event_.other != UnitId::none) line[key] = other_;
+    return line;
+  }
+
+  Json by_kind() const {
+    using enum EventKind;
+    const Event& e = event_;
+    switch (e.kind) {
+      case state: return {{"event", "state"}, {"unit", unit_}, {"from", state_id(e.from)}, {"to", state_id(e.subject)}};
+      case cue: {
+        Json line{{"event", "cue"}, {"unit", unit_}, {"name", description_.cues.at(e.subject)}};
+        if (e.amount != 0) line["switch"] = e.amount > 0 ? "on" : "off";
+        return line;
+      }
+      case hit: return contact("hit");
+      case guard: return contact("guard");
+      case parry: return contact("parry");
+      case guard_break: return {{"event", "guard_break"}, {"unit", unit_}};
+      case death: return {{"event", "death"}, {"unit", unit_}, {"killer", other_}};
+      case respawn: return {{"event", "respawn"}, {"unit", unit_}};
+      case overflow: {
+        Json line{{"event", "overflow"}, {"pool", word_for(e.subject, pools)}, {"lost", e.amount}};
+        if (e.unit != UnitId::none) line["unit"] = unit_;
+        return line;
+      }
+      case start: return {{"event", "start"}};
+      case wave: return {{"event", "wave"}, {"wave", e.amount}};
+      case spawn:
+        return with_other({{"event", "spawn"}, {"unit", unit_}, {"type", description_.unit_types.at(e.subject).id}},
+                          "master");
+      case vanish: return {{"event", "vanish"}, {"unit", replay::name_by_type(e, description_)}};
+      case result: return {{"event", "result"}, {"winner", e.amount < 0 ? Json() : Json(e.amount)}};
+      case refusal:
+        return {{"event", "refusal"},
+                {"unit", unit_},
+                {"state", state_id(e.subject)},
+                {"reason", word_for(e.from, refusals)}};
+      case release: return with_other({{"event", "release"}, {"unit", unit_}, {"skill", skill()}}, "target");
+      case interrupt: return {{"event", "interrupt"}, {"unit", unit_}, {"skill", skill()}};
+      case effect: return of_effect("effect", {{"stacks", e.amount}});
+      case effect_end: return of_effect("effect_end", {{"cause", word_for(e.from, partings)}});
+      case immune: return of_effect("immune");
+      case damage: return of_effect("damage", {{"amount", e.amount}});
+      case heal: return of_effect("heal", {{"amount", e.amount}});
+      case absorb: return of_effect("absorb", {{"amount", e.amount}});
+      case resource:
+        return {{"event", "resource"},
+                {"unit", unit_},
+                {"resource", description_.resources.at(e.subject - 1)},
+                {"amount", to_json(Decimal{e.amount})}};
+      case level: return {{"event", "level"}, {"unit", unit_}, {"level", e.amount}};
+      case launch: return of_projectile("launch", {{"heading", to_json(e.normal)}});
+      case impact:
+        return with_other(
+            of_projectile("impact", {{"normal", to_json(e.normal)}, {"outcome", word_for(e.from, fates)}}), "victim");
+      case item:
+        return {{"event", "item"},
+                {"unit", unit_},
+                {"act", word_for(e.from, handlings)},
+                {"item", description_.items.at(e.subject - 1).id},
+                {"count", e.amount}};
+    }
+    return {{"event", "unknown"}, {"kind", number(e.kind)}};
+  }
+
+  const Event& event_;
+  const wire::Description& description_;
+  Json unit_;
+  Json other_;
+};
 
 Json to_json(const wire::Scoreboard& board, const wire::Names& names) {
   const char* outcome = board.winner ? "win" : "draw";
@@ -88,7 +188,7 @@ std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::e
 
 std::string event_line(const Event& event, const wire::Description& description, const wire::Names& names) {
   Json line{{"tick", number(event.tick)}};
-  line.update(details(event, description, names));
+  line.update(Details(event, description, names).all());
   return to_line(line);
 }
 

@@ -2,6 +2,8 @@
 
 #include "core/ensure.hpp"
 #include "sim/machine.hpp"
+#include "sim/skills.hpp"
+#include "sim/summons.hpp"
 #include "sim/travel.hpp"
 
 namespace riposte::sim {
@@ -64,14 +66,13 @@ void set_home(const Turn& turn, Unit& unit, const SpawnPoint* point) {
   if (point->route != 0) unit.mind.route = point->route;
 }
 
-/// Only who the unit is, its controls, its rolls and its figures outlast a death. An AI that has changed its profile
+/// Only who the unit is, its level, controls, rolls and figures outlast a death. An AI that has changed its profile
 /// starts again with its first.
 void bring_to_life(const Turn& turn, Unit& unit) {
   unit = {.id = unit.id,
           .type = unit.type,
           .team = unit.team,
           .seat = unit.seat,
-          .hp = turn.type_of(unit).attributes.hp,
           .position = unit.home,
           .yaw = unit.home_yaw,
           .machine = {.entries = unit.machine.entries},
@@ -85,41 +86,18 @@ void bring_to_life(const Turn& turn, Unit& unit) {
           .from_wave = unit.from_wave,
           .respawn_delay = unit.respawn_delay,
           .figures = unit.figures,
-          .mind = {.ai = unit.mind.first_ai, .first_ai = unit.mind.first_ai, .route = unit.mind.route}};
+          .mind = {.ai = unit.mind.first_ai, .first_ai = unit.mind.first_ai, .route = unit.mind.route},
+          .levels_gained = unit.levels_gained};
+  outfit(unit, turn.definitions);
   unit.airborne = unit.home.y > turn.arena.ground_under(unit.home, turn.body_of(unit)) + contact_slack;
   enter_initial(turn, unit);
 }
 
-/// Null if the world is full.
-Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
-  World& world = turn.world;
-  ensure(spawn.id > world.last_id, "ids rise in spawn order");
-  world.last_id = spawn.id;
-  if (world.units.size() == max_units) return nullptr;
-  Unit& unit =
-      world.units.emplace_back(Unit{.id = spawn.id,
-                                    .type = spawn.type,
-                                    .team = spawn.team,
-                                    .seat = spawn.seat,
-                                    .roams = spawn.roams,
-                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
-                                    .mind = {.first_ai = spawn.ai, .route = spawn.route}});
-  set_home(turn, unit, spawn.position, spawn.yaw);
-  if (spawn.roams) set_home(turn, unit, next_spawn_point(turn, unit));
-  bring_to_life(turn, unit);
-
-  const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
-  if (turn.has_mode() && (score == world.scores.end() || score->team != unit.team))
-    world.scores.insert(score, {unit.team});
-  return &unit;
-}
-
-/// It clears away the last wave's dead. Returns how many found no room.
-std::int64_t spawn_wave(const Turn& turn) {
+/// It clears away the last wave's dead.
+void spawn_wave(const Turn& turn) {
   World& world = turn.world;
   std::erase_if(world.units, [](const Unit& unit) { return unit.from_wave; });
   turn.emit({.kind = EventKind::wave, .amount = ++world.wave});
-  std::int64_t refused = 0;
   Angle round = golden_angle;
   for (const Squad& squad : turn.mode.waves.at(static_cast<std::size_t>(world.wave - 1))) {
     for (std::int32_t i = 0; i < squad.count; ++i, round = round + golden_angle) {
@@ -131,16 +109,21 @@ std::int64_t spawn_wave(const Turn& turn) {
                                      .yaw = heading(-outward),
                                      .ai = squad.ai,
                                      .roams = true});
-      if (unit == nullptr) {
-        ++refused;
-        continue;
-      }
+      if (unit == nullptr) continue;
       unit->from_wave = true;
       unit->respawn_delay = 0;
       turn.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
     }
   }
-  return refused;
+}
+
+/// Nothing that held the unit in its last life holds it in the next.
+void let_go_of(World& world, UnitId unit) {
+  for (Projectile& projectile : world.projectiles) {
+    if (projectile.target == unit) projectile.target = UnitId::none;
+    const auto victim = std::ranges::lower_bound(projectile.victims, unit, {}, &Victim::unit);
+    if (victim != projectile.victims.end() && victim->unit == unit) projectile.victims.erase(victim);
+  }
 }
 
 /// All choose their places before any is alive again, so that none sees further than another.
@@ -151,6 +134,7 @@ void respawn_the_due(const Turn& turn) {
   }
   for (Unit& unit : turn.world.units) {
     if (unit.respawn_in == 0 || --unit.respawn_in > 0) continue;
+    let_go_of(turn.world, unit.id);
     bring_to_life(turn, unit);
     turn.emit({.kind = EventKind::respawn, .unit = unit.id});
   }
@@ -158,19 +142,44 @@ void respawn_the_due(const Turn& turn) {
 
 }  // namespace
 
+Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
+  World& world = turn.world;
+  ensure(spawn.id > world.last_id, "ids rise in spawn order");
+  world.last_id = spawn.id;
+  if (world.units.size() == max_units) {
+    turn.lose(Pool::units);
+    return nullptr;
+  }
+  Unit& unit =
+      world.units.emplace_back(Unit{.id = spawn.id,
+                                    .type = spawn.type,
+                                    .team = spawn.team,
+                                    .seat = spawn.seat,
+                                    .roams = spawn.roams,
+                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
+                                    .mind = {.first_ai = spawn.ai, .route = spawn.route},
+                                    .levels_gained = spawn.level - 1});
+  set_home(turn, unit, spawn.position, spawn.yaw);
+  if (spawn.roams) set_home(turn, unit, next_spawn_point(turn, unit));
+  bring_to_life(turn, unit);
+
+  const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
+  if (turn.has_mode() && (score == world.scores.end() || score->team != unit.team))
+    world.scores.insert(score, {unit.team});
+  return &unit;
+}
+
 void admit(const Turn& turn, const Commands& commands) {
   World& world = turn.world;
   for (const UnitId id : commands.despawns) {
     if (const Unit* unit = world.find(id)) world.units.erase(world.units.begin() + (unit - world.units.data()));
   }
-  for (Unit& unit : world.units) unit.cooldowns.count_down();
+  dismiss_summoned(turn);
+  for (Unit& unit : world.units) recover(turn, unit);
   respawn_the_due(turn);
 
-  std::int64_t refused = 0;
-  for (const Spawn& spawn : commands.spawns) refused += spawn_unit(turn, spawn) == nullptr ? 1 : 0;
-  if (world.wave_in > 0 && --world.wave_in == 0 && world.wave < std::ssize(turn.mode.waves))
-    refused += spawn_wave(turn);
-  if (refused > 0) turn.emit({.kind = EventKind::overflow, .subject = number(Pool::units), .amount = refused});
+  for (const Spawn& spawn : commands.spawns) spawn_unit(turn, spawn);
+  if (world.wave_in > 0 && --world.wave_in == 0 && world.wave < std::ssize(turn.mode.waves)) spawn_wave(turn);
 }
 
 }  // namespace riposte::sim

@@ -1,23 +1,60 @@
 #include "sim/hit_stop.hpp"
 #include "sim/machine.hpp"
+#include "sim/skills.hpp"
 
 namespace riposte::sim {
+namespace {
+
+void perform_acts(const Turn& turn, Unit& unit, Machine& machine, const Span& span) {
+  for (const Act& act : turn.state_of(machine).acts) {
+    if (!act.window.open_on(span)) continue;
+    for (std::int32_t i = 0; i < act.count; ++i) {
+      if (!span.contains(act.time_of(i))) continue;
+      if (act.kind == ActKind::release) {
+        release(turn, unit, machine);
+      } else {
+        turn.scratch.errands.push_back({turn.place_of(unit), &act});
+      }
+    }
+  }
+}
+
+/// It builds its charge, and commits if a hitbox opens.
+void advance_use(const Turn& turn, Unit& unit, Machine& machine) {
+  const State& state = turn.state_of(machine);
+  Use& use = machine.use;
+  if (state.charging) {
+    use.charge = std::min(use.charge + speed_of(turn, unit, machine),
+                          turn.definitions.skills[use.skill].charge_time * Decimal::scale);
+  }
+  const auto is_open = [&](const Hitbox& hitbox) { return hitbox.window.open_on(last_span(machine, state)); };
+  if (use.unpaid && std::ranges::any_of(state.hitboxes, is_open)) commit_for_blade(turn, unit, machine);
+}
+
+void advance_machine(const Turn& turn, Unit& unit, Machine& machine) {
+  const State& state = turn.state_of(machine);
+  machine.before = machine.time;
+  machine.time = next_time(turn, unit, machine);
+  advance_use(turn, unit, machine);
+  if (machine.before == state.end) return;  // It stays at 1, whose cues have fired.
+
+  const Span span = last_span(machine, state);
+  for (const Cue& cue : state.cues) {
+    if (span.contains(cue.time)) fire(turn, unit, machine, cue);
+  }
+  for (const TimedStop& timed : state.stops) {
+    if (span.contains(timed.time)) earn_hit_stop(turn, unit, timed.stop);
+  }
+  if (unit.alive() && turn.is_live()) perform_acts(turn, unit, machine, span);
+}
+
+}  // namespace
 
 void advance(const Turn& turn) {
   for (Unit& unit : turn.world.units) {
-    Machine& machine = unit.machine;
-    if (machine.stopped || turn.is_frozen(unit)) continue;
-    const State& state = turn.state_of(unit);
-    machine.before = machine.time;
-    machine.time = next_time(turn, unit);
-    if (machine.before == state.end) continue;  // It stays at 1, whose cues have fired.
-
-    const Span span = last_span(machine, state);
-    for (const Cue& cue : state.cues) {
-      if (span.contains(cue.time)) fire(turn, unit, cue);
-    }
-    for (const TimedStop& timed : state.stops) {
-      if (span.contains(timed.time)) earn_hit_stop(turn, unit, timed.stop);
+    if (turn.is_frozen(unit)) continue;
+    for (Machine& machine : machines_of(unit)) {
+      if (!machine.stopped) advance_machine(turn, unit, machine);
     }
   }
 }

@@ -66,6 +66,7 @@ void run_ai(const Turn& turn) {
   turn.scratch.turn_claims.clear();
   turn.scratch.search_claims.clear();
   if (!turn.is_live()) return;
+  warn_of_missiles(turn);
   for (Unit& unit : turn.world.units) {
     if (unit.mind.ai != AiIndex::none && unit.alive()) take_input(turn, unit, Thinker(turn, unit).think());
   }
@@ -75,10 +76,11 @@ void run_ai(const Turn& turn) {
 
 Input Thinker::think() {
   for (Ticks* timer : {&mind_.wait, &mind_.look_in, &mind_.plan_left, &mind_.attack_in, &mind_.turn_left,
-                       &mind_.search_in, &mind_.shun_left}) {
+                       &mind_.search_in, &mind_.shun_left, &mind_.hold_left}) {
     if (*timer > 0) --*timer;
   }
   if (mind_.shun_left == 0) mind_.shunned = UnitId::none;
+  if (mind_.hold_left == 0) mind_.holding = 0;
   mind_.rule_waits.count_down();
   input_.aim_yaw = unit_.yaw;
 
@@ -88,7 +90,11 @@ Input Thinker::think() {
   switch (mind_.mood) {
     case Mood::calm: keep_post(); break;
     case Mood::alert: break;
-    case Mood::fighting: fight(); break;
+    case Mood::fighting:
+      fight();
+      if (mind_.plan != Plan::guard) input_.held |= mind_.holding;
+      take_aim();
+      break;
     case Mood::returning: return_to_post(); break;
   }
   if (mind_.turn_left > 0) claim(turn_.scratch.turn_claims, mind_.target, std::numeric_limits<std::int64_t>::min());

@@ -52,7 +52,7 @@ const Unit* Thinker::spot_enemy() const {
   const Angle half_field = mind_.mood == Mood::calm && !ai_.hunts ? ai_.half_field : half_turn;
   const auto notices = [&](const Unit& other) {
     if (mind_.is_wary && ai_.leash && !within(flat(other.position - mind_.post), *ai_.leash)) return false;
-    return (within(other.position - unit_.position, ai_.hearing) || is_within_arc(unit_, other, half_field)) &&
+    return (within(other.position - unit_.position, ai_.hearing) || is_within_arc(unit_, other.position, half_field)) &&
            (ai_.hunts || can_see(turn_, unit_, other));
   };
   const Unit* found = nearest_enemy(turn_, unit_, ai_.sight,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "sim/machine.hpp"
 #include "sim/thinker.hpp"
@@ -8,10 +9,6 @@ namespace {
 
 /// It stands off or circles for this long, and up to as long again, before it thinks again.
 constexpr Decimal plan_seconds{4'000};
-/// It dodges this long before a hitbox opens.
-constexpr Decimal dodge_lead_seconds{1'500};
-/// It answers an attack that starts this much beyond its reach, since the attacker may close in.
-constexpr Fixed threat_margin = millimetres(500);
 /// How much further off than usual it stays while it waits its turn, to leave room for those who have one.
 constexpr Fixed queue_margin = millimetres(1500);
 /// It makes for its spacing once it is this far out, so that it does not start and stop on every tick.
@@ -21,16 +18,8 @@ constexpr Fixed circle_pace = Fixed::ratio(1, 2);
 /// What is left of a turn that is being used: enough to last into the next tick, and no good for a new attack.
 constexpr Ticks used_turn = 2;
 
-/// The state time until the next of its hitboxes opens: 0 if one is open, and nothing if all have closed.
-std::optional<StateTime> time_to_strike(const Unit& unit, const State& state) {
-  std::optional<StateTime> soonest;
-  for (const Hitbox& hitbox : state.hitboxes) {
-    if (hitbox.window.span.last < unit.machine.time) continue;
-    const StateTime until = std::max<StateTime>(0, hitbox.window.opens() - unit.machine.time);
-    soonest = std::min(soonest.value_or(until), until);
-  }
-  return soonest;
-}
+/// How long it holds the button of an attack that has no charge to build.
+constexpr Decimal hold_seconds{5'000};
 
 }  // namespace
 
@@ -55,61 +44,27 @@ void Thinker::set_plan(Plan plan, Ticks lasts) {
   mind_.plan_left = lasts;
 }
 
-bool Thinker::is_threatened() const {
-  const State& state = turn_.state_of(*target_);
-  const Fixed reach = state.reach + turn_.type_of(unit_).radius + threat_margin;
-  return time_to_strike(*target_, state) && within(target_->position - unit_.position, reach);
-}
-
-/// It chooses once for each attack of its target's, when its reaction delay has passed. True while it is defending.
-bool Thinker::answer_threat() {
-  if (!is_threatened()) {
-    if (mind_.plan == Plan::guard || mind_.plan == Plan::dodge) set_plan(Plan::none, 0);
-    return false;
+/// The first of its own machines that is in an attack, or null.
+const Machine* Thinker::attacking() const {
+  for (const Machine& machine : machines_of(std::as_const(unit_))) {
+    if (reach_of(machine) > zero) return &machine;
   }
-  const State& attack = turn_.state_of(*target_);
-  const StateTime speed = speed_in(turn_.type_of(*target_), attack);
-  if (mind_.answered != target_->machine.entries && target_->machine.time >= speed * ai_.reaction) {
-    mind_.answered = target_->machine.entries;
-    const std::int64_t drawn = roll(Decimal::whole(100).raw);
-    if (drawn < ai_.guard.raw) {
-      if (is_allowed(Licence::guard)) set_plan(Plan::guard, turn_.ticks(turn_seconds));
-    } else if (drawn < ai_.guard.raw + ai_.dodge.raw) {
-      if (is_allowed(Licence::dodge)) set_plan(Plan::dodge, turn_.ticks(turn_seconds));
-    } else if (drawn < ai_.guard.raw + ai_.dodge.raw + ai_.trade.raw && is_allowed(Licence::trade) && has_turn() &&
-               try_attack()) {
-      return true;
-    }
-  }
-  if (mind_.plan == Plan::guard) {
-    input_.held |= ai_.guard_button;
-    return true;
-  }
-  if (mind_.plan != Plan::dodge) return false;
-  if (time_to_strike(*target_, attack) <= speed * turn_.ticks(dodge_lead_seconds)) dodge();
-  return true;
-}
-
-/// Back and to one side, unless that could carry it to its death, whether or not the state turns it first.
-void Thinker::dodge() {
-  set_plan(Plan::none, 0);
-  const Vec3 away = turn_.arena.on_plane(rotated(toward_, rotation(Angle::degrees(roll(2) == 0 ? 120 : -120))));
-  const Transition* row = row_for(ai_.dodge_button);
-  const Vec3 carry = row != nullptr && row->target ? turn_.definitions.states[*row->target].carry : Vec3{};
-  if (!is_safe(rotated(carry, rotation(heading(away)))) || !is_safe(rotated(carry, rotation(unit_.yaw)))) return;
-  walk(away, one);
-  input_.pressed |= ai_.dodge_button;
+  return nullptr;
 }
 
 /// True while it is in an attack of its own. Once in each, at the first chance, it may go on to another.
 bool Thinker::follow_up() {
-  if (turn_.state_of(unit_).reach == zero) return false;
+  const Machine* attack = attacking();
+  if (attack == nullptr) return false;
   use_turn();
-  if (mind_.chained == unit_.machine.entries || !is_allowed(Licence::attack) || ai_.combo.raw == 0) return true;
+  if (attack->layer > 0 && ai_.spacing) keep_distance(*ai_.spacing, 0);
+  if (mind_.chained == entry_of(*attack) || !is_allowed(Licence::attack) || ai_.combo.raw == 0) return true;
   const Input before = input_;
   if (try_attack()) {
-    mind_.chained = unit_.machine.entries;
-    if (!chance(ai_.combo)) input_ = before;
+    mind_.chained = entry_of(*attack);
+    if (chance(ai_.combo)) return true;
+    input_ = before;
+    mind_.holding = 0;
   }
   return true;
 }
@@ -159,19 +114,25 @@ void Thinker::keep_distance(Fixed spacing, int circling) {
 
 /// Presses one of the attacks that it could begin on this tick and that has its target in range.
 bool Thinker::try_attack() {
-  const std::vector<Transition>& rows = turn_.state_of(unit_).inputs;
-  const Span span = next_span(turn_, unit_);
   Buttons choices = 0;
-  for (const Transition& row : rows) {
-    const auto range = attack_range(row, turn_.type_of(unit_), turn_.definitions);
-    if (!range || !row.target || distance_ > *range || !can_take(turn_, unit_, row, rows, span)) continue;
-    if (is_safe(rotated(turn_.definitions.states[*row.target].carry, rotation(input_.aim_yaw))))
-      choices |= 1U << row.trigger.subject;
+  for (const Machine& machine : machines_of(std::as_const(unit_))) {
+    for (const Transition& row : turn_.state_of(machine).inputs) {
+      const auto range = attack_range(row, unit_, turn_.definitions);
+      if (!range || !row.target || distance_ > *range || !can_take(turn_, unit_, machine, row)) continue;
+      if (is_safe(rotated(turn_.definitions.states[*row.target].carry, rotation(input_.aim_yaw))))
+        choices |= 1U << row.trigger.subject;
+    }
   }
   choices &= ai_.attack_buttons;
   if (choices == 0) return false;
   for (auto skip = roll(std::popcount(choices)); skip > 0; --skip) choices &= choices - 1;
-  input_.pressed |= 1U << std::countr_zero(choices);
+  const Buttons button = 1U << std::countr_zero(choices);
+  input_.pressed |= button;
+  if (const Transition* row = row_for(button); row != nullptr && row->trigger.kind == TriggerKind::hold) {
+    const Ticks charge_time = turn_.definitions.skills[skill_at_hand()].charge_time;
+    mind_.holding = button;
+    mind_.hold_left = charge_time > 0 ? charge_time : turn_.ticks(hold_seconds);
+  }
   mind_.attack_in = about(ai_.attack_pause);
   use_turn();
   set_plan(Plan::none, 0);
@@ -190,16 +151,25 @@ void Thinker::use_turn() {
   if (mind_.turn_left > 0) mind_.turn_left = used_turn;
 }
 
-/// The shortest range among the attacks that start from its first state: from there, any of them will do.
+/// The shortest range among the attacks that start from its first states: from there, any of them will do.
 Fixed Thinker::closest_range() const {
-  const UnitType& type = turn_.type_of(unit_);
-  std::optional<Fixed> shortest;
-  for (const Transition& row : turn_.definitions.states[type.initial].inputs) {
-    const auto range = attack_range(row, type, turn_.definitions);
-    if (range && (ai_.attack_buttons >> row.trigger.subject & 1) != 0)
-      shortest = std::min(shortest.value_or(*range), *range);
-  }
-  return std::max(shortest.value_or(zero), type.radius + millimetres(100));
+  constexpr Fixed unset = world_reach;
+  Fixed shortest = unset;
+  for_each_opening(unit_, turn_.definitions, [&](const Transition& row, Fixed range) {
+    if ((ai_.attack_buttons >> row.trigger.subject & 1) != 0) shortest = std::min(shortest, range);
+  });
+  return std::max(shortest == unset ? zero : shortest, turn_.type_of(unit_).radius + millimetres(100));
+}
+
+/// Whether it has such attacks, and none of them is a blade.
+bool Thinker::shoots() const {
+  int shots = 0;
+  int blades = 0;
+  for_each_opening(unit_, turn_.definitions, [&](const Transition& row, Fixed) {
+    if ((ai_.attack_buttons >> row.trigger.subject & 1) != 0)
+      ++(turn_.definitions.states[row.target.value_or(StateIndex{})].reach > zero ? blades : shots);
+  });
+  return shots > 0 && blades == 0;
 }
 
 }  // namespace riposte::sim

@@ -52,21 +52,21 @@ Vec3 Thinker::round_bystanders(const Vec3& direction) const {
 bool Thinker::can_strike_from_here() const {
   const Body body = turn_.body_of(unit_);
   const Vec3 waist{.y = body.height / 2};
-  return mind_.unseen == 0 && (target_->airborne || is_level(target_->position.y - unit_.position.y, body)) &&
+  return mind_.unseen == 0 &&
+         (target_->airborne || is_level(target_->position.y - unit_.position.y, body) || shoots()) &&
          turn_.arena.is_clear(unit_.position + waist, target_->position + waist);
 }
 
 /// It will not step to its death.
 void Thinker::walk(const Vec3& direction, Fixed pace) {
-  if (!is_safe(direction * (turn_.body_of(unit_).radius / 2 + turn_.type_of(unit_).attributes.stride * pace * 2)))
-    return;
+  if (!is_safe(direction * (turn_.body_of(unit_).radius / 2 + unit_.attributes().stride * pace * 2))) return;
   input_.move_x = static_cast<std::int32_t>((direction.x * pace).to_decimal().raw);
   input_.move_z = static_cast<std::int32_t>((direction.z * pace).to_decimal().raw);
 }
 
 void Thinker::head_for(const Vec3& goal, Fixed pace) {
   const Vec3 way = turn_.arena.on_plane(flat((mind_.has_detour ? mind_.detour : goal) - unit_.position));
-  const Fixed stride = turn_.type_of(unit_).attributes.stride * pace;
+  const Fixed stride = unit_.attributes().stride * pace;
   // On its last stride to a corner, it asks for the way on from there, unless it is resting from a long search.
   const bool is_cornering = mind_.has_detour && within(way, stride + corner_slack);
   if (is_cornering && mind_.search_in <= turn_.ticks(search_seconds)) mind_.search_in = 0;
@@ -79,15 +79,14 @@ void Thinker::head_for(const Vec3& goal, Fixed pace) {
 
 bool Thinker::is_at(const Vec3& place) const {
   const Body body = turn_.body_of(unit_);
-  return within(turn_.arena.on_plane(flat(place - unit_.position)),
-                body.radius + turn_.type_of(unit_).attributes.stride) &&
+  return within(turn_.arena.on_plane(flat(place - unit_.position)), body.radius + unit_.attributes().stride) &&
          abs(place.y - unit_.position.y) < body.height;
 }
 
 /// Whether it still has to, and can. In a state that faces by aim or by a lock, that needs no step.
 bool Thinker::turn_to_target() {
   const State& state = turn_.state_of(unit_);
-  if (state.turn == Angle{} || is_within_arc(unit_, *target_, aim_tolerance)) return false;
+  if (state.turn == Angle{} || is_within_arc(unit_, target_->position, aim_tolerance)) return false;
   if (state.facing == Facing::move || (state.facing == Facing::lock && unit_.lock != target_->id))
     walk(toward_, shuffle);
   return true;

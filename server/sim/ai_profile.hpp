@@ -4,10 +4,7 @@
 
 namespace riposte::sim {
 
-/// The first is no AI at all.
-enum class AiIndex : std::uint32_t { none = 0 };
-
-enum class AiAction : std::uint8_t { press, hold, approach, retreat, circle, wait };
+enum class AiAction : std::uint8_t { press, hold, approach, retreat, circle, wait, fetch };
 
 struct AiRule {
   Decimal min_hp;  ///< Percentages of its own.
@@ -23,6 +20,11 @@ struct AiRule {
   Buttons button = 0;
   Ticks duration = 0;
   AiIndex become{};
+  TagTest tags;
+  Tags target_tags = 0;
+  ResourceIndex resource{};
+  Decimal max_resource;  ///< A percentage of that.
+  ItemIndex item{};
 };
 
 /// A row of `ai`, with its rules. Chances are percentages.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/ids.hpp"
+#include "sim/indices.hpp"
 #include "sim/limits.hpp"
 #include "sim/solid_index.hpp"
 
@@ -38,6 +39,18 @@ struct Route {
   std::vector<PatrolStop> stops;  ///< Never empty.
 };
 
+enum class Taking : std::uint8_t { touch, button };
+
+/// A row of `pickups`.
+struct PickupSpot {
+  ItemIndex item{};
+  std::int32_t count = 0;
+  Vec3 position;
+  Fixed radius;
+  Taking by{};
+  Ticks respawn = 0;  ///< 0: never.
+};
+
 struct Arena {
   std::string id;
   bool has_floor = true;  ///< The endless plane y = 0.
@@ -46,6 +59,7 @@ struct Arena {
   SolidIndex solids;
   std::vector<SpawnPoint> spawn_points;
   std::vector<Route> routes;  ///< By id.
+  std::vector<PickupSpot> pickups;
 
   /// Whether a unit can get down to the kill height.
   bool is_deadly() const { return bottom() <= kill_height; }
@@ -70,6 +84,9 @@ struct Arena {
 
   /// Whether nothing solid lies between two points: for sight, and for blades.
   bool is_clear(const Vec3& from, const Vec3& to) const;
+
+  /// Where a segment first meets a solid or the floor: for projectiles, and for aiming at the ground.
+  std::optional<Entry> first_wall(const Vec3& from, const Vec3& to) const;
 };
 
 }  // namespace riposte::sim

@@ -40,16 +40,17 @@ Vec3 stopped_short(const Turn& turn, const Unit& unit, const Vec3& way, Fixed di
   return allowed == whole ? way : direction * allowed + Vec3{.y = way.y};
 }
 
-Vec3 carry_by_motions(const Turn& turn, const Unit& unit) {
-  const State& state = turn.state_of(unit);
+Vec3 carry_by_motions(const Turn& turn, const Unit& unit, const Machine& machine) {
+  const State& state = turn.state_of(machine);
+  if (state.motions.empty() || turn.has_any(unit, root_tag)) return {};
   Vec3 way;
   for (const Motion& motion : state.motions) {
-    if (!motion.window.open_on(last_span(unit.machine, state))) continue;
+    if (!motion.window.open_on(last_span(machine, state))) continue;
     const auto total_at = [&](Fixed share) {
       return motion.offset * (motion.curve ? value_at(turn.definitions.curves[*motion.curve], share) : share);
     };
     // Each part is the difference of two totals, so the parts add up exactly.
-    const auto [before, after] = shares_of(motion.window, unit.machine);
+    const auto [before, after] = shares_of(motion.window, machine);
     const Vec3 part = rotated(total_at(after) - total_at(before), rotation(unit.yaw));
     way += motion.stop_distance ? stopped_short(turn, unit, part, *motion.stop_distance) : part;
     if (motion.holds_height) turn.footing_of(unit).holds_height = true;
@@ -82,9 +83,13 @@ Vec3 carry_by_knockback(const Turn& turn, Unit& unit) {
 }  // namespace
 
 Vec3 carry(const Turn& turn, Unit& unit) {
-  const Vec3 knockback = carry_by_knockback(turn, unit);
-  if (unit.machine.stopped || unit.machine.before == turn.state_of(unit).end) return knockback;
-  return knockback + carry_by_motions(turn, unit) + carry_by_mantle(turn, unit);
+  Vec3 way = carry_by_knockback(turn, unit);
+  for (const Machine& machine : machines_of(unit)) {
+    if (machine.stopped || machine.before == turn.state_of(machine).end) continue;
+    way += carry_by_motions(turn, unit, machine);
+    if (machine.layer == 0) way += carry_by_mantle(turn, unit);
+  }
+  return way;
 }
 
 }  // namespace riposte::sim

@@ -35,6 +35,7 @@ struct Spawn {
   Ticks respawn_delay = 0;  ///< 0: as the mode says, or never.
   bool roams = false;       ///< It takes one of the arena's spawn points, in place of `position` and `yaw`.
   std::uint32_t route = 0;  ///< One more than its index in the arena's routes, or 0 for none.
+  std::int32_t level = 1;
 
   friend bool operator==(const Spawn&, const Spawn&) = default;
 };

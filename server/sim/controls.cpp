@@ -55,6 +55,7 @@ void note_steps(const Turn& turn, Unit& unit, bool was_moving, Buttons pressed) 
 void buffer_buttons(const Turn& turn, Unit& unit, Buttons pressed, Buttons released, Buttons held) {
   const Ticks usable = turn.definitions.input_buffer + 1;
   unit.presses.set_each(pressed, usable);
+  if (unit.mind.ai == AiIndex::none) unit.untold |= pressed;
   unit.releases.set_each(released, usable);
   unit.releases.set_each(pressed & held, 0);
 
@@ -82,15 +83,19 @@ void take_input(const Turn& turn, Unit& unit, const Input& input) {
 
 bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit) {
   const auto is_down = [&] { return (unit.input.held >> trigger.subject & 1) != 0 && turn.is_live(); };
-  const auto is_moving = [&] { return unit.steer != Vec3{} && turn.is_live(); };
+  const auto is_moving = [&] {
+    return unit.steer != Vec3{} && turn.is_live() && !turn.has_any(unit, stun_tag | root_tag);
+  };
   switch (trigger.kind) {
+    case TriggerKind::tag: return turn.has_any(unit, Tags{1} << trigger.subject);
+    case TriggerKind::no_tag: return !turn.has_any(unit, Tags{1} << trigger.subject);
     case TriggerKind::sequence: return unit.sequences.is_running(trigger.subject);
     case TriggerKind::press: return unit.presses.is_running(trigger.subject);
     case TriggerKind::tap: return unit.taps.is_running(trigger.subject);
     case TriggerKind::release: return unit.releases.is_running(trigger.subject);
     case TriggerKind::charge: return is_down() && !unit.charging.is_running(trigger.subject);
     case TriggerKind::hold: return is_down();
-    case TriggerKind::free: return !is_down();
+    case TriggerKind::free: return !is_down() || turn.has_any(unit, stun_tag);
     case TriggerKind::ledge:
       return is_moving() && abs(turn_between(unit.yaw, unit.bearing)) <= Angle::degrees(45) && ledge_ahead(turn, unit);
     case TriggerKind::land: return !unit.airborne;
@@ -99,6 +104,14 @@ bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit) {
     case TriggerKind::stop: return !is_moving();
     default: return false;
   }
+}
+
+Buttons button_of(const Turn& turn, const Trigger& trigger) {
+  if (!is_willed(trigger.kind)) return 0;
+  const std::uint8_t step = trigger.kind == TriggerKind::sequence
+                                ? turn.definitions.sequences[trigger.subject].steps.back()
+                                : trigger.subject;
+  return step < max_buttons ? 1U << step : 0;
 }
 
 void use_up(const Turn& turn, const Trigger& trigger, Unit& unit) {
@@ -119,6 +132,7 @@ void use_up(const Turn& turn, const Trigger& trigger, Unit& unit) {
 
 void age_buffers(const Turn& turn, Unit& unit) {
   for (Timers* buffer : {&unit.presses, &unit.releases, &unit.taps, &unit.sequences}) buffer->count_down();
+  unit.untold &= unit.input.held | unit.presses.running() | unit.releases.running();
   History& history = unit.history;
   if (history.steps[0] == 0) return;
   for (std::size_t i = 0; i < history.steps.size() && history.steps.at(i) != 0; ++i) ++history.ages.at(i);

@@ -12,6 +12,9 @@ void take_input(const Turn& turn, Unit& unit, const Input& input);
 /// For an input trigger.
 bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit);
 
+/// The button by which a player sets off `trigger`, or 0. Of a sequence, it is the last step.
+Buttons button_of(const Turn& turn, const Trigger& trigger);
+
 /// A buffered trigger can be used once. A sequence uses up the press that ends it too, and a tap its release.
 void use_up(const Turn& turn, const Trigger& trigger, Unit& unit);
 

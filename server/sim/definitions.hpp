@@ -5,30 +5,16 @@
 #include "core/ids.hpp"
 #include "sim/ai_profile.hpp"
 #include "sim/arena.hpp"
+#include "sim/effect.hpp"
+#include "sim/item.hpp"
 #include "sim/limits.hpp"
-#include "sim/moveset.hpp"
+#include "sim/projectile_type.hpp"
 #include "sim/track.hpp"
 
 // A pack, compiled for one tick rate. Every list is sorted by id, so comparing indices compares ids, and the order
 // of a table's rows leaves no trace.
 
 namespace riposte::sim {
-
-enum class UnitTypeIndex : std::uint32_t {};
-enum class SkillIndex : std::uint32_t {};
-/// The first of each has an empty id: the open floor, and no mode.
-enum class ArenaIndex : std::uint32_t { open_floor = 0 };
-enum class ModeIndex : std::uint32_t { none = 0 };
-
-struct Skill {
-  std::string id;
-  Ticks cooldown = 0;
-  Decimal phy_damage;
-  Decimal magic_damage;
-  Decimal atk_scale;
-  std::optional<std::int32_t> hit_max;
-  std::optional<Fixed> range;
-};
 
 /// Something that hits wear down: poise, or a guard.
 struct Endurance {
@@ -58,11 +44,8 @@ struct Attributes {
   Decimal mass;
 };
 
-struct SlottedSkill {
-  SlotIndex slot{};
-  SkillIndex skill{};
-  std::uint8_t timer = 0;  ///< Its place in `Unit::cooldowns`. Slots that hold one skill share it.
-};
+/// For each layer that runs, the initial state of its moveset.
+using Movesets = std::array<std::optional<StateIndex>, max_layers>;
 
 enum class UnitKind : std::uint8_t { hero, minion, elite, boss };
 
@@ -77,7 +60,6 @@ struct UnitType {
   std::string id;
   UnitKind kind{};
   Attributes attributes;
-  StateIndex initial{};
   Fixed radius;
   Fixed height;
   Fixed step_height;
@@ -85,6 +67,13 @@ struct UnitType {
   AiIndex ai{};  ///< For when a wave or the practice match spawns it.
   LockOn lock_on;
   std::vector<SlottedSkill> skills;
+  Movesets movesets;
+  Tags tags = 0;
+  EffectIndex passive{};
+  std::int32_t inventory = 0;
+  std::vector<StartingItem> items;  ///< Those that it starts with in use come first.
+  std::vector<Supply> supplies;
+  std::vector<Modifier> growth;  ///< What each level above the first adds.
 };
 
 enum class ModeKind : std::uint8_t { last_team, deathmatch, waves };
@@ -116,15 +105,22 @@ struct Definitions {
   Ticks hold_time = 0;
   Ticks combo_time = 0;
   std::int32_t max_attackers = 0;  ///< 0: no limit.
+  Ticks drop_time = 0;
   std::vector<std::string> buttons;
   Buttons timed_buttons = 0;     ///< Those with a `tap` or a `charge` row.
   Buttons sequence_buttons = 0;  ///< Those in a sequence.
   std::vector<Sequence> sequences;
   std::vector<std::string> switches;
-  std::vector<std::string> effects;
+  std::vector<std::string> hit_effects;
+  std::vector<std::string> slots;
+  std::vector<std::string> tags;
+  IndexedBy<ResourceIndex, std::string> resources;
   IndexedBy<CueIndex, std::string> cues;
   IndexedBy<StateIndex, State> states;  ///< By moveset, then id.
   IndexedBy<SkillIndex, Skill> skills;
+  IndexedBy<EffectIndex, Effect> effects;
+  IndexedBy<ProjectileIndex, ProjectileType> projectiles;
+  IndexedBy<ItemIndex, Item> items;
   IndexedBy<TrackIndex, Track> tracks;
   IndexedBy<CurveIndex, Curve> curves;
   IndexedBy<UnitTypeIndex, UnitType> unit_types;
@@ -152,20 +148,13 @@ std::vector<std::string_view> ids_of(const std::vector<Defined>& list) {
   return ids;
 }
 
-/// The skill that `type` has in `slot`, if there are both.
-const SlottedSkill* skill_in(const UnitType& type, std::optional<SlotIndex> slot);
-
-/// If a tap of a button takes `row`, and a unit of `type` can hit from there: how far from its axis an enemy's body
-/// may be when it starts. That is the skill's `range`, or else safely inside the state's reach.
-std::optional<Fixed> attack_range(const Transition& row, const UnitType& type, const Definitions& definitions);
-
-/// What one tick adds to the clock of a unit of `type` in `state`.
-inline StateTime speed_in(const UnitType& type, const State& state) {
+/// What one tick adds to the clock of a unit with `attributes` in `state`.
+inline StateTime speed_in(const Attributes& attributes, const State& state) {
   switch (state.speed) {
-    case Speed::skill_speed: return type.attributes.skill_speed.raw;
-    case Speed::attack_speed: return type.attributes.attack_speed.raw;
-    case Speed::cast_speed: return type.attributes.cast_speed.raw;
-    case Speed::move_speed: return std::max<StateTime>(1, type.attributes.move_speed.raw);
+    case Speed::skill_speed: return attributes.skill_speed.raw;
+    case Speed::attack_speed: return attributes.attack_speed.raw;
+    case Speed::cast_speed: return attributes.cast_speed.raw;
+    case Speed::move_speed: return std::max<StateTime>(1, attributes.move_speed.raw);
     default: return Decimal::scale;
   }
 }

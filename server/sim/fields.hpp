@@ -9,7 +9,8 @@
 // The one list of the world's fields. Hashes, keyframes and differences all walk it, so they cannot disagree.
 //
 // A tag is permanent: never change one, and never use one again. A new field must be 0 wherever its feature is not
-// in use, which leaves the hashes of older recordings as they were.
+// in use, which leaves the hashes of older recordings as they were. A list within a record takes its tag from the same
+// numbers as that record's fields.
 
 namespace riposte::sim {
 
@@ -34,6 +35,9 @@ constexpr void visit_fields(Record& world, Visit&& visit) {
   visit(Field{9, "wave_in"}, world.wave_in);
   visit(Field{10, "is_over"}, world.is_over);
   visit(Field{11, "winner"}, world.winner);
+  visit(Field{12, "last_thing"}, world.last_thing);
+  visit(Field{13, "freeze"}, world.freeze);
+  visit(Field{14, "ease_left"}, world.ease_left);
 }
 
 /// The world's lists of records.
@@ -42,6 +46,28 @@ constexpr void visit_lists(Record& world, Visit&& visit) {
   visit(Field{1, "units"}, world.units);
   visit(Field{2, "touches"}, world.touches);
   visit(Field{3, "scores"}, world.scores);
+  visit(Field{4, "projectiles"}, world.projectiles);
+  visit(Field{5, "pickups"}, world.pickups);
+}
+
+/// Its tags are among a unit's, since the base layer's are fields of the unit.
+template <MaybeConst<Machine> Record, class Visit>
+constexpr void visit_fields(Record& machine, Visit&& visit) {
+  visit(Field{13, "machine.state"}, machine.state);
+  visit(Field{14, "machine.before"}, machine.before);
+  visit(Field{15, "machine.time"}, machine.time);
+  visit(Field{16, "machine.entries"}, machine.entries);
+  visit(Field{17, "machine.stopped"}, machine.stopped);
+  visit(Field{45, "machine.repeats"}, machine.repeats);
+  visit(Field{46, "machine.looped"}, machine.looped);
+  visit(Field{111, "machine.layer"}, machine.layer);
+  visit(Field{112, "machine.use.skill"}, machine.use.skill);
+  visit(Field{113, "machine.use.level"}, machine.use.level);
+  visit(Field{114, "machine.use.charge"}, machine.use.charge);
+  visit(Field{115, "machine.use.unpaid"}, machine.use.unpaid);
+  visit(Field{116, "machine.use.unreleased"}, machine.use.unreleased);
+  visit(Field{117, "machine.use.exhausted"}, machine.use.exhausted);
+  visit(Field{131, "machine.use.weapon"}, machine.use.weapon);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -58,11 +84,7 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{10, "rise"}, unit.rise.raw);
   visit(Field{11, "airborne"}, unit.airborne);
   visit(Field{12, "freeze"}, unit.freeze);
-  visit(Field{13, "machine.state"}, unit.machine.state);
-  visit(Field{14, "machine.before"}, unit.machine.before);
-  visit(Field{15, "machine.time"}, unit.machine.time);
-  visit(Field{16, "machine.entries"}, unit.machine.entries);
-  visit(Field{17, "machine.stopped"}, unit.machine.stopped);
+  visit_fields(unit.machine, visit);
   visit(Field{18, "input.move_x"}, unit.input.move_x);
   visit(Field{19, "input.move_z"}, unit.input.move_z);
   visit(Field{20, "input.held"}, unit.input.held);
@@ -87,11 +109,8 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{39, "respawn_in"}, unit.respawn_in);
   visit(Field{40, "presses"}, unit.presses);
   visit(Field{41, "releases"}, unit.releases);
-  visit(Field{42, "cooldowns"}, unit.cooldowns);
   visit(Field{43, "ease_left"}, unit.ease_left);
   visit(Field{44, "ease_length"}, unit.ease_length);
-  visit(Field{45, "machine.repeats"}, unit.machine.repeats);
-  visit(Field{46, "machine.looped"}, unit.machine.looped);
   visit(Field{47, "stride.x"}, unit.stride.x.raw);
   visit(Field{48, "stride.z"}, unit.stride.z.raw);
   visit(Field{49, "shove.x"}, unit.shove.x.raw);
@@ -156,6 +175,125 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{108, "mind.shunned"}, unit.mind.shunned);
   visit(Field{109, "mind.shun_left"}, unit.mind.shun_left);
   visit(Field{110, "mind.is_wary"}, unit.mind.is_wary);
+  visit(Field{118, "untold"}, unit.untold);
+  visit(Field{119, "levels_gained"}, unit.levels_gained);
+  visit(Field{120, "master"}, unit.master);
+  visit(Field{121, "life_left"}, unit.life_left);
+  visit(Field{122, "mind.holding"}, unit.mind.holding);
+  visit(Field{123, "mind.hold_left"}, unit.mind.hold_left);
+  visit(Field{124, "mind.evaded"}, unit.mind.evaded);
+  visit(Field{125, "rolls_drawn.effect"}, unit.rolls_drawn[number(RollKind::effect)]);
+  visit(Field{126, "rolls_drawn.spread"}, unit.rolls_drawn[number(RollKind::spread)]);
+}
+
+template <MaybeConst<Unit> Record, class Visit>
+constexpr void visit_lists(Record& unit, Visit&& visit) {
+  visit(Field{42, "cooldowns"}, unit.cooldowns);
+  visit(Field{127, "layers"}, unit.layers);
+  visit(Field{128, "reserves"}, unit.reserves);
+  visit(Field{129, "statuses"}, unit.statuses);
+  visit(Field{130, "belongings"}, unit.belongings);
+}
+
+template <MaybeConst<Cooldown> Record, class Visit>
+constexpr void visit_fields(Record& cooldown, Visit&& visit) {
+  visit(Field{1, "key"}, cooldown.key);
+  visit(Field{2, "spent"}, cooldown.spent);
+  visit(Field{3, "left"}, cooldown.left);
+  visit(Field{4, "length"}, cooldown.length);
+}
+
+template <MaybeConst<Reserve> Record, class Visit>
+constexpr void visit_fields(Record& reserve, Visit&& visit) {
+  visit(Field{1, "amount"}, reserve.amount);
+  visit(Field{2, "wait"}, reserve.wait);
+}
+
+/// Its tags are among those of the record that it is part of.
+template <MaybeConst<Source> Record, class Visit>
+constexpr void visit_fields(Record& source, Visit&& visit) {
+  visit(Field{101, "source.unit"}, source.unit);
+  visit(Field{102, "source.team"}, source.team);
+  visit(Field{103, "source.skill"}, source.skill);
+  visit(Field{104, "source.level"}, source.level);
+  visit(Field{105, "source.power"}, source.power.raw);
+  visit(Field{106, "source.phy_atk"}, source.phy_atk.raw);
+  visit(Field{107, "source.magic_atk"}, source.magic_atk.raw);
+  visit(Field{108, "source.crit_rate"}, source.crit_rate.raw);
+  visit(Field{109, "source.crit_multiplier"}, source.crit_multiplier.raw);
+}
+
+template <MaybeConst<Status> Record, class Visit>
+constexpr void visit_fields(Record& status, Visit&& visit) {
+  visit(Field{1, "effect"}, status.effect);
+  visit(Field{2, "is_passive"}, status.is_passive);
+  visit_fields(status.source, visit);
+  visit(Field{3, "stacks"}, status.stacks);
+  visit(Field{4, "left"}, status.left);
+  visit(Field{5, "pulse_in"}, status.pulse_in);
+  visit(Field{6, "owed"}, status.owed.raw);
+  visit(Field{7, "basis"}, status.basis);
+  visit(Field{8, "shield"}, status.shield);
+}
+
+template <MaybeConst<Belonging> Record, class Visit>
+constexpr void visit_fields(Record& belonging, Visit&& visit) {
+  visit(Field{1, "item"}, belonging.item);
+  visit(Field{2, "count"}, belonging.count);
+  visit(Field{3, "loaded"}, belonging.loaded);
+  visit(Field{4, "equipped"}, belonging.equipped);
+}
+
+template <MaybeConst<Victim> Record, class Visit>
+constexpr void visit_fields(Record& victim, Visit&& visit) {
+  visit(Field{1, "unit"}, victim.unit);
+  visit(Field{2, "again_in"}, victim.again_in);
+  visit(Field{3, "is_pulled"}, victim.is_pulled);
+  visit(Field{4, "offset.x"}, victim.offset.x.raw);
+  visit(Field{5, "offset.z"}, victim.offset.z.raw);
+}
+
+template <MaybeConst<Projectile> Record, class Visit>
+constexpr void visit_fields(Record& projectile, Visit&& visit) {
+  visit(Field{1, "id"}, projectile.id);
+  visit(Field{2, "type"}, projectile.type);
+  visit_fields(projectile.source, visit);
+  visit(Field{3, "stage"}, projectile.stage);
+  visit(Field{4, "wait"}, projectile.wait);
+  visit(Field{5, "age"}, projectile.age);
+  visit(Field{6, "position.x"}, projectile.position.x.raw);
+  visit(Field{7, "position.y"}, projectile.position.y.raw);
+  visit(Field{8, "position.z"}, projectile.position.z.raw);
+  visit(Field{9, "heading.x"}, projectile.heading.x.raw);
+  visit(Field{10, "heading.y"}, projectile.heading.y.raw);
+  visit(Field{11, "heading.z"}, projectile.heading.z.raw);
+  visit(Field{12, "speed"}, projectile.speed.raw);
+  visit(Field{13, "flown"}, projectile.flown.raw);
+  visit(Field{14, "target"}, projectile.target);
+  visit(Field{15, "offset.x"}, projectile.offset.x.raw);
+  visit(Field{16, "offset.y"}, projectile.offset.y.raw);
+  visit(Field{17, "offset.z"}, projectile.offset.z.raw);
+  visit(Field{18, "pierced"}, projectile.pierced);
+  visit(Field{19, "bounced"}, projectile.bounced);
+  visit(Field{20, "chained"}, projectile.chained);
+}
+
+template <MaybeConst<Projectile> Record, class Visit>
+constexpr void visit_lists(Record& projectile, Visit&& visit) {
+  visit(Field{21, "victims"}, projectile.victims);
+}
+
+template <MaybeConst<Pickup> Record, class Visit>
+constexpr void visit_fields(Record& pickup, Visit&& visit) {
+  visit(Field{1, "id"}, pickup.id);
+  visit(Field{2, "item"}, pickup.item);
+  visit(Field{3, "count"}, pickup.count);
+  visit(Field{4, "loaded"}, pickup.loaded);
+  visit(Field{5, "position.x"}, pickup.position.x.raw);
+  visit(Field{6, "position.y"}, pickup.position.y.raw);
+  visit(Field{7, "position.z"}, pickup.position.z.raw);
+  visit(Field{8, "spot"}, pickup.spot);
+  visit(Field{9, "wait"}, pickup.wait);
 }
 
 template <MaybeConst<Touch> Record, class Visit>
@@ -166,12 +304,19 @@ constexpr void visit_fields(Record& touch, Visit&& visit) {
   visit(Field{4, "entry"}, touch.entry);
   visit(Field{5, "again_in"}, touch.again_in);
   visit(Field{6, "is_ready"}, touch.is_ready);
+  visit(Field{7, "layer"}, touch.layer);
 }
 
 template <MaybeConst<Score> Record, class Visit>
 constexpr void visit_fields(Record& score, Visit&& visit) {
   visit(Field{1, "team"}, score.team);
   visit(Field{2, "points"}, score.points);
+}
+
+/// Visits the lists within a record of one of the world's lists, if it has any.
+template <class Record, class Visit>
+constexpr void visit_inner_lists(Record& record, Visit&& visit) {
+  if constexpr (MaybeConst<Record, Unit> || MaybeConst<Record, Projectile>) visit_lists(record, visit);
 }
 
 template <class Value>

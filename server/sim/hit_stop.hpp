@@ -19,6 +19,10 @@ inline void earn_hit_stop(const Turn& turn, const Unit& unit, const HitStop& sto
 
 /// Freezes overlap; they do not add. A unit that is already slowing or stopped does not ease in again.
 inline void start_hit_stops(const Turn& turn) {
+  if (const HitStop& shared = turn.scratch.shared_stop; shared.length > 0) {
+    if (turn.world.freeze == 0) turn.world.ease_left = shared.ease;
+    turn.world.freeze = std::max(turn.world.freeze, turn.world.ease_left + shared.length);
+  }
   for (Unit& unit : turn.world.units) {
     const Footing& footing = turn.footing_of(unit);
     HitStop stop = footing.stop;

@@ -1,69 +1,88 @@
 #include <algorithm>
 
-#include "core/ensure.hpp"
 #include "sim/contacts.hpp"
 #include "sim/damage.hpp"
+#include "sim/effects.hpp"
 #include "sim/hit_stop.hpp"
 #include "sim/stances.hpp"
 
 namespace riposte::sim {
 namespace {
 
-template <class Integer>
-std::array<Integer, 3> in_thousandths(const Vec3& v) {
-  const auto part = [](Fixed value) {
-    return static_cast<Integer>(shift_rounded(Wide{value.raw} * 1000, Fixed::fraction_bits));
-  };
-  return {part(v.x), part(v.y), part(v.z)};
+void report(const Turn& turn, const Contact& contact, bool crit) {
+  constexpr std::array kinds{EventKind::hit, EventKind::guard, EventKind::parry};
+  const Machine* machine = contact.machine;
+  turn.emit({.kind = kinds.at(number(contact.defence)),
+             .unit = contact.source.unit,
+             .other = turn.world.units[contact.victim].id,
+             .subject = machine == nullptr ? 0 : number(machine->state),
+             .amount = contact.damage,
+             .crit = crit,
+             .effect = contact.blow->effect,
+             .point = in_thousandths<std::int32_t>(contact.impact.point),
+             .normal = in_thousandths<std::int16_t>(contact.impact.normal),
+             .layer = machine == nullptr ? std::uint8_t{0} : machine->layer,
+             .projectile = number(contact.projectile),
+             .thing = contact.thing});
 }
 
-void count_figures(const Contact& contact, Unit& attacker, Unit& victim) {
-  ++(contact.defence == Defence::none ? attacker.figures.hits : victim.figures.guards);
-  attacker.figures.damage_dealt += std::min<std::int64_t>(contact.damage, victim.hp);
+void post_effects(const Turn& turn, const Contact& contact, const Unit& victim, bool crit) {
+  const Source& source = contact.source;
+  if (contact.defence != Defence::none) return set_off(turn, victim, Occasion::guard, source.unit, contact.force);
+  const Delivery delivery{.target = victim.id,
+                          .effect = turn.definitions.projectiles[contact.projectile].applies,
+                          .source = source,
+                          .origin = contact.origin,
+                          .aim = {.direction = contact.thrust},
+                          .basis = as_basis(contact.damage)};
+  post(turn, delivery);
+  set_off_for_attacker(turn, Occasion::hit, delivery);
+  if (crit) set_off_for_attacker(turn, Occasion::crit, delivery);
+  set_off(turn, victim, Occasion::struck, source.unit, contact.damage);
 }
 
 }  // namespace
 
 void judge(const Turn& turn, Contact& contact) {
-  Unit& attacker = turn.world.units[contact.attacker];
+  const Source& source = contact.source;
+  Unit* attacker = turn.world.find(source.unit);
   Unit& victim = turn.world.units[contact.victim];
-  const Hitbox& hitbox = *contact.hitbox;
-  const UnitType& type = turn.type_of(attacker);
-  const SlottedSkill* skill = skill_in(type, turn.state_of(attacker).slot);
-  ensure(skill != nullptr, "only a unit with the skill sweeps");
+  const Blow& blow = *contact.blow;
   const auto damage_times = [&](Decimal multiplier) {
-    return damage_of(type.attributes, turn.type_of(victim).attributes, turn.definitions.skills[skill->skill],
-                     hitbox.damage_scale, multiplier);
+    return damage_of(source, victim.attributes(), turn.definitions.skills[source.skill].at(source.level),
+                     scaled(scaled(blow.damage_scale, source.power), contact.falloff), multiplier);
   };
 
-  contact.defence = hitbox.unblockable ? Defence::none : defence_of(turn, victim, attacker);
+  contact.defence = defence_of(turn, victim, blow, contact.origin);
   const bool lands = contact.defence == Defence::none;
-  const bool crit = lands && turn.world.rolls(attacker, RollKind::crit).chance(type.attributes.crit_rate);
+  const bool crit =
+      lands && turn.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
   contact.force =
-      std::max(turn.definitions.min_damage, damage_times(crit ? type.attributes.crit_multiplier : Decimal::whole(1)));
-  if (contact.defence != Defence::parried) contact.damage = lands ? contact.force : damage_times(hitbox.chip);
+      std::max(turn.definitions.min_damage, damage_times(crit ? source.crit_multiplier : Decimal::whole(1)));
+  if (contact.defence != Defence::parried) contact.damage = lands ? contact.force : damage_times(blow.chip);
 
-  constexpr std::array kinds{EventKind::hit, EventKind::guard, EventKind::parry};
-  turn.emit({.kind = kinds.at(number(contact.defence)),
-             .unit = attacker.id,
-             .other = victim.id,
-             .subject = number(attacker.machine.state),
-             .amount = contact.damage,
-             .crit = crit,
-             .effect = hitbox.effect,
-             .point = in_thousandths<std::int32_t>(contact.impact.point),
-             .normal = in_thousandths<std::int16_t>(contact.impact.normal)});
-  for (const Unit* unit : {&attacker, &victim}) earn_hit_stop(turn, *unit, lands ? hitbox.hit_stop : hitbox.guard_stop);
-  if (turn.has_mode()) count_figures(contact, attacker, victim);
+  report(turn, contact, crit);
+  const HitStop& stop = lands ? blow.hit_stop : blow.guard_stop;
+  earn_hit_stop(turn, victim, stop);
+  if (contact.hitbox != nullptr) earn_hit_stop(turn, turn.world.units[contact.attacker], stop);
+  post_effects(turn, contact, victim, crit);
+  count_damage_dealt(turn, source.unit, victim, contact.damage);
+  if (!turn.has_mode()) return;
+  if (!lands) ++victim.figures.guards;
+  if (lands && attacker != nullptr) ++attacker->figures.hits;
 }
 
 void remember_touches(const Turn& turn) {
   std::vector<Touch>& touches = turn.world.touches;
   const auto known = std::ssize(touches);
   for (const Contact& contact : turn.scratch.contacts) {
-    const Unit& attacker = turn.world.units[contact.attacker];
-    const Touch touch{attacker.id, contact.hitbox->strike, turn.world.units[contact.victim].id,
-                      attacker.machine.entries, contact.hitbox->interval};
+    if (contact.hitbox == nullptr) continue;
+    const Touch touch{.attacker = contact.source.unit,
+                      .strike = contact.hitbox->strike,
+                      .victim = turn.world.units[contact.victim].id,
+                      .entry = contact.machine->entries,
+                      .again_in = contact.hitbox->interval,
+                      .layer = contact.machine->layer};
     if (contact.is_repeat) {
       *std::ranges::lower_bound(touches.begin(), touches.begin() + known, touch.key(), {}, &Touch::key) = touch;
     } else {

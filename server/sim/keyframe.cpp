@@ -5,6 +5,7 @@
 
 #include "sim/fields.hpp"
 #include "sim/soundness.hpp"
+#include "sim/traits.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -15,6 +16,12 @@ void put_record(Bytes& out, const Record& record) {
     if (value == 0) return;
     put_varint(out, field_code(field, place));
     put_varint(out, zigzag(value));
+  });
+  visit_inner_lists(record, [&](const Field& list, const auto& parts) {
+    if (parts.empty()) return;
+    put_varint(out, field_code(list, 0));
+    put_varint(out, parts.size());
+    for (const auto& part : parts) put_record(out, part);
   });
   put_varint(out, 0);
 }
@@ -41,25 +48,36 @@ bool assign(Record& record, std::uint64_t code, std::int64_t value) {
 }
 
 template <class Record>
+bool take_record(ByteView& in, Record& record);
+
+template <class Record>
+bool take_records(ByteView& in, std::uint64_t count, std::vector<Record>& records) {
+  const std::size_t most = std::is_same_v<Record, Touch> || std::is_same_v<Record, Score> ? max_touches : max_units;
+  if (count > std::min(most, in.size())) return false;
+  records.resize(count);
+  return std::ranges::all_of(records, [&](Record& record) { return take_record(in, record); });
+}
+
+template <class Record>
 bool take_record(ByteView& in, Record& record) {
   for (;;) {
     const auto code = take_varint(in);
     if (!code) return false;
     if (*code == 0) return true;
     const auto value = take_varint(in);
-    if (!value || !assign(record, *code, unzigzag(*value))) return false;
+    if (!value) return false;
+    bool taken = assign(record, *code, unzigzag(*value));
+    visit_inner_lists(record, [&, wanted = *code, count = *value](const Field& list, auto& parts) {
+      if (field_code(list, 0) == wanted) taken = take_records(in, count, parts);
+    });
+    if (!taken) return false;
   }
 }
 
 bool take_list(ByteView& in, std::uint64_t tag, World& world) {
   bool taken = false;
-  visit_lists(world, [&]<class Record>(const Field& list, std::vector<Record>& records) {
-    if (list.tag != tag) return;
-    const auto count = take_varint(in);
-    const std::size_t most = std::is_same_v<Record, Unit> ? max_units : max_touches;
-    if (!count || *count > std::min(most, in.size())) return;
-    records.resize(*count);
-    taken = std::ranges::all_of(records, [&](Record& record) { return take_record(in, record); });
+  visit_lists(world, [&](const Field& list, auto& records) {
+    if (list.tag == tag) taken = take_records(in, take_varint(in).value_or(~0ULL), records);
   });
   return taken;
 }
@@ -87,6 +105,7 @@ Result<World> restore(ByteView bytes, const Definitions& definitions) {
   }
   if (!whole) return Error{"the keyframe is cut short, or has a field that this release does not know"};
   if (auto sound = check_soundness(world, definitions); !sound) return sound.error();
+  for (Unit& unit : world.units) derive_traits(unit, definitions, unit.traits);
   return world;
 }
 

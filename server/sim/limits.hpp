@@ -8,7 +8,7 @@
 namespace riposte::sim {
 
 /// Raised by any change to results. Hashes are promised only within one rules version.
-inline constexpr std::uint32_t rules_version = 2;
+inline constexpr std::uint32_t rules_version = 3;
 
 /// Ticks a second.
 inline constexpr int min_tick_rate = 10;
@@ -22,9 +22,38 @@ inline constexpr Fixed world_reach = Fixed::whole(world_reach_metres);
 /// Units alive or dead in one match. It bounds a tick's cost and a keyframe's size.
 inline constexpr std::size_t max_units = 10'000;
 
-/// Buttons in a pack, and different skills on a unit: each has a bit in a 32-bit mask.
+/// Buttons and tags in a pack: each has a bit in a mask.
 inline constexpr std::size_t max_buttons = 32;
+inline constexpr std::size_t max_tags = 64;
+
+/// Movesets that a unit runs at once. A snapshot has a place for each.
+inline constexpr std::size_t max_layers = 3;
+
+/// Slots that a unit, an item or an effect fills, and resources of a unit. Its player is sent them all.
 inline constexpr std::size_t max_unit_skills = 32;
+inline constexpr std::size_t max_unit_resources = 8;
+
+/// Different items in an inventory, and lasting effects on a unit apart from its passives. Each change looks through
+/// them all.
+inline constexpr std::size_t max_inventory = 32;
+inline constexpr std::size_t max_statuses = 32;
+
+inline constexpr std::int32_t max_level = 1000;
+
+/// Rounds in which effects may set off further effects within a tick. It ends two that answer each other.
+inline constexpr int max_chain_rounds = 8;
+/// Effects in one of those rounds. It bounds chains that branch.
+inline constexpr std::size_t max_round_effects = 65'536;
+
+/// Projectiles and areas in a match, and victims that one remembers. They bound a tick's cost and a keyframe's size.
+inline constexpr std::size_t max_projectiles = 8192;
+inline constexpr std::size_t max_projectile_victims = 1024;
+
+/// Pairs of projectiles that are tried for a clash in one tick. It bounds the cost of two teams' heaps in one place.
+inline constexpr std::size_t max_clash_pairs = 65'536;
+
+/// Pickups in a match, dropped ones included. A unit that reaches for one looks at them all.
+inline constexpr std::size_t max_pickups = 1024;
 
 /// Victims that all strikes in progress remember, together. It bounds the memory that a heap of units can take.
 inline constexpr std::size_t max_touches = 1'000'000;

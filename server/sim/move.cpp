@@ -10,7 +10,6 @@ namespace {
 constexpr int push_passes = 5;
 
 /// A body lowers at once, but rises only as far as there is room.
-
 void take_height(const Turn& turn, Unit& unit) {
   const Fixed full = turn.type_of(unit).height;
   const Fixed wanted = full - full * turn.state_of(unit).height;

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "sim/indices.hpp"
+#include "sim/tags.hpp"
 #include "sim/time.hpp"
 
 // States and their rows, compiled. An enum that a table's choice sets has its values in the order of that column's
@@ -13,17 +15,12 @@
 
 namespace riposte::sim {
 
-enum class StateIndex : std::uint32_t {};
-enum class TrackIndex : std::uint32_t {};
-enum class CurveIndex : std::uint32_t {};
-enum class SlotIndex : std::uint32_t {};
-enum class CueIndex : std::uint32_t {};
-
 /// A bit for each button, by its index in `Definitions::buttons`.
 using Buttons = std::uint32_t;
 
 /// In order of precedence: first the input triggers, then the reactions.
 enum class TriggerKind : std::uint8_t {
+  tag,
   sequence,
   press,
   tap,
@@ -36,6 +33,7 @@ enum class TriggerKind : std::uint8_t {
   fall,
   move,
   stop,
+  no_tag,
   death_front,
   death_back,
   launch_front,
@@ -54,11 +52,14 @@ enum class TriggerKind : std::uint8_t {
 };
 
 constexpr bool names_button(TriggerKind kind) { return kind >= TriggerKind::press && kind <= TriggerKind::free; }
+constexpr bool names_tag(TriggerKind kind) { return kind == TriggerKind::tag || kind == TriggerKind::no_tag; }
+/// Something that a player does, as against leaves off doing.
+constexpr bool is_willed(TriggerKind kind) { return kind >= TriggerKind::sequence && kind <= TriggerKind::hold; }
 constexpr bool is_reaction(TriggerKind kind) { return kind >= TriggerKind::death_front; }
 
 struct Trigger {
   TriggerKind kind{};
-  std::uint8_t subject = 0;  ///< The index of its button, or of its sequence.
+  std::uint8_t subject = 0;  ///< The index of its button, its sequence or its tag.
 
   friend constexpr auto operator<=>(const Trigger&, const Trigger&) = default;
 };
@@ -75,6 +76,7 @@ struct Conditions {
   Buttons holding = 0;
   Decimal min_move;
   std::optional<Decimal> below_move;
+  TagTest tags;
 };
 
 struct Transition {
@@ -104,15 +106,8 @@ struct HitStop {
 
 enum class Shape : std::uint8_t { blade, sphere, box };
 
-struct Hitbox {
-  Window window;
-  TrackIndex track{};
-  Shape shape{};
-  Fixed radius;  ///< Of a box, half the diagonal of its end.
-  Fixed half_width;
-  Fixed half_height;
-  std::int32_t strike = 0;
-  Ticks interval = 0;  ///< 0: it touches a victim once.
+/// What a contact does, be it of a hitbox or of a projectile.
+struct Blow {
   Decimal damage_scale;
   std::uint32_t effect = 0;  ///< As in an Event.
   HitStop hit_stop;
@@ -127,6 +122,33 @@ struct Hitbox {
   Fixed knockback;
   Fixed guard_knockback;
   Ticks knockback_ticks = 0;
+};
+
+struct Hitbox {
+  Window window;
+  TrackIndex track{};
+  Shape shape{};
+  Fixed radius;  ///< Of a box, half the diagonal of its end.
+  Fixed half_width;
+  Fixed half_height;
+  std::int32_t strike = 0;
+  Ticks interval = 0;  ///< 0: it touches a victim once.
+  Blow blow;
+};
+
+enum class ActKind : std::uint8_t { release, reload, next_weapon, previous_weapon, equip, unequip, drop, pick_up, use };
+
+/// A row of `acts`.
+struct Act {
+  Window window;
+  std::int32_t count = 1;
+  ActKind kind{};
+  ItemIndex item{};
+
+  /// The times are evenly spread, from where the window opens.
+  StateTime time_of(std::int32_t turn) const {
+    return window.opens() + (window.closes - window.opens()) * turn / count;
+  }
 };
 
 struct CurveKey {
@@ -192,6 +214,11 @@ struct State {
   Fixed height = one;  ///< A share of the unit's.
   ComboEffect combo{};
   std::uint32_t licences = 0;
+  Tags tags = 0;
+  Fixed move_scale = one;
+  bool charging = false;
+  StateIndex initial{};  ///< Of its moveset.
+  bool casts = false;    ///< It, or another state of its moveset and slot, releases the skill.
   /// Every row that reaches this state, the one that would win first.
   std::vector<Transition> inputs;
   std::vector<Transition> reactions;
@@ -200,6 +227,7 @@ struct State {
   std::vector<Motion> motions;
   std::vector<Cue> cues;  ///< By time.
   std::vector<TimedStop> stops;
+  std::vector<Act> acts;
   /// How far from where the unit starts it can touch something, in this state or those that continue its skill by
   /// `on_end`. It is 0 if it is no attack.
   Fixed reach;

@@ -6,6 +6,7 @@
 #include "sim/grid.hpp"
 #include "sim/pathfinder.hpp"
 #include "sim/swing.hpp"
+#include "sim/traits.hpp"
 #include "sim/world.hpp"
 
 namespace riposte::sim {
@@ -19,17 +20,30 @@ struct Footing {
   Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
   bool gives_way = false;  ///< To such a unit, in the pass under way.
   HitStop stop;            ///< What it has earned, to start on the next tick.
+  ThingId grabs{};         ///< The pickup that it reaches for.
+  ThingId incoming{};      ///< For an AI, the missile that will reach it soonest.
+  Ticks incoming_in = 0;
 };
 
 enum class Defence : std::uint8_t { none, guarded, parried };
 
-/// A blade touching a body. Units are given by their places in `World::units`.
+/// A blade or a projectile touching a body. Units are given by their places in `World::units`.
 struct Contact {
-  std::uint32_t attacker = 0;
   std::uint32_t victim = 0;
-  const Hitbox* hitbox = nullptr;
+  const Blow* blow = nullptr;
   Impact impact;
+  Source source;
+  Vec3 origin;  ///< Where it comes from, for guards, sides and knockback.
+  Vec3 thrust;  ///< The way that it pushes a victim who stands on that very spot.
+  // For a blade:
+  const Hitbox* hitbox = nullptr;
+  std::uint32_t attacker = 0;
+  const Machine* machine = nullptr;
   bool is_repeat = false;  ///< Its strike has touched this victim before.
+  // For a projectile:
+  ProjectileIndex projectile{};
+  ThingId thing{};
+  Decimal falloff = Decimal::whole(1);
   // Resolve fills in the rest.
   Defence defence{};
   std::int64_t force = 0;   ///< The damage before any defence.
@@ -55,6 +69,68 @@ struct Claim {
   Vec3 goal;
 };
 
+/// Where a skill is directed.
+struct Aim {
+  UnitId target{};
+  Vec3 direction;            ///< Of length 1.
+  Vec3 point;                ///< On the ground, or at the target's feet.
+  bool is_at_point = false;  ///< The point is what was chosen, and not just where the direction leads.
+};
+
+/// An effect on its way to a unit.
+struct Delivery {
+  UnitId target{};
+  EffectIndex effect{};
+  Source source;
+  Vec3 origin;  ///< What a push is away from.
+  Aim aim;
+  std::int32_t basis = 0;  ///< The damage that set it off.
+  bool is_pulse = false;
+  Decimal amount;          ///< A pulse brings its own. Otherwise it is worked out when its round begins.
+  std::uint32_t turn = 0;  ///< Its place in the order of posting.
+};
+
+/// A skill that has been released and paid for, or a death and who caused it.
+struct Deed {
+  std::uint32_t place = 0;
+  Source source;
+};
+
+/// An act on a unit's items, which waits for the Resolve phase.
+struct Errand {
+  std::uint32_t place = 0;
+  const Act* act = nullptr;
+};
+
+/// A projectile's straight run through this tick.
+struct Course {
+  Vec3 way;           ///< In the whole tick.
+  Fixed until = one;  ///< The moment at which it is cut short, if a clash or a catch does that.
+  Fate fate = Fate::expired;
+};
+
+/// A unit in a projectile's way.
+struct Brush {
+  Fixed share;  ///< Of the way.
+  std::uint64_t lot = 0;
+  std::uint32_t place = 0;
+};
+
+/// A projectile that others can clash with, or two that do.
+struct Rival {
+  std::uint32_t place = 0;
+  Fixed least_x;
+  Fixed most_x;
+  Fixed until;
+  std::uint16_t team = 0;
+  std::size_t next_of_other_team = 0;  ///< Among the rivals.
+};
+struct Clash {
+  Fixed moment;
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+};
+
 /// Working memory. Each part is filled anew within a tick before it is read.
 struct Scratch {
   std::vector<Footing> footings;  ///< By place.
@@ -69,6 +145,18 @@ struct Scratch {
   std::vector<Contact> candidates;
   std::vector<Contact> contacts;
   std::vector<Involvement> involvements;
+  std::vector<Deed> casts;
+  std::vector<Deed> deaths;
+  std::vector<Errand> errands;
+  std::vector<Delivery> posted;  ///< For the next round.
+  std::vector<Delivery> round;
+  std::vector<Delivery> summonses;
+  std::vector<Course> courses;  ///< By projectile.
+  std::vector<Brush> brushes;
+  std::vector<Rival> rivals;
+  std::vector<Clash> clashes;
+  std::vector<Projectile> splashes;
+  std::array<std::int64_t, number(Pool::clashes) + 1> lost{};  ///< By pool, in this tick.
   std::vector<Event> events;
 };
 
@@ -81,7 +169,17 @@ struct Turn {
   const Mode& mode = definitions.modes[world.mode];
 
   const UnitType& type_of(const Unit& unit) const { return definitions.unit_types[unit.type]; }
-  const State& state_of(const Unit& unit) const { return definitions.states[unit.machine.state]; }
+  const State& state_of(const Machine& machine) const { return definitions.states[machine.state]; }
+  /// In its base layer.
+  const State& state_of(const Unit& unit) const { return state_of(unit.machine); }
+  Tags tags_of(const Unit& unit) const { return sim::tags_of(unit, definitions); }
+  bool has_any(const Unit& unit, Tags tags) const { return (tags_of(unit) & tags) != 0; }
+  std::uint32_t place_of(const Unit& unit) const { return static_cast<std::uint32_t>(world.place_of(unit)); }
+  /// Null unless it is in the world and alive.
+  Unit* living(UnitId id) const {
+    Unit* unit = id == UnitId::none ? nullptr : world.find(id);
+    return unit != nullptr && unit->alive() ? unit : nullptr;
+  }
   Footing& footing_of(const Unit& unit) const { return scratch.footings[world.place_of(unit)]; }
   bool is_frozen(const Unit& unit) const { return footing_of(unit).pace == zero; }
   Body body_of(const Unit& unit) const { return sim::body_of(unit, type_of(unit)); }
@@ -107,10 +205,24 @@ struct Turn {
     event.tick = world.tick;
     scratch.events.push_back(event);
   }
+  /// One event at the end of the tick reports all that a pool had no room for.
+  void lose(Pool pool, std::int64_t count = 1) const { scratch.lost.at(number(pool)) += count; }
 };
+
+/// For an event.
+template <class Integer>
+std::array<Integer, 3> in_thousandths(const Vec3& v) {
+  const auto part = [](Fixed value) {
+    return static_cast<Integer>(shift_rounded(Wide{value.raw} * 1000, Fixed::fraction_bits));
+  };
+  return {part(v.x), part(v.y), part(v.z)};
+}
 
 /// Units leave, come back to life and join, and waves arrive.
 void admit(const Turn& turn, const Commands& commands);
+
+/// Null if the world is full, which it reports. It may move every unit in memory.
+Unit* spawn_unit(const Turn& turn, const Spawn& spawn);
 
 // The six phases of docs/rules.md, a file each.
 void decide(const Turn& turn, const Commands& commands);

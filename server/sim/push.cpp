@@ -44,8 +44,8 @@ Vec3 push_from(const Turn& turn, const Unit& unit, const Unit& other) {
   if (!normal) return {};
   const Fixed depth = apart - dot(unit.position - other.position, *normal);
   if (depth < least_overlap || !collides(turn, other)) return {};
-  const std::int64_t mass = turn.type_of(unit).attributes.mass.raw;
-  const std::int64_t other_mass = turn.type_of(other).attributes.mass.raw;
+  const std::int64_t mass = unit.attributes().mass.raw;
+  const std::int64_t other_mass = other.attributes().mass.raw;
   Footing& footing = turn.footing_of(unit);
   const bool is_held = exact_dot(footing.barred, *normal) > 0;
   const bool other_is_held = exact_dot(turn.footing_of(other).barred, *normal) < 0;

@@ -12,7 +12,7 @@ void give_result(const Turn& turn, std::optional<std::uint16_t> winner) {
   turn.emit({.kind = EventKind::result, .amount = turn.world.winner - 1});
 }
 
-/// Killing one of its own team earns a unit nothing.
+/// Killing one of its own team, or a summons, earns a unit nothing. A summons's kills are its master's.
 void count_deaths(const Turn& turn) {
   World& world = turn.world;
   for (const Event& event : turn.scratch.events) {
@@ -20,17 +20,19 @@ void count_deaths(const Turn& turn) {
     if (dead == nullptr) continue;
     ++dead->figures.deaths;
     Unit* killer = world.find(event.other);
-    if (killer == nullptr || killer->team == dead->team) continue;
+    if (killer != nullptr && killer->master != UnitId::none) killer = world.find(killer->master);
+    if (killer == nullptr || killer->team == dead->team || dead->master != UnitId::none) continue;
     ++killer->figures.kills;
     const auto score = std::ranges::find(world.scores, killer->team, &Score::team);
     if (score != world.scores.end()) ++score->points;
   }
 }
 
-/// The first living unit that passes `test`, or null.
+/// The first living unit that passes `test` and was not summoned, or null.
 template <class Test>
 const Unit* any_living(const World& world, Test test) {
-  const auto found = std::ranges::find_if(world.units, [&](const Unit& unit) { return unit.alive() && test(unit); });
+  const auto found = std::ranges::find_if(
+      world.units, [&](const Unit& unit) { return unit.alive() && unit.master == UnitId::none && test(unit); });
   return found == world.units.end() ? nullptr : &*found;
 }
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "sim/contacts.hpp"
+#include "sim/effects.hpp"
 #include "sim/hit_stop.hpp"
+#include "sim/items.hpp"
 
 // Contacts apply together. All are judged before any unit dies or changes state, so no one gains from spawn order.
 
@@ -24,13 +26,14 @@ void apply_contacts(const Turn& turn) {
   involvements.clear();
   for (std::uint32_t i = 0; i < contacts.size(); ++i) {
     judge(turn, contacts[i]);
-    involvements.push_back({contacts[i].attacker, i});
+    if (contacts[i].hitbox != nullptr) involvements.push_back({contacts[i].attacker, i});
     involvements.push_back({contacts[i].victim, i});
   }
   remember_touches(turn);
   std::ranges::sort(involvements);
   for_each_unit_involved(turn, wear_guard);
   for_each_unit_involved(turn, settle);
+  bury(turn);
 }
 
 void kill_the_fallen(const Turn& turn) {
@@ -38,7 +41,8 @@ void kill_the_fallen(const Turn& turn) {
   for (Unit& unit : turn.world.units) {
     if (!unit.alive() || unit.position.y > turn.arena.kill_height) continue;
     unit.hp = 0;
-    die(turn, unit, turn.world.find(unit.struck_by) != nullptr ? unit.struck_by : UnitId::none, false);
+    const Unit* killer = turn.world.find(unit.struck_by);
+    die(turn, unit, killer == nullptr ? Source{} : source_of(*killer, turn.definitions), false);
   }
 }
 
@@ -46,7 +50,14 @@ void kill_the_fallen(const Turn& turn) {
 
 void resolve(const Turn& turn) {
   apply_contacts(turn);
+  if (turn.is_live()) {
+    age_statuses(turn);
+    run_errands(turn);
+    share_pickups(turn);
+  }
+  apply_effects(turn, true);
   kill_the_fallen(turn);
+  bury(turn);
   start_hit_stops(turn);
 }
 

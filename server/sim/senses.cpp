@@ -3,30 +3,35 @@
 namespace riposte::sim {
 namespace {
 
+Angle bearing_to(const Unit& unit, const Unit& other) { return heading(other.position - unit.position); }
+
+}  // namespace
+
 Vec3 eyes_of(const Turn& turn, const Unit& unit) {
   return unit.position + Vec3{.y = turn.body_of(unit).height * Fixed::ratio(9, 10)};
 }
 
-Angle bearing_to(const Unit& unit, const Unit& other) { return heading(other.position - unit.position); }
-
-}  // namespace
+Vec3 chest_of(const Turn& turn, const Unit& unit) {
+  return unit.position + Vec3{.y = turn.body_of(unit).height * 2 / 3};
+}
 
 bool can_see(const Turn& turn, const Unit& unit, const Unit& other) {
   return turn.arena.solids.all().empty() || turn.arena.is_clear(eyes_of(turn, unit), eyes_of(turn, other));
 }
 
-bool is_within_arc(const Unit& unit, const Unit& other, Angle half_arc) {
-  return half_arc >= half_turn || flat(other.position - unit.position) == Vec3{} ||
-         abs(turn_between(unit.yaw, bearing_to(unit, other))) <= half_arc;
+bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
+  return half_arc >= half_turn || flat(point - unit.position) == Vec3{} ||
+         abs(turn_between(unit.yaw, heading(point - unit.position))) <= half_arc;
 }
 
 void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
   const LockOn& lock_on = turn.type_of(unit).lock_on;
   const auto is_another_in_sight = [&](const Unit& other) {
-    return other.id != unit.lock && can_see(turn, unit, other);
+    return other.team != unit.team && other.id != unit.lock && can_see(turn, unit, other);
   };
   const auto lock_onto = [&](auto rank) {
-    if (const Unit* found = best_enemy(turn, unit, lock_on.range, rank, is_another_in_sight)) unit.lock = found->id;
+    if (const Unit* found = best_unit(turn, unit.position, lock_on.range, rank, is_another_in_sight))
+      unit.lock = found->id;
   };
   const Unit* locked = turn.world.find(unit.lock);
   if ((pressed & lock_on.toggle) != 0) {

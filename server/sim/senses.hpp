@@ -9,22 +9,27 @@
 
 namespace riposte::sim {
 
+Vec3 eyes_of(const Turn& turn, const Unit& unit);
+
+/// What is aimed at, and where a shot starts by default.
+Vec3 chest_of(const Turn& turn, const Unit& unit);
+
 /// Whether no wall is between their heads.
 bool can_see(const Turn& turn, const Unit& unit, const Unit& other);
 
-/// Whether `other` stands within `half_arc` of the way that `unit` faces. One on the very same spot does.
-bool is_within_arc(const Unit& unit, const Unit& other, Angle half_arc);
+/// Whether `point` lies within `half_arc` of the way that `unit` faces. The very spot where it stands does.
+bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc);
 
-/// The living unit of another team within `range` that has the least `rank(enemy)` of those that pass `test(enemy)`.
-/// Ties go to the nearer, and then by lot. `test` may be costly: it is asked only of an enemy that would lead.
+/// The living unit within `range` of `centre` that has the least `rank(unit)` of those that pass `test(unit)`. Ties go
+/// to the nearer, and then by lot. `test` may be costly: it is asked only of a unit that would lead.
 template <class Rank, class Test>
-const Unit* best_enemy(const Turn& turn, const Unit& unit, Fixed range, Rank rank, Test test) {
+const Unit* best_unit(const Turn& turn, const Vec3& centre, Fixed range, Rank rank, Test test) {
   const Unit* best = nullptr;
   std::tuple<std::int64_t, Wide, std::uint64_t> least;
-  turn.grid().for_each_near(unit.position, range, [&](std::size_t place) {
+  turn.grid().for_each_near(centre, range, [&](std::size_t place) {
     const Unit& other = turn.world.units[place];
-    const Vec3 offset = other.position - unit.position;
-    if (other.team == unit.team || !within(offset, range)) return;
+    const Vec3 offset = other.position - centre;
+    if (!other.alive() || !within(offset, range)) return;
     const std::tuple standing{std::int64_t{rank(other)}, length_squared(offset), turn.world.lot(other.id)};
     if ((best != nullptr && standing >= least) || !test(other)) return;
     best = &other;
@@ -34,12 +39,18 @@ const Unit* best_enemy(const Turn& turn, const Unit& unit, Fixed range, Rank ran
 }
 
 template <class Test>
-const Unit* nearest_enemy(const Turn& turn, const Unit& unit, Fixed range, Test test) {
+const Unit* nearest_unit(const Turn& turn, const Vec3& centre, Fixed range, Test test) {
   const auto equally = [](const Unit&) { return 0; };
   // A short search first keeps the cost low in a crowd.
   constexpr Fixed close = Fixed::whole(5);
-  const Unit* found = range > close ? best_enemy(turn, unit, close, equally, test) : nullptr;
-  return found != nullptr ? found : best_enemy(turn, unit, range, equally, test);
+  const Unit* found = range > close ? best_unit(turn, centre, close, equally, test) : nullptr;
+  return found != nullptr ? found : best_unit(turn, centre, range, equally, test);
+}
+
+template <class Test>
+const Unit* nearest_enemy(const Turn& turn, const Unit& unit, Fixed range, Test test) {
+  return nearest_unit(turn, unit.position, range,
+                      [&](const Unit& other) { return other.team != unit.team && test(other); });
 }
 
 /// Acts on the moveset's lock-on buttons among `pressed`.

@@ -9,9 +9,6 @@
 namespace riposte::sim {
 namespace {
 
-/// How long after striking a unit an attacker is credited with its fall.
-constexpr Decimal credit_seconds = Decimal::whole(5);
-
 /// Knockback from several sides adds in direction, but is no greater than the greatest.
 class Shove {
  public:
@@ -34,7 +31,7 @@ class Shove {
 };
 
 struct Toll {
-  std::int64_t damage = 0;  ///< Cut to its hp.
+  std::int64_t damage = 0;  ///< Cut to its hp and shields.
   /// The greatest damage of any contact, and whether that came from the front. Then the same of hits alone.
   std::pair<std::int64_t, bool> worst{-1, false};
   std::pair<std::int64_t, bool> worst_hit{-1, false};
@@ -63,46 +60,45 @@ void add_as_attacker(Toll& toll, const Unit& unit, const Unit& victim, const Con
   if (contact.defence == Defence::none || contact.broke_guard) return;
   toll.was_parried = toll.was_parried || contact.defence == Defence::parried;
   toll.recoils = true;
-  toll.recoils_from_front = toll.recoils_from_front || is_in_front(unit, victim);
+  toll.recoils_from_front = toll.recoils_from_front || is_in_front(unit, victim.position);
 }
 
-void add_as_victim(Toll& toll, const Turn& turn, const Unit& unit, const Unit& attacker, const Contact& contact) {
-  const Hitbox& hitbox = *contact.hitbox;
-  const Vec3 offset = flat(unit.position - attacker.position);
-  const Vec3 away = offset == Vec3{} ? forward(attacker.yaw) : normalized(offset);
-  const std::pair blow{contact.damage, is_in_front(unit, attacker)};
-  toll.damage = add_up_to(unit.hp, toll.damage, contact.damage);
+void add_as_victim(Toll& toll, const Unit& unit, const Contact& contact) {
+  const Blow& dealt = *contact.blow;
+  const Vec3 offset = flat(unit.position - contact.origin);
+  const Vec3 away = offset == Vec3{} ? contact.thrust : normalized(offset);
+  const std::pair blow{contact.damage, is_in_front(unit, contact.origin)};
+  toll.damage = add_up_to(unit.hp + shield_of(unit), toll.damage, contact.damage);
   toll.worst = std::max(toll.worst, blow);
   if (contact.defence == Defence::none) {
     toll.worst_hit = std::max(toll.worst_hit, blow);
-    toll.poise_damage = add_up_to(turn.type_of(unit).attributes.poise.points, toll.poise_damage,
-                                  hitbox.poise_damage.value_or(contact.damage));
-    toll.launch = std::max(toll.launch, hitbox.launch);
-    toll.knocked_down = toll.knocked_down || hitbox.knockdown;
-    if (hitbox.turns_victim) toll.to_face += -away;
-    toll.knockback.add(away, hitbox.knockback, hitbox.knockback_ticks);
+    toll.poise_damage =
+        add_up_to(unit.attributes().poise.points, toll.poise_damage, dealt.poise_damage.value_or(contact.damage));
+    toll.launch = std::max(toll.launch, dealt.launch);
+    toll.knocked_down = toll.knocked_down || dealt.knockdown;
+    if (dealt.turns_victim) toll.to_face += -away;
+    toll.knockback.add(away, dealt.knockback, dealt.knockback_ticks);
   } else if (contact.defence == Defence::guarded) {
     toll.guarded = true;
     toll.guard_broke = toll.guard_broke || contact.broke_guard;
-    toll.guard_knockback.add(away, hitbox.guard_knockback, hitbox.knockback_ticks);
+    toll.guard_knockback.add(away, dealt.guard_knockback, dealt.knockback_ticks);
   } else {
     toll.parried = true;
   }
 }
 
 /// The attacker who dealt the greatest damage, and among equals the one that the victim's roll picks.
-UnitId chief_attacker(const Turn& turn, Unit& victim, std::span<const Involvement> involvements,
+Source chief_attacker(const Turn& turn, Unit& victim, std::span<const Involvement> involvements,
                       std::int64_t greatest) {
-  UnitId chief = UnitId::none;
+  Source chief;
   UnitId last_rival = UnitId::none;
   std::int64_t rivals = 0;
   for (const Involvement& involvement : involvements) {
     const Contact& contact = turn.scratch.contacts[involvement.contact];
-    const UnitId attacker = turn.world.units[contact.attacker].id;
     if (contact.victim != involvement.place || contact.damage != greatest) continue;
-    if (attacker == last_rival) continue;  // Contacts come by attacker, and each has one chance.
-    last_rival = attacker;
-    if (++rivals == 1 || turn.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = attacker;
+    if (contact.source.unit == last_rival) continue;  // An attacker's contacts in a row have one chance.
+    last_rival = contact.source.unit;
+    if (++rivals == 1 || turn.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
   }
   return chief;
 }
@@ -115,19 +111,6 @@ bool wears_out(Wear& wear, const Endurance& endurance, std::int64_t damage) {
   return is_out;
 }
 
-/// Takes the unit's best row for `kind`, if it has one.
-bool react(const Turn& turn, Unit& unit, TriggerKind kind) {
-  const State& state = turn.state_of(unit);
-  for (const Transition& row : state.reactions) {
-    if (row.trigger.kind == kind && row.target &&
-        can_take(turn, unit, row, state.reactions, last_span(unit.machine, state))) {
-      enter(turn, unit, *row.target);
-      return true;
-    }
-  }
-  return false;
-}
-
 /// A unit that is turned to its attacker reacts as if hit from the front.
 bool is_turned(const Toll& toll) { return !within(toll.to_face, millimetres(1)); }
 
@@ -136,26 +119,26 @@ void stagger(Unit& unit, const Toll& toll) {
   toll.knockback.apply_to(unit);
 }
 
-bool react_to_hit(const Turn& turn, Unit& unit, const Toll& toll) {
+/// Only the base layer's reaction moves the unit.
+bool react_to_hit(const Turn& turn, Unit& unit, Machine& machine, const Toll& toll, bool was_airborne) {
   using enum TriggerKind;
+  const auto takes = [&](TriggerKind kind) { return react(turn, unit, machine, kind); };
   const bool front = toll.worst_hit.second || is_turned(toll);
-  if (toll.launch > zero && react(turn, unit, front ? launch_front : launch_back)) {
+  const bool is_launched = toll.launch > zero && takes(front ? launch_front : launch_back);
+  const bool reacts = is_launched || (was_airborne && takes(air_hit)) ||
+                      (toll.knocked_down && takes(front ? knockdown_front : knockdown_back)) ||
+                      takes(front ? hit_front : hit_back);
+  if (!reacts || machine.layer > 0) return reacts;
+  if (is_launched) {
     unit.rise = toll.launch;
     unit.airborne = true;
-    return true;
   }
-  return (unit.airborne && react(turn, unit, air_hit)) ||
-         (toll.knocked_down && react(turn, unit, front ? knockdown_front : knockdown_back)) ||
-         react(turn, unit, front ? hit_front : hit_back);
+  stagger(unit, toll);
+  return true;
 }
 
-void react_alive(const Turn& turn, Unit& unit, const Toll& toll) {
+void react_to_defence(const Turn& turn, Unit& unit, Machine& machine, const Toll& toll) {
   using enum TriggerKind;
-  toll.guard_knockback.apply_to(unit);
-  if (toll.was_hit() && wears_out(unit.poise, turn.type_of(unit).attributes.poise, toll.poise_damage) &&
-      react_to_hit(turn, unit, toll)) {
-    return stagger(unit, toll);
-  }
   const std::array<std::pair<bool, TriggerKind>, 5> others{
       {{toll.guard_broke, guard_break},
        {toll.was_parried, parried},
@@ -163,27 +146,33 @@ void react_alive(const Turn& turn, Unit& unit, const Toll& toll) {
        {toll.parried, parry_success},
        {toll.guarded || toll.parried, guard_success}}};
   for (const auto& [happened, trigger] : others) {
-    if (happened && react(turn, unit, trigger)) return;
+    if (happened && react(turn, unit, machine, trigger)) return;
+  }
+}
+
+void react_alive(const Turn& turn, Unit& unit, const Toll& toll) {
+  toll.guard_knockback.apply_to(unit);
+  const bool flinches = toll.was_hit() && wears_out(unit.poise, unit.attributes().poise, toll.poise_damage);
+  const bool was_airborne = unit.airborne;
+  for (Machine& machine : machines_of(unit)) {
+    if (!flinches || !react_to_hit(turn, unit, machine, toll, was_airborne))
+      react_to_defence(turn, unit, machine, toll);
   }
 }
 
 /// The AI answers its attacker, and where a unit can fall to its death, the attacker may get the kill.
 void bear_grudge(const Turn& turn, Unit& unit, std::span<const Involvement> involvements, const Toll& toll) {
-  const bool can_fall = turn.arena.is_deadly();
-  if (toll.worst.first < 0 || (unit.mind.ai == AiIndex::none && !can_fall)) return;
-  const UnitId attacker = chief_attacker(turn, unit, involvements, toll.worst.first);
+  if (toll.worst.first < 0 || (unit.mind.ai == AiIndex::none && !turn.arena.is_deadly())) return;
+  const UnitId attacker = chief_attacker(turn, unit, involvements, toll.worst.first).unit;
   if (unit.mind.ai != AiIndex::none) unit.mind.provoker = attacker;
-  if (can_fall) {
-    unit.struck_by = attacker;
-    unit.credit_left = turn.ticks(credit_seconds);
-  }
+  credit_fall(turn, unit, attacker);
 }
 
 }  // namespace
 
 void wear_guard(const Turn& turn, std::span<const Involvement> involvements) {
   Unit& unit = turn.world.units[involvements.front().place];
-  const Endurance& guard = turn.type_of(unit).attributes.guard;
+  const Endurance& guard = unit.attributes().guard;
   if (guard.points == 0) return;
   const auto for_each_guarded = [&](auto visit) {
     for (const Involvement& involvement : involvements) {
@@ -193,7 +182,7 @@ void wear_guard(const Turn& turn, std::span<const Involvement> involvements) {
   };
   std::int64_t damage = 0;
   for_each_guarded(
-      [&](const Contact& c) { damage = add_up_to(guard.points, damage, c.hitbox->guard_damage.value_or(c.force)); });
+      [&](const Contact& c) { damage = add_up_to(guard.points, damage, c.blow->guard_damage.value_or(c.force)); });
   if (damage == 0 || !wears_out(unit.guard, guard, damage)) return;
   for_each_guarded([](Contact& contact) { contact.broke_guard = true; });
   turn.emit({.kind = EventKind::guard_break, .unit = unit.id});
@@ -204,14 +193,13 @@ void settle(const Turn& turn, std::span<const Involvement> involvements) {
   Toll toll;
   for (const Involvement& involvement : involvements) {
     const Contact& contact = turn.scratch.contacts[involvement.contact];
-    if (contact.attacker == involvement.place) {
-      add_as_attacker(toll, unit, turn.world.units[contact.victim], contact);
+    if (contact.victim == involvement.place) {
+      add_as_victim(toll, unit, contact);
     } else {
-      add_as_victim(toll, turn, unit, turn.world.units[contact.attacker], contact);
+      add_as_attacker(toll, unit, turn.world.units[contact.victim], contact);
     }
   }
-  unit.hp -= static_cast<std::int32_t>(toll.damage);
-  if (turn.has_mode()) unit.figures.damage_taken += toll.damage;
+  take_damage(turn, unit, toll.damage);
   if (unit.alive()) {
     bear_grudge(turn, unit, involvements, toll);
     react_alive(turn, unit, toll);
@@ -219,12 +207,6 @@ void settle(const Turn& turn, std::span<const Involvement> involvements) {
     die(turn, unit, chief_attacker(turn, unit, involvements, toll.worst.first), toll.worst.second || is_turned(toll));
     if (!unit.machine.stopped) stagger(unit, toll);
   }
-}
-
-void die(const Turn& turn, Unit& unit, UnitId killer, bool from_front) {
-  turn.emit({.kind = EventKind::death, .unit = unit.id, .other = killer});
-  unit.respawn_in = unit.respawn_delay;
-  if (!react(turn, unit, from_front ? TriggerKind::death_front : TriggerKind::death_back)) unit.machine.stopped = true;
 }
 
 }  // namespace riposte::sim

@@ -20,25 +20,63 @@ Vec3 beyond_outline(const Solid& solid, const Vec3& point) {
 struct Remainder {
   Fixed first = zero;
   Fixed last = one;
+  Fixed margin = skin;  ///< How far inside its bounds `keep_between` cuts.
+  Vec3 normal;          ///< Of the plane that cut its start, if one did.
 
   /// Keeps where a measure that changes evenly from one end to the other is positive.
-  void keep_positive(Fixed at_start, Fixed at_end) {
+  void keep_positive(Fixed at_start, Fixed at_end, const Vec3& outward) {
     if (at_start <= zero && at_end <= zero) {
       last = -one;
     } else if (at_start < zero) {
-      first = std::max(first, share_of(-at_start.raw, (at_end - at_start).raw));
+      start_at(share_of(-at_start.raw, (at_end - at_start).raw), outward);
     } else if (at_end < zero) {
       last = std::min(last, share_of(at_start.raw, (at_start - at_end).raw));
     }
   }
-  void keep_between(Fixed at_start, Fixed at_end, Fixed least, Fixed most) {
-    keep_positive(at_start - least - skin, at_end - least - skin);
-    keep_positive(most - skin - at_start, most - skin - at_end);
+  void keep_between(Fixed at_start, Fixed at_end, Fixed least, Fixed most, const Vec3& axis) {
+    keep_positive(at_start - least - margin, at_end - least - margin, -axis);
+    keep_positive(most - margin - at_start, most - margin - at_end, axis);
+  }
+  void start_at(Fixed share, const Vec3& outward) {
+    if (share < first) return;
+    first = share;
+    normal = outward;
   }
   bool is_empty() const { return first > last; }
 };
 
 Fixed ramp_height_at(const Solid& ramp, Fixed z) { return (z + ramp.half_depth) * ramp.height / (ramp.half_depth * 2); }
+
+/// Cuts a segment in the solid's own space by all its flat faces: for a pillar, only its ends.
+Remainder within_faces(const Solid& solid, const Vec3& start, const Vec3& end, Fixed margin) {
+  Remainder inside{.margin = margin};
+  inside.keep_between(start.y, end.y, zero, solid.height, {.y = one});
+  if (inside.is_empty() || solid.shape == SolidShape::pillar) return inside;
+  inside.keep_between(start.x, end.x, -solid.half_width, solid.half_width, {.x = one});
+  inside.keep_between(start.z, end.z, -solid.half_depth, solid.half_depth, {.z = one});
+  if (solid.shape == SolidShape::ramp) {
+    inside.keep_positive(ramp_height_at(solid, start.z) - margin - start.y,
+                         ramp_height_at(solid, end.z) - margin - end.y,
+                         {.y = solid.half_depth * 2, .z = -solid.height});
+  }
+  return inside;
+}
+
+/// Cuts what is left by a pillar's side.
+void keep_within_circle(Remainder& inside, const Vec3& start, const Vec3& along, Fixed radius) {
+  const Fixed whole = length(along);
+  const Vec3 direction = normalized(along);
+  const Fixed nearest = -dot(start, direction);
+  const Wide spare = product(radius, radius) - length_squared(start + direction * nearest);
+  const Fixed half_chord = root(std::max<Wide>(0, spare));
+  if (spare < 0 || nearest + half_chord < zero || nearest - half_chord > whole) {
+    inside.last = -one;
+  } else if (whole > zero) {
+    const Fixed enters = nearest - half_chord;
+    if (enters > zero) inside.start_at(share_of(enters.raw, whole.raw), start + direction * enters);
+    inside.last = std::min(inside.last, share_of((nearest + half_chord).raw, whole.raw));
+  }
+}
 
 }  // namespace
 
@@ -76,21 +114,23 @@ Fixed Solid::top_under(const Vec3& centre, Fixed radius) const {
 bool Solid::stops(const Vec3& from, const Vec3& to) const {
   const Vec3 start = to_own_space(*this, from);
   const Vec3 end = to_own_space(*this, to);
-  Remainder inside;
-  inside.keep_between(start.y, end.y, zero, height);
+  const Remainder inside = within_faces(*this, start, end, skin);
   if (inside.is_empty()) return false;
-  if (shape == SolidShape::pillar) {
-    const Vec3 along = flat(end - start);
-    const Fixed nearest =
-        std::clamp(share_of(-exact_dot(start, along), length_squared(along)), inside.first, inside.last);
-    return within(flat(start) + along * nearest, half_width - skin);
-  }
-  inside.keep_between(start.x, end.x, -half_width, half_width);
-  inside.keep_between(start.z, end.z, -half_depth, half_depth);
-  if (shape == SolidShape::ramp) {
-    inside.keep_positive(ramp_height_at(*this, start.z) - skin - start.y, ramp_height_at(*this, end.z) - skin - end.y);
-  }
-  return !inside.is_empty();
+  if (shape != SolidShape::pillar) return true;
+  const Vec3 along = flat(end - start);
+  const Fixed nearest =
+      std::clamp(share_of(-exact_dot(start, along), length_squared(along)), inside.first, inside.last);
+  return within(flat(start) + along * nearest, half_width - skin);
+}
+
+std::optional<Entry> Solid::entry(const Vec3& from, const Vec3& to) const {
+  const Vec3 start = to_own_space(*this, from);
+  const Vec3 end = to_own_space(*this, to);
+  Remainder inside = within_faces(*this, start, end, -skin);
+  if (shape == SolidShape::pillar) keep_within_circle(inside, flat(start), flat(end - start), half_width + skin);
+  if (inside.is_empty()) return std::nullopt;
+  // One that starts inside has come through no face.
+  return Entry{inside.first, normalized(inside.normal == Vec3{} ? from - to : rotated(inside.normal, facing))};
 }
 
 }  // namespace riposte::sim

@@ -1,12 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/vec3.hpp"
 
 namespace riposte::sim {
 
 enum class SolidShape : std::uint8_t { box, ramp, pillar };
+
+/// Where a segment goes into something.
+struct Entry {
+  Fixed share;  ///< Of its length.
+  Vec3 normal;
+};
 
 /// A piece of an arena. It has upright sides and a level underside.
 struct Solid {
@@ -31,6 +38,9 @@ struct Solid {
 
   /// Whether the segment passes through it. One that only skims its surface does not.
   bool stops(const Vec3& from, const Vec3& to) const;
+
+  /// Here one that skims it does meet it, so that nothing slips along the seam between two solids.
+  std::optional<Entry> entry(const Vec3& from, const Vec3& to) const;
 };
 
 }  // namespace riposte::sim

@@ -25,7 +25,7 @@ class SolidIndex {
     const Cells cells = cells_of(wanted);
     for (std::size_t row = cells.first_row; row <= cells.last_row; ++row) {
       for (std::size_t column = cells.first_column; column <= cells.last_column; ++column) {
-        for (const Entry& entry : cells_[row * side + column]) {
+        for (const Filing& entry : cells_[row * side + column]) {
           // A solid is filed in every cell that it covers, and tried in the first of them that the search visits.
           const bool first_visit =
               (row == cells.first_row || entry.starts_row) && (column == cells.first_column || entry.starts_column);
@@ -64,7 +64,7 @@ class SolidIndex {
     std::size_t first_row = 0;
     std::size_t last_row = 0;
   };
-  struct Entry {
+  struct Filing {
     std::uint16_t solid = 0;
     bool starts_row = false;
     bool starts_column = false;
@@ -82,7 +82,7 @@ class SolidIndex {
   std::vector<Bounds> bounds_;
   Vec3 corner_;
   int cell_bits_ = Fixed::fraction_bits + 2;  ///< Cells are 4 m wide, or as much wider as it takes to cover the arena.
-  std::vector<std::vector<Entry>> cells_;
+  std::vector<std::vector<Filing>> cells_;
 };
 
 }  // namespace riposte::sim

@@ -1,11 +1,15 @@
 #include "sim/soundness.hpp"
 
 #include <string>
+#include <utility>
 
 #include "sim/fields.hpp"
+#include "sim/traits.hpp"
 
 namespace riposte::sim {
 namespace {
+
+constexpr std::int64_t billion = 1'000'000'000;
 
 template <class T>
 bool in_range(T value, T least, T most) {
@@ -57,15 +61,99 @@ bool has_sound_movement(const Unit& unit) {
          is_within(unit.ledge, world_reach) && unit.ease_left <= unit.ease_length;
 }
 
+bool is_sound(const Machine& machine, const Definitions& definitions) {
+  const Use& use = machine.use;
+  return definitions.states.has(machine.state) && definitions.skills.has(use.skill) && has_sound_counts(machine) &&
+         in_range<StateTime>(machine.before, 0, machine.time) &&
+         machine.time <= end_of_pass(machine, definitions.states[machine.state]) &&
+         in_range<StateTime>(use.charge, 0, definitions.skills[use.skill].charge_time * Decimal::scale);
+}
+
+bool has_sound_machines(const Unit& unit, const Definitions& definitions) {
+  std::size_t least = 0;
+  for (const Machine& machine : machines_of(unit)) {
+    if (!in_range<std::size_t>(machine.layer, least, least == 0 ? 0 : max_layers - 1) ||
+        !is_sound(machine, definitions))
+      return false;
+    least = machine.layer + std::size_t{1};
+  }
+  return true;
+}
+
+bool is_sound(const Source& source, const Definitions& definitions) {
+  const auto is_up_to = [](Decimal value, std::int64_t most) { return in_range(value, {}, Decimal::whole(most)); };
+  return definitions.skills.has(source.skill) && is_up_to(source.power, 1000) && is_up_to(source.phy_atk, billion) &&
+         is_up_to(source.magic_atk, billion) && is_up_to(source.crit_rate, 100) &&
+         is_up_to(source.crit_multiplier, 1000);
+}
+
+bool is_sound(const Status& status, const Definitions& definitions) {
+  if (!definitions.effects.has(status.effect) || !is_sound(status.source, definitions)) return false;
+  const Effect& effect = definitions.effects[status.effect];
+  return has_sound_counts(status) && in_range(status.stacks, 1, effect.max_stacks) &&
+         in_range<ExactTime>(status.left, 0, status.is_passive ? 0 : effect.duration) &&
+         in_range<ExactTime>(status.pulse_in, -Decimal::scale, effect.period + Decimal::scale) &&
+         in_range<std::int64_t>(status.owed.raw, 0, Decimal::scale - 1);
+}
+
+bool is_sound(const Belonging& belonging, const Definitions& definitions) {
+  if (!definitions.items.has(belonging.item) || belonging.item == ItemIndex::none) return false;
+  const Item& item = definitions.items[belonging.item];
+  return in_range(belonging.count, 1, item.stack) && in_range(belonging.loaded, 0, item.magazine);
+}
+
+bool has_sound_kit(const Unit& unit, const Definitions& definitions) {
+  const std::vector<Supply>& supplies = definitions.unit_types[unit.type].supplies;
+  const auto holds = [&](const Reserve& reserve, const Supply& supply) {
+    return has_sound_counts(reserve) &&
+           in_range<std::int64_t>(reserve.amount, 0, supply.max.raw * definitions.tick_rate);
+  };
+  const auto runs = [](const Cooldown& c) { return has_sound_counts(c) && c.spent > 0 && c.left > 0 && c.length > 0; };
+  const auto sound = [&](const auto& record) { return is_sound(record, definitions); };
+  return unit.levels_gained < max_level && std::ranges::equal(unit.reserves, supplies, holds) &&
+         std::ranges::all_of(unit.cooldowns, runs) && std::ranges::all_of(unit.statuses, sound) &&
+         std::ranges::is_sorted(unit.statuses, {}, &Status::effect) && std::ranges::all_of(unit.belongings, sound) &&
+         std::ranges::adjacent_find(unit.belongings, std::ranges::greater_equal{}, &Belonging::item) ==
+             unit.belongings.end();
+}
+
+bool is_sound(const Projectile& projectile, const Definitions& definitions) {
+  const auto is_held = [](const Victim& v) { return has_sound_counts(v) && is_within(v.offset, world_reach); };
+  return definitions.projectiles.has(projectile.type) && is_sound(projectile.source, definitions) &&
+         has_sound_counts(projectile) && projectile.stage < Stage::gone &&
+         is_within(projectile.position, world_reach) && is_within(projectile.offset, world_reach) &&
+         is_within(projectile.heading, one + millimetres(10)) && in_range(projectile.speed, zero, max_fall_speed) &&
+         in_range(projectile.flown, zero, world_reach * 4) &&
+         std::ranges::is_sorted(projectile.victims, {}, &Victim::unit) &&
+         std::ranges::all_of(projectile.victims, is_held);
+}
+
+bool has_sound_things(const World& world, const Definitions& definitions) {
+  const auto lies_soundly = [&](const Pickup& pickup) {
+    return has_sound_counts(pickup) && is_sound(Belonging{pickup.item, 1, pickup.loaded}, definitions) &&
+           is_within(pickup.position, world_reach) && pickup.spot <= definitions.arenas[world.arena].pickups.size();
+  };
+  const auto are_in_order = [&](const auto& things) {
+    ThingId previous = ThingId::none;
+    return std::ranges::all_of(things,
+                               [&](const auto& thing) { return std::exchange(previous, thing.id) < thing.id; }) &&
+           previous <= world.last_thing;
+  };
+  return are_in_order(world.pickups) && are_in_order(world.projectiles) &&
+         std::ranges::all_of(world.pickups, lies_soundly) &&
+         std::ranges::all_of(world.projectiles, [&](const Projectile& p) { return is_sound(p, definitions); });
+}
+
 /// The part of `unit` that is out of range, if any.
 const char* unsound_part(const Unit& unit, const Arena& arena, const Definitions& definitions) {
   if (!definitions.unit_types.has(unit.type)) return "type";
   const UnitType& type = definitions.unit_types[unit.type];
-  if (!definitions.states.has(unit.machine.state)) return "state";
+  if (!has_sound_machines(unit, definitions)) return "state or time";
   if (!has_sound_counts(unit)) return "timers";
-  if (unit.hp > type.attributes.hp) return "hp";
-  if (!in_range<StateTime>(unit.machine.before, 0, unit.machine.time)) return "time";
-  if (unit.machine.time > end_of_pass(unit.machine, definitions.states[unit.machine.state])) return "time";
+  if (!has_sound_kit(unit, definitions)) return "items, effects or resources";
+  Traits traits;
+  derive_traits(unit, definitions, traits);
+  if (unit.hp > traits.attributes.hp) return "hp";
   if (!is_in_world(unit.position, arena) || !is_in_world(unit.home, arena)) return "position";
   if (!in_range(unit.stoop, zero, type.height) || !arena.fits(unit.position, body_of(unit, type))) return "body";
   if (!std::ranges::all_of(std::array{unit.yaw, unit.home_yaw, unit.bearing, unit.history.flick}, is_wrapped))
@@ -110,6 +198,7 @@ Result<> check_soundness(const World& world, const Definitions& definitions) {
       !std::ranges::all_of(world.scores, has_sound_counts<Score>)) {
     return Error{"the strikes' victims or the scores are out of order or out of range"};
   }
+  if (!has_sound_things(world, definitions)) return Error{"a projectile or a pickup is out of order or out of range"};
   return Done{};
 }
 
@@ -120,7 +209,8 @@ Result<> check_commands(const Commands& commands, const World& world, const Defi
     if (spawn.id <= last) return unit_error(spawn.id, "spawns with an id that is already used");
     last = spawn.id;
     if (!definitions.unit_types.has(spawn.type) || !is_within(spawn.position, world_reach) || !is_wrapped(spawn.yaw) ||
-        !definitions.ais.has(spawn.ai) || spawn.respawn_delay < 0 || spawn.route > arena.routes.size()) {
+        !definitions.ais.has(spawn.ai) || spawn.respawn_delay < 0 || spawn.route > arena.routes.size() ||
+        !in_range(spawn.level, 1, max_level)) {
       return unit_error(spawn.id, "spawns with a value out of range");
     }
   }

@@ -9,28 +9,46 @@
 
 namespace riposte::sim {
 
-/// The first window of `kind` that is open and passes `test`, or null.
+/// The first window of `kind` that is open in any layer and passes `test`, or null.
 template <class Test>
 const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind, Test test) {
-  const State& state = turn.state_of(unit);
-  const auto found = std::ranges::find_if(state.stances, [&](const Stance& stance) {
-    return stance.kind == kind && stance.window.open_on(last_span(unit.machine, state)) && test(stance);
-  });
-  return found == state.stances.end() ? nullptr : &*found;
+  for (const Machine& machine : machines_of(unit)) {
+    const State& state = turn.state_of(machine);
+    for (const Stance& stance : state.stances) {
+      if (stance.kind == kind && stance.window.open_on(last_span(machine, state)) && test(stance)) return &stance;
+    }
+  }
+  return nullptr;
 }
 
 inline const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind) {
   return open_stance(turn, unit, kind, [](const Stance&) { return true; });
 }
 
-inline Defence defence_of(const Turn& turn, const Unit& victim, const Unit& attacker) {
-  const auto covers = [&](const Stance& stance) { return is_within_arc(victim, attacker, stance.half_arc); };
+/// Against a blow that comes from `origin`.
+inline Defence defence_of(const Turn& turn, const Unit& victim, const Blow& blow, const Vec3& origin) {
+  if (blow.unblockable) return Defence::none;
+  const auto covers = [&](const Stance& stance) { return is_within_arc(victim, origin, stance.half_arc); };
   if (open_stance(turn, victim, WindowKind::parry, covers) != nullptr) return Defence::parried;
   return open_stance(turn, victim, WindowKind::guard, covers) != nullptr ? Defence::guarded : Defence::none;
 }
 
-inline bool is_in_front(const Unit& unit, const Unit& other) {
-  return exact_dot(forward(unit.yaw), other.position - unit.position) > 0;
+inline bool is_in_front(const Unit& unit, const Vec3& point) {
+  return exact_dot(forward(unit.yaw), point - unit.position) > 0;
+}
+
+/// Whether something harmful of `source` can touch `victim`.
+inline bool is_target(const Turn& turn, const Source& source, const Unit& victim) {
+  const bool friendly_fire = turn.world.friendly_fire || turn.mode.friendly_fire;
+  return victim.id != source.unit && (victim.team != source.team || friendly_fire) &&
+         open_stance(turn, victim, WindowKind::invulnerable) == nullptr;
+}
+
+/// The one place where a sweep learns how a victim moved.
+inline Target target_of(const Turn& turn, const Unit& victim) {
+  const Path& path = turn.footing_of(victim).path;
+  const Upright body = turn.capsule_of(victim);
+  return {path.from, path.to, body.radius, body.height};
 }
 
 }  // namespace riposte::sim

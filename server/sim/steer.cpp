@@ -14,13 +14,22 @@ Turning toward_unit(const Turn& turn, const Unit& unit, const Unit& other, Angle
   return {offset == Vec3{} ? unit.yaw : heading(offset), most};
 }
 
+/// That of the highest layer that faces by aim or by a lock, or else the base's.
+const State& facing_state(const Turn& turn, const Unit& unit) {
+  const State* chosen = &turn.state_of(unit);
+  for (const Machine& layer : unit.layers) {
+    if (turn.state_of(layer).facing != Facing::move) chosen = &turn.state_of(layer);
+  }
+  return *chosen;
+}
+
 /// A `track` window that finds a target comes first, then a `steer` window, then the state's own facing.
 Turning turning_of(const Turn& turn, const Unit& unit, bool moving) {
-  const State& state = turn.state_of(unit);
+  const State& state = facing_state(turn, unit);
   const Unit* locked = unit.lock == UnitId::none ? nullptr : turn.world.find(unit.lock);
   if (const Stance* track = open_stance(turn, unit, WindowKind::track)) {
     const auto is_ahead = [&](const Unit& other) {
-      return is_within_arc(unit, other, track->half_arc) && can_see(turn, unit, other);
+      return is_within_arc(unit, other.position, track->half_arc) && can_see(turn, unit, other);
     };
     const Unit* target =
         locked != nullptr ? locked : nearest_enemy(turn, unit, turn.type_of(unit).lock_on.range, is_ahead);
@@ -37,7 +46,8 @@ Turning turning_of(const Turn& turn, const Unit& unit, bool moving) {
 
 Vec3 steer(const Turn& turn, Unit& unit) {
   Footing& footing = turn.footing_of(unit);
-  const bool in_control = unit.alive() && turn.is_live();
+  const Tags tags = turn.tags_of(unit);
+  const bool in_control = unit.alive() && turn.is_live() && (tags & stun_tag) == 0;
   const bool moving = in_control && unit.steer != Vec3{};
   if (in_control) {
     const Turning turning = turning_of(turn, unit, moving);
@@ -46,8 +56,11 @@ Vec3 steer(const Turn& turn, Unit& unit) {
     unit.yaw = wrapped(unit.yaw + footing.path.turn);
   }
 
-  const Attributes& attributes = turn.type_of(unit).attributes;
-  Vec3 stride = moving ? unit.steer * (attributes.stride * turn.state_of(unit).move) : Vec3{};
+  const Attributes& attributes = unit.attributes();
+  if ((tags & root_tag) != 0) return unit.stride = {};
+  Fixed share = turn.state_of(unit).move;
+  for (const Machine& machine : machines_of(unit)) share = share * turn.state_of(machine).move_scale;
+  Vec3 stride = moving ? unit.steer * (attributes.stride * share) : Vec3{};
   if (const auto& acceleration = unit.airborne ? attributes.air_acceleration : attributes.acceleration) {
     stride = unit.stride + limited(stride - unit.stride, *acceleration * footing.pace);
   }

@@ -2,9 +2,33 @@
 
 #include <utility>
 
-#include "sim/phases.hpp"
+#include "sim/effects.hpp"
+#include "sim/items.hpp"
+#include "sim/summons.hpp"
 
 namespace riposte::sim {
+namespace {
+
+void report_losses(const Turn& turn) {
+  for (std::uint32_t pool = 0; pool < turn.scratch.lost.size(); ++pool) {
+    const std::int64_t lost = turn.scratch.lost.at(pool);
+    if (lost > 0) turn.emit({.kind = EventKind::overflow, .subject = pool, .amount = lost});
+  }
+}
+
+/// A tick that ended in a throw may have left something behind.
+void clear(Scratch& scratch) {
+  scratch.events.clear();
+  scratch.casts.clear();
+  scratch.deaths.clear();
+  scratch.errands.clear();
+  scratch.posted.clear();
+  scratch.summonses.clear();
+  scratch.splashes.clear();
+  scratch.lost = {};
+}
+
+}  // namespace
 
 const Grid& Turn::grid() const {
   if (!std::exchange(scratch.grid_is_fresh, true)) {
@@ -23,15 +47,17 @@ Stepper& Stepper::operator=(Stepper&&) noexcept = default;
 Stepper::~Stepper() = default;
 
 std::span<const Event> Stepper::start(World& world, const Definitions& definitions, const Commands& commands) {
-  scratch_->events.clear();
+  clear(*scratch_);
   const Turn turn{world, definitions, *scratch_};
+  lay_pickups(turn);
   admit(turn, commands);
+  report_losses(turn);
   referee(turn);
   return scratch_->events;
 }
 
 std::span<const Event> Stepper::step(World& world, const Definitions& definitions, const Commands& commands) {
-  scratch_->events.clear();
+  clear(*scratch_);
   world.tick = world.tick + 1;
   const Turn turn{world, definitions, *scratch_};
 
@@ -42,6 +68,9 @@ std::span<const Event> Stepper::step(World& world, const Definitions& definition
   sweep(turn);
   resolve(turn);
   finish(turn);
+  apply_effects(turn, false);
+  admit_summoned(turn);
+  report_losses(turn);
   referee(turn);
   return scratch_->events;
 }

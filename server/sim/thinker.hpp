@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/attacks.hpp"
 #include "sim/phases.hpp"
 
 namespace riposte::sim {
@@ -25,26 +26,36 @@ class Thinker {
 
   // ai_fight.cpp
   void fight();
-  bool answer_threat();
   bool follow_up();
-  void dodge();
   void choose_plan();
   void press_attack();
   void keep_distance(Fixed spacing, int circling);
-  bool is_threatened() const;
+  const Machine* attacking() const;
   bool try_attack();
   bool has_turn();
   void use_turn();
   Fixed closest_range() const;
+  bool shoots() const;
   void set_plan(Plan plan, Ticks lasts);
+
+  // ai_defence.cpp
+  bool answer_threat();
+  const Machine* threat() const;
+  bool choose_answer(bool may_trade);
+  void dodge();
+
+  // ai_aim.cpp
+  SkillIndex skill_at_hand() const;
+  void take_aim();
 
   // ai_rules.cpp
   bool pick_rule();
   bool can_press(Buttons button);
   bool applies(const AiRule& rule) const;
   void follow_rule(const AiRule& rule, bool is_new);
+  void fetch(const AiRule& rule);
   void end_rule();
-  const Transition* row_for(Buttons button) const;
+  const Transition* row_for(Buttons buttons) const;
 
   // ai_legs.cpp
   void walk(const Vec3& direction, Fixed pace);
@@ -59,7 +70,16 @@ class Thinker {
   std::int64_t roll(std::int64_t bound) { return turn_.world.rolls(unit_, RollKind::ai).below(bound); }
   /// From `least` up to twice that.
   Ticks about(Ticks least) { return least + static_cast<Ticks>(roll(least + 1)); }
-  bool is_allowed(Licence licence) const { return turn_.state_of(unit_).allows(licence); }
+  /// Every layer must allow it.
+  bool is_allowed(Licence licence) const {
+    return turn_.state_of(unit_).allows(licence) && std::ranges::all_of(unit_.layers, [&](const Machine& layer) {
+             return turn_.state_of(layer).allows(licence);
+           });
+  }
+  /// Of what a machine, its own or another unit's, is doing.
+  Fixed reach_of(const Machine& machine) const {
+    return sim::reach_of(turn_.state_of(machine), turn_.definitions.skills[machine.use.skill]);
+  }
   void claim(std::vector<Claim>& claims, UnitId queue, std::int64_t rank, const Vec3& from = {},
              const Vec3& goal = {}) const {
     claims.push_back(
@@ -77,6 +97,12 @@ class Thinker {
   Vec3 toward_;     ///< Of length 1, on the ground.
   Fixed distance_;  ///< From its axis to its target's body.
 };
+
+/// Tells one entry to a state from every other of the same unit.
+inline std::uint32_t entry_of(const Machine& machine) { return machine.entries * 4 + machine.layer; }
+
+/// Notes in each AI's footing the missile that is soonest to reach it, if one is on its way.
+void warn_of_missiles(const Turn& turn);
 
 /// Seconds from one look round to the next.
 inline constexpr Decimal look_seconds{2'500};

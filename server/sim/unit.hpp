@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/commands.hpp"
+#include "sim/kit.hpp"
 #include "sim/timers.hpp"
 
 // Each member here has a line in fields.hpp, which gives it its place in hashes and keyframes.
@@ -19,6 +20,8 @@ struct Machine {
   bool stopped = false;       ///< Its unit died with no death row.
   std::int32_t repeats = 0;   ///< Made in this entry.
   bool looped = false;        ///< Kept only in a state with a cue for its first pass.
+  std::uint8_t layer = 0;
+  Use use;
 };
 
 /// Where its clock will stop: at the end of a part that is still to be repeated, or else at the state's.
@@ -62,6 +65,9 @@ struct Mind {
   UnitId shunned{};         ///< An enemy that it could not reach, and passes over while it has another.
   Ticks shun_left = 0;
   bool is_wary = false;  ///< Its leash has pulled it back, so it waits for an enemy to come within it.
+  Buttons holding = 0;   ///< For an attack that goes on while a button is down.
+  Ticks hold_left = 0;
+  ThingId evaded{};  ///< The last missile that it chose an answer to.
 };
 
 /// What hits have taken off poise or a guard.
@@ -88,8 +94,8 @@ struct History {
 };
 
 /// The numbers are permanent: they select each kind's stream.
-enum class RollKind : std::uint8_t { crit = 0, kill = 1, ai = 2 };
-inline constexpr std::size_t roll_kinds = 3;
+enum class RollKind : std::uint8_t { crit = 0, kill = 1, ai = 2, effect = 3, spread = 4 };
+inline constexpr std::size_t roll_kinds = 5;
 
 struct Unit {
   UnitId id{};
@@ -104,7 +110,7 @@ struct Unit {
   Ticks freeze = 0;     ///< Ticks of hit-stop still to come, with those of easing in.
   Ticks ease_left = 0;  ///< Of those, the ticks of easing in.
   Ticks ease_length = 0;
-  Machine machine;
+  Machine machine;  ///< Its base layer.
   Input input;
   Vec3 steer;     ///< The move input, cut to length 1.
   Angle bearing;  ///< The yaw that faces along `steer`.
@@ -136,15 +142,52 @@ struct Unit {
   Timers presses;  ///< By button: the unfrozen ticks on which it can still be used.
   Timers releases;
   Timers taps;
-  Timers sequences;  ///< Likewise, by sequence.
-  Timers charging;   ///< By button: the ticks until a press is no longer a tap.
-  Timers cooldowns;
+  Timers sequences;    ///< Likewise, by sequence.
+  Timers charging;     ///< By button: the ticks until a press is no longer a tap.
+  Buttons untold = 0;  ///< Those whose latest press has been neither used nor refused.
+  std::int32_t levels_gained = 0;
+  UnitId master{};              ///< Who summoned it.
+  Ticks life_left = 0;          ///< Of a summons. With 0, it has no set end.
+  std::vector<Machine> layers;  ///< Those that run beside the base, in order.
+  std::vector<Cooldown> cooldowns;
+  std::vector<Reserve> reserves;
+  std::vector<Status> statuses;       ///< By effect.
+  std::vector<Belonging> belongings;  ///< By item.
+  Traits traits;
 
   bool alive() const { return hp > 0; }
+  std::int32_t level() const { return levels_gained + 1; }
+  const Attributes& attributes() const { return traits.attributes; }
 
   /// The share of its usual speed at which its next tick runs: 0 in hit-stop, and in between while that eases in.
   Fixed pace() const { return freeze == 0 ? one : Fixed::ratio(ease_left, std::int64_t{ease_length} + 1); }
 };
+
+/// A unit's machines for a `for` loop, the base first. The range is its own iterator.
+template <class Owner>
+struct Machines {
+  Owner* unit = nullptr;
+  std::size_t place = 0;
+
+  Machines begin() const { return *this; }
+  std::size_t end() const { return unit->layers.size() + 1; }
+  bool operator==(std::size_t other) const { return place == other; }
+  void operator++() { ++place; }
+  auto& operator*() const { return place == 0 ? unit->machine : unit->layers[place - 1]; }
+};
+
+template <class Owner>
+Machines<Owner> machines_of(Owner& unit) {
+  return {&unit};
+}
+
+/// Null if that layer does not run.
+template <class Owner>
+auto* machine_in(Owner& unit, std::uint8_t layer) {
+  const auto found = std::ranges::find(unit.layers, layer, &Machine::layer);
+  if (found != unit.layers.end()) return &*found;
+  return layer == 0 ? &unit.machine : nullptr;
+}
 
 /// A clock's speed at a pace above 0.
 inline StateTime paced(StateTime speed, Fixed pace) { return std::max<StateTime>(1, (Fixed{speed} * pace).raw); }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <tuple>
 #include <vector>
 
 #include "core/rolls.hpp"
+#include "sim/things.hpp"
 #include "sim/unit.hpp"
 
 // The world is plain data. Each member here has a line in fields.hpp, which gives it its place in hashes and keyframes.
@@ -20,9 +22,10 @@ struct Touch {
   std::uint32_t entry = 0;  ///< The attacker's `Machine::entries` at the time. The touch lapses with that entry.
   Ticks again_in = 0;       ///< The attacker's unfrozen ticks until a hitbox with an interval may touch again.
   bool is_ready = false;    ///< That time has come.
+  std::uint8_t layer = 0;
 
   /// No two touches share it.
-  std::tuple<UnitId, std::int32_t, UnitId> key() const { return {attacker, strike, victim}; }
+  std::tuple<UnitId, std::uint8_t, std::int32_t, UnitId> key() const { return {attacker, layer, strike, victim}; }
 };
 
 /// A team that has had a unit in a match with a mode.
@@ -43,9 +46,14 @@ struct World {
   bool is_over = false;
   std::int32_t winner = 0;  ///< One more than the winning team, or 0 for a draw.
   UnitId last_id{};
-  std::vector<Unit> units;     ///< By id, which is spawn order.
-  std::vector<Touch> touches;  ///< By key.
-  std::vector<Score> scores;   ///< By team.
+  ThingId last_thing{};
+  Ticks freeze = 0;  ///< Of a hit-stop for the whole match, which stops projectiles too. It is as in a unit.
+  Ticks ease_left = 0;
+  std::vector<Unit> units;              ///< By id, which is spawn order.
+  std::vector<Touch> touches;           ///< By key.
+  std::vector<Score> scores;            ///< By team.
+  std::vector<Projectile> projectiles;  ///< By id.
+  std::vector<Pickup> pickups;          ///< By id.
 
   const Unit* find(UnitId id) const {
     // Until a unit leaves, ids are places.
@@ -59,6 +67,9 @@ struct World {
     return found == nullptr ? nullptr : &units[place_of(*found)];
   }
   std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
+
+  bool has_thing_ids() const { return number(last_thing) < std::numeric_limits<std::uint32_t>::max(); }
+  ThingId next_thing() { return last_thing = ThingId{number(last_thing) + 1}; }
 
   /// A unit's place in a draw that is made afresh each tick. It breaks ties with no favour to spawn order.
   std::uint64_t lot(UnitId unit) const {

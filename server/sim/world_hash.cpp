@@ -1,7 +1,7 @@
 #include "sim/world_hash.hpp"
 
+#include <array>
 #include <map>
-#include <tuple>
 
 #include "sim/fields.hpp"
 
@@ -15,25 +15,40 @@ template <class Record>
   visit_values(record, [&](const Field& field, std::uint32_t place, std::int64_t value) {
     sum.add(field_code(field, place), value);
   });
+  visit_inner_lists(record, [&](const Field& inner, const auto& records) {
+    std::uint64_t chain = 0;
+    for (const auto& part : records) chain = mix(chain + hash_record(part, inner.tag));
+    sum.add(field_code(inner, 0), static_cast<std::int64_t>(chain));
+  });
   return sum.finish(list);
 }
 
-/// By list, record and field code.
-using Values = std::map<std::tuple<std::uint32_t, std::size_t, std::uint32_t>, Difference>;
+/// By list, record, inner list, its record, and field code.
+using Address = std::array<std::size_t, 5>;
+using Values = std::map<Address, Difference>;
+
+std::string element(const Field& list, std::size_t index) {
+  return std::string(list.name) + '[' + std::to_string(index) + "].";
+}
 
 void collect(const World& world, std::int64_t Difference::*side, Values& values) {
-  const auto add = [&](const auto& record, std::uint32_t list, std::size_t index, const std::string& prefix) {
+  const auto add = [&](const auto& record, Address address, const std::string& prefix) {
     visit_values(record, [&](const Field& field, std::uint32_t place, std::int64_t value) {
       if (value == 0) return;
-      Difference& entry = values[{list, index, field_code(field, place)}];
+      address.back() = field_code(field, place);
+      Difference& entry = values[address];
       entry.field = prefix + std::string(field.name) + (place > 0 ? '[' + std::to_string(place) + ']' : "");
       entry.*side = value;
     });
   };
-  add(world, 0, 0, "");
+  add(world, {}, "");
   visit_lists(world, [&](const Field& list, const auto& records) {
     for (std::size_t i = 0; i < records.size(); ++i) {
-      add(records[i], list.tag, i, std::string(list.name) + '[' + std::to_string(i) + "].");
+      add(records[i], {list.tag, i}, element(list, i));
+      visit_inner_lists(records[i], [&](const Field& inner, const auto& parts) {
+        for (std::size_t j = 0; j < parts.size(); ++j)
+          add(parts[j], {list.tag, i, inner.tag, j}, element(list, i) + element(inner, j));
+      });
     }
   });
 }

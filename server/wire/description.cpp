@@ -7,7 +7,7 @@ namespace riposte::wire {
 bool Description::is_whole() const {
   const auto has_track = [&](const Hitbox& hitbox) { return hitbox.track < tracks.size(); };
   const auto has_button = [&](const Attack& attack) { return attack.button < buttons.size(); };
-  return buttons.size() <= 32 && switches.size() <= 32 &&
+  return buttons.size() <= 32 && switches.size() <= 32 && tags.size() <= 64 &&
          std::ranges::all_of(
              states, [&](const State& s) { return s.ticks > 0 && std::ranges::all_of(s.hitboxes, has_track); }) &&
          std::ranges::all_of(unit_types, [&](const UnitType& t) { return std::ranges::all_of(t.attacks, has_button); });
@@ -15,20 +15,42 @@ bool Description::is_whole() const {
 
 bool Description::covers(const VisibleWorld& world) const {
   const auto has_state = [&](const VisibleMachine& machine) { return machine.state < states.size(); };
-  return std::ranges::all_of(world.units, [&](const VisibleUnit& unit) {
-    return unit.type < unit_types.size() && std::ranges::all_of(unit.machines, has_state);
-  });
+  const auto has_effect = [&](const VisibleEffect& effect) { return is_numbered(effect.effect, effects); };
+  const auto has_unit = [&](const VisibleUnit& unit) {
+    return unit.type < unit_types.size() && std::ranges::all_of(unit.machines, has_state) &&
+           unit.weapon <= items.size() && std::ranges::all_of(unit.effects, has_effect);
+  };
+  const auto has_thing = [&](const VisibleThing& thing) {
+    return thing.stage == ThingStage::pickup ? is_numbered(thing.type, items) : is_numbered(thing.type, projectiles);
+  };
+  return std::ranges::all_of(world.units, has_unit) && std::ranges::all_of(world.things, has_thing);
 }
 
 bool Description::covers(const Event& event) const {
+  using enum EventKind;
   switch (event.kind) {
-    case EventKind::state:
-    case EventKind::hit:
-    case EventKind::guard:
-    case EventKind::parry:
-      return event.subject < states.size() && event.from < states.size() && event.effect <= effects.size();
-    case EventKind::spawn: return event.subject < unit_types.size();
-    case EventKind::cue: return event.subject < cues.size();
+    case state:
+    case hit:
+    case guard:
+    case parry:
+      return event.subject < states.size() && event.from < states.size() && event.effect <= hit_effects.size() &&
+             event.projectile <= projectiles.size();
+    case refusal: return event.subject < states.size();
+    case spawn:
+    case vanish: return event.subject < unit_types.size();
+    case cue: return event.subject < cues.size();
+    case release:
+    case interrupt: return is_numbered(event.subject, skills);
+    case effect:
+    case effect_end:
+    case immune:
+    case damage:
+    case heal:
+    case absorb: return is_numbered(event.subject, effects);
+    case resource: return is_numbered(event.subject, resources);
+    case launch:
+    case impact: return is_numbered(event.projectile, projectiles);
+    case item: return is_numbered(event.subject, items);
     default: return true;
   }
 }

@@ -56,6 +56,7 @@ struct State {
 struct Attack {
   std::uint8_t button = 0;
   float range = 0;
+  bool is_held = false;
   friend bool operator==(const Attack&, const Attack&) = default;
 };
 
@@ -87,6 +88,27 @@ struct Arena {
   friend bool operator==(const Arena&, const Arena&) = default;
 };
 
+struct ProjectileType {
+  std::string id;
+  std::uint8_t kind = 0;
+  float radius = 0;
+  friend bool operator==(const ProjectileType&, const ProjectileType&) = default;
+};
+
+struct ItemType {
+  std::string id;
+  std::string name;
+  std::uint8_t kind = 0;
+  std::int32_t magazine = 0;
+  friend bool operator==(const ItemType&, const ItemType&) = default;
+};
+
+/// Whether `ordinal` is that of one of `list`, which is numbered from 1.
+template <class Item>
+bool is_numbered(std::uint32_t ordinal, const std::vector<Item>& list) {
+  return ordinal > 0 && ordinal <= list.size();
+}
+
 struct Cell {
   std::string column;
   std::string text;
@@ -108,8 +130,15 @@ struct Description {
   std::vector<Track> tracks;
   std::vector<ClientRow> client_rows;
   std::vector<std::string> switches;
-  std::vector<std::string> effects;
+  std::vector<std::string> hit_effects;
   std::vector<Arena> arenas;
+  std::vector<std::string> slots;
+  std::vector<std::string> skills;
+  std::vector<std::string> effects;
+  std::vector<std::string> resources;
+  std::vector<ProjectileType> projectiles;
+  std::vector<ItemType> items;
+  std::vector<std::string> tags;
 
   // Whether every index in it points into these lists. Whatever comes from outside is held to this.
   bool is_whole() const;

@@ -6,7 +6,7 @@
 namespace riposte::wire {
 namespace {
 
-static_assert(number(proto::EventKind::MAX) == number(EventKind::result));
+static_assert(number(proto::EventKind::MAX) == number(EventKind::vanish));
 
 proto::Point point(const std::array<float, 3>& p) { return {p[0], p[1], p[2]}; }
 std::array<float, 3> point(const proto::Point* p) {
@@ -66,12 +66,12 @@ Offset<proto::UnitType> put_unit_type(Builder& b, const UnitType& type) {
   const auto id = put(b, type.id);
   const auto name = put(b, type.name);
   const auto attacks =
-      put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.range); });
+      put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.range, a.is_held); });
   return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks, proto::UnitKind{type.kind});
 }
 
 UnitType get_unit_type(const proto::UnitType& type) {
-  const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.range()}; };
+  const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.range(), a.is_held()}; };
   return {get(type.id()),     get(type.name()), type.radius(),
           type.height(),      type.hp(),        get_each(type.attacks(), attack),
           number(type.kind())};
@@ -95,6 +95,23 @@ Arena get_arena(const proto::Arena& arena) {
           get_each(arena.solids(), solid)};
 }
 
+Offset<proto::ProjectileType> put_projectile(Builder& b, const ProjectileType& type) {
+  return proto::CreateProjectileType(b, put(b, type.id), proto::ProjectileKind{type.kind}, type.radius);
+}
+
+ProjectileType get_projectile(const proto::ProjectileType& type) {
+  return {get(type.id()), number(type.kind()), type.radius()};
+}
+
+Offset<proto::ItemType> put_item(Builder& b, const ItemType& item) {
+  const auto id = put(b, item.id);
+  return proto::CreateItemType(b, id, put(b, item.name), proto::ItemKind{item.kind}, item.magazine);
+}
+
+ItemType get_item(const proto::ItemType& item) {
+  return {get(item.id()), get(item.name()), number(item.kind()), item.magazine()};
+}
+
 Offset<proto::ClientRow> put_client_row(Builder& b, const ClientRow& row) {
   const auto table = put(b, row.table);
   return proto::CreateClientRow(b, table, put_each(b, row.cells, [&](const Cell& cell) {
@@ -115,7 +132,7 @@ Offset<EventList> put(Builder& builder, const std::vector<Event>& events) {
     const proto::Contact contact(e.point[0], e.point[1], e.point[2], e.normal[0], e.normal[1], e.normal[2]);
     return proto::CreateEvent(builder, number(e.tick), static_cast<proto::EventKind>(e.kind), number(e.unit),
                               number(e.other), e.subject, e.from, e.amount, e.crit, e.effect,
-                              is_contact(e.kind) ? &contact : nullptr);
+                              has_point(e.kind) ? &contact : nullptr, e.layer, e.projectile, number(e.thing));
   });
 }
 
@@ -132,7 +149,10 @@ std::vector<Event> get(const EventList* events) {
                  e.crit(),
                  e.effect(),
                  {c.x(), c.y(), c.z()},
-                 {c.normal_x(), c.normal_y(), c.normal_z()}};
+                 {c.normal_x(), c.normal_y(), c.normal_z()},
+                 e.layer(),
+                 e.projectile(),
+                 ThingId{e.thing()}};
   });
 }
 
@@ -160,10 +180,17 @@ Offset<proto::Description> put(Builder& builder, const Description& description)
   const auto tracks = put_each(builder, description.tracks, with(put_track));
   const auto client_rows = put_each(builder, description.client_rows, with(put_client_row));
   const auto switches = put_texts(builder, description.switches);
-  const auto effects = put_texts(builder, description.effects);
+  const auto hit_effects = put_texts(builder, description.hit_effects);
   const auto arenas = put_each(builder, description.arenas, with(put_arena));
+  const auto slots = put_texts(builder, description.slots);
+  const auto skills = put_texts(builder, description.skills);
+  const auto effects = put_texts(builder, description.effects);
+  const auto resources = put_texts(builder, description.resources);
+  const auto projectiles = put_each(builder, description.projectiles, with(put_projectile));
+  const auto items = put_each(builder, description.items, with(put_item));
   return proto::CreateDescription(builder, description.pack_hash, buttons, cues, unit_types, states, tracks,
-                                  client_rows, switches, effects, arenas);
+                                  client_rows, switches, hit_effects, arenas, slots, skills, effects, resources,
+                                  projectiles, items, put_texts(builder, description.tags));
 }
 
 Description get(const proto::Description& description) {
@@ -175,8 +202,15 @@ Description get(const proto::Description& description) {
           get_each(description.tracks(), get_track),
           get_each(description.client_rows(), get_client_row),
           get_texts(description.switches()),
+          get_texts(description.hit_effects()),
+          get_each(description.arenas(), get_arena),
+          get_texts(description.slots()),
+          get_texts(description.skills()),
           get_texts(description.effects()),
-          get_each(description.arenas(), get_arena)};
+          get_texts(description.resources()),
+          get_each(description.projectiles(), get_projectile),
+          get_each(description.items(), get_item),
+          get_texts(description.tags())};
 }
 
 }  // namespace riposte::wire

@@ -24,5 +24,8 @@ inline constexpr std::size_t max_baselines = 32;
 
 /// Units in a visible world: as many as a match can hold.
 inline constexpr std::size_t max_visible_units = 10'000;
+/// Likewise projectiles and pickups together, and the effects on one unit with its passives.
+inline constexpr std::size_t max_visible_things = 8192 + 1024;
+inline constexpr std::size_t max_visible_effects = 65;
 
 }  // namespace riposte::wire

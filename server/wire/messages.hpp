@@ -70,6 +70,30 @@ struct Welcome {
   friend bool operator==(const Welcome&, const Welcome&) = default;
 };
 
+struct OwnResource {
+  std::uint32_t resource = 0;
+  std::int64_t amount = 0;
+  std::int64_t max = 0;
+  friend bool operator==(const OwnResource&, const OwnResource&) = default;
+};
+
+struct OwnSkill {
+  std::uint32_t slot = 0;
+  std::uint32_t skill = 0;
+  std::int32_t level = 0;
+  std::int32_t charges = 0;
+  Ticks ready_in = 0;
+  friend bool operator==(const OwnSkill&, const OwnSkill&) = default;
+};
+
+struct OwnItem {
+  std::uint32_t item = 0;
+  std::int32_t count = 0;
+  std::int32_t loaded = 0;
+  bool equipped = false;
+  friend bool operator==(const OwnItem&, const OwnItem&) = default;
+};
+
 struct Own {
   UnitId unit{};
   std::uint32_t frame_applied = 0;
@@ -84,8 +108,16 @@ struct Own {
   std::int32_t combo = 0;
   std::int32_t poise = 0;
   std::int32_t guard_points = 0;
+  std::vector<OwnResource> resources;
+  std::vector<OwnSkill> skills;
+  std::vector<OwnItem> items;
+  std::int32_t charge = 0;
+  std::int32_t move_speed = 0;
   friend bool operator==(const Own&, const Own&) = default;
 };
+
+/// Whether every index in `own` points into the description.
+bool covers(const Description& description, const Own& own);
 
 struct Snapshot {
   std::uint32_t epoch = 0;

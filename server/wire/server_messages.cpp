@@ -17,15 +17,50 @@ Offset<proto::Welcome> put_welcome(Builder& b, const Welcome& w, Offset<proto::D
 
 Offset<proto::Welcome> put_body(Builder& b, const Welcome& w) { return put_welcome(b, w, put(b, w.description)); }
 
+Offset<proto::Own> put_own(Builder& b, const Own& o) {
+  const auto resources = put_each(
+      b, o.resources, [&](const OwnResource& r) { return proto::CreateOwnResource(b, r.resource, r.amount, r.max); });
+  const auto skills = put_each(b, o.skills, [&](const OwnSkill& s) {
+    return proto::CreateOwnSkill(b, s.slot, s.skill, s.level, s.charges, s.ready_in);
+  });
+  const auto items = put_each(
+      b, o.items, [&](const OwnItem& i) { return proto::CreateOwnItem(b, i.item, i.count, i.loaded, i.equipped); });
+  return proto::CreateOwn(b, number(o.unit), o.frame_applied, o.x, o.y, o.z, o.rise, o.yaw, o.stride_x, o.stride_z,
+                          o.air_jumps, o.combo, o.poise, o.guard_points, resources, skills, items, o.charge,
+                          o.move_speed);
+}
+
+Own get_own(const proto::Own& o) {
+  const auto resource = [](const proto::OwnResource& r) { return OwnResource{r.resource(), r.amount(), r.max()}; };
+  const auto skill = [](const proto::OwnSkill& s) {
+    return OwnSkill{s.slot(), s.skill(), s.level(), s.charges(), s.ready_in()};
+  };
+  const auto item = [](const proto::OwnItem& i) { return OwnItem{i.item(), i.count(), i.loaded(), i.equipped()}; };
+  return {UnitId{o.unit()},
+          o.frame_applied(),
+          o.x(),
+          o.y(),
+          o.z(),
+          o.rise(),
+          o.yaw(),
+          o.stride_x(),
+          o.stride_z(),
+          o.air_jumps(),
+          o.combo(),
+          o.poise(),
+          o.guard_points(),
+          get_each(o.resources(), resource),
+          get_each(o.skills(), skill),
+          get_each(o.items(), item),
+          o.charge(),
+          o.move_speed()};
+}
+
 Offset<proto::Snapshot> put_body(Builder& b, const Snapshot& s) {
   const auto units = put(b, s.units);
   const auto names = put(b, s.names);
   const auto events = put(b, s.events);
-  Offset<proto::Own> own;
-  if (const auto& o = s.own) {
-    own = proto::CreateOwn(b, number(o->unit), o->frame_applied, o->x, o->y, o->z, o->rise, o->yaw, o->stride_x,
-                           o->stride_z, o->air_jumps, o->combo, o->poise, o->guard_points);
-  }
+  const auto own = s.own ? put_own(b, *s.own) : Offset<proto::Own>();
   return proto::CreateSnapshot(b, s.epoch, number(s.tick), number(s.baseline), units, names, s.first_event, events,
                                s.frame_ack, own);
 }
@@ -56,15 +91,21 @@ Result<ServerMessage> get_welcome(const proto::Welcome& w) {
 Snapshot get_snapshot(const proto::Snapshot& s) {
   Snapshot snapshot{s.epoch(),      Tick{s.tick()},  Tick{s.baseline()}, get(s.units()),
                     get(s.names()), s.first_event(), get(s.events()),    s.frame_ack()};
-  if (const proto::Own* o = s.own()) {
-    snapshot.own =
-        Own{UnitId{o->unit()}, o->frame_applied(), o->x(),         o->y(),     o->z(),     o->rise(),        o->yaw(),
-            o->stride_x(),     o->stride_z(),      o->air_jumps(), o->combo(), o->poise(), o->guard_points()};
-  }
+  if (s.own() != nullptr) snapshot.own = get_own(*s.own());
   return snapshot;
 }
 
 }  // namespace
+
+bool covers(const Description& description, const Own& own) {
+  return std::ranges::all_of(own.resources,
+                             [&](const OwnResource& r) { return is_numbered(r.resource, description.resources); }) &&
+         std::ranges::all_of(own.skills,
+                             [&](const OwnSkill& s) {
+                               return s.slot < description.slots.size() && is_numbered(s.skill, description.skills);
+                             }) &&
+         std::ranges::all_of(own.items, [&](const OwnItem& i) { return is_numbered(i.item, description.items); });
+}
 
 Bytes encode(const ServerMessage& message) {
   Builder builder;

@@ -30,6 +30,14 @@ struct VisibleMachine {
   friend bool operator==(const VisibleMachine&, const VisibleMachine&) = default;
 };
 
+struct VisibleEffect {
+  std::uint32_t effect = 0;  ///< Its number among the description's effects, from 1.
+  std::int32_t stacks = 0;
+  Tick ends{};  ///< Its last tick, or 0 if it has none.
+
+  friend bool operator==(const VisibleEffect&, const VisibleEffect&) = default;
+};
+
 struct VisibleUnit {
   UnitId id{};
   std::uint32_t type = 0;  ///< An index into the description's unit types.
@@ -47,8 +55,31 @@ struct VisibleUnit {
   std::uint32_t switches = 0;                ///< A bit for each of the description's switches that is on.
   UnitId lock{};                             ///< The enemy that it is locked onto.
   std::array<VisibleMachine, 3> machines{};  ///< The first is the unit's own moveset, and always runs.
+  std::int32_t hp_bonus = 0;                 ///< What its level and modifiers add to its type's greatest hp.
+  std::int32_t levels_gained = 0;
+  std::uint32_t weapon = 0;  ///< The number of the item in its hand, or 0.
+  UnitId master{};           ///< Who summoned it.
+  std::int32_t shield = 0;
+  std::vector<VisibleEffect> effects;
+  std::uint64_t tags = 0;  ///< A bit for each of the description's tags that it has.
 
   friend bool operator==(const VisibleUnit&, const VisibleUnit&) = default;
+};
+
+enum class ThingStage : std::uint8_t { waiting, flying, returning, stuck, pickup };
+
+/// A projectile, an area or a pickup.
+struct VisibleThing {
+  ThingId id{};
+  ThingStage stage{};
+  std::uint32_t type = 0;  ///< Its number among the description's projectiles, or for a pickup its items.
+  UnitId owner{};
+  std::uint16_t team = 0;
+  std::int32_t count = 0;                  ///< Of a pickup.
+  std::array<std::int32_t, 3> position{};  ///< In `steps_per_metre`.
+  std::array<std::int32_t, 3> velocity{};  ///< The same, in a second.
+
+  friend bool operator==(const VisibleThing&, const VisibleThing&) = default;
 };
 
 enum class Phase : std::uint8_t { no_mode, countdown, playing, over };
@@ -90,6 +121,7 @@ struct VisibleWorld {
   Tick tick{};
   std::vector<VisibleUnit> units;  ///< By id.
   Scoreboard scoreboard;
+  std::vector<VisibleThing> things;  ///< By id.
 
   const VisibleUnit* find(UnitId id) const {
     const auto found = std::ranges::lower_bound(units, id, {}, &VisibleUnit::id);

@@ -1,5 +1,7 @@
 #include "match/practice.hpp"
 
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "client/session.hpp"
@@ -88,6 +90,46 @@ TEST_F(PracticeMatches, GiveEachGuestAUnitAndAnOpponentNearby) {
   EXPECT_EQ(other.description().unit_types.at(other.own_unit()->type).id, "raider");
   EXPECT_EQ(other.own_unit()->seat, 2);
   EXPECT_EQ(world().units[3].mind.target, other.own_unit()->id);
+}
+
+TEST_F(PracticeMatches, ShowEveryoneTheProjectilesButOnlyItsPlayerAUnitsRefusalsAndResources) {
+  client::Session& mage = join(1, {.unit = "mage"});
+  client::Session& other = join(2);
+  for (const char* button : {"light", "special", "special"}) {
+    send(1, mage.input_message({.pressed = content->definitions.find_button(button).value_or(0)}));
+    tick(60);
+  }
+  EXPECT_EQ(other.world(), replay::view_of(world(), content->definitions));
+  EXPECT_FALSE(other.world().things.empty());
+  EXPECT_THAT(mage.own().value_or(wire::Own{}).resources,
+              testing::ElementsAre(testing::Field(&wire::OwnResource::max, 1'000'000)));
+  const std::vector<Event> told = mage.take_events();
+  const std::vector<Event> overheard = other.take_events();
+  EXPECT_EQ(std::ranges::count(told, EventKind::refusal, &Event::kind), 1);
+  EXPECT_EQ(std::ranges::count(overheard, EventKind::refusal, &Event::kind), 0);
+  EXPECT_EQ(overheard.size(), told.size() - 1);
+}
+
+TEST_F(PracticeMatches, LetABotShootWithEachRangedHeroAndTheRecordingVerifies) {
+  std::map<std::uint64_t, lab::Bot> bots;
+  for (const char* unit : {"mage", "archer", "gunner"}) {
+    const std::uint64_t client = bots.size() + 1;
+    bots.emplace(client, client);
+    join(client, {.unit = unit});
+  }
+  std::set<UnitId> marksmen;
+  for (int i = 0; i < 600; ++i) {
+    for (auto& [client, bot] : bots) {
+      client::Session& session = sessions[ClientId{client}];
+      send(client, session.input_message(bot.think(session)));
+      for (const Event& event : session.take_events()) {
+        if (event.kind == EventKind::hit && event.projectile != 0) marksmen.insert(event.unit);
+      }
+    }
+    tick();
+  }
+  EXPECT_EQ(marksmen, (std::set{UnitId{1}, UnitId{3}, UnitId{5}}));
+  EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{599});
 }
 
 TEST_F(PracticeMatches, RespawnTheDead) {

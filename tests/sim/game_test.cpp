@@ -45,13 +45,14 @@ double depth_in(const sim::Solid& solid, const sim::Unit& unit, const sim::UnitT
       {real(type.radius) - outside, real(solid.height) * rise - feet, feet + real(type.height - unit.stoop)});
 }
 
-/// Four players who press at random, and one of each enemy, all respawning.
+/// One of each hero, pressing at random, and one of each AI, all respawning.
 class Melee {
  public:
   Melee(std::uint64_t seed, int tick_rate, const char* arena)
       : dice_(seed), definitions_(pack::compile(builtin_pack(), tick_rate)) {
     world_ = {.seed = seed, .friendly_fire = true, .arena = id(definitions_.arenas, arena)};
-    for (const char* unit : {"knight", "lancer", "knight", "lancer", "raider", "sentry", "warlord", "knight"}) {
+    for (const char* unit : {"knight", "lancer", "mage", "archer", "gunner", "raider", "sentry", "warlord", "knight",
+                             "mage", "archer", "gunner"}) {
       const auto count = static_cast<std::uint16_t>(commands_.spawns.size());
       const sim::UnitTypeIndex type = id(definitions_.unit_types, unit);
       commands_.spawns.push_back({.id = UnitId{count + 1U},
@@ -64,17 +65,19 @@ class Melee {
     stepper_.start(world_, definitions_, commands_);
   }
 
-  static constexpr std::size_t players = 4;
+  static constexpr std::size_t players = 5;
 
   const sim::Definitions& definitions() const { return definitions_; }
   const sim::World& world() const { return world_; }
+  /// The kinds of event so far.
+  const std::set<EventKind>& seen() const { return seen_; }
 
   void step() {
     commands_.clear();
     for (const sim::Unit& unit : std::span(world_.units).first(players)) {
       if (dice_.one_in(definitions_.tick_rate / 6 + 1)) commands_.inputs.push_back({unit.id, fumble(unit.input)});
     }
-    stepper_.step(world_, definitions_, commands_);
+    for (const Event& event : stepper_.step(world_, definitions_, commands_)) seen_.insert(event.kind);
   }
 
   void save_and_restore() {
@@ -92,6 +95,7 @@ class Melee {
       input.move_x = dice_.between<int>(-reach, reach);
       input.move_z = dice_.between<int>(-reach, reach);
       input.aim_yaw = Angle::degrees(dice_.between(0, 359));
+      input.aim_pitch = Angle::degrees(dice_.one_in(4) ? dice_.between(-90, 90) : 0);
     }
     return input;
   }
@@ -101,12 +105,13 @@ class Melee {
   sim::World world_;
   sim::Stepper stepper_;
   sim::Commands commands_;
+  std::set<EventKind> seen_;
 };
 
 testing::AssertionResult is_where_it_may_be(const sim::Unit& unit, const Melee& melee) {
   const sim::Arena& arena = melee.definitions().arenas[melee.world().arena];
   const sim::UnitType& type = melee.definitions().unit_types[unit.type];
-  if (unit.hp < 0 || unit.hp > type.attributes.hp) return testing::AssertionFailure() << "hp is " << unit.hp;
+  if (unit.hp < 0 || unit.hp > unit.attributes().hp) return testing::AssertionFailure() << "hp is " << unit.hp;
   if (arena.has_floor ? unit.position.y < zero : unit.alive() && unit.position.y <= arena.kill_height) {
     return testing::AssertionFailure() << "it is under the floor";
   }
@@ -126,26 +131,26 @@ struct Shard {
   }
 };
 
-/// Four shards of 250,000 ticks.
+/// Five shards of 200,000 ticks.
 class RandomPlay : public testing::TestWithParam<Shard> {};
 
 TEST_P(RandomPlay, LeavesNoUnitInAWallOrUnderTheFloorOrStuck) {
   const auto [seed, tick_rate, arena] = GetParam();
   Melee melee(seed, tick_rate, arena);
   const sim::Definitions& definitions = melee.definitions();
-  std::vector<int> ticks_since_ready(melee.world().units.size());
+  std::map<UnitId, int> ticks_since_ready;
   std::set<sim::StateIndex> visited;
-  for (int tick = 1; tick <= 250'000; ++tick) {
+  for (int tick = 1; tick <= 200'000; ++tick) {
     melee.step();
     ASSERT_TRUE(sim::check_soundness(melee.world(), definitions)) << tick;
     for (const sim::Unit& unit : melee.world().units) {
       ASSERT_TRUE(is_where_it_may_be(unit, melee)) << "unit " << number(unit.id) << " on tick " << tick;
       // From a state that it can walk in at full speed and height, a unit can do anything.
       const sim::State& state = definitions.states[unit.machine.state];
-      int& waited = ticks_since_ready[number(unit.id) - 1];
+      int& waited = ticks_since_ready[unit.id];
       waited = !unit.alive() || (state.move >= one && state.height == one && !unit.airborne) ? 0 : waited + 1;
       ASSERT_LT(waited, 120 * tick_rate) << "unit " << number(unit.id) << " is stuck in " << state.id;
-      visited.insert(unit.machine.state);
+      for (const sim::Machine& machine : sim::machines_of(unit)) visited.insert(machine.state);
     }
   }
   // The play must be lively, or it would show little.
@@ -162,11 +167,15 @@ TEST_P(RandomPlay, HasTheSameHashesIfTheWorldIsSavedAndRestoredOnEveryTick) {
     restored.step();
     ASSERT_EQ(sim::hash(restored.world()), sim::hash(plain.world())) << tick;
   }
+  using enum EventKind;
+  for (const EventKind kind : {hit, release, interrupt, refusal, effect, effect_end, damage, heal, absorb, launch,
+                               impact, item, spawn, vanish})
+    EXPECT_TRUE(plain.seen().contains(kind)) << int{number(kind)};
 }
 
 INSTANTIATE_TEST_SUITE_P(Shards, RandomPlay,
                          testing::Values(Shard{1, 60, "courtyard"}, Shard{2, 10, "courtyard"}, Shard{3, 30, "bridge"},
-                                         Shard{4, 128, "courtyard"}));
+                                         Shard{4, 128, "courtyard"}, Shard{5, 20, "courtyard"}));
 
 TEST(TheBuiltInPack, HasAWayBackToTheFirstStateFromEveryStateOfTheLiving) {
   const sim::Definitions definitions = pack::compile(builtin_pack(), 60);
@@ -185,10 +194,12 @@ TEST(TheBuiltInPack, HasAWayBackToTheFirstStateFromEveryStateOfTheLiving) {
     }
     return found;
   };
-  for (const sim::UnitType& type : definitions.unit_types) {
-    for (const sim::StateIndex state : reachable_from(type.initial, true)) {
-      EXPECT_EQ(std::ranges::count(reachable_from(state, false), type.initial), 1)
-          << type.id << ' ' << definitions.states[state].id;
+  std::set<sim::StateIndex> initials;
+  for (const sim::State& state : definitions.states) initials.insert(state.initial);
+  for (const sim::StateIndex initial : initials) {
+    for (const sim::StateIndex state : reachable_from(initial, true)) {
+      EXPECT_EQ(std::ranges::count(reachable_from(state, false), initial), 1)
+          << definitions.states[state].moveset << ' ' << definitions.states[state].id;
     }
   }
 }

@@ -105,7 +105,8 @@ class RandomSwing {
     const sim::Spawn first{.id = UnitId{1}, .team = 1, .position = at, .yaw = Angle::from(dice_.decimal(0, 359))};
     const sim::Spawn second{.id = UnitId{2}, .type = sim::UnitTypeIndex{1}, .position = at + flat(point(2))};
     sim::Stepper().start(world_, definitions_, {.spawns = {first, second}});
-    world_.units[0].machine = {.state = index_of("slash"), .before = time_, .time = time_};
+    world_.units[0].machine = {
+        .state = index_of("slash"), .before = time_, .time = time_, .use = {.skill = sim::SkillIndex{1}}};
     for (const sim::Unit& unit : world_.units) {
       moves_.inputs.push_back(
           {unit.id, {dice_.between<int>(-10'000, 10'000), dice_.between<int>(1, 10'000) * (dice_.one_in(2) ? 1 : -1)}});

@@ -12,6 +12,7 @@
 #include "sim/world_hash.hpp"
 #include "support/dice.hpp"
 #include "support/fight.hpp"
+#include "support/paths.hpp"
 
 namespace riposte::test {
 namespace {
@@ -44,6 +45,10 @@ void nudge(Value& value) {
 TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
   ASSERT_FALSE(world.touches.empty());
   world.scores.emplace_back();
+  world.pickups.emplace_back();
+  sim::Projectile& projectile = world.projectiles.emplace_back(sim::Projectile{.victims = {{}}});
+  sim::Unit& unit = world.units[1];
+  sim::visit_lists(unit, [](const sim::Field&, auto& list) { list.resize(1); });
   const sim::World original = world;
   const auto try_fields = [&](auto& record, const std::string& prefix) {
     std::set<std::uint32_t> tags;
@@ -57,9 +62,17 @@ TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
       EXPECT_TRUE(named.starts_with(prefix + std::string(field.name))) << named;
       value = before;
     });
+    sim::visit_inner_lists(
+        record, [&](const sim::Field& list, auto&) { EXPECT_TRUE(tags.insert(list.tag).second) << list.name; });
   };
   try_fields(world, "");
-  try_fields(world.units[1], "units[1].");
+  try_fields(unit, "units[1].");
+  sim::visit_lists(unit, [&](const sim::Field& list, auto& records) {
+    try_fields(records[0], "units[1]." + std::string(list.name) + "[0].");
+  });
+  try_fields(projectile, "projectiles[0].");
+  try_fields(projectile.victims[0], "projectiles[0].victims[0].");
+  try_fields(world.pickups[0], "pickups[0].");
   try_fields(world.touches[0], "touches[0].");
   try_fields(world.scores[0], "scores[0].");
   EXPECT_FALSE(sim::first_difference(world, original));
@@ -80,7 +93,7 @@ TEST_F(Worlds, AKeyframeIsTaggedNumbersWithZerosLeftOut) {
   EXPECT_EQ(sim::save(small), expected);
 }
 
-TEST_F(Worlds, ADamagedKeyframeIsRefusedOrSafeToStep) {
+void expect_damage_to_be_refused_or_safe(const sim::World& world, const sim::Definitions& definitions) {
   const Bytes saved = sim::save(world);
   Dice dice(1);
   int refused = 0;
@@ -96,6 +109,21 @@ TEST_F(Worlds, ADamagedKeyframeIsRefusedOrSafeToStep) {
     }
   }
   EXPECT_GT(refused, 5'000);
+}
+
+TEST_F(Worlds, ADamagedKeyframeIsRefusedOrSafeToStep) { expect_damage_to_be_refused_or_safe(world, definitions); }
+
+TEST(WorldsWithAbilities, ADamagedKeyframeIsRefusedOrSafeToStep) {
+  lab::Scenario scenario = *lab::read_scenario(source_path("tests/golden/ranged.json"), builtin_pack());
+  std::vector<sim::World> busy;
+  const auto keep_if_busy = [&](const lab::Played& played, std::span<const Event>) {
+    const auto bears_much = [](const sim::Unit& unit) { return unit.statuses.size() > 1; };
+    if (played.world.projectiles.size() > 2 && std::ranges::any_of(played.world.units, bears_much))
+      busy.push_back(played.world);
+  };
+  ASSERT_TRUE(lab::play(scenario, {.on_tick = keep_if_busy}));
+  ASSERT_FALSE(busy.empty());
+  expect_damage_to_be_refused_or_safe(busy.front(), scenario.content->definitions);
 }
 
 TEST_F(Worlds, CommandsFromOutsideAreHeldToTheirRanges) {
@@ -116,10 +144,11 @@ TEST_F(Worlds, AUnitCanLeaveInTheMiddleOfItsStrike) {
 }
 
 /// Rows of enemies in pairs.
-sim::Commands crowd(std::uint32_t count, Fixed spacing, sim::AiIndex ai) {
+sim::Commands crowd(std::uint32_t count, Fixed spacing, sim::AiIndex ai, sim::UnitTypeIndex type = {}) {
   sim::Commands commands;
   for (std::uint32_t i = 0; i < count; ++i) {
     commands.spawns.push_back({.id = UnitId{i + 1},
+                               .type = type,
                                .team = static_cast<std::uint16_t>(i % 2),
                                .position = {spacing * (i % 100) - spacing * (i % 2) / 4, zero, spacing * (i / 100)},
                                .ai = ai});
@@ -131,9 +160,10 @@ TEST(Crowds, TenThousandUnitsFightAndOneMoreIsReported) {
   const sim::Definitions definitions = pack::compile(builtin_pack(), 20);
   sim::World world;
   sim::Stepper stepper;
-  const auto spawned = stepper.start(
-      world, definitions,
-      crowd(10'001, Fixed::whole(4), sim::find_id(definitions.ais, "simple").value_or(sim::AiIndex::none)));
+  const auto spawned =
+      stepper.start(world, definitions,
+                    crowd(10'001, Fixed::whole(4), sim::find_id(definitions.ais, "simple").value_or(sim::AiIndex::none),
+                          sim::find_id(definitions.unit_types, "knight").value_or(sim::UnitTypeIndex{})));
   ASSERT_EQ(spawned.size(), 1U);
   EXPECT_EQ(spawned[0], (Event{.kind = EventKind::overflow, .subject = number(Pool::units), .amount = 1}));
   ASSERT_EQ(world.units.size(), 10'000U);

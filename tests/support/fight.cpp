@@ -6,8 +6,11 @@
 #include <fmt/format.h>
 
 #include "core/ensure.hpp"
+#include "core/text.hpp"
 #include "lab/play.hpp"
 #include "replay/view.hpp"
+#include "report/event_lines.hpp"
+#include "report/json.hpp"
 #include "sim/keyframe.hpp"
 #include "sim/step.hpp"
 #include "sim/world_hash.hpp"
@@ -33,7 +36,7 @@ Fight& add_input(Fight& fight, int tick, const std::string& unit, const std::str
 void play_again_from_keyframes(const lab::Scenario& scenario, const std::vector<sim::World>& worlds,
                                const std::vector<Event>& events) {
   const sim::Definitions& definitions = scenario.content->definitions;
-  std::vector<Event> again;
+  std::vector<Event> again(events.begin(), std::ranges::upper_bound(events, Tick{}, {}, &Event::tick));
   for (std::size_t tick = 1; tick < worlds.size(); ++tick) {
     auto world = sim::restore(sim::save(worlds[tick - 1]), definitions);
     if (!world) throw std::runtime_error(world.error().message);
@@ -126,9 +129,35 @@ const Event& Outcome::first(EventKind kind) const {
   return events_.at(static_cast<std::size_t>(std::ranges::find(events_, kind, &Event::kind) - events_.begin()));
 }
 
+wire::VisibleWorld Outcome::seen(int tick) const {
+  wire::VisibleWorld view =
+      *wire::decode_delta({}, Tick{}, wire::encode_delta({}, replay::view_of(world(tick), content().definitions)));
+  ensure(content().description.covers(view), "a client would take the view");
+  return view;
+}
+
 wire::VisibleUnit Outcome::seen(const std::string& name, int tick) const {
-  const Bytes delta = wire::encode_delta({}, replay::view_of(world(tick), content().definitions));
-  return *wire::decode_delta({}, Tick{}, delta)->find(unit(name, tick).id);
+  return *seen(tick).find(unit(name, tick).id);
+}
+
+wire::Own Outcome::own(const std::string& name, std::optional<int> tick) const {
+  return replay::own_view_of(unit(name, tick), content().definitions);
+}
+
+Lines Outcome::log(const std::string& event, const std::string& keys) const {
+  Lines found;
+  for (const Event& each : events_) {
+    ensure(content().description.covers(each), "a client would take the event");
+    const auto line = report::Json::parse(report::event_line(each, content().description, names_));
+    if (line["event"] != event) continue;
+    Lines values;
+    for (const std::string_view key : words(keys)) {
+      const report::Json value = line.value(std::string(key), report::Json("-"));
+      values.push_back(value.is_string() ? value.get<std::string>() : value.dump());
+    }
+    found.push_back(fmt::format("{}", fmt::join(values, " ")));
+  }
+  return found;
 }
 
 Lines Outcome::deaths() const {
@@ -194,8 +223,10 @@ Outcome Fight::play(int tick_rate) const {
   lab::Scenario script = scenario(tick_rate);
   std::vector<sim::World> worlds;
   std::vector<Event> events;
+  wire::Names names;  // Of all who were ever there.
   const auto played = lab::play(script, {.on_tick = [&](const lab::Played& so_far, std::span<const Event> happened) {
                                   worlds.push_back(so_far.world);
+                                  names.insert(so_far.names.begin(), so_far.names.end());
                                   events.insert(events.end(), happened.begin(), happened.end());
                                 }});
   ensure(static_cast<bool>(played), "a fight with no recording cannot fail");
@@ -204,7 +235,7 @@ Outcome Fight::play(int tick_rate) const {
   mirrored.tables = tables.reversed();
   std::ranges::reverse(mirrored.inputs);
   play_again_from_keyframes(mirrored.scenario(tick_rate), worlds, events);
-  return {std::move(script), played->names, std::move(worlds), std::move(events)};
+  return {std::move(script), std::move(names), std::move(worlds), std::move(events)};
 }
 
 }  // namespace riposte::test

@@ -6,6 +6,7 @@
 #include "core/event.hpp"
 #include "lab/play.hpp"
 #include "support/tables.hpp"
+#include "wire/messages.hpp"
 
 namespace riposte::test {
 
@@ -27,6 +28,9 @@ class Outcome {
   const Event& first(EventKind kind) const;
   Lines deaths() const;  ///< "26 b by a"
   Lines cues() const;    ///< "13 a whoosh"
+  /// The values of `keys`, between spaces, in each line that `run` would print for an `event`. With "tick unit amount",
+  /// a line for "damage" is "70 b 10".
+  Lines log(const std::string& event, const std::string& keys) const;
   const std::vector<Event>& events() const { return events_; }
   const sim::World& world(std::optional<int> tick = {}) const {
     return tick ? worlds_.at(static_cast<std::size_t>(*tick)) : worlds_.back();
@@ -34,6 +38,9 @@ class Outcome {
   const replay::Content& content() const { return *scenario_.content; }
   /// What a client is shown of a unit after `tick`.
   wire::VisibleUnit seen(const std::string& name, int tick) const;
+  wire::VisibleWorld seen(int tick) const;
+  /// What its own player is.
+  wire::Own own(const std::string& name, std::optional<int> tick = {}) const;
 
   /// After `tick`, or at the end.
   const sim::Unit& unit(const std::string& name, std::optional<int> tick = {}) const;

@@ -19,7 +19,7 @@ class Tables {
 
   /// Changes every row that has the cells of `where`. There must be one.
   Tables& set(const std::string& table, const std::string& where, const std::string& cells);
-  /// `moveset` is filled in if the table has it and `cells` does not.
+  /// `moveset` is filled in if the table needs it and `cells` does not.
   Tables& add(const std::string& table, const std::string& cells);
   Tables& remove(const std::string& table, const std::string& where);
   Tables reversed() const;

@@ -35,16 +35,21 @@ TEST(Deltas, AreTheBitsThatTheProtocolSpecifies) {
   world.units[1].yaw = 1023;
   world.units[1].hp = 60;
   world.units[1].machines[0] = {true, 6, 2, 0, 10'000};
+  world.things = {
+      {.id = ThingId{3}, .stage = wire::ThingStage::flying, .type = 2, .owner = UnitId{3}, .velocity = {0, 0, -1}}};
   const Bytes expected = from_bits(
-      "010 010 "                        // one departure, after one that stays
-      "0 "                              // unit 1: as predicted, three ticks on
-      "1 1 10101000 10000000 "          // unit 3: changed; moved by 5, 0
-      "1 11000 "                        // turned by -1
-      "00100 01 1111000 "               // mask 3: hp by -40
-      "1 1111 010 0 1 100 "             // machine 0: state 6, one more entry, same speed, 0 whole ticks
-      "010 00100 "                      // one arrival, id 4
-      "0 0 00001 1000 1000 1010 1000 "  // not moved or turned; mask 16: type 0, team 2, seat 0
-      "0");                             // the scoreboard is as it was
+      "010 010 "                         // one departure, after one that stays
+      "0 "                               // unit 1: as predicted, three ticks on
+      "1 1 10101000 10000000 "           // unit 3: changed; moved by 5, 0
+      "1 11000 "                         // turned by -1
+      "00100 01 1111000 "                // mask 3: hp by -40
+      "1 1111 010 0 1 100 "              // machine 0: state 6, one more entry, same speed, 0 whole ticks
+      "010 00100 "                       // one arrival, id 4
+      "0 0 00001 1000 1000 1010 1000 "   // not moved or turned; mask 16: type 0, team 2, seat 0
+      "0 "                               // the scoreboard is as it was
+      "1 1 010 011 "                     // things: no departure; one arrival, id 3
+      "0 1 10000000 10000000 11000000 "  // at the origin, with the velocity 0, 0, -1
+      "1 1100 1010 1110 1000 1000");     // flying, of type 2, from unit 3 of team 0, with no count
   EXPECT_EQ(wire::encode_delta(baseline, world), expected);
   EXPECT_EQ(*wire::decode_delta(baseline, world.tick, expected), world);
 }
@@ -65,6 +70,18 @@ void change_at_random(VisibleUnit& unit, Dice& dice) {
   maybe(unit.type, 0, 200'000);
   maybe(unit.team, 0, 65'535);
   maybe(unit.seat, 0, 65'535);
+  maybe(unit.hp_bonus, -1'000'000'000, 1'000'000'000);
+  maybe(unit.levels_gained, 0, 999);
+  maybe(unit.weapon, 0, 200'000);
+  maybe(unit.master, 0, 4'294'967'295);
+  maybe(unit.shield, 0, 2'147'483'647);
+  if (dice.one_in(5)) unit.tags = std::uint64_t{1} << dice.index(64) | dice.index(16);
+  if (dice.one_in(5)) unit.effects.resize(dice.index(4));
+  for (wire::VisibleEffect& effect : unit.effects) {
+    maybe(effect.effect, 1, 200'000);
+    maybe(effect.stacks, 1, 100);
+    maybe(effect.ends, 0, 4'294'967'295);
+  }
   for (wire::VisibleMachine& machine : unit.machines) {
     maybe(machine.running, 0, 1);
     maybe(machine.state, 0, 200'000);
@@ -73,6 +90,20 @@ void change_at_random(VisibleUnit& unit, Dice& dice) {
     maybe(machine.speed, 0, 10'000'000);
     if (!machine.running) machine = {};
   }
+}
+
+std::vector<wire::VisibleThing> random_things(std::vector<wire::VisibleThing> things, Dice& dice) {
+  if (dice.one_in(3)) return things;
+  const std::uint32_t last_id = things.empty() ? 0 : number(things.back().id);
+  std::erase_if(things, [&](const wire::VisibleThing&) { return dice.one_in(5); });
+  things.push_back({.id = ThingId{last_id + dice.between<std::uint32_t>(1, 1000)}, .type = 1});
+  for (wire::VisibleThing& thing : things) {
+    if (dice.one_in(2)) thing.position.at(dice.index(3)) = dice.between<std::int32_t>(-1'024'000, 1'024'000);
+    if (dice.one_in(4)) thing.velocity.at(dice.index(3)) = dice.between<std::int32_t>(-256'000, 256'000);
+    if (dice.one_in(4))
+      thing = {thing.id, dice.between<wire::ThingStage>(0, 4), 7, UnitId{last_id}, 65'535, 1'000'000, thing.position};
+  }
+  return things;
 }
 
 std::vector<VisibleWorld> random_history(Dice& dice) {
@@ -86,6 +117,7 @@ std::vector<VisibleWorld> random_history(Dice& dice) {
       world.units.push_back(last == nullptr ? VisibleUnit{.id = UnitId{id}} : *last);
       if (dice.one_in(2)) change_at_random(world.units.back(), dice);
     }
+    world.things = random_things(history.back().things, dice);
     if (dice.one_in(3)) {
       world.scoreboard = {wire::Phase::over,
                           world.tick,

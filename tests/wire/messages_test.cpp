@@ -17,8 +17,8 @@ std::vector<wire::ClientMessage> client_messages() {
 }
 
 std::vector<wire::ServerMessage> server_messages() {
-  const Event hit{Tick{4}, EventKind::hit,     UnitId{1},    UnitId{2}, 3, 4, std::int64_t{1} << 60, true,
-                  1,       {-4'000'000, 2, 3}, {-1000, 5, 6}};
+  const Event hit{Tick{4}, EventKind::hit,     UnitId{1},     UnitId{2}, 3, 4,         std::int64_t{1} << 60, true,
+                  1,       {-4'000'000, 2, 3}, {-1000, 5, 6}, 2,         7, ThingId{8}};
   return {wire::Welcome{1, 2, "match", 60, 3, 4, replay::make_content(builtin_pack(), 60)->description, "courtyard",
                         "duel"},
           wire::Snapshot{1,
@@ -29,7 +29,24 @@ std::vector<wire::ServerMessage> server_messages() {
                          5,
                          {hit},
                          6,
-                         wire::Own{UnitId{1}, 2, -3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13}},
+                         wire::Own{UnitId{1},
+                                   2,
+                                   -3,
+                                   4,
+                                   5,
+                                   6,
+                                   7,
+                                   8,
+                                   9,
+                                   10,
+                                   11,
+                                   12,
+                                   13,
+                                   {{1, 2, 3}},
+                                   {{1, 2, 3, 4, 5}},
+                                   {{1, 2, 3, true}},
+                                   14,
+                                   15}},
           wire::Refusal{wire::ErrorCode::match_full, "full"}, wire::Goodbye{"bye"}, wire::Unknown{}};
 }
 
