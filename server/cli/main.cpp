@@ -99,6 +99,15 @@ class CommandLine {
         ->check(refuse_non_boolean);
     serve.add_option("--arena", server_.arena, "The practice match's arena; left out, an open floor")->type_name("ID");
     serve.add_option("--mode", server_.mode, "The practice match's mode; left out, none")->type_name("ID");
+    serve.add_option("--keep-days", server_.retention.days, "Delete recordings after this many days; left out, never")
+        ->transform(in_decimal())
+        ->check(CLI::Range(1, 36'500));
+    serve
+        .add_option("--keep-mib", server_.retention.mebibytes,
+                    "Delete the oldest recordings beyond this size; left out, none")
+        ->transform(in_decimal())
+        ->check(CLI::Range(1, 1'000'000'000));
+    serve.add_flag("--log-json", server_.log_json, "Write the log as JSON Lines")->check(refuse_non_boolean);
     for (CLI::Option* option : serve.get_options()) {
       if (option == serve.get_help_ptr()) continue;
       std::string variable = "RIPOSTE_" + option->get_lnames().front();

@@ -1,16 +1,13 @@
 #include <csignal>
 
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
-
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
+#include "host/log.hpp"
 
 namespace riposte::cli {
 
 Exit serve(const std::string& content, const host::Options& options) {
-  spdlog::set_default_logger(spdlog::stderr_color_mt("riposte"));
-  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+  host::start_log(options.log_json);
   // A log reader that has gone, or a limit on a file's size, must not end the matches.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 

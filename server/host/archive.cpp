@@ -19,6 +19,26 @@ void Archive::cut_short(const std::string& match, const char* cause) {
   });
 }
 
+void Archive::keep_to(const Retention& retention) {
+  worker_.loop().post([this, retention] { keep_pruning(retention); });
+}
+
+void Archive::finish() {
+  worker_.loop().post([this] {
+    is_finishing_ = true;
+    pruning_.cancel();
+  });
+  worker_.finish();
+}
+
+void Archive::keep_pruning(const Retention& retention) {
+  if (is_finishing_) return;
+  std::set<std::string> open;
+  for (const auto& entry : files_) open.insert(entry.first);
+  prune(folder_, retention, open, std::filesystem::file_time_type::clock::now());
+  pruning_.at(net::Clock::now() + std::chrono::minutes(1), [this, retention] { keep_pruning(retention); });
+}
+
 void Archive::write(const match::Recorded& recorded) {
   const auto path = [&] { return folder_ / (recorded.match + ".rpl"); };
   if (recorded.block.kind == replay::BlockKind::header) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "host/retention.hpp"
 #include "host/worker.hpp"
 #include "match/output.hpp"
 #include "replay/block_file.hpp"
@@ -18,16 +19,23 @@ inline constexpr std::size_t max_archive_backlog_bytes = std::size_t{64} << 20;
 class Archive {
  public:
   explicit Archive(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+  ~Archive() { finish(); }
 
   // From any thread.
   void submit(match::Recorded recorded);
   /// Closes a match's file after the blocks already submitted, with no ending.
   void cut_short(const std::string& match, const char* cause);
 
+  /// Prunes the folder now, and then every minute.
+  void keep_to(const Retention& retention);
+
   /// Returns once all that was submitted is written.
-  void finish() { worker_.finish(); }
+  void finish();
 
  private:
+  void keep_pruning(const Retention& retention);
   void write(const match::Recorded& recorded);
   void abandon(const std::string& match, const std::string& cause);
 
@@ -35,7 +43,9 @@ class Archive {
   std::atomic<std::size_t> backlog_bytes_ = 0;
   replay::Compressor compressor_;
   std::map<std::string, replay::BlockWriter> files_;
-  Worker worker_;  ///< Last, so that it finishes while the rest still exists.
+  bool is_finishing_ = false;
+  Worker worker_;
+  net::Timer pruning_{worker_.loop()};
 };
 
 }  // namespace riposte::host

@@ -3,13 +3,12 @@
 #include <csignal>
 
 #include <spdlog/spdlog.h>
-#include <unistd.h>
 
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "host/data_folder.hpp"
 #include "host/practice_runner.hpp"
 #include "net/listener.hpp"
-#include "pack/files.hpp"
 
 namespace riposte::host {
 namespace {
@@ -40,14 +39,6 @@ Result<match::Setting> find_setting(const Options& options, const sim::Definitio
                            did_you_mean(id, arena ? sim::ids_of(definitions.modes) : sim::ids_of(definitions.arenas)))};
 }
 
-Result<> prepare(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (!error && access(folder.c_str(), W_OK | X_OK) == 0) return Done{};
-  const std::string cause = error ? error.message() : pack::last_system_error();
-  return Error{fmt::format("{}: recordings cannot be written there: {}", folder.string(), cause)};
-}
-
 }  // namespace
 
 /// In order of dependence: each part is destroyed before those that it uses.
@@ -61,6 +52,7 @@ struct Server::Parts {
     connection->close();
   }
 
+  std::unique_ptr<DataFolder> data;
   net::Loop sockets;
   Archive archive;
   Worker worker;
@@ -79,8 +71,7 @@ Result<std::unique_ptr<Server>> Server::open(const Options& options, pack::Pack 
   const auto content = replay::make_content(std::move(pack), options.tick_rate);
   const auto setting = find_setting(options, content->definitions);
   if (!setting) return setting.error();
-  const std::filesystem::path replays = options.data / "replays";
-  auto parts = std::make_unique<Parts>(replays);
+  auto parts = std::make_unique<Parts>(DataFolder::replays_in(options.data));
   const auto admit = [&parts = *parts](const std::shared_ptr<net::Connection>& connection) { parts.admit(connection); };
   auto game =
       listen(parts->sockets, "game", options.bind, options.port, {answer, admit, wire::max_client_message_bytes});
@@ -95,7 +86,10 @@ Result<std::unique_ptr<Server>> Server::open(const Options& options, pack::Pack 
   const bool practice = options.practice.value_or(parts->game->is_loopback());
   if (practice && content->definitions.unit_types.empty())
     return Error{"the pack has no units, so there can be no practice match"};
-  if (auto prepared = prepare(replays); !prepared) return prepared.error();
+  auto data = DataFolder::take(options.data);
+  if (!data) return data.error();
+  parts->data = *std::move(data);
+  if (options.retention.is_set()) parts->archive.keep_to(options.retention);
   parts->sockets.catch_signals([&sockets = parts->sockets](int signal) {
     spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
     sockets.stop();
@@ -126,6 +120,7 @@ void Server::run() {
   if (parts.runner) parts.worker.loop().post([&] { parts.runner->close(); });
   parts.worker.finish();
   parts.archive.finish();
+  parts.data.reset();
   parts.sockets.finish();
   parts.sockets.run_for(farewell_time);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "host/retention.hpp"
 #include "pack/pack.hpp"
 #include "sim/limits.hpp"
 
@@ -21,12 +22,14 @@ struct Options {
   std::optional<bool> practice;
   std::string arena;  ///< The practice match's, by id. Empty: the open floor.
   std::string mode;   ///< Likewise. Empty: none.
+  Retention retention;
+  bool log_json = false;
 };
 
 /// The whole server. Sockets are served on the thread that calls `run`; the match and the disk have a thread each.
 class Server {
  public:
-  /// Binds both ports and prepares the data folder. From here on, SIGINT and SIGTERM mean `stop`.
+  /// Binds both ports and takes the data folder. From here on, SIGINT and SIGTERM mean `stop`.
   static Result<std::unique_ptr<Server>> open(const Options& options, pack::Pack pack);
 
   Server(const Server&) = delete;
@@ -36,7 +39,7 @@ class Server {
   std::uint16_t port() const;
   std::uint16_t admin_port() const;
 
-  /// Serves until it is stopped. When it returns, every recording is closed.
+  /// Serves until it is stopped. When it returns, every recording is closed and the data folder is free.
   void run();
 
   /// From any thread.
