@@ -5,11 +5,13 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/box.hpp"
+#include "support/least.hpp"
 
 namespace riposte {
 namespace {
 
 using Real = long double;
+using test::least_of;
 
 constexpr Real step = 0x1p-32L;
 constexpr Real degree = std::numbers::pi_v<Real> / 180;
@@ -142,22 +144,6 @@ TEST(Angles, TurnByTheShorterWay) {
   EXPECT_EQ(turn_between(Angle::degrees(350), Angle::degrees(10)).raw, Angle::degrees(20).raw);
   EXPECT_EQ(turn_between(Angle::degrees(10), Angle::degrees(350)).raw, Angle::degrees(-20).raw);
   EXPECT_EQ(turn_between(Angle::degrees(270), Angle::degrees(90)).raw, half_turn.raw);
-}
-
-/// From 0 to 1. The distance from a convex shape is convex along a line, so a ternary search finds its least.
-template <class Distance>
-Real least_of(Distance distance_at) {
-  Real low = 0;
-  Real high = 1;
-  for (int i = 0; i < 100; ++i) {
-    const Real third = (high - low) / 3;
-    if (distance_at(low + third) < distance_at(high - third)) {
-      high -= third;
-    } else {
-      low += third;
-    }
-  }
-  return distance_at(low);
 }
 
 Real reference_gap(const Capsule& capsule, const Upright& upright) {

@@ -5,6 +5,7 @@
 #include "pack/compile.hpp"
 #include "sim/step.hpp"
 #include "support/dice.hpp"
+#include "support/least.hpp"
 #include "support/tables.hpp"
 
 // One tick of a missile, held to floating-point geometry that shares no code with the simulation's.
@@ -16,22 +17,6 @@ using Real = std::array<double, 3>;
 
 double real(Fixed value) { return std::ldexp(static_cast<double>(value.raw), -Fixed::fraction_bits); }
 Real real(const Vec3& v) { return {real(v.x), real(v.y), real(v.z)}; }
-
-/// The least of a convex function from 0 to 1.
-template <class Function>
-double least_of(Function function) {
-  double low = 0;
-  double high = 1;
-  for (int i = 0; i < 70; ++i) {
-    const double third = (high - low) / 3;
-    if (function(low + third) < function(high - third)) {
-      high -= third;
-    } else {
-      low += third;
-    }
-  }
-  return function(low);
-}
 
 Real between(const Real& from, const Real& to, double share) {
   return {std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share), std::lerp(from[2], to[2], share)};
@@ -124,7 +109,7 @@ TEST_F(RandomShots, HitAMovingBodyExactlyWhenTheyOverlapIt) {
     const Real start = real(from - feet);
     const Real end = real(to - world.units.front().position);
     const double body = real(type.radius);
-    const double gap = least_of([&](double share) {
+    const auto gap = least_of<double>([&](double share) {
       const Real at = between(start, end, share);
       return std::hypot(at[0], at[1] - std::clamp(at[1], body, real(type.height) - body), at[2]) - body - real(radius);
     });
@@ -143,8 +128,8 @@ TEST_F(RandomShots, StopAtASolidOfAnyShapeHoweverThinExactlyWhenTheyPassThroughI
     const Real start = real(world.projectiles.front().position - base);
     const auto events = stepper.step(world, definitions, {});
 
-    const double gap =
-        least_of([&](double share) { return outside_of(solid, between(start, real(to - base), share)); });
+    const auto gap =
+        least_of<double>([&](double share) { return outside_of(solid, between(start, real(to - base), share)); });
     judge(gap, world.projectiles.empty(), trial);
     if (!world.projectiles.empty() || outside_of(solid, start) < 0.005) continue;
     const std::array<std::int32_t, 3>& stop = events.back().point;
