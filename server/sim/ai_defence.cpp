@@ -31,10 +31,11 @@ void warn_of_missiles(const Turn& turn) {
   if (turn.world.projectiles.empty() || std::ranges::none_of(turn.definitions.ais, defends)) return;
   for (const Projectile& missile : turn.world.projectiles) {
     const ProjectileType& type = type_of(turn, missile);
-    if (type.kind != ProjectileKind::missile || type.harmless || !is_under_way(missile.stage)) continue;
+    if (type.kind != ProjectileKind::missile || type.harmless || !is_under_way(missile.stage) || missile.speed == zero)
+      continue;
     const Vec3 way = missile.heading * std::min(missile.speed * Fixed::from(warning_seconds), Fixed::whole(50));
     find_brushes(turn, missile, missile.position, missile.position + way, one, one);
-    if (turn.scratch.brushes.empty() || missile.speed == zero) continue;
+    if (turn.scratch.brushes.empty()) continue;
     const Brush& first = turn.scratch.brushes.front();
     const auto ticks =
         static_cast<Ticks>((length(way) * first.share / missile.speed * turn.definitions.tick_rate).raw / Fixed::unit);

@@ -14,7 +14,7 @@ Fixed end_of_run(const Turn& turn, const Projectile& projectile, const Course& c
   if (type.is_area()) return one;
   const Vec3 to = projectile.position + course.way;
   const Fixed until = std::min(course.until, turn.arena.first_wall(projectile.position, to).value_or(Entry{one}).share);
-  if (projectile.stage == Stage::returning || (type.pulls && type.return_after == 0)) return until;
+  if (passes_everyone(type, projectile)) return until;
   find_brushes(turn, projectile, projectile.position, to, is_instant(turn, projectile) ? one : zero, one);
   const auto passed = static_cast<std::size_t>(projectile.chained < type.chains ? 0 : type.pierce - projectile.pierced);
   return passed < turn.scratch.brushes.size() ? std::min(until, turn.scratch.brushes[passed].share) : until;

@@ -78,9 +78,8 @@ class Receiver {
       case Action::blink: return blink(delivery.aim, metres);
       case Action::push: return push(delivery, metres, effect.time);
       case Action::lift:
-        unit_.rise = metres;
         unit_.airborne = unit_.airborne || metres > zero;
-        if (!unit_.airborne) unit_.rise = zero;
+        unit_.rise = unit_.airborne ? metres : zero;
         return credit_fall(turn_, unit_, delivery.source.unit);
       case Action::summon: return turn_.scratch.summonses.push_back(delivery);
       case Action::cast:

@@ -11,6 +11,17 @@ constexpr std::int32_t as_basis(std::int64_t damage) {
   return static_cast<std::int32_t>(std::min<std::int64_t>(damage, 1'000'000'000));
 }
 
+/// One that comes from a unit itself rather than from a skill, and goes the way that it faces.
+inline Delivery delivery_from(const Turn& turn, const Unit& unit, UnitId target, EffectIndex effect = {},
+                              std::int32_t basis = 0) {
+  return {.target = target,
+          .effect = effect,
+          .source = source_of(unit, turn.definitions),
+          .origin = unit.position,
+          .aim = {.direction = forward(unit.yaw)},
+          .basis = basis};
+}
+
 // ---- triggers.cpp
 
 /// It takes the effect's own chance. A delivery of no effect, or to no one, comes to nothing.

@@ -64,7 +64,7 @@ class Flight {
     if (*defence == Defence::parried && type_.reflectable) return reflect(victim, impact.normal);
     if (*defence == Defence::none) {
       if (chain(victim, impact.normal)) return Next::new_leg;
-      if (it_.stage == Stage::returning || (type_.pulls && type_.return_after == 0)) return Next::same_leg;
+      if (passes_everyone(type_, it_)) return Next::same_leg;
       if (it_.pierced < type_.pierce) {
         ++it_.pierced;
         return Next::same_leg;

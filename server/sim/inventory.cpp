@@ -14,14 +14,6 @@ void report(const Turn& turn, const Unit& unit, Handling what, ItemIndex item, s
              .thing = pickup});
 }
 
-void post_use(const Turn& turn, const Unit& unit, const Item& item) {
-  post(turn, {.target = unit.id,
-              .effect = item.effect,
-              .source = source_of(unit, turn.definitions),
-              .origin = unit.position,
-              .aim = {.direction = forward(unit.yaw)}});
-}
-
 /// Something that only heals is not used up at full hp.
 bool would_be_wasted(const Turn& turn, const Unit& unit, const Item& item) {
   const Effect& effect = turn.definitions.effects[item.effect];
@@ -95,7 +87,7 @@ void run_errand(const Turn& turn, Unit& unit, const Act& act) {
   } else if (act.kind == ActKind::use) {
     use_up(unit, index, 1);
     report(turn, unit, Handling::use, index, 1);
-    post_use(turn, unit, item);
+    post(turn, delivery_from(turn, unit, unit.id, item.effect));
   } else if (act.kind != ActKind::drop) {
     equip(turn, unit, index);
   } else if (drop(turn, unit, *held)) {
@@ -123,7 +115,7 @@ std::int32_t give(const Turn& turn, Unit& unit, const Pickup& offered) {
   if (count <= 0) return 0;
   report(turn, unit, Handling::take, offered.item, count, offered.id);
   if (item.kind == ItemKind::instant) {
-    post_use(turn, unit, item);
+    post(turn, delivery_from(turn, unit, unit.id, item.effect));
   } else if (Belonging* held = belonging_of(unit, offered.item)) {
     held->count += count;
   } else {

@@ -35,7 +35,7 @@ Course follow(const Turn& turn, Projectile& aura) {
 }
 
 void stay_stuck(const Turn& turn, Projectile& projectile) {
-  if (const Unit* host = turn.world.find(projectile.target); host != nullptr && host->alive()) {
+  if (const Unit* host = turn.living(projectile.target)) {
     projectile.position = in_reach(host->position + projectile.offset);
   } else {
     projectile.target = UnitId::none;
@@ -80,7 +80,7 @@ void spread(const Turn& turn, Projectile& area, const Course& course) {
     const Upright body = turn.capsule_of(victim);
     const Vec3 core = impact.point - impact.normal * body.radius;
     if (turn.arena.is_clear(area.position, core) ||
-        turn.arena.is_clear(area.position, core + Vec3{.y = eyes_of(turn, victim).y - core.y}))
+        turn.arena.is_clear(area.position, {core.x, eyes_of(turn, victim).y, core.z}))
       touch(turn, area, victim, impact, length(core - area.position) - body.radius);
   }
   area.position = in_reach(to);

@@ -10,6 +10,11 @@ inline const ProjectileType& type_of(const Turn& turn, const Projectile& project
   return turn.definitions.projectiles[projectile.type];
 }
 
+/// Whether it goes on through those that it hits, whatever its `pierce`.
+inline bool passes_everyone(const ProjectileType& type, const Projectile& projectile) {
+  return projectile.stage == Stage::returning || (type.pulls && type.return_after == 0);
+}
+
 // ---- cast.cpp
 
 /// Lets loose each of `Scratch::casts`: its shots, and the effects that it has on release.

@@ -11,12 +11,9 @@ constexpr ExactTime half_tick = one_tick / 2;
 constexpr std::int64_t most_points = 1'000'000'000;
 
 Delivery delivery_of(const Turn& turn, const Unit& unit, const Status& status) {
-  return {.target = unit.id,
-          .effect = status.effect,
-          .source = status.is_passive ? source_of(unit, turn.definitions) : status.source,
-          .origin = unit.position,
-          .aim = {.direction = forward(unit.yaw)},
-          .basis = status.basis};
+  Delivery delivery = delivery_from(turn, unit, unit.id, status.effect, status.basis);
+  if (!status.is_passive) delivery.source = status.source;
+  return delivery;
 }
 
 void pulse(const Turn& turn, const Unit& unit, Status& status) {

@@ -34,11 +34,7 @@ void post_links(const Turn& turn, std::span<const Link> links, Occasion on, Unit
 
 void set_off(const Turn& turn, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage) {
   if (bearer.statuses.empty()) return;
-  const Delivery delivery{.target = other,
-                          .source = source_of(bearer, turn.definitions),
-                          .origin = bearer.position,
-                          .aim = {.direction = forward(bearer.yaw)},
-                          .basis = as_basis(damage)};
+  const Delivery delivery = delivery_from(turn, bearer, other, EffectIndex::none, as_basis(damage));
   for (const Status& status : bearer.statuses)
     post_links(turn, turn.definitions.effects[status.effect].triggers, on, bearer.id, delivery);
 }
