@@ -20,6 +20,11 @@ target_link_libraries(riposte_fmt INTERFACE fmt::fmt)
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+find_path(JWT_INCLUDE jwt/jwt.hpp REQUIRED)
+# Its package file would also ask for the parts that serve and push, with their own libraries.
+find_library(PROMETHEUS_LIBRARY prometheus-cpp-core REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 3.37 REQUIRED) # Strict tables.

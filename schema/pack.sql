@@ -80,7 +80,8 @@ CREATE TABLE skills (
   target_range    REAL NOT NULL DEFAULT 30 CHECK (target_range BETWEEN 0 AND 1000),
   needs_target    INTEGER NOT NULL DEFAULT 0 CHECK (needs_target BETWEEN 0 AND 1),
   charge_time     REAL NOT NULL DEFAULT 0 CHECK (charge_time BETWEEN 0 AND 3600),
-  charge_power    REAL NOT NULL DEFAULT 2 CHECK (charge_power BETWEEN 0 AND 1000)
+  charge_power    REAL NOT NULL DEFAULT 2 CHECK (charge_power BETWEEN 0 AND 1000),
+  lag_compensation TEXT NOT NULL DEFAULT 'hitscan' CHECK (lag_compensation IN ('hitscan', 'on', 'off'))
 ) STRICT;
 
 CREATE TABLE unit_skills (

@@ -16,10 +16,14 @@ Exit bot(const lab::BotOptions& options, bool json) {
                            {"snapshots", figures->snapshots},
                            {"bytes_received", figures->bytes_received},
                            {"hits_seen", figures->hits_seen},
-                           {"errors", figures->errors}}));
+                           {"errors", figures->errors},
+                           {"reconnections", figures->reconnections},
+                           {"on_udp", figures->on_udp}}));
   } else {
-    print(fmt::format("{} of {} bots joined: {} snapshots, {} bytes received, {} hits seen, {} errors", figures->joined,
-                      options.count, figures->snapshots, figures->bytes_received, figures->hits_seen, figures->errors));
+    print(fmt::format(
+        "{} of {} bots joined{}: {} snapshots, {} bytes received, {} hits seen, {} reconnections, {} errors",
+        figures->joined, options.count, options.udp ? fmt::format(", {} on UDP", figures->on_udp) : "",
+        figures->snapshots, figures->bytes_received, figures->hits_seen, figures->reconnections, figures->errors));
   }
   if (figures->joined == 0) return Exit::bad_input;
   return figures->errors == 0 ? Exit::success : Exit::difference;

@@ -13,9 +13,19 @@ namespace riposte::cli {
 
 enum class Exit : std::uint8_t { success = 0, difference = 1, bad_input = 2 };
 
+struct TokenOptions {
+  std::string match;
+  std::uint16_t seat = 0;
+  bool spectator = false;
+  std::int64_t seconds = 3600;
+  std::filesystem::path data = host::Options{}.data;
+  host::SecretSource secret;
+};
+
 // An empty `content` means the built-in pack.
 
-Exit serve(const std::string& content, const host::Options& options);
+Exit serve(const std::string& content, host::Options options);
+Exit token(const TokenOptions& options, bool json);
 Exit bot(const lab::BotOptions& options, bool json);
 Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet);
 

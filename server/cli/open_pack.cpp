@@ -20,8 +20,10 @@ pack::Source read_source(const std::string& path) {
 
 }  // namespace
 
+Result<pack::Pack, pack::Problems> read_pack(const std::string& path) { return pack::Pack::from(read_source(path)); }
+
 Result<pack::Pack, pack::Problems> open_pack(const std::string& path) {
-  auto pack = pack::Pack::from(read_source(path));
+  auto pack = read_pack(path);
   if (!pack) {
     for (const pack::Problem& problem : pack.error()) complain(pack::describe(problem));
     if (pack.error().size() > 1) complain(fmt::format("{} problems", pack.error().size()));

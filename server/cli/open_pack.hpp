@@ -10,4 +10,7 @@ namespace riposte::cli {
 /// Problems have been listed on standard error when it returns them.
 Result<pack::Pack, pack::Problems> open_pack(const std::string& path);
 
+/// Likewise, but it prints nothing.
+Result<pack::Pack, pack::Problems> read_pack(const std::string& path);
+
 }  // namespace riposte::cli

@@ -9,6 +9,11 @@ Exit replay_events(const std::string& file) {
   if (!reader) return refuse(file, reader.error());
   const wire::Description& description = reader->header().description;
   while (const replay::TickRecord* record = reader->next()) {
+    if (reader->follows_gap()) {
+      const replay::Gap& gap = reader->gaps().back();
+      complain(file + ": lacks " + std::to_string(gap.ticks) + " ticks from tick " + std::to_string(number(gap.from)) +
+               ": " + printable(gap.cause));
+    }
     for (const Event& event : record->events) print(report::event_line(event, description, reader->names()));
   }
   const std::optional<replay::Ending>& ending = reader->ending();
@@ -16,7 +21,7 @@ Exit replay_events(const std::string& file) {
   if (const std::optional<Error>& damage = reader->damage()) return refuse(file, *damage);
   if (!ending) {
     complain(file + ": has no ending after tick " + std::to_string(number(reader->last_tick().value_or(Tick{}))) +
-             ": its match is still on, or was cut off");
+             ": its match is still on, suspended or cut off");
   }
   return Exit::success;
 }

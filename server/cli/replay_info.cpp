@@ -10,18 +10,29 @@ namespace {
 
 using report::Json;
 
+const char* name_of(replay::NoteKind kind) {
+  constexpr std::array names{"mark", "resumed", "kicked"};
+  return number(kind) < names.size() ? names.at(number(kind)) : "unknown";
+}
+
 Json survey(replay::Reader& reader) {
   std::size_t units = 0;
   std::size_t inputs = 0;
   std::size_t events = 0;
   Json hash;
+  Json notes = Json::array();
   while (const replay::TickRecord* record = reader.next()) {
+    for (const replay::Note& note : record->notes)
+      notes.push_back({{"tick", number(record->tick)}, {"kind", name_of(note.kind)}, {"text", note.text}});
     units += record->commands.spawns.size();
     units += static_cast<std::size_t>(std::ranges::count(record->events, EventKind::spawn, &Event::kind));
     inputs += record->commands.inputs.size();
     events += record->events.size();
     hash = to_hex(record->hash);
   }
+  Json gaps = Json::array();
+  for (const replay::Gap& gap : reader.gaps())
+    gaps.push_back({{"from", number(gap.from)}, {"ticks", gap.ticks}, {"cause", gap.cause}});
   const replay::Header& header = reader.header();
   const std::uint32_t ticks = number(reader.last_tick().value_or(Tick{}));
   const char* state = reader.ending() ? "closed" : "unfinished";
@@ -31,8 +42,8 @@ Json survey(replay::Reader& reader) {
           {"release", header.release},
           {"labels", header.labels},
           {"pack_hash", to_hex(header.description.pack_hash)},
-          {"arena", header.arena.empty() ? Json() : Json(header.arena)},
-          {"mode", header.mode.empty() ? Json() : Json(header.mode)},
+          {"arena", report::text_or_null(header.arena)},
+          {"mode", report::text_or_null(header.mode)},
           {"seed", header.seed},
           {"tick_rate", header.tick_rate},
           {"ticks", ticks},
@@ -42,7 +53,9 @@ Json survey(replay::Reader& reader) {
           {"inputs", inputs},
           {"events", events},
           {"keyframes", reader.keyframes().size()},
-          {"bytes", reader.file_size()}};
+          {"bytes", reader.file_size()},
+          {"notes", std::move(notes)},
+          {"gaps", std::move(gaps)}};
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ Json to_json(const fs::path& file, const replay::Verification& result) {
           {"message", result.message},
           {"last_good_tick", tick(result.last_good_tick)},
           {"hash", result.last_good_tick ? Json(to_hex(result.hash)) : Json()},
-          {"differing_tick", tick(result.differing_tick)}};
+          {"differing_tick", tick(result.differing_tick)},
+          {"gaps", result.gaps}};
 }
 
 }  // namespace

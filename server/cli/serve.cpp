@@ -1,16 +1,25 @@
 #include <csignal>
 
+#include <sys/resource.h>
+
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
 #include "host/log.hpp"
 
 namespace riposte::cli {
 
-Exit serve(const std::string& content, const host::Options& options) {
+Exit serve(const std::string& content, host::Options options) {
   host::start_log(options.log_json);
   // A log reader that has gone, or a limit on a file's size, must not end the matches.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 
+  // Each client and each recording takes a file descriptor, and the usual soft limit is 1,024.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+
+  options.read_pack = [content] { return read_pack(content); };
   auto pack = open_pack(content);
   if (!pack) return Exit::bad_input;
   const auto server = host::Server::open(options, *std::move(pack));

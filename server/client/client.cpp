@@ -1,18 +1,152 @@
 #include "client/client.hpp"
 
+#include "client/courier.hpp"
 #include "core/text.hpp"
 #include "net/connection.hpp"
+#include "net/udp.hpp"
 
 namespace riposte::client {
+namespace {
 
-struct Client::Link {
-  net::Loop loop;
-  std::shared_ptr<net::Connection> connection;
+using namespace std::chrono_literals;
+using net::Clock;
 
-  void send(Bytes message) {
-    connection->send(std::move(message));
-    loop.poll();
+/// A running match is never this quiet, even while its result is stored. So the connection is dead, whatever it says.
+constexpr Clock::duration dead_time = 10s;
+constexpr Clock::duration first_pause = 100ms;
+constexpr Clock::duration longest_pause = 1s;
+/// How often `wait` looks at its timers.
+constexpr Clock::duration wake_time = 50ms;
+
+}  // namespace
+
+class Client::Link {
+ public:
+  Link(net::Url url, wire::Join join, Clock::duration patience, std::shared_ptr<net::TlsContext> tls)
+      : url_(std::move(url)), join_(std::move(join)), patience_(patience), tls_(std::move(tls)) {
+    dial(join_);
   }
+
+  bool poll() {
+    // One piece of the loop's work at a time, so that a backlog waits in the socket and cannot overfill the mailbox.
+    do {
+      if (line_ && read(*line_)) return true;
+    } while (loop_.poll_one());
+    const Time now = Clock::now();
+    if (line_ && look_after(*line_, now)) return true;
+    if (!line_ && session.status() == Status::reconnecting) try_again(now);
+    return false;
+  }
+
+  void wait(Time deadline) { loop_.wait(std::min(deadline, Clock::now() + wake_time)); }
+
+  void send(const wire::InputFrame& frame) {
+    if (!line_) return;
+    line_->courier.send(frame, Clock::now());
+    flush(*line_);
+  }
+
+  void leave() {
+    is_leaving_ = true;
+    if (!line_) return session.fail(session.reason());
+    line_->connection->send(wire::encode(wire::Leave{}));
+    flush(*line_);
+  }
+
+  bool is_on_udp() const { return line_ && line_->courier.is_on_udp(Clock::now()); }
+  std::uint64_t bytes_received() const { return earlier_bytes_ + (line_ ? line_->courier.bytes_received() : 0); }
+
+  Session session;
+  int reconnections = 0;
+
+ private:
+  /// One connection, from its Join to its end.
+  struct Line {
+    std::shared_ptr<net::Connection> connection;
+    Courier courier;
+    Time last_heard = Clock::now();
+    bool is_welcomed = false;
+    std::unique_ptr<net::UdpSocket> udp;
+  };
+
+  void dial(const wire::Join& join) {
+    line_ =
+        std::make_unique<Line>(Line{net::dial(loop_, url_, wire::max_server_message_bytes, tls_), Courier(session)});
+    line_->connection->send(wire::encode(join));
+    loop_.poll();
+  }
+
+  bool read(Line& line) {
+    for (;;) {
+      std::optional<Bytes> bytes = line.connection->receive();
+      const bool is_packet = !bytes && line.udp;
+      if (is_packet) bytes = line.udp->receive();
+      if (!bytes) return false;
+      const Time now = Clock::now();
+      const bool is_newer = is_packet ? line.courier.take_packet(*bytes, now) : line.courier.take_message(*bytes, now);
+      if (is_newer || !is_packet) line.last_heard = now;
+      if (session.status() == Status::playing && !std::exchange(line.is_welcomed, true)) welcome(line);
+      if (is_newer) return true;
+    }
+  }
+
+  void welcome(Line& line) {
+    if (std::exchange(has_played_, true)) ++reconnections;
+    if (!session.welcome().udp.key.empty()) line.udp = net::UdpSocket::open(loop_, line.connection->peer());
+  }
+
+  /// It may find one more world to give, and says so.
+  bool look_after(Line& line, Time now) {
+    line.courier.keep_up(now);
+    flush(line);
+    const auto stop = line.connection->stopped();
+    // Whatever came just before the end is read first.
+    if (stop && read(line)) return true;
+    const bool is_dead =
+        now - line.last_heard > dead_time && !(session.status() == Status::playing && session.is_waiting());
+    if (stop || is_dead) session.interrupt(stop ? stop->reason : "the server has gone silent");
+    const bool is_cut_off = session.status() == Status::reconnecting && (stop || is_dead || line.is_welcomed);
+    if (!is_cut_off && !session.is_over()) return false;
+
+    if (line.is_welcomed) {
+      give_up_at_ = now + patience_;
+      pause_ = first_pause;
+    }
+    try_at_ = now + pause_;
+    pause_ = std::min(pause_ * 2, longest_pause);
+    earlier_bytes_ += line.courier.bytes_received();
+    line.connection->close();
+    line_.reset();
+    loop_.poll();
+    return false;
+  }
+
+  void try_again(Time now) {
+    if (is_leaving_ || now >= give_up_at_) return session.fail(session.reason());
+    if (now >= try_at_) dial(session.rejoin(join_));
+  }
+
+  void flush(Line& line) {
+    Post post = line.courier.take_post();
+    for (Bytes& message : post.stream) line.connection->send(std::move(message));
+    for (const Bytes& packet : post.packets) {
+      if (line.udp) line.udp->send(packet);
+    }
+    loop_.poll();
+  }
+
+  net::Url url_;
+  wire::Join join_;
+  Clock::duration patience_;
+  std::shared_ptr<net::TlsContext> tls_;
+  net::Loop loop_;
+  std::unique_ptr<Line> line_;
+  bool has_played_ = false;
+  bool is_leaving_ = false;
+  Time try_at_;
+  Time give_up_at_;
+  Clock::duration pause_ = first_pause;
+  std::uint64_t earlier_bytes_ = 0;
 };
 
 Client::Client(std::unique_ptr<Link> link) : link_(std::move(link)) {}
@@ -20,48 +154,38 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
-Result<Client> Client::connect(std::string_view url, const wire::Join& join) {
-  const auto address = net::parse_url(url);
+Result<Client> Client::connect(std::string_view url, const wire::Join& join, const Options& options) {
+  auto address = net::parse_url(url, "ws");
   if (!address) return Error{in_quotes(url) + " is not a URL such as ws://127.0.0.1:7777"};
-  auto link = std::make_unique<Link>();
-  link->connection = net::dial(link->loop, *address, wire::max_server_message_bytes);
-  link->send(wire::encode(join));
-  return Client(std::move(link));
+  std::shared_ptr<net::TlsContext> tls;
+  if (address->is_secure) {
+    auto made = net::client_tls(options.trusted);
+    if (const auto* fault = std::get_if<std::string>(&made)) return Error{*fault};
+    tls = std::get<0>(std::move(made));
+  }
+  return Client(std::make_unique<Link>(*std::move(address), join, options.patience, std::move(tls)));
 }
 
-bool Client::poll() {
-  // One piece of the loop's work at a time, so that a backlog waits in the socket and cannot overfill the mailbox.
-  for (;;) {
-    const auto message = link_->connection->receive();
-    if (message) {
-      bytes_received_ += message->size();
-      if (session_.receive(*message)) return true;
-    } else if (!link_->loop.poll_one()) {
-      break;
-    }
-  }
-  if (const auto stop = link_->connection->stopped()) session_.fail(stop->reason);
-  if (session_.is_over()) {
-    link_->connection->close();
-    link_->loop.poll();
-  }
-  return false;
-}
+bool Client::poll() { return link_->poll(); }
 
 bool Client::wait(Time deadline) {
   while (!poll()) {
-    if (session_.is_over() || net::Clock::now() >= deadline) return false;
-    link_->loop.wait(deadline);
+    if (session().is_over() || Clock::now() >= deadline) return false;
+    link_->wait(deadline);
   }
   return true;
 }
 
-void Client::send(const wire::InputFrame& frame) {
-  if (session_.status() == Status::playing) link_->send(session_.input_message(frame));
-}
+void Client::send(const wire::InputFrame& frame) { link_->send(frame); }
 
 void Client::leave() {
-  if (!session_.is_over()) link_->send(wire::encode(wire::Leave{}));
+  if (!session().is_over()) link_->leave();
 }
+
+Session& Client::session() { return link_->session; }
+const Session& Client::session() const { return link_->session; }
+bool Client::is_on_udp() const { return link_->is_on_udp(); }
+std::uint64_t Client::bytes_received() const { return link_->bytes_received(); }
+int Client::reconnections() const { return link_->reconnections; }
 
 }  // namespace riposte::client

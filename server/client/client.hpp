@@ -8,18 +8,27 @@
 
 namespace riposte::client {
 
-/// A session over a WebSocket. It has no thread of its own: everything happens inside these calls.
+struct Options {
+  /// How long it keeps trying to get back into its match.
+  std::chrono::seconds patience{60};
+  /// For `wss://`: a PEM file of the certificates to trust. Empty: the system's.
+  std::string trusted;
+};
+
+/// A session over a WebSocket, and over UDP if its Join asks for that. If the connection breaks, it joins again by
+/// itself. It has no thread of its own: everything happens inside these calls.
 ///
-///     auto client = Client::connect("ws://127.0.0.1:7777", {.name = "Ada"});
+///     auto client = Client::connect("ws://127.0.0.1:7777", {.token = token, .udp = true});
 ///     // Once a tick:
 ///     while (client->poll()) draw(client->session().world(), client->session().take_events());
 ///     client->send({.move_z = wire::full_move});
 class Client {
  public:
-  using Time = std::chrono::steady_clock::time_point;
+  using Time = client::Time;
 
-  /// Returns at once; the session's status tells how it goes. Only a malformed URL is an error here.
-  static Result<Client> connect(std::string_view url, const wire::Join& join);
+  /// Returns at once; the session's status tells how it goes. Only a malformed URL, or certificates that cannot be
+  /// read, are an error here.
+  static Result<Client> connect(std::string_view url, const wire::Join& join, const Options& options = {});
 
   Client(Client&& other) noexcept;
   Client& operator=(Client&& other) noexcept;
@@ -33,20 +42,22 @@ class Client {
   /// Sends this tick's controls. It does nothing unless the session is playing.
   void send(const wire::InputFrame& frame);
 
-  /// Gives up the seat. Keep polling, and the session ends with the server's goodbye.
+  /// Leaves the match. Keep polling, and the session ends with the server's goodbye.
   void leave();
 
-  Session& session() { return session_; }
-  const Session& session() const { return session_; }
-  std::uint64_t bytes_received() const { return bytes_received_; }
+  Session& session();
+  const Session& session() const;
+  bool is_on_udp() const;
+  /// Of messages, without their framing.
+  std::uint64_t bytes_received() const;
+  /// How often it has got back in.
+  int reconnections() const;
 
  private:
-  struct Link;
+  class Link;
   explicit Client(std::unique_ptr<Link> link);
 
   std::unique_ptr<Link> link_;
-  Session session_;
-  std::uint64_t bytes_received_ = 0;
 };
 
 }  // namespace riposte::client

@@ -47,8 +47,10 @@ constexpr bool has_point(EventKind kind) {
   return is_contact(kind) || kind == EventKind::launch || kind == EventKind::impact;
 }
 
-/// Only the player of its `unit` is told.
-constexpr bool is_private(EventKind kind) { return kind == EventKind::refusal || kind == EventKind::resource; }
+/// Only the player of its `unit` is told, since it gives away cooldowns, resources or an inventory.
+constexpr bool is_private(EventKind kind) {
+  return kind == EventKind::refusal || kind == EventKind::resource || kind == EventKind::item;
+}
 
 // The order of each of these is permanent too.
 

@@ -1,51 +1,68 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
 #include <map>
 
+#include "host/journal.hpp"
+#include "host/metrics.hpp"
 #include "host/retention.hpp"
 #include "host/worker.hpp"
 #include "match/output.hpp"
-#include "replay/block_file.hpp"
 
 namespace riposte::host {
 
-/// Bytes of blocks that may wait for the disk: many minutes of a full practice match.
-inline constexpr std::size_t max_archive_backlog_bytes = std::size_t{64} << 20;
-
-/// Writes recordings on a thread of its own, so that no tick waits for a disk. If the disk fails or falls too far
-/// behind, that recording ends at its last good block, the log says so, and play goes on.
+/// Writes recordings on a thread of its own, so that no tick waits for a disk. One that cannot be written is tried
+/// again each second. Any thread may use it.
 class Archive {
  public:
-  explicit Archive(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  Archive(std::filesystem::path folder, Metrics& metrics) : folder_(std::move(folder)), metrics_(metrics) {}
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive() { finish(); }
 
-  // From any thread.
+  const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path path_of(const std::string& match) const { return folder_ / (match + ".rpl"); }
+  bool is_failing() const;
+
+  /// A header starts a recording.
   void submit(match::Recorded recorded);
+  /// Takes up a recording from where `recovered` leaves it.
+  void reopen(const replay::Recovered& recovered);
   /// Closes a match's file after the blocks already submitted, with no ending.
-  void cut_short(const std::string& match, const char* cause);
+  void leave_open(const std::string& match);
+
+  /// Calls `work`, on its thread, once all that was submitted has been written or has failed to be.
+  void then(std::function<void()> work) { worker_.loop().post(std::move(work)); }
+  /// Waits for that, but not past `deadline`.
+  void settle(net::Clock::time_point deadline) {
+    worker_.ask([] {}).wait_until(deadline);
+  }
 
   /// Prunes the folder now, and then every minute.
   void keep_to(const Retention& retention);
 
-  /// Returns once all that was submitted is written.
+  /// Returns once all that was submitted is written, or has had its last try.
   void finish();
 
  private:
+  /// Does nothing if the match has no journal.
+  template <class Change>
+  void change(const std::string& match, Change change_journal);
+  void write(const std::string& match);
+  void try_again();
   void keep_pruning(const Retention& retention);
-  void write(const match::Recorded& recorded);
-  void abandon(const std::string& match, const std::string& cause);
 
   std::filesystem::path folder_;
+  Metrics& metrics_;
   std::atomic<std::size_t> backlog_bytes_ = 0;
+  std::atomic<bool> has_failures_ = false;
   replay::Compressor compressor_;
-  std::map<std::string, replay::BlockWriter> files_;
+  std::map<std::string, Journal> journals_;
+  std::set<std::string> failing_;
   bool is_finishing_ = false;
   Worker worker_;
   net::Timer pruning_{worker_.loop()};
+  net::Timer retrying_{worker_.loop()};
 };
 
 }  // namespace riposte::host

@@ -1,128 +1,244 @@
 #include "host/server.hpp"
 
+#include <cmath>
 #include <csignal>
 
 #include <spdlog/spdlog.h>
 
+#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "host/admin_port.hpp"
 #include "host/data_folder.hpp"
-#include "host/practice_runner.hpp"
-#include "net/listener.hpp"
+#include "host/door.hpp"
 
 namespace riposte::host {
 namespace {
 
+using namespace std::chrono_literals;
+
 /// How long a shutdown waits for goodbyes to reach clients.
 constexpr std::chrono::seconds farewell_time{1};
+/// A port that the system picks for TCP may be taken for UDP.
+constexpr int free_port_tries = 20;
 
-net::Response answer(const net::Request& request) {
-  if (request.path() != "/healthz") return {404, "not found\n"};
-  if (request.method != "GET") return {405, "only GET and HEAD are allowed here\n"};
-  return {200, "ok\n"};
+/// Moves the value into `place`, or gives the reason that there is none after `prefix`.
+template <class Value>
+Result<> take(std::variant<Value, std::string> made, Value& place, const std::string& prefix = "") {
+  if (const auto* fault = std::get_if<std::string>(&made)) return Error{prefix + printable(*fault)};
+  place = std::get<Value>(std::move(made));
+  return Done{};
 }
 
-Result<std::unique_ptr<net::Listener>> listen(net::Loop& loop, const char* role, const std::string& address,
-                                              std::uint16_t port, net::Service service) {
-  auto opened = net::Listener::open(loop, address, port, std::move(service));
-  if (auto* listener = std::get_if<std::unique_ptr<net::Listener>>(&opened)) return std::move(*listener);
-  return Error{fmt::format("cannot open the {} port, {} on {}: {}", role, port, in_quotes(address),
-                           std::get<std::string>(opened))};
+template <class Value>
+Result<> take(Result<Value> made, Value& place) {
+  if (!made) return made.error();
+  place = *std::move(made);
+  return Done{};
 }
 
-Result<match::Setting> find_setting(const Options& options, const sim::Definitions& definitions) {
-  const auto arena = sim::find_id(definitions.arenas, options.arena);
-  const auto mode = sim::find_id(definitions.modes, options.mode);
-  if (arena && mode) return match::Setting{*arena, *mode};
-  const std::string& id = arena ? options.mode : options.arena;
-  return Error{fmt::format("the pack has no {} {}{}", arena ? "mode" : "arena", in_quotes(id),
-                           did_you_mean(id, arena ? sim::ids_of(definitions.modes) : sim::ids_of(definitions.arenas)))};
+std::string cannot_open(const char* role, const std::string& address, std::uint16_t port) {
+  return fmt::format("cannot open the {} port, {} on {}: ", role, port, in_quotes(address));
 }
 
 }  // namespace
 
-/// In order of dependence: each part is destroyed before those that it uses.
-struct Server::Parts {
-  explicit Parts(const std::filesystem::path& replays) : archive(replays) {}
+class Server::Parts {
+ public:
+  Parts(Options options, pack::Pack pack) : options_(std::move(options)), shelf_(std::move(pack), options_.tick_rate) {}
 
-  void admit(const std::shared_ptr<net::Connection>& connection) {
-    if (runner && !stopping) return worker.loop().post([this, connection] { runner->adopt(connection); });
-    const char* reason = stopping ? "the server is shutting down" : "this server has no practice match";
-    connection->send(wire::encode(wire::Refusal{wire::ErrorCode::no_such_match, reason}));
-    connection->close();
+  /// The ports come before the data folder, so that a server which cannot have them leaves nothing behind.
+  Result<> open() {
+    for (const auto step :
+         {&Parts::check, &Parts::open_game_port, &Parts::open_admin_port, &Parts::open_data, &Parts::open_webhook}) {
+      if (Result<> done = (this->*step)(); !done) return done;
+    }
+    start();
+    return Done{};
   }
 
-  std::unique_ptr<DataFolder> data;
-  net::Loop sockets;
-  Archive archive;
-  Worker worker;
-  std::unique_ptr<PracticeRunner> runner;
-  std::unique_ptr<net::Listener> game;
-  std::unique_ptr<net::Listener> admin;
+  void run() {
+    sockets_.run();
+    is_draining_ = true;
+    draining_.cancel();
+    game_.reset();
+    udp_.reset();
+    api_.finish();
+    directory_->suspend_all();
+    ledger_->finish();
+    archive_->finish();
+    data_.reset();
+    sockets_.finish();
+    sockets_.run_for(farewell_time);
+    stop_admin_port();
+  }
+
+  void drain() {
+    sockets_.post([this] {
+      if (is_draining_.exchange(true)) return;
+      if (options_.drain_seconds > 0)
+        spdlog::info("{} matches have {} s to finish", directory_->size(), options_.drain_seconds);
+      stop_once_drained(net::Clock::now() + std::chrono::seconds(options_.drain_seconds));
+    });
+  }
+
+  void stop() { sockets_.stop(); }
+
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  /// Threads stop before anything that they use goes.
+  ~Parts() {
+    stop_admin_port();
+    api_.stop();
+    if (ledger_) ledger_->finish();
+    if (archive_) archive_->finish();
+  }
+
   std::uint16_t port = 0;
   std::uint16_t admin_port = 0;
-  bool stopping = false;
+
+ private:
+  Result<> check() {
+    if (const auto fit = found_practice(options_, shelf_.current()); !fit) return fit.error();
+    if (options_.tls_cert.empty() != options_.tls_key.empty()) return Error{"--tls-cert and --tls-key go together"};
+    if (options_.admin_tls && options_.tls_cert.empty()) return Error{"--admin-tls needs --tls-cert and --tls-key"};
+    return options_.tls_cert.empty() ? Done{} : take(net::server_tls(options_.tls_cert, options_.tls_key), tls_);
+  }
+
+  Result<> open_game_port() {
+    const net::Service service{
+        .on_request = [](const net::Request& request, const net::Respond& respond) { respond(answer_health(request)); },
+        .on_connection =
+            [this](std::shared_ptr<net::Connection> connection) { door_->admit(std::move(connection), udp_.get()); },
+        .max_message_bytes = wire::max_client_message_bytes,
+        .tls = tls_};
+    for (int tries = 1;; ++tries) {
+      Result<> opened = take(net::Listener::open(sockets_, options_.bind, options_.port, service), game_,
+                             cannot_open("game", options_.bind, options_.port));
+      if (!opened) return opened;
+      port = game_->port();
+      if (!options_.udp) return opened;
+      opened = take(net::UdpPort::open(sockets_, options_.bind, port, [this] { metrics_.dropped_packets.Increment(); }),
+                    udp_, cannot_open("UDP", options_.bind, port));
+      if (opened || options_.port != 0 || tries == free_port_tries) return opened;
+    }
+  }
+
+  Result<> open_admin_port() {
+    net::Service service = admin_service(venue_, admin_key_, api_.loop());
+    if (options_.admin_tls) service.tls = tls_;
+    Result<> opened =
+        take(net::Listener::open(admin_sockets_, options_.admin_bind, options_.admin_port, std::move(service)), admin_,
+             cannot_open("admin", options_.admin_bind, options_.admin_port));
+    if (opened) admin_port = admin_->port();
+    return opened;
+  }
+
+  Result<> open_data() {
+    const std::filesystem::path& folder = options_.data;
+    Result<> done = take(DataFolder::take(folder), data_);
+    if (done) done = take(find_secret(options_.admin_key, folder, "admin-key", true), admin_key_);
+    if (done) done = take(find_secret(options_.token_secret, folder, "token-secret", true), token_secret_);
+    if (done) done = take(store::Results::open(folder / "results.db"), results_);
+    return done;
+  }
+
+  Result<> open_webhook() {
+    if (options_.webhook.empty()) return Done{};
+    // The URL may hold a secret of its own, so it is never repeated.
+    const std::optional<net::Url> url = net::parse_url(options_.webhook, "http");
+    if (!url) return Error{"--webhook must be a URL that starts with http:// or https://, and has no user or password"};
+    WebhookTarget& target = webhook_.emplace(WebhookTarget{*url});
+    Result<> done = take(find_secret(options_.webhook_secret, options_.data, "webhook-secret", true), target.secret);
+    return done && url->is_secure ? take(net::client_tls(options_.webhook_ca), target.tls) : done;
+  }
+
+  void start() {
+    const double cores = cores_available();
+    const int workers = options_.workers > 0 ? options_.workers : static_cast<int>(std::ceil(cores));
+    const bool has_practice = options_.practice.value_or(game_->is_loopback());
+    archive_ = std::make_unique<Archive>(DataFolder::replays_in(options_.data), metrics_);
+    ledger_ = std::make_unique<Ledger>(*results_, *archive_, metrics_, webhook_);
+    directory_ =
+        std::make_unique<Directory>(workers, cores, options_.max_matches, Services{*archive_, *ledger_, metrics_});
+    venue_ = std::make_unique<Venue>(
+        Venue{options_, token_secret_, shelf_, *results_, *archive_, *ledger_, metrics_, *directory_, is_draining_});
+    door_ = std::make_unique<Door>(*venue_);
+    catch_signal();
+    spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
+                 to_hex(shelf_.current()->pack.hash()), options_.tick_rate, workers);
+    reopen_matches(*venue_, has_practice);
+    if (options_.retention.is_set()) archive_->keep_to(options_.retention);
+    admin_thread_ = std::thread([this] { admin_sockets_.run(); });
+
+    const bool is_key_its_own = options_.admin_key.text.empty() && options_.admin_key.file.empty();
+    spdlog::info("admin port: http{}://{}{}", options_.admin_tls ? "s" : "", admin_->authority(),
+                 is_key_its_own ? " (its key is in " + printable((options_.data / "admin-key").string()) + ")" : "");
+    spdlog::info("game port: ws{}://{} ({}{})", tls_ ? "s" : "", game_->authority(), udp_ ? "and UDP; " : "",
+                 has_practice ? "the practice match is open" : "no practice match; --practice opens one to anyone");
+  }
+
+  /// A second one cuts a drain short.
+  void catch_signal() {
+    sockets_.catch_signals([this](int signal) {
+      spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+      if (is_draining_) return stop();
+      drain();
+      catch_signal();
+    });
+  }
+
+  void stop_once_drained(net::Clock::time_point deadline) {
+    const net::Clock::time_point now = net::Clock::now();
+    if (now >= deadline || directory_->size() == 0) return stop();
+    draining_.at(std::min(deadline, now + 100ms), [this, deadline] { stop_once_drained(deadline); });
+  }
+
+  void stop_admin_port() {
+    admin_sockets_.stop();
+    if (admin_thread_.joinable()) admin_thread_.join();
+    admin_.reset();
+  }
+
+  // In order of dependence: each part is destroyed before those that it uses.
+  Options options_;
+  Shelf shelf_;
+  Metrics metrics_;
+  std::atomic<bool> is_draining_ = false;
+  std::string admin_key_;
+  std::string token_secret_;
+  std::optional<WebhookTarget> webhook_;
+  std::shared_ptr<net::TlsContext> tls_;
+  std::unique_ptr<DataFolder> data_;
+  std::unique_ptr<store::Results> results_;
+  net::Loop sockets_;
+  net::Loop admin_sockets_;
+  std::unique_ptr<Archive> archive_;
+  std::unique_ptr<Ledger> ledger_;
+  std::unique_ptr<Directory> directory_;
+  std::unique_ptr<Venue> venue_;
+  std::unique_ptr<Door> door_;
+  Worker api_;
+  std::unique_ptr<net::UdpPort> udp_;
+  std::unique_ptr<net::Listener> game_;
+  std::unique_ptr<net::Listener> admin_;
+  std::thread admin_thread_;
+  net::Timer draining_{sockets_};
 };
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Server::~Server() = default;
 
 Result<std::unique_ptr<Server>> Server::open(const Options& options, pack::Pack pack) {
-  const auto content = replay::make_content(std::move(pack), options.tick_rate);
-  const auto setting = find_setting(options, content->definitions);
-  if (!setting) return setting.error();
-  auto parts = std::make_unique<Parts>(DataFolder::replays_in(options.data));
-  const auto admit = [&parts = *parts](const std::shared_ptr<net::Connection>& connection) { parts.admit(connection); };
-  auto game =
-      listen(parts->sockets, "game", options.bind, options.port, {answer, admit, wire::max_client_message_bytes});
-  if (!game) return game.error();
-  parts->game = *std::move(game);
-  parts->port = parts->game->port();
-  auto admin = listen(parts->sockets, "admin", options.admin_bind, options.admin_port, {answer});
-  if (!admin) return admin.error();
-  parts->admin = *std::move(admin);
-  parts->admin_port = parts->admin->port();
-
-  const bool practice = options.practice.value_or(parts->game->is_loopback());
-  if (practice && content->definitions.unit_types.empty())
-    return Error{"the pack has no units, so there can be no practice match"};
-  auto data = DataFolder::take(options.data);
-  if (!data) return data.error();
-  parts->data = *std::move(data);
-  if (options.retention.is_set()) parts->archive.keep_to(options.retention);
-  parts->sockets.catch_signals([&sockets = parts->sockets](int signal) {
-    spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
-    sockets.stop();
-  });
-
-  spdlog::info("Riposte {}, pack {}, {} ticks a second", release_version, to_hex(content->pack.hash()),
-               options.tick_rate);
-  spdlog::info("admin port: http://{}", parts->admin->authority());
-  if (practice) {
-    parts->runner = std::make_unique<PracticeRunner>(parts->worker.loop(), content, *setting, parts->archive);
-  }
-  spdlog::info("game port: ws://{} ({})", parts->game->authority(),
-               practice ? "the practice match is open" : "no practice match; --practice opens one to anyone");
+  auto parts = std::make_unique<Parts>(options, std::move(pack));
+  if (const Result<> opened = parts->open(); !opened) return opened.error();
   return std::unique_ptr<Server>(new Server(std::move(parts)));
 }
 
 std::uint16_t Server::port() const { return parts_->port; }
 std::uint16_t Server::admin_port() const { return parts_->admin_port; }
-void Server::stop() { parts_->sockets.stop(); }
-
-void Server::run() {
-  Parts& parts = *parts_;
-  parts.sockets.run();
-
-  parts.stopping = true;
-  parts.game.reset();
-  parts.admin.reset();
-  if (parts.runner) parts.worker.loop().post([&] { parts.runner->close(); });
-  parts.worker.finish();
-  parts.archive.finish();
-  parts.data.reset();
-  parts.sockets.finish();
-  parts.sockets.run_for(farewell_time);
-}
+void Server::run() { parts_->run(); }
+void Server::drain() { parts_->drain(); }
+void Server::stop() { parts_->stop(); }
 
 }  // namespace riposte::host

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <thread>
 
 #include "net/loop.hpp"
@@ -12,14 +13,30 @@ class Worker {
   Worker() = default;
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
-  ~Worker() { finish(); }
+  ~Worker() { stop(); }
 
   net::Loop& loop() { return loop_; }
+
+  /// Has `work` done on its thread.
+  template <class Work>
+  auto ask(Work work) {
+    auto task = std::make_shared<std::packaged_task<decltype(work())()>>(std::move(work));
+    auto answer = task->get_future();
+    loop_.post([task] { (*task)(); });
+    return answer;
+  }
 
   /// Returns once the loop has nothing left to do.
   void finish() {
     if (!thread_.joinable()) return;
     loop_.finish();
+    thread_.join();
+  }
+
+  /// Returns once what it is doing at this moment is done.
+  void stop() {
+    if (!thread_.joinable()) return;
+    loop_.stop();
     thread_.join();
   }
 

@@ -19,7 +19,7 @@ class Bot {
   std::uint64_t seed_;
   std::uint32_t rolls_drawn_ = 0;
   std::int64_t attack_in_ = 0;
-  std::uint32_t holding_ = 0;  ///< Until just before its next attack.  ///< Ticks.
+  std::uint32_t holding_ = 0;  ///< Until just before its next attack.
 };
 
 }  // namespace riposte::lab

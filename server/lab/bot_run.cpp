@@ -20,10 +20,12 @@ constexpr std::chrono::seconds farewell_time{2};
 struct Player {
   client::Client client;
   Bot bot;
+  bool has_used_udp = false;
 };
 
 void count_snapshot(Player& player, BotFigures& figures) {
   ++figures.snapshots;
+  player.has_used_udp = player.has_used_udp || player.client.is_on_udp();
   const std::vector<Event> events = player.client.session().take_events();
   figures.hits_seen += static_cast<std::uint64_t>(std::ranges::count(events, EventKind::hit, &Event::kind));
 }
@@ -57,7 +59,9 @@ void leave(std::vector<Player>& players, BotFigures& figures) {
     session.fail("the server did not answer in time");
     figures.bytes_received += player.client.bytes_received();
     if (session.welcome().tick_rate > 0) ++figures.joined;
-    if (session.status() != client::Status::ended) {
+    figures.reconnections += static_cast<std::uint64_t>(player.client.reconnections());
+    if (player.has_used_udp) ++figures.on_udp;
+    if (session.status() != client::Status::ended && !session.is_suspended()) {
       ++figures.errors;
       ++figures.error_reasons[session.reason()];
     }
@@ -67,10 +71,17 @@ void leave(std::vector<Player>& players, BotFigures& figures) {
 }  // namespace
 
 Result<BotFigures> run_bots(const BotOptions& options) {
+  if (!options.tokens.empty() && std::ssize(options.tokens) != options.count)
+    return Error{fmt::format("each bot needs a token of its own, but there are {} bots and {} tokens", options.count,
+                             options.tokens.size())};
   std::vector<Player> players;
   for (int i = 1; i <= options.count; ++i) {
-    auto client = client::Client::connect(
-        options.url, {.name = fmt::format("bot {}", i), .unit = options.unit, .match = options.match});
+    const wire::Join join{.name = fmt::format("bot {}", i),
+                          .unit = options.unit,
+                          .match = options.match,
+                          .token = options.tokens.empty() ? "" : options.tokens[players.size()],
+                          .udp = options.udp};
+    auto client = client::Client::connect(options.url, join, {.trusted = options.trusted});
     if (!client) return client.error();
     players.push_back({*std::move(client), Bot(players.size())});
   }

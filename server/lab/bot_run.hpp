@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "core/result.hpp"
 
@@ -15,6 +16,9 @@ struct BotOptions {
   double seconds = 10;
   std::string match;
   std::string unit;
+  bool udp = false;
+  std::vector<std::string> tokens;  ///< One for each bot, or none.
+  std::string trusted;              ///< A PEM file of certificates.
 };
 
 /// Sums over all the bots.
@@ -24,6 +28,8 @@ struct BotFigures {
   std::uint64_t bytes_received = 0;
   std::uint64_t hits_seen = 0;
   std::uint64_t errors = 0;
+  std::uint64_t reconnections = 0;
+  std::uint64_t on_udp = 0;  ///< Bots that got a snapshot while their game traffic was on UDP.
   std::map<std::string, int> error_reasons;
 };
 

@@ -10,6 +10,7 @@ void apply(const Acts& acts, sim::Input& input) {
   const sim::Buttons untouched = ~(acts.taps | acts.holds | acts.releases);
   input.pressed = acts.taps | both | (ends_down & ~input.held);
   input.held = ends_down | (input.held & untouched);
+  input.rewind = acts.rewind.value_or(input.rewind);
   if (acts.move) {
     input.move_x = static_cast<std::int32_t>(acts.move->first.raw);
     input.move_z = static_cast<std::int32_t>(acts.move->second.raw);

@@ -16,6 +16,7 @@ struct Acts {
   sim::Buttons releases = 0;
   std::optional<Pair> move;  ///< x and z.
   std::optional<Pair> aim;   ///< Yaw and pitch.
+  std::optional<Ticks> rewind;
 };
 
 /// Turns acts, given in any order, into the inputs that a player's controller would give.

@@ -9,6 +9,10 @@ namespace riposte::match {
 /// Guests in the practice match. Each sees every unit, so its cost grows with their square.
 inline constexpr std::size_t max_guests = 64;
 
+/// Seats that any other match may ever have, and spectators at a time. Each is sent its own snapshots.
+inline constexpr std::size_t max_seats = 256;
+inline constexpr std::size_t max_spectators = 64;
+
 /// Seconds of play after which the practice match starts afresh, with a new recording.
 inline constexpr int practice_seconds = 3600;
 
@@ -18,15 +22,24 @@ inline constexpr Decimal practice_respawn_seconds = Decimal::whole(3);
 /// Seconds for which a practice match with a mode shows its result, before it starts afresh.
 inline constexpr int practice_result_seconds = 5;
 
-/// Seconds of a client's input frames that may wait. Further ones fold into each other, which keeps their presses,
-/// so a burst adds no lasting delay and sending faster gains nothing.
+/// Seconds for which a guest that has lost its connection keeps its seat, and a resumed match waits for its players.
+inline constexpr int return_seconds = 10;
+
+/// Seconds for which a finished match's clients wait for its result to be stored. Then they go without it.
+inline constexpr int max_result_wait_seconds = 8;
+
+/// Seconds of a client's input frames that may wait. Beyond it, those that work no button are dropped, so a burst
+/// adds no lasting delay and sending faster gains nothing.
 inline constexpr Decimal max_input_backlog_seconds{1'000};
 
 /// Seconds without a new input frame after which a client's unit lets go of its controls.
 inline constexpr Decimal max_silence_seconds{5'000};
 
-/// Events in one snapshot. The rest follow once these are acknowledged.
-inline constexpr std::size_t max_snapshot_events = 512;
+/// Seconds of such silence after which an AI takes the seat, where the match has that.
+inline constexpr int stand_in_seconds = 2;
+
+/// Bytes in a snapshot that goes over a WebSocket. A second of them about fills its mailbox.
+inline constexpr std::size_t max_stream_snapshot_bytes = std::size_t{48} << 10;
 
 /// Events that a client may leave unacknowledged before it is refused as too slow: half a minute of a full match.
 inline constexpr std::size_t max_unacknowledged_events = 16'384;

@@ -1,116 +1,259 @@
 #include "match/match.hpp"
 
+#include "match/limits.hpp"
 #include "replay/view.hpp"
 
 namespace riposte::match {
+namespace {
 
-Match::Match(std::shared_ptr<const replay::Content> content, Setting setting, Identity identity, std::uint32_t epoch)
-    : content_(std::move(content)),
-      id_(std::move(identity.id)),
-      epoch_(epoch),
-      world_{.seed = identity.seed, .arena = setting.arena, .mode = setting.mode},
-      recorder_(content_, world_, std::move(identity.labels)) {
-  const auto events = stepper_.start(world_, content_->definitions, {});
-  recorder_.add(world_, {}, events);
+wire::Seat describe(const Seat& seat) {
+  return {seat.player.seat, seat.unit, seat.team, seat.player.name, seat.player.cosmetic};
 }
 
-void Match::seat(ClientId client, std::vector<sim::Spawn> party, Output& output) {
-  const int tick_rate = content_->definitions.tick_rate;
-  const wire::Welcome welcome{.epoch = epoch_,
-                              .match = id_,
-                              .tick_rate = static_cast<std::uint16_t>(tick_rate),
-                              .snapshot_interval = static_cast<std::uint16_t>(replay::snapshot_interval(tick_rate)),
-                              .seat = party.front().seat,
-                              .arena = content_->definitions.arenas[world_.arena].id,
-                              .mode = content_->definitions.modes[world_.mode].id};
-  output.letters.push_back({client, wire::encode_welcome(welcome, content_->encoded_description)});
-  Seat seat{.inputs = InputQueue(tick_rate)};
-  for (sim::Spawn& spawn : party) {
-    spawn.id = last_id_ = UnitId{number(std::max(last_id_, world_.last_id)) + 1};
-    seat.party.push_back(spawn.id);
-    commands_.spawns.push_back(std::move(spawn));
+}  // namespace
+
+bool needs_trails(const sim::Definitions& definitions) {
+  const auto is_hitscan = [&](const sim::Shot& shot) {
+    return definitions.projectiles[shot.projectile].kind == sim::ProjectileKind::hitscan;
+  };
+  return definitions.max_rewind > 0 && std::ranges::any_of(definitions.skills, [&](const sim::Skill& skill) {
+           return skill.compensation == sim::Compensation::all ||
+                  (skill.compensation == sim::Compensation::hitscans && std::ranges::any_of(skill.shots, is_hitscan));
+         });
+}
+
+Match::Match(replay::Checkpoint founding, std::vector<sim::Spawn> spawns)
+    : content_(std::move(founding.content)),
+      labels_(std::move(founding.labels)),
+      hosting_(std::move(founding.hosting)),
+      world_(std::move(founding.world)),
+      recorder_(content_, world_, labels_, hosting_) {
+  for (sim::Spawn& spawn : spawns) enlist(std::move(spawn));
+  const auto events = stepper_.start(world_, content_->definitions, commands_);
+  recorder_.add(world_, commands_, events);
+  commands_.clear();
+}
+
+Match::Match(replay::Checkpoint checkpoint, const std::string& account)
+    : content_(std::move(checkpoint.content)),
+      labels_(std::move(checkpoint.labels)),
+      hosting_(std::move(checkpoint.hosting)),
+      world_(std::move(checkpoint.world)),
+      recorder_(content_, std::move(checkpoint.names), std::move(checkpoint.players)) {
+  for (const auto& entry : recorder_.players()) {
+    const sim::Unit& unit = *world_.find_even_retired(entry.first);
+    seats_.emplace(entry.second.seat, Seat{.unit = unit.id,
+                                           .player = entry.second,
+                                           .team = unit.team,
+                                           .inputs = InputQueue(tick_rate(), unit.input),
+                                           .is_kicked = world_.find(unit.id) == nullptr});
   }
-  seats_.emplace(client, std::move(seat));
+  note({replay::NoteKind::resumed, account});
 }
 
-void Match::unseat(ClientId client) {
-  const auto seat = seats_.find(client);
-  if (seat == seats_.end()) return;
-  for (const UnitId unit : seat->second.party) {
+std::size_t Match::spectators() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(viewers_, [](const auto& entry) { return entry.second.seat == 0; }));
+}
+
+std::optional<std::uint16_t> Match::seat_of(ClientId client) const {
+  const auto found = viewers_.find(client);
+  return found == viewers_.end() ? std::nullopt : std::optional(found->second.seat);
+}
+
+void Match::enlist(sim::Spawn spawn) {
+  spawn.id = last_id_ = UnitId{number(std::max(last_id_, world_.last_id)) + 1};
+  if (spawn.seat != 0)
+    seats_.emplace(
+        spawn.seat,
+        Seat{spawn.id, {spawn.seat, spawn.name, spawn.player, spawn.cosmetic}, spawn.team, InputQueue(tick_rate())});
+  commands_.spawns.push_back(std::move(spawn));
+}
+
+void Match::add_seat(std::vector<sim::Spawn> party, Output& output) {
+  const std::uint16_t seat = party.front().seat;
+  for (sim::Spawn& spawn : party) enlist(std::move(spawn));
+  for (const auto& entry : viewers_)
+    output.send(entry.first, wire::Roster{entry.second.viewer.epoch(), {describe(seats_.at(seat))}});
+}
+
+void Match::remove_seat(std::uint16_t seat, std::uint32_t companions) {
+  for (std::uint32_t i = 0; i <= companions; ++i) {
+    const UnitId unit{number(seats_.at(seat).unit) + i};
     const bool never_spawned = std::erase_if(commands_.spawns, [&](const sim::Spawn& s) { return s.id == unit; }) > 0;
     if (!never_spawned) commands_.despawns.push_back(unit);
   }
   seats_.erase(seat);
 }
 
-Result<> Match::receive(ClientId client, const wire::Inputs& inputs) {
-  if (inputs.epoch != epoch_) return Done{};
-  Seat& seat = seats_.at(client);
-  if (auto acknowledged = seat.viewer.acknowledge(inputs); !acknowledged) return acknowledged;
-  return seat.inputs.receive(inputs);
+void Match::retire_seat(std::uint16_t seat) {
+  Seat& leaving = seats_.at(seat);
+  leaving.is_kicked = true;
+  // Units leave before others spawn, so one that is still to spawn leaves a tick later.
+  if (world_.find(leaving.unit) != nullptr) commands_.retirements.push_back(leaving.unit);
+}
+
+void Match::admit(const Admission& admission, Output& output) {
+  UnitId unit{};
+  if (admission.seat != 0) {
+    Seat& seat = seats_.at(admission.seat);
+    if (const std::optional<ClientId> earlier = seat.client) {
+      output.send(*earlier, wire::Refusal{wire::ErrorCode::replaced, "another connection has taken this seat"});
+      drop(*earlier);
+    }
+    unit = seat.unit;
+    const sim::Unit* spawned = world_.find(unit);
+    const bool is_players = spawned != nullptr && spawned->mind.first_ai == sim::AiIndex::none;
+    seat.inputs = InputQueue(tick_rate(), is_players ? spawned->input : sim::Input{});
+    seat.client = admission.client;
+    seat.absence = 0;
+  }
+  const sim::Definitions& definitions = content_->definitions;
+  const wire::Welcome welcome{.epoch = admission.epoch,
+                              .match = id(),
+                              .tick_rate = static_cast<std::uint16_t>(tick_rate()),
+                              .snapshot_interval = static_cast<std::uint16_t>(hosting_.snapshot_interval),
+                              .seat = admission.seat,
+                              .arena = definitions.arenas[world_.arena].id,
+                              .mode = definitions.modes[world_.mode].id,
+                              .token = admission.token,
+                              .udp = admission.udp,
+                              .waiting = is_waiting()};
+  output.letters.push_back({admission.client, wire::encode_welcome(welcome, content_->encoded_description)});
+  wire::Roster roster{admission.epoch};
+  roster.seats.reserve(seats_.size());
+  for (const auto& entry : seats_) roster.seats.push_back(describe(entry.second));
+  output.send(admission.client, roster);
+  viewers_.emplace(admission.client,
+                   Attendee{admission.seat, Viewer(admission.client, admission.epoch, unit, hosting_.interest_radius)});
+}
+
+void Match::drop(ClientId client) {
+  const auto attendee = viewers_.find(client);
+  if (attendee == viewers_.end()) return;
+  if (attendee->second.seat != 0) seats_.at(attendee->second.seat).client.reset();
+  viewers_.erase(attendee);
+}
+
+Result<> Match::receive(ClientId client, const wire::Inputs& inputs, Transport transport) {
+  Attendee& attendee = viewers_.at(client);
+  if (inputs.epoch != attendee.viewer.epoch()) return Done{};
+  if (auto acknowledged = attendee.viewer.acknowledge(inputs, transport, world_.tick); !acknowledged)
+    return acknowledged;
+  return attendee.seat == 0 ? Done{} : seats_.at(attendee.seat).inputs.receive(inputs);
 }
 
 void Match::tick(Output& output) {
+  bool are_all_in = true;
   for (auto& entry : seats_) {
-    Seat& seat = entry.second;
-    if (const auto input = seat.inputs.next()) commands_.inputs.push_back({seat.party.front(), *input});
+    if (entry.second.client || entry.second.is_kicked) continue;
+    ++entry.second.absence;
+    are_all_in = false;
   }
-  const auto events = stepper_.step(world_, content_->definitions, commands_);
-  recorder_.add(world_, commands_, events);
-  replay::track_names(names_, commands_, events, content_->description);
-  commands_.clear();
-
-  share_events(events, output);
-  if (is_snapshot_due()) send_snapshots(output);
-  if (is_idle()) recorder_.flush();
+  wait_ = are_all_in ? 0 : std::max<std::int64_t>(0, wait_ - 1);
+  const bool has_acts = has_pending_acts();
+  // No snapshot can be of tick 0.
+  if (!is_waiting() || has_acts || world_.tick == Tick{}) step(output);
+  const bool is_due = (world_.tick - Tick{}) % hosting_.snapshot_interval == 0;
+  if ((is_due || is_waiting()) && (!world_.is_over || hosting_.is_practice)) show(is_waiting(), output);
+  // These may be the last ticks for a while, or someone waits to hear that they are recorded.
+  if (is_waiting() || has_acts || (hosting_.is_practice && seats_.empty())) recorder_.flush();
   pass_on_blocks(output);
 }
 
-void Match::end(Output& output) {
-  if (!is_snapshot_due()) send_snapshots(output);
+void Match::step(Output& output) {
+  take_inputs();
+  const auto events = stepper_.step(world_, content_->definitions, commands_);
+  recorder_.add(world_, commands_, events);
+  commands_.clear();
+  share_events(events, output);
+  for (auto& entry : seats_) {
+    if (entry.second.is_kicked) retire_seat(entry.first);
+  }
+}
+
+void Match::take_inputs() {
+  const sim::Definitions& definitions = content_->definitions;
+  const Ticks most_rewind = world_.keeps_trails ? definitions.max_rewind : 0;
+  for (auto& entry : seats_) {
+    Seat& seat = entry.second;
+    if (seat.is_kicked) continue;
+    const auto input = seat.inputs.next(world_.tick + 1, most_rewind);
+    const sim::Unit* unit = world_.find(seat.unit);
+    const bool is_away = !seat.client || seat.inputs.silence() > stand_in_seconds * tick_rate();
+    const bool wants_ai = hosting_.ai_holds_seats && is_away && !is_waiting();
+    if (unit != nullptr && wants_ai != (unit->mind.first_ai != sim::AiIndex::none))
+      commands_.handovers.push_back({seat.unit, wants_ai ? definitions.unit_types[unit->type].ai : sim::AiIndex::none});
+    if (input && !wants_ai) commands_.inputs.push_back({seat.unit, *input});
+  }
+}
+
+void Match::share_events(std::span<const Event> events, Output& output) {
+  for (const Event& event : events) output.overflows += event.kind == EventKind::overflow ? event.amount : 0;
+  std::vector<ClientId> too_slow;
+  for (auto& entry : viewers_) {
+    if (const auto added = entry.second.viewer.add_events(events, world_); !added) {
+      output.send(entry.first, wire::Refusal{wire::ErrorCode::too_slow, added.error().message});
+      too_slow.push_back(entry.first);
+    }
+  }
+  for (const ClientId client : too_slow) drop(client);
+}
+
+void Match::show(bool sure, Output& output) {
+  const auto is_behind = [&](const auto& entry) { return entry.second.viewer.is_owed(world_.tick, sure); };
+  if (std::ranges::none_of(viewers_, is_behind)) return;
+  Scene scene(replay::view_of(world_, content_->definitions), recorder_.names());
+  for (auto& entry : viewers_) {
+    if (!is_behind(entry)) continue;
+    wire::Snapshot snapshot{.waiting = is_waiting()};
+    if (entry.second.seat != 0) {
+      const Seat& seat = seats_.at(entry.second.seat);
+      snapshot.frame_ack = seat.inputs.received();
+      if (const sim::Unit* unit = world_.find(seat.unit))
+        snapshot.own.emplace(replay::own_view_of(*unit, content_->definitions)).frame_applied = seat.inputs.applied();
+    }
+    entry.second.viewer.show(scene, std::move(snapshot), tick_rate(), sure, output);
+  }
+}
+
+void Match::show_all(Output& output) { show(true, output); }
+
+void Match::dismiss_all(const wire::ServerMessage& last, Output& output) {
+  while (!viewers_.empty()) {
+    output.send(viewers_.begin()->first, last);
+    drop(viewers_.begin()->first);
+  }
+}
+
+replay::Checkpoint Match::checkpoint(Output& output) {
+  while (has_pending_acts() && !world_.is_over) step(output);
+  pass_on_blocks(output);
+  return {content_, labels_, hosting_, world_, recorder_.names(), recorder_.players()};
+}
+
+replay::Block Match::close(Output& output) {
   recorder_.close(world_);
   pass_on_blocks(output);
+  replay::Block ending = std::move(output.blocks.back().block);
+  output.blocks.pop_back();
+  return ending;
+}
+
+void Match::suspend(Output& output) {
+  recorder_.ask_for_keyframe();
+  step(output);
+  salvage(output);
 }
 
 void Match::salvage(Output& output) {
   recorder_.flush();
   pass_on_blocks(output);
-  output.abandoned.push_back(id_);
-}
-
-bool Match::is_snapshot_due() const {
-  return (world_.tick - Tick{}) % replay::snapshot_interval(content_->definitions.tick_rate) == 0;
-}
-
-void Match::share_events(std::span<const Event> events, Output& output) {
-  std::vector<ClientId> too_slow;
-  for (auto& [client, seat] : seats_) {
-    if (const auto added = seat.viewer.add_events(events, seat.party.front()); !added) {
-      output.send(client, wire::Refusal{wire::ErrorCode::too_slow, added.error().message});
-      too_slow.push_back(client);
-    }
-  }
-  for (const ClientId client : too_slow) unseat(client);
-}
-
-void Match::send_snapshots(Output& output) {
-  baselines_.add(replay::view_of(world_, content_->definitions));
-  for (auto& entry : seats_) {
-    Seat& seat = entry.second;
-    wire::Snapshot snapshot = seat.viewer.snapshot(baselines_, names_);
-    snapshot.epoch = epoch_;
-    snapshot.frame_ack = seat.inputs.received();
-    if (const sim::Unit* unit = world_.find(seat.party.front())) {
-      wire::Own own = replay::own_view_of(*unit, content_->definitions);
-      own.frame_applied = seat.inputs.applied();
-      snapshot.own = std::move(own);
-    }
-    output.send(entry.first, std::move(snapshot));
-  }
+  output.left_open.push_back(id());
 }
 
 void Match::pass_on_blocks(Output& output) {
-  for (replay::Block& block : recorder_.take_blocks()) output.blocks.push_back({id_, std::move(block)});
+  for (replay::Block& block : recorder_.take_blocks()) output.blocks.push_back({id(), std::move(block)});
 }
 
 }  // namespace riposte::match

@@ -3,77 +3,121 @@
 #include <map>
 
 #include "match/input_queue.hpp"
-#include "match/output.hpp"
 #include "match/viewer.hpp"
 #include "replay/recorder.hpp"
 #include "sim/step.hpp"
 
 namespace riposte::match {
 
-/// What sets one match apart from another. The host draws it, since that takes a clock and randomness.
-struct Identity {
-  std::string id;
-  std::uint64_t seed = 0;
-  replay::Labels labels;
+/// What a client is welcomed with.
+struct Admission {
+  ClientId client{};
+  std::uint16_t seat = 0;  ///< 0 for a spectator.
+  std::uint32_t epoch = 0;
+  std::string token;
+  wire::UdpOffer udp;
 };
 
-struct Setting {
-  sim::ArenaIndex arena{};
-  sim::ModeIndex mode{};
+struct Seat {
+  UnitId unit{};
+  replay::Player player;
+  std::uint16_t team = 0;
+  InputQueue inputs;
+  std::optional<ClientId> client;
+  std::int64_t absence = 0;  ///< Tick periods since it had one.
+  bool is_kicked = false;
 };
 
-/// A world, its recording, and the clients seated in it.
+/// A world, its recording, its seats and its clients. It counts time in calls to `tick`.
 class Match {
  public:
-  Match(std::shared_ptr<const replay::Content> content, Setting setting, Identity identity, std::uint32_t epoch);
+  /// A new match, whose `founding` has an empty world. `spawns` are given ids in order.
+  Match(replay::Checkpoint founding, std::vector<sim::Spawn> spawns);
+  /// One that goes on, in a recording that already reaches `checkpoint`. `account` says how, for that recording.
+  Match(replay::Checkpoint checkpoint, const std::string& account);
 
-  const std::string& id() const { return id_; }
+  const std::string& id() const { return hosting_.match; }
+  const replay::Content& content() const { return *content_; }
+  const replay::Hosting& hosting() const { return hosting_; }
+  const replay::Labels& labels() const { return labels_; }
   const sim::World& world() const { return world_; }
-  bool is_seated(ClientId client) const { return seats_.contains(client); }
-  /// Whether there is no one to tick for, and no departure left to apply.
-  bool is_idle() const { return seats_.empty() && commands_.despawns.empty(); }
+  const std::map<std::uint16_t, Seat>& seats() const { return seats_; }
+  std::size_t clients() const { return viewers_.size(); }
+  std::size_t spectators() const;
+  /// None if it is not admitted, and 0 if it is a spectator.
+  std::optional<std::uint16_t> seat_of(ClientId client) const;
+  bool has_pending_acts() const { return commands_ != sim::Commands{} || recorder_.notes_waiting() > 0; }
 
-  /// Welcomes `client` to the seat of the first of `party`. They spawn on the next tick, with ids given here, and
-  /// leave with the client.
-  void seat(ClientId client, std::vector<sim::Spawn> party, Output& output);
-  /// Does nothing if the client is not seated.
-  void unseat(ClientId client);
+  /// It stands still until every seat has a client, or for this many seconds.
+  void wait_for_players(int seconds) { wait_ = std::int64_t{seconds} * tick_rate(); }
+  bool is_waiting() const { return wait_ > 0; }
 
-  /// The client must be seated. Inputs of another epoch are passed over.
-  Result<> receive(ClientId client, const wire::Inputs& inputs);
+  // Acts, which apply on the next tick.
 
-  /// Runs a tick. A client that has fallen too far behind is refused and unseated.
+  /// The first of `party` has the seat, which must be free. They are given ids in order.
+  void add_seat(std::vector<sim::Spawn> party, Output& output);
+  /// Frees a seat, and despawns its unit and the `companions` that came after it. It must have no client.
+  void remove_seat(std::uint16_t seat, std::uint32_t companions);
+  /// Its unit leaves, but stays in the result. It must have no client.
+  void retire_seat(std::uint16_t seat);
+  void note(replay::Note note) { recorder_.note(std::move(note)); }
+
+  /// The seat must be there. A client that has it is replaced.
+  void admit(const Admission& admission, Output& output);
+  /// Does nothing if the client is not admitted.
+  void drop(ClientId client);
+  /// The client must be admitted. Inputs of another epoch are passed over.
+  Result<> receive(ClientId client, const wire::Inputs& inputs, Transport transport);
+
+  /// Once each tick period. A client that has fallen too far behind is refused and dropped. Outside practice, clients
+  /// see nothing of the tick that gives a result until `show_all`.
   void tick(Output& output);
 
-  /// Sends what its clients have not seen yet, and closes the recording. Nothing may be called after.
-  void end(Output& output);
+  /// It first runs a tick, if acts are pending.
+  replay::Checkpoint checkpoint(Output& output);
 
-  /// After a fault: gives up the recording of every tick that finished, with no ending. Nothing may be called after.
+  /// Sends each client what it has not seen yet.
+  void show_all(Output& output);
+  /// Sends each client `last`, and drops it.
+  void dismiss_all(const wire::ServerMessage& last, Output& output);
+
+  // After any of these, there are no more ticks.
+
+  /// Gives out every block but the ending, which it returns.
+  replay::Block close(Output& output);
+  /// Runs one more tick, for a keyframe, and leaves the recording open.
+  void suspend(Output& output);
+  /// After a fault: gives out every tick that finished, and leaves the recording open.
   void salvage(Output& output);
 
  private:
-  struct Seat {
-    std::vector<UnitId> party;  ///< The first is the client's own.
-    InputQueue inputs;
+  struct Attendee {
+    std::uint16_t seat = 0;
     Viewer viewer;
   };
 
+  int tick_rate() const { return content_->definitions.tick_rate; }
+  void enlist(sim::Spawn spawn);
+  void step(Output& output);
+  void take_inputs();
   void share_events(std::span<const Event> events, Output& output);
-  void send_snapshots(Output& output);
+  void show(bool sure, Output& output);
   void pass_on_blocks(Output& output);
-  bool is_snapshot_due() const;
 
   std::shared_ptr<const replay::Content> content_;
-  std::string id_;
-  std::uint32_t epoch_;
+  replay::Labels labels_;
+  replay::Hosting hosting_;
   sim::World world_;
   sim::Stepper stepper_;
   replay::Recorder recorder_;
   sim::Commands commands_;  ///< For the next tick.
   UnitId last_id_{};
-  wire::Names names_;
-  Baselines baselines_;
-  std::map<ClientId, Seat> seats_;
+  std::int64_t wait_ = 0;
+  std::map<std::uint16_t, Seat> seats_;
+  std::map<ClientId, Attendee> viewers_;
 };
+
+/// Whether a player's hit could ever be rewound. If not, a match is spared the cost of its units' trails.
+bool needs_trails(const sim::Definitions& definitions);
 
 }  // namespace riposte::match

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "replay/records.hpp"
+#include "replay/checkpoint.hpp"
 #include "wire/messages.hpp"
 
 // A match does no I/O. What it wants done goes out as these values.
@@ -13,11 +13,15 @@ namespace riposte::match {
 /// The host's number for a connection.
 enum class ClientId : std::uint64_t {};
 
+enum class Transport : std::uint8_t { stream, datagram };
+
 struct Letter {
   ClientId client{};
   Bytes message;
+  Transport transport{};
   /// Why this is the last message, after which the connection is closed. Empty if it is not.
   std::string parting;
+  std::optional<wire::ErrorCode> refusal;
 };
 
 struct Recorded {
@@ -25,17 +29,35 @@ struct Recorded {
   replay::Block block;
 };
 
+/// Why a match stopped for good.
+enum class Cause : std::uint8_t { result, ended, abandoned, expired, moved, failed };
+inline constexpr std::array cause_names{"result", "ended", "abandoned", "expired", "moved", "failed"};
+
+/// A match that is over, and whose result is now to be stored. Only then may its recording be closed.
+struct Conclusion {
+  replay::Checkpoint last;
+  Cause cause{};
+  std::optional<replay::Block> ending;  ///< None if it failed.
+};
+
+inline Letter letter_for(ClientId client, const wire::ServerMessage& message) {
+  Letter letter{client, wire::encode(message)};
+  if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) letter.parting = goodbye->reason;
+  if (const auto* refusal = std::get_if<wire::Refusal>(&message)) {
+    letter.parting = "refused: " + refusal->message;
+    letter.refusal = refusal->code;
+  }
+  return letter;
+}
+
 struct Output {
   std::vector<Letter> letters;
   std::vector<Recorded> blocks;
-  std::vector<std::string> abandoned;  ///< Matches that have no blocks after these, and no ending.
+  std::vector<std::string> left_open;  ///< Matches that have no blocks after these, and no ending.
+  std::vector<Conclusion> conclusions;
+  std::int64_t overflows = 0;  ///< What full pools had no room for.
 
-  void send(ClientId client, const wire::ServerMessage& message) {
-    std::string parting;
-    if (const auto* refusal = std::get_if<wire::Refusal>(&message)) parting = "refused: " + refusal->message;
-    if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) parting = goodbye->reason;
-    letters.push_back({client, wire::encode(message), std::move(parting)});
-  }
+  void send(ClientId client, const wire::ServerMessage& message) { letters.push_back(letter_for(client, message)); }
 };
 
 }  // namespace riposte::match

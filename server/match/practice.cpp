@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "core/ensure.hpp"
 #include "core/text.hpp"
 #include "match/limits.hpp"
 
@@ -28,137 +27,133 @@ sim::UnitTypeIndex type_from_setting(const replay::Content& content, std::string
 
 }  // namespace
 
-Practice::Practice(std::shared_ptr<const replay::Content> content, Setting setting,
-                   std::function<Identity()> draw_identity)
-    : content_(std::move(content)),
-      setting_(setting),
-      draw_identity_(std::move(draw_identity)),
-      guest_type_(type_from_setting(*content_, "practice_unit", {})),
-      opponent_type_(type_from_setting(*content_, "practice_opponent", guest_type_)) {
-  ensure(!content_->definitions.unit_types.empty(), "a practice match has a unit to give");
+Practice::Practice(std::function<replay::Checkpoint()> found, IssueToken issue_token, std::unique_ptr<Match> resumed)
+    : Room(std::move(issue_token)), found_(std::move(found)) {
+  if (resumed) resumed->wait_for_players(return_seconds);
+  set_match(std::move(resumed));
 }
 
-void Practice::receive(ClientId client, ByteView message, Output& output) {
-  if (const auto handled = handle(client, message, output); !handled) {
-    output.send(client, handled.error());
-    drop(client);
-  }
+bool Practice::is_idle() const {
+  return match() == nullptr || (match()->seats().empty() && match()->clients() == 0 && !match()->has_pending_acts());
 }
 
-Result<Done, Refusal> Practice::handle(ClientId client, ByteView message, Output& output) {
-  const auto decoded = wire::decode_client_message(message);
-  if (!decoded) return Refusal{ErrorCode::bad_message, decoded.error().message};
-  const auto* join = std::get_if<wire::Join>(&*decoded);
-  if (guests_.contains(client) == (join != nullptr)) {
-    return Refusal{ErrorCode::bad_message, "Join must be the first message, and only the first"};
-  }
-  if (join != nullptr) {
-    auto guest = vet(*join);
-    if (!guest) return guest.error();
-    seat(client, guests_[client] = *std::move(guest), output);
-  } else if (const auto* inputs = std::get_if<wire::Inputs>(&*decoded)) {
-    if (auto taken = match_->receive(client, *inputs); !taken)
-      return Refusal{ErrorCode::bad_message, taken.error().message};
-  } else {
-    output.send(client, wire::Goodbye{"left"});
-    drop(client);
-  }
-  return Done{};
+bool Practice::has_opponents() const {
+  return match()->content().definitions.modes[match()->world().mode].kind != sim::ModeKind::waves;
 }
 
-Result<Practice::Guest, Refusal> Practice::vet(const wire::Join& join) const {
-  if (join.version != wire::protocol_version) {
-    return Refusal{ErrorCode::wrong_version,
-                   fmt::format("the client speaks protocol version {}, and this server version {}", join.version,
-                               wire::protocol_version)};
-  }
-  if (!join.match.empty() && join.match != "practice" && (!match_ || join.match != match_->id())) {
-    return Refusal{ErrorCode::no_such_match, "there is no match " + in_quotes(join.match)};
+Result<std::uint16_t, Refusal> Practice::find_seat(const Arrival& arrival, Output& output) {
+  const wire::Join& join = arrival.join;
+  const Pass pass = arrival.pass.value_or(Pass{});
+  const bool is_current = match() != nullptr && pass.match == match()->id();
+  if (!arrival.pass && !join.match.empty() && join.match != "practice" &&
+      (match() == nullptr || join.match != match()->id())) {
+    return Refusal{ErrorCode::no_such_match, "there is no such practice match, or it is over"};
   }
   if (join.name.size() > wire::max_name_bytes || has_control(join.name)) {
     return Refusal{
         ErrorCode::bad_join,
         fmt::format("a name must be UTF-8 of at most {} bytes, with no control characters", wire::max_name_bytes)};
   }
-  const sim::Definitions& definitions = content_->definitions;
-  const auto type = join.unit.empty() ? guest_type_ : sim::find_id(definitions.unit_types, join.unit);
-  if (!type) {
-    return Refusal{ErrorCode::bad_join, fmt::format("there is no unit {}{}", in_quotes(join.unit),
-                                                    did_you_mean(join.unit, sim::ids_of(definitions.unit_types)))};
-  }
-  if (guests_.size() == max_guests) {
-    return Refusal{ErrorCode::match_full, fmt::format("the practice match is full: it has {} guests", max_guests)};
-  }
-  const std::uint16_t seat = free_seat();
-  return Guest{seat, join.name.empty() ? fmt::format("guest {}", seat) : join.name, *type};
+  if (match() == nullptr) set_match(std::make_unique<Match>(found_(), std::vector<sim::Spawn>{}));
+  // Whoever comes first is not kept waiting for the guests of a resumed match.
+  match()->wait_for_players(0);
+  if (arrival.pass ? pass.seat == 0 : join.spectate) return std::uint16_t{0};
+  const auto own = match()->seats().find(pass.seat);
+  if (is_current && own != match()->seats().end() && own->second.unit == pass.unit) return pass.seat;
+  return seat_guest(join, output);
 }
 
-std::uint16_t Practice::free_seat() const {
+Result<std::uint16_t, Refusal> Practice::seat_guest(const wire::Join& join, Output& output) {
+  const replay::Content& content = match()->content();
+  const auto& types = content.definitions.unit_types;
+  const auto type =
+      join.unit.empty() ? type_from_setting(content, "practice_unit", {}) : sim::find_id(types, join.unit);
+  if (!type) {
+    return Refusal{ErrorCode::bad_join, fmt::format("there is no unit {}{}", in_quotes(join.unit),
+                                                    did_you_mean(join.unit, sim::ids_of(types)))};
+  }
+  if (match()->seats().size() >= max_guests) {
+    return Refusal{ErrorCode::match_full, fmt::format("the practice match is full: it has {} guests", max_guests)};
+  }
   std::uint16_t seat = 1;
-  while (std::ranges::any_of(guests_, [&](const auto& entry) { return entry.second.seat == seat; })) ++seat;
+  while (match()->seats().contains(seat)) ++seat;
+  match()->add_seat(party_for(seat, join.name.empty() ? fmt::format("guest {}", seat) : join.name, *type), output);
   return seat;
 }
 
-void Practice::seat(ClientId client, const Guest& guest, Output& output) {
-  if (!match_) match_ = std::make_unique<Match>(content_, setting_, draw_identity_(), ++epoch_);
-  const sim::Definitions& definitions = content_->definitions;
-  const sim::Mode& mode = definitions.modes[setting_.mode];
-  const int place = guest.seat - 1;
-  sim::Spawn own{.name = guest.name,
-                 .type = guest.type,
-                 .team = guest.seat,
-                 .seat = guest.seat,
+std::vector<sim::Spawn> Practice::party_for(std::uint16_t seat, std::string name, sim::UnitTypeIndex type) const {
+  const replay::Content& content = match()->content();
+  const sim::Definitions& definitions = content.definitions;
+  const sim::Mode& mode = definitions.modes[match()->world().mode];
+  const int place = seat - 1;
+  sim::Spawn own{.name = std::move(name),
+                 .type = type,
+                 .team = seat,
+                 .seat = seat,
                  .position = {seat_spacing * (place % seats_per_row), zero, seat_spacing * (place / seats_per_row)},
                  .respawn_delay = mode.id.empty() ? sim::to_ticks(practice_respawn_seconds, definitions.tick_rate) : 0,
-                 .roams = !definitions.arenas[setting_.arena].spawn_points.empty()};
-  if (mode.kind == sim::ModeKind::waves) {
+                 .roams = !definitions.arenas[match()->world().arena].spawn_points.empty()};
+  if (!has_opponents()) {
     own.team = mode.wave_team == 1 ? 2 : 1;
-    return match_->seat(client, {own}, output);
+    return {own};
   }
-  const sim::Spawn opponent{.name = fmt::format("opponent {}", guest.seat),
-                            .type = opponent_type_,
+  const sim::UnitTypeIndex opponent_type =
+      type_from_setting(content, "practice_opponent", type_from_setting(content, "practice_unit", {}));
+  const sim::Spawn opponent{.name = fmt::format("opponent {}", seat),
+                            .type = opponent_type,
                             .team = opponents_team,
                             .position = own.position + Vec3{.z = opponent_distance},
                             .yaw = half_turn,
-                            .ai = definitions.unit_types[opponent_type_].ai,
+                            .ai = definitions.unit_types[opponent_type].ai,
                             .respawn_delay = own.respawn_delay,
                             .roams = own.roams};
-  match_->seat(client, {own, opponent}, output);
+  return {own, opponent};
 }
 
-void Practice::drop(ClientId client) {
-  if (guests_.erase(client) > 0) match_->unseat(client);
-}
+void Practice::vacate(std::uint16_t seat, bool /*is_kicked*/) { match()->remove_seat(seat, has_opponents() ? 1 : 0); }
 
 void Practice::tick(Output& output) {
   if (is_idle()) return;
-  match_->tick(output);
-  std::erase_if(guests_, [&](const auto& entry) { return !match_->is_seated(entry.first); });
-  const int tick_rate = content_->definitions.tick_rate;
-  ticks_over_ = match_->world().is_over ? ticks_over_ + 1 : 0;
-  if (match_->world().tick < Tick{} + practice_seconds * tick_rate &&
+  const int tick_rate = match()->content().definitions.tick_rate;
+  for (auto next = match()->seats().begin(); next != match()->seats().end();) {
+    const auto& entry = *next++;
+    if (entry.second.absence >= std::int64_t{return_seconds} * tick_rate) vacate(entry.first, false);
+  }
+  match()->tick(output);
+  ticks_over_ = match()->world().is_over ? ticks_over_ + 1 : 0;
+  if (match()->world().tick < Tick{} + practice_seconds * tick_rate &&
       ticks_over_ <= practice_result_seconds * tick_rate)
     return;
-  end_match(output);
-  for (const auto& [client, guest] : guests_) seat(client, guest, output);
+
+  auto staying = take_arrivals();
+  std::ranges::sort(staying, {}, [](const auto& entry) { return entry.second; });
+  close(output);
+  for (auto& entry : staying) {
+    // Its token is of the old match, so it comes in as any guest does.
+    entry.first.pass = Pass{.seat = entry.second};
+    join(std::move(entry.first), output);
+  }
 }
 
-void Practice::close(const std::string& reason, Output& output) {
-  end_match(output);
-  for (const auto& [client, guest] : guests_) output.send(client, wire::Goodbye{reason});
-  guests_.clear();
+void Practice::end(Cause /*cause*/, Output& output) {
+  match()->show_all(output);
+  match()->dismiss_all(wire::Goodbye{"the practice match was ended"}, output);
+  close(output);
 }
 
-void Practice::abandon(Output& output) {
-  if (match_) match_->salvage(output);
-  match_.reset();
-
-  guests_.clear();
+void Practice::suspend(Output& output) {
+  if (match() != nullptr && match()->seats().empty()) {
+    match()->dismiss_all(wire::Goodbye{"the server is shutting down", true}, output);
+    close(output);
+  }
+  Room::suspend(output);
 }
 
-void Practice::end_match(Output& output) {
-  if (match_) match_->end(output);
-  match_.reset();
+void Practice::close(Output& output) {
+  match()->show_all(output);
+  replay::Block ending = match()->close(output);
+  output.blocks.push_back({match()->id(), std::move(ending)});
+  set_match(nullptr);
 }
 
 }  // namespace riposte::match

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "match/match.hpp"
+#include "match/room.hpp"
 
 namespace riposte::match {
 
@@ -11,54 +9,28 @@ namespace riposte::match {
 ///
 /// After each hour of play, or its result, it starts afresh in a new epoch, with its guests still seated. So every
 /// recording is a whole match from tick 0, and ticks and ids stay small however long a server runs.
-class Practice {
+class Practice : public Room {
  public:
-  /// The pack must have a unit.
-  Practice(std::shared_ptr<const replay::Content> content, Setting setting, std::function<Identity()> draw_identity);
+  /// `found` gives each new match its pack, id, seed and setting. That pack must have a unit.
+  Practice(std::function<replay::Checkpoint()> found, IssueToken issue_token, std::unique_ptr<Match> resumed = {});
 
-  /// Takes any bytes from a client. A bad message gets an error, and unseats that client only.
-  void receive(ClientId client, ByteView message, Output& output);
-
-  /// The client's connection is gone.
-  void drop(ClientId client);
-
-  /// Whether ticks can stop until a guest comes.
-  bool is_idle() const { return !match_ || match_->is_idle(); }
-
-  /// Does nothing while it is idle.
-  void tick(Output& output);
-
-  /// Closes the recording, and says goodbye to every guest.
-  void close(const std::string& reason, Output& output);
-
-  /// After a fault: forgets every guest, and keeps what was recorded. The next guest starts a new match.
-  void abandon(Output& output);
-
-  /// Null until the first guest comes.
-  const Match* match() const { return match_.get(); }
+  void tick(Output& output) override;
+  bool is_idle() const override;
+  /// Its guests are told goodbye, and the next one starts a new match.
+  void end(Cause cause, Output& output) override;
+  /// With no guests there is nothing to resume, so it ends.
+  void suspend(Output& output) override;
 
  private:
-  struct Guest {
-    std::uint16_t seat = 0;
-    std::string name;
-    sim::UnitTypeIndex type{};
-  };
+  Result<std::uint16_t, wire::Refusal> find_seat(const Arrival& arrival, Output& output) override;
+  void vacate(std::uint16_t seat, bool is_kicked) override;
+  Result<std::uint16_t, wire::Refusal> seat_guest(const wire::Join& join, Output& output);
+  std::vector<sim::Spawn> party_for(std::uint16_t seat, std::string name, sim::UnitTypeIndex type) const;
+  bool has_opponents() const;
+  void close(Output& output);
 
-  Result<Done, wire::Refusal> handle(ClientId client, ByteView message, Output& output);
-  Result<Guest, wire::Refusal> vet(const wire::Join& join) const;
-  std::uint16_t free_seat() const;
-  void seat(ClientId client, const Guest& guest, Output& output);
-  void end_match(Output& output);
-
-  std::shared_ptr<const replay::Content> content_;
-  Setting setting_;
-  std::function<Identity()> draw_identity_;
-  sim::UnitTypeIndex guest_type_;
-  sim::UnitTypeIndex opponent_type_;
-  std::uint32_t epoch_ = 0;
+  std::function<replay::Checkpoint()> found_;
   Ticks ticks_over_ = 0;  ///< Since its result.
-  std::unique_ptr<Match> match_;
-  std::map<ClientId, Guest> guests_;
 };
 
 }  // namespace riposte::match

@@ -2,45 +2,79 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <span>
 
-#include "wire/messages.hpp"
+#include "match/event_feed.hpp"
+#include "match/output.hpp"
+#include "match/rationer.hpp"
 
 namespace riposte::match {
 
-/// A match's latest views, which its viewers' deltas are made against.
-class Baselines {
- public:
-  void add(wire::VisibleWorld view);
+using View = std::shared_ptr<const wire::VisibleWorld>;
 
-  /// Fills in the latest view, as a delta against the one at `acknowledged`, or in full if that is not kept.
-  /// Viewers on the same baseline share the work.
-  void fill(wire::Snapshot& snapshot, Tick acknowledged, const wire::Names& names);
+/// A match as it is at one snapshot. Viewers who see all of it from the same baseline share one delta.
+class Scene {
+ public:
+  Scene(wire::VisibleWorld world, const wire::Names& names)
+      : whole_(std::make_shared<const wire::VisibleWorld>(std::move(world))), names_(names) {}
+
+  const View& whole() const { return whole_; }
+  const wire::Names& names() const { return names_; }
+
+  /// Fills in the delta from `baseline` to `view`, and the names that it needs.
+  void fill(wire::Snapshot& snapshot, const View& baseline, const View& view);
 
  private:
-  std::deque<wire::VisibleWorld> views_;
-  std::map<Tick, std::pair<Bytes, wire::Names>> deltas_;  ///< Of the latest view, by baseline.
+  View whole_;
+  const wire::Names& names_;
+  std::map<View, std::pair<Bytes, wire::Names>> deltas_;
 };
 
-/// What one client has been sent and has acknowledged.
+/// What one client has been sent and has acknowledged, within one epoch.
 class Viewer {
  public:
-  /// It leaves out those that are private to a unit other than `own`. An error means that the client has fallen too far
-  /// behind.
-  Result<> add_events(std::span<const Event> events, UnitId own);
+  /// A spectator has no `unit`. A `radius` of 0 is no limit.
+  Viewer(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius);
 
-  /// An error means that the client claims something that it was never sent.
-  Result<> acknowledge(const wire::Inputs& inputs);
+  std::uint32_t epoch() const { return epoch_; }
+  /// Whether it has yet to be shown this tick; or for a `sure` snapshot, to be shown it where it cannot be lost.
+  bool is_owed(Tick now, bool sure) const {
+    return sent_.back()->tick < now || (sure && last_way_ == Transport::datagram);
+  }
 
-  /// The latest view, and the events that it has not acknowledged.
-  wire::Snapshot snapshot(Baselines& baselines, const wire::Names& names);
+  /// It takes those that are of interest. An error means that the client has fallen too far behind.
+  Result<> add_events(std::span<const Event> events, const sim::World& world);
+
+  /// Snapshots follow the client's inputs to their transport. An error means that the client claims something that it
+  /// was never sent.
+  Result<> acknowledge(const wire::Inputs& inputs, Transport transport, Tick now);
+
+  /// Sends the scene, and the events that are due. `snapshot` has all else. A snapshot that no other will soon follow
+  /// must be `sure`: it goes over the stream.
+  void show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output);
 
  private:
-  Tick sent_{};
-  Tick acknowledged_{};
-  std::deque<Event> events_;
-  std::uint32_t events_acknowledged_ = 0;
-  std::uint32_t events_sent_ = 0;
+  void leave_out_the_same(wire::Own& own, Tick now);
+  void stream_events(wire::Snapshot& snapshot, Output& output);
+  View fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message, Output& output);
+
+  ClientId client_;
+  std::uint32_t epoch_;
+  UnitId unit_;
+  std::int32_t radius_;
+  Transport transport_ = Transport::stream;
+  Transport last_way_ = Transport::stream;  ///< Of the last snapshot.
+  View baseline_;
+  std::deque<View> sent_;  ///< Those that may still become the baseline. It is never empty.
+  EventFeed feed_;
+  Rationer rationer_;
+  std::uint32_t sent_at_ = 0;
+  Tick read_at_{};
+  // Its lists as last sent, and the ticks of the snapshots in which they first were so.
+  wire::Own own_;
+  Tick skills_since_{};
+  Tick items_since_{};
 };
 
 }  // namespace riposte::match

@@ -7,6 +7,7 @@
 
 #include "net/loop.hpp"
 #include "net/mailbox.hpp"
+#include "net/tls.hpp"
 
 namespace riposte::net {
 
@@ -34,18 +35,25 @@ class Connection {
   /// Sends what waits to be sent, then closes.
   virtual void close() = 0;
   virtual bool is_closed() const = 0;
+  /// The system's bytes for the other end's address and port, once a message has come.
+  virtual std::string peer() const = 0;
 };
 
 struct Url {
   std::string host;
   std::string port;
   std::string target;
+  bool is_secure = false;
+
+  /// As in a Host header.
+  std::string authority() const { return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' + port; }
 };
 
-/// Reads `ws://HOST[:PORT][/PATH]`.
-std::optional<Url> parse_url(std::string_view text);
+/// Reads `SCHEME://HOST[:PORT][/PATH]`, where an `s` may follow the scheme.
+std::optional<Url> parse_url(std::string_view text, std::string_view scheme);
 
 /// Returns at once. Messages can be sent straight away, and a failure to connect shows as a Stop.
-std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes);
+std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes,
+                                 std::shared_ptr<TlsContext> tls);
 
 }  // namespace riposte::net

@@ -1,88 +1,23 @@
 #include "net/listener.hpp"
 
+#include <map>
+
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http.hpp>
-#include <boost/beast/websocket/rfc6455.hpp>
 
+#include "net/endpoints.hpp"
 #include "net/upgrade.hpp"
 
 namespace riposte::net {
 namespace {
 
 namespace asio = boost::asio;
-namespace http = boost::beast::http;
+
 using asio::ip::tcp;
 using boost::system::error_code;
 
 /// How long accepting rests when the port is full or the system has no descriptor to give.
 constexpr std::chrono::milliseconds accept_pause{50};
-
-/// One HTTP request and its response.
-class Exchange : public std::enable_shared_from_this<Exchange> {
- public:
-  Exchange(tcp::socket socket, ServiceShare service)
-      : socket_(std::move(socket)), deadline_(socket_.get_executor()), service_(std::move(service)) {}
-
-  void start() {
-    parser_.header_limit(max_header_bytes);
-    parser_.body_limit(max_body_bytes);
-    deadline_.expires_after(handshake_time);
-    deadline_.async_wait([weak = weak_from_this()](const error_code& error) {
-      error_code ignored;
-      if (const auto self = weak.lock(); self && !error) self->socket_.close(ignored);
-    });
-    http::async_read(socket_, buffer_, parser_,
-                     [self = shared_from_this()](const error_code& error, std::size_t) { self->on_read(error); });
-  }
-
- private:
-  void on_read(const error_code& error) {
-    if (error == http::error::header_limit) return respond({431, "the request's header is too large\n"});
-    if (error == http::error::body_limit) return respond({413, "the request's body is too large\n"});
-    if (error == http::error::end_of_stream) return;
-    if (error) return respond({400, "the request is not valid HTTP\n"});
-
-    const auto& message = parser_.get();
-    const bool head = message.method() == http::verb::head;
-    Request request{
-        head ? "GET" : std::string(message.method_string()), std::string(message.target()), {}, message.body()};
-    for (const auto& field : message) request.headers.emplace_back(field.name_string(), field.value());
-    if (service_->on_connection && request.path() == "/" && boost::beast::websocket::is_upgrade(message)) {
-      return upgrade(std::move(socket_), request, std::move(service_));
-    }
-    respond(service_->on_request(request), head);
-  }
-
-  void respond(Response response, bool head = false) {
-    response_.result(response.status);
-    response_.set(http::field::content_type, response.content_type);
-    response_.set("X-Content-Type-Options", "nosniff");
-    response_.keep_alive(false);
-    response_.content_length(response.body.size());
-    if (!head) response_.body() = std::move(response.body);
-    http::async_write(socket_, response_, [self = shared_from_this()](const error_code&, std::size_t) {
-      error_code ignored;
-      self->socket_.shutdown(tcp::socket::shutdown_send, ignored);
-      self->discard_rest();
-    });
-  }
-
-  /// Closing with bytes unread would reset the connection, and could take the response with it.
-  void discard_rest() {
-    socket_.async_read_some(buffer_.prepare(1024), [self = shared_from_this()](const error_code& error, std::size_t) {
-      if (!error) self->discard_rest();
-    });
-  }
-
-  tcp::socket socket_;
-  asio::steady_timer deadline_;
-  ServiceShare service_;
-  boost::beast::flat_buffer buffer_;
-  http::request_parser<http::string_body> parser_;
-  http::response<http::string_body> response_;
-};
 
 }  // namespace
 
@@ -102,7 +37,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
     acceptor_.async_accept([self = shared_from_this()](const error_code& error, tcp::socket socket) {
       if (!self->acceptor_.is_open()) return;
       if (error) return self->accept_later();
-      std::make_shared<Exchange>(std::move(socket), self->service_)->start();
+      self->take(std::move(socket));
       self->accept();
     });
   }
@@ -113,6 +48,28 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   }
 
  private:
+  void take(tcp::socket socket) {
+    std::erase_if(probations_, [](const std::weak_ptr<Probation>& each) { return each.expired(); });
+    if (probations_.size() >= max_handshakes) make_room();
+    error_code ignored;
+    auto probation = std::make_shared<Probation>(Probation{socket.remote_endpoint(ignored).address()});
+    probations_.push_back(probation);
+    serve_http(Stream(std::move(socket), service_->tls), service_, std::move(probation));
+  }
+
+  void make_room() {
+    std::vector<std::shared_ptr<Probation>> held;
+    std::map<asio::ip::address, int> counts;
+    for (const std::weak_ptr<Probation>& each : probations_) {
+      if (auto probation = each.lock()) ++counts[held.emplace_back(std::move(probation))->address];
+    }
+    const auto victim = std::ranges::max_element(held, {}, [&](const auto& each) { return counts[each->address]; });
+    if (victim == held.end()) return;
+    (*victim)->drop();
+    held.erase(victim);
+    probations_.assign(held.begin(), held.end());
+  }
+
   void accept_later() {
     pause_.expires_after(accept_pause);
     pause_.async_wait([self = shared_from_this()](const error_code&) { self->accept(); });
@@ -121,6 +78,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   tcp::acceptor acceptor_;
   tcp::endpoint endpoint_;
   asio::steady_timer pause_;
+  std::vector<std::weak_ptr<Probation>> probations_;  ///< The oldest first.
   ServiceShare service_;
 };
 
@@ -128,9 +86,12 @@ Listener::~Listener() { acceptor_->close(); }
 
 std::variant<std::unique_ptr<Listener>, std::string> Listener::open(Loop& loop, const std::string& address,
                                                                     std::uint16_t port, Service service) {
-  error_code error;
-  const asio::ip::address ip = asio::ip::make_address(address == "localhost" ? "127.0.0.1" : address, error);
-  if (error) return "it is not an IP address";
+  asio::ip::address ip;
+  try {
+    ip = ip_of(address);
+  } catch (const boost::system::system_error&) {
+    return "it is not an IP address";
+  }
   try {
     auto acceptor = std::make_shared<Acceptor>(loop.context(), tcp::endpoint(ip, port), std::move(service));
     acceptor->accept();

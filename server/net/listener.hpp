@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -11,28 +12,40 @@
 
 namespace riposte::net {
 
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
 struct Request {
   std::string method;
   std::string target;  ///< The path, and any query.
-  std::vector<std::pair<std::string, std::string>> headers;
+  Headers headers;
   std::string body;
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
+  /// `name` is in lower case. Empty if there is none.
+  std::string_view header(std::string_view name) const;
 };
 
 struct Response {
   unsigned status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
+  Headers headers;
+  std::filesystem::path file;  ///< In place of the body, as far as it goes when the response begins.
 };
 
-/// What a port does. Both are called on the listener's loop.
+/// Sends the response. It may be called later, and from any thread, but not once its loop is gone.
+using Respond = std::function<void(Response)>;
+
+/// What a port does. All are called on the listener's loop.
 struct Service {
   /// HEAD arrives as GET, and its response loses its body.
-  std::function<Response(const Request&)> on_request;
+  std::function<void(Request, Respond)> on_request;
   /// Called once a WebSocket on `/` has a message to receive, or has misbehaved. Left empty, there are none.
   std::function<void(std::shared_ptr<Connection>)> on_connection;
   std::size_t max_message_bytes = 0;
+  /// If given, it sees each request before its body is read, and gives the bytes that this may have, or a refusal.
+  std::function<std::variant<std::size_t, Response>(const Request&)> vet;
+  std::shared_ptr<TlsContext> tls;
 };
 
 /// Serves HTTP and WebSocket on a port until it is destroyed. Connections that it accepted live on.

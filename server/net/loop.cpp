@@ -42,7 +42,7 @@ void Loop::finish() {
 }
 
 void Loop::catch_signals(std::function<void(int)> on_signal) {
-  state_->signals = std::make_unique<asio::signal_set>(state_->context, SIGINT, SIGTERM);
+  if (!state_->signals) state_->signals = std::make_unique<asio::signal_set>(state_->context, SIGINT, SIGTERM);
   state_->signals->async_wait([on_signal = std::move(on_signal)](const boost::system::error_code& error, int signal) {
     if (!error) on_signal(signal);
   });

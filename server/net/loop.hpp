@@ -35,7 +35,7 @@ class Loop {
   void stop();
   void finish();
 
-  /// Calls `on_signal` on this loop at the first SIGINT or SIGTERM. Later ones are ignored while the loop exists.
+  /// Calls `on_signal` on this loop at the next SIGINT or SIGTERM. From then on, neither ends the process.
   void catch_signals(std::function<void(int)> on_signal);
 
   boost::asio::io_context& context();

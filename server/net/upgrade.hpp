@@ -1,15 +1,26 @@
 #pragma once
 
-#include <boost/asio/ip/tcp.hpp>
-
 #include "net/listener.hpp"
+#include "net/stream.hpp"
+
+// What the listener shares with the two kinds of connection that it hands its sockets to. Each of those has a file,
+// since Beast is slow to compile.
 
 namespace riposte::net {
 
 /// Each open connection holds one share of its port's service, so the count of shares is the count of connections.
 using ServiceShare = std::shared_ptr<const Service>;
 
-/// Answers a request for a WebSocket. It keeps Beast's WebSocket, which is slow to compile, in one file.
-void upgrade(boost::asio::ip::tcp::socket socket, const Request& request, ServiceShare service);
+/// A connection holds this until it has made a request or sent a message. Until then the listener may drop it.
+struct Probation {
+  boost::asio::ip::address address;
+  std::function<void()> drop;
+};
+
+/// Reads one request, and answers it.
+void serve_http(Stream stream, ServiceShare service, std::shared_ptr<Probation> probation);
+
+/// Answers a request for a WebSocket.
+void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<Probation> probation);
 
 }  // namespace riposte::net

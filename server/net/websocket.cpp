@@ -1,6 +1,5 @@
 #include <atomic>
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -8,9 +7,17 @@
 #include <boost/beast/websocket.hpp>
 
 #include "net/connection.hpp"
+#include "net/endpoints.hpp"
 #include "net/upgrade.hpp"
 
 namespace riposte::net {
+
+/// Beast finds this by the stream's type. A WebSocket has said its own goodbye by now, so TLS needs none.
+template <class Handler>
+void async_teardown(boost::beast::role_type role, Stream& stream, Handler&& handler) {
+  boost::beast::websocket::async_teardown(role, stream.next_layer(), std::forward<Handler>(handler));
+}
+
 namespace {
 
 namespace asio = boost::asio;
@@ -23,9 +30,9 @@ constexpr std::size_t read_chunk_bytes = 4096;
 
 class WebSocket final : public Connection, public std::enable_shared_from_this<WebSocket> {
  public:
-  WebSocket(tcp::socket socket, std::size_t max_message_bytes, ServiceShare service)
-      : executor_(socket.get_executor()),
-        stream_(std::move(socket)),
+  WebSocket(Stream stream, std::size_t max_message_bytes, ServiceShare service)
+      : executor_(stream.get_executor()),
+        stream_(std::move(stream)),
         deadline_(executor_),
         max_message_bytes_(max_message_bytes),
         service_(std::move(service)) {
@@ -35,7 +42,11 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     stream_.read_message_max(0);  // The limit is held here instead, so that the peer can be told why it is refused.
   }
 
-  void accept(const Request& request) {
+  void accept(const Request& request, std::shared_ptr<Probation> probation) {
+    probation_ = std::move(probation);
+    probation_->drop = [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->drop("too many others were also still to speak");
+    };
     http::request<http::empty_body> message(http::verb::get, request.target, 11);
     for (const auto& [name, value] : request.headers) message.insert(name, value);
     drop_unless_soon("it sent no message in time");
@@ -44,17 +55,11 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
   void dial(const Url& url) {
     drop_unless_soon("the server did not answer in time");
-    auto resolver = std::make_shared<tcp::resolver>(executor_);
-    resolver->async_resolve(
-        url.host, url.port,
-        [self = shared_from_this(), resolver, url](const error_code& error, const tcp::resolver::results_type& found) {
-          if (error || self->closed_) return self->drop(error.message());
-          asio::async_connect(self->stream_.next_layer(), found,
-                              [self, url](const error_code& failure, const tcp::endpoint&) {
-                                if (failure) return self->drop(failure.message());
-                                self->shake_hands(url);
-                              });
-        });
+    stream_.next_layer().connect(url, [self = shared_from_this(), url](const error_code& failure) {
+      if (failure) return self->drop(failure.message());
+      self->stream_.async_handshake(url.authority(), url.target,
+                                    [self](const error_code& error) { self->on_open(error); });
+    });
   }
 
   void send(Message message) override {
@@ -82,22 +87,17 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   }
 
   bool is_closed() const override { return closed_; }
+  std::string peer() const override { return peer_; }
 
  private:
   void on_own_thread(void (*work)(WebSocket&)) {
     asio::post(executor_, [self = shared_from_this(), work] { work(*self); });
   }
 
-  void shake_hands(const Url& url) {
-    const std::string host = url.host.find(':') == std::string::npos ? url.host : '[' + url.host + ']';
-    stream_.async_handshake(host + ':' + url.port, url.target,
-                            [self = shared_from_this()](const error_code& error) { self->on_open(error); });
-  }
-
   void on_open(const error_code& error) {
     if (error) return drop(error.message());
     error_code ignored;
-    stream_.next_layer().set_option(tcp::no_delay(true), ignored);
+    peer_ = address_of(stream_.next_layer().next_layer().remote_endpoint(ignored));
     open_ = true;
     read();
     write();
@@ -132,6 +132,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
   void announce() {
     if (std::exchange(announced_, true)) return;
+    probation_.reset();
     if (!closing_) deadline_.cancel();
     if (service_) service_->on_connection(shared_from_this());
   }
@@ -167,8 +168,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     // Turning the timeouts off cancels Beast's own timer, which would keep the loop waiting.
     stream_.set_option(
         websocket::stream_base::timeout{websocket::stream_base::none(), websocket::stream_base::none(), false});
-    error_code ignored;
-    stream_.next_layer().close(ignored);
+    stream_.next_layer().close();
   }
 
   void stop(Stop stop) {
@@ -183,11 +183,13 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   mutable std::mutex stop_mutex_;
   std::optional<Stop> stop_;
   std::atomic<bool> closed_ = false;
+  std::string peer_;
 
-  websocket::stream<tcp::socket, false> stream_;
+  websocket::stream<Stream, false> stream_;
   asio::steady_timer deadline_;
   std::size_t max_message_bytes_;
   ServiceShare service_;  ///< Null for a connection that was dialled.
+  std::shared_ptr<Probation> probation_;
   boost::beast::flat_buffer incoming_;
   Message outgoing_;
   bool open_ = false;
@@ -198,13 +200,16 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
 }  // namespace
 
-void upgrade(tcp::socket socket, const Request& request, ServiceShare service) {
+void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<Probation> probation) {
   const std::size_t max_message_bytes = service->max_message_bytes;
-  std::make_shared<WebSocket>(std::move(socket), max_message_bytes, std::move(service))->accept(request);
+  std::make_shared<WebSocket>(std::move(stream), max_message_bytes, std::move(service))
+      ->accept(request, std::move(probation));
 }
 
-std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes) {
-  auto connection = std::make_shared<WebSocket>(tcp::socket(loop.context()), max_message_bytes, nullptr);
+std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes,
+                                 std::shared_ptr<TlsContext> tls) {
+  auto connection =
+      std::make_shared<WebSocket>(Stream(tcp::socket(loop.context()), std::move(tls)), max_message_bytes, nullptr);
   connection->dial(url);
   return connection;
 }

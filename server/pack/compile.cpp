@@ -89,6 +89,7 @@ sim::Definitions compile(const Pack& pack, int tick_rate) {
                        .combo_time = sim::to_ticks(setting("combo_time"), tick_rate),
                        .max_attackers = static_cast<std::int32_t>(setting("max_attackers").whole_part()),
                        .drop_time = sim::to_ticks(setting("drop_time"), tick_rate),
+                       .max_rewind = sim::to_ticks(setting("max_rewind"), tick_rate),
                        .buttons = linker.buttons.all(),
                        .switches = linker.switches.all(),
                        .hit_effects = linker.hit_effects.all(),

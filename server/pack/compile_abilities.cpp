@@ -171,6 +171,7 @@ sim::Skill skill_of(const Linker& linker, const Row& row, const Names& groups, c
       .needs_target = row.flag("needs_target"),
       .charge_time = linker.ticks(row, "charge_time"),
       .charge_power = row.decimal("charge_power"),
+      .compensation = row.choice<sim::Compensation>("lag_compensation"),
       .effects = links_of(linker, pack["skill_effects"].starting_with(id), "effect", sim::Occasion::begin)};
   read_rank(linker, row, skill.ranks.front());
   for (const Row* level : ordered_by("level", pack["skill_levels"].starting_with(id))) {

@@ -46,6 +46,7 @@ const Table& setting_keys() {
           whole("max_attackers", "0", between(0, 10'000),
                 "The most AI units that attack one target at once. With 0, no limit."),
           decimal("drop_time", "60", period, "Seconds that a dropped item lies there. With 0, for ever."),
+          decimal("max_rewind", "0.3", between(0, 1), "The most seconds by which lag compensation looks back."),
           reference("practice_unit", "units", "What a practice match gives its guests. Blank: the first unit by id."),
           reference("practice_opponent", "units", "What it sets against them. Blank: the same as `practice_unit`.")}};
   return keys;

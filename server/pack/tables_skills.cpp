@@ -32,7 +32,9 @@ Table skills() {
            decimal("target_range", "30", distance, "Metres within which its target, or its point on the ground, lies."),
            flag("needs_target", "Whether it is refused when there is no target."),
            decimal("charge_time", "0", between(0, 3600), "Seconds in `charging` states that make a full charge."),
-           decimal("charge_power", "2", factor, "What a full charge multiplies its power by.")}};
+           decimal("charge_power", "2", factor, "What a full charge multiplies its power by."),
+           option("lag_compensation", {"hitscan", "on", "off"},
+                  "Which of its hits are tested against where its player saw the victims.")}};
 }
 
 Table skill_levels() {

@@ -36,6 +36,12 @@ Bytes frame(const Block& block, Compressor& compressor) {
   return framed;
 }
 
+Bytes file_start() {
+  Bytes start(signature.begin(), signature.end());
+  put_little_endian(start, format_version);
+  return start;
+}
+
 /// Whether replacing `path` would lose something other than a recording.
 bool holds_something_else(const std::filesystem::path& path) {
   std::error_code absent;
@@ -68,6 +74,29 @@ void Compressor::append_compressed(ByteView bytes, Bytes& out) {
   out.resize(start + size);
 }
 
+Bytes to_file(std::span<const Block> blocks, Compressor& compressor) {
+  Bytes file = file_start();
+  for (const Block& block : blocks) std::ranges::copy(frame(block, compressor), std::back_inserter(file));
+  return file;
+}
+
+bool is_closed(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uint64_t size = std::filesystem::file_size(path, error);
+  const std::unique_ptr<std::FILE, Release> file(std::fopen(path.c_str(), "rbe"));
+  std::array<std::uint8_t, head_bytes> bytes{};
+  const auto read = [&](std::uint64_t offset, std::size_t count) {
+    return offset < size &&
+           pread(fileno(file.get()), bytes.data(), count, static_cast<off_t>(offset)) == static_cast<ssize_t>(count);
+  };
+  constexpr std::size_t trailer_bytes = sizeof(std::uint64_t);
+  if (error || !file || !read(size - trailer_bytes, trailer_bytes)) return false;
+  const auto index = little_endian_at<std::uint64_t>(bytes, 0);
+  return read(index, head_bytes) && bytes[0] == number(BlockKind::index) &&
+         index + head_bytes + little_endian_at<std::uint32_t>(bytes, packed_size_at) + checksum_bytes + trailer_bytes ==
+             size;
+}
+
 Result<BlockWriter> BlockWriter::create(const std::filesystem::path& path, Existing existing) {
   if (holds_something_else(path)) return Error{path.string() + ": is not a recording, so it is not replaced"};
   std::FILE* file = std::fopen(path.c_str(), existing == Existing::replace ? "wbe" : "wbxe");
@@ -75,17 +104,35 @@ Result<BlockWriter> BlockWriter::create(const std::filesystem::path& path, Exist
   BlockWriter writer(path, file);
   // Each block is one write. With no buffer, nothing of a failed one is left to be written on closing.
   if (std::setvbuf(file, nullptr, _IONBF, 0) != 0) return cannot_write(path);
-  Bytes start(signature.begin(), signature.end());
-  put_little_endian(start, format_version);
-  if (auto written = writer.write(start); !written) return written.error();
+  if (auto written = writer.write(file_start()); !written) {
+    std::error_code ignored;
+    if (existing == Existing::refuse) std::filesystem::remove(path, ignored);  // So that it can be tried again.
+    return written.error();
+  }
   return writer;
 }
 
+Result<BlockWriter> BlockWriter::reopen(const std::filesystem::path& path, std::uint64_t size, Index index) {
+  std::FILE* file = std::fopen(path.c_str(), "r+be");
+  if (file == nullptr) return cannot_write(path);
+  BlockWriter writer(path, file);
+  writer.size_ = size;
+  writer.index_ = std::move(index);
+  if (std::setvbuf(file, nullptr, _IONBF, 0) != 0 || !writer.cut_back()) return cannot_write(path);
+  return writer;
+}
+
+bool BlockWriter::cut_back() {
+  const auto size = static_cast<off_t>(size_);
+  is_torn_ = ftruncate(fileno(file_.get()), size) != 0 || fseeko(file_.get(), size, SEEK_SET) != 0;
+  return !is_torn_;
+}
+
 Result<> BlockWriter::write(ByteView bytes) {
+  if (is_torn_ && !cut_back()) return cannot_write(path_);
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
     Error failure = cannot_write(path_);
-    if (ftruncate(fileno(file_.get()), static_cast<off_t>(size_)) != 0)
-      failure.message += "; it may end in part of a block";
+    if (!cut_back()) failure.message += "; it may end in part of a block";
     return failure;
   }
   size_ += bytes.size();
@@ -96,15 +143,26 @@ Result<> BlockWriter::append(const Block& block, Compressor& compressor) {
   if (block.bytes.size() > max_block_bytes) {
     return Error{fmt::format("{}: a block is over the limit of {} bytes", path_.string(), max_block_bytes)};
   }
-  if (block.keyframe) index_.push_back({*block.keyframe, size_});
+  const std::uint64_t start = size_;
   Bytes framed = frame(block, compressor);
-  if (block.kind != BlockKind::ending) return write(framed);
-
-  const std::uint64_t index_offset = size_ + framed.size();
-  const Bytes index = frame(to_block(index_), compressor);
-  framed.insert(framed.end(), index.begin(), index.end());
-  put_little_endian(framed, index_offset);
+  if (block.kind == BlockKind::ending) {
+    const std::uint64_t index_offset = start + framed.size();
+    const Bytes index = frame(to_block(index_), compressor);
+    framed.insert(framed.end(), index.begin(), index.end());
+    put_little_endian(framed, index_offset);
+  }
   if (auto written = write(framed); !written) return written;
+  if (block.keyframe) index_.push_back({*block.keyframe, start});
+  if (block.kind != BlockKind::ending) return Done{};
+  Result<> synced = sync();
+  if (!synced) {
+    size_ = start;
+    cut_back();
+  }
+  return synced;
+}
+
+Result<> BlockWriter::sync() {
   if (fsync(fileno(file_.get())) != 0 && errno != EINVAL) return cannot_write(path_);  // A pipe cannot be synced.
   return Done{};
 }
@@ -117,16 +175,24 @@ Result<BlockReader> BlockReader::open(const std::filesystem::path& path) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(path, error);
   if (error) return Error{"cannot be opened: " + error.message()};
-  std::FILE* file = std::fopen(path.c_str(), "rbe");
+  return start(std::fopen(path.c_str(), "rbe"), size);
+}
+
+Result<BlockReader> BlockReader::open(Bytes& bytes) {
+  if (bytes.empty()) return Error{"is not a Riposte recording"};
+  return start(fmemopen(bytes.data(), bytes.size(), "rb"), bytes.size());
+}
+
+Result<BlockReader> BlockReader::start(std::FILE* file, std::uint64_t size) {
   if (file == nullptr) return Error{"cannot be opened: " + pack::last_system_error()};
   BlockReader reader(file, size);
 
-  Bytes start;
-  if (!reader.read(signature.size() + sizeof(format_version), start) ||
-      !std::ranges::equal(signature, ByteView(start).first(signature.size()))) {
+  Bytes head;
+  if (!reader.read(signature.size() + sizeof(format_version), head) ||
+      !std::ranges::equal(signature, ByteView(head).first(signature.size()))) {
     return Error{"is not a Riposte recording"};
   }
-  if (const auto version = little_endian_at<std::uint32_t>(start, signature.size()); version != format_version) {
+  if (const auto version = little_endian_at<std::uint32_t>(head, signature.size()); version != format_version) {
     return Error{
         fmt::format("is damaged or from a newer release: it has recording format version {}, and Riposte {} "
                     "reads up to {}",

@@ -30,6 +30,12 @@ class Compressor {
   std::unique_ptr<ZSTD_CCtx_s, Release> context_;
 };
 
+/// A whole file of these blocks, none of which may be an ending.
+Bytes to_file(std::span<const Block> blocks, Compressor& compressor);
+
+/// Whether the file ends in an index, as only a closed recording does. It reads a few bytes, whatever the length.
+bool is_closed(const std::filesystem::path& path);
+
 class BlockWriter {
  public:
   enum class Existing : std::uint8_t { replace, refuse };
@@ -37,24 +43,34 @@ class BlockWriter {
   /// Only a recording is ever replaced. Errors name the file.
   static Result<BlockWriter> create(const std::filesystem::path& path, Existing existing);
 
+  /// Goes on with a recording from byte `size`, and cuts off what follows that. `index` has its keyframes so far.
+  static Result<BlockWriter> reopen(const std::filesystem::path& path, std::uint64_t size, Index index);
+
   /// When it returns, the block is with the system, and outlives this process. An ending block is followed by the
-  /// index, and the file is then synced to its disk.
+  /// index, and the file is then synced. After an error the file is as it was, so the block can be tried again.
   Result<> append(const Block& block, Compressor& compressor);
+
+  /// Returns once what has been written is on the disk itself.
+  Result<> sync();
 
  private:
   BlockWriter(std::filesystem::path path, std::FILE* file) : path_(std::move(path)), file_(file) {}
   Result<> write(ByteView bytes);
+  bool cut_back();
 
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, Release> file_;
   std::uint64_t size_ = 0;
   Index index_;
+  bool is_torn_ = false;  ///< There may be bytes past `size_`.
 };
 
 class BlockReader {
  public:
   /// Errors, here and below, leave naming the file to the caller.
   static Result<BlockReader> open(const std::filesystem::path& path);
+  /// `bytes` must outlive it.
+  static Result<BlockReader> open(Bytes& bytes);
 
   /// Of the next block.
   std::uint64_t offset() const { return offset_; }
@@ -68,6 +84,7 @@ class BlockReader {
 
  private:
   BlockReader(std::FILE* file, std::uint64_t size);
+  static Result<BlockReader> start(std::FILE* file, std::uint64_t size);
   /// Appends `count` bytes, if the file has them.
   bool read(std::size_t count, Bytes& out);
 

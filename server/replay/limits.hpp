@@ -10,13 +10,14 @@ namespace riposte::replay {
 /// Raised by any change to the file that an earlier release could not ignore.
 inline constexpr std::uint32_t format_version = 1;
 
-/// Blocks a second, at the least: a crash loses no more play than one block's.
-inline constexpr int blocks_per_second = 4;
+/// Blocks a second, at the least. A crash loses one block's play and what is on its way to the disk, which together
+/// are to stay under a quarter second.
+inline constexpr int blocks_per_second = 5;
 
 /// Seconds between keyframes: the most that is simulated again to reach any tick.
 inline constexpr int keyframe_seconds = 10;
 
-/// Seconds between snapshots, and between a recording's views.
+/// Seconds between a recording's views, and by default between snapshots.
 inline constexpr Decimal snapshot_seconds{500};
 
 /// Events after which a block ends early, so that a brawl cannot grow one past the next limit.

@@ -17,8 +17,10 @@ Error damage_after(std::optional<Tick> last_good, const std::string& fault) {
 
 }  // namespace
 
-Result<Reader> Reader::open(const std::filesystem::path& path) {
-  auto blocks = BlockReader::open(path);
+Result<Reader> Reader::open(const std::filesystem::path& path) { return from(BlockReader::open(path)); }
+Result<Reader> Reader::open(Bytes& bytes) { return from(BlockReader::open(bytes)); }
+
+Result<Reader> Reader::from(Result<BlockReader> blocks) {
   if (!blocks) return blocks.error();
   const auto block = blocks->next();
   if (!block) return damage_after({}, block.error().message);
@@ -46,12 +48,23 @@ Result<> Reader::read_block() {
   if (!block) return block.error();
   if (block->kind == BlockKind::ending) return read_ending(*block);
 
-  auto ticks = block->kind == BlockKind::ticks ? decode_ticks(block->bytes) : std::nullopt;
+  if (block->kind != BlockKind::gap) return read_ticks(*block, offset);
+  gap_cause_ = decode_gap(block->bytes);
+  if (!gap_cause_) return Error{fmt::format("the block at byte {} is malformed", offset)};
+  return Done{};
+}
+
+Result<> Reader::read_ticks(const Block& block, std::uint64_t offset) {
+  auto ticks = block.kind == BlockKind::ticks ? decode_ticks(block.bytes) : std::nullopt;
   if (!ticks) return Error{fmt::format("the block at byte {} is malformed", offset)};
   const TickRecord& first = ticks->front();
-  if (first.tick != (last_tick_ ? *last_tick_ + 1 : Tick{})) {
+  const Tick expected = last_tick_ ? *last_tick_ + 1 : Tick{};
+  follows_gap_ = gap_cause_.has_value();
+  if (follows_gap_ ? first.tick < expected || !first.keyframe : first.tick != expected) {
     return Error{fmt::format("the block at byte {} starts out of turn, at tick {}", offset, number(first.tick))};
   }
+  if (follows_gap_) gaps_.push_back({expected, first.tick - expected, gap_cause_.value_or("")});
+  gap_cause_.reset();
   if (first.keyframe) keyframes_.push_back({first.tick, offset});
   ticks_ = std::move(*ticks);
   given_ = 0;
@@ -86,6 +99,10 @@ Result<> Reader::take_in(const TickRecord& record) {
     auto view = wire::decode_delta(view_, record.tick, *record.view);
     if (!view || !description.covers(*view)) return Error{"a view is malformed"};
     view_ = *std::move(view);
+  }
+  if (record.keyframe) {
+    if (follows_gap()) names_ = record.keyframe->names;
+    if (record.keyframe->rules_version != 0) rules_version_ = record.keyframe->rules_version;
   }
   track_names(names_, record.commands, record.events, description);
   last_tick_ = record.tick;

@@ -4,11 +4,20 @@
 
 namespace riposte::replay {
 
+/// Ticks that a recording lacks.
+struct Gap {
+  Tick from{};
+  std::int64_t ticks = 0;
+  std::string cause;
+};
+
 /// Reads a recording tick by tick, holding one block at a time. It gives every tick up to the last good block.
 class Reader {
  public:
   /// Errors leave naming the file to the caller.
   static Result<Reader> open(const std::filesystem::path& path);
+  /// `bytes` must outlive it.
+  static Result<Reader> open(Bytes& bytes);
 
   const Header& header() const { return header_; }
   std::uint64_t file_size() const { return blocks_.size(); }
@@ -21,6 +30,13 @@ class Reader {
   const wire::Names& names() const { return names_; }
   const wire::VisibleWorld& view() const { return view_; }
   const Index& keyframes() const { return keyframes_; }
+  const std::vector<Gap>& gaps() const { return gaps_; }
+  bool follows_gap() const { return follows_gap_ && given_ == 1; }
+  /// A resumed match goes on under the rules of the release that resumed it.
+  std::uint32_t rules_version() const { return rules_version_; }
+  bool is_at_block_end() const { return given_ == ticks_.size(); }
+  /// Where that tick's block ends.
+  std::uint64_t offset() const { return blocks_.offset(); }
 
   // Once there are no more ticks. With neither, the match is still being played or its server was killed.
   const std::optional<Ending>& ending() const { return ending_; }
@@ -30,7 +46,9 @@ class Reader {
  private:
   Reader(BlockReader blocks, Header header) : blocks_(std::move(blocks)), header_(std::move(header)) {}
 
+  static Result<Reader> from(Result<BlockReader> blocks);
   Result<> read_block();
+  Result<> read_ticks(const Block& block, std::uint64_t offset);
   Result<> read_ending(const Block& block);
   Result<> take_in(const TickRecord& record);
 
@@ -42,6 +60,10 @@ class Reader {
   wire::Names names_;
   wire::VisibleWorld view_;
   Index keyframes_;
+  std::vector<Gap> gaps_;
+  std::optional<std::string> gap_cause_;  ///< Between a gap's block and the next.
+  bool follows_gap_ = false;
+  std::uint32_t rules_version_ = header_.rules_version;
   std::optional<Ending> ending_;
   std::optional<Error> damage_;
 };

@@ -11,42 +11,57 @@
 
 namespace riposte::replay {
 
-Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels)
-    : content_(std::move(content)) {
-  const sim::Definitions& definitions = content_->definitions;
-  const ByteView pack = content_->pack.canonical();
-  blocks_.push_back(to_block(Header{sim::rules_version,
-                                    std::string(release_version),
-                                    std::move(labels),
-                                    world.seed,
-                                    definitions.tick_rate,
-                                    world.friendly_fire,
-                                    {pack.begin(), pack.end()},
-                                    content_->description,
-                                    definitions.arenas[world.arena].id,
-                                    definitions.modes[world.mode].id,
-                                    world.shared_hit_stop}));
+Header header_of(const Content& content, const sim::World& world, Labels labels) {
+  const sim::Definitions& definitions = content.definitions;
+  const ByteView pack = content.pack.canonical();
+  return {sim::rules_version,
+          std::string(release_version),
+          std::move(labels),
+          world.seed,
+          definitions.tick_rate,
+          world.friendly_fire,
+          {pack.begin(), pack.end()},
+          content.description,
+          definitions.arenas[world.arena].id,
+          definitions.modes[world.mode].id,
+          world.shared_hit_stop,
+          world.keeps_trails};
 }
+
+Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels,
+                   std::optional<Hosting> hosting)
+    : content_(std::move(content)) {
+  Header header = header_of(*content_, world, std::move(labels));
+  header.hosting = std::move(hosting);
+  blocks_.push_back(to_block(header));
+}
+
+Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players)
+    : content_(std::move(content)), names_(std::move(names)), players_(std::move(players)) {}
 
 void Recorder::add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events) {
   const int tick_rate = content_->definitions.tick_rate;
   const auto is_due = [&](Ticks interval) { return (world.tick - Tick{}) % interval == 0; };
   track_names(names_, commands, events, content_->description);
+  track_players(players_, commands);
 
   TickRecord record{world.tick, sim::hash(world), commands, {events.begin(), events.end()}};
-  if (is_due(keyframe_seconds * tick_rate)) {
+  record.notes = std::exchange(notes_, {});
+  const bool is_keyframe = std::exchange(wants_keyframe_, false) || is_due(keyframe_seconds * tick_rate);
+  if (is_keyframe) {
     flush();
-    record.keyframe = Keyframe{sim::save(world), names_};
+    record.keyframe = Keyframe{sim::save(world), names_, players_};
     last_view_ = {};
   }
-  if (record.keyframe || is_due(snapshot_interval(tick_rate))) {
+  if (is_keyframe || is_due(snapshot_interval(tick_rate))) {
     wire::VisibleWorld view = view_of(world, content_->definitions);
     record.view = wire::encode_delta(last_view_, view);
     last_view_ = std::move(view);
   }
   ticks_.push_back(std::move(record));
   events_in_block_ += events.size();
-  if (std::ssize(ticks_) >= tick_rate / blocks_per_second || events_in_block_ >= block_events) flush();
+  // A keyframe has its block to itself, so that a recording can be cut back to it.
+  if (is_keyframe || std::ssize(ticks_) >= tick_rate / blocks_per_second || events_in_block_ >= block_events) flush();
 }
 
 void Recorder::flush() {

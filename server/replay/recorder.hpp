@@ -8,14 +8,25 @@
 
 namespace riposte::replay {
 
+/// `world` gives the seed and the rest of what is fixed for the whole match.
+Header header_of(const Content& content, const sim::World& world, Labels labels);
+
 /// Turns a match into blocks. It does no I/O: its owner takes the blocks and has them written.
 class Recorder {
  public:
-  /// `world` is the match's, before tick 0.
-  Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels);
+  /// Starts a recording. `world` is the match's, before tick 0.
+  Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels,
+           std::optional<Hosting> hosting = {});
+  /// Goes on with one, whose last tick had these units and players.
+  Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players);
 
-  /// Takes each tick in turn from 0: the world after it, and what went in and came out.
+  /// Takes each tick in turn: the world after it, and what went in and came out.
   void add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events);
+
+  // For the next tick.
+  void note(Note note) { notes_.push_back(std::move(note)); }
+  void ask_for_keyframe() { wants_keyframe_ = true; }
+  std::size_t notes_waiting() const { return notes_.size(); }
 
   /// Ends the block in progress, so that all ticks so far can be written.
   void flush();
@@ -26,9 +37,16 @@ class Recorder {
   /// The blocks that are ready, in order.
   std::vector<Block> take_blocks();
 
+  // As of the last tick.
+  const wire::Names& names() const { return names_; }
+  const Players& players() const { return players_; }
+
  private:
   std::shared_ptr<const Content> content_;
   wire::Names names_;
+  Players players_;
+  std::vector<Note> notes_;
+  bool wants_keyframe_ = true;
   wire::VisibleWorld last_view_;
   std::vector<TickRecord> ticks_;
   std::size_t events_in_block_ = 0;

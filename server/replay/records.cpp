@@ -14,6 +14,28 @@ using wire::get_each;
 using wire::put;
 using wire::put_each;
 
+namespace {
+
+wire::Offset<proto::Hosting> put_hosting(wire::Builder& b, const std::optional<Hosting>& h) {
+  if (!h) return {};
+  return proto::CreateHosting(b, put(b, h->match), h->is_practice, h->snapshot_interval, h->interest_radius,
+                              h->ai_holds_seats, h->wait_seconds, h->abandon_seconds, h->max_seconds);
+}
+
+std::optional<Hosting> get_hosting(const proto::Hosting* h) {
+  if (h == nullptr) return std::nullopt;
+  return Hosting{get(h->match()),
+                 h->is_practice(),
+                 std::max(1, h->snapshot_interval()),
+                 std::max(0, h->interest_radius()),
+                 h->ai_holds_seats(),
+                 h->wait_seconds(),
+                 h->abandon_seconds(),
+                 h->max_seconds()};
+}
+
+}  // namespace
+
 Ending ending_of(const sim::World& world, const sim::Definitions& definitions) {
   Ending ending{.tick = world.tick, .hash = sim::hash(world), .scoreboard = scoreboard_of(world, definitions, true)};
   for (const sim::Unit& unit : world.units) {
@@ -38,9 +60,10 @@ Block to_block(const Header& header) {
   const auto description = put(b, header.description);
   const auto arena = put(b, header.arena);
   const auto mode = put(b, header.mode);
-  const auto root = proto::CreateHeaderBlock(b, header.rules_version, release, labels, header.seed,
-                                             static_cast<std::uint16_t>(header.tick_rate), header.friendly_fire, pack,
-                                             description, arena, mode, header.shared_hit_stop);
+  const auto hosting = put_hosting(b, header.hosting);
+  const auto root = proto::CreateHeaderBlock(
+      b, header.rules_version, release, labels, header.seed, static_cast<std::uint16_t>(header.tick_rate),
+      header.friendly_fire, pack, description, arena, mode, header.shared_hit_stop, header.keeps_trails, hosting);
   return {BlockKind::header, wire::finish(b, root)};
 }
 
@@ -50,10 +73,19 @@ std::optional<Header> decode_header(ByteView bytes) {
   const auto labels = get_each(block->labels(), [](const proto::Label& l) {
     return std::pair{get(l.key()), get(l.value())};
   });
-  return Header{block->rules_version(), get(block->release()),      {labels.begin(), labels.end()},
-                block->seed(),          block->tick_rate(),         block->friendly_fire(),
-                get(block->pack()),     get(*block->description()), get(block->arena()),
-                get(block->mode()),     block->shared_hit_stop()};
+  return Header{block->rules_version(),
+                get(block->release()),
+                {labels.begin(), labels.end()},
+                block->seed(),
+                block->tick_rate(),
+                block->friendly_fire(),
+                get(block->pack()),
+                get(*block->description()),
+                get(block->arena()),
+                get(block->mode()),
+                block->shared_hit_stop(),
+                block->keeps_trails(),
+                get_hosting(block->hosting())};
 }
 
 Block to_block(const Ending& ending) {
@@ -88,6 +120,16 @@ Block to_block(const Index& index) {
     return proto::CreateKeyframePlace(b, number(place.tick), place.offset);
   });
   return {BlockKind::index, wire::finish(b, proto::CreateIndexBlock(b, keyframes))};
+}
+
+Block gap_block(const std::string& cause) {
+  wire::Builder b;
+  return {BlockKind::gap, wire::finish(b, proto::CreateGapBlock(b, b.CreateString(cause)))};
+}
+
+std::optional<std::string> decode_gap(ByteView bytes) {
+  const wire::Verified<proto::GapBlock> block(bytes);
+  return block ? std::optional(get(block->cause())) : std::nullopt;
 }
 
 std::optional<Index> decode_index(ByteView bytes) {

@@ -1,10 +1,7 @@
 #include <limits>
 
-#include <proto/replay_generated.h>
-
 #include "core/ensure.hpp"
-#include "replay/records.hpp"
-#include "wire/flat.hpp"
+#include "replay/flat_spawns.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -21,27 +18,6 @@ constexpr std::size_t hash_bytes = sizeof(std::uint64_t);
 template <class Table>
 auto put_offsets(Builder& b, const std::vector<Offset<Table>>& offsets) {
   return wire::put_each(b, offsets, [](Offset<Table> offset) { return offset; });
-}
-
-Offset<proto::Spawn> put_spawn(Builder& b, Tick tick, const sim::Spawn& s) {
-  return proto::CreateSpawn(b, number(tick), number(s.id), put(b, s.name), number(s.type), s.team, s.seat,
-                            s.position.x.raw, s.position.y.raw, s.position.z.raw, static_cast<std::int32_t>(s.yaw.raw),
-                            number(s.ai), s.respawn_delay, s.roams, s.route, s.level);
-}
-
-sim::Spawn get_spawn(const proto::Spawn& s) {
-  return {UnitId{s.unit()},
-          get(s.name()),
-          sim::UnitTypeIndex{s.type()},
-          s.team(),
-          s.seat(),
-          {{s.x()}, {s.y()}, {s.z()}},
-          {s.yaw()},
-          sim::AiIndex{s.ai()},
-          s.respawn_delay(),
-          s.roams(),
-          s.route(),
-          s.level()};
 }
 
 /// A column of zeros is left out.
@@ -68,7 +44,8 @@ Offset<proto::InputColumns> put_inputs(Builder& b, std::span<const TickRecord> t
   const auto pressed = put_column<std::uint32_t>(b, ticks, [](At, In in) { return in.input.pressed; });
   const auto aim_yaw = put_column<std::int32_t>(b, ticks, [](At, In in) { return in.input.aim_yaw.raw; });
   const auto aim_pitch = put_column<std::int32_t>(b, ticks, [](At, In in) { return in.input.aim_pitch.raw; });
-  return proto::CreateInputColumns(b, delays, units, move_x, move_z, held, pressed, aim_yaw, aim_pitch);
+  const auto rewind = put_column<std::int32_t>(b, ticks, [](At, In in) { return in.input.rewind; });
+  return proto::CreateInputColumns(b, delays, units, move_x, move_z, held, pressed, aim_yaw, aim_pitch, rewind);
 }
 
 template <class Scalar>
@@ -81,7 +58,8 @@ bool get_inputs(const proto::InputColumns* in, std::vector<TickRecord>& ticks) {
   for (flatbuffers::uoffset_t i = 0; i < in->units()->size(); ++i) {
     if (cell(in->delays(), i) >= ticks.size()) return false;
     const sim::Input input{cell(in->move_x(), i),  cell(in->move_z(), i),    cell(in->held(), i),
-                           cell(in->pressed(), i), {cell(in->aim_yaw(), i)}, {cell(in->aim_pitch(), i)}};
+                           cell(in->pressed(), i), {cell(in->aim_yaw(), i)}, {cell(in->aim_pitch(), i)},
+                           cell(in->rewind(), i)};
     ticks[cell(in->delays(), i)].commands.inputs.push_back({UnitId{cell(in->units(), i)}, input});
   }
   return true;
@@ -96,14 +74,21 @@ Block to_block(std::span<const TickRecord> ticks) {
   std::vector<Offset<proto::Despawn>> despawns;
   std::vector<Offset<proto::Spawn>> spawns;
   std::vector<Offset<proto::View>> views;
+  std::vector<Offset<proto::Handover>> handovers;
+  std::vector<Offset<proto::Note>> notes;
   std::vector<Event> events;
   for (const TickRecord& record : ticks) {
     put_little_endian(hashes, record.hash);
-    for (const UnitId unit : record.commands.despawns) {
-      despawns.push_back(proto::CreateDespawn(b, number(record.tick), number(unit)));
-    }
+    const std::uint32_t tick = number(record.tick);
+    for (const UnitId unit : record.commands.despawns) despawns.push_back(proto::CreateDespawn(b, tick, number(unit)));
+    for (const UnitId unit : record.commands.retirements)
+      despawns.push_back(proto::CreateDespawn(b, tick, number(unit), true));
+    for (const sim::Handover& h : record.commands.handovers)
+      handovers.push_back(proto::CreateHandover(b, tick, number(h.unit), number(h.ai)));
+    for (const Note& note : record.notes)
+      notes.push_back(proto::CreateNote(b, tick, proto::NoteKind{number(note.kind)}, put(b, note.text)));
     for (const sim::Spawn& spawn : record.commands.spawns) spawns.push_back(put_spawn(b, record.tick, spawn));
-    if (record.view) views.push_back(proto::CreateView(b, number(record.tick), put(b, *record.view)));
+    if (record.view) views.push_back(proto::CreateView(b, tick, put(b, *record.view)));
     events.insert(events.end(), record.events.begin(), record.events.end());
   }
 
@@ -111,7 +96,9 @@ Block to_block(std::span<const TickRecord> ticks) {
   Offset<proto::Keyframe> keyframe;
   if (first.keyframe) {
     const auto world = put(b, first.keyframe->world);
-    keyframe = proto::CreateKeyframe(b, world, put(b, first.keyframe->names));
+    const auto names = put(b, first.keyframe->names);
+    keyframe =
+        proto::CreateKeyframe(b, world, names, put_players(b, first.keyframe->players), first.keyframe->rules_version);
   }
   const auto hash_list = put(b, hashes);
   const auto despawn_list = put_offsets(b, despawns);
@@ -119,8 +106,10 @@ Block to_block(std::span<const TickRecord> ticks) {
   const auto inputs = put_inputs(b, ticks);
   const auto event_list = put(b, events);
   const auto view_list = put_offsets(b, views);
+  const auto handover_list = put_offsets(b, handovers);
+  const auto note_list = put_offsets(b, notes);
   const auto root = proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs,
-                                            event_list, view_list, keyframe);
+                                            event_list, view_list, keyframe, handover_list, note_list);
   return {BlockKind::ticks, wire::finish(b, root), first.keyframe ? std::optional(first.tick) : std::nullopt};
 }
 
@@ -146,12 +135,22 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
   const auto each = [](const auto* list, auto visit) {
     for (flatbuffers::uoffset_t i = 0; list != nullptr && i < list->size(); ++i) visit(*list->Get(i));
   };
-  each(block->despawns(), [&](const proto::Despawn& d) { at(d.tick()).commands.despawns.push_back(UnitId{d.unit()}); });
+  each(block->despawns(), [&](const proto::Despawn& d) {
+    sim::Commands& commands = at(d.tick()).commands;
+    (d.retires() ? commands.retirements : commands.despawns).push_back(UnitId{d.unit()});
+  });
+  each(block->handovers(), [&](const proto::Handover& h) {
+    at(h.tick()).commands.handovers.push_back({UnitId{h.unit()}, sim::AiIndex{h.ai()}});
+  });
+  each(block->notes(), [&](const proto::Note& n) {
+    at(n.tick()).notes.push_back({NoteKind{number(n.kind())}, get(n.text())});
+  });
   each(block->spawns(), [&](const proto::Spawn& s) { at(s.tick()).commands.spawns.push_back(get_spawn(s)); });
   each(block->views(), [&](const proto::View& v) { at(v.tick()).view = get(v.units()); });
   for (const Event& event : get(block->events())) at(number(event.tick)).events.push_back(event);
   if (const proto::Keyframe* keyframe = block->keyframe()) {
-    ticks.front().keyframe = Keyframe{get(keyframe->world()), get(keyframe->names())};
+    ticks.front().keyframe = Keyframe{get(keyframe->world()), get(keyframe->names()), get_players(keyframe->players()),
+                                      keyframe->rules_version()};
   }
   return whole ? std::optional(std::move(ticks)) : std::nullopt;
 }

@@ -137,13 +137,19 @@ wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& 
   }
   for (const sim::Score& score : world.scores) board.scores.push_back({score.team, score.points});
   if (!with_figures && !world.is_over) return board;
-  for (const sim::Unit& unit : world.units) {
-    const sim::Figures& f = unit.figures;
-    board.figures.push_back({unit.id, f.kills, f.deaths, f.hits, f.guards,
-                             std::min(f.damage_dealt, wire::most_damage_shown),
-                             std::min(f.damage_taken, wire::most_damage_shown)});
-  }
+  for (const sim::Unit& unit : world.units) board.figures.push_back(figures_of(unit));
   return board;
+}
+
+wire::UnitFigures figures_of(const sim::Unit& unit) {
+  const sim::Figures& f = unit.figures;
+  return {unit.id,
+          f.kills,
+          f.deaths,
+          f.hits,
+          f.guards,
+          std::min(f.damage_dealt, wire::most_damage_shown),
+          std::min(f.damage_taken, wire::most_damage_shown)};
 }
 
 Ticks snapshot_interval(int tick_rate) { return sim::to_ticks(snapshot_seconds, tick_rate); }
@@ -151,10 +157,18 @@ Ticks snapshot_interval(int tick_rate) { return sim::to_ticks(snapshot_seconds, 
 void track_names(wire::Names& names, const sim::Commands& commands, std::span<const Event> events,
                  const wire::Description& description) {
   for (const UnitId unit : commands.despawns) names.erase(unit);
+  for (const UnitId unit : commands.retirements) names.erase(unit);
   for (const sim::Spawn& spawn : commands.spawns) names[spawn.id] = spawn.name;
   for (const Event& event : events) {
     if (event.kind == EventKind::spawn) names[event.unit] = name_by_type(event, description);
     if (event.kind == EventKind::vanish) names.erase(event.unit);
+  }
+}
+
+void track_players(Players& players, const sim::Commands& commands) {
+  for (const UnitId unit : commands.despawns) players.erase(unit);
+  for (const sim::Spawn& spawn : commands.spawns) {
+    if (spawn.seat != 0) players[spawn.id] = {spawn.seat, spawn.name, spawn.player, spawn.cosmetic};
   }
 }
 

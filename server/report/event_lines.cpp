@@ -2,6 +2,7 @@
 
 #include "replay/view.hpp"
 #include "report/json.hpp"
+#include "report/result.hpp"
 
 namespace riposte::report {
 namespace {
@@ -11,9 +12,7 @@ Json name_of(UnitId unit, const wire::Names& names) {
   return found == names.end() ? Json() : Json(found->second);
 }
 
-Json to_json(Decimal value) {
-  return value.is_whole() ? Json(value.whole_part()) : Json(static_cast<double>(value.raw) / Decimal::scale);
-}
+using report::to_json;
 
 template <class Thousandths>
 Json to_json(const std::array<Thousandths, 3>& v) {
@@ -162,24 +161,14 @@ class Details {
 };
 
 Json to_json(const wire::Scoreboard& board, const wire::Names& names) {
-  const char* outcome = board.winner ? "win" : "draw";
-  Json scores = Json::array();
-  for (const wire::TeamScore& score : board.scores) scores.push_back({{"team", score.team}, {"points", score.points}});
   Json figures = Json::array();
   for (const wire::UnitFigures& f : board.figures) {
-    figures.push_back({{"name", name_of(f.unit, names)},
-                       {"kills", f.kills},
-                       {"deaths", f.deaths},
-                       {"hits", f.hits},
-                       {"guards", f.guards},
-                       {"damage_dealt", f.damage_dealt},
-                       {"damage_taken", f.damage_taken}});
+    figures.push_back({{"name", name_of(f.unit, names)}});
+    figures.back().update(figures_of(f));
   }
-  return {{"outcome", board.phase == wire::Phase::over ? outcome : "unfinished"},
-          {"winner", board.winner ? Json(*board.winner) : Json()},
-          {"wave", board.wave},
-          {"scores", std::move(scores)},
-          {"figures", std::move(figures)}};
+  Json result = standing_of(board);
+  result["figures"] = std::move(figures);
+  return result;
 }
 
 }  // namespace

@@ -66,8 +66,8 @@ void set_home(const Turn& turn, Unit& unit, const SpawnPoint* point) {
   if (point->route != 0) unit.mind.route = point->route;
 }
 
-/// Only who the unit is, its level, controls, rolls and figures outlast a death. An AI that has changed its profile
-/// starts again with its first.
+/// Only who the unit is, its level, build, controls, rolls and figures outlast a death. An AI that has changed its
+/// profile starts again with its first.
 void bring_to_life(const Turn& turn, Unit& unit) {
   unit = {.id = unit.id,
           .type = unit.type,
@@ -87,10 +87,38 @@ void bring_to_life(const Turn& turn, Unit& unit) {
           .respawn_delay = unit.respawn_delay,
           .figures = unit.figures,
           .mind = {.ai = unit.mind.first_ai, .first_ai = unit.mind.first_ai, .route = unit.mind.route},
-          .levels_gained = unit.levels_gained};
+          .levels_gained = unit.levels_gained,
+          .build = std::move(unit.build),
+          .tallies = std::move(unit.tallies)};
   outfit(unit, turn.definitions);
   unit.airborne = unit.home.y > turn.arena.ground_under(unit.home, turn.body_of(unit)) + contact_slack;
   enter_initial(turn, unit);
+}
+
+void begin_with(const Turn& turn, Unit& unit, const Character& character) {
+  if (character.hp > 0) unit.hp = std::min(unit.hp, character.hp);
+  const std::vector<Supply>& supplies = turn.type_of(unit).supplies;
+  for (std::size_t i = 0; i < supplies.size(); ++i) {
+    const auto stock = std::ranges::find(character.stocks, supplies[i].resource, &Stock::resource);
+    if (stock != character.stocks.end())
+      unit.reserves[i].amount = std::min(stock->amount, supplies[i].max).raw * turn.definitions.tick_rate;
+  }
+}
+
+void hand_over(Unit& unit, AiIndex ai) {
+  unit.mind = {.ai = ai, .first_ai = ai};
+  unit.input = {.aim_yaw = unit.input.aim_yaw, .aim_pitch = unit.input.aim_pitch};
+  unit.steer = {};
+}
+
+void take_out(World& world, UnitId id, bool is_kept) {
+  Unit* unit = world.find(id);
+  if (unit == nullptr) return;
+  if (is_kept && world.retired.size() < max_units) {
+    unit->trail.clear();
+    world.retired.push_back(std::move(*unit));
+  }
+  world.units.erase(world.units.begin() + (unit - world.units.data()));
 }
 
 /// It clears away the last wave's dead.
@@ -158,10 +186,12 @@ Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
                                     .roams = spawn.roams,
                                     .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
                                     .mind = {.first_ai = spawn.ai, .route = spawn.route},
-                                    .levels_gained = spawn.level - 1});
+                                    .levels_gained = spawn.level - 1,
+                                    .build = spawn.character.build});
   set_home(turn, unit, spawn.position, spawn.yaw);
   if (spawn.roams) set_home(turn, unit, next_spawn_point(turn, unit));
   bring_to_life(turn, unit);
+  begin_with(turn, unit, spawn.character);
 
   const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
   if (turn.has_mode() && (score == world.scores.end() || score->team != unit.team))
@@ -171,14 +201,16 @@ Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
 
 void admit(const Turn& turn, const Commands& commands) {
   World& world = turn.world;
-  for (const UnitId id : commands.despawns) {
-    if (const Unit* unit = world.find(id)) world.units.erase(world.units.begin() + (unit - world.units.data()));
-  }
+  for (const UnitId id : commands.despawns) take_out(world, id, false);
+  for (const UnitId id : commands.retirements) take_out(world, id, true);
   dismiss_summoned(turn);
   for (Unit& unit : world.units) recover(turn, unit);
   respawn_the_due(turn);
 
   for (const Spawn& spawn : commands.spawns) spawn_unit(turn, spawn);
+  for (const Handover& handover : commands.handovers) {
+    if (Unit* unit = world.find(handover.unit)) hand_over(*unit, handover.ai);
+  }
   if (world.wave_in > 0 && --world.wave_in == 0 && world.wave < std::ssize(turn.mode.waves)) spawn_wave(turn);
 }
 

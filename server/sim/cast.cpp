@@ -2,6 +2,7 @@
 #include "sim/projectiles.hpp"
 #include "sim/senses.hpp"
 #include "sim/targeting.hpp"
+#include "sim/trails.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -43,7 +44,8 @@ void shoot(const Turn& turn, const Unit& unit, const Source& source, const Aim& 
   const bool at_point = shot.origin == ShotOrigin::point;
   const Vec3 from = at_point ? in_reach(aim.point + turn.arena.on_plane(rotated(shot.offset, rotation(yaw))))
                              : muzzle_of(turn, unit, shot, yaw);
-  const Targeting targeting = turn.definitions.skills[source.skill].targeting;
+  const Skill& skill = turn.definitions.skills[source.skill];
+  const Targeting targeting = skill.targeting;
   const Unit* target = aim.target == unit.id ? nullptr : turn.living(aim.target);
   const bool at_unit = target != nullptr && targeting >= Targeting::selected;
   Vec3 direction;
@@ -55,6 +57,10 @@ void shoot(const Turn& turn, const Unit& unit, const Source& source, const Aim& 
                         .source = source,
                         .position = from,
                         .target = target == nullptr ? UnitId::none : target->id};
+  // What the simulation aims, it aims at where bodies are now.
+  const bool aims_itself =
+      at_unit || type.turn > Angle{} || (targeting == Targeting::forward && unit.lock != UnitId::none);
+  if (!aims_itself) projectile.rewind = rewind_of(turn, unit, skill, type.kind == ProjectileKind::hitscan);
   if (type.kind == ProjectileKind::aura) {
     const Unit& host = at_unit && at_point ? *target : unit;
     projectile.target = host.id;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/capsule.hpp"
-#include "sim/definitions.hpp"
+#include "sim/character.hpp"
 
 namespace riposte::sim {
 
@@ -19,6 +19,8 @@ struct Input {
   Buttons pressed = 0;
   Angle aim_yaw;
   Angle aim_pitch;  ///< Up is positive.
+  /// How long before this tick was the one that its player was looking at.
+  Ticks rewind = 0;
 
   friend bool operator==(const Input&, const Input&) = default;
 };
@@ -36,6 +38,10 @@ struct Spawn {
   bool roams = false;       ///< It takes one of the arena's spawn points, in place of `position` and `yaw`.
   std::uint32_t route = 0;  ///< One more than its index in the arena's routes, or 0 for none.
   std::int32_t level = 1;
+  Character character;
+  // Like the name, these mean nothing to the simulation.
+  std::string player;    ///< The studio's id for whoever has the seat.
+  std::string cosmetic;  ///< For clients.
 
   friend bool operator==(const Spawn&, const Spawn&) = default;
 };
@@ -47,16 +53,28 @@ struct UnitInput {
   friend bool operator==(const UnitInput&, const UnitInput&) = default;
 };
 
-/// All that reaches a world from outside on one tick, in the order that it applies.
+/// An AI takes over a unit, or with none gives it back. Either way it lets go of its controls.
+struct Handover {
+  UnitId unit{};
+  AiIndex ai{};
+
+  friend bool operator==(const Handover&, const Handover&) = default;
+};
+
+/// All that reaches a world from outside on one tick. Units leave first, then spawn, change hands and take input.
 struct Commands {
   std::vector<UnitId> despawns;
   std::vector<Spawn> spawns;
   std::vector<UnitInput> inputs;
+  std::vector<UnitId> retirements;  ///< Like a despawn, but the world keeps the unit as it was, for the result.
+  std::vector<Handover> handovers;
 
   void clear() {
     despawns.clear();
     spawns.clear();
     inputs.clear();
+    retirements.clear();
+    handovers.clear();
   }
   friend bool operator==(const Commands&, const Commands&) = default;
 };

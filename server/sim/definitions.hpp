@@ -106,6 +106,7 @@ struct Definitions {
   Ticks combo_time = 0;
   std::int32_t max_attackers = 0;  ///< 0: no limit.
   Ticks drop_time = 0;
+  Ticks max_rewind = 0;
   std::vector<std::string> buttons;
   Buttons timed_buttons = 0;     ///< Those with a `tap` or a `charge` row.
   Buttons sequence_buttons = 0;  ///< Those in a sequence.

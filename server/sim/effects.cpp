@@ -119,6 +119,7 @@ class Receiver {
     unit_.position = slide(turn_.arena, unit_.position, way, body, !unit_.airborne);
     if (unit_.position.y > turn_.arena.ground_under(unit_.position, body) + contact_slack) unit_.airborne = true;
     turn_.footing_of(unit_).path.from = turn_.footing_of(unit_).path.to = unit_.position;
+    turn_.footing_of(unit_).blinked = true;
     turn_.scratch.grid_is_fresh = false;
   }
 

@@ -38,6 +38,7 @@ constexpr void visit_fields(Record& world, Visit&& visit) {
   visit(Field{12, "last_thing"}, world.last_thing);
   visit(Field{13, "freeze"}, world.freeze);
   visit(Field{14, "ease_left"}, world.ease_left);
+  visit(Field{15, "keeps_trails"}, world.keeps_trails);
 }
 
 /// The world's lists of records.
@@ -48,6 +49,7 @@ constexpr void visit_lists(Record& world, Visit&& visit) {
   visit(Field{3, "scores"}, world.scores);
   visit(Field{4, "projectiles"}, world.projectiles);
   visit(Field{5, "pickups"}, world.pickups);
+  visit(Field{6, "retired"}, world.retired);
 }
 
 /// Its tags are among a unit's, since the base layer's are fields of the unit.
@@ -184,6 +186,8 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{124, "mind.evaded"}, unit.mind.evaded);
   visit(Field{125, "rolls_drawn.effect"}, unit.rolls_drawn[number(RollKind::effect)]);
   visit(Field{126, "rolls_drawn.spread"}, unit.rolls_drawn[number(RollKind::spread)]);
+  visit(Field{132, "input.rewind"}, unit.input.rewind);
+  visit(Field{133, "build.has_items"}, unit.build.has_items);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -193,6 +197,43 @@ constexpr void visit_lists(Record& unit, Visit&& visit) {
   visit(Field{128, "reserves"}, unit.reserves);
   visit(Field{129, "statuses"}, unit.statuses);
   visit(Field{130, "belongings"}, unit.belongings);
+  visit(Field{134, "build.perks"}, unit.build.perks);
+  visit(Field{135, "build.skills"}, unit.build.skills);
+  visit(Field{136, "build.items"}, unit.build.items);
+  visit(Field{137, "tallies"}, unit.tallies);
+  visit(Field{138, "trail"}, unit.trail);
+}
+
+template <MaybeConst<Perk> Record, class Visit>
+constexpr void visit_fields(Record& perk, Visit&& visit) {
+  visit(Field{1, "item"}, perk.item);
+  visit(Field{2, "stat"}, perk.stat);
+  visit(Field{3, "operation"}, perk.operation);
+  visit(Field{4, "value"}, perk.value.raw);
+}
+
+template <MaybeConst<SlottedSkill> Record, class Visit>
+constexpr void visit_fields(Record& slotted, Visit&& visit) {
+  visit(Field{1, "slot"}, slotted.slot);
+  visit(Field{2, "skill"}, slotted.skill);
+  visit(Field{3, "level"}, slotted.level);
+}
+
+template <MaybeConst<Tally> Record, class Visit>
+constexpr void visit_fields(Record& tally, Visit&& visit) {
+  visit(Field{1, "of"}, tally.of);
+  visit(Field{2, "subject"}, tally.subject);
+  visit(Field{3, "count"}, tally.count);
+}
+
+template <MaybeConst<Footprint> Record, class Visit>
+constexpr void visit_fields(Record& pose, Visit&& visit) {
+  visit(Field{1, "tick"}, pose.tick);
+  visit(Field{2, "position.x"}, pose.position.x.raw);
+  visit(Field{3, "position.y"}, pose.position.y.raw);
+  visit(Field{4, "position.z"}, pose.position.z.raw);
+  visit(Field{5, "stoop"}, pose.stoop.raw);
+  visit(Field{6, "blinked"}, pose.blinked);
 }
 
 template <MaybeConst<Cooldown> Record, class Visit>
@@ -276,6 +317,7 @@ constexpr void visit_fields(Record& projectile, Visit&& visit) {
   visit(Field{18, "pierced"}, projectile.pierced);
   visit(Field{19, "bounced"}, projectile.bounced);
   visit(Field{20, "chained"}, projectile.chained);
+  visit(Field{22, "rewind"}, projectile.rewind);
 }
 
 template <MaybeConst<Projectile> Record, class Visit>

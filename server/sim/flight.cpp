@@ -1,6 +1,7 @@
 #include "sim/projectiles.hpp"
 #include "sim/senses.hpp"
 #include "sim/targeting.hpp"
+#include "sim/trails.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -58,7 +59,7 @@ class Flight {
   enum class Next : std::uint8_t { same_leg, new_leg, rest };
 
   Next meet(const Unit& victim) {
-    const Impact impact = impact_on(turn_, victim, it_.position, it_.heading, moment_at(progress_));
+    const Impact impact = impact_on(turn_, it_, victim, moment_at(progress_));
     const auto defence = touch(turn_, it_, victim, impact, it_.flown);
     if (!defence) return Next::same_leg;
     if (*defence == Defence::parried && type_.reflectable) return reflect(victim, impact.normal);
@@ -101,6 +102,7 @@ class Flight {
     report(turn_, it_, Fate::chained, normal, victim.id);
     ++it_.chained;
     it_.age = 1;
+    it_.rewind = 0;  // No player aimed this link.
     it_.target = next->id;
     it_.heading = heading;
     course_ = {heading * length(course_.way)};
@@ -144,7 +146,7 @@ class Flight {
     it_.target = other;
     it_.victims.clear();
     if (host == nullptr) return;
-    const Path& path = turn_.footing_of(*host).path;
+    const Target path = target_of(turn_, *host, it_.rewind);
     it_.offset = it_.position - lerp(path.from, path.to, moment_at(progress_));
     it_.position = host->position + it_.offset;
   }

@@ -67,9 +67,8 @@ void judge(const Turn& turn, Contact& contact) {
   if (contact.hitbox != nullptr) earn_hit_stop(turn, turn.world.units[contact.attacker], stop);
   post_effects(turn, contact, victim, crit);
   count_damage_dealt(turn, source.unit, victim, contact.damage);
-  if (!turn.has_mode()) return;
-  if (!lands) ++victim.figures.guards;
-  if (lands && attacker != nullptr) ++attacker->figures.hits;
+  if (!lands && turn.keeps_figures(victim)) ++victim.figures.guards;
+  if (lands && attacker != nullptr && turn.keeps_figures(*attacker)) ++attacker->figures.hits;
 }
 
 void remember_touches(const Turn& turn) {

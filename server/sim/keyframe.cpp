@@ -106,6 +106,7 @@ Result<World> restore(ByteView bytes, const Definitions& definitions) {
   if (!whole) return Error{"the keyframe is cut short, or has a field that this release does not know"};
   if (auto sound = check_soundness(world, definitions); !sound) return sound.error();
   for (Unit& unit : world.units) derive_traits(unit, definitions, unit.traits);
+  for (Unit& unit : world.retired) derive_traits(unit, definitions, unit.traits);
   return world;
 }
 

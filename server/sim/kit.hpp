@@ -62,6 +62,8 @@ struct Belonging {
   std::int32_t count = 0;
   std::int32_t loaded = 0;
   bool equipped = false;
+
+  friend bool operator==(const Belonging&, const Belonging&) = default;
 };
 
 /// What a unit's type, level, items and effects come to. It is worked out afresh from them whenever one changes, and

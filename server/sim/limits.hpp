@@ -8,7 +8,7 @@
 namespace riposte::sim {
 
 /// Raised by any change to results. Hashes are promised only within one rules version.
-inline constexpr std::uint32_t rules_version = 3;
+inline constexpr std::uint32_t rules_version = 4;
 
 /// Ticks a second.
 inline constexpr int min_tick_rate = 10;
@@ -39,6 +39,9 @@ inline constexpr std::size_t max_inventory = 32;
 inline constexpr std::size_t max_statuses = 32;
 
 inline constexpr std::int32_t max_level = 1000;
+
+/// Modifiers on one item of a character. Each change of its traits looks through them all.
+inline constexpr std::size_t max_item_modifiers = 16;
 
 /// Rounds in which effects may set off further effects within a tick. It ends two that answer each other.
 inline constexpr int max_chain_rounds = 8;

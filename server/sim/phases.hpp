@@ -17,6 +17,7 @@ struct Footing {
   Fixed pace;  ///< 0 if it is frozen.
   Vec3 way;    ///< Where the pass under way means to move it.
   bool holds_height = false;
+  bool blinked = false;
   Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
   bool gives_way = false;  ///< To such a unit, in the pass under way.
   HitStop stop;            ///< What it has earned, to start on the next tick.
@@ -137,6 +138,7 @@ struct Scratch {
   Grid grid;
   bool grid_is_fresh = false;
   Fixed widest;  ///< With the grid: the furthest that any body has been in this tick from where its unit now stands.
+  std::optional<Fixed> longest_trail;  ///< Likewise for any pose on a trail, once it has been asked for.
   HitStop shared_stop;
   Swing swing;
   Pathfinder pathfinder;
@@ -187,6 +189,7 @@ struct Turn {
   Ticks ticks(Decimal seconds) const { return to_ticks(seconds, definitions.tick_rate); }
 
   bool has_mode() const { return world.mode != ModeIndex::none; }
+  bool keeps_figures(const Unit& unit) const { return has_mode() || unit.seat != 0; }
   /// Neither counting down nor over. Only then do controls and blades work.
   bool is_live() const { return world.tick - Tick{} > mode.countdown && !world.is_over; }
 
@@ -231,6 +234,9 @@ void move(const Turn& turn);
 void sweep(const Turn& turn);
 void resolve(const Turn& turn);
 void finish(const Turn& turn);
+
+/// Adds this tick's deaths, and the items used, to figures and scores.
+void count_deeds(const Turn& turn);
 
 /// The mode ends its countdown, calls its waves and gives its result.
 void referee(const Turn& turn);

@@ -76,7 +76,7 @@ void spread(const Turn& turn, Projectile& area, const Course& course) {
     if (std::ssize(area.victims) >= room) break;
     const Unit& victim = turn.world.units[brush.place];
     area.position = lerp(from, to, brush.share);
-    const Impact impact = impact_on(turn, victim, area.position, area.heading, course.until * brush.share);
+    const Impact impact = impact_on(turn, area, victim, course.until * brush.share);
     const Upright body = turn.capsule_of(victim);
     const Vec3 core = impact.point - impact.normal * body.radius;
     if (turn.arena.is_clear(area.position, core) ||
@@ -155,7 +155,8 @@ void end(const Turn& turn, Projectile& projectile, Fate fate, const Vec3& normal
   turn.scratch.splashes.push_back({.type = splash,
                                    .source = projectile.source,
                                    .position = in_reach(projectile.position),
-                                   .heading = projectile.heading});
+                                   .heading = projectile.heading,
+                                   .rewind = fate == Fate::expired ? 0 : projectile.rewind});
 }
 
 }  // namespace riposte::sim

@@ -48,8 +48,8 @@ std::optional<Defence> touch(const Turn& turn, Projectile& projectile, const Uni
 void find_brushes(const Turn& turn, const Projectile& projectile, const Vec3& from, const Vec3& to, Fixed starts,
                   Fixed ends);
 
-/// Where a projectile at `at` meets `victim` at `moment`.
-Impact impact_on(const Turn& turn, const Unit& victim, const Vec3& at, const Vec3& heading, Fixed moment);
+/// Where it meets `victim` at `moment`, from where it is.
+Impact impact_on(const Turn& turn, const Projectile& projectile, const Unit& victim, Fixed moment);
 
 // ---- steering.cpp
 

@@ -12,22 +12,6 @@ void give_result(const Turn& turn, std::optional<std::uint16_t> winner) {
   turn.emit({.kind = EventKind::result, .amount = turn.world.winner - 1});
 }
 
-/// Killing one of its own team, or a summons, earns a unit nothing. A summons's kills are its master's.
-void count_deaths(const Turn& turn) {
-  World& world = turn.world;
-  for (const Event& event : turn.scratch.events) {
-    Unit* dead = event.kind == EventKind::death ? world.find(event.unit) : nullptr;
-    if (dead == nullptr) continue;
-    ++dead->figures.deaths;
-    Unit* killer = world.find(event.other);
-    if (killer != nullptr && killer->master != UnitId::none) killer = world.find(killer->master);
-    if (killer == nullptr || killer->team == dead->team || dead->master != UnitId::none) continue;
-    ++killer->figures.kills;
-    const auto score = std::ranges::find(world.scores, killer->team, &Score::team);
-    if (score != world.scores.end()) ++score->points;
-  }
-}
-
 /// The first living unit that passes `test` and was not summoned, or null.
 template <class Test>
 const Unit* any_living(const World& world, Test test) {
@@ -82,7 +66,7 @@ void referee(const Turn& turn) {
     turn.emit({.kind = EventKind::start});
     if (mode.kind == ModeKind::waves) turn.world.wave_in = 1;
   }
-  count_deaths(turn);
+
   if (played <= 0) return;
   const bool time_is_up = mode.time_limit > 0 && played >= mode.time_limit;
   switch (mode.kind) {

@@ -56,6 +56,8 @@ struct Link {
 enum class Commit : std::uint8_t { begin, release };
 enum class Targeting : std::uint8_t { forward, self, aim, ground, selected, nearest };
 enum class Side : std::uint8_t { enemies, allies, all };
+/// Which of its hits are tested against where its player saw the victims.
+enum class Compensation : std::uint8_t { hitscans, all, none };
 
 struct Skill {
   std::string id;
@@ -77,6 +79,7 @@ struct Skill {
   bool needs_target = false;
   Ticks charge_time = 0;
   Decimal charge_power;
+  Compensation compensation{};
   std::vector<Cost> costs;
   std::vector<Shot> shots;
   std::vector<Link> effects;
@@ -92,6 +95,8 @@ struct SlottedSkill {
   SlotIndex slot{};
   SkillIndex skill{};      ///< None, from an effect, empties the slot.
   std::int32_t level = 0;  ///< 0: the unit's.
+
+  friend bool operator==(const SlottedSkill&, const SlottedSkill&) = default;
 };
 
 /// A row of `unit_resources`.

@@ -25,7 +25,7 @@ bool is_within(const Vec3& v, Fixed reach) {
 bool is_sound(const Input& input) {
   return in_range(input.move_x, -max_move_input, max_move_input) &&
          in_range(input.move_z, -max_move_input, max_move_input) && is_wrapped(input.aim_yaw) &&
-         in_range(input.aim_pitch, -quarter_turn, quarter_turn);
+         in_range(input.aim_pitch, -quarter_turn, quarter_turn) && in_range(input.rewind, 0, 1'000'000);
 }
 
 bool is_count(std::int32_t value) { return in_range(value, 0, 2'000'000'000); }
@@ -102,6 +102,40 @@ bool is_sound(const Belonging& belonging, const Definitions& definitions) {
   return in_range(belonging.count, 1, item.stack) && in_range(belonging.loaded, 0, item.magazine);
 }
 
+bool are_sound(const std::vector<Belonging>& belongings, const Definitions& definitions) {
+  return std::ranges::all_of(belongings, [&](const Belonging& b) { return is_sound(b, definitions); }) &&
+         std::ranges::adjacent_find(belongings, std::ranges::greater_equal{}, &Belonging::item) == belongings.end();
+}
+
+bool is_sound(const Build& build, const Definitions& definitions) {
+  const auto changes = [&](const Perk& perk) {
+    const std::int64_t least = perk.operation == Operation::multiply ? 0 : -billion;
+    return definitions.items.has(perk.item) && number(perk.stat) < stat_count && perk.operation <= Operation::replace &&
+           in_range(perk.value, Decimal::whole(least), Decimal::whole(billion));
+  };
+  const auto fills = [&](const SlottedSkill& s) {
+    return number(s.slot) < definitions.slots.size() && definitions.skills.has(s.skill) &&
+           in_range(s.level, 0, max_level);
+  };
+  return build.perks.size() <= stat_count + max_inventory * max_item_modifiers && build.items.size() <= max_inventory &&
+         build.skills.size() <= max_unit_skills && (build.has_items || build.items.empty()) &&
+         std::ranges::all_of(build.perks, changes) && std::ranges::all_of(build.skills, fills) &&
+         are_sound(build.items, definitions);
+}
+
+bool has_sound_past(const Unit& unit, const Definitions& definitions) {
+  const auto counts = [&](const Tally& t) {
+    return has_sound_counts(t) && t.of <= Tally::Of::uses &&
+           t.subject < (t.of == Tally::Of::kills ? definitions.unit_types.size() : definitions.items.size());
+  };
+  const auto stands = [&](const Footprint& pose) {
+    return is_within(pose.position, world_reach) &&
+           in_range(pose.stoop, zero, definitions.unit_types[unit.type].height);
+  };
+  return std::ranges::all_of(unit.tallies, counts) && std::ranges::all_of(unit.trail, stands) &&
+         std::ranges::is_sorted(unit.trail, {}, &Footprint::tick);
+}
+
 bool has_sound_kit(const Unit& unit, const Definitions& definitions) {
   const std::vector<Supply>& supplies = definitions.unit_types[unit.type].supplies;
   const auto holds = [&](const Reserve& reserve, const Supply& supply) {
@@ -112,9 +146,8 @@ bool has_sound_kit(const Unit& unit, const Definitions& definitions) {
   const auto sound = [&](const auto& record) { return is_sound(record, definitions); };
   return unit.levels_gained < max_level && std::ranges::equal(unit.reserves, supplies, holds) &&
          std::ranges::all_of(unit.cooldowns, runs) && std::ranges::all_of(unit.statuses, sound) &&
-         std::ranges::is_sorted(unit.statuses, {}, &Status::effect) && std::ranges::all_of(unit.belongings, sound) &&
-         std::ranges::adjacent_find(unit.belongings, std::ranges::greater_equal{}, &Belonging::item) ==
-             unit.belongings.end();
+         std::ranges::is_sorted(unit.statuses, {}, &Status::effect) && are_sound(unit.belongings, definitions) &&
+         is_sound(unit.build, definitions);
 }
 
 bool is_sound(const Projectile& projectile, const Definitions& definitions) {
@@ -160,6 +193,7 @@ const char* unsound_part(const Unit& unit, const Arena& arena, const Definitions
     return "yaw";
   if (!has_sound_movement(unit)) return "movement";
   if (!is_sound(unit.input)) return "input";
+  if (!has_sound_past(unit, definitions)) return "tallies or past poses";
   if (!is_sound(unit.mind, arena, definitions)) return "AI";
   constexpr std::int64_t most_damage = std::int64_t{1} << 62;
   if (!in_range<std::int64_t>(unit.figures.damage_dealt, 0, most_damage) ||
@@ -188,8 +222,11 @@ Result<> check_soundness(const World& world, const Definitions& definitions) {
   for (const Unit& unit : world.units) {
     if (unit.id <= previous || unit.id > world.last_id) return unit_error(unit.id, "is out of order");
     previous = unit.id;
-    if (const char* part = unsound_part(unit, definitions.arenas[world.arena], definitions)) {
-      return unit_error(unit.id, std::string("has its ") + part + " out of range");
+  }
+  for (const std::vector<Unit>* units : {&world.units, &world.retired}) {
+    for (const Unit& unit : *units) {
+      if (const char* part = unsound_part(unit, definitions.arenas[world.arena], definitions))
+        return unit_error(unit.id, std::string("has its ") + part + " out of range");
     }
   }
   if (!std::ranges::is_sorted(world.touches, {}, &Touch::key) ||
@@ -210,9 +247,13 @@ Result<> check_commands(const Commands& commands, const World& world, const Defi
     last = spawn.id;
     if (!definitions.unit_types.has(spawn.type) || !is_within(spawn.position, world_reach) || !is_wrapped(spawn.yaw) ||
         !definitions.ais.has(spawn.ai) || spawn.respawn_delay < 0 || spawn.route > arena.routes.size() ||
-        !in_range(spawn.level, 1, max_level)) {
+        !in_range(spawn.level, 1, max_level) || !is_sound(spawn.character.build, definitions) ||
+        std::ranges::any_of(spawn.character.stocks, [](const Stock& stock) { return stock.amount < Decimal{}; })) {
       return unit_error(spawn.id, "spawns with a value out of range");
     }
+  }
+  for (const Handover& handover : commands.handovers) {
+    if (!definitions.ais.has(handover.ai)) return unit_error(handover.unit, "is handed to an AI that there is not");
   }
   for (const UnitInput& command : commands.inputs) {
     if (!is_sound(command.input)) return unit_error(command.unit, "has an input out of range");

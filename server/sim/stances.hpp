@@ -44,11 +44,4 @@ inline bool is_target(const Turn& turn, const Source& source, const Unit& victim
          open_stance(turn, victim, WindowKind::invulnerable) == nullptr;
 }
 
-/// The one place where a sweep learns how a victim moved.
-inline Target target_of(const Turn& turn, const Unit& victim) {
-  const Path& path = turn.footing_of(victim).path;
-  const Upright body = turn.capsule_of(victim);
-  return {path.from, path.to, body.radius, body.height};
-}
-
 }  // namespace riposte::sim

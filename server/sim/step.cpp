@@ -5,6 +5,7 @@
 #include "sim/effects.hpp"
 #include "sim/items.hpp"
 #include "sim/summons.hpp"
+#include "sim/trails.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -34,6 +35,7 @@ const Grid& Turn::grid() const {
   if (!std::exchange(scratch.grid_is_fresh, true)) {
     scratch.grid.rebuild(world.units);
     scratch.widest = zero;
+    scratch.longest_trail.reset();
     for (const Unit& unit : world.units) {
       scratch.widest = std::max(scratch.widest, type_of(unit).radius + footing_of(unit).path.ground_covered());
     }
@@ -51,6 +53,7 @@ std::span<const Event> Stepper::start(World& world, const Definitions& definitio
   const Turn turn{world, definitions, *scratch_};
   lay_pickups(turn);
   admit(turn, commands);
+  leave_trails(turn);
   report_losses(turn);
   referee(turn);
   return scratch_->events;
@@ -69,8 +72,10 @@ std::span<const Event> Stepper::step(World& world, const Definitions& definition
   resolve(turn);
   finish(turn);
   apply_effects(turn, false);
+  leave_trails(turn);
   admit_summoned(turn);
   report_losses(turn);
+  count_deeds(turn);
   referee(turn);
   return scratch_->events;
 }

@@ -4,6 +4,7 @@
 
 #include "sim/projectiles.hpp"
 #include "sim/stances.hpp"
+#include "sim/trails.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -31,6 +32,7 @@ void sweep_hitbox(const Turn& turn, const Striker& striker, const Hitbox& hitbox
   const Machine& machine = striker.machine;
   const Track& track = turn.definitions.tracks[hitbox.track];
   const Path& path = turn.footing_of(attacker).path;
+  const Ticks rewind = rewind_of(turn, attacker, turn.definitions.skills[machine.use.skill], false);
   bool begun = false;
   const auto try_victim = [&](const Unit& victim) {
     const auto touch = std::ranges::lower_bound(touched, victim.id, {}, &Touch::victim);
@@ -40,7 +42,7 @@ void sweep_hitbox(const Turn& turn, const Striker& striker, const Hitbox& hitbox
       const Clock clock{machine.before, speed_of(turn, attacker, machine), machine.time, turn.state_of(machine).ticks};
       scratch.swing.begin(hitbox, track, clock, path, turn.capsule_of(attacker), turn.arena);
     }
-    if (const auto impact = scratch.swing.first_contact(target_of(turn, victim))) {
+    if (const auto impact = scratch.swing.first_contact(target_of(turn, victim, rewind))) {
       scratch.candidates.push_back({.victim = turn.place_of(victim),
                                     .blow = &hitbox.blow,
                                     .impact = *impact,
@@ -53,7 +55,7 @@ void sweep_hitbox(const Turn& turn, const Striker& striker, const Hitbox& hitbox
                                     .is_repeat = is_repeat});
     }
   };
-  turn.for_each_body_near(attacker.position, track.reach + hitbox.radius + path.ground_covered(), try_victim);
+  for_each_body_near(turn, attacker.position, track.reach + hitbox.radius + path.ground_covered(), rewind, try_victim);
 }
 
 /// Keeps each victim's first contact, for as many new victims as there is `room`.

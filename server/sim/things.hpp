@@ -33,6 +33,7 @@ struct Projectile {
   std::int32_t pierced = 0;
   std::int32_t bounced = 0;
   std::int32_t chained = 0;
+  Ticks rewind = 0;             ///< It meets bodies where they were this long ago.
   std::vector<Victim> victims;  ///< By unit.
 };
 

@@ -1,6 +1,7 @@
 #include "sim/effects.hpp"
 #include "sim/projectiles.hpp"
 #include "sim/stances.hpp"
+#include "sim/trails.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -39,7 +40,7 @@ std::optional<Defence> touch(const Turn& turn, Projectile& projectile, const Uni
       type.is_area() ? projectile.position : victim.position - thrust * std::clamp(projectile.flown, one, world_reach);
   const Defence defence = type.harmless ? Defence::none : defence_of(turn, victim, type.blow, origin);
   const bool pulls = type.pulls && defence == Defence::none;
-  const Target body = target_of(turn, victim);
+  const Target body = target_of(turn, victim, projectile.rewind);
   projectile.victims.insert(std::ranges::lower_bound(projectile.victims, victim.id, {}, &Victim::unit),
                             {victim.id, type.interval, pulls,
                              pulls ? flat(lerp(body.from, body.to, impact.moment) - projectile.position) : Vec3{}});
@@ -69,8 +70,8 @@ void find_brushes(const Turn& turn, const Projectile& projectile, const Vec3& fr
   brushes.clear();
   const Fixed radius = type_of(turn, projectile).radius;
   const Vec3 half = flat(to - from) * Fixed::ratio(1, 2);
-  turn.for_each_body_near(from + half, length(half) + radius, [&](const Unit& unit) {
-    const Target body = target_of(turn, unit);
+  for_each_body_near(turn, from + half, length(half) + radius, projectile.rewind, [&](const Unit& unit) {
+    const Target body = target_of(turn, unit, projectile.rewind);
     const Capsule path{from - lerp(body.from, body.to, starts), to - lerp(body.from, body.to, ends), radius};
     const auto share = first_touch(path, {{}, body.radius, body.height});
     if (share && can_touch(turn, projectile, unit))
@@ -79,10 +80,11 @@ void find_brushes(const Turn& turn, const Projectile& projectile, const Vec3& fr
   std::ranges::sort(brushes, {}, [](const Brush& brush) { return std::pair{brush.share.raw, brush.lot}; });
 }
 
-Impact impact_on(const Turn& turn, const Unit& victim, const Vec3& at, const Vec3& heading, Fixed moment) {
-  const Target body = target_of(turn, victim);
+Impact impact_on(const Turn& turn, const Projectile& projectile, const Unit& victim, Fixed moment) {
+  const Vec3& at = projectile.position;
+  const Target body = target_of(turn, victim, projectile.rewind);
   const Vec3 core = nearest_on_axis({lerp(body.from, body.to, moment), body.radius, body.height}, at);
-  const Vec3 normal = within(at - core, millimetres(1)) ? -heading : normalized(at - core);
+  const Vec3 normal = within(at - core, millimetres(1)) ? -projectile.heading : normalized(at - core);
   return {moment, core + normal * body.radius, normal};
 }
 

@@ -30,6 +30,17 @@ void add_items(const Unit& unit, const Definitions& definitions, ItemKind kind, 
   }
 }
 
+/// Its type's, with any that are its own.
+Attributes base_of(const Unit& unit, const Definitions& definitions) {
+  const Attributes& usual = definitions.unit_types[unit.type].attributes;
+  if (unit.build.perks.empty()) return usual;
+  StatSums own;
+  for (const Perk& perk : unit.build.perks) {
+    if (perk.item == ItemIndex::none) own.add({perk.stat, perk.operation, perk.value}, 1);
+  }
+  return own.applied_to(usual, definitions.tick_rate);
+}
+
 std::int32_t passive_count(const Unit& unit, const Definitions& definitions, EffectIndex effect) {
   if (!unit.alive()) return 0;
   const auto gives_it = [&](const Belonging& b) { return b.equipped && definitions.items[b.item].passive == effect; };
@@ -54,12 +65,17 @@ void derive_traits(const Unit& unit, const Definitions& definitions, Traits& tra
   const UnitType& type = definitions.unit_types[unit.type];
   traits = {.tags = type.tags, .movesets = type.movesets, .skills = std::move(traits.skills)};
   traits.skills.assign(type.skills.begin(), type.skills.end());
+  fill_slots(traits.skills, unit.build.skills);
   add_items(unit, definitions, ItemKind::gear, traits);
   add_items(unit, definitions, ItemKind::weapon, traits);
   if (traits.weapon != ItemIndex::none && rounds_of(unit, definitions, traits.weapon) == 0) traits.tags |= empty_tag;
 
   StatSums sums;
   for (const Modifier& growth : type.growth) sums.add(growth, unit.levels_gained);
+  for (const Perk& perk : unit.build.perks) {
+    const Belonging* held = belonging_of(unit, perk.item);
+    if (held != nullptr && held->equipped) sums.add({perk.stat, perk.operation, perk.value}, 1);
+  }
   for (const Status& status : unit.statuses) {
     const Effect& effect = definitions.effects[status.effect];
     traits.tags |= effect.tags;
@@ -68,7 +84,7 @@ void derive_traits(const Unit& unit, const Definitions& definitions, Traits& tra
     for (const Modifier& modifier : effect.modifiers) sums.add(modifier, status.stacks);
     sums.slow_by(effect.slow);
   }
-  traits.attributes = sums.applied_to(type.attributes, definitions.tick_rate);
+  traits.attributes = sums.applied_to(base_of(unit, definitions), definitions.tick_rate);
   std::erase_if(traits.skills, [](const SlottedSkill& row) { return row.skill == SkillIndex::none; });
   for (SlottedSkill& row : traits.skills) {
     if (row.level == 0) row.level = unit.level();
@@ -78,7 +94,9 @@ void derive_traits(const Unit& unit, const Definitions& definitions, Traits& tra
 void outfit(Unit& unit, const Definitions& definitions) {
   const UnitType& type = definitions.unit_types[unit.type];
   for (const Supply& supply : type.supplies) unit.reserves.push_back({supply.start.raw * definitions.tick_rate});
+  unit.belongings = unit.build.items;
   for (const StartingItem& start : type.items) {
+    if (unit.build.has_items) break;
     const Item& item = definitions.items[start.item];
     unit.belongings.push_back({start.item, start.count, item.magazine, is_free_for(unit, definitions, item)});
   }

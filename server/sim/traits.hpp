@@ -9,7 +9,7 @@ namespace riposte::sim {
 /// It fills `traits` in place, so that their memory is used again.
 void derive_traits(const Unit& unit, const Definitions& definitions, Traits& traits);
 
-/// Gives a unit that has nothing yet its type's items and resources, and its traits and hp.
+/// Gives a unit that has nothing yet its own items or its type's, its resources, and its traits and hp.
 void outfit(Unit& unit, const Definitions& definitions);
 
 /// Makes its passives those of its type and of the items that it has in use, or none if it is dead. Then it derives

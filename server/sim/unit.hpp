@@ -76,7 +76,7 @@ struct Wear {
   Ticks heals_in = 0;
 };
 
-/// What a unit has done in a match with a mode.
+/// What a unit has done, if it has a seat or its match has a mode.
 struct Figures {
   std::int32_t kills = 0;
   std::int32_t deaths = 0;
@@ -84,6 +84,22 @@ struct Figures {
   std::int32_t guards = 0;        ///< Parries too.
   std::int64_t damage_dealt = 0;  ///< Not counting any beyond the victim's hp.
   std::int64_t damage_taken = 0;
+};
+
+/// How often a unit with a seat has killed a type of unit, or used an item.
+struct Tally {
+  enum class Of : std::uint8_t { kills, uses };
+  Of of{};
+  std::uint32_t subject = 0;
+  std::int32_t count = 0;
+};
+
+/// Where a body ended a tick. It holds until the tick of the next.
+struct Footprint {
+  Tick tick{};
+  Vec3 position;
+  Fixed stoop;
+  bool blinked = false;  ///< It got there without crossing the way between.
 };
 
 /// The latest steps toward an input sequence, the newest first.
@@ -153,6 +169,9 @@ struct Unit {
   std::vector<Reserve> reserves;
   std::vector<Status> statuses;       ///< By effect.
   std::vector<Belonging> belongings;  ///< By item.
+  Build build;
+  std::vector<Tally> tallies;
+  std::vector<Footprint> trail;  ///< The oldest first, over as long as a hit can be rewound.
   Traits traits;
 
   bool alive() const { return hp > 0; }
@@ -193,9 +212,13 @@ auto* machine_in(Owner& unit, std::uint8_t layer) {
 inline StateTime paced(StateTime speed, Fixed pace) { return std::max<StateTime>(1, (Fixed{speed} * pace).raw); }
 
 /// What blades hit. A body that is lower than it is wide narrows to a ball.
+inline Upright capsule_at(const Vec3& position, Fixed stoop, const UnitType& type) {
+  const Fixed height = type.height - stoop;
+  return {position, std::min(type.radius, height / 2), height};
+}
+
 inline Upright capsule_of(const Unit& unit, const UnitType& type) {
-  const Fixed height = type.height - unit.stoop;
-  return {unit.position, std::min(type.radius, height / 2), height};
+  return capsule_at(unit.position, unit.stoop, type);
 }
 
 /// What arenas stop.

@@ -49,11 +49,13 @@ struct World {
   ThingId last_thing{};
   Ticks freeze = 0;  ///< Of a hit-stop for the whole match, which stops projectiles too. It is as in a unit.
   Ticks ease_left = 0;
+  bool keeps_trails = false;            ///< Without them, no hit is rewound.
   std::vector<Unit> units;              ///< By id, which is spawn order.
   std::vector<Touch> touches;           ///< By key.
   std::vector<Score> scores;            ///< By team.
   std::vector<Projectile> projectiles;  ///< By id.
   std::vector<Pickup> pickups;          ///< By id.
+  std::vector<Unit> retired;            ///< In the order that they left. Nothing changes them.
 
   const Unit* find(UnitId id) const {
     // Until a unit leaves, ids are places.
@@ -65,6 +67,10 @@ struct World {
   Unit* find(UnitId id) {
     const Unit* found = static_cast<const World&>(*this).find(id);
     return found == nullptr ? nullptr : &units[place_of(*found)];
+  }
+  const Unit* find_even_retired(UnitId id) const {
+    const auto found = std::ranges::find(retired, id, &Unit::id);
+    return found == retired.end() ? find(id) : &*found;
   }
   std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
 

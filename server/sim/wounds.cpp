@@ -16,15 +16,16 @@ constexpr Decimal corpse_seconds = Decimal::whole(2);
 }  // namespace
 
 void count_damage_dealt(const Turn& turn, UnitId attacker, const Unit& victim, std::int64_t damage) {
-  Unit* unit = turn.has_mode() && attacker != victim.id ? turn.world.find(attacker) : nullptr;
-  if (unit != nullptr) unit->figures.damage_dealt += std::clamp<std::int64_t>(damage - shield_of(victim), 0, victim.hp);
+  Unit* unit = attacker != victim.id ? turn.world.find(attacker) : nullptr;
+  if (unit != nullptr && turn.keeps_figures(*unit))
+    unit->figures.damage_dealt += std::clamp<std::int64_t>(damage - shield_of(victim), 0, victim.hp);
 }
 
 void take_damage(const Turn& turn, Unit& unit, std::int64_t damage) {
   const std::int64_t unshielded = absorb(turn, unit, damage);
   const auto lost = static_cast<std::int32_t>(std::min<std::int64_t>(unshielded, unit.hp));
   unit.hp -= lost;
-  if (turn.has_mode()) unit.figures.damage_taken += lost;
+  if (turn.keeps_figures(unit)) unit.figures.damage_taken += lost;
 }
 
 void credit_fall(const Turn& turn, Unit& unit, UnitId attacker) {

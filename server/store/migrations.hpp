@@ -12,6 +12,8 @@ namespace riposte::store {
 
 /// The files of `migrations/pack`, in order. A database's `user_version` says how many of them it has had.
 std::span<const pack::EmbeddedFile> pack_migrations();
+/// Likewise, those of `migrations/results`.
+std::span<const pack::EmbeddedFile> results_migrations();
 
 int schema_version(SQLite::Database& database);
 

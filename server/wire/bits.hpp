@@ -29,6 +29,8 @@ class BitWriter {
   }
   void signed_number(std::int64_t value, int order) { number(zigzag(value), order); }
 
+  std::size_t bit_count() const { return bytes_.size() * 8 + static_cast<std::size_t>(pending_count_); }
+
   Bytes finish() && {
     if (pending_count_ > 0) bytes_.push_back(static_cast<std::uint8_t>(pending_));
     return std::move(bytes_);

@@ -9,15 +9,17 @@ namespace {
 Offset<proto::Join> put_body(Builder& b, const Join& join) {
   const auto name = put(b, join.name);
   const auto unit = put(b, join.unit);
-  return proto::CreateJoin(b, join.version, name, unit, put(b, join.match));
+  const auto match = put(b, join.match);
+  return proto::CreateJoin(b, join.version, name, unit, match, put(b, join.token), join.spectate, join.udp, join.epoch);
 }
 
 Offset<proto::Inputs> put_body(Builder& b, const Inputs& inputs) {
-  const auto frames = put_each(b, inputs.frames, [&](const InputFrame& f) {
-    return proto::CreateInputFrame(b, f.move_x, f.move_z, f.held, f.pressed, f.aim_yaw, f.aim_pitch);
-  });
-  return proto::CreateInputs(b, inputs.epoch, inputs.first_frame, frames, number(inputs.snapshot_ack),
-                             inputs.event_ack);
+  std::vector<proto::InputFrame> frames;
+  frames.reserve(inputs.frames.size());
+  for (const InputFrame& f : inputs.frames)
+    frames.emplace_back(f.move_x, f.move_z, f.held, f.pressed, f.aim_yaw, f.aim_pitch, number(f.view_tick));
+  return proto::CreateInputs(b, inputs.epoch, inputs.first_frame, frames.empty() ? 0 : b.CreateVectorOfStructs(frames),
+                             number(inputs.snapshot_ack), inputs.event_ack, inputs.sent_at);
 }
 
 Offset<proto::Leave> put_body(Builder& b, const Leave& /*leave*/) { return proto::CreateLeave(b); }
@@ -29,7 +31,7 @@ Bytes finish_message(Builder& b, Offset<Body> body) {
 }
 
 InputFrame get_frame(const proto::InputFrame& f) {
-  return {f.move_x(), f.move_z(), f.held(), f.pressed(), f.aim_yaw(), f.aim_pitch()};
+  return {f.move_x(), f.move_z(), f.held(), f.pressed(), f.aim_yaw(), f.aim_pitch(), Tick{f.view_tick()}};
 }
 
 }  // namespace
@@ -46,11 +48,13 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
   const Verified<proto::ClientMessage> message(bytes, proto::ClientMessageIdentifier());
   if (!message) return Error{"the message is not a valid ClientMessage FlatBuffer"};
   if (const proto::Join* join = message->body_as_Join()) {
-    return ClientMessage(Join{join->version(), get(join->name()), get(join->unit()), get(join->match())});
+    return ClientMessage(Join{join->version(), get(join->name()), get(join->unit()), get(join->match()),
+                              get(join->token()), join->spectate(), join->udp(), join->epoch()});
   }
   if (const proto::Inputs* read = message->body_as_Inputs()) {
-    Inputs inputs{read->epoch(), read->first_frame(), get_each(read->frames(), get_frame), Tick{read->snapshot_ack()},
-                  read->event_ack()};
+    Inputs inputs{
+        read->epoch(),     read->first_frame(), get_each(read->frames(), get_frame), Tick{read->snapshot_ack()},
+        read->event_ack(), read->sent_at()};
     if (inputs.frames.size() > max_input_frames) {
       return Error{"the message has over " + std::to_string(max_input_frames) + " input frames"};
     }

@@ -110,7 +110,19 @@ std::vector<Record> read_list(BitReader& in, const std::vector<Record>& baseline
   return records;
 }
 
+template <class Record>
+std::size_t count_bits(const Record* expected, const Record& record) {
+  if (expected != nullptr && *expected == record) return 0;
+  BitWriter out;
+  if (expected == nullptr) out.number(number(record.id), count_order);
+  write_changes(out, expected == nullptr ? Record{} : *expected, record);
+  return out.bit_count();
+}
+
 }  // namespace
+
+std::size_t bits_for(const VisibleUnit* expected, const VisibleUnit& record) { return count_bits(expected, record); }
+std::size_t bits_for(const VisibleThing* expected, const VisibleThing& record) { return count_bits(expected, record); }
 
 Bytes encode_delta(const VisibleWorld& baseline, const VisibleWorld& world) {
   const std::int64_t elapsed = world.tick - baseline.tick;

@@ -37,10 +37,6 @@ inline void read_change(BitReader& in, std::int32_t& value, int order, std::int6
   value = bounded<std::int32_t>(in, value + in.signed_number(order), least, most);
 }
 
-/// What a client expects `elapsed` ticks on, if it is told nothing.
-VisibleUnit predicted(VisibleUnit unit, std::int64_t elapsed);
-inline VisibleThing predicted(const VisibleThing& thing, std::int64_t /*elapsed*/) { return thing; }
-
 void write_changes(BitWriter& out, const VisibleUnit& from, const VisibleUnit& to);
 void write_changes(BitWriter& out, const VisibleThing& from, const VisibleThing& to);
 

@@ -1,3 +1,4 @@
+#include "wire/delta.hpp"
 #include "wire/delta_codes.hpp"
 #include "wire/limits.hpp"
 
@@ -125,12 +126,6 @@ void read_kit(BitReader& in, std::uint32_t mask, VisibleUnit& unit) {
 
 }  // namespace
 
-VisibleUnit predicted(VisibleUnit unit, std::int64_t elapsed) {
-  for (VisibleMachine& machine : unit.machines)
-    machine.time = std::min(max_time, machine.time + machine.speed * elapsed);
-  return unit;
-}
-
 void write_changes(BitWriter& out, const VisibleUnit& from, const VisibleUnit& to) {
   if (out.flag(to.x != from.x || to.z != from.z)) {
     out.signed_number(to.x - from.x, position_order);
@@ -197,3 +192,13 @@ void read_changes(BitReader& in, VisibleUnit& unit) {
 }
 
 }  // namespace riposte::wire::codes
+
+namespace riposte::wire {
+
+VisibleUnit predicted(VisibleUnit unit, std::int64_t elapsed) {
+  for (VisibleMachine& machine : unit.machines)
+    machine.time = std::min(codes::max_time, machine.time + machine.speed * elapsed);
+  return unit;
+}
+
+}  // namespace riposte::wire

@@ -20,6 +20,10 @@ struct Join {
   std::string name;
   std::string unit;
   std::string match;
+  std::string token;
+  bool spectate = false;
+  bool udp = false;
+  std::uint32_t epoch = 0;
   friend bool operator==(const Join&, const Join&) = default;
 };
 
@@ -33,14 +37,9 @@ struct InputFrame {
   std::uint32_t pressed = 0;
   std::uint16_t aim_yaw = 0;  ///< In `input_aim_steps` to a turn.
   std::int16_t aim_pitch = 0;
+  Tick view_tick{};
   friend bool operator==(const InputFrame&, const InputFrame&) = default;
 };
-
-/// One frame that stands for two in a row. No press is lost, if `pressed` has each newly held button too.
-constexpr InputFrame folded(const InputFrame& earlier, InputFrame later) {
-  later.pressed |= earlier.pressed;
-  return later;
-}
 
 struct Inputs {
   std::uint32_t epoch = 0;
@@ -48,6 +47,7 @@ struct Inputs {
   std::vector<InputFrame> frames;
   Tick snapshot_ack{};
   std::uint32_t event_ack = 0;
+  std::uint32_t sent_at = 0;
   friend bool operator==(const Inputs&, const Inputs&) = default;
 };
 
@@ -56,6 +56,13 @@ struct Leave {
 };
 
 using ClientMessage = std::variant<Join, Inputs, Leave>;
+
+/// What a client needs to move its game traffic to UDP. The key is empty if it cannot.
+struct UdpOffer {
+  std::uint64_t id = 0;
+  Bytes key;
+  friend bool operator==(const UdpOffer&, const UdpOffer&) = default;
+};
 
 struct Welcome {
   std::uint32_t version = protocol_version;
@@ -67,7 +74,32 @@ struct Welcome {
   Description description;
   std::string arena;
   std::string mode;
+  std::string token;
+  UdpOffer udp;
+  bool waiting = false;
   friend bool operator==(const Welcome&, const Welcome&) = default;
+};
+
+struct Seat {
+  std::uint16_t seat = 0;
+  UnitId unit{};
+  std::uint16_t team = 0;
+  std::string name;
+  std::string cosmetic;
+  friend bool operator==(const Seat&, const Seat&) = default;
+};
+
+struct Roster {
+  std::uint32_t epoch = 0;
+  std::vector<Seat> seats;
+  friend bool operator==(const Roster&, const Roster&) = default;
+};
+
+struct Events {
+  std::uint32_t epoch = 0;
+  std::uint32_t first_event = 0;
+  std::vector<Event> events;
+  friend bool operator==(const Events&, const Events&) = default;
 };
 
 struct OwnResource {
@@ -113,6 +145,8 @@ struct Own {
   std::vector<OwnItem> items;
   std::int32_t charge = 0;
   std::int32_t move_speed = 0;
+  bool same_skills = false;
+  bool same_items = false;
   friend bool operator==(const Own&, const Own&) = default;
 };
 
@@ -129,6 +163,8 @@ struct Snapshot {
   std::vector<Event> events;
   std::uint32_t frame_ack = 0;
   std::optional<Own> own;
+  std::uint32_t echo = 0;
+  bool waiting = false;
   friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };
 
@@ -141,7 +177,16 @@ enum class ErrorCode : std::uint8_t {
   bad_join,
   too_slow,
   internal,
+  bad_token,
+  replaced,
+  kicked,
+  unavailable,
 };
+
+/// For logs and metrics, in the order of the codes.
+inline constexpr std::array error_code_names{"unknown",    "bad_message", "wrong_version", "no_such_match",
+                                             "match_full", "bad_join",    "too_slow",      "internal",
+                                             "bad_token",  "replaced",    "kicked",        "unavailable"};
 
 /// The protocol's `Error`.
 struct Refusal {
@@ -152,6 +197,7 @@ struct Refusal {
 
 struct Goodbye {
   std::string reason;
+  bool resumable = false;
   friend bool operator==(const Goodbye&, const Goodbye&) = default;
 };
 
@@ -160,7 +206,7 @@ struct Unknown {
   friend bool operator==(const Unknown&, const Unknown&) = default;
 };
 
-using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Unknown>;
+using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Roster, Events, Unknown>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

@@ -6,13 +6,16 @@
 namespace riposte::wire {
 namespace {
 
-static_assert(number(proto::ErrorCode::MAX) == number(ErrorCode::internal));
+static_assert(number(proto::ErrorCode::MAX) == number(ErrorCode::unavailable));
+static_assert(error_code_names.size() == number(ErrorCode::unavailable) + 1);
 
 Offset<proto::Welcome> put_welcome(Builder& b, const Welcome& w, Offset<proto::Description> description) {
   const auto match = put(b, w.match);
   const auto arena = put(b, w.arena);
+  const auto mode = put(b, w.mode);
+  const auto token = put(b, w.token);
   return proto::CreateWelcome(b, w.version, w.epoch, match, w.tick_rate, w.snapshot_interval, w.seat, description,
-                              arena, put(b, w.mode));
+                              arena, mode, token, w.udp.id, put(b, w.udp.key), w.waiting);
 }
 
 Offset<proto::Welcome> put_body(Builder& b, const Welcome& w) { return put_welcome(b, w, put(b, w.description)); }
@@ -27,7 +30,7 @@ Offset<proto::Own> put_own(Builder& b, const Own& o) {
       b, o.items, [&](const OwnItem& i) { return proto::CreateOwnItem(b, i.item, i.count, i.loaded, i.equipped); });
   return proto::CreateOwn(b, number(o.unit), o.frame_applied, o.x, o.y, o.z, o.rise, o.yaw, o.stride_x, o.stride_z,
                           o.air_jumps, o.combo, o.poise, o.guard_points, resources, skills, items, o.charge,
-                          o.move_speed);
+                          o.move_speed, o.same_skills, o.same_items);
 }
 
 Own get_own(const proto::Own& o) {
@@ -53,7 +56,9 @@ Own get_own(const proto::Own& o) {
           get_each(o.skills(), skill),
           get_each(o.items(), item),
           o.charge(),
-          o.move_speed()};
+          o.move_speed(),
+          o.same_skills(),
+          o.same_items()};
 }
 
 Offset<proto::Snapshot> put_body(Builder& b, const Snapshot& s) {
@@ -62,7 +67,7 @@ Offset<proto::Snapshot> put_body(Builder& b, const Snapshot& s) {
   const auto events = put(b, s.events);
   const auto own = s.own ? put_own(b, *s.own) : Offset<proto::Own>();
   return proto::CreateSnapshot(b, s.epoch, number(s.tick), number(s.baseline), units, names, s.first_event, events,
-                               s.frame_ack, own);
+                               s.frame_ack, own, s.echo, s.waiting);
 }
 
 Offset<proto::Error> put_body(Builder& b, const Refusal& refusal) {
@@ -70,7 +75,19 @@ Offset<proto::Error> put_body(Builder& b, const Refusal& refusal) {
 }
 
 Offset<proto::Goodbye> put_body(Builder& b, const Goodbye& goodbye) {
-  return proto::CreateGoodbye(b, put(b, goodbye.reason));
+  return proto::CreateGoodbye(b, put(b, goodbye.reason), goodbye.resumable);
+}
+
+Offset<proto::Roster> put_body(Builder& b, const Roster& roster) {
+  const auto seats = put_each(b, roster.seats, [&](const Seat& s) {
+    const auto name = put(b, s.name);
+    return proto::CreateSeat(b, s.seat, number(s.unit), s.team, name, put(b, s.cosmetic));
+  });
+  return proto::CreateRoster(b, roster.epoch, seats);
+}
+
+Offset<proto::Events> put_body(Builder& b, const Events& e) {
+  return proto::CreateEvents(b, e.epoch, e.first_event, put(b, e.events));
 }
 
 Offset<void> put_body(Builder& /*b*/, const Unknown& /*unknown*/) { return {}; }
@@ -82,18 +99,31 @@ Bytes finish_message(Builder& b, Offset<Body> body) {
 }
 
 Result<ServerMessage> get_welcome(const proto::Welcome& w) {
-  Welcome welcome{w.version(),           w.epoch(),      get(w.match()), w.tick_rate(), w.snapshot_interval(), w.seat(),
-                  get(*w.description()), get(w.arena()), get(w.mode())};
+  Welcome welcome{w.version(),
+                  w.epoch(),
+                  get(w.match()),
+                  w.tick_rate(),
+                  w.snapshot_interval(),
+                  w.seat(),
+                  get(*w.description()),
+                  get(w.arena()),
+                  get(w.mode()),
+                  get(w.token()),
+                  {w.udp_id(), get(w.udp_key())},
+                  w.waiting()};
   if (welcome.tick_rate == 0 || !welcome.description.is_whole()) return Error{"the welcome contradicts itself"};
   return ServerMessage(std::move(welcome));
 }
 
 Snapshot get_snapshot(const proto::Snapshot& s) {
   Snapshot snapshot{s.epoch(),      Tick{s.tick()},  Tick{s.baseline()}, get(s.units()),
-                    get(s.names()), s.first_event(), get(s.events()),    s.frame_ack()};
+                    get(s.names()), s.first_event(), get(s.events()),    s.frame_ack(),
+                    std::nullopt,   s.echo(),        s.waiting()};
   if (s.own() != nullptr) snapshot.own = get_own(*s.own());
   return snapshot;
 }
+
+Seat get_seat(const proto::Seat& s) { return {s.seat(), UnitId{s.unit()}, s.team(), get(s.name()), get(s.cosmetic())}; }
 
 }  // namespace
 
@@ -136,7 +166,12 @@ Result<ServerMessage> decode_server_message(ByteView bytes) {
   if (const auto* error = message->body_as_Error()) {
     return ServerMessage(Refusal{static_cast<ErrorCode>(error->code()), get(error->message())});
   }
-  if (const auto* goodbye = message->body_as_Goodbye()) return ServerMessage(Goodbye{get(goodbye->reason())});
+  if (const auto* goodbye = message->body_as_Goodbye())
+    return ServerMessage(Goodbye{get(goodbye->reason()), goodbye->resumable()});
+  if (const auto* roster = message->body_as_Roster())
+    return ServerMessage(Roster{roster->epoch(), get_each(roster->seats(), get_seat)});
+  if (const auto* e = message->body_as_Events())
+    return ServerMessage(Events{e->epoch(), e->first_event(), get(e->events())});
   return ServerMessage(Unknown{});
 }
 

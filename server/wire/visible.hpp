@@ -117,16 +117,20 @@ struct Scoreboard {
   friend bool operator==(const Scoreboard&, const Scoreboard&) = default;
 };
 
+/// In a list by id, or null.
+template <class Record>
+const Record* find_in(const std::vector<Record>& records, decltype(Record::id) id) {
+  const auto found = std::ranges::lower_bound(records, id, {}, &Record::id);
+  return found != records.end() && found->id == id ? &*found : nullptr;
+}
+
 struct VisibleWorld {
   Tick tick{};
   std::vector<VisibleUnit> units;  ///< By id.
   Scoreboard scoreboard;
   std::vector<VisibleThing> things;  ///< By id.
 
-  const VisibleUnit* find(UnitId id) const {
-    const auto found = std::ranges::lower_bound(units, id, {}, &VisibleUnit::id);
-    return found != units.end() && found->id == id ? &*found : nullptr;
-  }
+  const VisibleUnit* find(UnitId id) const { return find_in(units, id); }
   friend bool operator==(const VisibleWorld&, const VisibleWorld&) = default;
 };
 

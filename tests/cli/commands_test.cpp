@@ -65,13 +65,13 @@ TEST_F(Commands, VerifyExitsOneAndNamesTheTickOfAPlantedInput) {
 TEST_F(Commands, EachReplayCommandReportsDamageWithTheLastGoodTick) {
   record();
   std::vector<replay::Block> blocks = read_blocks(recording);
-  blocks.resize(5);
+  blocks.resize(6);
   write_blocks(recording, blocks);
   std::filesystem::resize_file(recording, std::filesystem::file_size(recording) - 3);
   for (const char* command : {"verify", "events", "info"}) {
     const Finished finished = riposte({"replay", command, recording});
     EXPECT_EQ(finished.exit, 2) << command;
-    EXPECT_THAT(finished.err, HasSubstr("the last good tick is 44")) << command;
+    EXPECT_THAT(finished.err, HasSubstr("the last good tick is 36")) << command;
   }
   EXPECT_THAT(riposte({"replay", "events", recording}).out, HasSubstr(R"("event":"hit")"));
 }

@@ -43,12 +43,15 @@ TEST(Schema, IsWhatTheMigrationsMake) {
     for (std::string& text : sql) text = std::regex_replace(text, std::regex(R"(--.*|\s)"), "");
     return sql;
   };
-  SQLite::Database migrated = in_memory();
-  store::migrate(migrated, store::pack_migrations());
-  SQLite::Database documented = in_memory();
-  documented.exec(read_text(source_path("schema/pack.sql")));
-  EXPECT_EQ(statements(migrated), statements(documented));
-  EXPECT_EQ(store::schema_version(migrated), std::ssize(store::pack_migrations()));
+  for (const auto& [file, migrations] :
+       {std::pair{"schema/pack.sql", store::pack_migrations()}, {"schema/results.sql", store::results_migrations()}}) {
+    SQLite::Database migrated = in_memory();
+    store::migrate(migrated, migrations);
+    SQLite::Database documented = in_memory();
+    documented.exec(read_text(source_path(file)));
+    EXPECT_EQ(statements(migrated), statements(documented));
+    EXPECT_EQ(store::schema_version(migrated), std::ssize(migrations));
+  }
 }
 
 TEST(Schema, HasTheDescribedTablesColumnsAndDefaults) {

@@ -1,13 +1,11 @@
 #include "host/server.hpp"
 
-#include <thread>
-
 #include <gmock/gmock.h>
 
-#include "client/client.hpp"
 #include "lab/bot.hpp"
 #include "net/connection.hpp"
 #include "replay/verify.hpp"
+#include "support/admin.hpp"
 #include "support/paths.hpp"
 #include "support/raw_socket.hpp"
 #include "support/recordings.hpp"
@@ -23,28 +21,7 @@ using client::Status;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Client::Time patience() { return std::chrono::steady_clock::now() + std::chrono::seconds(60); }
-
-class Servers : public testing::Test {
- protected:
-  void start(pack::Pack pack = builtin_pack()) {
-    server = *host::Server::open(options, std::move(pack));
-    thread = std::thread([this] { server->run(); });
-  }
-  void stop() {
-    if (!thread.joinable()) return;
-    server->stop();
-    thread.join();
-  }
-  void TearDown() override { stop(); }
-
-  Client connect() const { return *Client::connect("ws://127.0.0.1:" + std::to_string(server->port()), {}); }
-
-  TempFolder folder;
-  host::Options options{.port = 0, .admin_port = 0, .data = folder.path()};
-  std::unique_ptr<host::Server> server;
-  std::thread thread;
-};
+using Servers = ServerTest;
 
 struct Duellist {
   Client client;
@@ -90,14 +67,14 @@ TEST_F(Servers, TwoClientsFightSeeTheServersWorldAtEverySnapshotAndTheRecordingV
   ASSERT_EQ(recordings.size(), 1U);
   EXPECT_EQ(recordings[0].filename(), duellists[0].client.session().welcome().match + ".rpl");
   // Verifying holds each recorded view equal to the simulation's own world on that tick.
-  EXPECT_EQ(replay::verify(recordings[0]).verdict, replay::Verdict::same);
+  EXPECT_EQ(replay::verify(recordings[0]).verdict, replay::Verdict::unfinished);
   const auto views = recorded_views(recordings[0]);
   const std::vector<Event> events = recorded_events(recordings[0]);
   for (Duellist& duellist : duellists) {
     for (const wire::VisibleWorld& world : duellist.worlds) ASSERT_EQ(world, views.at(world.tick));
     EXPECT_FALSE(std::ranges::search(events, duellist.events).empty());
-    while (duellist.client.wait(patience())) continue;
-    EXPECT_EQ(duellist.client.session().status(), Status::ended);
+    EXPECT_TRUE(eventually([&] { return !duellist.client.poll() && duellist.client.session().is_suspended(); }));
+    EXPECT_EQ(duellist.client.session().status(), Status::reconnecting);
     EXPECT_EQ(duellist.client.session().reason(), "the server is shutting down");
   }
 }
@@ -193,19 +170,26 @@ TEST_F(Servers, SayWhyTheyCannotStart) {
   EXPECT_THAT(failure({.bind = "not an address"}), HasSubstr("is not an IP address"));
   EXPECT_THAT(failure({.port = 0, .admin_port = 0, .data = folder / "file"}),
               HasSubstr("recordings cannot be written there"));
+  EXPECT_THAT(failure({.tls_cert = "a"}), HasSubstr("go together"));
+  EXPECT_THAT(failure({.tls_cert = folder / "file", .tls_key = "b"}), HasSubstr("cannot be read as a PEM certificate"));
+  EXPECT_THAT(failure({.port = 0, .admin_port = 0, .data = folder / "other", .admin_key = {"short"}}),
+              HasSubstr("--admin-key: must be one line of text, of from 32"));
+  EXPECT_THAT(failure({.port = 0, .admin_port = 0, .data = folder / "other", .webhook = "ftp://a"}),
+              HasSubstr("--webhook must be a URL"));
   EXPECT_THAT(failure(options, checked({})), HasSubstr("the pack has no units"));
 }
 
 TEST(Urls, GiveAHostAPortAndAPath) {
   const auto parts = [](std::string_view text) {
-    const auto url = net::parse_url(text);
+    const auto url = net::parse_url(text, "ws");
     return url ? url->host + ' ' + url->port + ' ' + url->target : "refused";
   };
   EXPECT_EQ(parts("ws://127.0.0.1:7777"), "127.0.0.1 7777 /");
   EXPECT_EQ(parts("ws://[::1]:1/a:b"), "::1 1 /a:b");
   EXPECT_EQ(parts("ws://localhost"), "localhost 80 /");
-  for (const char* text :
-       {"localhost:7777", "http://localhost", "ws://", "ws://localhost:0", "ws://localhost:65536", "ws://a\r\nb"}) {
+  EXPECT_EQ(parts("wss://localhost?a"), "localhost 443 /?a");
+  for (const char* text : {"localhost:7777", "http://localhost", "ws://", "ws://localhost:0", "ws://localhost:65536",
+                           "ws://a\r\nb", "ws://user@localhost"}) {
     EXPECT_EQ(parts(text), "refused") << text;
   }
 }

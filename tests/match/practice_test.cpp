@@ -27,10 +27,19 @@ class PracticeMatches : public testing::Test {
  protected:
   void open(pack::Pack pack, int tick_rate, const char* arena = "", const char* mode = "") {
     content = replay::make_content(std::move(pack), tick_rate);
-    const match::Setting setting{sim::find_id(content->definitions.arenas, arena).value_or(sim::ArenaIndex{}),
-                                 sim::find_id(content->definitions.modes, mode).value_or(sim::ModeIndex{})};
-    practice = std::make_unique<match::Practice>(content, setting, [count = 0]() mutable {
-      return match::Identity{"m" + std::to_string(++count), 1};
+    const sim::World empty{.seed = 1,
+                           .arena = sim::find_id(content->definitions.arenas, arena).value_or(sim::ArenaIndex{}),
+                           .mode = sim::find_id(content->definitions.modes, mode).value_or(sim::ModeIndex{})};
+    const auto found = [this, empty, count = 0]() mutable {
+      return replay::Checkpoint{
+          content,
+          {},
+          {"m" + std::to_string(++count), true, replay::snapshot_interval(content->definitions.tick_rate)},
+          empty};
+    };
+    practice = std::make_unique<match::Practice>(found, [this](const match::Pass& pass) {
+      passes.push_back(pass);
+      return std::to_string(passes.size() - 1);
     });
   }
   void SetUp() override { open(builtin_pack(), 60); }
@@ -41,7 +50,15 @@ class PracticeMatches : public testing::Test {
   }
 
   void send(std::uint64_t client, const Bytes& message) {
-    practice->receive(ClientId{client}, message, output);
+    if (sessions.contains(ClientId{client})) {
+      practice->receive(ClientId{client}, message, match::Transport::stream, output);
+    } else if (const auto first = match::read_join(message)) {
+      practice->join({ClientId{client}, *first,
+                      first->token.empty() ? std::nullopt : std::optional(passes.at(std::stoul(first->token)))},
+                     output);
+    } else {
+      output.send(ClientId{client}, first.error());
+    }
     deliver();
   }
 
@@ -74,6 +91,7 @@ class PracticeMatches : public testing::Test {
   match::Output output;
   std::map<ClientId, client::Session> sessions;
   std::function<bool()> is_lost;
+  std::vector<match::Pass> passes;
   TempFolder folder;
 };
 
@@ -129,7 +147,7 @@ TEST_F(PracticeMatches, LetABotShootWithEachRangedHeroAndTheRecordingVerifies) {
     tick();
   }
   EXPECT_EQ(marksmen, (std::set{UnitId{1}, UnitId{3}, UnitId{5}}));
-  EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{599});
+  EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{600});
 }
 
 TEST_F(PracticeMatches, RespawnTheDead) {
@@ -161,8 +179,8 @@ TEST_F(PracticeMatches, DoNotTickWhileEmptyAndHaveRecordedAllThatHappened) {
 TEST_F(PracticeMatches, KeepEveryFinishedTickOfAMatchThatFailsAndStartAfresh) {
   join(1);
   tick(20);
-  practice->abandon(output);
-  EXPECT_EQ(output.abandoned, Lines{"m1"});
+  practice->fail(output);
+  EXPECT_EQ(output.left_open, Lines{"m1"});
   EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{20});
   const client::Session& next = join(2);
   EXPECT_EQ(next.welcome().match, "m2");
@@ -171,16 +189,44 @@ TEST_F(PracticeMatches, KeepEveryFinishedTickOfAMatchThatFailsAndStartAfresh) {
 
 TEST_F(PracticeMatches, LeaveNothingOfAGuestWhoGoesBeforeTheFirstTick) {
   join(1);
-  practice->drop(ClientId{1});
+  send(1, wire::encode(wire::Leave{}));
   join(2);
   tick();
   EXPECT_EQ(world().units.size(), 2U);
 }
 
+TEST_F(PracticeMatches, KeepASeatForTenSecondsForAGuestWhoLosesItsConnection) {
+  const std::string token = join(1).welcome().token;
+  practice->drop(ClientId{1});
+  tick(599);
+  const client::Session& back = join(2, {.token = token, .epoch = 1});
+  tick(3);
+  EXPECT_EQ(back.welcome().epoch, 2U);
+  EXPECT_EQ(back.own_unit()->id, UnitId{1});
+  practice->drop(ClientId{2});
+  tick(601);
+  EXPECT_TRUE(world().units.empty());
+
+  const client::Session& stranger = join(3);
+  const client::Session& late = join(4, {.token = token});
+  tick(3);
+  EXPECT_EQ(stranger.own_unit()->seat, 1);
+  EXPECT_EQ(late.own_unit()->seat, 2);
+}
+
+TEST_F(PracticeMatches, LetAnyoneWatchWithNoUnit) {
+  const client::Session& watcher = join(1, {.spectate = true});
+  join(2, {.name = "Ada"});
+  tick(3);
+  EXPECT_EQ(watcher.own_unit(), nullptr);
+  EXPECT_EQ(watcher.world().units.size(), 2U);
+  EXPECT_EQ(watcher.seats().at(1).name, "Ada");
+}
+
 TEST_F(PracticeMatches, AdmitSixtyFourGuestsAndReuseASeat) {
   for (std::uint64_t client = 1; client <= 64; ++client) ASSERT_EQ(join(client).status(), Status::playing);
   EXPECT_EQ(join(65).error_code(), ErrorCode::match_full);
-  practice->drop(ClientId{7});
+  send(7, wire::encode(wire::Leave{}));
   EXPECT_EQ(join(66).welcome().seat, 7);
   tick(3);
   EXPECT_EQ(sessions[ClientId{66}].world().units.size(), 128U);
@@ -192,7 +238,7 @@ TEST_F(PracticeMatches, RefuseABadJoinAndSayWhy) {
   EXPECT_EQ(join(3, {.name = std::string(65, 'x')}).error_code(), ErrorCode::bad_join);
   EXPECT_EQ(join(4, {.name = "a\nb"}).error_code(), ErrorCode::bad_join);
   EXPECT_THAT(join(5, {.unit = "night"}).reason(), HasSubstr(R"(did you mean "knight"?)"));
-  EXPECT_EQ(practice->match(), nullptr);
+  EXPECT_TRUE(practice->is_idle());
   EXPECT_EQ(join(6, {.name = std::string(64, 'x'), .match = "practice"}).status(), Status::playing);
 }
 
@@ -201,7 +247,7 @@ TEST_F(PracticeMatches, RefuseOnlyTheSenderOfABadMessage) {
   const std::vector<Bytes> bad{
       {1, 2, 3},
       wire::encode(wire::Join{}),
-      wire::encode(wire::Inputs{.epoch = 1, .first_frame = 2, .frames = {{}}}),
+      wire::encode(wire::Inputs{.epoch = 1, .first_frame = 121, .frames = {{}}}),
       wire::encode(wire::Inputs{.epoch = 1, .first_frame = 0, .frames = {{}}}),
       wire::encode(wire::Inputs{.epoch = 1, .snapshot_ack = Tick{9999}}),
       wire::encode(wire::Inputs{.epoch = 1, .event_ack = 9999}),
@@ -257,7 +303,7 @@ TEST_F(PracticeMatches, DeliverEveryEventOnceAndTheExactWorldThoughMessagesAreLo
     worlds[guest.world().tick] = guest.world();
   }
   is_lost = {};
-  practice->close("done", output);
+  practice->end(match::Cause::ended, output);
   const std::filesystem::path recording = recording_of("m1");
   EXPECT_GT(std::ranges::count(seen, EventKind::hit, &Event::kind), 20);
   EXPECT_EQ(seen, recorded_events(recording));
@@ -271,11 +317,11 @@ TEST_F(PracticeMatches, RefuseAGuestWhoNeverAcknowledgesEvents) {
   for (int i = 0; i < 256; ++i) tables.add("cues", "state=idle, time=0, name=noise");
   open(tables.pack(), 60);
   const client::Session& guest = join(1);
-  tick(63);  // Its opponent has one event, and it has 256 a tick.
+  tick(64);  // Its opponent has one event, and it has 256 a tick.
   EXPECT_EQ(guest.status(), Status::playing);
   tick();
   EXPECT_EQ(guest.error_code(), ErrorCode::too_slow);
-  tick();
+  tick(601);
   EXPECT_TRUE(practice->is_idle());
 }
 
@@ -325,7 +371,7 @@ TEST_F(PracticeMatches, StartANewRecordingAndEpochEachHourWithGuestsStillSeated)
   EXPECT_EQ(guest.names().at(guest.own_unit()->id), "Ada");
   EXPECT_GT(guest.own_unit()->x, 0);
 
-  practice->close("done", output);
+  practice->end(match::Cause::ended, output);
   EXPECT_EQ(replay::verify(recording_of("m1")).verdict, replay::Verdict::same);
   EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{36'000});
   EXPECT_EQ(replay::verify(recording_of("m2")).verdict, replay::Verdict::same);

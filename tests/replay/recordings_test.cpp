@@ -136,12 +136,12 @@ TEST_F(Recordings, CutInsideABlockGiveAllBeforeIt) {
   blocks.resize(4);
   write_blocks(file, blocks);
   EXPECT_EQ(replay::verify(file).verdict, Verdict::unfinished);
-  EXPECT_EQ(replay::verify(file).last_good_tick, Tick{44});
+  EXPECT_EQ(replay::verify(file).last_good_tick, Tick{24});
 
   std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
   const replay::Verification result = replay::verify(file);
   EXPECT_EQ(result.verdict, Verdict::damaged);
-  EXPECT_THAT(result.message, testing::EndsWith("is cut short; the last good tick is 29"));
+  EXPECT_THAT(result.message, testing::EndsWith("is cut short; the last good tick is 12"));
 }
 
 TEST_F(Recordings, ThatRunOutOfDiskEndAtAWholeBlock) {
@@ -160,9 +160,9 @@ TEST_F(Recordings, ThatRunOutOfDiskEndAtAWholeBlock) {
 
 TEST_F(Recordings, WithABlockMissingAreDamaged) {
   std::vector<replay::Block> blocks = read_blocks(file);
-  blocks.erase(blocks.begin() + 2);
+  blocks.erase(blocks.begin() + 3);
   write_blocks(file, blocks);
-  EXPECT_THAT(replay::verify(file).message, HasSubstr("starts out of turn, at tick 30; the last good tick is 14"));
+  EXPECT_THAT(replay::verify(file).message, HasSubstr("starts out of turn, at tick 25; the last good tick is 12"));
 }
 
 TEST_F(Recordings, UnderOtherRulesSaySoAndStillTellWhatHappened) {

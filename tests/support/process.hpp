@@ -26,6 +26,9 @@ class Process {
   /// Waits for a line of standard error that has `marker`, and gives the word that starts there.
   std::string await_word(const std::string& marker) const;
   void signal(int signal) const;
+  pid_t id() const { return id_; }
+  /// Standard error so far.
+  std::string log() const { return read_text(folder_ / "err"); }
   Finished wait();
 
  private:

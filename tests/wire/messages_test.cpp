@@ -12,42 +12,44 @@ namespace riposte::test {
 namespace {
 
 std::vector<wire::ClientMessage> client_messages() {
-  return {wire::Join{7, "Ada", "knight", "practice"}, wire::Inputs{2, 40, {{-3, 4, 5, 6, 65'535, -8}, {}}, Tick{9}, 10},
-          wire::Leave{}};
+  return {wire::Join{7, "Ada", "knight", "practice", "token", true, true, 3},
+          wire::Inputs{2, 40, {{-3, 4, 5, 6, 65'535, -8, Tick{7}}, {}}, Tick{9}, 10, 11}, wire::Leave{}};
 }
 
 std::vector<wire::ServerMessage> server_messages() {
   const Event hit{Tick{4}, EventKind::hit,     UnitId{1},     UnitId{2}, 3, 4,         std::int64_t{1} << 60, true,
                   1,       {-4'000'000, 2, 3}, {-1000, 5, 6}, 2,         7, ThingId{8}};
-  return {wire::Welcome{1, 2, "match", 60, 3, 4, replay::make_content(builtin_pack(), 60)->description, "courtyard",
-                        "duel"},
-          wire::Snapshot{1,
-                         Tick{6},
-                         Tick{3},
-                         {1, 2},
-                         {{UnitId{1}, "Ada"}},
-                         5,
-                         {hit},
-                         6,
-                         wire::Own{UnitId{1},
-                                   2,
-                                   -3,
-                                   4,
-                                   5,
-                                   6,
-                                   7,
-                                   8,
-                                   9,
-                                   10,
-                                   11,
-                                   12,
-                                   13,
-                                   {{1, 2, 3}},
-                                   {{1, 2, 3, 4, 5}},
-                                   {{1, 2, 3, true}},
-                                   14,
-                                   15}},
-          wire::Refusal{wire::ErrorCode::match_full, "full"}, wire::Goodbye{"bye"}, wire::Unknown{}};
+  return {
+      wire::Welcome{1,
+                    2,
+                    "match",
+                    60,
+                    3,
+                    4,
+                    replay::make_content(builtin_pack(), 60)->description,
+                    "courtyard",
+                    "duel",
+                    "token",
+                    {~0ULL, {1, 2}},
+                    true},
+      wire::Snapshot{
+          1,
+          Tick{6},
+          Tick{3},
+          {1, 2},
+          {{UnitId{1}, "Ada"}},
+          5,
+          {hit},
+          6,
+          wire::Own{UnitId{1},         2,  -3, 4,    5,   6, 7, 8, 9, 10, 11, 12, 13, {{1, 2, 3}}, {{1, 2, 3, 4, 5}},
+                    {{1, 2, 3, true}}, 14, 15, true, true},
+          16,
+          true},
+      wire::Refusal{wire::ErrorCode::match_full, "full"},
+      wire::Goodbye{"bye", true},
+      wire::Roster{1, {{2, UnitId{3}, 4, "Ada", "hat"}}},
+      wire::Events{1, 2, {hit}},
+      wire::Unknown{}};
 }
 
 template <class Message, class Decode>
@@ -109,6 +111,11 @@ TEST(Messages, CarryAsManyInputFramesAsTheLimitAndNoMore) {
   EXPECT_TRUE(wire::decode_client_message(wire::encode(inputs)));
   inputs.frames.emplace_back();
   EXPECT_FALSE(wire::decode_client_message(wire::encode(inputs)));
+}
+
+TEST(Messages, FitADatagramWithAsManyFramesAsOneIsGiven) {
+  const wire::Inputs inputs{1, 1, std::vector(wire::max_datagram_frames, wire::InputFrame{1}), Tick{1}, 1, 1};
+  EXPECT_LE(wire::encode(inputs).size(), wire::max_datagram_message_bytes);
 }
 
 TEST(Descriptions, GiveClientsAnimationsAttacksAndTheirOwnColumns) {

@@ -1,4 +1,4 @@
-#include "lab/json_reader.hpp"
+#include "report/json_reader.hpp"
 
 #include <algorithm>
 #include <set>
@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
-#include "lab/limits.hpp"
+#include "report/limits.hpp"
 
-namespace riposte::lab {
+namespace riposte::report {
 namespace {
 
 using nlohmann::json;
@@ -47,7 +47,7 @@ class Inspector : public json::json_sax_t {
  private:
   bool descend() {
     keys_.emplace_back();
-    if (keys_.size() > max_scenario_depth) fault_ = fmt::format("nests deeper than {} levels", max_scenario_depth);
+    if (keys_.size() > max_json_depth) fault_ = fmt::format("nests deeper than {} levels", max_json_depth);
     return fault_.empty();
   }
   bool ascend() {
@@ -75,7 +75,7 @@ Result<JsonDocument> JsonDocument::parse(std::string_view text) {
   return document;
 }
 
-bool JsonDocument::has_room() const { return problems_.size() < max_scenario_problems; }
+bool JsonDocument::has_room() const { return problems_.size() < max_json_problems; }
 
 void JsonDocument::report(const std::string& path, const std::string& message) {
   if (has_room()) {
@@ -96,7 +96,8 @@ std::optional<Error> JsonDocument::problems(const std::string& file) const {
 
 JsonValue JsonValue::operator[](std::string_view key) const {
   const bool present = value_ != nullptr && value_->is_object() && value_->contains(key);
-  return {document_, present ? &(*value_)[key] : nullptr, fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key)};
+  return {document_, present ? &(*value_)[key] : nullptr,
+          fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", printable(key.substr(0, 200)))};
 }
 
 const JsonValue& JsonValue::required() const {
@@ -113,16 +114,56 @@ void JsonValue::report_nearest(const std::string& what, const std::vector<std::s
   report(fmt::format("{} is not {}{}", in_quotes(given), what, did_you_mean(given, names)));
 }
 
-bool JsonValue::has_only(std::initializer_list<std::string_view> keys) const {
+bool JsonValue::has_only(std::initializer_list<std::string_view> keys, std::span<const std::string_view> more) const {
   if (value_ == nullptr || !value_->is_object()) {
     report_wanted("an object");
     return false;
   }
+  std::vector<std::string_view> known(keys);
+  known.insert(known.end(), more.begin(), more.end());
   for (const auto& item : value_->items()) {
-    if (std::ranges::find(keys, item.key()) != keys.end()) continue;
-    report(fmt::format("{} is not a key here{}", in_quotes(item.key()), did_you_mean(item.key(), keys)));
+    if (std::ranges::find(known, item.key()) != known.end()) continue;
+    report(fmt::format("{} is not a key here{}", in_quotes(item.key()),
+                       document_->has_room() ? did_you_mean(item.key(), known) : ""));
   }
   return true;
+}
+
+std::vector<std::string> JsonValue::keys(std::size_t most) const {
+  std::vector<std::string> found;
+  if (!is_object()) {
+    report_wanted("an object");
+  } else if (value_->size() > most) {
+    report(fmt::format("must have at most {} keys, not {}", most, value_->size()));
+  } else {
+    for (const auto& item : value_->items()) found.push_back(item.key());
+  }
+  return found;
+}
+
+bool JsonValue::is_null() const { return value_ != nullptr && value_->is_null(); }
+bool JsonValue::is_object() const { return value_ != nullptr && value_->is_object(); }
+
+std::string JsonValue::verbatim() const {
+  if (value_ == nullptr) return "";
+  return value_->is_string() ? value_->get<std::string>() : value_->dump();
+}
+
+std::optional<std::string> JsonValue::line(std::size_t most) const {
+  auto found = text();
+  if (found && (found->empty() || found->size() > most || has_control(*found)))
+    report(fmt::format("must have from 1 to {} bytes, and no control characters", most));
+  return found;
+}
+
+std::optional<std::size_t> JsonValue::choice(const std::string& what,
+                                             const std::vector<std::string_view>& words) const {
+  const auto given = text();
+  if (!given) return std::nullopt;
+  const auto found = std::ranges::find(words, *given);
+  if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+  report_unknown(what, words);
+  return std::nullopt;
 }
 
 std::vector<JsonValue> JsonValue::items(std::size_t most) const {
@@ -162,12 +203,16 @@ std::optional<std::uint64_t> JsonValue::whole(std::uint64_t least, std::uint64_t
 }
 
 std::optional<Decimal> JsonValue::decimal(std::int64_t least, std::int64_t most) const {
+  return decimal(Decimal::whole(least), Decimal::whole(most));
+}
+
+std::optional<Decimal> JsonValue::decimal(Decimal least, Decimal most) const {
   if (value_ != nullptr && value_->is_number()) {
     const auto found =
         parse_decimal(value_->is_number_float() ? fmt::format("{}", value_->get<double>()) : value_->dump());
-    if (found && *found >= Decimal::whole(least) && *found <= Decimal::whole(most)) return found;
+    if (found && *found >= least && *found <= most) return found;
   }
-  report_wanted(fmt::format("a number from {} to {}", least, most));
+  report_wanted(fmt::format("a number from {} to {}", to_string(least), to_string(most)));
   return std::nullopt;
 }
 
@@ -181,4 +226,4 @@ std::vector<Decimal> JsonValue::decimals(std::size_t count, std::int64_t reach) 
   return found;
 }
 
-}  // namespace riposte::lab
+}  // namespace riposte::report

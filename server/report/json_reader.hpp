@@ -1,7 +1,9 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,7 +12,7 @@
 #include "core/decimal.hpp"
 #include "core/result.hpp"
 
-namespace riposte::lab {
+namespace riposte::report {
 
 /// A user's JSON, and the problems found while reading it.
 class JsonDocument {
@@ -25,6 +27,7 @@ class JsonDocument {
   void report(const std::string& path, const std::string& message);
   /// A line for each problem, each starting with `file`.
   std::optional<Error> problems(const std::string& file) const;
+  const std::vector<std::string>& listed() const { return problems_; }
 
  private:
   std::shared_ptr<const nlohmann::json> root_;
@@ -44,7 +47,18 @@ class JsonValue {
   const JsonValue& required() const;
 
   /// Whether it is an object. Any key but these is reported.
-  bool has_only(std::initializer_list<std::string_view> keys) const;
+  bool has_only(std::initializer_list<std::string_view> keys, std::span<const std::string_view> more = {}) const;
+  /// Those of an object.
+  std::vector<std::string> keys(std::size_t most) const;
+  bool is_null() const;
+  bool is_object() const;
+  /// Text as it is, and any other value as compact JSON.
+  std::string verbatim() const;
+  /// Text of from 1 to `most` bytes, with no control characters.
+  std::optional<std::string> line(std::size_t most) const;
+  std::optional<Decimal> decimal(Decimal least, Decimal most) const;
+  /// The place of its text among `words`.
+  std::optional<std::size_t> choice(const std::string& what, const std::vector<std::string_view>& words) const;
   std::vector<JsonValue> items(std::size_t most) const;
   /// An id such as 1001 may be written as a number.
   std::optional<std::string> text() const;
@@ -74,4 +88,4 @@ class JsonValue {
   std::string path_;
 };
 
-}  // namespace riposte::lab
+}  // namespace riposte::report

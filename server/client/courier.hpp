@@ -1,0 +1,45 @@
+#pragma once
+
+#include "client/session.hpp"
+#include "net/paths.hpp"
+
+namespace riposte::client {
+
+/// What is to be sent.
+struct Post {
+  std::vector<Bytes> stream;
+  std::vector<Bytes> packets;
+};
+
+/// Carries a session over one connection, with no I/O: on UDP while that works, and otherwise on the stream.
+class Courier {
+ public:
+  explicit Courier(Session& session) : session_(session) {}
+
+  // Each says whether it gave a newer world.
+  bool take_message(ByteView message, Time now);
+  bool take_packet(ByteView packet, Time now);
+
+  /// This tick's controls.
+  void send(const wire::InputFrame& frame, Time now);
+  /// Call it often. It tries UDP, and acknowledges snapshots for a client that sends no controls.
+  void keep_up(Time now);
+
+  Post take_post() { return std::exchange(post_, {}); }
+  bool is_on_udp(Time now) const { return path_ && path_->is_up(now); }
+  std::uint64_t bytes_received() const { return bytes_received_; }
+
+ private:
+  void send_inputs(Time now);
+
+  Session& session_;
+  std::optional<net::ClientPath> path_;
+  Post post_;
+  std::uint32_t epoch_ = 0;
+  std::uint32_t frames_streamed_ = 0;  ///< These cannot be lost, so the stream does not carry them again.
+  Tick acknowledged_{};
+  Time last_sent_;
+  std::uint64_t bytes_received_ = 0;
+};
+
+}  // namespace riposte::client

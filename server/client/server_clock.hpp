@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+
+#include "wire/messages.hpp"
+
+namespace riposte::client {
+
+using Time = std::chrono::steady_clock::time_point;
+using Seconds = std::chrono::duration<double>;
+
+/// Keeps step with the server's ticks, from when snapshots arrive. All is 0 until the first has.
+class ServerClock {
+ public:
+  ServerClock() = default;
+  ServerClock(int tick_rate, Ticks snapshot_interval) : tick_rate_(tick_rate), interval_(snapshot_interval) {}
+
+  /// For `Inputs::sent_at`.
+  static std::uint32_t stamp(Time now);
+  void observe(const wire::Snapshot& snapshot, Time now);
+
+  /// From sending an input to seeing the first tick that could have used it.
+  Seconds round_trip() const { return round_trip_.value_or(Seconds{}); }
+  /// How far a snapshot usually is from being on time.
+  Seconds jitter() const { return Seconds(jitter_ / tick_rate_); }
+
+  /// The tick that the server is at.
+  double server_tick(Time now) const;
+  /// The tick to draw, so that there is nearly always a later snapshot to interpolate toward, even if one is lost.
+  double draw_tick(Time now) const;
+
+ private:
+  double local_ticks(Time now) const { return Seconds(now.time_since_epoch()).count() * tick_rate_; }
+
+  int tick_rate_ = 1;
+  Ticks interval_ = 1;
+  std::optional<double> offset_;  ///< From `local_ticks` to the tick that would be arriving.
+  double jitter_ = 0;             ///< In ticks.
+  bool is_stopped_ = true;
+  double stopped_at_ = 0;
+  std::optional<Seconds> round_trip_;
+};
+
+}  // namespace riposte::client

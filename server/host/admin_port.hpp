@@ -1,0 +1,15 @@
+#pragma once
+
+#include "host/venue.hpp"
+#include "net/listener.hpp"
+
+namespace riposte::host {
+
+/// `/healthz`, which both ports have, and 404 for all else.
+net::Response answer_health(const net::Request& request);
+
+/// What the admin port serves. Probes and metrics are answered at once, and the API on `api`, behind `key`. `venue` is
+/// not used until the port's loop runs, and must outlive that.
+net::Service admin_service(const std::unique_ptr<Venue>& venue, const std::string& key, net::Loop& api);
+
+}  // namespace riposte::host

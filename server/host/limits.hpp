@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace riposte::host {
+
+/// Bytes of blocks that may wait for the disk: many minutes of a full practice match.
+inline constexpr std::size_t max_archive_backlog_bytes = std::size_t{64} << 20;
+
+/// Messages read from one WebSocket in a tick. A flood then fills its own mailbox, and takes no one else's time.
+inline constexpr std::size_t max_tick_messages = 32;
+
+/// The share of a worker's time, planned or measured, at which it takes no more matches. The rest is for fights that
+/// flare up together.
+inline constexpr double max_worker_load = 0.7;
+
+/// Bytes in a request to the API: room for the most seats with full characters. A save also holds its pack.
+inline constexpr std::size_t max_request_bytes = std::size_t{8} << 20;
+inline constexpr std::size_t max_save_bytes = std::size_t{128} << 20;
+
+/// Bytes in a match's id, which names its file.
+inline constexpr std::size_t max_match_id_bytes = 64;
+
+/// Labels on a match, and bytes in a label, a mark, a reason or a request's key.
+inline constexpr std::size_t max_labels = 32;
+inline constexpr std::size_t max_note_bytes = 256;
+
+/// Seconds that a match may last, or wait, and that the server's own tokens last. Ticks and ids stay within 32 bits.
+inline constexpr std::int32_t max_match_seconds = 86'400;
+
+/// Results in one page.
+inline constexpr int max_page_results = 1000;
+
+/// Bytes in a token.
+inline constexpr std::size_t max_token_bytes = 4096;
+
+/// Bytes in a secret. HS256 asks for 32 at the least.
+inline constexpr std::size_t min_secret_bytes = 32;
+inline constexpr std::size_t max_secret_bytes = 1024;
+
+/// Tries at the webhook for one result. The pause doubles from a second to five minutes, so they span about a day.
+inline constexpr int max_webhook_attempts = 300;
+
+/// How long the API waits for the disk, and the server for the webhook's answer.
+inline constexpr std::chrono::seconds disk_patience{5};
+inline constexpr std::chrono::seconds webhook_patience{5};
+
+}  // namespace riposte::host

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "host/retention.hpp"
+#include "host/secrets.hpp"
+#include "pack/pack.hpp"
+#include "sim/limits.hpp"
+
+namespace riposte::host {
+
+/// docs/serving.md says what each means.
+struct Options {
+  std::string bind = "127.0.0.1";
+  std::uint16_t port = 7777;  ///< 0 picks a free one.
+  std::string admin_bind = "127.0.0.1";
+  std::uint16_t admin_port = 7778;
+  std::filesystem::path data = "riposte-data";
+  int tick_rate = sim::default_tick_rate;
+  int snapshot_rate = 20;
+  int interest_radius = 0;  ///< Metres. 0: no limit.
+  /// Unset: on only if the game port is bound to loopback, since the practice match admits anyone.
+  std::optional<bool> practice;
+  std::string arena;  ///< The practice match's, by id. Empty: the open floor.
+  std::string mode;   ///< Likewise. Empty: none.
+  Retention retention;
+  bool log_json = false;
+  bool udp = true;
+  std::string tls_cert;
+  std::string tls_key;
+  bool admin_tls = false;
+  SecretSource admin_key;
+  SecretSource token_secret;
+  SecretSource webhook_secret;
+  std::string webhook;
+  std::string webhook_ca;
+  int workers = 0;  ///< 0: one for each core that it may use.
+  int max_matches = 1000;
+  int drain_seconds = 0;
+  /// Reads the pack again, for a reload.
+  std::function<Result<pack::Pack, pack::Problems>()> read_pack;
+};
+
+}  // namespace riposte::host

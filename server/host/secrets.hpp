@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/result.hpp"
+
+namespace riposte::host {
+
+/// Where a secret is to come from. With neither, it is the data folder's own.
+struct SecretSource {
+  std::string text;
+  std::filesystem::path file;
+};
+
+/// `name` is its flag's, without dashes in front, and that of its file in `folder`. If `may_generate`, and there is no
+/// such file, one is made that only its owner can read. No error holds any part of a secret.
+Result<std::string> find_secret(const SecretSource& source, const std::filesystem::path& folder,
+                                const std::string& name, bool may_generate);
+
+/// From the system's secure source.
+std::string random_hex(std::size_t bytes);
+std::uint64_t random_word();
+
+/// HMAC-SHA-256, in hex.
+std::string signature_of(std::string_view text, std::string_view secret);
+
+/// In a time that does not tell where they differ.
+bool are_same(std::string_view first, std::string_view second);
+
+}  // namespace riposte::host

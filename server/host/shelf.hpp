@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "replay/checkpoint.hpp"
+
+namespace riposte::host {
+
+/// The pack that new matches get, and every pack that a match still uses, each compiled once for each tick rate. Any
+/// thread may use it.
+class Shelf {
+ public:
+  using Shared = std::shared_ptr<const replay::Content>;
+
+  /// `tick_rate` is the server's usual one.
+  Shelf(pack::Pack pack, int tick_rate) : current_(replay::make_content(std::move(pack), tick_rate)) { keep(current_); }
+
+  Shared current() const;
+  Shared current(int tick_rate);
+  /// A recording's own.
+  Result<Shared> content_of(const replay::Header& header);
+
+  void replace(Shared content);
+
+ private:
+  Shared find(std::uint64_t hash, int tick_rate) const;
+  Shared keep(Shared content);
+
+  mutable std::mutex mutex_;
+  std::map<std::pair<std::uint64_t, int>, std::weak_ptr<const replay::Content>> in_use_;
+  Shared current_;
+};
+
+}  // namespace riposte::host

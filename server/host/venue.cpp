@@ -1,0 +1,62 @@
+#include "host/venue.hpp"
+
+#include <fmt/chrono.h>
+
+#include "core/text.hpp"
+#include "host/limits.hpp"
+#include "host/tokens.hpp"
+#include "match/contest.hpp"
+
+namespace riposte::host {
+
+match::IssueToken Venue::ticket_office() const {
+  return [secret = token_secret](const match::Pass& pass) {
+    return mint_token(pass, unix_now() + max_match_seconds, secret);
+  };
+}
+
+std::shared_ptr<Runner> Venue::stage(std::unique_ptr<match::Match> match) const {
+  const std::string id = match->id();
+  const double load = planned_load(*match);
+  return directory.add(id, std::make_unique<match::Contest>(std::move(match), ticket_office()), load);
+}
+
+std::string draw_match_id(std::string_view prefix) {
+  return fmt::format("{}-{:%Y%m%d-%H%M%S}-{}", prefix, fmt::gmtime(static_cast<std::time_t>(unix_now())),
+                     random_hex(6));
+}
+
+Ticks snapshot_interval_for(int tick_rate, int snapshot_rate) {
+  return std::max(1, (2 * tick_rate + snapshot_rate) / (2 * snapshot_rate));
+}
+
+replay::Checkpoint found_match(const Options& options, Shelf::Shared content, std::string id) {
+  const sim::Definitions& definitions = content->definitions;
+  replay::Labels labels{{"match", id}, {"started", time_text(unix_now())}};
+  return {std::move(content),
+          std::move(labels),
+          {.match = std::move(id),
+           .snapshot_interval = snapshot_interval_for(definitions.tick_rate, options.snapshot_rate),
+           .interest_radius = options.interest_radius * wire::steps_per_metre},
+          {.seed = random_word(), .keeps_trails = match::needs_trails(definitions)}};
+}
+
+Result<replay::Checkpoint> found_practice(const Options& options, Shelf::Shared content) {
+  const sim::Definitions& definitions = content->definitions;
+  const auto arena = sim::find_id(definitions.arenas, options.arena);
+  const auto mode = sim::find_id(definitions.modes, options.mode);
+  if (!arena || !mode) {
+    const std::string& id = arena ? options.mode : options.arena;
+    return Error{
+        fmt::format("the pack has no {} {}{}", arena ? "mode" : "arena", in_quotes(id),
+                    did_you_mean(id, arena ? sim::ids_of(definitions.modes) : sim::ids_of(definitions.arenas)))};
+  }
+  if (definitions.unit_types.empty()) return Error{"the pack has no units, so there can be no match"};
+  replay::Checkpoint founding = found_match(options, std::move(content), draw_match_id("practice"));
+  founding.hosting.is_practice = true;
+  founding.world.arena = *arena;
+  founding.world.mode = *mode;
+  return founding;
+}
+
+}  // namespace riposte::host

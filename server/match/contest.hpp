@@ -1,0 +1,31 @@
+#pragma once
+
+#include "match/room.hpp"
+
+namespace riposte::match {
+
+/// A match that a studio's backend has created. Only tokens admit to it, and its result is stored before anyone is
+/// told.
+class Contest : public Room {
+ public:
+  Contest(std::unique_ptr<Match> match, IssueToken issue_token);
+
+  void tick(Output& output) override;
+  bool is_idle() const override { return match() == nullptr; }
+  bool is_open() const override { return match() != nullptr && !cause_; }
+  void end(Cause cause, Output& output) override;
+  void announce(Output& output) override;
+  void suspend(Output& output) override;
+  void fail(Output& output) override;
+
+ private:
+  Result<std::uint16_t, wire::Refusal> find_seat(const Arrival& arrival, Output& output) override;
+  void vacate(std::uint16_t seat, bool is_kicked) override;
+  std::optional<Cause> reason_to_end() const;
+  void leave_unannounced(Output& output);
+
+  std::optional<Cause> cause_;
+  int ticks_over_ = 0;
+};
+
+}  // namespace riposte::match

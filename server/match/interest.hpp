@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/event.hpp"
+#include "sim/world.hpp"
+#include "wire/visible.hpp"
+
+// What a player is told of, and what is kept from it.
+
+namespace riposte::match {
+
+/// Squared, in the ground plane.
+inline std::int64_t distance_squared(const wire::VisibleUnit& from, const wire::VisibleUnit& to) {
+  const std::int64_t x = to.x - from.x;
+  const std::int64_t z = to.z - from.z;
+  return x * x + z * z;
+}
+
+inline std::int64_t distance_squared(const wire::VisibleUnit& from, const wire::VisibleThing& to) {
+  return distance_squared(from, wire::VisibleUnit{.x = to.position[0], .z = to.position[2]});
+}
+
+/// What is within `radius` of `own`, with its lock and the players of its team. What was `known` stays in view for a
+/// tenth further, so that nothing flickers on the edge.
+wire::VisibleWorld within_interest(const wire::VisibleWorld& world, const wire::VisibleUnit& own, std::int32_t radius,
+                                   const wire::VisibleWorld& known);
+
+/// Whether the player of `own`, or with none a spectator, is told of `event`. A `radius` of 0 is no limit.
+bool is_of_interest(const Event& event, const sim::World& world, UnitId own, std::int32_t radius);
+
+}  // namespace riposte::match

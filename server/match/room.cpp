@@ -1,0 +1,100 @@
+#include "match/room.hpp"
+
+#include <fmt/core.h>
+
+#include "match/limits.hpp"
+
+namespace riposte::match {
+
+using wire::ErrorCode;
+using wire::Refusal;
+
+Result<wire::Join, Refusal> read_join(ByteView message) {
+  auto decoded = wire::decode_client_message(message);
+  if (!decoded) return Refusal{ErrorCode::bad_message, decoded.error().message};
+  auto* join = std::get_if<wire::Join>(&*decoded);
+  if (join == nullptr) return Refusal{ErrorCode::bad_message, "Join must be the first message"};
+  if (join->version != wire::protocol_version) {
+    return Refusal{ErrorCode::wrong_version,
+                   fmt::format("the client speaks protocol version {}, and this server version {}", join->version,
+                               wire::protocol_version)};
+  }
+  return std::move(*join);
+}
+
+void Room::join(Arrival arrival, Output& output) {
+  const auto seat = find_seat(arrival, output);
+  if (!seat) return output.send(arrival.client, seat.error());
+  if (*seat == 0 && match_->spectators() >= max_spectators) {
+    return output.send(arrival.client, Refusal{ErrorCode::match_full,
+                                               fmt::format("the match has {} spectators already", max_spectators)});
+  }
+  admit(std::move(arrival), *seat, output);
+}
+
+void Room::admit(Arrival arrival, std::uint16_t seat, Output& output) {
+  const Pass pass{match_->id(), seat, seat == 0 ? UnitId::none : match_->seats().at(seat).unit};
+  match_->admit({arrival.client, seat, ++arrival.join.epoch, issue_token_(pass), arrival.udp}, output);
+  std::erase_if(arrivals_, [&](const auto& entry) { return !match_->seat_of(entry.first); });
+  const ClientId client = arrival.client;
+  arrivals_.insert_or_assign(client, std::move(arrival));
+}
+
+std::vector<std::pair<Arrival, std::uint16_t>> Room::take_arrivals() {
+  std::vector<std::pair<Arrival, std::uint16_t>> admitted;
+  for (auto& entry : std::exchange(arrivals_, {})) {
+    if (const auto seat = match_->seat_of(entry.first)) admitted.emplace_back(std::move(entry.second), *seat);
+  }
+  return admitted;
+}
+
+void Room::receive(ClientId client, ByteView message, Transport transport, Output& output) {
+  if (!match_ || !match_->seat_of(client)) return;
+  const auto refuse = [&](std::string cause) {
+    part_with(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
+  };
+  const auto decoded = wire::decode_client_message(message);
+  if (!decoded) return refuse(decoded.error().message);
+  if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
+  const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
+  if (inputs == nullptr) return part_with(client, wire::Goodbye{"left"}, output);
+  if (const auto taken = match_->receive(client, *inputs, transport); !taken) refuse(taken.error().message);
+}
+
+void Room::part_with(ClientId client, const wire::ServerMessage& last, Output& output) {
+  const std::uint16_t seat = match_->seat_of(client).value_or(0);
+  output.send(client, last);
+  drop(client);
+  if (seat != 0) vacate(seat, false);
+}
+
+void Room::drop(ClientId client) {
+  if (match_) match_->drop(client);
+  arrivals_.erase(client);
+}
+
+void Room::kick(std::uint16_t seat, const std::string& reason, Output& output) {
+  if (const std::optional<ClientId> client = match_->seats().at(seat).client) {
+    output.send(*client, Refusal{ErrorCode::kicked, reason});
+    drop(*client);
+  }
+  match_->note({replay::NoteKind::kicked, fmt::format("seat {}: {}", seat, reason)});
+  vacate(seat, true);
+}
+
+void Room::suspend(Output& output) {
+  if (!match_) return;
+  match_->suspend(output);
+  match_->dismiss_all(wire::Goodbye{"the server is shutting down", true}, output);
+  match_.reset();
+}
+
+void Room::fail(Output& output) {
+  if (!match_) return;
+  match_->dismiss_all(Refusal{ErrorCode::internal, "the match failed"}, output);
+  match_->salvage(output);
+  output.conclusions.push_back({{.labels = match_->labels(), .hosting = match_->hosting()}, Cause::failed});
+  match_.reset();
+}
+
+}  // namespace riposte::match

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+
+#include "match/match.hpp"
+
+namespace riposte::match {
+
+/// What a good token grants.
+struct Pass {
+  std::string match;
+  std::uint16_t seat = 0;  ///< 0: to watch.
+  UnitId unit{};           ///< If given, the seat is granted only while this is its unit.
+  friend bool operator==(const Pass&, const Pass&) = default;
+};
+
+/// Makes the token with which a client can come back.
+using IssueToken = std::function<std::string(const Pass&)>;
+
+/// A client at the door.
+struct Arrival {
+  ClientId client{};
+  wire::Join join;
+  std::optional<Pass> pass;
+  wire::UdpOffer udp;
+};
+
+/// A connection's first message. Any bytes are safe.
+Result<wire::Join, wire::Refusal> read_join(ByteView message);
+
+/// A match, with the rules for who may enter it and when it ends. This is all that a host drives.
+class Room {
+ public:
+  explicit Room(IssueToken issue_token) : issue_token_(std::move(issue_token)) {}
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  virtual ~Room() = default;
+
+  /// Welcomes or refuses it.
+  void join(Arrival arrival, Output& output);
+  /// Takes any bytes from a client that has joined. A bad message gets an error, and ends that connection only.
+  void receive(ClientId client, ByteView message, Transport transport, Output& output);
+  /// The client's connection is gone. Its seat waits for it.
+  void drop(ClientId client);
+
+  /// The seat must be there, and not kicked already.
+  void kick(std::uint16_t seat, const std::string& reason, Output& output);
+
+  /// Once each tick period, unless it is idle.
+  virtual void tick(Output& output) = 0;
+  /// Whether ticks can stop until someone joins.
+  virtual bool is_idle() const = 0;
+  /// Whether its match is on: it can be joined, changed and ended.
+  virtual bool is_open() const { return match_ != nullptr; }
+
+  /// It must be open.
+  virtual void end(Cause cause, Output& output) = 0;
+  /// The conclusion that it gave out has been stored.
+  virtual void announce(Output& /*output*/) {}
+  /// The server is stopping. Its clients are told to come back.
+  virtual void suspend(Output& output);
+  /// After a fault: refuses every client, and keeps what was recorded.
+  virtual void fail(Output& output);
+
+  /// Null if it has none at the moment.
+  Match* match() const { return match_.get(); }
+
+ protected:
+  /// A seat that is there, or 0 for a spectator.
+  virtual Result<std::uint16_t, wire::Refusal> find_seat(const Arrival& arrival, Output& output) = 0;
+  /// Its client has said that it is leaving, or was refused; or with `is_kicked`, is not to come back.
+  virtual void vacate(std::uint16_t seat, bool is_kicked) = 0;
+
+  /// In the epoch after the arrival's last.
+  void admit(Arrival arrival, std::uint16_t seat, Output& output);
+  void set_match(std::unique_ptr<Match> match) { match_ = std::move(match); }
+  /// Those who are still admitted, with their seats. It forgets them all.
+  std::vector<std::pair<Arrival, std::uint16_t>> take_arrivals();
+
+ private:
+  void part_with(ClientId client, const wire::ServerMessage& last, Output& output);
+
+  IssueToken issue_token_;
+  std::unique_ptr<Match> match_;
+  std::map<ClientId, Arrival> arrivals_;
+};
+
+}  // namespace riposte::match

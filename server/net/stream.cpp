@@ -1,0 +1,109 @@
+#include "net/stream.hpp"
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/ssl.hpp>
+
+namespace riposte::net {
+
+namespace asio = boost::asio;
+namespace ssl = asio::ssl;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+struct TlsContext {
+  TlsContext() { SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION); }
+  ssl::context context{ssl::context::tls};
+};
+
+std::variant<std::shared_ptr<TlsContext>, std::string> server_tls(const std::string& certificate_chain,
+                                                                  const std::string& private_key) {
+  auto tls = std::make_shared<TlsContext>();
+  // Otherwise OpenSSL would ask the terminal for the password of an encrypted key.
+  tls->context.set_password_callback([](std::size_t, ssl::context::password_purpose) { return std::string(); });
+  error_code error;
+  tls->context.use_certificate_chain_file(certificate_chain, error);
+  if (error) return certificate_chain + ": cannot be read as a PEM certificate: " + error.message();
+  tls->context.use_private_key_file(private_key, ssl::context::pem, error);
+  if (error)
+    return private_key + ": cannot be read as that certificate's PEM key, with no password: " + error.message();
+  if (SSL_CTX_check_private_key(tls->context.native_handle()) != 1)
+    return private_key + ": is not that certificate's key";
+  return tls;
+}
+
+std::variant<std::shared_ptr<TlsContext>, std::string> client_tls(const std::string& trusted) {
+  auto tls = std::make_shared<TlsContext>();
+  tls->context.set_verify_mode(ssl::verify_peer);
+  error_code error;
+  if (trusted.empty()) {
+    tls->context.set_default_verify_paths(error);
+  } else {
+    tls->context.load_verify_file(trusted, error);
+  }
+  if (error) return trusted + ": cannot be read as PEM certificates: " + error.message();
+  return tls;
+}
+
+struct Stream::Tls {
+  std::shared_ptr<TlsContext> shared;
+  ssl::stream<Socket&> stream;
+  Message record;
+};
+
+Stream::Stream(Socket socket, std::shared_ptr<TlsContext> context)
+    : socket_(std::make_unique<Socket>(std::move(socket))) {
+  if (!context) return;
+  ssl::stream<Socket&> stream(*socket_, context->context);
+  tls_ = std::make_unique<Tls>(Tls{std::move(context), std::move(stream)});
+}
+
+Stream::Stream(Stream&&) noexcept = default;
+Stream::~Stream() = default;
+
+void Stream::close() {
+  is_closed_ = true;
+  error_code ignored;
+  if (socket_) socket_->close(ignored);
+}
+
+void Stream::accept(const Ready& ready) {
+  error_code ignored;
+  socket_->set_option(tcp::no_delay(true), ignored);
+  if (!tls_) return ready({});
+  tls_->stream.async_handshake(ssl::stream_base::server, ready);
+}
+
+void Stream::connect(const Url& url, const Ready& ready) {
+  auto resolver = std::make_shared<tcp::resolver>(get_executor());
+  resolver->async_resolve(
+      url.host, url.port,
+      [this, resolver, host = url.host, ready](const error_code& error, const tcp::resolver::results_type& found) {
+        if (error || is_closed_) return ready(error ? error : asio::error::operation_aborted);
+        asio::async_connect(*socket_, found, [this, host, ready](const error_code& failure, const tcp::endpoint&) {
+          if (failure) return ready(failure);
+          shake_hands_with(host, ready);
+        });
+      });
+}
+
+void Stream::shake_hands_with(const std::string& host, const Ready& ready) {
+  error_code error;
+  socket_->set_option(tcp::no_delay(true), error);
+  if (!tls_) return ready({});
+  asio::ip::make_address(host, error);
+  // Only a name, not an address, may be sent as the one that it wants.
+  if (error) SSL_set_tlsext_host_name(tls_->stream.native_handle(), host.c_str());
+  tls_->stream.set_verify_callback(ssl::host_name_verification(host));
+  tls_->stream.async_handshake(ssl::stream_base::client, ready);
+}
+
+void Stream::read_secure(asio::mutable_buffer buffer, Moved done) {
+  tls_->stream.async_read_some(buffer, std::move(done));
+}
+
+void Stream::write_secure(Message record, Moved done) {
+  tls_->record = std::move(record);
+  tls_->stream.async_write_some(asio::buffer(tls_->record), std::move(done));
+}
+
+}  // namespace riposte::net

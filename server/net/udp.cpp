@@ -1,0 +1,198 @@
+#include "net/udp.hpp"
+
+#include <map>
+#include <mutex>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+
+#include "net/endpoints.hpp"
+
+namespace riposte::net {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::udp;
+using boost::system::error_code;
+
+/// Packets read in a row, before the loop's other sockets have their turn.
+constexpr int packets_per_wake = 256;
+/// What the system is asked to hold for the port: over a thousand packets.
+constexpr int socket_buffer_bytes = 4 << 20;
+
+/// One byte more than a packet may have, to tell one that is too long.
+using Buffer = std::array<std::uint8_t, max_packet_bytes + 1>;
+
+/// Straight to the system, which unlike an Asio socket may be called from any thread. A failure is a lost packet.
+void send_packet(udp::socket& socket, Octets packet, const Address& to) {
+  const auto endpoint = endpoint_of<udp>(to);
+  ::sendto(socket.native_handle(), packet.data(), packet.size(), MSG_DONTWAIT, endpoint.data(),
+           static_cast<socklen_t>(endpoint.size()));
+}
+
+}  // namespace
+
+class UdpPort::Hub : public std::enable_shared_from_this<Hub> {
+ public:
+  Hub(asio::io_context& context, const udp::endpoint& endpoint, std::function<void()> on_drop)
+      : socket(context, endpoint), on_drop_(std::move(on_drop)) {
+    socket.non_blocking(true);
+    error_code ignored;
+    socket.set_option(udp::socket::receive_buffer_size(socket_buffer_bytes), ignored);
+    socket.set_option(udp::socket::send_buffer_size(socket_buffer_bytes), ignored);
+  }
+
+  void listen() {
+    if (is_closed_) return;
+    // Unlike a wait, this completes at once if packets are left from the last turn.
+    socket.async_receive_from(
+        asio::buffer(buffer_), from_,
+        [self = shared_from_this()](const error_code& error, std::size_t size) { self->read_on(error, size); });
+  }
+
+  /// The socket stays open, since channels may still send.
+  void close() {
+    is_closed_ = true;
+    error_code ignored;
+    socket.cancel(ignored);
+  }
+
+  udp::socket socket;
+  std::mutex mutex;
+  std::map<std::uint64_t, std::weak_ptr<Channel>> channels;
+
+ private:
+  void read_on(error_code error, std::size_t size);
+  std::shared_ptr<Channel> channel_for(Octets packet);
+
+  std::function<void()> on_drop_;
+  Buffer buffer_{};
+  udp::endpoint from_;
+  bool is_closed_ = false;
+};
+
+class UdpPort::Channel final : public UdpChannel {
+ public:
+  Channel(std::shared_ptr<Hub> hub, std::uint64_t id, const Key& key)
+      : hub_(std::move(hub)), id_(id), key_(key), path_(id, key) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel() override {
+    const std::scoped_lock lock(hub_->mutex);
+    hub_->channels.erase(id_);
+  }
+
+  std::uint64_t id() const override { return id_; }
+  const Key& key() const override { return key_; }
+
+  bool send(Octets message) override {
+    const std::scoped_lock lock(mutex_);
+    if (path_.address().empty()) return false;
+    send_packet(hub_->socket, path_.seal(message), path_.address());
+    return true;
+  }
+
+  std::optional<Message> receive() override {
+    const std::scoped_lock lock(mutex_);
+    if (inbox_.empty()) return std::nullopt;
+    Message message = std::move(inbox_.front());
+    inbox_.pop_front();
+    return message;
+  }
+
+  /// False if it was dropped.
+  bool take(Octets packet, const Address& from) {
+    const std::scoped_lock lock(mutex_);
+    if (inbox_.size() >= max_waiting_packets) return false;
+    Received received = path_.take(packet, from);
+    if (!received.reply.empty()) send_packet(hub_->socket, received.reply, from);
+    if (received.message) inbox_.push_back(*std::move(received.message));
+    return received.is_genuine;
+  }
+
+ private:
+  std::shared_ptr<Hub> hub_;
+  std::uint64_t id_;
+  Key key_;
+  std::mutex mutex_;
+  ServerPath path_;
+  std::deque<Message> inbox_;
+};
+
+std::shared_ptr<UdpPort::Channel> UdpPort::Hub::channel_for(Octets packet) {
+  const std::optional<std::uint64_t> id = id_of(packet);
+  const std::scoped_lock lock(mutex);
+  const auto found = id ? channels.find(*id) : channels.end();
+  return found == channels.end() ? nullptr : found->second.lock();
+}
+
+void UdpPort::Hub::read_on(error_code error, std::size_t size) {
+  for (int count = 1; !error && !is_closed_; ++count) {
+    const Octets packet(buffer_.data(), size);
+    const std::shared_ptr<Channel> channel = channel_for(packet);
+    if (!channel || !channel->take(packet, address_of(from_))) on_drop_();
+    if (count == packets_per_wake) break;
+    size = socket.receive_from(asio::buffer(buffer_), from_, 0, error);
+  }
+  listen();
+}
+
+UdpPort::~UdpPort() { hub_->close(); }
+
+std::variant<std::unique_ptr<UdpPort>, std::string> UdpPort::open(Loop& loop, const std::string& address,
+                                                                  std::uint16_t port, std::function<void()> on_drop) {
+  try {
+    auto hub = std::make_shared<Hub>(loop.context(), udp::endpoint(ip_of(address), port), std::move(on_drop));
+    hub->listen();
+    return std::unique_ptr<UdpPort>(new UdpPort(std::move(hub)));
+  } catch (const boost::system::system_error& failure) {
+    return failure.code().message();
+  }
+}
+
+std::shared_ptr<UdpChannel> UdpPort::add_channel() {
+  Key key{};
+  fill_randomly(key);
+  std::uint64_t id = 0;
+  const std::scoped_lock lock(hub_->mutex);
+  while (id == 0 || hub_->channels.contains(id)) fill_randomly({reinterpret_cast<std::uint8_t*>(&id), sizeof(id)});
+  auto channel = std::make_shared<Channel>(hub_, id, key);
+  hub_->channels.emplace(id, channel);
+  return channel;
+}
+
+/// It is not connected: a server with several addresses may answer from another, and the seal says who it is.
+struct UdpSocket::State {
+  udp::socket socket;
+  Address server;
+  bool is_watched = false;
+};
+
+UdpSocket::~UdpSocket() {
+  error_code ignored;
+  state_->socket.close(ignored);
+}
+
+std::unique_ptr<UdpSocket> UdpSocket::open(Loop& loop, const Address& server) {
+  auto state = std::make_shared<State>(State{udp::socket(loop.context()), server});
+  error_code error;
+  state->socket.open(endpoint_of<udp>(server).protocol(), error);
+  if (!error) state->socket.non_blocking(true, error);
+  return error ? nullptr : std::unique_ptr<UdpSocket>(new UdpSocket(std::move(state)));
+}
+
+void UdpSocket::send(Octets packet) { send_packet(state_->socket, packet, state_->server); }
+
+std::optional<Message> UdpSocket::receive() {
+  Buffer buffer;
+  udp::endpoint from;
+  error_code error;
+  const std::size_t size = state_->socket.receive_from(asio::buffer(buffer), from, 0, error);
+  if (!error) return Message(buffer.data(), buffer.data() + size);
+  if (!std::exchange(state_->is_watched, true))
+    state_->socket.async_wait(udp::socket::wait_read,
+                              [state = state_](const error_code&) { state->is_watched = false; });
+  return std::nullopt;
+}
+
+}  // namespace riposte::net

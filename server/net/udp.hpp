@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "net/paths.hpp"
+
+namespace riposte::net {
+
+/// A server's end of one client's UDP path. Any thread may use it. Its packets are dropped once it is gone.
+class UdpChannel {
+ public:
+  UdpChannel() = default;
+  UdpChannel(const UdpChannel&) = delete;
+  UdpChannel& operator=(const UdpChannel&) = delete;
+  virtual ~UdpChannel() = default;
+
+  virtual std::uint64_t id() const = 0;
+  virtual const Key& key() const = 0;
+  /// False, and nothing is sent, if the client has no proven address.
+  virtual bool send(Octets message) = 0;
+  virtual std::optional<Message> receive() = 0;
+};
+
+/// A server's UDP port. It reads on its loop, which its channels must not outlive.
+class UdpPort {
+ public:
+  UdpPort(const UdpPort&) = delete;
+  UdpPort& operator=(const UdpPort&) = delete;
+  ~UdpPort();
+
+  /// The port, or why it cannot be had. `on_drop` is called for each packet that is not a client's, or has no room.
+  static std::variant<std::unique_ptr<UdpPort>, std::string> open(Loop& loop, const std::string& address,
+                                                                  std::uint16_t port, std::function<void()> on_drop);
+
+  /// With a fresh id and key.
+  std::shared_ptr<UdpChannel> add_channel();
+
+ private:
+  class Hub;
+  class Channel;
+  explicit UdpPort(std::shared_ptr<Hub> hub) : hub_(std::move(hub)) {}
+
+  std::shared_ptr<Hub> hub_;
+};
+
+/// A client's socket. Its loop wakes when a packet arrives.
+class UdpSocket {
+ public:
+  UdpSocket(const UdpSocket&) = delete;
+  UdpSocket& operator=(const UdpSocket&) = delete;
+  ~UdpSocket();
+
+  /// Null if the system will not give one.
+  static std::unique_ptr<UdpSocket> open(Loop& loop, const Address& server);
+
+  void send(Octets packet);
+  /// It never waits.
+  std::optional<Message> receive();
+
+ private:
+  struct State;
+  explicit UdpSocket(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace riposte::net

@@ -1,0 +1,116 @@
+#include "replay/checkpoint.hpp"
+
+#include <fmt/core.h>
+
+#include "pack/canonical.hpp"
+#include "replay/recorder.hpp"
+#include "replay/rerun.hpp"
+#include "replay/view.hpp"
+#include "sim/keyframe.hpp"
+#include "sim/world_hash.hpp"
+#include "wire/delta.hpp"
+
+namespace riposte::replay {
+namespace {
+
+/// The whole blocks of a recording from its last keyframe on.
+struct Tail {
+  Keyframe keyframe;
+  Tick keyframe_tick{};
+  std::uint64_t keyframe_end = 0;  ///< Of its block, in the file.
+  std::vector<TickRecord> later;
+  std::uint64_t end = 0;
+};
+
+Tail read_tail(Reader& reader) {
+  Tail tail;
+  std::vector<TickRecord> block;
+  while (const TickRecord* record = reader.next()) {
+    block.push_back(*record);
+    if (!reader.is_at_block_end()) continue;
+    for (TickRecord& tick : block) {
+      if (tick.keyframe) {
+        tail = {*std::move(tick.keyframe), tick.tick, reader.offset()};
+      } else {
+        tail.later.push_back(std::move(tick));
+      }
+    }
+    block.clear();
+    tail.end = reader.offset();
+  }
+  return tail;
+}
+
+/// Leaves `checkpoint` as it was unless every tick comes out as recorded.
+bool catch_up(Checkpoint& checkpoint, const std::vector<TickRecord>& ticks) {
+  Rerun rerun(checkpoint.content->definitions, checkpoint.world);
+  if (!std::ranges::all_of(ticks, [&](const TickRecord& record) { return static_cast<bool>(rerun.play(record)); }))
+    return false;
+  checkpoint.world = rerun.world();
+  for (const TickRecord& record : ticks) {
+    track_names(checkpoint.names, record.commands, record.events, checkpoint.content->description);
+    track_players(checkpoint.players, record.commands);
+  }
+  return true;
+}
+
+/// A match relies on each unit having a name, and each player a unit and a seat of its own.
+bool is_whole(const Checkpoint& checkpoint) {
+  const sim::World& world = checkpoint.world;
+  std::map<std::uint16_t, int> seats{{0, 1}};
+  return std::ranges::all_of(world.units, [&](const sim::Unit& unit) { return checkpoint.names.contains(unit.id); }) &&
+         std::ranges::all_of(checkpoint.players, [&](const auto& entry) {
+           return ++seats[entry.second.seat] == 1 && world.find_even_retired(entry.first) != nullptr;
+         });
+}
+
+}  // namespace
+
+std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause) {
+  const sim::World& world = checkpoint.world;
+  const TickRecord record{.tick = world.tick,
+                          .hash = sim::hash(world),
+                          .view = wire::encode_delta({}, view_of(world, checkpoint.content->definitions)),
+                          .keyframe = Keyframe{sim::save(world), checkpoint.names, checkpoint.players}};
+  Header header = header_of(*checkpoint.content, world, checkpoint.labels);
+  header.hosting = checkpoint.hosting;
+  return {to_block(header), gap_block(cause), to_block({&record, 1})};
+}
+
+Result<std::shared_ptr<const Content>> content_of(const Header& header) {
+  auto pack = pack::Pack::from(pack::read_canonical(header.pack, "its pack"));
+  if (!pack) return Error{pack::describe(pack.error().front())};
+  return make_content(*std::move(pack), header.tick_rate);
+}
+
+Result<Recovered> recover(Reader& reader, const ContentSource& source) {
+  const Header& header = reader.header();
+  if (!header.hosting) return Error{"is not of a served match"};
+  const Hosting hosting = *header.hosting;
+  Tail tail = read_tail(reader);
+  if (reader.ending()) return Error{"is of a match that is over"};
+  if (tail.end == 0) return reader.damage().value_or(Error{"has no ticks"});
+  const auto content = source(header);
+  if (!content) return content.error();
+  auto world = sim::restore(tail.keyframe.world, (*content)->definitions);
+  if (!world) return world.error();
+
+  Recovered recovered{{*content, header.labels, hosting, *std::move(world), std::move(tail.keyframe.names),
+                       std::move(tail.keyframe.players)},
+                      tail.end,
+                      reader.keyframes()};
+  const std::uint32_t rules = tail.keyframe.rules_version;
+  if (rules != sim::rules_version || !catch_up(recovered.checkpoint, tail.later)) {
+    recovered.good_bytes = tail.keyframe_end;
+    recovered.caveat = fmt::format(
+        ", at its last keyframe, undoing {} ticks, {}", tail.later.size(),
+        rules == sim::rules_version ? "which did not come out as recorded"
+                                    : fmt::format("under rules version {} in place of {}", sim::rules_version, rules));
+  }
+  std::erase_if(recovered.keyframes, [&](const KeyframePlace& place) { return place.tick > tail.keyframe_tick; });
+  if (recovered.checkpoint.world.tick < tail.keyframe_tick || !is_whole(recovered.checkpoint))
+    return Error{"has a keyframe that contradicts itself"};
+  return recovered;
+}
+
+}  // namespace riposte::replay

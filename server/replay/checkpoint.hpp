@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+
+#include "replay/content.hpp"
+#include "replay/reader.hpp"
+
+namespace riposte::replay {
+
+/// All that a served match needs to go on from one tick.
+struct Checkpoint {
+  std::shared_ptr<const Content> content;
+  Labels labels;
+  Hosting hosting;
+  sim::World world;
+  wire::Names names;
+  Players players;
+};
+
+/// The start of a recording that takes up a match at `checkpoint`: a header, a gap for `cause`, and a keyframe.
+std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause);
+
+/// A match as its recording leaves it.
+struct Recovered {
+  Checkpoint checkpoint;
+  std::uint64_t good_bytes = 0;  ///< Of the file, up to that tick. The recording goes on from there.
+  Index keyframes;               ///< In those.
+  std::string caveat;            ///< Empty, or a clause that says why it is as it was at its last keyframe.
+};
+
+/// Makes a header's pack ready. A server shares the result among its matches.
+using ContentSource = std::function<Result<std::shared_ptr<const Content>>(const Header&)>;
+
+Result<std::shared_ptr<const Content>> content_of(const Header& header);
+
+/// Reads an unfinished recording of a served match to its last good block, and simulates from its last keyframe to
+/// there. If these rules cannot repeat those ticks, the match is as it was at the keyframe.
+Result<Recovered> recover(Reader& reader, const ContentSource& source = content_of);
+
+}  // namespace riposte::replay

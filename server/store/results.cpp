@@ -1,0 +1,153 @@
+#include "store/results.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+
+namespace riposte::store {
+namespace {
+
+/// For another program that is reading the file.
+constexpr int busy_milliseconds = 2000;
+
+template <class... Values>
+int run(SQLite::Database& database, const char* sql, const Values&... values) {
+  SQLite::Statement statement(database, sql);
+  SQLite::bind(statement, values...);
+  return statement.exec();
+}
+
+}  // namespace
+
+Results::Results(std::unique_ptr<SQLite::Database> database) : database_(std::move(database)) {}
+Results::~Results() = default;
+
+Result<std::unique_ptr<Results>> Results::open(const std::filesystem::path& path) {
+  const auto fault = [&](const std::string& cause) {
+    return Error{fmt::format("{}: {}", printable(path.string()), cause)};
+  };
+  try {
+    // Absolute, so that SQLite takes no name for one of its special ones.
+    auto database = std::make_unique<SQLite::Database>(std::filesystem::absolute(path).string(),
+                                                       SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, busy_milliseconds);
+    const int version = schema_version(*database);
+    if (version < 0 || version > std::ssize(results_migrations()))
+      return fault(fmt::format("is from a newer release: it has schema version {}, and this one knows up to {}",
+                               version, results_migrations().size()));
+    migrate(*database, results_migrations());
+    return std::unique_ptr<Results>(new Results(std::move(database)));
+  } catch (const SQLite::Exception& failure) {
+    return fault(std::string("cannot be opened: ") + failure.what());
+  }
+}
+
+template <class Work>
+Result<> Results::change(Work work) {
+  const std::scoped_lock lock(mutex_);
+  try {
+    SQLite::Transaction transaction(*database_);
+    work(*database_);
+    transaction.commit();
+    return Done{};
+  } catch (const SQLite::Exception& failure) {
+    return Error{fmt::format("{}: cannot be written: {}", printable(database_->getFilename()), failure.what())};
+  }
+}
+
+template <class Read, class... Values>
+void Results::select(const char* sql, Read read, const Values&... values) {
+  const std::scoped_lock lock(mutex_);
+  SQLite::Statement statement(*database_, sql);
+  if constexpr (sizeof...(values) > 0) SQLite::bind(statement, values...);
+  while (statement.executeStep()) read(statement);
+}
+
+Result<> Results::book(const Booking& booking) {
+  return change([&](SQLite::Database& database) {
+    run(database, "INSERT INTO matches VALUES (?, nullif(?, ''), ?)", booking.match, booking.key, booking.fingerprint);
+  });
+}
+
+Result<> Results::unbook(const std::string& match) {
+  return change([&](SQLite::Database& database) { run(database, "DELETE FROM matches WHERE id = ?", match); });
+}
+
+Result<> Results::store(const std::string& match, const std::string& body, std::int64_t now, bool to_deliver) {
+  return change([&](SQLite::Database& database) {
+    run(database, "INSERT OR IGNORE INTO matches (id) VALUES (?)", match);
+    const int added =
+        run(database, "INSERT OR IGNORE INTO results (match, finished, body) VALUES (?, ?, ?)", match, now, body);
+    if (added > 0 && to_deliver)
+      run(database, "INSERT OR REPLACE INTO deliveries (match, due) VALUES (?, ?)", match, now);
+  });
+}
+
+Result<> Results::note_attempt(const std::string& match, std::optional<std::int64_t> next_try) {
+  return change([&](SQLite::Database& database) {
+    if (next_try) {
+      run(database, "UPDATE deliveries SET attempts = attempts + 1, due = ? WHERE match = ?", *next_try, match);
+    } else {
+      run(database, "DELETE FROM deliveries WHERE match = ?", match);
+    }
+  });
+}
+
+bool Results::is_booked(const std::string& match) {
+  bool found = false;
+  select(
+      "SELECT 1 FROM matches WHERE id = ?", [&](SQLite::Statement&) { found = true; }, match);
+  return found;
+}
+
+std::optional<Results::Booking> Results::booking_with(const std::string& key) {
+  std::optional<Booking> found;
+  select(
+      "SELECT id, fingerprint FROM matches WHERE request_key = ?",
+      [&](SQLite::Statement& row) {
+        found = Booking{row.getColumn(0).getString(), key, row.getColumn(1).getString()};
+      },
+      key);
+  return found;
+}
+
+std::vector<std::string> Results::unfinished() {
+  std::vector<std::string> found;
+  select("SELECT id FROM matches WHERE id NOT IN (SELECT match FROM results)",
+         [&](SQLite::Statement& row) { found.push_back(row.getColumn(0).getString()); });
+  return found;
+}
+
+std::optional<std::string> Results::result_of(const std::string& match) {
+  std::optional<std::string> found;
+  select(
+      "SELECT body FROM results WHERE match = ?", [&](SQLite::Statement& row) { found = row.getColumn(0).getString(); },
+      match);
+  return found;
+}
+
+std::vector<Results::Stored> Results::results_after(std::int64_t number, int most) {
+  std::vector<Stored> found;
+  select(
+      "SELECT number, body FROM results WHERE number > ? ORDER BY number LIMIT ?",
+      [&](SQLite::Statement& row) {
+        found.push_back({row.getColumn(0).getInt64(), row.getColumn(1).getString()});
+      },
+      number, most);
+  return found;
+}
+
+std::vector<Results::Delivery> Results::due(std::int64_t now, int most) {
+  std::vector<Delivery> found;
+  select(
+      "SELECT match, body, attempts FROM deliveries JOIN results USING (match) WHERE due <= ? ORDER BY due, number "
+      "LIMIT ?",
+      [&](SQLite::Statement& row) {
+        found.push_back({row.getColumn(0).getString(), row.getColumn(1).getString(), row.getColumn(2).getInt()});
+      },
+      now, most);
+  return found;
+}
+
+}  // namespace riposte::store

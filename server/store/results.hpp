@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/result.hpp"
+#include "store/migrations.hpp"
+
+namespace riposte::store {
+
+/// A server's database of the matches that it has taken on and their results. Any thread may use it. What it says it
+/// has stored is on the disk. Times are Unix seconds.
+class Results {
+ public:
+  struct Booking {
+    std::string match;
+    std::string key;  ///< Of the request that made it, or empty.
+    std::string fingerprint;
+  };
+  struct Stored {
+    std::int64_t number = 0;
+    std::string body;
+  };
+  struct Delivery {
+    std::string match;
+    std::string body;
+    int attempts = 0;
+  };
+
+  /// It makes the file if need be.
+  static Result<std::unique_ptr<Results>> open(const std::filesystem::path& path);
+
+  Results(const Results&) = delete;
+  Results& operator=(const Results&) = delete;
+  ~Results();
+
+  // These fail if the disk does.
+
+  Result<> book(const Booking& booking);
+  Result<> unbook(const std::string& match);
+  /// A match keeps its first result. With `to_deliver`, it is due at the webhook from `now`.
+  Result<> store(const std::string& match, const std::string& body, std::int64_t now, bool to_deliver);
+  /// With no `next_try`, it is not tried again.
+  Result<> note_attempt(const std::string& match, std::optional<std::int64_t> next_try);
+
+  // These throw SQLite's exception if the file cannot be read.
+
+  bool is_booked(const std::string& match);
+  std::optional<Booking> booking_with(const std::string& key);
+  /// Those booked that have no result.
+  std::vector<std::string> unfinished();
+  std::optional<std::string> result_of(const std::string& match);
+  std::vector<Stored> results_after(std::int64_t number, int most);
+  /// The longest due first.
+  std::vector<Delivery> due(std::int64_t now, int most);
+
+ private:
+  explicit Results(std::unique_ptr<SQLite::Database> database);
+
+  template <class Work>
+  Result<> change(Work work);
+  /// Calls `read` on each row.
+  template <class Read, class... Values>
+  void select(const char* sql, Read read, const Values&... values);
+
+  std::mutex mutex_;
+  std::unique_ptr<SQLite::Database> database_;
+};
+
+}  // namespace riposte::store

@@ -1,0 +1,156 @@
+#include "support/fake_match.hpp"
+
+#include "lab/scenario.hpp"
+
+namespace riposte::test {
+namespace {
+
+using match::Transport;
+using std::chrono::microseconds;
+using std::chrono::milliseconds;
+
+std::string issue_token(const match::Pass& pass) { return "seat " + std::to_string(pass.seat); }
+
+std::unique_ptr<match::Match> found(const lab::Scenario& scenario, replay::Hosting hosting) {
+  hosting.match = "m";
+  replay::Checkpoint founding{.content = scenario.content, .hosting = std::move(hosting), .world = scenario.world};
+  founding.world.keeps_trails = match::needs_trails(scenario.content->definitions);
+  return std::make_unique<match::Match>(std::move(founding), scenario.commands.at(Tick{}).spawns);
+}
+
+}  // namespace
+
+lab::Scenario scenario_of(const std::string& json, pack::Pack pack) {
+  auto scenario = lab::parse_scenario(json, "test", std::move(pack));
+  if (!scenario) throw std::runtime_error(scenario.error().message);
+  return *std::move(scenario);
+}
+
+FakeMatch::FakeMatch(const lab::Scenario& scenario, replay::Hosting hosting, Weather first_weather, std::uint64_t seed)
+    : room(std::make_unique<match::Contest>(found(scenario, std::move(hosting)), issue_token)),
+      weather(first_weather),
+      tick_rate_(scenario.content->definitions.tick_rate),
+      dice_(seed) {}
+
+FakeMatch::FakeMatch(std::unique_ptr<match::Match> resumed)
+    : room(std::make_unique<match::Contest>(std::move(resumed), issue_token)),
+      tick_rate_(match().content().definitions.tick_rate),
+      dice_(1) {}
+
+FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epoch) {
+  const match::ClientId id{clients_.size() + 1};
+  FakeClient& client = clients_[id];
+  client.id = id;
+  match::Arrival arrival{id, {.epoch = last_epoch}, match::Pass{"m", seat}};
+  if (udp) {
+    const net::Key key{static_cast<std::uint8_t>(id)};
+    client.path = std::make_unique<net::ServerPath>(number(id), key);
+    arrival.udp = {number(id), {key.begin(), key.end()}};
+  }
+  room->join(std::move(arrival), output);
+  carry();
+  deliver_due();
+  return client;
+}
+
+void FakeMatch::run(int ticks) {
+  const client::Time start{std::chrono::hours(1)};
+  for (int i = 0; i < ticks; ++i) {
+    for (auto& entry : clients_) {
+      FakeClient& client = entry.second;
+      if (client.controls && client.session.status() == client::Status::playing)
+        client.courier->send(client.controls(client), now_);
+      client.courier->keep_up(now_);
+      send_post(client);
+    }
+    deliver_due();
+    room->tick(output);
+    carry();
+    const client::Time next = start + microseconds(++ticks_ * 1'000'000 / tick_rate_);
+    while (!in_flight_.empty() && in_flight_.begin()->first < next) {
+      now_ = in_flight_.begin()->first;
+      deliver_due();
+    }
+    now_ = next;
+  }
+}
+
+void FakeMatch::deliver_due() {
+  while (!in_flight_.empty() && in_flight_.begin()->first <= now_) in_flight_.extract(in_flight_.begin()).mapped()();
+}
+
+void FakeMatch::carry() {
+  for (match::Recorded& recorded : std::exchange(output.blocks, {})) blocks.push_back(std::move(recorded.block));
+  for (match::Letter& letter : std::exchange(output.letters, {})) {
+    FakeClient& client = clients_.at(letter.client);
+    const bool by_udp = letter.transport == Transport::datagram && !client.path->address().empty();
+    ++client.messages.at(number(by_udp ? Transport::datagram : Transport::stream));
+    if (by_udp) {
+      to_client(client, client.path->seal(letter.message), client.path->address());
+    } else {
+      by_stream(client, false, [this, &client, message = std::move(letter.message)] {
+        note(client, client.courier->take_message(message, now_));
+      });
+    }
+  }
+}
+
+void FakeMatch::note(FakeClient& client, bool is_newer) {
+  std::ranges::copy(client.session.take_events(), std::back_inserter(client.events));
+  if (is_newer && client.on_world) client.on_world(client.session.world());
+}
+
+void FakeMatch::to_client(FakeClient& client, const Bytes& packet, const net::Address& to) {
+  by_packet(packet.size(), [this, &client, packet, to] {
+    if (to != client.address) return;
+    note(client, client.courier->take_packet(packet, now_));
+    send_post(client);
+  });
+}
+
+void FakeMatch::send_post(FakeClient& client) {
+  client::Post post = client.courier->take_post();
+  for (Bytes& message : post.stream)
+    by_stream(client, true, [this, &client, message = std::move(message)] {
+      room->receive(client.id, message, Transport::stream, output);
+    });
+  for (const Bytes& packet : post.packets) {
+    by_packet(packet.size(), [this, &client, packet, from = client.address] {
+      const net::Received received = client.path->take(packet, from);
+      if (!received.reply.empty()) to_client(client, received.reply, from);
+      if (received.message) room->receive(client.id, *received.message, Transport::datagram, output);
+    });
+  }
+}
+
+client::Time::duration FakeMatch::flight() {
+  return microseconds(std::int64_t{weather.round_trip_ms} * 500 -
+                      dice_.between(0, std::min(weather.round_trip_ms * 500, weather.jitter_ms * 1000)));
+}
+
+void FakeMatch::by_stream(FakeClient& client, bool upward, std::function<void()> arrive) {
+  client::Time due = now_ + flight();
+  while (dice_.between(1, 100) <= weather.loss_percent) due += milliseconds(weather.round_trip_ms);
+  client::Time& clear = client.stream_clear.at(upward ? 1 : 0);
+  clear = std::max(clear, due);
+  in_flight_.emplace(clear, std::move(arrive));
+}
+
+void FakeMatch::by_packet(std::size_t size, const std::function<void()>& arrive) {
+  ensure(size <= 1200, "no packet is over 1,200 bytes");
+  if (weather.blocks_udp || dice_.between(1, 100) <= weather.loss_percent) return;
+  in_flight_.emplace(now_ + flight(), arrive);
+  if (dice_.between(1, 100) <= weather.duplicate_percent) in_flight_.emplace(now_ + flight(), arrive);
+}
+
+std::vector<replay::TickRecord> FakeMatch::records() const {
+  std::vector<replay::TickRecord> all;
+  for (const replay::Block& block : blocks) {
+    if (block.kind == replay::BlockKind::ticks)
+      std::ranges::move(replay::decode_ticks(block.bytes).value_or(std::vector<replay::TickRecord>{}),
+                        std::back_inserter(all));
+  }
+  return all;
+}
+
+}  // namespace riposte::test
