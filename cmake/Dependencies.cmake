@@ -26,6 +26,7 @@ find_path(JWT_INCLUDE jwt/jwt.hpp REQUIRED)
 # Its package file would also ask for the parts that serve and push, with their own libraries.
 find_library(PROMETHEUS_LIBRARY prometheus-cpp-core REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 3.37 REQUIRED) # Strict tables.
 find_package(SQLiteCpp REQUIRED)

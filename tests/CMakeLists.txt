@@ -15,7 +15,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(riposte_tests ${sources})
 target_include_directories(riposte_tests PRIVATE .)
 target_link_libraries(riposte_tests PRIVATE riposte_cli riposte_proto riposte_fmt SQLiteCpp GTest::gmock
-                                            OpenSSL::Crypto ${RAPIDCHECK_LIBRARY})
+                                            OpenSSL::Crypto pugixml::pugixml ${RAPIDCHECK_LIBRARY})
 # Tests spend their time in the product; optimising them further only makes them slow to compile.
 target_compile_options(riposte_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 # Only this file knows where the checkout is, so the others are cached alike wherever it is.

@@ -22,14 +22,46 @@ struct TokenOptions {
   host::SecretSource secret;
 };
 
+/// For `replay verify` and `test`.
+struct CheckOptions {
+  std::vector<std::string> paths;
+  std::string content;
+  std::string junit;
+  int threads = 0;  ///< 0: one for each core.
+};
+
+/// docs/balance.md says what each means.
+struct BalanceOptions {
+  std::vector<std::string> sides;
+  std::string content;
+  std::string against;
+  std::string sweep;
+  std::string arena;
+  std::string mode;
+  int tick_rate = sim::default_tick_rate;
+  int seconds = 120;
+  std::uint64_t seed = 1;
+  int count = 0;
+  double precision = 0;  ///< In percentage points.
+  int threads = 0;
+  std::string csv;
+  std::string html;
+  std::string record;
+};
+
 // An empty `content` means the built-in pack.
 
 Exit serve(const std::string& content, host::Options options);
 Exit token(const TokenOptions& options, bool json);
 Exit bot(const lab::BotOptions& options, bool json);
 Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet);
+Exit test(const CheckOptions& options, bool json);
+Exit balance(const BalanceOptions& options, bool json);
 
-Exit replay_verify(const std::vector<std::string>& paths, bool json);
+Exit replay_verify(const CheckOptions& options, bool json);
+Exit replay_diff(const std::string& first, const std::string& second, bool json);
+Exit replay_state(const std::string& file, Tick tick, bool json);
+Exit replay_branch(const std::string& file, Tick tick, Tick until, const std::string& out);
 Exit replay_events(const std::string& file);
 Exit replay_info(const std::string& file, bool json);
 

@@ -40,7 +40,9 @@ class CommandLine {
     add_bot();
     add_token();
     add_run();
-    add_replay(*app_.add_subcommand("replay", "Check and read recordings"));
+    add_test();
+    add_balance();
+    add_replay(*app_.add_subcommand("replay", "Check, compare and read recordings"));
     add_content(*app_.add_subcommand("content", "Check and convert packs"));
   }
 
@@ -214,11 +216,93 @@ class CommandLine {
     run.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
   }
 
+  void add_checks(CLI::App& to, const std::string& paths, const std::string& content) {
+    to.add_option("paths", checks_.paths, paths)->required();
+    add_path(to, "--content", checks_.content, content)->type_name("PACK");
+    add_path(to, "--junit", checks_.junit, "Also write the results here, as JUnit XML");
+    add_threads(to, checks_.threads);
+    add_json(to);
+  }
+
+  static void add_threads(CLI::App& to, int& threads) {
+    add_whole(to, "--threads", threads, "Left out, one for each core", 1, 1024);
+  }
+
+  void add_test() {
+    add_checks(command(app_, "test", "Play scenarios, and check what each expects", "test my-tests --content my-pack",
+                       [this] { return cli::test(checks_, json_); }),
+               "Scenarios, or folders of them", "The pack; left out, the built-in one");
+  }
+
+  void add_balance() {
+    CLI::App& balance = command(app_, "balance", "Play AI matches, and report win rates, time to kill and damage",
+                                "balance knight lancer --sweep 'attributes[knight].hp=180:260:20' --html report.html",
+                                [this] { return cli::balance(balance_, json_); });
+    balance.add_option("sides", balance_.sides,
+                       "Units, or teams such as knight+mage@3*2, to play each other; left out, all heroes");
+    add_path(balance, "--content", balance_.content, "The pack; left out, the built-in one")->type_name("PACK");
+    CLI::Option* against =
+        add_path(balance, "--against", balance_.against, "A second pack, to compare on the same seeds")
+            ->type_name("PACK");
+    balance.add_option("--sweep", balance_.sweep, "A cell and its values: TABLE[ROW].COLUMN=A,B,C, or =FROM:TO:STEP")
+        ->excludes(against);
+    CLI::Option* count =
+        add_whole(balance, "--count", balance_.count,
+                  "Matches in each matchup: 200, or with --precision, at most 100000", 1, lab::max_balance_matches);
+    CLI::Option* precision = balance
+                                 .add_option("--precision", balance_.precision,
+                                             "Play until each win rate is known to within this many percentage points")
+                                 ->check([](const std::string& text) {
+                                   const auto points = parse_decimal(text);
+                                   return points && points->raw >= 100 && *points <= Decimal::whole(50)
+                                              ? ""
+                                              : "must be a number from 0.01 to 50";
+                                 });
+    balance.add_option("--seed", balance_.seed, "The seed of each matchup's first match")
+        ->transform(in_decimal())
+        ->check([](const std::string& text) { return text.size() <= 18 ? "" : "must have at most 18 digits"; })
+        ->capture_default_str();
+    balance.add_option("--arena", balance_.arena, "Left out, an open floor")->type_name("ID");
+    balance.add_option("--mode", balance_.mode, "Left out, until one side is left")->type_name("ID");
+    add_whole(balance, "--tick-rate", balance_.tick_rate, "Ticks a second", sim::min_tick_rate, sim::max_tick_rate);
+    add_whole(balance, "--seconds", balance_.seconds, "Of play, after which a match is a draw", 1, 86'400);
+    add_threads(balance, balance_.threads);
+    CLI::Option* csv = add_path(balance, "--csv", balance_.csv, "Also write a table here");
+    CLI::Option* html = add_path(balance, "--html", balance_.html, "Also write a report here");
+    add_path(balance, "--record", balance_.record, "Play only the match of --seed, and record it here")
+        ->excludes(count, precision, csv, html);
+    add_json(balance);
+  }
+
+  void add_moments(CLI::App& replay) {
+    constexpr int last_tick = std::numeric_limits<int>::max();
+    CLI::App& state =
+        command(replay, "state", "Show a recorded match as it was after one tick", "replay state duel.rpl --tick 412",
+                [this] { return replay_state(file_, Tick{tick_}, json_); });
+    CLI::App& branch = command(replay, "branch", "Write a scenario that takes up a recorded match from one tick",
+                               "replay branch duel.rpl --tick 400 --out what-if.json",
+                               [this] { return replay_branch(file_, Tick{tick_}, Tick{until_}, out_); });
+    for (CLI::App* each : {&state, &branch}) {
+      each->add_option("file", file_, "A recording")->required();
+      add_whole(*each, "--tick", tick_, "The tick", 0, last_tick)->required();
+    }
+    add_json(state);
+    add_whole(branch, "--until", until_, "Its last tick; left out, the recording's", 0, last_tick)->default_str("");
+    add_path(branch, "--out", out_, "A new file; left out, standard output");
+  }
+
   void add_replay(CLI::App& replay) {
-    CLI::App& verify = command(replay, "verify", "Simulate recordings again, and compare every tick",
-                               "replay verify riposte-data/replays", [this] { return replay_verify(files_, json_); });
-    verify.add_option("paths", files_, "Recordings, or folders of them")->required();
-    add_json(verify);
+    add_checks(command(replay, "verify", "Simulate recordings again, and say what differs",
+                       "replay verify riposte-data/replays --content my-pack",
+                       [this] { return replay_verify(checks_, json_); }),
+               "Recordings, or folders of them", "Play their inputs on these tables, and compare what happens");
+
+    CLI::App& diff = command(replay, "diff", "Compare two recordings", "replay diff before.rpl after.rpl",
+                             [this] { return replay_diff(file_, other_file_, json_); });
+    diff.add_option("first", file_, "A recording")->required();
+    diff.add_option("second", other_file_, "Another")->required();
+    add_json(diff);
+    add_moments(replay);
 
     CLI::App& events = command(replay, "events", "Print what happened, as `run` does", "replay events duel.rpl",
                                [this] { return replay_events(file_); });
@@ -261,7 +345,11 @@ class CommandLine {
   TokenOptions token_;
   std::string content_;
   std::string file_;
-  std::vector<std::string> files_;
+  std::string other_file_;
+  CheckOptions checks_;
+  BalanceOptions balance_;
+  std::uint32_t tick_ = 0;
+  std::uint32_t until_ = std::numeric_limits<std::uint32_t>::max();
   std::string out_;
   bool json_ = false;
   bool quiet_ = false;

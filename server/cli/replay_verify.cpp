@@ -1,91 +1,111 @@
-#include <algorithm>
-#include <set>
-
 #include <fmt/core.h>
 
+#include "cli/files.hpp"
+#include "cli/open_pack.hpp"
+#include "cli/progress_bar.hpp"
 #include "cli/terminal.hpp"
-#include "core/hash.hpp"
-#include "replay/verify.hpp"
-#include "report/json.hpp"
+#include "lab/regression.hpp"
+#include "net/parallel.hpp"
+#include "report/junit.hpp"
 
 namespace riposte::cli {
 namespace {
 
-namespace fs = std::filesystem;
-using replay::Verdict;
 using report::Json;
 
-/// `path` itself, or the recordings anywhere under it if it is a folder.
-Result<std::set<fs::path>> recordings_at(const fs::path& path) {
+Exit exit_of(const Json& check) {
+  const Json& verdict = check["verdict"];
+  if (verdict == "same" || verdict == "unfinished") return Exit::success;
+  return verdict == "differs" || verdict == "other_rules" ? Exit::difference : Exit::bad_input;
+}
+
+std::uint64_t size_of(const Found& file) {
   std::error_code error;
-  if (!fs::is_directory(path, error)) return std::set<fs::path>{path};
-  std::set<fs::path> found;
-  for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
-    if (entry->path().extension() == ".rpl") found.insert(entry->path());
-  }
-  if (error) return Error{"cannot be read: " + error.message()};
-  if (found.empty()) return Error{"has no recordings (.rpl files)"};
-  return found;
+  const std::uint64_t size = std::filesystem::file_size(file.path, error);
+  return error ? 0 : size;
 }
 
-struct Outcome {
-  const char* name;
-  Exit exit;
-};
-
-Outcome outcome_of(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::same: return {"same", Exit::success};
-    case Verdict::unfinished: return {"unfinished", Exit::success};
-    case Verdict::differs: return {"differs", Exit::difference};
-    case Verdict::other_rules: return {"other_rules", Exit::difference};
-    case Verdict::damaged: return {"damaged", Exit::bad_input};
-    default: return {"unreadable", Exit::bad_input};
-  }
+/// With no `candidate`, each on its own pack.
+Json check_all(const std::vector<Found>& files, lab::Candidate* candidate, int threads) {
+  std::uint64_t total = 0;
+  for (const Found& file : files) total += size_of(file);
+  ProgressBar bar("verifying", total);
+  std::vector<Json> checks(files.size());
+  net::in_parallel(files.size(), threads, [&](std::size_t i) {
+    const Found& file = files[i];
+    std::uint64_t seen = 0;
+    const replay::Progress progress = [&](std::uint64_t bytes) {
+      bar.advance(bytes - std::min(bytes, std::exchange(seen, bytes)));
+    };
+    // A fault in one is that one's verdict, and hides no other.
+    try {
+      if (!file.fault.empty()) throw std::runtime_error(file.fault);
+      checks[i] =
+          candidate == nullptr ? lab::check_recording(file.path, progress) : candidate->check(file.path, progress);
+    } catch (const std::exception& fault) {
+      checks[i] = lab::unreadable(file.path, fault.what());
+    }
+    progress(size_of(file));
+  });
+  return checks;
 }
 
-Json to_json(const fs::path& file, const replay::Verification& result) {
-  const auto tick = [](const std::optional<Tick>& at) { return at ? Json(number(*at)) : Json(); };
-  return {{"file", file.string()},
-          {"verdict", outcome_of(result.verdict).name},
-          {"message", result.message},
-          {"last_good_tick", tick(result.last_good_tick)},
-          {"hash", result.last_good_tick ? Json(to_hex(result.hash)) : Json()},
-          {"differing_tick", tick(result.differing_tick)},
-          {"gaps", result.gaps}};
+report::TestCase case_of(const Json& check) {
+  using Status = report::TestCase::Status;
+  constexpr std::array statuses{Status::passed, Status::failed, Status::error};
+  report::TestCase each{check["file"], statuses.at(number(exit_of(check))), {check["message"]}};
+  for (const Json& detail : check["details"]) each.lines.push_back(detail);
+  return each;
+}
+
+void print_summary(const Json& summary, bool is_on_other_tables) {
+  const auto count = [&](const char* key) { return summary[key].get<int>(); };
+  std::string line = fmt::format("{} of {} recordings {}", count("same") + count("unfinished"), count("recordings"),
+                                 is_on_other_tables ? "play the same" : "verify");
+  if (count("differs") > 0) line += fmt::format("; {} differ", count("differs"));
+  if (count("differs") > 0 && is_on_other_tables)
+    line += fmt::format(", and the winner changed in {}", count("winners_changed"));
+  if (count("other_rules") > 0) line += fmt::format("; {} under other rules", count("other_rules"));
+  if (count("damaged") + count("unreadable") > 0)
+    line += fmt::format("; {} damaged or unreadable", count("damaged") + count("unreadable"));
+  print(line);
+  for (const Json& cell : summary["cells"])
+    print(printable(fmt::format("  in {}: {}", cell["matches"].dump(), cell["text"].get<std::string>())));
 }
 
 }  // namespace
 
-Exit replay_verify(const std::vector<std::string>& paths, bool json) {
+Exit replay_verify(const CheckOptions& options, bool json) {
+  const std::vector<Found> files = find_files(options.paths, ".rpl", "recordings");
+  if (const Result<> fit = check_output(options.junit, files); !fit) return refuse(fit.error());
+  std::unique_ptr<lab::Candidate> candidate;
+  if (!options.content.empty()) {
+    auto pack = open_pack(options.content);
+    if (!pack) return Exit::bad_input;
+    candidate = std::make_unique<lab::Candidate>(*std::move(pack));
+  }
+  const Json checks = check_all(files, candidate.get(), threads_for(options.threads));
+
   Exit worst = Exit::success;
-  Json recordings = Json::array();
-  std::size_t passed = 0;
-  const auto note = [&](const fs::path& file, const replay::Verification& result) {
-    const Exit exit = outcome_of(result.verdict).exit;
-    const std::string line = printable(fmt::format("{}: {}", file.string(), result.message));
-    if (exit == Exit::bad_input) {
-      complain(line);
+  std::vector<report::TestCase> cases;
+  for (const Json& check : checks) {
+    worst = std::max(worst, exit_of(check));
+    const report::TestCase& each = cases.emplace_back(case_of(check));
+    if (exit_of(check) == Exit::bad_input) {
+      complain(printable(each.name + ": " + each.lines.front()));
     } else if (!json) {
-      print(line);
-    }
-    recordings.push_back(to_json(file, result));
-    worst = std::max(worst, exit);
-    if (exit == Exit::success) ++passed;
-  };
-  for (const std::string& path : paths) {
-    if (const auto files = recordings_at(path)) {
-      for (const fs::path& file : *files) note(file, replay::verify(file));
-    } else {
-      note(path, {Verdict::unreadable, files.error().message});
+      for (const std::string& line : each.lines)
+        print(printable((&line == each.lines.data() ? each.name + ": " : "  ") + line));
     }
   }
+  const Json summary = lab::summary_of(checks);
   if (json) {
-    print(report::to_line({{"ok", worst == Exit::success}, {"recordings", std::move(recordings)}}));
-  } else if (recordings.size() > 1) {
-    print(fmt::format("{} of {} recordings verify", passed, recordings.size()));
+    print(report::to_line({{"ok", worst == Exit::success}, {"recordings", checks}, {"summary", summary}}));
+  } else if (checks.size() > 1) {
+    print_summary(summary, candidate != nullptr);
   }
-  return worst;
+  const Result<> written = write_output(options.junit, report::to_junit("riposte replay verify", cases));
+  return written ? worst : refuse(written.error());
 }
 
 }  // namespace riposte::cli

@@ -8,7 +8,8 @@ namespace riposte::cli {
 Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet) {
   auto pack = open_pack(content);
   if (!pack) return Exit::bad_input;
-  const auto script = lab::read_scenario(scenario, *std::move(pack));
+  const auto script =
+      lab::read_scenario(scenario, *std::move(pack), content.empty() ? lab::BranchPack::own : lab::BranchPack::given);
   if (!script) return refuse(script.error());
 
   const wire::Description& description = script->content->description;

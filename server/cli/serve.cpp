@@ -10,8 +10,8 @@ namespace riposte::cli {
 
 Exit serve(const std::string& content, host::Options options) {
   host::start_log(options.log_json);
-  // A log reader that has gone, or a limit on a file's size, must not end the matches.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  // A log reader or a terminal that has gone, or a limit on a file's size, must not end the matches.
+  for (const int signal : {SIGPIPE, SIGHUP, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
 
   // Each client and each recording takes a file descriptor, and the usual soft limit is 1,024.
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {

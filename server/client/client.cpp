@@ -103,7 +103,7 @@ class Client::Link {
     // Whatever came just before the end is read first.
     if (stop && read(line)) return true;
     const bool is_dead =
-        now - line.last_heard > dead_time && !(session.status() == Status::playing && session.is_waiting());
+        now - line.last_heard > dead_time && (session.status() != Status::playing || !session.is_waiting());
     if (stop || is_dead) session.interrupt(stop ? stop->reason : "the server has gone silent");
     const bool is_cut_off = session.status() == Status::reconnecting && (stop || is_dead || line.is_welcomed);
     if (!is_cut_off && !session.is_over()) return false;

@@ -15,6 +15,7 @@ net::Response only_get(const net::Request& request, net::Response response) {
 }
 
 net::Response readiness(const Venue& venue) {
+  if (venue.is_starting) return {503, "resuming matches\n"};
   if (venue.is_draining) return {503, "draining\n"};
   if (venue.is_disk_failing()) return {503, "the disk is failing\n"};
   return {200, "ok\n"};

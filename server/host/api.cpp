@@ -24,11 +24,18 @@ net::Response fetch_result(const Call& call) {
 }
 
 net::Response fetch_recording(const Call& call) {
-  const std::filesystem::path path = call.venue.archive.path_of(call.id);
+  std::string id = call.id;
+  if (const auto practice = id == "practice" ? call.venue.directory.find(id) : nullptr)
+    id = practice
+             ->ask([&](const match::Room& room, match::Output&) {
+               return room.match() == nullptr ? id : room.match()->id();
+             })
+             .get();
+  const std::filesystem::path path = call.venue.archive.path_of(id);
   if (std::error_code error; !std::filesystem::is_regular_file(path, error))
     return error_response(404, "no_such_match", "there is no recording of a match " + in_quotes(call.id));
   return {.content_type = "application/octet-stream",
-          .headers = {{"Content-Disposition", "attachment; filename=" + call.id + ".rpl"}},
+          .headers = {{"Content-Disposition", "attachment; filename=" + id + ".rpl"}},
           .file = path};
 }
 
@@ -169,7 +176,7 @@ net::Response error_response(unsigned status, const char* code, const std::strin
 
 Result<report::JsonDocument, net::Response> read_body(const net::Request& request) {
   auto document = report::JsonDocument::parse(request.body.empty() ? std::string_view("{}") : request.body);
-  if (!document) return error_response(400, "bad_request", "the request " + document.error().message);
+  if (!document) return error_response(400, "bad_request", "the body: " + document.error().message);
   return *std::move(document);
 }
 
@@ -177,6 +184,17 @@ std::optional<net::Response> refusal_of(const report::JsonDocument& document) {
   const std::vector<std::string>& problems = document.listed();
   if (problems.empty()) return std::nullopt;
   return json_response(400, {{"error", "bad_request"}, {"message", problems.front()}, {"problems", problems}});
+}
+
+Result<std::string, net::Response> save_key(const net::Request& request) {
+  const auto header = std::ranges::find(request.headers, "riposte-save-key",
+                                        [](const auto& field) { return ascii_lower(field.first); });
+  if (header == request.headers.end()) return std::string();
+  // An empty one is a key that went missing, and must not pass for a wish to have none.
+  if (header->second.empty() || header->second.size() > max_secret_bytes)
+    return error_response(400, "bad_request",
+                          fmt::format("Riposte-Save-Key must have from 1 to {} bytes", max_secret_bytes));
+  return header->second;
 }
 
 std::optional<std::string> parameter(const net::Request& request, std::string_view name) {

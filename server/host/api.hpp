@@ -40,6 +40,9 @@ Result<report::JsonDocument, net::Response> read_body(const net::Request& reques
 /// A refusal that lists its problems, if it has any.
 std::optional<net::Response> refusal_of(const report::JsonDocument& document);
 
+/// Empty if the request has none.
+Result<std::string, net::Response> save_key(const net::Request& request);
+
 /// The value of a parameter of the query, as it is written.
 std::optional<std::string> parameter(const net::Request& request, std::string_view name);
 

@@ -55,17 +55,19 @@ std::optional<net::Response> book(const Venue& venue, const Booking& booking, co
   if (booked) return std::nullopt;
   venue.metrics.disk_errors.Increment();
   spdlog::error("a match was refused: {}", booked.error().message);
+  venue.ledger.suspect_disk();
   return turn_away(venue, "disk_failing", booked.error().message);
 }
 
-/// It answers once the match is in its recording, and so would outlive the server.
+/// It answers once the match is in its recording, and so would outlive the server, or once that has failed.
 net::Response launch(const Call& call, std::unique_ptr<match::Match> match, std::int64_t token_seconds) {
   const std::string id = match->id();
   spdlog::info("match {} is on, with {} seats and {} units", id, match->seats().size(), match->world().units.size());
   call.venue.stage(std::move(match));
   net::Response response = with_tokens({call.venue, call.request, id}, 201, token_seconds);
   response.headers = {{"Location", "/v1/matches/" + id}};
-  call.venue.archive.settle(net::Clock::now() + disk_patience);
+  // It is on either way, but a crash would now lose it.
+  if (!call.venue.archive.has_written(id, net::Clock::now() + disk_patience)) response.status = 202;
   return response;
 }
 
@@ -90,8 +92,9 @@ net::Response create_match(const Call& call) {
 net::Response resume_save(const Call& call) {
   const Venue& venue = call.venue;
   const std::string& body = call.request.body;
-  auto recovered = open_save({reinterpret_cast<const std::uint8_t*>(body.data()), body.size()},
-                             std::string(call.request.header("riposte-save-key")),
+  const auto key = save_key(call.request);
+  if (!key) return key.error();
+  auto recovered = open_save({reinterpret_cast<const std::uint8_t*>(body.data()), body.size()}, *key,
                              [&](const replay::Header& header) { return venue.shelf.content_of(header); });
   if (!recovered) return error_response(400, "bad_save", "the save " + recovered.error().message);
   replay::Checkpoint& checkpoint = recovered->checkpoint;

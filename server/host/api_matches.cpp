@@ -8,6 +8,7 @@
 #include "host/saves.hpp"
 #include "host/tokens.hpp"
 #include "match/limits.hpp"
+#include "replay/moment.hpp"
 #include "replay/view.hpp"
 #include "report/result.hpp"
 
@@ -38,8 +39,9 @@ net::Response no_such_match(const Call& call) {
 /// For a match that is not running here.
 net::Response describe_absent(const Call& call, unsigned status) {
   if (!call.venue.results.is_booked(call.id)) return no_such_match(call);
+  const char* unfinished = call.venue.ledger.is_waiting(call.id) ? "finishing" : "offline";
   const std::optional<std::string> result = call.venue.results.result_of(call.id);
-  Json match{{"id", call.id}, {"state", result ? "finished" : "offline"}};
+  Json match{{"id", call.id}, {"state", result ? "finished" : unfinished}};
   if (result) match["result"] = Json::parse(*result);
   return json_response(status, match);
 }
@@ -61,7 +63,8 @@ net::Response act_on(const Call& call, Act act) {
                                                : no_such_match(call);
 }
 
-/// Likewise, and answers once the tick that applies it is in the recording, so that no crash undoes it.
+/// Likewise, and answers once the tick that applies it is in the recording, so that no crash undoes it. If that
+/// cannot be written, the answer is 202.
 template <class Act>
 net::Response record_act(const Call& call, Act act) {
   net::Response response = act_on(call, act);
@@ -70,8 +73,21 @@ net::Response record_act(const Call& call, Act act) {
   const auto is_pending = [](const Room& room, Output&) { return room.is_open() && room.match()->has_pending_acts(); };
   while (runner && net::Clock::now() < deadline && runner->ask(is_pending).get())
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  call.venue.archive.settle(deadline);
+  if (response.status < 300 && !call.venue.archive.has_written(call.id, deadline)) response.status = 202;
   return response;
+}
+
+/// The last tick of a match that was saved and ended, from its recording. So a save whose answer was lost can be asked
+/// for again.
+bool recall_move(const Call& call, replay::Checkpoint& checkpoint) {
+  const Json result = Json::parse(call.venue.results.result_of(call.id).value_or("{}"));
+  auto reader = replay::Reader::open(call.venue.archive.path_of(call.id));
+  if (result.value("cause", "") != "moved" || !reader) return false;
+  auto moment = replay::go_to(*reader, Tick{result["tick"].get<std::uint32_t>()});
+  if (!moment || !moment->checkpoint.content) return false;
+  checkpoint = std::move(moment->checkpoint);
+  checkpoint.hosting = reader->header().hosting.value_or(replay::Hosting{});
+  return true;
 }
 
 net::Response not_for_practice() { return error_response(409, "practice", "the practice match does not take this"); }
@@ -158,11 +174,15 @@ net::Response end_match(const Call& call) {
     room.end(match::Cause::ended, output);
     return json_response(200, match);
   });
-  call.venue.ledger.settle(net::Clock::now() + disk_patience);
+  const Venue& venue = call.venue;
+  // One that cannot be resumed is given up, so that its backend is not left waiting for a result.
+  if (ended.status == 409 && !venue.directory.find(call.id) && !venue.ledger.is_waiting(call.id) &&
+      !venue.results.result_of(call.id))
+    venue.ledger.conclude({{.hosting = {call.id}}, match::Cause::failed}, [] {});
+  venue.ledger.settle(net::Clock::now() + disk_patience);
   if (is_practice_id(call.id) || ended.status == 404) return ended;
   // To end a match that is over is no fault, so that a request can be repeated.
-  if (call.venue.results.result_of(call.id)) return describe_absent(call, 200);
-  return ended.status == 200 ? json_response(202, {{"id", call.id}, {"state", "finishing"}}) : ended;
+  return describe_absent(call, venue.results.result_of(call.id) ? 200 : 202);
 }
 
 net::Response add_seat(const Call& call) {
@@ -171,15 +191,23 @@ net::Response add_seat(const Call& call) {
   return record_act(call, [&](Room& room, Output& output) {
     match::Match& match = *room.match();
     if (match.hosting().is_practice) return not_for_practice();
+    const std::string player = JsonValue(*document)["player"].verbatim();
+    const auto answer = [&](unsigned status, const match::Seat& taken) {
+      Json seat = describe(taken, match.world());
+      seat["token"] = token_for(call.venue, call.id, taken.player.seat, unix_now() + usual_token_seconds);
+      return json_response(status, seat);
+    };
+    // So that a request can be repeated.
+    for (const auto& entry : match.seats()) {
+      if (entry.second.player.id == player) return answer(200, entry.second);
+    }
     if (match.seats().size() >= match::max_seats || match.world().units.size() >= sim::max_units)
       return error_response(409, "match_full",
                             fmt::format("a match has at most {} seats and {} units", match::max_seats, sim::max_units));
     const sim::Spawn spawn = read_late_seat(JsonValue(*document), match);
     if (auto refusal = refusal_of(*document)) return *std::move(refusal);
     match.add_seat({spawn}, output);
-    Json seat = describe(match.seats().at(spawn.seat), match.world());
-    seat["token"] = token_for(call.venue, call.id, spawn.seat, unix_now() + usual_token_seconds);
-    return json_response(201, seat);
+    return answer(201, match.seats().at(spawn.seat));
   });
 }
 
@@ -224,9 +252,8 @@ net::Response save_match(const Call& call) {
   const JsonValue root(*document);
   root.has_only({"end"});
   const bool ends = root["end"].boolean().value_or(false);
-  const std::string key(call.request.header("riposte-save-key"));
-  if (key.size() > max_secret_bytes)
-    root.report(fmt::format("Riposte-Save-Key must have at most {} bytes", max_secret_bytes));
+  const auto key = save_key(call.request);
+  if (!key) return key.error();
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
 
   replay::Checkpoint checkpoint;
@@ -234,13 +261,16 @@ net::Response save_match(const Call& call) {
     if (room.match()->hosting().is_practice) return not_for_practice();
     checkpoint = room.match()->checkpoint(output);
     if (ends) room.end(match::Cause::moved, output);
-    return net::Response{.content_type = "application/octet-stream",
-                         .headers = {{"Content-Disposition", "attachment; filename=" + call.id + ".save"}}};
+    return net::Response{};
   });
-  if (response.status != 200) return response;
-  const Bytes save = make_save(checkpoint, key);
-  response.body.assign(save.begin(), save.end());
-  return response;
+  if (!checkpoint.content && !(response.status == 409 && recall_move(call, checkpoint))) return response;
+  // Until its end is stored, a crash would bring it back here, and it would be on two servers.
+  if (ends) call.venue.ledger.settle(net::Clock::now() + disk_patience);
+  const Bytes save = make_save(checkpoint, *key);
+  return {call.venue.ledger.is_waiting(call.id) ? 202U : 200U,
+          {save.begin(), save.end()},
+          "application/octet-stream",
+          {{"Content-Disposition", "attachment; filename=" + call.id + ".save"}}};
 }
 
 }  // namespace riposte::host

@@ -75,13 +75,18 @@ void Archive::try_again() {
     retrying_.at(net::Clock::now() + std::chrono::seconds(1), [this] { try_again(); });
 }
 
+bool Archive::has_written(const std::string& match, net::Clock::time_point deadline) {
+  std::future<bool> answer = worker_.ask([this, match] { return !failing_.contains(match); });
+  return answer.wait_until(deadline) == std::future_status::ready && answer.get();
+}
+
 void Archive::keep_to(const Retention& retention) {
   then([this, retention] { keep_pruning(retention); });
 }
 
 void Archive::keep_pruning(const Retention& retention) {
   if (is_finishing_) return;
-  std::set<std::string> open;
+  std::set<std::string> open = spared_;
   for (const auto& entry : journals_) open.insert(entry.first);
   prune(folder_, retention, open, std::filesystem::file_time_type::clock::now());
   pruning_.at(net::Clock::now() + std::chrono::minutes(1), [this, retention] { keep_pruning(retention); });

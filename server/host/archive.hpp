@@ -38,6 +38,13 @@ class Archive {
     worker_.ask([] {}).wait_until(deadline);
   }
 
+  /// Likewise, and says whether all that was submitted for `match` has been written.
+  bool has_written(const std::string& match, net::Clock::time_point deadline);
+
+  /// Keeps a recording that it is not writing from being pruned.
+  void spare(const std::string& match) {
+    then([this, match] { spared_.insert(match); });
+  }
   /// Prunes the folder now, and then every minute.
   void keep_to(const Retention& retention);
 
@@ -59,6 +66,7 @@ class Archive {
   replay::Compressor compressor_;
   std::map<std::string, Journal> journals_;
   std::set<std::string> failing_;
+  std::set<std::string> spared_;
   bool is_finishing_ = false;
   Worker worker_;
   net::Timer pruning_{worker_.loop()};

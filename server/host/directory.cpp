@@ -95,7 +95,7 @@ std::size_t Directory::size() const {
   return entries_.size();
 }
 
-void Directory::suspend_all() {
+void Directory::suspend_all() const {
   const std::vector<std::shared_ptr<Runner>> runners = all();
   std::vector<std::future<void>> suspensions;
   suspensions.reserve(runners.size());

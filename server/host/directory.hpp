@@ -33,7 +33,7 @@ class Directory {
   std::size_t size() const;
 
   /// Returns once each has been.
-  void suspend_all();
+  void suspend_all() const;
 
  private:
   struct Entry {

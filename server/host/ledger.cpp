@@ -40,6 +40,10 @@ Ledger::Ledger(store::Results& results, Archive& archive, Metrics& metrics, std:
 }
 
 void Ledger::conclude(match::Conclusion conclusion, std::function<void()> on_stored) {
+  {
+    const std::scoped_lock lock(mutex_);
+    unstored_.insert(conclusion.last.hosting.match);
+  }
   archive_.then([this, entry = Entry{std::move(conclusion), std::move(on_stored), unix_now()}]() mutable {
     worker_.loop().post([this, entry = std::move(entry)]() mutable {
       waiting_.push_back(std::move(entry));
@@ -55,12 +59,10 @@ void Ledger::store_all() {
     const replay::Hosting& hosting = conclusion.last.hosting;
     const Result<> stored = results_.store(hosting.match, body_of(conclusion, entry.finished), entry.finished,
                                            webhook_ && !hosting.is_practice);
-    if (!stored) {
-      metrics_.disk_errors.Increment();
-      if (!is_failing_.exchange(true))
-        spdlog::error("the result of match {} waits to be stored: {}", hosting.match, stored.error().message);
-      if (!is_finishing_) retrying_.at(net::Clock::now() + std::chrono::seconds(1), [this] { store_all(); });
-      return;
+    if (!stored) return fail("the result of match " + hosting.match + " waits to be stored", stored.error());
+    {
+      const std::scoped_lock lock(mutex_);
+      unstored_.erase(hosting.match);
     }
     metrics_.finished.at(number(conclusion.cause))->Increment();
     spdlog::info("match {} is over ({}), and its result is stored", hosting.match,
@@ -68,8 +70,25 @@ void Ledger::store_all() {
     if (conclusion.ending) archive_.submit({hosting.match, *std::move(conclusion.ending)});
     archive_.then(std::move(entry.on_stored));
   }
-  is_failing_ = false;
+  if (const Result<> tried = is_failing_ ? results_.try_writing() : Done{}; !tried) return fail("", tried.error());
+  if (is_failing_.exchange(false)) spdlog::info("results can be stored again");
   if (webhook_) webhook_->send_due();
+}
+
+void Ledger::fail(const std::string& what, const Error& error) {
+  metrics_.disk_errors.Increment();
+  if (!is_failing_.exchange(true)) spdlog::error("{}: {}", what, error.message);
+  if (!is_finishing_) retrying_.at(net::Clock::now() + std::chrono::seconds(1), [this] { store_all(); });
+}
+
+bool Ledger::is_waiting(const std::string& match) const {
+  const std::scoped_lock lock(mutex_);
+  return unstored_.contains(match);
+}
+
+void Ledger::suspect_disk() {
+  is_failing_ = true;
+  worker_.loop().post([this] { store_all(); });
 }
 
 void Ledger::settle(net::Clock::time_point deadline) {

@@ -20,6 +20,10 @@ class Ledger {
   /// Waits until every conclusion so far has been seen to or has failed, but not past `deadline`.
   void settle(net::Clock::time_point deadline);
   bool is_failing() const { return is_failing_; }
+  /// Whether the match is over, and its result waits to be stored.
+  bool is_waiting(const std::string& match) const;
+  /// Another write to the database has failed. It counts as failing until a trial write works.
+  void suspect_disk();
 
   /// Returns once the webhook has answered what it has been sent.
   void finish();
@@ -32,11 +36,14 @@ class Ledger {
   };
 
   void store_all();
+  void fail(const std::string& what, const Error& error);
 
   store::Results& results_;
   Archive& archive_;
   Metrics& metrics_;
   std::deque<Entry> waiting_;
+  mutable std::mutex mutex_;
+  std::set<std::string> unstored_;  ///< From the moment that they are handed in.
   std::atomic<bool> is_failing_ = false;
   bool is_finishing_ = false;
   Worker worker_;

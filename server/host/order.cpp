@@ -25,8 +25,6 @@ class Muster {
     for (const sim::Unit& unit : world.units) ++team_sizes_[unit.team];
   }
 
-  void note_player(const std::string& id) { players_.insert(id); }
-
   sim::Spawn read_seat(const JsonValue& value, std::size_t seat) {
     if (!value.has_only({"player", "cosmetic"}, report::spawn_keys())) return {};
     sim::Spawn spawn = report::read_spawn(value, definitions_);
@@ -139,7 +137,7 @@ Order read_order(const JsonValue& root, const Venue& venue) {
 
 sim::Spawn read_late_seat(const JsonValue& seat, const match::Match& match) {
   Muster muster(match.content().definitions, match.world());
-  for (const auto& entry : match.seats()) muster.note_player(entry.second.player.id);
+
   return muster.read_seat(seat, match.seats().empty() ? 1 : match.seats().rbegin()->first + std::size_t{1});
 }
 

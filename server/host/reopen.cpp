@@ -6,6 +6,7 @@
 #include "host/tokens.hpp"
 #include "host/venue.hpp"
 #include "match/practice.hpp"
+#include "net/parallel.hpp"
 
 namespace riposte::host {
 namespace {
@@ -49,13 +50,17 @@ class Reopener {
  public:
   Reopener(const Venue& venue, bool has_practice) : venue_(venue), has_practice_(has_practice) {}
 
-  void run() {
-    for (const std::string& id : open_recordings(venue_.archive.folder())) {
-      const Result<> taken = take_up(id);
-      // Any other file there is not the server's to speak of.
-      if (!taken && (is_practice_id(id) || venue_.results.is_booked(id)))
-        spdlog::error("match {} cannot be resumed, and its recording is left as it is: it {}", id,
-                      taken.error().message);
+  /// No match starts until all are ready, so that none uses up its wait for players who cannot connect yet.
+  void run(int threads) {
+    const std::set<std::string> open = open_recordings(venue_.archive.folder());
+    const std::vector<std::string> ids(open.begin(), open.end());
+    std::vector<std::unique_ptr<replay::Recovered>> recovered(ids.size());
+    net::in_parallel(ids.size(), threads, [&](std::size_t i) {
+      const Result<> taken = take_up(ids[i], recovered[i]);
+      if (!taken) leave(ids[i], taken.error().message);
+    });
+    for (const std::unique_ptr<replay::Recovered>& each : recovered) {
+      if (each) go_on(std::move(*each));
     }
     // These were never answered for, so the same request may make them anew.
     for (const std::string& id : venue_.results.unfinished()) {
@@ -66,7 +71,16 @@ class Reopener {
   }
 
  private:
-  Result<> take_up(const std::string& id) {
+  /// Any other file there is not the server's to speak of.
+  void leave(const std::string& id, const std::string& cause) const {
+    const bool is_owed = venue_.results.is_booked(id) && !venue_.results.result_of(id);
+    if (is_owed) venue_.archive.spare(id);
+    if (is_owed || is_practice_id(id))
+      spdlog::error("match {} cannot be resumed, and its recording is left as it is: it {}", id, cause);
+  }
+
+  /// `place` stays empty if there is nothing to resume.
+  Result<> take_up(const std::string& id, std::unique_ptr<replay::Recovered>& place) const {
     const fs::path path = venue_.archive.path_of(id);
     auto reader = replay::Reader::open(path);
     std::error_code error;
@@ -82,7 +96,7 @@ class Reopener {
     if (const Result<> kept = keep_tail(path, recovered->good_bytes, venue_.options.data / "cut"); !kept)
       spdlog::error("{}", kept.error().message);
     venue_.archive.reopen(*recovered);
-    go_on(*std::move(recovered));
+    place = std::make_unique<replay::Recovered>(*std::move(recovered));
     return Done{};
   }
 
@@ -144,6 +158,6 @@ class Reopener {
 
 }  // namespace
 
-void reopen_matches(const Venue& venue, bool has_practice) { Reopener(venue, has_practice).run(); }
+void reopen_matches(const Venue& venue, bool has_practice, int threads) { Reopener(venue, has_practice).run(threads); }
 
 }  // namespace riposte::host

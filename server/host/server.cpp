@@ -161,15 +161,19 @@ class Server::Parts {
     ledger_ = std::make_unique<Ledger>(*results_, *archive_, metrics_, webhook_);
     directory_ =
         std::make_unique<Directory>(workers, cores, options_.max_matches, Services{*archive_, *ledger_, metrics_});
-    venue_ = std::make_unique<Venue>(
-        Venue{options_, token_secret_, shelf_, *results_, *archive_, *ledger_, metrics_, *directory_, is_draining_});
+    venue_ = std::make_unique<Venue>(Venue{options_, token_secret_, shelf_, *results_, *archive_, *ledger_, metrics_,
+                                           *directory_, is_starting_, is_draining_});
     door_ = std::make_unique<Door>(*venue_);
     catch_signal();
     spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
                  to_hex(shelf_.current()->pack.hash()), options_.tick_rate, workers);
-    reopen_matches(*venue_, has_practice);
-    if (options_.retention.is_set()) archive_->keep_to(options_.retention);
+    // Probes are answered while matches are recovered, which may take a while. The API waits its turn.
+    std::future<void> reopened =
+        api_.ask([this, has_practice, workers] { reopen_matches(*venue_, has_practice, workers); });
     admin_thread_ = std::thread([this] { admin_sockets_.run(); });
+    reopened.get();
+    is_starting_ = false;
+    if (options_.retention.is_set()) archive_->keep_to(options_.retention);
 
     const bool is_key_its_own = options_.admin_key.text.empty() && options_.admin_key.file.empty();
     spdlog::info("admin port: http{}://{}{}", options_.admin_tls ? "s" : "", admin_->authority(),
@@ -204,6 +208,7 @@ class Server::Parts {
   Options options_;
   Shelf shelf_;
   Metrics metrics_;
+  std::atomic<bool> is_starting_ = true;
   std::atomic<bool> is_draining_ = false;
   std::string admin_key_;
   std::string token_secret_;

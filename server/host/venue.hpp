@@ -16,6 +16,7 @@ struct Venue {
   Ledger& ledger;
   Metrics& metrics;
   Directory& directory;
+  const std::atomic<bool>& is_starting;
   const std::atomic<bool>& is_draining;
 
   bool is_disk_failing() const { return archive.is_failing() || ledger.is_failing(); }
@@ -40,6 +41,6 @@ Ticks snapshot_interval_for(int tick_rate, int snapshot_rate);
 Result<replay::Checkpoint> found_practice(const Options& options, Shelf::Shared content);
 
 /// Takes up every unfinished recording in the archive's folder, and opens the practice match if it `has_practice`.
-void reopen_matches(const Venue& venue, bool has_practice);
+void reopen_matches(const Venue& venue, bool has_practice, int threads);
 
 }  // namespace riposte::host

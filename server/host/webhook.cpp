@@ -23,9 +23,13 @@ std::optional<std::int64_t> pause_after(int attempts) {
 void Webhook::send_due() {
   if (is_stopped_) return;
   timer_.at(net::Clock::now() + std::chrono::seconds(1), [this] { send_due(); });
+  std::erase_if(unnoted_,
+                [&](const auto& entry) { return static_cast<bool>(results_.note_attempt(entry.first, entry.second)); });
   try {
     for (const store::Results::Delivery& delivery : results_.due(unix_now(), tries_at_once)) {
-      if (std::ssize(under_way_) < tries_at_once && under_way_.insert(delivery.match).second) send(delivery);
+      if (std::ssize(under_way_) < tries_at_once && !unnoted_.contains(delivery.match) &&
+          under_way_.insert(delivery.match).second)
+        send(delivery);
     }
   } catch (const std::exception& failure) {
     metrics_.disk_errors.Increment();
@@ -61,11 +65,10 @@ void Webhook::note(const store::Results::Delivery& delivery, const std::string& 
     spdlog::warn("the webhook did not take the result of match {}, {}: {}", delivery.match,
                  pause ? fmt::format("and is tried again in {} s", *pause) : "and is not tried again", fault);
   }
-  const Result<> noted =
-      results_.note_attempt(delivery.match, pause ? std::optional(unix_now() + *pause) : std::nullopt);
+  const std::optional<std::int64_t> next_try = pause ? std::optional(unix_now() + *pause) : std::nullopt;
   under_way_.erase(delivery.match);
-  // Otherwise it is still due, and waits for the timer.
-  if (noted) send_due();
+  if (results_.note_attempt(delivery.match, next_try)) return send_due();
+  unnoted_.emplace(delivery.match, next_try);
 }
 
 }  // namespace riposte::host

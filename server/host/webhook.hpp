@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "host/metrics.hpp"
@@ -39,6 +40,8 @@ class Webhook {
   Metrics& metrics_;
   net::Timer timer_;
   std::set<std::string> under_way_;
+  /// Tries that the database could not be told of, with when each is next due. They wait until it has been.
+  std::map<std::string, std::optional<std::int64_t>> unnoted_;
   bool is_stopped_ = false;
 };
 

@@ -1,55 +1,101 @@
 #include "lab/play.hpp"
 
 #include "replay/block_file.hpp"
+#include "replay/checkpoint.hpp"
 #include "replay/recorder.hpp"
+#include "replay/transplant.hpp"
 #include "replay/view.hpp"
 #include "sim/step.hpp"
 
 namespace riposte::lab {
 namespace {
 
-struct Recording {
-  replay::Recorder recorder;
-  replay::BlockWriter file;
-  replay::Compressor compressor;
+class Recording {
+ public:
+  Recording(const Scenario& scenario, const replay::Labels& labels, replay::BlockWriter file)
+      : recorder(scenario.is_branch ? replay::Recorder(scenario.content, scenario.names, scenario.players)
+                                    : replay::Recorder(scenario.content, scenario.world, labels)),
+        file_(std::move(file)) {
+    if (!scenario.is_branch) return;
+    replay::Checkpoint start{scenario.content, labels};
+    std::tie(start.world, start.names, start.players) = std::tie(scenario.world, scenario.names, scenario.players);
+    opening_ = replay::blocks_of(start, "they came before the branch");
+  }
 
   Result<> write() {
-    for (const replay::Block& block : recorder.take_blocks()) {
-      if (auto written = file.append(block, compressor); !written) return written;
+    std::ranges::move(recorder.take_blocks(), std::back_inserter(opening_));
+    for (const replay::Block& block : std::exchange(opening_, {})) {
+      if (auto written = file_.append(block, compressor_); !written) return written;
     }
     return Done{};
   }
+
+  replay::Recorder recorder;
+
+ private:
+  replay::BlockWriter file_;
+  replay::Compressor compressor_;
+  std::vector<replay::Block> opening_;
+};
+
+class Performance {
+ public:
+  Performance(const Scenario& scenario, const PlayOptions& options, Recording* recording)
+      : played{scenario.world, scenario.names}, scenario_(scenario), options_(options), recording_(recording) {}
+
+  Result<> run() {
+    const sim::World& world = played.world;
+    if (!scenario_.is_branch) {
+      step(Tick{});
+    } else if (options_.on_tick) {
+      options_.on_tick(played, {});
+    }
+    while (world.tick < scenario_.last_tick && !world.is_over && !(options_.is_done && options_.is_done(world))) {
+      step(world.tick + 1);
+      if (auto written = recording_ == nullptr ? Done{} : recording_->write(); !written) return written;
+    }
+    if (recording_ == nullptr) return Done{};
+    recording_->recorder.close(world);
+    return recording_->write();
+  }
+
+  Played played;
+
+ private:
+  void step(Tick tick) {
+    sim::World& world = played.world;
+    const replay::Content& content = *scenario_.content;
+    const auto scripted = scenario_.commands.find(tick);
+    commands_.clear();
+    if (scripted != scenario_.commands.end()) commands_ = scripted->second;
+    renumbering_.apply(commands_, world);
+    const auto events = tick == Tick{} ? stepper_.start(world, content.definitions, commands_)
+                                       : stepper_.step(world, content.definitions, commands_);
+    replay::track_names(played.names, commands_, events, content.description);
+    if (options_.on_tick) options_.on_tick(played, events);
+    if (recording_ != nullptr) recording_->recorder.add(world, commands_, events);
+  }
+
+  const Scenario& scenario_;
+  const PlayOptions& options_;
+  Recording* recording_;
+  sim::Stepper stepper_;
+  sim::Commands commands_;
+  replay::Renumbering renumbering_;
 };
 
 }  // namespace
 
 Result<Played> play(const Scenario& scenario, const PlayOptions& options) {
-  Played played{scenario.world};
-  sim::World& world = played.world;
-  std::optional<Recording> recording;
+  std::unique_ptr<Recording> recording;
   if (!options.recording.empty()) {
     auto file = replay::BlockWriter::create(options.recording, replay::BlockWriter::Existing::replace);
     if (!file) return file.error();
-    recording = Recording{{scenario.content, world, options.labels}, *std::move(file), {}};
+    recording = std::make_unique<Recording>(scenario, options.labels, *std::move(file));
   }
-
-  const sim::Definitions& definitions = scenario.content->definitions;
-  const sim::Commands none;
-  sim::Stepper stepper;
-  auto scripted = scenario.commands.begin();
-  for (Tick tick{}; tick <= scenario.last_tick && !world.is_over; tick = tick + 1) {
-    const bool has_commands = scripted != scenario.commands.end() && scripted->first == tick;
-    const sim::Commands& commands = has_commands ? (scripted++)->second : none;
-    const auto events =
-        tick == Tick{} ? stepper.start(world, definitions, commands) : stepper.step(world, definitions, commands);
-    replay::track_names(played.names, commands, events, scenario.content->description);
-    if (options.on_tick) options.on_tick(played, events);
-    if (!recording) continue;
-    recording->recorder.add(world, commands, events);
-    if (tick == scenario.last_tick || world.is_over) recording->recorder.close(world);
-    if (auto written = recording->write(); !written) return written.error();
-  }
-  return played;
+  Performance performance(scenario, options, recording.get());
+  if (const Result<> done = performance.run(); !done) return done.error();
+  return std::move(performance.played);
 }
 
 }  // namespace riposte::lab

@@ -16,8 +16,10 @@ struct PlayOptions {
   /// Where to record it, if anywhere.
   std::filesystem::path recording;
   replay::Labels labels;
-  /// Sees the world after each tick, from tick 0, with that tick's events.
+  /// Sees the world after each tick, from the first, with that tick's events.
   std::function<void(const Played&, std::span<const Event>)> on_tick;
+  /// Then says whether to stop there.
+  std::function<bool(const sim::World&)> is_done;
 };
 
 /// Plays a scenario as fast as it can, to its last tick or its result. Only writing the recording can fail.

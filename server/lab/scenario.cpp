@@ -1,10 +1,14 @@
 #include "lab/scenario.hpp"
 
+#include <cmath>
 #include <limits>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "lab/branch.hpp"
+#include "lab/expectations.hpp"
 #include "lab/limits.hpp"
 #include "lab/script.hpp"
 #include "pack/files.hpp"
@@ -19,17 +23,30 @@ constexpr std::int64_t max_degrees = 1'000'000;
 
 class ScenarioReader {
  public:
-  explicit ScenarioReader(Scenario& scenario)
-      : scenario_(scenario), definitions_(scenario.content->definitions), spawns_(scenario.commands[Tick{}].spawns) {}
+  explicit ScenarioReader(Scenario& scenario) : scenario_(scenario), definitions_(scenario.content->definitions) {}
 
   void read(const JsonValue& root) {
-    scenario_.world.seed = root["seed"].whole(0, std::numeric_limits<std::uint64_t>::max()).value_or(1);
-    // With no arena to judge them by, its units' places would only add to the noise.
-    knows_arena_ = report::read_setting(root, definitions_, scenario_.world);
-    scenario_.last_tick = tick_of(root["ticks"], 0);
-    for (const JsonValue& unit : root["units"].required().items(sim::max_units)) read_unit(unit);
-    for (const JsonValue& input : root["inputs"].items(max_scenario_bytes)) read_input(input);
-    script_.add_to(scenario_.commands);
+    sim::World& world = scenario_.world;
+    world.seed =
+        root["seed"].whole(0, std::numeric_limits<std::uint64_t>::max()).value_or(scenario_.is_branch ? world.seed : 1);
+    if (scenario_.is_branch) {
+      meet_the_cast();
+    } else {
+      // With no arena to judge them by, its units' places would only add to the noise.
+      knows_arena_ = report::read_setting(root, definitions_, world);
+      scenario_.commands[Tick{}];
+      for (const JsonValue& unit : root["units"].required().items(sim::max_units)) read_unit(unit);
+    }
+    scenario_.last_tick = tick_of(root["ticks"], number(world.tick));
+    const std::vector<JsonValue> inputs = root["inputs"].items(max_scenario_bytes);
+    for (const JsonValue& input : inputs) {
+      if (input["ai"] && units_.contains(input["unit"].verbatim()))
+        run_by_ai_.erase(units_.at(input["unit"].verbatim()));
+    }
+    for (const JsonValue& input : inputs) read_input(input);
+    script_.add_to(scenario_.commands, world);
+    for (const JsonValue& expectation : root["expect"].items(max_expectations))
+      scenario_.expectations.push_back(read_expectation(expectation, scenario_, names_));
   }
 
  private:
@@ -37,11 +54,24 @@ class ScenarioReader {
     return static_cast<Tick>(value.required().whole(least, max_scenario_ticks).value_or(least));
   }
 
+  void meet(const std::string& name, UnitId unit, sim::AiIndex ai) {
+    names_.emplace_back(units_.emplace(name, unit).first->first);
+    if (ai != sim::AiIndex::none) run_by_ai_.insert(unit);
+  }
+
+  void meet_the_cast() {
+    for (const sim::Unit& unit : scenario_.world.units) meet(scenario_.names[unit.id], unit.id, unit.mind.first_ai);
+    for (const auto& entry : scenario_.commands) {
+      for (const sim::Spawn& spawn : entry.second.spawns) meet(spawn.name, spawn.id, spawn.ai);
+    }
+  }
+
   void read_unit(const JsonValue& unit) {
     if (!unit.has_only({"ai", "route", "player", "cosmetic"}, report::spawn_keys())) return;
     const JsonValue name = unit["name"].required();
-    sim::Spawn& spawn = spawns_.emplace_back(report::read_spawn(unit, definitions_));
-    spawn.id = static_cast<UnitId>(spawns_.size());
+    std::vector<sim::Spawn>& spawns = scenario_.commands[Tick{}].spawns;
+    sim::Spawn& spawn = spawns.emplace_back(report::read_spawn(unit, definitions_));
+    spawn.id = static_cast<UnitId>(spawns.size());
     if (!spawn.player.empty()) spawn.seat = ++seats_;
     if (name) take_name(name, spawn);
     if (!knows_arena_) return;
@@ -50,11 +80,10 @@ class ScenarioReader {
   }
 
   void take_name(const JsonValue& value, const sim::Spawn& spawn) {
-    const auto [entry, is_new] = units_.emplace(spawn.name, spawn.id);
-    if (!is_new)
+    if (const auto earlier = units_.find(spawn.name); earlier != units_.end())
       value.report(
-          fmt::format("{} is already the name of units[{}]", in_quotes(spawn.name), number(entry->second) - 1));
-    names_.emplace_back(entry->first);
+          fmt::format("{} is already the name of units[{}]", in_quotes(spawn.name), number(earlier->second) - 1));
+    meet(spawn.name, spawn.id, spawn.ai);
   }
 
   std::optional<UnitId> scripted_unit(const JsonValue& value) const {
@@ -64,9 +93,6 @@ class ScenarioReader {
     if (found == units_.end()) {
       value.report_unknown("the name of a unit in this scenario", names_);
       return std::nullopt;
-    }
-    if (spawns_[number(found->second) - 1].ai != sim::AiIndex::none) {
-      value.report(in_quotes(*name) + " has an AI, so it takes no inputs");
     }
     return found->second;
   }
@@ -80,46 +106,64 @@ class ScenarioReader {
   }
 
   void read_input(const JsonValue& input) {
-    if (!input.has_only({"tick", "unit", "press", "hold", "release", "move", "aim", "rewind"})) return;
-    if (!input["press"] && !input["hold"] && !input["release"] && !input["move"] && !input["aim"] && !input["rewind"]) {
-      input.report("must have one of press, hold, release, move, aim and rewind");
-    }
-    const Tick tick = tick_of(input["tick"], 1);
-    Acts& acts = script_.at(tick, scripted_unit(input["unit"]).value_or(UnitId::none));
+    constexpr auto controls = std::to_array<std::string_view>({"press", "hold", "release", "move", "aim", "rewind"});
+    if (!input.has_only({"tick", "unit", "ai", "leave"}, controls)) return;
+    const bool has_controls =
+        std::ranges::any_of(controls, [&](std::string_view key) { return static_cast<bool>(input[key]); });
+    if (!has_controls && !input["ai"] && !input["leave"])
+      input.report("must have one of press, hold, release, move, aim, rewind, ai and leave");
+    const Tick tick = tick_of(input["tick"], number(scenario_.world.tick) + 1);
+    const UnitId unit = scripted_unit(input["unit"]).value_or(UnitId::none);
+    if (input["ai"])
+      scenario_.commands[tick].handovers.push_back(
+          {unit, input["ai"].is_null() ? sim::AiIndex::none
+                                       : report::find_id(input["ai"], definitions_.ais, "an AI of the pack")});
+    if (input["leave"].boolean().value_or(false)) scenario_.commands[tick].retirements.push_back(unit);
+    if (!has_controls) return;
+    if (run_by_ai_.contains(unit))
+      input["unit"].report(in_quotes(input["unit"].verbatim()) +
+                           R"( has an AI, so it takes no inputs unless one has "ai": null)");
+    Acts& acts = script_.at(tick, unit);
     acts.taps |= button_of(input["press"]);
     acts.holds |= button_of(input["hold"]);
     acts.releases |= button_of(input["release"]);
-    read_pair(input["move"], sim::max_move_input / Decimal::scale, acts.move);
-    read_pair(input["aim"], max_degrees, acts.aim);
+    if (const auto move = input["move"].decimals(2, sim::max_move_input / Decimal::scale); !move.empty())
+      set_once(input["move"], acts.move, {move[0], move[1]});
+    read_aim(input["aim"], acts);
     read_rewind(input["rewind"], acts.rewind);
-    if (input["aim"] && acts.aim && abs(Angle::from(acts.aim->second)) > quarter_turn) {
-      input["aim"].report("must be [yaw, pitch], with a pitch from -90 to 90");
-    }
+  }
+
+  /// To the millionth of a degree, so that a branch can say just what was recorded.
+  static void read_aim(const JsonValue& value, Acts& acts) {
+    if (value.decimals(2, max_degrees).empty()) return;
+    const std::vector<JsonValue> parts = value.items(2);
+    const auto angle = [](const JsonValue& part) {
+      return Angle{std::llround(std::clamp(std::strtod(part.verbatim().c_str(), nullptr), -1e6, 1e6) * 1e6)};
+    };
+    set_once(value, acts.aim, {wrapped(angle(parts[0])), angle(parts[1])});
+    if (abs(angle(parts[1])) > quarter_turn) value.report("must be [yaw, pitch], with a pitch from -90 to 90");
   }
 
   void read_rewind(const JsonValue& value, std::optional<Ticks>& rewind) {
     const auto ticks = value.whole(0, 1000);
     if (!ticks) return;
-    if (rewind && *rewind != static_cast<Ticks>(*ticks))
-      value.report("differs from another for this unit on this tick");
-    rewind = static_cast<Ticks>(*ticks);
+    set_once(value, rewind, static_cast<Ticks>(*ticks));
     scenario_.world.keeps_trails = true;
   }
 
   /// Inputs come in any order, so two that disagree about one tick have no last word.
-  static void read_pair(const JsonValue& value, std::int64_t reach, std::optional<Acts::Pair>& pair) {
-    const std::vector<Decimal> read = value.decimals(2, reach);
-    if (read.empty()) return;
-    if (pair && *pair != Acts::Pair{read[0], read[1]}) value.report("differs from another for this unit on this tick");
-    pair = {read[0], read[1]};
+  template <class Value>
+  static void set_once(const JsonValue& source, std::optional<Value>& place, const Value& value) {
+    if (place && *place != value) source.report("differs from another for this unit on this tick");
+    place = value;
   }
 
   Scenario& scenario_;
   const sim::Definitions& definitions_;
-  std::vector<sim::Spawn>& spawns_;
 
   std::map<std::string, UnitId> units_;
   std::vector<std::string_view> names_;
+  std::set<UnitId> run_by_ai_;  ///< From start to end.
   bool knows_arena_ = true;
   std::uint16_t seats_ = 0;
   Script script_;
@@ -127,13 +171,18 @@ class ScenarioReader {
 
 }  // namespace
 
-Result<Scenario> parse_scenario(std::string_view text, const std::string& file, pack::Pack pack) {
+Result<Scenario> parse_scenario(std::string_view text, const std::string& file, pack::Pack pack, BranchPack which) {
   auto document = report::JsonDocument::parse(text);
   if (!document) return Error{fmt::format("{}: {}", file, document.error().message)};
   const JsonValue root(*document);
   Scenario scenario;
-  if (root.has_only(
-          {"seed", "tick_rate", "ticks", "friendly_fire", "shared_hit_stop", "arena", "mode", "units", "inputs"})) {
+  if (root["start"]) {
+    root.has_only({"start", "seed", "ticks", "inputs", "expect"});
+    auto begun = read_start(root["start"].verbatim(), which == BranchPack::own ? nullptr : &pack);
+    if (!begun) return Error{fmt::format("{}: start: {}", file, begun.error().message)};
+    ScenarioReader(scenario = *std::move(begun)).read(root);
+  } else if (root.has_only({"seed", "tick_rate", "ticks", "friendly_fire", "shared_hit_stop", "arena", "mode", "units",
+                            "inputs", "expect"})) {
     const auto tick_rate =
         root["tick_rate"].whole(sim::min_tick_rate, sim::max_tick_rate).value_or(sim::default_tick_rate);
     scenario.content = replay::make_content(std::move(pack), static_cast<int>(tick_rate));
@@ -143,11 +192,11 @@ Result<Scenario> parse_scenario(std::string_view text, const std::string& file, 
   return scenario;
 }
 
-Result<Scenario> read_scenario(const std::filesystem::path& file, pack::Pack pack) {
+Result<Scenario> read_scenario(const std::filesystem::path& file, pack::Pack pack, BranchPack which) {
   const std::string name = printable(file.string());
   const auto text = pack::read_file(file, max_scenario_bytes);
   if (!text) return Error{fmt::format("{}: {}", name, text.error().message)};
-  return parse_scenario(*text, name, std::move(pack));
+  return parse_scenario(*text, name, std::move(pack), which);
 }
 
 }  // namespace riposte::lab

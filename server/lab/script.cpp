@@ -16,15 +16,16 @@ void apply(const Acts& acts, sim::Input& input) {
     input.move_z = static_cast<std::int32_t>(acts.move->second.raw);
   }
   if (acts.aim) {
-    input.aim_yaw = wrapped(Angle::from(acts.aim->first));
-    input.aim_pitch = Angle::from(acts.aim->second);
+    input.aim_yaw = acts.aim->first;
+    input.aim_pitch = acts.aim->second;
   }
 }
 
 }  // namespace
 
-void Script::add_to(std::map<Tick, sim::Commands>& commands) const {
+void Script::add_to(std::map<Tick, sim::Commands>& commands, const sim::World& world) const {
   std::map<UnitId, sim::Input> controls;
+  for (const sim::Unit& unit : world.units) controls[unit.id] = unit.input;
   for (const auto& [when, acts] : acts_) {
     const auto [tick, unit] = when;
     apply(acts, controls[unit]);

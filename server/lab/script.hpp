@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "sim/commands.hpp"
+#include "sim/world.hpp"
 
 namespace riposte::lab {
 
@@ -14,8 +14,8 @@ struct Acts {
   sim::Buttons taps = 0;
   sim::Buttons holds = 0;
   sim::Buttons releases = 0;
-  std::optional<Pair> move;  ///< x and z.
-  std::optional<Pair> aim;   ///< Yaw and pitch.
+  std::optional<Pair> move;                    ///< x and z.
+  std::optional<std::pair<Angle, Angle>> aim;  ///< Yaw and pitch.
   std::optional<Ticks> rewind;
 };
 
@@ -24,7 +24,8 @@ class Script {
  public:
   Acts& at(Tick tick, UnitId unit) { return acts_[{tick, unit}]; }
 
-  void add_to(std::map<Tick, sim::Commands>& commands) const;
+  /// The units of `world` start from the controls that they have.
+  void add_to(std::map<Tick, sim::Commands>& commands, const sim::World& world) const;
 
  private:
   std::map<std::pair<Tick, UnitId>, Acts> acts_;

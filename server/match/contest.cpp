@@ -10,9 +10,8 @@ using wire::ErrorCode;
 using wire::Refusal;
 
 Contest::Contest(std::unique_ptr<Match> match, IssueToken issue_token) : Room(std::move(issue_token)) {
-  // One that has not begun stands at tick 1, or a few past it if it has been suspended there.
-  const bool has_begun = match->world().tick - Tick{} > match->content().definitions.tick_rate / 2;
-  match->wait_for_players(has_begun ? return_seconds : match->hosting().wait_seconds);
+  const bool is_new = match->world().tick == Tick{};
+  match->wait_for_players(is_new || match->is_in_lobby() ? match->hosting().wait_seconds : return_seconds);
   set_match(std::move(match));
 }
 

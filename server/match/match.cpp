@@ -29,6 +29,7 @@ Match::Match(replay::Checkpoint founding, std::vector<sim::Spawn> spawns)
       world_(std::move(founding.world)),
       recorder_(content_, world_, labels_, hosting_) {
   for (sim::Spawn& spawn : spawns) enlist(std::move(spawn));
+  recorder_.set_in_lobby(hosting_.wait_seconds > 0 && !seats_.empty());
   const auto events = stepper_.start(world_, content_->definitions, commands_);
   recorder_.add(world_, commands_, events);
   commands_.clear();
@@ -48,6 +49,7 @@ Match::Match(replay::Checkpoint checkpoint, const std::string& account)
                                            .inputs = InputQueue(tick_rate(), unit.input),
                                            .is_kicked = world_.find(unit.id) == nullptr});
   }
+  recorder_.set_in_lobby(checkpoint.is_in_lobby);
   note({replay::NoteKind::resumed, account});
 }
 
@@ -151,6 +153,7 @@ void Match::tick(Output& output) {
     are_all_in = false;
   }
   wait_ = are_all_in ? 0 : std::max<std::int64_t>(0, wait_ - 1);
+  if (!is_waiting()) recorder_.set_in_lobby(false);
   const bool has_acts = has_pending_acts();
   // No snapshot can be of tick 0.
   if (!is_waiting() || has_acts || world_.tick == Tick{}) step(output);
@@ -229,7 +232,7 @@ void Match::dismiss_all(const wire::ServerMessage& last, Output& output) {
 replay::Checkpoint Match::checkpoint(Output& output) {
   while (has_pending_acts() && !world_.is_over) step(output);
   pass_on_blocks(output);
-  return {content_, labels_, hosting_, world_, recorder_.names(), recorder_.players()};
+  return {content_, labels_, hosting_, world_, recorder_.names(), recorder_.players(), is_in_lobby()};
 }
 
 replay::Block Match::close(Output& output) {

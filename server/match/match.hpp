@@ -51,6 +51,8 @@ class Match {
   /// It stands still until every seat has a client, or for this many seconds.
   void wait_for_players(int seconds) { wait_ = std::int64_t{seconds} * tick_rate(); }
   bool is_waiting() const { return wait_ > 0; }
+  /// Whether it has yet to begin.
+  bool is_in_lobby() const { return recorder_.is_in_lobby(); }
 
   // Acts, which apply on the next tick.
 

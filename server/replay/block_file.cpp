@@ -229,6 +229,25 @@ Result<Block> BlockReader::next() {
   return block;
 }
 
+void BlockReader::seek(std::uint64_t offset) {
+  offset_ = std::min(offset, size_);
+  if (fseeko(file_.get(), static_cast<off_t>(offset_), SEEK_SET) != 0) offset_ = size_;
+}
+
+std::optional<BlockKind> BlockReader::skip() {
+  Bytes head;
+  if (!read(head_bytes, head)) return std::nullopt;
+  const std::uint64_t end = offset_ + little_endian_at<std::uint32_t>(head, packed_size_at) + checksum_bytes;
+  seek(end);
+  return offset_ == end ? std::optional(BlockKind{head[0]}) : std::nullopt;
+}
+
+void BlockReader::seek_index() {
+  Bytes trailer;
+  seek(size_ - sizeof(std::uint64_t));
+  if (read(sizeof(std::uint64_t), trailer)) seek(little_endian_at<std::uint64_t>(trailer, 0));
+}
+
 bool BlockReader::take_trailer(std::uint64_t index_offset) {
   Bytes trailer;
   return read(sizeof(index_offset), trailer) && little_endian_at<std::uint64_t>(trailer, 0) == index_offset && at_end();

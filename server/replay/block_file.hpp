@@ -79,6 +79,12 @@ class BlockReader {
 
   Result<Block> next();
 
+  void seek(std::uint64_t offset);
+  /// Passes over a block without reading it, and gives its kind; or nothing if there is no whole one.
+  std::optional<BlockKind> skip();
+  /// Moves to where the file's last bytes say that its index is. They may be anything.
+  void seek_index();
+
   /// Whether all that is left is the trailer, and it points to `index_offset`.
   bool take_trailer(std::uint64_t index_offset);
 

@@ -71,9 +71,10 @@ std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& ca
   const TickRecord record{.tick = world.tick,
                           .hash = sim::hash(world),
                           .view = wire::encode_delta({}, view_of(world, checkpoint.content->definitions)),
-                          .keyframe = Keyframe{sim::save(world), checkpoint.names, checkpoint.players}};
+                          .keyframe = Keyframe{sim::save(world), checkpoint.names, checkpoint.players,
+                                               sim::rules_version, checkpoint.is_in_lobby}};
   Header header = header_of(*checkpoint.content, world, checkpoint.labels);
-  header.hosting = checkpoint.hosting;
+  if (!checkpoint.hosting.match.empty()) header.hosting = checkpoint.hosting;
   return {to_block(header), gap_block(cause), to_block({&record, 1})};
 }
 
@@ -96,7 +97,7 @@ Result<Recovered> recover(Reader& reader, const ContentSource& source) {
   if (!world) return world.error();
 
   Recovered recovered{{*content, header.labels, hosting, *std::move(world), std::move(tail.keyframe.names),
-                       std::move(tail.keyframe.players)},
+                       std::move(tail.keyframe.players), tail.keyframe.is_in_lobby},
                       tail.end,
                       reader.keyframes()};
   const std::uint32_t rules = tail.keyframe.rules_version;

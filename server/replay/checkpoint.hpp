@@ -15,6 +15,7 @@ struct Checkpoint {
   sim::World world;
   wire::Names names;
   Players players;
+  bool is_in_lobby = false;  ///< It still waits for its players to begin.
 };
 
 /// The start of a recording that takes up a match at `checkpoint`: a header, a gap for `cause`, and a keyframe.

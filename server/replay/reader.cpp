@@ -59,11 +59,11 @@ Result<> Reader::read_ticks(const Block& block, std::uint64_t offset) {
   if (!ticks) return Error{fmt::format("the block at byte {} is malformed", offset)};
   const TickRecord& first = ticks->front();
   const Tick expected = last_tick_ ? *last_tick_ + 1 : Tick{};
-  follows_gap_ = gap_cause_.has_value();
+  follows_gap_ = std::exchange(has_sought_, false) || gap_cause_.has_value();
   if (follows_gap_ ? first.tick < expected || !first.keyframe : first.tick != expected) {
     return Error{fmt::format("the block at byte {} starts out of turn, at tick {}", offset, number(first.tick))};
   }
-  if (follows_gap_) gaps_.push_back({expected, first.tick - expected, gap_cause_.value_or("")});
+  if (gap_cause_) gaps_.push_back({expected, first.tick - expected, *gap_cause_});
   gap_cause_.reset();
   if (first.keyframe) keyframes_.push_back({first.tick, offset});
   ticks_ = std::move(*ticks);

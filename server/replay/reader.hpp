@@ -22,6 +22,10 @@ class Reader {
   const Header& header() const { return header_; }
   std::uint64_t file_size() const { return blocks_.size(); }
 
+  /// Before any tick is read: has it start from the last keyframe that is not after `tick`, which then counts as
+  /// following a gap. With an index, this takes the same time however long the recording is.
+  void seek(Tick tick);
+
   /// The next tick, which lasts until the next call; or null when there are no more.
   const TickRecord* next();
 
@@ -63,6 +67,7 @@ class Reader {
   std::vector<Gap> gaps_;
   std::optional<std::string> gap_cause_;  ///< Between a gap's block and the next.
   bool follows_gap_ = false;
+  bool has_sought_ = false;
   std::uint32_t rules_version_ = header_.rules_version;
   std::optional<Ending> ending_;
   std::optional<Error> damage_;

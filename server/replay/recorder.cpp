@@ -50,7 +50,7 @@ void Recorder::add(const sim::World& world, const sim::Commands& commands, std::
   const bool is_keyframe = std::exchange(wants_keyframe_, false) || is_due(keyframe_seconds * tick_rate);
   if (is_keyframe) {
     flush();
-    record.keyframe = Keyframe{sim::save(world), names_, players_};
+    record.keyframe = Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_};
     last_view_ = {};
   }
   if (is_keyframe || is_due(snapshot_interval(tick_rate))) {

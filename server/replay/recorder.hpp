@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "replay/content.hpp"
@@ -26,6 +27,11 @@ class Recorder {
   // For the next tick.
   void note(Note note) { notes_.push_back(std::move(note)); }
   void ask_for_keyframe() { wants_keyframe_ = true; }
+  /// A change takes a keyframe, since only those say.
+  void set_in_lobby(bool is_in_lobby) {
+    wants_keyframe_ = std::exchange(is_in_lobby_, is_in_lobby) != is_in_lobby || wants_keyframe_;
+  }
+  bool is_in_lobby() const { return is_in_lobby_; }
   std::size_t notes_waiting() const { return notes_.size(); }
 
   /// Ends the block in progress, so that all ticks so far can be written.
@@ -47,6 +53,7 @@ class Recorder {
   Players players_;
   std::vector<Note> notes_;
   bool wants_keyframe_ = true;
+  bool is_in_lobby_ = false;
   wire::VisibleWorld last_view_;
   std::vector<TickRecord> ticks_;
   std::size_t events_in_block_ = 0;

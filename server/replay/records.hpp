@@ -70,6 +70,7 @@ struct Keyframe {
   wire::Names names;
   Players players;
   std::uint32_t rules_version = sim::rules_version;
+  bool is_in_lobby = false;
 };
 
 struct TickRecord {

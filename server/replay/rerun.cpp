@@ -10,10 +10,10 @@ namespace riposte::replay {
 
 Result<> Rerun::play(const TickRecord& record) {
   if (auto valid = sim::check_commands(record.commands, world_, definitions_); !valid) return valid;
-  const auto events = record.tick == Tick{} ? stepper_.start(world_, definitions_, record.commands)
-                                            : stepper_.step(world_, definitions_, record.commands);
+  events_ = record.tick == Tick{} ? stepper_.start(world_, definitions_, record.commands)
+                                  : stepper_.step(world_, definitions_, record.commands);
   if (auto same = compare_hash(record); !same) return same;
-  if (!std::ranges::equal(events, record.events)) return Error{"the events are not those recorded"};
+  if (!std::ranges::equal(events_, record.events)) return Error{"the events are not those recorded"};
   return record.keyframe ? compare(*record.keyframe) : Done{};
 }
 

@@ -12,6 +12,8 @@ class Rerun {
   Rerun(const sim::Definitions& definitions, sim::World world) : definitions_(definitions), world_(std::move(world)) {}
 
   const sim::World& world() const { return world_; }
+  /// Of the last tick played.
+  std::span<const Event> events() const { return events_; }
 
   /// Runs the next tick, and compares its hash, its events and any keyframe.
   Result<> play(const TickRecord& record);
@@ -26,6 +28,7 @@ class Rerun {
   const sim::Definitions& definitions_;
   sim::World world_;
   sim::Stepper stepper_;
+  std::span<const Event> events_;
 };
 
 }  // namespace riposte::replay

@@ -9,7 +9,9 @@
 #include "pack/compile.hpp"
 #include "replay/reader.hpp"
 #include "replay/rerun.hpp"
+#include "replay/retrial.hpp"
 #include "replay/view.hpp"
+#include "sim/keyframe.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -28,6 +30,38 @@ Result<> compare_tick(const Reader& reader, const TickRecord& record, Rerun& rer
   return Done{};
 }
 
+std::optional<FieldContrast> contrast_with(const Keyframe& keyframe, const sim::World& world,
+                                           const sim::Definitions& definitions) {
+  const auto recorded = sim::restore(keyframe.world, definitions);
+  std::optional<sim::Difference> difference = recorded ? sim::first_difference(world, *recorded) : std::nullopt;
+  if (!difference) return std::nullopt;
+  FieldContrast found{world.tick, "", *std::move(difference)};
+  constexpr std::string_view list = "units[";
+  std::string& field = found.difference.field;
+  const std::size_t place = field.starts_with(list) ? std::stoul(field.substr(list.size())) : recorded->units.size();
+  if (place < recorded->units.size() && keyframe.names.contains(recorded->units[place].id)) {
+    found.unit = keyframe.names.at(recorded->units[place].id);
+    field.erase(0, field.find('.') + 1);
+  }
+  return found;
+}
+
+/// Plays on from the tick that differed, which is `first`. The next keyframe shows all that there is to show.
+Contrast look_for_cause(Reader& reader, const TickRecord& first, Rerun& rerun, const sim::Definitions& definitions) {
+  Comparer comparer(reader.header().description, reader.header().description, definitions.tick_rate);
+  const wire::Names& names = reader.names();
+  for (const TickRecord* record = &first; record->tick == rerun.world().tick && !reader.follows_gap();) {
+    comparer.add_events(record->tick, record->events, rerun.events(), names, names);
+    if (record->view) comparer.add_views(reader.view(), view_of(rerun.world(), definitions), names, names);
+    if (comparer.contrast().first_tick()) break;
+    if (record->keyframe) return {.field = contrast_with(*record->keyframe, rerun.world(), definitions)};
+    record = reader.next();
+    if (record == nullptr) break;
+    static_cast<void>(rerun.play(*record));
+  }
+  return comparer.contrast();
+}
+
 std::string describe(const std::vector<Gap>& gaps) {
   std::string text;
   for (const Gap& gap : gaps)
@@ -35,7 +69,8 @@ std::string describe(const std::vector<Gap>& gaps) {
   return text;
 }
 
-Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions& definitions) {
+Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions& definitions,
+                           const Progress& progress) {
   Verification result;
   const auto differs = [&](Tick tick, const std::string& how) {
     result.verdict = Verdict::differs;
@@ -46,8 +81,12 @@ Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions&
   while (const TickRecord* record = reader.next()) {
     if (const std::uint32_t rules = reader.rules_version(); rules != sim::rules_version)
       return under_other_rules(fmt::format("goes on from tick {}", number(record->tick)), rules);
-    if (auto same = compare_tick(reader, *record, rerun, definitions); !same)
-      return differs(record->tick, same.error().message);
+    if (auto same = compare_tick(reader, *record, rerun, definitions); !same) {
+      differs(record->tick, same.error().message);
+      result.contrast = look_for_cause(reader, *record, rerun, definitions);
+      return result;
+    }
+    if (progress && record->keyframe) progress(reader.offset());
     result.last_good_tick = record->tick;
     result.hash = record->hash;
   }
@@ -73,7 +112,7 @@ Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions&
 
 }  // namespace
 
-Verification verify(const std::filesystem::path& path) {
+Verification verify(const std::filesystem::path& path, const Progress& progress) {
   auto reader = Reader::open(path);
   if (!reader) return {Verdict::unreadable, reader.error().message};
   const Header& header = reader->header();
@@ -81,16 +120,10 @@ Verification verify(const std::filesystem::path& path) {
   const auto pack = pack::Pack::from(pack::read_canonical(header.pack, "its pack"));
   if (!pack) return {Verdict::unreadable, "cannot be played: " + pack::describe(pack.error().front())};
   const sim::Definitions definitions = pack::compile(*pack, header.tick_rate);
-  const auto arena = sim::find_id(definitions.arenas, header.arena);
-  const auto mode = sim::find_id(definitions.modes, header.mode);
-  if (!arena || !mode) return {Verdict::unreadable, "cannot be played: its pack lacks its arena or its mode"};
-  Rerun rerun(definitions, {.seed = header.seed,
-                            .friendly_fire = header.friendly_fire,
-                            .shared_hit_stop = header.shared_hit_stop,
-                            .arena = *arena,
-                            .mode = *mode,
-                            .keeps_trails = header.keeps_trails});
-  return compare_ticks(*reader, rerun, definitions);
+  auto world = empty_world(header, definitions);
+  if (!world) return {Verdict::unreadable, "cannot be played: " + world.error().message};
+  Rerun rerun(definitions, *std::move(world));
+  return compare_ticks(*reader, rerun, definitions, progress);
 }
 
 }  // namespace riposte::replay

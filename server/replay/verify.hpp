@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
-#include "core/ids.hpp"
+#include "replay/contrast.hpp"
 
 namespace riposte::replay {
 
@@ -25,9 +26,14 @@ struct Verification {
   std::uint64_t hash = 0;  ///< At that tick.
   std::optional<Tick> differing_tick;
   std::size_t gaps = 0;  ///< Stretches that were never recorded. What follows each is simulated from its keyframe.
+  /// If it differs: the first recorded event, visible state or keyframe that does, which may come after the hash.
+  Contrast contrast;
 };
 
+/// Is told now and then how many bytes of the file have been seen to.
+using Progress = std::function<void(std::uint64_t)>;
+
 /// Simulates a recording's commands again, and compares each tick's hash, events, view and keyframe.
-Verification verify(const std::filesystem::path& path);
+Verification verify(const std::filesystem::path& path, const Progress& progress = {});
 
 }  // namespace riposte::replay

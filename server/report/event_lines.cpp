@@ -7,11 +7,6 @@
 namespace riposte::report {
 namespace {
 
-Json name_of(UnitId unit, const wire::Names& names) {
-  const auto found = names.find(unit);
-  return found == names.end() ? Json() : Json(found->second);
-}
-
 using report::to_json;
 
 template <class Thousandths>
@@ -175,10 +170,29 @@ Json to_json(const wire::Scoreboard& board, const wire::Names& names) {
 
 std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-std::string event_line(const Event& event, const wire::Description& description, const wire::Names& names) {
+Json name_of(UnitId unit, const wire::Names& names) {
+  const auto found = names.find(unit);
+  return found == names.end() ? Json() : Json(found->second);
+}
+
+std::vector<std::string_view> words_of(std::string_view key) {
+  if (key == "pool") return {pools.begin(), pools.end()};
+  if (key == "reason") return {refusals.begin(), refusals.end()};
+  if (key == "cause") return {partings.begin(), partings.end()};
+  if (key == "outcome") return {fates.begin(), fates.end()};
+  if (key == "act") return {handlings.begin(), handlings.end()};
+  if (key == "switch") return {"on", "off"};
+  return {};
+}
+
+Json event_json(const Event& event, const wire::Description& description, const wire::Names& names) {
   Json line{{"tick", number(event.tick)}};
   line.update(Details(event, description, names).all());
-  return to_line(line);
+  return line;
+}
+
+std::string event_line(const Event& event, const wire::Description& description, const wire::Names& names) {
+  return to_line(event_json(event, description, names));
 }
 
 std::string end_line(const replay::Ending& ending, const wire::Description& description, const wire::Names& names) {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "replay/records.hpp"
+#include "report/json.hpp"
 
 // The JSON Lines that `run` and `replay events` print. docs/scenarios.md lists their keys.
 
@@ -12,5 +13,14 @@ namespace riposte::report {
 std::string event_line(const Event& event, const wire::Description& description, const wire::Names& names);
 
 std::string end_line(const replay::Ending& ending, const wire::Description& description, const wire::Names& names);
+
+/// What `event_line` prints.
+Json event_json(const Event& event, const wire::Description& description, const wire::Names& names);
+
+/// The values that an event's `key` can have, if they are fixed words.
+std::vector<std::string_view> words_of(std::string_view key);
+
+/// Null if it has none.
+Json name_of(UnitId unit, const wire::Names& names);
 
 }  // namespace riposte::report

@@ -74,6 +74,12 @@ Result<> Results::unbook(const std::string& match) {
   return change([&](SQLite::Database& database) { run(database, "DELETE FROM matches WHERE id = ?", match); });
 }
 
+Result<> Results::try_writing() {
+  return change([](SQLite::Database& database) {
+    database.exec("INSERT INTO matches (id) VALUES (''); DELETE FROM matches WHERE id = ''");
+  });
+}
+
 Result<> Results::store(const std::string& match, const std::string& body, std::int64_t now, bool to_deliver) {
   return change([&](SQLite::Database& database) {
     run(database, "INSERT OR IGNORE INTO matches (id) VALUES (?)", match);

@@ -40,6 +40,8 @@ class Results {
 
   Result<> book(const Booking& booking);
   Result<> unbook(const std::string& match);
+  /// Writes as much as a booking does, and leaves nothing.
+  Result<> try_writing();
   /// A match keeps its first result. With `to_deliver`, it is due at the webhook from `now`.
   Result<> store(const std::string& match, const std::string& body, std::int64_t now, bool to_deliver);
   /// With no `next_try`, it is not tried again.

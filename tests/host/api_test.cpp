@@ -155,8 +155,8 @@ TEST_F(Api, AddsSeatsKicksMarksAndEnds) {
   Client cy = connect({.token = late["token"]});
   ASSERT_TRUE(cy.wait(patience()));
   EXPECT_EQ(cy.session().own_unit()->seat, 3);
-  EXPECT_THAT(error_of("POST /v1/matches/m/seats", R"({"player": "bo", "unit": "archer", "team": 2})"),
-              HasSubstr("has a seat already"));
+  const Answer repeated = call("POST /v1/matches/m/seats", R"({"player": "cy", "unit": "archer", "team": 2})");
+  EXPECT_EQ(std::pair(repeated.status, repeated.json()["seat"]), std::pair(200, Json(3)));
 
   EXPECT_EQ(call("POST /v1/matches/m/kick", R"({"player": "bo", "reason": "rude"})").json()["seat"], 2);
   EXPECT_EQ(see_out(bo).reason(), "rude");
@@ -236,7 +236,8 @@ TEST_F(Api, MovesAMatchToAnotherServerInAnEncryptedSave) {
   const std::string plain = call("POST /v1/matches/m/save").body;
   const std::string sealed = call("POST /v1/matches/m/save", R"({"end": true})", key).body;
   EXPECT_THAT(sealed, testing::Not(HasSubstr("RIPOSTE")));
-  const Json moved = call("POST /v1/matches/m/end").json()["result"];
+  const Json moved = call("GET /v1/matches/m/result").json();
+  EXPECT_THAT(error_of("POST /v1/matches/m/save", "", "Riposte-Save-Key:\r\n"), HasSubstr("400 bad_request"));
   EXPECT_EQ(moved["cause"], "moved");
 
   Served other;
@@ -256,6 +257,9 @@ TEST_F(Api, MovesAMatchToAnotherServerInAnEncryptedSave) {
   EXPECT_EQ(other.call("POST /v1/saves", sealed, key).status, 200);
   EXPECT_EQ(other.call("POST /v1/saves", plain).status, 409);
   EXPECT_EQ(other.call("POST /v1/saves?id=copy", plain).status, 201);
+  // As if the answer had been lost.
+  const std::string again = call("POST /v1/matches/m/save", R"({"end": true})").body;
+  EXPECT_EQ(other.call("POST /v1/saves?id=again", again).json()["tick"], resumed.json()["tick"]);
   Client back = other.take_seat(resumed.json(), 1);
   ASSERT_TRUE(back.wait(patience()));
   EXPECT_EQ(back.session().own_unit()->hp, 77);

@@ -119,7 +119,7 @@ TEST_F(Survival, TwentyKillsAtRandomMomentsEachLeaveMatchesThatResumeAndVerify) 
     EXPECT_EQ(verify(match).verdict, Verdict::same) << verify(match).message;
     EXPECT_EQ(verify(match).gaps, 0U);
   }
-  EXPECT_EQ(to_hex(verify().hash), result["hash"]);
+  EXPECT_EQ(result["hash"], to_hex(verify().hash));
 }
 
 TEST_F(Survival, SigtermSuspendsAndTheNextStartResumesWithNoTickLost) {
@@ -171,13 +171,16 @@ TEST_F(Survival, ATornEndIsCutOffAndKeptAndAnUnreadableJournalIsLeftAlone) {
   const std::string whole = read_text(folder / "replays/m.rpl");
   write_text(folder / "replays/m.rpl", whole + "torn");
   write_text(folder / "replays/ruined.rpl", std::string(100, 'x'));
-  start();
+  std::filesystem::last_write_time(folder / "replays/ruined.rpl",
+                                   std::filesystem::file_time_type::clock::now() - std::chrono::days(9));
+  start({"--keep-days", "1"});
   EXPECT_EQ(read_text(folder / ("cut/m." + std::to_string(whole.size()))), "torn");
   call("POST /v1/matches/m/end");
   EXPECT_EQ(verify().verdict, Verdict::same);
   EXPECT_THAT(server->log(), HasSubstr("match ruined cannot be resumed"));
   EXPECT_EQ(call("GET /v1/matches/ruined").json()["state"], "offline");
   EXPECT_EQ(read_text(folder / "replays/ruined.rpl").size(), 100U);
+  EXPECT_EQ(call("POST /v1/matches/ruined/end").json()["result"]["cause"], "failed");
 }
 
 TEST_F(Survival, ACrashBetweenAResultAndTheEndingOnlyClosesTheRecording) {
@@ -218,7 +221,9 @@ TEST_F(Survival, AFullDiskShowsEverywhereStopsNoPlayAndLeavesAMarkedGap) {
   EXPECT_THAT(server->log(), HasSubstr("match m is not being recorded, but plays on"));
   EXPECT_EQ(call("POST /v1/matches", "{}").json()["error"], "disk_failing");
   ASSERT_TRUE(play_for(620));
+  EXPECT_EQ(call("POST /v1/matches/m/marks", R"({"name": "lost?"})").status, 202);
   EXPECT_EQ(call("POST /v1/matches/m/end").status, 202);
+  EXPECT_EQ(call("POST /v1/matches/m/end").json()["state"], "finishing");
   EXPECT_EQ(call("GET /v1/matches/m/result").status, 409);
 
   limit_files_to(RLIM_INFINITY);
@@ -227,6 +232,18 @@ TEST_F(Survival, AFullDiskShowsEverywhereStopsNoPlayAndLeavesAMarkedGap) {
   EXPECT_EQ(call("GET /v1/matches/m/result").status, 200);
   EXPECT_EQ(metric(admin_port, "riposte_recording_gaps_total"), 1);
   EXPECT_THAT(verify().message, HasSubstr("(the disk failed)"));
+}
+
+TEST_F(Survival, AnIdleServerThatCannotWriteIsNotReadyUntilItCan) {
+  start();
+  limit_files_to(4000);
+  EXPECT_EQ(call("POST /v1/matches", "{}").json()["error"], "disk_failing");
+  EXPECT_EQ(request(admin_port, "GET /readyz").status, 503);
+  limit_files_to(RLIM_INFINITY);
+  server->signal(SIGHUP);
+  EXPECT_TRUE(eventually([&] { return request(admin_port, "GET /readyz").status == 200; }));
+  std::filesystem::remove(folder / "replays");
+  EXPECT_EQ(call("POST /v1/matches", "{}").status, 202);
 }
 
 TEST_F(Survival, AStallIsCaughtUpOnlySoFarAndIsCounted) {

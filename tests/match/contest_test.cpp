@@ -234,6 +234,22 @@ TEST_F(Contests, WaitTenSecondsForTheirPlayersOnceResumed) {
   EXPECT_EQ(fake->world().tick, Tick{122});
 }
 
+TEST_F(Contests, ResumeTheirWholeWaitIfTheyHadNotBegunWhateverWasDoneMeanwhile) {
+  hosting.wait_seconds = 60;
+  open();
+  for (int i = 0; i < 100; ++i) {
+    fake->match().note({replay::NoteKind::mark, "a mark"});
+    fake->run();
+  }
+  resume();
+  fake->run(3599);
+  EXPECT_TRUE(fake->match().is_waiting());
+  fake->run(2);
+  resume();
+  fake->run(600);
+  EXPECT_FALSE(fake->match().is_waiting());
+}
+
 TEST_F(Contests, LoseNoTickWhenSuspendedEvenUnderOtherRules) {
   const FakeClient& ada = open().join(1);
   fake->run(100);

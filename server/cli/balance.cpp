@@ -1,0 +1,130 @@
+#include "lab/balance.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/files.hpp"
+#include "cli/open_pack.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/terminal.hpp"
+#include "import/csv.hpp"
+#include "lab/limits.hpp"
+#include "pack/changes.hpp"
+#include "report/balance_page.hpp"
+
+namespace riposte::cli {
+namespace {
+
+using Packs = std::vector<std::pair<std::string, pack::Pack>>;
+
+constexpr int usual_count = 200;
+constexpr int usual_most_for_precision = 100'000;
+
+/// Left out, they are the heroes; or if there are not two of those, all units.
+Result<std::vector<lab::Side>> read_sides(std::vector<std::string> texts, const sim::Definitions& definitions) {
+  const bool has_heroes = std::ranges::count(definitions.unit_types, sim::UnitKind::hero, &sim::UnitType::kind) >= 2;
+  if (texts.empty()) {
+    for (const sim::UnitType& type : definitions.unit_types) {
+      if (!has_heroes || type.kind == sim::UnitKind::hero) texts.push_back(type.id);
+    }
+  }
+  if (texts.size() < 2 || texts.size() > lab::max_sides)
+    return Error{fmt::format("a balance run takes from 2 to {} sides, not {}", lab::max_sides, texts.size())};
+  std::vector<lab::Side> sides;
+  for (const std::string& text : texts) {
+    auto side = lab::parse_side(text, definitions);
+    if (!side) return Error{"the side " + in_quotes(text) + ' ' + side.error().message};
+    for (int copy = 2; std::ranges::count(sides, side->name, &lab::Side::name) > 0; ++copy)
+      side->name = fmt::format("{} ({})", text, copy);
+    sides.push_back(*std::move(side));
+  }
+  return sides;
+}
+
+Result<Packs> sweep(const pack::Pack& pack, const std::string& text, std::string& cell) {
+  const std::size_t sign = text.find('=', text.rfind("]."));
+  if (sign == std::string::npos) return Error{"--sweep must be like skills[slash].phy_damage=10,20,30"};
+  cell = text.substr(0, sign);
+  const auto values = lab::sweep_values(text.substr(sign + 1));
+  if (!values) return Error{"--sweep: " + values.error().message};
+  Packs packs;
+  for (const std::string& value : *values) {
+    auto changed = pack::with_cell(pack, cell, value);
+    if (!changed) return Error{"--sweep: " + changed.error().message};
+    packs.emplace_back(value.empty() ? "blank" : value, *std::move(changed));
+  }
+  return packs;
+}
+
+/// An empty error has been told already.
+Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
+  lab::BalancePlan plan{.terms = {options.arena, options.mode, options.seconds},
+                        .seed = options.seed,
+                        .precision = options.precision / 100,
+                        .threads = threads_for(options.threads)};
+  plan.count = options.precision > 0 ? usual_most_for_precision : usual_count;
+  if (options.count > 0) plan.count = options.count;
+  const auto pack = open_pack(options.content);
+  if (!pack) return Error{};
+  auto packs = options.sweep.empty() ? Packs{{options.content.empty() ? "the built-in pack" : options.content, *pack}}
+                                     : sweep(*pack, options.sweep, plan.cell);
+  if (!packs) return packs.error();
+  if (!options.against.empty()) {
+    const auto other = open_pack(options.against);
+    if (!other) return Error{};
+    packs->emplace_back(options.against, *other);
+  }
+  for (auto& entry : *packs) {
+    const auto content = replay::make_content(std::move(entry.second), options.tick_rate);
+    auto sides = plan.sides.empty() ? read_sides(options.sides, content->definitions) : plan.sides;
+    if (!sides) return sides.error();
+    plan.sides = *std::move(sides);
+    auto ring = lab::Ring::open(content, plan.terms, plan.sides);
+    if (!ring) return Error{(packs->size() > 1 ? entry.first + ": " : "") + ring.error().message};
+    plan.variants.emplace_back(entry.first, *std::move(ring));
+  }
+  return plan;
+}
+
+Exit record_one(const lab::BalancePlan& plan, const std::string& file, bool json) {
+  if (plan.sides.size() != 2 || plan.variants.size() != 1)
+    return refuse({"--record takes one match: two sides, and at most one value of a sweep"});
+  const auto bout = plan.variants[0].second.play(plan.sides[0], plan.sides[1], plan.seed, file);
+  if (!bout) return refuse(bout.error());
+  const std::optional<std::size_t> side = bout->winner;
+  const std::string winner = side ? plan.sides[*side].name : "";
+  print(
+      json
+          ? report::to_line(
+                {{"file", file}, {"seed", plan.seed}, {"winner", report::text_or_null(winner)}, {"ticks", bout->ticks}})
+          : printable(fmt::format("{}: seed {}, {} after {} ticks", file, plan.seed, side ? winner + " wins" : "a draw",
+                                  bout->ticks)));
+  return Exit::success;
+}
+
+report::Json play_all(const lab::BalancePlan& plan) {
+  const std::size_t series = plan.sides.size() * (plan.sides.size() - 1) / 2 * plan.variants.size();
+  ProgressBar bar("playing", plan.precision > 0 ? 0 : series * static_cast<std::size_t>(plan.count));
+  return lab::run_balance(plan, [&] { bar.advance(1); });
+}
+
+}  // namespace
+
+Exit balance(const BalanceOptions& options, bool json) {
+  const std::vector<Found> tables = find_files({options.content, options.against}, ".csv", "tables");
+  for (const std::string& path : {options.csv, options.html}) {
+    if (const Result<> fit = check_output(path, tables); !fit) return refuse(fit.error());
+  }
+  const auto plan = make_plan(options);
+  if (!plan) return refuse(plan.error());
+  if (!options.record.empty()) return record_one(*plan, options.record, json);
+
+  const report::Json outcome = play_all(*plan);
+  for (const std::string& line : json ? std::vector{report::to_line(outcome)} : report::balance_lines(outcome))
+    print(line);
+  Result<> written =
+      options.csv.empty() ? Done{} : write_output(options.csv, import::write_csv(lab::balance_table(outcome)));
+  if (written && !options.html.empty()) written = write_output(options.html, report::balance_page(outcome));
+  return written ? Exit::success : refuse(written.error());
+}
+
+}  // namespace riposte::cli

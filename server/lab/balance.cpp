@@ -1,0 +1,281 @@
+#include "lab/balance.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "lab/limits.hpp"
+#include "lab/statistics.hpp"
+#include "net/parallel.hpp"
+
+namespace riposte::lab {
+namespace {
+
+using report::Json;
+
+/// Matches of a matchup between two looks at its precision. It is even, so that each side has had each place alike.
+constexpr int batch = 50;
+/// Matches that are played between two tallies, at the least. Threads wait for each other only then.
+constexpr std::size_t round_matches = 4000;
+
+Json rate_json(std::int64_t wins, std::int64_t matches) {
+  const Interval interval = rate_interval(wins, matches);
+  return {{"wins", wins},
+          {"win_rate", rounded(static_cast<double>(wins) / static_cast<double>(matches))},
+          {"low", rounded(interval.low)},
+          {"high", rounded(interval.high)}};
+}
+
+/// One side's part in one matchup on one variant.
+struct Share {
+  std::int64_t wins = 0;
+  std::int64_t gained = 0;  ///< Seeds that it did not win on the first variant.
+  std::int64_t lost = 0;
+  Json first_win;
+  Times kills;
+  std::map<std::string, double> damage;
+};
+
+struct Tally {
+  std::array<Share, 2> shares;
+  Json first_draw;
+  Times lengths;
+
+  void add(const Ring::Bout& bout, const Ring::Bout& on_first, std::uint64_t seed) {
+    if (bout.winner) lengths.add(bout.ticks);
+    if (!bout.winner && first_draw.is_null()) first_draw = seed;
+    for (std::size_t side = 0; side < shares.size(); ++side) {
+      Share& share = shares.at(side);
+      const bool wins = bout.winner == side;
+      share.wins += wins ? 1 : 0;
+      if (wins != (on_first.winner == side)) ++(wins ? share.gained : share.lost);
+      if (wins && share.first_win.is_null()) share.first_win = seed;
+      for (const Ticks ticks : bout.kills.at(side)) share.kills.add(ticks);
+      for (const auto& entry : bout.damage.at(side)) share.damage[entry.first] += static_cast<double>(entry.second);
+    }
+  }
+};
+
+struct Matchup {
+  std::array<std::size_t, 2> sides{};
+  std::vector<Tally> tallies;  ///< By variant.
+  int played = 0;
+};
+
+class Run {
+ public:
+  explicit Run(const BalancePlan& plan) : plan_(plan) {
+    for (std::size_t first = 0; first < plan.sides.size(); ++first) {
+      for (std::size_t second = first + 1; second < plan.sides.size(); ++second)
+        matchups_.push_back({{first, second}, std::vector<Tally>(plan.variants.size())});
+    }
+  }
+
+  void play(const std::function<void()>& progress) {
+    const std::size_t variants = plan_.variants.size();
+    for (std::vector<Fixture> fixtures = next_round(); !fixtures.empty(); fixtures = next_round()) {
+      std::vector<Ring::Bout> bouts(fixtures.size() * variants);
+      net::in_parallel(bouts.size(), plan_.threads, [&](std::size_t i) {
+        const Fixture& fixture = fixtures[i / variants];
+        bouts[i] = *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],
+                                                             plan_.sides[fixture.matchup->sides[1]], fixture.seed);
+        if (progress) progress();
+      });
+      // In order, so that no sum depends on which thread was first.
+      for (std::size_t i = 0; i < bouts.size(); ++i)
+        fixtures[i / variants].matchup->tallies[i % variants].add(bouts[i], bouts[i - i % variants],
+                                                                  fixtures[i / variants].seed);
+    }
+  }
+
+  Json variant_json(std::size_t variant) const {
+    Json matchups = Json::array();
+    std::vector<std::array<std::int64_t, 2>> records(plan_.sides.size());
+    for (const Matchup& matchup : matchups_) {
+      matchups.push_back(matchup_json(matchup, variant));
+      for (std::size_t side = 0; side < 2; ++side) {
+        records[matchup.sides.at(side)][0] += matchup.tallies[variant].shares.at(side).wins;
+        records[matchup.sides.at(side)][1] += matchup.played;
+      }
+    }
+    Json standings = Json::array();
+    for (std::size_t side = 0; side < records.size(); ++side) {
+      standings.push_back({{"side", plan_.sides[side].name}, {"matches", records[side][1]}});
+      standings.back().update(rate_json(records[side][0], records[side][1]));
+    }
+    return {{"name", plan_.variants[variant].first},
+            {"pack", to_hex(plan_.variants[variant].second.content().pack.hash())},
+            {"standings", standings},
+            {"matchups", matchups}};
+  }
+
+ private:
+  struct Fixture {
+    Matchup* matchup = nullptr;
+    std::uint64_t seed = 0;
+  };
+
+  bool is_precise(const Matchup& matchup) const {
+    const auto is_narrow = [&](const Share& share) {
+      const Interval interval = rate_interval(share.wins, matchup.played);
+      return interval.high - interval.low <= 2 * plan_.precision;
+    };
+    return matchup.played > 0 && std::ranges::all_of(matchup.tallies, [&](const Tally& tally) {
+             return std::ranges::all_of(tally.shares, is_narrow);
+           });
+  }
+
+  std::vector<Fixture> next_round() {
+    std::vector<Fixture> fixtures;
+    for (Matchup& matchup : matchups_) {
+      if (fixtures.size() * plan_.variants.size() >= round_matches) break;
+      if (plan_.precision > 0 && is_precise(matchup)) continue;
+      const int most = plan_.precision > 0 ? batch : static_cast<int>(round_matches / plan_.variants.size());
+      for (const int end = std::min(plan_.count, matchup.played + most); matchup.played < end; ++matchup.played)
+        fixtures.push_back({&matchup, plan_.seed + static_cast<std::uint64_t>(matchup.played)});
+    }
+    return fixtures;
+  }
+
+  Json matchup_json(const Matchup& matchup, std::size_t variant) const {
+    const Tally& tally = matchup.tallies[variant];
+    const int tick_rate = plan_.variants[variant].second.content().definitions.tick_rate;
+    Json sides = Json::array();
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Share& share = tally.shares.at(side);
+      Json damage = Json::object();
+      for (const auto& entry : share.damage) damage[entry.first] = rounded(entry.second / matchup.played);
+      const Interval change = change_interval(share.gained, share.lost, matchup.played);
+      sides.push_back({{"side", plan_.sides[matchup.sides.at(side)].name}});
+      sides.back().update(rate_json(share.wins, matchup.played));
+      sides.back().update(
+          {{"change", variant == 0
+                          ? Json()
+                          : Json{{"win_rate", rounded(static_cast<double>(share.gained - share.lost) / matchup.played)},
+                                 {"low", rounded(change.low)},
+                                 {"high", rounded(change.high)},
+                                 {"gained", share.gained},
+                                 {"lost", share.lost}}},
+           {"first_win_seed", share.first_win},
+           {"time_to_kill", share.kills.to_json(tick_rate)},
+           {"damage_by_skill", damage}});
+    }
+    return {{"matches", matchup.played},
+            {"draws", matchup.played - tally.shares[0].wins - tally.shares[1].wins},
+            {"first_draw_seed", tally.first_draw},
+            {"is_precise", plan_.precision > 0 ? Json(is_precise(matchup)) : Json()},
+            {"length", tally.lengths.to_json(tick_rate)},
+            {"sides", sides}};
+  }
+
+  const BalancePlan& plan_;
+  std::vector<Matchup> matchups_;
+};
+
+std::vector<std::string> parts_of(const std::string& text, char between) {
+  std::vector<std::string> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::string part = text.substr(start, text.find(between, start) - start);
+    start += part.size() + 1;
+    parts.emplace_back(trimmed(part));
+  }
+  return parts;
+}
+
+std::string cell_of(const Json& value) {
+  if (value.is_null()) return "";
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::vector<std::string> row_of(const Json& variant, const Json& matchup, std::size_t side,
+                                const std::set<std::string>& skills) {
+  const Json& own = matchup["sides"][side];
+  const Json& other = matchup["sides"][1 - side];
+  const Json change = own["change"].is_null() ? Json::object() : own["change"];
+  const Json& kill = own["time_to_kill"];
+  Json values = Json::array({variant["name"],
+                             own["side"],
+                             other["side"],
+                             matchup["matches"],
+                             own["wins"],
+                             other["wins"],
+                             matchup["draws"],
+                             own["win_rate"],
+                             own["low"],
+                             own["high"],
+                             change.value("win_rate", Json()),
+                             change.value("low", Json()),
+                             change.value("high", Json()),
+                             matchup["length"]["median"],
+                             kill["count"],
+                             kill["mean"],
+                             kill["p10"],
+                             kill["median"],
+                             kill["p90"],
+                             own["first_win_seed"]});
+  for (const std::string& skill : skills) values.push_back(own["damage_by_skill"].value(skill, Json()));
+  std::vector<std::string> cells(values.size());
+  std::transform(values.begin(), values.end(), cells.begin(), cell_of);
+  return cells;
+}
+
+}  // namespace
+
+Json run_balance(const BalancePlan& plan, const std::function<void()>& progress) {
+  Run run(plan);
+  run.play(progress);
+  Json variants = Json::array();
+  for (std::size_t variant = 0; variant < plan.variants.size(); ++variant)
+    variants.push_back(run.variant_json(variant));
+  return {{"cell", report::text_or_null(plan.cell)},
+          {"arena", report::text_or_null(plan.terms.arena)},
+          {"mode", report::text_or_null(plan.terms.mode)},
+          {"tick_rate", plan.variants.front().second.content().definitions.tick_rate},
+          {"seconds", plan.terms.seconds},
+          {"seed", plan.seed},
+          {"confidence", 0.95},
+          {"variants", std::move(variants)}};
+}
+
+Result<std::vector<std::string>> sweep_values(const std::string& text) {
+  std::vector<std::string> values = parts_of(text, ',');
+  const std::vector<std::string> range = parts_of(text, ':');
+  if (values.size() == 1 && range.size() == 3) {
+    const auto from = parse_decimal(range[0]);
+    const auto to = parse_decimal(range[1]);
+    const auto step = parse_decimal(range[2]);
+    if (!from || !to || !step || step->raw <= 0 || *to < *from)
+      return Error{in_quotes(text) + " is not FROM:TO:STEP, going up"};
+    values.clear();
+    for (Wide value = from->raw; value <= to->raw && values.size() <= max_sweep_values; value += step->raw)
+      values.push_back(to_string(Decimal{static_cast<std::int64_t>(value)}));
+  }
+  if (values.size() > max_sweep_values) return Error{fmt::format("a sweep has at most {} values", max_sweep_values)};
+  return values;
+}
+
+pack::SourceTable balance_table(const Json& balance) {
+  std::set<std::string> skills;
+  for (const Json& variant : balance["variants"]) {
+    for (const Json& matchup : variant["matchups"]) {
+      for (const Json& side : matchup["sides"]) {
+        for (const auto& item : side["damage_by_skill"].items()) skills.insert(item.key());
+      }
+    }
+  }
+  pack::SourceTable table{
+      .header = {0, {"variant",  "side",      "opponent", "matches",     "wins",       "losses",        "draws",
+                     "win_rate", "low",       "high",     "change",      "change_low", "change_high",   "length_median",
+                     "kills",    "kill_mean", "kill_p10", "kill_median", "kill_p90",   "first_win_seed"}}};
+  for (const std::string& skill : skills) table.header.cells.push_back("damage:" + skill);
+  for (const Json& variant : balance["variants"]) {
+    for (const Json& matchup : variant["matchups"]) {
+      for (const std::size_t side : {0U, 1U}) table.rows.push_back({0, row_of(variant, matchup, side, skills)});
+    }
+  }
+  return table;
+}
+
+}  // namespace riposte::lab

@@ -1,0 +1,173 @@
+#include <map>
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "lab/expectations.hpp"
+#include "report/event_lines.hpp"
+
+namespace riposte::lab {
+namespace {
+
+using report::JsonValue;
+using Words = std::vector<std::string_view>;
+
+/// Of each event, beside `tick`, `event` and `layer`.
+const std::map<std::string_view, std::string_view>& event_keys() {
+  static const std::map<std::string_view, std::string_view> keys{
+      {"state", "unit from to"},
+      {"cue", "unit name switch"},
+      {"hit", "attacker victim damage crit state projectile id point normal effect"},
+      {"guard", "attacker victim damage state projectile id point normal effect"},
+      {"parry", "attacker victim state projectile id point normal effect"},
+      {"guard_break", "unit"},
+      {"death", "unit killer"},
+      {"respawn", "unit"},
+      {"start", ""},
+      {"wave", "wave"},
+      {"spawn", "unit type master"},
+      {"vanish", "unit"},
+      {"result", "winner"},
+      {"refusal", "unit state reason"},
+      {"release", "unit skill target"},
+      {"interrupt", "unit skill"},
+      {"effect", "unit effect source stacks"},
+      {"effect_end", "unit effect source cause"},
+      {"immune", "unit effect source"},
+      {"damage", "unit effect source amount"},
+      {"heal", "unit effect source amount"},
+      {"absorb", "unit effect source amount"},
+      {"resource", "unit resource amount"},
+      {"level", "unit level"},
+      {"launch", "unit projectile id point heading"},
+      {"impact", "unit projectile id point normal outcome victim"},
+      {"item", "unit act item count"},
+      {"overflow", "pool lost unit"}};
+  return keys;
+}
+
+constexpr std::string_view unit_keys =
+    "unit tick type team hp max_hp position yaw state time speed moveset grounded stoop aim lock level weapon shield "
+    "effects tags switches master resources cooldowns items poise guard_points combo ai";
+
+bool is_one_of(std::string_view key, std::string_view list) { return std::ranges::count(words(list), key) > 0; }
+
+class ExpectationReader {
+ public:
+  ExpectationReader(const Scenario& scenario, const Words& names)
+      : scenario_(scenario), ids_(scenario.content->description), names_(names) {}
+
+  void read(const JsonValue& value) {
+    if (value["event"]) {
+      Words kinds;
+      for (const auto& entry : event_keys()) kinds.push_back(entry.first);
+      if (const auto kind = value["event"].choice("an event", kinds))
+        read_keys(value, std::string("event tick layer times ").append(event_keys().at(kinds[*kind])));
+    } else if (value["unit"]) {
+      value["tick"].whole(number(scenario_.world.tick), number(scenario_.last_tick));
+      if (read_keys(value, std::string(unit_keys)) <= (value["tick"] ? 2U : 1U))
+        value.report("must say something of the unit, such as its hp");
+    } else if (read_keys(value, "event unit outcome winner ticks hash") == 0 && value.is_object()) {
+      value.report("must have one of event, unit, outcome, winner, ticks and hash");
+    }
+  }
+
+ private:
+  /// Gives how many it has.
+  std::size_t read_keys(const JsonValue& value, const std::string& allowed) {
+    if (!value.has_only({}, words(allowed))) return 0;
+    is_contact_ = is_one_of("attacker", allowed);
+    is_ending_ = is_one_of("hash", allowed);
+    const std::vector<std::string> keys = value.keys(64);
+    for (const std::string& key : keys) {
+      if (is_one_of(key, allowed) && key != "event") read_value(value[key], key);
+    }
+    return keys.size();
+  }
+
+  void read_value(const JsonValue& value, const std::string& key) {
+    if (is_one_of(key, "unit attacker victim killer source target master lock")) return read_name(value);
+    if (is_one_of(key, "crit grounded")) return static_cast<void>(value.boolean());
+    if (key == "hash") return static_cast<void>(value.text());
+    if (is_one_of(key, "point normal heading position aim")) return read_numbers(value, key == "aim" ? 2 : 3);
+    if (is_one_of(key, "effects resources cooldowns items")) return read_amounts(value, key);
+    const std::optional<Words> ids = ids_for(key);
+    if (!ids) return read_number(value, key == "winner");
+    if (!is_one_of(key, "tags switches")) return read_id(value, key, *ids);
+    for (const JsonValue& item : value.items(64)) read_id(item, key, *ids);
+  }
+
+  /// None if its value is a number.
+  std::optional<Words> ids_for(std::string_view key) const {
+    const auto all = [](const std::vector<std::string>& list) { return Words(list.begin(), list.end()); };
+    const sim::Definitions& definitions = scenario_.content->definitions;
+    if (is_one_of(key, "state from to")) return sim::ids_of(ids_.states);
+    if (is_one_of(key, "effect effects")) return all(is_contact_ ? ids_.hit_effects : ids_.effects);
+    if (is_one_of(key, "skill cooldowns")) return all(ids_.skills);
+    if (is_one_of(key, "resource resources")) return all(ids_.resources);
+    if (is_one_of(key, "item items weapon")) return sim::ids_of(ids_.items);
+    if (key == "projectile") return sim::ids_of(ids_.projectiles);
+    if (key == "type") return sim::ids_of(ids_.unit_types);
+    if (key == "ai") return sim::ids_of(definitions.ais);
+    if (key == "name") return all(ids_.cues);
+    if (key == "tags") return all(ids_.tags);
+    if (key == "switches") return all(ids_.switches);
+    if (key == "outcome" && is_ending_) return Words{"win", "draw", "unfinished"};
+    Words fixed = report::words_of(key);
+    for (const wire::State& state : ids_.states) {
+      if (key == "moveset") fixed.emplace_back(state.moveset);
+    }
+    return fixed.empty() ? std::nullopt : std::optional(fixed);
+  }
+
+  static void read_id(const JsonValue& value, const std::string& key, const Words& ids) {
+    if (!value.is_null()) value.choice("a value that " + key + " can have", ids);
+  }
+
+  /// A unit that a wave or a summoner brings is called by its type and a number.
+  void read_name(const JsonValue& value) const {
+    const std::string name = value.is_null() ? "" : value.text().value_or("");
+    const bool is_brought =
+        name.find('#') != std::string::npos &&
+        std::ranges::count(ids_.unit_types, name.substr(0, name.rfind('#')), &wire::UnitType::id) > 0;
+    if (!value.is_null() && !is_brought) value.choice("the name of a unit in this scenario", names_);
+  }
+
+  static void read_number(const JsonValue& value, bool may_be_null = false) {
+    constexpr std::int64_t reach = 100'000'000'000'000;
+    if (may_be_null && value.is_null()) return;
+    if (!value.is_object()) return static_cast<void>(value.decimal(-reach, reach));
+    value.has_only({"min", "max"});
+    const Decimal least = value["min"].decimal(-reach, reach).value_or(Decimal::whole(-reach));
+    const Decimal most = value["max"].decimal(-reach, reach).value_or(Decimal::whole(reach));
+    if (least > most || (!value["min"] && !value["max"])) value.report("must have a min, a max, or both in that order");
+  }
+
+  static void read_numbers(const JsonValue& value, std::size_t count) {
+    const std::vector<JsonValue> items = value.items(count);
+    if (items.size() != count)
+      value.report(fmt::format("must be a list of {}, each a number, a range, or null for any", count));
+    for (const JsonValue& item : items) read_number(item, true);
+  }
+
+  void read_amounts(const JsonValue& value, const std::string& key) const {
+    const Words ids = ids_for(key).value_or(Words{});
+    if (!value.has_only({}, ids)) return;
+    for (const std::string& id : value.keys(ids.size())) read_number(value[id]);
+  }
+
+  const Scenario& scenario_;
+  const wire::Description& ids_;
+  const Words& names_;
+  bool is_contact_ = false;
+  bool is_ending_ = false;
+};
+
+}  // namespace
+
+std::string read_expectation(const JsonValue& value, const Scenario& scenario, const Words& names) {
+  ExpectationReader(scenario, names).read(value);
+  return value.verbatim();
+}
+
+}  // namespace riposte::lab

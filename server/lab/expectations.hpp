@@ -1,0 +1,18 @@
+#pragma once
+
+#include "lab/scenario.hpp"
+#include "report/json_reader.hpp"
+
+// A scenario's `expect`, which docs/scenarios.md describes.
+
+namespace riposte::lab {
+
+/// Gives it as JSON. Every key, name and id in it must be one that could come up, since an expectation that nothing
+/// happens would otherwise pass on a slip of the pen. `names` are those of the scenario's units.
+std::string read_expectation(const report::JsonValue& value, const Scenario& scenario,
+                             const std::vector<std::string_view>& names);
+
+/// Plays it, and gives a line for each expectation that is not met.
+std::vector<std::string> unmet_expectations(const Scenario& scenario);
+
+}  // namespace riposte::lab
