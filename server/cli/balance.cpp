@@ -17,6 +17,7 @@ namespace {
 using Packs = std::vector<std::pair<std::string, pack::Pack>>;
 
 constexpr int usual_count = 200;
+constexpr int usual_seconds = 120;
 constexpr int usual_most_for_precision = 100'000;
 
 /// Left out, they are the heroes; or if there are not two of those, all units.
@@ -41,7 +42,7 @@ Result<std::vector<lab::Side>> read_sides(std::vector<std::string> texts, const 
 }
 
 Result<Packs> sweep(const pack::Pack& pack, const std::string& text, std::string& cell) {
-  const std::size_t sign = text.find('=', text.rfind("]."));
+  const std::size_t sign = text.find('=', text.rfind("].") + 1);
   if (sign == std::string::npos) return Error{"--sweep must be like skills[slash].phy_damage=10,20,30"};
   cell = text.substr(0, sign);
   const auto values = lab::sweep_values(text.substr(sign + 1));
@@ -55,9 +56,18 @@ Result<Packs> sweep(const pack::Pack& pack, const std::string& text, std::string
   return packs;
 }
 
+/// A mode's own limit stands, unless a shorter one is given.
+int seconds_of(const BalanceOptions& options, const sim::Definitions& definitions) {
+  const Ticks limit =
+      definitions.modes[sim::find_id(definitions.modes, options.mode).value_or(sim::ModeIndex::none)].time_limit;
+  if (limit == 0) return options.seconds > 0 ? options.seconds : usual_seconds;
+  const int own = (limit + definitions.tick_rate - 1) / definitions.tick_rate;
+  return options.seconds > 0 ? std::min(options.seconds, own) : own;
+}
+
 /// An empty error has been told already.
 Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
-  lab::BalancePlan plan{.terms = {options.arena, options.mode, options.seconds},
+  lab::BalancePlan plan{.terms = {options.arena, options.mode, 0},
                         .seed = options.seed,
                         .precision = options.precision / 100,
                         .threads = threads_for(options.threads)};
@@ -78,7 +88,9 @@ Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
     auto sides = plan.sides.empty() ? read_sides(options.sides, content->definitions) : plan.sides;
     if (!sides) return sides.error();
     plan.sides = *std::move(sides);
-    auto ring = lab::Ring::open(content, plan.terms, plan.sides);
+    const int seconds = seconds_of(options, content->definitions);
+    plan.terms.seconds = std::max(plan.terms.seconds, seconds);
+    auto ring = lab::Ring::open(content, {options.arena, options.mode, seconds}, plan.sides);
     if (!ring) return Error{(packs->size() > 1 ? entry.first + ": " : "") + ring.error().message};
     plan.variants.emplace_back(entry.first, *std::move(ring));
   }
@@ -110,9 +122,11 @@ report::Json play_all(const lab::BalancePlan& plan) {
 }  // namespace
 
 Exit balance(const BalanceOptions& options, bool json) {
-  const std::vector<Found> tables = find_files({options.content, options.against}, ".csv", "tables");
+  if (!options.csv.empty() &&
+      std::filesystem::path(options.csv).lexically_normal() == std::filesystem::path(options.html).lexically_normal())
+    return refuse({"--csv and --html name the same file"});
   for (const std::string& path : {options.csv, options.html}) {
-    if (const Result<> fit = check_output(path, tables); !fit) return refuse(fit.error());
+    if (const Result<> fit = check_output(path, {options.content, options.against}); !fit) return refuse(fit.error());
   }
   const auto plan = make_plan(options);
   if (!plan) return refuse(plan.error());

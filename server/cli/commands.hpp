@@ -39,7 +39,7 @@ struct BalanceOptions {
   std::string arena;
   std::string mode;
   int tick_rate = sim::default_tick_rate;
-  int seconds = 120;
+  int seconds = 0;  ///< 0: not given.
   std::uint64_t seed = 1;
   int count = 0;
   double precision = 0;  ///< In percentage points.

@@ -12,6 +12,17 @@ namespace riposte::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+/// XML, HTML, or a balance CSV, which a spreadsheet may have saved again with a byte order mark and quotes.
+bool is_report(const fs::path& path) {
+  std::string start(11, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.front() == '<' || start.find("variant") != std::string::npos;
+}
+
+}  // namespace
+
 std::vector<Found> find_files(const std::vector<std::string>& paths, const char* extension, const char* what) {
   std::vector<Found> found;
   for (const std::string& path : paths) {
@@ -33,18 +44,20 @@ std::vector<Found> find_files(const std::vector<std::string>& paths, const char*
   return found;
 }
 
-Result<> check_output(const std::string& path, const std::vector<Found>& inputs) {
+Result<> check_output(const std::string& path, const std::vector<std::string>& packs) {
   std::error_code error;
   if (path.empty()) return Done{};
   if (fs::is_directory(path, error)) return Error{path + ": is a folder"};
   if (!fs::is_directory(fs::absolute(path, error).parent_path(), error))
     return Error{path + ": cannot be written: there is no such folder"};
-  std::string start(7, '\0');
-  if (fs::is_regular_file(path, error)) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  const bool is_input =
-      std::ranges::any_of(inputs, [&](const Found& input) { return fs::equivalent(input.path, path, error); });
-  if (is_input || start == "RIPOSTE" || start == "RIPSEAL" || start == "SQLite ")
+  if (fs::is_regular_file(path, error) && fs::file_size(path, error) > 0 && !is_report(path))
     return Error{path + ": is not a report, so it is not replaced"};
+  const fs::path extension = fs::path(path).extension();
+  const auto holds_it = [&](const std::string& pack) {
+    return fs::equivalent(pack, fs::absolute(path, error).parent_path(), error);
+  };
+  if (extension != ".html" && extension != ".xml" && std::ranges::any_of(packs, holds_it))
+    return Error{path + ": is in the folder of the pack, where it could be taken for a table"};
   return Done{};
 }
 

@@ -25,14 +25,16 @@ void print_diff(const Json& diff) {
   if (!diff["input"].is_null())
     say(fmt::format("tick {}: the input of {} first differs", diff["input"]["tick"].dump(),
                     shown(diff["input"]["unit"])));
-  for (const Json& finding : diff["findings"]) say(finding["text"]);
+  std::vector<Json> findings(diff["findings"].begin(), diff["findings"].end());
+  std::ranges::stable_sort(findings, {}, [](const Json& finding) { return finding["tick"].get<std::int64_t>(); });
+  for (const Json& finding : findings) say(finding["text"]);
   const Json& last = diff["last_ticks"];
   if (last[0] != last[1]) say(fmt::format("it ends at tick {}, was {}", last[1].dump(), last[0].dump()));
   if (diff["findings"].empty())
     say(diff["shared_ticks"] == 0
             ? "they have no tick in common"
             : fmt::format("the same happens on the {} ticks that both have", diff["shared_ticks"].dump()));
-  if (diff["same"] == false) say(diff["winner"]["text"]);
+  if (diff["same"] == false && diff["damage"].empty()) say(diff["winner"]["text"]);
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ void print_summary(const Json& summary, bool is_on_other_tables) {
 
 Exit replay_verify(const CheckOptions& options, bool json) {
   const std::vector<Found> files = find_files(options.paths, ".rpl", "recordings");
-  if (const Result<> fit = check_output(options.junit, files); !fit) return refuse(fit.error());
+  if (const Result<> fit = check_output(options.junit, {options.content}); !fit) return refuse(fit.error());
   std::unique_ptr<lab::Candidate> candidate;
   if (!options.content.empty()) {
     auto pack = open_pack(options.content);

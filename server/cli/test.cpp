@@ -50,7 +50,7 @@ void print_case(const TestCase& each) {
 
 Exit test(const CheckOptions& options, bool json) {
   const std::vector<Found> files = find_files(options.paths, ".json", "scenarios");
-  if (const Result<> fit = check_output(options.junit, files); !fit) return refuse(fit.error());
+  if (const Result<> fit = check_output(options.junit, {options.content}); !fit) return refuse(fit.error());
   const auto pack = open_pack(options.content);
   if (!pack) return Exit::bad_input;
   std::vector<TestCase> cases(files.size());

@@ -263,7 +263,7 @@ net::Response save_match(const Call& call) {
     if (ends) room.end(match::Cause::moved, output);
     return net::Response{};
   });
-  if (!checkpoint.content && !(response.status == 409 && recall_move(call, checkpoint))) return response;
+  if (!checkpoint.content && (response.status != 409 || !recall_move(call, checkpoint))) return response;
   // Until its end is stored, a crash would bring it back here, and it would be on two servers.
   if (ends) call.venue.ledger.settle(net::Clock::now() + disk_patience);
   const Bytes save = make_save(checkpoint, *key);

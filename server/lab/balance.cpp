@@ -214,7 +214,8 @@ std::vector<std::string> row_of(const Json& variant, const Json& matchup, std::s
                              kill["p10"],
                              kill["median"],
                              kill["p90"],
-                             own["first_win_seed"]});
+                             own["first_win_seed"],
+                             matchup["is_precise"]});
   for (const std::string& skill : skills) values.push_back(own["damage_by_skill"].value(skill, Json()));
   std::vector<std::string> cells(values.size());
   std::transform(values.begin(), values.end(), cells.begin(), cell_of);
@@ -266,9 +267,10 @@ pack::SourceTable balance_table(const Json& balance) {
     }
   }
   pack::SourceTable table{
-      .header = {0, {"variant",  "side",      "opponent", "matches",     "wins",       "losses",        "draws",
-                     "win_rate", "low",       "high",     "change",      "change_low", "change_high",   "length_median",
-                     "kills",    "kill_mean", "kill_p10", "kill_median", "kill_p90",   "first_win_seed"}}};
+      .header = {0,
+                 {"variant",  "side",      "opponent", "matches",     "wins",       "losses",         "draws",
+                  "win_rate", "low",       "high",     "change",      "change_low", "change_high",    "length_median",
+                  "kills",    "kill_mean", "kill_p10", "kill_median", "kill_p90",   "first_win_seed", "is_precise"}}};
   for (const std::string& skill : skills) table.header.cells.push_back("damage:" + skill);
   for (const Json& variant : balance["variants"]) {
     for (const Json& matchup : variant["matchups"]) {

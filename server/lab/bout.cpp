@@ -67,8 +67,10 @@ Result<Side> parse_side(const std::string& text, const sim::Definitions& definit
     std::string_view part = std::string_view(text).substr(start, text.find('+', start) - start);
     start += part.size() + 1;
     Side::Member member;
-    if (!take_suffix(part, '*', max_side_units, member.count) ||
-        !take_suffix(part, '@', sim::max_level, member.level) || (total += member.count) > max_side_units)
+    const bool is_read =
+        take_suffix(part, '*', max_side_units, member.count) && take_suffix(part, '@', sim::max_level, member.level);
+    total += is_read ? member.count : 0;
+    if (!is_read || total > max_side_units)
       return Error{fmt::format("must be like knight+mage@3*2, with levels to {} and at most {} units", sim::max_level,
                                max_side_units)};
     member.unit = trimmed(part);
@@ -211,7 +213,7 @@ Scenario Ring::scenario_of(const std::array<const Side*, 2>& sides, std::uint64_
       const sim::UnitTypeIndex type = sim::find_id(definitions.unit_types, member.unit).value_or(sim::UnitTypeIndex{});
       for (int i = 0; i < member.count; ++i, ++rank) {
         const int width = arena.plane == sim::Plane::none ? row_width : 1;
-        const std::int64_t file = (rank % width + 1) / 2 * (rank % 2 == 0 ? 1 : -1);
+        const std::int64_t file = std::int64_t{(rank % width + 1) / 2} * (rank % 2 == 0 ? 1 : -1);
         const Vec3 place{millimetres(aside + file * spacing_mm), zero, millimetres(-ahead - rank / width * spacing_mm)};
         spawns.push_back({.id = static_cast<UnitId>(spawns.size() + 1),
                           .name = fmt::format("{} {}", member.unit, spawns.size() + 1),
@@ -230,7 +232,7 @@ Scenario Ring::scenario_of(const std::array<const Side*, 2>& sides, std::uint64_
 
 Result<Ring::Bout> Ring::play(const Side& first, const Side& second, std::uint64_t seed,
                               const std::filesystem::path& recording) const {
-  const bool is_swapped = seed % 2 == 0;
+  const bool is_swapped = (seed % 2 == 0) != (second.name < first.name);
   const std::array sides{is_swapped ? &second : &first, is_swapped ? &first : &second};
   Scorer scorer(*this, is_swapped);
   PlayOptions options{recording,

@@ -43,7 +43,8 @@ class Ring {
     std::array<std::map<std::string, std::int64_t>, 2> damage;  ///< To enemies, by skill.
   };
 
-  /// It is a function of its sides and its seed. On an even seed, they change places. Only recording it can fail.
+  /// It is a function of its sides, in either order, and its seed. The one whose name sorts first is team 1 on an odd
+  /// seed, and team 2 on an even one. Only recording it can fail.
   Result<Bout> play(const Side& first, const Side& second, std::uint64_t seed,
                     const std::filesystem::path& recording = {}) const;
 

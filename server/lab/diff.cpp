@@ -16,14 +16,19 @@ using replay::TickRecord;
 using report::Json;
 
 Json settings_between(const replay::Header& first, const replay::Header& second) {
-  const auto settings = [](const replay::Header& h) {
+  const auto label = [](const replay::Header& h, const char* key) {
+    return h.labels.contains(key) ? Json(h.labels.at(key)) : Json();
+  };
+  const auto settings = [&](const replay::Header& h) {
     return Json{{"rules_version", h.rules_version},
                 {"seed", h.seed},
                 {"tick_rate", h.tick_rate},
                 {"arena", report::text_or_null(h.arena)},
                 {"mode", report::text_or_null(h.mode)},
                 {"friendly_fire", h.friendly_fire},
-                {"shared_hit_stop", h.shared_hit_stop}};
+                {"shared_hit_stop", h.shared_hit_stop},
+                {"team 1", label(h, "team 1")},
+                {"team 2", label(h, "team 2")}};
   };
   const Json was = settings(first);
   const Json now = settings(second);

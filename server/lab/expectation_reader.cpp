@@ -59,6 +59,9 @@ class ExpectationReader {
 
   void read(const JsonValue& value) {
     if (value["event"]) {
+      // One that is out of reach would pass with `times` 0, and test nothing.
+      const JsonValue tick = value["tick"].is_object() ? value["tick"]["min"] : value["tick"];
+      tick.whole(0, number(scenario_.last_tick));
       Words kinds;
       for (const auto& entry : event_keys()) kinds.push_back(entry.first);
       if (const auto kind = value["event"].choice("an event", kinds))

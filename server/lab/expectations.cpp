@@ -34,7 +34,7 @@ bool fits(const Json& wanted, const Json& found) {
   }
   if (wanted.is_number() && found.is_number()) return std::abs(wanted.get<double>() - found.get<double>()) <= tolerance;
   // An id such as 1001 may be written as a number.
-  if (wanted.is_number() && found.is_string()) return wanted.dump() == found;
+  if (wanted.is_number() && found.is_string()) return wanted.dump() == found.get<std::string>();
   if (wanted.is_object() && found.is_object())
     return std::ranges::all_of(wanted.get_ref<const Json::object_t&>(), [&](const auto& entry) {
       return fits(entry.second, found.value(entry.first, Json(0)));

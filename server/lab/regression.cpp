@@ -76,6 +76,14 @@ void put_in_words(Json& check) {
   check["details"] = std::move(details);
 }
 
+/// A balance match's labels say which side each team is.
+Json winner_in(const wire::VisibleWorld& view, const replay::Header& header) {
+  Json winner = report::winner_of(view);
+  if (const auto side = header.labels.find("team " + winner["winner"].dump()); side != header.labels.end())
+    winner["side"] = side->second;
+  return winner;
+}
+
 /// One recording, played on other tables from its first tick to its last.
 class Trial {
  public:
@@ -106,13 +114,15 @@ class Trial {
     const Json was = recorded_winner(reader_);
     const bool goes_on = was["outcome"] != "unfinished" && contrast().first_tick().has_value();
     const sim::World& world = retrial_.world();
-    const auto is_decided = [&] { return world.mode == sim::ModeIndex::none || world.is_over; };
+    const auto is_decided = [&] {
+      return world.mode == sim::ModeIndex::none ? report::winner_of(view())["outcome"] != "unfinished" : world.is_over;
+    };
     std::int64_t extra = 0;
     for (; goes_on && !is_decided() && extra < std::int64_t{max_overtime_seconds} * definitions_.tick_rate; ++extra) {
       retrial_.play_on();
       comparer_.add_events(world.tick, {}, retrial_.events(), retrial_.names(), retrial_.names());
     }
-    Json winners = winners_json(was, contrast().first_tick() ? report::winner_of(view()) : was);
+    Json winners = winners_json(was, contrast().first_tick() ? winner_in(view(), reader_.header()) : was);
     if (extra > 0)
       winners["text"] =
           fmt::format("{}, after {} more ticks with no further input", winners["text"].get<std::string>(), extra);
@@ -230,12 +240,14 @@ Json recorded_winner(const replay::Reader& reader) {
       unit.hp = final == nullptr ? 0 : final->hp;
     }
   }
-  return report::winner_of(last);
+  return winner_in(last, reader.header());
 }
 
 Json winners_json(const Json& was, const Json& now) {
   const auto words = [](const Json& each) {
-    if (each["outcome"] == "win") return "team " + each["winner"].dump();
+    if (each["outcome"] == "win")
+      return "team " + each["winner"].dump() +
+             (each.contains("side") ? " (" + each["side"].get<std::string>() + ")" : "");
     return std::string(each["outcome"] == "draw" ? "a draw" : "undecided");
   };
   return {{"was", was},

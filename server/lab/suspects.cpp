@@ -90,7 +90,7 @@ class Usage {
   std::map<pack::Subject, Tick> last_used_;
 };
 
-/// The units of the earliest difference. A later one may be no more than its outcome.
+/// The units of the difference on `tick`.
 std::set<UnitId> involved_in(const replay::Contrast& contrast, Tick tick) {
   std::set<UnitId> units;
   if (contrast.event && contrast.event->tick == tick) {
@@ -163,11 +163,21 @@ Json change_json(const pack::Change& change) {
 
 Json suspects_of(const std::filesystem::path& recording, const replay::Contrast& contrast, const replay::Content& own,
                  const replay::Content& other, const std::vector<pack::Change>& changes) {
-  const Tick tick = contrast.first_tick().value_or(Tick{});
   const int tick_rate = other.definitions.tick_rate;
-  std::set<UnitId> followed = involved_in(contrast, tick);
-  add_partners(recording, tick, tick_rate, followed);
-  const std::pair<Usage, Usage> usages = follow(recording, tick, followed, own, other);
+  // An event may differ as the outcome of what was visible long before, or for a cause of its own.
+  std::set<Tick> ticks{contrast.first_tick().value_or(Tick{})};
+  if (contrast.event) ticks.insert(contrast.event->tick);
+  Subjects lately;
+  Subjects ever;
+  Subjects of_all;
+  for (const Tick tick : ticks) {
+    std::set<UnitId> followed = involved_in(contrast, tick);
+    add_partners(recording, tick, tick_rate, followed);
+    const std::pair<Usage, Usage> usages = follow(recording, tick, followed, own, other);
+    lately.merge(usages.first.since(tick - Tick{} - tick_rate));
+    ever.merge(usages.first.since(0));
+    of_all.merge(usages.second.since(0));
+  }
 
   Json suspects = Json::array();
   std::set<const pack::Change*> listed;
@@ -179,10 +189,10 @@ Json suspects_of(const std::filesystem::path& recording, const replay::Contrast&
       suspects.back()["use"] = use;
     }
   };
-  list(usages.first.since(tick - Tick{} - tick_rate), pack::Reach::in_use, "then");
-  list(usages.first.since(0), pack::Reach::in_use, "earlier");
-  if (suspects.empty()) list(usages.first.since(0), pack::Reach::possible, "possible");
-  if (suspects.empty()) list(usages.second.since(0), pack::Reach::possible, "possible");
+  list(lately, pack::Reach::in_use, "then");
+  list(ever, pack::Reach::in_use, "earlier");
+  if (suspects.empty()) list(ever, pack::Reach::possible, "possible");
+  if (suspects.empty()) list(of_all, pack::Reach::possible, "possible");
   return suspects;
 }
 

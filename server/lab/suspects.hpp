@@ -10,8 +10,8 @@
 namespace riposte::lab {
 
 /// Of the `changes` from a recording's `own` pack to the `other`, those that the units in `contrast` were using. Each
-/// has `use`: `then`, within the second before they part; or `earlier`. If none is either, it gives those that any unit
-/// of the match could have used, as `possible`. It plays the recording again, up to there.
+/// has `use`: `then`, within the second before the first view or event that differs; or `earlier`. If none is either,
+/// it gives those that any unit of the match could have used, as `possible`. It plays the recording again, up to there.
 report::Json suspects_of(const std::filesystem::path& recording, const replay::Contrast& contrast,
                          const replay::Content& own, const replay::Content& other,
                          const std::vector<pack::Change>& changes);

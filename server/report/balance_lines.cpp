@@ -53,7 +53,7 @@ void add_table(std::vector<Row> rows, std::vector<std::string>& lines) {
 void add_matchups(const Json& matchups, std::vector<std::string>& lines) {
   const bool has_changes = !matchups[0]["sides"][0]["change"].is_null();
   std::vector<Row> rows{{"side", "against", "matches", "draws", "wins", has_changes ? "change, in points" : "",
-                         "time to kill", "damage in a match"}};
+                         "median time to kill", "damage in a match"}};
   for (const Json& matchup : matchups) {
     for (const std::size_t side : {0U, 1U}) {
       const Json& own = matchup["sides"][side];
@@ -75,7 +75,7 @@ std::string percent(const Json& rate, bool is_change) {
 
 std::string terms_of(const Json& balance) {
   return fmt::format(
-      "{}, {}, {} ticks a second, a draw after {} s, seeds from {}. Ranges are 95% confidence intervals.",
+      "{}, {}, {} ticks a second, at most {} s a match, seeds from {}. Ranges are 95% confidence intervals.",
       balance["arena"].is_null() ? "An open floor" : "Arena " + shown(balance["arena"]),
       balance["mode"].is_null() ? "to the last side standing" : "mode " + shown(balance["mode"]),
       balance["tick_rate"].dump(), balance["seconds"].dump(), balance["seed"].dump());

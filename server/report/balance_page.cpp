@@ -93,14 +93,17 @@ std::string win_rates(const Json& matchups) {
     const Json& own = matchup["sides"][0];
     const Json& other = matchup["sides"][1];
     const Json& change = own["change"];
-    body += fmt::format("<tr><th>{}</th><th>{}</th><td>{}-{}-{}</td>{}", name_of(own), name_of(other),
-                        own["wins"].dump(), matchup["draws"].dump(), other["wins"].dump(), rate_cells(own));
+    body +=
+        fmt::format("<tr><th>{}</th><th>{}</th><td>{}-{}-{}{}</td>{}", name_of(own), name_of(other), own["wins"].dump(),
+                    matchup["draws"].dump(), other["wins"].dump(),
+                    matchup["is_precise"] == false ? " <small>too few for the precision</small>" : "", rate_cells(own));
     if (has_changes)
       body += fmt::format("<td>{} <small>{} to {}</small></td>", percent(change["win_rate"], true),
                           percent(change["low"], true), percent(change["high"], true));
     body += fmt::format("<td>{}, {}</td></tr>\n", shown(own["first_win_seed"]), shown(other["first_win_seed"]));
   }
-  return "<h3>Win rates</h3><p>To watch a match, record it: riposte balance SIDE OPPONENT --seed N --record FILE</p>" +
+  return "<h3>Win rates</h3><p>To watch a match, record it: riposte balance SIDE OPPONENT --seed N --record FILE, with "
+         "this pack, any value of a sweep, and the same arena, mode, seconds and tick rate.</p>" +
          table("list",
                fmt::format("<th>Side</th><th>Against</th><th>Won-drawn-lost</th><th>Wins</th><th></th>{}<th>Seed of a "
                            "win, a loss</th>",
@@ -170,6 +173,8 @@ std::string trend_card(const Json& variants, std::size_t matchup) {
         R"(<line x1="38" x2="296" y1="{0:.0f}" y2="{0:.0f}"/><text x="33" y="{0:.0f}" dy="4" text-anchor="end">{1:.0f}%</text>)",
         y_of(rate), rate * 100);
   std::string dots;
+  const bool names_fit =
+      std::all_of(variants.begin(), variants.end(), [](const Json& each) { return shown(each["name"]).size() <= 10; });
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const Json& side = variants[i]["matchups"][matchup]["sides"][0];
     const double x = left + width * static_cast<double>(i) / static_cast<double>(variants.size() - 1);
@@ -180,8 +185,9 @@ std::string trend_card(const Json& variants, std::size_t matchup) {
     dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{}: {}</title></circle>)", x,
                         y_of(side["win_rate"]), name, percent(side["win_rate"]));
     if (i % label_every == 0)
-      marks += fmt::format(R"(<text x="{:.1f}" y="158" text-anchor="middle">{}</text>)", x,
-                           name.size() > 10 ? std::to_string(i + 1) : name);
+      marks += fmt::format(R"(<text x="{:.1f}" y="158" text-anchor="{}">{}</text>)", x,
+                           i + 1 == variants.size() && name.size() > 5 && names_fit ? "end" : "middle",
+                           names_fit ? name : std::to_string(i + 1));
   }
   const Json& sides = variants[0]["matchups"][matchup]["sides"];
   return fmt::format(
@@ -197,7 +203,8 @@ std::string trends(const Json& balance) {
   for (std::size_t matchup = 0; matchup < variants[0]["matchups"].size(); ++matchup)
     cards += trend_card(variants, matchup);
   return fmt::format(
-      "<section><h2>Win rate by {}</h2><p>Each is on the same seeds, in the order below.</p><div "
+      "<section><h2>Win rate by {}</h2><p>Each is on the same seeds. They are evenly spaced, in the order "
+      "below.</p><div "
       "class=\"cards\">\n{}</div></section>\n",
       balance["cell"].is_null() ? "pack" : escaped(shown(balance["cell"])), cards);
 }

@@ -90,6 +90,7 @@ std::pair<Mismatch, std::string> compare_events(const Json& was, const Json& now
     return {{"tick", was["tick"], now["tick"]}, text};
   }
   const Mismatch mismatch = first_mismatch(was, now);
+  if (mismatch.field.empty()) return {{"event", was, now}, words + ", but in another moveset"};
   const std::string place = '{' + mismatch.field + '}';
   if (sentence_of(now).ends_with(place) && mismatch.now.is_number())
     return {mismatch, fmt::format("{}, was {}", words, shown(mismatch.was))};

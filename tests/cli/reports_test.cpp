@@ -89,12 +89,17 @@ TEST_F(Reports, NeverReplaceARecordingOrAnInput) {
   for (const Lines& command : {Lines{"replay", "verify", "--junit", recording, record("2")},
                                {"test", folder / "runs", "--junit", folder / "runs/1.json"},
                                {"balance", "--content", folder / "old", "--csv", table},
+                               {"replay", "verify", recording, "--content", folder / "old", "--junit", table},
+                               {"test", folder / "runs", "--content", folder / "old", "--junit", table},
+                               {"balance", "--html", folder / "runs/1.json"},
                                {"replay", "branch", recording, "--tick", "1", "--out", folder / "runs/1.json"}}) {
     const Finished finished = riposte(command);
     EXPECT_EQ(finished.exit, 2);
     EXPECT_THAT(finished.err, HasSubstr("not replaced"));
   }
   EXPECT_EQ(riposte({"replay", "verify", recording}).exit, 0);
+  EXPECT_THAT(riposte({"balance", "--content", folder / "old", "--csv", folder / "old/out.csv"}).err,
+              HasSubstr("taken for a table"));
 }
 
 TEST_F(Reports, DiffAndStateTellOfRecordings) {
@@ -160,6 +165,29 @@ TEST_F(Reports, BalanceRecordsAnyMatchFromItsSeedAndComparesTwoPacks) {
   EXPECT_TRUE(compared["variants"][1]["matchups"][0]["sides"][0]["change"].is_object());
 }
 
+TEST_F(Reports, BalancePlaysAModeToItsOwnLimitAndEveryReportSaysIfItPlayedTooFew) {
+  Lines command{"balance",     "knight", "lancer", "--mode", "skirmish",         "--count", "2",
+                "--precision", "1",      "--json", "--csv",  folder / "out.csv", "--html",  folder / "out.html"};
+  const Json run = Json::parse(riposte(command).out);
+  EXPECT_EQ(run["seconds"], 300);
+  EXPECT_LT(run["variants"][0]["matchups"][0]["draws"], 2);
+  EXPECT_THAT(read_text(folder / "out.csv"), HasSubstr(",false,"));
+  EXPECT_THAT(read_text(folder / "out.html"), HasSubstr("too few"));
+  command.insert(command.end(), {"--seconds", "900"});
+  const Finished again = riposte(command);
+  EXPECT_EQ(again.err, "");
+  EXPECT_EQ(Json::parse(again.out)["seconds"], 300);
+}
+
+TEST_F(Reports, DiffNamesTheSidesOfBalanceMatches) {
+  for (const char* each : {"1", "2"})
+    ASSERT_EQ(riposte({"balance", "knight", "lancer", "--seed", each, "--record", folder / each}).exit, 0);
+  const std::string diff = riposte({"replay", "diff", folder / "1", folder / "2"}).out;
+  EXPECT_THAT(diff, HasSubstr("team 1 knight -> lancer\n"));
+  EXPECT_THAT(diff, HasSubstr("from idle to run, but in another moveset\n"));
+  EXPECT_THAT(diff, HasSubstr("the winner changed: team 2 (knight), was team 2 (lancer)\n"));
+}
+
 TEST(BalanceFlags, ThatAreWrongAreRefusedWithTheCause) {
   const std::vector<std::pair<Lines, std::string>> cases{
       {{"knight"}, "from 2 to 64 sides"},
@@ -172,6 +200,8 @@ TEST(BalanceFlags, ThatAreWrongAreRefusedWithTheCause) {
       {{"--precision", "0"}, "from 0.01 to 50"},
       {{"--record", "m.rpl"}, "takes one match"},
       {{"--html", "nowhere/report.html"}, "no such folder"},
+      {{"--html", "both", "--csv", "./both"}, "the same file"},
+      {{"--sweep", "settings[gravity]=10,20"}, "is not a cell"},
   };
   for (const auto& [flags, wanted] : cases) {
     Lines command{"balance"};

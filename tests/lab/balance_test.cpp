@@ -69,8 +69,8 @@ TEST(Balance, CountsWinsKillsAndDamageAsTheRecordingOfEachMatchHasThem) {
   for (std::uint64_t seed = 1; seed <= 6; ++seed) {
     ASSERT_TRUE(plan.variants[0].second.play(plan.sides[0], plan.sides[1], seed, folder / "m.rpl"));
     ASSERT_EQ(replay::verify(folder / "m.rpl").verdict, replay::Verdict::same);
-    // Unit 1 is of team 1, and the first side has that on odd seeds. Any other unit is the mage's summons.
-    const auto side_of = [&](UnitId unit) { return number(unit) > 2 ? 0 : (number(unit) + seed) % 2; };
+    // Unit 1 is of team 1, and the gunner has that on odd seeds. Any other unit is the mage's summons.
+    const auto side_of = [&](UnitId unit) { return number(unit) > 2 ? 0 : (number(unit) + seed + 1) % 2; };
     for (const Event& event : recorded_events(folder / "m.rpl")) {
       if (event.kind == EventKind::result && event.amount > 0) ++wins.at(side_of(static_cast<UnitId>(event.amount)));
       if ((is_contact(event.kind) || event.kind == EventKind::damage) && side_of(event.unit) != side_of(event.other))
@@ -88,6 +88,16 @@ TEST(Balance, CountsWinsKillsAndDamageAsTheRecordingOfEachMatchHasThem) {
     EXPECT_GT(sum, 0);
     EXPECT_EQ(sides[side]["wins"], wins.at(side));
     EXPECT_GE(sides[side]["time_to_kill"]["count"], wins.at(side));
+  }
+}
+
+TEST(Balance, PlaysTheSameMatchWhicheverSideIsGivenFirst) {
+  const lab::BalancePlan plan = plan_for({"knight", "mage"}, {builtin_pack()});
+  for (const std::uint64_t seed : {7U, 8U}) {
+    const lab::Ring::Bout one = *plan.variants[0].second.play(plan.sides[0], plan.sides[1], seed);
+    const lab::Ring::Bout other = *plan.variants[0].second.play(plan.sides[1], plan.sides[0], seed);
+    EXPECT_EQ(one.ticks, other.ticks);
+    EXPECT_EQ(one.damage[0], other.damage[1]);
   }
 }
 

@@ -71,6 +71,8 @@ TEST_F(Expectations, ThatCouldOnlyPassBySlipOfThePenAreRefused) {
       {R"({"event": "hit", "damage": {}})", "must have a min"},
       {R"({"unit": "a", "cooldowns": {"slsh": 0}})", "is not a key here"},
       {R"({"unit": "a", "tick": 151, "hp": 1})", "from 0 to 150"},
+      {R"({"event": "death", "tick": 151, "times": 0})", "from 0 to 150"},
+      {R"({"event": "death", "tick": {"min": 151}, "times": 0})", "from 0 to 150"},
       {R"({"unit": "a"})", "must say something of the unit"},
       {"{}", "must have one of"},
       {"7", "must be an object"},

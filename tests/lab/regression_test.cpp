@@ -103,6 +103,22 @@ TEST_F(Regressions, NameOnlyTheChangedCellsThatThoseUnitsWereUsing) {
   EXPECT_EQ(texts_of(check["cells"]), Lines{"skills[slash].atk_scale 1 -> 2"});
 }
 
+TEST_F(Regressions, NameTheCellOfAnEventEvenIfAnotherShowedLongBefore) {
+  const Json check =
+      on(Tables(tables).set("attributes", "id=blue", "hp=101").set("skills", "id=slash", "phy_damage=24"));
+  EXPECT_EQ(check["message"],
+            "tick 26: a hit b for 44, was 40; attributes[blue].hp 100 -> 101, skills[slash].phy_damage 20 -> 24");
+}
+
+TEST_F(Regressions, WithNoModePlayOnUntilOneTeamIsLeft) {
+  a.more = R"("ai": "simple")";
+  inputs.clear();
+  tables.set("attributes", "id=blue", "hp=1");
+  seconds = 3;
+  const Json winner = on(Tables(tables).set("attributes", "id=blue", "hp=1000"))["winner"];
+  EXPECT_THAT(winner["text"].get<std::string>(), HasSubstr("the winner is the same: team 1, after "));
+}
+
 TEST_F(Regressions, AreBlindToRowsThatShiftEveryIndex) {
   Tables larger = tables;
   larger.add("states", "id=aaa, duration=1, on_end=idle, slot=aaa, tags=aaa")
