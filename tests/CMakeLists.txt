@@ -15,7 +15,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(riposte_tests ${sources})
 target_include_directories(riposte_tests PRIVATE .)
 target_link_libraries(riposte_tests PRIVATE riposte_cli riposte_proto riposte_fmt SQLiteCpp GTest::gmock
-                                            OpenSSL::Crypto pugixml::pugixml ${RAPIDCHECK_LIBRARY})
+                                            OpenSSL::Crypto PkgConfig::ZIP pugixml::pugixml ${RAPIDCHECK_LIBRARY})
 # Tests spend their time in the product; optimising them further only makes them slow to compile.
 target_compile_options(riposte_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 # Only this file knows where the checkout is, so the others are cached alike wherever it is.
@@ -25,3 +25,5 @@ set_source_files_properties(
 add_dependencies(riposte_tests riposte)
 gtest_discover_tests(riposte_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 add_test(NAME Layers.AreHeldAndTheCheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test)
+add_test(NAME Tutorial.PrintsWhatItSays COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial-test $<TARGET_FILE:riposte>)
+set_tests_properties(Tutorial.PrintsWhatItSays PROPERTIES TIMEOUT 600)

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "cli/open_pack.hpp"
 #include "cli/progress_bar.hpp"
-#include "cli/terminal.hpp"
 #include "import/csv.hpp"
 #include "lab/limits.hpp"
 #include "pack/changes.hpp"
@@ -75,13 +74,13 @@ Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
   if (options.count > 0) plan.count = options.count;
   const auto pack = open_pack(options.content);
   if (!pack) return Error{};
-  auto packs = options.sweep.empty() ? Packs{{options.content.empty() ? "the built-in pack" : options.content, *pack}}
-                                     : sweep(*pack, options.sweep, plan.cell);
+  auto packs = options.sweep.empty() ? Packs{{options.content.name(), *pack}} : sweep(*pack, options.sweep, plan.cell);
   if (!packs) return packs.error();
   if (!options.against.empty()) {
-    const auto other = open_pack(options.against);
+    const PackChoice against{options.against, options.content.encoding};
+    const auto other = open_pack(against);
     if (!other) return Error{};
-    packs->emplace_back(options.against, *other);
+    packs->emplace_back(against.name(), *other);
   }
   for (auto& entry : *packs) {
     const auto content = replay::make_content(std::move(entry.second), options.tick_rate);
@@ -125,8 +124,10 @@ Exit balance(const BalanceOptions& options, bool json) {
   if (!options.csv.empty() &&
       std::filesystem::path(options.csv).lexically_normal() == std::filesystem::path(options.html).lexically_normal())
     return refuse({"--csv and --html name the same file"});
+  std::vector<std::string> packs = options.content.layers;
+  packs.insert(packs.end(), options.against.begin(), options.against.end());
   for (const std::string& path : {options.csv, options.html}) {
-    if (const Result<> fit = check_output(path, {options.content, options.against}); !fit) return refuse(fit.error());
+    if (const Result<> fit = check_output(path, packs); !fit) return refuse(fit.error());
   }
   const auto plan = make_plan(options);
   if (!plan) return refuse(plan.error());

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/open_pack.hpp"
+#include "cli/terminal.hpp"
 #include "core/ids.hpp"
 #include "host/server.hpp"
 #include "lab/bot_run.hpp"
@@ -10,8 +12,6 @@
 // One function for each command, apart from the parsing of its flags, which is slow to compile and is in main.cpp.
 
 namespace riposte::cli {
-
-enum class Exit : std::uint8_t { success = 0, difference = 1, bad_input = 2 };
 
 struct TokenOptions {
   std::string match;
@@ -25,7 +25,7 @@ struct TokenOptions {
 /// For `replay verify` and `test`.
 struct CheckOptions {
   std::vector<std::string> paths;
-  std::string content;
+  PackChoice content;
   std::string junit;
   int threads = 0;  ///< 0: one for each core.
 };
@@ -33,8 +33,8 @@ struct CheckOptions {
 /// docs/balance.md says what each means.
 struct BalanceOptions {
   std::vector<std::string> sides;
-  std::string content;
-  std::string against;
+  PackChoice content;
+  std::vector<std::string> against;
   std::string sweep;
   std::string arena;
   std::string mode;
@@ -49,12 +49,10 @@ struct BalanceOptions {
   std::string record;
 };
 
-// An empty `content` means the built-in pack.
-
-Exit serve(const std::string& content, host::Options options);
+Exit serve(const PackChoice& content, bool watch, host::Options options);
 Exit token(const TokenOptions& options, bool json);
 Exit bot(const lab::BotOptions& options, bool json);
-Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet);
+Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet);
 Exit test(const CheckOptions& options, bool json);
 Exit balance(const BalanceOptions& options, bool json);
 
@@ -64,10 +62,5 @@ Exit replay_state(const std::string& file, Tick tick, bool json);
 Exit replay_branch(const std::string& file, Tick tick, Tick until, const std::string& out);
 Exit replay_events(const std::string& file);
 Exit replay_info(const std::string& file, bool json);
-
-Exit content_import(const std::string& source, const std::string& out, bool json);
-Exit content_export(const std::string& content, const std::string& out, bool json);
-Exit content_check(const std::string& content, bool json);
-Exit content_tables();
 
 }  // namespace riposte::cli

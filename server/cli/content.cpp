@@ -1,80 +1,171 @@
+#include "cli/content.hpp"
+
 #include <fmt/core.h>
 
-#include "cli/open_pack.hpp"
-#include "cli/terminal.hpp"
 #include "core/hash.hpp"
 #include "import/folder.hpp"
+#include "import/write_workbook.hpp"
+#include "pack/changes.hpp"
 #include "pack/reference.hpp"
 #include "report/json.hpp"
 #include "store/pack_file.hpp"
+#include "study/graph.hpp"
+#include "study/warnings.hpp"
 
 namespace riposte::cli {
 namespace {
 
 using report::Json;
+using report::text_or_null;
 
-Json to_json(const pack::Problem& problem) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  return {{"file", problem.file},
-          {"table", or_null(problem.table)},
-          {"row", problem.row == 0 ? Json() : Json(problem.row)},
-          {"column", or_null(problem.column)},
-          {"value", or_null(problem.value)},
-          {"message", problem.message},
-          {"suggestion", or_null(problem.suggestion)}};
-}
-
-Exit report_problems(const pack::Problems& problems, bool json) {
-  if (json) {
-    Json errors = Json::array();
-    for (const pack::Problem& problem : problems) errors.push_back(to_json(problem));
-    print(report::to_line({{"ok", false}, {"hash", nullptr}, {"errors", std::move(errors)}}));
+Json to_json(const pack::Problems& problems) {
+  Json list = Json::array();
+  for (const pack::Problem& problem : problems) {
+    list.push_back({{"file", problem.file},
+                    {"table", text_or_null(problem.table)},
+                    {"row", problem.row == 0 ? Json() : Json(problem.row)},
+                    {"column", text_or_null(problem.column)},
+                    {"value", text_or_null(problem.value)},
+                    {"message", problem.message},
+                    {"suggestion", text_or_null(problem.suggestion)}});
   }
-  return Exit::bad_input;
+  return list;
 }
 
-Exit report_pack(const pack::Pack& pack, const std::string& outcome, bool json) {
-  Json rows = Json::object();
-  std::size_t total = 0;
-  for (const pack::Sheet& sheet : pack.sheets().all) {
-    rows[std::string(sheet.table->name)] = sheet.rows.size();
-    total += sheet.rows.size();
+/// What `check`, `import` and `export` have in common.
+class Outcome {
+ public:
+  explicit Outcome(const ContentOptions& options) : Outcome(options, read_source(options.pack)) {}
+
+  const Result<pack::Pack, pack::Problems>& pack() const { return pack_; }
+
+  void warn(const pack::Problems& more) {
+    warn_of(more);
+    warnings_.insert(warnings_.end(), more.begin(), more.end());
   }
-  const std::string hash = to_hex(pack.hash());
-  print(json ? report::to_line({{"ok", true}, {"hash", hash}, {"errors", Json::array()}, {"rows", rows}})
-             : fmt::format("{}: {} rows, hash {}", printable(outcome), total, hash));
-  return Exit::success;
-}
 
-template <class Write>
-Exit convert(const std::string& source, const std::string& out, bool json, Write write) {
-  const auto pack = open_pack(source);
-  if (!pack) return report_problems(pack.error(), json);
-  if (const Result<> written = write(*pack, out); !written) {
+  Exit fail(const pack::Problems& problems) const {
+    if (options_.json) {
+      print(report::to_line(
+          {{"ok", false}, {"hash", nullptr}, {"errors", to_json(problems)}, {"warnings", to_json(warnings_)}}));
+    }
+    return Exit::bad_input;
+  }
+
+  Exit succeed(const std::string& what) const {
+    Json rows = Json::object();
+    std::size_t total = 0;
+    for (const pack::Sheet& sheet : pack_->sheets().all) {
+      rows[std::string(sheet.table->name)] = sheet.rows.size();
+      total += sheet.rows.size();
+    }
+    const bool passes = warnings_.empty() || !options_.strict;
+    const std::string hash = to_hex(pack_->hash());
+    const std::string but =
+        warnings_.empty() ? "" : fmt::format(", with {} warning{}", warnings_.size(), warnings_.size() == 1 ? "" : "s");
+    print(options_.json ? report::to_line({{"ok", passes},
+                                           {"hash", hash},
+                                           {"errors", Json::array()},
+                                           {"warnings", to_json(warnings_)},
+                                           {"rows", rows}})
+                        : fmt::format("{}{}: {} rows, hash {}", printable(what), but, total, hash));
+    return passes ? Exit::success : Exit::difference;
+  }
+
+ private:
+  Outcome(const ContentOptions& options, pack::Source source)
+      : options_(options), warnings_(source.guesses), pack_(open_pack(std::move(source))) {}
+
+  const ContentOptions& options_;
+  pack::Problems warnings_;
+  Result<pack::Pack, pack::Problems> pack_;
+};
+
+Exit convert(const ContentOptions& options, Result<> (*write)(const pack::Pack&, const std::filesystem::path&)) {
+  const Outcome outcome(options);
+  if (!outcome.pack()) return outcome.fail(outcome.pack().error());
+  if (const Result<> written = write(*outcome.pack(), options.out); !written) {
     complain(written.error().message);
-    return report_problems({{.file = out, .message = written.error().message}}, json);
+    return outcome.fail({{.file = options.out, .message = written.error().message}});
   }
-  return report_pack(*pack, "wrote " + out, json);
+  return outcome.succeed("wrote " + options.out);
+}
+
+Json to_json(const pack::Change& change) {
+  const bool is_cell = !change.column.empty();
+  const char* whole = change.after == nullptr ? "removed" : "added";
+  return {{"change", is_cell ? "changed" : whole},
+          {"table", change.table},
+          {"row", change.row},
+          {"column", text_or_null(std::string(change.column))},
+          {"was", is_cell ? Json(change.was) : Json()},
+          {"now", is_cell ? Json(change.now) : Json()}};
 }
 
 }  // namespace
 
-Exit content_import(const std::string& source, const std::string& out, bool json) {
-  return convert(source, out, json, store::write_pack_file);
+Result<const pack::Row*> find_row(const pack::Pack& pack, std::string_view table, const std::string& id) {
+  if (const auto found = pack[table].starting_with(id); !found.empty()) return &found.front();
+  std::vector<std::string_view> ids;
+  ids.reserve(pack[table].rows.size());
+  for (const pack::Row& row : pack[table].rows) ids.push_back(row.text("id"));
+  return Error{fmt::format("{} is not in the table {}{}", in_quotes(id), table, did_you_mean(id, ids))};
 }
 
-Exit content_export(const std::string& content, const std::string& out, bool json) {
-  if (ascii_lower(out).ends_with(".xlsx"))
-    return refuse(out, {"workbooks cannot be written; give a folder for CSV files"});
-  if (ascii_lower(out).ends_with(".db"))
-    return refuse(out, {"export writes a folder of CSV files; `content import` writes SQLite"});
-  return convert(content, out, json, import::write_folder);
+Exit content_import(const ContentOptions& options) {
+  if (options.pack.layers.empty()) return refuse({"give the tables to import"});
+  if (import::format_of(options.out) != import::Format::other)
+    return refuse(options.out, {"import writes SQLite; `content export` writes spreadsheets"});
+  return convert(options, store::write_pack_file);
 }
 
-Exit content_check(const std::string& content, bool json) {
-  const auto pack = open_pack(content);
-  if (!pack) return report_problems(pack.error(), json);
-  return report_pack(*pack, (content.empty() ? "the built-in pack" : content) + " is valid", json);
+Exit content_export(const ContentOptions& options) {
+  const std::string out = ascii_lower(options.out);
+  if (out.ends_with(".db")) return refuse(options.out, {"export writes spreadsheets; `content import` writes SQLite"});
+  if (import::format_of(out) != import::Format::other && !out.ends_with(".xlsx"))
+    return refuse(options.out, {"export writes a workbook named .xlsx, or a folder of CSV files"});
+  for (const std::string& layer : options.pack.layers) {
+    std::error_code unknown;
+    if (std::filesystem::equivalent(layer, options.out, unknown))
+      return refuse(options.out,
+                    {"is what is being exported, and would lose its notes and formulas; export to another place"});
+  }
+  return convert(options, out.ends_with(".xlsx") ? import::write_workbook : import::write_folder);
+}
+
+Exit content_check(const ContentOptions& options) {
+  Outcome outcome(options);
+  if (!outcome.pack()) return outcome.fail(outcome.pack().error());
+  outcome.warn(study::warnings_of(*outcome.pack()));
+  return outcome.succeed(options.pack.name() + " is valid");
+}
+
+Exit content_diff(const ContentOptions& options) {
+  const auto first = open_pack(options.pack);
+  const auto second = open_pack(PackChoice{options.other, options.pack.encoding});
+  if (!first || !second) return Exit::bad_input;
+  const std::vector<pack::Change> changes = pack::all_changes_between(*first, *second);
+  Json list = Json::array();
+  for (const pack::Change& change : changes)
+    options.json ? list.push_back(to_json(change)) : print(printable(describe(change)));
+  if (options.json) print(report::to_line({{"same", changes.empty()}, {"changes", list}}));
+  if (!options.json && changes.empty()) print("no cell differs");
+  return changes.empty() ? Exit::success : Exit::difference;
+}
+
+Exit content_graph(const ContentOptions& options) {
+  const auto pack = open_pack(options.pack);
+  if (!pack) return Exit::bad_input;
+  std::span<const pack::Row> movesets = (*pack)["movesets"].rows;
+  if (!options.moveset.empty()) {
+    const auto one = find_row(*pack, "movesets", options.moveset);
+    if (!one) return refuse(one.error());
+    movesets = {*one, 1};
+  }
+  std::vector<study::Graph> graphs;
+  for (const pack::Row& moveset : movesets) graphs.push_back(study::graph_of(*pack, moveset));
+  std::cout << (options.format == "dot" ? study::to_dot(graphs) : study::to_mermaid(graphs));
+  return Exit::success;
 }
 
 Exit content_tables() {

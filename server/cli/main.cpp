@@ -2,28 +2,13 @@
 #include <functional>
 #include <set>
 
-#include <CLI/CLI.hpp>
-
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
+#include "cli/flags.hpp"
 #include "core/version.hpp"
 #include "lab/limits.hpp"
 
 namespace riposte::cli {
 namespace {
-
-/// An empty word, as from an unset shell variable, must not pass for an option left out.
-std::string refuse_empty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
-
-/// CLI11 alone would read 030 as octal.
-CLI::Validator in_decimal() {
-  return {[](std::string& text) -> std::string {
-            if (text.empty() || text.find_first_not_of("0123456789") != std::string::npos)
-              return in_quotes(text) + " is not a whole number";
-            text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
-            return "";
-          },
-          ""};
-}
 
 std::string refuse_non_boolean(const std::string& text) {
   const std::set<std::string> words{"true", "false", "yes", "no", "on", "off", "1", "0"};
@@ -43,7 +28,8 @@ class CommandLine {
     add_test();
     add_balance();
     add_replay(*app_.add_subcommand("replay", "Check, compare and read recordings"));
-    add_content(*app_.add_subcommand("content", "Check and convert packs"));
+    add_content_commands(*app_.add_subcommand("content", "Check, convert and study packs, and bake animations"),
+                         chosen_);
   }
 
   Exit run_with(int argc, char** argv) {
@@ -59,33 +45,11 @@ class CommandLine {
 
  private:
   CLI::App& command(CLI::App& parent, const std::string& name, const std::string& about, const std::string& example,
-                    std::function<Exit()> action) {
-    parent.require_subcommand(0, 1);
-    CLI::App& added = *parent.add_subcommand(name, about);
-    added.footer("Example: riposte " + example);
-    added.callback([this, action = std::move(action)] { chosen_ = action; });
-    return added;
+                    Action action) {
+    return add_command(parent, {name, about, example}, std::move(action), chosen_);
   }
 
   void add_json(CLI::App& to) { to.add_flag("--json", json_, "Report as JSON"); }
-
-  CLI::Option* add_pack(CLI::App& to, const std::string& name) {
-    return to.add_option(name, content_, "A SQLite file or a folder of CSV tables; left out, the built-in pack")
-        ->type_name("PACK")
-        ->check(refuse_empty);
-  }
-
-  template <class Number>
-  static CLI::Option* add_whole(CLI::App& to, const std::string& name, Number& value, const std::string& about,
-                                int least, int most) {
-    CLI::Option* option = to.add_option(name, value, about)->transform(in_decimal())->check(CLI::Range(least, most));
-    return value == 0 ? option : option->capture_default_str();
-  }
-
-  template <class Path>
-  static CLI::Option* add_path(CLI::App& to, const std::string& name, Path& path, const std::string& about) {
-    return to.add_option(name, path, about)->check(refuse_empty)->type_name("FILE");
-  }
 
   static void add_secret(CLI::App& to, const std::string& name, host::SecretSource& source, const std::string& about) {
     to.add_option("--" + name, source.text, about + "; left out, DIR/" + name)->check([](const std::string& text) {
@@ -102,8 +66,10 @@ class CommandLine {
 
   void add_serve() {
     CLI::App& serve = command(app_, "serve", "Serve matches, and record them", "serve --content my-pack --port 7777",
-                              [this] { return cli::serve(content_, server_); });
-    add_pack(serve, "--content");
+                              [this] { return cli::serve(content_, watch_, server_); });
+    add_pack(serve, content_);
+    serve.add_flag("--watch", watch_, "Reload the pack when it is saved, and restart the practice match")
+        ->check(refuse_non_boolean);
     add_ports(serve);
     add_matches(serve);
     add_storage(serve);
@@ -210,7 +176,7 @@ class CommandLine {
         command(app_, "run", "Play a scripted match, and print its events as JSON Lines",
                 "run duel.json --record duel.rpl", [this] { return cli::run(file_, content_, out_, quiet_); });
     run.add_option("scenario", file_, "A scenario's JSON file")->required();
-    add_pack(run, "--content");
+    add_pack(run, content_);
     run.add_option("--record", out_, "Record the match to this file")->check(refuse_empty)->type_name("FILE");
     run.add_flag("--quiet", quiet_, "Print the end line only");
     run.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
@@ -218,7 +184,7 @@ class CommandLine {
 
   void add_checks(CLI::App& to, const std::string& paths, const std::string& content) {
     to.add_option("paths", checks_.paths, paths)->required();
-    add_path(to, "--content", checks_.content, content)->type_name("PACK");
+    add_pack(to, checks_.content)->description(content + "; give it again to add a layer");
     add_path(to, "--junit", checks_.junit, "Also write the results here, as JUnit XML");
     add_threads(to, checks_.threads);
     add_json(to);
@@ -240,10 +206,9 @@ class CommandLine {
                                 [this] { return cli::balance(balance_, json_); });
     balance.add_option("sides", balance_.sides,
                        "Units, or teams such as knight+mage@3*2, to play each other; left out, all heroes");
-    add_path(balance, "--content", balance_.content, "The pack; left out, the built-in one")->type_name("PACK");
+    add_pack(balance, balance_.content);
     CLI::Option* against =
-        add_path(balance, "--against", balance_.against, "A second pack, to compare on the same seeds")
-            ->type_name("PACK");
+        add_layers(balance, "--against", balance_.against, "A second pack, to compare on the same seeds");
     balance.add_option("--sweep", balance_.sweep, "A cell and its values: TABLE[ROW].COLUMN=A,B,C, or =FROM:TO:STEP")
         ->excludes(against);
     CLI::Option* count =
@@ -315,35 +280,12 @@ class CommandLine {
     add_json(info);
   }
 
-  void add_content(CLI::App& content) {
-    CLI::App& import =
-        command(content, "import", "Check tables, and store them as a SQLite pack",
-                "content import my-pack --out my-pack.db", [this] { return content_import(content_, out_, json_); });
-    add_pack(import, "source")->description("A folder of CSV tables, or another SQLite pack")->required();
-    import.add_option("--out", out_, "The pack to write")->check(refuse_empty)->type_name("PACK.db")->required();
-    add_json(import);
-
-    CLI::App& exporting =
-        command(content, "export", "Write a pack as a folder of CSV tables", "content export --out my-pack",
-                [this] { return content_export(content_, out_, json_); });
-    add_pack(exporting, "pack");
-    exporting.add_option("--out", out_, "The folder to write")->check(refuse_empty)->type_name("DIR")->required();
-    add_json(exporting);
-
-    CLI::App& check = command(content, "check", "List every error in a pack, or give its hash", "content check my-pack",
-                              [this] { return content_check(content_, json_); });
-    add_pack(check, "pack");
-    add_json(check);
-
-    command(content, "tables", "Describe every table and column, as Markdown", "content tables", content_tables);
-  }
-
   CLI::App app_{"Riposte: a headless, deterministic combat server for action games.", "riposte"};
-  std::function<Exit()> chosen_;
+  Action chosen_;
   host::Options server_;
   lab::BotOptions bots_;
   TokenOptions token_;
-  std::string content_;
+  PackChoice content_;
   std::string file_;
   std::string other_file_;
   CheckOptions checks_;
@@ -353,6 +295,7 @@ class CommandLine {
   std::string out_;
   bool json_ = false;
   bool quiet_ = false;
+  bool watch_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
+#include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "cli/terminal.hpp"
 #include "lab/branch.hpp"
 
 namespace riposte::cli {

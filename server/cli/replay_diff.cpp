@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "lab/diff.hpp"
 #include "report/findings.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "replay/reader.hpp"
 #include "report/event_lines.hpp"
 

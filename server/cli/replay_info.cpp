@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "replay/limits.hpp"
 #include "replay/reader.hpp"
 #include "report/json.hpp"

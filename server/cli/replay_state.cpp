@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "core/hash.hpp"
 #include "replay/moment.hpp"
 #include "report/findings.hpp"

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
+#include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "cli/open_pack.hpp"
 #include "cli/progress_bar.hpp"
-#include "cli/terminal.hpp"
 #include "lab/regression.hpp"
 #include "net/parallel.hpp"
 #include "report/junit.hpp"
@@ -77,9 +76,9 @@ void print_summary(const Json& summary, bool is_on_other_tables) {
 
 Exit replay_verify(const CheckOptions& options, bool json) {
   const std::vector<Found> files = find_files(options.paths, ".rpl", "recordings");
-  if (const Result<> fit = check_output(options.junit, {options.content}); !fit) return refuse(fit.error());
+  if (const Result<> fit = check_output(options.junit, options.content.layers); !fit) return refuse(fit.error());
   std::unique_ptr<lab::Candidate> candidate;
-  if (!options.content.empty()) {
+  if (!options.content.layers.empty()) {
     auto pack = open_pack(options.content);
     if (!pack) return Exit::bad_input;
     candidate = std::make_unique<lab::Candidate>(*std::move(pack));

@@ -1,15 +1,14 @@
-#include "cli/open_pack.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "lab/play.hpp"
 #include "report/event_lines.hpp"
 
 namespace riposte::cli {
 
-Exit run(const std::string& scenario, const std::string& content, const std::string& record, bool quiet) {
+Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet) {
   auto pack = open_pack(content);
   if (!pack) return Exit::bad_input;
-  const auto script =
-      lab::read_scenario(scenario, *std::move(pack), content.empty() ? lab::BranchPack::own : lab::BranchPack::given);
+  const auto script = lab::read_scenario(scenario, *std::move(pack),
+                                         content.layers.empty() ? lab::BranchPack::own : lab::BranchPack::given);
   if (!script) return refuse(script.error());
 
   const wire::Description& description = script->content->description;

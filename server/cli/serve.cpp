@@ -2,13 +2,13 @@
 
 #include <sys/resource.h>
 
-#include "cli/open_pack.hpp"
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "host/log.hpp"
+#include "import/save_watch.hpp"
 
 namespace riposte::cli {
 
-Exit serve(const std::string& content, host::Options options) {
+Exit serve(const PackChoice& content, bool watch, host::Options options) {
   host::start_log(options.log_json);
   // A log reader or a terminal that has gone, or a limit on a file's size, must not end the matches.
   for (const int signal : {SIGPIPE, SIGHUP, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
@@ -19,6 +19,10 @@ Exit serve(const std::string& content, host::Options options) {
     setrlimit(RLIMIT_NOFILE, &files);
   }
 
+  if (watch) {
+    if (content.layers.empty()) return refuse({"--watch needs a pack to watch: give --content"});
+    options.is_pack_saved = [saves = import::SaveWatch(content.layers)]() mutable { return saves.poll(); };
+  }
   options.read_pack = [content] { return read_pack(content); };
   auto pack = open_pack(content);
   if (!pack) return Exit::bad_input;

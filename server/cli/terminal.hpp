@@ -3,10 +3,12 @@
 #include <iostream>
 #include <string_view>
 
-#include "cli/commands.hpp"
+#include "core/result.hpp"
 #include "core/text.hpp"
 
 namespace riposte::cli {
+
+enum class Exit : std::uint8_t { success = 0, difference = 1, bad_input = 2 };
 
 inline void print(std::string_view line) { std::cout << line << '\n'; }
 

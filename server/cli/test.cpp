@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "cli/commands.hpp"
 #include "cli/files.hpp"
-#include "cli/open_pack.hpp"
 #include "cli/progress_bar.hpp"
-#include "cli/terminal.hpp"
 #include "lab/expectations.hpp"
 #include "net/parallel.hpp"
 #include "report/json.hpp"
@@ -50,14 +49,15 @@ void print_case(const TestCase& each) {
 
 Exit test(const CheckOptions& options, bool json) {
   const std::vector<Found> files = find_files(options.paths, ".json", "scenarios");
-  if (const Result<> fit = check_output(options.junit, {options.content}); !fit) return refuse(fit.error());
+  if (const Result<> fit = check_output(options.junit, options.content.layers); !fit) return refuse(fit.error());
   const auto pack = open_pack(options.content);
   if (!pack) return Exit::bad_input;
   std::vector<TestCase> cases(files.size());
   {
     ProgressBar bar("testing", files.size());
     net::in_parallel(files.size(), threads_for(options.threads), [&](std::size_t i) {
-      cases[i] = try_scenario(files[i], *pack, options.content.empty() ? lab::BranchPack::own : lab::BranchPack::given);
+      cases[i] =
+          try_scenario(files[i], *pack, options.content.layers.empty() ? lab::BranchPack::own : lab::BranchPack::given);
       bar.advance(1);
     });
   }

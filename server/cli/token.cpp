@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "cli/commands.hpp"
 #include "host/ledger.hpp"
 #include "host/tokens.hpp"
 #include "report/json.hpp"

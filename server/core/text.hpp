@@ -17,6 +17,9 @@ std::string_view trimmed(std::string_view text);
 
 std::string ascii_lower(std::string_view text);
 
+/// With `to` for each `from`, which is not empty.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
 /// The parts of `text` between spaces.
 std::vector<std::string_view> words(std::string_view text);
 

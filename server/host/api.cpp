@@ -7,6 +7,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "host/limits.hpp"
+#include "host/reload.hpp"
 #include "host/tokens.hpp"
 
 namespace riposte::host {
@@ -71,38 +72,12 @@ net::Response inspect_pack(const Call& call) {
                              {"modes", sim::ids_of(definitions.modes)}});
 }
 
-net::Response refuse_pack(const std::vector<std::string>& problems) {
-  spdlog::warn("the pack was not reloaded: {}", printable(problems.front()));
+net::Response reload(const Call& call) {
+  const std::vector<std::string> problems = reload_pack(call.venue, Guests::play_on);
+  if (problems.empty()) return inspect_pack(call);
   return json_response(422, {{"error", "bad_pack"},
                              {"message", "the pack is refused, and the old one stays: " + problems.front()},
                              {"problems", problems}});
-}
-
-net::Response reload_pack(const Call& call) {
-  const Venue& venue = call.venue;
-  auto pack = venue.options.read_pack ? venue.options.read_pack() : venue.shelf.current()->pack;
-  if (!pack) {
-    std::vector<std::string> problems;
-    std::ranges::transform(pack.error(), std::back_inserter(problems),
-                           [](const pack::Problem& problem) { return pack::describe(problem); });
-    return refuse_pack(problems);
-  }
-  Shelf::Shared content = replay::make_content(*std::move(pack), venue.options.tick_rate);
-  if (const auto fit = found_practice(venue.options, content); !fit) return refuse_pack({fit.error().message});
-  const std::uint64_t hash = content->pack.hash();
-  spdlog::info("reloaded the pack: it is now {}", to_hex(hash));
-  venue.shelf.replace(std::move(content));
-  if (const auto practice = venue.directory.find("practice")) {
-    // Otherwise the next guest would get the old tables for up to an hour.
-    practice
-        ->ask([hash](match::Room& room, match::Output& output) {
-          const bool is_stale = room.is_open() && room.is_idle() && room.match()->content().pack.hash() != hash;
-          if (is_stale) room.end(match::Cause::ended, output);
-          return is_stale;
-        })
-        .wait();
-  }
-  return inspect_pack(call);
 }
 
 net::Response fetch_description(const Call& /*call*/) {
@@ -151,7 +126,7 @@ std::span<const Route> api_routes() {
       {"POST", "/v1/saves", resume_save},
       {"GET", "/v1/results", list_results},
       {"GET", "/v1/pack", inspect_pack},
-      {"POST", "/v1/pack/reload", reload_pack},
+      {"POST", "/v1/pack/reload", reload},
       {"GET", "/v1/openapi.json", fetch_description},
   });
   return routes;

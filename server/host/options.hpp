@@ -40,6 +40,8 @@ struct Options {
   int drain_seconds = 0;
   /// Reads the pack again, for a reload.
   std::function<Result<pack::Pack, pack::Problems>()> read_pack;
+  /// If set, it is asked several times a second whether the pack has been saved since it last said so.
+  std::function<bool()> is_pack_saved;
 };
 
 }  // namespace riposte::host

@@ -11,6 +11,7 @@
 #include "host/admin_port.hpp"
 #include "host/data_folder.hpp"
 #include "host/door.hpp"
+#include "host/reload.hpp"
 
 namespace riposte::host {
 namespace {
@@ -19,6 +20,7 @@ using namespace std::chrono_literals;
 
 /// How long a shutdown waits for goodbyes to reach clients.
 constexpr std::chrono::seconds farewell_time{1};
+constexpr std::chrono::milliseconds watch_interval{150};
 /// A port that the system picks for TCP may be taken for UDP.
 constexpr int free_port_tries = 20;
 
@@ -174,12 +176,20 @@ class Server::Parts {
     reopened.get();
     is_starting_ = false;
     if (options_.retention.is_set()) archive_->keep_to(options_.retention);
+    if (options_.is_pack_saved) api_.loop().post([this] { watch_pack(); });
 
     const bool is_key_its_own = options_.admin_key.text.empty() && options_.admin_key.file.empty();
     spdlog::info("admin port: http{}://{}{}", options_.admin_tls ? "s" : "", admin_->authority(),
                  is_key_its_own ? " (its key is in " + printable((options_.data / "admin-key").string()) + ")" : "");
     spdlog::info("game port: ws{}://{} ({}{})", tls_ ? "s" : "", game_->authority(), udp_ ? "and UDP; " : "",
                  has_practice ? "the practice match is open" : "no practice match; --practice opens one to anyone");
+  }
+
+  /// On the API's thread, where other reloads are too.
+  void watch_pack() {
+    if (is_draining_) return;
+    if (options_.is_pack_saved()) reload_pack(*venue_, Guests::start_afresh);
+    watching_.at(net::Clock::now() + watch_interval, [this] { watch_pack(); });
   }
 
   /// A second one cuts a drain short.
@@ -224,6 +234,7 @@ class Server::Parts {
   std::unique_ptr<Venue> venue_;
   std::unique_ptr<Door> door_;
   Worker api_;
+  net::Timer watching_{api_.loop()};
   std::unique_ptr<net::UdpPort> udp_;
   std::unique_ptr<net::Listener> game_;
   std::unique_ptr<net::Listener> admin_;

@@ -7,7 +7,8 @@
 
 #include "core/decimal.hpp"
 #include "core/text.hpp"
-#include "pack/files.hpp"
+#include "import/encoding.hpp"
+#include "import/layout.hpp"
 #include "pack/limits.hpp"
 
 namespace riposte::import {
@@ -20,13 +21,18 @@ bool looks_like_formula(std::string_view text) {
   if (text.starts_with('@')) {
     return ascii_lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_", 1) != std::string::npos;
   }
-  return text.find_first_of("=+-") == 0 && !parse_decimal(text);
+  const bool is_number = parse_decimal(text) || text.find_first_not_of("0123456789,", 1) == std::string::npos;
+  return text.starts_with('=') || (text.find_first_of("+-") == 0 && !is_number);
 }
+
+/// libcsv takes a separator of one byte, so this stands in for the full-width comma.
+constexpr char wide_separator = '\x1F';
+constexpr std::string_view wide_comma = "\uFF0C";
 
 /// Receives libcsv's cells and line ends.
 class Collector {
  public:
-  explicit Collector(pack::SourceTable& table) : table_(table) {}
+  Collector(Grid& grid, std::size_t most_rows) : grid_(grid), most_rows_(most_rows) {}
 
   static void on_cell(void* data, std::size_t size, void* self) {
     static_cast<Collector*>(self)->add_cell({static_cast<const char*>(data), size});
@@ -34,46 +40,52 @@ class Collector {
   static void on_line_end(int character, void* self) { static_cast<Collector*>(self)->end_row(character); }
 
   std::size_t row_number() const { return row_.number; }
-  bool is_over_limit() const { return too_wide_ || table_.rows.size() > pack::max_table_rows; }
+  bool is_over_limit() const { return too_wide_ || grid_.rows.size() > most_rows_; }
 
  private:
   void add_cell(std::string_view text) {
+    text = trimmed(text);
     if (row_.cells.size() == pack::max_columns) {
-      too_wide_ = too_wide_ || !trimmed(text).empty();  // Spreadsheets can pad rows with any number of blanks.
+      too_wide_ = too_wide_ || !text.empty();  // Spreadsheets can pad rows with any number of blanks.
       return;
     }
     if (text.starts_with('\'') && looks_like_formula(text)) text.remove_prefix(1);
-    row_.cells.emplace_back(text);
+    row_.cells.push_back(
+        {grid_.separator == wide_separator ? replaced(text, {&wide_separator, 1}, wide_comma) : std::string(text)});
   }
 
   void end_row(int character) {
     const bool second_half_of_crlf = character == '\n' && last_end_ == '\r' && row_.cells.empty();
     last_end_ = character;
     if (second_half_of_crlf || is_over_limit()) return;
-    while (!row_.cells.empty() && trimmed(row_.cells.back()).empty()) row_.cells.pop_back();
-    const std::size_t next = row_.number + 1;
-    if (!row_.cells.empty())
-      (table_.header.cells.empty() ? table_.header : table_.rows.emplace_back()) = std::move(row_);
-    row_ = {.number = next};
+    while (!row_.cells.empty() && row_.cells.back().text.empty()) row_.cells.pop_back();
+    if (!row_.cells.empty()) grid_.rows.push_back(row_);
+    row_.cells.clear();
+    ++row_.number;
   }
 
-  pack::SourceTable& table_;
-  pack::SourceRow row_{.number = 1};
+  Grid& grid_;
+  std::size_t most_rows_;
+  GridRow row_{.number = 1};
   int last_end_ = 0;
   bool too_wide_ = false;
 };
 
 class Parser {
  public:
-  Parser() { csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL); }
+  explicit Parser(char separator) {
+    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+    if (separator == '\t') csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  }
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
   ~Parser() { csv_free(&parser_); }
 
   /// False at a misplaced quote. It stops early once `collector` is over a limit.
   bool parse(std::string_view text, Collector& collector) {
-    constexpr std::size_t chunk_bytes = 1 << 16;
-    csv_set_blk_size(&parser_, chunk_bytes);
+    constexpr std::size_t chunk_bytes = 1 << 12;
+    csv_set_blk_size(&parser_, 1 << 16);
     while (!text.empty() && !collector.is_over_limit()) {
       const std::size_t size = std::min(text.size(), chunk_bytes);
       if (csv_parse(&parser_, text.data(), size, Collector::on_cell, Collector::on_line_end, &collector) != size) {
@@ -88,61 +100,90 @@ class Parser {
   csv_parser parser_{};
 };
 
-/// Why `text` is not comma-separated UTF-8, if its start shows that it is not.
-std::string_view wrong_dialect(std::string_view text) {
-  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  if (line.find('\0') != std::string_view::npos || line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
-    return "is UTF-16 or not text at all; save it as CSV in UTF-8";
+/// It stops after `most_rows`, or a row that is too wide, and keeps those before.
+void parse(std::string_view text, std::size_t most_rows, Grid& grid) {
+  Collector collector(grid, most_rows);
+  const bool parsed = grid.separator == wide_separator
+                          ? Parser(grid.separator).parse(replaced(text, wide_comma, {&wide_separator, 1}), collector)
+                          : Parser(grid.separator).parse(text, collector);
+  grid.fault_row = collector.row_number();
+  if (collector.is_over_limit()) {
+    grid.fault = fmt::format("has more than {} columns or {} rows", pack::max_columns, pack::max_table_rows);
+  } else if (!parsed) {
+    grid.fault = R"(has a misplaced or unclosed quote; inside a quoted cell, write " as "")";
   }
-  if (line.find(',') == std::string_view::npos && line.find_first_of(";\t|") != std::string_view::npos) {
-    return "separates its cells with something other than commas; save it as comma-separated CSV";
-  }
-  return {};
 }
 
-void write_row(const pack::SourceRow& row, std::string& out) {
-  for (const std::string& cell : row.cells) {
-    const std::string text = looks_like_formula(cell) ? '\'' + cell : cell;
-    if (text.find_first_of(",;\t\"\r\n") == std::string::npos) {
-      out += text;
-    } else {
-      std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-      csv_write(quoted.data(), quoted.size(), text.data(), text.size());
-      out += quoted;
-    }
-    out += &cell == &row.cells.back() ? '\n' : ',';
-  }
+/// Excel's own way to name the separator: a first line that it does not count as a row. Empty if there is none.
+std::string_view sep_line(std::string_view text) {
+  const std::size_t start = text.starts_with('"') ? 1 : 0;
+  const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  if (ascii_lower(text.substr(start, 4)) != "sep=" || end < start + 5 || (text[start + 4] & 0x80) != 0) return {};
+  return text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+}
+
+char likeliest_separator(std::string_view text, const Grid& empty) {
+  const pack::Table* table = pack::find_table(empty.table);
+  if (table == nullptr) return ',';
+  return std::ranges::max({',', ';', '\t', '|', wide_separator}, {}, [&](char separator) {
+    Grid top{.separator = separator};
+    parse(text.substr(0, 1 << 20), pack::max_title_rows, top);
+    std::size_t most = 0;
+    for (const GridRow& row : top.rows) most = std::max(most, columns_named(*table, row));
+    return most;
+  });
 }
 
 }  // namespace
 
-void read_csv(std::string_view text, const std::string& file, const std::string& table, pack::Source& source) {
-  pack::SourceTable& read = source.tables.emplace_back(pack::SourceTable{.file = file, .name = table});
-  const auto fail = [&](std::size_t row, std::string message) {
-    source.problems.push_back({.file = file, .table = table, .row = row, .message = std::move(message)});
-    read.incomplete = true;
-  };
-  if (text.starts_with(pack::utf8_bom)) text.remove_prefix(pack::utf8_bom.size());
-  if (const std::string_view fault = wrong_dialect(text); !fault.empty()) return fail(0, std::string(fault));
+Grid read_csv(std::string_view text, const std::string& file, const std::string& table) {
+  Grid grid{file, table};
+  if (text.ends_with('\x1A')) text.remove_suffix(1);  // How some old programs end a file.
+  const std::string_view named = sep_line(text);
+  text.remove_prefix(named.size());
+  grid.separator = named.empty() ? likeliest_separator(text, grid) : named[named.find('=') + 1];
+  constexpr std::size_t most_rows = pack::max_table_rows + 2 * pack::max_title_rows;
+  parse(text, most_rows, grid);
+  if (grid.rows.size() > most_rows) grid.rows.clear();
+  return grid;
+}
 
-  Collector collector(read);
-  const bool parsed = Parser().parse(text, collector);
-  if (collector.is_over_limit()) {
-    read.rows.clear();
-    fail(collector.row_number(),
-         fmt::format("has more than {} columns or {} rows", pack::max_columns, pack::max_table_rows));
-  } else if (!parsed) {
-    fail(collector.row_number(), R"(has a misplaced or unclosed quote; inside a quoted cell, write " as "")");
+std::vector<std::string_view> csv_records(std::string_view text) {
+  std::vector<std::string_view> records{sep_line(text)};
+  text.remove_prefix(records.front().size());
+  bool is_quoted = false;
+  for (std::size_t start = 0, at = 0; at < text.size(); ++at) {
+    is_quoted = is_quoted != (text[at] == '"');
+    const bool ends_line = text[at] == '\n' || (text[at] == '\r' && !text.substr(at).starts_with("\r\n"));
+    if ((is_quoted || !ends_line) && at + 1 < text.size()) continue;
+    records.push_back(text.substr(start, at + 1 - start));
+    start = at + 1;
   }
+  return records;
+}
+
+std::string csv_line(std::span<const std::string> cells, char separator) {
+  // A spreadsheet may split at any of the usual separators, but leaves a decimal comma alone among semicolons.
+  const std::string special = std::string(separator == ';' ? "" : ",") + ";\t\"\r\n" + separator;
+  std::string line;
+  for (const std::string& cell : cells) {
+    if (&cell != cells.data()) line += separator == wide_separator ? wide_comma : std::string_view(&separator, 1);
+    const std::string text = looks_like_formula(cell) ? '\'' + cell : cell;
+    if (text.find_first_of(special) == std::string::npos) {
+      line += text;
+    } else {
+      std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+      csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+      line += quoted;
+    }
+  }
+  return line;
 }
 
 std::string write_csv(const pack::SourceTable& table) {
-  std::string out;
-  write_row(table.header, out);
-  for (const pack::SourceRow& row : table.rows) write_row(row, out);
-  // Without the mark, Excel reads anything past ASCII in the system's code page.
-  const bool ascii = std::ranges::all_of(out, [](char c) { return (c & 0x80) == 0; });
-  return ascii ? out : std::string(pack::utf8_bom) + out;
+  std::string out = csv_line(table.header.cells, ',') + '\n';
+  for (const pack::SourceRow& row : table.rows) out.append(csv_line(row.cells, ',')).push_back('\n');
+  return marked_as_utf8(out);
 }
 
 }  // namespace riposte::import

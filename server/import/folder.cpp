@@ -1,12 +1,17 @@
 #include "import/folder.hpp"
 
-#include <fstream>
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "core/text.hpp"
 #include "import/csv.hpp"
+#include "import/drafts.hpp"
+#include "import/encoding.hpp"
+#include "import/layout.hpp"
+#include "import/workbook.hpp"
 #include "pack/embedded.hpp"
 #include "pack/files.hpp"
 #include "pack/limits.hpp"
@@ -19,91 +24,151 @@ std::span<const pack::EmbeddedFile> builtin_files();
 
 namespace {
 
-std::string table_name(const fs::path& file) { return ascii_lower(file.stem().string()); }
+/// Gathers the tables of one layer, in which each can be given only once.
+class Reader {
+ public:
+  explicit Reader(std::string encoding) : encoding_(std::move(encoding)) {}
 
-bool is_hidden(const fs::path& file) {
-  const std::string name = file.filename().string();
-  return name.starts_with('.') || name.starts_with("~$");
-}
-
-void read_table(const fs::path& file, pack::Source& source) {
-  std::error_code unknown;
-  auto text = fs::is_regular_file(file, unknown) ? pack::read_file(file, pack::max_file_bytes)
-                                                 : Result<std::string>(Error{"is not a plain file"});
-  if (text) return read_csv(*text, file.string(), table_name(file), source);
-  source.problems.push_back({.file = file.string(), .table = table_name(file), .message = text.error().message});
-  source.tables.push_back({.file = file.string(), .name = table_name(file), .incomplete = true});
-}
-
-/// A table in a format that is not read must not pass for a missing, and so empty, table.
-void refuse_if_table(const fs::path& file, const std::set<fs::path>& files, pack::Source& source) {
-  const std::set<std::string> spreadsheets{".xlsx", ".xls", ".ods", ".tsv", ".txt"};
-  if (pack::find_table(table_name(file)) == nullptr || !spreadsheets.contains(ascii_lower(file.extension().string())) ||
-      files.contains(fs::path(file).replace_extension(".csv"))) {
-    return;
+  void read(const fs::path& file) {
+    std::error_code unknown;
+    const Format format = format_of(file);
+    Result<> done = Error{"is not a plain file"};
+    if (format == Format::unread) {
+      done = Error{"is not read; save it as .xlsx or .csv"};
+    } else if (fs::is_regular_file(file, unknown)) {
+      done = format == Format::workbook ? read_workbook(file) : read_text(file);
+    }
+    if (!done) give_up(file, done.error().message);
   }
-  source.problems.push_back({.file = file.string(), .message = "is not read; save it as " + table_name(file) + ".csv"});
-  source.tables.push_back({.file = file.string(), .name = table_name(file), .incomplete = true});
-}
 
-/// The file that already holds a table, in whatever case it is named, or else the usual one.
-fs::path file_for(const fs::path& folder, const std::string& table) {
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    if (ascii_lower(entry->path().filename().string()) == table + ".csv") return entry->path();
+  pack::Source take(const fs::path& whole, const std::string& if_empty) && {
+    if (source_.tables.empty()) source_.problems.push_back({.file = whole.string(), .message = if_empty});
+    return std::move(source_);
   }
-  return folder / (table + ".csv");
-}
+
+ private:
+  Result<> read_text(const fs::path& file) {
+    Result<std::string> bytes = pack::read_file(file, pack::max_file_bytes);
+    if (!bytes) return bytes.error();
+    const Result<Decoded> decoded = decode(*std::move(bytes), encoding_);
+    if (!decoded) return decoded.error();
+    if (!decoded->guess.empty()) {
+      source_.guesses.push_back(
+          {.file = file.string(),
+           .message = fmt::format("is not UTF-8, and was read as {}; save it as CSV UTF-8, or give --encoding",
+                                  decoded->guess)});
+    }
+    add(read_csv(decoded->text, file.string(), table_name(file)));
+    return Done{};
+  }
+
+  Result<> read_workbook(const fs::path& file) {
+    Result<Workbook> book = Workbook::open(file, table_name(file));
+    if (!book) return book.error();
+    for (const Workbook::Sheet& sheet : book->sheets()) {
+      const Result<Grid> grid = book->read(sheet);
+      if (!grid) return grid.error();
+      // New workbooks come with spare sheets.
+      if (!grid->rows.empty() || !grid->fault.empty() || pack::find_table(grid->table) != nullptr) add(*grid);
+    }
+    return Done{};
+  }
+
+  void add(const Grid& grid) {
+    const auto earlier = files_.emplace(grid.table, grid.file);
+    if (earlier.second) return add_table(grid, source_);
+    source_.problems.push_back({grid.file, grid.table, 0, "", "", "is also given by " + earlier.first->second});
+  }
+
+  /// What the file may have held counts as incomplete, so that references to it raise no errors of their own.
+  void give_up(const fs::path& file, std::string message) {
+    const bool is_text = format_of(file) == Format::text;
+    source_.problems.push_back({file.string(), is_text ? table_name(file) : "", 0, "", "", std::move(message)});
+    for (const pack::Table& table : pack::all_tables()) {
+      if (!is_text || table.name == table_name(file))
+        source_.tables.push_back({.file = file.string(), .name = std::string(table.name), .incomplete = true});
+    }
+  }
+
+  std::string encoding_;
+  pack::Source source_;
+  std::map<std::string, std::string> files_;  ///< By table.
+};
 
 }  // namespace
 
-pack::Source read_folder(const fs::path& folder) {
-  std::error_code error;
-  std::set<fs::path> files;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (!is_hidden(entry->path())) files.insert(entry->path());
-  }
-  if (error) return {.problems = {{.file = folder.string(), .message = "cannot be read: " + error.message()}}};
+Format format_of(const fs::path& file) {
+  static const std::map<std::string, Format> formats{
+      {".csv", Format::text},      {".tsv", Format::text},      {".txt", Format::text},
+      {".xlsx", Format::workbook}, {".xlsm", Format::workbook}, {".xls", Format::unread},
+      {".xlsb", Format::unread},   {".ods", Format::unread},    {".et", Format::unread}};
+  const auto found = formats.find(ascii_lower(file.extension().string()));
+  return found == formats.end() ? Format::other : found->second;
+}
 
-  pack::Source source;
-  for (const fs::path& file : files) {
-    if (ascii_lower(file.extension().string()) == ".csv") {
-      read_table(file, source);
-    } else {
-      refuse_if_table(file, files, source);
-    }
+std::string table_name(const fs::path& file) { return pack::header_name(file.stem().string()); }
+
+Result<std::vector<fs::path>> table_files(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> files;
+  std::set<std::string> readable;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    const Format format = format_of(name);
+    if (format == Format::other || name.starts_with('.') || name.starts_with("~$") || is_note(name)) continue;
+    const bool must_be_named = format == Format::unread || ascii_lower(name).ends_with(".txt");
+    if (must_be_named && pack::find_table(table_name(name)) == nullptr) continue;
+    files.push_back(entry->path());
+    if (format != Format::unread) readable.insert(table_name(name));
   }
-  if (source.tables.empty())
-    source.problems.push_back({.file = folder.string(), .message = "has no <table>.csv files"});
-  return source;
+  if (error) return Error{"cannot be read: " + error.message()};
+  // A table in a format that is not read must not pass for a missing, and so empty, table. Beside its export it may.
+  std::erase_if(files, [&](const fs::path& file) {
+    return format_of(file) == Format::unread && readable.contains(table_name(file));
+  });
+  std::ranges::sort(files);
+  return files;
+}
+
+pack::Source read_folder(const fs::path& folder, const std::string& encoding) {
+  const auto files = table_files(folder);
+  if (!files) return {.problems = {{.file = folder.string(), .message = files.error().message}}};
+  Reader reader(encoding);
+  for (const fs::path& file : *files) reader.read(file);
+  return std::move(reader).take(folder, "has no tables: no CSV, TSV or xlsx files");
+}
+
+pack::Source read_spreadsheet(const fs::path& file, const std::string& encoding) {
+  Reader reader(encoding);
+  reader.read(file);
+  return std::move(reader).take(file, "has no sheet that is named for a table");
 }
 
 Result<> write_folder(const pack::Pack& pack, const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
-  std::vector<std::pair<fs::path, fs::path>> drafts;
-  for (const pack::SourceTable& table : pack.to_tables()) {
-    if (error) break;
-    drafts.emplace_back(folder / fmt::format(".{}.csv.new", table.name), file_for(folder, table.name));
-    std::ofstream file(drafts.back().first, std::ios::binary);
-    file << write_csv(table);
-    file.close();
-    if (!file) error.assign(errno, std::generic_category());
-  }
-  for (const auto& [draft, final] : drafts) {
-    if (!error) fs::rename(draft, final, error);
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-  }
   if (error) return Error{fmt::format("{}: cannot be written: {}", folder.string(), error.message())};
-  return Done{};
+  const auto present = table_files(folder);
+  if (!present) return Error{folder.string() + ": " + present.error().message};
+  std::map<std::string, fs::path> files;
+  for (const fs::path& file : *present) {
+    if (ascii_lower(file.extension().string()) != ".csv" && format_of(file) != Format::unread)
+      return Error{file.string() + ": would be read along with the exported tables; export to another folder"};
+    if (format_of(file) == Format::text) files[table_name(file)] = file;
+  }
+  Drafts drafts;
+  for (const pack::SourceTable& table : pack.to_tables()) {
+    const fs::path& file = files.try_emplace(table.name, folder / (table.name + ".csv")).first->second;
+    if (const auto draft = drafts.add(file, write_csv(table)); !draft) return draft.error();
+  }
+  return drafts.commit();
 }
 
 pack::Source builtin_source() {
   pack::Source source;
   for (const pack::EmbeddedFile& file : builtin_files()) {
-    read_csv(file.text, fmt::format("built-in {}", file.name), table_name(file.name), source);
+    const std::string_view text = file.text.substr(file.text.starts_with(pack::utf8_bom) ? pack::utf8_bom.size() : 0);
+    add_table(read_csv(text, fmt::format("built-in {}", file.name), table_name(file.name)), source);
   }
   return source;
 }

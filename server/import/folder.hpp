@@ -2,12 +2,27 @@
 
 #include <filesystem>
 
+#include "import/grid.hpp"
 #include "pack/pack.hpp"
 
 namespace riposte::import {
 
-/// Reads each `<table>.csv` of a folder. Other files, hidden files and spreadsheets' lock files are passed over.
-pack::Source read_folder(const std::filesystem::path& folder);
+enum class Format : std::uint8_t { other, text, workbook, unread };
+
+/// By its name. `unread` is a spreadsheet of a kind that is not read.
+Format format_of(const std::filesystem::path& file);
+
+/// The table that a file of text is named for.
+std::string table_name(const std::filesystem::path& file);
+
+/// The files that make up a folder's pack, in order. Hidden files, notes and spreadsheets' lock files are left out.
+Result<std::vector<std::filesystem::path>> table_files(const std::filesystem::path& folder);
+
+// `encoding`, if not empty, is that of the files of text that are not Unicode.
+
+pack::Source read_folder(const std::filesystem::path& folder, const std::string& encoding = "");
+/// A workbook, or one table as text.
+pack::Source read_spreadsheet(const std::filesystem::path& file, const std::string& encoding = "");
 
 /// Writes a file for every table, empty ones too, so that none is left over from an earlier export. No file is
 /// replaced until all have been written.

@@ -121,14 +121,20 @@ void Practice::tick(Output& output) {
   }
   match()->tick(output);
   ticks_over_ = match()->world().is_over ? ticks_over_ + 1 : 0;
-  if (match()->world().tick < Tick{} + practice_seconds * tick_rate &&
-      ticks_over_ <= practice_result_seconds * tick_rate)
-    return;
+  if (match()->world().tick >= Tick{} + practice_seconds * tick_rate ||
+      ticks_over_ > practice_result_seconds * tick_rate)
+    restart(output);
+}
 
+void Practice::restart(Output& output) {
   auto staying = take_arrivals();
   std::ranges::sort(staying, {}, [](const auto& entry) { return entry.second; });
   close(output);
+  if (!staying.empty()) set_match(std::make_unique<Match>(found_(), std::vector<sim::Spawn>{}));
   for (auto& entry : staying) {
+    // The new pack may lack the unit that it chose.
+    std::string& unit = entry.first.join.unit;
+    if (!sim::find_id(match()->content().definitions.unit_types, unit)) unit.clear();
     // Its token is of the old match, so it comes in as any guest does.
     entry.first.pass = Pass{.seat = entry.second};
     join(std::move(entry.first), output);

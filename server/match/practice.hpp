@@ -18,6 +18,7 @@ class Practice : public Room {
   bool is_idle() const override;
   /// Its guests are told goodbye, and the next one starts a new match.
   void end(Cause cause, Output& output) override;
+  void restart(Output& output) override;
   /// With no guests there is nothing to resume, so it ends.
   void suspend(Output& output) override;
 

@@ -17,9 +17,30 @@ bool takes(const Column& column, std::string_view word) {
   return std::ranges::find(column.words, word) != column.words.end();
 }
 
+std::string with_plain_spaces(std::string_view text) { return replaced(replaced(text, "\u3000", " "), "\u00A0", " "); }
+std::string with_plain_colons(std::string_view text) { return replaced(text, "\uFF1A", ":"); }
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// As in 1.23457E+11, which has lost the digits that told it from its neighbours.
+bool is_shortened(std::string_view text) {
+  const std::size_t e = std::min(text.find("E+"), text.find("e+"));
+  return e != std::string_view::npos && parse_decimal(text) && is_digits(text.substr(e + 2));
+}
+
 Cell read_name(std::string_view text) {
   if (text.size() > max_id_bytes) return Refusal{fmt::format("is longer than {} bytes", max_id_bytes)};
   if (has_control(text)) return Refusal{"has a line break or another control character"};
+  // A spreadsheet takes a name of digits for a number, and may write it with decimals.
+  const std::string plain = narrowed(text);
+  const std::string whole = plain.substr(0, plain.find_first_of(".,"));
+  const std::string decimals = plain.substr(whole.size());
+  if (is_shortened(plain)) return Refusal{"is a long number that a spreadsheet has shortened; format the cell as text"};
+  if (is_digits(whole) &&
+      (decimals.empty() || decimals == ".0" || decimals == ".00" || decimals == ",0" || decimals == ",00"))
+    return whole;
   return std::string(text);
 }
 
@@ -28,6 +49,7 @@ Cell read_id(const Column& column, std::string_view text) {
     return Refusal{"is a reserved word, and cannot be used here"};
   }
   if (text.starts_with('@') && !takes(column, "@")) return Refusal{"starts with @, which marks a group of states"};
+  if (text.starts_with('#')) return Refusal{"starts with #, which marks a comment"};
   return read_name(text);
 }
 
@@ -38,13 +60,15 @@ Cell read_choice(const Column& column, std::string_view text) {
 }
 
 Cell read_names(const Column& column, std::string_view text) {
-  std::set<std::string_view> names;
-  for (const std::string_view name : words(text)) {
-    if (auto read = column.words.empty() ? read_name(name) : read_choice(column, name); !read) return read;
-    if (name.starts_with('@') || name.find(',') != std::string_view::npos) {
+  std::set<std::string> names;
+  const std::string spaced = with_plain_spaces(text);
+  for (const std::string_view name : words(spaced)) {
+    Cell read = column.words.empty() ? read_name(name) : read_choice(column, name);
+    if (!read) return read;
+    if (name.starts_with('@') || narrowed(*read).find(',') != std::string::npos) {
       return Refusal{"must be names between spaces, with no @ and no commas"};
     }
-    names.insert(name);
+    names.insert(*std::move(read));
   }
   return fmt::format("{}", fmt::join(names, " "));
 }
@@ -88,14 +112,16 @@ Cell read_steps(std::string_view text) {
 
 Cell read_number(const Column& column, std::string_view text) {
   if (column.type == Type::flag) {
-    const std::string word = ascii_lower(text);
-    if (word == "true" || word == "yes") return std::string("1");
-    if (word == "false" || word == "no") return std::string("0");
+    // A spreadsheet saves TRUE and FALSE to CSV in its own language.
+    static const std::set<std::string> yes{"true", "yes", "是", "wahr", "vrai", "verdadero"};
+    static const std::set<std::string> no{"false", "no", "否", "falsch", "faux", "falso"};
+    if (yes.contains(ascii_lower(text))) return std::string("1");
+    if (no.contains(ascii_lower(text))) return std::string("0");
   }
   const auto value = parse_decimal(text);
   if (!value) {
     if (column.type == Type::flag) return Refusal{"is not 0 or 1"};
-    return Refusal{"is not a number; write one like 1250.5, with no unit and no thousands separator"};
+    return Refusal{"is not a number; write one like 1250.5, with no unit"};
   }
   if (*value < column.least || *value > column.most) return Refusal{"is not in the range " + range_text(column)};
   if (column.type != Type::decimal && !value->is_whole()) return Refusal{"is not a whole number"};
@@ -107,10 +133,10 @@ Cell read_by_type(const Column& column, std::string_view text) {
     case Type::id: return read_id(column, text);
     case Type::name: return read_name(text);
     case Type::names: return read_names(column, text);
-    case Type::steps: return read_steps(text);
-    case Type::text: return std::string(text);
+    case Type::steps: return read_steps(with_plain_colons(with_plain_spaces(text)));
+    case Type::text: return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
     case Type::choice: return read_choice(column, text);
-    case Type::trigger: return read_trigger(text);
+    case Type::trigger: return read_trigger(with_plain_colons(text));
     default: return read_number(column, text);
   }
 }
@@ -122,9 +148,36 @@ Result<std::string, Refusal> read_cell(const Column& column, std::string_view te
   if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
     return Refusal{"is not UTF-8 text; save the table as UTF-8"};
   }
+  if (is_spreadsheet_error(text)) return Refusal{"is a spreadsheet's error, where a value should be"};
   Cell cell = read_by_type(column, text);
   if (cell && *cell == column.fallback) cell->clear();
   return cell;
+}
+
+std::string header_name(std::string_view cell) { return ascii_lower(trimmed(cell)); }
+
+std::string narrowed(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return std::string(text);
+  constexpr int full_width_offset = 0xFEE0;
+  std::string plain;
+  while (!text.empty()) {
+    const bool in_block = text.size() >= 3 && text[0] == '\xEF';
+    const int code = in_block ? (0xF000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F)) - full_width_offset : 0;
+    const bool is_wide = code >= '!' && code <= '~';
+    plain += is_wide ? static_cast<char>(code) : text.front();
+    text.remove_prefix(is_wide ? 3 : 1);
+  }
+  return replaced(replaced(with_plain_spaces(plain), "\u202F", " "), "\u2212", "-");
+}
+
+bool is_spreadsheet_error(std::string_view text) {
+  if (text.starts_with("Err:")) return text.size() == 7 && is_digits(text.substr(4));
+  if (text.size() < 4 || text.front() != '#') return false;
+  if (text == "#N/A" || text == "#NV") return true;
+  // Each language has its own words, such as #BEZUG! and #¿NOMBRE?, but all are in capitals.
+  return (text.ends_with('!') || text.ends_with('?')) &&
+         text.find_first_of("abcdefghijklmnopqrstuvwxyz #", 1) == std::string_view::npos &&
+         text.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string_view::npos;
 }
 
 TriggerText split_trigger(std::string_view text) {

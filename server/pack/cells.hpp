@@ -18,6 +18,15 @@ struct Refusal {
 /// The canonical text of a cell that is not blank: blank if it says the default.
 Result<std::string, Refusal> read_cell(const Column& column, std::string_view text);
 
+/// The column that a header's cell names.
+std::string header_name(std::string_view cell);
+
+/// Full-width ASCII, as an East Asian keyboard types it, made plain; and likewise spaces and minus signs.
+std::string narrowed(std::string_view text);
+
+/// Whether `text` is what a spreadsheet shows for a formula that failed, such as `#REF!`.
+bool is_spreadsheet_error(std::string_view text);
+
 struct TriggerText {
   sim::TriggerKind kind{};
   std::string_view subject;  ///< Its button or its sequence, if it has one.

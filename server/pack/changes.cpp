@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -23,23 +24,22 @@ std::size_t cells_differing(const Row& first, const Row& second) {
   return count;
 }
 
-/// Those of `sheet` that `other` does not have. Both are sorted by their cells.
+bool sorts_before(const Row* first, const Row* second) {
+  return std::ranges::lexicographical_compare(own_cells(*first), own_cells(*second));
+}
+
+/// In the sheet's order, which is also that of their own cells.
+Rows rows_of(const Sheet& sheet) {
+  Rows rows;
+  rows.reserve(sheet.rows.size());
+  for (const Row& row : sheet.rows) rows.push_back(&row);
+  return rows;
+}
+
+/// Those of `sheet` that `other` does not have.
 Rows rows_only_in(const Sheet& sheet, const Sheet& other) {
-  const auto pointers = [](const Sheet& each) {
-    Rows rows;
-    rows.reserve(each.rows.size());
-    for (const Row& row : each.rows) rows.push_back(&row);
-    return rows;
-  };
-  const auto before = [](const Row* a, const Row* b) {
-    return std::ranges::lexicographical_compare(own_cells(*a), own_cells(*b));
-  };
-  Rows own = pointers(sheet);
-  Rows others = pointers(other);
-  std::ranges::stable_sort(own, before);
-  std::ranges::stable_sort(others, before);
   Rows only;
-  std::ranges::set_difference(own, others, std::back_inserter(only), before);
+  std::ranges::set_difference(rows_of(sheet), rows_of(other), std::back_inserter(only), sorts_before);
   return only;
 }
 
@@ -87,6 +87,36 @@ void add_changes(const Sheet& before, const Sheet& after, std::vector<Change>& c
         gone, come, [](const Row& row) { return row.cells.front(); }, 1, changes);
   for (const Row* row : gone) changes.push_back({.table = table.name, .row = label_of(*row), .before = row});
   for (const Row* row : come) changes.push_back({.table = table.name, .row = label_of(*row), .after = row});
+}
+
+std::string client_cell(const Sheet& sheet, const Row& row, std::string_view column) {
+  const auto found = std::ranges::find(sheet.client_columns, column);
+  if (found == sheet.client_columns.end()) return {};
+  return row.cells.at(sheet.table->columns.size() + static_cast<std::size_t>(found - sheet.client_columns.begin()));
+}
+
+/// Rows pair up if their own cells are the same, or as `changes` has paired them.
+void add_client_changes(const Sheet& before, const Sheet& after, std::vector<Change>& changes) {
+  std::set<std::string_view> columns(before.client_columns.begin(), before.client_columns.end());
+  columns.insert(after.client_columns.begin(), after.client_columns.end());
+  if (columns.empty()) return;
+  Rows kept;
+  Rows same;
+  std::ranges::set_intersection(rows_of(before), rows_of(after), std::back_inserter(kept), sorts_before);
+  std::ranges::set_intersection(rows_of(after), rows_of(before), std::back_inserter(same), sorts_before);
+  std::map<const Row*, const Row*> pairs;
+  for (std::size_t i = 0; i < kept.size(); ++i) pairs.emplace(kept[i], same[i]);
+  for (const Change& change : changes) {
+    if (change.table == before.table->name && change.before != nullptr && change.after != nullptr)
+      pairs.emplace(change.before, change.after);
+  }
+  for (const auto& [old_row, new_row] : pairs) {
+    for (const std::string_view column : columns) {
+      const std::string was = client_cell(before, *old_row, column);
+      const std::string now = client_cell(after, *new_row, column);
+      if (was != now) changes.push_back({before.table->name, label_of(*old_row), column, was, now, old_row, new_row});
+    }
+  }
 }
 
 bool fits(const std::string& label, const std::string& wanted) {
@@ -148,6 +178,12 @@ std::vector<Change> changes_between(const Pack& before, const Pack& after) {
   for (const Table& table : all_tables()) {
     if (table.name != "settings") add_changes(before[table.name], after[table.name], changes);
   }
+  return changes;
+}
+
+std::vector<Change> all_changes_between(const Pack& before, const Pack& after) {
+  std::vector<Change> changes = changes_between(before, after);
+  for (const Table& table : all_tables()) add_client_changes(before[table.name], after[table.name], changes);
   return changes;
 }
 

@@ -26,6 +26,9 @@ std::string label_of(const Row& row);
 /// In the order of the tables. Columns that only clients read are left out.
 std::vector<Change> changes_between(const Pack& before, const Pack& after);
 
+/// Likewise, with those columns last.
+std::vector<Change> all_changes_between(const Pack& before, const Pack& after);
+
 /// `skills[slash].phy_damage 20 -> 24`
 std::string describe(const Change& change);
 

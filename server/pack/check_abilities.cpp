@@ -13,8 +13,8 @@ namespace {
 /// Judges one sound row.
 class RowCheck {
  public:
-  RowCheck(const Sheets& sheets, const Sheet& sheet, const Row& row, Findings& findings)
-      : sheets_(sheets), sheet_(sheet), row_(row), findings_(findings) {}
+  RowCheck(const Sheets& sheets, const Row& row, Findings& findings)
+      : sheets_(sheets), row_(row), findings_(findings) {}
 
   const Row* operator->() const { return &row_; }
   const Row& operator*() const { return row_; }
@@ -25,7 +25,7 @@ class RowCheck {
   bool sets(std::string_view column) const { return !row_.cells.at(row_.table->find(column).value_or(0)).empty(); }
 
   void refuse_if(bool is_wrong, std::string_view column, const std::string& message) const {
-    if (is_wrong) findings_.add(sheet_, row_, column, message);
+    if (is_wrong) findings_.add(row_, column, message);
   }
   /// None of `columns` may be set, unless they `have_use`.
   void only_if(bool have_use, std::initializer_list<std::string_view> columns, const std::string& when) const {
@@ -48,7 +48,6 @@ class RowCheck {
 
  private:
   const Sheets& sheets_;
-  const Sheet& sheet_;
   const Row& row_;
   Findings& findings_;
 };
@@ -203,13 +202,13 @@ void check_tags(const Sheets& sheets, Findings& findings) {
     for (const char* column : {"requires", "forbids", "immune", "cleanses", "target_tags"}) {
       if (!sheet.table->find(column)) continue;
       for (const Row& row : sheet.rows) {
-        for (const std::string_view tag : words(row.text(column))) tags.check(sheet, row, column, tag, findings);
+        for (const std::string_view tag : words(row.text(column))) tags.check(row, column, tag, findings);
       }
     }
   }
   for (const Row& row : sheets["transitions"].rows) {
     const TriggerText trigger = split_trigger(row.text("trigger"));
-    if (sim::names_tag(trigger.kind)) tags.check(sheets["transitions"], row, "trigger", trigger.subject, findings);
+    if (sim::names_tag(trigger.kind)) tags.check(row, "trigger", trigger.subject, findings);
   }
 }
 
@@ -238,11 +237,11 @@ void check_slots(const Sheets& sheets, Findings& findings) {
   for (const auto& releasing : releasing_slots(sheets)) never_released.erase(releasing.second);
   for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills"}) {
     for (const Row& row : sheets[table].rows) {
-      if (table != "unit_skills") slots.check(sheets[table], row, "slot", row.text("slot"), findings);
+      if (table != "unit_skills") slots.check(row, "slot", row.text("slot"), findings);
       const auto skills = sheets["skills"].starting_with(row.text("skill"));
       if (row.sound && skills.size() == 1 && never_released.contains(row.text("slot")) &&
           needs_release(sheets, skills.front(), with_hitbox.contains(row.text("slot"))))
-        findings.add(sheets[table], row, "skill",
+        findings.add(row, "skill",
                      "does or pays something on release, but no state of this slot has a row in acts that releases it");
     }
   }
@@ -253,7 +252,7 @@ void check_slots(const Sheets& sheets, Findings& findings) {
 void check_abilities(const Sheets& sheets, Findings& findings) {
   const auto each = [&](std::string_view table, void (*check)(const RowCheck&)) {
     for (const Row& row : sheets[table].rows) {
-      if (row.sound) check({sheets, sheets[table], row, findings});
+      if (row.sound) check({sheets, row, findings});
     }
   };
   each("units", check_unit);

@@ -14,7 +14,7 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
   const Sheet& solids = sheets["solids"];
   for (const Row& solid : solids.starting_with(id)) {
     if (!solid.sound || !is_too_steep(solid)) continue;
-    findings.add(solids, solid, "height",
+    findings.add(solid, "height",
                  fmt::format("is more than the depth, {}: a ramp rises at up to 45 degrees", solid.text("depth")));
   }
   const sim::Arena arena = terrain_of(sheets, row);
@@ -23,10 +23,10 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
   for (const Sheet* sheet : {&sheets["spawn_points"], &sheets["patrol_stops"], &sheets["pickups"]}) {
     for (const Row& place : sheet->starting_with(id)) {
       if (!sheets["patrol_stops"].incomplete && sheet->table->find("route"))
-        routes.check(*sheet, place, "route", place.text("route"), findings);
+        routes.check(place, "route", place.text("route"), findings);
       if (const char* fault = place.sound ? arena.fault_in_place(point_of(place)) : nullptr) {
         findings.add(
-            *sheet, place, "y",
+            place, "y",
             fmt::format("puts the point {}, {}, {} {}", place.text("x"), place.text("y"), place.text("z"), fault));
       }
     }
@@ -36,16 +36,16 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
 void check_ai(const Sheet& sheet, const KnownNames& buttons, Findings& findings) {
   for (const Row& ai : sheet.rows) {
     for (const std::string_view button : words(ai.text("attack_buttons")))
-      buttons.check(sheet, ai, "attack_buttons", button, findings);
+      buttons.check(ai, "attack_buttons", button, findings);
     for (const char* column : {"guard_button", "dodge_button", "notice_button", "lose_button"}) {
-      buttons.check(sheet, ai, column, ai.text(column), findings);
+      buttons.check(ai, column, ai.text(column), findings);
     }
     for (const std::string act : {"guard", "dodge"}) {
       if (ai.sound && ai.decimal(act).raw > 0 && !ai.has(act + "_button"))
-        findings.add(sheet, ai, act, fmt::format("needs a {}_button", act));
+        findings.add(ai, act, fmt::format("needs a {}_button", act));
     }
     if (ai.decimal("guard").raw + ai.decimal("dodge").raw + ai.decimal("trade").raw > Decimal::whole(100).raw) {
-      findings.add(sheet, ai, "trade", "brings the chances to guard, dodge and trade to more than 100");
+      findings.add(ai, "trade", "brings the chances to guard, dodge and trade to more than 100");
     }
   }
 }
@@ -60,15 +60,15 @@ void check_ai_rules(const Sheets& sheets, const KnownNames& buttons, Findings& f
     for (const std::string& name : names_of_state(state)) states.add(name);
   }
   for (const Row& rule : rules.rows) {
-    buttons.check(rules, rule, "button", rule.text("button"), findings);
-    slots.check(rules, rule, "ready", rule.text("ready"), findings);
-    states.check(rules, rule, "target_state", rule.text("target_state"), findings);
+    buttons.check(rule, "button", rule.text("button"), findings);
+    slots.check(rule, "ready", rule.text("ready"), findings);
+    states.check(rule, "target_state", rule.text("target_state"), findings);
     const bool takes_button = rule.text("action") == "press" || rule.text("action") == "hold";
     if (rule.sound && rule.has("resource") != (rule.text("max_resource") != "100"))
-      findings.add(rules, rule, "max_resource",
+      findings.add(rule, "max_resource",
                    rule.has("resource") ? "must be under 100 to test the resource" : "needs a resource");
     if (rule.sound && rule.text("action") != "fetch" && takes_button != rule.has("button"))
-      findings.add(rules, rule, "action", takes_button ? "needs a button" : "takes no button");
+      findings.add(rule, "action", takes_button ? "needs a button" : "takes no button");
   }
 }
 
@@ -77,11 +77,11 @@ void check_modes(const Sheets& sheets, Findings& findings) {
   for (const Row& mode : modes.rows) {
     if (mode.sound && mode.text("kind") == "deathmatch" && mode.decimal("respawn").raw == 0 &&
         mode.decimal("time_limit").raw == 0) {
-      findings.add(modes, mode, "kind", "needs a respawn or a time_limit, or it may never end");
+      findings.add(mode, "kind", "needs a respawn or a time_limit, or it may never end");
     }
     const bool has_waves = !sheets["waves"].starting_with(mode.text("id")).empty();
     if (!mode.sound || sheets["waves"].incomplete || has_waves == (mode.text("kind") == "waves")) continue;
-    findings.add(modes, mode, "kind",
+    findings.add(mode, "kind",
                  has_waves ? "has no use for its rows in the table waves" : "needs rows in the table waves");
   }
 }

@@ -29,7 +29,7 @@ void check_pairs(const Sheet& sheet, Findings& findings) {
     if (!sheet.table->find(second)) continue;
     for (const Row& row : sheet.rows) {
       if (!row.has(second) || row.decimal(second) >= row.decimal(first)) continue;
-      findings.add(sheet, row, second, fmt::format("{} {}, which is {}", fault, first, row.text(first)));
+      findings.add(row, second, fmt::format("{} {}, which is {}", fault, first, row.text(first)));
     }
   }
 }
@@ -37,7 +37,7 @@ void check_pairs(const Sheet& sheet, Findings& findings) {
 void check_curves(const Sheet& keys, Findings& findings) {
   for (const Row& key : keys.rows) {
     if (key.sound && key.decimal("time").is_whole() && key.decimal("value") != key.decimal("time")) {
-      findings.add(keys, key, "value",
+      findings.add(key, "value",
                    fmt::format("must be {0} at time {0}, so that the motion's total stays exact", key.text("time")));
     }
   }
@@ -46,8 +46,7 @@ void check_curves(const Sheet& keys, Findings& findings) {
 void check_bodies(const Sheet& units, Findings& findings) {
   for (const Row& unit : units.rows) {
     if (unit.sound && unit.decimal("height").raw < 2 * unit.decimal("radius").raw) {
-      findings.add(units, unit, "height",
-                   fmt::format("is less than twice the radius, which is {}", unit.text("radius")));
+      findings.add(unit, "height", fmt::format("is less than twice the radius, which is {}", unit.text("radius")));
     }
   }
 }
@@ -59,7 +58,7 @@ void check_tracks(const Sheet& keys, Findings& findings) {
     for (std::size_t i = 1; i < rows.size(); ++i) {
       const Angle turn = sim::Arc(track_key_of(*rows[i - 1]), track_key_of(*rows[i])).turn();
       if (turn <= max_turn_between_keys) continue;
-      findings.add(keys, *rows[i], "time",
+      findings.add(*rows[i], "time",
                    fmt::format("is a key {} degrees from the one before it in track {} (row {}), and the most is {}; "
                                "add a key between them",
                                to_string(turn.to_decimal()), in_quotes(rows[i]->text("track")), rows[i - 1]->number,
@@ -71,8 +70,7 @@ void check_tracks(const Sheet& keys, Findings& findings) {
 void check_state(const Sheets& sheets, const Row& state, Findings& findings) {
   const auto check_count = [&](std::string_view table, std::size_t count) {
     if (count <= max_rows_per_state) return;
-    findings.add(sheets["states"], state, "id",
-                 fmt::format("has {} rows of {}, and the most is {}", count, table, max_rows_per_state));
+    findings.add(state, "id", fmt::format("has {} rows of {}, and the most is {}", count, table, max_rows_per_state));
   };
   const auto rows_of = [&](const Sheet& sheet) { return sheet.starting_with(state.text("moveset"), state.text("id")); };
 
@@ -85,22 +83,23 @@ void check_state(const Sheets& sheets, const Row& state, Findings& findings) {
     }
   }
   if (state.whole("repeats") > 0 && state.decimal("repeat_from") == state.decimal("repeat_to")) {
-    findings.add(sheets["states"], state, "repeat_to", "leaves nothing to repeat");
+    findings.add(state, "repeat_to", "leaves nothing to repeat");
   }
   if (const auto hitboxes = rows_of(sheets["hitboxes"]); !hitboxes.empty() && state.text("slot").empty()) {
-    findings.add(sheets["hitboxes"], hitboxes.front(), "state",
+    findings.add(hitboxes.front(), "state",
                  fmt::format("has a hitbox, so it needs a slot in row {} of states", state.number));
   }
 }
 
 /// Reports each use that brings the different names past `most`, in the order that a designer reads them.
 void check_variety(std::vector<NameUse> uses, std::string_view noun, std::size_t most, Findings& findings) {
-  std::ranges::stable_sort(uses, {}, [](const NameUse& use) { return std::pair{use.sheet, use.row->number}; });
+  std::ranges::stable_sort(uses, {}, [](const NameUse& use) {
+    return std::tuple{use.row->table, use.row->origin->order, use.row->number};
+  });
   std::set<std::string_view> names;
   for (const NameUse& use : uses) {
     if (!names.insert(use.name).second || names.size() <= most) continue;
-    findings.add(*use.sheet, *use.row, use.column,
-                 fmt::format("names one {} too many: a pack can have {}", noun, most));
+    findings.add(*use.row, use.column, fmt::format("names one {} too many: a pack can have {}", noun, most));
   }
 }
 
@@ -110,7 +109,7 @@ void check_varieties(const Sheets& sheets, Findings& findings) {
   const auto uses_in = [&](std::string_view table, std::string_view column, auto counts) {
     std::vector<NameUse> uses;
     for (const Row& row : sheets[table].rows) {
-      if (counts(row)) uses.push_back({&sheets[table], &row, column, row.text(column)});
+      if (counts(row)) uses.push_back({&row, column, row.text(column)});
     }
     return uses;
   };
@@ -125,7 +124,7 @@ void check_count(const Sheet& sheet, std::string_view verb, std::string_view nou
                  Findings& findings) {
   for_each_run(sheet, [&](std::span<const Row> rows) {
     if (rows.size() <= most) return;
-    findings.add(sheet, rows.back(), sheet.column_name(0),
+    findings.add(rows.back(), sheet.column_name(0),
                  fmt::format("{} {} {}, and the most is {}", verb, rows.size(), noun, most));
   });
 }

@@ -23,7 +23,6 @@ inline constexpr Range points = between(0, billion);
 inline constexpr Range signed_points = between(-billion, billion);
 inline constexpr Range factor = between(0, 1000);
 inline constexpr Range normalized = between(0, 1);
-inline constexpr Range percentage = between(0, 100);
 inline constexpr Range speed = between(0, 1000);
 inline constexpr Range turn_rate = between(0, 1'000'000);
 inline constexpr Range distance = between(0, 1000);
@@ -74,8 +73,10 @@ inline Column moveset() { return required(reference("moveset", "movesets", "The 
 inline Column opens() { return decimal("opens", "0", normalized, "The normalized time at which the window opens."); }
 inline Column closes() { return decimal("closes", "1", normalized, "The normalized time at which it closes."); }
 inline Column tags(std::string_view name, std::string_view about) { return text(name, Type::names, about); }
-inline Column chance(std::string_view name, std::string_view fallback, std::string_view about) {
-  return decimal(name, fallback, percentage, about);
+inline Column percentage(std::string_view name, std::string_view fallback, std::string_view about) {
+  Column column = decimal(name, fallback, between(0, 100), about);
+  column.is_percentage = true;
+  return column;
 }
 inline Column slot() { return required(text("slot", Type::name, "The slot.")); }
 inline Column skill_level() {

@@ -16,13 +16,12 @@ class KnownNames {
   }
 
   /// `name` is the cell of `row` in `column`, or one word of it.
-  void check(const Sheet& sheet, const Row& row, std::string_view column, std::string_view name,
-             Findings& findings) const {
+  void check(const Row& row, std::string_view column, std::string_view name, Findings& findings) const {
     if (name.empty() || names_.contains(name)) return;
     std::vector<std::string_view> choices;
     if (findings.may_search(names_.size())) choices.assign(names_.begin(), names_.end());
-    findings.add({sheet.file, std::string(sheet.table->name), row.number, std::string(column), std::string(name),
-                  "is not " + what_, std::string(nearest_name(name, choices))});
+    findings.add(*row.origin, {"", std::string(row.table->name), row.number, std::string(column), std::string(name),
+                               "is not " + what_, std::string(nearest_name(name, choices))});
   }
 
  private:

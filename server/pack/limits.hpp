@@ -9,8 +9,14 @@ namespace riposte::pack {
 /// Bytes in one table's file. With the next three, it bounds the memory that reading a pack can take.
 inline constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t max_table_rows = 200'000;
-inline constexpr std::size_t max_columns = 64;
+inline constexpr std::size_t max_columns = 128;
 inline constexpr std::size_t max_text_bytes = 4096;
+
+/// Bytes in a workbook, unpacked; and again in the text of its cells, which may share it.
+inline constexpr std::size_t max_workbook_bytes = std::size_t{256} << 20;
+
+/// Rows, blank ones aside, that can stand above a header.
+inline constexpr std::size_t max_title_rows = 32;
 
 /// Bytes in a pack's canonical form, which every recording holds.
 inline constexpr std::size_t max_pack_bytes = std::size_t{64} << 20;

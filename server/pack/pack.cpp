@@ -1,7 +1,6 @@
 #include "pack/pack.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include <xxhash.h>
 
@@ -11,6 +10,17 @@
 #include "pack/read_sheets.hpp"
 
 namespace riposte::pack {
+namespace {
+
+std::vector<const Row*> in_source_order(const Sheet& sheet) {
+  std::vector<const Row*> rows;
+  rows.reserve(sheet.rows.size());
+  for (const Row& row : sheet.rows) rows.push_back(&row);
+  std::ranges::stable_sort(rows, {}, [](const Row* row) { return std::pair{row->origin->order, row->number}; });
+  return rows;
+}
+
+}  // namespace
 
 Pack::Pack(Sheets sheets)
     : sheets_(std::move(sheets)),
@@ -31,7 +41,6 @@ Result<Pack, Problems> Pack::from(Source source) {
     problems.push_back({.file = source.tables.front().file,
                         .message = "belongs to a pack of over " + std::to_string(max_pack_bytes) + " bytes in all"});
   }
-  std::ranges::stable_sort(problems, {}, [](const Problem& p) { return std::tie(p.table, p.row); });
   return problems;
 }
 
@@ -49,13 +58,12 @@ std::vector<SourceTable> Pack::to_tables() const {
     SourceTable& table = tables.emplace_back();
     table.name = sheet.table->name;
     for (std::size_t i = 0; i < sheet.width(); ++i) table.header.cells.emplace_back(sheet.column_name(i));
-    for (const Row& row : sheet.rows) {
-      SourceRow& written = table.rows.emplace_back(SourceRow{row.number, row.cells});
+    for (const Row* row : in_source_order(sheet)) {
+      SourceRow& written = table.rows.emplace_back(SourceRow{row->number, row->cells});
       for (std::size_t i = 0; i < sheet.table->columns.size(); ++i) {
         if (written.cells[i].empty()) written.cells[i] = sheet.table->columns[i].fallback;
       }
     }
-    std::ranges::sort(table.rows, {}, &SourceRow::number);
   }
   return tables;
 }

@@ -26,18 +26,26 @@ bool is_client_column(std::string_view name) {
 
 class SheetReader {
  public:
-  SheetReader(const SourceTable& source, Sheet& sheet, Findings& findings)
-      : source_(source), sheet_(sheet), table_(*sheet.table), findings_(findings) {}
+  SheetReader(const SourceTable& source, std::size_t order, Sheet& sheet, Findings& findings)
+      : source_(source),
+        origin_(std::make_shared<const Origin>(Origin{source.file, source.shorthand, order})),
+        sheet_(sheet),
+        table_(*sheet.table),
+        findings_(findings) {}
 
   void read() {
-    sheet_.file = source_.file;
-    sheet_.incomplete = source_.incomplete;
+    sheet_.incomplete = sheet_.incomplete || source_.incomplete;
     if (source_.header.cells.size() > max_columns || source_.rows.size() > max_table_rows) {
       return give_up(fmt::format("has more than {} columns or {} rows", max_columns, max_table_rows));
     }
+    if (sheet_.width() > max_columns) {
+      return give_up(fmt::format("has more than {} columns, with those that it leaves out", max_columns));
+    }
     if (!read_header()) return;
+    if (sheet_.rows.size() + source_.rows.size() > max_table_rows) {
+      return give_up(fmt::format("brings the table {} to more than {} rows", table_.name, max_table_rows));
+    }
     for (const SourceRow& row : source_.rows) read_row(row);
-    std::ranges::sort(sheet_.rows, {}, [](const Row& row) { return std::tie(row.cells, row.number); });
   }
 
  private:
@@ -45,8 +53,8 @@ class SheetReader {
   static constexpr std::size_t refused = unnamed + 1;      ///< In `places_`: the header has been reported.
 
   void report(const SourceRow& row, std::string_view column, std::string_view value, Refusal refusal) {
-    findings_.add({source_.file, source_.name, row.number, std::string(column), std::string(value),
-                   std::move(refusal.message), std::move(refusal.suggestion)});
+    findings_.add(*origin_, {"", source_.name, row.number, std::string(column), std::string(value),
+                             std::move(refusal.message), std::move(refusal.suggestion)});
   }
 
   void give_up(std::string message) {
@@ -56,18 +64,14 @@ class SheetReader {
 
   bool read_header() {
     std::vector<std::string> names;
-    std::set<std::string> client_columns;
-    for (const std::string& cell : source_.header.cells) {
-      names.push_back(ascii_lower(trimmed(cell)));
-      if (is_client_column(names.back())) client_columns.insert(names.back());
-    }
+    names.reserve(source_.header.cells.size());
+    for (const std::string& cell : source_.header.cells) names.push_back(header_name(cell));
     if (names.empty()) return false;
     if (std::ranges::none_of(names, [&](const std::string& name) { return table_.find(name).has_value(); })) {
       give_up(fmt::format("must name the table's columns, such as {} and {}, but starts with {}",
                           table_.columns[0].name, table_.columns[1].name, in_quotes(source_.header.cells[0])));
       return false;
     }
-    sheet_.client_columns.assign(client_columns.begin(), client_columns.end());
     for (const std::string& name : names) places_.push_back(name.empty() ? unnamed : place_of(name));
     for (std::size_t place = 0; place < table_.columns.size(); ++place) {
       if (!table_.columns[place].required || has_column(place) || source_.rows.empty()) continue;
@@ -95,7 +99,7 @@ class SheetReader {
 
   void read_row(const SourceRow& source) {
     if (std::ranges::all_of(source.cells, [](const std::string& cell) { return trimmed(cell).empty(); })) return;
-    Row row{.table = &table_, .number = source.number, .cells = std::vector<std::string>(sheet_.width())};
+    Row row{&table_, source.number, std::vector<std::string>(sheet_.width()), !source.faulty, origin_};
     for (std::size_t i = 0; i < std::max(source.cells.size(), places_.size()); ++i) {
       const std::string_view text = i < source.cells.size() ? trimmed(source.cells[i]) : "";
       const std::size_t place = i < places_.size() ? places_[i] : unnamed;
@@ -119,7 +123,7 @@ class SheetReader {
     static const Column client_column{.type = Type::text};
     const Column& column = place < table_.columns.size() ? table_.columns[place] : client_column;
     if (text.empty()) {
-      if (column.required) report(source, column.name, "", {"is required, but the cell is blank"});
+      if (column.required && !source.faulty) report(source, column.name, "", {"is required, but the cell is blank"});
     } else if (auto cell = read_cell(column, text)) {
       row.cells[place] = *std::move(cell);
     } else {
@@ -140,29 +144,44 @@ class SheetReader {
   }
 
   const SourceTable& source_;
+  std::shared_ptr<const Origin> origin_;
   Sheet& sheet_;
   const Table& table_;
   Findings& findings_;
   std::vector<std::size_t> places_;  ///< For each of the source's columns, its place in a row's cells.
 };
 
+std::vector<std::string> client_columns_of(const Table& table, std::span<const SourceTable> sources) {
+  std::set<std::string> names;
+  for (const SourceTable& source : sources) {
+    if (source.name != table.name) continue;
+    for (const std::string& cell : source.header.cells) {
+      if (const std::string name = header_name(cell); is_client_column(name)) names.insert(name);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
 }  // namespace
 
 Sheets read_sheets(std::span<const SourceTable> sources, Findings& findings) {
   Sheets sheets;
-  for (const Table& table : all_tables()) sheets.all.push_back({.table = &table});
-  for (const SourceTable& source : sources) {
+  for (const Table& table : all_tables()) sheets.all.push_back({&table, client_columns_of(table, sources)});
+  for (std::size_t order = 0; order < sources.size(); ++order) {
+    const SourceTable& source = sources[order];
     const auto sheet = std::ranges::find(sheets.all, find_table(source.name), &Sheet::table);
-    if (sheet == sheets.all.end()) {
+    if (sheet != sheets.all.end()) {
+      SheetReader(source, order, *sheet, findings).read();
+    } else {
       findings.add({.file = source.file,
                     .value = source.name,
                     .message = "is not a table",
                     .suggestion = nearest_of(source.name, all_tables())});
-    } else if (!sheet->file.empty()) {
-      findings.add({.file = source.file, .table = source.name, .message = "is also given by " + sheet->file});
-    } else {
-      SheetReader(source, *sheet, findings).read();
     }
+  }
+  for (Sheet& sheet : sheets.all) {
+    std::ranges::sort(sheet.rows, {},
+                      [](const Row& row) { return std::tie(row.cells, row.origin->order, row.number); });
   }
   return sheets;
 }

@@ -33,10 +33,9 @@ std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& st
 std::vector<NameUse> button_uses(const Sheets& sheets) {
   std::vector<NameUse> uses;
   const auto read = [&](std::string_view table, std::string_view column, auto buttons_in) {
-    const Sheet& sheet = sheets[table];
-    for (const Row& row : sheet.rows) {
+    for (const Row& row : sheets[table].rows) {
       for (const std::string_view button : buttons_in(row.text(column))) {
-        if (!button.empty()) uses.push_back({&sheet, &row, column, button});
+        if (!button.empty()) uses.push_back({&row, column, button});
       }
     }
   };
@@ -58,7 +57,7 @@ std::vector<NameUse> tag_grants(const Sheets& sheets) {
     if (!sheet.table->find("tags")) continue;
     for (const Row& row : sheet.rows) {
       for (const std::string_view tag : words(row.text("tags"))) {
-        if (std::ranges::count(sim::built_in_tags, tag) == 0) grants.push_back({&sheet, &row, "tags", tag});
+        if (std::ranges::count(sim::built_in_tags, tag) == 0) grants.push_back({&row, "tags", tag});
       }
     }
   }

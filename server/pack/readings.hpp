@@ -35,7 +35,6 @@ void for_each_run(const Sheet& sheet, Visit visit) {
 
 /// A place where the pack gives a name, such as a button's.
 struct NameUse {
-  const Sheet* sheet = nullptr;
   const Row* row = nullptr;
   std::string_view column;
   std::string_view name;

@@ -41,6 +41,17 @@ std::string grid(std::string_view heading, const Table& table) {
 
 }  // namespace
 
+std::string note_on(const Column& column) {
+  std::string note = fmt::format("{}\nValues: {}.", column.about, values_text(column));
+  if (column.required) note += "\nRequired.";
+  if (!column.fallback.empty()) note += fmt::format("\nBlank: {}.", column.fallback);
+  // A link keeps its words.
+  for (std::size_t at = note.find("]("); at != std::string::npos; at = note.find("]("))
+    note.erase(at, note.find(')', at) + 1 - at);
+  std::erase_if(note, [](char mark) { return mark == '`' || mark == '['; });
+  return note;
+}
+
 std::string reference_page() {
   std::string page =
       "# Tables\n\n"

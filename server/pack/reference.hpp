@@ -2,9 +2,14 @@
 
 #include <string>
 
+#include "pack/tables.hpp"
+
 namespace riposte::pack {
 
 /// Every table and column as Markdown: the text of docs/tables.md.
 std::string reference_page();
+
+/// What that page says of one column, as plain text.
+std::string note_on(const Column& column);
 
 }  // namespace riposte::pack

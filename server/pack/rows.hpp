@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,12 +10,20 @@
 
 namespace riposte::pack {
 
+/// Where some rows were written, as their SourceTable says.
+struct Origin {
+  std::string file;
+  std::string shorthand;
+  std::size_t order = 0;  ///< Among the source's tables.
+};
+
 /// A row whose cells are canonical text: one spelling for each value, and blank for a default.
 struct Row {
   const Table* table = nullptr;
   std::size_t number = 0;          ///< In its source.
   std::vector<std::string> cells;  ///< The table's columns, then its sheet's client columns.
   bool sound = true;               ///< If not, a cell was refused and left blank.
+  std::shared_ptr<const Origin> origin;
 
   /// The cell, or the column's default. The column must exist.
   std::string_view text(std::string_view column) const;
@@ -35,7 +44,6 @@ struct Row {
 /// One table's rows, sorted by their cells. So those of a table with an id are sorted by it.
 struct Sheet {
   const Table* table = nullptr;
-  std::string file;
   std::vector<std::string> client_columns;  ///< Sorted.
   std::vector<Row> rows;
   bool incomplete = false;  ///< Rows or their ids may be missing, so references to them cannot be judged.

@@ -17,6 +17,8 @@ struct Problem {
   std::string value;
   std::string message;     ///< Continues a sentence that starts with the value, if there is one.
   std::string suggestion;  ///< The nearest valid name.
+
+  friend bool operator==(const Problem&, const Problem&) = default;
 };
 
 using Problems = std::vector<Problem>;
@@ -27,9 +29,10 @@ std::string describe(const Problem& problem);
 struct SourceRow {
   std::size_t number = 0;  ///< As the designer's own program shows it.
   std::vector<std::string> cells;
+  bool faulty = false;  ///< Its reader has reported a cell, and left it blank.
 };
 
-/// A table as it was written: all text, and nothing checked.
+/// A table as it was written: all text, and nothing checked. Those of one name add up.
 struct SourceTable {
   std::string file;
   std::string name;
@@ -37,11 +40,14 @@ struct SourceTable {
   std::vector<SourceRow> rows;
   /// Its reader has reported a problem, so rows may be missing.
   bool incomplete = false;
+  /// For transitions that were written in a column of `states`: that column.
+  std::string shorthand;
 };
 
 struct Source {
   std::vector<SourceTable> tables;
   Problems problems;
+  Problems guesses;  ///< What its reader had to assume, and a designer should know.
 };
 
 }  // namespace riposte::pack

@@ -41,6 +41,7 @@ struct Column {
   /// any group.
   std::vector<std::string_view> words;
   std::string_view about;
+  bool is_percentage = false;  ///< It counts in hundredths, so `25%` is 25 here and not 0.25.
 };
 
 struct Table {

@@ -71,7 +71,7 @@ Table skill_effects() {
           {skill(), required(choice("occasion", {"begin", "release", "hit", "crit", "kill"}, "When.")),
            required(reference("effect", "effects", "The effect.")),
            option("recipient", {"target", "self"}, "The skill's target or victim, or its user."),
-           chance("chance", "100", "The percentage of times that it does.")}};
+           percentage("chance", "100", "The percentage of times that it does.")}};
 }
 
 Table shots() {

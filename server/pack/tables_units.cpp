@@ -23,7 +23,7 @@ Table attributes() {
        decimal("phy_def", "0", signed_points, "Physical defence."),
        decimal("magic_atk", "0", points, "Magic attack."),
        decimal("magic_def", "0", signed_points, "Magic defence."),
-       decimal("crit_rate", "0", percentage, "The percentage of hits that are critical."),
+       percentage("crit_rate", "0", "The percentage of hits that are critical."),
        decimal("crit_multiplier", "1.5", factor, "What a critical hit's damage is multiplied by."),
        decimal("skill_speed", "1", positive_to(1000), "How fast states with a slot run."),
        decimal("move_speed", "5", speed, "Metres a second."),
@@ -82,7 +82,7 @@ Table resources() {
           "What skills are paid with: mana, stamina.",
           1,
           {id(), decimal("max", "100", points, "The most that a unit can have."),
-           decimal("start", "100", percentage, "The percentage of that which it spawns with."),
+           percentage("start", "100", "The percentage of that which it spawns with."),
            decimal("regen", "0", signed_points, "What it gains in a second."),
            decimal("regen_delay", "0", between(0, 3600), "Seconds after a loss for which it gains none.")}};
 }

@@ -36,7 +36,8 @@ IdMap::IdMap(std::vector<std::string> from, const std::vector<std::string>& to, 
 std::uint64_t IdMap::bits(std::uint64_t mask) const {
   std::uint64_t moved = 0;
   for (std::uint32_t place = 0; mask != 0; ++place, mask >>= 1) {
-    if ((mask & 1) != 0 && (*this)(place) < 64) moved |= std::uint64_t{1} << (*this)(place);
+    const std::uint32_t to = (mask & 1) != 0 ? (*this)(place) : missing;
+    if (to < 64) moved |= std::uint64_t{1} << to;
   }
   return moved;
 }

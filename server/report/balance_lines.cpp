@@ -3,11 +3,10 @@
 #include "core/text.hpp"
 #include "report/balance_page.hpp"
 #include "report/findings.hpp"
+#include "report/text_table.hpp"
 
 namespace riposte::report {
 namespace {
-
-using Row = std::vector<std::string>;
 
 /// Skills that a side's line names.
 constexpr std::size_t skills_listed = 5;
@@ -31,29 +30,10 @@ std::string damage_text(const Json& damage) {
   return ranked.size() > skills_listed ? text + ", ..." : text;
 }
 
-void add_table(std::vector<Row> rows, std::vector<std::string>& lines) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i] = printable(row[i]);
-      // fmt pads by the columns that text takes, so this gives its width.
-      const std::size_t room = 2 * row[i].size();
-      widths[i] = std::max(widths[i], room - (fmt::formatted_size("{:<{}}", row[i], room) - row[i].size()));
-    }
-  }
-  for (const Row& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i)
-      line += widths[i] == 0 ? "" : fmt::format("{:<{}}", row[i], widths[i] + 2);
-    lines.push_back(line.substr(0, line.find_last_not_of(' ') + 1));
-  }
-  lines.emplace_back();
-}
-
 void add_matchups(const Json& matchups, std::vector<std::string>& lines) {
   const bool has_changes = !matchups[0]["sides"][0]["change"].is_null();
-  std::vector<Row> rows{{"side", "against", "matches", "draws", "wins", has_changes ? "change, in points" : "",
-                         "median time to kill", "damage in a match"}};
+  std::vector<TextRow> rows{{"side", "against", "matches", "draws", "wins", has_changes ? "change, in points" : "",
+                             "median time to kill", "damage in a match"}};
   for (const Json& matchup : matchups) {
     for (const std::size_t side : {0U, 1U}) {
       const Json& own = matchup["sides"][side];
@@ -94,7 +74,7 @@ std::vector<std::string> balance_lines(const Json& balance) {
     std::vector<Json> standings(variant["standings"].begin(), variant["standings"].end());
     std::ranges::stable_sort(standings, std::ranges::greater{},
                              [](const Json& side) { return side["win_rate"].get<double>(); });
-    std::vector<Row> rows{{"side", "matches", "wins"}};
+    std::vector<TextRow> rows{{"side", "matches", "wins"}};
     for (const Json& side : standings) rows.push_back({shown(side["side"]), side["matches"].dump(), rate_text(side)});
     add_table(std::move(rows), lines);
   }

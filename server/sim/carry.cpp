@@ -1,3 +1,4 @@
+#include "sim/motion.hpp"
 #include "sim/movement.hpp"
 #include "sim/stances.hpp"
 
@@ -6,13 +7,6 @@ namespace {
 
 /// The share of a mantle's window that is spent rising. The rest carries the unit over the edge.
 constexpr Fixed mantle_rise = Fixed::ratio(3, 5);
-
-Fixed value_at(const Curve& curve, Fixed time) {
-  const auto next = std::ranges::upper_bound(curve, time, {}, &CurveKey::time);
-  if (next == curve.end()) return one;
-  const CurveKey& last = *(next - 1);
-  return lerp(last.value, next->value, share_of((time - last.time).raw, (next->time - last.time).raw));
-}
 
 /// How much of an open window had passed before this tick, and has after it.
 std::pair<Fixed, Fixed> shares_of(const Window& window, const Machine& machine) {
@@ -46,9 +40,7 @@ Vec3 carry_by_motions(const Turn& turn, const Unit& unit, const Machine& machine
   Vec3 way;
   for (const Motion& motion : state.motions) {
     if (!motion.window.open_on(last_span(machine, state))) continue;
-    const auto total_at = [&](Fixed share) {
-      return motion.offset * (motion.curve ? value_at(turn.definitions.curves[*motion.curve], share) : share);
-    };
+    const auto total_at = [&](Fixed share) { return displacement_of(motion, share, turn.definitions); };
     // Each part is the difference of two totals, so the parts add up exactly.
     const auto [before, after] = shares_of(motion.window, machine);
     const Vec3 part = rotated(total_at(after) - total_at(before), rotation(unit.yaw));

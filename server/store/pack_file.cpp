@@ -128,12 +128,15 @@ void insert_rows(SQLite::Database& database, const pack::SourceTable& table) {
 SQLite::Database build_in_memory(const pack::Pack& pack) {
   SQLite::Database database(":memory:", SQLite::OPEN_READWRITE);
   migrate(database, pack_migrations());
-  database.exec("PRAGMA foreign_keys = ON");
+  // With the keys enforced, each new parent would scan its child tables for rows that were waiting for it.
+  database.exec("PRAGMA foreign_keys = OFF");
   {
     SQLite::Transaction transaction(database);
     for (const pack::SourceTable& table : pack.to_tables()) insert_rows(database, table);
     transaction.commit();
   }
+  if (SQLite::Statement(database, "PRAGMA foreign_key_check").executeStep())
+    throw SQLite::Exception("a reference breaks the schema");
   return database;
 }
 
@@ -165,7 +168,8 @@ pack::Source read_pack_file(const fs::path& file) {
     // Migrations only add tables, and columns with defaults, so the tables of any earlier version read as they are.
     return read_tables(database, file.string());
   } catch (const SQLite::Exception& failure) {
-    if (failure.getErrorCode() == SQLITE_NOTADB) return refuse("is not a pack: give a SQLite file or a folder of CSV");
+    if (failure.getErrorCode() == SQLITE_NOTADB)
+      return refuse("is not a pack: give a folder of tables, an .xlsx workbook or a SQLite file");
     return refuse(fmt::format("cannot be read: {}", failure.what()));
   }
 }

@@ -1,11 +1,10 @@
 #include "import/csv.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "import/folder.hpp"
 #include "pack/limits.hpp"
-#include "support/paths.hpp"
-#include "support/tables.hpp"
+#include "support/sheets.hpp"
 
 namespace riposte::test {
 namespace {
@@ -13,10 +12,19 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-pack::Source skills_from(std::string_view text) {
-  pack::Source source;
-  import::read_csv(text, "skills.csv", "skills", source);
-  return source;
+using namespace std::string_literals;
+
+pack::Source skills_from(const std::string& text, const std::string& encoding = "") {
+  return source_of({{"skills.csv", text}}, encoding);
+}
+
+std::string utf16(std::u16string_view text, bool is_big_endian) {
+  std::string bytes;
+  for (const char16_t unit : text) {
+    bytes += static_cast<char>(is_big_endian ? unit >> 8 : unit & 0xFF);
+    bytes += static_cast<char>(is_big_endian ? unit & 0xFF : unit >> 8);
+  }
+  return bytes;
 }
 
 TEST(Csv, ReadsTheSameTableHoweverItWasSaved) {
@@ -24,12 +32,111 @@ TEST(Csv, ReadsTheSameTableHoweverItWasSaved) {
   for (const char* text : {
            "id,cooldown\r\na,1.5\r\nb,\r\n",
            "id,cooldown\ra,1.5\rb",
+           "id,cooldown\r\r\na,1.5\r\r\nb\r\r\n\x1A",
            "\xEF\xBB\xBFid,cooldown\na,1.5\nb,",
            "\n\n ID , Cooldown ,,\n\n a , 1.50 ,,\n,,,\nb\n\n",
            "\"cooldown\",\"id\"\n\"\",\"b\"\n\"15e-1\",\"a\"\n",
+           "id;cooldown\na;1,5\nb;\n",
+           "id;cooldown\na;1.5\nb;\n",
+           "cooldown\tid\n1,5\ta\n\tb\n",
+           "id,cooldown\na,\"1,5\"\nb,\n",
+           "id，cooldown\na，１．５\nb，\n",
+           "sep=:\r\nid:cooldown\r\na:1.5\r\nb:\r\n",
+           "\xEF\xBB\xBF\"sep=;\"\nid;cooldown\na;1,5\nb\n",
+           "Skills, v2; all of them\nskills\n技能,冷却\nid;cooldown\n#text;number\n#编号;秒\na;1,5\n# unused: c;2\nb\n",
+           "#note,id,#,cooldown\n#1 pick,a,#REF!,1.5\nonly a note\n#,c,,2\n,b\n,#d,,2\n",
+           "##var,id,cooldown\n##type,string,float\n,a,1.5\n,b\n",
+           "id,cooldown\na,1.5\nid,cooldown\nb,\n",
        }) {
+    EXPECT_EQ(problems_of(skills_from(text)), Lines{}) << text;
     EXPECT_EQ(checked(skills_from(text)).hash(), plain) << text;
   }
+}
+
+TEST(Csv, KeepsARowWhoseFirstCellIsTextThatStartsWithAMark) {
+  const pack::Pack pack =
+      checked(skills_from("client_colour,id,cooldown\n#text,name,seconds\n#ff0000,a,\n#00ff00,b,2\n# more\n"));
+  ASSERT_EQ(pack["skills"].rows.size(), 2U);
+  EXPECT_EQ(pack["skills"].rows[0].cells.back(), "#ff0000");
+  EXPECT_THAT(problems_of(skills_from("client_colour,id,cooldown\n#ff0000,a,1\n#00ff00,b,x\n")),
+              ElementsAre(HasSubstr("row 3, column cooldown")));
+}
+
+TEST(Csv, ReadsEachEncoding) {
+  const std::uint64_t chinese = checked(skills_from("id,client_name\n1,长剑\n")).hash();
+  const std::uint64_t french = checked(skills_from("id,client_name\n1,Épée\n")).hash();
+  for (const bool is_big_endian : {false, true}) {
+    EXPECT_EQ(hash_of({{"skills.txt", utf16(u"\uFEFFid\tclient_name\r\n1\t长剑\r\n", is_big_endian)}}), chinese);
+    EXPECT_EQ(hash_of({{"skills.tsv", utf16(u"id\tclient_name\n1\tÉpée\n", is_big_endian)}}), french);
+  }
+  const std::string gbk = "id,client_name\n1,\xB3\xA4\xBD\xA3\n";
+  EXPECT_EQ(checked(skills_from(gbk)).hash(), chinese);
+  EXPECT_THAT(skills_from(gbk).guesses.at(0).message, HasSubstr("was read as GBK"));
+  EXPECT_TRUE(skills_from(gbk, "gbk").guesses.empty());
+  EXPECT_EQ(checked(skills_from("id,client_name\n1,caf\xE9 \x80\n")).hash(),
+            checked(skills_from("id,client_name\n1,café €\n")).hash());
+
+  // These bytes are also two Chinese characters.
+  const std::string either = "id,client_name\n1,\xC9p\xE9\x65\n";
+  EXPECT_THAT(problems_of(skills_from(either)), ElementsAre(HasSubstr("--encoding")));
+  EXPECT_EQ(checked(skills_from(either, "windows-1252")).hash(), french);
+  EXPECT_EQ(checked(skills_from("id,client_name\n1,Épée\n", "gbk")).hash(), french);
+  // And these are also UTF-8.
+  EXPECT_EQ(checked(skills_from("id,client_name\n1,\xCF\xB5\xCD\xB3\n", "gbk")).hash(),
+            checked(skills_from("id,client_name\n1,系统\n")).hash());
+}
+
+TEST(Csv, ReadsANumberHoweverItIsWritten) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"id,phy_damage\na,0.30000000000000004", "0.3"},
+      {"id,phy_damage\na,2E-3", "0.002"},
+      {"id,phy_damage\na,\"1,000\"", "1000"},
+      {"id,phy_damage\na,\"-1,234,567.5\"", "-1234567.5"},
+      {"id,phy_damage\na,1.125", "1.125"},
+      {"id,phy_damage\na,１，０００", "1000"},
+      {"id,phy_damage\na,−２５", "-25"},
+      {"id,phy_damage\na,25%", "0.25"},
+      {"id,phy_damage\na,12.35 ％", "0.1235"},
+      {"id;phy_damage\na;1.234,5", "1234.5"},
+      {"id;phy_damage\na;1\u202F234,5", "1234.5"},
+      {"id;phy_damage\na;1'234.5", "1234.5"},
+      {"id;phy_damage\na;2,5E-1", "0.25"},
+      {"id;phy_damage\na;0,125", "0.125"},
+      {"id;phy_damage\na;1,125\nb;0,5", "1.125"},
+      {"id;phy_damage\na;1,000\nb;0,250", "1"},
+      {"id;phy_damage\na;1,000\nb;0.5", "1000"},
+      {"id;hit_max\na;1.500", "1500"},
+      {"id,needs_target\na,TRUE", "1"},
+      {"id,needs_target\na,Yes", "1"},
+      {"id,needs_target\na,是", "1"},
+  };
+  for (const auto& [text, wanted] : cases) {
+    const std::string column = text.substr(3, text.find('\n') - 3);
+    ASSERT_EQ(problems_of(skills_from(text)), Lines{}) << text;
+    EXPECT_EQ(checked(skills_from(text))["skills"].rows[0].text(column), wanted) << text;
+  }
+}
+
+TEST(Csv, ReadsAPercentageByWhatItsColumnCounts) {
+  const auto with = [](const std::string& rate, const std::string& share) {
+    return hash_of(
+        {{"attributes.csv", fmt::format("id,hp,crit_rate,mass\na,1,{},{}\n", rate, share)},
+         {"growth.csv", fmt::format("attributes,attribute,per_level\na,crit_rate,{}\na,mass,{}\n", rate, share)},
+         {"effects.csv", fmt::format("id,duration,slow\ne,1,{}\n", rate)},
+         {"modifiers.csv",
+          fmt::format("effect,attribute,operation,value\ne,crit_rate,,{}\ne,crit_rate,multiply,{}\n", rate, share)},
+         {"settings.csv", fmt::format("key;value\ninput_buffer;{}\n", share)}});
+  };
+  EXPECT_EQ(with("25%", "25%"), with("25", "0.25"));
+}
+
+TEST(Csv, ReadsAnIdOfDigitsHoweverASpreadsheetWroteIt) {
+  const auto with = [](const std::string& id, const std::string& reference) {
+    return hash_of({{"skills.csv", fmt::format("id\n{}\n01001\n1001.5\n", id)},
+                    {"skill_levels.csv", fmt::format("skill;level\n{};2.0\n", reference)}});
+  };
+  EXPECT_EQ(with("1001.0", "１００１"), with("1001", "1001"));
+  EXPECT_EQ(with("1001.00", "1001,0"), with("1001", "1001"));
 }
 
 TEST(Csv, NumbersRowsAsASpreadsheetDoes) {
@@ -40,14 +147,32 @@ TEST(Csv, NumbersRowsAsASpreadsheetDoes) {
 TEST(Csv, RefusesWhatItWouldOtherwiseMisread) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"id,cooldown\na,1,5\n", R"(row 2, column 3: "5" is under no header)"},
-      {"id,cooldown\na,\"1,5\"\n", R"("1,5" is not a number)"},
-      {"id;cooldown\na;1\n", "something other than commas"},
-      {"id\tcooldown\na\t1\n", "something other than commas"},
-      {std::string("\xFF\xFEi\0d\0", 6), "is UTF-16"},
+      {"id,cooldown\na,\"1,5\"\nb,0.5\n", R"(row 2, column cooldown: "1,5" has a decimal comma)"},
+      {"id,cooldown\na,\"1,00\"\n", R"("1,00" has a decimal comma)"},
+      {"id,cooldown\na,\"1,00,0\"\n", R"("1,00,0" is not a number)"},
+      {"id,cooldown\na,%\n", R"("%" is not a number)"},
+      {"id;cooldown\na;1,125\n", R"(row 2, column cooldown: "1,125" could be 1.125 or 1125)"},
+      {"id;cooldown\na;1,000\nb;0,5\n", R"("1,000" could be 1 or 1000)"},
+      {"id;cooldown\na;1.000\nb;0,5\n", R"("1.000" could be 1 or 1000)"},
+      {"id,cooldown\na,5-Jan\n", R"(row 2, column cooldown: "5-Jan" looks like a date)"},
+      {"id;cooldown\na;01.05.2026\n", "looks like a date"},
+      {"id,cooldown\na,1月5日\n", "looks like a date"},
+      {"id,cooldown\n#REF!,1\n", R"(row 2, column id: "#REF!" is a spreadsheet's error)"},
+      {"id,client_name\na,#N/A\n", R"("#N/A" is a spreadsheet's error)"},
+      {"id,#NAME?\na,1\n", "is not a column"},
+      {"cooldown,id\n#####,a\n", R"("#####" is not a number)"},
+      {"cooldown,id\n1,#a\n", R"("#a" starts with #)"},
+      {"id\n1.23457E+11\n", "a spreadsheet has shortened"},
+      {"id\n1001\n1001.0\n", R"(row 3, column id: "1001" is already given in row 2)"},
+      {"sep=;\nid;cooldown\na;-1\n", R"(row 2, column cooldown: "-1" is not in the range)"},
+      {"a,1\nid,cooldown\nb,2\n", "row 1: looks like a row of the table, but is above its header"},
       {"id,cooldown,COOLDOWN\na,1,2\n", "heads two columns"},
-      {"Skills of the realm\nid\na\n", "row 1: must name the table's columns"},
+      {"Skills of the realm\nname\na\n", "row 1: must name the table's columns"},
       {"id\na\n\"b\nc\n", "row 3: has a misplaced or unclosed quote"},
-      {"id" + std::string(64, ',') + "x\n", "has more than 64 columns"},
+      {"id" + std::string(pack::max_columns, ',') + "x\n", "has more than 128 columns"},
+      {"\xFF\xFEi\0d\0\n\0a"s, "is not UTF-16LE text, from line 2 on"},
+      {"\xEF\xBB\xBFid\n\xE9\n", "is not UTF-8 text, from line 2 on"},
+      {"id,client_name\na,é\nb,\xE9\n", "its encoding cannot be told"},
   };
   for (const auto& [text, wanted] : cases)
     EXPECT_THAT(problems_of(skills_from(text)), ElementsAre(HasSubstr(wanted))) << text;
@@ -65,7 +190,8 @@ TEST(Csv, KeepsFormulasAsTextThroughASpreadsheet) {
       .header = {1, {"a"}}, .rows = {{2, {"=1+1", "-x", "@SUM(1)", "'=quoted", "-1.5", "@group", "it's", "a,\"b\""}}}};
   const std::string text = import::write_csv(table);
   EXPECT_EQ(text, "a\n'=1+1,'-x,'@SUM(1),''=quoted,-1.5,@group,it's,\"a,\"\"b\"\"\"\n");
-  EXPECT_EQ(skills_from(text).tables.at(0).rows.at(0).cells, table.rows[0].cells);
+  const import::Grid read = import::read_csv(text, "", "skills");
+  EXPECT_TRUE(std::ranges::equal(read.rows.at(1).cells, table.rows[0].cells, {}, &import::GridCell::text));
 }
 
 TEST(Folders, ExportAndReadBackToTheSameHash) {
@@ -79,15 +205,18 @@ TEST(Folders, ExportAndReadBackToTheSameHash) {
 
 TEST(Folders, PassOverOtherFilesButNotATableInAnotherFormat) {
   const TempFolder folder;
-  EXPECT_THAT(problems_of(import::read_folder(folder.path())), ElementsAre(HasSubstr("has no <table>.csv files")));
-  for (const char* name : {"README.md", "~$skills.csv", ".~lock.skills.csv#", "._skills.csv"})
+  EXPECT_THAT(problems_of(import::read_folder(folder.path())), ElementsAre(HasSubstr("has no tables")));
+  for (const char* name : {"README.md", "~$skills.csv", ".~lock.skills.csv#", "._skills.csv", "~$pack.xlsx",
+                           "#notes.csv", "notes.txt", "skills.ods"})
     write_text(folder / name, "x");
   write_text(folder / "Skills.CSV", "id\na\n");
   write_text(folder / "cues.csv", "");
   EXPECT_EQ(checked(import::read_folder(folder.path()))["skills"].rows.size(), 1U);
-  write_text(folder / "motions.xlsx", "x");
-  EXPECT_EQ(problems_of(import::read_folder(folder.path())),
-            Lines{"motions.xlsx: is not read; save it as motions.csv"});
+  write_text(folder / "motions.xls", "x");
+  write_text(folder / "skills.tsv", "id\nb\n");
+  EXPECT_THAT(problems_of(import::read_folder(folder.path())),
+              ElementsAre("motions.xls: is not read; save it as .xlsx or .csv",
+                          HasSubstr("skills.tsv, table skills: is also given by")));
 }
 
 TEST(Folders, RefuseAFileOverTheLimitWithoutReadingIt) {

@@ -4,6 +4,7 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sqlite3.h>
 
 #include "store/migrations.hpp"
 #include "store/pack_file.hpp"
@@ -192,6 +193,34 @@ TEST(HandMadePackFiles, NeedOnlyTheTablesAndColumnsThatTheyUse) {
   const pack::Pack pack = checked(store::read_pack_file(folder / "hand.db"));
   EXPECT_EQ(pack["skills"].rows.at(0).text("id"), "1001");
   EXPECT_EQ(pack["skills"].rows.at(0).text("cooldown"), "0.3");
+}
+
+/// The instructions that SQLite runs, in thousands, while it stores a pack of that many more movesets.
+int work_of_storing(int movesets) {
+  Tables tables;
+  for (int i = 0; i < movesets; ++i) {
+    const std::string id = std::to_string(i);
+    tables.add("movesets", "initial=idle, id=" + id).add("states", "id=idle, duration=1, moveset=" + id);
+    tables.add("units", fmt::format("attributes=red, id={0}, moveset={0}", id));
+  }
+  static int thousands = 0;
+  thousands = 0;
+  const auto count = +[](sqlite3* opened, char**, const void*) {
+    sqlite3_progress_handler(
+        opened, 1000, [](void*) { return ++thousands < 0 ? 1 : 0; }, nullptr);
+    return SQLITE_OK;
+  };
+  sqlite3_auto_extension(reinterpret_cast<void (*)()>(count));
+  const TempFolder folder;
+  EXPECT_TRUE(store::write_pack_file(tables.pack(), folder / "pack.db"));
+  sqlite3_reset_auto_extension();
+  return thousands;
+}
+
+TEST(LargePacks, AreStoredWithWorkThatGrowsLinearly) {
+  const int small = work_of_storing(500);
+  EXPECT_GT(small, 0);
+  EXPECT_LT(work_of_storing(2000), 5 * small);
 }
 
 }  // namespace

@@ -351,6 +351,22 @@ TEST_F(PracticeMatches, ShowAModeFromItsCountdownToItsResultAndThenStartAfresh) 
   EXPECT_EQ(replay::verify(recording_of("m1")).verdict, replay::Verdict::same);
 }
 
+TEST_F(PracticeMatches, RestartOnANewPackWithGuestsStillSeatedEvenIfTheirUnitIsGone) {
+  client::Session& guest = join(1, {.name = "Ada", .unit = "mage"});
+  client::Session& watcher = join(2, {.spectate = true});
+  tick(10);
+  content = replay::make_content(Tables().set("attributes", "id=blue", "hp=77").pack(), 60);
+  practice->restart(output);
+  tick(3);
+  for (const client::Session* session : {&guest, &watcher}) {
+    ASSERT_EQ(session->status(), Status::playing);
+    EXPECT_EQ(session->welcome().match, "m2");
+  }
+  EXPECT_EQ(guest.names().at(guest.own_unit()->id), "Ada");
+  EXPECT_EQ(guest.own_unit()->hp, 77);
+  EXPECT_EQ(replay::verify(recording_of("m1")).verdict, replay::Verdict::same);
+}
+
 TEST_F(PracticeMatches, StartANewRecordingAndEpochEachHourWithGuestsStillSeated) {
   open(builtin_pack(), 10);
   client::Session& guest = join(1, {.name = "Ada"});

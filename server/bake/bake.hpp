@@ -1,0 +1,32 @@
+#pragma once
+
+#include "bake/model.hpp"
+#include "pack/source.hpp"
+
+namespace riposte::bake {
+
+/// docs/animation.md says what each means. It asks for a track, a motion or both.
+struct Order {
+  std::string clip;
+  double scale = 1;
+  std::string track;
+  std::string node;
+  Blade blade;  ///< In the node's own space.
+  std::string root;
+  bool lifts = false;
+  std::string moveset;
+  std::string state;
+};
+
+struct Baked {
+  Clip clip;
+  std::vector<pack::SourceTable> tables;  ///< Of `track_keys`, then of `motions`.
+};
+
+/// An error continues a sentence about the model's file.
+Result<Baked> bake(const Model& model, const Order& order);
+
+/// To the four places that a table holds.
+std::string cell_text(double value);
+
+}  // namespace riposte::bake

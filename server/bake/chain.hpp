@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "bake/channel.hpp"
+#include "bake/geometry.hpp"
+
+namespace riposte::bake {
+
+/// How one node stands in its parent during a clip.
+struct Joint {
+  std::optional<std::array<double, 16>> matrix;  ///< By columns. If it has one, it is not animated.
+  Channel translation{.values = {{0, 0, 0, 0}}};
+  Channel rotation{.is_rotation = true, .values = {{0, 0, 0, 1}}};
+  Channel scale{.values = {{1, 1, 1, 0}}};
+};
+
+/// A node and its parents, from it up to the root.
+struct Chain {
+  std::vector<Joint> joints;
+
+  /// From the node's own space to the model's.
+  Blade carry(Blade blade, double seconds) const;
+  /// The seconds of all its keyframes, in order and each once.
+  std::vector<double> keyframes() const;
+};
+
+}  // namespace riposte::bake

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "bake/bake.hpp"
+#include "cli/open_pack.hpp"
+#include "cli/terminal.hpp"
+#include "sim/limits.hpp"
+
+// The commands under `content`.
+
+namespace riposte::cli {
+
+/// Each command takes those that it has flags for.
+struct ContentOptions {
+  PackChoice pack;
+  std::vector<std::string> other;  ///< The layers of the second pack of a diff.
+  std::string out;
+  bool json = false;
+  bool strict = false;
+  std::string moveset;
+  std::string unit;
+  std::string against;
+  int tick_rate = sim::default_tick_rate;
+  std::string format = "mermaid";
+};
+
+struct BakeOptions {
+  std::string model;
+  bake::Order order;
+  bool list = false;
+  std::string into;
+  std::string encoding;
+  bool json = false;
+};
+
+Exit content_import(const ContentOptions& options);
+Exit content_export(const ContentOptions& options);
+Exit content_check(const ContentOptions& options);
+Exit content_diff(const ContentOptions& options);
+Exit content_frames(const ContentOptions& options);
+Exit content_graph(const ContentOptions& options);
+Exit content_bake(const BakeOptions& options);
+Exit content_tables();
+
+/// The row of a table with this id, or else an error that suggests one.
+Result<const pack::Row*> find_row(const pack::Pack& pack, std::string_view table, const std::string& id);
+
+}  // namespace riposte::cli

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include "cli/content.hpp"
+#include "import/csv.hpp"
+#include "import/edit.hpp"
+#include "import/folder.hpp"
+#include "import/layers.hpp"
+#include "report/json.hpp"
+#include "report/text_table.hpp"
+#include "store/pack_file.hpp"
+
+namespace riposte::cli {
+namespace {
+
+using report::Json;
+
+Json number_json(const std::string& text) { return report::to_json(parse_decimal(text).value_or(Decimal{})); }
+
+Exit list(const bake::Model& model, const BakeOptions& options) {
+  std::span<const bake::Clip> clips = model.clips();
+  if (!options.order.clip.empty()) {
+    const Result<std::size_t> one = model.find_clip(options.order.clip);
+    if (!one) return refuse(options.model, one.error());
+    clips = clips.subspan(*one, 1);
+  }
+  Json json{{"clips", Json::array()}, {"nodes", Json::array()}};
+  std::vector<report::TextRow> clip_rows{{"clip", "seconds"}};
+  std::vector<report::TextRow> node_rows{{"node", "parent"}};
+  for (const bake::Clip& clip : clips) {
+    clip_rows.push_back({clip.name, bake::cell_text(clip.seconds)});
+    json["clips"].push_back({{"name", clip.name}, {"duration", number_json(clip_rows.back()[1])}});
+  }
+  for (const bake::Node& node : model.nodes()) {
+    node_rows.push_back({node.name, node.parent.has_value() ? model.nodes()[node.parent.value_or(0)].name : ""});
+    json["nodes"].push_back({{"name", node.name}, {"parent", report::text_or_null(node_rows.back()[1])}});
+  }
+  std::vector<std::string> lines;
+  report::add_table(std::move(clip_rows), lines);
+  report::add_table(std::move(node_rows), lines);
+  lines.pop_back();
+  for (const std::string& line : options.json ? std::vector{report::to_line(json)} : lines) print(line);
+  return Exit::success;
+}
+
+/// Such a file holds only a whole, sound pack. An empty error has been told already.
+Result<> write_to_sqlite(const std::string& file, const std::vector<pack::SourceTable>& tables) {
+  pack::Source source = store::read_pack_file(file);
+  if (source.problems.empty()) import::add_layer(source, {tables});
+  const auto pack = open_pack(std::move(source));
+  return pack ? store::write_pack_file(*pack, file) : Error{};
+}
+
+Result<> write_into(const BakeOptions& options, const std::vector<pack::SourceTable>& tables) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(options.into, error);
+  if (error) return Error{options.into + ": " + error.message()};
+  if (is_directory(status) || import::format_of(options.into) != import::Format::other)
+    return import::replace_rows(options.into, tables, options.encoding);
+  return write_to_sqlite(options.into, tables);
+}
+
+Json to_json(const bake::Baked& baked) {
+  Json json{{"clip", baked.clip.name}, {"duration", number_json(bake::cell_text(baked.clip.seconds))}};
+  for (const pack::SourceTable& table : baked.tables) {
+    const std::vector<pack::Column>& columns = pack::find_table(table.name)->columns;
+    for (const pack::SourceRow& row : table.rows) {
+      Json& cells = json[table.name].emplace_back();
+      for (std::size_t i = 0; i < row.cells.size(); ++i)
+        cells[table.header.cells[i]] =
+            pack::is_numeric(columns[i].type) ? number_json(row.cells[i]) : Json(row.cells[i]);
+    }
+  }
+  return json;
+}
+
+std::string summary_of(const bake::Baked& baked) {
+  std::string text = fmt::format("{} lasts {} s", in_quotes(baked.clip.name), bake::cell_text(baked.clip.seconds));
+  for (const pack::SourceTable& table : baked.tables)
+    text += fmt::format("; {} row{} of {}", table.rows.size(), table.rows.size() == 1 ? "" : "s", table.name);
+  return text;
+}
+
+}  // namespace
+
+Exit content_bake(const BakeOptions& options) {
+  const bake::Order& order = options.order;
+  const bool lists = order.track.empty() && order.state.empty();
+  if (lists && (!options.into.empty() || !order.root.empty()))
+    return refuse({"give --track or --state, to say what to write"});
+  if (!order.track.empty() && !order.state.empty() && options.into.empty() && !options.json)
+    return refuse({"standard output takes one table: give --into, or bake --track and --state one at a time"});
+  const Result<bake::Model> model = bake::Model::open(options.model);
+  if (!model) return refuse(options.model, model.error());
+  if (lists) return list(*model, options);
+
+  Result<bake::Baked> baked = bake::bake(*model, order);
+  if (!baked) return refuse(options.model, baked.error());
+  for (pack::SourceTable& table : baked->tables) table.file = options.model;
+  if (!options.into.empty()) {
+    if (const Result<> written = write_into(options, baked->tables); !written) return refuse(written.error());
+  }
+  if (options.json) {
+    print(report::to_line(to_json(*baked)));
+  } else if (options.into.empty()) {
+    std::cout << import::write_csv(baked->tables.front());
+    complain(summary_of(*baked));
+  } else {
+    print(fmt::format("{}, written into {}", summary_of(*baked), printable(options.into)));
+  }
+  return Exit::success;
+}
+
+}  // namespace riposte::cli

@@ -1,0 +1,154 @@
+#include "cli/content.hpp"
+#include "cli/flags.hpp"
+#include "pack/cells.hpp"
+
+namespace riposte::cli {
+namespace {
+
+void add_json(CLI::App& to, bool& json) { to.add_flag("--json", json, "Report as JSON"); }
+
+/// As words after the command, or with the flag that other commands have.
+void add_packs(CLI::App& to, PackChoice& pack) {
+  CLI::Option* words = add_path(to, "pack", pack.layers, "The same as --content")->type_name("PACK");
+  add_pack(to, pack)->excludes(words);
+}
+
+CLI::Option* add_id(CLI::App& to, const std::string& name, std::string& id, const std::string& about) {
+  return to.add_option(name, id, about)->type_name("ID")->transform([](const std::string& text) {
+    const auto read = pack::read_cell({.type = pack::Type::id}, trimmed(text));
+    if (!read || read->empty())
+      throw CLI::ValidationError(in_quotes(text) + ' ' + (read ? "is blank" : read.error().message));
+    return *read;
+  });
+}
+
+CLI::Option* add_point(CLI::App& to, const std::string& name, bake::Point& point, const std::string& about) {
+  const auto read = [&point, name](const std::string& text) {
+    const std::vector<std::string> parts = CLI::detail::split(pack::narrowed(text), ',');
+    const auto is_number = [](const std::string& part) {
+      const std::optional<Decimal> number = parse_decimal(trimmed(part));
+      return number && std::abs(number->raw) <= Decimal::whole(1'000'000).raw;
+    };
+    if (parts.size() != 3 || !std::ranges::all_of(parts, is_number))
+      throw CLI::ValidationError(name, in_quotes(text) + " is not three numbers, such as 0,1.2,0");
+    point = {std::stod(parts[0]), std::stod(parts[1]), std::stod(parts[2])};
+  };
+  return to.add_option_function<std::string>(name, read, about)->type_name("X,Y,Z");
+}
+
+void add_bake(CLI::App& content, Action& chosen) {
+  const auto options = std::make_shared<BakeOptions>();
+  bake::Order& order = options->order;
+  CLI::App& bake = add_command(
+      content,
+      {"bake", "Turn a glTF clip into a blade's track, and its root motion into a motion",
+       "content bake knight.glb --clip Slash --node hand.r --base 0,0,0 --tip 0,1.2,0 --track slash --into my-pack"},
+      [options] { return content_bake(*options); }, chosen);
+  add_path(bake, "model", options->model, "A glTF or GLB file")->required();
+  CLI::Option* list = bake.add_flag("--list", options->list, "List its clips, with their durations, and its nodes");
+  bake.add_option("--clip", order.clip, "Left out, the only one")->type_name("NAME");
+  CLI::Option* track = add_id(bake, "--track", order.track, "The track to write")->excludes(list);
+  CLI::Option* node = bake.add_option("--node", order.node, "The node that carries the blade")->type_name("NAME");
+  add_point(bake, "--base", order.blade.base, "In that node's space; left out, 0,0,0")->needs(track);
+  CLI::Option* tip = add_point(bake, "--tip", order.blade.tip, "Likewise");
+  track->needs(node, tip);
+  for (CLI::Option* part : {node, tip}) part->needs(track);
+  CLI::Option* root = bake.add_option("--root", order.root, "The node whose travel is the unit's, and not the blade's")
+                          ->type_name("NAME");
+  bake.add_flag("--lift", order.lifts, "Its travel up and down is the unit's too")->needs(root);
+  CLI::Option* moveset = add_id(bake, "--moveset", order.moveset, "With --state: write that travel as its motions");
+  add_id(bake, "--state", order.state, "The state that plays the clip")->needs(root, moveset)->excludes(list);
+  moveset->needs("--state");
+  bake.add_option("--scale", order.scale, "Metres in the model's unit")
+      ->check([](const std::string& text) {
+        const std::optional<Decimal> scale = parse_decimal(text);
+        return scale && scale->raw > 0 && *scale <= Decimal::whole(10'000) ? ""
+                                                                           : "must be a number from 0.0001 to 10000";
+      })
+      ->capture_default_str();
+  add_path(bake, "--into", options->into, "The pack to write to; left out, CSV on standard output")->type_name("PACK");
+  add_encoding(bake, options->encoding);
+  add_json(bake, options->json);
+}
+
+class Commands {
+ public:
+  Commands(CLI::App& content, Action& chosen) : content_(content), chosen_(chosen) {}
+
+  void add_conversions() {
+    CLI::App& import =
+        add({"import", "Check tables, and store them as a SQLite pack", "content import my-pack --out my-pack.db"},
+            content_import);
+    add_path(import, "--out", options_->out, "The pack to write")->type_name("PACK.db")->required();
+    add_json(import, options_->json);
+
+    CLI::App& exporting =
+        add({"export", "Write a pack as a folder of CSV tables, or as a workbook", "content export --out my-pack.xlsx"},
+            content_export);
+    add_path(exporting, "--out", options_->out, "What to write")->type_name("DIR|FILE.xlsx")->required();
+    add_json(exporting, options_->json);
+
+    CLI::App& check = add(
+        {"check", "List every error and warning in a pack, and give its hash", "content check my-pack"}, content_check);
+    check.add_flag("--strict", options_->strict, "Exit with 1 if there is a warning");
+    add_json(check, options_->json);
+  }
+
+  void add_studies() {
+    CLI::App& frames =
+        add({"frames", "Print the frame data of each attack", "content frames my-pack --unit knight"}, content_frames);
+    add_id(frames, "--moveset", options_->moveset, "Left out, all; or with --unit, the unit's");
+    add_id(frames, "--unit", options_->unit, "The attacker, for its speeds; left out, they are all 1");
+    add_id(frames, "--against", options_->against, "The victim; left out, one with the attacker's own moveset");
+    add_whole(frames, "--tick-rate", options_->tick_rate, "Ticks a second", sim::min_tick_rate, sim::max_tick_rate);
+    add_json(frames, options_->json);
+
+    CLI::App& graph =
+        add({"graph", "Draw a moveset's states and transitions", "content graph my-pack --moveset sword --format dot"},
+            content_graph);
+    add_id(graph, "--moveset", options_->moveset, "Left out, all");
+    graph.add_option("--format", options_->format, "What to write")
+        ->check(CLI::IsMember({"mermaid", "dot"}))
+        ->capture_default_str();
+  }
+
+  void add_diff() {
+    CLI::App& diff = add_command(
+        content_, {"diff", "List the cells in which two packs differ", "content diff old.db my-pack"},
+        [options = options_] { return content_diff(*options); }, chosen_);
+    add_path(diff, "first", options_->pack.layers, "A pack")
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("PACK")
+        ->required();
+    add_path(diff, "second", options_->other, "Another, or its layers")->type_name("PACK")->required();
+    add_encoding(diff, options_->pack.encoding);
+    add_json(diff, options_->json);
+  }
+
+ private:
+  CLI::App& add(const Usage& usage, Exit (*run)(const ContentOptions&)) {
+    CLI::App& added = add_command(
+        content_, usage, [options = options_, run] { return run(*options); }, chosen_);
+    add_packs(added, options_->pack);
+    return added;
+  }
+
+  CLI::App& content_;
+  Action& chosen_;
+  std::shared_ptr<ContentOptions> options_ = std::make_shared<ContentOptions>();
+};
+
+}  // namespace
+
+void add_content_commands(CLI::App& content, Action& chosen) {
+  Commands commands(content, chosen);
+  commands.add_conversions();
+  commands.add_studies();
+  commands.add_diff();
+  add_bake(content, chosen);
+  add_command(content, {"tables", "Describe every table and column, as Markdown", "content tables"}, content_tables,
+              chosen);
+}
+
+}  // namespace riposte::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "pack/source.hpp"
+#include "pack/tables.hpp"
+
+namespace riposte::import {
+
+/// Puts `layer` on top of `source`. docs/content.md says what it replaces.
+void add_layer(pack::Source& source, pack::Source layer);
+
+/// What a row stands for: its id, or the state, track or other owner that it is one of the rows of. `cell` gives the
+/// row's text in a column.
+std::vector<std::string> identity_of(const pack::Table& table,
+                                     const std::function<std::string_view(std::string_view)>& cell);
+
+}  // namespace riposte::import

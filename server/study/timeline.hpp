@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/definitions.hpp"
+#include "study/ranges.hpp"
+
+namespace riposte::study {
+
+/// The ticks that states take one after another, numbered from 1, with no freezes.
+class Timeline {
+ public:
+  /// One run of a state's clock: all of it, or up to, through or from its repeated part.
+  struct Pass {
+    const sim::State* state = nullptr;
+    sim::Span span;
+    sim::StateTime speed = 0;
+    std::int64_t first_tick = 0;
+    std::int64_t ticks = 0;
+  };
+
+  /// `speed` is what a tick adds to its clock.
+  void append(const sim::State& state, sim::StateTime speed);
+
+  std::int64_t ticks() const { return passes_.empty() ? 0 : passes_.back().first_tick + passes_.back().ticks - 1; }
+  const std::vector<const sim::State*>& states() const { return states_; }
+  /// Those on which a window of one of its states is open.
+  Ranges open_ticks(const sim::State& state, const sim::Span& window) const;
+
+ private:
+  std::vector<const sim::State*> states_;
+  std::vector<Pass> passes_;
+};
+
+}  // namespace riposte::study

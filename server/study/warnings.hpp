@@ -1,0 +1,14 @@
+#pragma once
+
+#include "pack/findings.hpp"
+#include "pack/pack.hpp"
+
+namespace riposte::study {
+
+/// What a pack allows, but its designer is unlikely to have meant. docs/content.md lists the kinds.
+pack::Problems warnings_of(const pack::Pack& pack);
+
+/// Rows that nothing refers to, and slots that no state has.
+void warn_of_unused(const pack::Pack& pack, pack::Findings& findings);
+
+}  // namespace riposte::study

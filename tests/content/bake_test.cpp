@@ -1,0 +1,232 @@
+#include "bake/bake.hpp"
+
+#include <numbers>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "pack/compile.hpp"
+#include "support/fight.hpp"
+#include "support/paths.hpp"
+
+namespace riposte::test {
+namespace {
+
+using bake::Blade;
+using nlohmann::json;
+using testing::HasSubstr;
+
+constexpr double pi = std::numbers::pi;
+
+/// A root, an arm at a height of 1.2 m, and a hand 0.5 m along it; and one clip, to be given its channels.
+class Baking : public testing::Test {
+ protected:
+  template <class Number>
+  std::size_t add_accessor(const std::vector<Number>& numbers, const std::string& type, int component) {
+    const std::size_t width = type == "SCALAR" ? 1 : std::stoul(type.substr(3));
+    gltf["bufferViews"].push_back(
+        {{"buffer", 0}, {"byteOffset", data.size()}, {"byteLength", numbers.size() * sizeof(Number)}});
+    gltf["accessors"].push_back({{"bufferView", gltf["bufferViews"].size() - 1},
+                                 {"componentType", component},
+                                 {"count", numbers.size() / width},
+                                 {"type", type},
+                                 {"normalized", component != 5126}});
+    data.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+    return gltf["accessors"].size() - 1;
+  }
+
+  void animate(int node, const std::string& path, const std::string& how, const std::vector<float>& times,
+               const std::vector<float>& values) {
+    json& clip = gltf["animations"][0];
+    const std::size_t input = add_accessor(times, "SCALAR", 5126);
+    clip["channels"].push_back({{"sampler", clip["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
+    clip["samplers"].push_back({{"input", input},
+                                {"output", add_accessor(values, path == "rotation" ? "VEC4" : "VEC3", 5126)},
+                                {"interpolation", how}});
+  }
+
+  static std::vector<float> yaws(std::initializer_list<double> degrees) {
+    std::vector<float> values;
+    for (const double each : degrees)
+      values.insert(values.end(), {0, static_cast<float>(std::sin(each * pi / 360)), 0,
+                                   static_cast<float>(std::cos(each * pi / 360))});
+    return values;
+  }
+
+  /// Where the blade is in the simulation's space, with the arm at that yaw in the model's.
+  static Blade at_yaw(double degrees) {
+    const bake::Point along{-std::sin(degrees * pi / 180), 0, std::cos(degrees * pi / 180)};
+    return {along * 0.5 + bake::Point{0, 1.2, 0}, along * 1.5 + bake::Point{0, 1.2, 0}};
+  }
+
+  Result<bake::Baked> bake_as(bool is_binary) {
+    gltf["buffers"] = {{{"byteLength", data.size()}}};
+    if (!is_binary) gltf["buffers"][0]["uri"] = "the%20data.bin";
+    std::string text = gltf.dump();
+    text.resize((text.size() + 3) / 4 * 4, ' ');
+    const auto word = [](std::size_t value) { return std::string(reinterpret_cast<const char*>(&value), 4); };
+    write_text(folder / "the data.bin", data);
+    write_text(folder / "model",
+               is_binary ? fmt::format("glTF{}{}{}JSON{}{}BIN{}{}", word(2), word(28 + text.size() + data.size()),
+                                       word(text.size()), text, word(data.size()), '\0', data)
+                         : text);
+    const Result<bake::Model> model = bake::Model::open(folder / "model");
+    return model ? bake::bake(*model, order) : model.error();
+  }
+
+  /// The duel, with the baked rows as `slash`.
+  Tables tables() {
+    const Result<bake::Baked> baked = bake_as(true);
+    if (!baked) throw std::runtime_error(baked.error().message);
+    Tables made;
+    made.remove("track_keys", "track=arc").set("hitboxes", "state=slash", "opens=, closes=");
+    for (const pack::SourceTable& table : baked->tables) {
+      for (const pack::SourceRow& row : table.rows) {
+        std::string cells;
+        for (std::size_t i = 0; i < row.cells.size(); ++i)
+          cells += fmt::format("{}={},", table.header.cells[i], row.cells[i]);
+        made.add(table.name, cells);
+      }
+    }
+    return made;
+  }
+
+  sim::Track track() { return pack::compile(tables().pack(), 60).tracks.front(); }
+
+  /// Of the simulation's own blade, at and between the times that a table can hold.
+  static double worst_error(const sim::Track& track, const std::function<Blade(double)>& truth) {
+    const auto point = [](const Vec3& v) {
+      return bake::Point{static_cast<double>(v.x.raw), static_cast<double>(v.y.raw), static_cast<double>(v.z.raw)} *
+             (1.0 / Fixed::unit);
+    };
+    double worst = 0;
+    for (std::size_t i = 1; i < track.keys.size(); ++i) {
+      const std::int64_t from = 3 * track.keys[i - 1].time.raw;
+      const std::int64_t thirds = 3 * track.keys[i].time.raw - from;
+      for (std::int64_t third = 0; third < (thirds == 3 ? 1 : thirds); ++third) {
+        const sim::Pose pose = track.arcs[i].pose(Fixed::ratio(third, thirds));
+        const Blade wanted = truth(static_cast<double>(from + third) / 30'000);
+        worst = std::max({worst, length(point(pose.base) - wanted.base), length(point(pose.tip()) - wanted.tip)});
+      }
+    }
+    return worst;
+  }
+
+  TempFolder folder;
+  json gltf = json::parse(R"({"asset": {"version": "2.0"}, "animations": [{"name": "Swing"}], "nodes": [
+    {"name": "root", "children": [1]}, {"name": "arm", "translation": [0, 1.2, 0], "children": [2]},
+    {"name": "hand", "matrix": [1,0,0,0, 0,0,1,0, 0,-1,0,0, 0,0,0.5,1]}]})");
+  std::string data;
+  bake::Order order{.track = "arc", .node = "hand", .blade = {{}, {0, 1, 0}}};
+};
+
+TEST_F(Baking, FollowsALinearSwingWithTheFewestKeysAndMirrorsIt) {
+  animate(1, "rotation", "LINEAR", {0, 2}, yaws({-80, 80}));
+  const sim::Track baked = track();
+  EXPECT_LT(worst_error(baked, [](double time) { return at_yaw(-80 + 160 * time); }), 0.005);
+  EXPECT_GT(baked.keys.front().tip.x, one);
+  // The base is on a circle of 0.5 m, whose chords stay within 5 mm for up to 16.2 degrees.
+  EXPECT_EQ(baked.keys.size(), 11U);
+  EXPECT_EQ(bake_as(false)->clip.seconds, 2);
+  EXPECT_EQ(bake_as(false)->tables.at(0).rows.at(3).cells, bake_as(true)->tables.at(0).rows.at(3).cells);
+}
+
+TEST_F(Baking, KeepsKeysCloseEnoughInAngleThroughASpin) {
+  gltf["nodes"][2]["matrix"][14] = 0;
+  // The third has the opposite sign, and is the same rotation as 240 degrees.
+  animate(1, "rotation", "LINEAR", {0, 1, 2, 3}, yaws({0, 120, 600, 360}));
+  const sim::Track baked = track();
+  EXPECT_EQ(baked.keys.size(), 4U);
+  EXPECT_LT(worst_error(baked,
+                        [](double time) {
+                          const Blade held = at_yaw(360 * time);
+                          return Blade{{0, 1.2, 0}, held.tip - held.base + bake::Point{0, 1.2, 0}};
+                        }),
+            0.005);
+}
+
+TEST_F(Baking, TakesAStepInItsLastTenThousandth) {
+  animate(1, "rotation", "STEP", {0.1F, 0.3F, 1}, yaws({0, 90, 90}));
+  const sim::Track baked = track();
+  ASSERT_EQ(baked.keys.size(), 4U);
+  EXPECT_EQ(baked.keys[1].time, Decimal{2999});
+  EXPECT_LT(worst_error(baked, [](double time) { return at_yaw(time < 0.3 ? 0 : 90); }), 0.001);
+}
+
+TEST_F(Baking, GivesAValidTrackForAStepRightRound) {
+  animate(1, "rotation", "STEP", {0, 0.5, 1}, yaws({0, 180, 180}));
+  EXPECT_EQ(track().keys.size(), 5U);
+}
+
+TEST_F(Baking, FollowsCubicTangentsAndAParentsScale) {
+  // z = t^3 over two seconds.
+  animate(0, "translation", "CUBICSPLINE", {0, 2}, {0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 0, 8, 0, 0, 9});
+  animate(0, "scale", "LINEAR", {0, 2}, {1, 1, 1, 3, 1, 2});
+  const std::vector<float> turn = yaws({30});
+  gltf["nodes"][1]["rotation"] = turn;
+  order.scale = 0.5;
+  EXPECT_LT(
+      worst_error(track(),
+                  [](double time) {
+                    const auto moved = [&](const bake::Point& p) {
+                      return bake::Point{p.x * (1 + 2 * time), p.y, p.z * (1 + time) + 8 * time * time * time} * 0.5;
+                    };
+                    return Blade{moved(at_yaw(30).base), moved(at_yaw(30).tip)};
+                  }),
+      0.005);
+}
+
+TEST_F(Baking, ReadsPackedAndSparseRotations) {
+  animate(1, "rotation", "LINEAR", {0, 1}, yaws({0, 0}));
+  const std::size_t packed = add_accessor<std::int16_t>({0, 0, 0, 32767, 0, 0, 0, 32767}, "VEC4", 5122);
+  const std::size_t place = add_accessor<std::uint16_t>({1, 0}, "SCALAR", 5123);
+  const std::size_t value = add_accessor<std::int16_t>({0, 23170, 0, 23170}, "VEC4", 5122);
+  gltf["accessors"][packed]["sparse"] = {
+      {"count", 1}, {"indices", {{"bufferView", place}, {"componentType", 5123}}}, {"values", {{"bufferView", value}}}};
+  gltf["animations"][0]["samplers"][0]["output"] = packed;
+  EXPECT_LT(worst_error(track(), [](double time) { return at_yaw(90 * time); }), 0.005);
+}
+
+TEST_F(Baking, TurnsRootMotionIntoAMotionThatCarriesTheBladeToItsVictim) {
+  animate(0, "translation", "LINEAR", {0, 0.25, 0.5, 1}, {7, 0, 0, 7, 0, 0, 7, 0.1F, 2, 6, 0, 2});
+  gltf["nodes"][1]["translation"][0] = -7;
+  order.root = "root";
+  order.moveset = "sword";
+  order.state = "slash";
+  Fight fight{tables()};
+  EXPECT_EQ(fight.tables.pack()["motions"].rows.size(), 2U);
+  fight.b.position = {0, 0, 3.8};
+  fight.others = {{"c", "blue", 2, {0, 0, -2}}};
+  const Outcome outcome = fight.press(1, "a", "attack").play();
+  EXPECT_EQ(outcome.victims(), Lines{"b"});
+  EXPECT_NEAR(outcome.position("a")[0], 1, 0.005);
+  EXPECT_NEAR(outcome.position("a")[2], 2, 0.005);
+}
+
+TEST_F(Baking, NamesWhatIsWrong) {
+  animate(1, "rotation", "LINEAR", {0, 1}, yaws({0, 90}));
+  const std::vector<std::tuple<std::string, json, std::string>> cases{
+      {"/nodes/2/name", "hand.r", R"(has no node "hand"; did you mean "hand.r"?)"},
+      {"/nodes/1/name", "hand", R"(did you mean "hand#1"?)"},
+      {"/nodes/2/children", json::array({0}), "its own parent"},
+      {"/nodes/2/children", json::array({9}), "node 9 is missing"},
+      {"/nodes/0/scale", {100, 100, 100}, "give --scale"},
+      {"/nodes/0/rotation", {0, 0, 0, 0}, "puts the node nowhere"},
+      {"/accessors/1/count", 1000, "accessor 1 does not hold"},
+      {"/accessors/1/count", 1, "does not have a value for each time"},
+      {"/bufferViews/1/byteOffset", 4000, "accessor 1 does not hold"},
+      {"/animations/0/samplers/0/input", 7, "accessor 7 does not hold"},
+      {"/animations/0/samplers/0/interpolation", "SMOOTH", "no linear, step or cubic sampler"},
+      {"/animations/1", {{"name", "Other"}}, "has 2 clips; choose one with --clip"},
+  };
+  const json sound = gltf;
+  for (const auto& [place, value, wanted] : cases) {
+    gltf = sound;
+    gltf[json::json_pointer(place)] = value;
+    EXPECT_THAT(bake_as(true).error().message, HasSubstr(wanted));
+  }
+}
+
+}  // namespace
+}  // namespace riposte::test
