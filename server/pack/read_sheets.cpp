@@ -87,7 +87,8 @@ class SheetReader {
     std::size_t place = 0;
     while (place < sheet_.width() && sheet_.column_name(place) != name) ++place;
     if (place == sheet_.width()) {
-      report(source_.header, "", name, {"is not a column of this table", nearest_of(name, table_.columns)});
+      report(source_.header, "", name,
+             {"is not a column of this table, nor a note that starts with #", nearest_of(name, table_.columns)});
       return refused;
     }
     if (has_column(place)) {
@@ -175,7 +176,7 @@ Sheets read_sheets(std::span<const SourceTable> sources, Findings& findings) {
     } else {
       findings.add({.file = source.file,
                     .value = source.name,
-                    .message = "is not a table",
+                    .message = "is not a table, nor a note that starts with #",
                     .suggestion = nearest_of(source.name, all_tables())});
     }
   }

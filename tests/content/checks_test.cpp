@@ -29,7 +29,8 @@ TEST_F(Checks, ListEveryProblemInOneGoAndEachOnce) {
       ElementsAre(
           HasSubstr(R"(attributes, row 2, column hp: "lots" is not a number)"),
           HasSubstr(R"(hitboxes, row 2, column closes: "0.4" is before opens, which is 0.6)"),
-          HasSubstr(R"(skills, row 1: "cooldwn" is not a column of this table; did you mean "cooldown"?)"),
+          HasSubstr(
+              R"(skills, row 1: "cooldwn" is not a column of this table, nor a note that starts with #; did you mean "cooldown"?)"),
           HasSubstr(R"(row 3, column attributes: "bleu" is not in the table attributes; did you mean "blue"?)")));
 }
 
@@ -71,7 +72,7 @@ TEST_F(Checks, RefuseABadRowAndSayWhy) {
       {"skills", "id=stay", "is a reserved word"},
       {"skills", "id=a\nb", R"("a\x0ab" has a line break)"},
       {"skills", "id=" + std::string(129, 'x'), "is longer than 128 bytes"},
-      {"skils", "id=x", R"("skils" is not a table; did you mean "skills"?)"},
+      {"skils", "id=x", R"("skils" is not a table, nor a note that starts with #; did you mean "skills"?)"},
       {"settings", "key=gravty, value=9", R"(did you mean "gravity"?)"},
       {"settings", "key=gravity, value=strong", R"(column value: "strong" is not a number)"},
       {"settings", "key=practice_unit, value=rad", R"(did you mean "red"?)"},

@@ -112,8 +112,9 @@ TEST_F(Workbooks, AreMixedWithTextInAFolderAndMayBeNamedForTheirTable) {
   write_text(folder / "skill_levels.tsv", "skill\tlevel\na\t2\n");
   EXPECT_EQ(checked(import::read_folder(folder.path())).hash(),
             hash_of({{"skills.csv", "id\na\n"}, {"skill_levels.csv", "skill,level\na,2\n"}}));
-  EXPECT_THAT(problems_of(read(workbook_parts({{"skils", sheet_data({{"id"}})}}))),
-              ElementsAre(R"(pack.xlsx: "skils" is not a table; did you mean "skills"?)"));
+  EXPECT_THAT(
+      problems_of(read(workbook_parts({{"skils", sheet_data({{"id"}})}}))),
+      ElementsAre(R"(pack.xlsx: "skils" is not a table, nor a note that starts with #; did you mean "skills"?)"));
 }
 
 TEST_F(Workbooks, ExportAndReadBackToTheSameHashWithFormulasAsText) {
