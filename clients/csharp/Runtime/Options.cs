@@ -1,0 +1,36 @@
+using System;
+using System.IO;
+using System.Net.Security;
+
+namespace Riposte
+{
+    public class JoinOptions
+    {
+        public string Name = "";
+
+        /// <summary>The id of the unit type to play. Empty: the match chooses.</summary>
+        public string Unit = "";
+
+        /// <summary>Empty: the token's match, or with no token the practice match.</summary>
+        public string Match = "";
+        public string Token = "";
+
+        /// <summary>To watch the practice match. In any other, the token decides.</summary>
+        public bool Spectate;
+
+        /// <summary>How long to keep trying to get back in. 0 is not at all.</summary>
+        public double ReconnectSeconds = 60;
+    }
+
+    public sealed class ClientOptions : JoinOptions
+    {
+        /// <summary>Judges a wss:// certificate in place of the system. It runs on a background thread.</summary>
+        public RemoteCertificateValidationCallback CheckCertificate;
+
+        /// <summary>
+        /// Opens the stream in place of TCP and TLS, as for a proxy or a console's sockets. It runs on a background
+        /// thread. One thread reads the stream while another writes, and disposing of it must end a read.
+        /// </summary>
+        public Func<Uri, Stream> Dial;
+    }
+}

@@ -1,0 +1,38 @@
+using System;
+
+namespace Riposte.Wire
+{
+    /// <summary>Bytes that keep their room when cleared. Numbers are little-endian.</summary>
+    sealed class ByteList
+    {
+        public byte[] Data;
+        public int Count;
+
+        public ByteList(int capacity) { Data = new byte[capacity]; }
+
+        public ArraySegment<byte> All => new ArraySegment<byte>(Data, 0, Count);
+
+        /// <summary>Adds bytes of any value, and gives where they start. It may replace Data.</summary>
+        public int Extend(int count)
+        {
+            if (Count + count > Data.Length) Array.Resize(ref Data, Math.Max(Count + count, 2 * Data.Length));
+            Count += count;
+            return Count - count;
+        }
+
+        public void Add(ArraySegment<byte> bytes)
+        {
+            int at = Extend(bytes.Count);
+            if (bytes.Count > 0) Buffer.BlockCopy(bytes.Array, bytes.Offset, Data, at, bytes.Count);
+        }
+
+        public void Add(long value, int size) => Set(Extend(size), value, size);
+
+        public void Set(int at, long value, int size)
+        {
+            for (int i = 0; i < size; i++) Data[at + i] = (byte)(value >> 8 * i);
+        }
+
+        public int IntAt(int at) => Data[at] | Data[at + 1] << 8 | Data[at + 2] << 16 | Data[at + 3] << 24;
+    }
+}

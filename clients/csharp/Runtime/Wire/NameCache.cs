@@ -1,0 +1,46 @@
+using System;
+using System.Collections.Generic;
+
+namespace Riposte.Wire
+{
+    /// <summary>A name comes again until it is acknowledged, and with each unit of a wave. One string serves.</summary>
+    sealed class NameCache
+    {
+        const int MaxNames = 4096;
+
+        readonly Dictionary<ArraySegment<byte>, string> names =
+            new Dictionary<ArraySegment<byte>, string>(new SameBytes());
+
+        public string Get(Vector utf8)
+        {
+            if (utf8.Count == 0) return "";
+            ArraySegment<byte> bytes = utf8.Bytes;
+            string name;
+            if (names.TryGetValue(bytes, out name)) return name;
+            if (names.Count == MaxNames) names.Clear();
+            var copy = new ByteList(bytes.Count);
+            copy.Add(bytes);
+            return names[copy.All] = utf8.Text;
+        }
+
+        sealed class SameBytes : IEqualityComparer<ArraySegment<byte>>
+        {
+            public bool Equals(ArraySegment<byte> a, ArraySegment<byte> b)
+            {
+                if (a.Count != b.Count) return false;
+                for (int i = 0; i < a.Count; i++)
+                {
+                    if (a.Array[a.Offset + i] != b.Array[b.Offset + i]) return false;
+                }
+                return true;
+            }
+
+            public int GetHashCode(ArraySegment<byte> bytes)
+            {
+                int hash = 0;
+                for (int i = 0; i < bytes.Count; i++) hash = hash * 31 + bytes.Array[bytes.Offset + i];
+                return hash;
+            }
+        }
+    }
+}

@@ -1,0 +1,252 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Net.Sockets;
+using System.Security.Cryptography.X509Certificates;
+using System.Text.RegularExpressions;
+using System.Threading;
+using Riposte;
+
+static class LiveTests
+{
+    const string OneSeat = "{\"id\": \"m\", \"seats\": [{\"player\": \"p\", \"unit\": \"knight\", \"team\": 1}]}";
+
+    public static void APlayerHitsItsOpponentAndHearsOfItOnceOnItsOwnThread()
+    {
+        using (Server server = Server.Serve())
+        using (var client = new Client(server.Url, new ClientOptions { Name = "Ada 剑" }))
+        {
+            Session session = client.Session;
+            List<MatchEvent> received = new List<MatchEvent>(), due = new List<MatchEvent>();
+            var threads = new HashSet<Thread>();
+            session.StatusChanged += status => threads.Add(Thread.CurrentThread);
+            session.Welcomed += welcome => threads.Add(Thread.CurrentThread);
+            session.SnapshotReceived += world => threads.Add(Thread.CurrentThread);
+            session.EventReceived += e => threads.Add(Thread.CurrentThread);
+            session.EventReceived += received.Add;
+            session.EventDue += due.Add;
+            Enter(client);
+            Check.Equal(session.Seats.Single().Name, "Ada 剑");
+            Predicate<MatchEvent> isOurHit = e => e.Kind == EventKind.Hit && e.Unit == session.Own.Unit;
+            client.PollUntil("a hit", () => Fight(session) && due.Exists(isOurHit));
+            MatchEvent hit = due.Find(isOurHit);
+            Check.That(hit.Amount > 0 && hit.HasContact, "damage and a contact");
+
+            // Snapshots repeat their events until they are acknowledged, which only Poll does.
+            Thread.Sleep(300);
+            client.PollUntil("more ticks", () => session.World.Tick > hit.Tick + 60);
+            Check.Equal(received.Count(e => e.Equals(hit)), 1);
+            Check.That(due.SequenceEqual(received.Take(due.Count)), "the same events from both callbacks");
+            Check.Equal(threads.Single(), Thread.CurrentThread);
+        }
+    }
+
+    public static void AWarmClientAllocatesNothingOnAnyThread()
+    {
+        MeteredStream meter = null;
+        var options = new ClientOptions { Dial = url => meter = new MeteredStream(new TcpClient(url.Host, url.Port)) };
+        using (Server server = Server.Serve("--snapshot-rate 60"))
+        using (var client = new Client(server.Url, options))
+        {
+            Enter(client);
+            Session session = client.Session;
+            int snapshots = 0;
+            long polled = 0;
+            session.SnapshotReceived += world => snapshots++;
+            session.EventDue += e => { };
+            Func<bool> step = () =>
+            {
+                long before = GC.GetAllocatedBytesForCurrentThread();
+                client.Poll();
+                Fight(session);
+                polled += GC.GetAllocatedBytesForCurrentThread() - before;
+                return snapshots >= 120;
+            };
+            // A world may be the largest yet at any time, so one stretch with no garbage is what shows it warm.
+            Check.Eventually("120 snapshots with no garbage", () =>
+            {
+                long read = meter.ReaderBytes, written = meter.WriterBytes;
+                polled = snapshots = 0;
+                Check.Eventually("snapshots", step);
+                Check.That(read > 0 && written > 0, "a meter that saw the threads start");
+                return polled == 0 && meter.ReaderBytes == read && meter.WriterBytes == written;
+            });
+        }
+    }
+
+    public static void ASpectatorSeesAPlayerComeAndLeave()
+    {
+        using (Server server = Server.Serve())
+        using (var player = new Client(server.Url, new ClientOptions { Name = "Ada" }))
+        using (var stayer = new Client(server.Url))
+        using (var watcher = new Client(server.Url, new ClientOptions { Spectate = true }))
+        {
+            Enter(stayer);
+            Enter(player);
+            uint id = player.Session.Own.Unit;
+            Func<bool> seesPlayer = () => watcher.Session.Picture.Units.Any(unit => unit.Id == id);
+            watcher.PollUntil("the player", seesPlayer);
+            Check.That(watcher.Session.Welcome.Seat == 0 && watcher.Session.Own == null, "no seat");
+            Check.That(!watcher.Session.ControlPlayback(PlaybackAction.Pause), "no playback in a live match");
+            player.Dispose();
+            Check.Equal(player.Session.Status, SessionStatus.Ended);
+            watcher.PollUntil("the player to go", () => !seesPlayer());
+        }
+    }
+
+    public static void RefusalsAreFinalAndHaveTheirCodes()
+    {
+        using (Server server = Server.Serve())
+        {
+            ExpectRefusal(new Client(server.Url, new ClientOptions { Unit = "nobody" }), ErrorCode.BadJoin);
+            var altered = new ClientOptions { Token = new string('x', 300) };
+            ExpectRefusal(new Client(server.Url, altered), ErrorCode.BadToken);
+            var options = new ClientOptions { Token = SeatToken(server) };
+            Client first = new Client(server.Url, options), second = new Client(server.Url, options);
+            Enter(first);
+            Enter(second);
+            ExpectRefusal(first, ErrorCode.Replaced);
+            server.Post("/v1/matches/m/kick", "{\"seat\": 1, \"reason\": \"idle\"}");
+            ExpectRefusal(second, ErrorCode.Kicked);
+            Check.Equal(second.Session.Reason, "idle");
+        }
+    }
+
+    public static void APlayerWalksOnAfterTheServerIsRestartedAndAfterItIsKilled()
+    {
+        using (Server server = Server.Serve())
+        using (var client = new Client(server.Url, new ClientOptions { Token = SeatToken(server) }))
+        {
+            Session session = client.Session;
+            var statuses = new List<SessionStatus>();
+            session.StatusChanged += statuses.Add;
+            Walk(client);
+            foreach (bool gently in new[] { true, false })
+            {
+                uint unit = session.Own.Unit, epoch = session.Welcome.Epoch;
+                server.Stop(gently);
+                client.PollUntil("the loss", () => session.Status == SessionStatus.Reconnecting);
+                server.StartAgain();
+                client.PollUntil("a new epoch", () => session.Welcome.Epoch > epoch);
+                Walk(client);
+                Check.Equal(session.Own.Unit, unit);
+            }
+            Check.Equal(string.Join(" ", statuses), "Joined Reconnecting Joined Reconnecting Joined");
+        }
+    }
+
+    public static void TlsNeedsACertificateThatIsTrusted()
+    {
+        string cert = Path.Combine(Runner.Scratch, "cert.pem"), key = Path.Combine(Runner.Scratch, "key.pem");
+        string hash = new X509Certificate2(cert).GetCertHashString();
+        var pinned = new ClientOptions { CheckCertificate = (s, seen, c, e) => seen.GetCertHashString() == hash };
+        using (Server server = Server.Serve($"--tls-cert \"{cert}\" --tls-key \"{key}\""))
+        using (var wary = new Client(server.Url))
+        using (var trusting = new Client(server.Url, pinned))
+        {
+            Check.Contains(server.Url, "wss://");
+            wary.PollUntil("a failure", () => wary.Session.Status == SessionStatus.Failed);
+            Check.Contains(wary.Session.Reason.ToLowerInvariant(), "certificate");
+            Walk(trusting);
+            Check.That(trusting.Session.Own.FrameApplied > 0, "input over TLS");
+        }
+    }
+
+    public static void ARecordingCanBePausedSoughtInspectedAndSpedUp()
+    {
+        using (Server server = Server.View("tests/golden/duel.rpl"))
+        using (var client = new Client(server.Url))
+        {
+            Session session = client.Session;
+            var events = new List<MatchEvent>();
+            session.EventDue += events.Add;
+            client.PollUntil("a timeline", () => session.Timeline != null && session.World != null);
+            session.ControlPlayback(PlaybackAction.Pause);
+            client.PollUntil("a pause", () => session.IsWaiting);
+            Mark hit = session.Timeline.Marks.First(mark => mark.Kind == MarkKind.Hit);
+            events.Clear();
+            session.ControlPlayback(PlaybackAction.Seek, hit.Tick);
+            client.PollUntil("the marked tick", () => session.Picture.Tick == hit.Tick);
+            Check.That(events.Exists(e => e.Kind == EventKind.Hit && e.Tick == hit.Tick), "the marked hit");
+
+            uint unit = session.World.Units[0].Id;
+            session.ControlPlayback(PlaybackAction.Inspect, unit);
+            session.ControlPlayback(PlaybackAction.Speed, 1600);
+            session.ControlPlayback(PlaybackAction.Play);
+            client.PollUntil("the new speed", () => session.Playback.Value.Speed == 1600);
+            client.PollUntil("the end", () => session.Picture.Tick == session.Timeline.LastTick && session.IsWaiting);
+            Check.Equal(session.Own.Unit, unit);
+        }
+    }
+
+    public static void TheReadmesExampleLandsABlow()
+    {
+        using (Server server = Server.Serve())
+        using (Process example = Server.Launch("mono", $"\"{Runner.Scratch}/example.exe\" {server.Url}"))
+        {
+            if (!example.WaitForExit(Check.PatienceMilliseconds)) example.Kill();
+            Check.Contains(example.StandardOutput.ReadToEnd() + example.StandardError.ReadToEnd(), "Hit unit ");
+            Check.Equal(example.ExitCode, 0);
+        }
+    }
+
+    static string SeatToken(Server server) =>
+        Regex.Match(server.Post("/v1/matches", OneSeat), "\"token\": *\"([^\"]+)\"").Groups[1].Value;
+
+    static void Enter(Client client) =>
+        client.PollUntil("a unit", () => client.Session.Own != null && client.Session.Picture.Units.Count > 0);
+
+    static void Walk(Client client)
+    {
+        Enter(client);
+        Func<double> x = () => client.Session.Picture.Units.Single(u => u.Id == client.Session.Own.Unit).Position.X;
+        double start = x();
+        client.Session.Controls.Move(1, 0);
+        client.PollUntil("a metre's walk", () => x() > start + 1);
+        client.Session.Controls.Move(0, 0);
+    }
+
+    static bool Fight(Session session)
+    {
+        Unit own;
+        if (!session.World.TryGetUnit(session.Own.Unit, out own)) return false;
+        Attack attack = session.Description.UnitTypes[own.Type].Attacks[0];
+        foreach (Unit other in session.World.Units)
+        {
+            if (other.Team == own.Team) continue;
+            Vec3 way = other.Position.Metres - own.Position.Metres;
+            session.Controls.Move(way.X, way.Z);
+            session.Controls.Hold(attack.Button, way.Length < attack.Range && session.World.Tick % 12 < 6);
+        }
+        return true;
+    }
+
+    static void ExpectRefusal(Client client, ErrorCode code)
+    {
+        using (client) client.PollUntil("a refusal", () => client.Session.IsOver);
+        Check.Equal(client.Session.Status, SessionStatus.Failed);
+        Check.Equal(client.Session.Error, code);
+    }
+
+    /// <summary>Notes how much the threads that read and write it have ever allocated.</summary>
+    sealed class MeteredStream : NetworkStream
+    {
+        public long ReaderBytes, WriterBytes;
+
+        public MeteredStream(TcpClient tcp) : base(tcp.Client, true) { tcp.NoDelay = true; }
+
+        public override int Read(byte[] buffer, int offset, int count)
+        {
+            Interlocked.Exchange(ref ReaderBytes, GC.GetAllocatedBytesForCurrentThread());
+            return base.Read(buffer, offset, count);
+        }
+
+        public override void Write(byte[] buffer, int offset, int count)
+        {
+            Interlocked.Exchange(ref WriterBytes, GC.GetAllocatedBytesForCurrentThread());
+            base.Write(buffer, offset, count);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+using System;
+using System.Diagnostics;
+using System.IO;
+using System.Net;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+
+/// <summary>The real server, on ports of its own choice.</summary>
+sealed class Server : IDisposable
+{
+    const int Sigterm = 15;
+
+    readonly string data = Path.Combine(Runner.Scratch, Path.GetRandomFileName());
+    Process process;
+    volatile string log;
+
+    public string Url { get; private set; }
+
+    public static Server Serve(string options = "")
+    {
+        var server = new Server();
+        server.Start($"serve --port 0 --admin-port 0 --data \"{server.data}\" {options}");
+        return server;
+    }
+
+    public static Server View(string recording)
+    {
+        var server = new Server();
+        server.Start($"replay view \"{Runner.InRepository(recording)}\" --port 0");
+        return server;
+    }
+
+    public static Process Launch(string program, string arguments) => Process.Start(
+        new ProcessStartInfo(program, arguments)
+        {
+            UseShellExecute = false, RedirectStandardOutput = true, RedirectStandardError = true,
+        });
+
+    public string Post(string route, string json)
+    {
+        using (var web = new WebClient { Proxy = null })
+        {
+            string admin = Logged(@"admin.*?(http://[\d.:]+\d)");
+            web.Headers["Authorization"] = "Bearer " + File.ReadAllText(Path.Combine(data, "admin-key")).Trim();
+            return web.UploadString(admin + route, json);
+        }
+    }
+
+    public void Stop(bool gently)
+    {
+        if (gently) kill(process.Id, Sigterm);
+        else process.Kill();
+        Check.That(process.WaitForExit(Check.PatienceMilliseconds), "the server to stop");
+    }
+
+    public void StartAgain() => Start($"serve --port {new Uri(Url).Port} --admin-port 0 --data \"{data}\"");
+
+    public void Dispose()
+    {
+        if (!process.HasExited) Stop(false);
+    }
+
+    void Start(string arguments)
+    {
+        log = "";
+        process = Launch(Runner.Riposte, arguments);
+        process.ErrorDataReceived += (sender, line) => log += line.Data + "\n";
+        process.BeginErrorReadLine();
+        try
+        {
+            Url = Logged(@"(wss?://[\d.:]+\d)");
+        }
+        catch
+        {
+            Dispose();
+            throw;
+        }
+    }
+
+    string Logged(string pattern)
+    {
+        Check.Eventually(pattern + " in the log", () => Regex.IsMatch(log, pattern) || process.HasExited);
+        Check.That(Regex.IsMatch(log, pattern), $"{pattern} in the log:\n{log}");
+        return Regex.Match(log, pattern).Groups[1].Value;
+    }
+
+    [DllImport("libc")]
+    static extern int kill(int process, int signal);
+}
