@@ -19,6 +19,10 @@ namespace Riposte.Transport
         readonly ByteList message = new ByteList(64 << 10), control = new ByteList(MaxControlBytes);
         bool inMessage;
 
+        // Mono's SslStream makes tens of kilobytes of garbage for a read of any size, so each takes all that it can.
+        readonly byte[] ahead = new byte[16 << 10];
+        int aheadStart, aheadEnd;
+
         public FrameReader(Stream stream) { this.stream = stream; }
 
         /// <summary>Blocks for a whole message or a control frame. The payload is good until the next call.</summary>
@@ -70,9 +74,16 @@ namespace Riposte.Transport
         {
             for (int end = at + count; at < end;)
             {
-                int read = stream.Read(into, at, end - at);
-                if (read <= 0) throw new IOException("the server closed the connection");
-                at += read;
+                if (aheadStart == aheadEnd)
+                {
+                    aheadStart = 0;
+                    aheadEnd = stream.Read(ahead, 0, ahead.Length);
+                    if (aheadEnd == 0) throw new IOException("the server closed the connection");
+                }
+                int part = Math.Min(end - at, aheadEnd - aheadStart);
+                Buffer.BlockCopy(ahead, aheadStart, into, at, part);
+                aheadStart += part;
+                at += part;
             }
         }
     }
