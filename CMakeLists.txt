@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(riposte VERSION ${version} LANGUAGES C CXX)
 
 option(RIPOSTE_TESTS "Build the tests" ON)
+option(RIPOSTE_PAGE "Build the browser client into the program, which takes Node" ON)
 option(RIPOSTE_VERIFIER_ONLY "Build only replay/ and below, with the small verifier, for other toolchains" OFF)
 
 include(cmake/Toolchain.cmake)

@@ -1,33 +1,20 @@
-# riposte_embed(TARGET FUNCTION GLOB) compiles the files that match GLOB into TARGET, in order of name, as
+# riposte_embed(TARGET FUNCTION FILE_OR_GLOB...) compiles files into TARGET, in order of name, as
 #   std::span<const riposte::pack::EmbeddedFile> FUNCTION();
-function(riposte_embed target function glob)
-  file(GLOB files CONFIGURE_DEPENDS ${glob})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-  set(entries "")
-  foreach(file IN LISTS files)
-    file(READ ${file} hex HEX)
-    file(SIZE ${file} size)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-    get_filename_component(name ${file} NAME)
-    string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
-  endforeach()
-  string(REGEX MATCH "^(.*)::([^:]+)$" ignored ${function})
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_MATCH_2}.cpp)
-  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
-#include <span>
-
-#include "pack/embedded.hpp"
-
-namespace @CMAKE_MATCH_1@ {
-
-std::span<const pack::EmbeddedFile> @CMAKE_MATCH_2@() {
-  static constexpr pack::EmbeddedFile files[] = {
-@entries@  };
-  return files;
-}
-
-}
-]])
+# They may be made by the build.
+function(riposte_embed target function)
+  set(files ${ARGN})
+  if(ARGN MATCHES "\\*")
+    file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  endif()
+  string(REGEX MATCH "[^:]+$" name ${function})
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${CMAKE_COMMAND} -Dfunction=${function} "-Dfiles=${files}" -Dsource=${source} -P ${script}
+    DEPENDS ${files} ${script}
+    COMMENT "Embedding ${name}"
+    VERBATIM)
   target_sources(${target} PRIVATE ${source})
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()

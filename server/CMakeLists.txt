@@ -34,5 +34,11 @@ riposte_embed(riposte_host riposte::host::openapi_files ${PROJECT_SOURCE_DIR}/do
 riposte_embed(riposte_report riposte::report::style_files ${PROJECT_SOURCE_DIR}/server/report/*.css)
 riposte_embed(riposte_import riposte::import::builtin_files ${PROJECT_SOURCE_DIR}/packs/builtin/*.csv)
 
+include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)
+riposte_embed(riposte_host riposte::host::page_files ${page_files})
+add_dependencies(riposte_host riposte_page)
+
 add_executable(riposte cli/main.cpp)
 target_link_libraries(riposte PRIVATE riposte_cli CLI11::CLI11)
+
+include(${PROJECT_SOURCE_DIR}/cmake/Sdk.cmake)

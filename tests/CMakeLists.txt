@@ -27,3 +27,7 @@ gtest_discover_tests(riposte_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 60
 add_test(NAME Layers.AreHeldAndTheCheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test)
 add_test(NAME Tutorial.PrintsWhatItSays COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial-test $<TARGET_FILE:riposte>)
 set_tests_properties(Tutorial.PrintsWhatItSays PROPERTIES TIMEOUT 600)
+
+add_executable(riposte_renew_streams EXCLUDE_FROM_ALL streams/renew.cpp support/transcript.cpp)
+target_include_directories(riposte_renew_streams PRIVATE .)
+target_link_libraries(riposte_renew_streams PRIVATE riposte_match riposte_client riposte_fmt)

@@ -121,7 +121,8 @@ Result<Baked> bake(const Model& model, const Order& order) {
     tables.push_back(track_of(order, *hand, *root));
   }
   if (!order.state.empty()) tables.push_back(motion_of(order, *root));
-  Baked baked{model.clips()[*clip]};
+  const Point start = root->carry({}, 0).base;
+  Baked baked{model.clips()[*clip], {}, std::hypot(start.x, start.z)};
   for (Result<pack::SourceTable>& table : tables) {
     if (!table) return table.error();
     if (const Result<> fit = check_ranges(*table); !fit) return fit.error();

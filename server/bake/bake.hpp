@@ -21,6 +21,7 @@ struct Order {
 struct Baked {
   Clip clip;
   std::vector<pack::SourceTable> tables;  ///< Of `track_keys`, then of `motions`.
+  double root_offset = 0;                 ///< Metres along the ground from the origin to where the root starts.
 };
 
 /// An error continues a sentence about the model's file.

@@ -20,12 +20,16 @@ Point turned(const Point& point, const Value& quaternion) {
 
 Blade Chain::carry(Blade blade, double seconds) const {
   for (const Joint& joint : joints) {
+    if (const std::optional<std::array<double, 16>> matrix = joint.matrix) {
+      blade = {by_matrix(*matrix, blade.base), by_matrix(*matrix, blade.tip)};
+      continue;
+    }
     const Value scale = joint.scale.at(seconds);
     const Value rotation = joint.rotation.at(seconds);
     const Point translation = point_of(joint.translation.at(seconds));
     for (Point* point : {&blade.base, &blade.tip}) {
       const Point scaled{point->x * scale[0], point->y * scale[1], point->z * scale[2]};
-      *point = joint.matrix ? by_matrix(*joint.matrix, *point) : turned(scaled, rotation) + translation;
+      *point = turned(scaled, rotation) + translation;
     }
   }
   return blade;

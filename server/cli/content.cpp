@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "import/drafts.hpp"
 #include "import/folder.hpp"
 #include "import/write_workbook.hpp"
 #include "pack/changes.hpp"
@@ -130,7 +131,18 @@ Exit content_export(const ContentOptions& options) {
       return refuse(options.out,
                     {"is what is being exported, and would lose its notes and formulas; export to another place"});
   }
-  return convert(options, out.ends_with(".xlsx") ? import::write_workbook : import::write_folder);
+  const bool is_workbook = out.ends_with(".xlsx");
+  std::error_code unknown;
+  const std::filesystem::path folder =
+      is_workbook ? std::filesystem::absolute(options.out, unknown).parent_path() : std::filesystem::path(options.out);
+  const auto holds_it = [&](const std::string& layer) { return std::filesystem::equivalent(layer, folder, unknown); };
+  if (std::ranges::any_of(options.pack.layers, holds_it))
+    return refuse(options.out, {"would give each table of its folder a second time"});
+  const bool was_there = std::filesystem::exists(options.out, unknown);
+  const Exit exit = convert(options, is_workbook ? import::write_workbook : import::write_folder);
+  if (was_there && exit == Exit::success && std::filesystem::exists(folder / import::replaced_folder, unknown))
+    complain("what was replaced is kept in " + (folder / import::replaced_folder).string());
+  return exit;
 }
 
 Exit content_check(const ContentOptions& options) {

@@ -95,6 +95,10 @@ Exit content_bake(const BakeOptions& options) {
 
   Result<bake::Baked> baked = bake::bake(*model, order);
   if (!baked) return refuse(options.model, baked.error());
+  if (baked->root_offset > 1 && !order.track.empty())
+    complain(
+        fmt::format("warning: the root starts {:.1f} m from the model's origin, so the blade is as far from its unit",
+                    baked->root_offset));
   for (pack::SourceTable& table : baked->tables) table.file = options.model;
   if (!options.into.empty()) {
     if (const Result<> written = write_into(options, baked->tables); !written) return refuse(written.error());

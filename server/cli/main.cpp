@@ -269,6 +269,14 @@ class CommandLine {
     add_json(diff);
     add_moments(replay);
 
+    CLI::App& view = command(replay, "view", "Serve a recording, to watch in a browser or in your own game",
+                             "replay view duel.rpl --content my-pack",
+                             [this] { return replay_view(file_, content_, server_.bind, server_.port); });
+    view.add_option("file", file_, "A recording")->required();
+    add_pack(view, content_)->description("Also show its inputs played on these tables; give it again to add a layer");
+    view.add_option("--bind", server_.bind, "The address. It asks no one for a token.")->capture_default_str();
+    add_whole(view, "--port", server_.port, "0 picks a free one", 0, 65'535);
+
     CLI::App& events = command(replay, "events", "Print what happened, as `run` does", "replay events duel.rpl",
                                [this] { return replay_events(file_); });
     events.add_option("file", file_, "A recording")->required();

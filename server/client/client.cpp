@@ -46,6 +46,12 @@ class Client::Link {
     flush(*line_);
   }
 
+  void control(const wire::PlaybackControl& order) {
+    if (!line_) return;
+    line_->connection->send(wire::encode(order));
+    flush(*line_);
+  }
+
   void leave() {
     is_leaving_ = true;
     if (!line_) return session.fail(session.reason());
@@ -57,6 +63,7 @@ class Client::Link {
   std::uint64_t bytes_received() const { return earlier_bytes_ + (line_ ? line_->courier.bytes_received() : 0); }
 
   Session session;
+  History history;
   int reconnections = 0;
 
  private:
@@ -166,7 +173,15 @@ Result<Client> Client::connect(std::string_view url, const wire::Join& join, con
   return Client(std::make_unique<Link>(*std::move(address), join, options.patience, std::move(tls)));
 }
 
-bool Client::poll() { return link_->poll(); }
+bool Client::poll() {
+  const bool is_newer = link_->poll();
+  if (is_newer) link_->history.add(session());
+  return is_newer;
+}
+
+Picture Client::picture() const { return link_->history.at(session().clock().draw_tick(Clock::now()), session()); }
+
+void Client::control(wire::Action action, std::uint32_t value) { link_->control({action, value}); }
 
 bool Client::wait(Time deadline) {
   while (!poll()) {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "client/session.hpp"
+#include "client/interpolation.hpp"
 
 namespace riposte::client {
 
@@ -20,7 +20,8 @@ struct Options {
 ///
 ///     auto client = Client::connect("ws://127.0.0.1:7777", {.token = token, .udp = true});
 ///     // Once a tick:
-///     while (client->poll()) draw(client->session().world(), client->session().take_events());
+///     while (client->poll()) react(client->session().take_events());
+///     draw(client->picture());
 ///     client->send({.move_z = wire::full_move});
 class Client {
  public:
@@ -41,6 +42,12 @@ class Client {
 
   /// Sends this tick's controls. It does nothing unless the session is playing.
   void send(const wire::InputFrame& frame);
+
+  /// What to draw now: the world a little behind the newest, between two snapshots.
+  Picture picture() const;
+
+  /// For a server that plays a recording.
+  void control(wire::Action action, std::uint32_t value = 0);
 
   /// Leaves the match. Keep polling, and the session ends with the server's goodbye.
   void leave();

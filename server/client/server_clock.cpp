@@ -41,7 +41,8 @@ double ServerClock::server_tick(Time now) const {
 
 double ServerClock::draw_tick(Time now) const {
   return is_stopped_ ? stopped_at_
-                     : std::max(0.0, local_ticks(now) + offset_.value_or(0) - 2 * interval_ - 2 * jitter_);
+                     : std::max(0.0, local_ticks(now) + offset_.value_or(0) - 2 * interval_ * std::max(1.0, pace_) -
+                                         2 * jitter_);
 }
 
 }  // namespace riposte::client

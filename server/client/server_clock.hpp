@@ -18,6 +18,11 @@ class ServerClock {
   /// For `Inputs::sent_at`.
   static std::uint32_t stamp(Time now);
   void observe(const wire::Snapshot& snapshot, Time now);
+  /// It stands still until the next snapshot, and then runs at `pace` times the tick rate.
+  void restart(double pace) {
+    pace_ = pace;
+    is_stopped_ = true;
+  }
 
   /// From sending an input to seeing the first tick that could have used it.
   Seconds round_trip() const { return round_trip_.value_or(Seconds{}); }
@@ -30,10 +35,11 @@ class ServerClock {
   double draw_tick(Time now) const;
 
  private:
-  double local_ticks(Time now) const { return Seconds(now.time_since_epoch()).count() * tick_rate_; }
+  double local_ticks(Time now) const { return Seconds(now.time_since_epoch()).count() * tick_rate_ * pace_; }
 
   int tick_rate_ = 1;
   Ticks interval_ = 1;
+  double pace_ = 1;
   std::optional<double> offset_;  ///< From `local_ticks` to the tick that would be arriving.
   double jitter_ = 0;             ///< In ticks.
   bool is_stopped_ = true;

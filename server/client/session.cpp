@@ -30,6 +30,10 @@ bool Session::receive(ByteView message, Time now) {
     if (const Result<> taken = take_events(events->first_event, events->events); !taken) fail(taken.error().message);
   } else if (const auto* roster = std::get_if<wire::Roster>(&*decoded); is_current(roster)) {
     for (const wire::Seat& seat : roster->seats) epoch_.seats[seat.seat] = seat;
+  } else if (auto* timeline = std::get_if<wire::Timeline>(&*decoded)) {
+    timeline_ = std::move(*timeline);
+  } else if (const auto* playback = std::get_if<wire::Playback>(&*decoded)) {
+    take_playback(*playback);
   } else {
     take_farewell(*decoded);
   }
@@ -44,6 +48,12 @@ void Session::take_welcome(wire::Welcome welcome) {
   status_ = Status::playing;
   is_suspended_ = false;
   reason_.clear();
+}
+
+void Session::take_playback(const wire::Playback& playback) {
+  playback_ = playback;
+  epoch_.is_waiting = !playback.playing;
+  epoch_.clock.restart(static_cast<double>(std::max(1U, playback.speed)) / wire::normal_speed);
 }
 
 void Session::take_farewell(const wire::ServerMessage& message) {

@@ -59,6 +59,9 @@ class Session {
   const ServerClock& clock() const { return epoch_.clock; }
   /// Whether the match stands still until its players are in.
   bool is_waiting() const { return epoch_.is_waiting; }
+  /// Only a server that plays a recording sends these. Otherwise the last tick is 0.
+  const wire::Timeline& timeline() const { return timeline_; }
+  const wire::Playback& playback() const { return playback_; }
   const wire::VisibleUnit* own_unit() const { return epoch_.own ? world().find(epoch_.own->unit) : nullptr; }
 
   /// The events since the last call, each once and in order. Take them after each new world: a new epoch drops any
@@ -89,6 +92,7 @@ class Session {
   };
 
   void take_welcome(wire::Welcome welcome);
+  void take_playback(const wire::Playback& playback);
   void take_farewell(const wire::ServerMessage& message);
   Result<> take_events(std::uint32_t first, const std::vector<Event>& events);
   Result<> take_own(std::optional<wire::Own> own);
@@ -100,6 +104,8 @@ class Session {
   std::string reason_;
   wire::ErrorCode error_code_{};
   bool is_suspended_ = false;
+  wire::Timeline timeline_;
+  wire::Playback playback_;
   Epoch epoch_;
 };
 

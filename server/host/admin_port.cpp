@@ -9,11 +9,6 @@ namespace {
 
 bool is_api(const net::Request& request) { return request.path() == "/v1" || request.path().starts_with("/v1/"); }
 
-net::Response only_get(const net::Request& request, net::Response response) {
-  if (request.method == "GET") return response;
-  return {.status = 405, .body = "only GET and HEAD are allowed here\n", .headers = {{"Allow", "GET, HEAD"}}};
-}
-
 net::Response readiness(const Venue& venue) {
   if (venue.is_starting) return {503, "resuming matches\n"};
   if (venue.is_draining) return {503, "draining\n"};
@@ -34,6 +29,11 @@ bool has_key(const net::Request& request, const std::string& key) {
 }
 
 }  // namespace
+
+net::Response only_get(const net::Request& request, net::Response response) {
+  if (request.method == "GET") return response;
+  return {.status = 405, .body = "only GET and HEAD are allowed here\n", .headers = {{"Allow", "GET, HEAD"}}};
+}
 
 net::Response answer_health(const net::Request& request) {
   return request.path() == "/healthz" ? only_get(request, {200, "ok\n"}) : net::Response{404, "not found\n"};

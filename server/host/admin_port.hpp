@@ -5,6 +5,9 @@
 
 namespace riposte::host {
 
+/// `response`, unless the request has another method.
+net::Response only_get(const net::Request& request, net::Response response);
+
 /// `/healthz`, which both ports have, and 404 for all else.
 net::Response answer_health(const net::Request& request);
 

@@ -11,6 +11,7 @@
 #include "host/admin_port.hpp"
 #include "host/data_folder.hpp"
 #include "host/door.hpp"
+#include "host/page.hpp"
 #include "host/reload.hpp"
 
 namespace riposte::host {
@@ -109,7 +110,8 @@ class Server::Parts {
 
   Result<> open_game_port() {
     const net::Service service{
-        .on_request = [](const net::Request& request, const net::Respond& respond) { respond(answer_health(request)); },
+        .on_request = [](const net::Request& request,
+                         const net::Respond& respond) { respond(answer_game_port(request)); },
         .on_connection =
             [this](std::shared_ptr<net::Connection> connection) { door_->admit(std::move(connection), udp_.get()); },
         .max_message_bytes = wire::max_client_message_bytes,
@@ -183,6 +185,7 @@ class Server::Parts {
                  is_key_its_own ? " (its key is in " + printable((options_.data / "admin-key").string()) + ")" : "");
     spdlog::info("game port: ws{}://{} ({}{})", tls_ ? "s" : "", game_->authority(), udp_ ? "and UDP; " : "",
                  has_practice ? "the practice match is open" : "no practice match; --practice opens one to anyone");
+    if (has_practice && has_page()) spdlog::info("play at {}", page_url(*game_, tls_ != nullptr));
   }
 
   /// On the API's thread, where other reloads are too.

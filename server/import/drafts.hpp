@@ -7,6 +7,9 @@
 
 namespace riposte::import {
 
+/// Beside a file that has been replaced, this has it as it last was.
+inline constexpr const char* replaced_folder = ".replaced";
+
 /// Hidden files that take the places of others once all have been written. Errors name the file.
 class Drafts {
  public:

@@ -38,6 +38,30 @@ std::vector<std::size_t> place_columns(const Grid& grid, const Layout& layout, c
   return places;
 }
 
+/// With the table's own cells blank.
+std::vector<GridCell> notes_in(const GridRow& row, const GridRow& header) {
+  std::vector<GridCell> cells = row.cells;
+  for (std::size_t place = 0; place < std::min(cells.size(), header.cells.size()); ++place) {
+    if (!is_note(header.cells[place].text)) cells[place] = {};
+  }
+  return cells;
+}
+
+/// By place, what all the rows say alike, such as a `stop_distance`. A curve would bend the new motion, so it is left.
+std::map<std::size_t, GridCell> shared_cells(const Layout& layout, const std::vector<const GridRow*>& rows) {
+  std::map<std::size_t, GridCell> shared;
+  const std::vector<GridCell>& header = layout.header().cells;
+  for (std::size_t place = 0; !rows.empty() && place < std::min(header.size(), rows[0]->cells.size()); ++place) {
+    const GridCell& cell = rows[0]->cells[place];
+    const auto agrees = [&](const GridRow* row) {
+      return place < row->cells.size() && row->cells[place].text == cell.text;
+    };
+    if (!is_note(header[place].text) && layout.place_of("curve") != place && std::ranges::all_of(rows, agrees))
+      shared[place] = cell;
+  }
+  return shared;
+}
+
 }  // namespace
 
 Result<EditPlan> plan_edit(const Grid& grid, const pack::SourceTable& table) {
@@ -59,19 +83,20 @@ Result<EditPlan> plan_edit(const Grid& grid, const pack::SourceTable& table) {
 
   const Identities given = identities_in(described, table);
   std::vector<std::size_t> vacant;
+  std::vector<const GridRow*> old;
   for (const GridRow* row : layout.data()) {
     const auto cell = [&](std::string_view column) { return layout.text_in(*row, column); };
     if (!given.contains(identity_of(described, cell))) continue;
     vacant.push_back(row->number);
-    std::vector<GridCell>& cells = plan.rows[row->number] = row->cells;
-    for (std::size_t place = 0; place < std::min(cells.size(), layout.header().cells.size()); ++place) {
-      if (!is_note(layout.header().cells[place].text)) cells[place] = {};
-    }
+    old.push_back(row);
+    plan.rows[row->number] = notes_in(*row, layout.header());
   }
   for (std::size_t next = grid.rows.back().number; vacant.size() < table.rows.size();) vacant.push_back(++next);
+  const std::map<std::size_t, GridCell> kept = shared_cells(layout, old);
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     std::vector<GridCell>& cells = plan.rows[vacant[i]];
-    cells.resize(std::max(cells.size(), std::ranges::max(places) + 1));
+    cells.resize(std::max({cells.size(), std::ranges::max(places) + 1, kept.empty() ? 0 : kept.rbegin()->first + 1}));
+    for (const auto& entry : kept) cells[entry.first] = entry.second;
     for (std::size_t column = 0; column < places.size(); ++column) {
       const auto type = std::ranges::find(described.columns, table.header.cells[column], &pack::Column::name)->type;
       cells[places[column]] = {table.rows[i].cells[column], pack::is_numeric(type) ? CellKind::number : CellKind::text};

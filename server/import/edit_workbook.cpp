@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/text.hpp"
 #include "import/edit_plan.hpp"
 
 namespace riposte::import {
@@ -49,8 +50,7 @@ class SheetEditor {
       return area.first.row <= place.row && place.row <= area.last.row && area.first.column <= place.column &&
              place.column <= area.last.column;
     });
-    if (is_merged || (is_there && !child_named(next, "f").empty()))
-      return Error{fmt::format("cell {} is merged or has a formula, so it is not replaced", to_string(place))};
+    if (is_merged) return Error{fmt::format("cell {} is merged, so it is not replaced", to_string(place))};
     if (!value.text.empty()) fill(add_child(row, "c", next), place, value);
     if (is_there) row.remove_child(next);
     return Done{};
@@ -153,9 +153,31 @@ class Index {
   bool is_changed_ = false;
 };
 
+/// Their saved values would go stale, and nothing here can calculate new ones.
+Result<> refuse_formulas_on(Workbook& book, const Workbook::Sheet& sheet) {
+  const auto parts = book.package().relationships_of(book.main_part());
+  if (!parts) return parts.error();
+  for (const auto& entry : *parts) {
+    if (entry.second.kind != "worksheet") continue;
+    const Result<Xml> xml = book.package().read(entry.second.part);
+    if (!xml) return xml.error();
+    const pugi::xml_node formula = (*xml)->find_node([&](pugi::xml_node node) {
+      return local_name(node.name()) == "f" &&
+             (entry.second.part == sheet.part || ascii_lower(node.text().get()).find(sheet.table) != std::string::npos);
+    });
+    if (!formula.empty()) {
+      return Error{fmt::format(
+          "has the formula {}, which may depend on the sheet {}; bake into a folder, and use that as a layer",
+          in_quotes(formula.text().get()), sheet.table)};
+    }
+  }
+  return Done{};
+}
+
 Result<> edit_table(Workbook& book, Index& index, const pack::SourceTable& table) {
   const auto sheet = std::ranges::find(book.sheets(), table.name, &Workbook::Sheet::table);
   const bool is_new = sheet == book.sheets().end();
+  if (Result<> free = is_new ? Done{} : refuse_formulas_on(book, *sheet); !free) return free;
   const Result<Grid> grid = is_new ? Grid{.table = table.name} : book.read(*sheet);
   if (!grid) return grid.error();
   const Result<Xml> xml = is_new ? std::make_unique<pugi::xml_document>() : book.package().read(sheet->part);

@@ -110,12 +110,15 @@ Result<Decoded> guess(const std::string& bytes) {
   return decoded;
 }
 
-/// A few Chinese words in GBK are also good UTF-8, but only of letters that are neither Latin nor Chinese.
-bool may_be_gbk(std::string_view utf8, const std::string& encoding) {
-  const std::string name = ascii_lower(encoding);
-  return (name.starts_with("gb") || name == "cp936") && std::ranges::none_of(utf8, [](char byte) {
-           return (byte >= '\xC2' && byte <= '\xC5') || (byte & 0xE0) == 0xE0;
-         });
+/// Some Chinese words in GBK are also good UTF-8, of letters of two bytes. Chinese in UTF-8 takes three.
+bool may_be_gbk(const std::string& utf8) {
+  return std::ranges::none_of(utf8, [](char byte) { return (byte & 0xE0) == 0xE0; }) && convert(utf8, "GBK");
+}
+
+/// Of a phonetic or a rare alphabet, and not of Latin, Greek, Russian, Hebrew or Arabic.
+bool starts_rare_letter(char byte) {
+  const auto code = static_cast<unsigned char>(byte);
+  return (code >= 0xC7 && code <= 0xCD) || (code >= 0xD2 && code <= 0xD6) || (code >= 0xDC && code <= 0xDF);
 }
 
 }  // namespace
@@ -124,8 +127,11 @@ Result<Decoded> decode(std::string bytes, const std::string& encoding) {
   if (const std::string wide = wide_encoding(bytes); !wide.empty()) return convert(bytes, wide);
   if (bytes.find('\0') != std::string::npos) return Error{"is not text"};
   if (bytes.starts_with(pack::utf8_bom)) return convert(bytes, "UTF-8");
-  if (is_utf8(bytes) && !may_be_gbk(bytes, encoding)) return Decoded{std::move(bytes)};
-  return encoding.empty() ? guess(bytes) : convert(bytes, encoding);
+  if (!is_utf8(bytes)) return encoding.empty() ? guess(bytes) : convert(bytes, encoding);
+  const bool names_gbk = ascii_lower(encoding).starts_with("gb") || ascii_lower(encoding) == "cp936";
+  if (names_gbk && may_be_gbk(bytes)) return convert(bytes, encoding);
+  const bool is_doubtful = encoding.empty() && std::ranges::any_of(bytes, starts_rare_letter) && may_be_gbk(bytes);
+  return Decoded{std::move(bytes), is_doubtful ? "UTF-8" : ""};
 }
 
 bool is_encoding(const std::string& name) {

@@ -9,7 +9,7 @@ namespace riposte::import {
 
 struct Decoded {
   std::string text;   ///< UTF-8, with no byte order mark.
-  std::string guess;  ///< The encoding, if it was neither marked nor given.
+  std::string guess;  ///< The encoding, if it was neither given nor plain.
 };
 
 /// `encoding`, if not empty, is that of text which is not Unicode. An error continues a sentence about the file.

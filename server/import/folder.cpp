@@ -55,8 +55,9 @@ class Reader {
     if (!decoded->guess.empty()) {
       source_.guesses.push_back(
           {.file = file.string(),
-           .message = fmt::format("is not UTF-8, and was read as {}; save it as CSV UTF-8, or give --encoding",
-                                  decoded->guess)});
+           .message = fmt::format(
+               "does not say what its encoding is, and was read as {}; save it as CSV UTF-8, or give --encoding",
+               decoded->guess)});
     }
     add(read_csv(decoded->text, file.string(), table_name(file)));
     return Done{};

@@ -18,6 +18,12 @@ bool is_free_text(const pack::Column* column) {
 
 bool is_only_marks(std::string_view text) { return !text.empty() && text.find_first_not_of('#') == std::string::npos; }
 
+/// Such as #ff8800, or #1.
+bool is_colour_or_rank(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789abcdefABCDEF", 1), text.size()) - 1;
+  return (digits > 0 && text[1] <= '9') || (digits + 1 == text.size() && (digits == 3 || digits == 6 || digits == 8));
+}
+
 /// The first of those that name the most columns.
 std::size_t find_header(const pack::Table& table, const Grid& grid) {
   const auto top = std::span(grid.rows).first(std::min(grid.rows.size(), pack::max_title_rows + 1));
@@ -126,7 +132,6 @@ bool Layout::is_data(const GridRow& row) const {
     return pack::header_name(cell.text) == heading.name;
   };
   if (headings_.size() > 1 && std::ranges::equal(row.cells, headings_, is_header_again)) return false;
-  bool is_marked = false;
   for (std::size_t place = 0; place < row.cells.size(); ++place) {
     const std::string& text = row.cells[place].text;
     const Heading& heading = place < headings_.size() ? headings_[place] : Heading{};
@@ -137,13 +142,28 @@ bool Layout::is_data(const GridRow& row) const {
       return is_only_marks(text) && text.size() > 2 && heading.column != nullptr &&
              pack::is_numeric(heading.column->type);
     }
-    is_marked = is_marked || is_note(text);
+    if (place == 0 && heading.is_note && is_note(text) && !is_colour_or_rank(text)) return false;
     if (heading.is_note) continue;
-    // Text may start with # too, as a colour does, so the rest of the row decides.
-    const bool stands_alone = place + 1 == row.cells.size() && is_note(text);
-    return !is_marked || checked_cells(row) > 0 || reads_well(row) || (!data_.empty() && !stands_alone);
+    // Free text may start with # too, so the rest of the row decides.
+    const bool stands_alone = place + 1 == row.cells.size();
+    return !is_note(text) || is_colour_or_rank(text) || checked_cells(row) > 0 || (!data_.empty() && !stands_alone);
   }
   return false;
+}
+
+/// A title may have a number beside it, but is words. Labels for the columns name nothing that other rows name.
+bool Layout::is_stray(const GridRow& row) const {
+  if (!reads_well(row) || !is_data(row)) return false;
+  const auto filled = std::ranges::count_if(row.cells, [](const GridCell& cell) { return !cell.text.empty(); });
+  const bool has_words = std::ranges::any_of(row.cells, [](const GridCell& cell) {
+    return std::ranges::any_of(cell.text, [](char byte) { return byte == ' ' || (byte & 0x80) != 0; });
+  });
+  if (checked_cells(row) > 0 && (filled > 2 || !has_words)) return true;
+  return filled > 1 && std::ranges::any_of(table_.columns, [&](const pack::Column& column) {
+           const std::string_view id = text_in(row, column.name);
+           const auto names_it = [&](const GridRow* other) { return text_in(*other, column.name) == id; };
+           return !column.refers.empty() && !id.empty() && id != column.name && std::ranges::any_of(data_, names_it);
+         });
 }
 
 pack::SourceTable Layout::to_table(pack::Problems& problems) const {
@@ -151,9 +171,7 @@ pack::SourceTable Layout::to_table(pack::Problems& problems) const {
   for (const GridCell& cell : header().cells) table.header.cells.push_back(is_note(cell.text) ? "" : cell.text);
   // Sorting a sheet can carry its header down among its rows.
   for (const GridRow& row : std::span(grid_.rows).first(header_)) {
-    const auto filled = std::ranges::count_if(row.cells, [](const GridCell& cell) { return !cell.text.empty(); });
-    if (std::min<std::ptrdiff_t>(3, std::ssize(headings_)) <= filled && checked_cells(row) > 0 && reads_well(row) &&
-        is_data(row)) {
+    if (is_stray(row)) {
       problems.push_back({grid_.file, grid_.table, row.number, "", "",
                           "looks like a row of the table, but is above its header; move it down, or start it with #"});
     }

@@ -42,6 +42,7 @@ class Layout {
   std::optional<pack::Column> numeric_column(const GridRow& row, std::size_t place) const;
   Result<std::string, pack::Refusal> read(const GridRow& row, std::size_t place) const;
   bool is_data(const GridRow& row) const;
+  bool is_stray(const GridRow& row) const;
   std::size_t checked_cells(const GridRow& row) const;
   bool reads_well(const GridRow& row) const;
 

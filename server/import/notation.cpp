@@ -64,6 +64,11 @@ bool looks_like_date(std::string_view text) {
          (lower.find_first_of("/-:", 1) != none || std::ranges::count(lower, '.') == 2);
 }
 
+/// The 000 of a 1,000 that had no quotes.
+bool is_split_off(std::string_view text) {
+  return text.size() == 3 && text[0] == '0' && text.find_first_not_of(digits) == none;
+}
+
 using Reading = Result<std::string, pack::Refusal>;
 
 /// The reading that fits the column, if only one does.
@@ -90,24 +95,29 @@ void Notation::learn(const GridCell& cell) {
 }
 
 Reading Notation::read(const pack::Column& column, const GridCell& cell) const {
+  if (separator_ == ',' && is_split_off(cell.text))
+    return pack::Refusal{"looks like the end of a number that was split at its comma; such a cell needs quotes"};
   const Written written(cell.text);
   const std::optional<Decimal> with_point = written.value('.', column.is_percentage);
   const std::optional<Decimal> with_comma =
       cell.kind == CellKind::number ? std::nullopt : written.value(',', column.is_percentage);
+  // Messages show a plain number as it was written.
+  const auto plain = [&](Decimal value) { return parse_decimal(cell.text) ? cell.text : to_string(value); };
   if (!with_comma) {
-    // Messages show a plain number as it was written.
-    if (with_point) return parse_decimal(cell.text) ? cell.text : to_string(*with_point);
+    if (with_point) return plain(*with_point);
     if (!looks_like_date(cell.text)) return cell.text;
     return pack::Refusal{"looks like a date, which a spreadsheet may have made of a number; type the number again"};
   }
   if (!with_point) {
-    if (separator_ != ',' || (commas_ && !points_)) return to_string(*with_comma);
+    // Among commas, a full-width one was more likely meant to separate two cells.
+    if (separator_ != ',' || (commas_ && !points_ && cell.text.find("\uFF0C") == none)) return to_string(*with_comma);
     return pack::Refusal{"has a decimal comma, but this table's decimal mark is a point"};
   }
-  if (*with_point == *with_comma) return parse_decimal(cell.text) ? cell.text : to_string(*with_point);
+  if (*with_point == *with_comma) return plain(*with_point);
 
   // It has one mark, with three digits after.
-  const bool leans_to_points = points_ || separator_ == ',' || (separator_ == '\t' && written.has('.'));
+  const bool leans_to_points =
+      points_ || separator_ == ',' || (separator_ == '\t' && written.has('.') && !written.body.ends_with('0'));
   if (leans_to_points && !commas_) return to_string(*with_point);
   if (commas_ && !points_ && written.has(',') && (pads_ || !written.body.ends_with('0'))) return to_string(*with_comma);
   return either(column, *with_point, *with_comma);

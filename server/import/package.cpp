@@ -74,7 +74,7 @@ Result<Xml> Package::read(const std::string& part) {
   if (zip_stat(archive_.get(), part.c_str(), ZIP_FL_NOCASE, &entry) != 0) return Error{damaged + " is missing"};
   // Any number of sheets can name the same part.
   bytes_read_ += entry.size;
-  if (bytes_read_ > 2 * pack::max_workbook_bytes) return too_large();
+  if (bytes_read_ > 8 * pack::max_workbook_bytes) return too_large();
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> stream(zip_fopen_index(archive_.get(), entry.index, 0),
                                                                  zip_fclose);
   if (!stream) return failure(damaged + " cannot be read");

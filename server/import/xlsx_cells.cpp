@@ -137,7 +137,7 @@ GridCell CellReader::read_number(std::string_view text, std::size_t style) const
   if (look == Look::percentage) return {fmt::format("{:.15g}%", *value * 100), CellKind::number};
   if (look == Look::plain) return {fmt::format("{:.15g}", *value), CellKind::number};
   // Before March 1900 the count is one out, and a small number is a time of day anyway.
-  if (!(*value > 60 && *value < 3e6)) return {fmt::format("{:.15g}", *value), CellKind::date};
+  if (const bool is_day = *value > 60 && *value < 3e6; !is_day) return {fmt::format("{:.15g}", *value), CellKind::date};
   const sys_days start = counts_from_1904_ ? 1904y / January / 1 : 1899y / December / 30;
   const year_month_day date = start + days(static_cast<int>(*value));
   return {fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),

@@ -56,6 +56,7 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
+  if (std::holds_alternative<wire::PlaybackControl>(*decoded)) return refuse("a live match has no playback to control");
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return part_with(client, wire::Goodbye{"left"}, output);
   if (const auto taken = match_->receive(client, *inputs, transport); !taken) refuse(taken.error().message);

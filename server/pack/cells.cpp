@@ -172,12 +172,12 @@ std::string narrowed(std::string_view text) {
 
 bool is_spreadsheet_error(std::string_view text) {
   if (text.starts_with("Err:")) return text.size() == 7 && is_digits(text.substr(4));
-  if (text.size() < 4 || text.front() != '#') return false;
-  if (text == "#N/A" || text == "#NV") return true;
-  // Each language has its own words, such as #BEZUG! and #¿NOMBRE?, but all are in capitals.
-  return (text.ends_with('!') || text.ends_with('?')) &&
+  if (text.size() < 4 || text.front() != '#') return text == "#NV";
+  // Each language has its own words, such as #BEZUG!, #溢出! and #N/D, but none has a small Latin letter or a space.
+  const bool is_not_available = text.size() <= 6 && text.find('/') != std::string_view::npos;
+  return (text.ends_with('!') || text.ends_with('?') || is_not_available || text == "#GETTING_DATA") &&
          text.find_first_of("abcdefghijklmnopqrstuvwxyz #", 1) == std::string_view::npos &&
-         text.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string_view::npos;
+         text.find_first_not_of("#!?/0123456789") != std::string_view::npos;
 }
 
 TriggerText split_trigger(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pack/compile.hpp"
+#include "replay/controls.hpp"
 #include "sim/attacks.hpp"
 #include "wire/messages.hpp"
 
@@ -107,6 +108,7 @@ wire::Description describe(const pack::Pack& pack, const sim::Definitions& defin
     description.unit_types.push_back(
         describe(static_cast<sim::UnitTypeIndex>(description.unit_types.size()), row, definitions));
   }
+  for (const pack::Row& row : pack["movesets"].rows) description.movesets.push_back(controls_of(row, definitions));
   for (const pack::Sheet& sheet : pack.sheets().all) add_client_rows(sheet, description.client_rows);
   return description;
 }

@@ -46,6 +46,13 @@ Result<> Retrial::play(const Reader& reader, const TickRecord& record) {
   return Done{};
 }
 
+void Retrial::return_to(const Bookmark& bookmark) {
+  world_ = bookmark.world;
+  names_ = bookmark.names;
+  renumbering_ = bookmark.renumbering;
+  events_ = {};
+}
+
 void Retrial::step(const sim::Commands& commands, bool is_first) {
   events_ = is_first ? stepper_.start(world_, other_.definitions, commands)
                      : stepper_.step(world_, other_.definitions, commands);

@@ -25,6 +25,15 @@ class Retrial {
   /// Of the last tick.
   std::span<const Event> events() const { return events_; }
 
+  /// All that it needs to go on from where it is.
+  struct Bookmark {
+    sim::World world;
+    wire::Names names;
+    Renumbering renumbering;
+  };
+  Bookmark bookmark() const { return {world_, names_, renumbering_}; }
+  void return_to(const Bookmark& bookmark);
+
  private:
   Retrial(const Content& own, const Content& other, Transplant transplant, sim::World world)
       : own_(own), other_(other), transplant_(std::move(transplant)), world_(std::move(world)) {}

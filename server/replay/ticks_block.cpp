@@ -76,6 +76,7 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
     return std::nullopt;
   }
   std::vector<TickRecord> ticks;
+  ticks.reserve(count);
   for (std::uint32_t i = 0; i < count; ++i) {
     ticks.push_back({Tick{first + i}, little_endian_at<std::uint64_t>(hashes, i * hash_bytes)});
   }

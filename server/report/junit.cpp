@@ -27,7 +27,7 @@ std::string writable(const std::string& text) {
 std::string to_junit(const std::string& suite, const std::vector<TestCase>& cases) {
   using Status = TestCase::Status;
   pugi::xml_document document;
-  pugi::xml_node parent = document;
+  pugi::xml_node parent = document.root();
   for (const char* name : {"testsuites", "testsuite"}) {
     parent = parent.append_child(name);
     parent.append_attribute("name") = suite.c_str();

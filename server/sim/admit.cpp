@@ -1,6 +1,7 @@
 #include <tuple>
 
 #include "core/ensure.hpp"
+#include "sim/countdown.hpp"
 #include "sim/machine.hpp"
 #include "sim/skills.hpp"
 #include "sim/summons.hpp"
@@ -161,7 +162,7 @@ void respawn_the_due(const Turn& turn) {
     if (unit.respawn_in == 1 && unit.roams) set_home(turn, unit, safest_spawn_point(turn, unit));
   }
   for (Unit& unit : turn.world.units) {
-    if (unit.respawn_in == 0 || --unit.respawn_in > 0) continue;
+    if (!runs_out(unit.respawn_in)) continue;
     let_go_of(turn.world, unit.id);
     bring_to_life(turn, unit);
     turn.emit({.kind = EventKind::respawn, .unit = unit.id});
@@ -211,7 +212,7 @@ void admit(const Turn& turn, const Commands& commands) {
   for (const Handover& handover : commands.handovers) {
     if (Unit* unit = world.find(handover.unit)) hand_over(*unit, handover.ai);
   }
-  if (world.wave_in > 0 && --world.wave_in == 0 && world.wave < std::ssize(turn.mode.waves)) spawn_wave(turn);
+  if (runs_out(world.wave_in) && world.wave < std::ssize(turn.mode.waves)) spawn_wave(turn);
 }
 
 }  // namespace riposte::sim

@@ -1,5 +1,6 @@
 #include "sim/ai.hpp"
 #include "sim/controls.hpp"
+#include "sim/countdown.hpp"
 #include "sim/machine.hpp"
 #include "sim/senses.hpp"
 #include "sim/skills.hpp"
@@ -8,14 +9,14 @@ namespace riposte::sim {
 namespace {
 
 void heal(Wear& wear) {
-  if (wear.heals_in > 0 && --wear.heals_in == 0) wear.points = 0;
+  if (runs_out(wear.heals_in)) wear.points = 0;
 }
 
 /// These run on the match's time, frozen or not.
 void run_timers(Unit& unit) {
   if (unit.freeze > 0) --unit.freeze;
-  if (unit.ease_left > 0 && --unit.ease_left == 0) unit.ease_length = 0;
-  if (unit.credit_left > 0 && --unit.credit_left == 0) unit.struck_by = UnitId::none;
+  if (runs_out(unit.ease_left)) unit.ease_length = 0;
+  if (runs_out(unit.credit_left)) unit.struck_by = UnitId::none;
   heal(unit.poise);
   heal(unit.guard);
   unit.charging.count_down();

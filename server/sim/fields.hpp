@@ -362,7 +362,7 @@ constexpr void visit_inner_lists(Record& record, Visit&& visit) {
 }
 
 template <class Value>
-concept Array = requires { std::tuple_size<Value>::value; };
+concept Array = requires { typename std::tuple_size<Value>::type; };
 
 /// A field's tag together with a place in it, which is 0 unless the field is an array or a set of timers.
 constexpr std::uint32_t field_code(const Field& field, std::uint32_t place) {

@@ -1,3 +1,4 @@
+#include "sim/countdown.hpp"
 #include "sim/items.hpp"
 #include "sim/stances.hpp"
 
@@ -96,7 +97,7 @@ const Pickup* pickup_at_hand(const Turn& turn, const Unit& unit, ItemIndex item)
 
 void share_pickups(const Turn& turn) {
   for (Pickup& pickup : turn.world.pickups) {
-    if (pickup.wait > 0 && --pickup.wait == 0) {
+    if (runs_out(pickup.wait)) {
       pickup.count = 0;
       if (pickup.spot > 0) stock(turn, pickup);
     }

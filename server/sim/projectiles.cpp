@@ -1,5 +1,6 @@
 #include "sim/projectiles.hpp"
 
+#include "sim/countdown.hpp"
 #include "sim/stances.hpp"
 #include "sim/targeting.hpp"
 
@@ -17,7 +18,7 @@ void emit(const Turn& turn, const Projectile& projectile, Event event, const Vec
 
 void age_victims(Projectile& projectile) {
   for (Victim& victim : projectile.victims) {
-    if (victim.again_in > 0 && --victim.again_in == 0) victim.unit = UnitId::none;
+    if (runs_out(victim.again_in)) victim.unit = UnitId::none;
   }
   std::erase_if(projectile.victims, [](const Victim& victim) { return victim.unit == UnitId::none; });
 }

@@ -98,7 +98,8 @@ Source chief_attacker(const Turn& turn, Unit& victim, std::span<const Involvemen
     if (contact.victim != involvement.place || contact.damage != greatest) continue;
     if (contact.source.unit == last_rival) continue;  // An attacker's contacts in a row have one chance.
     last_rival = contact.source.unit;
-    if (++rivals == 1 || turn.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
+    ++rivals;
+    if (rivals == 1 || turn.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
   }
   return chief;
 }

@@ -1,5 +1,6 @@
 #include "sim/summons.hpp"
 
+#include "sim/countdown.hpp"
 #include "sim/travel.hpp"
 
 namespace riposte::sim {
@@ -53,7 +54,7 @@ void dismiss_summoned(const Turn& turn) {
   const std::size_t earlier = turn.scratch.events.size();
   for (Unit& unit : world.units) {
     if (unit.master == UnitId::none) continue;
-    if ((unit.life_left == 0 || --unit.life_left > 0) && turn.living(unit.master) != nullptr) continue;
+    if (!runs_out(unit.life_left) && turn.living(unit.master) != nullptr) continue;
     turn.emit({.kind = EventKind::vanish, .unit = unit.id, .other = unit.master, .subject = number(unit.type)});
   }
   const auto gone = std::span(turn.scratch.events).subspan(earlier);

@@ -43,8 +43,8 @@ class Measurer {
   Measurer(const sim::Definitions& definitions, const pack::Sheet& sequences, const State& first, const Duel& duel)
       : definitions_(definitions), sequences_(sequences), duel_(duel) {
     const auto& chain = timeline_.states();
-    for (const State* state = &first;
-         state->slot == first.slot && std::ranges::count(chain, state) == 0 && chain.size() < longest_chain;
+    for (const State* state = &first; (state->slot == first.slot || is_recovery(*state)) &&
+                                      std::ranges::count(chain, state) == 0 && chain.size() < longest_chain;
          state = &definitions.states[state->next]) {
       timeline_.append(*state, speed_for(duel.attacker, *state));
       if (state->ending != sim::Ending::next) break;
@@ -60,12 +60,18 @@ class Measurer {
   }
 
  private:
-  /// A strike, met on its first tick.
+  /// A strike, met on its first tick, or if it has an interval, for the last time.
   struct Contact {
     const State* state = nullptr;
     const sim::Blow* blow = nullptr;
     std::int64_t tick = 0;
   };
+
+  /// It has no skill of its own, and is neither a place of rest nor one in which to walk.
+  bool is_recovery(const State& state) const {
+    return !state.slot.has_value() && state.ending == sim::Ending::next && state.move == zero &&
+           &state != &definitions_.states[state.initial];
+  }
 
   Ranges active_ticks() {
     Ranges active;
@@ -74,7 +80,9 @@ class Measurer {
       for (const sim::Hitbox& hitbox : state->hitboxes) {
         const Ranges open = timeline_.open_ticks(*state, hitbox.window.span);
         active.insert(active.end(), open.begin(), open.end());
-        const Contact contact{state, &hitbox.blow, open.back().first};
+        const std::int64_t lasts = open.back().last - open.back().first;
+        const Contact contact{state, &hitbox.blow,
+                              open.back().first + (hitbox.interval > 0 ? lasts - lasts % hitbox.interval : 0)};
         Contact& earliest = strikes.try_emplace(hitbox.strike, contact).first->second;
         if (contact.tick < earliest.tick) earliest = contact;
       }
@@ -98,6 +106,13 @@ class Measurer {
     return name;
   }
 
+  /// Whether it is taken whenever it is open.
+  bool is_sure(const sim::Transition& row, const State& from) const {
+    const State& target = definitions_.states[row.target.value_or(from.initial)];
+    return row.target.has_value() && &target != &from && !is_conditional(row) && !target.slot.has_value() &&
+           target.jump == zero && target.acts.empty();
+  }
+
   std::vector<Cancel> cancels() const {
     std::map<std::tuple<std::string, std::string, bool>, Ranges> found;
     for (const State* state : timeline_.states()) {
@@ -108,6 +123,10 @@ class Measurer {
         Ranges open = ticks_of(timeline_, *state, row);
         // The tick that enters the first state has had its transition.
         open = without(open, {{1, 1}});
+        for (const sim::Transition& rival : std::span(state->inputs.data(), &row)) {
+          if (rival.trigger == row.trigger && is_sure(rival, *state))
+            open = without(open, ticks_of(timeline_, *state, rival));
+        }
         if (open.empty()) continue;
         std::ranges::copy(open, std::back_inserter(found[{name_of(row.trigger), target->id, is_conditional(row)}]));
       }

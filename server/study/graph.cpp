@@ -28,6 +28,14 @@ std::string label_of(const Row& row) {
   return row.text("target") == "stay" ? label + ": stay" : label;
 }
 
+Graph::Node node_of(const Row& state, const Row& moveset) {
+  const std::vector<std::string> names = pack::names_of_state(state);
+  Graph::Node node{names.front(), names.front(), state.has("slot") ? Graph::Kind::attack : Graph::Kind::state};
+  if (node.name == moveset.text("initial")) node.kind = Graph::Kind::initial;
+  for (std::size_t i = 1; i < names.size(); ++i) node.label.append(i == 1 ? "\n" : " ").append(names[i]);
+  return node;
+}
+
 /// Entities keep a name from being taken for Mermaid's syntax, for Markdown or for HTML.
 std::string for_mermaid(std::string_view text) {
   std::string safe;
@@ -61,11 +69,8 @@ Graph graph_of(const pack::Pack& pack, const Row& moveset) {
   };
   const std::span<const Row> states = pack["states"].starting_with(graph.moveset);
   for (const Row& state : states) {
-    Graph::Node& made = graph.nodes[node(state.text("id"))];
-    made.kind = state.has("slot") ? Graph::Kind::attack : Graph::Kind::state;
-    if (state.text("id") == moveset.text("initial")) made.kind = Graph::Kind::initial;
-    const std::vector<std::string> names = pack::names_of_state(state);
-    for (std::size_t i = 1; i < names.size(); ++i) made.label.append(i == 1 ? "\n" : " ").append(names[i]);
+    const std::size_t place = node(state.text("id"));
+    graph.nodes[place] = node_of(state, moveset);
   }
   std::map<std::tuple<std::size_t, std::size_t, Graph::Cause>, std::string> labels;
   for (const Row& state : states) {

@@ -120,7 +120,7 @@ class MovesetChecker {
     const Way* next = nullptr;
     for (const Way& way : ways) {
       const bool attacks = sim::is_willed(way.kind) && way.target != nullptr && way.target->has("slot");
-      if (attacks && way.scope == sim::Scope::own && !way.wins.empty() &&
+      if (attacks && way.scope != sim::Scope::all && !way.wins.empty() &&
           (next == nullptr || way.wins.back().first > next->wins.back().first))
         next = &way;
     }

@@ -24,6 +24,10 @@ Offset<proto::Inputs> put_body(Builder& b, const Inputs& inputs) {
 
 Offset<proto::Leave> put_body(Builder& b, const Leave& /*leave*/) { return proto::CreateLeave(b); }
 
+Offset<proto::PlaybackControl> put_body(Builder& b, const PlaybackControl& control) {
+  return proto::CreatePlaybackControl(b, proto::Action{number(control.action)}, control.value);
+}
+
 template <class Body>
 Bytes finish_message(Builder& b, Offset<Body> body) {
   return finish(b, proto::CreateClientMessage(b, proto::ClientBodyTraits<Body>::enum_value, body.Union()),
@@ -60,6 +64,8 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
     }
     return ClientMessage(std::move(inputs));
   }
+  if (const proto::PlaybackControl* control = message->body_as_PlaybackControl())
+    return ClientMessage(PlaybackControl{Action{number(control->action())}, control->value()});
   if (message->body_type() == proto::ClientBody::Leave) return ClientMessage(Leave{});
   return Error{"the message has no body of a known kind"};
 }

@@ -7,7 +7,9 @@ namespace riposte::wire {
 bool Description::is_whole() const {
   const auto has_track = [&](const Hitbox& hitbox) { return hitbox.track < tracks.size(); };
   const auto has_button = [&](const Attack& attack) { return attack.button < buttons.size(); };
-  return buttons.size() <= 32 && switches.size() <= 32 && tags.size() <= 64 &&
+  const auto is_known = [&](const Control& c) { return c.button < buttons.size() && c.slot <= slots.size(); };
+  return std::ranges::all_of(movesets, [&](const Moveset& m) { return std::ranges::all_of(m.controls, is_known); }) &&
+         buttons.size() <= 32 && switches.size() <= 32 && tags.size() <= 64 &&
          std::ranges::all_of(
              states, [&](const State& s) { return s.ticks > 0 && std::ranges::all_of(s.hitboxes, has_track); }) &&
          std::ranges::all_of(unit_types, [&](const UnitType& t) { return std::ranges::all_of(t.attacks, has_button); });

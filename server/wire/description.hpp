@@ -103,6 +103,21 @@ struct ItemType {
   friend bool operator==(const ItemType&, const ItemType&) = default;
 };
 
+enum class Role : std::uint8_t { other, attack, guard, dodge, jump, lock };
+
+struct Control {
+  std::uint8_t button = 0;
+  Role role{};
+  std::uint32_t slot = 0;
+  friend bool operator==(const Control&, const Control&) = default;
+};
+
+struct Moveset {
+  std::string id;
+  std::vector<Control> controls;
+  friend bool operator==(const Moveset&, const Moveset&) = default;
+};
+
 /// Whether `ordinal` is that of one of `list`, which is numbered from 1.
 template <class Item>
 bool is_numbered(std::uint32_t ordinal, const std::vector<Item>& list) {
@@ -139,6 +154,7 @@ struct Description {
   std::vector<ProjectileType> projectiles;
   std::vector<ItemType> items;
   std::vector<std::string> tags;
+  std::vector<Moveset> movesets;
 
   // Whether every index in it points into these lists. Whatever comes from outside is held to this.
   bool is_whole() const;

@@ -112,6 +112,18 @@ ItemType get_item(const proto::ItemType& item) {
   return {get(item.id()), get(item.name()), number(item.kind()), item.magazine()};
 }
 
+Offset<proto::Moveset> put_moveset(Builder& b, const Moveset& moveset) {
+  const auto id = put(b, moveset.id);
+  return proto::CreateMoveset(b, id, put_each(b, moveset.controls, [&](const Control& c) {
+                                return proto::CreateControl(b, c.button, proto::Role{number(c.role)}, c.slot);
+                              }));
+}
+
+Moveset get_moveset(const proto::Moveset& moveset) {
+  const auto control = [](const proto::Control& c) { return Control{c.button(), Role{number(c.role())}, c.slot()}; };
+  return {get(moveset.id()), get_each(moveset.controls(), control)};
+}
+
 Offset<proto::ClientRow> put_client_row(Builder& b, const ClientRow& row) {
   const auto table = put(b, row.table);
   return proto::CreateClientRow(b, table, put_each(b, row.cells, [&](const Cell& cell) {
@@ -188,9 +200,10 @@ Offset<proto::Description> put(Builder& builder, const Description& description)
   const auto resources = put_texts(builder, description.resources);
   const auto projectiles = put_each(builder, description.projectiles, with(put_projectile));
   const auto items = put_each(builder, description.items, with(put_item));
+  const auto movesets = put_each(builder, description.movesets, with(put_moveset));
   return proto::CreateDescription(builder, description.pack_hash, buttons, cues, unit_types, states, tracks,
                                   client_rows, switches, hit_effects, arenas, slots, skills, effects, resources,
-                                  projectiles, items, put_texts(builder, description.tags));
+                                  projectiles, items, put_texts(builder, description.tags), movesets);
 }
 
 Description get(const proto::Description& description) {
@@ -210,7 +223,8 @@ Description get(const proto::Description& description) {
           get_texts(description.resources()),
           get_each(description.projectiles(), get_projectile),
           get_each(description.items(), get_item),
-          get_texts(description.tags())};
+          get_texts(description.tags()),
+          get_each(description.movesets(), get_moveset)};
 }
 
 }  // namespace riposte::wire

@@ -31,6 +31,11 @@ inline constexpr std::size_t max_name_bytes = 64;
 /// that was acknowledged.
 inline constexpr std::size_t max_baselines = 32;
 
+/// A recording's fastest playback, as a percentage.
+inline constexpr std::uint32_t max_playback_speed = 1600;
+/// Hits that a timeline marks, and likewise deaths and notes.
+inline constexpr std::size_t max_marks = 20'000;
+
 /// Units in a visible world: as many as a match can hold.
 inline constexpr std::size_t max_visible_units = 10'000;
 /// Likewise projectiles and pickups together, and the effects on one unit with its passives.

@@ -55,7 +55,15 @@ struct Leave {
   friend bool operator==(const Leave&, const Leave&) = default;
 };
 
-using ClientMessage = std::variant<Join, Inputs, Leave>;
+enum class Action : std::uint8_t { none, play, pause, seek, speed, inspect };
+
+struct PlaybackControl {
+  Action action{};
+  std::uint32_t value = 0;
+  friend bool operator==(const PlaybackControl&, const PlaybackControl&) = default;
+};
+
+using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl>;
 
 /// What a client needs to move its game traffic to UDP. The key is empty if it cannot.
 struct UdpOffer {
@@ -201,12 +209,38 @@ struct Goodbye {
   friend bool operator==(const Goodbye&, const Goodbye&) = default;
 };
 
+enum class MarkKind : std::uint8_t { note, hit, death, parting };
+
+struct Mark {
+  Tick tick{};
+  MarkKind kind{};
+  std::string text;
+  friend bool operator==(const Mark&, const Mark&) = default;
+};
+
+struct Timeline {
+  Tick first_tick{};
+  Tick last_tick{};
+  bool compared = false;
+  std::vector<Mark> marks;
+  friend bool operator==(const Timeline&, const Timeline&) = default;
+};
+
+inline constexpr std::uint32_t normal_speed = 100;
+
+struct Playback {
+  bool playing = false;
+  std::uint32_t speed = normal_speed;
+  UnitId inspected{};
+  friend bool operator==(const Playback&, const Playback&) = default;
+};
+
 /// A kind of message from a later release, which a client passes over.
 struct Unknown {
   friend bool operator==(const Unknown&, const Unknown&) = default;
 };
 
-using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Roster, Events, Unknown>;
+using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Roster, Events, Timeline, Playback, Unknown>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

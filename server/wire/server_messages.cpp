@@ -90,6 +90,17 @@ Offset<proto::Events> put_body(Builder& b, const Events& e) {
   return proto::CreateEvents(b, e.epoch, e.first_event, put(b, e.events));
 }
 
+Offset<proto::Timeline> put_body(Builder& b, const Timeline& t) {
+  const auto marks = put_each(b, t.marks, [&](const Mark& mark) {
+    return proto::CreateMark(b, number(mark.tick), proto::MarkKind{number(mark.kind)}, put(b, mark.text));
+  });
+  return proto::CreateTimeline(b, number(t.first_tick), number(t.last_tick), t.compared, marks);
+}
+
+Offset<proto::Playback> put_body(Builder& b, const Playback& p) {
+  return proto::CreatePlayback(b, p.playing, p.speed, number(p.inspected));
+}
+
 Offset<void> put_body(Builder& /*b*/, const Unknown& /*unknown*/) { return {}; }
 
 template <class Body>
@@ -122,6 +133,8 @@ Snapshot get_snapshot(const proto::Snapshot& s) {
   if (s.own() != nullptr) snapshot.own = get_own(*s.own());
   return snapshot;
 }
+
+Mark get_mark(const proto::Mark& m) { return {Tick{m.tick()}, MarkKind{number(m.kind())}, get(m.text())}; }
 
 Seat get_seat(const proto::Seat& s) { return {s.seat(), UnitId{s.unit()}, s.team(), get(s.name()), get(s.cosmetic())}; }
 
@@ -172,6 +185,11 @@ Result<ServerMessage> decode_server_message(ByteView bytes) {
     return ServerMessage(Roster{roster->epoch(), get_each(roster->seats(), get_seat)});
   if (const auto* e = message->body_as_Events())
     return ServerMessage(Events{e->epoch(), e->first_event(), get(e->events())});
+  if (const auto* t = message->body_as_Timeline())
+    return ServerMessage(
+        Timeline{Tick{t->first_tick()}, Tick{t->last_tick()}, t->compared(), get_each(t->marks(), get_mark)});
+  if (const auto* p = message->body_as_Playback())
+    return ServerMessage(Playback{p->playing(), p->speed(), UnitId{p->inspected()}});
   return ServerMessage(Unknown{});
 }
 

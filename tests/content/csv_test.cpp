@@ -44,7 +44,9 @@ TEST(Csv, ReadsTheSameTableHoweverItWasSaved) {
            "sep=:\r\nid:cooldown\r\na:1.5\r\nb:\r\n",
            "\xEF\xBB\xBF\"sep=;\"\nid;cooldown\na;1,5\nb\n",
            "Skills, v2; all of them\nskills\n技能,冷却\nid;cooldown\n#text;number\n#编号;秒\na;1,5\n# unused: c;2\nb\n",
-           "#note,id,#,cooldown\n#1 pick,a,#REF!,1.5\nonly a note\n#,c,,2\n,b\n,#d,,2\n",
+           "#note,id,#,cooldown\n#说明,编号\n#1 pick,a,#REF!,1.5\nonly a note\n#,c,,2\n#off,e,,2\n,b\n,#d,,2\n",
+           "client_name,id,cooldown\n#名字,编号\n,a,1.5\n,b\n",
+           "Skills table,2026\nid,cooldown\na,1.5\nb\n",
            "##var,id,cooldown\n##type,string,float\n,a,1.5\n,b\n",
            "id,cooldown\na,1.5\nid,cooldown\nb,\n",
        }) {
@@ -80,7 +82,11 @@ TEST(Csv, ReadsEachEncoding) {
   const std::string either = "id,client_name\n1,\xC9p\xE9\x65\n";
   EXPECT_THAT(problems_of(skills_from(either)), ElementsAre(HasSubstr("--encoding")));
   EXPECT_EQ(checked(skills_from(either, "windows-1252")).hash(), french);
-  EXPECT_EQ(checked(skills_from("id,client_name\n1,Épée\n", "gbk")).hash(), french);
+  EXPECT_EQ(checked(skills_from("id,client_name\n1,长剑\n", "gbk")).hash(), chinese);
+  EXPECT_EQ(checked(skills_from("id,client_name\n1,\xC3\xA8\n", "gbk")).hash(),
+            checked(skills_from("id,client_name\n1,猫\n")).hash());
+  EXPECT_THAT(skills_from("id,client_name\n1,\xCA\xAF\xCD\xB7\n").guesses.at(0).message,
+              HasSubstr("was read as UTF-8"));
   // And these are also UTF-8.
   EXPECT_EQ(checked(skills_from("id,client_name\n1,\xCF\xB5\xCD\xB3\n", "gbk")).hash(),
             checked(skills_from("id,client_name\n1,系统\n")).hash());
@@ -166,6 +172,12 @@ TEST(Csv, RefusesWhatItWouldOtherwiseMisread) {
       {"id\n1001\n1001.0\n", R"(row 3, column id: "1001" is already given in row 2)"},
       {"sep=;\nid;cooldown\na;-1\n", R"(row 2, column cooldown: "-1" is not in the range)"},
       {"a,1\nid,cooldown\nb,2\n", "row 1: looks like a row of the table, but is above its header"},
+      {"a,99,\nid,cooldown,range\n", "is above its header"},
+      {"id\tcooldown\na\t12.000\n", "could be 12 or 12000"},
+      {"id,cooldown\na,20，5\n", "has a decimal comma"},
+      {"id,cooldown,range,#note\na,1,000,20\n", "split at its comma"},
+      {"id,cooldown\n#N/D,1\n", "a spreadsheet's error"},
+      {"id,cooldown\n#溢出!,1\n", "a spreadsheet's error"},
       {"id,cooldown,COOLDOWN\na,1,2\n", "heads two columns"},
       {"Skills of the realm\nname\na\n", "row 1: must name the table's columns"},
       {"id\na\n\"b\nc\n", "row 3: has a misplaced or unclosed quote"},
@@ -176,6 +188,15 @@ TEST(Csv, RefusesWhatItWouldOtherwiseMisread) {
   };
   for (const auto& [text, wanted] : cases)
     EXPECT_THAT(problems_of(skills_from(text)), ElementsAre(HasSubstr(wanted))) << text;
+}
+
+TEST(Csv, TellsARowOfIdsThatIsAboveItsHeaderFromLabels) {
+  const auto with = [](const std::string& above) {
+    return problems_of(
+        source_of({{"skills.csv", "id\na\nb\nc\n"}, {"skill_links.csv", above + "\nskill,linked\na,b\n"}}));
+  };
+  EXPECT_THAT(with("c,b"), ElementsAre(HasSubstr("is above its header")));
+  EXPECT_EQ(with("技能,连带"), Lines{});
 }
 
 TEST(Csv, TakesRowsUpToTheLimit) {
@@ -200,6 +221,7 @@ TEST(Folders, ExportAndReadBackToTheSameHash) {
   const pack::Pack pack = Tables().set("units", "id=red", "name==剑\n\"x\", client_图标=+1 sword").pack();
   ASSERT_TRUE(import::write_folder(pack, folder.path()));
   EXPECT_EQ(checked(import::read_folder(folder.path())).hash(), pack.hash());
+  EXPECT_THAT(read_text(folder / ".replaced/Cues.CSV"), HasSubstr("left,over"));
   EXPECT_TRUE(read_text(folder / "states.csv").find("idle,1,loop") < read_text(folder / "states.csv").find("burst"));
 }
 

@@ -68,12 +68,27 @@ TEST_F(Edits, AddASheetThatAWorkbookLacks) {
   EXPECT_EQ(pack["skills"].rows.size(), 2U);
 }
 
+TEST_F(Edits, KeepWhatTheOldRowsSaidAlikeAndWriteThroughALink) {
+  write_text(folder / "#shared.csv", "curve,time,value,client_a,client_b\nc,0.1,0,x,1\nc,0.2,0,x,2\n");
+  std::filesystem::permissions(folder / "#shared.csv", std::filesystem::perms(0600));
+  std::filesystem::create_symlink("#shared.csv", folder / "curve_keys.csv");
+  ASSERT_TRUE(put(folder.path()));
+  EXPECT_EQ(read_text(folder / "#shared.csv"), "curve,time,value,client_a,client_b\nc,0.25,-1.125,x,\nc,0.5,2,x,\n");
+  EXPECT_EQ(std::filesystem::status(folder / "#shared.csv").permissions(), std::filesystem::perms(0600));
+}
+
+TEST_F(Edits, DoNotLeaveAFormulaStale) {
+  write_zip(folder / "a.xlsx",
+            workbook_parts({{"curve_keys", ""}, {"#sums", sheet_data({{"<c><f>Curve_Keys!B2</f><v>1</v></c>"}})}}));
+  EXPECT_THAT(put(folder.path()).error().message, HasSubstr("which may depend on the sheet curve_keys"));
+}
+
 TEST_F(Edits, DoNotReplaceAFormula) {
   write_zip(folder / "a.xlsx",
             workbook_parts(
                 {{"curve_keys", sheet_data({{"curve", "time", "value"}, {"c", "0.1", "<c><f>1</f><v>1</v></c>"}})}}));
   const std::string before = read_text(folder / "a.xlsx");
-  EXPECT_THAT(put(folder.path()).error().message, HasSubstr("cell C2 is merged or has a formula"));
+  EXPECT_THAT(put(folder.path()).error().message, HasSubstr(R"(has the formula "1")"));
   EXPECT_EQ(read_text(folder / "a.xlsx"), before);
 }
 

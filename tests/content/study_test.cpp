@@ -154,6 +154,26 @@ TEST_P(FrameData, AgreesWithAFightThroughAWindUpARepeatAndACancel) {
   EXPECT_EQ(outcome.states("a").at(2), fmt::format("{} roll", burst.cancels.at(0).ticks.at(0).first));
 }
 
+TEST_P(FrameData, AgreesWithAFightThroughItsOwnStopsAnIntervalAndARecovery) {
+  fight.tables.set("hitboxes", "state=thrust", "hit_stop=, interval=0.1").set("attributes", "id=blue", "hp=1000");
+  fight.tables.add("hit_stops", "state=thrust, time=0.1, duration=0.2")
+      .add("hit_stops", "state=thrust, time=0.9, duration=0.3");
+  fight.tables.set("states", "id=thrust", "on_end=recoil");
+  const Outcome outcome = fight.play(GetParam());
+  const study::Frames thrust = frames("thrust");
+  ASSERT_GT(outcome.hits().size(), 1U);
+  EXPECT_EQ(outcome.ticks_of(EventKind::hit).front(), thrust.startup() + 1);
+  EXPECT_EQ(thrust.total, last_change(outcome, "a"));
+  EXPECT_EQ(thrust.on_hit, last_change(outcome, "b") - last_change(outcome, "a"));
+}
+
+TEST_P(FrameData, EndsACancelWhereAnotherOutranksIt) {
+  fight.tables.add("transitions", "state=thrust, trigger=press:x, target=run, opens=0.5");
+  fight.tables.add("transitions", "state=thrust, trigger=press:x, target=roll, opens=0.7, priority=5");
+  const std::vector<study::Cancel> cancels = frames("thrust").cancels;
+  EXPECT_EQ(cancels.at(0).ticks.at(0).last + 1, cancels.at(1).ticks.at(0).first);
+}
+
 TEST_P(FrameData, GivesTheReachAtWhichAFightStopsHitting) {
   fight.tables.add("motions", "state=thrust, z=2, opens=0.2, closes=1").set("hitboxes", "state=thrust", "hit_stop=");
   EXPECT_EQ(frames("thrust").reach.value_or(zero).to_decimal(), Decimal{33'000});

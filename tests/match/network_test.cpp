@@ -12,7 +12,7 @@ namespace {
 using client::Status;
 using match::Transport;
 
-constexpr replay::Hosting usual{.snapshot_interval = 3};
+const replay::Hosting usual{.snapshot_interval = 3};
 
 lab::Scenario two_players() {
   Fight fight;

@@ -1,0 +1,46 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const binary = process.env.RIPOSTE ?? join(root, "build/release/bin/riposte");
+/** Long only so that a fault fails a test rather than hang it. */
+export const patience = 120_000;
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "riposte-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Gives the first result that is truthy. */
+export async function eventually(look) {
+  for (const end = Date.now() + patience; Date.now() < end; await sleep(20)) {
+    const result = await look();
+    if (result) return result;
+  }
+  throw new Error(`it never came to be that ${look}`);
+}
+
+/** The real program, on a loopback port, until `stop` or the end of the test. */
+export async function start(test, words, port = 0) {
+  const child = spawn(binary, [...words, "--port", String(port)], { env: {}, stdio: ["ignore", "ignore", "pipe"] });
+  const exited = once(child, "exit");
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  const stop = (signal = "SIGTERM") => (child.kill(signal), exited);
+  test.after(() => stop("SIGKILL"));
+  const [url, taken] = await eventually(() => {
+    if (child.exitCode !== null) throw new Error(log);
+    return /ws:\/\/127\.0\.0\.1:(\d+)(?=\s)/.exec(log);
+  });
+  return { url, port: Number(taken), page: url.replace("ws", "http"), stop, log: () => log };
+}
+
+export function serve(test, data, more = [], port = 0) {
+  return start(test, ["serve", "--admin-port", "0", "--data", data, ...more], port);
+}

@@ -1,0 +1,17 @@
+export { Client, type Options, type Socket } from "./client.js";
+export { Action } from "./generated/riposte/proto/action.js";
+export { ErrorCode } from "./generated/riposte/proto/error-code.js";
+export { EventKind } from "./generated/riposte/proto/event-kind.js";
+export { ItemKind } from "./generated/riposte/proto/item-kind.js";
+export { MarkKind } from "./generated/riposte/proto/mark-kind.js";
+export { Plane } from "./generated/riposte/proto/plane.js";
+export { ProjectileKind } from "./generated/riposte/proto/projectile-kind.js";
+export { Role } from "./generated/riposte/proto/role.js";
+export { Shape } from "./generated/riposte/proto/shape.js";
+export { SolidShape } from "./generated/riposte/proto/solid-shape.js";
+export { UnitKind } from "./generated/riposte/proto/unit-kind.js";
+export { encodeControl, encodeJoin, encodeLeave } from "./messages.js";
+export type { Description, GameEvent, InputFrame, Join, Own, Playback, Seat, Timeline, Welcome } from "./messages.js";
+export type { Animation, DrawnThing, DrawnUnit, Picture } from "./picture.js";
+export { Epoch, Session, type Status } from "./session.js";
+export * from "./world.js";

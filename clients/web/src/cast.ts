@@ -1,0 +1,96 @@
+import type { DrawnUnit, Epoch, Picture } from "@riposte/client";
+import { Group, Vector3 } from "three";
+
+import { bar, make, setShare, setText, tinted } from "./dom.js";
+import { Figure } from "./figure.js";
+import type { Pack } from "./pack.js";
+import { type Stage, strike } from "./stage.js";
+import { Prop } from "./things.js";
+
+/** Metres from the camera beyond which a unit has no name over it. */
+const furthestPlate = 45;
+
+interface Actor {
+  figure: Figure;
+  plate: HTMLElement;
+  name: HTMLElement;
+  health: HTMLElement;
+}
+
+/** Keeps a figure on the stage for each unit of a picture, and a prop for each thing. */
+export class Cast {
+  onPick: (unit: number) => void = () => undefined;
+  private readonly group = new Group();
+  private readonly actors = new Map<number, Actor>();
+  private readonly props = new Map<number, Prop>();
+
+  constructor(
+    readonly pack: Pack,
+    private readonly stage: Stage,
+    private readonly labels: HTMLElement,
+    private readonly isGhost: boolean,
+  ) {
+    stage.world.add(this.group);
+  }
+
+  figure(unit: number): Figure | undefined {
+    return this.actors.get(unit)?.figure;
+  }
+
+  /** Teams are coloured as `self` sees them. */
+  update(picture: Picture, epoch: Epoch, self: DrawnUnit | undefined, seconds: number): void {
+    const matchSeconds = picture.tick / epoch.welcome.tickRate;
+    const types = new Map(picture.units.map(({ unit }) => [unit.id, unit.type]));
+    for (const [id, { figure }] of this.actors) if (types.get(id) !== figure.unitType) this.dismiss(id);
+    for (const drawn of picture.units) {
+      const { unit } = drawn;
+      const { figure, plate, name, health } = this.actors.get(unit.id) ?? this.enrol(drawn);
+      const side = this.isGhost ? "#62b6ff" : unit.team === self?.unit.team ? "#57d38c" : "#ff6161";
+      figure.update(drawn, side, matchSeconds, seconds);
+      setText(name, this.isGhost ? `changed: ${unit.hp} hp` : (epoch.names.get(unit.id) ?? ""));
+      setShare(tinted(health, side), unit.hp / this.pack.greatestHp(unit));
+      plate.classList.toggle("locked", self?.unit.lock === unit.id);
+      const isFar = figure.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestPlate;
+      plate.hidden = isFar || (this.isGhost ? drawn !== self : drawn === self && epoch.welcome.seat !== 0);
+      this.stage.pin(plate, new Vector3(0, figure.height + 0.15, 0).add(figure.position));
+    }
+    this.updateProps(picture, matchSeconds);
+  }
+
+  close(): void {
+    for (const id of this.actors.keys()) this.dismiss(id);
+    strike(this.group);
+  }
+
+  private updateProps({ things }: Picture, matchSeconds: number): void {
+    const present = new Set(things.map(({ thing }) => thing.id));
+    for (const [id, prop] of this.props) if (!present.has(id) && this.props.delete(id)) strike(prop);
+    for (const drawn of things) {
+      const prop = this.props.get(drawn.thing.id) ?? new Prop(this.pack, drawn);
+      if (!prop.parent) this.group.add(prop);
+      this.props.set(drawn.thing.id, prop);
+      prop.update(drawn, matchSeconds);
+    }
+  }
+
+  private enrol({ unit, position }: DrawnUnit): Actor {
+    const figure = new Figure(this.pack, unit.type, this.isGhost);
+    const [name, health] = [make("div", "name"), bar("", 1, "")];
+    const plate = this.labels.appendChild(make("div", this.isGhost ? "plate changed" : "plate", name, health));
+    plate.addEventListener("click", () => this.onPick(unit.id));
+    figure.position.set(...position);
+    this.group.add(figure, figure.weapon.trail);
+    const actor = { figure, plate, name, health };
+    this.actors.set(unit.id, actor);
+    return actor;
+  }
+
+  private dismiss(id: number): void {
+    const actor = this.actors.get(id);
+    if (!actor) return;
+    this.actors.delete(id);
+    actor.plate.remove();
+    strike(actor.figure.weapon.trail);
+    strike(actor.figure);
+  }
+}

@@ -1,0 +1,138 @@
+import { type Client, type DrawnUnit, type Epoch, type Picture, Shape, stepsPerMetre } from "@riposte/client";
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  CapsuleGeometry,
+  Group,
+  Mesh,
+  MeshBasicMaterial,
+  SphereGeometry,
+  Vector3,
+} from "three";
+
+import { make, tinted } from "./dom.js";
+import { type Hitbox, isOpen, type Pack } from "./pack.js";
+import { radians, type Stage, stretch, strike } from "./stage.js";
+
+const unitsShown = 12;
+const windowColours: Record<string, string> = {
+  hitbox: "#ff6161",
+  guard: "#62b6ff",
+  parry: "#c58bff",
+  invulnerable: "#ffc857",
+  other: "#6b7890",
+};
+
+function wire(geometry: BufferGeometry, color: string): Mesh {
+  return new Mesh(geometry, new MeshBasicMaterial({ color, wireframe: true, transparent: true, opacity: 0.6 }));
+}
+
+function hitboxOf(box: Hitbox, time: number, pack: Pack): Mesh {
+  const { base, tip } = pack.pose(box.track, time);
+  const length = base.distanceTo(tip);
+  const shape =
+    box.shape === Shape.Sphere
+      ? new SphereGeometry(box.radius, 10, 6).translate(0, 0, length / 2)
+      : box.shape === Shape.Box
+        ? new BoxGeometry(box.width, box.height, length)
+        : new CapsuleGeometry(box.radius, length, 2, 8).rotateX(Math.PI / 2);
+  const mesh = wire(shape, windowColours.hitbox);
+  stretch(mesh, base, tip);
+  mesh.scale.z = 1;
+  return mesh;
+}
+
+function boxesOf(drawn: DrawnUnit, pack: Pack): Group {
+  const { radius, height } = pack.ids.unitTypes[drawn.unit.type];
+  const tall = Math.max(2 * radius, height - drawn.unit.stoop / stepsPerMetre);
+  const colour = pack.hasWindow(drawn, "invulnerable") ? windowColours.invulnerable : "#57d38c";
+  const boxes = new Group();
+  boxes.position.set(...drawn.position);
+  boxes.rotation.y = radians(drawn.yaw);
+  boxes.add(wire(new CapsuleGeometry(radius, tall - 2 * radius, 3, 10).translate(0, tall / 2, 0), colour));
+  for (const { state, time } of pack.statesOf(drawn)) {
+    for (const box of state.hitboxes) if (isOpen(box, time)) boxes.add(hitboxOf(box, time, pack));
+  }
+  return boxes;
+}
+
+function timelinesOf(drawn: DrawnUnit, epoch: Epoch, pack: Pack): HTMLElement[] {
+  const span = (from: number, to: number, colour: string): HTMLElement => {
+    const made = tinted(make("i"), colour);
+    Object.assign(made.style, { left: `${99 * from}%`, width: `${100 * (to - from)}%` });
+    return made;
+  };
+  return pack
+    .statesOf(drawn)
+    .flatMap(({ state, time }, layer) => [
+      make(
+        "div",
+        "",
+        make("span", "dim", layer === 0 ? `${epoch.names.get(drawn.unit.id)} ` : "+ "),
+        `${state.id} ${time.toFixed(2)}`,
+      ),
+      make(
+        "div",
+        "windows",
+        ...state.windows.map(({ kind, opens, closes }) =>
+          span(opens, closes, windowColours[kind] ?? windowColours.other),
+        ),
+        ...state.hitboxes.map(({ opens, closes }) => span(opens, closes, windowColours.hitbox)),
+        span(time, time, "#fff"),
+      ),
+    ]);
+}
+
+/** Hitboxes and hurtboxes, the nearest units' states and windows, and the connection. */
+export class Debug {
+  readonly element = Object.assign(make("div", "debug panel"), { hidden: true });
+  private boxes = new Group();
+  private counted = { at: 0, down: 0, up: 0, text: "" };
+
+  constructor(private readonly stage: Stage) {}
+
+  toggle(): void {
+    this.element.hidden = !this.element.hidden;
+  }
+
+  close(): void {
+    strike(this.boxes);
+  }
+
+  update(picture: Picture, client: Client, epoch: Epoch, pack: Pack, focus: Vector3): void {
+    this.close();
+    this.count(client);
+    if (this.element.hidden) return;
+    const away = ({ position }: DrawnUnit): number => focus.distanceTo(new Vector3(...position));
+    const nearest = [...picture.units]
+      .sort((first, second) => away(first) - away(second))
+      .slice(0, unitsShown)
+      .sort((first, second) => first.unit.id - second.unit.id);
+    this.boxes = new Group();
+    for (const drawn of nearest) this.boxes.add(boxesOf(drawn, pack));
+    this.stage.world.add(this.boxes);
+    const key = Object.entries(windowColours).map(([kind, colour]) => {
+      const name = make("span", "", `${kind} `);
+      name.style.color = colour;
+      return name;
+    });
+    this.element.replaceChildren(
+      make("div", "", `tick ${Math.floor(picture.tick)} · round trip ${Math.round(epoch.clock.roundTrip)} ms`),
+      make("div", "", this.counted.text),
+      make("div", "", ...key),
+      ...nearest.flatMap((drawn) => timelinesOf(drawn, epoch, pack)),
+    );
+  }
+
+  private count({ bytesReceived: down, bytesSent: up }: Client): void {
+    const at = performance.now();
+    const rate = (bytes: number): string => (bytes / (at - this.counted.at)).toFixed(1);
+    if (at - this.counted.at < 1000) return;
+    this.counted = {
+      at,
+      down,
+      up,
+      text: `${rate(down - this.counted.down)} kB/s down · ${rate(up - this.counted.up)} up`,
+    };
+  }
+}

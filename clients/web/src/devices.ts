@@ -1,0 +1,104 @@
+import type { Orbit } from "./orbit.js";
+
+const degreesPerPixel = 0.2;
+const degreesPerSecond = 170;
+const deadZone = 0.2;
+/** How far a thumb goes for a full push. */
+const stickPixels = 50;
+
+/** The keyboard, the mouse, a touch screen and a gamepad. They turn the camera, and give a stick and buttons. */
+export class Devices {
+  /** `code` is a key's, `Mouse0` or `Pad0`. True if it means something, so that the browser is to leave it alone. */
+  onButton: (code: string, isDown: boolean) => boolean = () => false;
+  /** Whether a click takes hold of the pointer. */
+  captures = false;
+  hasPad = false;
+  private readonly down = new Set<string>();
+  private readonly drags = new Map<number, { x: number; y: number; isStick: boolean }>();
+  private stick = { x: 0, y: 0 };
+  private padStick = { x: 0, y: 0 };
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly orbit: Orbit,
+  ) {
+    addEventListener("keydown", (event) => {
+      const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.repeat ? this.captures : this.set(event.code, true)) event.preventDefault();
+    });
+    addEventListener("keyup", (event) => this.set(event.code, false));
+    addEventListener("blur", () => [...this.down].forEach((code) => this.set(code, false)));
+    addEventListener("mouseup", (event) => this.set(`Mouse${event.button}`, false));
+    canvas.addEventListener("mousedown", (event) => this.click(event));
+    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    canvas.addEventListener("wheel", (event) => orbit.zoom(1.12 ** Math.sign(event.deltaY)), { passive: true });
+    canvas.addEventListener("pointerdown", (event) => this.startDrag(event));
+    addEventListener("pointermove", (event) => this.drag(event));
+    for (const type of ["pointerup", "pointercancel"] as const) {
+      addEventListener(type, ({ pointerId }) => {
+        if (this.drags.get(pointerId)?.isStick) this.stick = { x: 0, y: 0 };
+        this.drags.delete(pointerId);
+      });
+    }
+  }
+
+  /** To the camera's right, and ahead of it. */
+  get push(): { x: number; y: number } {
+    return {
+      x: this.axis("KeyA", "KeyD") + this.stick.x + this.padStick.x,
+      y: this.axis("KeyS", "KeyW") + this.stick.y + this.padStick.y,
+    };
+  }
+
+  poll(seconds: number): void {
+    const pad = navigator.getGamepads?.().find((each) => each?.connected);
+    const [x, y, yaw, pitch] = [0, 1, 2, 3].map((i) =>
+      Math.abs(pad?.axes[i] ?? 0) > deadZone ? (pad?.axes[i] ?? 0) : 0,
+    );
+    for (let i = 0; i < 16; ++i) this.set(`Pad${i}`, pad?.buttons[i]?.pressed ?? false);
+    this.hasPad = Boolean(pad);
+    this.padStick = { x, y: -y };
+    const turn = degreesPerSecond * seconds;
+    this.orbit.turn(
+      (yaw + this.axis("ArrowLeft", "ArrowRight") * Number(this.captures)) * turn,
+      ((this.axis("ArrowDown", "ArrowUp") - pitch) * turn) / 2,
+    );
+  }
+
+  private axis(less: string, more: string): number {
+    return Number(this.down.has(more)) - Number(this.down.has(less));
+  }
+
+  private set(code: string, isDown: boolean): boolean {
+    if (this.down.has(code) === isDown) return false;
+    if (isDown) this.down.add(code);
+    else this.down.delete(code);
+    return this.onButton(code, isDown);
+  }
+
+  private click(event: MouseEvent): void {
+    this.set(`Mouse${event.button}`, true);
+    // A browser may refuse, and then dragging turns the camera.
+    if (this.captures && !document.pointerLockElement) this.canvas.requestPointerLock()?.catch(() => undefined);
+  }
+
+  private startDrag(event: PointerEvent): void {
+    const isTouch = event.pointerType === "touch";
+    if (isTouch) event.preventDefault(); // Or it would count as a click too.
+    const isStick = isTouch && this.captures && event.clientX < innerWidth / 2;
+    this.drags.set(event.pointerId, { x: event.clientX, y: event.clientY, isStick });
+  }
+
+  private drag(event: PointerEvent): void {
+    const drag = this.drags.get(event.pointerId);
+    if (document.pointerLockElement) {
+      this.orbit.turn(event.movementX * degreesPerPixel, -event.movementY * degreesPerPixel);
+    } else if (drag?.isStick) {
+      this.stick = { x: (event.clientX - drag.x) / stickPixels, y: (drag.y - event.clientY) / stickPixels };
+    } else if (drag) {
+      this.orbit.turn((event.clientX - drag.x) * 2 * degreesPerPixel, (drag.y - event.clientY) * degreesPerPixel);
+      Object.assign(drag, { x: event.clientX, y: event.clientY });
+    }
+  }
+}

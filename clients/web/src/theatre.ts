@@ -1,0 +1,51 @@
+import type { Epoch } from "@riposte/client";
+
+import { Scenery } from "./arena.js";
+import { Cast } from "./cast.js";
+import { Devices } from "./devices.js";
+import { Orbit } from "./orbit.js";
+import { Pack } from "./pack.js";
+import { Sparks } from "./sparks.js";
+import { Stage, strike } from "./stage.js";
+
+/** What outlasts any one connection: the stage and its scenery, the camera, and the player's devices. */
+export class Theatre {
+  readonly stage: Stage;
+  readonly orbit = new Orbit();
+  readonly devices: Devices;
+  readonly sparks: Sparks;
+  scenery = new Scenery(undefined);
+  private builtFor = "";
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly labels: HTMLElement,
+  ) {
+    this.stage = new Stage(canvas);
+    this.devices = new Devices(canvas, this.orbit);
+    this.sparks = new Sparks(this.stage, labels);
+    this.stage.world.add(this.scenery);
+  }
+
+  build({ description, welcome }: Epoch): void {
+    const wanted = `${description.packHash} ${welcome.arena}`;
+    if (wanted === this.builtFor) return;
+    this.builtFor = wanted;
+    strike(this.scenery);
+    this.scenery = new Scenery(description.arenas.find(({ id }) => id === welcome.arena));
+    this.stage.world.add(this.scenery);
+  }
+
+  /** `cast` itself, unless the pack has changed under it. */
+  recast(cast: Cast | null, { description }: Epoch, isGhost: boolean): Cast {
+    if (cast?.pack.ids.packHash === description.packHash) return cast;
+    cast?.close();
+    return new Cast(new Pack(description), this.stage, this.labels, isGhost);
+  }
+
+  draw(seconds: number): void {
+    this.sparks.update(seconds);
+    this.scenery.follow(this.orbit.focus.x, this.orbit.focus.z);
+    this.stage.draw(this.orbit.focus);
+  }
+}

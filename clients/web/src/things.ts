@@ -1,0 +1,59 @@
+import { type DrawnThing, ProjectileKind, Stage } from "@riposte/client";
+import {
+  AdditiveBlending,
+  CircleGeometry,
+  Group,
+  Mesh,
+  MeshBasicMaterial,
+  MeshStandardMaterial,
+  OctahedronGeometry,
+  RingGeometry,
+  SphereGeometry,
+  Vector3,
+} from "three";
+
+import type { Pack } from "./pack.js";
+
+/** A projectile, an area or a pickup. */
+export class Prop extends Group {
+  private readonly isMissile: boolean;
+
+  constructor(pack: Pack, { thing }: DrawnThing) {
+    super();
+    const type = thing.stage === Stage.Pickup ? undefined : pack.ids.projectiles[thing.type - 1];
+    this.isMissile = type?.kind === ProjectileKind.Missile;
+    if (!type) {
+      const color = pack.colour("items", pack.ids.items[thing.type - 1].id);
+      const gem = new MeshStandardMaterial({ color, emissive: color, emissiveIntensity: 0.5, flatShading: true });
+      this.add(new Mesh(new OctahedronGeometry(0.24).translate(0, 0.55, 0), gem));
+      this.children[0].castShadow = true;
+      return;
+    }
+    const color = pack.colour("projectiles", type.id);
+    const glow = (opacity: number): MeshBasicMaterial =>
+      new MeshBasicMaterial({ color, opacity, transparent: true, blending: AdditiveBlending, depthWrite: false });
+    const radius = Math.max(0.045, type.radius);
+    if (this.isMissile) {
+      const tail = Math.max(1, 0.4 / radius);
+      this.add(new Mesh(new SphereGeometry(radius, 12, 8).scale(1, 1, tail), new MeshBasicMaterial({ color })));
+      this.add(new Mesh(new SphereGeometry(1.7 * radius, 12, 8).scale(1, 1, 1.3 * tail), glow(0.35)));
+      return;
+    }
+    for (const [disc, opacity] of [
+      [new CircleGeometry(radius, 40), 0.16],
+      [new RingGeometry(0.96 * radius, radius, 48), 0.8],
+    ] as const) {
+      this.add(new Mesh(disc.rotateX(-Math.PI / 2).translate(0, 0.04, 0), glow(opacity)));
+    }
+  }
+
+  update({ thing, position }: DrawnThing, matchSeconds: number): void {
+    this.position.set(...position);
+    const heading = new Vector3(...thing.velocity);
+    if (thing.stage === Stage.Pickup) this.rotation.y = 2 * matchSeconds;
+    else if (this.isMissile && heading.lengthSq() > 0) {
+      this.quaternion.setFromUnitVectors(new Vector3(0, 0, 1), heading.normalize());
+    }
+    this.scale.setScalar(thing.stage === Stage.Waiting ? 0.9 + 0.1 * Math.sin(14 * matchSeconds) : 1);
+  }
+}

@@ -1,0 +1,203 @@
+import {
+  Action,
+  Client,
+  type DrawnUnit,
+  type Epoch,
+  findById,
+  type Join,
+  type Picture,
+  type Status,
+} from "@riposte/client";
+import { Vector3 } from "three";
+
+import type { Cast } from "./cast.js";
+import { Debug } from "./debug.js";
+import { Deck } from "./deck.js";
+import { button, make } from "./dom.js";
+import { Hud } from "./hud.js";
+import { Inspector } from "./inspector.js";
+import { Pilot } from "./pilot.js";
+import { Reactions } from "./reactions.js";
+import type { Theatre } from "./theatre.js";
+
+/** Milliseconds between updates of what is only read. */
+const readingTime = 66;
+
+export interface Host {
+  url: string;
+  theatre: Theatre;
+  onStatus: (status: Status, reason: string) => void;
+  /** Once, when there is first something to see. */
+  onArrival: () => void;
+  onLeave: () => void;
+}
+
+/** One stay in a match or a recording, as a player or a spectator. */
+export class Visit {
+  readonly client: Client;
+  readonly element: HTMLElement;
+  private readonly theatre: Theatre;
+  private readonly reactions: Reactions;
+  private readonly hud = new Hud();
+  private readonly debug: Debug;
+  private readonly crosshair = make("div", "crosshair");
+  private readonly menu: HTMLElement;
+  private pilot: Pilot | null = null;
+  private replay: { deck: Deck; inspector: Inspector; changed: Client | null } | null = null;
+  private cast: Cast | null = null;
+  private ghosts: Cast | null = null;
+  private epoch: Epoch | null = null;
+  /** The unit that a spectator's camera is on. */
+  private followed = 0;
+  private aimsFor = -1;
+  private readAt = 0;
+
+  constructor(
+    private readonly host: Host,
+    join: Join,
+  ) {
+    const { stage, sparks, orbit } = (this.theatre = host.theatre);
+    this.reactions = new Reactions(sparks, orbit);
+    this.debug = new Debug(stage);
+    this.menu = make(
+      "div",
+      "menu",
+      button(() => this.debug.toggle(), "Debug"),
+    );
+    this.element = make("div", "layer", this.crosshair, this.hud.element, this.debug.element, this.menu);
+    this.client = new Client(host.url, join, {
+      onStatus: host.onStatus,
+      onWorld: (epoch) => this.enter(epoch),
+      onEvent: (event) => this.reactions.add(event),
+    });
+  }
+
+  close(): void {
+    for (const client of [this.client, this.replay?.changed]) client?.leave();
+    for (const part of [this.cast, this.ghosts, this.debug]) part?.close();
+    this.element.remove();
+  }
+
+  press(code: string, isDown: boolean): boolean {
+    if (this.pilot?.press(code, isDown)) return true;
+    if (!isDown) return false;
+    if (code === "Backquote") this.debug.toggle();
+    else if (this.pilot && (code === "KeyV" || code === "Pad8")) this.theatre.orbit.aims = !this.theatre.orbit.aims;
+    else return this.replay?.deck.press(code) ?? false;
+    return true;
+  }
+
+  update(seconds: number): void {
+    const { client, theatre, epoch } = this;
+    // While a new epoch waits for its first world, the old picture stays.
+    if (!epoch || epoch !== client.session.epoch) return;
+    const picture = client.picture();
+    const cast = (this.cast = theatre.recast(this.cast, epoch, false));
+    const self = this.subjectOf(picture, epoch);
+    cast.onPick = (unit) => this.follow(unit);
+    this.aimCamera(self, picture, cast, seconds);
+    cast.update(picture, epoch, self, seconds);
+    this.reactions.play(picture.tick, cast, this.pilot ? (self?.unit.id ?? 0) : 0);
+    this.updateGhosts(picture, self?.unit.id, seconds);
+    if (self) this.pilot?.update(self, picture, epoch, cast.pack, theatre.scenery.solids);
+    this.debug.update(picture, client, epoch, cast.pack, theatre.orbit.focus);
+    this.crosshair.hidden = !theatre.orbit.aims;
+    this.replay?.deck.update();
+    if (performance.now() - this.readAt < readingTime) return;
+    this.readAt = performance.now();
+    this.hud.update(epoch, cast.pack, findById(epoch.world.units, self?.unit.id ?? 0), this.replay !== null);
+    this.replay?.inspector.update(self?.unit.id ?? 0, epoch, this.replay.changed?.session.epoch ?? null);
+  }
+
+  private enter(epoch: Epoch): void {
+    if (epoch === this.epoch) return;
+    const isFirst = this.epoch === null;
+    this.epoch = epoch;
+    this.theatre.build(epoch);
+    this.reactions.clear();
+    if (!isFirst) return;
+    this.furnish(epoch);
+    this.host.onArrival();
+  }
+
+  private furnish(epoch: Epoch): void {
+    const {
+      client,
+      theatre: { devices, orbit },
+      host,
+    } = this;
+    const { timeline } = client.session;
+    orbit.aims = false;
+    if (timeline) {
+      const changed = timeline.compared ? new Client(host.url, { match: "changed" }) : null;
+      this.replay = {
+        deck: new Deck(client, timeline),
+        inspector: new Inspector((unit) => this.follow(unit)),
+        changed,
+      };
+      this.element.append(this.replay.deck.element, this.replay.inspector.element);
+      this.follow(client.session.playback?.inspected || (epoch.world.units[0]?.id ?? 0));
+    } else if (epoch.welcome.seat !== 0) {
+      this.pilot = new Pilot(client, devices, orbit);
+      this.element.append(this.pilot.element);
+      this.menu.prepend(button(() => (orbit.aims = !orbit.aims), "Aim"));
+    } else {
+      this.menu.prepend(button(() => this.followNext(), "Next unit"));
+    }
+    if (!timeline) this.menu.append(button(host.onLeave, "Leave"));
+    devices.captures = this.pilot !== null;
+    document.body.classList.toggle("replaying", timeline !== null);
+  }
+
+  private follow(unit: number): void {
+    this.followed = unit;
+    if (this.replay) this.client.control(Action.Inspect, unit);
+  }
+
+  private followNext(): void {
+    const units = this.epoch?.world.units ?? [];
+    this.follow((units.find(({ id }) => id > this.followed) ?? units[0])?.id ?? 0);
+  }
+
+  private subjectOf({ units }: Picture, epoch: Epoch): DrawnUnit | undefined {
+    const wanted = this.pilot ? epoch.own?.unit : this.followed;
+    const found = units.find(({ unit }) => unit.id === wanted);
+    if (found || this.pilot) return found;
+    const other = units.find(({ unit }) => unit.seat !== 0) ?? units.at(0);
+    if (!this.replay) this.followed = other?.unit.id ?? 0;
+    return other;
+  }
+
+  private aimCamera(self: DrawnUnit | undefined, picture: Picture, { pack }: Cast, seconds: number): void {
+    const { orbit, stage, scenery } = this.theatre;
+    if (self && this.pilot && this.aimsFor !== self.unit.type) {
+      this.aimsFor = self.unit.type;
+      Object.assign(orbit, { aims: pack.isRanged(self.unit.type), yaw: self.yaw - 18 });
+      if (orbit.aims) Object.assign(orbit, { yaw: self.yaw, pitch: -6 });
+    }
+    const lock = this.pilot ? picture.units.find(({ unit }) => unit.id === self?.unit.lock) : undefined;
+    const head = self && new Vector3(0, 0.78 * pack.ids.unitTypes[self.unit.type].height, 0);
+    if (head) orbit.follow(head.add(new Vector3(...self.position)), lock && new Vector3(...lock.position), seconds);
+    else orbit.turn(4 * seconds, 0);
+    orbit.place(stage.camera, scenery.solids, seconds);
+  }
+
+  private updateGhosts(recorded: Picture, followed: number | undefined, seconds: number): void {
+    const changed = this.replay?.changed;
+    const epoch = changed?.session.epoch;
+    if (!changed || !epoch || epoch.world.tick === 0) return;
+    // Only those that differ are shown, at the very tick of the recorded ones.
+    const picture = epoch.picture(recorded.tick);
+    const look = ({ unit, position, yaw, animations }: DrawnUnit): string =>
+      [unit.id, unit.hp, ...[...position, yaw].map((value) => value.toFixed(1)), animations[0]?.name].join();
+    const same = new Set(recorded.units.map(look));
+    if (picture.tick !== recorded.tick && epoch.isWaiting) return;
+    this.ghosts = this.theatre.recast(this.ghosts, epoch, true);
+    this.ghosts.update(
+      { ...picture, units: picture.units.filter((drawn) => !same.has(look(drawn))) },
+      epoch,
+      picture.units.find(({ unit }) => unit.id === followed),
+      seconds,
+    );
+  }
+}

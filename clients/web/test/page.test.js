@@ -1,0 +1,159 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+
+import { binary, eventually, root, serve, start, temporaryFolder } from "../../testing/riposte.js";
+import { healthOf, launch, openTab } from "./browser.js";
+
+const duel = join(root, "tests/packs/duel");
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+function layer(files) {
+  const folder = temporaryFolder();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+test("a player walks up and hits, a second tab sees it, and both outlast a restart", async (t) => {
+  const data = temporaryFolder();
+  // The opponent stands still and never recovers, and the player cannot lose or walk past.
+  const content = [
+    "--content",
+    ":builtin",
+    "--content",
+    layer({
+      "attributes.csv": "id,hp,move_speed,mass\nraider,2000,0,100000\nknight,100000,3,1\n",
+      "units.csv": "id,radius,height\nraider,1.5,3\n",
+    }),
+  ];
+  const server = await serve(t, data, content);
+  assert.match(await eventually(() => /play at (\S+)/.exec(server.log())?.[1]), new RegExp(`^${server.page}/$`));
+  const player = await openTab(t, browser, server.page);
+  await player.getByLabel("Your name").fill("<img src=x>");
+  await player.getByRole("button", { name: "Knight" }).click();
+  await player.locator(".vitals b", { hasText: "<img src=x>" }).waitFor();
+  assert.equal(await healthOf(player, "opponent 1"), 100);
+
+  // Locked on, it faces its target wherever it stands. It starts out of reach.
+  await player.keyboard.press("Tab");
+  await player.locator(".plate.locked").waitFor({ state: "attached" });
+  await player.keyboard.down("KeyW");
+  await eventually(async () => {
+    await player.locator(".actions button", { hasText: "light" }).dispatchEvent("pointerdown");
+    await player.locator(".actions button", { hasText: "light" }).dispatchEvent("pointerup");
+    return (await healthOf(player, "opponent 1")) < 100;
+  });
+  await player.keyboard.up("KeyW");
+  await player.keyboard.press("Backquote");
+  await player.locator(".debug", { hasText: /round trip \d+ ms.*kB\/s down/ }).waitFor();
+
+  const watcher = await openTab(t, browser, server.page);
+  await watcher.getByRole("button", { name: "Just watch" }).click();
+  await watcher.locator(".plate", { hasText: "<img src=x>" }).waitFor({ state: "attached" });
+  const agreed = () =>
+    eventually(async () => {
+      const [seen, own] = [await healthOf(watcher, "opponent 1"), await healthOf(player, "opponent 1")];
+      return seen === own && seen < 100 && seen;
+    });
+  const health = await agreed();
+  for (const tab of [player, watcher]) {
+    assert.equal(await tab.locator("img").count(), 0);
+    tab.assertClean();
+  }
+
+  await server.stop();
+  await player.getByRole("heading", { name: "Reconnecting" }).waitFor();
+  await serve(t, data, content, server.port);
+  for (const tab of [player, watcher]) await tab.getByRole("dialog").waitFor({ state: "hidden" });
+  assert.ok((await agreed()) <= health);
+  await player.locator(".vitals b", { hasText: "<img src=x>" }).waitFor();
+  // Chromium itself logs each try that finds no server.
+  assert.deepEqual(
+    player.faults.filter((fault) => !fault.startsWith("WebSocket connection to")),
+    [],
+  );
+});
+
+test("another pack gets keys and a gamepad's buttons by what its buttons do", async (t) => {
+  const server = await serve(t, temporaryFolder(), [
+    "--content",
+    duel,
+    "--content",
+    layer({
+      "attributes.csv": "id,hp,move_speed\nblue,100000,0\n",
+      "transitions.csv": "moveset,state,trigger,target\nsword,*,death_front,die_front\n",
+    }),
+  ]);
+  const page = await openTab(t, browser, server.page);
+  await page.getByRole("button", { name: "blue" }).click();
+  const keys = () => page.locator(".actions button").allTextContents();
+  await page.locator(".actions button").first().waitFor();
+  assert.deepEqual(await keys(), ["Qroll", "Eguard", "Clickattack", "Right clickskill", "Fthrust"]);
+
+  await page.evaluate(() => {
+    const buttons = Array.from({ length: 16 }, (_, i) => ({ pressed: i === 3 }));
+    navigator.getGamepads = () => [{ connected: true, axes: [0, 0, 0, 0], buttons }];
+  });
+  await eventually(async () => /^Yskill \d\.\d$/.test((await keys())[3]));
+  page.assertClean();
+});
+
+test("a bad token is refused, in words", async (t) => {
+  const server = await serve(t, temporaryFolder());
+  const page = await openTab(t, browser, `${server.page}/#token=nonsense`);
+  await page.getByRole("heading", { name: "Refused" }).waitFor();
+  assert.match(await page.getByRole("dialog").textContent(), /token/);
+  page.assertClean();
+});
+
+test("a recording is scrubbed, stepped, and shown beside other tables", async (t) => {
+  const folder = layer({
+    "fight.json": JSON.stringify({
+      ticks: 600,
+      units: [
+        { name: "a", unit: "red", team: 1, position: [0, 0, 0] },
+        { name: "b", unit: "blue", team: 2, position: [0, 0, 1.5], yaw: 180 },
+      ],
+      inputs: [10, 210, 410].map((tick) => ({ tick, unit: "a", press: "attack" })),
+    }),
+    "skills.csv": "id,phy_damage\nslash,30\n",
+  });
+  const recording = join(folder, "fight.rpl");
+  execFileSync(binary, ["run", join(folder, "fight.json"), "--content", duel, "--record", recording]);
+  const viewer = await start(t, ["replay", "view", recording, "--content", duel, "--content", folder]);
+  const page = await openTab(t, browser, viewer.page);
+  const reads = (text) => page.locator(".deck output", { hasText: text }).waitFor();
+  const hp = (...cells) =>
+    eventually(
+      async () =>
+        (await page.locator(".inspector tr", { hasText: /^hp/ }).locator("td").allTextContents()).join() ===
+        `hp,${cells}`,
+    );
+
+  await page.getByLabel("Tick", { exact: true }).fill("300");
+  await reads("tick 300 of 600");
+  await page.getByLabel("Unit").selectOption("2");
+  await hp("20 / 100", "0 / 100");
+  await page.getByRole("button", { name: "Where they part" }).click();
+  await reads("a hits b for 40 · tick 26 of");
+  await hp("60 / 100", "50 / 100");
+  await page.locator(".plate.changed", { hasText: "50 hp" }).waitFor({ state: "attached" });
+  await page.getByLabel("A tick back").click();
+  await hp("100 / 100", "100 / 100");
+  await page.getByLabel("What to jump to").selectOption({ label: "death" });
+  await page.getByLabel("Next").click();
+  await reads("tick 426 of");
+  await page.getByLabel("A tick on").click();
+  await reads("tick 427 of");
+  await page.getByLabel("Speed").selectOption("400");
+  await page.getByRole("button", { name: "Play" }).click();
+  await reads("tick 600 of");
+
+  await viewer.stop();
+  await page.getByRole("heading", { name: "The match has ended" }).waitFor();
+  page.assertClean();
+});

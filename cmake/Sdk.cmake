@@ -1,0 +1,42 @@
+# The C++ SDK: one static library of the layers that a client needs, with their headers and a CMake package.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(sdk_layers riposte_core riposte_wire riposte_net riposte_client)
+add_library(riposte_sdk STATIC)
+foreach(layer IN LISTS sdk_layers)
+  # A game engine's plug-in is a shared library.
+  target_compile_options(${layer} PRIVATE -fPIC -fno-semantic-interposition)
+  target_sources(riposte_sdk PRIVATE $<TARGET_OBJECTS:${layer}>)
+endforeach()
+set_target_properties(riposte_sdk PROPERTIES EXPORT_NAME client LINKER_LANGUAGE CXX)
+target_compile_features(riposte_sdk INTERFACE cxx_std_20)
+target_link_libraries(riposte_sdk INTERFACE Threads::Threads OpenSSL::SSL PkgConfig::SODIUM)
+
+# Installed, the headers name each other under riposte/, so that a game's own core/ or net/ is not in their way.
+set(sdk_include ${CMAKE_CURRENT_BINARY_DIR}/sdk/riposte)
+set(waiting client/client.hpp)
+set(copied "")
+while(waiting)
+  list(POP_FRONT waiting header)
+  if(header IN_LIST copied)
+    continue()
+  endif()
+  list(APPEND copied ${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "#include \"[^\"]+" included "${text}")
+  list(TRANSFORM included REPLACE "#include \"" "")
+  list(APPEND waiting ${included})
+  string(REGEX REPLACE "#include \"([^\"]+)\"" "#include <riposte/\\1>" text "${text}")
+  file(WRITE ${sdk_include}/${header} "${text}")
+endwhile()
+file(WRITE ${sdk_include}/client.hpp "#pragma once\n\n#include <riposte/client/client.hpp>\n")
+
+set(sdk_package ${CMAKE_INSTALL_LIBDIR}/cmake/Riposte)
+write_basic_package_version_file(RiposteConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS riposte_sdk EXPORT Riposte ARCHIVE COMPONENT sdk INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT Riposte NAMESPACE Riposte:: FILE RiposteTargets.cmake DESTINATION ${sdk_package} COMPONENT sdk)
+install(DIRECTORY ${sdk_include} TYPE INCLUDE COMPONENT sdk)
+install(FILES ${PROJECT_SOURCE_DIR}/cmake/RiposteConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/RiposteConfigVersion.cmake
+        DESTINATION ${sdk_package} COMPONENT sdk)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "net/listener.hpp"
+
+namespace riposte::host {
+
+/// Whether the browser client was built in.
+bool has_page();
+
+/// The browser client's files, and `/healthz`.
+net::Response answer_game_port(const net::Request& request);
+
+/// One that a browser on this machine can open.
+std::string page_url(const net::Listener& listener, bool is_secure);
+
+}  // namespace riposte::host

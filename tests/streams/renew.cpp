@@ -1,0 +1,90 @@
+#include <deque>
+#include <fstream>
+#include <iostream>
+
+#include "client/session.hpp"
+#include "match/screening.hpp"
+#include "support/transcript.hpp"
+
+// renew RECORDING STEM: writes STEM.bin, what a spectator with a bad connection is sent, and STEM.txt, its transcript.
+
+namespace riposte::test {
+namespace {
+
+class Taper {
+ public:
+  explicit Taper(replay::Programme programme) : screening_(std::move(programme)) {}
+
+  std::string tape() {
+    send(wire::Join{});
+    keep(wire::encode(wire::Roster{1, {{1, UnitId{1}, 2, "Ada 剑", "{}"}}}));
+    keep(wire::encode(wire::ServerMessage(wire::Unknown{})));
+    send(wire::PlaybackControl{wire::Action::speed, 1100});
+    const std::uint32_t last = number(session_.timeline().last_tick);
+    for (std::uint32_t round = 0; session_.playback().playing; ++round) {
+      if (round % 8 == 0) send(wire::PlaybackControl{wire::Action::inspect, 1 + round / 8 % 3});
+      // The middle of a long match is passed over, which also starts a new epoch.
+      if (round == 40 && last > 900) send(wire::PlaybackControl{wire::Action::seek, last - 200});
+      screening_.tick(output_);
+      deliver();
+      acknowledgements_.push_back(session_.inputs());
+      if (acknowledgements_.size() < 3) continue;
+      send(acknowledgements_.front());
+      acknowledgements_.pop_front();
+    }
+    keep(wire::encode(wire::Roster{session_.welcome().epoch, {{2, UnitId{2}, 1, "Bo", ""}}}));
+    send(wire::Leave{});
+    return stream_;
+  }
+
+ private:
+  void send(const wire::ClientMessage& message) {
+    screening_.receive(match::ClientId{1}, wire::encode(message), output_);
+    deliver();
+  }
+
+  /// Some snapshots are lost, some come again late, and some have their events sent apart.
+  void deliver() {
+    for (const match::Letter& letter : std::exchange(output_.letters, {})) {
+      auto message = wire::decode_server_message(letter.message);
+      auto* snapshot = std::get_if<wire::Snapshot>(&*message);
+      const int turn = snapshot == nullptr || snapshot->waiting ? 0 : ++snapshots_ % 7;
+      if (turn == 2) late_ = letter.message;
+      if (turn == 3) continue;
+      if (turn == 5)
+        keep(wire::encode(wire::Events{snapshot->epoch, snapshot->first_event, std::exchange(snapshot->events, {})}));
+      keep(wire::encode(*message));
+      if (turn == 4) keep(late_);
+    }
+  }
+
+  void keep(const Bytes& message) {
+    session_.receive(message);
+    for (int shift = 0; shift < 32; shift += 8) stream_ += static_cast<char>(message.size() >> shift);
+    stream_.append(message.begin(), message.end());
+  }
+
+  match::Screening screening_;
+  match::Output output_;
+  client::Session session_;
+  std::deque<wire::Inputs> acknowledgements_;
+  Bytes late_;
+  int snapshots_ = 0;
+  std::string stream_;
+};
+
+}  // namespace
+}  // namespace riposte::test
+
+int main(int argc, char** argv) {
+  using namespace riposte;
+  auto programme = argc == 3 ? replay::prepare(argv[1], nullptr) : Error{"usage: renew RECORDING STEM"};
+  if (!programme) {
+    std::cerr << programme.error().message << '\n';
+    return 2;
+  }
+  const std::string stream = test::Taper(*std::move(programme)).tape();
+  std::ofstream(argv[2] + std::string(".bin"), std::ios::binary) << stream;
+  std::ofstream(argv[2] + std::string(".txt"), std::ios::binary) << test::transcript_of(stream);
+  return 0;
+}
