@@ -54,7 +54,7 @@ export class Figure extends Group {
   private readonly arm: Mesh;
   private readonly guard: Mesh;
   private readonly bubble: Mesh;
-  private readonly ring = glow("#fff", 0.55);
+  private readonly ring = new MeshBasicMaterial({ transparent: true, opacity: 0.8, depthWrite: false });
   private readonly radius: number;
   private stride = 0;
   private pace = 0;

@@ -102,8 +102,25 @@ test("another pack gets keys and a gamepad's buttons by what its buttons do", as
   page.assertClean();
 });
 
-test("a bad token is refused, in words", async (t) => {
-  const server = await serve(t, temporaryFolder());
+test("a token takes its seat and sees the result, and a bad one is refused in words", async (t) => {
+  const key = "an admin key for tests, and for nothing else";
+  const modes = layer({ "modes.csv": "id,countdown,time_limit\nduel,0,2\n" });
+  const server = await serve(t, temporaryFolder(), ["--admin-key", key, "--content", ":builtin", "--content", modes]);
+  const created = await fetch(`${/admin port: (\S+)/.exec(server.log())[1]}/v1/matches`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key}` },
+    body: JSON.stringify({
+      mode: "duel",
+      arena: "courtyard",
+      wait_seconds: 300,
+      seats: [{ player: "p", name: "<b>Ada</b>", unit: "mage", team: 1 }],
+      bots: [{ unit: "raider", team: 2 }],
+    }),
+  });
+  const seated = await openTab(t, browser, `${server.page}/#token=${(await created.json()).seats[0].token}`);
+  await seated.getByRole("heading", { name: "The match has ended" }).waitFor();
+  await seated.getByRole("dialog").getByRole("cell", { name: "<b>Ada</b>" }).waitFor();
+  seated.assertClean();
   const page = await openTab(t, browser, `${server.page}/#token=nonsense`);
   await page.getByRole("heading", { name: "Refused" }).waitFor();
   assert.match(await page.getByRole("dialog").textContent(), /token/);
