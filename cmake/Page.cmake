@@ -18,7 +18,7 @@ add_custom_command(
   COMMENT "Installing the browser client's packages")
 
 set(page ${CMAKE_CURRENT_BINARY_DIR}/page)
-file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${clients}/web/src/* ${clients}/typescript/src/*)
+file(GLOB page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/typescript/src/*.ts)
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.fbs)
 add_custom_command(
   OUTPUT ${page}/page.js ${page}/page.css
