@@ -11,9 +11,12 @@ export const binary = process.env.RIPOSTE ?? join(root, "build/release/bin/ripos
 /** Long only so that a fault fails a test rather than hang it. */
 export const patience = 120_000;
 
+const folders = [];
+process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), "riposte-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   return folder;
 }
 

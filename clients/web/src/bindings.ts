@@ -4,6 +4,7 @@ import type { Control, Pack } from "./pack.js";
 
 export interface Binding {
   button: string;
+  role: Role;
   /** One more than an index into the description's slots, or 0. */
   slot: number;
   /** A KeyboardEvent's code, or `Mouse` and a button's number. */
@@ -54,6 +55,7 @@ export function bindingsFor(unit: Unit, pack: Pack): Binding[] {
       .filter(([, control]) => control.role === role)
       .map(([button, { slot }]) => ({
         button,
+        role,
         slot,
         key: given.get(button) ?? take(`${keys} ${spareKeys}`.split(" ")) ?? "",
         pad: take([...pads, ...sparePads]),

@@ -52,7 +52,8 @@ export class Cast {
       plate.classList.toggle("locked", self?.unit.lock === unit.id);
       const isFar = figure.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestPlate;
       plate.hidden = isFar || (this.isGhost ? drawn !== self : drawn === self && epoch.welcome.seat !== 0);
-      this.stage.pin(plate, new Vector3(0, figure.height + 0.15, 0).add(figure.position));
+      plate.classList.toggle("fallen", unit.hp === 0);
+      this.stage.pin(plate, new Vector3(0, (unit.hp > 0 ? 1 : 0.25) * figure.height + 0.15, 0).add(figure.position));
     }
     this.updateProps(picture, matchSeconds);
   }

@@ -1,6 +1,6 @@
 import { Action, type Client, MarkKind, type Timeline } from "@riposte/client";
 
-import { button, make, setText } from "./dom.js";
+import { button, make, select, setText } from "./dom.js";
 
 const speeds = [10, 25, 50, 100, 200, 400, 800];
 const markColours = {
@@ -15,9 +15,10 @@ export class Deck {
   readonly element: HTMLElement;
   private readonly toggle = button(() => this.playOrPause());
   private readonly slider = Object.assign(make("input"), { type: "range", ariaLabel: "Tick" });
-  private readonly speed = Object.assign(make("select"), { ariaLabel: "Speed" });
-  private readonly kind = Object.assign(make("select"), { ariaLabel: "What to jump to" });
-  private readonly reading = make("output");
+  private readonly speed = select("Speed", (percent) => this.client.control(Action.Speed, percent));
+  private readonly kind = select("What to jump to");
+  private readonly caption = make("span");
+  private readonly reading = make("span");
   /** A tick that has been asked for, and from which further steps count until it is shown. */
   private sought: { tick: number; at: number } | null = null;
 
@@ -28,7 +29,6 @@ export class Deck {
     Object.assign(this.slider, { min: timeline.firstTick, max: timeline.lastTick });
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber));
     this.speed.append(...speeds.map((percent) => new Option(`${percent / 100}×`, String(percent))));
-    this.speed.addEventListener("change", () => client.control(Action.Speed, Number(this.speed.value)));
     for (const [name, kind] of [
       ["hit", MarkKind.Hit],
       ["death", MarkKind.Death],
@@ -62,14 +62,20 @@ export class Deck {
         ),
       );
     else if (timeline.compared) row.append(make("span", "dim", "The new tables change nothing"));
-    row.append(this.reading);
+    row.append(make("output", "", this.caption, this.reading));
     this.element = make("div", "deck panel", this.drawMarks(), this.slider, row);
   }
 
   press(code: string): boolean {
-    if (code === "Space" && !(document.activeElement instanceof HTMLButtonElement)) this.playOrPause();
-    else if (code === "ArrowLeft" || code === "ArrowRight") this.step(code === "ArrowLeft" ? -1 : 1);
-    else return false;
+    if (code !== "Space" || document.activeElement instanceof HTMLButtonElement) return this.repeat(code);
+    this.playOrPause();
+    return true;
+  }
+
+  /** An arrow key goes on stepping while it is held. */
+  repeat(code: string): boolean {
+    if (code !== "ArrowLeft" && code !== "ArrowRight") return false;
+    this.step(code === "ArrowLeft" ? -1 : 1);
     return true;
   }
 
@@ -82,8 +88,10 @@ export class Deck {
     this.slider.value = String(this.tick);
     if (document.activeElement !== this.speed) this.speed.value = String(playback.speed);
     setText(this.toggle, playback.playing ? "Pause" : "Play");
-    const mark = playback.playing ? undefined : this.timeline.marks.find((each) => each.tick === tick);
-    setText(this.reading, `${mark ? `${mark.text} · ` : ""}tick ${tick} of ${this.timeline.lastTick}`);
+    const marks = playback.playing ? [] : this.timeline.marks.filter((each) => each.tick === tick);
+    const mark = marks.find(({ kind }) => String(kind) === this.kind.value) ?? marks.at(0);
+    setText(this.caption, mark ? `${mark.text} · ` : "");
+    setText(this.reading, `tick ${tick} of ${this.timeline.lastTick}`);
   }
 
   private get tick(): number {

@@ -6,10 +6,18 @@ const deadZone = 0.2;
 /** How far a thumb goes for a full push. */
 const stickPixels = 50;
 
+/** Whether a key is for the field that has the focus. */
+function isForField({ target, code }: KeyboardEvent): boolean {
+  if (target instanceof HTMLInputElement) return target.type !== "range" || code.startsWith("Arrow");
+  return target instanceof HTMLSelectElement;
+}
+
 /** The keyboard, the mouse, a touch screen and a gamepad. They turn the camera, and give a stick and buttons. */
 export class Devices {
   /** `code` is a key's, `Mouse0` or `Pad0`. True if it means something, so that the browser is to leave it alone. */
   onButton: (code: string, isDown: boolean) => boolean = () => false;
+  /** Likewise, each time that a held key repeats. */
+  onRepeat: (code: string) => boolean = () => false;
   /** Whether a click takes hold of the pointer. */
   captures = false;
   hasPad = false;
@@ -23,9 +31,9 @@ export class Devices {
     private readonly orbit: Orbit,
   ) {
     addEventListener("keydown", (event) => {
-      const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.repeat ? this.captures : this.set(event.code, true)) event.preventDefault();
+      if (isForField(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.repeat ? this.captures || this.onRepeat(event.code) : this.set(event.code, true))
+        event.preventDefault();
     });
     addEventListener("keyup", (event) => this.set(event.code, false));
     addEventListener("blur", () => [...this.down].forEach((code) => this.set(code, false)));
@@ -97,7 +105,13 @@ export class Devices {
     } else if (drag?.isStick) {
       this.stick = { x: (event.clientX - drag.x) / stickPixels, y: (drag.y - event.clientY) / stickPixels };
     } else if (drag) {
-      this.orbit.turn((event.clientX - drag.x) * 2 * degreesPerPixel, (drag.y - event.clientY) * degreesPerPixel);
+      const other = [...this.drags.values()].find((each) => each !== drag && !each.isStick);
+      if (other) {
+        const gap = (x: number, y: number): number => Math.max(1, Math.hypot(x - other.x, y - other.y));
+        this.orbit.zoom(gap(drag.x, drag.y) / gap(event.clientX, event.clientY));
+      } else {
+        this.orbit.turn((event.clientX - drag.x) * 2 * degreesPerPixel, (drag.y - event.clientY) * degreesPerPixel);
+      }
       Object.assign(drag, { x: event.clientX, y: event.clientY });
     }
   }

@@ -19,6 +19,21 @@ export function button(onClick: () => void, ...children: Child[]): HTMLButtonEle
     if (event.detail > 0) made.blur();
     onClick();
   });
+  // A browser makes no click of a tap while another finger is down, such as the one that walks.
+  made.addEventListener("pointerup", (event) => event.pointerType === "touch" && !event.isPrimary && onClick());
+  return made;
+}
+
+/** After a choice by the pointer it gives up the focus, so that the keys are the page's again. */
+export function select(ariaLabel: string, onChange: (value: number) => void = () => undefined): HTMLSelectElement {
+  const made = Object.assign(make("select"), { ariaLabel });
+  let isByPointer = false;
+  made.addEventListener("pointerdown", () => (isByPointer = true));
+  made.addEventListener("blur", () => (isByPointer = false));
+  made.addEventListener("change", () => {
+    if (isByPointer) made.blur();
+    onChange(Number(made.value));
+  });
   return made;
 }
 

@@ -1,4 +1,4 @@
-import { type Epoch, ItemKind, Phase, type Unit } from "@riposte/client";
+import { type Epoch, findById, ItemKind, Phase, type Unit } from "@riposte/client";
 
 import { bar, inWords, make, setText, tableRow } from "./dom.js";
 import type { Pack } from "./pack.js";
@@ -6,6 +6,7 @@ import type { Pack } from "./pack.js";
 /** Amounts of resources and charge are in ten-thousandths. */
 const whole = 10_000;
 const teamsShown = 6;
+const unitsInResult = 10;
 
 function secondsTo(tick: number, { world, welcome }: Epoch): number {
   return Math.max(0, Math.ceil((tick - world.tick) / welcome.tickRate));
@@ -58,7 +59,7 @@ function scoreOf(epoch: Epoch, self: Unit | undefined): string {
     ),
   ]
     .filter(Boolean)
-    .join("  ·  ");
+    .join("\u00a0\u00a0·  ");
 }
 
 /** Empty until the match is over. */
@@ -68,29 +69,33 @@ export function resultOf(epoch: Epoch): HTMLElement[] {
   const team = epoch.seats.get(epoch.welcome.seat)?.team;
   const title =
     winner === null ? "A draw" : team === undefined ? `Team ${winner} wins` : team === winner ? "Victory" : "Defeat";
-  const best = [...figures].sort((first, second) => second.kills - first.kills).slice(0, 10);
-  const table = make(
-    "table",
-    "",
-    tableRow(["", "kills", "deaths", "dealt", "taken"], "th"),
-    ...best.map((each) =>
-      tableRow([
-        epoch.names.get(each.unit) ?? `unit ${each.unit}`,
-        each.kills,
-        each.deaths,
-        each.damageDealt,
-        each.damageTaken,
-      ]),
-    ),
-  );
-  table.style.margin = "auto";
-  return [make("h1", "", title), table];
+  const own = team === undefined ? undefined : epoch.own?.unit;
+  const rows = [...figures]
+    .sort((first, second) => second.kills - first.kills || second.damageDealt - first.damageDealt)
+    .filter(({ unit }, place) => place < unitsInResult || unit === own)
+    .map(({ unit, kills, deaths, damageDealt, damageTaken }) => {
+      const name = epoch.names.get(unit) ?? `unit ${unit}`;
+      const row = tableRow([
+        name,
+        findById(epoch.world.units, unit)?.team ?? "",
+        kills,
+        deaths,
+        damageDealt,
+        damageTaken,
+      ]);
+      row.classList.toggle("own", unit === own);
+      return row;
+    });
+  const head = tableRow(["", "team", "kills", "deaths", "dealt", "taken"], "th");
+  return [make("h1", "", title), make("table", "result", head, ...rows)];
 }
 
 function bannerOf(epoch: Epoch, isReplay: boolean): HTMLElement[] {
   const { phase, ends } = epoch.world.scoreboard;
   if (epoch.isWaiting && !isReplay) return [make("b", "", "Waiting for the other players")];
   if (phase === Phase.Countdown) return [make("h1", "", String(Math.max(1, secondsTo(ends, epoch))))];
+  const isEmpty = epoch.world.units.length === 0 && epoch.welcome.seat === 0 && !isReplay;
+  if (isEmpty && phase !== Phase.Over) return [make("b", "", "No one is here yet")];
   const isDown = epoch.welcome.seat !== 0 && epoch.ownUnit?.hp === 0;
   return isDown && phase !== Phase.Over ? [make("b", "", "You have fallen")] : resultOf(epoch);
 }

@@ -1,6 +1,6 @@
 import { type Epoch, findById, stepsPerMetre, timePerTick, yawSteps } from "@riposte/client";
 
-import { make, tableRow } from "./dom.js";
+import { make, select, tableRow } from "./dom.js";
 import { effectsOf, itemsOf } from "./hud.js";
 
 function factsOf(id: number, epoch: Epoch): Map<string, string> {
@@ -36,14 +36,12 @@ function factsOf(id: number, epoch: Epoch): Map<string, string> {
 
 /** One unit of a recording, beside what it is on the other tables. */
 export class Inspector {
-  private readonly choice = Object.assign(make("select"), { ariaLabel: "Unit" });
+  private readonly choice = select("Unit", (unit) => this.onPick(unit));
   private readonly table = make("table");
   readonly element = make("div", "inspector panel", this.choice, this.table);
   private listed = "";
 
-  constructor(onPick: (unit: number) => void) {
-    this.choice.addEventListener("change", () => onPick(Number(this.choice.value)));
-  }
+  constructor(private readonly onPick: (unit: number) => void) {}
 
   update(id: number, recorded: Epoch, changed: Epoch | null): void {
     const units = recorded.world.units.map((unit) => unit.id);

@@ -1,4 +1,4 @@
-import { ErrorCode, type Join, type Status } from "@riposte/client";
+import { ErrorCode, type Join, type Session, type Status } from "@riposte/client";
 
 import { resultOf } from "./hud.js";
 import { Pack } from "./pack.js";
@@ -8,6 +8,24 @@ import { Visit } from "./visit.js";
 
 /** After a stall, easing goes on from here rather than jump. */
 const longestFrameSeconds = 0.25;
+
+/** After these, the same token would only be refused again. */
+const finalRefusals = [ErrorCode.NoSuchMatch, ErrorCode.BadToken, ErrorCode.Kicked];
+
+/** A token goes after the `#`, which a browser sends to no one. */
+function tokenInAddress(): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get("token");
+}
+
+function sentenceOf(reason: string): string {
+  return reason.charAt(0).toUpperCase() + reason.slice(1) + (/[^.!?]$/.test(reason) ? "." : "");
+}
+
+function titleOf(status: Status, { epoch, errorCode }: Session): string {
+  if (status === "ended") return "The match has ended";
+  if (status !== "refused") return "No connection";
+  return errorCode === ErrorCode.Kicked ? "Removed from the match" : epoch ? "Disconnected" : "Refused";
+}
 
 /** Takes a visitor from screen to screen. */
 class Page {
@@ -22,11 +40,12 @@ class Page {
       screens.press(code);
       return false;
     };
+    theatre.devices.onRepeat = (code) => screens.element.hidden && (this.visit?.repeat(code) ?? false);
   }
 
-  /** A token goes after the `#`, which a browser sends to no one. With none, it watches practice while one chooses. */
+  /** With no token, it watches practice while one chooses. */
   start(): void {
-    const token = new URLSearchParams(location.hash.slice(1)).get("token");
+    const token = tokenInAddress();
     this.join(token ? { token } : { spectate: true }, !token);
   }
 
@@ -58,7 +77,7 @@ class Page {
         url: new URL(".", location.href).href.replace("http", "ws"),
         theatre: this.theatre,
         onArrival: settle,
-        onLeave: () => this.start(),
+        onLeave: () => this.leave(),
         onStatus: (status, reason) => {
           if (visit !== this.visit) return;
           if (status !== "playing") this.explain(visit, status, reason);
@@ -75,14 +94,31 @@ class Page {
     this.screens.busy("Connecting");
   }
 
-  private explain({ client: { session } }: Visit, status: Status, reason: string): void {
-    const sentence = `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`;
-    if (status === "reconnecting") return this.screens.busy("Reconnecting", sentence);
-    const hint =
-      session.errorCode === ErrorCode.NoSuchMatch ? " To join a match, add #token=TOKEN to the address." : "";
-    const title = status === "refused" ? "Refused" : status === "ended" ? "The match has ended" : "No connection";
+  private leave(): void {
+    if (!tokenInAddress()) return this.start();
+    const last = this.visit;
+    this.visit = null;
+    last?.close();
+    this.theatre.devices.captures = false;
+    this.screens.stop("You have left", "Reload the page to go back in.", () => this.startWithoutToken());
+  }
+
+  /** The change of address starts it, and the browser's Back returns to the token. */
+  private startWithoutToken(): void {
+    if (tokenInAddress()) location.hash = "";
+    else this.start();
+  }
+
+  private explain({ client: { session }, element }: Visit, status: Status, reason: string): void {
+    if (status === "reconnecting") return this.screens.busy("Reconnecting", sentenceOf(reason));
+    element.hidden = true;
+    const isFinal = status === "ended" || finalRefusals.includes(session.errorCode);
+    const again = (): void => (isFinal ? this.startWithoutToken() : this.start());
     const result = status === "ended" && session.epoch ? resultOf(session.epoch) : [];
-    this.screens.stop(title, sentence + hint, result, () => this.start());
+    if (result.length > 0) return this.screens.result(titleOf(status, session), result, again);
+    const lacksToken = session.errorCode === ErrorCode.NoSuchMatch && !tokenInAddress();
+    const hint = lacksToken ? " To join a match, add #token=TOKEN to the address." : "";
+    this.screens.stop(titleOf(status, session), sentenceOf(reason) + hint, again);
   }
 }
 
@@ -92,7 +128,7 @@ function open(): void {
   const labels = document.getElementById("labels");
   document.body.append(screens.element);
   if (!canvas?.getContext("webgl2", { antialias: true }) || !labels) {
-    return screens.stop("No 3D graphics", "This page needs WebGL 2.", [], () => location.reload());
+    return screens.stop("No 3D graphics", "This page needs WebGL 2.", () => location.reload());
   }
   const page = new Page(new Theatre(canvas, labels), screens);
   let last = performance.now();

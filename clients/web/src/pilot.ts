@@ -1,20 +1,26 @@
-import type { Client, DrawnUnit, Epoch, Picture } from "@riposte/client";
+import { type Client, type DrawnUnit, type Epoch, type Picture, Role } from "@riposte/client";
 import { type Object3D, Ray, Raycaster, Vector3 } from "three";
 
 import { type Binding, bindingsFor, nameOfKey } from "./bindings.js";
 import type { Devices } from "./devices.js";
-import { inWords, make, setShare, setText } from "./dom.js";
+import { button, inWords, make, setShare, setText } from "./dom.js";
 import type { Orbit } from "./orbit.js";
 import type { Pack } from "./pack.js";
 import { mirrored, radians } from "./stage.js";
 
 const furthestAim = 60;
+/** On a touch screen, more buttons than this would leave no room for thumbs, so the lesser ones fold away. */
+const mostUnfolded = 8;
 const degrees = (angle: number): number => (angle * 180) / Math.PI;
 
 /** Turns a player's hands into a client's controls, and shows those controls with their cooldowns. */
 export class Pilot {
   readonly element: HTMLElement;
   private readonly row = make("div");
+  private readonly more = Object.assign(
+    button(() => setText(this.more, this.row.classList.toggle("unfolded") ? "fewer" : "more"), "more"),
+    { className: "more" },
+  );
   private shown: { binding: Binding; element: HTMLElement; note: HTMLElement }[] = [];
   private boundFor = "";
   /** By the code that holds each, so that it is let go even if the keys have changed meanwhile. */
@@ -57,12 +63,12 @@ export class Pilot {
 
   press(code: string, isDown: boolean): boolean {
     const bound = this.shown.find(({ binding }) => [binding.key, `Pad${binding.pad}`, binding.button].includes(code));
-    const button = isDown ? bound?.binding.button : this.held.get(code);
+    const name = isDown ? bound?.binding.button : this.held.get(code);
     bound?.element.classList.toggle("down", isDown);
-    if (button === undefined) return false;
-    if (isDown) this.held.set(code, button);
+    if (name === undefined) return false;
+    if (isDown) this.held.set(code, name);
     else this.held.delete(code);
-    this.client[isDown ? "hold" : "release"](button);
+    this.client[isDown ? "hold" : "release"](name);
     return true;
   }
 
@@ -96,22 +102,24 @@ export class Pilot {
     this.boundFor = wanted;
     this.element.classList.toggle("with-pad", this.devices.hasPad);
     this.shown = bindingsFor(unit, pack).map((binding) => {
-      const note = make("span", "dim");
+      const note = make("span", "note");
       const element = make(
         "button",
-        "",
+        binding.role === Role.Attack ? "attack" : binding.role === Role.Other ? "lesser" : "",
         make("kbd", "", nameOfKey(binding, this.devices.hasPad)),
         inWords(binding.button),
         note,
       );
       element.tabIndex = -1;
       element.addEventListener("pointerdown", () => this.press(binding.button, true));
+      element.addEventListener("contextmenu", (event) => event.preventDefault());
       for (const type of ["pointerup", "pointerleave"]) {
         element.addEventListener(type, () => this.press(binding.button, false));
       }
       return { binding, element, note };
     });
     this.row.replaceChildren(...this.shown.map(({ element }) => element));
+    if (this.shown.length > mostUnfolded) this.row.querySelector(".lesser")?.before(this.more);
   }
 
   private showCooldowns({ own, welcome }: Epoch): void {

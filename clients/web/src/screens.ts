@@ -18,15 +18,12 @@ export class Screens {
     this.show("notice", make("h1", "", title), make("div", "dim", detail), make("div", "busy"));
   }
 
-  stop(title: string, detail: string, more: HTMLElement[], again: () => void): void {
-    this.show(
-      "notice",
-      make("h1", "", title),
-      make("p", "dim", detail),
-      ...more,
-      make("p"),
-      button(again, "Start again"),
-    );
+  stop(title: string, detail: string, again: () => void): void {
+    this.show("notice", make("h1", "", title), make("p", "dim", detail), button(again, "Start again"));
+  }
+
+  result(title: string, result: HTMLElement[], again: () => void): void {
+    this.show("notice", make("h2", "dim", title), ...result, button(again, "Start again"));
   }
 
   choose(pack: Pack, play: (unit: string, name: string) => void, watch: () => void): void {

@@ -87,6 +87,10 @@ export class Visit {
     return true;
   }
 
+  repeat(code: string): boolean {
+    return this.replay?.deck.repeat(code) ?? false;
+  }
+
   update(seconds: number): void {
     const { client, theatre, epoch } = this;
     // While a new epoch waits for its first world, the old picture stays.

@@ -8,6 +8,8 @@ import { binary, eventually, root, serve, start, temporaryFolder } from "../../t
 import { healthOf, launch, openTab } from "./browser.js";
 
 const duel = join(root, "tests/packs/duel");
+const key = "an admin key for tests, and for nothing else";
+const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
@@ -16,6 +18,16 @@ function layer(files) {
   const folder = temporaryFolder();
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   return folder;
+}
+
+async function post(server, route, body) {
+  const answer = await fetch(`${/admin port: (\S+)/.exec(server.log())[1]}/v1/${route}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key}` },
+    body: JSON.stringify(body),
+  });
+  assert.ok(answer.ok, await answer.clone().text());
+  return answer.json();
 }
 
 test("a player walks up and hits, a second tab sees it, and both outlast a restart", async (t) => {
@@ -103,27 +115,96 @@ test("another pack gets keys and a gamepad's buttons by what its buttons do", as
 });
 
 test("a token takes its seat and sees the result, and a bad one is refused in words", async (t) => {
-  const key = "an admin key for tests, and for nothing else";
   const modes = layer({ "modes.csv": "id,countdown,time_limit\nduel,0,2\n" });
   const server = await serve(t, temporaryFolder(), ["--admin-key", key, "--content", ":builtin", "--content", modes]);
-  const created = await fetch(`${/admin port: (\S+)/.exec(server.log())[1]}/v1/matches`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${key}` },
-    body: JSON.stringify({
-      mode: "duel",
-      arena: "courtyard",
-      wait_seconds: 300,
-      seats: [{ player: "p", name: "<b>Ada</b>", unit: "mage", team: 1 }],
-      bots: [{ unit: "raider", team: 2 }],
-    }),
+  const created = await post(server, "matches", {
+    mode: "duel",
+    arena: "courtyard",
+    wait_seconds: 300,
+    seats: [{ player: "p", name: "<b>Ada</b>", unit: "mage", team: 1 }],
+    bots: [{ unit: "raider", team: 2 }],
   });
-  const seated = await openTab(t, browser, `${server.page}/#token=${(await created.json()).seats[0].token}`);
+  const seated = await openTab(t, browser, `${server.page}/#token=${created.seats[0].token}`);
   await seated.getByRole("heading", { name: "The match has ended" }).waitFor();
   await seated.getByRole("dialog").getByRole("cell", { name: "<b>Ada</b>" }).waitFor();
+  assert.equal(await seated.getByRole("table").count(), 1);
+  assert.match(await seated.getByRole("dialog").locator(".own").textContent(), /^<b>Ada/);
+  await seated.getByRole("button", { name: "Start again" }).click();
+  await seated.getByRole("button", { name: "Just watch" }).click();
+  await seated.getByText("No one is here yet").waitFor();
   seated.assertClean();
   const page = await openTab(t, browser, `${server.page}/#token=nonsense`);
   await page.getByRole("heading", { name: "Refused" }).waitFor();
   assert.match(await page.getByRole("dialog").textContent(), /token/);
+  await page.getByRole("button", { name: "Start again" }).click();
+  await page.getByText("Choose a fighter").waitFor();
+  page.assertClean();
+});
+
+test("on a phone, a result has the player's own row, and no figure breaks across lines", async (t) => {
+  const content = layer({
+    "modes.csv": "id,countdown,time_limit\nduel,0,4\n",
+    "attributes.csv": "id,hp\ngunner,100000\n",
+  });
+  const server = await serve(t, temporaryFolder(), ["--admin-key", key, "--content", ":builtin", "--content", content]);
+  // The player looks on from afar, and so ranks below every bot.
+  const { seats } = await post(server, "matches", {
+    mode: "duel",
+    seed: 1,
+    wait_seconds: 300,
+    seats: [{ player: "p", name: "Ada, whose name goes on and on", unit: "knight", team: 1, position: [200, 0, 0] }],
+    bots: [1, 2].map((team) => ({ unit: "gunner", team, count: 8 })),
+  });
+  const page = await openTab(t, browser, `${server.page}/#token=${seats[0].token}`, phone);
+  const table = page.getByRole("dialog").getByRole("table");
+  await table.getByRole("cell", { name: "Ada" }).waitFor();
+  const rows = await table.locator("tr").evaluateAll((all) => all.map((row) => [row.offsetHeight, row.offsetWidth]));
+  assert.equal(rows.length, 12);
+  for (const [height, width] of rows) assert.ok(height < 30 && width < 390, `a row is ${width} by ${height}`);
+  page.assertClean();
+});
+
+test("one who leaves a token's seat stays out until a reload, and one who is kicked is told so", async (t) => {
+  const server = await serve(t, temporaryFolder(), ["--admin-key", key]);
+  const { seats } = await post(server, "matches", { id: "m", seats: [{ player: "p", unit: "mage", team: 1 }] });
+  const page = await openTab(t, browser, `${server.page}/#token=${seats[0].token}`);
+  await page.getByRole("button", { name: "Leave" }).click();
+  await page.getByRole("heading", { name: "You have left" }).waitFor();
+  await page.reload();
+  await page.locator(".vitals").waitFor();
+  await post(server, "matches/m/kick", { seat: 1, reason: "Be kind!" });
+  await page.getByRole("heading", { name: "Removed from the match" }).waitFor();
+  assert.equal(await page.getByRole("dialog").locator("p").textContent(), "Be kind!");
+  page.assertClean();
+});
+
+test("on a phone, buttons work beside a walking thumb, and stay where they are", async (t) => {
+  const harmless = layer({ "attributes.csv": "id,move_speed\nraider,0\n" });
+  const server = await serve(t, temporaryFolder(), ["--content", ":builtin", "--content", harmless]);
+  const page = await openTab(t, browser, server.page, phone);
+  await page.getByRole("button", { name: "Mage" }).tap();
+  const named = (name) => page.getByRole("button", { name });
+  const places = () => Promise.all(["light", "heavy", "jump"].map((name) => named(name).boundingBox()));
+  const before = await places();
+  assert.equal(await named("crouch").count(), 0);
+  await named("more").tap();
+  await named("crouch").waitFor();
+  await eventually(async () => {
+    await named("heavy").tap();
+    return /\d/.test(await named("heavy").textContent());
+  });
+  assert.deepEqual(await places(), before);
+
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  const { x, y } = await named("Aim").boundingBox();
+  const thumb = { id: 0, x: 60, y: 700 };
+  const finger = { id: 1, x: x + 10, y: y + 10 };
+  await page.locator(".crosshair").waitFor();
+  await touch("touchStart", thumb);
+  await touch("touchStart", thumb, finger);
+  await touch("touchEnd", finger);
+  await page.locator(".crosshair").waitFor({ state: "hidden" });
   page.assertClean();
 });
 
@@ -164,10 +245,23 @@ test("a recording is scrubbed, stepped, and shown beside other tables", async (t
   await page.getByLabel("What to jump to").selectOption({ label: "death" });
   await page.getByLabel("Next").click();
   await reads("tick 426 of");
+  assert.doesNotMatch(await page.locator(".deck output").textContent(), /hits/);
   await page.getByLabel("A tick on").click();
   await reads("tick 427 of");
   await page.getByLabel("Speed").selectOption("400");
   await page.getByRole("button", { name: "Play" }).click();
+  await reads("tick 600 of");
+
+  // The keys still work after the pointer has used a list or the slider, and an arrow repeats.
+  await page.getByLabel("Speed").focus();
+  await page.getByLabel("Speed").dispatchEvent("pointerdown");
+  await page.getByLabel("Speed").selectOption("800");
+  for (let i = 0; i < 3; ++i) await page.keyboard.down("ArrowLeft");
+  await page.keyboard.up("ArrowLeft");
+  await reads("tick 597 of");
+  await page.getByLabel("Tick", { exact: true }).click();
+  await reads(/tick (29|30)\d of/);
+  await page.keyboard.press("Space");
   await reads("tick 600 of");
 
   await viewer.stop();
