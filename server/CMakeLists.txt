@@ -4,6 +4,13 @@ riposte_layer(pack USES sim LINKS riposte_fmt riposte_xxhash)
 riposte_layer(wire USES core LINKS riposte_proto)
 riposte_layer(replay USES pack wire LINKS riposte_proto riposte_fmt riposte_xxhash ${ZSTD_LIBRARY})
 
+# A tick is many small functions in many files, so it gains much from being optimised as a whole. The SDK's layers must
+# stay plain objects, for other compilers to link.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
+  target_compile_options(riposte_sim PRIVATE -flto)
+  target_link_options(riposte_sim INTERFACE -flto=auto)
+endif()
+
 # This flag refuses any floating point. On x86 it lets some through, so the ARM64 build is the proof.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(riposte_core PRIVATE -mgeneral-regs-only)
@@ -25,6 +32,7 @@ riposte_layer(client USES wire net)
 riposte_layer(host USES match net store report LINKS spdlog::spdlog Threads::Threads OpenSSL::Crypto PkgConfig::SODIUM)
 riposte_layer(lab USES report client LINKS riposte_fmt Threads::Threads PkgConfig::SODIUM)
 riposte_layer(cli USES host lab import bake study LINKS riposte_fmt spdlog::spdlog CLI11::CLI11)
+target_link_libraries(riposte_match PUBLIC Boost::headers)
 target_link_libraries(riposte_report PUBLIC nlohmann_json::nlohmann_json)
 target_link_libraries(riposte_host PUBLIC ${PROMETHEUS_LIBRARY})
 

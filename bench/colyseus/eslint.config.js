@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
+  { ignores: ["dist"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error" } },
   {

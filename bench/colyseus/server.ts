@@ -18,4 +18,4 @@ await server.listen(0, "127.0.0.1");
 
 process.on("SIGTERM", () => process.exit(0));
 setTimeout(() => process.exit(0), LIFETIME_MS);
-console.log(`port ${(http.address() as AddressInfo).port}`);
+console.log(`ws://127.0.0.1:${(http.address() as AddressInfo).port}`);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <utility>
 
 namespace riposte {
 namespace {
@@ -73,9 +72,11 @@ Angle small_angle_of(std::int64_t rise, std::int64_t run) {
   rise >>= dropped;
   run >>= dropped;
   const std::int64_t k = rise * 16 / run;
-  const auto rest = static_cast<std::int64_t>((Wide{rise * 16 - run * k} << fine_bits) / (run * 16 + rise * k));
+  const auto rest =
+      static_cast<std::int64_t>((UnsignedWide{static_cast<std::uint64_t>(rise * 16 - run * k)} << fine_bits) /
+                                static_cast<std::uint64_t>(run * 16 + rise * k));
   const std::int64_t angle = sixteenths.at(static_cast<std::size_t>(k)) + small_arctangent(rest);
-  return {shift_rounded(Wide{angle} * steps_per_radian, fine_bits + 32)};
+  return {shift_rounded(Wide{angle} * steps_per_radian >> 32, fine_bits)};
 }
 
 }  // namespace
@@ -85,26 +86,27 @@ Fixed radians(Angle angle) {
 }
 
 Rotation rotation(Angle angle) {
-  const std::int64_t steps = wrapped(angle).raw;
-  const Angle within{steps % quarter_turn.raw};
-  const bool steep = within > eighth_turn;
-  auto [sin, cos] = small_rotation(steep ? quarter_turn - within : within);
-  if (steep) std::swap(sin, cos);
-  switch (steps / quarter_turn.raw) {
-    case 0: return {sin, cos};
-    case 1: return {cos, -sin};
-    case 2: return {-sin, -cos};
-    default: return {-cos, sin};
-  }
+  const auto steps = static_cast<std::uint32_t>(wrapped(angle).raw);
+  const std::uint32_t quadrant = steps / static_cast<std::uint32_t>(quarter_turn.raw);
+  const Angle within{steps - quadrant * quarter_turn.raw};
+  const Rotation small = small_rotation({std::min(within.raw, (quarter_turn - within).raw)});
+  // Chosen by index, since a branch here would be mispredicted half the time.
+  const std::array parts{small.sin.raw, small.cos.raw};
+  const std::uint32_t swapped = (quadrant ^ (within > eighth_turn ? 1U : 0U)) & 1;
+  return {{with_sign(parts.at(swapped), -std::int64_t{quadrant >> 1})},
+          {with_sign(parts.at(swapped ^ 1), -std::int64_t{(quadrant + 1) >> 1 & 1})}};
 }
 
 Angle angle_of(Fixed sin, Fixed cos) {
   const std::int64_t rise = abs(sin).raw;
   const std::int64_t run = abs(cos).raw;
   if (rise == 0 && run == 0) return {};
-  Angle angle = rise <= run ? small_angle_of(rise, run) : quarter_turn - small_angle_of(run, rise);
-  if (cos < zero) angle = half_turn - angle;
-  return wrapped(sin < zero ? -angle : angle);
+  const auto mirrored = [](Angle angle, Angle whole, std::int64_t sign) {
+    return Angle{with_sign(angle.raw, sign) + (whole.raw & sign)};
+  };
+  const Angle acute =
+      mirrored(small_angle_of(std::min(rise, run), std::max(rise, run)), quarter_turn, (run - rise) >> 63);
+  return wrapped(mirrored(mirrored(acute, half_turn, cos.raw >> 63), full_turn, sin.raw >> 63));
 }
 
 }  // namespace riposte

@@ -34,14 +34,16 @@ constexpr Angle abs(Angle angle) { return angle.raw < 0 ? -angle : angle; }
 
 /// The same direction, from 0 up to but not including 360 degrees.
 constexpr Angle wrapped(Angle angle) {
-  const Angle rest{angle.raw % full_turn.raw};
-  return rest.raw < 0 ? rest + full_turn : rest;
+  if (angle.raw >= 0 && angle < full_turn) return angle;
+  const std::int64_t rest = angle.raw % full_turn.raw;
+  return {rest + (rest >> 63 & full_turn.raw)};
 }
 
 /// The shorter turn between two directions: above -180 degrees, and at most 180.
 constexpr Angle turn_between(Angle from, Angle to) {
-  const Angle turn = wrapped(to - from);
-  return turn > half_turn ? turn - full_turn : turn;
+  const std::int64_t apart = (to - from).raw;
+  const Angle turn = wrapped({apart + (apart >> 63 & full_turn.raw)});
+  return {turn.raw - ((half_turn - turn).raw >> 63 & full_turn.raw)};
 }
 
 Fixed radians(Angle angle);

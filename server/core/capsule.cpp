@@ -28,6 +28,13 @@ std::optional<Fixed> first_touch(const Capsule& path, const Upright& upright) {
   const auto touches = [&](const Vec3& at) {
     return within(at - nearest_on_axis(upright, at), path.radius + upright.radius);
   };
+  // Most paths keep well to one side.
+  const Fixed apart = path.radius + upright.radius + millimetres(1);
+  const auto passes_by = [&](Fixed from, Fixed to, Fixed axis) {
+    return std::min(from, to) > axis + apart || std::max(from, to) < axis - apart;
+  };
+  if (passes_by(path.base.x, path.tip.x, upright.feet.x) || passes_by(path.base.z, path.tip.z, upright.feet.z))
+    return std::nullopt;
   if (touches(path.base)) return zero;
   const Vec3 nearest = closest_points(path, upright).on_shape;
   if (!touches(nearest)) return std::nullopt;

@@ -10,9 +10,12 @@ class Bug : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
+/// Out of line, so that a check adds only a branch to its caller.
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_bug(const char* invariant) { throw Bug(invariant); }
+
 /// Asserts in every build type.
 constexpr void ensure(bool holds, const char* invariant) {
-  if (!holds) throw Bug(invariant);
+  if (!holds) throw_bug(invariant);
 }
 
 }  // namespace riposte

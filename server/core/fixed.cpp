@@ -9,31 +9,34 @@
 namespace riposte {
 namespace {
 
+/// `value` must be positive.
 int bit_width(Wide value) {
   const auto high = static_cast<std::uint64_t>(value >> 64);
-  return high != 0 ? 128 - std::countl_zero(high) : 64 - std::countl_zero(static_cast<std::uint64_t>(value));
+  const std::uint64_t top = high != 0 ? high : static_cast<std::uint64_t>(value);
+  return (high != 0 ? 128 : 64) - std::countl_zero(top | 1);
 }
 
-/// For each value of a number's top byte, a nine-bit bound from above on its root.
-constexpr auto root_guesses = [] {
-  std::array<std::uint16_t, 256> guesses{};
-  std::uint32_t guess = 0;
-  for (std::uint32_t top = 0; top < guesses.size(); ++top) {
-    while (guess * guess < (top + 1) << 8) ++guess;
-    guesses.at(top) = static_cast<std::uint16_t>(guess);
+/// The whole part of the root of each multiple of 2^56, up to 2^64.
+constexpr auto roots = [] {
+  std::array<std::uint64_t, 257> table{};
+  for (std::size_t top = 0; top < table.size(); ++top) {
+    for (std::uint64_t bit = std::uint64_t{1} << 32; bit > 0; bit /= 2) {
+      const Wide tried = table.at(top) | bit;
+      if (tried * tried <= Wide{top} << 56) table.at(top) |= bit;
+    }
   }
-  return guesses;
+  return table;
 }();
 
-/// The whole part of the root, by Newton's method from above. `value` must not be 0.
+/// The whole part of the root. `value` must not be 0.
 std::uint64_t whole_root(std::uint64_t value) {
-  const int spare = std::countl_zero(value) & 62;
+  const int spare = std::countl_zero(value | 1) & 62;
   const std::uint64_t scaled = value << spare;
-  std::uint64_t estimate = std::uint64_t{root_guesses.at(scaled >> 56)} << 24;
-  estimate = (estimate + scaled / estimate) / 2;
-  estimate = (estimate + scaled / estimate) / 2;
-  while (Wide{estimate} * estimate > scaled) --estimate;
-  return estimate >> (spare / 2);
+  // Between two of the table's, a line is right to 17 bits. One of Newton's steps then leaves it at most 1 too high.
+  const std::uint64_t low = roots.at(scaled >> 56);
+  const std::uint64_t guess = low + ((roots.at((scaled >> 56) + 1) - low) * (scaled >> 32 & 0xFF'FFFF) >> 24);
+  const std::uint64_t estimate = std::min<std::uint64_t>((guess + scaled / guess) / 2, 0xFFFF'FFFF);
+  return (estimate - (estimate * estimate > scaled ? 1 : 0)) >> (spare / 2);
 }
 
 }  // namespace
@@ -50,7 +53,8 @@ Fixed share_of(Wide part, Wide whole) {
   if (part >= whole) return one;
   // Cut to 31 bits, the quotient takes one machine division.
   const int dropped = std::max(0, bit_width(whole) - 31);
-  return {static_cast<std::int64_t>(part >> dropped) * Fixed::unit / static_cast<std::int64_t>(whole >> dropped)};
+  return {static_cast<std::int64_t>((static_cast<std::uint64_t>(part >> dropped) << Fixed::fraction_bits) /
+                                    static_cast<std::uint64_t>(whole >> dropped))};
 }
 
 }  // namespace riposte

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/decimal.hpp"
 
@@ -9,18 +10,36 @@ namespace riposte {
 
 /// Holds the exact product of two 64-bit numbers.
 __extension__ using Wide = __int128;
+__extension__ using UnsignedWide = unsigned __int128;
 
 // Every rounding here is to nearest with halves away from zero, so negating an input negates the result.
 // That keeps a mirrored fight mirrored, bit for bit.
 
+// None of them branches on a sign, which no processor could predict.
+
+/// `bits` is from 1 to 63.
 constexpr std::int64_t shift_rounded(Wide value, int bits) {
-  return static_cast<std::int64_t>((value + (Wide{1} << (bits - 1)) - (value < 0 ? 1 : 0)) >> bits);
+  // The carry is worked out in one word, which compiles to half as much as adding in two.
+  const std::uint64_t half = std::uint64_t{1} << (bits - 1);
+  const std::uint64_t dropped = static_cast<std::uint64_t>(value) & (2 * half - 1);
+  const auto sign = static_cast<std::uint64_t>(static_cast<std::int64_t>(value >> 64) >> 63);
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(value >> bits) + ((dropped + half + sign) >> bits));
+}
+
+/// `value`, negated if `sign` is -1. Otherwise that must be 0.
+template <class Integer>
+constexpr Integer with_sign(Integer value, std::int64_t sign) {
+  return (value ^ static_cast<Integer>(sign)) - static_cast<Integer>(sign);
 }
 
 /// `divisor` must be positive.
 template <class Integer>
 constexpr std::int64_t divide_rounded(Integer value, std::int64_t divisor) {
-  return static_cast<std::int64_t>((value < 0 ? value - divisor / 2 : value + divisor / 2) / divisor);
+  using Size = std::conditional_t<(sizeof(Integer) > sizeof(std::int64_t)), UnsignedWide, std::uint64_t>;
+  const auto sign = static_cast<std::int64_t>(Wide{value} >> 127);
+  const auto by = static_cast<std::uint64_t>(divisor);
+  const Size size = with_sign(static_cast<Size>(value), sign);
+  return static_cast<std::int64_t>(with_sign(static_cast<std::uint64_t>((size + by / 2) / by), sign));
 }
 
 /// A number with 32 whole and 32 fractional bits. As metres it resolves 0.23 nm anywhere in the world, so the
@@ -34,7 +53,9 @@ struct Fixed {
   static constexpr Fixed whole(std::int64_t value) { return {value * unit}; }
   /// `denominator` must be positive.
   static constexpr Fixed ratio(std::int64_t numerator, std::int64_t denominator) {
-    return {divide_rounded(Wide{numerator} * unit, denominator)};
+    const bool fits_a_word = numerator > -unit / 2 && numerator < unit / 2;
+    return {fits_a_word ? divide_rounded(numerator * unit, denominator)
+                        : divide_rounded(Wide{numerator} * unit, denominator)};
   }
   static constexpr Fixed from(Decimal value) { return ratio(value.raw, Decimal::scale); }
   constexpr Decimal to_decimal() const { return {shift_rounded(Wide{raw} * Decimal::scale, fraction_bits)}; }
@@ -46,7 +67,10 @@ struct Fixed {
   friend constexpr Fixed operator*(Fixed a, Fixed b) { return {shift_rounded(Wide{a.raw} * b.raw, fraction_bits)}; }
   friend constexpr Fixed operator*(Fixed a, std::int64_t n) { return {a.raw * n}; }
   /// `b` must not be zero.
-  friend constexpr Fixed operator/(Fixed a, Fixed b) { return b.raw < 0 ? ratio(-a.raw, -b.raw) : ratio(a.raw, b.raw); }
+  friend constexpr Fixed operator/(Fixed a, Fixed b) {
+    if (a.raw == 0) return a;
+    return {divide_rounded(Wide{with_sign(a.raw, b.raw >> 63)} * unit, with_sign(b.raw, b.raw >> 63))};
+  }
   /// `n` must be positive.
   friend constexpr Fixed operator/(Fixed a, std::int64_t n) { return {divide_rounded(a.raw, n)}; }
   constexpr Fixed& operator+=(Fixed b) { return *this = *this + b; }

@@ -15,7 +15,9 @@ struct Vec3 {
   friend constexpr Vec3 operator-(const Vec3& a) { return {-a.x, -a.y, -a.z}; }
   friend constexpr Vec3 operator+(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
   friend constexpr Vec3 operator-(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-  friend constexpr Vec3 operator*(const Vec3& a, Fixed scale) { return {a.x * scale, a.y * scale, a.z * scale}; }
+  [[gnu::always_inline]] friend constexpr Vec3 operator*(const Vec3& a, Fixed scale) {
+    return {a.x * scale, a.y * scale, a.z * scale};
+  }
   friend constexpr Vec3 operator/(const Vec3& a, Fixed scale) { return {a.x / scale, a.y / scale, a.z / scale}; }
   constexpr Vec3& operator+=(const Vec3& b) { return *this = *this + b; }
 };

@@ -4,12 +4,20 @@
 
 #include "core/text.hpp"
 #include "host/limits.hpp"
+#include "sim/prefetch.hpp"
 
 namespace riposte::host {
 namespace {
 
 using match::Transport;
 using net::Clock;
+
+/// Matches that tick on one wake-up. The next so many take another part of the tick, so that none waits long for its
+/// turn.
+constexpr std::size_t matches_in_step = 32;
+
+/// A connection and a channel each begin with what their match reads.
+constexpr std::size_t mailbox_bytes = 256;
 
 double in_seconds(Clock::duration time) { return std::chrono::duration<double>(time).count(); }
 
@@ -86,7 +94,8 @@ void Runner::keep_ticking() {
   }
   if (!schedule_) {
     const int tick_rate = room_->match()->content().definitions.tick_rate;
-    schedule_.emplace(tick_rate, Clock::now() + Clock::duration(std::chrono::seconds(1)) / tick_rate);
+    const auto phase = static_cast<int>(lane_.schedules++ / matches_in_step % match::Schedule::phases);
+    schedule_.emplace(tick_rate, match::Schedule::shared_start(tick_rate, Clock::now(), phase));
   }
   timer_.at(schedule_->next_deadline(), [weak = weak_from_this()] {
     if (const auto self = weak.lock()) self->on_deadline();
@@ -105,7 +114,12 @@ void Runner::on_deadline() {
     spdlog::warn("match {} stalled, and runs {} ticks later from here on", room_->match()->id(), due.skipped);
   }
   guarded([&] {
-    for (auto next = lines_.begin(); next != lines_.end();) read_from((next++)->first);
+    for (const auto& entry : lines_) {
+      sim::prefetch(entry.second.connection.get(), mailbox_bytes);
+      if (entry.second.udp) sim::prefetch(entry.second.udp.get(), mailbox_bytes);
+    }
+    if (const match::Match* match = room_->match()) match->prefetch();
+    for (const auto& entry : lines_) read_from(entry.first, entry.second);
     for (std::int64_t i = 0; i < due.run; ++i) room_->tick(output_);
   });
   if (due.run == 0) return;
@@ -118,8 +132,7 @@ void Runner::on_deadline() {
   metrics.overruns.Increment(static_cast<double>(due.run - (done > next_deadline ? 0 : 1)));
 }
 
-void Runner::read_from(match::ClientId client) {
-  const Line& line = lines_.at(client);
+void Runner::read_from(match::ClientId client, const Line& line) {
   const auto read = [&](auto& source, Transport transport, std::size_t most) {
     for (std::size_t count = 0; count < most; ++count) {
       const std::optional<net::Message> message = source.receive();

@@ -13,6 +13,7 @@ namespace riposte::host {
 /// A worker thread, which runs any number of matches.
 struct Lane {
   Load load;
+  std::size_t schedules = 0;  ///< That it has begun.
   Worker worker;
 };
 
@@ -60,7 +61,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void guarded(const std::function<void()>& work);
   void on_deadline();
   void keep_ticking();
-  void read_from(match::ClientId client);
+  void read_from(match::ClientId client, const Line& line);
   void carry_out();
 
   std::unique_ptr<match::Room> room_;
@@ -69,7 +70,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::function<void()> on_idle_;
   net::Timer timer_;
   std::optional<match::Schedule> schedule_;  ///< Only while it ticks.
-  std::map<match::ClientId, Line> lines_;
+  boost::container::flat_map<match::ClientId, Line> lines_;
   match::Output output_;
   bool is_suspended_ = false;
 };

@@ -11,6 +11,7 @@
 #include "host/admin_port.hpp"
 #include "host/data_folder.hpp"
 #include "host/door.hpp"
+#include "host/limits.hpp"
 #include "host/page.hpp"
 #include "host/reload.hpp"
 
@@ -61,7 +62,7 @@ class Server::Parts {
   }
 
   void run() {
-    sockets_.run();
+    sockets_.run_in_batches(max_batch_wait);
     is_draining_ = true;
     draining_.cancel();
     game_.reset();

@@ -65,9 +65,10 @@ void Contest::end(Cause cause, Output& output) {
 
 void Contest::announce(Output& output) {
   if (is_idle() || !cause_) return;
-  const std::string reason = *cause_ == Cause::result
-                                 ? "the match is over"
-                                 : fmt::format("the match is over: {}", cause_names.at(number(*cause_)));
+  // By cause, as a player should read it.
+  constexpr std::array<const char*, cause_names.size()> endings{
+      "is over", "was ended by the server", "was abandoned", "has expired", "has moved to another server", "failed"};
+  const std::string reason = fmt::format("the match {}", endings.at(number(*cause_)));
   match()->show_all(output);
   match()->dismiss_all(wire::Goodbye{reason}, output);
   set_match(nullptr);

@@ -2,9 +2,16 @@
 
 #include "match/limits.hpp"
 #include "replay/view.hpp"
+#include "sim/prefetch.hpp"
 
 namespace riposte::match {
 namespace {
+
+/// One for all of a thread's matches, so that its working memory stays in the cache.
+sim::Stepper& stepper() {
+  thread_local sim::Stepper shared;
+  return shared;
+}
 
 wire::Seat describe(const Seat& seat) {
   return {seat.player.seat, seat.unit, seat.team, seat.player.name, seat.player.cosmetic};
@@ -30,7 +37,7 @@ Match::Match(replay::Checkpoint founding, std::vector<sim::Spawn> spawns)
       recorder_(content_, world_, labels_, hosting_) {
   for (sim::Spawn& spawn : spawns) enlist(std::move(spawn));
   recorder_.set_in_lobby(hosting_.wait_seconds > 0 && !seats_.empty());
-  const auto events = stepper_.start(world_, content_->definitions, commands_);
+  const auto events = stepper().start(world_, content_->definitions, commands_);
   recorder_.add(world_, commands_, events);
   commands_.clear();
 }
@@ -137,6 +144,13 @@ void Match::drop(ClientId client) {
   viewers_.erase(attendee);
 }
 
+void Match::prefetch() const {
+  sim::prefetch(this, sizeof(Match));
+  for (const auto& entry : viewers_) sim::prefetch(&entry, sizeof(entry));
+  for (const auto& entry : seats_) sim::prefetch(&entry, sizeof(entry));
+  sim::prefetch_if_small(world_);
+}
+
 Result<> Match::receive(ClientId client, const wire::Inputs& inputs, Transport transport) {
   Attendee& attendee = viewers_.at(client);
   if (inputs.epoch != attendee.viewer.epoch()) return Done{};
@@ -166,7 +180,7 @@ void Match::tick(Output& output) {
 
 void Match::step(Output& output) {
   take_inputs();
-  const auto events = stepper_.step(world_, content_->definitions, commands_);
+  const auto events = stepper().step(world_, content_->definitions, commands_);
   recorder_.add(world_, commands_, events);
   commands_.clear();
   share_events(events, output);
@@ -206,7 +220,9 @@ void Match::share_events(std::span<const Event> events, Output& output) {
 void Match::show(bool sure, Output& output) {
   const auto is_behind = [&](const auto& entry) { return entry.second.viewer.is_owed(world_.tick, sure); };
   if (std::ranges::none_of(viewers_, is_behind)) return;
-  Scene scene(replay::view_of(world_, content_->definitions), recorder_.names());
+  const View recorded = recorder_.view_at(world_.tick);
+  Scene scene = recorded ? Scene(recorded, recorder_.names())
+                         : Scene(replay::view_of(world_, content_->definitions), recorder_.names());
   for (auto& entry : viewers_) {
     if (!is_behind(entry)) continue;
     wire::Snapshot snapshot{.waiting = is_waiting()};

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <boost/container/flat_map.hpp>
+
 #include "match/input_queue.hpp"
 #include "match/viewer.hpp"
 #include "replay/recorder.hpp"
@@ -28,6 +30,9 @@ struct Seat {
   bool is_kicked = false;
 };
 
+/// These lie side by side in memory, since each tick reads them all and finds none in the cache.
+using Seats = boost::container::flat_map<std::uint16_t, Seat>;
+
 /// A world, its recording, its seats and its clients. It counts time in calls to `tick`.
 class Match {
  public:
@@ -41,7 +46,7 @@ class Match {
   const replay::Hosting& hosting() const { return hosting_; }
   const replay::Labels& labels() const { return labels_; }
   const sim::World& world() const { return world_; }
-  const std::map<std::uint16_t, Seat>& seats() const { return seats_; }
+  const Seats& seats() const { return seats_; }
   std::size_t clients() const { return viewers_.size(); }
   std::size_t spectators() const;
   /// None if it is not admitted, and 0 if it is a spectator.
@@ -68,6 +73,10 @@ class Match {
   void admit(const Admission& admission, Output& output);
   /// Does nothing if the client is not admitted.
   void drop(ClientId client);
+  /// Asks for the memory that a tick will need. Other matches have had the cache since the last, and asking for it all
+  /// at once is far quicker than missing it piece by piece.
+  void prefetch() const;
+
   /// The client must be admitted. Inputs of another epoch are passed over.
   Result<> receive(ClientId client, const wire::Inputs& inputs, Transport transport);
 
@@ -110,13 +119,12 @@ class Match {
   replay::Labels labels_;
   replay::Hosting hosting_;
   sim::World world_;
-  sim::Stepper stepper_;
   replay::Recorder recorder_;
   sim::Commands commands_;  ///< For the next tick.
   UnitId last_id_{};
   std::int64_t wait_ = 0;
-  std::map<std::uint16_t, Seat> seats_;
-  std::map<ClientId, Attendee> viewers_;
+  Seats seats_;
+  boost::container::flat_map<ClientId, Attendee> viewers_;
 };
 
 /// Whether a player's hit could ever be rewound. If not, a match is spared the cost of its units' trails.

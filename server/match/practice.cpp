@@ -115,10 +115,14 @@ void Practice::vacate(std::uint16_t seat, bool /*is_kicked*/) { match()->remove_
 void Practice::tick(Output& output) {
   if (is_idle()) return;
   const int tick_rate = match()->content().definitions.tick_rate;
-  for (auto next = match()->seats().begin(); next != match()->seats().end();) {
-    const auto& entry = *next++;
-    if (entry.second.absence >= std::int64_t{return_seconds} * tick_rate) vacate(entry.first, false);
-  }
+  const auto has_gone = [&](const auto& entry) {
+    return entry.second.absence >= std::int64_t{return_seconds} * tick_rate;
+  };
+  // Freeing a seat moves the others.
+  const Seats& seats = match()->seats();
+  for (auto gone = std::ranges::find_if(seats, has_gone); gone != seats.end();
+       gone = std::ranges::find_if(seats, has_gone))
+    vacate(gone->first, false);
   match()->tick(output);
   ticks_over_ = match()->world().is_over ? ticks_over_ + 1 : 0;
   if (match()->world().tick >= Tick{} + practice_seconds * tick_rate ||

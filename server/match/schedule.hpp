@@ -16,6 +16,16 @@ class Schedule {
   /// The first tick is due at `start`.
   Schedule(int tick_rate, Time start) : tick_rate_(tick_rate), start_(start) {}
 
+  /// The first moment after `now` of those at which all schedules with this rate and `phase`, in eighths of a tick, are
+  /// due together. One wake-up then serves them all.
+  static Time shared_start(int tick_rate, Time now, int phase) {
+    const std::int64_t rate = std::int64_t{tick_rate} * phases;
+    const Wide eighths = Wide{std::chrono::nanoseconds(now.time_since_epoch()).count()} * rate / per_second;
+    const Wide next = (eighths - phase + phases) / phases * phases + phase;
+    return Time(std::chrono::nanoseconds(static_cast<std::int64_t>((next * per_second + rate - 1) / rate)));
+  }
+  static constexpr int phases = 8;
+
   struct Due {
     std::int64_t run = 0;
     std::int64_t skipped = 0;  ///< Deadlines let go after a stall. The match's ticks just come that much later.

@@ -50,12 +50,16 @@ Result<> Viewer::add_events(std::span<const Event> events, const sim::World& wor
 }
 
 Result<> Viewer::acknowledge(const wire::Inputs& inputs, Transport transport, Tick now) {
-  if (inputs.snapshot_ack > sent_.back()->tick || !feed_.acknowledge(inputs.event_ack)) {
+  if (inputs.snapshot_ack > last_tick_ || !feed_.acknowledge(inputs.event_ack)) {
     return Error{"it acknowledges a snapshot or an event that has not been sent"};
   }
-  const auto acknowledged = std::ranges::find(sent_, inputs.snapshot_ack, [](const View& view) { return view->tick; });
+  const auto acknowledged =
+      inputs.snapshot_ack == baseline_tick_
+          ? sent_.end()
+          : std::ranges::find(sent_, inputs.snapshot_ack, [](const View& view) { return view->tick; });
   if (acknowledged != sent_.end()) {
     baseline_ = *acknowledged;
+    baseline_tick_ = inputs.snapshot_ack;
     sent_.erase(sent_.begin(), acknowledged);
   }
   transport_ = transport;
@@ -68,7 +72,7 @@ void Viewer::show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sur
   const Tick now = scene.whole()->tick;
   snapshot.epoch = epoch_;
   snapshot.tick = now;
-  snapshot.baseline = baseline_->tick;
+  snapshot.baseline = baseline_tick_;
   // Inputs are read just before the tick that follows `read_at_`.
   if (sent_at_ != 0)
     snapshot.echo =
@@ -87,7 +91,8 @@ void Viewer::show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sur
   const std::size_t budget = by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes;
   Bytes message;
   sent_.push_back(fit(scene, std::move(wanted), budget, snapshot, message, output));
-  if (sent_.size() > wire::max_baselines) sent_.pop_front();
+  if (sent_.size() > wire::max_baselines) sent_.erase(sent_.begin());
+  last_tick_ = now;
   last_way_ = by_datagram && message.size() <= budget ? Transport::datagram : Transport::stream;
   output.letters.push_back({client_, std::move(message), last_way_});
 }
@@ -95,8 +100,11 @@ void Viewer::show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sur
 /// A list that has not changed since the baseline is the same in whichever snapshot the client used last.
 void Viewer::leave_out_the_same(wire::Own& own, Tick now) {
   const auto leave_out = [&](auto& list, auto& last, Tick& since) {
-    if (list != last || since == Tick{}) std::tie(last, since) = std::pair{list, now};
-    if (since > baseline_->tick) return false;
+    if (list != last || since == Tick{}) {
+      last = list;
+      since = now;
+    }
+    if (since > baseline_tick_) return false;
     list.clear();
     return true;
   };

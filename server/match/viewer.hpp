@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <span>
@@ -16,8 +15,9 @@ using View = std::shared_ptr<const wire::VisibleWorld>;
 /// A match as it is at one snapshot. Viewers who see all of it from the same baseline share one delta.
 class Scene {
  public:
+  Scene(View world, const wire::Names& names) : whole_(std::move(world)), names_(names) {}
   Scene(wire::VisibleWorld world, const wire::Names& names)
-      : whole_(std::make_shared<const wire::VisibleWorld>(std::move(world))), names_(names) {}
+      : Scene(std::make_shared<const wire::VisibleWorld>(std::move(world)), names) {}
 
   const View& whole() const { return whole_; }
   const wire::Names& names() const { return names_; }
@@ -39,9 +39,7 @@ class Viewer {
 
   std::uint32_t epoch() const { return epoch_; }
   /// Whether it has yet to be shown this tick; or for a `sure` snapshot, to be shown it where it cannot be lost.
-  bool is_owed(Tick now, bool sure) const {
-    return sent_.back()->tick < now || (sure && last_way_ == Transport::datagram);
-  }
+  bool is_owed(Tick now, bool sure) const { return last_tick_ < now || (sure && last_way_ == Transport::datagram); }
 
   /// It takes those that are of interest. An error means that the client has fallen too far behind.
   Result<> add_events(std::span<const Event> events, const sim::World& world);
@@ -66,7 +64,10 @@ class Viewer {
   Transport transport_ = Transport::stream;
   Transport last_way_ = Transport::stream;  ///< Of the last snapshot.
   View baseline_;
-  std::deque<View> sent_;  ///< Those that may still become the baseline. It is never empty.
+  std::vector<View> sent_;  ///< Those that may still become the baseline. It is never empty.
+  // Those of the baseline and of the last sent, which most inputs need and nothing else of them.
+  Tick baseline_tick_{};
+  Tick last_tick_{};
   EventFeed feed_;
   Rationer rationer_;
   std::uint32_t sent_at_ = 0;

@@ -34,7 +34,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   void accept() {
     if (!acceptor_.is_open()) return;
     if (static_cast<std::size_t>(service_.use_count()) > max_connections) return accept_later();
-    acceptor_.async_accept([self = shared_from_this()](const error_code& error, tcp::socket socket) {
+    acceptor_.async_accept([self = shared_from_this()](const error_code& error, Stream::Socket socket) {
       if (!self->acceptor_.is_open()) return;
       if (error) return self->accept_later();
       self->take(std::move(socket));
@@ -48,7 +48,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   }
 
  private:
-  void take(tcp::socket socket) {
+  void take(Stream::Socket socket) {
     std::erase_if(probations_, [](const std::weak_ptr<Probation>& each) { return each.expired(); });
     if (probations_.size() >= max_handshakes) make_room();
     error_code ignored;
@@ -75,7 +75,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
     pause_.async_wait([self = shared_from_this()](const error_code&) { self->accept(); });
   }
 
-  tcp::acceptor acceptor_;
+  asio::basic_socket_acceptor<tcp, Stream::executor_type> acceptor_;
   tcp::endpoint endpoint_;
   asio::steady_timer pause_;
   std::vector<std::weak_ptr<Probation>> probations_;  ///< The oldest first.

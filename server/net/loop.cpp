@@ -1,6 +1,7 @@
 #include "net/loop.hpp"
 
 #include <csignal>
+#include <thread>
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
@@ -22,6 +23,14 @@ Loop::Loop() : state_(std::make_unique<State>()) {}
 Loop::~Loop() = default;
 
 void Loop::run() { state_->context.run(); }
+
+void Loop::run_in_batches(Clock::duration interval) {
+  while (state_->context.run_one() > 0) {
+    const Clock::time_point next = Clock::now() + interval;
+    poll();
+    std::this_thread::sleep_until(next);
+  }
+}
 
 void Loop::run_for(Clock::duration limit) {
   state_->context.restart();

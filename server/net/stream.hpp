@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
 #include "net/connection.hpp"
@@ -12,7 +13,8 @@ namespace riposte::net {
 /// part once for all.
 class Stream {
  public:
-  using Socket = boost::asio::ip::tcp::socket;
+  /// Its executor is not the usual type-erased one, which every read and write would copy several times.
+  using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, boost::asio::io_context::executor_type>;
   using Ready = std::function<void(const boost::system::error_code&)>;
   using executor_type = Socket::executor_type;
 

@@ -1,12 +1,13 @@
 #include "net/udp.hpp"
 
-#include <map>
 #include <mutex>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "net/endpoints.hpp"
+#include "net/inbox.hpp"
 
 namespace riposte::net {
 namespace {
@@ -15,8 +16,8 @@ namespace asio = boost::asio;
 using asio::ip::udp;
 using boost::system::error_code;
 
-/// Packets read in a row, before the loop's other sockets have their turn.
-constexpr int packets_per_wake = 256;
+/// Packets read in one call. The loop's other sockets then have their turn.
+constexpr std::size_t packets_per_read = 64;
 /// What the system is asked to hold for the port: over a thousand packets.
 constexpr int socket_buffer_bytes = 4 << 20;
 
@@ -44,10 +45,7 @@ class UdpPort::Hub : public std::enable_shared_from_this<Hub> {
 
   void listen() {
     if (is_closed_) return;
-    // Unlike a wait, this completes at once if packets are left from the last turn.
-    socket.async_receive_from(
-        asio::buffer(buffer_), from_,
-        [self = shared_from_this()](const error_code& error, std::size_t size) { self->read_on(error, size); });
+    socket.async_wait(udp::socket::wait_read, [self = shared_from_this()](const error_code&) { self->read(); });
   }
 
   /// The socket stays open, since channels may still send.
@@ -59,15 +57,16 @@ class UdpPort::Hub : public std::enable_shared_from_this<Hub> {
 
   udp::socket socket;
   std::mutex mutex;
-  std::map<std::uint64_t, std::weak_ptr<Channel>> channels;
+  boost::unordered_flat_map<std::uint64_t, std::weak_ptr<Channel>> channels;
 
  private:
-  void read_on(error_code error, std::size_t size);
+  void read();
   std::shared_ptr<Channel> channel_for(Octets packet);
 
   std::function<void()> on_drop_;
-  Buffer buffer_{};
-  udp::endpoint from_;
+  std::array<Buffer, packets_per_read> buffers_{};
+  std::array<sockaddr_in6, packets_per_read> senders_{};  ///< Room for either kind.
+  Address from_;
   bool is_closed_ = false;
 };
 
@@ -92,48 +91,55 @@ class UdpPort::Channel final : public UdpChannel {
     return true;
   }
 
-  std::optional<Message> receive() override {
-    const std::scoped_lock lock(mutex_);
-    if (inbox_.empty()) return std::nullopt;
-    Message message = std::move(inbox_.front());
-    inbox_.pop_front();
-    return message;
-  }
+  std::optional<Message> receive() override { return inbox_.take(); }
 
   /// False if it was dropped.
   bool take(Octets packet, const Address& from) {
     const std::scoped_lock lock(mutex_);
-    if (inbox_.size() >= max_waiting_packets) return false;
+    if (inbox_.is_full()) return false;
     Received received = path_.take(packet, from);
     if (!received.reply.empty()) send_packet(hub_->socket, received.reply, from);
-    if (received.message) inbox_.push_back(*std::move(received.message));
+    if (received.message) inbox_.put(*received.message);
     return received.is_genuine;
   }
 
  private:
+  Inbox inbox_{max_waiting_packets};
   std::shared_ptr<Hub> hub_;
   std::uint64_t id_;
   Key key_;
   std::mutex mutex_;
   ServerPath path_;
-  std::deque<Message> inbox_;
 };
 
 std::shared_ptr<UdpPort::Channel> UdpPort::Hub::channel_for(Octets packet) {
   const std::optional<std::uint64_t> id = id_of(packet);
   const std::scoped_lock lock(mutex);
   const auto found = id ? channels.find(*id) : channels.end();
-  return found == channels.end() ? nullptr : found->second.lock();
+  std::shared_ptr<Channel> channel = found == channels.end() ? nullptr : found->second.lock();
+  for (std::size_t at = 0; channel && at < sizeof(Channel); at += 64)
+    __builtin_prefetch(reinterpret_cast<const char*>(channel.get()) + at);
+  return channel;
 }
 
-void UdpPort::Hub::read_on(error_code error, std::size_t size) {
-  for (int count = 1; !error && !is_closed_; ++count) {
-    const Octets packet(buffer_.data(), size);
-    const std::shared_ptr<Channel> channel = channel_for(packet);
-    if (!channel || !channel->take(packet, address_of(from_))) on_drop_();
-    if (count == packets_per_wake) break;
-    size = socket.receive_from(asio::buffer(buffer_), from_, 0, error);
+void UdpPort::Hub::read() {
+  if (is_closed_) return;
+  std::array<iovec, packets_per_read> parts{};
+  std::array<mmsghdr, packets_per_read> heads{};
+  for (std::size_t i = 0; i < packets_per_read; ++i) {
+    parts.at(i) = {buffers_.at(i).data(), sizeof(Buffer)};
+    heads.at(i).msg_hdr = {&senders_.at(i), sizeof(sockaddr_in6), &parts.at(i), 1};
   }
+  const int count = ::recvmmsg(socket.native_handle(), heads.data(), packets_per_read, MSG_DONTWAIT, nullptr);
+  // All the channels are found before any is used, so that their cache misses overlap.
+  std::array<std::shared_ptr<Channel>, packets_per_read> owners;
+  const auto packet = [&](std::size_t i) { return Octets(buffers_.at(i).data(), heads.at(i).msg_len); };
+  for (std::size_t i = 0; std::cmp_less(i, count); ++i) owners.at(i) = channel_for(packet(i));
+  for (std::size_t i = 0; std::cmp_less(i, count); ++i) {
+    from_.assign(reinterpret_cast<const char*>(&senders_.at(i)), heads.at(i).msg_hdr.msg_namelen);
+    if (!owners.at(i) || !owners.at(i)->take(packet(i), from_)) on_drop_();
+  }
+  // A wait arms the socket afresh, so it also ends for packets that are left from this turn.
   listen();
 }
 

@@ -8,6 +8,7 @@
 
 #include "net/connection.hpp"
 #include "net/endpoints.hpp"
+#include "net/inbox.hpp"
 #include "net/upgrade.hpp"
 
 namespace riposte::net {
@@ -23,7 +24,6 @@ namespace {
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
 namespace websocket = boost::beast::websocket;
-using asio::ip::tcp;
 using boost::system::error_code;
 
 constexpr std::size_t read_chunk_bytes = 4096;
@@ -34,9 +34,12 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
       : executor_(stream.get_executor()),
         stream_(std::move(stream)),
         deadline_(executor_),
+        watch_(executor_),
         max_message_bytes_(max_message_bytes),
         service_(std::move(service)) {
-    stream_.set_option(websocket::stream_base::timeout{handshake_time, idle_time, true});
+    // Beast's own idle timeout would set a timer anew for every message.
+    stream_.set_option(websocket::stream_base::timeout{handshake_time, websocket::stream_base::none(), false});
+    stream_.control_callback([this](websocket::frame_type, boost::beast::string_view) { quiet_spells_ = 0; });
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.read_message_max(0);  // The limit is held here instead, so that the peer can be told why it is refused.
@@ -73,6 +76,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   std::optional<Message> receive() override { return inbox_.take(); }
 
   std::optional<Stop> stopped() const override {
+    if (!has_stopped_) return std::nullopt;
     const std::scoped_lock lock(stop_mutex_);
     return stop_;
   }
@@ -101,6 +105,20 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     open_ = true;
     read();
     write();
+    watch();
+  }
+
+  /// A peer that has been quiet for a third of `idle_time` is pinged, and one that stays so for all of it is dropped.
+  void watch() {
+    constexpr int spells = 3;
+    watch_.expires_after(idle_time / spells);
+    watch_.async_wait([self = shared_from_this()](const error_code& error) {
+      if (error || self->closed_) return;
+      if (self->quiet_spells_ == spells) return self->drop("it answered no ping");
+      if (++self->quiet_spells_ > 1 && !self->closing_ && !std::exchange(self->pinging_, true))
+        self->stream_.async_ping({}, [self](const error_code&) { self->pinging_ = false; });
+      self->watch();
+    });
   }
 
   void read() {
@@ -111,13 +129,14 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
   void on_read(const error_code& error) {
     if (error) return drop(error == websocket::error::closed ? "the connection was closed" : error.message());
+    quiet_spells_ = 0;
     if (stream_.got_text()) return refuse("messages must be binary, not text");
     if (incoming_.size() > max_message_bytes_) {
       return refuse("the message is over " + std::to_string(max_message_bytes_) + " bytes");
     }
     if (stream_.is_message_done()) {
       const auto* bytes = static_cast<const std::uint8_t*>(incoming_.data().data());
-      if (!inbox_.put({bytes, bytes + incoming_.size()})) return refuse("messages come faster than they are used");
+      if (!inbox_.put({bytes, incoming_.size()})) return refuse("messages come faster than they are used");
       incoming_.clear();
       announce();
     }
@@ -165,6 +184,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     stop({false, std::move(reason)});
     closed_ = true;
     deadline_.cancel();
+    watch_.cancel();
     // Turning the timeouts off cancels Beast's own timer, which would keep the loop waiting.
     stream_.set_option(
         websocket::stream_base::timeout{websocket::stream_base::none(), websocket::stream_base::none(), false});
@@ -174,11 +194,13 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   void stop(Stop stop) {
     const std::scoped_lock lock(stop_mutex_);
     if (!stop_) stop_ = std::move(stop);
+    has_stopped_ = true;
   }
 
   // Shared with the owner's thread.
-  asio::any_io_executor executor_;
-  Mailbox inbox_;
+  std::atomic<bool> has_stopped_ = false;
+  Inbox inbox_{max_mailbox_messages};
+  Stream::executor_type executor_;
   Mailbox outbox_;
   mutable std::mutex stop_mutex_;
   std::optional<Stop> stop_;
@@ -187,6 +209,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
   websocket::stream<Stream, false> stream_;
   asio::steady_timer deadline_;
+  asio::steady_timer watch_;
   std::size_t max_message_bytes_;
   ServiceShare service_;  ///< Null for a connection that was dialled.
   std::shared_ptr<Probation> probation_;
@@ -196,6 +219,8 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   bool announced_ = false;
   bool writing_ = false;
   bool closing_ = false;
+  bool pinging_ = false;
+  int quiet_spells_ = 0;
 };
 
 }  // namespace
@@ -209,7 +234,7 @@ void upgrade(Stream stream, const Request& request, ServiceShare service, std::s
 std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes,
                                  std::shared_ptr<TlsContext> tls) {
   auto connection =
-      std::make_shared<WebSocket>(Stream(tcp::socket(loop.context()), std::move(tls)), max_message_bytes, nullptr);
+      std::make_shared<WebSocket>(Stream(Stream::Socket(loop.context()), std::move(tls)), max_message_bytes, nullptr);
   connection->dial(url);
   return connection;
 }

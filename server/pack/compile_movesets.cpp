@@ -138,7 +138,11 @@ class StateCompiler {
       return std::tuple{-entry.first, entry.second.trigger, entry.second.target};
     });
     for (const auto& [priority, transition] : ranked) {
-      (sim::is_reaction(transition.trigger.kind) ? state_.reactions : state_.inputs).push_back(transition);
+      if (sim::is_reaction(transition.trigger.kind)) {
+        state_.reactions.push_back(transition);
+      } else {
+        state_.add_input(transition);
+      }
     }
   }
 

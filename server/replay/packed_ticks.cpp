@@ -81,6 +81,7 @@ constexpr std::size_t event_width = [] {
 
 Bytes pack_inputs(std::span<const TickRecord> ticks) {
   std::vector<std::int64_t> cells;
+  cells.reserve(ticks.size() * ticks.back().commands.inputs.size() * input_width);
   std::map<UnitId, Parts> last;
   Tick tick = ticks.front().tick;
   std::int64_t unit = 0;

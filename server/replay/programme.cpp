@@ -11,6 +11,17 @@
 namespace riposte::replay {
 namespace {
 
+/// The unit in the earliest difference, if it has one.
+std::string for_whom(const Contrast& contrast) {
+  const auto named = [](const wire::Names& names, UnitId unit) {
+    return names.contains(unit) ? " for " + names.at(unit) : "";
+  };
+  if (const auto& events = contrast.event; events && events->tick == contrast.first_tick())
+    return named(events->names, events->was.value_or(events->now.value_or(Event{})).unit);
+  const auto& views = contrast.view;
+  return views && !views->units.empty() ? named(views->names, views->units.front()) : "";
+}
+
 class Marker {
  public:
   explicit Marker(wire::Timeline& timeline) : timeline_(timeline) {}
@@ -64,7 +75,8 @@ void play_through(Programme& programme) {
     programme.caveats.emplace_back("plays the same on these tables");
     return;
   }
-  const wire::Mark mark{std::max(parting, timeline.first_tick), wire::MarkKind::parting, "the outcomes part"};
+  const wire::Mark mark{std::max(parting, timeline.first_tick), wire::MarkKind::parting,
+                        "the outcomes part" + for_whom(comparer.contrast())};
   timeline.marks.insert(std::ranges::upper_bound(timeline.marks, mark.tick, {}, &wire::Mark::tick), mark);
 }
 

@@ -51,11 +51,11 @@ void Recorder::add(const sim::World& world, const sim::Commands& commands, std::
   if (is_keyframe) {
     flush();
     record.keyframe = Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_};
-    last_view_ = {};
+    last_view_ = std::make_shared<const wire::VisibleWorld>();
   }
   if (is_keyframe || is_due(snapshot_interval(tick_rate))) {
-    wire::VisibleWorld view = view_of(world, content_->definitions);
-    record.view = wire::encode_delta(last_view_, view);
+    auto view = std::make_shared<const wire::VisibleWorld>(view_of(world, content_->definitions));
+    record.view = wire::encode_delta(*last_view_, *view);
     last_view_ = std::move(view);
   }
   ticks_.push_back(std::move(record));

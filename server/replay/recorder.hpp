@@ -44,6 +44,10 @@ class Recorder {
   std::vector<Block> take_blocks();
 
   // As of the last tick.
+  /// Null unless it recorded one of `tick`.
+  std::shared_ptr<const wire::VisibleWorld> view_at(Tick tick) const {
+    return last_view_ && last_view_->tick == tick ? last_view_ : nullptr;
+  }
   const wire::Names& names() const { return names_; }
   const Players& players() const { return players_; }
 
@@ -54,7 +58,7 @@ class Recorder {
   std::vector<Note> notes_;
   bool wants_keyframe_ = true;
   bool is_in_lobby_ = false;
-  wire::VisibleWorld last_view_;
+  std::shared_ptr<const wire::VisibleWorld> last_view_;
   std::vector<TickRecord> ticks_;
   std::size_t events_in_block_ = 0;
   std::vector<Block> blocks_;

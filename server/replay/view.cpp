@@ -107,6 +107,8 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions
                 .poise = std::max(0, attributes.poise.points - unit.poise.points),
                 .guard_points = std::max(0, attributes.guard.points - unit.guard.points),
                 .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw)};
+  own.skills.reserve(unit.traits.skills.size());
+  own.items.reserve(unit.belongings.size());
   for (const sim::Supply& supply : definitions.unit_types[unit.type].supplies)
     own.resources.push_back(
         {number(supply.resource), sim::resource_of(unit, definitions, supply.resource).first.raw, supply.max.raw});

@@ -14,12 +14,8 @@ namespace {
 
 /// XML has no way to write a control character, nor U+FFFE or U+FFFF.
 std::string writable(const std::string& text) {
-  std::string safe = printable(text);
-  for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (std::size_t at = safe.find(banned); at != std::string::npos; at = safe.find(banned, at))
-      safe.replace(at, banned.size(), "\xEF\xBF\xBD");
-  }
-  return safe;
+  constexpr std::string_view unknown = "\xEF\xBF\xBD";
+  return replaced(replaced(printable(text), "\xEF\xBF\xBE", unknown), "\xEF\xBF\xBF", unknown);
 }
 
 }  // namespace

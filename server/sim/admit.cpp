@@ -67,6 +67,13 @@ void set_home(const Turn& turn, Unit& unit, const SpawnPoint* point) {
   if (point->route != 0) unit.mind.route = point->route;
 }
 
+/// It keeps its memory.
+template <class List>
+List emptied(List& list) {
+  list.clear();
+  return std::move(list);
+}
+
 /// Only who the unit is, its level, build, controls, rolls and figures outlast a death. An AI that has changed its
 /// profile starts again with its first.
 void bring_to_life(const Turn& turn, Unit& unit) {
@@ -76,21 +83,36 @@ void bring_to_life(const Turn& turn, Unit& unit) {
           .seat = unit.seat,
           .position = unit.home,
           .yaw = unit.home_yaw,
+          .roams = unit.roams,
+          .from_wave = unit.from_wave,
+          .layers = emptied(unit.layers),
           .machine = {.entries = unit.machine.entries},
-          .input = unit.input,
           .steer = unit.steer,
           .bearing = unit.bearing,
+          .input = unit.input,
+          .cooldowns = emptied(unit.cooldowns),
+          .reserves = emptied(unit.reserves),
+          .statuses = emptied(unit.statuses),
+          .charging = emptied(unit.charging),
+          .presses = emptied(unit.presses),
+          .releases = emptied(unit.releases),
+          .taps = emptied(unit.taps),
+          .sequences = emptied(unit.sequences),
+          .mind = {.ai = unit.mind.first_ai,
+                   .first_ai = unit.mind.first_ai,
+                   .route = unit.mind.route,
+                   .rule_waits = emptied(unit.mind.rule_waits)},
           .rolls_drawn = unit.rolls_drawn,
           .home = unit.home,
           .home_yaw = unit.home_yaw,
-          .roams = unit.roams,
-          .from_wave = unit.from_wave,
           .respawn_delay = unit.respawn_delay,
-          .figures = unit.figures,
-          .mind = {.ai = unit.mind.first_ai, .first_ai = unit.mind.first_ai, .route = unit.mind.route},
           .levels_gained = unit.levels_gained,
+          .figures = unit.figures,
+          .belongings = emptied(unit.belongings),
           .build = std::move(unit.build),
-          .tallies = std::move(unit.tallies)};
+          .tallies = std::move(unit.tallies),
+          .trail = emptied(unit.trail),
+          .traits = {.skills = emptied(unit.traits.skills)}};
   outfit(unit, turn.definitions);
   unit.airborne = unit.home.y > turn.arena.ground_under(unit.home, turn.body_of(unit)) + contact_slack;
   enter_initial(turn, unit);
@@ -185,8 +207,8 @@ Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
                                     .team = spawn.team,
                                     .seat = spawn.seat,
                                     .roams = spawn.roams,
-                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
                                     .mind = {.first_ai = spawn.ai, .route = spawn.route},
+                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
                                     .levels_gained = spawn.level - 1,
                                     .build = spawn.character.build});
   set_home(turn, unit, spawn.position, spawn.yaw);
@@ -204,9 +226,19 @@ void admit(const Turn& turn, const Commands& commands) {
   World& world = turn.world;
   for (const UnitId id : commands.despawns) take_out(world, id, false);
   for (const UnitId id : commands.retirements) take_out(world, id, true);
-  dismiss_summoned(turn);
-  for (Unit& unit : world.units) recover(turn, unit);
-  respawn_the_due(turn);
+  bool has_summoned = false;
+  bool has_respawning = false;
+  for (Unit& unit : world.units) {
+    look_ahead(world, unit, &Unit::charging, [](const Unit& next) {
+      prefetch(next.cooldowns.data());
+      prefetch(next.reserves.data());
+    });
+    if (!unit.cooldowns.empty() || !unit.reserves.empty()) recover(turn, unit);
+    has_summoned |= unit.master != UnitId::none;
+    has_respawning |= unit.respawn_in > 0;
+  }
+  if (has_summoned) dismiss_summoned(turn);
+  if (has_respawning) respawn_the_due(turn);
 
   for (const Spawn& spawn : commands.spawns) spawn_unit(turn, spawn);
   for (const Handover& handover : commands.handovers) {

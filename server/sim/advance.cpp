@@ -45,17 +45,38 @@ void advance_machine(const Turn& turn, Unit& unit, Machine& machine) {
   for (const TimedStop& timed : state.stops) {
     if (span.contains(timed.time)) earn_hit_stop(turn, unit, timed.stop);
   }
-  if (unit.alive() && turn.is_live()) perform_acts(turn, unit, machine, span);
+  if (unit.alive() && turn.is_live) perform_acts(turn, unit, machine, span);
+}
+
+/// No later phase of this tick gives a unit any of these to do.
+void list_on_agenda(const Turn& turn, const Unit& unit) {
+  Agenda& agenda = turn.scratch.agenda;
+  bool strikes = false;
+  bool finishes = false;
+  for (const Machine& machine : machines_of(unit)) {
+    const State& state = turn.state_of(machine);
+    turn.footing_of(unit).has_motions |= !state.motions.empty();
+    strikes |= !state.hitboxes.empty();
+    finishes |= machine.time >= end_of_pass(machine, state);
+  }
+  if (unit.stoop != zero || turn.state_of(unit).height != one) agenda.stoopers.push_back(turn.place_of(unit));
+  if (strikes) agenda.strikers.push_back(turn.place_of(unit));
+  if (finishes) agenda.finishers.push_back(turn.place_of(unit));
 }
 
 }  // namespace
 
 void advance(const Turn& turn) {
+  Agenda& agenda = turn.scratch.agenda;
+  for (Agenda::Places* list : {&agenda.stoopers, &agenda.strikers, &agenda.bearers, &agenda.finishers}) list->clear();
   for (Unit& unit : turn.world.units) {
+    look_ahead(turn.world, unit, &Unit::stride);
+    if (!unit.statuses.empty()) agenda.bearers.push_back(turn.place_of(unit));
     if (turn.is_frozen(unit)) continue;
     for (Machine& machine : machines_of(unit)) {
       if (!machine.stopped) advance_machine(turn, unit, machine);
     }
+    list_on_agenda(turn, unit);
   }
 }
 

@@ -60,25 +60,35 @@ void share_searches(const Turn& turn) {
   }
 }
 
+void look_ahead_of_thinker(const World& world, const Unit& unit) {
+  look_ahead(world, unit, &Unit::figures, [&](const Unit& next) {
+    prefetch(next.traits.skills.data());
+    prefetch(next.reserves.data());
+    prefetch_other(world, next.mind.target);
+    // The target of one that is nearer still has arrived by now.
+    if (const Unit* target = likely_unit(world, (&unit + 1)->mind.target)) prefetch_layers(*target);
+  });
+}
+
 }  // namespace
 
 void run_ai(const Turn& turn) {
   turn.scratch.turn_claims.clear();
   turn.scratch.search_claims.clear();
-  if (!turn.is_live()) return;
+  if (!turn.is_live || turn.scratch.agenda.thinkers.empty()) return;
   warn_of_missiles(turn);
-  for (Unit& unit : turn.world.units) {
-    if (unit.mind.ai != AiIndex::none && unit.alive()) take_input(turn, unit, Thinker(turn, unit).think());
+  for (Unit& unit : turn.units_at(turn.scratch.agenda.thinkers)) {
+    look_ahead_of_thinker(turn.world, unit);
+    take_input(turn, unit, Thinker(turn, unit).think());
   }
   share_turns(turn);
   share_searches(turn);
 }
 
 Input Thinker::think() {
-  for (Ticks* timer : {&mind_.wait, &mind_.look_in, &mind_.plan_left, &mind_.attack_in, &mind_.turn_left,
-                       &mind_.search_in, &mind_.shun_left, &mind_.hold_left}) {
-    if (*timer > 0) --*timer;
-  }
+  const auto count_down = [](auto&... timers) { ((timers -= timers > 0 ? 1 : 0), ...); };
+  count_down(mind_.wait, mind_.look_in, mind_.plan_left, mind_.attack_in, mind_.turn_left, mind_.search_in,
+             mind_.shun_left, mind_.hold_left);
   if (mind_.shun_left == 0) mind_.shunned = UnitId::none;
   if (mind_.hold_left == 0) mind_.holding = 0;
   mind_.rule_waits.count_down();

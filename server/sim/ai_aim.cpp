@@ -10,8 +10,7 @@ SkillIndex Thinker::skill_at_hand() const {
     if (const SlottedSkill* slotted = skill_in(unit_, turn_.definitions.states[*row->target].slot))
       return slotted->skill;
   }
-  const Machine* attack = attacking();
-  return attack == nullptr ? SkillIndex::none : attack->use.skill;
+  return attack_ == nullptr ? SkillIndex::none : attack_->use.skill;
 }
 
 /// It allows for gravity, but not for its target's movement.

@@ -29,6 +29,7 @@ void Thinker::fight() {
   toward_ = apart == zero ? forward(unit_.yaw) : offset / apart;
   distance_ = apart - turn_.type_of(*target_).radius;
   input_.aim_yaw = heading(toward_);
+  attack_ = find_attack();
   if (mind_.plan_left == 0) mind_.plan = Plan::none;
 
   if (mind_.plan == Plan::rule) return follow_rule(ai_.rules[mind_.rule], false);
@@ -36,7 +37,7 @@ void Thinker::fight() {
   if (mind_.plan == Plan::none) choose_plan();
   if (mind_.plan == Plan::attack) return press_attack();
   const int circling = mind_.plan == Plan::circle_left ? -1 : 1;
-  keep_distance(ai_.spacing.value_or(closest_range()), mind_.plan == Plan::stand_off ? 0 : circling);
+  keep_distance(ai_.spacing.value_or(openings().closest_range), mind_.plan == Plan::stand_off ? 0 : circling);
 }
 
 void Thinker::set_plan(Plan plan, Ticks lasts) {
@@ -44,8 +45,7 @@ void Thinker::set_plan(Plan plan, Ticks lasts) {
   mind_.plan_left = lasts;
 }
 
-/// The first of its own machines that is in an attack, or null.
-const Machine* Thinker::attacking() const {
+const Machine* Thinker::find_attack() const {
   for (const Machine& machine : machines_of(std::as_const(unit_))) {
     if (reach_of(machine) > zero) return &machine;
   }
@@ -54,14 +54,13 @@ const Machine* Thinker::attacking() const {
 
 /// True while it is in an attack of its own. Once in each, at the first chance, it may go on to another.
 bool Thinker::follow_up() {
-  const Machine* attack = attacking();
-  if (attack == nullptr) return false;
+  if (attack_ == nullptr) return false;
   use_turn();
-  if (attack->layer > 0 && ai_.spacing) keep_distance(*ai_.spacing, 0);
-  if (mind_.chained == entry_of(*attack) || !is_allowed(Licence::attack) || ai_.combo.raw == 0) return true;
+  if (attack_->layer > 0 && ai_.spacing) keep_distance(*ai_.spacing, 0);
+  if (mind_.chained == entry_of(*attack_) || !is_allowed(Licence::attack) || ai_.combo.raw == 0) return true;
   const Input before = input_;
   if (try_attack()) {
-    mind_.chained = entry_of(*attack);
+    mind_.chained = entry_of(*attack_);
     if (chance(ai_.combo)) return true;
     input_ = before;
     mind_.holding = 0;
@@ -78,7 +77,7 @@ void Thinker::choose_plan() {
 }
 
 void Thinker::press_attack() {
-  const Fixed range = closest_range();
+  const Fixed range = openings().closest_range;
   const bool is_near = distance_ <= ai_.spacing.value_or(range) + queue_margin + spacing_slack;
   if (is_near && !has_turn()) return keep_distance(ai_.spacing.value_or(range) + queue_margin, 0);
   if (!can_strike_from_here()) {
@@ -151,25 +150,21 @@ void Thinker::use_turn() {
   if (mind_.turn_left > 0) mind_.turn_left = used_turn;
 }
 
-/// The shortest range among the attacks that start from its first states: from there, any of them will do.
-Fixed Thinker::closest_range() const {
+const Openings& Thinker::openings() const {
+  std::optional<Openings>& known = unit_.traits.openings;
+  if (known && known->buttons == ai_.attack_buttons) return *known;
   constexpr Fixed unset = world_reach;
   Fixed shortest = unset;
-  for_each_opening(unit_, turn_.definitions, [&](const Transition& row, Fixed range) {
-    if ((ai_.attack_buttons >> row.trigger.subject & 1) != 0) shortest = std::min(shortest, range);
-  });
-  return std::max(shortest == unset ? zero : shortest, turn_.type_of(unit_).radius + millimetres(100));
-}
-
-/// Whether it has such attacks, and none of them is a blade.
-bool Thinker::shoots() const {
   int shots = 0;
   int blades = 0;
-  for_each_opening(unit_, turn_.definitions, [&](const Transition& row, Fixed) {
-    if ((ai_.attack_buttons >> row.trigger.subject & 1) != 0)
-      ++(turn_.definitions.states[row.target.value_or(StateIndex{})].reach > zero ? blades : shots);
+  for_each_opening(unit_, turn_.definitions, [&](const Transition& row, Fixed range) {
+    if ((ai_.attack_buttons >> row.trigger.subject & 1) == 0) return;
+    shortest = std::min(shortest, range);
+    ++(turn_.definitions.states[row.target.value_or(StateIndex{})].reach > zero ? blades : shots);
   });
-  return shots > 0 && blades == 0;
+  return known.emplace(Openings{
+      ai_.attack_buttons, std::max(shortest == unset ? zero : shortest, turn_.type_of(unit_).radius + millimetres(100)),
+      shots > 0 && blades == 0});
 }
 
 }  // namespace riposte::sim

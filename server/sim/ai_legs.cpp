@@ -53,7 +53,7 @@ bool Thinker::can_strike_from_here() const {
   const Body body = turn_.body_of(unit_);
   const Vec3 waist{.y = body.height / 2};
   return mind_.unseen == 0 &&
-         (target_->airborne || is_level(target_->position.y - unit_.position.y, body) || shoots()) &&
+         (target_->airborne || is_level(target_->position.y - unit_.position.y, body) || openings().are_all_shots) &&
          turn_.arena.is_clear(unit_.position + waist, target_->position + waist);
 }
 
@@ -70,7 +70,7 @@ void Thinker::head_for(const Vec3& goal, Fixed pace) {
   // On its last stride to a corner, it asks for the way on from there, unless it is resting from a long search.
   const bool is_cornering = mind_.has_detour && within(way, stride + corner_slack);
   if (is_cornering && mind_.search_in <= turn_.ticks(search_seconds)) mind_.search_in = 0;
-  if (mind_.search_in == 0 && !turn_.arena.is_open_floor()) {
+  if (mind_.search_in == 0 && !turn_.is_on_open_floor) {
     claim(turn_.scratch.search_claims, {}, -mind_.search_wait, is_cornering ? mind_.detour : unit_.position, goal);
   }
   if (!is_cornering) return walk(round_bystanders(normalized(way)), pace);

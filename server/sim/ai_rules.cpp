@@ -11,14 +11,13 @@ namespace riposte::sim {
 /// The row that putting one of `buttons` down would take on this tick, or null.
 const Transition* Thinker::row_for(Buttons buttons) const {
   if (buttons == 0) return nullptr;
+  using enum TriggerKind;
+  constexpr TriggerKinds kinds = bit_of(press) | bit_of(tap) | bit_of(release) | bit_of(charge) | bit_of(hold);
   for (const Machine& machine : machines_of(std::as_const(unit_))) {
-    for (const Transition& row : turn_.state_of(machine).inputs) {
-      const TriggerKind kind = row.trigger.kind;
-      if (names_button(kind) && kind != TriggerKind::free && (buttons >> row.trigger.subject & 1) != 0 &&
-          can_take(turn_, unit_, machine, row)) {
-        return &row;
-      }
-    }
+    const auto would_take = [&](const Transition& row) {
+      return (buttons >> row.trigger.subject & 1) != 0 && can_take(turn_, unit_, machine, row);
+    };
+    if (const Transition* row = turn_.state_of(machine).find_input(kinds, would_take)) return row;
   }
   return nullptr;
 }
@@ -72,7 +71,7 @@ bool Thinker::pick_rule() {
 }
 
 void Thinker::follow_rule(const AiRule& rule, bool is_new) {
-  if (rule.button != 0 || attacking() != nullptr) use_turn();
+  if (rule.button != 0 || attack_ != nullptr) use_turn();
   switch (rule.action) {
     case AiAction::press: input_.pressed |= is_new ? rule.button : 0; break;
     case AiAction::hold: input_.held |= rule.button; break;
@@ -106,7 +105,7 @@ void Thinker::end_rule() {
   if (become == AiIndex::none) return;
   mind_.ai = become;
   mind_.rules_spent = 0;
-  mind_.rule_waits = {};
+  mind_.rule_waits.clear();
 }
 
 }  // namespace riposte::sim

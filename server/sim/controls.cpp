@@ -65,6 +65,10 @@ void buffer_buttons(const Turn& turn, Unit& unit, Buttons pressed, Buttons relea
   unit.charging.set_each(released, 0);
 }
 
+bool has_buffered(const Unit& unit) {
+  return (unit.presses.running() | unit.releases.running() | unit.taps.running() | unit.sequences.running()) != 0;
+}
+
 }  // namespace
 
 /// The dead, and those who wait for a countdown, still keep track of their controls, so that what is held all along is
@@ -75,16 +79,28 @@ void take_input(const Turn& turn, Unit& unit, const Input& input) {
   const bool was_moving = unit.steer != Vec3{};
   steer_by(turn, unit, input);
   unit.input = input;
-  if (!unit.alive() || !turn.is_live()) return;
+  if (!unit.alive() || !turn.is_live) return;
   buffer_buttons(turn, unit, pressed, released, input.held);
   note_steps(turn, unit, was_moving, pressed);
   work_lock_on(turn, unit, pressed);
 }
 
+TriggerKinds kinds_that_may_hold(const Turn& turn, const Unit& unit) {
+  using enum TriggerKind;
+  TriggerKinds kinds = bit_of(no_tag) | bit_of(free) | bit_of(unit.airborne ? fall : land);
+  if (has_buffered(unit)) kinds |= bit_of(sequence) | bit_of(press) | bit_of(tap) | bit_of(release);
+  if (unit.input.held != 0) kinds |= bit_of(charge) | bit_of(hold);
+  const bool steers = unit.steer != Vec3{};
+  const bool has_tags = turn.tags_of(unit) != 0;
+  if (has_tags) kinds |= bit_of(tag);
+  if (steers) kinds |= bit_of(move) | bit_of(ledge);
+  return steers && !has_tags && turn.is_live ? kinds : kinds | bit_of(stop);
+}
+
 bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit) {
-  const auto is_down = [&] { return (unit.input.held >> trigger.subject & 1) != 0 && turn.is_live(); };
+  const auto is_down = [&] { return (unit.input.held >> trigger.subject & 1) != 0 && turn.is_live; };
   const auto is_moving = [&] {
-    return unit.steer != Vec3{} && turn.is_live() && !turn.has_any(unit, stun_tag | root_tag);
+    return unit.steer != Vec3{} && turn.is_live && !turn.has_any(unit, stun_tag | root_tag);
   };
   switch (trigger.kind) {
     case TriggerKind::tag: return turn.has_any(unit, Tags{1} << trigger.subject);
@@ -131,8 +147,10 @@ void use_up(const Turn& turn, const Trigger& trigger, Unit& unit) {
 }
 
 void age_buffers(const Turn& turn, Unit& unit) {
-  for (Timers* buffer : {&unit.presses, &unit.releases, &unit.taps, &unit.sequences}) buffer->count_down();
-  unit.untold &= unit.input.held | unit.presses.running() | unit.releases.running();
+  if (has_buffered(unit)) {
+    for (Timers* buffer : {&unit.presses, &unit.releases, &unit.taps, &unit.sequences}) buffer->count_down();
+  }
+  if (unit.untold != 0) unit.untold &= unit.input.held | unit.presses.running() | unit.releases.running();
   History& history = unit.history;
   if (history.steps[0] == 0) return;
   for (std::size_t i = 0; i < history.steps.size() && history.steps.at(i) != 0; ++i) ++history.ages.at(i);

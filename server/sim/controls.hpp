@@ -9,6 +9,9 @@ namespace riposte::sim {
 /// Takes in a tick's input: it buffers presses, releases, taps and sequences, and works the lock-on.
 void take_input(const Turn& turn, Unit& unit, const Input& input);
 
+/// No trigger of any other kind holds. It is a quick way past most of a state's rows.
+TriggerKinds kinds_that_may_hold(const Turn& turn, const Unit& unit);
+
 /// For an input trigger.
 bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit);
 

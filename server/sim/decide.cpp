@@ -14,36 +14,47 @@ void heal(Wear& wear) {
 
 /// These run on the match's time, frozen or not.
 void run_timers(Unit& unit) {
+  unit.charging.count_down();
+  if ((unit.freeze | unit.ease_left | unit.credit_left | unit.poise.heals_in | unit.guard.heals_in) == 0) return;
   if (unit.freeze > 0) --unit.freeze;
   if (runs_out(unit.ease_left)) unit.ease_length = 0;
   if (runs_out(unit.credit_left)) unit.struck_by = UnitId::none;
   heal(unit.poise);
   heal(unit.guard);
-  unit.charging.count_down();
 }
 
 void begin_tick(const Turn& turn) {
   turn.scratch.footings.resize(turn.world.units.size());
   turn.scratch.grid_is_fresh = false;
   turn.scratch.shared_stop = {};
+  Agenda& agenda = turn.scratch.agenda;
+  agenda.thinkers.clear();
+  agenda.stopping.clear();
   for (Unit& unit : turn.world.units) {
-    turn.footing_of(unit) = {.path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace()};
+    look_ahead(turn.world, unit, &Unit::presses, [&](const Unit& next) { prefetch_other(turn.world, next.lock); });
+    // Built in place: a copy would wait for each store to its source to land.
+    new (&turn.footing_of(unit)) Footing{.path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace()};
+    if (unit.mind.ai != AiIndex::none && unit.alive()) agenda.thinkers.push_back(turn.place_of(unit));
     run_timers(unit);
-    check_lock_on(turn, unit);
+    if (unit.lock != UnitId::none) check_lock_on(turn, unit);
     unit.input.pressed = 0;
   }
 }
 
 void take_input_transition(const Turn& turn, Unit& unit, Machine& machine) {
-  for (const Transition& row : turn.state_of(machine).inputs) {
-    if (!row.target || !holds(turn, row.trigger, unit) || !can_take(turn, unit, machine, row)) continue;
-    use_up(turn, row.trigger, unit);
-    unit.untold &= ~button_of(turn, row.trigger);
-    enter(turn, unit, machine, *row.target);
-    break;
+  const Transition* taken =
+      turn.state_of(machine).find_input(kinds_that_may_hold(turn, unit), [&](const Transition& row) {
+        return row.target && holds(turn, row.trigger, unit) && can_take(turn, unit, machine, row);
+      });
+  if (taken != nullptr) {
+    use_up(turn, taken->trigger, unit);
+    unit.untold &= ~button_of(turn, taken->trigger);
+    enter(turn, unit, machine, taken->target.value_or(machine.state));
   }
-  const StateIndex initial = turn.state_of(machine).initial;
-  if (machine.state != initial && is_cut_off(turn, unit, machine)) enter(turn, unit, machine, initial);
+  const State& state = turn.state_of(machine);
+  const bool is_busy = machine.use.skill != SkillIndex::none || !state.acts.empty();
+  if (is_busy && machine.state != state.initial && is_cut_off(turn, unit, machine))
+    enter(turn, unit, machine, state.initial);
 }
 
 /// A press that is buffered for longer than the cooldown has left is not refused, only early.
@@ -88,11 +99,11 @@ void decide(const Turn& turn, const Commands& commands) {
   // Every mind sees the world before any unit has acted, so spawn order gives no one a tick's notice.
   run_ai(turn);
   for (Unit& unit : turn.world.units) {
+    look_ahead(turn.world, unit, &Unit::mind);
     if (!unit.alive() || turn.is_frozen(unit)) continue;
     for (Machine& machine : machines_of(unit)) take_input_transition(turn, unit, machine);
-    for (const bool of_empty_slots : {false, true}) {
-      if (unit.untold != 0) tell_refusals(turn, unit, of_empty_slots);
-    }
+    if (unit.untold != 0) tell_refusals(turn, unit, false);
+    if (unit.untold != 0) tell_refusals(turn, unit, true);
     age_buffers(turn, unit);
     age_combo(turn, unit);
   }

@@ -193,7 +193,7 @@ Decimal amount_of(const Turn& turn, const Delivery& delivery, const Unit& target
 
 void apply_effects(const Turn& turn, bool expires) {
   std::vector<Delivery>& posted = turn.scratch.posted;
-  if (!turn.is_live()) posted.clear();
+  if (!turn.is_live) posted.clear();
   if (!posted.empty()) run_round(turn);
   if (expires) expire_statuses(turn);
   for (int round = 1; round < max_chain_rounds && !posted.empty(); ++round) run_round(turn);

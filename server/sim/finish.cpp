@@ -23,8 +23,7 @@ void finish_pass(const Turn& turn, Unit& unit, Machine& machine) {
 }  // namespace
 
 void finish(const Turn& turn) {
-  for (Unit& unit : turn.world.units) {
-    if (turn.is_frozen(unit)) continue;
+  for (Unit& unit : turn.units_at(turn.scratch.agenda.finishers)) {
     for (Machine& machine : machines_of(unit)) finish_pass(turn, unit, machine);
   }
 }

@@ -81,6 +81,7 @@ class Flight {
     const Vec3 back =
         sender == nullptr ? Vec3{} : direction_to_hit(turn_, type_, it_.position, chest_of(turn_, *sender));
     report(turn_, it_, Fate::reflected, normal, parrier.id);
+    it_.victims.clear();
     it_ = {.id = it_.id,
            .type = it_.type,
            .source = it_.source,
@@ -88,7 +89,8 @@ class Flight {
            .position = it_.position,
            .heading = back == Vec3{} ? -it_.heading : back,
            .speed = type_.gravity == zero ? it_.speed : type_.speed,
-           .target = it_.source.unit};
+           .target = it_.source.unit,
+           .victims = std::move(it_.victims)};
     it_.source.unit = parrier.id;
     it_.source.team = parrier.team;
     return Next::rest;

@@ -73,7 +73,8 @@ void judge(const Turn& turn, Contact& contact) {
 
 void remember_touches(const Turn& turn) {
   std::vector<Touch>& touches = turn.world.touches;
-  const auto known = std::ssize(touches);
+  std::vector<Touch>& fresh = turn.scratch.new_touches;
+  fresh.clear();
   for (const Contact& contact : turn.scratch.contacts) {
     if (contact.hitbox == nullptr) continue;
     const Touch touch{.attacker = contact.source.unit,
@@ -83,12 +84,22 @@ void remember_touches(const Turn& turn) {
                       .again_in = contact.hitbox->interval,
                       .layer = contact.machine->layer};
     if (contact.is_repeat) {
-      *std::ranges::lower_bound(touches.begin(), touches.begin() + known, touch.key(), {}, &Touch::key) = touch;
+      *std::ranges::lower_bound(touches, touch.key(), {}, &Touch::key) = touch;
     } else {
-      touches.push_back(touch);
+      fresh.push_back(touch);
     }
   }
-  std::ranges::sort(touches, {}, &Touch::key);
+  // Merged from the back, they need no other room.
+  std::ranges::sort(fresh, {}, &Touch::key);
+  auto known = std::ssize(touches);
+  touches.resize(touches.size() + fresh.size());
+  auto filled = touches.end();
+  for (const Touch& touch : std::views::reverse(fresh)) {
+    const auto later = std::ranges::upper_bound(touches.begin(), touches.begin() + known, touch.key(), {}, &Touch::key);
+    filled = std::move_backward(later, touches.begin() + known, filled);
+    *--filled = touch;
+    known = later - touches.begin();
+  }
 }
 
 }  // namespace riposte::sim

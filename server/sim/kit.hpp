@@ -66,6 +66,13 @@ struct Belonging {
   friend bool operator==(const Belonging&, const Belonging&) = default;
 };
 
+/// The attacks that some buttons start from a unit's first states.
+struct Openings {
+  Buttons buttons = 0;
+  Fixed closest_range;  ///< From there, any of them will do.
+  bool are_all_shots = false;
+};
+
 /// What a unit's type, level, items and effects come to. It is worked out afresh from them whenever one changes, and
 /// so has no place in hashes or keyframes.
 struct Traits {
@@ -75,6 +82,7 @@ struct Traits {
   ItemIndex weapon{};
   Movesets movesets;
   std::vector<SlottedSkill> skills;
+  std::optional<Openings> openings;  ///< Once its AI has asked.
 };
 
 }  // namespace riposte::sim

@@ -11,7 +11,9 @@ namespace {
 
 bool are_met(const Turn& turn, const Conditions& conditions, const Unit& unit) {
   if (conditions.step && *conditions.step != unit.combo) return false;
-  if (!stands_so(unit, conditions.standing) || !conditions.tags.passes(turn.tags_of(unit))) return false;
+  if (!stands_so(unit, conditions.standing)) return false;
+  if ((conditions.tags.required | conditions.tags.forbidden) != 0 && !conditions.tags.passes(turn.tags_of(unit)))
+    return false;
   if ((unit.input.held & conditions.holding) != conditions.holding) return false;
   if (conditions.min_move.raw == 0 && !conditions.below_move) return true;
   const Decimal move = length(unit.steer).to_decimal();

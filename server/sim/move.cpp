@@ -50,8 +50,7 @@ void find_footing(const Turn& turn, Unit& unit, const Body& body, bool is_lifted
 }
 
 /// A unit rises before it goes forward and falls after, so that it clears a ledge that its arc clears.
-void travel(const Turn& turn, Unit& unit, const Vec3& way) {
-  if (way == Vec3{} && !unit.airborne) return;
+void travel_among_solids(const Turn& turn, Unit& unit, const Vec3& way) {
   const Body body = turn.body_of(unit);
   if (way.y > zero) lift(turn, unit, body, way.y);
   unit.position = slide(turn.arena, unit.position, way, body, !unit.airborne && !turn.footing_of(unit).holds_height);
@@ -60,38 +59,56 @@ void travel(const Turn& turn, Unit& unit, const Vec3& way) {
   turn.footing_of(unit).path.to = unit.position;
 }
 
+/// On the floor with nothing near, all of that comes to an addition.
+inline void travel(const Turn& turn, Unit& unit, const Vec3& way) {
+  if (way == Vec3{} && !unit.airborne) return;
+  const Vec3 end = in_bounds(turn.arena, {unit.position.x + way.x, zero, unit.position.z + way.z});
+  const bool is_on_floor = !unit.airborne && way.y == zero && unit.position.y == zero && unit.rise == zero;
+  if (!is_on_floor || !(turn.is_on_open_floor ||
+                        (turn.arena.has_floor && is_in_the_open(turn.arena, unit.position, end, turn.body_of(unit)))))
+    return travel_among_solids(turn, unit, way);
+  unit.position = end;
+  unit.air_jumps = 0;
+  turn.footing_of(unit).path.to = end;
+}
+
 /// A unit that a wall stops cannot take its share of a push, so on the next pass those who press on it take it all,
 /// and then those who press on them.
 void push_apart(const Turn& turn) {
+  Scratch& scratch = turn.scratch;
   bool any_pinned = true;
-  for (int pass = 0; pass < push_passes && any_pinned && plan_pushes(turn); ++pass) {
+  for (int pass = 0; pass < push_passes && any_pinned; ++pass) {
+    scratch.grid_is_fresh = false;
+    plan_pushes(turn);
     any_pinned = false;
-    for (Unit& unit : turn.world.units) {
+    Fixed furthest;
+    for (Unit& unit : turn.units_at(scratch.agenda.pushed)) {
       Footing& footing = turn.footing_of(unit);
-      if (footing.way == Vec3{}) continue;
-      const Vec3 wanted = unit.position + footing.way;
+      const Vec3 from = unit.position;
       travel(turn, unit, footing.way);
-      const Vec3 shortfall = flat(wanted - unit.position);
+      furthest = std::max(furthest, Path{from, unit.position}.ground_covered());
+      const Vec3 shortfall = flat(from + footing.way - unit.position);
       const bool is_stopped = !within(shortfall, millimetres(1));
       if (!is_stopped && !footing.gives_way) continue;
       footing.barred = is_stopped ? shortfall : -footing.way;
       any_pinned = true;
     }
-    turn.scratch.grid_is_fresh = false;
+    // Pushes are short, so the grid can go on serving.
+    scratch.grid.loosen(furthest);
+    scratch.widest += furthest;
   }
 }
 
 }  // namespace
 
 void move(const Turn& turn) {
+  for (Unit& unit : turn.units_at(turn.scratch.agenda.stoopers)) take_height(turn, unit);
   for (Unit& unit : turn.world.units) {
-    if (!turn.is_frozen(unit)) take_height(turn, unit);
-  }
-  for (Unit& unit : turn.world.units) {
+    look_ahead(turn.world, unit, &Unit::freeze, [&](const Unit& next) { prefetch_other(turn.world, next.lock); });
     if (turn.is_frozen(unit)) continue;
     Footing& footing = turn.footing_of(unit);
     footing.way = steer(turn, unit);
-    footing.way += carry(turn, unit);
+    if (footing.has_motions || unit.shove_left != 0 || unit.mantles) footing.way += carry(turn, unit);
     if (footing.holds_height) {
       unit.rise = zero;
     } else if (unit.airborne) {
@@ -101,7 +118,6 @@ void move(const Turn& turn) {
   for (Unit& unit : turn.world.units) {
     if (!turn.is_frozen(unit)) travel(turn, unit, turn.footing_of(unit).way);
   }
-  turn.scratch.grid_is_fresh = false;
   push_apart(turn);
 }
 

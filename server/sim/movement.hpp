@@ -12,7 +12,7 @@ Vec3 steer(const Turn& turn, Unit& unit);
 /// What motions, a mantle and knockback move it by on this tick. It notes in its footing if they hold off gravity.
 Vec3 carry(const Turn& turn, Unit& unit);
 
-/// Sets each footing's `way` to what parts its unit from those that it has run into. False if there are none.
-bool plan_pushes(const Turn& turn);
+/// Lists the units that have run into others as `pushed`, and sets their footings' `way` to what parts them.
+void plan_pushes(const Turn& turn);
 
 }  // namespace riposte::sim

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,10 @@ constexpr bool names_tag(TriggerKind kind) { return kind == TriggerKind::tag || 
 constexpr bool is_willed(TriggerKind kind) { return kind >= TriggerKind::sequence && kind <= TriggerKind::hold; }
 constexpr bool is_reaction(TriggerKind kind) { return kind >= TriggerKind::death_front; }
 
+/// A bit for each.
+using TriggerKinds = std::uint32_t;
+constexpr TriggerKinds bit_of(TriggerKind kind) { return TriggerKinds{1} << number(kind); }
+
 struct Trigger {
   TriggerKind kind{};
   std::uint8_t subject = 0;  ///< The index of its button, its sequence or its tag.
@@ -85,6 +90,13 @@ struct Transition {
   std::optional<StateIndex> target;  ///< None for `stay`, which only hides.
   Window window;
   Conditions conditions;
+};
+
+/// Rows in a row that have one kind of trigger, and so can be passed over together.
+struct TriggerRun {
+  TriggerKinds kind = 0;
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
 };
 
 enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle };
@@ -222,6 +234,7 @@ struct State {
   /// Every row that reaches this state, the one that would win first.
   std::vector<Transition> inputs;
   std::vector<Transition> reactions;
+  std::vector<TriggerRun> runs;  ///< All of `inputs`, in order.
   std::vector<Stance> stances;
   std::vector<Hitbox> hitboxes;  ///< By strike.
   std::vector<Motion> motions;
@@ -232,6 +245,25 @@ struct State {
   /// `on_end`. It is 0 if it is no attack.
   Fixed reach;
   Vec3 carry;  ///< The sum of its motions.
+
+  void add_input(const Transition& row) {
+    if (runs.empty() || runs.back().kind != bit_of(row.trigger.kind))
+      runs.push_back({bit_of(row.trigger.kind), static_cast<std::uint32_t>(inputs.size())});
+    ++runs.back().count;
+    inputs.push_back(row);
+  }
+
+  /// The first of its `inputs` that has a trigger of one of `kinds` and passes `test`, or null.
+  template <class Test>
+  const Transition* find_input(TriggerKinds kinds, Test test) const {
+    for (const TriggerRun& run : runs) {
+      if ((run.kind & kinds) == 0) continue;
+      for (const Transition& row : std::span(inputs).subspan(run.first, run.count)) {
+        if (test(row)) return &row;
+      }
+    }
+    return nullptr;
+  }
 
   bool allows(Licence licence) const { return (licences >> number(licence) & 1) != 0; }
 };

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <ranges>
 #include <vector>
 
 #include "core/event.hpp"
 #include "sim/grid.hpp"
 #include "sim/pathfinder.hpp"
+#include "sim/prefetch.hpp"
 #include "sim/swing.hpp"
 #include "sim/traits.hpp"
 #include "sim/world.hpp"
@@ -14,8 +16,9 @@ namespace riposte::sim {
 /// What a unit has done so far in this tick.
 struct Footing {
   Path path;
-  Fixed pace;  ///< 0 if it is frozen.
-  Vec3 way;    ///< Where the pass under way means to move it.
+  Fixed pace;                ///< 0 if it is frozen.
+  Vec3 way;                  ///< Where the pass under way means to move it.
+  bool has_motions = false;  ///< One of its states has.
   bool holds_height = false;
   bool blinked = false;
   Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
@@ -132,9 +135,24 @@ struct Clash {
   std::uint32_t second = 0;
 };
 
+/// Most units have nothing to do in most phases. These list, by place, the only ones that may have.
+struct Agenda {
+  using Places = std::vector<std::uint32_t>;
+  Places thinkers;
+  // In order, as Advance leaves them.
+  Places stoopers;   ///< Not at full height, or in a state that is not.
+  Places strikers;   ///< In a state with hitboxes.
+  Places bearers;    ///< With lasting effects.
+  Places finishers;  ///< With a clock at the end of its pass.
+  // In no order.
+  Places pushed;
+  Places stopping;  ///< They have earned a hit-stop.
+};
+
 /// Working memory. Each part is filled anew within a tick before it is read.
 struct Scratch {
   std::vector<Footing> footings;  ///< By place.
+  Agenda agenda;
   Grid grid;
   bool grid_is_fresh = false;
   Fixed widest;  ///< With the grid: the furthest that any body has been in this tick from where its unit now stands.
@@ -147,6 +165,7 @@ struct Scratch {
   std::vector<Contact> candidates;
   std::vector<Contact> contacts;
   std::vector<Involvement> involvements;
+  std::vector<Touch> new_touches;
   std::vector<Deed> casts;
   std::vector<Deed> deaths;
   std::vector<Errand> errands;
@@ -158,6 +177,7 @@ struct Scratch {
   std::vector<Rival> rivals;
   std::vector<Clash> clashes;
   std::vector<Projectile> splashes;
+  std::vector<std::vector<Victim>> spare_lists;                ///< Empty ones, whose projectiles are gone.
   std::array<std::int64_t, number(Pool::clashes) + 1> lost{};  ///< By pool, in this tick.
   std::vector<Event> events;
 };
@@ -169,6 +189,9 @@ struct Turn {
   Scratch& scratch;
   const Arena& arena = definitions.arenas[world.arena];
   const Mode& mode = definitions.modes[world.mode];
+  /// Neither counting down nor over. Only then do controls and blades work.
+  const bool is_live = world.tick - Tick{} > mode.countdown && !world.is_over;
+  const bool is_on_open_floor = arena.is_open_floor();
 
   const UnitType& type_of(const Unit& unit) const { return definitions.unit_types[unit.type]; }
   const State& state_of(const Machine& machine) const { return definitions.states[machine.state]; }
@@ -177,6 +200,9 @@ struct Turn {
   Tags tags_of(const Unit& unit) const { return sim::tags_of(unit, definitions); }
   bool has_any(const Unit& unit, Tags tags) const { return (tags_of(unit) & tags) != 0; }
   std::uint32_t place_of(const Unit& unit) const { return static_cast<std::uint32_t>(world.place_of(unit)); }
+  auto units_at(const Agenda::Places& places) const {
+    return places | std::views::transform([this](std::uint32_t place) -> Unit& { return world.units[place]; });
+  }
   /// Null unless it is in the world and alive.
   Unit* living(UnitId id) const {
     Unit* unit = id == UnitId::none ? nullptr : world.find(id);
@@ -190,18 +216,29 @@ struct Turn {
 
   bool has_mode() const { return world.mode != ModeIndex::none; }
   bool keeps_figures(const Unit& unit) const { return has_mode() || unit.seat != 0; }
-  /// Neither counting down nor over. Only then do controls and blades work.
-  bool is_live() const { return world.tick - Tick{} > mode.countdown && !world.is_over; }
 
   /// Built when it is first needed after units have moved.
-  const Grid& grid() const;
+  const Grid& grid() const {
+    if (!scratch.grid_is_fresh) rebuild_grid();
+    return scratch.grid;
+  }
+  void rebuild_grid() const;
+
+  /// Calls `visit` for each living unit that stands within `reach` of `centre` in the ground plane, and perhaps for
+  /// others.
+  template <class Visit>
+  void for_each_unit_near(const Vec3& centre, Fixed reach, Visit visit) const {
+    if (is_large(world)) prefetch_near(centre, reach);
+    grid().for_each_near(centre, reach, [&](std::size_t place) { visit(world.units[place]); });
+  }
+  void prefetch_near(const Vec3& centre, Fixed reach) const;
 
   /// Calls `visit` for each living unit whose body has, during this tick, been within `reach` of `centre` in the
   /// ground plane, and perhaps for others.
   template <class Visit>
   void for_each_body_near(const Vec3& centre, Fixed reach, Visit visit) const {
-    const Grid& fresh = grid();
-    fresh.for_each_near(centre, reach + scratch.widest, [&](std::size_t place) { visit(world.units[place]); });
+    grid();
+    for_each_unit_near(centre, reach + scratch.widest, visit);
   }
 
   void emit(Event event) const {

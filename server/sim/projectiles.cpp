@@ -116,6 +116,15 @@ void run(const Turn& turn, Projectile& projectile, const Course& course) {
   }
 }
 
+void clear_away_the_gone(const Turn& turn) {
+  for (Projectile& projectile : turn.world.projectiles) {
+    if (projectile.stage != Stage::gone || projectile.victims.capacity() == 0) continue;
+    projectile.victims.clear();
+    turn.scratch.spare_lists.push_back(std::move(projectile.victims));
+  }
+  std::erase_if(turn.world.projectiles, [](const Projectile& projectile) { return projectile.stage == Stage::gone; });
+}
+
 /// Whether a hit-stop for the whole match holds them still on this tick.
 bool wait_out_hit_stop(World& world) {
   if (world.freeze == 0) return false;
@@ -141,7 +150,7 @@ void move_projectiles(const Turn& turn) {
     for (Projectile& splash : scratch.splashes) add_projectile(turn, std::move(splash));
     scratch.splashes.clear();
   }
-  std::erase_if(projectiles, [](const Projectile& projectile) { return projectile.stage == Stage::gone; });
+  clear_away_the_gone(turn);
 }
 
 void report(const Turn& turn, const Projectile& projectile, Fate fate, const Vec3& normal, UnitId other) {

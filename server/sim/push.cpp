@@ -15,9 +15,10 @@ bool collides(const Turn& turn, const Unit& unit) {
 }
 
 /// The direction from `other` to `unit` when their bodies first met in this tick, if they did.
-std::optional<Vec3> contact_normal(const Turn& turn, const Unit& unit, const Unit& other, Fixed apart) {
-  const Vec3 start = flat(turn.footing_of(unit).path.from - turn.footing_of(other).path.from);
-  const Vec3 end = flat(unit.position - other.position);
+std::optional<Vec3> contact_normal(const Turn& turn, const Unit& unit, const Unit& other, const Path& offset,
+                                   Fixed apart) {
+  const Vec3& start = offset.from;
+  const Vec3& end = offset.to;
   if (within(start, apart)) {
     if (!within(start, least_overlap)) return normalized(start);
     if (!within(end, least_overlap)) return normalized(end);
@@ -37,10 +38,13 @@ std::optional<Vec3> contact_normal(const Turn& turn, const Unit& unit, const Uni
 
 /// They part along the line on which they met, so however fast they close, neither passes through the other.
 Vec3 push_from(const Turn& turn, const Unit& unit, const Unit& other) {
+  const Fixed apart = turn.type_of(unit).radius + turn.type_of(other).radius;
+  const Path offset{flat(turn.footing_of(unit).path.from - turn.footing_of(other).path.from),
+                    flat(unit.position - other.position)};
+  if (!within(offset.to, apart + offset.ground_covered())) return {};
   const Fixed above = unit.position.y - other.position.y;
   if (above >= turn.body_of(other).height || -above >= turn.body_of(unit).height) return {};
-  const Fixed apart = turn.type_of(unit).radius + turn.type_of(other).radius;
-  const auto normal = contact_normal(turn, unit, other, apart);
+  const auto normal = contact_normal(turn, unit, other, offset, apart);
   if (!normal) return {};
   const Fixed depth = apart - dot(unit.position - other.position, *normal);
   if (depth < least_overlap || !collides(turn, other)) return {};
@@ -56,28 +60,42 @@ Vec3 push_from(const Turn& turn, const Unit& unit, const Unit& other) {
   return *normal * depth;
 }
 
+/// Whether it is pushed.
+bool plan_push(const Turn& turn, const Unit& unit) {
+  if (turn.is_frozen(unit)) return false;
+  Footing& footing = turn.footing_of(unit);
+  footing.way = {};
+  footing.gives_way = false;
+  Wide greatest = 0;
+  turn.for_each_body_near(unit.position, turn.type_of(unit).radius + footing.path.ground_covered(),
+                          [&](const Unit& other) {
+                            if (&other == &unit) return;
+                            const Vec3 push = push_from(turn, unit, other);
+                            footing.way += push;
+                            greatest = std::max(greatest, length_squared(push));
+                          });
+  // A crowd's pushes add in direction but not in size, or a heap would burst.
+  if (length_squared(footing.way) > greatest) footing.way = limited(footing.way, root(greatest));
+  return footing.way != Vec3{} && collides(turn, unit);
+}
+
 }  // namespace
 
-bool plan_pushes(const Turn& turn) {
-  bool any = false;
-  for (const Unit& unit : turn.world.units) {
-    Footing& footing = turn.footing_of(unit);
-    footing.way = {};
-    footing.gives_way = false;
-    if (turn.is_frozen(unit) || !collides(turn, unit)) continue;
-    Wide greatest = 0;
-    turn.for_each_body_near(unit.position, turn.type_of(unit).radius + footing.path.ground_covered(),
-                            [&](const Unit& other) {
-                              if (other.id == unit.id) return;
-                              const Vec3 push = push_from(turn, unit, other);
-                              footing.way += push;
-                              greatest = std::max(greatest, length_squared(push));
-                            });
-    // A crowd's pushes add in direction but not in size, or a heap would burst.
-    if (length_squared(footing.way) > greatest) footing.way = limited(footing.way, root(greatest));
-    any = any || footing.way != Vec3{};
+void plan_pushes(const Turn& turn) {
+  Agenda::Places& pushed = turn.scratch.agenda.pushed;
+  const Grid& grid = turn.grid();
+  grid.find_crowded(turn.scratch.widest * 2, pushed);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < pushed.size(); ++i) {
+    // They are in the grid's order, and so all over memory.
+    if (is_large(turn.world) && i + 8 < pushed.size()) {
+      prefetch_up_to(turn.world.units[pushed[i + 8]], &Unit::steer);
+      prefetch(&turn.scratch.footings[pushed[i + 8]], sizeof(Footing));
+      prefetch_layers(turn.world.units[pushed[i + 4]]);
+    }
+    if (plan_push(turn, turn.world.units[pushed[i]])) pushed[kept++] = pushed[i];
   }
-  return any;
+  pushed.resize(kept);
 }
 
 }  // namespace riposte::sim

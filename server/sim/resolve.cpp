@@ -50,7 +50,7 @@ void kill_the_fallen(const Turn& turn) {
 
 void resolve(const Turn& turn) {
   apply_contacts(turn);
-  if (turn.is_live()) {
+  if (turn.is_live) {
     age_statuses(turn);
     run_errands(turn);
     share_pickups(turn);

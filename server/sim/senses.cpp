@@ -30,7 +30,9 @@ void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
     return other.team != unit.team && other.id != unit.lock && can_see(turn, unit, other);
   };
   const auto lock_onto = [&](auto rank) {
-    if (const Unit* found = best_unit(turn, unit.position, lock_on.range, rank, is_another_in_sight))
+    // An ally will fail the test, so it is spared the bearing.
+    const auto rank_of = [&](const Unit& other) { return other.team == unit.team ? full_turn.raw : rank(other); };
+    if (const Unit* found = best_unit(turn, unit.position, lock_on.range, rank_of, is_another_in_sight))
       unit.lock = found->id;
   };
   const Unit* locked = turn.world.find(unit.lock);
@@ -48,7 +50,6 @@ void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
 }
 
 void check_lock_on(const Turn& turn, Unit& unit) {
-  if (unit.lock == UnitId::none) return;
   // A little further than it can be gained, so that a target at the edge does not come and go.
   const Fixed range = turn.type_of(unit).lock_on.range * Fixed::ratio(5, 4);
   const Unit* locked = turn.world.find(unit.lock);

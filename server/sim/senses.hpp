@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <tuple>
+#include <utility>
 
 #include "sim/phases.hpp"
 
@@ -25,13 +25,14 @@ bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc);
 template <class Rank, class Test>
 const Unit* best_unit(const Turn& turn, const Vec3& centre, Fixed range, Rank rank, Test test) {
   const Unit* best = nullptr;
-  std::tuple<std::int64_t, Wide, std::uint64_t> least;
-  turn.grid().for_each_near(centre, range, [&](std::size_t place) {
-    const Unit& other = turn.world.units[place];
+  std::pair<std::int64_t, Wide> least;
+  turn.for_each_unit_near(centre, range, [&](const Unit& other) {
     const Vec3 offset = other.position - centre;
     if (!other.alive() || !within(offset, range)) return;
-    const std::tuple standing{std::int64_t{rank(other)}, length_squared(offset), turn.world.lot(other.id)};
-    if ((best != nullptr && standing >= least) || !test(other)) return;
+    const std::pair standing{std::int64_t{rank(other)}, length_squared(offset)};
+    const bool leads = best == nullptr || standing < least ||
+                       (standing == least && turn.world.lot(other.id) < turn.world.lot(best->id));
+    if (!leads || !test(other)) return;
     best = &other;
     least = standing;
   });

@@ -142,7 +142,7 @@ void recover(const Turn& turn, Unit& unit) {
     if (--cooldown.left == 0 && --cooldown.spent > 0) cooldown.left = cooldown.length;
   }
   std::erase_if(unit.cooldowns, [](const Cooldown& cooldown) { return cooldown.spent == 0; });
-  if (!unit.alive() || !turn.is_live()) return;
+  if (!unit.alive() || !turn.is_live) return;
   for (std::size_t i = 0; i < unit.reserves.size(); ++i) {
     const Supply& supply = turn.type_of(unit).supplies[i];
     Reserve& reserve = unit.reserves[i];

@@ -15,20 +15,22 @@ SolidIndex::SolidIndex(std::vector<Solid> solids) : solids_(std::move(solids)) {
     const Vec3 most = solid.base + solid.extent();
     bounds_.push_back({least.x, most.x, least.z, most.z});
   }
-  corner_ = {std::ranges::min(bounds_, {}, &Bounds::least_x).least_x, zero,
-             std::ranges::min(bounds_, {}, &Bounds::least_z).least_z};
-  const Fixed widest = std::max(std::ranges::max(bounds_, {}, &Bounds::most_x).most_x - corner_.x,
-                                std::ranges::max(bounds_, {}, &Bounds::most_z).most_z - corner_.z);
-  while (static_cast<std::size_t>(widest.raw >> cell_bits_) >= side) ++cell_bits_;
+  along_x_ = Axis(bounds_, &Bounds::least_x, &Bounds::most_x);
+  along_z_ = Axis(bounds_, &Bounds::least_z, &Bounds::most_z);
+}
 
-  cells_.resize(side * side);
-  for (std::size_t i = 0; i < bounds_.size(); ++i) {
-    const Cells cells = cells_of(bounds_[i]);
-    for (std::size_t row = cells.first_row; row <= cells.last_row; ++row) {
-      for (std::size_t column = cells.first_column; column <= cells.last_column; ++column) {
-        cells_[row * side + column].push_back(
-            {static_cast<std::uint16_t>(i), row == cells.first_row, column == cells.first_column});
-      }
+SolidIndex::Axis::Axis(const std::vector<Bounds>& bounds, Fixed Bounds::*least, Fixed Bounds::*most)
+    : origin(std::ranges::min(bounds, {}, least).*least),
+      words((bounds.size() + 63) / 64),
+      begun(words * bands),
+      unended(words * bands) {
+  const Fixed width = std::ranges::max(bounds, {}, most).*most - origin;
+  while (width.raw >> band_bits >= bands) ++band_bits;
+  for (std::size_t solid = 0; solid < bounds.size(); ++solid) {
+    const std::uint64_t bit = std::uint64_t{1} << solid % 64;
+    for (std::size_t band = 0; band < bands; ++band) {
+      if (band_of(bounds[solid].*least) <= band) begun[band * words + solid / 64] |= bit;
+      if (band_of(bounds[solid].*most) >= band) unended[band * words + solid / 64] |= bit;
     }
   }
 }

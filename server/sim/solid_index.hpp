@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "sim/solid.hpp"
@@ -22,15 +23,13 @@ class SolidIndex {
     if (solids_.empty()) return false;
     const Bounds wanted{std::min(a.x, b.x) - margin, std::max(a.x, b.x) + margin, std::min(a.z, b.z) - margin,
                         std::max(a.z, b.z) + margin};
-    const Cells cells = cells_of(wanted);
-    for (std::size_t row = cells.first_row; row <= cells.last_row; ++row) {
-      for (std::size_t column = cells.first_column; column <= cells.last_column; ++column) {
-        for (const Filing& entry : cells_[row * side + column]) {
-          // A solid is filed in every cell that it covers, and tried in the first of them that the search visits.
-          const bool first_visit =
-              (row == cells.first_row || entry.starts_row) && (column == cells.first_column || entry.starts_column);
-          if (first_visit && bounds_[entry.solid].meets(wanted) && test(solids_[entry.solid])) return true;
-        }
+    const Reach x = along_x_.reach_of(wanted.least_x, wanted.most_x);
+    const Reach z = along_z_.reach_of(wanted.least_z, wanted.most_z);
+    for (std::size_t word = 0; word < along_x_.words; ++word) {
+      for (std::uint64_t near = x.begun[word] & x.unended[word] & z.begun[word] & z.unended[word]; near != 0;
+           near &= near - 1) {
+        const std::size_t solid = word * 64 + static_cast<std::size_t>(std::countr_zero(near));
+        if (bounds_[solid].meets(wanted) && test(solids_[solid])) return true;
       }
     }
     return false;
@@ -46,8 +45,6 @@ class SolidIndex {
   }
 
  private:
-  static constexpr std::size_t side = 32;
-
   struct Bounds {
     Fixed least_x;
     Fixed most_x;
@@ -58,31 +55,37 @@ class SolidIndex {
       return least_x <= other.most_x && other.least_x <= most_x && least_z <= other.most_z && other.least_z <= most_z;
     }
   };
-  struct Cells {
-    std::size_t first_column = 0;
-    std::size_t last_column = 0;
-    std::size_t first_row = 0;
-    std::size_t last_row = 0;
-  };
-  struct Filing {
-    std::uint16_t solid = 0;
-    bool starts_row = false;
-    bool starts_column = false;
+  /// A bit for each solid: those that begin before an interval ends, and those that have not ended when it begins.
+  struct Reach {
+    const std::uint64_t* begun = nullptr;
+    const std::uint64_t* unended = nullptr;
   };
 
-  Cells cells_of(const Bounds& bounds) const {
-    const auto cell = [&](Fixed offset) {
-      return static_cast<std::size_t>(std::clamp<std::int64_t>(offset.raw >> cell_bits_, 0, side - 1));
-    };
-    return {cell(bounds.least_x - corner_.x), cell(bounds.most_x - corner_.x), cell(bounds.least_z - corner_.z),
-            cell(bounds.most_z - corner_.z)};
-  }
+  /// One axis, cut into bands. A search of any size takes four rows of bits, and no more.
+  struct Axis {
+    static constexpr std::int64_t bands = 128;
+
+    Axis() = default;
+    Axis(const std::vector<Bounds>& bounds, Fixed Bounds::*least, Fixed Bounds::*most);
+
+    std::size_t band_of(Fixed at) const {
+      return static_cast<std::size_t>(std::clamp<std::int64_t>((at - origin).raw >> band_bits, 0, bands - 1));
+    }
+    Reach reach_of(Fixed least, Fixed most) const {
+      return {&begun[band_of(most) * words], &unended[band_of(least) * words]};
+    }
+
+    Fixed origin;
+    int band_bits = 0;
+    std::size_t words = 0;  ///< In a row.
+    std::vector<std::uint64_t> begun;
+    std::vector<std::uint64_t> unended;
+  };
 
   std::vector<Solid> solids_;
   std::vector<Bounds> bounds_;
-  Vec3 corner_;
-  int cell_bits_ = Fixed::fraction_bits + 2;  ///< Cells are 4 m wide, or as much wider as it takes to cover the arena.
-  std::vector<std::vector<Filing>> cells_;
+  Axis along_x_;
+  Axis along_z_;
 };
 
 }  // namespace riposte::sim

@@ -77,13 +77,13 @@ bool add_status(const Turn& turn, Unit& unit, const Delivery& delivery) {
 }
 
 void age_statuses(const Turn& turn) {
-  for (Unit& unit : turn.world.units) {
+  for (Unit& unit : turn.units_at(turn.scratch.agenda.bearers)) {
     for (Status& status : unit.statuses) age(turn, unit, status);
   }
 }
 
 void expire_statuses(const Turn& turn) {
-  for (Unit& unit : turn.world.units) {
+  for (Unit& unit : turn.units_at(turn.scratch.agenda.bearers)) {
     end_statuses(turn, unit, Parting::expired, [](const Status& status) { return status.left < 0; });
   }
 }

@@ -1,7 +1,5 @@
 #include "sim/step.hpp"
 
-#include <utility>
-
 #include "sim/effects.hpp"
 #include "sim/items.hpp"
 #include "sim/summons.hpp"
@@ -31,16 +29,22 @@ void clear(Scratch& scratch) {
 
 }  // namespace
 
-const Grid& Turn::grid() const {
-  if (!std::exchange(scratch.grid_is_fresh, true)) {
-    scratch.grid.rebuild(world.units);
-    scratch.widest = zero;
-    scratch.longest_trail.reset();
-    for (const Unit& unit : world.units) {
-      scratch.widest = std::max(scratch.widest, type_of(unit).radius + footing_of(unit).path.ground_covered());
-    }
+void Turn::rebuild_grid() const {
+  scratch.grid.begin(world.units.size());
+  Fixed widest;
+  std::uint32_t place = 0;
+  for (const Unit& unit : world.units) {
+    if (unit.alive()) scratch.grid.add(place, unit.position);
+    widest = std::max(widest, type_of(unit).radius + scratch.footings[place++].path.ground_covered());
   }
-  return scratch.grid;
+  scratch.grid.sort();
+  scratch.widest = widest;
+  scratch.longest_trail.reset();
+  scratch.grid_is_fresh = true;
+}
+
+void Turn::prefetch_near(const Vec3& centre, Fixed reach) const {
+  grid().for_each_near(centre, reach, [&](std::size_t place) { prefetch(&world.units[place], 128); });
 }
 
 Stepper::Stepper() : scratch_(std::make_unique<Scratch>()) {}

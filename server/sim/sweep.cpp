@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/projectiles.hpp"
+#include "sim/shadow.hpp"
 #include "sim/stances.hpp"
 #include "sim/trails.hpp"
 
@@ -13,15 +14,13 @@ namespace {
 struct Striker {
   const Unit& unit;
   const Machine& machine;
-  Source source;
+  std::span<const Touch> touches;  ///< The unit's.
 };
 
-std::span<const Touch> touched_by(const World& world, const Striker& striker, std::int32_t strike) {
-  const auto found = std::ranges::equal_range(world.touches, std::tuple{striker.unit.id, striker.machine.layer, strike},
-                                              {}, [](const Touch& t) {
-                                                return std::tuple{t.attacker, t.layer, t.strike};
-                                              });
-  return {found.begin(), found.end()};
+std::span<const Touch> touched_by(const Striker& striker, std::int32_t strike) {
+  return std::ranges::equal_range(striker.touches, std::pair{striker.machine.layer, strike}, {}, [](const Touch& t) {
+    return std::pair{t.layer, t.strike};
+  });
 }
 
 /// Adds to the candidates. Unless the strike `has_room`, only victims that it may touch again are tried.
@@ -33,20 +32,26 @@ void sweep_hitbox(const Turn& turn, const Striker& striker, const Hitbox& hitbox
   const Track& track = turn.definitions.tracks[hitbox.track];
   const Path& path = turn.footing_of(attacker).path;
   const Ticks rewind = rewind_of(turn, attacker, turn.definitions.skills[machine.use.skill], false);
+  const auto clock = [&] {
+    return Clock{machine.before, speed_of(turn, attacker, machine), machine.time, turn.state_of(machine).ticks};
+  };
+  std::optional<Shadow> shadow;
   bool begun = false;
   const auto try_victim = [&](const Unit& victim) {
+    if (&victim == &attacker) return;
+    if (!shadow) shadow.emplace(hitbox, track, clock(), path);
+    const Target target = target_of(turn, victim, rewind);
+    if (!shadow->may_touch(target)) return;
     const auto touch = std::ranges::lower_bound(touched, victim.id, {}, &Touch::victim);
     const bool is_repeat = touch != touched.end() && touch->victim == victim.id;
-    if (!(is_repeat ? touch->is_ready : has_room) || !is_target(turn, striker.source, victim)) return;
-    if (!std::exchange(begun, true)) {
-      const Clock clock{machine.before, speed_of(turn, attacker, machine), machine.time, turn.state_of(machine).ticks};
-      scratch.swing.begin(hitbox, track, clock, path, turn.capsule_of(attacker), turn.arena);
-    }
-    if (const auto impact = scratch.swing.first_contact(target_of(turn, victim, rewind))) {
+    if (!(is_repeat ? touch->is_ready : has_room) || !is_target(turn, {attacker.id, attacker.team}, victim)) return;
+    if (!std::exchange(begun, true))
+      scratch.swing.begin(hitbox, track, clock(), path, turn.capsule_of(attacker), turn.arena);
+    if (const auto impact = scratch.swing.first_contact(target)) {
       scratch.candidates.push_back({.victim = turn.place_of(victim),
                                     .blow = &hitbox.blow,
                                     .impact = *impact,
-                                    .source = striker.source,
+                                    .source = source_of(attacker, turn.definitions, machine.use),
                                     .origin = attacker.position,
                                     .thrust = forward(attacker.yaw),
                                     .hitbox = &hitbox,
@@ -79,14 +84,14 @@ void keep_first(const Turn& turn, const Unit& attacker, std::size_t room) {
 }
 
 /// `hitboxes` are those of one strike.
-void sweep_strike(const Turn& turn, const Unit& attacker, const Machine& machine, std::span<const Hitbox> hitboxes) {
+void sweep_strike(const Turn& turn, const Striker& striker, std::span<const Hitbox> hitboxes) {
+  const Machine& machine = striker.machine;
   const Span span = last_span(machine, turn.state_of(machine));
   const auto is_open = [&](const Hitbox& hitbox) { return hitbox.window.open_on(span); };
   if (std::ranges::none_of(hitboxes, is_open)) return;
 
-  const Striker striker{attacker, machine, source_of(attacker, turn.definitions, machine.use)};
   const Skill& skill = turn.definitions.skills[machine.use.skill];
-  const std::span<const Touch> touched = touched_by(turn.world, striker, hitboxes.front().strike);
+  const std::span<const Touch> touched = touched_by(striker, hitboxes.front().strike);
   const std::size_t most = skill.hit_max ? static_cast<std::size_t>(*skill.hit_max) : max_units;
   const std::size_t room = most - std::min(most, touched.size());
   if (room == 0 && std::ranges::none_of(touched, &Touch::is_ready)) return;
@@ -95,14 +100,14 @@ void sweep_strike(const Turn& turn, const Unit& attacker, const Machine& machine
   for (const Hitbox& hitbox : hitboxes) {
     if (is_open(hitbox)) sweep_hitbox(turn, striker, hitbox, touched, room > 0);
   }
-  keep_first(turn, attacker, room);
+  if (!turn.scratch.candidates.empty()) keep_first(turn, striker.unit, room);
 }
 
-void sweep_blades(const Turn& turn, const Unit& attacker, const Machine& machine) {
-  const std::vector<Hitbox>& hitboxes = turn.state_of(machine).hitboxes;
+void sweep_blades(const Turn& turn, const Striker& striker) {
+  const std::vector<Hitbox>& hitboxes = turn.state_of(striker.machine).hitboxes;
   for (auto first = hitboxes.begin(); first != hitboxes.end();) {
     const auto last = std::ranges::upper_bound(first, hitboxes.end(), first->strike, {}, &Hitbox::strike);
-    sweep_strike(turn, attacker, machine, {first, last});
+    sweep_strike(turn, striker, {first, last});
     first = last;
   }
 }
@@ -124,12 +129,17 @@ void age_touches(const Turn& turn) {
 void sweep(const Turn& turn) {
   age_touches(turn);
   turn.scratch.contacts.clear();
-  if (!turn.is_live()) return turn.world.projectiles.clear();
-  for (const Unit& attacker : turn.world.units) {
-    if (!attacker.alive() || turn.is_frozen(attacker)) continue;
+  if (!turn.is_live) return turn.world.projectiles.clear();
+  // Touches are in the order of their attackers, so one pass finds each one's.
+  const std::vector<Touch>& touches = turn.world.touches;
+  auto last = touches.begin();
+  for (const Unit& attacker : turn.units_at(turn.scratch.agenda.strikers)) {
+    if (!attacker.alive()) continue;
+    const auto first = std::find_if(last, touches.end(), [&](const Touch& t) { return t.attacker >= attacker.id; });
+    last = std::find_if(first, touches.end(), [&](const Touch& t) { return t.attacker > attacker.id; });
     for (const Machine& machine : machines_of(attacker)) {
       if (machine.use.skill != SkillIndex::none && !machine.use.unpaid && !machine.use.exhausted)
-        sweep_blades(turn, attacker, machine);
+        sweep_blades(turn, {attacker, machine, {first, last}});
     }
   }
   cast_all(turn);

@@ -30,12 +30,11 @@ class Thinker {
   void choose_plan();
   void press_attack();
   void keep_distance(Fixed spacing, int circling);
-  const Machine* attacking() const;
+  const Machine* find_attack() const;
   bool try_attack();
   bool has_turn();
   void use_turn();
-  Fixed closest_range() const;
-  bool shoots() const;
+  const Openings& openings() const;
   void set_plan(Plan plan, Ticks lasts);
 
   // ai_defence.cpp
@@ -94,8 +93,9 @@ class Thinker {
   bool has_looked_ = false;
   // While it fights:
   const Unit* target_ = nullptr;
-  Vec3 toward_;     ///< Of length 1, on the ground.
-  Fixed distance_;  ///< From its axis to its target's body.
+  const Machine* attack_ = nullptr;  ///< The first of its own machines that is in an attack.
+  Vec3 toward_;                      ///< Of length 1, on the ground.
+  Fixed distance_;                   ///< From its axis to its target's body.
 };
 
 /// Tells one entry to a state from every other of the same unit.

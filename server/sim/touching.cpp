@@ -13,6 +13,17 @@ Decimal falloff_at(const ProjectileType& type, Fixed distance) {
       .to_decimal();
 }
 
+/// One that an earlier projectile has left, if there is any. Each has room for an ordinary splash.
+std::vector<Victim> spare_list(const Turn& turn) {
+  std::vector<Victim> list;
+  if (auto& spare = turn.scratch.spare_lists; !spare.empty()) {
+    list = std::move(spare.back());
+    spare.pop_back();
+  }
+  list.reserve(16);
+  return list;
+}
+
 }  // namespace
 
 bool can_touch(const Turn& turn, const Projectile& projectile, const Unit& unit) {
@@ -41,6 +52,7 @@ std::optional<Defence> touch(const Turn& turn, Projectile& projectile, const Uni
   const Defence defence = type.harmless ? Defence::none : defence_of(turn, victim, type.blow, origin);
   const bool pulls = type.pulls && defence == Defence::none;
   const Target body = target_of(turn, victim, projectile.rewind);
+  if (projectile.victims.capacity() == 0) projectile.victims = spare_list(turn);
   projectile.victims.insert(std::ranges::lower_bound(projectile.victims, victim.id, {}, &Victim::unit),
                             {victim.id, type.interval, pulls,
                              pulls ? flat(lerp(body.from, body.to, impact.moment) - projectile.position) : Vec3{}});

@@ -6,6 +6,34 @@
 #include "core/ensure.hpp"
 
 namespace riposte::sim {
+namespace {
+
+/// Between a track's stations. An ordinary swing passes one or two in a tick.
+constexpr std::int64_t legs = 64;
+
+/// Far more than all the rounding in a sweep.
+constexpr Fixed swathe_margin = millimetres(2);
+
+void lay_stations(Track& track) {
+  const std::int64_t first = track.keys.front().time.raw;
+  const std::int64_t lasts = track.keys.back().time.raw - first;
+  std::size_t next = 0;
+  Fixed travel;
+  for (std::int64_t station = 0; station <= legs; ++station) {
+    // Times are in parts of a leg, so that all are whole.
+    const auto time_of = [&](std::size_t key) { return (track.keys[key].time.raw - first) * legs; };
+    while (next < track.keys.size() && time_of(next) <= station * lasts) travel += track.arcs[next++].travel();
+    const Fixed share = next == track.keys.size()
+                            ? zero
+                            : share_of(station * lasts - time_of(next - 1), time_of(next) - time_of(next - 1));
+    const Pose pose = track.arcs[next].pose(share);
+    const Vec3 blade = flat(pose.tip() - pose.base);
+    track.stations.push_back(
+        {flat(pose.base), normalized(blade), length(blade), travel + track.arcs[next].travel() * share});
+  }
+}
+
+}  // namespace
 
 Arc::Arc(const TrackKey& from, const TrackKey& to, const Vec3& edge)
     : from_base_(from.base),
@@ -57,7 +85,21 @@ Track make_track(std::string id, std::vector<TrackKey> keys) {
   }
   track.arcs.emplace_back(*previous, *previous, edge);
   for (const Arc& arc : track.arcs) track.reach = std::max(track.reach, arc.reach());
+  lay_stations(track);
   return track;
+}
+
+Swathe Track::swathe(StateTime from, StateTime to, Ticks ticks) const {
+  const StateTime begins = to_state_time(keys.front().time, ticks);
+  const StateTime lasts = std::max<StateTime>(1, to_state_time(keys.back().time, ticks) - begins);
+  const auto station_before = [&](StateTime time) {
+    return static_cast<std::size_t>(std::clamp<StateTime>((time - begins) * legs / lasts, 0, legs - 1));
+  };
+  const std::size_t first = station_before(from);
+  const std::size_t last = station_before(to) + 1;
+  const Station& middle = stations[(first + last) / 2];
+  return {middle.base, middle.direction, middle.length,
+          std::max(middle.travel - stations[first].travel, stations[last].travel - middle.travel) + swathe_margin};
 }
 
 }  // namespace riposte::sim

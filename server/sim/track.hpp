@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "sim/time.hpp"
 
 namespace riposte::sim {
 
@@ -54,12 +55,37 @@ class Arc {
   Fixed reach_;
 };
 
+/// A strip of ground, in a unit's own space: all within `width` of a segment.
+struct Swathe {
+  Vec3 base;
+  Vec3 direction;  ///< Of length 1, unless the segment has none.
+  Fixed length;
+  Fixed width;
+
+  bool comes_within(Fixed distance, const Vec3& point) const {
+    const Vec3 offset = flat(point - base);
+    return within(offset - direction * std::clamp(dot(offset, flat(direction)), zero, length), width + distance);
+  }
+};
+
 struct Track {
   std::string id;
   std::vector<TrackKey> keys;  ///< By time; never empty.
   /// One more than the keys: `arcs[i]` ends at `keys[i]`. The first and the last stand still.
   std::vector<Arc> arcs;
   Fixed reach;  ///< The greatest of the arcs'.
+
+  /// The blade seen from above, at even times from the first key to the last.
+  struct Station {
+    Vec3 base;
+    Vec3 direction;
+    Fixed length;
+    Fixed travel;  ///< The arcs', up to here.
+  };
+  std::vector<Station> stations;
+
+  /// Seen from above, the blade keeps to this from one time to another in a state of `ticks`.
+  Swathe swathe(StateTime from, StateTime to, Ticks ticks) const;
 };
 
 Track make_track(std::string id, std::vector<TrackKey> keys);

@@ -11,11 +11,6 @@ constexpr int pushes_per_stride = 3;
 /// How far beyond a body's own radius a ledge may be.
 constexpr Fixed arms_length = millimetres(300);
 
-Vec3 in_bounds(const Arena& arena, const Vec3& at) {
-  return arena.on_plane({std::clamp(at.x, -world_reach, world_reach), std::clamp(at.y, arena.bottom(), world_reach),
-                         std::clamp(at.z, -world_reach, world_reach)});
-}
-
 /// How much higher than its feet the ground may be, for a body that has just taken a stride. A ramp is no steeper than
 /// 45 degrees, so whatever the body's step, a ramp and what it leads onto rise by no more than the stride.
 Fixed climb_at(const Arena& arena, const Vec3& at, const Body& body, Fixed stride) {
@@ -74,10 +69,6 @@ bool in_strides(const Vec3& way, Fixed longest, Take take) {
     covered = so_far;
   }
   return true;
-}
-
-bool is_in_the_open(const Arena& arena, const Vec3& from, const Vec3& to, const Body& body) {
-  return !arena.solids.any_near(from, to, body.radius, [](const Solid&) { return true; });
 }
 
 }  // namespace

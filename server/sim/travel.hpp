@@ -8,6 +8,17 @@
 
 namespace riposte::sim {
 
+/// Whether no solid is anywhere near the way from one place to the other.
+inline bool is_in_the_open(const Arena& arena, const Vec3& from, const Vec3& to, const Body& body) {
+  return !arena.solids.any_near(from, to, body.radius, [](const Solid&) { return true; });
+}
+
+/// The nearest place that is within the world, on the plane of play, and not below the bottom.
+inline Vec3 in_bounds(const Arena& arena, const Vec3& at) {
+  return arena.on_plane({std::clamp(at.x, -world_reach, world_reach), std::clamp(at.y, arena.bottom(), world_reach),
+                         std::clamp(at.z, -world_reach, world_reach)});
+}
+
 /// Moves by the ground part of `way`: along walls, up steps and ramps, and down them too if it is `grounded`.
 /// It goes in strides shorter than its radius, so it passes through nothing at any speed.
 Vec3 slide(const Arena& arena, Vec3 at, const Vec3& way, const Body& body, bool grounded);

@@ -113,6 +113,7 @@ struct History {
 enum class RollKind : std::uint8_t { crit = 0, kill = 1, ai = 2, effect = 3, spread = 4 };
 inline constexpr std::size_t roll_kinds = 5;
 
+/// Its members are in the order that a tick needs them most, so that each phase reads few cache lines.
 struct Unit {
   UnitId id{};
   UnitTypeIndex type{};
@@ -121,53 +122,53 @@ struct Unit {
   std::int32_t hp = 0;
   Vec3 position;
   Angle yaw;
-  Fixed rise;  ///< Metres a second, upward.
+  Fixed stoop;  ///< How much lower its body is than its type's.
+  UnitId lock{};
   bool airborne = false;
+  bool mantles = false;
+  bool roams = false;  ///< It respawns at any spawn point, not at its home.
+  bool from_wave = false;
+  std::vector<Machine> layers;  ///< Those that run beside the base, in order.
+  Machine machine;              ///< Its base layer.
+  Vec3 steer;                   ///< The move input, cut to length 1.
+  Angle bearing;                ///< The yaw that faces along `steer`.
+  Vec3 stride;  ///< Its own speed over the ground, in metres a tick. Kept only if it has an acceleration.
+  Fixed rise;   ///< Metres a second, upward.
+  std::int32_t air_jumps = 0;  ///< Used since it left the ground.
+  Ticks shove_left = 0;
+  Input input;
   Ticks freeze = 0;     ///< Ticks of hit-stop still to come, with those of easing in.
   Ticks ease_left = 0;  ///< Of those, the ticks of easing in.
   Ticks ease_length = 0;
-  Machine machine;  ///< Its base layer.
-  Input input;
-  Vec3 steer;     ///< The move input, cut to length 1.
-  Angle bearing;  ///< The yaw that faces along `steer`.
-  Vec3 stride;    ///< Its own speed over the ground, in metres a tick. Kept only if it has an acceleration.
-  Vec3 shove;     ///< Knockback still to come.
-  Ticks shove_left = 0;
-  bool mantles = false;
-  Vec3 ledge;                  ///< Where that mantle ends.
-  Fixed stoop;                 ///< How much lower its body is than its type's.
-  std::int32_t air_jumps = 0;  ///< Used since it left the ground.
-  UnitId lock{};
-  std::uint32_t switches = 0;
   std::int32_t combo = 0;
   Ticks combo_left = 0;
   Wear poise;
   Wear guard;
   UnitId struck_by{};  ///< Who gets the kill if it falls to its death soon. Kept only where it could.
   Ticks credit_left = 0;
+  Ticks respawn_in = 0;
+  UnitId master{};     ///< Who summoned it.
+  Buttons untold = 0;  ///< Those whose latest press has been neither used nor refused.
+  std::vector<Cooldown> cooldowns;
+  std::vector<Reserve> reserves;
+  std::vector<Status> statuses;  ///< By effect.
+  Timers charging;               ///< By button: the ticks until a press is no longer a tap.
+  Timers presses;                ///< By button: the unfrozen ticks on which it can still be used.
+  Timers releases;
+  Timers taps;
+  Timers sequences;  ///< Likewise, by sequence.
+  History history;
+  Mind mind;
+  Vec3 shove;  ///< Knockback still to come.
+  Vec3 ledge;  ///< Where its mantle ends.
+  std::uint32_t switches = 0;
   std::array<std::uint32_t, roll_kinds> rolls_drawn{};
   Vec3 home;
   Angle home_yaw;
-  bool roams = false;  ///< It respawns at any spawn point, not at its home.
-  bool from_wave = false;
   Ticks respawn_delay = 0;
-  Ticks respawn_in = 0;
-  Figures figures;
-  Mind mind;
-  History history;
-  Timers presses;  ///< By button: the unfrozen ticks on which it can still be used.
-  Timers releases;
-  Timers taps;
-  Timers sequences;    ///< Likewise, by sequence.
-  Timers charging;     ///< By button: the ticks until a press is no longer a tap.
-  Buttons untold = 0;  ///< Those whose latest press has been neither used nor refused.
   std::int32_t levels_gained = 0;
-  UnitId master{};              ///< Who summoned it.
-  Ticks life_left = 0;          ///< Of a summons. With 0, it has no set end.
-  std::vector<Machine> layers;  ///< Those that run beside the base, in order.
-  std::vector<Cooldown> cooldowns;
-  std::vector<Reserve> reserves;
-  std::vector<Status> statuses;       ///< By effect.
+  Ticks life_left = 0;  ///< Of a summons. With 0, it has no set end.
+  Figures figures;
   std::vector<Belonging> belongings;  ///< By item.
   Build build;
   std::vector<Tally> tallies;
@@ -182,23 +183,34 @@ struct Unit {
   Fixed pace() const { return freeze == 0 ? one : Fixed::ratio(ease_left, std::int64_t{ease_length} + 1); }
 };
 
-/// A unit's machines for a `for` loop, the base first. The range is its own iterator.
-template <class Owner>
+/// A unit's machines for a `for` loop, the base first. The range is its own iterator. It goes by place, since what one
+/// machine does may move the layers in memory.
 struct Machines {
-  Owner* unit = nullptr;
+  Unit* unit = nullptr;
   std::size_t place = 0;
 
   Machines begin() const { return *this; }
-  std::size_t end() const { return unit->layers.size() + 1; }
+  std::size_t end() const { return unit->layers.empty() ? 1 : unit->layers.size() + 1; }
   bool operator==(std::size_t other) const { return place == other; }
   void operator++() { ++place; }
-  auto& operator*() const { return place == 0 ? unit->machine : unit->layers[place - 1]; }
+  Machine& operator*() const { return place == 0 ? unit->machine : unit->layers[place - 1]; }
 };
 
-template <class Owner>
-Machines<Owner> machines_of(Owner& unit) {
-  return {&unit};
-}
+/// Likewise, and quicker, for a unit that does not change.
+struct ConstMachines {
+  const Machine* machine = nullptr;
+  std::vector<Machine>::const_iterator next;
+  std::vector<Machine>::const_iterator last;
+
+  ConstMachines begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+  bool operator==(std::nullptr_t) const { return machine == nullptr; }
+  void operator++() { machine = next == last ? nullptr : &*next++; }
+  const Machine& operator*() const { return *machine; }
+};
+
+inline Machines machines_of(Unit& unit) { return {&unit}; }
+inline ConstMachines machines_of(const Unit& unit) { return {&unit.machine, unit.layers.begin(), unit.layers.end()}; }
 
 /// Null if that layer does not run.
 template <class Owner>
@@ -209,7 +221,9 @@ auto* machine_in(Owner& unit, std::uint8_t layer) {
 }
 
 /// A clock's speed at a pace above 0.
-inline StateTime paced(StateTime speed, Fixed pace) { return std::max<StateTime>(1, (Fixed{speed} * pace).raw); }
+inline StateTime paced(StateTime speed, Fixed pace) {
+  return std::max<StateTime>(1, pace == one ? speed : (Fixed{speed} * pace).raw);
+}
 
 /// What blades hit. A body that is lower than it is wide narrows to a ball.
 inline Upright capsule_at(const Vec3& position, Fixed stoop, const UnitType& type) {

@@ -61,6 +61,7 @@ struct World {
     // Until a unit leaves, ids are places.
     const std::size_t place = number(id) - std::size_t{1};
     if (place < units.size() && units[place].id == id) return &units[place];
+    if (id == UnitId::none) return nullptr;
     const auto found = std::ranges::lower_bound(units, id, {}, &Unit::id);
     return found != units.end() && found->id == id ? &*found : nullptr;
   }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "core/bytes.hpp"
@@ -15,6 +18,8 @@ inline constexpr int max_code_bits = 48;
 
 class BitWriter {
  public:
+  BitWriter() { bytes_.reserve(256); }
+
   /// Returns `set`, so that a flag can guard what follows it.
   bool flag(bool set) {
     bits(set ? 1 : 0, 1);
@@ -22,8 +27,7 @@ class BitWriter {
   }
   void number(std::uint64_t value, int order) {
     const std::uint64_t code = value + (std::uint64_t{1} << order);
-    int width = order;
-    while (code >> width > 1) ++width;
+    const int width = 63 - std::countl_zero(code);
     bits(std::uint64_t{1} << (width - order), width - order + 1);
     bits(code - (std::uint64_t{1} << width), width);
   }
@@ -62,13 +66,15 @@ class BitReader {
     return set;
   }
   std::uint64_t number(int order) {
-    int width = order;
-    while (!failed_ && !flag()) {
-      if (++width > max_code_bits) fail();
-    }
-    std::uint64_t code = std::uint64_t{1} << width;
-    for (int bit = 0; bit < width; ++bit) code |= std::uint64_t{flag() ? 1U : 0U} << bit;
-    return failed_ ? 0 : code - (std::uint64_t{1} << order);
+    const int zeros = std::countr_zero(peek());
+    const int width = order + zeros;
+    if (width > max_code_bits || at_ + static_cast<std::size_t>(zeros + 1 + width) > bytes_.size() * 8) fail();
+    if (failed_) return 0;
+    at_ += static_cast<std::size_t>(zeros + 1);
+    const std::uint64_t top = std::uint64_t{1} << width;
+    const std::uint64_t code = top | (peek() & (top - 1));
+    at_ += static_cast<std::size_t>(width);
+    return code - (std::uint64_t{1} << order);
   }
   std::int64_t signed_number(int order) { return unzigzag(number(order)); }
 
@@ -77,6 +83,18 @@ class BitReader {
   bool at_last_byte() const { return (at_ + 7) / 8 == bytes_.size(); }
 
  private:
+  /// At least the next 57 bits, with zeros past the end.
+  std::uint64_t peek() const {
+    const ByteView rest = bytes_.subspan(at_ / 8);
+    std::uint64_t word = 0;
+    if (std::endian::native == std::endian::little && rest.size() >= sizeof(word)) {
+      std::memcpy(&word, rest.data(), sizeof(word));
+    } else {
+      for (std::size_t i = 0; i < std::min(rest.size(), sizeof(word)); ++i) word |= std::uint64_t{rest[i]} << (8 * i);
+    }
+    return word >> (at_ % 8);
+  }
+
   ByteView bytes_;
   std::size_t at_ = 0;
   bool failed_ = false;

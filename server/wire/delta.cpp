@@ -89,6 +89,7 @@ template <class Record>
 std::vector<Record> read_list(BitReader& in, const std::vector<Record>& baseline, std::int64_t elapsed,
                               std::size_t most) {
   std::vector<Record> records;
+  records.reserve(baseline.size());
   const std::vector<bool> gone = read_departures(in, baseline.size());
   for (std::size_t i = 0; i < gone.size(); ++i) {
     if (gone[i]) continue;

@@ -16,7 +16,7 @@ void FrameQueue::push(InputFrame frame) {
 
 FrameQueue::Entry FrameQueue::pop() {
   const Entry oldest = entries_.front();
-  entries_.pop_front();
+  entries_.erase(entries_.begin());
   return oldest;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include "wire/messages.hpp"
 
@@ -29,7 +29,7 @@ class FrameQueue {
   std::uint32_t pushed() const { return pushed_; }
 
  private:
-  std::deque<Entry> entries_;
+  std::vector<Entry> entries_;
   std::uint32_t pushed_ = 0;
   std::uint32_t held_ = 0;  ///< In the last one pushed.
 };

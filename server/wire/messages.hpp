@@ -244,6 +244,8 @@ using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Roster, 
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);
+/// The same bytes, without copying it into a message first.
+Bytes encode(const Snapshot& snapshot);
 
 /// A large pack's description is slow to encode, so that is done once, and each Welcome takes a copy of the bytes in
 /// place of its own `description`.

@@ -150,6 +150,13 @@ bool covers(const Description& description, const Own& own) {
          std::ranges::all_of(own.items, [&](const OwnItem& i) { return is_numbered(i.item, description.items); });
 }
 
+Bytes encode(const Snapshot& snapshot) {
+  // Its memory is used again, and so is in the cache.
+  thread_local Builder builder;
+  builder.Clear();
+  return finish_message(builder, put_body(builder, snapshot));
+}
+
 Bytes encode(const ServerMessage& message) {
   Builder builder;
   return std::visit([&](const auto& body) { return finish_message(builder, put_body(builder, body)); }, message);

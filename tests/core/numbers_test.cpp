@@ -99,6 +99,13 @@ TEST(FixedPoint, RootsOfSquaresAreExact) {
   }
 }
 
+TEST(FixedPoint, RootsAreTheWholePartOnBothSidesOfEverySizeOfSquare) {
+  for (std::int64_t n = 1; Wide{n} * n < Wide{1} << 63; n += n / 50'000 + 1) {
+    ASSERT_EQ(root(Wide{n} * n).raw, n);
+    ASSERT_EQ(root(Wide{n} * n - 1).raw, n - 1);
+  }
+}
+
 RC_GTEST_PROP(Vectors, HaveTheirLengthToThirtyOneBits, ()) {
   const Vec3 v = any_vector(8000);
   const Real wanted = std::hypot(real(v.x), real(v.y), real(v.z));

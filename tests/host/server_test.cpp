@@ -4,8 +4,10 @@
 
 #include "lab/bot.hpp"
 #include "net/connection.hpp"
+#include "net/inbox.hpp"
 #include "replay/verify.hpp"
 #include "support/admin.hpp"
+#include "support/dice.hpp"
 #include "support/paths.hpp"
 #include "support/raw_socket.hpp"
 #include "support/recordings.hpp"
@@ -192,6 +194,31 @@ TEST(Urls, GiveAHostAPortAndAPath) {
                            "ws://a\r\nb", "ws://user@localhost"}) {
     EXPECT_EQ(parts(text), "refused") << text;
   }
+}
+
+TEST(Inboxes, GiveBackEachMessageWholeAndInOrder) {
+  net::Inbox inbox(8);
+  std::deque<net::Message> waiting;
+  Dice dice(1);
+  for (int i = 0; i < 10'000; ++i) {
+    if (dice.one_in(2)) {
+      const net::Message message(dice.index(dice.one_in(20) ? 6000 : 3), static_cast<std::uint8_t>(i));
+      ASSERT_EQ(inbox.put(message), waiting.size() < 8);
+      if (waiting.size() < 8) waiting.push_back(message);
+    } else if (waiting.empty()) {
+      ASSERT_FALSE(inbox.take());
+    } else {
+      ASSERT_EQ(inbox.take(), waiting.front());
+      waiting.pop_front();
+    }
+  }
+}
+
+TEST(Inboxes, AreBoundedInBytesBehindTheirOldest) {
+  net::Inbox inbox(8);
+  EXPECT_TRUE(inbox.put(net::Message(3 * net::max_mailbox_bytes)));
+  EXPECT_TRUE(inbox.put(net::Message(net::max_mailbox_bytes)));
+  EXPECT_FALSE(inbox.put(net::Message{1}));
 }
 
 TEST(Mailboxes, AreBoundedInMessagesAndInBytes) {

@@ -119,7 +119,7 @@ TEST_F(Screenings, ShowOtherTablesOnTheSamePlayheadAndMarkWhereTheyPart) {
   open(&other);
   send(1, wire::Join{.match = "changed"});
   EXPECT_TRUE(own.timeline().compared);
-  EXPECT_THAT(marks(), testing::Contains("26 the outcomes part"));
+  EXPECT_THAT(marks(), testing::Contains("26 the outcomes part for a"));
   const Outcome outcome = changed.play();
   for (const std::uint32_t tick : {800U, 300U, 301U}) {
     control(Action::seek, tick);

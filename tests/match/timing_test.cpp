@@ -33,6 +33,17 @@ TEST(Schedules, CatchUpAQuarterSecondOfAStallAndLetTheRestGo) {
   EXPECT_EQ(schedule.next_deadline(), start + 5'116'666'667ns);
 }
 
+TEST(Schedules, ThatBeginAtAnyMomentInOnePhaseAreDueTogether) {
+  const auto shared_start = [](auto after, int phase) {
+    return match::Schedule::shared_start(50, start + after, phase);
+  };
+  EXPECT_EQ(shared_start(0ns, 0), start + 20ms);
+  EXPECT_EQ(shared_start(20ms - 1ns, 0), start + 20ms);
+  EXPECT_EQ(shared_start(20ms, 0), start + 40ms);
+  EXPECT_EQ(shared_start(0ns, 2), start + 5ms);
+  EXPECT_EQ(shared_start(5ms, 2), start + 25ms);
+}
+
 class InputQueues : public testing::Test {
  protected:
   void send(std::vector<wire::InputFrame> frames) {

@@ -7,25 +7,10 @@
 #include "support/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
+#include "support/scenes.hpp"
 
 namespace riposte::test {
 namespace {
-
-/// Two of each hero, in two teams in the courtyard. The dead come back.
-lab::Scenario ten_heroes(int seconds, bool are_players) {
-  constexpr std::array heroes{std::pair{"knight", "duellist"}, std::pair{"lancer", "skirmisher"},
-                              std::pair{"mage", "caster"}, std::pair{"archer", "hunter"},
-                              std::pair{"gunner", "marksman"}};
-  std::string units;
-  for (std::size_t i = 0; i < 10; ++i) {
-    const std::string driver =
-        are_players ? fmt::format(R"("player": "p{}")", i) : fmt::format(R"("ai": "{}")", heroes.at(i / 2).second);
-    units += fmt::format(R"({}{{"name": "hero {}", "unit": "{}", "team": {}, "respawn": 3, {}}})", i == 0 ? "" : ",", i,
-                         heroes.at(i / 2).first, i % 2 + 1, driver);
-  }
-  return scenario_of(fmt::format(R"({{"ticks": {}, "arena": "courtyard", "units": [{}]}})", seconds * 60, units),
-                     builtin_pack());
-}
 
 /// Of its ticks alone.
 std::size_t bytes_of(const std::vector<replay::Block>& blocks) {

@@ -11,6 +11,7 @@
 #include "sim/step.hpp"
 #include "sim/world_hash.hpp"
 #include "support/dice.hpp"
+#include "support/reals.hpp"
 #include "support/tables.hpp"
 
 // Long runs of the built-in game.
@@ -24,8 +25,6 @@ Index id(const IndexedBy<Index, Defined>& list, std::string_view name) {
   if (!found) throw std::runtime_error(fmt::format("the pack has no {}", name));
   return *found;
 }
-
-double real(Fixed value) { return std::ldexp(static_cast<double>(value.raw), -Fixed::fraction_bits); }
 
 /// How deep a unit's axis, or a disc round it, is in a solid. It is worked out apart from the simulation's own
 /// geometry.

@@ -1,24 +1,14 @@
-#include <cmath>
-#include <numbers>
-
 #include <gtest/gtest.h>
 
 #include "pack/compile.hpp"
 #include "pack/limits.hpp"
 #include "sim/step.hpp"
 #include "support/dice.hpp"
-#include "support/reference_sweep.hpp"
+#include "support/reals.hpp"
 #include "support/tables.hpp"
 
 namespace riposte::test {
 namespace {
-
-double real(Fixed value) { return std::ldexp(static_cast<double>(value.raw), -Fixed::fraction_bits); }
-double real(Decimal value) { return static_cast<double>(value.raw) / Decimal::scale; }
-double real(Angle angle) {
-  return static_cast<double>(angle.raw) / static_cast<double>(half_turn.raw) * std::numbers::pi;
-}
-reference::Vector real(const Vec3& v) { return {real(v.x), real(v.y), real(v.z)}; }
 
 /// One tick of the whole simulation, in which a moving, turning attacker swings a random blade near a moving victim.
 class RandomSwing {

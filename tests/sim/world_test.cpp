@@ -200,7 +200,11 @@ TEST(Grids, FindEveryLivingUnitInReachExactlyOnce) {
     std::vector<sim::Unit> units(dice.index(300));
     for (sim::Unit& unit : units) unit = {.hp = dice.one_in(5) ? 0 : 1, .position = anywhere()};
     sim::Grid grid;
-    grid.rebuild(units);
+    grid.begin(units.size());
+    for (std::uint32_t place = 0; place < units.size(); ++place) {
+      if (units[place].alive()) grid.add(place, units[place].position);
+    }
+    grid.sort();
 
     const Vec3 centre = anywhere();
     const Fixed reach = Fixed::from(dice.decimal(0, spread * (dice.one_in(2) ? 0.3 : 3)));

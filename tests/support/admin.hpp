@@ -6,36 +6,19 @@
 
 #include "client/client.hpp"
 #include "host/server.hpp"
-#include "report/json.hpp"
+#include "support/http.hpp"
 #include "support/paths.hpp"
 #include "support/tables.hpp"
 
 namespace riposte::test {
 
-using report::Json;
-
 inline constexpr const char* admin_key = "an admin key for tests, and for nothing else";
 inline constexpr const char* token_secret = "a token secret for tests, and for nothing else";
 
-struct Answer {
-  int status = 0;
-  std::string head;
-  std::string body;
-
-  Json json() const { return Json::parse(body); }
-};
-
-/// One HTTP request to loopback. `headers` are whole lines.
-Answer request(std::uint16_t port, const std::string& method_and_target, const std::string& body = "",
-               const std::string& headers = "");
-
-/// Likewise with the admin key. It throws unless the answer, and a request that is taken, are as docs/openapi.json
+/// A request with the admin key. It throws unless the answer, and a request that is taken, are as docs/openapi.json
 /// says.
 Answer call_api(std::uint16_t port, const std::string& method_and_target, const std::string& body = "",
                 const std::string& headers = "");
-
-/// The value of one line of `/metrics`, such as `riposte_refusals_total{code="kicked"}`.
-double metric(std::uint16_t port, const std::string& name);
 
 /// Whether `holds` came to hold. The wait is long only so that a broken server fails a test rather than hang it.
 bool eventually(const std::function<bool()>& holds);

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "core/ensure.hpp"
@@ -21,8 +22,9 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 }  // namespace
 
-Process::Process(std::vector<std::string> arguments, std::vector<std::string> environment) {
-  arguments.insert(arguments.begin(), riposte_binary());
+Process::Process(std::vector<std::string> arguments, std::vector<std::string> environment,
+                 const std::filesystem::path& program) {
+  arguments.insert(arguments.begin(), program);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder_.path().c_str());
@@ -43,7 +45,7 @@ Process::~Process() {
 std::string Process::await_word(const std::string& marker) const {
   std::string log;
   for (int tries = 0; tries < 6000; ++tries) {
-    log = read_text(folder_ / "err");
+    log = read_text(folder_ / "out") + read_text(folder_ / "err");
     if (const std::size_t at = log.find(marker); at != std::string::npos && log.find('\n', at) != std::string::npos) {
       return log.substr(at, log.find_first_of(" \n", at) - at);
     }
@@ -56,8 +58,11 @@ void Process::signal(int signal) const { ensure(id_ != 0 && kill(id_, signal) ==
 
 Finished Process::wait() {
   int status = 0;
-  waitpid(std::exchange(id_, 0), &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(folder_ / "out"), read_text(folder_ / "err")};
+  rusage usage{};
+  wait4(std::exchange(id_, 0), &status, 0, &usage);
+  const auto seconds = [](timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1e6; };
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(folder_ / "out"), read_text(folder_ / "err"),
+          seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
 }  // namespace riposte::test

@@ -13,17 +13,19 @@ struct Finished {
   int exit = -1;  ///< -1 if a signal ended it.
   std::string out;
   std::string err;
+  double cpu_seconds = 0;
 };
 
-/// The `riposte` program, running. It has only the environment given, as `NAME=value`.
+/// A program, running. It has only the environment given, as `NAME=value`.
 class Process {
  public:
-  explicit Process(std::vector<std::string> arguments, std::vector<std::string> environment = {});
+  explicit Process(std::vector<std::string> arguments, std::vector<std::string> environment = {},
+                   const std::filesystem::path& program = riposte_binary());
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// Waits for a line of standard error that has `marker`, and gives the word that starts there.
+  /// Waits for a line of its output or its log that has `marker`, and gives the word that starts there.
   std::string await_word(const std::string& marker) const;
   void signal(int signal) const;
   pid_t id() const { return id_; }

@@ -1,0 +1,7 @@
+# Only `./dev bench` builds this. docs/performance.md says what it measures.
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(riposte_bench EXCLUDE_FROM_ALL ${sources})
+target_include_directories(riposte_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(riposte_bench PRIVATE riposte_support PkgConfig::BULLET)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "report/text_table.hpp"
+
+// docs/performance.md says what each of these measures. Each gives a table whose first row is its header, and throws
+// if the work was not done as described.
+
+namespace riposte::bench {
+
+using Table = std::vector<report::TextRow>;
+
+Table ticks();
+Table growth();
+Table heap();
+Table misses();
+Table payload();
+Table hosting();
+Table capacity();
+Table verify();
+Table balance();
+
+}  // namespace riposte::bench

@@ -1,0 +1,96 @@
+#include "bench/load.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/measure.hpp"
+#include "support/http.hpp"
+
+namespace riposte::bench {
+namespace {
+
+using net::Clock;
+using report::Json;
+
+constexpr const char* admin_key = "an admin key for a server that only the benchmarks use";
+constexpr std::size_t phases = 16;
+constexpr auto phase_time = Clock::duration(std::chrono::seconds(1)) / (60 * phases);
+
+std::uint16_t port_in(const std::string& url) {
+  return static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)));
+}
+
+Json seats() {
+  constexpr std::array heroes{"knight", "lancer", "mage", "archer", "gunner"};
+  Json seats = Json::array();
+  for (std::size_t i = 0; i < seats_per_match; ++i) {
+    seats.push_back(
+        {{"player", fmt::format("p{}", i)}, {"unit", heroes.at(i / 2)}, {"team", i % 2 + 1}, {"respawn", 3}});
+  }
+  return seats;
+}
+
+}  // namespace
+
+Load::Load(match::Transport transport)
+    : transport_(transport),
+      server_({"serve", "--port", "0", "--admin-port", "0", "--no-practice", "--admin-key", admin_key}),
+      admin_port_(port_in(server_.await_word("http://"))),
+      url_(net::parse_url(server_.await_word("ws://"), "ws").value_or(net::Url{})) {}
+
+bool Load::add_match() {
+  const test::Answer answer =
+      test::request(admin_port_, "POST /v1/matches", Json{{"arena", "courtyard"}, {"seats", seats()}}.dump(),
+                    fmt::format("Authorization: Bearer {}\r\n", admin_key));
+  if (answer.status == 503) return false;
+  require(answer.status == 201, answer.body);
+  const Json match = answer.json();
+  for (const Json& seat : match.at("seats")) {
+    const Player& player =
+        players_.emplace_back(net::dial(loop_, url_, wire::max_server_message_bytes, nullptr), players_.size());
+    player.connection->send(
+        wire::encode(wire::Join{.token = seat.at("token"), .udp = transport_ == match::Transport::datagram}));
+  }
+  return true;
+}
+
+void Load::take_turn(Player& player, Counts& counts) {
+  const Clock::time_point now = Clock::now();
+  client::Session& session = player.session;
+  while (const auto message = player.connection->receive())
+    counts.snapshots += player.courier.take_message(*message, now) ? 1 : 0;
+  if (session.status() != client::Status::playing) return;
+  if (!player.udp && !session.welcome().udp.key.empty())
+    player.udp = net::UdpSocket::open(loop_, player.connection->peer());
+  while (const auto packet = player.udp ? player.udp->receive() : std::nullopt)
+    counts.snapshots += player.courier.take_packet(*packet, now) ? 1 : 0;
+  counts.hits += static_cast<double>(std::ranges::count(session.take_events(), EventKind::hit, &Event::kind));
+
+  player.courier.send(player.bot.think(session), now);
+  player.courier.keep_up(now);
+  ++counts.inputs;
+  client::Post post = player.courier.take_post();
+  for (Bytes& message : post.stream) player.connection->send(std::move(message));
+  for (const Bytes& packet : post.packets) player.udp->send(packet);
+}
+
+Load::Counts Load::play(std::chrono::milliseconds time) {
+  Counts counts;
+  const Clock::time_point end = Clock::now() + time;
+  std::size_t phase = 0;
+  for (Clock::time_point due = Clock::now(); Clock::now() < end; phase = (phase + 1) % phases) {
+    for (std::size_t i = phase; i < players_.size(); i += phases) take_turn(players_[i], counts);
+    loop_.poll();
+    for (due += phase_time; Clock::now() < due;) loop_.wait(due);
+  }
+  for (Player& player : players_) {
+    require(!player.session.is_over() && !player.connection->stopped(), "a bot is out: " + player.session.reason());
+    require(time < std::chrono::seconds(1) ||
+                player.courier.is_on_udp(Clock::now()) == (transport_ == match::Transport::datagram),
+            "a bot is not on UDP");
+  }
+  return counts;
+}
+
+double Load::metric(const std::string& name) const { return test::metric(admin_port_, "riposte_" + name); }
+
+}  // namespace riposte::bench

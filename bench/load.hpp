@@ -1,0 +1,58 @@
+#pragma once
+
+#include <deque>
+
+#include "client/courier.hpp"
+#include "lab/bot.hpp"
+#include "match/output.hpp"
+#include "net/connection.hpp"
+#include "net/udp.hpp"
+#include "support/process.hpp"
+
+namespace riposte::bench {
+
+inline constexpr std::size_t seats_per_match = 10;
+
+/// `riposte serve` on loopback, and bots that fight in its matches. The bots are the C++ client's sessions, all on this
+/// thread. Each sends 60 inputs a second, and their moments are spread over the tick.
+class Load {
+ public:
+  struct Counts {
+    double inputs = 0;
+    double snapshots = 0;
+    double hits = 0;
+  };
+
+  explicit Load(match::Transport transport);
+
+  /// Two of each built-in hero, in two teams in the courtyard. False if the server is full.
+  bool add_match();
+  /// It throws if a bot has lost its seat. After a second or more, each must be on its transport too.
+  Counts play(std::chrono::milliseconds time);
+
+  std::size_t matches() const { return players_.size() / seats_per_match; }
+  pid_t server() const { return server_.id(); }
+  double metric(const std::string& name) const;
+
+ private:
+  struct Player {
+    Player(std::shared_ptr<net::Connection> dialled, std::uint64_t seed) : connection(std::move(dialled)), bot(seed) {}
+
+    std::shared_ptr<net::Connection> connection;
+    lab::Bot bot;
+    client::Session session;
+    client::Courier courier{session};
+    std::unique_ptr<net::UdpSocket> udp;
+  };
+
+  void take_turn(Player& player, Counts& counts);
+
+  match::Transport transport_;
+  test::Process server_;
+  std::uint16_t admin_port_;
+  net::Url url_;
+  net::Loop loop_;
+  std::deque<Player> players_;
+};
+
+}  // namespace riposte::bench

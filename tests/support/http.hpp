@@ -1,0 +1,24 @@
+#pragma once
+
+#include "report/json.hpp"
+
+namespace riposte::test {
+
+using report::Json;
+
+struct Answer {
+  int status = 0;
+  std::string head;
+  std::string body;
+
+  Json json() const { return Json::parse(body); }
+};
+
+/// One HTTP request to loopback. `headers` are whole lines.
+Answer request(std::uint16_t port, const std::string& method_and_target, const std::string& body = "",
+               const std::string& headers = "");
+
+/// The value of one line of `/metrics`, such as `riposte_refusals_total{code="kicked"}`.
+double metric(std::uint16_t port, const std::string& name);
+
+}  // namespace riposte::test
