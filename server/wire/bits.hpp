@@ -27,7 +27,7 @@ class BitWriter {
   }
   void number(std::uint64_t value, int order) {
     const std::uint64_t code = value + (std::uint64_t{1} << order);
-    const int width = 63 - std::countl_zero(code);
+    const int width = std::max(order, 63 - std::countl_zero(code | 1));
     bits(std::uint64_t{1} << (width - order), width - order + 1);
     bits(code - (std::uint64_t{1} << width), width);
   }
