@@ -98,6 +98,8 @@ void Ledger::settle(net::Clock::time_point deadline) {
 }
 
 void Ledger::finish() {
+  // The archive may have finished since, and would be waited for in vain.
+  if (is_finishing_) return;
   archive_.settle(net::Clock::now() + disk_patience);
   worker_.loop().post([this] {
     is_finishing_ = true;
