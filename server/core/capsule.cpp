@@ -19,11 +19,6 @@ Closest closest_points(const Capsule& capsule, const Upright& upright) {
   return {point, on_axis(point)};
 }
 
-Fixed gap(const Capsule& capsule, const Upright& upright) {
-  const Closest closest = closest_points(capsule, upright);
-  return length(closest.on_shape - closest.on_upright) - capsule.radius - upright.radius;
-}
-
 std::optional<Fixed> first_touch(const Capsule& path, const Upright& upright) {
   const auto touches = [&](const Vec3& at) {
     return within(at - nearest_on_axis(upright, at), path.radius + upright.radius);

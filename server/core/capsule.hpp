@@ -35,9 +35,6 @@ struct Closest {
 
 Closest closest_points(const Capsule& capsule, const Upright& upright);
 
-/// The distance between the two surfaces. It is negative by the depth of an overlap.
-Fixed gap(const Capsule& capsule, const Upright& upright);
-
 /// The point of the upright's axis that is nearest to `point`.
 constexpr Vec3 nearest_on_axis(const Upright& upright, const Vec3& point) {
   const Capsule axis = to_capsule(upright);

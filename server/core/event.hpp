@@ -36,7 +36,7 @@ enum class EventKind : std::uint8_t {
   launch = 25,      ///< `thing`, a `projectile` of `unit`, set off from `point` along `normal`.
   impact = 26,      ///< It met the Fate `from` at `point`, on `other` if that is a unit.
   item = 27,        ///< `unit` did the Handling `from` to `amount` of item `subject`; `thing` is the pickup, if any.
-  vanish = 28,      ///< The summoned `unit`, of the type `subject`, left the match.
+  vanish = 28,      ///< The summoned `unit`, of the type `subject`, left the match. `other` was its master.
 };
 
 constexpr bool is_contact(EventKind kind) {
@@ -78,7 +78,7 @@ enum class Reason : std::uint8_t {
 
 enum class Parting : std::uint8_t { expired, spent, cleansed, died };
 
-/// After the first five, a projectile is gone.
+/// The first five end a projectile.
 enum class Fate : std::uint8_t { wall, unit, expired, clashed, caught, bounced, stuck, chained, reflected, returned };
 
 enum class Handling : std::uint8_t { take, drop, equip, unequip, use, reload };
@@ -95,7 +95,7 @@ struct Event {
   std::int64_t amount = 0;
   bool crit = false;
   // For a contact:
-  std::uint32_t effect = 0;              ///< One more than the index of the hitbox's effect, or 0 for none.
+  std::uint32_t hit_effect = 0;          ///< One more than the index of the hitbox's effect, or 0 for none.
   std::array<std::int32_t, 3> point{};   ///< In millimetres.
   std::array<std::int16_t, 3> normal{};  ///< Out of the victim's body, in thousandths.
   std::uint8_t layer = 0;

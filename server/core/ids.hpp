@@ -38,7 +38,6 @@ class IndexedBy : public std::vector<T> {
   const T& operator[](Index index) const { return this->data()[checked(index)]; }
   /// In bytes, which spares the division that a size takes.
   bool has(Index index) const { return number(index) * sizeof(T) < this->size() * sizeof(T); }
-  Index next_index() const { return static_cast<Index>(this->size()); }
 
  private:
   std::size_t checked(Index index) const {

@@ -29,7 +29,7 @@ bool is_spreadsheet_error(std::string_view text);
 
 struct TriggerText {
   sim::TriggerKind kind{};
-  std::string_view subject;  ///< Its button or its sequence, if it has one.
+  std::string_view subject;  ///< Its button, sequence or tag, if it has one.
 };
 
 /// Splits a trigger's canonical text.

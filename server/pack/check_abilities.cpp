@@ -41,7 +41,7 @@ class RowCheck {
   template <class Test>
   void refer(std::string_view column, Test test, const std::string& message) const {
     if (!row_.has(column)) return;
-    const std::string_view table = row_.table->columns.at(row_.table->find(column).value_or(0)).refers;
+    const std::string_view table = (*row_.table)[column].refers;
     const auto rows = sheets_[table].starting_with(row_.text(column));
     refuse_if(rows.size() == 1 && rows.front().sound && !test(rows.front()), column, message);
   }

@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "pack/cells.hpp"
 #include "pack/checks.hpp"
 #include "pack/readings.hpp"
 

@@ -18,9 +18,8 @@ constexpr Range between(std::int64_t least, std::int64_t most) { return {Decimal
 constexpr Range positive_to(std::int64_t most) { return {Decimal{1}, Decimal::whole(most)}; }
 
 // Together these ranges keep every product in the simulation from overflowing.
-inline constexpr std::int64_t billion = 1'000'000'000;
-inline constexpr Range points = between(0, billion);
-inline constexpr Range signed_points = between(-billion, billion);
+inline constexpr Range points = between(0, sim::most_points);
+inline constexpr Range signed_points = between(-sim::most_points, sim::most_points);
 inline constexpr Range factor = between(0, 1000);
 inline constexpr Range normalized = between(0, 1);
 inline constexpr Range speed = between(0, 1000);

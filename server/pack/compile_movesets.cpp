@@ -38,7 +38,7 @@ void add_sequence(const Linker& linker, const Row& row, sim::Definitions& out) {
 }
 
 std::uint32_t licences_of(const Row& row) {
-  const auto& names = std::ranges::find(row.table->columns, "ai_allows", &Column::name)->words;
+  const auto& names = (*row.table)["ai_allows"].words;
   std::uint32_t licences = 0;
   for (const std::string_view word : words(row.text("ai_allows")))
     licences |= 1U << (std::ranges::find(names, word) - names.begin());

@@ -67,7 +67,7 @@ struct Linker {
   /// For a list that starts with a blank: the row that a cell refers to, or that blank.
   template <class Index>
   Index ordinal_of(const Row& row, std::string_view column) const {
-    const std::string_view table = std::ranges::find(row.table->columns, column, &Column::name)->refers;
+    const std::string_view table = (*row.table)[column].refers;
     return Index{row.has(column) ? index_of<std::uint32_t>(table, row.text(column)) + 1 : 0};
   }
 

@@ -16,7 +16,7 @@ Decimal Row::decimal(std::string_view column) const { return parse_decimal(text(
 
 std::size_t Row::place_of_choice(std::string_view column) const {
   const std::string_view chosen = text(column);
-  const auto& words = std::ranges::find(table->columns, column, &Column::name)->words;
+  const auto& words = (*table)[column].words;
   return static_cast<std::size_t>(std::ranges::find(words, chosen) - words.begin());
 }
 

@@ -15,6 +15,10 @@ std::optional<std::size_t> Table::find(std::string_view column) const {
   return static_cast<std::size_t>(found - columns.begin());
 }
 
+const Column& Table::operator[](std::string_view column) const {
+  return columns.at(find(column).value_or(columns.size()));
+}
+
 std::span<const Table> all_tables() {
   static const std::vector<Table> tables = [] {
     std::vector<Table> all;

@@ -52,6 +52,10 @@ struct Table {
   std::vector<Column> columns;
 
   std::optional<std::size_t> find(std::string_view column) const;
+  /// It must exist.
+  const Column& operator[](std::string_view column) const;
+  /// The table whose ids are in the first column.
+  std::string_view owner() const { return columns.front().refers.empty() ? name : columns.front().refers; }
 };
 
 /// Columns that start with this hold text for clients, in any table.

@@ -8,23 +8,23 @@ constexpr Range quantity = between(1, 1'000'000);
 Column item() { return required(reference("item", "items", "The item.")); }
 
 Table items() {
-  return {
-      "items",
-      "Weapons, gear, consumables and ammunition.",
-      1,
-      {id(), text("name", Type::text, "A name for players to see."),
-       required(choice("kind", {"weapon", "gear", "consumable", "ammo", "instant"},
-                       "An `instant` one is used as it is picked up, and takes no room.")),
-       whole("stack", "", quantity, "The most that a unit carries. Blank: 1 of a weapon or gear, and otherwise 100."),
-       text("equip_slot", Type::name, "Where gear is worn. One piece fits each."),
-       reference("moveset", "movesets", "The moveset that it brings while it is in use."),
-       whole("layer", "1", between(0, sim::max_layers - 1), "The layer in which that runs. 0 is the base."),
-       tags("tags", "Tags that it gives while it is in use."),
-       reference("passive", "effects", "An endless effect that it gives meanwhile: its modifiers and triggers."),
-       reference("effect", "effects", "What using it up does."),
-       whole("magazine", "0", between(0, 1'000'000),
-             "Rounds that a weapon holds. With 0 it fires straight from the inventory."),
-       reference("ammo", "items", "What it fires. Blank: it never runs out of spares.")}};
+  return {"items",
+          "Weapons, gear, consumables and ammunition.",
+          1,
+          {id(), text("name", Type::text, "A name for players to see."),
+           required(choice("kind", {"weapon", "gear", "consumable", "ammo", "instant"},
+                           "An `instant` one is used as it is picked up, and takes no room.")),
+           whole("stack", "", quantity,
+                 "The most that a unit carries. Blank: 1 of a weapon, gear or an instant, and otherwise 100."),
+           text("equip_slot", Type::name, "Where gear is worn. One piece fits each."),
+           reference("moveset", "movesets", "The moveset that it brings while it is in use."),
+           whole("layer", "1", between(0, sim::max_layers - 1), "The layer in which that runs. 0 is the base."),
+           tags("tags", "Tags that it gives while it is in use."),
+           reference("passive", "effects", "An endless effect that it gives meanwhile: its modifiers and triggers."),
+           reference("effect", "effects", "What using it up does."),
+           whole("magazine", "0", between(0, 1'000'000),
+                 "Rounds that a weapon holds. With 0 it fires straight from the inventory."),
+           reference("ammo", "items", "What it fires. Blank: it never runs out of spares.")}};
 }
 
 Table item_skills() {

@@ -18,7 +18,7 @@ Table attributes() {
       "The numbers of a kind of unit.",
       1,
       {id(),
-       required(whole("hp", "", between(1, billion), "Health when spawned.")),
+       required(whole("hp", "", between(1, sim::most_points), "Health when spawned.")),
        decimal("phy_atk", "0", points, "Physical attack."),
        decimal("phy_def", "0", signed_points, "Physical defence."),
        decimal("magic_atk", "0", points, "Magic attack."),

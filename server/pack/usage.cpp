@@ -8,18 +8,13 @@
 namespace riposte::pack {
 namespace {
 
-/// The table whose ids are in the first column.
-std::string_view owner_of(const Table& table) {
-  return table.columns.front().refers.empty() ? table.name : table.columns.front().refers;
-}
-
 /// A row of a state belongs to that state. One for any state, or for a group, belongs to the moveset.
 Subject subject_of(const Row& row) {
   const Table& table = *row.table;
-  const bool is_of_state = table.name == "states" || (owner_of(table) == "movesets" && table.find("state"));
+  const bool is_of_state = table.name == "states" || (table.owner() == "movesets" && table.find("state"));
   if (is_of_state && row.cells[1] != "*" && !row.cells[1].starts_with('@'))
     return {"states", row.cells[0] + '/' + row.cells[1]};
-  return {std::string(owner_of(table)), row.cells.front()};
+  return {std::string(table.owner()), row.cells.front()};
 }
 
 /// What a reference names may come into play, but need not.
@@ -46,7 +41,7 @@ void add_references(const Pack& pack, const Subject& subject, Reach reach, std::
   for (std::size_t end = is_state ? subject.second.find('/') : subject.second.size(); end != std::string::npos;
        end = subject.second.find('/', end + 1)) {
     for (const Sheet& sheet : pack.sheets().all) {
-      if (owner_of(*sheet.table) != (is_state ? "movesets" : subject.first)) continue;
+      if (sheet.table->owner() != (is_state ? "movesets" : subject.first)) continue;
       for (const Row& row : sheet.starting_with(std::string_view(subject.second).substr(0, end))) {
         if ((reach == Reach::possible && !is_state) || subject_of(row) == subject) add_references(row, reach, found);
       }

@@ -14,8 +14,7 @@ constexpr Decimal shun_seconds = Decimal::whole(10);
 }  // namespace
 
 void Thinker::look() {
-  target_ = mind_.target == UnitId::none ? nullptr : turn_.world.find(mind_.target);
-  if (target_ != nullptr && !target_->alive()) target_ = nullptr;
+  target_ = turn_.living(mind_.target);
   const bool has_lost_it = mind_.target != UnitId::none && target_ == nullptr;
   if (target_ != nullptr && ai_.leash && !within(flat(unit_.position - mind_.post), *ai_.leash))
     return lose_target(Mood::returning);
@@ -61,9 +60,8 @@ const Unit* Thinker::spot_enemy() const {
 }
 
 void Thinker::answer_provocation() {
-  const Unit* provoker = turn_.world.find(std::exchange(mind_.provoker, UnitId::none));
-  if (provoker == nullptr || !ai_.retaliates || mind_.mood == Mood::returning || !provoker->alive() ||
-      provoker->team == unit_.team) {
+  const Unit* provoker = turn_.living(std::exchange(mind_.provoker, UnitId::none));
+  if (provoker == nullptr || !ai_.retaliates || mind_.mood == Mood::returning || provoker->team == unit_.team) {
     return;
   }
   if (provoker != target_) take_target(*provoker);

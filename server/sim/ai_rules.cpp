@@ -53,6 +53,8 @@ bool Thinker::can_press(Buttons button) {
 }
 
 bool Thinker::pick_rule() {
+  // A rule that was cut short on this tick may have made it another AI, whose rules these are not.
+  if (&ai_ != &turn_.definitions.ais[mind_.ai]) return false;
   for (std::uint32_t i = 0; i < ai_.rules.size(); ++i) {
     const AiRule& rule = ai_.rules[i];
     if ((mind_.rules_spent >> i & 1) != 0 || mind_.rule_waits.is_running(i) || !applies(rule)) continue;

@@ -39,6 +39,8 @@ void stop_short_of_bodies(const Turn& turn, Projectile& projectile, const Vec3& 
 }
 
 void shoot(const Turn& turn, const Unit& unit, const Source& source, const Aim& aim, const Shot& shot) {
+  // Effects can cast tens of thousands of times in a tick.
+  if (turn.world.projectiles.size() >= max_projectiles) return turn.lose(Pool::projectiles, shot.count);
   const ProjectileType& type = turn.definitions.projectiles[shot.projectile];
   const Angle yaw = flat(aim.direction) == Vec3{} ? unit.yaw : heading(aim.direction);
   const bool at_point = shot.origin == ShotOrigin::point;

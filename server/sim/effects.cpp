@@ -12,9 +12,6 @@
 namespace riposte::sim {
 namespace {
 
-/// The furthest that an effect moves a unit, and the fastest that it lifts one.
-constexpr Fixed most_displacement = Fixed::whole(1000);
-
 /// One unit's part in a round. It changes no other unit but for its figures and rolls.
 class Receiver {
  public:
@@ -187,7 +184,7 @@ Decimal amount_of(const Turn& turn, const Delivery& delivery, const Unit& target
   const bool is_points =
       effect.action == Action::damage || effect.action == Action::heal || effect.action == Action::shield;
   sum *= is_points || effect.action == Action::resource ? source.power.raw : scale;
-  constexpr Wide most = Wide{Decimal::whole(1'000'000'000).raw};
+  constexpr Wide most = Wide{Decimal::whole(most_points).raw};
   return {static_cast<std::int64_t>(std::clamp<Wide>(sum / (scale * scale), is_points ? 0 : -most, most))};
 }
 

@@ -8,7 +8,7 @@
 namespace riposte::sim {
 
 constexpr std::int32_t as_basis(std::int64_t damage) {
-  return static_cast<std::int32_t>(std::min<std::int64_t>(damage, 1'000'000'000));
+  return static_cast<std::int32_t>(std::min<std::int64_t>(damage, most_points));
 }
 
 /// One that comes from a unit itself rather than from a skill, and goes the way that it faces.

@@ -18,7 +18,7 @@ void report(const Turn& turn, const Contact& contact, bool crit) {
              .subject = machine == nullptr ? 0 : number(machine->state),
              .amount = contact.damage,
              .crit = crit,
-             .effect = contact.blow->effect,
+             .hit_effect = contact.blow->effect,
              .point = in_thousandths<std::int32_t>(contact.impact.point),
              .normal = in_thousandths<std::int16_t>(contact.impact.normal),
              .layer = machine == nullptr ? std::uint8_t{0} : machine->layer,

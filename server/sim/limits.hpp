@@ -94,4 +94,13 @@ inline constexpr std::int64_t max_search_strides = 30'000;
 /// Strides tried in one tick after which no further search starts. With the last, it bounds a tick's cost.
 inline constexpr std::int64_t max_tick_strides = 4'000;
 
+/// Times its speed at which a unit's states, all multiplied together, may have it steer.
+inline constexpr int max_pace = 100;
+
+/// The ceiling on hp, an attack, a shield and the like. Every product of these has been held to fit.
+inline constexpr std::int64_t most_points = 1'000'000'000;
+
+/// The furthest that an effect or a pull moves a unit, and the fastest that an effect lifts one.
+inline constexpr Fixed most_displacement = Fixed::whole(1000);
+
 }  // namespace riposte::sim

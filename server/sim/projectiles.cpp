@@ -93,7 +93,7 @@ void pull_victims(const Turn& turn, const Projectile& projectile) {
   for (const Victim& victim : projectile.victims) {
     Unit* unit = victim.is_pulled ? turn.living(victim.unit) : nullptr;
     if (unit == nullptr) continue;
-    unit->shove = limited(flat(projectile.position + victim.offset - unit->position), Fixed::whole(1000));
+    unit->shove = limited(flat(projectile.position + victim.offset - unit->position), most_displacement);
     unit->shove_left = 1;
   }
 }
@@ -125,21 +125,11 @@ void clear_away_the_gone(const Turn& turn) {
   std::erase_if(turn.world.projectiles, [](const Projectile& projectile) { return projectile.stage == Stage::gone; });
 }
 
-/// Whether a hit-stop for the whole match holds them still on this tick.
-bool wait_out_hit_stop(World& world) {
-  if (world.freeze == 0) return false;
-  --world.freeze;
-  if (world.ease_left == 0) return true;
-  --world.ease_left;
-  return false;
-}
-
 }  // namespace
 
 void move_projectiles(const Turn& turn) {
   std::vector<Projectile>& projectiles = turn.world.projectiles;
   Scratch& scratch = turn.scratch;
-  if (wait_out_hit_stop(turn.world)) return;
   scratch.courses.clear();
   // A splash acts on the tick that makes it. The pack's checks keep splashes from going round in a circle.
   for (std::size_t first = 0; first < projectiles.size();) {

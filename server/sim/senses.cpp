@@ -52,8 +52,8 @@ void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
 void check_lock_on(const Turn& turn, Unit& unit) {
   // A little further than it can be gained, so that a target at the edge does not come and go.
   const Fixed range = turn.type_of(unit).lock_on.range * Fixed::ratio(5, 4);
-  const Unit* locked = turn.world.find(unit.lock);
-  if (!unit.alive() || locked == nullptr || !locked->alive() || !within(locked->position - unit.position, range)) {
+  const Unit* locked = turn.living(unit.lock);
+  if (!unit.alive() || locked == nullptr || !within(locked->position - unit.position, range)) {
     unit.lock = UnitId::none;
   }
 }

@@ -9,8 +9,6 @@
 namespace riposte::sim {
 namespace {
 
-constexpr std::int64_t billion = 1'000'000'000;
-
 template <class T>
 bool in_range(T value, T least, T most) {
   return least <= value && value <= most;
@@ -82,9 +80,9 @@ bool has_sound_machines(const Unit& unit, const Definitions& definitions) {
 
 bool is_sound(const Source& source, const Definitions& definitions) {
   const auto is_up_to = [](Decimal value, std::int64_t most) { return in_range(value, {}, Decimal::whole(most)); };
-  return definitions.skills.has(source.skill) && is_up_to(source.power, 1000) && is_up_to(source.phy_atk, billion) &&
-         is_up_to(source.magic_atk, billion) && is_up_to(source.crit_rate, 100) &&
-         is_up_to(source.crit_multiplier, 1000);
+  return definitions.skills.has(source.skill) && is_up_to(source.power, 1000) &&
+         is_up_to(source.phy_atk, most_points) && is_up_to(source.magic_atk, most_points) &&
+         is_up_to(source.crit_rate, 100) && is_up_to(source.crit_multiplier, 1000);
 }
 
 bool is_sound(const Status& status, const Definitions& definitions) {
@@ -109,9 +107,9 @@ bool are_sound(const std::vector<Belonging>& belongings, const Definitions& defi
 
 bool is_sound(const Build& build, const Definitions& definitions) {
   const auto changes = [&](const Perk& perk) {
-    const std::int64_t least = perk.operation == Operation::multiply ? 0 : -billion;
+    const std::int64_t least = perk.operation == Operation::multiply ? 0 : -most_points;
     return definitions.items.has(perk.item) && number(perk.stat) < stat_count && perk.operation <= Operation::replace &&
-           in_range(perk.value, Decimal::whole(least), Decimal::whole(billion));
+           in_range(perk.value, Decimal::whole(least), Decimal::whole(most_points));
   };
   const auto fills = [&](const SlottedSkill& s) {
     return number(s.slot) < definitions.slots.size() && definitions.skills.has(s.skill) &&
@@ -177,6 +175,10 @@ bool has_sound_things(const World& world, const Definitions& definitions) {
          std::ranges::all_of(world.projectiles, [&](const Projectile& p) { return is_sound(p, definitions); });
 }
 
+bool is_in_world(const Vec3& position, const Arena& arena) {
+  return is_within(position, world_reach) && position.y >= arena.bottom();
+}
+
 /// The part of `unit` that is out of range, if any.
 const char* unsound_part(const Unit& unit, const Arena& arena, const Definitions& definitions) {
   if (!definitions.unit_types.has(unit.type)) return "type";
@@ -208,10 +210,6 @@ Error unit_error(UnitId id, const std::string& fault) {
 }
 
 }  // namespace
-
-bool is_in_world(const Vec3& position, const Arena& arena) {
-  return is_within(position, world_reach) && position.y >= arena.bottom();
-}
 
 Result<> check_soundness(const World& world, const Definitions& definitions) {
   if (!definitions.arenas.has(world.arena) || !definitions.modes.has(world.mode) || !has_sound_counts(world) ||

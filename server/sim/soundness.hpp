@@ -13,7 +13,4 @@ Result<> check_soundness(const World& world, const Definitions& definitions);
 /// Whether `commands` can be applied to `world`.
 Result<> check_commands(const Commands& commands, const World& world, const Definitions& definitions);
 
-/// Within the world's reach, and not under the arena's floor or kill height.
-bool is_in_world(const Vec3& position, const Arena& arena);
-
 }  // namespace riposte::sim

@@ -3,7 +3,6 @@
 namespace riposte::sim {
 namespace {
 
-constexpr std::int64_t billion = 1'000'000'000;
 constexpr Decimal least_positive{1};
 
 }  // namespace
@@ -44,11 +43,11 @@ Attributes StatSums::applied_to(Attributes attributes, int tick_rate) const {
     value = static_cast<std::int32_t>(value_of(stat, Decimal::whole(value), Decimal::whole(least), most).whole_part());
   };
   const Decimal usual_speed = attributes.move_speed;
-  change_whole(Stat::hp, attributes.hp, 1, billion);
-  change(Stat::phy_atk, attributes.phy_atk, {}, billion);
-  change(Stat::phy_def, attributes.phy_def, Decimal::whole(-billion), billion);
-  change(Stat::magic_atk, attributes.magic_atk, {}, billion);
-  change(Stat::magic_def, attributes.magic_def, Decimal::whole(-billion), billion);
+  change_whole(Stat::hp, attributes.hp, 1, most_points);
+  change(Stat::phy_atk, attributes.phy_atk, {}, most_points);
+  change(Stat::phy_def, attributes.phy_def, Decimal::whole(-most_points), most_points);
+  change(Stat::magic_atk, attributes.magic_atk, {}, most_points);
+  change(Stat::magic_def, attributes.magic_def, Decimal::whole(-most_points), most_points);
   change(Stat::crit_rate, attributes.crit_rate, {}, 100);
   change(Stat::crit_multiplier, attributes.crit_multiplier, {}, 1000);
   change(Stat::skill_speed, attributes.skill_speed, least_positive, 1000);
@@ -56,8 +55,8 @@ Attributes StatSums::applied_to(Attributes attributes, int tick_rate) const {
   change(Stat::attack_speed, attributes.attack_speed, least_positive, 1000);
   change(Stat::cast_speed, attributes.cast_speed, least_positive, 1000);
   change_whole(Stat::air_jumps, attributes.air_jumps, 0, 100);
-  change_whole(Stat::poise, attributes.poise.points, 0, billion);
-  change_whole(Stat::guard_points, attributes.guard.points, 0, billion);
+  change_whole(Stat::poise, attributes.poise.points, 0, most_points);
+  change_whole(Stat::guard_points, attributes.guard.points, 0, most_points);
   change(Stat::mass, attributes.mass, least_positive, 1'000'000);
 
   constexpr std::int64_t whole = Decimal::whole(100).raw;

@@ -8,7 +8,6 @@ namespace {
 
 constexpr ExactTime one_tick = Decimal::scale;
 constexpr ExactTime half_tick = one_tick / 2;
-constexpr std::int64_t most_points = 1'000'000'000;
 
 Delivery delivery_of(const Turn& turn, const Unit& unit, const Status& status) {
   Delivery delivery = delivery_from(turn, unit, unit.id, status.effect, status.basis);

@@ -33,6 +33,7 @@ Gait gait_of(const Turn& turn, const Unit& unit) {
     gait.tags |= state.tags;
     gait.has_stances |= !state.stances.empty();
   }
+  gait.share = std::min(gait.share, Fixed::whole(max_pace));
   return gait;
 }
 

@@ -124,11 +124,21 @@ void age_touches(const Turn& turn) {
   }
 }
 
+/// Whether a hit-stop for the whole match holds projectiles still on this tick.
+bool wait_out_hit_stop(World& world) {
+  if (world.freeze == 0) return false;
+  --world.freeze;
+  if (world.ease_left == 0) return true;
+  --world.ease_left;
+  return false;
+}
+
 }  // namespace
 
 void sweep(const Turn& turn) {
   age_touches(turn);
   turn.scratch.contacts.clear();
+  const bool are_projectiles_held = wait_out_hit_stop(turn.world);
   if (!turn.is_live) return turn.world.projectiles.clear();
   // Touches are in the order of their attackers, so one pass finds each one's.
   const std::vector<Touch>& touches = turn.world.touches;
@@ -143,7 +153,7 @@ void sweep(const Turn& turn) {
     }
   }
   cast_all(turn);
-  move_projectiles(turn);
+  if (!are_projectiles_held) move_projectiles(turn);
 }
 
 }  // namespace riposte::sim

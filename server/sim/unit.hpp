@@ -183,8 +183,8 @@ struct Unit {
   Fixed pace() const { return freeze == 0 ? one : Fixed::ratio(ease_left, std::int64_t{ease_length} + 1); }
 };
 
-/// A unit's machines for a `for` loop, the base first. The range is its own iterator. It goes by place, since what one
-/// machine does may move the layers in memory.
+/// A unit's machines for a `for` loop, the base first. The range is its own iterator. The layers must not change
+/// meanwhile.
 struct Machines {
   Unit* unit = nullptr;
   std::size_t place = 0;

@@ -17,7 +17,7 @@ Named named_by_rows(const pack::Pack& pack) {
   Named named;
   for (const pack::Sheet& sheet : pack.sheets().all) {
     const pack::Table& table = *sheet.table;
-    const std::string_view owner = table.columns.front().refers.empty() ? table.name : table.columns.front().refers;
+    const std::string_view owner = table.owner();
     for (const pack::Column& column : std::span(table.columns).subspan(1)) {
       if (column.refers.empty()) continue;
       for (const Row& row : sheet.rows) {

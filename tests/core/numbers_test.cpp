@@ -153,6 +153,12 @@ TEST(Angles, TurnByTheShorterWay) {
   EXPECT_EQ(turn_between(Angle::degrees(270), Angle::degrees(90)).raw, half_turn.raw);
 }
 
+/// Between the two surfaces. It is negative by the depth of an overlap.
+Fixed gap(const Capsule& capsule, const Upright& upright) {
+  const Closest closest = closest_points(capsule, upright);
+  return length(closest.on_shape - closest.on_upright) - capsule.radius - upright.radius;
+}
+
 Real reference_gap(const Capsule& capsule, const Upright& upright) {
   const auto distance_at = [&](Real s) {
     const auto along = [&](Fixed Vec3::*axis) {

@@ -243,6 +243,21 @@ TEST_F(Rules, ChangeTheAiEvenIfTheyAreCutShort) {
   EXPECT_EQ(outcome.content().definitions.ais[outcome.unit("b", 20).mind.ai].id, "next");
 }
 
+TEST_F(Rules, OfAnAiThatItHasJustCeasedToBeAreNotTakenUpAgainstANewEnemy) {
+  ai_has("sight=1.5, reaction=0");
+  tables.add("ai", "id=next, sight=1.5").add("ai_rules", "ai=test, action=wait, duration=2, become=next");
+  b.position = {0, 0, 1};
+  // `c` strikes from out of its sight, just as its target goes.
+  others.push_back({"c", "red", 1, {0, 0, 3}, 180});
+  const int struck = press(10, "c", "attack").play().ticks_of(EventKind::hit).at(0);
+  inputs.push_back(R"({"unit": "a", "leave": true, "tick": )" + std::to_string(struck + 1) + '}');
+  const Outcome outcome = play();
+  const sim::Mind& mind = outcome.unit("b", struck + 1).mind;
+  EXPECT_EQ(mind.target, outcome.unit("c").id);
+  EXPECT_EQ(outcome.content().definitions.ais[mind.ai].id, "next");
+  EXPECT_NE(mind.plan, sim::Plan::rule);
+}
+
 TEST_F(Ways, GoRoundAFenceThatItCanSeeOverAndDownOffAPlatform) {
   build("z=0.6, width=4, depth=0.1, height=1.4");
   b.position = {0, 0, 1.2};

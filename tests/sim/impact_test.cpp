@@ -181,7 +181,7 @@ TEST_F(Contacts, CarryTheirPointNormalAndEffect) {
   const Event& hit = outcome.first(EventKind::hit);
   EXPECT_EQ(hit.normal, (std::array<std::int16_t, 3>{-300, 0, 954}));
   EXPECT_EQ(hit.point, (std::array{101'380, 1200, 382}));
-  EXPECT_EQ(outcome.content().description.hit_effects.at(hit.effect - 1), "sparks");
+  EXPECT_EQ(outcome.content().description.hit_effects.at(hit.hit_effect - 1), "sparks");
 }
 
 TEST_F(Shapes, ASphereIsSweptAtTheTipAlone) {

@@ -27,6 +27,14 @@ TEST_F(Countdowns, HoldEveryoneStillToTheirLastTick) {
   EXPECT_EQ(outcome.states("b").front(), "61 run");
 }
 
+TEST_F(Countdowns, LeaveNothingOfAHitStopForTheWholeMatchThatRanOutInThem) {
+  tables.add("states", "id=intro, duration=0.1, on_end=idle").set("movesets", "id=sword", "initial=intro");
+  tables.add("hit_stops", "state=intro, time=0.5, duration=0.5, whole_match=1");
+  const Outcome outcome = play();
+  EXPECT_GT(outcome.world(10).freeze, 0);
+  EXPECT_EQ(outcome.world(60).freeze, 0);
+}
+
 TEST_F(LastTeam, WinsWhenNoOtherHasALivingUnitAndTheMatchEndsThere) {
   others = {{"c", "blue", 2, {0, 0, -1.5}}};
   tables.set("states", "id=run", "turn=10800");

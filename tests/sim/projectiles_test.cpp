@@ -116,7 +116,7 @@ TEST_F(Missiles, FlyFromTheirReleaseAndHitOnTheTickThatTheyArrive) {
   shoot("bolt", "speed=30, radius=0.1, effect=spark, knockback=1");
   const Outcome outcome = play();
   EXPECT_EQ(outcome.log("launch", "tick unit projectile id point heading"), Lines{"1 a bolt 1 [0,1.2,0] [0,0,1]"});
-  EXPECT_EQ(outcome.log("hit", "tick attacker damage projectile id point normal effect"),
+  EXPECT_EQ(outcome.log("hit", "tick attacker damage projectile id point normal hit_effect"),
             Lines{"19 a 20 bolt 1 [0,1.2,9.6] [0,0,-1] spark"});
   EXPECT_EQ(outcome.states("b").front(), "19 flinch_front");
   EXPECT_EQ(outcome.position("b"), (Point{0, 0, 11}));
