@@ -15,10 +15,6 @@ constexpr const char* admin_key = "an admin key for a server that only the bench
 constexpr std::size_t phases = 16;
 constexpr auto phase_time = Clock::duration(std::chrono::seconds(1)) / (60 * phases);
 
-std::uint16_t port_in(const std::string& url) {
-  return static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)));
-}
-
 Json seats() {
   constexpr std::array heroes{"knight", "lancer", "mage", "archer", "gunner"};
   Json seats = Json::array();
@@ -34,7 +30,7 @@ Json seats() {
 Load::Load(match::Transport transport)
     : transport_(transport),
       server_({"serve", "--port", "0", "--admin-port", "0", "--no-practice", "--admin-key", admin_key}),
-      admin_port_(port_in(server_.await_word("http://"))),
+      admin_port_(test::port_of(server_.await_word("http://"))),
       url_(net::parse_url(server_.await_word("ws://"), "ws").value_or(net::Url{})) {}
 
 bool Load::add_match() {

@@ -67,7 +67,7 @@ Sizes sizes_of(const test::Scene& scene) {
                                 .sent_at = number(world.tick)});
     if (snapshot.baseline == Tick{}) continue;
     sizes.snapshots.push_back(for_colyseus(*shown.whole()));
-    sizes.deltas += static_cast<double>(snapshot.units.size());
+    sizes.deltas += static_cast<double>(snapshot.delta.size());
     for (const match::Letter& letter : output.letters) sizes.messages += static_cast<double>(letter.message.size());
   }
   sizes.deltas /= static_cast<double>(sizes.snapshots.size());

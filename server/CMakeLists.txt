@@ -49,4 +49,12 @@ add_dependencies(riposte_host riposte_page)
 add_executable(riposte cli/main.cpp)
 target_link_libraries(riposte PRIVATE riposte_cli CLI11::CLI11)
 
+# Under a sanitizer, optimising these doubles the time to compile them, and the tests spend little in them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  foreach(target riposte riposte_cli riposte_host riposte_lab riposte_net riposte_store riposte_study)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/Sdk.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Package.cmake)

@@ -9,9 +9,21 @@
 #include "host/server.hpp"
 #include "lab/bot_run.hpp"
 
-// One function for each command, apart from the parsing of its flags, which is slow to compile and is in main.cpp.
+// One function for each command, apart from the parsing of its flags, which is slow to compile.
 
 namespace riposte::cli {
+
+struct ServeOptions {
+  host::Options server;
+  PackChoice content;
+  bool watch = false;
+};
+
+struct HealthOptions {
+  host::Options server;  ///< For where its admin port is.
+  bool ready = false;
+  bool json = false;
+};
 
 struct TokenOptions {
   std::string match;
@@ -20,6 +32,7 @@ struct TokenOptions {
   std::int64_t seconds = 3600;
   std::filesystem::path data = host::Options{}.data;
   host::SecretSource secret;
+  bool json = false;
 };
 
 /// For `replay verify` and `test`.
@@ -49,8 +62,9 @@ struct BalanceOptions {
   std::string record;
 };
 
-Exit serve(const PackChoice& content, bool watch, host::Options options);
-Exit token(const TokenOptions& options, bool json);
+Exit serve(const ServeOptions& given);
+Exit health(const HealthOptions& options);
+Exit token(const TokenOptions& options);
 Exit bot(const lab::BotOptions& options, bool json);
 Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet);
 Exit test(const CheckOptions& options, bool json);

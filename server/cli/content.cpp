@@ -6,6 +6,7 @@
 #include "import/drafts.hpp"
 #include "import/folder.hpp"
 #include "import/write_workbook.hpp"
+#include "lab/suspects.hpp"
 #include "pack/changes.hpp"
 #include "pack/reference.hpp"
 #include "report/json.hpp"
@@ -92,17 +93,6 @@ Exit convert(const ContentOptions& options, Result<> (*write)(const pack::Pack&,
   return outcome.succeed("wrote " + options.out);
 }
 
-Json to_json(const pack::Change& change) {
-  const bool is_cell = !change.column.empty();
-  const char* whole = change.after == nullptr ? "removed" : "added";
-  return {{"change", is_cell ? "changed" : whole},
-          {"table", change.table},
-          {"row", change.row},
-          {"column", text_or_null(std::string(change.column))},
-          {"was", is_cell ? Json(change.was) : Json()},
-          {"now", is_cell ? Json(change.now) : Json()}};
-}
-
 }  // namespace
 
 Result<const pack::Row*> find_row(const pack::Pack& pack, std::string_view table, const std::string& id) {
@@ -159,7 +149,7 @@ Exit content_diff(const ContentOptions& options) {
   const std::vector<pack::Change> changes = pack::all_changes_between(*first, *second);
   Json list = Json::array();
   for (const pack::Change& change : changes)
-    options.json ? list.push_back(to_json(change)) : print(printable(describe(change)));
+    options.json ? list.push_back(lab::change_json(change)) : print(printable(describe(change)));
   if (options.json) print(report::to_line({{"same", changes.empty()}, {"changes", list}}));
   if (!options.json && changes.empty()) print("no cell differs");
   return changes.empty() ? Exit::success : Exit::difference;

@@ -18,7 +18,7 @@ struct ContentOptions {
   bool strict = false;
   std::string moveset;
   std::string unit;
-  std::string against;
+  std::string victim;
   int tick_rate = sim::default_tick_rate;
   std::string format = "mermaid";
 };
@@ -26,7 +26,6 @@ struct ContentOptions {
 struct BakeOptions {
   std::string model;
   bake::Order order;
-  bool list = false;
   std::string into;
   std::string encoding;
   bool json = false;

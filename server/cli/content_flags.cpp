@@ -5,8 +5,6 @@
 namespace riposte::cli {
 namespace {
 
-void add_json(CLI::App& to, bool& json) { to.add_flag("--json", json, "Report as JSON"); }
-
 /// As words after the command, or with the flag that other commands have.
 void add_packs(CLI::App& to, PackChoice& pack) {
   CLI::Option* words = add_path(to, "pack", pack.layers, "The same as --content")->type_name("PACK");
@@ -45,7 +43,7 @@ void add_bake(CLI::App& content, Action& chosen) {
        "content bake knight.glb --clip Slash --node hand.r --base 0,0,0 --tip 0,1.2,0 --track slash --into my-pack"},
       [options] { return content_bake(*options); }, chosen);
   add_path(bake, "model", options->model, "A glTF or GLB file")->required();
-  CLI::Option* list = bake.add_flag("--list", options->list, "List its clips, with their durations, and its nodes");
+  CLI::Option* list = bake.add_flag("--list")->description("List its clips, with their durations, and its nodes");
   bake.add_option("--clip", order.clip, "Left out, the only one")->type_name("NAME");
   CLI::Option* track = add_id(bake, "--track", order.track, "The track to write")->excludes(list);
   CLI::Option* node = bake.add_option("--node", order.node, "The node that carries the blade")->type_name("NAME");
@@ -99,7 +97,7 @@ class Commands {
         add({"frames", "Print the frame data of each attack", "content frames my-pack --unit knight"}, content_frames);
     add_id(frames, "--moveset", options_->moveset, "Left out, all; or with --unit, the unit's");
     add_id(frames, "--unit", options_->unit, "The attacker, for its speeds; left out, they are all 1");
-    add_id(frames, "--against", options_->against, "The victim; left out, one with the attacker's own moveset");
+    add_id(frames, "--victim", options_->victim, "The unit that is hit; left out, one with the attacker's own moveset");
     add_whole(frames, "--tick-rate", options_->tick_rate, "Ticks a second", sim::min_tick_rate, sim::max_tick_rate);
     add_json(frames, options_->json);
 

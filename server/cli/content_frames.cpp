@@ -108,7 +108,7 @@ Exit content_frames(const ContentOptions& options) {
   if (!pack) return Exit::bad_input;
   std::set<std::string_view> wanted;
   for (const auto& given :
-       {std::pair{"units", &options.against}, {"units", &options.unit}, {"movesets", &options.moveset}}) {
+       {std::pair{"units", &options.victim}, {"units", &options.unit}, {"movesets", &options.moveset}}) {
     if (given.second->empty()) continue;
     const auto row = find_row(*pack, given.first, *given.second);
     if (!row) return refuse(row.error());
@@ -121,7 +121,7 @@ Exit content_frames(const ContentOptions& options) {
     const auto found = sim::find_id(definitions.unit_types, id);
     return found ? &definitions.unit_types[*found] : nullptr;
   };
-  const study::Duel duel{unit(options.unit), unit(options.against)};
+  const study::Duel duel{unit(options.unit), unit(options.victim)};
   const std::vector<Frames> all = study::frames_of(*pack, definitions, wanted, duel);
   if (!options.json) {
     print_tables(all, options.tick_rate);

@@ -20,14 +20,20 @@ struct Usage {
   std::string example;
 };
 
+/// A command that only holds others.
+inline CLI::App& add_group(CLI::App& parent, const Usage& usage) {
+  parent.require_subcommand(0, 1);
+  return *parent.add_subcommand(usage.name, usage.about)->footer("Example: riposte " + usage.example);
+}
+
 /// If it is the one that is given, parsing puts its `action` in `chosen`.
 inline CLI::App& add_command(CLI::App& parent, const Usage& usage, Action action, Action& chosen) {
-  parent.require_subcommand(0, 1);
-  CLI::App& added = *parent.add_subcommand(usage.name, usage.about);
-  added.footer("Example: riposte " + usage.example);
+  CLI::App& added = add_group(parent, usage);
   added.callback([&chosen, action = std::move(action)] { chosen = action; });
   return added;
 }
+
+inline void add_json(CLI::App& to, bool& json) { to.add_flag("--json", json, "Report as JSON"); }
 
 /// An empty word, as from an unset shell variable, must not pass for an option left out.
 inline std::string refuse_empty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
@@ -78,6 +84,8 @@ inline CLI::Option* add_pack(CLI::App& to, PackChoice& pack) {
   return option;
 }
 
+/// Those that run a server, or talk to one.
+void add_server_commands(CLI::App& app, Action& chosen);
 void add_content_commands(CLI::App& content, Action& chosen);
 
 }  // namespace riposte::cli

@@ -34,7 +34,7 @@ void print_diff(const Json& diff) {
     say(diff["shared_ticks"] == 0
             ? "they have no tick in common"
             : fmt::format("the same happens on the {} ticks that both have", diff["shared_ticks"].dump()));
-  if (diff["same"] == false && diff["damage"].empty()) say(diff["winner"]["text"]);
+  if (diff["same"] == false && diff["problems"].empty()) say(diff["winner"]["text"]);
 }
 
 }  // namespace
@@ -47,8 +47,8 @@ Exit replay_diff(const std::string& first, const std::string& second, bool json)
   } else {
     print_diff(*diff);
   }
-  for (const Json& damage : (*diff)["damage"]) complain(damage.get<std::string>());
-  if (!(*diff)["damage"].empty()) return Exit::bad_input;
+  for (const Json& damage : (*diff)["problems"]) complain(damage.get<std::string>());
+  if (!(*diff)["problems"].empty()) return Exit::bad_input;
   return (*diff)["same"] == true ? Exit::success : Exit::difference;
 }
 

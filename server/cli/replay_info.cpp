@@ -41,7 +41,7 @@ Json survey(replay::Reader& reader) {
           {"rules_version", header.rules_version},
           {"release", header.release},
           {"labels", header.labels},
-          {"pack_hash", to_hex(header.description.pack_hash)},
+          {"pack", to_hex(header.description.pack_hash)},
           {"arena", report::text_or_null(header.arena)},
           {"mode", report::text_or_null(header.mode)},
           {"seed", header.seed},

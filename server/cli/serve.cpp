@@ -5,10 +5,28 @@
 #include "cli/commands.hpp"
 #include "host/log.hpp"
 #include "import/save_watch.hpp"
+#include "pack/numbers.hpp"
 
 namespace riposte::cli {
+namespace {
 
-Exit serve(const PackChoice& content, bool watch, host::Options options) {
+/// 0 if the server does not run under Agones.
+Result<std::uint16_t> agones_port() {
+  const char* variable = std::getenv("AGONES_SDK_HTTP_PORT");
+  const std::string_view text = variable == nullptr ? "" : variable;
+  const std::uint16_t port = pack::parse_number<std::uint16_t>(text).value_or(0);
+  if (text.empty() || port != 0) return port;
+  return Error{"AGONES_SDK_HTTP_PORT: " + in_quotes(text) + " is not a port from 1 to 65535"};
+}
+
+}  // namespace
+
+Exit serve(const ServeOptions& given) {
+  const PackChoice& content = given.content;
+  host::Options options = given.server;
+  const Result<std::uint16_t> sidecar = agones_port();
+  if (!sidecar) return refuse(sidecar.error());
+  options.agones_port = *sidecar;
   host::start_log(options.log_json);
   // A log reader or a terminal that has gone, or a limit on a file's size, must not end the matches.
   for (const int signal : {SIGPIPE, SIGHUP, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
@@ -19,7 +37,7 @@ Exit serve(const PackChoice& content, bool watch, host::Options options) {
     setrlimit(RLIMIT_NOFILE, &files);
   }
 
-  if (watch) {
+  if (given.watch) {
     if (content.layers.empty()) return refuse({"--watch needs a pack to watch: give --content"});
     options.is_pack_saved = [saves = import::SaveWatch(content.layers)]() mutable { return saves.poll(); };
   }

@@ -5,7 +5,7 @@
 
 namespace riposte::cli {
 
-Exit token(const TokenOptions& options, bool json) {
+Exit token(const TokenOptions& options) {
   if (options.spectator == (options.seat != 0)) return refuse({"give either --seat or --spectator"});
   if (!host::is_match_id(options.match))
     return refuse({"--match: " + in_quotes(options.match) + " is not a match's id"});
@@ -14,7 +14,7 @@ Exit token(const TokenOptions& options, bool json) {
     return refuse({secret.error().message + "\ngive the server's --data, --token-secret or --token-secret-file"});
   const std::int64_t expires = host::unix_now() + options.seconds;
   const std::string minted = host::mint_token({options.match, options.seat}, expires, *secret);
-  print(json ? report::to_line({{"token", minted}, {"expires", host::time_text(expires)}}) : minted);
+  print(options.json ? report::to_line({{"token", minted}, {"expires", host::time_text(expires)}}) : minted);
   return Exit::success;
 }
 

@@ -26,8 +26,6 @@ class ServerClock {
 
   /// From sending an input to seeing the first tick that could have used it.
   Seconds round_trip() const { return round_trip_.value_or(Seconds{}); }
-  /// How far a snapshot usually is from being on time.
-  Seconds jitter() const { return Seconds(jitter_ / tick_rate_); }
 
   /// The tick that the server is at.
   double server_tick(Time now) const;

@@ -116,7 +116,7 @@ Result<> Session::take_world(const wire::Snapshot& snapshot) {
   const wire::VisibleWorld nothing;
   const auto kept = std::ranges::find(worlds, snapshot.baseline, &wire::VisibleWorld::tick);
   if (kept == worlds.end() && snapshot.baseline != Tick{}) return Error{"a snapshot's baseline was never acknowledged"};
-  auto decoded = wire::decode_delta(kept == worlds.end() ? nothing : *kept, snapshot.tick, snapshot.units);
+  auto decoded = wire::decode_delta(kept == worlds.end() ? nothing : *kept, snapshot.tick, snapshot.delta);
   if (!decoded) return decoded.error();
   if (!description().covers(*decoded)) return Error{"a snapshot names something that the pack does not have"};
   worlds.push_back(*std::move(decoded));

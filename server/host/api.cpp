@@ -1,7 +1,5 @@
 #include "host/api.hpp"
 
-#include <charconv>
-
 #include <spdlog/spdlog.h>
 
 #include "core/hash.hpp"
@@ -9,6 +7,7 @@
 #include "host/limits.hpp"
 #include "host/reload.hpp"
 #include "host/tokens.hpp"
+#include "pack/numbers.hpp"
 
 namespace riposte::host {
 namespace {
@@ -21,7 +20,7 @@ constexpr int usual_page_results = 100;
 net::Response fetch_result(const Call& call) {
   if (auto body = call.venue.results.result_of(call.id)) return {200, *std::move(body) + '\n', json_type};
   if (call.venue.results.is_booked(call.id)) return error_response(409, "not_finished", "the match has no result yet");
-  return error_response(404, "no_such_match", "there is no match " + in_quotes(call.id));
+  return no_such_match(call);
 }
 
 net::Response fetch_recording(const Call& call) {
@@ -44,9 +43,8 @@ net::Response fetch_recording(const Call& call) {
 std::int64_t whole_parameter(const net::Request& request, std::string_view name, std::int64_t most,
                              std::int64_t usual) {
   const std::string text = parameter(request, name).value_or(std::to_string(usual));
-  std::int64_t value = 0;
-  const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), value);
-  return read.ec == std::errc{} && read.ptr == text.data() + text.size() && value <= most ? value : -1;
+  const std::int64_t value = pack::parse_number<std::int64_t>(text).value_or(-1);
+  return value <= most ? value : -1;
 }
 
 net::Response list_results(const Call& call) {
@@ -109,6 +107,15 @@ net::Response route(const Venue& venue, const net::Request& request) {
   return refusal;
 }
 
+net::Response or_internal_error(const std::function<net::Response()>& answer) {
+  try {
+    return answer();
+  } catch (const std::exception& failure) {
+    spdlog::error("a request to the API failed: {}", printable(failure.what()));
+    return error_response(500, "internal", failure.what());
+  }
+}
+
 }  // namespace
 
 std::span<const Route> api_routes() {
@@ -133,12 +140,12 @@ std::span<const Route> api_routes() {
 }
 
 net::Response answer_api(const Venue& venue, const net::Request& request) {
-  try {
-    return route(venue, request);
-  } catch (const std::exception& failure) {
-    spdlog::error("a request to the API failed: {}", printable(failure.what()));
-    return error_response(500, "internal", failure.what());
-  }
+  return or_internal_error([&] { return route(venue, request); });
+}
+
+net::Response create_named_match(const Venue& venue, const std::string& id, std::string body) {
+  const net::Request request{.body = std::move(body)};
+  return or_internal_error([&] { return create_match({venue, request, id}); });
 }
 
 net::Response json_response(unsigned status, const Json& body) {
@@ -147,6 +154,10 @@ net::Response json_response(unsigned status, const Json& body) {
 
 net::Response error_response(unsigned status, const char* code, const std::string& message) {
   return json_response(status, {{"error", code}, {"message", message}});
+}
+
+net::Response no_such_match(const Call& call) {
+  return error_response(404, "no_such_match", "there is no match " + in_quotes(call.id));
 }
 
 Result<report::JsonDocument, net::Response> read_body(const net::Request& request) {

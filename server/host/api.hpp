@@ -29,11 +29,15 @@ std::span<const pack::EmbeddedFile> openapi_files();
 /// Its key has been checked.
 net::Response answer_api(const Venue& venue, const net::Request& request);
 
+/// As `POST /v1/matches`, for a match whose id is not in its body.
+net::Response create_named_match(const Venue& venue, const std::string& id, std::string body);
+
 // ---- What the routes share.
 
 net::Response json_response(unsigned status, const report::Json& body);
 /// `code` is for programs, and stays; `message` is for people.
 net::Response error_response(unsigned status, const char* code, const std::string& message);
+net::Response no_such_match(const Call& call);
 
 /// An empty body counts as an empty object.
 Result<report::JsonDocument, net::Response> read_body(const net::Request& request);

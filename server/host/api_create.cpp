@@ -77,9 +77,10 @@ net::Response create_match(const Call& call) {
   auto document = read_body(call.request);
   if (!document) return document.error();
   const report::JsonValue root(*document);
-  Order order = read_order(root, call.venue);
+  Order order = read_order(root, call.venue, call.id);
   // A repeat is answered even if the pack has since changed under it. This JSON has its keys in order.
-  const Booking booking{order.founding.hosting.match, key_of(call.request, root["id"].verbatim()),
+  const Booking booking{order.founding.hosting.match,
+                        key_of(call.request, call.id.empty() ? root["id"].verbatim() : call.id),
                         fingerprint_of(document->root().dump())};
   if (auto repeat = answer_repeat(call, booking, order.token_seconds)) return *std::move(repeat);
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);

@@ -32,10 +32,6 @@ Json look_up(const Call& call) {
       .get();
 }
 
-net::Response no_such_match(const Call& call) {
-  return error_response(404, "no_such_match", "there is no match " + in_quotes(call.id));
-}
-
 /// For a match that is not running here.
 net::Response describe_absent(const Call& call, unsigned status) {
   if (!call.venue.results.is_booked(call.id)) return no_such_match(call);

@@ -48,6 +48,12 @@ std::optional<std::string> Directory::lack_of_room(double load) const {
                      max_worker_load * 100);
 }
 
+bool Directory::has_room() const {
+  double total = 0;
+  for (const Lane& lane : lanes_) total += lane.load.planned();
+  return !lack_of_room(total / static_cast<double>(std::max<std::size_t>(1, size())));
+}
+
 std::shared_ptr<Runner> Directory::add(const std::string& id, std::unique_ptr<match::Room> room, double load) {
   Lane& lane = lanes_[idlest()];
   lane.load.plan(load);

@@ -21,6 +21,7 @@ std::string body_of(const match::Conclusion& conclusion, std::int64_t finished) 
     body.update(report::result_of(last));
   } else {
     body.update(report::standing_of({}));
+    for (const char* unknown : {"mode", "arena", "pack", "tick_rate", "tick", "hash"}) body[unknown] = nullptr;
     body["players"] = report::Json::object();
   }
   return report::to_line(body);
@@ -84,6 +85,11 @@ void Ledger::fail(const std::string& what, const Error& error) {
 bool Ledger::is_waiting(const std::string& match) const {
   const std::scoped_lock lock(mutex_);
   return unstored_.contains(match);
+}
+
+bool Ledger::has_waiting() const {
+  const std::scoped_lock lock(mutex_);
+  return !unstored_.empty();
 }
 
 void Ledger::suspect_disk() {

@@ -22,6 +22,7 @@ class Ledger {
   bool is_failing() const { return is_failing_; }
   /// Whether the match is over, and its result waits to be stored.
   bool is_waiting(const std::string& match) const;
+  bool has_waiting() const;
   /// Another write to the database has failed. It counts as failing until a trial write works.
   void suspect_disk();
 

@@ -46,6 +46,13 @@ inline constexpr std::size_t max_secret_bytes = 1024;
 /// Tries at the webhook for one result. The pause doubles from a second to five minutes, so they span about a day.
 inline constexpr int max_webhook_attempts = 300;
 
+/// Bytes of answered annotations at which a server under Agones takes no more matches. They cannot be removed, and
+/// Kubernetes allows an object 256 KiB.
+inline constexpr std::size_t max_answered_bytes = std::size_t{64} << 10;
+
+/// Bytes in one line of the sidecar's watch: all the annotations that there can be, escaped.
+inline constexpr std::size_t max_watch_line_bytes = std::size_t{2} << 20;
+
 /// How long the API waits for the disk, and the server for the webhook's answer.
 inline constexpr std::chrono::seconds disk_patience{5};
 inline constexpr std::chrono::seconds webhook_patience{5};

@@ -38,6 +38,8 @@ struct Options {
   int workers = 0;  ///< 0: one for each core that it may use.
   int max_matches = 1000;
   int drain_seconds = 0;
+  std::uint16_t agones_port = 0;  ///< Of its sidecar, on loopback. 0: there is none.
+  int idle_seconds = 60;
   /// Reads the pack again, for a reload.
   std::function<Result<pack::Pack, pack::Problems>()> read_pack;
   /// If set, it is asked several times a second whether the pack has been saved since it last said so.

@@ -108,13 +108,14 @@ std::optional<std::string> fault_in_id(std::string_view id) {
   return fmt::format("must have from 1 to {} letters, digits, - and _, and not start with -", max_match_id_bytes);
 }
 
-Order read_order(const JsonValue& root, const Venue& venue) {
+Order read_order(const JsonValue& root, const Venue& venue, const std::string& named) {
   if (!root.has_only({"id", "mode", "arena", "tick_rate", "snapshot_rate", "interest_radius", "seed", "friendly_fire",
                       "shared_hit_stop", "seats", "bots", "labels", "ai_holds_seats", "wait_seconds", "abandon_seconds",
                       "max_seconds", "token_seconds"})) {
     return {};
   }
-  const std::string id = root["id"].text().value_or(draw_match_id("match"));
+  const std::string id = root["id"].text().value_or(named.empty() ? draw_match_id("match") : named);
+  if (!named.empty() && id != named) root["id"].report("must be " + in_quotes(named) + ", or be left out");
   if (const auto fault = fault_in_id(id)) root["id"].report(*fault);
   const auto given_rate = root["tick_rate"].whole(sim::min_tick_rate, sim::max_tick_rate);
   const int tick_rate = given_rate ? static_cast<int>(*given_rate) : venue.options.tick_rate;

@@ -15,7 +15,8 @@ struct Order {
 
 inline constexpr std::int64_t usual_token_seconds = 3600;
 
-Order read_order(const report::JsonValue& root, const Venue& venue);
+/// `named` is the id that the match must have, or empty.
+Order read_order(const report::JsonValue& root, const Venue& venue, const std::string& named);
 
 /// For the next seat of `match`.
 sim::Spawn read_late_seat(const report::JsonValue& seat, const match::Match& match);

@@ -56,8 +56,13 @@ class Reopener {
     const std::vector<std::string> ids(open.begin(), open.end());
     std::vector<std::unique_ptr<replay::Recovered>> recovered(ids.size());
     net::in_parallel(ids.size(), threads, [&](std::size_t i) {
-      const Result<> taken = take_up(ids[i], recovered[i]);
-      if (!taken) leave(ids[i], taken.error().message);
+      try {
+        const Result<> taken = take_up(ids[i], recovered[i]);
+        if (!taken) leave(ids[i], taken.error().message);
+      } catch (const std::exception& fault) {
+        // Otherwise one match would keep the server from ever starting again.
+        leave(ids[i], fmt::format("failed: {}", fault.what()));
+      }
     });
     for (const std::unique_ptr<replay::Recovered>& each : recovered) {
       if (each) go_on(std::move(*each));

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "host/admin_port.hpp"
+#include "host/agones.hpp"
 #include "host/data_folder.hpp"
 #include "host/door.hpp"
 #include "host/limits.hpp"
@@ -74,6 +75,7 @@ class Server::Parts {
     data_.reset();
     sockets_.finish();
     sockets_.run_for(farewell_time);
+    if (agones_) agones_->shut_down();
     stop_admin_port();
   }
 
@@ -94,6 +96,7 @@ class Server::Parts {
   ~Parts() {
     stop_admin_port();
     api_.stop();
+    agones_.reset();
     if (ledger_) ledger_->finish();
     if (archive_) archive_->finish();
   }
@@ -180,6 +183,8 @@ class Server::Parts {
     is_starting_ = false;
     if (options_.retention.is_set()) archive_->keep_to(options_.retention);
     if (options_.is_pack_saved) api_.loop().post([this] { watch_pack(); });
+    if (options_.agones_port != 0)
+      agones_ = std::make_unique<Agones>(*venue_, sockets_, api_.loop(), [this] { drain(); });
 
     const bool is_key_its_own = options_.admin_key.text.empty() && options_.admin_key.file.empty();
     spdlog::info("admin port: http{}://{}{}", options_.admin_tls ? "s" : "", admin_->authority(),
@@ -208,7 +213,8 @@ class Server::Parts {
 
   void stop_once_drained(net::Clock::time_point deadline) {
     const net::Clock::time_point now = net::Clock::now();
-    if (now >= deadline || directory_->size() == 0) return stop();
+    // A Fleet's server is not started again, so a result that it has not posted would be lost.
+    if (now >= deadline || (directory_->size() == 0 && !(agones_ && venue_->owes_results()))) return stop();
     draining_.at(std::min(deadline, now + 100ms), [this, deadline] { stop_once_drained(deadline); });
   }
 
@@ -244,6 +250,7 @@ class Server::Parts {
   std::unique_ptr<net::Listener> admin_;
   std::thread admin_thread_;
   net::Timer draining_{sockets_};
+  std::unique_ptr<Agones> agones_;
 };
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}

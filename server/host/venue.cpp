@@ -9,16 +9,26 @@
 
 namespace riposte::host {
 
+bool Venue::owes_results() const {
+  if (ledger.has_waiting()) return true;
+  try {
+    return !options.webhook.empty() && !results.due(std::numeric_limits<std::int64_t>::max(), 1).empty();
+  } catch (const std::exception&) {
+    // What cannot be read cannot be posted either.
+    return false;
+  }
+}
+
 match::IssueToken Venue::ticket_office() const {
   return [secret = token_secret](const match::Pass& pass) {
     return mint_token(pass, unix_now() + max_match_seconds, secret);
   };
 }
 
-std::shared_ptr<Runner> Venue::stage(std::unique_ptr<match::Match> match) const {
+void Venue::stage(std::unique_ptr<match::Match> match) const {
   const std::string id = match->id();
   const double load = planned_load(*match);
-  return directory.add(id, std::make_unique<match::Contest>(std::move(match), ticket_office()), load);
+  directory.add(id, std::make_unique<match::Contest>(std::move(match), ticket_office()), load);
 }
 
 std::string draw_match_id(std::string_view prefix) {
@@ -33,12 +43,14 @@ Ticks snapshot_interval_for(int tick_rate, int snapshot_rate) {
 replay::Checkpoint found_match(const Options& options, Shelf::Shared content, std::string id) {
   const sim::Definitions& definitions = content->definitions;
   replay::Labels labels{{"match", id}, {"started", time_text(unix_now())}};
+  // It is written in JSON, where many readers keep only 53 bits of a number.
+  const std::uint64_t seed = random_word() >> 11;
   return {std::move(content),
           std::move(labels),
           {.match = std::move(id),
            .snapshot_interval = snapshot_interval_for(definitions.tick_rate, options.snapshot_rate),
            .interest_radius = options.interest_radius * wire::steps_per_metre},
-          {.seed = random_word(), .keeps_trails = match::needs_trails(definitions)}};
+          {.seed = seed, .keeps_trails = match::needs_trails(definitions)}};
 }
 
 Result<replay::Checkpoint> found_practice(const Options& options, Shelf::Shared content) {

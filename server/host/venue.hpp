@@ -21,11 +21,14 @@ struct Venue {
 
   bool is_disk_failing() const { return archive.is_failing() || ledger.is_failing(); }
 
+  /// Whether some result has still to be stored, or to be taken by the webhook.
+  bool owes_results() const;
+
   /// It makes the tokens that clients come back with.
   match::IssueToken ticket_office() const;
 
   /// Starts a match whose recording the archive has, or is about to be given by the match itself.
-  std::shared_ptr<Runner> stage(std::unique_ptr<match::Match> match) const;
+  void stage(std::unique_ptr<match::Match> match) const;
 };
 
 /// A match that has its id, seed, labels and the server's defaults, and nothing in it yet.

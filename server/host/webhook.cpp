@@ -53,8 +53,7 @@ void Webhook::send(const store::Results::Delivery& delivery) {
                    "t=" + time + ",v1=" + signature_of(time + '.' + delivery.body, target_.secret)}},
       .body = delivery.body};
   net::fetch(loop_, target_.url, target_.tls, request, webhook_patience, [this, delivery](const net::Fetched& fetched) {
-    if (fetched.status == 0) return note(delivery, fetched.fault);
-    note(delivery, fetched.status / 100 == 2 ? "" : "it answered " + std::to_string(fetched.status));
+    note(delivery, fetched.is_success() ? "" : fetched.cause());
   });
 }
 

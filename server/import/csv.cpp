@@ -169,7 +169,8 @@ std::string csv_line(std::span<const std::string> cells, char separator) {
   for (const std::string& cell : cells) {
     if (&cell != cells.data()) line += separator == wide_separator ? wide_comma : std::string_view(&separator, 1);
     const std::string text = looks_like_formula(cell) ? '\'' + cell : cell;
-    if (text.find_first_of(special) == std::string::npos) {
+    if (text.find_first_of(special) == std::string::npos &&
+        (separator != wide_separator || text.find(wide_comma) == std::string::npos)) {
       line += text;
     } else {
       std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');

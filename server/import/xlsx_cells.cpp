@@ -1,11 +1,11 @@
 #include "import/xlsx_cells.hpp"
 
-#include <charconv>
 #include <chrono>
 
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "pack/numbers.hpp"
 
 namespace riposte::import {
 namespace {
@@ -13,17 +13,10 @@ namespace {
 constexpr std::size_t letters = 26;
 constexpr std::size_t escape_size = 7;
 
-template <class Number, class... Base>
-std::optional<Number> parse(std::string_view text, Base... base) {
-  Number value{};
-  const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  return read.ec == std::errc() && read.ptr == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 /// The code in an `_xHHHH_` at the start of `text`.
 std::optional<unsigned> escape_at(std::string_view text) {
   if (text.size() < escape_size || !text.starts_with("_x") || text[escape_size - 1] != '_') return std::nullopt;
-  return parse<unsigned>(text.substr(2, 4), 16);
+  return pack::parse_number<unsigned>(text.substr(2, 4), 16);
 }
 
 void append_unescaped(std::string_view text, std::string& to) {
@@ -57,7 +50,7 @@ std::optional<Place> parse_place(std::string_view text) {
   std::size_t column = 0;
   for (const char letter : text.substr(0, count))
     column = column * letters + static_cast<std::size_t>(letter - 'A' + 1);
-  const auto row = parse<std::size_t>(text.substr(count));
+  const auto row = pack::parse_number<std::size_t>(text.substr(count));
   return row ? std::optional(Place{*row, column - 1}) : std::nullopt;
 }
 
@@ -131,7 +124,7 @@ void CellReader::read_styles(pugi::xml_node styles) {
 /// A spreadsheet shows 15 digits, and those after are the noise of binary fractions.
 GridCell CellReader::read_number(std::string_view text, std::size_t style) const {
   using namespace std::chrono;
-  const std::optional<double> value = parse<double>(text);
+  const std::optional<double> value = pack::parse_number<double>(text);
   if (!value) return {std::string(text)};
   const Look look = style < looks_.size() ? looks_[style] : Look::plain;
   if (look == Look::percentage) return {fmt::format("{:.15g}%", *value * 100), CellKind::number};
@@ -160,7 +153,7 @@ GridCell CellReader::read(pugi::xml_node cell) const {
   if (type == "b") return {value == "0" || value == "false" ? "FALSE" : "TRUE"};
   if (type == "e" || type == "d") return {std::string(value), type == "e" ? CellKind::error : CellKind::date};
   if (type == "s") {
-    const std::size_t index = parse<std::size_t>(value).value_or(strings_.size());
+    const std::size_t index = pack::parse_number<std::size_t>(value).value_or(strings_.size());
     return index < strings_.size() ? GridCell{strings_[index]} : GridCell{"#REF!", CellKind::error};
   }
   if (type.empty() || type == "n") return read_number(value, cell.attribute("s").as_uint());

@@ -165,7 +165,7 @@ class Run {
     return {{"matches", matchup.played},
             {"draws", matchup.played - tally.shares[0].wins - tally.shares[1].wins},
             {"first_draw_seed", tally.first_draw},
-            {"is_precise", plan_.precision > 0 ? Json(is_precise(matchup)) : Json()},
+            {"precise", plan_.precision > 0 ? Json(is_precise(matchup)) : Json()},
             {"length", tally.lengths.to_json(tick_rate)},
             {"sides", sides}};
   }
@@ -215,7 +215,7 @@ std::vector<std::string> row_of(const Json& variant, const Json& matchup, std::s
                              kill["median"],
                              kill["p90"],
                              own["first_win_seed"],
-                             matchup["is_precise"]});
+                             matchup["precise"]});
   for (const std::string& skill : skills) values.push_back(own["damage_by_skill"].value(skill, Json()));
   std::vector<std::string> cells(values.size());
   std::transform(values.begin(), values.end(), cells.begin(), cell_of);
@@ -270,7 +270,7 @@ pack::SourceTable balance_table(const Json& balance) {
       .header = {0,
                  {"variant",  "side",      "opponent", "matches",     "wins",       "losses",         "draws",
                   "win_rate", "low",       "high",     "change",      "change_low", "change_high",    "length_median",
-                  "kills",    "kill_mean", "kill_p10", "kill_median", "kill_p90",   "first_win_seed", "is_precise"}}};
+                  "kills",    "kill_mean", "kill_p10", "kill_median", "kill_p90",   "first_win_seed", "precise"}}};
   for (const std::string& skill : skills) table.header.cells.push_back("damage:" + skill);
   for (const Json& variant : balance["variants"]) {
     for (const Json& matchup : variant["matchups"]) {

@@ -1,6 +1,5 @@
 #include "lab/bout.hpp"
 
-#include <charconv>
 #include <set>
 
 #include <fmt/core.h>
@@ -8,6 +7,7 @@
 #include "core/text.hpp"
 #include "lab/limits.hpp"
 #include "lab/play.hpp"
+#include "pack/numbers.hpp"
 #include "sim/traits.hpp"
 
 namespace riposte::lab {
@@ -21,10 +21,9 @@ constexpr std::int64_t spacing_mm = 1500;
 bool take_suffix(std::string_view& text, char sign, int most, int& value) {
   const std::size_t at = text.rfind(sign);
   if (at == std::string_view::npos) return true;
-  const char* const end = text.data() + text.size();
-  const std::from_chars_result read = std::from_chars(text.data() + at + 1, end, value);
+  value = pack::parse_number<int>(text.substr(at + 1)).value_or(0);
   text = text.substr(0, at);
-  return read.ec == std::errc{} && read.ptr == end && value >= 1 && value <= most;
+  return value >= 1 && value <= most;
 }
 
 Error no_such(const char* what, std::string_view id, const std::vector<std::string_view>& ids) {

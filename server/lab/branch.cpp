@@ -124,9 +124,12 @@ Result<Start> unpack(const std::string& text) {
     if (!block) return damaged;
     if (block->kind == replay::BlockKind::header)
       start.header = replay::decode_header(block->bytes).value_or(replay::Header{});
-    if (block->kind == replay::BlockKind::ticks)
-      std::ranges::move(replay::decode_ticks(block->bytes).value_or(std::vector<TickRecord>{}),
-                        std::back_inserter(start.ticks));
+    if (block->kind != replay::BlockKind::ticks) continue;
+    // A branch has a block for each tick, with none of what unpacks to far more than its size.
+    auto ticks = replay::decode_ticks(block->bytes);
+    if (!ticks || ticks->size() != 1 || !ticks->front().events.empty() || !ticks->front().commands.inputs.empty())
+      return damaged;
+    start.ticks.push_back(std::move(ticks->front()));
   }
   if (start.header.tick_rate == 0 || start.ticks.empty()) return damaged;
   return start;

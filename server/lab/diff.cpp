@@ -127,7 +127,7 @@ Result<Json> diff_recordings(const std::filesystem::path& first, const std::file
               {"last_ticks", ticks},
               {"shared_ticks", walk.shared_ticks},
               {"winner", winners_json(recorded_winner(*was), recorded_winner(*now))},
-              {"damage", damage}};
+              {"problems", damage}};
 }
 
 }  // namespace riposte::lab

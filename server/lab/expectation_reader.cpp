@@ -17,9 +17,9 @@ const std::map<std::string_view, std::string_view>& event_keys() {
   static const std::map<std::string_view, std::string_view> keys{
       {"state", "unit from to"},
       {"cue", "unit name switch"},
-      {"hit", "attacker victim damage crit state projectile id point normal effect"},
-      {"guard", "attacker victim damage state projectile id point normal effect"},
-      {"parry", "attacker victim state projectile id point normal effect"},
+      {"hit", "attacker victim damage crit state projectile id point normal hit_effect"},
+      {"guard", "attacker victim damage state projectile id point normal hit_effect"},
+      {"parry", "attacker victim state projectile id point normal hit_effect"},
       {"guard_break", "unit"},
       {"death", "unit killer"},
       {"respawn", "unit"},
@@ -79,7 +79,6 @@ class ExpectationReader {
   /// Gives how many it has.
   std::size_t read_keys(const JsonValue& value, const std::string& allowed) {
     if (!value.has_only({}, words(allowed))) return 0;
-    is_contact_ = is_one_of("attacker", allowed);
     is_ending_ = is_one_of("hash", allowed);
     const std::vector<std::string> keys = value.keys(64);
     for (const std::string& key : keys) {
@@ -105,7 +104,8 @@ class ExpectationReader {
     const auto all = [](const std::vector<std::string>& list) { return Words(list.begin(), list.end()); };
     const sim::Definitions& definitions = scenario_.content->definitions;
     if (is_one_of(key, "state from to")) return sim::ids_of(ids_.states);
-    if (is_one_of(key, "effect effects")) return all(is_contact_ ? ids_.hit_effects : ids_.effects);
+    if (is_one_of(key, "effect effects")) return all(ids_.effects);
+    if (key == "hit_effect") return all(ids_.hit_effects);
     if (is_one_of(key, "skill cooldowns")) return all(ids_.skills);
     if (is_one_of(key, "resource resources")) return all(ids_.resources);
     if (is_one_of(key, "item items weapon")) return sim::ids_of(ids_.items);
@@ -162,7 +162,6 @@ class ExpectationReader {
   const Scenario& scenario_;
   const wire::Description& ids_;
   const Words& names_;
-  bool is_contact_ = false;
   bool is_ending_ = false;
 };
 

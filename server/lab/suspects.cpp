@@ -152,7 +152,9 @@ std::pair<Usage, Usage> follow(const std::filesystem::path& recording, Tick tick
 }  // namespace
 
 Json change_json(const pack::Change& change) {
-  return {{"cell", change.cell()},
+  const char* whole = change.after == nullptr ? "removed" : "added";
+  return {{"change", change.column.empty() ? whole : "changed"},
+          {"cell", change.cell()},
           {"table", change.table},
           {"row", change.row},
           {"column", report::text_or_null(std::string(change.column))},

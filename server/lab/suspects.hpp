@@ -16,7 +16,7 @@ report::Json suspects_of(const std::filesystem::path& recording, const replay::C
                          const replay::Content& own, const replay::Content& other,
                          const std::vector<pack::Change>& changes);
 
-/// `cell`, `table`, `row`, `column`, `was`, `now` and `text`.
+/// `change`, `cell`, `table`, `row`, `column`, `was`, `now` and `text`.
 report::Json change_json(const pack::Change& change);
 
 }  // namespace riposte::lab

@@ -93,7 +93,12 @@ void Room::suspend(Output& output) {
 void Room::fail(Output& output) {
   if (!match_) return;
   match_->dismiss_all(Refusal{ErrorCode::internal, "the match failed"}, output);
-  match_->salvage(output);
+  try {
+    match_->salvage(output);
+  } catch (const std::exception&) {
+    // Its last ticks could not be recorded either, and have been let go. No fault may get past here.
+    match_->salvage(output);
+  }
   output.conclusions.push_back({{.labels = match_->labels(), .hosting = match_->hosting()}, Cause::failed});
   match_.reset();
 }

@@ -32,7 +32,7 @@ void Scene::fill(wire::Snapshot& snapshot, const View& baseline, const View& vie
     return delta;
   };
   if (view == whole_ && !deltas_.contains(baseline)) deltas_.emplace(baseline, encode());
-  std::tie(snapshot.units, snapshot.names) = view == whole_ ? deltas_.at(baseline) : encode();
+  std::tie(snapshot.delta, snapshot.names) = view == whole_ ? deltas_.at(baseline) : encode();
 }
 
 Viewer::Viewer(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius)
@@ -125,7 +125,7 @@ View Viewer::fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& 
   // What is sent now is repeated until it is acknowledged, so room is left for it to grow, and for events to come.
   const std::size_t reserve = budget / 8;
   const auto fits = [&] {
-    if (snapshot.units.size() + snapshot.events.size() * usual_event_bytes / 2 > budget) return false;
+    if (snapshot.delta.size() + snapshot.events.size() * usual_event_bytes / 2 > budget) return false;
     message = wire::encode(snapshot);
     return message.size() + (snapshot.events.empty() ? reserve : 0) <= budget;
   };
@@ -139,7 +139,7 @@ View Viewer::fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& 
     rationer_.reset();
     return wanted;
   }
-  snapshot.units.clear();
+  snapshot.delta.clear();
   snapshot.names.clear();
   const std::size_t taken = wire::encode(snapshot).size() + reserve;
   const std::size_t room = std::max(least_room_bytes + wanted->units.size() / 8, budget - std::min(budget, taken));

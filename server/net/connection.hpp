@@ -34,7 +34,6 @@ class Connection {
   virtual std::optional<Stop> stopped() const = 0;
   /// Sends what waits to be sent, then closes.
   virtual void close() = 0;
-  virtual bool is_closed() const = 0;
   /// The system's bytes for the other end's address and port, once a message has come.
   virtual std::string peer() const = 0;
 };

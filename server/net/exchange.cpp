@@ -38,7 +38,10 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     stream_.accept([self = shared_from_this()](const error_code& failure) {
       if (failure) return;
       http::async_read_header(self->stream_, self->buffer_, self->parser_,
-                              [self](const error_code& error, std::size_t) { self->on_header(error); });
+                              [self](const error_code& error, std::size_t bytes) {
+                                // Beast holds the first line and the fields to the limit apart.
+                                self->on_header(!error && bytes > max_header_bytes ? http::error::header_limit : error);
+                              });
     });
   }
 

@@ -1,5 +1,6 @@
 #include "net/fetch.hpp"
 
+#include <array>
 #include <sstream>
 
 #include <boost/asio/io_context.hpp>
@@ -19,17 +20,19 @@ using boost::system::error_code;
 
 class Call : public std::enable_shared_from_this<Call> {
  public:
-  Call(Stream stream, std::string outgoing, std::function<void(Fetched)> done)
+  Call(Stream stream, std::string outgoing, std::function<void(Fetched)> done, ReadBody read_body)
       : stream_(std::move(stream)),
         deadline_(stream_.get_executor()),
         outgoing_(std::move(outgoing)),
-        done_(std::move(done)) {}
+        done_(std::move(done)),
+        read_body_(std::move(read_body)) {}
 
   void start(const Url& url, Clock::duration time) {
-    parser_.skip(true);
+    parser_.skip(!read_body_);
+    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
     deadline_.expires_after(time);
-    deadline_.async_wait([self = shared_from_this()](const error_code&) {
-      self->finish({0, "there was no answer in time"});
+    deadline_.async_wait([self = shared_from_this()](const error_code& error) {
+      if (!error) self->finish({0, "there was no answer in time"});
     });
     stream_.connect(url, [self = shared_from_this()](const error_code& failure) {
       if (failure) return self->finish({0, failure.message()});
@@ -44,8 +47,23 @@ class Call : public std::enable_shared_from_this<Call> {
   void read() {
     http::async_read_header(
         stream_, buffer_, parser_, [self = shared_from_this()](const error_code& error, std::size_t) {
-          self->finish(error ? Fetched{0, error.message()} : Fetched{self->parser_.get().result_int()});
+          const Fetched fetched = error ? Fetched{0, error.message()} : Fetched{self->parser_.get().result_int()};
+          if (!self->read_body_ || !fetched.is_success()) return self->finish(fetched);
+          self->deadline_.cancel();
+          self->read_more();
         });
+  }
+
+  void read_more() {
+    if (parser_.is_done()) return finish({0, "its answer ended"});
+    parser_.get().body().data = part_.data();
+    parser_.get().body().size = part_.size();
+    http::async_read_some(stream_, buffer_, parser_, [self = shared_from_this()](const error_code& error, std::size_t) {
+      if (error && error != http::error::need_buffer) return self->finish({0, error.message()});
+      if (!self->read_body_({self->part_.data(), self->part_.size() - self->parser_.get().body().size}))
+        return self->finish({0, "its answer was refused"});
+      self->read_more();
+    });
   }
 
   void finish(Fetched fetched) {
@@ -58,14 +76,16 @@ class Call : public std::enable_shared_from_this<Call> {
   asio::steady_timer deadline_;
   std::string outgoing_;
   std::function<void(Fetched)> done_;
+  ReadBody read_body_;
   boost::beast::flat_buffer buffer_;
-  http::response_parser<http::empty_body> parser_;
+  http::response_parser<http::buffer_body> parser_;
+  std::array<char, 4096> part_{};
 };
 
 }  // namespace
 
 void fetch(Loop& loop, const Url& url, std::shared_ptr<TlsContext> tls, const Request& request, Clock::duration time,
-           std::function<void(Fetched)> done) {
+           std::function<void(Fetched)> done, ReadBody read_body) {
   http::request<http::empty_body> head;
   head.method_string(request.method);
   head.target(url.target);
@@ -75,7 +95,8 @@ void fetch(Loop& loop, const Url& url, std::shared_ptr<TlsContext> tls, const Re
   head.content_length(request.body.size());
   std::ostringstream text;
   text << head.base() << request.body;
-  std::make_shared<Call>(Stream(Stream::Socket(loop.context()), std::move(tls)), text.str(), std::move(done))
+  std::make_shared<Call>(Stream(Stream::Socket(loop.context()), std::move(tls)), text.str(), std::move(done),
+                         std::move(read_body))
       ->start(url, time);
 }
 

@@ -44,6 +44,8 @@ std::variant<std::shared_ptr<TlsContext>, std::string> client_tls(const std::str
   return tls;
 }
 
+std::shared_ptr<TlsContext> trusting_tls() { return std::make_shared<TlsContext>(); }
+
 struct Stream::Tls {
   std::shared_ptr<TlsContext> shared;
   ssl::stream<Socket&> stream;

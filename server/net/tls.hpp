@@ -16,4 +16,7 @@ std::variant<std::shared_ptr<TlsContext>, std::string> server_tls(const std::str
 /// With no file, it trusts what the system does.
 std::variant<std::shared_ptr<TlsContext>, std::string> client_tls(const std::string& trusted);
 
+/// It takes any certificate, so it is only for asking what is no secret.
+std::shared_ptr<TlsContext> trusting_tls();
+
 }  // namespace riposte::net

@@ -90,7 +90,6 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     });
   }
 
-  bool is_closed() const override { return closed_; }
   std::string peer() const override { return peer_; }
 
  private:
@@ -204,7 +203,6 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   Mailbox outbox_;
   mutable std::mutex stop_mutex_;
   std::optional<Stop> stop_;
-  std::atomic<bool> closed_ = false;
   std::string peer_;
 
   websocket::stream<Stream, false> stream_;
@@ -219,6 +217,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   bool announced_ = false;
   bool writing_ = false;
   bool closing_ = false;
+  bool closed_ = false;
   bool pinging_ = false;
   int quiet_spells_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pack/canonical.hpp"
+#include "replay/packed_rows.hpp"
 #include "replay/recorder.hpp"
 #include "replay/rerun.hpp"
 #include "replay/view.hpp"
@@ -20,6 +21,8 @@ struct Tail {
   std::uint64_t keyframe_end = 0;  ///< Of its block, in the file.
   std::vector<TickRecord> later;
   std::uint64_t end = 0;
+  std::size_t ticks = 0;  ///< After the keyframe. Only so many are in `later` as a block could hold.
+  std::size_t rows = 0;
 };
 
 Tail read_tail(Reader& reader) {
@@ -32,7 +35,9 @@ Tail read_tail(Reader& reader) {
       if (tick.keyframe) {
         tail = {*std::move(tick.keyframe), tick.tick, reader.offset()};
       } else {
-        tail.later.push_back(std::move(tick));
+        ++tail.ticks;
+        tail.rows += 1 + tick.events.size() + tick.commands.inputs.size() + tick.commands.spawns.size();
+        if (tail.rows <= most_packed_rows) tail.later.push_back(std::move(tick));
       }
     }
     block.clear();
@@ -101,10 +106,10 @@ Result<Recovered> recover(Reader& reader, const ContentSource& source) {
                       tail.end,
                       reader.keyframes()};
   const std::uint32_t rules = tail.keyframe.rules_version;
-  if (rules != sim::rules_version || !catch_up(recovered.checkpoint, tail.later)) {
+  if (rules != sim::rules_version || tail.later.size() < tail.ticks || !catch_up(recovered.checkpoint, tail.later)) {
     recovered.good_bytes = tail.keyframe_end;
     recovered.caveat = fmt::format(
-        ", at its last keyframe, undoing {} ticks, {}", tail.later.size(),
+        ", at its last keyframe, undoing {} ticks, {}", tail.ticks,
         rules == sim::rules_version ? "which did not come out as recorded"
                                     : fmt::format("under rules version {} in place of {}", sim::rules_version, rules));
   }

@@ -33,7 +33,7 @@ wire::State describe(const sim::State& state, const pack::Row& row, const pack::
   const auto normalized = [&](sim::StateTime time) { return to_float(Decimal{time / state.ticks}); };
   for (const sim::Hitbox& hitbox : state.hitboxes) {
     described.hitboxes.push_back({normalized(hitbox.window.opens()), normalized(hitbox.window.closes),
-                                  number(hitbox.track), to_float(hitbox.radius), number(hitbox.shape),
+                                  number(hitbox.track), to_float(hitbox.radius), wire::Shape{number(hitbox.shape)},
                                   to_float(hitbox.half_width * 2), to_float(hitbox.half_height * 2)});
   }
   return described;
@@ -49,14 +49,14 @@ wire::UnitType describe(sim::UnitTypeIndex index, const pack::Row& row, const si
     described.attacks.push_back(
         {opening.trigger.subject, to_float(range), opening.trigger.kind == sim::TriggerKind::hold});
   });
-  described.kind = number(type.kind);
+  described.kind = wire::UnitKind{number(type.kind)};
   return described;
 }
 
 wire::Arena describe(const sim::Arena& arena) {
-  wire::Arena described{arena.id, arena.has_floor, to_float(arena.kill_height), number(arena.plane)};
+  wire::Arena described{arena.id, arena.has_floor, to_float(arena.kill_height), wire::Plane{number(arena.plane)}};
   for (const sim::Solid& solid : arena.solids.all()) {
-    described.solids.push_back({number(solid.shape), to_floats(solid.base),
+    described.solids.push_back({wire::SolidShape{number(solid.shape)}, to_floats(solid.base),
                                 to_float(angle_of(solid.facing.sin, solid.facing.cos).to_decimal()),
                                 to_floats({solid.half_width * 2, solid.height, solid.half_depth * 2})});
   }
@@ -82,10 +82,10 @@ void describe_abilities(const pack::Pack& pack, const sim::Definitions& definiti
   for (const pack::Row& row : pack["effects"].rows) description.effects.emplace_back(row.text("id"));
   for (const pack::Row& row : pack["resources"].rows) description.resources.emplace_back(row.text("id"));
   for (const sim::ProjectileType& type : std::span(definitions.projectiles).subspan(1))
-    description.projectiles.push_back({type.id, number(type.kind), to_float(type.radius)});
+    description.projectiles.push_back({type.id, wire::ProjectileKind{number(type.kind)}, to_float(type.radius)});
   for (const pack::Row& row : pack["items"].rows) {
     description.items.push_back({std::string(row.text("id")), std::string(row.text("name")),
-                                 row.choice<std::uint8_t>("kind"), row.whole("magazine")});
+                                 row.choice<wire::ItemKind>("kind"), row.whole("magazine")});
   }
 }
 

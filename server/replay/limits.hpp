@@ -17,7 +17,7 @@ inline constexpr int blocks_per_second = 5;
 /// Seconds between keyframes: the most that is simulated again to reach any tick.
 inline constexpr int keyframe_seconds = 10;
 
-/// Seconds between a recording's views, and by default between snapshots.
+/// Seconds between a recording's views.
 inline constexpr Decimal snapshot_seconds{500};
 
 /// Events after which a block ends early, so that a brawl cannot grow one past the next limit.

@@ -62,7 +62,7 @@ constexpr void visit_columns(Record& event, Visit visit) {
   visit(event.subject);
   visit(event.from);
   visit(event.crit);
-  visit(event.effect);
+  visit(event.hit_effect);
   for (auto& axis : event.point) visit(axis);
   for (auto& axis : event.normal) visit(axis);
   visit(event.layer);

@@ -65,9 +65,9 @@ void Recorder::add(const sim::World& world, const sim::Commands& commands, std::
 }
 
 void Recorder::flush() {
-  if (!ticks_.empty()) blocks_.push_back(to_block(ticks_));
-  ticks_.clear();
   events_in_block_ = 0;
+  // Ticks that cannot be made into a block are let go, so that salvaging the match does not meet the same fault.
+  if (!ticks_.empty()) blocks_.push_back(to_block(std::exchange(ticks_, {})));
 }
 
 void Recorder::close(const sim::World& world) {

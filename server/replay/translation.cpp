@@ -76,7 +76,7 @@ Event Translation::operator()(Event event) const {
     default: subjects = is_of_effect(event.kind) ? &effects : nullptr;
   }
   if (subjects != nullptr) event.subject = (*subjects)(event.subject);
-  event.effect = hit_effects(event.effect);
+  event.hit_effect = hit_effects(event.hit_effect);
   event.projectile = projectiles(event.projectile);
   return event;
 }

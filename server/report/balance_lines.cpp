@@ -38,7 +38,7 @@ void add_matchups(const Json& matchups, std::vector<std::string>& lines) {
     for (const std::size_t side : {0U, 1U}) {
       const Json& own = matchup["sides"][side];
       rows.push_back({shown(own["side"]), shown(matchup["sides"][1 - side]["side"]),
-                      matchup["matches"].dump() + (matchup["is_precise"] == false ? ", too few" : ""),
+                      matchup["matches"].dump() + (matchup["precise"] == false ? ", too few" : ""),
                       matchup["draws"].dump(), rate_text(own), has_changes ? rate_text(own["change"], true) : "",
                       seconds_text(own["time_to_kill"]), damage_text(own["damage_by_skill"])});
     }

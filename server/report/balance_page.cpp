@@ -96,7 +96,7 @@ std::string win_rates(const Json& matchups) {
     body +=
         fmt::format("<tr><th>{}</th><th>{}</th><td>{}-{}-{}{}</td>{}", name_of(own), name_of(other), own["wins"].dump(),
                     matchup["draws"].dump(), other["wins"].dump(),
-                    matchup["is_precise"] == false ? " <small>too few for the precision</small>" : "", rate_cells(own));
+                    matchup["precise"] == false ? " <small>too few for the precision</small>" : "", rate_cells(own));
     if (has_changes)
       body += fmt::format("<td>{} <small>{} to {}</small></td>", percent(change["win_rate"], true),
                           percent(change["low"], true), percent(change["high"], true));

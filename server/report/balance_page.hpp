@@ -12,7 +12,7 @@ std::string balance_page(const Json& balance);
 /// Lines for a terminal.
 std::vector<std::string> balance_lines(const Json& balance);
 
-/// `61%`, or with `is_change`, `+4`.
+/// `61.0%`, or with `is_change`, `+4.0`.
 std::string percent(const Json& rate, bool is_change = false);
 
 /// The terms that its matches were played under, as a sentence.

@@ -8,11 +8,8 @@
 namespace riposte::report {
 namespace {
 
-constexpr std::int64_t billion = 1'000'000'000;
-
 const pack::Column& column_of(std::string_view table, std::string_view name) {
-  const std::vector<pack::Column>& columns = pack::find_table(table)->columns;
-  return *std::ranges::find(columns, name, &pack::Column::name);
+  return (*pack::find_table(table))[name];
 }
 
 /// The place of an object's key among `names`. It is reported if it is none of them.
@@ -124,7 +121,8 @@ class CharacterReader {
     const auto operation =
         static_cast<sim::Operation>(value["operation"].choice("an operation", operation_names()).value_or(0));
     const bool is_factor = operation == sim::Operation::multiply;
-    const auto amount = value["value"].required().decimal(is_factor ? 0 : -billion, is_factor ? 1000 : billion);
+    const auto amount =
+        value["value"].required().decimal(is_factor ? 0 : -sim::most_points, is_factor ? 1000 : sim::most_points);
     build_.perks.push_back({item, stat, operation, amount.value_or(Decimal{})});
   }
 

@@ -61,7 +61,7 @@ class Details {
     }
     line["point"] = to_json(event_.point);
     line["normal"] = to_json(event_.normal);
-    if (event_.effect > 0) line["effect"] = description_.hit_effects.at(event_.effect - 1);
+    if (event_.hit_effect > 0) line["hit_effect"] = description_.hit_effects.at(event_.hit_effect - 1);
     return line;
   }
 
@@ -167,8 +167,6 @@ Json to_json(const wire::Scoreboard& board, const wire::Names& names) {
 }
 
 }  // namespace
-
-std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 Json name_of(UnitId unit, const wire::Names& names) {
   const auto found = names.find(unit);

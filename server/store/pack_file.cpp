@@ -33,6 +33,8 @@ SQLite::Database open(const fs::path& file, int flags) {
   for (const int off : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
     sqlite3_db_config(handle, off, 0, nullptr);
   }
+  // A virtual table runs SQL of its module's, and one may pass for a plain table in a schema that was forged.
+  sqlite3_drop_modules(handle, nullptr);
   sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, 1 << 20);
   return database;
 }

@@ -141,7 +141,8 @@ Result<VisibleWorld> decode_delta(const VisibleWorld& baseline, Tick tick, ByteV
   VisibleWorld world{.tick = tick, .units = read_list(in, baseline.units, elapsed, max_visible_units)};
   world.scoreboard = in.flag() ? read_scoreboard(in) : baseline.scoreboard;
   world.things = in.flag() ? read_list(in, baseline.things, elapsed, max_visible_things) : baseline.things;
-  if (in.failed() || !in.at_last_byte()) return Error{"a delta is malformed"};
+  // What a later release adds comes after this.
+  if (in.failed()) return Error{"a delta is malformed"};
   return world;
 }
 

@@ -35,7 +35,7 @@ bool Description::covers(const Event& event) const {
     case hit:
     case guard:
     case parry:
-      return event.subject < states.size() && event.from < states.size() && event.effect <= hit_effects.size() &&
+      return event.subject < states.size() && event.from < states.size() && event.hit_effect <= hit_effects.size() &&
              event.projectile <= projectiles.size();
     case refusal: return event.subject < states.size();
     case spawn:

@@ -32,12 +32,14 @@ struct Window {
   friend bool operator==(const Window&, const Window&) = default;
 };
 
+enum class Shape : std::uint8_t { blade, sphere, box };
+
 struct Hitbox {
   float opens = 0;
   float closes = 0;
   std::uint32_t track = 0;
   float radius = 0;
-  std::uint8_t shape = 0;
+  Shape shape{};
   float width = 0;
   float height = 0;
   friend bool operator==(const Hitbox&, const Hitbox&) = default;
@@ -60,6 +62,8 @@ struct Attack {
   friend bool operator==(const Attack&, const Attack&) = default;
 };
 
+enum class UnitKind : std::uint8_t { hero, minion, elite, boss };
+
 struct UnitType {
   std::string id;
   std::string name;
@@ -67,38 +71,46 @@ struct UnitType {
   float height = 0;
   std::int32_t hp = 0;
   std::vector<Attack> attacks;
-  std::uint8_t kind = 0;
+  UnitKind kind{};
   friend bool operator==(const UnitType&, const UnitType&) = default;
 };
 
+enum class SolidShape : std::uint8_t { box, ramp, pillar };
+
 struct Solid {
-  std::uint8_t shape = 0;
+  SolidShape shape{};
   std::array<float, 3> base{};
   float yaw = 0;
   std::array<float, 3> size{};
   friend bool operator==(const Solid&, const Solid&) = default;
 };
 
+enum class Plane : std::uint8_t { none, xy, zy };
+
 struct Arena {
   std::string id;
   bool has_floor = false;
   float kill_height = 0;
-  std::uint8_t plane = 0;
+  Plane plane{};
   std::vector<Solid> solids;
   friend bool operator==(const Arena&, const Arena&) = default;
 };
 
+enum class ProjectileKind : std::uint8_t { missile, hitscan, area, aura };
+
 struct ProjectileType {
   std::string id;
-  std::uint8_t kind = 0;
+  ProjectileKind kind{};
   float radius = 0;
   friend bool operator==(const ProjectileType&, const ProjectileType&) = default;
 };
 
+enum class ItemKind : std::uint8_t { weapon, gear, consumable, ammo, instant };
+
 struct ItemType {
   std::string id;
   std::string name;
-  std::uint8_t kind = 0;
+  ItemKind kind{};
   std::int32_t magazine = 0;
   friend bool operator==(const ItemType&, const ItemType&) = default;
 };

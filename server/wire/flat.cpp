@@ -18,7 +18,7 @@ auto put_texts(Builder& b, const std::vector<std::string>& texts) {
 }
 
 std::vector<std::string> get_texts(const flatbuffers::Vector<Offset<flatbuffers::String>>* texts) {
-  return get_each(texts, [](const flatbuffers::String& text) { return text.str(); });
+  return get_each(texts, [](const flatbuffers::String& text) { return get(&text); });
 }
 
 Offset<proto::Track> put_track(Builder& b, const Track& track) {
@@ -43,8 +43,8 @@ Offset<proto::State> put_state(Builder& b, const State& state) {
     return proto::CreateWindow(b, put(b, window.kind), window.opens, window.closes);
   });
   const auto hitboxes = put_each(b, state.hitboxes, [&](const Hitbox& hitbox) {
-    return proto::CreateHitbox(b, hitbox.opens, hitbox.closes, hitbox.track, hitbox.radius, proto::Shape{hitbox.shape},
-                               hitbox.width, hitbox.height);
+    return proto::CreateHitbox(b, hitbox.opens, hitbox.closes, hitbox.track, hitbox.radius,
+                               proto::Shape{number(hitbox.shape)}, hitbox.width, hitbox.height);
   });
   return proto::CreateState(b, moveset, id, animation, state.ticks, windows, hitboxes);
 }
@@ -52,7 +52,7 @@ Offset<proto::State> put_state(Builder& b, const State& state) {
 State get_state(const proto::State& state) {
   const auto window = [](const proto::Window& w) { return Window{get(w.kind()), w.opens(), w.closes()}; };
   const auto hitbox = [](const proto::Hitbox& h) {
-    return Hitbox{h.opens(), h.closes(), h.track(), h.radius(), number(h.shape()), h.width(), h.height()};
+    return Hitbox{h.opens(), h.closes(), h.track(), h.radius(), Shape{number(h.shape())}, h.width(), h.height()};
   };
   return {get(state.moveset()),
           get(state.id()),
@@ -67,14 +67,19 @@ Offset<proto::UnitType> put_unit_type(Builder& b, const UnitType& type) {
   const auto name = put(b, type.name);
   const auto attacks =
       put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.range, a.is_held); });
-  return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks, proto::UnitKind{type.kind});
+  return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks,
+                               proto::UnitKind{number(type.kind)});
 }
 
 UnitType get_unit_type(const proto::UnitType& type) {
   const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.range(), a.is_held()}; };
-  return {get(type.id()),     get(type.name()), type.radius(),
-          type.height(),      type.hp(),        get_each(type.attacks(), attack),
-          number(type.kind())};
+  return {get(type.id()),
+          get(type.name()),
+          type.radius(),
+          type.height(),
+          type.hp(),
+          get_each(type.attacks(), attack),
+          UnitKind{number(type.kind())}};
 }
 
 Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
@@ -82,34 +87,34 @@ Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
   const auto solids = put_each(b, arena.solids, [&](const Solid& solid) {
     const proto::Point base = point(solid.base);
     const proto::Point size = point(solid.size);
-    return proto::CreateSolid(b, proto::SolidShape{solid.shape}, &base, solid.yaw, &size);
+    return proto::CreateSolid(b, proto::SolidShape{number(solid.shape)}, &base, solid.yaw, &size);
   });
-  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{arena.plane}, solids);
+  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{number(arena.plane)}, solids);
 }
 
 Arena get_arena(const proto::Arena& arena) {
   const auto solid = [](const proto::Solid& s) {
-    return Solid{number(s.shape()), point(s.base()), s.yaw(), point(s.size())};
+    return Solid{SolidShape{number(s.shape())}, point(s.base()), s.yaw(), point(s.size())};
   };
-  return {get(arena.id()), arena.has_floor(), arena.kill_height(), number(arena.plane()),
+  return {get(arena.id()), arena.has_floor(), arena.kill_height(), Plane{number(arena.plane())},
           get_each(arena.solids(), solid)};
 }
 
 Offset<proto::ProjectileType> put_projectile(Builder& b, const ProjectileType& type) {
-  return proto::CreateProjectileType(b, put(b, type.id), proto::ProjectileKind{type.kind}, type.radius);
+  return proto::CreateProjectileType(b, put(b, type.id), proto::ProjectileKind{number(type.kind)}, type.radius);
 }
 
 ProjectileType get_projectile(const proto::ProjectileType& type) {
-  return {get(type.id()), number(type.kind()), type.radius()};
+  return {get(type.id()), ProjectileKind{number(type.kind())}, type.radius()};
 }
 
 Offset<proto::ItemType> put_item(Builder& b, const ItemType& item) {
   const auto id = put(b, item.id);
-  return proto::CreateItemType(b, id, put(b, item.name), proto::ItemKind{item.kind}, item.magazine);
+  return proto::CreateItemType(b, id, put(b, item.name), proto::ItemKind{number(item.kind)}, item.magazine);
 }
 
 ItemType get_item(const proto::ItemType& item) {
-  return {get(item.id()), get(item.name()), number(item.kind()), item.magazine()};
+  return {get(item.id()), get(item.name()), ItemKind{number(item.kind())}, item.magazine()};
 }
 
 Offset<proto::Moveset> put_moveset(Builder& b, const Moveset& moveset) {
@@ -143,7 +148,7 @@ Offset<EventList> put(Builder& builder, const std::vector<Event>& events) {
   return put_each(builder, events, [&](const Event& e) {
     const proto::Contact contact(e.point[0], e.point[1], e.point[2], e.normal[0], e.normal[1], e.normal[2]);
     return proto::CreateEvent(builder, number(e.tick), static_cast<proto::EventKind>(e.kind), number(e.unit),
-                              number(e.other), e.subject, e.from, e.amount, e.crit, e.effect,
+                              number(e.other), e.subject, e.from, e.amount, e.crit, e.hit_effect,
                               has_point(e.kind) ? &contact : nullptr, e.layer, e.projectile, number(e.thing));
   });
 }
@@ -159,7 +164,7 @@ std::vector<Event> get(const EventList* events) {
                  e.from(),
                  e.amount(),
                  e.crit(),
-                 e.effect(),
+                 e.hit_effect(),
                  {c.x(), c.y(), c.z()},
                  {c.normal_x(), c.normal_y(), c.normal_z()},
                  e.layer(),

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <flatbuffers/flatbuffers.h>
@@ -18,13 +19,25 @@ using Builder = flatbuffers::FlatBufferBuilder;
 template <class T>
 using Offset = flatbuffers::Offset<T>;
 
+/// The bytes that may still be copied out of the buffer that this thread is reading. The verifier lets any number of
+/// tables share one long string or list, and copying it for each would take memory without bound.
+inline thread_local std::size_t copy_allowance = 0;
+
+/// Past the allowance, a string or a list reads as empty.
+inline bool may_copy(std::size_t bytes) {
+  if (bytes > copy_allowance) return false;
+  copy_allowance -= bytes;
+  return true;
+}
+
 /// A buffer from outside that has been through the verifier. It reads from a copy if the bytes are not aligned,
 /// since the verifier judges alignment only from the buffer's start. It does not judge that of a list's elements
 /// past four bytes at all, so no schema may have a list of 8-byte values.
 template <class Root>
 class Verified {
  public:
-  explicit Verified(ByteView bytes, const char* identifier = nullptr) {
+  explicit Verified(ByteView bytes, const char* identifier = nullptr)
+      : outer_allowance_(std::exchange(copy_allowance, most_copies * bytes.size())) {
     constexpr std::size_t shortest = 12;
     if (bytes.size() < shortest || bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return;
     const void* start = bytes.data();
@@ -40,13 +53,17 @@ class Verified {
   }
   Verified(const Verified&) = delete;
   Verified& operator=(const Verified&) = delete;
-  ~Verified() = default;
+  ~Verified() { copy_allowance = outer_allowance_; }
 
   explicit operator bool() const { return root_ != nullptr; }
   const Root* operator->() const { return root_; }
   const Root& operator*() const { return *root_; }
 
  private:
+  /// An honest writer may share a few strings.
+  static constexpr std::size_t most_copies = 8;
+
+  std::size_t outer_allowance_;
   std::vector<std::uint64_t> aligned_;
   const Root* root_ = nullptr;
 };
@@ -78,16 +95,18 @@ auto put_each(Builder& builder, const Items& items, Put put_one) {
   return offsets.empty() ? Offset<flatbuffers::Vector<Element>>() : builder.CreateVector(offsets);
 }
 
-inline std::string get(const flatbuffers::String* text) { return text == nullptr ? "" : text->str(); }
+inline std::string get(const flatbuffers::String* text) {
+  return text == nullptr || !may_copy(text->size()) ? "" : text->str();
+}
 
 inline Bytes get(const flatbuffers::Vector<std::uint8_t>* bytes) {
-  return bytes == nullptr ? Bytes{} : Bytes(bytes->data(), bytes->data() + bytes->size());
+  return bytes == nullptr || !may_copy(bytes->size()) ? Bytes{} : Bytes(bytes->data(), bytes->data() + bytes->size());
 }
 
 template <class Element, class Get>
 auto get_each(const flatbuffers::Vector<Element>* list, Get get_one) {
   std::vector<decltype(get_one(*list->Get(0)))> items;
-  if (list == nullptr) return items;
+  if (list == nullptr || !may_copy(list->size() * sizeof(flatbuffers::uoffset_t))) return items;
   items.reserve(list->size());
   for (const auto* item : *list) items.push_back(get_one(*item));
   return items;

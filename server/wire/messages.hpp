@@ -165,7 +165,7 @@ struct Snapshot {
   std::uint32_t epoch = 0;
   Tick tick{};
   Tick baseline{};
-  Bytes units;
+  Bytes delta;
   Names names;
   std::uint32_t first_event = 0;
   std::vector<Event> events;

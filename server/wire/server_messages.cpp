@@ -62,11 +62,11 @@ Own get_own(const proto::Own& o) {
 }
 
 Offset<proto::Snapshot> put_body(Builder& b, const Snapshot& s) {
-  const auto units = put(b, s.units);
+  const auto delta = put(b, s.delta);
   const auto names = put(b, s.names);
   const auto events = put(b, s.events);
   const auto own = s.own ? put_own(b, *s.own) : Offset<proto::Own>();
-  return proto::CreateSnapshot(b, s.epoch, number(s.tick), number(s.baseline), units, names, s.first_event, events,
+  return proto::CreateSnapshot(b, s.epoch, number(s.tick), number(s.baseline), delta, names, s.first_event, events,
                                s.frame_ack, own, s.echo, s.waiting);
 }
 
@@ -127,7 +127,7 @@ Result<ServerMessage> get_welcome(const proto::Welcome& w) {
 }
 
 Snapshot get_snapshot(const proto::Snapshot& s) {
-  Snapshot snapshot{s.epoch(),      Tick{s.tick()},  Tick{s.baseline()}, get(s.units()),
+  Snapshot snapshot{s.epoch(),      Tick{s.tick()},  Tick{s.baseline()}, get(s.delta()),
                     get(s.names()), s.first_event(), get(s.events()),    s.frame_ack(),
                     std::nullopt,   s.echo(),        s.waiting()};
   if (s.own() != nullptr) snapshot.own = get_own(*s.own());

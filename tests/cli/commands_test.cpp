@@ -1,8 +1,11 @@
 #include <csignal>
+#include <regex>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "support/admin.hpp"
 #include "support/fight.hpp"
 #include "support/process.hpp"
 #include "support/recordings.hpp"
@@ -14,6 +17,7 @@ namespace {
 
 using nlohmann::json;
 using testing::HasSubstr;
+using testing::Pair;
 
 class Commands : public testing::Test {
  protected:
@@ -151,6 +155,47 @@ TEST_P(Signals, CloseTheRecordingOfAMatchThatBotsFoughtInAndExitZero) {
 }
 
 INSTANTIATE_TEST_SUITE_P(IntAndTerm, Signals, testing::Values(SIGINT, SIGTERM));
+
+TEST_F(Commands, HealthAsksTheServerThatTheEnvironmentDescribes) {
+  Process server({"serve", "--port", "0", "--admin-port", "0", "--drain-seconds", "600", "--admin-key", admin_key});
+  const std::uint16_t port = port_of(server.await_word("http://"));
+  const auto health = [&](Lines flags) {
+    flags.insert(flags.begin(), "health");
+    const Finished run =
+        Process(flags, {"RIPOSTE_ADMIN_BIND=0.0.0.0", "RIPOSTE_ADMIN_PORT=" + std::to_string(port)}).wait();
+    return std::pair(run.exit, run.out);
+  };
+  EXPECT_THAT(health({"--ready"}), Pair(0, "ok\n"));
+  EXPECT_EQ(health({"--admin-tls"}).first, 1);
+  call_api(port, "POST /v1/matches", "{}");
+  server.signal(SIGTERM);
+  server.await_word("to finish");
+  EXPECT_THAT(health({"--json"}), Pair(0, HasSubstr(R"("ok":true)")));
+  EXPECT_THAT(health({"--ready"}), Pair(1, HasSubstr("/readyz: it answered 503")));
+  server.signal(SIGTERM);
+  server.wait();
+  EXPECT_THAT(health({}), Pair(1, HasSubstr("Connection refused")));
+}
+
+TEST_F(Commands, EachHaveAnExampleInTheirHelp) {
+  const std::regex listed(R"(\n  ([a-z]+)  )");
+  int count = 0;
+  for (std::vector<Lines> waiting{{"--help"}}; !waiting.empty(); ++count) {
+    const Lines command = waiting.back();
+    waiting.pop_back();
+    const std::string help = riposte(command).out;
+    if (command.size() > 1) {
+      EXPECT_THAT(help,
+                  HasSubstr(fmt::format("Example: riposte {}", fmt::join(command.begin(), command.end() - 1, " "))));
+    }
+    const std::string list = help.substr(std::min(help.find("Subcommands:"), help.size()));
+    for (std::sregex_iterator name(list.begin(), list.end(), listed), end; name != end; ++name) {
+      Lines& next = waiting.emplace_back(command);
+      next.insert(next.end() - 1, name->str(1));
+    }
+  }
+  EXPECT_GE(count, 25);
+}
 
 TEST_F(Commands, ABadVariableIsNamedByItsOption) {
   const Finished finished = Process({"serve"}, {"RIPOSTE_PRACTICE=banana"}).wait();

@@ -199,6 +199,13 @@ TEST(Csv, TellsARowOfIdsThatIsAboveItsHeaderFromLabels) {
   EXPECT_EQ(with("技能,连带"), Lines{});
 }
 
+TEST(Csv, QuotesAFullWidthCommaWhereThatIsTheSeparator) {
+  const std::string header = "id，client_note\n";
+  const char separator = import::read_csv(header, "", "skills").separator;
+  const import::Grid grid = import::read_csv(header + import::csv_line(Lines{"a", "快，狠"}, separator), "", "skills");
+  EXPECT_EQ(grid.rows.at(1).cells.at(1).text, "快，狠");
+}
+
 TEST(Csv, TakesRowsUpToTheLimit) {
   std::string text = "id\n";
   for (std::size_t i = 0; i < pack::max_table_rows; ++i) text += std::to_string(i) + '\n';

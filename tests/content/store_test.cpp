@@ -173,6 +173,20 @@ TEST_F(PackFiles, RunNoViewOfTheirOwn) {
   EXPECT_THAT(problems(), ElementsAre(HasSubstr("table cues: must be a plain table")));
 }
 
+TEST_F(PackFiles, RunNoTriggerGeneratedColumnOrVirtualTableOfTheirOwn) {
+  // Each of these fails if it is run.
+  edit(
+      "CREATE TRIGGER trap BEFORE DELETE ON cues BEGIN SELECT raise(ABORT, 'it ran'); END;"
+      "ALTER TABLE cues ADD COLUMN client_trap TEXT AS (abs(-9223372036854775807 - min(1, length(name))))");
+  EXPECT_EQ(checked(store::read_pack_file(file)).hash(), pack.hash());
+  EXPECT_TRUE(store::write_pack_file(pack, file));
+
+  edit("DROP TABLE cues; CREATE VIRTUAL TABLE cues USING fts5(moveset, state, time, name)");
+  EXPECT_THAT(problems(), testing::Contains(HasSubstr("table cues: must be a plain table")));
+  edit("PRAGMA writable_schema = ON; UPDATE sqlite_schema SET rootpage = 2 WHERE name = 'cues'");
+  EXPECT_THAT(problems(), ElementsAre(HasSubstr("no such module")));
+}
+
 TEST(OlderPackFiles, ReadAsTheyAreAndMigrateWithTheirRows) {
   const TempFolder folder;
   SQLite::Database database(folder / "old.db", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);

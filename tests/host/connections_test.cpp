@@ -8,6 +8,7 @@
 #include "net/listener.hpp"
 #include "net/udp.hpp"
 #include "support/admin.hpp"
+#include "support/process.hpp"
 #include "support/raw_socket.hpp"
 
 namespace riposte::test {
@@ -66,6 +67,13 @@ TEST_F(Connections, OverTlsNeedACertificateThatTheClientTrustsForThatHost) {
   EXPECT_THAT(see_out(wary).reason(), HasSubstr("certificate verify failed"));
   EXPECT_THAT(see_out(misled).reason(), HasSubstr("certificate verify failed"));
   EXPECT_EQ(see_out(plain).status(), client::Status::failed);
+}
+
+TEST_F(Connections, OverTlsAreOpenToTheHealthCommandWhateverTheCertificate) {
+  options.tls_cert = options.tls_key = write_certificate(folder / "tls.pem");
+  options.admin_tls = true;
+  start();
+  EXPECT_EQ(riposte({"health", "--admin-tls", "--admin-port", std::to_string(server->admin_port())}).out, "ok\n");
 }
 
 TEST_F(Connections, MoveToUdpIfAskedAndIfTheServerHasIt) {

@@ -20,10 +20,6 @@ using client::Client;
 using replay::Verdict;
 using testing::HasSubstr;
 
-std::uint16_t port_of(const std::string& url) {
-  return static_cast<std::uint16_t>(std::stoi(url.substr(url.rfind(':') + 1)));
-}
-
 struct Player {
   Client client;
   lab::Bot bot;

@@ -117,11 +117,11 @@ TEST(Balance, StopsAtTheFirstBatchThatIsPreciseEnoughOrSaysThatNoneWas) {
   plan.count = 1000;
   plan.precision = 0.09;
   const Json even = first_matchup(plan);
-  EXPECT_EQ(std::pair(even["matches"], even["is_precise"]), std::pair(Json(150), Json(true)));
+  EXPECT_EQ(std::pair(even["matches"], even["precise"]), std::pair(Json(150), Json(true)));
   EXPECT_LT(even["sides"][0]["low"], 0.5);
   EXPECT_GT(even["sides"][0]["high"], 0.5);
   plan.count = 70;
-  EXPECT_EQ(first_matchup(plan)["is_precise"], false);
+  EXPECT_EQ(first_matchup(plan)["precise"], false);
 }
 
 TEST(Balance, CallsAMatchThatRunsOutOfTimeADraw) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "match/limits.hpp"
 #include "replay/verify.hpp"
 #include "replay/view.hpp"
 #include "report/result.hpp"
@@ -191,7 +192,7 @@ TEST_F(Contests, KeepAKickedPlayerOutAndInTheResultEvenAcrossACrash) {
 
 TEST_F(Contests, AdmitOnlyToSeatsThatTheyHaveAndAtMost64Spectators) {
   EXPECT_EQ(open().join(3).session.error_code(), ErrorCode::bad_token);
-  for (int i = 0; i < 64; ++i) ASSERT_EQ(fake->join(0).session.status(), Status::playing);
+  for (std::size_t i = 0; i < match::max_spectators; ++i) ASSERT_EQ(fake->join(0).session.status(), Status::playing);
   EXPECT_EQ(fake->join(0).session.error_code(), ErrorCode::match_full);
   EXPECT_EQ(fake->join(1).session.status(), Status::playing);
 }

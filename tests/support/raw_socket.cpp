@@ -1,6 +1,7 @@
 #include "support/raw_socket.hpp"
 
 #include <netinet/in.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -23,10 +24,16 @@ void RawSocket::send(std::string_view bytes) const {
 
 std::string RawSocket::read(std::size_t count) const {
   std::string bytes(count, '\0');
-  const ssize_t got = count == 0 ? 0 : recv(descriptor_, bytes.data(), count, MSG_WAITALL);
+  // libFuzzer keeps time with a signal.
+  const ssize_t got = count == 0 ? 0 : TEMP_FAILURE_RETRY(recv(descriptor_, bytes.data(), count, MSG_WAITALL));
   ensure(got >= 0, "the server answers or closes");
   bytes.resize(static_cast<std::size_t>(got));
   return bytes;
+}
+
+bool RawSocket::hears_within(std::chrono::milliseconds time) const {
+  pollfd watched{descriptor_, POLLIN};
+  return poll(&watched, 1, static_cast<int>(time.count())) > 0;
 }
 
 std::string RawSocket::upgrade() const {

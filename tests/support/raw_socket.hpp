@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ class RawSocket {
   void send(std::string_view bytes) const;
   /// Up to `count` bytes: fewer only if the connection ends.
   std::string read(std::size_t count) const;
+  /// Whether bytes, or the end, come within `time`.
+  bool hears_within(std::chrono::milliseconds time) const;
 
   /// Does the WebSocket handshake, and gives the response's header.
   std::string upgrade() const;

@@ -12,12 +12,17 @@ namespace {
 class Scribe {
  public:
   void take(ByteView message) {
+    // A player's stream acknowledges its frames, and a session takes no word of one that it has not sent.
+    const Result<wire::ServerMessage> decoded = wire::decode_server_message(message);
+    if (const auto* snapshot = decoded ? std::get_if<wire::Snapshot>(&*decoded) : nullptr) {
+      for (; frames_ < snapshot->frame_ack; ++frames_) session_.add_frame({});
+    }
     if (!session_.receive(message)) return;
     history_.add(session_);
     write_world(session_.world());
     write_own(session_.own().value_or(wire::Own{}));
     for (const Event& e : session_.take_events()) {
-      line("event", e.tick, e.kind, e.unit, e.other, e.subject, e.from, e.amount, e.crit, e.effect, e.layer,
+      line("event", e.tick, e.kind, e.unit, e.other, e.subject, e.from, e.amount, e.crit, e.hit_effect, e.layer,
            e.projectile, e.thing, e.point[0], e.point[1], e.point[2], e.normal[0], e.normal[1], e.normal[2]);
     }
     write_picture(history_.at(number(session_.world().tick) - 2.75, session_));
@@ -87,20 +92,42 @@ class Scribe {
 
   client::Session session_;
   client::History history_;
+  std::uint32_t frames_ = 0;
   std::string text_;
 };
 
 }  // namespace
 
+std::vector<Bytes> messages_of(std::string_view stream) {
+  std::vector<Bytes> messages;
+  const Bytes bytes(stream.begin(), stream.end());
+  for (ByteView left = bytes; !left.empty(); left = left.subspan(4 + messages.back().size())) {
+    const ByteView message = left.subspan(4, little_endian_at<std::uint32_t>(left, 0));
+    messages.emplace_back(message.begin(), message.end());
+  }
+  return messages;
+}
+
 std::string transcript_of(std::string_view stream) {
   Scribe scribe;
-  const Bytes bytes(stream.begin(), stream.end());
-  for (ByteView left = bytes; !left.empty();) {
-    const auto size = little_endian_at<std::uint32_t>(left, 0);
-    scribe.take(left.subspan(4, size));
-    left = left.subspan(4 + size);
-  }
+  for (const Bytes& message : messages_of(stream)) scribe.take(message);
   return scribe.finish();
+}
+
+std::string client_transcript_of(std::string_view stream) {
+  std::string text;
+  for (const Bytes& bytes : messages_of(stream)) {
+    const wire::ClientMessage message = *wire::decode_client_message(bytes);
+    if (const auto* j = std::get_if<wire::Join>(&message)) text += fmt::format("join {} {}\n", j->version, j->token);
+    const auto* in = std::get_if<wire::Inputs>(&message);
+    if (in == nullptr) continue;
+    text += fmt::format("inputs {} {} {} {}\n", in->epoch, in->first_frame, number(in->snapshot_ack), in->event_ack);
+    for (const wire::InputFrame& f : in->frames) {
+      text += fmt::format("frame {} {} {} {} {} {} {}\n", f.move_x, f.move_z, f.held, f.pressed, f.aim_yaw, f.aim_pitch,
+                          number(f.view_tick));
+    }
+  }
+  return text;
 }
 
 }  // namespace riposte::test

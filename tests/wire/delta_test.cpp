@@ -144,6 +144,14 @@ TEST(Deltas, GiveBackAnyWorldFromAnyEarlierOne) {
   }
 }
 
+TEST(Deltas, OfALaterReleaseReadWithoutWhatItAddsAtTheirEnd) {
+  Dice dice(3);
+  const VisibleWorld world = random_history(dice).back();
+  Bytes delta = wire::encode_delta({}, world);
+  delta.insert(delta.end(), 9, 0xFF);
+  EXPECT_EQ(*wire::decode_delta({}, world.tick, delta), world);
+}
+
 TEST(Deltas, ThatAreDamagedAreRefusedOrStillAWorld) {
   Dice dice(2);
   const std::vector<VisibleWorld> history = random_history(dice);

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <proto/client_generated.h>
+#include <proto/server_generated.h>
 
 #include "replay/content.hpp"
 #include "support/dice.hpp"
@@ -104,6 +105,19 @@ TEST(Messages, ThatNameABodyButHaveNoneAreRefused) {
   wire::Builder builder;
   const auto root = proto::CreateClientMessage(builder, proto::ClientBody::Join);
   EXPECT_FALSE(wire::decode_client_message(wire::finish(builder, root, proto::ClientMessageIdentifier())));
+}
+
+TEST(Messages, ThatShareOneLongStringAreNotCopiedWithoutBound) {
+  flatbuffers::FlatBufferBuilder builder;
+  const auto shared = builder.CreateVector(std::vector(10'000, builder.CreateString(std::string(100'000, 'x'))));
+  const auto description = proto::CreateDescription(builder, 0, 0, shared);
+  const auto welcome = proto::CreateWelcome(builder, 1, 1, 0, 60, 3, 0, description);
+  proto::FinishServerMessageBuffer(builder,
+                                   proto::CreateServerMessage(builder, proto::ServerBody::Welcome, welcome.Union()));
+  const wire::ServerMessage message = *wire::decode_server_message({builder.GetBufferPointer(), builder.GetSize()});
+  std::size_t copied = 0;
+  for (const std::string& cue : std::get<wire::Welcome>(message).description.cues) copied += cue.size();
+  EXPECT_LT(copied, 10 * builder.GetSize());
 }
 
 TEST(Messages, CarryAsManyInputFramesAsTheLimitAndNoMore) {

@@ -47,7 +47,7 @@ namespace Riposte
                 }
                 if (link != null) Receive(now);
                 Session.Update(now);
-                if (Session.Status == SessionStatus.Joined) wait = FirstWait;
+                if (Session.Status == SessionStatus.Playing) wait = FirstWait;
                 if (link != null && !Session.IsConnected) HangUp(now);
             }
             finally

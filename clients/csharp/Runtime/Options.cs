@@ -19,7 +19,7 @@ namespace Riposte
         public bool Spectate;
 
         /// <summary>How long to keep trying to get back in. 0 is not at all.</summary>
-        public double ReconnectSeconds = 60;
+        public double PatienceSeconds = 60;
     }
 
     public sealed class ClientOptions : JoinOptions

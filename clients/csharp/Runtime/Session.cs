@@ -4,8 +4,8 @@ using Riposte.Wire;
 
 namespace Riposte
 {
-    /// <summary>Ended and Failed are final.</summary>
-    public enum SessionStatus { Joining, Joined, Reconnecting, Ended, Failed }
+    /// <summary>The last three are final.</summary>
+    public enum SessionStatus { Joining, Playing, Reconnecting, Ended, Refused, Failed }
 
     /// <summary>
     /// The protocol, with no socket, thread or clock: bytes come in, bytes go out, and time is passed in as seconds
@@ -57,9 +57,9 @@ namespace Riposte
         public event Action<MatchEvent> EventDue;
 
         public SessionStatus Status { get; private set; }
-        public bool IsOver => Status == SessionStatus.Ended || Status == SessionStatus.Failed;
+        public bool IsOver => Status >= SessionStatus.Ended;
 
-        /// <summary>Why it is reconnecting, has ended or has failed.</summary>
+        /// <summary>Why it is reconnecting, or is over.</summary>
         public string Reason { get; private set; } = "";
 
         /// <summary>The server's code, if the reason is an Error that it sent.</summary>
@@ -91,7 +91,7 @@ namespace Riposte
         public bool IsWaiting => Playback.HasValue ? !Playback.Value.Playing : matchWaits;
 
         /// <summary>Seconds of the match to a second of yours. Multiply a pose's rate by it.</summary>
-        public double Pace => Status != SessionStatus.Joined || IsWaiting ? 0 : (Playback?.Speed ?? 100) / 100.0;
+        public double Pace => Status != SessionStatus.Playing || IsWaiting ? 0 : (Playback?.Speed ?? 100) / 100.0;
 
         /// <summary>The latest measure, in seconds, or 0. It includes the wait for the next Poll.</summary>
         public double RoundTrip { get; private set; }
@@ -140,11 +140,11 @@ namespace Riposte
         /// <summary>Call this each frame. It sends the input that is due, and draws the picture.</summary>
         public void Update(double now)
         {
-            bool maySayNothing = Status == SessionStatus.Joined && IsWaiting;
+            bool maySayNothing = Status == SessionStatus.Playing && IsWaiting;
             if (IsConnected && !maySayNothing && now - heardAt > MaxSilence) Lose("the server is silent", now);
-            if (Status == SessionStatus.Reconnecting && now - lostAt >= options.ReconnectSeconds)
+            if (Status == SessionStatus.Reconnecting && now - lostAt >= options.PatienceSeconds)
                 Stop(SessionStatus.Failed, "could not reconnect: " + Reason, Error);
-            if (Status == SessionStatus.Joined && inputs.Advance(now, Welcome, IsWaiting, (uint)Math.Round(view.Tick)))
+            if (Status == SessionStatus.Playing && inputs.Advance(now, Welcome, IsWaiting, (uint)Math.Round(view.Tick)))
             {
                 send(writer.Inputs(
                     Welcome.Epoch, inputs.FirstFrame, inputs.Frames, World?.Tick ?? 0, events.LastNumber, Stamp(now)));
@@ -152,7 +152,7 @@ namespace Riposte
             view.Advance(now, Welcome, Pace);
             Draw(view.Tick, Picture);
             Announce();
-            events.DeliverHeld(EventDue, Status == SessionStatus.Joined ? Picture.Tick : double.MaxValue);
+            events.DeliverHeld(EventDue, Status == SessionStatus.Playing ? Picture.Tick : double.MaxValue);
         }
 
         /// <summary>Draws a tick of your own choice, cut to the range of the last 32 snapshots.</summary>
@@ -162,11 +162,11 @@ namespace Riposte
         /// The value is a tick for Seek, a percentage for Speed, and a unit or 0 for Inspect. It gives false, and sends
         /// nothing, unless a playback is joined.
         /// </summary>
-        public bool ControlPlayback(PlaybackAction action, uint value = 0)
+        public bool Control(PlaybackAction action, uint value = 0)
         {
             if (action == PlaybackAction.Speed && (value < 1 || value > MaxPlaybackSpeed))
                 throw new ArgumentOutOfRangeException(nameof(value), "A speed is from 1 to 1,600 percent.");
-            if (Status != SessionStatus.Joined || Timeline == null) return false;
+            if (Status != SessionStatus.Playing || Timeline == null) return false;
             send(writer.PlaybackControl(action, value));
             return true;
         }
@@ -189,7 +189,7 @@ namespace Riposte
             else if (kind == ServerBody.Timeline) Timeline = MessageReader.ReadTimeline(body);
             else if (kind == ServerBody.Playback) Playback = MessageReader.ReadPlayback(body);
             // The other kinds start with their epoch.
-            else if (Status != SessionStatus.Joined || body.UInt(0) != Welcome.Epoch) return;
+            else if (Status != SessionStatus.Playing || body.UInt(0) != Welcome.Epoch) return;
             else if (kind == ServerBody.Snapshot) TakeSnapshot(MessageReader.ReadSnapshot(body), now);
             else if (kind == ServerBody.Events) events.Take(body.UInt(1), body.Vector(2));
             else TakeSeats(body.Tables(1, MessageReader.ReadSeat));
@@ -211,7 +211,7 @@ namespace Riposte
             events.Reset();
             view.Reset();
             inputs.Reset(now);
-            SetStatus(SessionStatus.Joined, "", null);
+            SetStatus(SessionStatus.Playing, "", null);
         }
 
         void TakeSnapshot(SnapshotMessage snapshot, double now)
@@ -246,7 +246,7 @@ namespace Riposte
         void TakeError(ErrorCode code, string message, double now)
         {
             if (code == ErrorCode.Unavailable) Retry(message, code, now);
-            else Stop(SessionStatus.Failed, message, code);
+            else Stop(SessionStatus.Refused, message, code);
         }
 
         void Lose(string reason, double now)
@@ -272,7 +272,7 @@ namespace Riposte
             Status = status;
             Reason = reason;
             Error = code;
-            IsConnected = status == SessionStatus.Joined;
+            IsConnected = status == SessionStatus.Playing;
         }
 
         void Announce()

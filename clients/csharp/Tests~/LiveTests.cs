@@ -89,7 +89,7 @@ static class LiveTests
             Func<bool> seesPlayer = () => watcher.Session.Picture.Units.Any(unit => unit.Id == id);
             watcher.PollUntil("the player", seesPlayer);
             Check.That(watcher.Session.Welcome.Seat == 0 && watcher.Session.Own == null, "no seat");
-            Check.That(!watcher.Session.ControlPlayback(PlaybackAction.Pause), "no playback in a live match");
+            Check.That(!watcher.Session.Control(PlaybackAction.Pause), "no playback in a live match");
             player.Dispose();
             Check.Equal(player.Session.Status, SessionStatus.Ended);
             watcher.PollUntil("the player to go", () => !seesPlayer());
@@ -133,7 +133,7 @@ static class LiveTests
                 Walk(client);
                 Check.Equal(session.Own.Unit, unit);
             }
-            Check.Equal(string.Join(" ", statuses), "Joined Reconnecting Joined Reconnecting Joined");
+            Check.Equal(string.Join(" ", statuses), "Playing Reconnecting Playing Reconnecting Playing");
         }
     }
 
@@ -163,18 +163,18 @@ static class LiveTests
             var events = new List<MatchEvent>();
             session.EventDue += events.Add;
             client.PollUntil("a timeline", () => session.Timeline != null && session.World != null);
-            session.ControlPlayback(PlaybackAction.Pause);
+            session.Control(PlaybackAction.Pause);
             client.PollUntil("a pause", () => session.IsWaiting);
             Mark hit = session.Timeline.Marks.First(mark => mark.Kind == MarkKind.Hit);
             events.Clear();
-            session.ControlPlayback(PlaybackAction.Seek, hit.Tick);
+            session.Control(PlaybackAction.Seek, hit.Tick);
             client.PollUntil("the marked tick", () => session.Picture.Tick == hit.Tick);
             Check.That(events.Exists(e => e.Kind == EventKind.Hit && e.Tick == hit.Tick), "the marked hit");
 
             uint unit = session.World.Units[0].Id;
-            session.ControlPlayback(PlaybackAction.Inspect, unit);
-            session.ControlPlayback(PlaybackAction.Speed, 1600);
-            session.ControlPlayback(PlaybackAction.Play);
+            session.Control(PlaybackAction.Inspect, unit);
+            session.Control(PlaybackAction.Speed, 1600);
+            session.Control(PlaybackAction.Play);
             client.PollUntil("the new speed", () => session.Playback.Value.Speed == 1600);
             client.PollUntil("the end", () => session.Picture.Tick == session.Timeline.LastTick && session.IsWaiting);
             Check.Equal(session.Own.Unit, unit);
@@ -226,7 +226,7 @@ static class LiveTests
     static void ExpectRefusal(Client client, ErrorCode code)
     {
         using (client) client.PollUntil("a refusal", () => client.Session.IsOver);
-        Check.Equal(client.Session.Status, SessionStatus.Failed);
+        Check.Equal(client.Session.Status, SessionStatus.Refused);
         Check.Equal(client.Session.Error, code);
     }
 

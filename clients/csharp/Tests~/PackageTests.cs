@@ -83,7 +83,7 @@ static class PackageTests
                 match.SendMessage("Update");
                 return scene.Count == 2 && scene[0].transform.position.x < -2;
             });
-            Check.Contains(Debug.LastLog, "Joined");
+            Check.Contains(Debug.LastLog, "Playing");
             Check.That(scene.All(unit => unit.GetComponent<Animator>().Plays > 0), "animators that play");
             match.SendMessage("OnDisable");
         }

@@ -102,7 +102,7 @@ static class SessionTests
     {
         Session session = Fake.Joined(new List<byte[]>());
         session.Receive(Fake.Message(200, 1, "new"));
-        Check.Equal(session.Status, SessionStatus.Joined);
+        Check.Equal(session.Status, SessionStatus.Playing);
     }
 
     public static void AfterSilenceItRejoinsThroughUnavailableWithItsTokenAndEpoch()
@@ -118,7 +118,7 @@ static class SessionTests
         Check.Equal(Fake.Number(sent.Last(), 7), 1);
         session.Receive(Fake.Welcome(2), 12);
         session.Update(12);
-        Check.Equal(session.Status, SessionStatus.Joined);
+        Check.Equal(session.Status, SessionStatus.Playing);
         Check.Equal(Fake.Number(sent.Last(), 0), 2);
     }
 

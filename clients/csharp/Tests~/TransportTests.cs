@@ -22,7 +22,7 @@ static class TransportTests
             peer.Send(0x89, 7, 8);
             peer.Send(0x00);
             peer.Send(0x80, welcome.Skip(9).ToArray());
-            peer.Client.PollUntil("to join", () => peer.Client.Session.Status == SessionStatus.Joined);
+            peer.Client.PollUntil("to join", () => peer.Client.Session.Status == SessionStatus.Playing);
             Check.Equal(string.Join(" ", peer.ReadUntil(0x8a)), "7 8");
         }
     }

@@ -110,7 +110,7 @@ export class Epoch {
   receiveSnapshot(snapshot: Snapshot, now: number): void {
     const baseline = [emptyWorld, this.baseline, ...this.worlds].find((world) => world.tick === snapshot.baseline);
     if (!baseline) throw new Error("a snapshot's baseline was never acknowledged");
-    const world = decodeDelta(baseline, snapshot.tick, snapshot.units);
+    const world = decodeDelta(baseline, snapshot.tick, snapshot.delta);
     if (!covers(this.description, world)) throw new Error("a snapshot names something that the pack does not have");
     this.baseline = baseline;
     this.worlds.push(world);

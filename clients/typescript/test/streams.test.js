@@ -82,7 +82,7 @@ function* linesOf(epoch) {
       e.from,
       e.amount,
       e.crit,
-      e.effect,
+      e.hitEffect,
       e.layer,
       e.projectile,
       e.thing,
