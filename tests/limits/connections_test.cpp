@@ -1,0 +1,170 @@
+#include <future>
+
+#include <netinet/in.h>
+#include <sys/resource.h>
+
+#include "host/limits.hpp"
+#include "host/worker.hpp"
+#include "limits/limit.hpp"
+#include "net/listener.hpp"
+#include "net/udp.hpp"
+#include "support/admin.hpp"
+#include "support/process.hpp"
+#include "support/raw_socket.hpp"
+
+// The network's limits, on loopback. Its times are kept by Asio, which has no clock to fake.
+
+namespace riposte::test {
+namespace {
+
+using namespace std::chrono_literals;
+using net::Clock;
+using std::size_t;
+
+/// The server then waits for its body.
+void begin_request(const RawSocket& socket) {
+  socket.send(fmt::format(
+      "POST /v1/matches HTTP/1.1\r\nAuthorization: Bearer {}\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n",
+      admin_key));
+}
+constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+
+std::string with_strangers(size_t count) {
+  net::Loop loop;
+  const auto listener = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {}));
+  std::deque<RawSocket> strangers;
+  for (size_t i = 0; i < count; ++i) {
+    strangers.emplace_back(listener->port());
+    loop.poll();
+  }
+  return strangers.front().hears_within(0ms) ? "the oldest is dropped" : "";
+}
+
+/// A client's packets come to a server that does not get round to them.
+std::string with_packets(size_t count, size_t bytes) {
+  net::Loop loop;
+  size_t dropped = 0;
+  // A port that is free for TCP, and so very likely for UDP.
+  std::unique_ptr<net::UdpPort> port;
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  while (!port) {
+    const std::uint16_t number = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {}))->port();
+    auto opened = net::UdpPort::open(loop, "127.0.0.1", number, [&] { ++dropped; });
+    if (opened.index() == 0) port = std::get<0>(std::move(opened));
+    address.sin_port = htons(number);
+  }
+  const auto channel = port->add_channel();
+  const auto socket = net::UdpSocket::open(loop, {reinterpret_cast<const char*>(&address), sizeof(address)});
+  net::ClientPath path(channel->id(), channel->key());
+  for (size_t i = 0; i < count; ++i) {
+    // No longer one can be sealed.
+    net::Message packet = path.seal(net::Message(std::min(bytes, net::max_packet_bytes) - net::packet_overhead_bytes));
+    packet.resize(bytes);
+    socket->send(packet);
+    loop.wait(patience());
+    loop.poll();
+  }
+  size_t taken = 0;
+  while (channel->receive()) ++taken;
+  return taken == count ? "" : fmt::format("{} dropped", dropped);
+}
+
+std::string from_server(size_t bytes) {
+  host::Worker thread;
+  std::shared_ptr<net::Connection> held;
+  const auto answer = [&](std::shared_ptr<net::Connection> connection) {
+    held = std::move(connection);
+    held->send(wire::encode(wire::ServerMessage(wire::Unknown{})));
+    held->send(net::Message(bytes));
+  };
+  auto listener = thread
+                      .ask([&] {
+                        return std::get<0>(net::Listener::open(thread.loop(), "127.0.0.1", 0,
+                                                               {.on_connection = answer, .max_message_bytes = 1000}));
+                      })
+                      .get();
+  client::Client client = *client::Client::connect("ws://" + listener->authority(), {});
+  const std::string reason = see_out(client).reason();
+  thread.stop();
+  return reason.find(" is over ") == std::string::npos ? "" : reason;
+}
+
+std::vector<Limit> limits() {
+  return {
+      {"max_handshakes", net::max_handshakes, "is dropped", with_strangers},
+      {"max_packet_bytes", net::max_packet_bytes, "1 dropped", [](size_t n) { return with_packets(1, n); }},
+      {"max_waiting_packets", net::max_waiting_packets, "1 dropped", [](size_t n) { return with_packets(n, 100); }},
+      {"max_server_message_bytes", wire::max_server_message_bytes, "is over 268435456", from_server},
+  };
+}
+
+TEST(Ports, KeepOneConnectionTooManyWaitingUntilAnotherCloses) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  if (files.rlim_max < net::max_connections + 100 || setrlimit(RLIMIT_NOFILE, &files) != 0)
+    GTEST_SKIP() << "this system allows too few file descriptors";
+  const Process server({"serve", "--port", "0", "--admin-port", "0", "--admin-key", admin_key});
+  const std::uint16_t port = port_of(server.await_word("http://"));
+  std::deque<RawSocket> sockets;
+  for (size_t i = 0; i < net::max_connections; ++i) {
+    begin_request(sockets.emplace_back(port));
+    ASSERT_EQ(sockets.back().read(go_on.size()), go_on) << i;
+  }
+  begin_request(sockets.emplace_back(port));
+  // On a machine so slow that the first has timed out, there is room.
+  EXPECT_TRUE(!sockets.back().hears_within(300ms) || sockets.front().hears_within(0ms));
+  sockets.pop_front();
+  EXPECT_EQ(sockets.back().read(go_on.size()), go_on);
+}
+
+/// From before it connects until the server drops it.
+Clock::duration time_allowed(std::uint16_t port, const std::function<void(const RawSocket&)>& begin) {
+  const Clock::time_point start = Clock::now();
+  const RawSocket socket(port);
+  begin(socket);
+  while (!socket.read(1 << 16).empty()) continue;
+  return Clock::now() - start;
+}
+
+TEST_F(ServerTest, DropsWhoeverStallsOnceTheirTimeIsUpAndNotBefore) {
+  start();
+  // It stands still, so that its client is sent nothing.
+  const Json match = create(R"({"wait_seconds": 600, "seats": [{"player": "a", "unit": "mage", "team": 1},
+                                                               {"player": "b", "unit": "mage", "team": 2}]})");
+  const Bytes join = wire::encode(wire::Join{.token = match["seats"][0]["token"]});
+  auto idle = std::async(std::launch::async, time_allowed, server->port(), [&](const RawSocket& socket) {
+    socket.upgrade();
+    socket.send_frame(2, std::string(join.begin(), join.end()));
+  });
+  auto transfer = std::async(std::launch::async, time_allowed, server->admin_port(), begin_request);
+  const auto expect_about = [](Clock::duration allowed, Clock::duration limit, Clock::duration slack) {
+    EXPECT_GE(allowed, limit);
+    EXPECT_LT(allowed, limit + slack);
+  };
+  expect_about(time_allowed(server->port(), [](const RawSocket& socket) { socket.send("GET"); }), net::handshake_time,
+               5s);
+  expect_about(transfer.get(), net::transfer_time, 5s);
+  expect_about(idle.get(), net::idle_time, 15s);
+}
+
+TEST(Batches, AreNoCloserTogetherThanTheirWaitHoweverOftenWorkComes) {
+  net::Loop loop;
+  net::Timer timer(loop);
+  int wakings = 0;
+  const std::function<void()> wake = [&] {
+    if (++wakings == 200) return loop.stop();
+    timer.at(Clock::now() + Clock::duration(host::max_batch_wait) / 4, wake);
+  };
+  const Clock::time_point start = Clock::now();
+  loop.post(wake);
+  loop.run_in_batches(host::max_batch_wait);
+  // Unbatched, they would take a quarter of a wait each. A stall may put a few into one batch.
+  EXPECT_GE(Clock::now() - start, 150 * host::max_batch_wait);
+}
+
+}  // namespace
+
+INSTANTIATE_TEST_SUITE_P(Connections, Limits, testing::ValuesIn(limits()));
+
+}  // namespace riposte::test

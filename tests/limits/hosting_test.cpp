@@ -1,0 +1,180 @@
+#include <cmath>
+
+#include "host/directory.hpp"
+#include "host/limits.hpp"
+#include "host/tokens.hpp"
+#include "limits/limit.hpp"
+#include "match/contest.hpp"
+#include "match/limits.hpp"
+#include "support/admin.hpp"
+#include "support/fight.hpp"
+#include "support/raw_socket.hpp"
+
+namespace riposte::test {
+namespace {
+
+using std::size_t;
+
+std::string refusal_in(const Answer& answer) {
+  return answer.status < 300 ? "" : fmt::format("{} {}", answer.status, answer.body);
+}
+
+std::string from_api(const std::string& route, const std::string& body = "") {
+  Served served;
+  served.start();
+  return refusal_in(
+      request(served.server->admin_port(), route, body, fmt::format("Authorization: Bearer {}\r\n", admin_key)));
+}
+
+std::string creating(const std::string& keys) { return from_api("POST /v1/matches", '{' + keys + '}'); }
+
+std::string in_save(size_t bytes) {
+  const std::string refusal = from_api("POST /v1/saves", std::string(bytes, 'x'));
+  return refusal.find("bad_save") == std::string::npos ? refusal : "";
+}
+
+std::string without_key(size_t header_bytes, size_t body_bytes) {
+  Served served;
+  served.start();
+  const RawSocket socket(served.server->port());
+  const std::string head = fmt::format("GET /healthz HTTP/1.1\r\nContent-Length: {}\r\nCookie: ", body_bytes);
+  socket.send(fmt::format("{:x<{}}\r\n\r\n{}", head, header_bytes - 4, std::string(body_bytes, 'x')));
+  const std::string answer = socket.read(12);
+  return answer.ends_with("200") ? "" : answer;
+}
+
+std::string with_secret(size_t bytes) {
+  return fault_of(host::find_secret({std::string(bytes, 'x')}, "", "key", false));
+}
+
+/// Anything but its length is wrong with it.
+std::string in_token(size_t bytes) {
+  const std::string fault = fault_of(host::check_token(std::string(bytes, 'x'), 0, token_secret));
+  return fault.find(" is over ") == std::string::npos ? "" : fault;
+}
+
+std::string with_guests(size_t count) {
+  Served served;
+  served.start();
+  std::deque<RawSocket> guests;
+  const Bytes join = wire::encode(wire::Join{});
+  for (size_t i = 0; i < count; ++i) {
+    guests.emplace_back(served.server->port()).upgrade();
+    guests.back().send_frame(2, std::string(join.begin(), join.end()));
+    guests.back().read(1);
+  }
+  return metric(served.server->admin_port(), R"(riposte_refusals_total{code="match_full"})") == 0 ? "" : "full";
+}
+
+/// What a server's parts need, with no server.
+struct Backstage {
+  Backstage() = default;
+  Backstage(const Backstage&) = delete;
+  Backstage& operator=(const Backstage&) = delete;
+  ~Backstage() {
+    directory.suspend_all();
+    ledger.finish();
+    archive.finish();
+  }
+
+  TempFolder folder;
+  host::Metrics metrics;
+  std::unique_ptr<store::Results> results = *store::Results::open(folder / "results.db");
+  host::Archive archive{folder.path(), metrics};
+  host::Ledger ledger{*results, archive, metrics, std::nullopt};
+  host::Directory directory{1, 1, 10, {archive, ledger, metrics}};
+};
+
+/// A client that has sent so many messages at once. It notes how many still wait when it is first sent a snapshot.
+class Burst : public net::Connection {
+ public:
+  explicit Burst(size_t count) : count_(count), waiting_(count) {}
+
+  std::optional<net::Message> receive() override {
+    if (waiting_ == 0) return std::nullopt;
+    --waiting_;
+    return wire::encode(wire::Inputs{.epoch = 1});
+  }
+  void send(net::Message /*message*/) override {
+    if (waiting_ < count_ && !std::exchange(has_told_, true)) left.set_value(waiting_);
+  }
+  std::optional<net::Stop> stopped() const override { return std::nullopt; }
+  void close() override {}
+  std::string peer() const override { return ""; }
+
+  std::promise<size_t> left;
+
+ private:
+  size_t count_;
+  size_t waiting_;
+  bool has_told_ = false;
+};
+
+std::shared_ptr<host::Runner> add_duel(host::Directory& directory) {
+  const lab::Scenario scenario = Fight().scenario();
+  auto match = std::make_unique<match::Match>(replay::Checkpoint{.content = scenario.content, .hosting = {"m"}},
+                                              scenario.commands.at(Tick{}).spawns);
+  return directory.add("m", std::make_unique<match::Contest>(std::move(match), [](const match::Pass&) { return ""; }),
+                       0.5);
+}
+
+std::string with_burst(size_t count) {
+  Backstage stage;
+  const auto burst = std::make_shared<Burst>(count);
+  add_duel(stage.directory)->adopt({match::ClientId{1}, {}, match::Pass{"m"}}, {burst});
+  const size_t left = burst->left.get_future().get();
+  return left == 0 ? "" : fmt::format("{} waits", left);
+}
+
+std::string with_load(size_t percent) {
+  Backstage stage;
+  add_duel(stage.directory);
+  return stage.directory.lack_of_room((static_cast<double>(percent) - 50.001) / 100).value_or("");
+}
+
+std::string with_backlog(size_t bytes) {
+  Backstage stage;
+  std::promise<void> disk;
+  stage.archive.then([&] { disk.get_future().wait(); });
+  stage.archive.submit({"m", {replay::BlockKind::ticks, Bytes(bytes)}});
+  const bool is_failing = stage.archive.is_failing();
+  disk.set_value();
+  stage.archive.settle(patience());
+  return is_failing ? "it is failing" : "";
+}
+
+std::vector<Limit> limits() {
+  const auto with_text = [](const char* pattern) {
+    return [=](size_t n) { return creating(fmt::format(fmt::runtime(pattern), std::string(n, 'x'))); };
+  };
+  constexpr const char* seat = R"({{"player": "p{}", "unit": "knight", "team": 1}})";
+  return {
+      {"max_guests", match::max_guests, "full", with_guests},
+      {"max_seats", match::max_seats, "at most 256",
+       [](size_t n) { return creating(fmt::format(R"("seats": [{}])", repeated(n, seat))); }},
+      {"max_header_bytes", net::max_header_bytes, "431", [](size_t n) { return without_key(n, 0); }},
+      {"max_body_bytes", net::max_body_bytes, "413", [](size_t n) { return without_key(100, n); }},
+      {"max_request_bytes", host::max_request_bytes, "413", [](size_t n) { return creating(std::string(n - 2, ' ')); }},
+      {"max_save_bytes", host::max_save_bytes, "413", in_save},
+      {"max_match_id_bytes", host::max_match_id_bytes, "1 to 64", with_text(R"("id": "{}")")},
+      {"max_note_bytes", host::max_note_bytes, "256 bytes", with_text(R"("labels": {{"a": "{}"}})")},
+      {"max_labels", host::max_labels, "at most 32",
+       [](size_t n) { return creating(fmt::format(R"("labels": {{{}}})", repeated(n, R"("k{}": "v")"))); }},
+      {"max_match_seconds", host::max_match_seconds, "86400",
+       [](size_t n) { return creating(fmt::format(R"("max_seconds": {})", n)); }},
+      {"max_page_results", host::max_page_results, "1 to 1000",
+       [](size_t n) { return from_api(fmt::format("GET /v1/results?limit={}", n)); }},
+      {"max_token_bytes", host::max_token_bytes, "4096 bytes", in_token},
+      {"max_secret_bytes", host::max_secret_bytes, "1024 bytes", with_secret},
+      {"min_secret_bytes", 0, "from 32", [](size_t n) { return with_secret(host::min_secret_bytes - n); }},
+      {"max_tick_messages", host::max_tick_messages, "1 waits", with_burst},
+      {"max_worker_load", static_cast<size_t>(std::lround(host::max_worker_load * 100)), "71% busy", with_load},
+      {"max_archive_backlog_bytes", host::max_archive_backlog_bytes, "failing", with_backlog},
+  };
+}
+
+}  // namespace
+
+INSTANTIATE_TEST_SUITE_P(Hosting, Limits, testing::ValuesIn(limits()));
+
+}  // namespace riposte::test
