@@ -16,24 +16,51 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|allocations)\\.cpp$")
 add_library(riposte_support STATIC ${sources})
 target_include_directories(riposte_support PUBLIC .)
-target_link_libraries(riposte_support PUBLIC riposte_cli riposte_proto riposte_fmt SQLiteCpp GTest::gmock
+target_link_libraries(riposte_support PUBLIC riposte_host riposte_lab riposte_import riposte_bake riposte_study
+                                             riposte_proto riposte_fmt SQLiteCpp GTest::gmock
                                              OpenSSL::Crypto PkgConfig::ZIP pugixml::pugixml)
+
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(main|.*_test)\\.cpp$")
+add_library(riposte_fuzz_targets STATIC ${sources})
+target_link_libraries(riposte_fuzz_targets PUBLIC riposte_support)
+# Only the preset `fuzz` can link this.
+add_executable(riposte_fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp)
+target_link_libraries(riposte_fuzzer PRIVATE riposte_fuzz_targets spdlog::spdlog -fsanitize=fuzzer)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(riposte_tests support/main.cpp support/allocations.cpp ${sources})
-target_link_libraries(riposte_tests PRIVATE riposte_support ${RAPIDCHECK_LIBRARY})
+target_link_libraries(riposte_tests PRIVATE riposte_fuzz_targets ${RAPIDCHECK_LIBRARY})
 # Tests spend their time in the product; optimising them further only makes them slow to compile.
-target_compile_options(riposte_support PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_options(riposte_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+foreach(target riposte_support riposte_fuzz_targets riposte_tests)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  # Likewise, but for those that work out a reference of their own on every tick.
+  list(FILTER sources EXCLUDE REGEX "/(game|random_[a-z]+|network|delta)_test\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 # Only this file knows where the checkout is, so the others are cached alike wherever it is.
 set_source_files_properties(
   support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
                                "RIPOSTE_SOURCE=\"${PROJECT_SOURCE_DIR}\";RIPOSTE_BINARY=\"$<TARGET_FILE:riposte>\"")
-add_dependencies(riposte_support riposte)
+add_dependencies(riposte_tests riposte)
 gtest_discover_tests(riposte_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 add_test(NAME Layers.AreHeldAndTheCheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test)
 add_test(NAME Tutorial.PrintsWhatItSays COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial-test $<TARGET_FILE:riposte>)
 set_tests_properties(Tutorial.PrintsWhatItSays PROPERTIES TIMEOUT 600)
+
+# For the preset `races`. The rest have one thread, and would only make it slow.
+file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp cli/*_test.cpp lab/balance_test.cpp releases/*_test.cpp)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  add_executable(riposte_threaded_tests support/main.cpp ${sources})
+  target_link_libraries(riposte_threaded_tests PRIVATE riposte_support ${RAPIDCHECK_LIBRARY})
+  add_dependencies(riposte_threaded_tests riposte)
+endif()
+
+add_executable(riposte_keep_release EXCLUDE_FROM_ALL releases/keep.cpp)
+target_link_libraries(riposte_keep_release PRIVATE riposte_support)
+add_dependencies(riposte_keep_release riposte)
 
 add_executable(riposte_renew_streams EXCLUDE_FROM_ALL streams/renew.cpp support/transcript.cpp)
 target_include_directories(riposte_renew_streams PRIVATE .)

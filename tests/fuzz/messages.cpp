@@ -1,0 +1,166 @@
+#include "client/interpolation.hpp"
+#include "fuzz/targets.hpp"
+#include "host/tokens.hpp"
+#include "match/practice.hpp"
+#include "match/screening.hpp"
+#include "net/paths.hpp"
+#include "support/admin.hpp"
+#include "support/transcript.hpp"
+
+namespace riposte::test::fuzz {
+namespace {
+
+template <class Decode>
+void hold_to_round_trip(ByteView bytes, Decode decode) {
+  const auto message = decode(bytes);
+  if (!message) return;
+  const Bytes encoded = wire::encode(*message);
+  // Ours may be the longer, and so be over the limit.
+  const auto again = decode(encoded);
+  ensure(encoded.size() > bytes.size() || again, "a message that was read can be written and read again");
+  ensure(!again || wire::encode(*again) == encoded, "and is then the same");
+}
+
+// ---- From a client: a Join, and then messages, each after a byte that gives its transport and the ticks before it.
+
+bool play_as_guest(const wire::Join& join, Inputs messages) {
+  static const auto content = replay::make_content(builtin_pack(), 60);
+  match::Practice room(
+      [] {
+        return replay::Checkpoint{.content = content, .hosting = {"practice-1", true}, .world = {.keeps_trails = true}};
+      },
+      [](const match::Pass&) { return "token"; });
+  const match::ClientId client{1};
+  match::Output output;
+  room.join({client, join}, output);
+  for (std::string& message : messages) {
+    const std::uint8_t way = take_byte(message);
+    for (int tick = 0; tick < way % 4 && !room.is_idle(); ++tick) room.tick(output);
+    room.receive(client, bytes_of(message), way < 128 ? match::Transport::stream : match::Transport::datagram, output);
+  }
+  return std::ranges::none_of(output.letters, [](const match::Letter& letter) { return letter.refusal.has_value(); });
+}
+
+bool watch_recording(const wire::Join& join, Inputs messages) {
+  static match::Screening screening(*replay::prepare(source_path("tests/golden/corners.rpl"), nullptr));
+  const match::ClientId client{1};
+  match::Output output;
+  screening.receive(client, wire::encode(join), output);
+  for (std::string& message : messages) {
+    if (take_byte(message) % 2 == 1) screening.tick(output);
+    screening.receive(client, bytes_of(message), output);
+  }
+  screening.drop(client);
+  return std::ranges::none_of(output.letters, [](const match::Letter& letter) { return letter.refusal.has_value(); });
+}
+
+bool read_client_messages(std::string_view input) {
+  Inputs pieces = pieces_of(input);
+  for (std::string& piece : pieces) {
+    hold_to_round_trip(ByteView(bytes_of(piece)).subspan(&piece == pieces.data() || piece.empty() ? 0 : 1),
+                       wire::decode_client_message);
+  }
+  const auto join = match::read_join(bytes_of(pieces.front()));
+  if (!join) return false;
+  if (!join->token.empty()) return static_cast<bool>(host::check_token(join->token, 1000, token_secret));
+  pieces.erase(pieces.begin());
+  pieces.resize(std::min<std::size_t>(pieces.size(), 32));
+  return join->spectate ? watch_recording(*join, std::move(pieces)) : play_as_guest(*join, std::move(pieces));
+}
+
+Inputs client_message_seeds() {
+  const auto after = [](char way, const wire::ClientMessage& message) { return way + text_of(wire::encode(message)); };
+  const auto first = [](const wire::Join& join) { return text_of(wire::encode(join)); };
+  const wire::InputFrame frame{100, -10'000, 1, 3, 500, -500, Tick{1}};
+  return {joined({first({.name = "Ada", .unit = "gunner", .udp = true}),
+                  after(3, wire::Inputs{1, 1, {frame, frame}, Tick{1}, 0, 7}),
+                  after('\x83', wire::Inputs{1, 2, {frame, {}, frame}, Tick{2}}), after(3, wire::Leave{})}),
+          joined({first({.spectate = true}), after(1, wire::PlaybackControl{wire::Action::seek, 100}),
+                  after(1, wire::PlaybackControl{wire::Action::inspect, 1}), after(1, wire::Inputs{.epoch = 1})}),
+          first({.match = "m", .token = host::mint_token({"m", 1, UnitId{1}}, 2000, token_secret), .epoch = 3})};
+}
+
+// ---- From a server. An empty first piece stands for a real Welcome, so that short inputs reach the deltas.
+
+Inputs golden_stream() {
+  Inputs messages;
+  for (const Bytes& message : messages_of(read_text(source_path("tests/streams/corners.bin"))))
+    messages.push_back(text_of(message));
+  return messages;
+}
+
+bool read_server_messages(std::string_view input) {
+  static const client::Session welcomed = [] {
+    client::Session session;
+    session.receive(bytes_of(golden_stream().front()));
+    return session;
+  }();
+  const Inputs pieces = pieces_of(input);
+  client::Session session = pieces.front().empty() ? welcomed : client::Session();
+  client::History history;
+  for (const std::string& piece : pieces) {
+    if (piece.empty()) continue;
+    const Bytes bytes = bytes_of(piece);
+    hold_to_round_trip(bytes, wire::decode_server_message);
+    if (!session.receive(bytes)) continue;
+    history.add(session);
+    history.at(static_cast<double>(number(session.world().tick)) - 1.5, session);
+    session.take_events();
+    session.input_message({});
+  }
+  return session.status() == client::Status::playing;
+}
+
+Inputs server_message_seeds() {
+  Inputs messages = golden_stream();
+  Inputs seeds{joined({messages.begin(), messages.begin() + 6})};
+  messages.front().clear();
+  for (const int count : {8, 16, 40}) seeds.push_back(joined({messages.begin(), messages.begin() + count}));
+  return seeds;
+}
+
+// ---- UDP. Each piece starts with a byte whose bits say what is done with the rest, and then one for the kind.
+
+enum Way : std::uint8_t { sealed = 1, to_client = 2, elsewhere = 4, answered = 8, repeated = 16 };
+
+bool read_packets(std::string_view input) {
+  const net::Key key{1};
+  net::ServerPath server(1, key);
+  net::ClientPath client(1, key);
+  net::Sealer as_client(1, key, net::Sealer::End::client);
+  net::Sealer as_server(1, key, net::Sealer::End::server);
+  for (std::string& piece : pieces_of(input)) {
+    const std::uint8_t way = take_byte(piece);
+    const net::PacketKind kind{take_byte(piece)};
+    const net::Address from = (way & elsewhere) != 0 ? "elsewhere" : "home";
+    const bool is_sealed = (way & sealed) != 0 && piece.size() + net::packet_overhead_bytes <= net::max_packet_bytes;
+    const bool is_down = (way & to_client) != 0;
+    const Bytes packet = is_sealed ? (is_down ? as_server : as_client).seal(kind, bytes_of(piece)) : bytes_of(piece);
+    const auto take = [&] { return is_down ? client.take(packet, {}) : server.take(packet, from); };
+    const net::Received received = take();
+    ensure(received.is_genuine || (!is_sealed && received.reply.empty()), "only a sealed packet is answered");
+    ensure(is_down || server.address() == from || received.reply.size() <= packet.size(), "nothing is amplified");
+    ensure((way & repeated) == 0 || !take().is_genuine, "no packet is taken twice");
+    if ((way & answered) == 0 || is_down) continue;
+    if (const auto challenge = as_client.open(received.reply))
+      server.take(as_client.seal(net::PacketKind::response, challenge->body), from);
+  }
+  return !server.address().empty();
+}
+
+Inputs packet_seeds() {
+  const auto piece = [](int way, net::PacketKind kind) {
+    return std::string{static_cast<char>(way), static_cast<char>(kind)} + "eight bytes or more, to be challenged";
+  };
+  using enum net::PacketKind;
+  return {joined({piece(sealed | answered, ping), piece(sealed | repeated, message), piece(0, message),
+                  piece(sealed | to_client, challenge), piece(sealed | elsewhere, response)})};
+}
+
+}  // namespace
+
+const Target client_messages{"client_messages", read_client_messages, client_message_seeds};
+const Target server_messages{"server_messages", read_server_messages, server_message_seeds};
+const Target packets{"packets", read_packets, packet_seeds};
+
+}  // namespace riposte::test::fuzz

@@ -1,0 +1,110 @@
+#include <gmock/gmock.h>
+
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "host/tokens.hpp"
+#include "replay/verify.hpp"
+#include "support/admin.hpp"
+#include "support/process.hpp"
+#include "support/recordings.hpp"
+#include "support/transcript.hpp"
+
+namespace riposte::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::IsEmpty;
+
+Lines releases() {
+  Lines names;
+  for (const fs::path& path : files_in(source_path("tests/releases"))) {
+    if (fs::is_directory(path)) names.push_back(path.filename());
+  }
+  return names;
+}
+
+/// What `now` has lost or changed. It may have further keys.
+Lines losses(const Json& then, const Json& now) {
+  Lines found;
+  for (const Json& step : Json::diff(then, now)) {
+    if (step.at("op") != "add" || step.at("path").get<std::string>().ends_with("/-")) found.push_back(step.dump());
+  }
+  return found;
+}
+
+Json json_lines(const std::string& text) { return Json::parse('[' + replaced(trimmed(text), "\n", ",") + ']'); }
+
+class Releases : public testing::TestWithParam<std::string>, public Served {
+ protected:
+  /// A copy, since opening a database may change it.
+  Releases() { fs::copy(kept, folder.path(), fs::copy_options::recursive); }
+
+  const fs::path kept = source_path("tests/releases") / GetParam();
+  const Json facts = Json::parse(read_text(kept / "facts.json"));
+};
+
+TEST_P(Releases, HaveTheirPackOpenWithEveryRow) {
+  EXPECT_EQ(Json::parse(riposte({"content", "check", folder / "pack.db", "--json"}).out).at("hash"),
+            facts["pack_hash"]);
+}
+
+TEST_P(Releases, HaveTheirRecordingTellAllThatHappened) {
+  const std::string file = kept / "data/replays/finished.rpl";
+  EXPECT_THAT(losses(facts["info"], Json::parse(riposte({"replay", "info", file, "--json"}).out)), IsEmpty());
+  EXPECT_THAT(losses(json_lines(read_text(kept / "events.jsonl")), json_lines(riposte({"replay", "events", file}).out)),
+              IsEmpty());
+  EXPECT_EQ(replay::verify(file).verdict, facts["info"]["rules_version"] == sim::rules_version
+                                              ? replay::Verdict::same
+                                              : replay::Verdict::other_rules);
+}
+
+TEST_P(Releases, HaveTheirDataFolderTakenUpAndTheirSaveResumed) {
+  options.data = folder / "data";
+  start();
+  EXPECT_THAT(losses(Json::array({facts["result"]}), call("GET /v1/results").json().at("results")), IsEmpty());
+  const Answer resumed =
+      call("POST /v1/saves?id=saved", read_text(kept / "match.save"), "Riposte-Save-Key: the fixture's key\r\n");
+  const auto saved = facts["result"]["tick"].get<std::uint32_t>();
+  for (const Json& match : {resumed.json(), call("GET /v1/matches/suspended").json()}) {
+    EXPECT_THAT(losses(facts["resumed"], match), IsEmpty());
+    // Suspending takes a tick, and so does resuming.
+    EXPECT_THAT(match.at("tick").get<std::uint32_t>(), testing::AllOf(testing::Gt(saved), testing::Le(saved + 3)));
+  }
+  client::Client ada = take_seat(resumed.json(), 1);
+  client::Client bo = take_seat(resumed.json(), 2);
+  EXPECT_TRUE(eventually([&] {
+    bo.poll();
+    return ada.poll() && ada.session().world().tick > Tick{saved + 30};
+  }));
+}
+
+TEST_P(Releases, HaveTheirMessagesReadAsTheyWere) {
+  EXPECT_THAT(read_text(kept / "server.txt"), testing::EndsWith("end the match has moved to another server\n"));
+  EXPECT_EQ(transcript_of(read_text(kept / "server.bin")), read_text(kept / "server.txt"));
+  EXPECT_EQ(client_transcript_of(read_text(kept / "client.bin")), read_text(kept / "client.txt"));
+}
+
+TEST_P(Releases, HaveTheirClientsJoinAndTokenTaken) {
+  const auto join = match::read_join(messages_of(read_text(kept / "client.bin")).front());
+  ASSERT_TRUE(join) << join.error().message;
+  // As of that match, since it has long expired.
+  std::tm finished{};
+  strptime(facts["result"]["finished"].get<std::string>().c_str(), "%FT%TZ", &finished);
+  const auto pass = host::check_token(join->token, timegm(&finished), token_secret);
+  ASSERT_TRUE(pass) << pass.error().message;
+  EXPECT_EQ(*pass, (match::Pass{"finished", 1}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Kept, Releases, testing::ValuesIn(releases()));
+
+TEST(ThisRelease, IsKeptToo) { EXPECT_THAT(releases(), testing::Contains(release_version)); }
+
+TEST(Losses, AreAnythingButANewKey) {
+  const Json then = Json::parse(R"({"a": [1, {"b": 2}]})");
+  EXPECT_THAT(losses(then, Json::parse(R"({"a": [1, {"b": 2, "c": 3}], "d": 4})")), IsEmpty());
+  for (const char* now : {R"({"a": [1, {"b": 3}]})", R"({"a": [1]})", R"({"a": [1, {"b": 2}, 3]})", "{}"})
+    EXPECT_THAT(losses(then, Json::parse(now)), testing::Not(IsEmpty())) << now;
+}
+
+}  // namespace
+}  // namespace riposte::test
