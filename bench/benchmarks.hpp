@@ -20,5 +20,6 @@ Table hosting();
 Table capacity();
 Table verify();
 Table balance();
+Table soak();
 
 }  // namespace riposte::bench

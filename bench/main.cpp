@@ -13,6 +13,7 @@ struct Benchmark {
   std::string_view name;
   std::string_view title;
   Table (*run)();
+  bool is_usual = true;  ///< If not, it runs only by name.
 };
 
 constexpr std::array benchmarks{
@@ -25,6 +26,7 @@ constexpr std::array benchmarks{
     Benchmark{"capacity", "Matches of 10 clients on UDP, with the server held to one core", capacity},
     Benchmark{"verify", "replay verify of ten heroes in the courtyard, on one core", verify},
     Benchmark{"balance", "balance, in seconds by the clock", balance},
+    Benchmark{"soak", "A server's memory and descriptors, as matches come and go for 20 minutes", soak, false},
 };
 
 void run(const Benchmark& benchmark) {
@@ -38,14 +40,16 @@ void run(const Benchmark& benchmark) {
 int run(const std::vector<std::string_view>& names) {
   for (const std::string_view name : names) {
     if (std::ranges::count(benchmarks, name, &Benchmark::name) == 1) continue;
-    fmt::print(stderr, "Usage: ./dev bench [NAME...]\n\nThere is no benchmark '{}'. With no name, all run:\n", name);
+    fmt::print(stderr,
+               "Usage: ./dev bench [NAME...]\n\nThere is no benchmark '{}'. With no name, all but the last run:\n",
+               name);
     for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "  {:<10}{}\n", benchmark.name, benchmark.title);
     return 2;
   }
   int status = 0;
   for (const Benchmark& benchmark : benchmarks) {
     try {
-      if (names.empty() || std::ranges::count(names, benchmark.name) > 0) run(benchmark);
+      if (names.empty() ? benchmark.is_usual : std::ranges::count(names, benchmark.name) > 0) run(benchmark);
     } catch (const std::exception& fault) {
       fmt::print(stderr, "  It could not be measured: {}\n\n", fault.what());
       status = 1;
