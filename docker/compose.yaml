@@ -1,0 +1,47 @@
+# docs/deploying.md says what to put in pack/ and secrets/ first.
+name: riposte
+
+services:
+  riposte:
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+    image: riposte
+    restart: unless-stopped
+    ports:
+      - "7777:7777/tcp"
+      - "7777:7777/udp"
+      - "127.0.0.1:7778:7778"
+    environment:
+      RIPOSTE_CONTENT: /pack
+      RIPOSTE_PRACTICE: "false"
+      RIPOSTE_LOG_JSON: "true"
+      RIPOSTE_KEEP_DAYS: "14"
+      RIPOSTE_ADMIN_KEY_FILE: /run/secrets/admin-key
+      RIPOSTE_TOKEN_SECRET_FILE: /run/secrets/token-secret
+    secrets: [admin-key, token-secret]
+    volumes:
+      - data:/data
+      - ./pack:/pack:ro
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:9090:9090"
+    volumes:
+      - ./prometheus.yaml:/etc/prometheus/prometheus.yml:ro
+      - metrics:/prometheus
+
+secrets:
+  admin-key:
+    file: ./secrets/admin-key
+  token-secret:
+    file: ./secrets/token-secret
+
+volumes:
+  data:
+  metrics:
