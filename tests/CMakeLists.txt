@@ -23,10 +23,10 @@ target_link_libraries(riposte_support PUBLIC riposte_host riposte_lab riposte_im
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|.*_test)\\.cpp$")
 add_library(riposte_fuzz_targets STATIC ${sources})
-target_link_libraries(riposte_fuzz_targets PUBLIC riposte_support)
+target_link_libraries(riposte_fuzz_targets PUBLIC riposte_support spdlog::spdlog)
 # Only the preset `fuzz` can link this.
 add_executable(riposte_fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp)
-target_link_libraries(riposte_fuzzer PRIVATE riposte_fuzz_targets spdlog::spdlog -fsanitize=fuzzer)
+target_link_libraries(riposte_fuzzer PRIVATE riposte_fuzz_targets -fsanitize=fuzzer)
 
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(riposte_tests support/main.cpp support/allocations.cpp ${sources})

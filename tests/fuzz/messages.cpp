@@ -5,6 +5,7 @@
 #include "match/screening.hpp"
 #include "net/paths.hpp"
 #include "support/admin.hpp"
+#include "support/fight.hpp"
 #include "support/transcript.hpp"
 
 namespace riposte::test::fuzz {
@@ -24,7 +25,7 @@ void hold_to_round_trip(ByteView bytes, Decode decode) {
 // ---- From a client: a Join, and then messages, each after a byte that gives its transport and the ticks before it.
 
 bool play_as_guest(const wire::Join& join, Inputs messages) {
-  static const auto content = replay::make_content(builtin_pack(), 60);
+  static const auto content = replay::make_content(Tables().pack(), 60);
   match::Practice room(
       [] {
         return replay::Checkpoint{.content = content, .hosting = {"practice-1", true}, .world = {.keeps_trails = true}};
@@ -42,7 +43,12 @@ bool play_as_guest(const wire::Join& join, Inputs messages) {
 }
 
 bool watch_recording(const wire::Join& join, Inputs messages) {
-  static match::Screening screening(*replay::prepare(source_path("tests/golden/corners.rpl"), nullptr));
+  static const TempFolder folder;
+  static match::Screening screening = [] {
+    ensure(static_cast<bool>(lab::play(Fight().press(10, "a", "attack").scenario(), {.recording = folder / "m.rpl"})),
+           "it is recorded");
+    return match::Screening(*replay::prepare(folder / "m.rpl", nullptr));
+  }();
   const match::ClientId client{1};
   match::Output output;
   screening.receive(client, wire::encode(join), output);
@@ -72,7 +78,7 @@ Inputs client_message_seeds() {
   const auto after = [](char way, const wire::ClientMessage& message) { return way + text_of(wire::encode(message)); };
   const auto first = [](const wire::Join& join) { return text_of(wire::encode(join)); };
   const wire::InputFrame frame{100, -10'000, 1, 3, 500, -500, Tick{1}};
-  return {joined({first({.name = "Ada", .unit = "gunner", .udp = true}),
+  return {joined({first({.name = "Ada", .unit = "red", .udp = true}),
                   after(3, wire::Inputs{1, 1, {frame, frame}, Tick{1}, 0, 7}),
                   after('\x83', wire::Inputs{1, 2, {frame, {}, frame}, Tick{2}}), after(3, wire::Leave{})}),
           joined({first({.spectate = true}), after(1, wire::PlaybackControl{wire::Action::seek, 100}),

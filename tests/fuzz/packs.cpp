@@ -34,31 +34,46 @@ std::string extreme(const pack::Column& column, const Sheets& tables, std::size_
   return words.empty() ? "" : std::string(words[pick % words.size()]);
 }
 
-/// The bytes pick a table, a column, a row or all of them, and a value.
+void set_cell(Sheets& tables, pack::SourceTable& table, std::size_t row, std::size_t place, std::size_t pick) {
+  std::vector<std::string>& cells = table.rows[row].cells;
+  const pack::Table& keys = pack::setting_keys();
+  const auto key = table.name == "settings" && place == 1 ? keys.find(cells[0]) : std::nullopt;
+  const std::string value =
+      extreme(key ? keys.columns[*key] : pack::find_table(table.name)->columns[place], tables, pick);
+  if (!value.empty() && place > 0) cells[place] = value;
+}
+
+/// The bytes pick a table, a column or all of its numbers, a row or all of them, and a value.
 void edit(Sheets& tables, ByteView bytes) {
   pack::SourceTable& table = tables[bytes[0] % tables.size()];
   const std::vector<pack::Column>& columns = pack::find_table(table.name)->columns;
-  const std::size_t place = bytes[1] % columns.size();
-  for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    if (bytes[2] < 192 && row != bytes[2] % table.rows.size()) continue;
-    std::vector<std::string>& cells = table.rows[row].cells;
-    const pack::Table& keys = pack::setting_keys();
-    const auto key = table.name == "settings" && place == 1 ? keys.find(cells[0]) : std::nullopt;
-    const std::string value = extreme(key ? keys.columns[*key] : columns[place], tables, bytes[3]);
-    if (!value.empty() && (key || place > 0)) cells[place] = value;
+  for (std::size_t place = 0; place < columns.size(); ++place) {
+    if (bytes[1] < 224 ? place != bytes[1] % columns.size() : !pack::is_numeric(columns[place].type)) continue;
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      if (bytes[2] >= 160 || row == bytes[2] % table.rows.size()) set_cell(tables, table, row, place, bytes[3]);
+    }
   }
 }
 
-/// A row that the checks refuse is put back as it was, or else its whole table is.
+/// A cell that the checks refuse is put back as it was. If that does not do, its row is, and then its table.
+void put_back(pack::SourceTable& table, const pack::SourceTable& before, const pack::Problem& problem, int round) {
+  const std::optional<std::size_t> place = pack::find_table(table.name)->find(problem.column);
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    if (round < 5 && table.rows[row].number != problem.row) continue;
+    if (round < 3 && place) {
+      table.rows[row].cells[*place] = before.rows[row].cells[*place];
+    } else {
+      table.rows[row] = before.rows[row];
+    }
+  }
+}
+
 Result<pack::Pack, pack::Problems> mended(Sheets tables, const Sheets& before) {
   Result<pack::Pack, pack::Problems> pack = pack::Pack::from({tables});
-  for (int round = 0; !pack && round < 4; ++round) {
+  for (int round = 0; !pack && round < 7; ++round) {
     for (const pack::Problem& problem : pack.error()) {
       for (std::size_t i = 0; i < tables.size(); ++i) {
-        if (tables[i].name != problem.table) continue;
-        for (std::size_t row = 0; row < tables[i].rows.size(); ++row) {
-          if (round > 1 || tables[i].rows[row].number == problem.row) tables[i].rows[row] = before[i].rows[row];
-        }
+        if (tables[i].name == problem.table) put_back(tables[i], before[i], problem, round);
       }
     }
     pack = pack::Pack::from({tables});

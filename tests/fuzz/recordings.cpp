@@ -94,7 +94,7 @@ Inputs recording_seeds() {
       "a seed can be recorded");
   seeds.push_back(read_text(folder / "short.rpl"));
   // The index and the trailer cannot be given as pieces, so an ending would leave the file damaged.
-  for (const std::ptrdiff_t count : {3, 8})
+  for (const std::ptrdiff_t count : {2, 3})
     add_seeds({golden_blocks().begin(), golden_blocks().begin() + count}, seeds);
   return seeds;
 }

@@ -1,4 +1,6 @@
 #include <fmt/core.h>
+#include <openssl/crypto.h>
+#include <spdlog/spdlog.h>
 
 #include "core/text.hpp"
 #include "fuzz/targets.hpp"
@@ -36,6 +38,9 @@ Inputs scenario_seeds() {
 /// Pieces in threes: a method and a target, an Idempotency-Key, and a body. They go to a real server on loopback, and
 /// `@` in a target stands for the last match that they made. Beast reads the HTTP, so that is left valid.
 bool call_admin_api(std::string_view input) {
+  // These must outlast the server, whose threads use them as they stop.
+  spdlog::default_logger();
+  OPENSSL_init_crypto(0, nullptr);
   static Served served;
   if (!served.server) served.start();
   // The one other request that it reads.
