@@ -163,7 +163,7 @@ Table soak() {
   run.rest();
   note("at rest");
   table.push_back({"growth", "", "", at_most(growth, allowed_growth),
-                   fmt::format("{} left open", run.descriptors() - descriptors)});
+                   fmt::format("{} more", run.descriptors() - descriptors)});
   run.stop();
   return table;
 }
