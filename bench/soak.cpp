@@ -162,8 +162,8 @@ Table soak() {
   const double growth = run.resident() / warm;
   run.rest();
   note("at rest");
-  table.push_back({"growth", "", "", at_most(growth, allowed_growth),
-                   fmt::format("{} more", run.descriptors() - descriptors)});
+  table.push_back(
+      {"growth", "", "", at_most(growth, allowed_growth), fmt::format("{} more", run.descriptors() - descriptors)});
   run.stop();
   return table;
 }

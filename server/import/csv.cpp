@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include <csv.h>
-#include <fmt/core.h>
 
 #include "core/decimal.hpp"
 #include "core/text.hpp"
 #include "import/encoding.hpp"
 #include "import/layout.hpp"
 #include "pack/limits.hpp"
+#include "pack/read_sheets.hpp"
 
 namespace riposte::import {
 namespace {
@@ -108,7 +108,7 @@ void parse(std::string_view text, std::size_t most_rows, Grid& grid) {
                           : Parser(grid.separator).parse(text, collector);
   grid.fault_row = collector.row_number();
   if (collector.is_over_limit()) {
-    grid.fault = fmt::format("has more than {} columns or {} rows", pack::max_columns, pack::max_table_rows);
+    grid.fault = pack::too_large_a_table();
   } else if (!parsed) {
     grid.fault = R"(has a misplaced or unclosed quote; inside a quoted cell, write " as "")";
   }

@@ -6,6 +6,7 @@
 
 #include "import/layout.hpp"
 #include "pack/limits.hpp"
+#include "pack/read_sheets.hpp"
 
 namespace riposte::import {
 
@@ -69,7 +70,7 @@ Result<Grid> Workbook::read(const Sheet& sheet) {
 /// False once a limit is passed. Blank cells before it count too, as they take room.
 bool Workbook::place(GridCell cell, GridRow& row, std::size_t column, Grid& grid) {
   if (column >= pack::max_columns || grid.rows.size() > pack::max_table_rows + 2 * pack::max_title_rows) {
-    grid.fault = fmt::format("has more than {} columns or {} rows", pack::max_columns, pack::max_table_rows);
+    grid.fault = pack::too_large_a_table();
     grid.fault_row = row.number;
     return false;
   }

@@ -25,7 +25,6 @@ struct Player {
 
 void count_snapshot(Player& player, BotFigures& figures) {
   ++figures.snapshots;
-  player.has_used_udp = player.has_used_udp || player.client.is_on_udp();
   const std::vector<Event> events = player.client.session().take_events();
   figures.hits_seen += static_cast<std::uint64_t>(std::ranges::count(events, EventKind::hit, &Event::kind));
 }
@@ -41,6 +40,7 @@ void play(std::vector<Player>& players, Clock::time_point end, BotFigures& figur
     for (Player& player : players) {
       while (player.client.poll()) count_snapshot(player, figures);
       if (player.client.session().status() != client::Status::playing) continue;
+      player.has_used_udp = player.has_used_udp || player.client.is_on_udp();
       tick_rate = player.client.session().welcome().tick_rate;
       player.client.send(player.bot.think(player.client.session()));
     }

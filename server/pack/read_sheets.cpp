@@ -36,7 +36,7 @@ class SheetReader {
   void read() {
     sheet_.incomplete = sheet_.incomplete || source_.incomplete;
     if (source_.header.cells.size() > max_columns || source_.rows.size() > max_table_rows) {
-      return give_up(fmt::format("has more than {} columns or {} rows", max_columns, max_table_rows));
+      return give_up(too_large_a_table());
     }
     if (sheet_.width() > max_columns) {
       return give_up(fmt::format("has more than {} columns, with those that it leaves out", max_columns));
@@ -164,6 +164,10 @@ std::vector<std::string> client_columns_of(const Table& table, std::span<const S
 }
 
 }  // namespace
+
+std::string too_large_a_table() {
+  return fmt::format("has more than {} columns or {} rows", max_columns, max_table_rows);
+}
 
 Sheets read_sheets(std::span<const SourceTable> sources, Findings& findings) {
   Sheets sheets;

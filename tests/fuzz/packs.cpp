@@ -44,11 +44,12 @@ void set_cell(Sheets& tables, pack::SourceTable& table, std::size_t row, std::si
 }
 
 /// The bytes pick a table, a column or all of its numbers, a row or all of them, and a value.
-void edit(Sheets& tables, ByteView bytes) {
+void edit(Sheets& tables, ByteView bytes, bool only_numbers) {
   pack::SourceTable& table = tables[bytes[0] % tables.size()];
   const std::vector<pack::Column>& columns = pack::find_table(table.name)->columns;
   for (std::size_t place = 0; place < columns.size(); ++place) {
-    if (bytes[1] < 224 ? place != bytes[1] % columns.size() : !pack::is_numeric(columns[place].type)) continue;
+    const bool is_number = pack::is_numeric(columns[place].type) || table.name == "settings";
+    if (bytes[1] < 224 ? place != bytes[1] % columns.size() || (only_numbers && !is_number) : !is_number) continue;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       if (bytes[2] >= 160 || row == bytes[2] % table.rows.size()) set_cell(tables, table, row, place, bytes[3]);
     }
@@ -148,10 +149,15 @@ bool play_extreme_pack(std::string_view input) {
   if (bytes.size() < edit_bytes) return false;
   Dice dice(little_endian_at<std::uint32_t>(bytes, 0));
   const Sheets& before = originals.at(dice.one_in(3) ? 1 : 0);
-  Sheets tables = before;
-  for (std::size_t at = edit_bytes; at + edit_bytes <= std::min<std::size_t>(bytes.size(), 1024); at += edit_bytes)
-    edit(tables, ByteView(bytes).subspan(at, edit_bytes));
-  auto pack = mended(std::move(tables), before);
+  const auto edited = [&](bool only_numbers) {
+    Sheets tables = before;
+    for (std::size_t at = edit_bytes; at + edit_bytes <= std::min<std::size_t>(bytes.size(), 1024); at += edit_bytes)
+      edit(tables, ByteView(bytes).subspan(at, edit_bytes), only_numbers);
+    return mended(std::move(tables), before);
+  };
+  // A changed choice or reference is often refused in some other table, which putting back does not mend.
+  auto pack = edited(false);
+  if (!pack) pack = edited(true);
   if (!pack) return false;
   study::warnings_of(*pack);
   constexpr std::array rates{sim::min_tick_rate, sim::min_tick_rate, 30, sim::max_tick_rate};

@@ -40,7 +40,7 @@ Inputs scenario_seeds() {
 bool call_admin_api(std::string_view input) {
   // These must outlast the server, whose threads use them as they stop.
   spdlog::default_logger();
-  OPENSSL_init_crypto(0, nullptr);
+  OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CRYPTO_STRINGS, nullptr);
   static Served served;
   if (!served.server) served.start();
   // The one other request that it reads.

@@ -61,9 +61,11 @@ std::string with_guests(size_t count) {
   for (size_t i = 0; i < count; ++i) {
     guests.emplace_back(served.server->port()).upgrade();
     guests.back().send_frame(2, std::string(join.begin(), join.end()));
-    guests.back().read(1);
+    const std::string answer = guests.back().read_frame().payload;
+    const wire::ServerMessage message = *wire::decode_server_message(Bytes(answer.begin(), answer.end()));
+    if (const auto* refusal = std::get_if<wire::Refusal>(&message)) return refusal->message;
   }
-  return metric(served.server->admin_port(), R"(riposte_refusals_total{code="match_full"})") == 0 ? "" : "full";
+  return "";
 }
 
 /// What a server's parts need, with no server.
