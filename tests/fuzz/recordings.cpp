@@ -115,6 +115,7 @@ bool read_save(std::string_view input) {
   std::vector<std::uint16_t> seats{0};
   for (const auto& entry : fake.match().seats()) seats.push_back(entry.first);
   std::vector<const client::Session*> sessions;
+  sessions.reserve(seats.size());
   for (const std::uint16_t seat : seats) sessions.push_back(&fake.join(seat).session);
   fake.run(20);
   for (const client::Session* session : sessions)

@@ -186,7 +186,7 @@ TEST(Crowds, ContactsPastThePoolAreCountedAndNotLostInSilence) {
   const auto events = stepper.step(world, definitions, {});
   const auto overflow = std::ranges::find(events, EventKind::overflow, &Event::kind);
   ASSERT_NE(overflow, events.end());
-  EXPECT_EQ(overflow->amount, 1416 * 708 - std::int64_t{sim::max_touches});
+  EXPECT_EQ(overflow->amount, std::int64_t{1416} * 708 - std::int64_t{sim::max_touches});
   EXPECT_EQ(std::ranges::count(events, EventKind::hit, &Event::kind), 1'000'000);
 }
 
