@@ -10,15 +10,12 @@ namespace {
 
 class FuzzTargets : public testing::TestWithParam<fuzz::Target> {};
 
-/// Otherwise fuzzing would start at the first check, and get no further.
-TEST_P(FuzzTargets, TakeTheirSeedsAndRefuseNonsense) {
+/// From a seed that is refused, fuzzing would get no further than the first check.
+TEST_P(FuzzTargets, TakeTheirSeedsRefuseNonsenseAndSurviveWhatOnceBrokeThem) {
   const fuzz::Inputs seeds = GetParam().seeds();
   ASSERT_FALSE(seeds.empty());
   for (std::size_t i = 0; i < seeds.size(); ++i) EXPECT_TRUE(GetParam().run(seeds[i])) << "seed " << i;
   EXPECT_FALSE(GetParam().run("\2?\""));
-}
-
-TEST_P(FuzzTargets, SurviveEveryInputThatOnceBrokeThem) {
   for (const std::filesystem::path& file : files_in(source_path("tests/fuzz/findings"))) {
     if (!file.filename().string().starts_with(GetParam().name + std::string("-"))) continue;
     EXPECT_NO_THROW(GetParam().run(read_text(file))) << file;
