@@ -66,8 +66,14 @@ void Recorder::add(const sim::World& world, const sim::Commands& commands, std::
 
 void Recorder::flush() {
   events_in_block_ = 0;
-  // Ticks that cannot be made into a block are let go, so that salvaging the match does not meet the same fault.
-  if (!ticks_.empty()) blocks_.push_back(to_block(std::exchange(ticks_, {})));
+  try {
+    if (!ticks_.empty()) blocks_.push_back(to_block(ticks_));
+  } catch (const std::exception&) {
+    // Ticks that cannot be made into a block are let go, so that salvaging the match does not meet the same fault.
+    ticks_.clear();
+    throw;
+  }
+  ticks_.clear();
 }
 
 void Recorder::close(const sim::World& world) {
