@@ -6,6 +6,7 @@
 #include "cli/files.hpp"
 #include "cli/progress_bar.hpp"
 #include "import/csv.hpp"
+#include "lab/balance_table.hpp"
 #include "lab/limits.hpp"
 #include "pack/changes.hpp"
 #include "report/balance_page.hpp"

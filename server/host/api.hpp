@@ -69,6 +69,9 @@ net::Response end_match(const Call& call);
 net::Response add_seat(const Call& call);
 net::Response kick_seat(const Call& call);
 net::Response mark_match(const Call& call);
+
+// ---- api_save.cpp
+
 net::Response save_match(const Call& call);
 
 }  // namespace riposte::host

@@ -62,7 +62,7 @@ std::optional<net::Response> book(const Venue& venue, const Booking& booking, co
 /// It answers once the match is in its recording, and so would outlive the server, or once that has failed.
 net::Response launch(const Call& call, std::unique_ptr<match::Match> match, std::int64_t token_seconds) {
   const std::string id = match->id();
-  spdlog::info("match {} is on, with {} seats and {} units", id, match->seats().size(), match->world().units.size());
+  spdlog::info("match {} is on (seats: {}, units: {})", id, match->seats().size(), match->world().units.size());
   call.venue.stage(std::move(match));
   net::Response response = with_tokens({call.venue, call.request, id}, 201, token_seconds);
   response.headers = {{"Location", "/v1/matches/" + id}};

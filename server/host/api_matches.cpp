@@ -1,14 +1,12 @@
-#include <spdlog/spdlog.h>
+#include <fmt/core.h>
 
 #include "core/hash.hpp"
 #include "core/text.hpp"
-#include "host/api.hpp"
+#include "host/acts.hpp"
 #include "host/limits.hpp"
 #include "host/order.hpp"
-#include "host/saves.hpp"
 #include "host/tokens.hpp"
 #include "match/limits.hpp"
-#include "replay/moment.hpp"
 #include "replay/view.hpp"
 #include "report/result.hpp"
 
@@ -19,10 +17,6 @@ using match::Output;
 using match::Room;
 using report::Json;
 using report::JsonValue;
-
-bool is_named(const Room& room, const std::string& id) {
-  return room.match() != nullptr && (id == "practice" || id == room.match()->id());
-}
 
 /// Null if it is not running here.
 Json look_up(const Call& call) {
@@ -41,52 +35,6 @@ net::Response describe_absent(const Call& call, unsigned status) {
   if (result) match["result"] = Json::parse(*result);
   return json_response(status, match);
 }
-
-/// Has `act` done to the match, if it is open.
-template <class Act>
-net::Response act_on(const Call& call, Act act) {
-  std::optional<net::Response> response;
-  if (const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id)) {
-    response = runner
-                   ->ask([&](Room& room, Output& output) {
-                     return is_named(room, call.id) && room.is_open() ? std::optional<net::Response>(act(room, output))
-                                                                      : std::nullopt;
-                   })
-                   .get();
-  }
-  if (response) return *std::move(response);
-  return call.venue.results.is_booked(call.id) ? error_response(409, "not_running", "the match is not running")
-                                               : no_such_match(call);
-}
-
-/// Likewise, and answers once the tick that applies it is in the recording, so that no crash undoes it. If that
-/// cannot be written, the answer is 202.
-template <class Act>
-net::Response record_act(const Call& call, Act act) {
-  net::Response response = act_on(call, act);
-  const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id);
-  const net::Clock::time_point deadline = net::Clock::now() + disk_patience;
-  const auto is_pending = [](const Room& room, Output&) { return room.is_open() && room.match()->has_pending_acts(); };
-  while (runner && net::Clock::now() < deadline && runner->ask(is_pending).get())
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  if (response.status < 300 && !call.venue.archive.has_written(call.id, deadline)) response.status = 202;
-  return response;
-}
-
-/// The last tick of a match that was saved and ended, from its recording. So a save whose answer was lost can be asked
-/// for again.
-bool recall_move(const Call& call, replay::Checkpoint& checkpoint) {
-  const Json result = Json::parse(call.venue.results.result_of(call.id).value_or("{}"));
-  auto reader = replay::Reader::open(call.venue.archive.path_of(call.id));
-  if (result.value("cause", "") != "moved" || !reader) return false;
-  auto moment = replay::go_to(*reader, Tick{result["tick"].get<std::uint32_t>()});
-  if (!moment || !moment->checkpoint.content) return false;
-  checkpoint = std::move(moment->checkpoint);
-  checkpoint.hosting = reader->header().hosting.value_or(replay::Hosting{});
-  return true;
-}
-
-net::Response not_for_practice() { return error_response(409, "practice", "the practice match does not take this"); }
 
 std::string token_for(const Venue& venue, const std::string& id, std::uint16_t seat, std::int64_t expires) {
   return mint_token({id, seat}, expires, venue.token_secret);
@@ -240,33 +188,6 @@ net::Response mark_match(const Call& call) {
     room.match()->note({replay::NoteKind::mark, name});
     return json_response(201, {{"name", name}, {"tick", number(room.match()->world().tick + 1)}});
   });
-}
-
-net::Response save_match(const Call& call) {
-  auto document = read_body(call.request);
-  if (!document) return document.error();
-  const JsonValue root(*document);
-  root.has_only({"end"});
-  const bool ends = root["end"].boolean().value_or(false);
-  const auto key = save_key(call.request);
-  if (!key) return key.error();
-  if (auto refusal = refusal_of(*document)) return *std::move(refusal);
-
-  replay::Checkpoint checkpoint;
-  net::Response response = act_on(call, [&](Room& room, Output& output) {
-    if (room.match()->hosting().is_practice) return not_for_practice();
-    checkpoint = room.match()->checkpoint(output);
-    if (ends) room.end(match::Cause::moved, output);
-    return net::Response{};
-  });
-  if (!checkpoint.content && (response.status != 409 || !recall_move(call, checkpoint))) return response;
-  // Until its end is stored, a crash would bring it back here, and it would be on two servers.
-  if (ends) call.venue.ledger.settle(net::Clock::now() + disk_patience);
-  const Bytes save = make_save(checkpoint, *key);
-  return {call.venue.ledger.is_waiting(call.id) ? 202U : 200U,
-          {save.begin(), save.end()},
-          "application/octet-stream",
-          {{"Content-Disposition", "attachment; filename=" + call.id + ".save"}}};
 }
 
 }  // namespace riposte::host

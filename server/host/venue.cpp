@@ -2,10 +2,10 @@
 
 #include <fmt/chrono.h>
 
-#include "core/text.hpp"
 #include "host/limits.hpp"
 #include "host/tokens.hpp"
 #include "match/contest.hpp"
+#include "pack/look_up.hpp"
 
 namespace riposte::host {
 
@@ -55,14 +55,10 @@ replay::Checkpoint found_match(const Options& options, Shelf::Shared content, st
 
 Result<replay::Checkpoint> found_practice(const Options& options, Shelf::Shared content) {
   const sim::Definitions& definitions = content->definitions;
-  const auto arena = sim::find_id(definitions.arenas, options.arena);
-  const auto mode = sim::find_id(definitions.modes, options.mode);
-  if (!arena || !mode) {
-    const std::string& id = arena ? options.mode : options.arena;
-    return Error{
-        fmt::format("the pack has no {} {}{}", arena ? "mode" : "arena", in_quotes(id),
-                    did_you_mean(id, arena ? sim::ids_of(definitions.modes) : sim::ids_of(definitions.arenas)))};
-  }
+  const auto arena = pack::look_up(definitions.arenas, "arena", options.arena);
+  if (!arena) return arena.error();
+  const auto mode = pack::look_up(definitions.modes, "mode", options.mode);
+  if (!mode) return mode.error();
   if (definitions.unit_types.empty()) return Error{"the pack has no units, so there can be no match"};
   replay::Checkpoint founding = found_match(options, std::move(content), draw_match_id("practice"));
   founding.hosting.is_practice = true;

@@ -25,7 +25,4 @@ report::Json run_balance(const BalancePlan& plan, const std::function<void()>& p
 /// From `10,20,30`, or `10:30:5` for from, to and step.
 Result<std::vector<std::string>> sweep_values(const std::string& text);
 
-/// A row for each side of each matchup.
-pack::SourceTable balance_table(const report::Json& balance);
-
 }  // namespace riposte::lab

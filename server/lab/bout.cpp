@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "lab/limits.hpp"
 #include "lab/play.hpp"
+#include "pack/look_up.hpp"
 #include "pack/numbers.hpp"
 #include "sim/traits.hpp"
 
@@ -24,10 +25,6 @@ bool take_suffix(std::string_view& text, char sign, int most, int& value) {
   value = pack::parse_number<int>(text.substr(at + 1)).value_or(0);
   text = text.substr(0, at);
   return value >= 1 && value <= most;
-}
-
-Error no_such(const char* what, std::string_view id, const std::vector<std::string_view>& ids) {
-  return {fmt::format("the pack has no {} {}{}", what, in_quotes(id), did_you_mean(id, ids))};
 }
 
 /// All that a skill can lead to, without another skill being released.
@@ -177,16 +174,15 @@ Ring::Ring(std::shared_ptr<const replay::Content> content, sim::World empty, int
 Result<Ring> Ring::open(std::shared_ptr<const replay::Content> content, const Terms& terms,
                         const std::vector<Side>& sides) {
   const sim::Definitions& definitions = content->definitions;
-  const auto arena = sim::find_id(definitions.arenas, terms.arena);
-  const auto mode = sim::find_id(definitions.modes, terms.mode);
-  if (!arena) return no_such("arena", terms.arena, sim::ids_of(definitions.arenas));
-  if (!mode) return no_such("mode", terms.mode, sim::ids_of(definitions.modes));
+  const auto arena = pack::look_up(definitions.arenas, "arena", terms.arena);
+  if (!arena) return arena.error();
+  const auto mode = pack::look_up(definitions.modes, "mode", terms.mode);
+  if (!mode) return mode.error();
   if (definitions.modes[*mode].kind == sim::ModeKind::waves)
     return Error{"the mode " + in_quotes(terms.mode) + " is against waves, not between two sides"};
   for (const Side& side : sides) {
     for (const Side::Member& member : side.members) {
-      if (!sim::find_id(definitions.unit_types, member.unit))
-        return no_such("unit", member.unit, sim::ids_of(definitions.unit_types));
+      if (const auto type = pack::look_up(definitions.unit_types, "unit", member.unit); !type) return type.error();
     }
   }
   return Ring(std::move(content), {.arena = *arena, .mode = *mode}, terms.seconds);
