@@ -131,7 +131,7 @@ Exit content_export(const ContentOptions& options) {
   const bool was_there = std::filesystem::exists(options.out, unknown);
   const Exit exit = convert(options, is_workbook ? import::write_workbook : import::write_folder);
   if (was_there && exit == Exit::success && std::filesystem::exists(folder / import::replaced_folder, unknown))
-    complain("what was replaced is kept in " + (folder / import::replaced_folder).string());
+    complain("earlier versions of changed files are kept in " + (folder / import::replaced_folder).string());
   return exit;
 }
 

@@ -78,7 +78,7 @@ Exit test(const CheckOptions& options, bool json) {
   if (count(Status::skipped) == std::ssize(cases))
     exit = refuse({"no scenario there has an expect, so nothing was tested"});
   print(json ? report::to_line({{"ok", exit == Exit::success}, {"scenarios", scenarios}})
-             : fmt::format("{} passed, {} failed, {} skipped, {} could not be read", count(Status::passed),
+             : fmt::format("{} passed, {} failed, {} skipped, {} could not be tested", count(Status::passed),
                            count(Status::failed), count(Status::skipped), count(Status::error)));
   const Result<> written = write_output(options.junit, report::to_junit("riposte test", cases));
   return written ? exit : refuse(written.error());

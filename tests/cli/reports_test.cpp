@@ -122,7 +122,7 @@ TEST_F(Reports, TestPassesFailsSkipsAndWritesJUnit) {
   write_scenario("2-slash");
   const Finished passed = riposte({"test", folder / "runs", "--content", folder / "old"});
   EXPECT_EQ(passed.exit, 0);
-  EXPECT_THAT(passed.out, testing::EndsWith("1 passed, 0 failed, 1 skipped, 0 could not be read\n"));
+  EXPECT_THAT(passed.out, testing::EndsWith("1 passed, 0 failed, 1 skipped, 0 could not be tested\n"));
 
   const Finished failed =
       riposte({"test", folder / "runs", "--content", folder / "new", "--junit", folder / "out.xml"});

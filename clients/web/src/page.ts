@@ -24,6 +24,7 @@ function sentenceOf(reason: string): string {
 function titleOf(status: Status, { epoch, errorCode }: Session): string {
   if (status === "ended") return "The match has ended";
   if (status !== "refused") return "No connection";
+  if (errorCode === ErrorCode.BadToken) return "This link does not work: ask for a new one";
   return errorCode === ErrorCode.Kicked ? "Removed from the match" : epoch ? "Disconnected" : "Refused";
 }
 

@@ -134,7 +134,7 @@ test("a token takes its seat and sees the result, and a bad one is refused in wo
   await seated.getByText("No one is here yet").waitFor();
   seated.assertClean();
   const page = await openTab(t, browser, `${server.page}/#token=nonsense`);
-  await page.getByRole("heading", { name: "Refused" }).waitFor();
+  await page.getByRole("heading", { name: "This link does not work: ask for a new one" }).waitFor();
   assert.match(await page.getByRole("dialog").textContent(), /token/);
   await page.getByRole("button", { name: "Start again" }).click();
   await page.getByText("Choose a fighter").waitFor();
