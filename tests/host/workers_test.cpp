@@ -84,6 +84,25 @@ TEST(Workers, EndOnlyTheMatchThatFailsAndKeepItsRecordingAndAResult) {
   archive.finish();
 }
 
+TEST(Ledgers, OweAResultFromWhenItIsHandedInThoughTheDiskIsSlow) {
+  const TempFolder folder;
+  host::Metrics metrics;
+  const auto results = *store::Results::open(folder / "results.db");
+  host::Archive archive(folder.path(), metrics);
+  host::Ledger ledger(*results, archive, metrics, std::nullopt);
+  std::promise<void> disk;
+  archive.then([slow = disk.get_future().share()] { slow.wait(); });
+  EXPECT_FALSE(ledger.has_waiting());
+  ledger.conclude({{.hosting = {"m"}}, match::Cause::failed}, [] {});
+  EXPECT_TRUE(ledger.has_waiting());
+  EXPECT_FALSE(results->result_of("m").has_value());
+  disk.set_value();
+  EXPECT_TRUE(eventually([&] { return !ledger.has_waiting(); }));
+  EXPECT_TRUE(results->result_of("m").has_value());
+  ledger.finish();
+  archive.finish();
+}
+
 /// A journal that is given a match's blocks, on a disk that can be made full.
 class Journals : public testing::Test {
  protected:

@@ -1,6 +1,7 @@
 #include "lab/branch.hpp"
 
 #include <gmock/gmock.h>
+#include <sodium.h>
 
 #include "lab/bot.hpp"
 #include "lab/regression.hpp"
@@ -113,6 +114,25 @@ TEST_F(Branches, RefuseInputsFromBeforeTheirStartAndADamagedStart) {
               HasSubstr("inputs[0].tick: must be a whole number from 1001"));
   EXPECT_THAT(problem(std::string(text).replace(1, 0, R"("units": [], )")), HasSubstr(R"("units" is not a key here)"));
   EXPECT_THAT(problem(text.replace(text.size() - 100, 4, "AAAA")), HasSubstr("start: is damaged"));
+}
+
+TEST_F(Branches, RefuseAStartWithMoreThanABranchWrites) {
+  record();
+  const auto is_taken = [&](const std::vector<replay::TickRecord>& ticks) {
+    std::vector<replay::Block> blocks = replay::blocks_of(go_to(1000)->checkpoint, "test");
+    blocks.push_back(replay::to_block(ticks));
+    replay::Compressor compressor;
+    const Bytes start = replay::to_file(blocks, compressor);
+    std::string text(start.size() * 2, '\0');
+    const report::Json scenario{{"ticks", 1100},
+                                {"start", sodium_bin2base64(text.data(), text.size(), start.data(), start.size(),
+                                                            sodium_base64_VARIANT_ORIGINAL)}};
+    return static_cast<bool>(lab::parse_scenario(scenario.dump(), "s", tables.pack()));
+  };
+  EXPECT_TRUE(is_taken({{.tick = Tick{1001}}}));
+  EXPECT_FALSE(is_taken({{.tick = Tick{1001}}, {.tick = Tick{1002}}}));
+  EXPECT_FALSE(is_taken({{.tick = Tick{1001}, .events = {{.tick = Tick{1001}, .kind = EventKind::overflow}}}}));
+  EXPECT_FALSE(is_taken({{.tick = Tick{1001}, .commands = {.inputs = {{UnitId{1}, {}}}}}}));
 }
 
 TEST_F(Branches, OfAServedMatchGoOnExactlyWhoeverComesAndGoes) {

@@ -7,6 +7,7 @@
 
 #include "lab/play.hpp"
 #include "replay/reader.hpp"
+#include "replay/recorder.hpp"
 #include "replay/verify.hpp"
 #include "sim/keyframe.hpp"
 #include "sim/step.hpp"
@@ -156,6 +157,24 @@ TEST_F(Recordings, ThatRunOutOfDiskEndAtAWholeBlock) {
   ASSERT_FALSE(played);
   EXPECT_THAT(played.error().message, HasSubstr("cannot be written: File too large"));
   EXPECT_EQ(replay::verify(file).verdict, Verdict::unfinished);
+}
+
+TEST_F(Recordings, KeepAllBeforeTicksThatCannotBePacked) {
+  const Outcome outcome = play();
+  const lab::Scenario script = scenario();
+  const auto content = std::make_shared<replay::Content>(*script.content);
+  replay::Recorder recorder(content, outcome.world(0), {});
+  recorder.add(outcome.world(0), script.commands.at(Tick{}), {});
+  // At a rate past the limit, more ticks gather than a block holds.
+  content->definitions.tick_rate = 6'000;
+  for (int i = 0; i < 300; ++i) recorder.add(outcome.world(1), {}, {});
+  EXPECT_THROW(recorder.flush(), Bug);
+  EXPECT_NO_THROW(recorder.flush());
+  write_blocks(file, recorder.take_blocks());
+  replay::Reader reader = *replay::Reader::open(file);
+  EXPECT_NE(reader.next(), nullptr);
+  EXPECT_EQ(reader.next(), nullptr);
+  EXPECT_FALSE(reader.damage());
 }
 
 TEST_F(Recordings, WithABlockMissingAreDamaged) {
