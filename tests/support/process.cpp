@@ -5,11 +5,13 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <gtest/gtest.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "core/ensure.hpp"
+#include "pack/files.hpp"
 
 namespace riposte::test {
 namespace {
@@ -37,9 +39,15 @@ Process::Process(std::vector<std::string> arguments, std::vector<std::string> en
 }
 
 Process::~Process() {
-  if (id_ == 0) return;
-  kill(id_, SIGKILL);
-  waitpid(id_, nullptr, 0);
+  if (id_ != 0) {
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+  // TSan lets a program go on after a race, and one that is killed has no exit code to say so.
+  const auto said = pack::read_file(folder_ / "err", std::size_t{1} << 30);
+  if (said && (said->find("Sanitizer:") != std::string::npos || said->find(": runtime error:") != std::string::npos)) {
+    ADD_FAILURE() << "a sanitizer found a fault in the program:\n" << *said;
+  }
 }
 
 std::string Process::await_word(const std::string& marker) const {

@@ -17,6 +17,7 @@ struct Finished {
 };
 
 /// A program, running. It has only the environment given, as `NAME=value`.
+/// A sanitizer's report in its log fails the test.
 class Process {
  public:
   explicit Process(std::vector<std::string> arguments, std::vector<std::string> environment = {},
