@@ -47,16 +47,21 @@ Tail read_tail(Reader& reader) {
 }
 
 /// Leaves `checkpoint` as it was unless every tick comes out as recorded.
-bool catch_up(Checkpoint& checkpoint, const std::vector<TickRecord>& ticks) {
+Result<> catch_up(Checkpoint& checkpoint, const Tail& tail) {
+  if (const std::uint32_t rules = tail.keyframe.rules_version; rules != sim::rules_version)
+    return Error{fmt::format("under rules version {} in place of {}", sim::rules_version, rules)};
+  if (tail.later.size() < tail.ticks)
+    return Error{fmt::format("which have over {} events and commands", most_packed_rows)};
   Rerun rerun(checkpoint.content->definitions, checkpoint.world);
-  if (!std::ranges::all_of(ticks, [&](const TickRecord& record) { return static_cast<bool>(rerun.play(record)); }))
-    return false;
+  for (const TickRecord& record : tail.later) {
+    if (!rerun.play(record)) return Error{"which did not come out as recorded"};
+  }
   checkpoint.world = rerun.world();
-  for (const TickRecord& record : ticks) {
+  for (const TickRecord& record : tail.later) {
     track_names(checkpoint.names, record.commands, record.events, checkpoint.content->description);
     track_players(checkpoint.players, record.commands);
   }
-  return true;
+  return Done{};
 }
 
 /// A match relies on each unit having a name, and each player a unit and a seat of its own.
@@ -105,13 +110,10 @@ Result<Recovered> recover(Reader& reader, const ContentSource& source) {
                        std::move(tail.keyframe.players), tail.keyframe.is_in_lobby},
                       tail.end,
                       reader.keyframes()};
-  const std::uint32_t rules = tail.keyframe.rules_version;
-  if (rules != sim::rules_version || tail.later.size() < tail.ticks || !catch_up(recovered.checkpoint, tail.later)) {
+  if (const Result<> caught_up = catch_up(recovered.checkpoint, tail); !caught_up) {
     recovered.good_bytes = tail.keyframe_end;
-    recovered.caveat = fmt::format(
-        ", at its last keyframe, undoing {} ticks, {}", tail.ticks,
-        rules == sim::rules_version ? "which did not come out as recorded"
-                                    : fmt::format("under rules version {} in place of {}", sim::rules_version, rules));
+    recovered.caveat =
+        fmt::format(", at its last keyframe, undoing {} ticks, {}", tail.ticks, caught_up.error().message);
   }
   std::erase_if(recovered.keyframes, [&](const KeyframePlace& place) { return place.tick > tail.keyframe_tick; });
   if (recovered.checkpoint.world.tick < tail.keyframe_tick || !is_whole(recovered.checkpoint))

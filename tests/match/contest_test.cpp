@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "match/limits.hpp"
+#include "replay/packed_rows.hpp"
 #include "replay/verify.hpp"
 #include "replay/view.hpp"
 #include "report/result.hpp"
@@ -280,6 +281,18 @@ TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksDoNotRepeat) {
   change_tick(recording(), 650, [](replay::TickRecord& record) { ++record.hash; });
   fake->blocks = read_blocks(folder / "m.rpl");
   EXPECT_THAT(resume(), HasSubstr("which did not come out as recorded"));
+  EXPECT_EQ(fake->world().tick, Tick{600});
+}
+
+TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksAreTooMuchToHold) {
+  open().run(700);
+  for (replay::Block& block : fake->blocks) {
+    auto ticks = replay::decode_ticks(block.bytes).value_or(std::vector<replay::TickRecord>{});
+    if (ticks.empty() || ticks[0].tick <= Tick{600}) continue;
+    for (replay::TickRecord& record : ticks) record.commands.inputs.resize(replay::most_packed_rows / 96 + 1);
+    block = replay::to_block(ticks);
+  }
+  EXPECT_THAT(resume(), HasSubstr("undoing 96 ticks, which have over 4194304 events and commands"));
   EXPECT_EQ(fake->world().tick, Tick{600});
 }
 
