@@ -51,14 +51,9 @@ class Contests : public testing::Test, public Fight {
   }
   /// As if a release with other rules had written every block so far.
   void age_the_recording() const {
-    for (replay::Block& block : fake->blocks) {
-      auto ticks = replay::decode_ticks(block.bytes).value_or(std::vector<replay::TickRecord>{});
-      if (!block.keyframe || ticks.empty()) continue;
-      replay::Keyframe keyframe = ticks[0].keyframe.value_or(replay::Keyframe{});
-      keyframe.rules_version = 2;
-      ticks[0].keyframe = keyframe;
-      block = replay::to_block(ticks);
-    }
+    change_ticks(fake->blocks, [](replay::TickRecord& record) {
+      if (record.keyframe) record.keyframe->rules_version = 2;
+    });
   }
 
   replay::Hosting hosting{.snapshot_interval = 3};
@@ -286,12 +281,9 @@ TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksDoNotRepeat) {
 
 TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksAreTooMuchToHold) {
   open().run(700);
-  for (replay::Block& block : fake->blocks) {
-    auto ticks = replay::decode_ticks(block.bytes).value_or(std::vector<replay::TickRecord>{});
-    if (ticks.empty() || ticks[0].tick <= Tick{600}) continue;
-    for (replay::TickRecord& record : ticks) record.commands.inputs.resize(replay::most_packed_rows / 96 + 1);
-    block = replay::to_block(ticks);
-  }
+  change_ticks(fake->blocks, [](replay::TickRecord& record) {
+    if (record.tick > Tick{600}) record.commands.inputs.resize(replay::most_packed_rows / 96 + 1);
+  });
   EXPECT_THAT(resume(), HasSubstr("undoing 96 ticks, which have over 4194304 events and commands"));
   EXPECT_EQ(fake->world().tick, Tick{600});
 }

@@ -28,16 +28,20 @@ std::vector<replay::Block> read_blocks(const fs::path& file) {
   return blocks;
 }
 
-void change_tick(const fs::path& file, int tick, const std::function<void(replay::TickRecord&)>& change) {
-  std::vector<replay::Block> blocks = read_blocks(file);
+void change_ticks(std::vector<replay::Block>& blocks, const std::function<void(replay::TickRecord&)>& change) {
   for (replay::Block& block : blocks) {
     auto ticks = block.kind == replay::BlockKind::ticks ? replay::decode_ticks(block.bytes) : std::nullopt;
     if (!ticks) continue;
-    for (replay::TickRecord& record : *ticks) {
-      if (record.tick == static_cast<Tick>(tick)) change(record);
-    }
+    for (replay::TickRecord& record : *ticks) change(record);
     block = replay::to_block(*ticks);
   }
+}
+
+void change_tick(const fs::path& file, int tick, const std::function<void(replay::TickRecord&)>& change) {
+  std::vector<replay::Block> blocks = read_blocks(file);
+  change_ticks(blocks, [&](replay::TickRecord& record) {
+    if (record.tick == static_cast<Tick>(tick)) change(record);
+  });
   write_blocks(file, blocks);
 }
 

@@ -17,6 +17,8 @@ std::vector<replay::Block> read_blocks(const std::filesystem::path& file);
 
 /// Plants a change in one tick of a recording, with every checksum right.
 void change_tick(const std::filesystem::path& file, int tick, const std::function<void(replay::TickRecord&)>& change);
+/// The same for every tick of `blocks`.
+void change_ticks(std::vector<replay::Block>& blocks, const std::function<void(replay::TickRecord&)>& change);
 
 /// The visible state that the server recorded, by tick.
 std::map<Tick, wire::VisibleWorld> recorded_views(const std::filesystem::path& file);
