@@ -1,4 +1,4 @@
-# docs/deploying.md says what to put in pack/ and secrets/ first.
+# docs/backend/deploying.md says what to put in pack/ and secrets/ first.
 name: riposte
 
 services:

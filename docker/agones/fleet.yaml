@@ -1,4 +1,4 @@
-# docs/agones.md says what to change, and how to make the Secret.
+# docs/backend/agones.md says what to change, and how to make the Secret.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

@@ -2,7 +2,7 @@
 
 #include "client/session.hpp"
 
-// From snapshots to what is drawn between them. docs/protocol.md gives the method, which every SDK shares.
+// From snapshots to what is drawn between them. docs/reference/protocol.md gives the method, which every SDK shares.
 
 namespace riposte::client {
 

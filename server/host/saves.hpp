@@ -2,7 +2,7 @@
 
 #include "replay/checkpoint.hpp"
 
-// A match in a file, to be resumed on any server. docs/replays.md gives the bytes.
+// A match in a file, to be resumed on any server. docs/reference/replays.md gives the bytes.
 
 namespace riposte::host {
 

@@ -7,7 +7,7 @@
 #include "core/result.hpp"
 #include "net/listener.hpp"
 
-// What a server tells Agones, and when, with no I/O. docs/agones.md gives the same from outside.
+// What a server tells Agones, and when, with no I/O. docs/backend/agones.md gives the same from outside.
 
 namespace riposte::host {
 

@@ -7,7 +7,7 @@
 
 #include "net/mailbox.hpp"
 
-// The sealed UDP packets that docs/protocol.md specifies.
+// The sealed UDP packets that docs/reference/protocol.md specifies.
 
 namespace riposte::net {
 

@@ -23,7 +23,7 @@ std::string values_text(const Column& column) {
     case Type::steps: return "steps between spaces";
     case Type::text: return "text";
     case Type::choice: return fmt::format("`{}`", fmt::join(column.words, "`, `"));
-    case Type::trigger: return "[trigger](rules.md#transitions)";
+    case Type::trigger: return "[trigger](../rules.md#transitions)";
     case Type::decimal: return range_text(column);
     case Type::whole: return "whole, " + range_text(column);
     default: return "0 or 1";
@@ -56,7 +56,7 @@ std::string reference_page() {
   std::string page =
       "# Tables\n\n"
       "Every table and column of a pack. `riposte content tables` prints this page.\n"
-      "[Content](content.md) says how tables are stored and checked, and [Rules](rules.md) what they do.\n";
+      "[Content](../designers/content.md) says how tables are stored and checked, and [Rules](../rules.md) what they do.\n";
   for (const Table& table : all_tables()) {
     page += fmt::format("\n## {}\n\n{}", table.name, table.about);
     for (std::size_t i = 0; i < table.key_columns; ++i) {

@@ -6,7 +6,7 @@
 
 namespace riposte::pack {
 
-/// Every table and column as Markdown: the text of docs/tables.md.
+/// Every table and column as Markdown: the text of docs/reference/tables.md.
 std::string reference_page();
 
 /// What that page says of one column, as plain text.

@@ -15,7 +15,7 @@ Table effects() {
                   {"none", "level", "give", "resource", "shield", "heal", "blink", "push", "lift", "summon", "cast",
                    "damage"},
                   "What it does when it is applied, or on each pulse if it has a `period`."),
-           decimal("amount", "0", signed_points, "How much: see [Effects](effects.md#actions)."),
+           decimal("amount", "0", signed_points, "How much: see [Effects](../designers/effects.md#actions)."),
            decimal("phy_scale", "0", share, "The share of its source's `phy_atk` that is added to that."),
            decimal("magic_scale", "0", share, "Likewise, of `magic_atk`."),
            decimal("hp_scale", "0", share, "Likewise, of its target's greatest hp."),

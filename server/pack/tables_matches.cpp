@@ -118,7 +118,7 @@ Table modes() {
   return {"modes",
           "How a match is won.",
           1,
-          {id(), required(choice("kind", {"last_team", "deathmatch", "waves"}, "See [Modes](modes.md).")),
+          {id(), required(choice("kind", {"last_team", "deathmatch", "waves"}, "See [Modes](../designers/modes.md).")),
            decimal("countdown", "3", between(0, 3600), "Seconds before play starts."),
            decimal("time_limit", "0", period, "Seconds of play. With 0, no limit."),
            whole("score_limit", "0", points, "The kills that win a deathmatch. With 0, no limit."),

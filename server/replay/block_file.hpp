@@ -7,7 +7,7 @@
 #include "replay/records.hpp"
 
 // A recording's file: a signature, then blocks that are each compressed and checksummed on their own.
-// docs/replays.md gives the bytes.
+// docs/reference/replays.md gives the bytes.
 
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;

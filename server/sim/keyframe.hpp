@@ -6,7 +6,7 @@
 
 namespace riposte::sim {
 
-/// The whole world as tagged numbers. docs/replays.md gives the format.
+/// The whole world as tagged numbers. docs/reference/replays.md gives the format.
 Bytes save(const World& world);
 
 /// Refuses bytes that are not a world which `definitions` can step.

@@ -4,7 +4,7 @@
 #include "core/result.hpp"
 #include "wire/visible.hpp"
 
-// The bit-packed unit deltas that docs/protocol.md specifies.
+// The bit-packed unit deltas that docs/reference/protocol.md specifies.
 
 namespace riposte::wire {
 

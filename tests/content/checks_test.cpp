@@ -179,8 +179,8 @@ TEST(CanonicalForm, ReadsBackAsTheSamePackAndRefusesWhatIsCutShort) {
 }
 
 TEST(TablesReference, IsWhatTheProgramPrints) {
-  EXPECT_EQ(read_text(source_path("docs/tables.md")), pack::reference_page())
-      << "run: riposte content tables > docs/tables.md";
+  EXPECT_EQ(read_text(source_path("docs/reference/tables.md")), pack::reference_page())
+      << "run: riposte content tables > docs/reference/tables.md";
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ class Packets : public testing::Test {
 };
 
 TEST_F(Packets, AreTheBytesThatTheProtocolSpecifies) {
-  // Worked out with Python's `cryptography`, from docs/protocol.md.
+  // Worked out with Python's `cryptography`, from docs/reference/protocol.md.
   EXPECT_EQ(next(), (Message{7,  0,   0,   0,  0,   0,   0,   0,   1,   0,   0,   0,   0,   0,   0,   0,  158, 54,
                              42, 230, 187, 68, 178, 170, 123, 120, 110, 107, 251, 167, 160, 160, 228, 51, 138, 63}));
 }

@@ -40,7 +40,7 @@ namespace Riposte
         Vanish,
     }
 
-    /// <summary>docs/protocol.md, "Events", says what each field means for each kind.</summary>
+    /// <summary>docs/reference/protocol.md, "Events", says what each field means for each kind.</summary>
     public struct MatchEvent
     {
         public uint Tick, Unit, Other, Thing;

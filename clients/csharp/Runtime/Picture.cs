@@ -42,7 +42,7 @@ namespace Riposte
         public Vec3 Position;
     }
 
-    /// <summary>The match between two snapshots, as docs/protocol.md, "Drawing", has it.</summary>
+    /// <summary>The match between two snapshots, as docs/reference/protocol.md, "Drawing", has it.</summary>
     public sealed class Picture
     {
         // In metres a second. A unit that goes faster was put there, and must not be seen to slide.

@@ -6,7 +6,7 @@ namespace Riposte
     public enum Phase { NoMode, Countdown, Playing, Over }
 
     /// <summary>
-    /// One snapshot, in the whole numbers of docs/protocol.md, "The visible world". It is reused: copy what must
+    /// One snapshot, in the whole numbers of docs/reference/protocol.md, "The visible world". It is reused: copy what must
     /// outlast the next Poll.
     /// </summary>
     public sealed class World

@@ -102,7 +102,7 @@ function drawThing(from: Thing, to: Thing | undefined, moment: Between, welcome:
   return { thing: from, position: [along(0), along(1), along(2)] };
 }
 
-/** By the method of docs/protocol.md. `worlds` are in order, and there is one. */
+/** By the method of docs/reference/protocol.md. `worlds` are in order, and there is one. */
 export function pictureAt(worlds: World[], wanted: number, welcome: Welcome): Picture {
   const tick = Math.max(worlds[0].tick, Math.min(wanted, worlds[worlds.length - 1].tick));
   const next = worlds.findIndex((world) => world.tick > tick);

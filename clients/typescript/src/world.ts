@@ -1,4 +1,4 @@
-// What a client can see, at the precision of a snapshot. docs/protocol.md says what each field means.
+// What a client can see, at the precision of a snapshot. docs/reference/protocol.md says what each field means.
 
 export const stepsPerMetre = 256;
 export const yawSteps = 1024;

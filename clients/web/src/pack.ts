@@ -13,7 +13,7 @@ export interface Pose {
 /** Beyond this many metres, an attack is aimed. */
 const longestSwing = 6;
 
-/** What the page looks up in a description. The `client_` columns that it reads are listed in docs/page.md. */
+/** What the page looks up in a description. The `client_` columns that it reads are listed in docs/clients/page.md. */
 export class Pack {
   private readonly rows = new Map<string, Record<string, string>[]>();
 

@@ -2,7 +2,7 @@ using System;
 
 namespace Riposte.Wire
 {
-    /// <summary>The codes of docs/protocol.md, "Deltas".</summary>
+    /// <summary>The codes of docs/reference/protocol.md, "Deltas".</summary>
     sealed class BitReader
     {
         const int MaxWidth = 48;

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 
 namespace Riposte.Wire
 {
-    /// <summary>Makes a world from a baseline and a delta, as docs/protocol.md, "Deltas", has it.</summary>
+    /// <summary>Makes a world from a baseline and a delta, as docs/reference/protocol.md, "Deltas", has it.</summary>
     sealed class DeltaReader
     {
         readonly BitReader bits = new BitReader();
