@@ -9,6 +9,7 @@ option(RIPOSTE_PAGE "Build the browser client into the program, which takes Node
 option(RIPOSTE_VERIFIER_ONLY "Build only replay/ and below, with the small verifier, for other toolchains" OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)

@@ -16,7 +16,7 @@ using net::Clock;
 
 constexpr std::size_t step = 30;
 constexpr std::size_t most_matches = 1000;
-constexpr std::chrono::seconds measured{5};
+constexpr std::chrono::seconds capacity_time{5};
 constexpr auto period = Clock::duration(1s) / 60;
 
 /// How late, in milliseconds and sorted, a thread on the server's core wakes that does nothing but sleep to each tick.
@@ -24,7 +24,7 @@ std::vector<double> bare_timer() {
   const OnCore servers(0);
   std::vector<double> lateness;
   const Clock::time_point start = Clock::now();
-  for (Clock::time_point due = start + period; due < start + measured; due += period) {
+  for (Clock::time_point due = start + period; due < start + capacity_time; due += period) {
     std::this_thread::sleep_until(due);
     lateness.push_back(std::chrono::duration<double, std::milli>(Clock::now() - due).count());
   }
@@ -40,13 +40,13 @@ std::string measure(Load& load, Table& table) {
   const double cpu = cpu_seconds_used(load.server());
   std::vector<double> lateness;
   std::jthread timer([&] { lateness = bare_timer(); });
-  const Load::Counts counts = load.play(measured);
-  const double busy = (cpu_seconds_used(load.server()) - cpu) / measured.count();
+  const Load::Counts counts = load.play(capacity_time);
+  const double busy = (cpu_seconds_used(load.server()) - cpu) / capacity_time.count();
   const double on_time =
       1 - (load.metric("tick_overruns_total") - overruns) / (load.metric("tick_seconds_count") - ticks);
   timer.join();
 
-  const double inputs = counts.inputs / static_cast<double>(load.matches() * seats_per_match) / measured.count();
+  const double inputs = counts.inputs / static_cast<double>(load.matches() * seats_per_match) / capacity_time.count();
   table.push_back({std::to_string(load.matches()), fmt::format("{:.0f}%", busy * 100),
                    fmt::format("{:.2f}%", on_time * 100),
                    fmt::format("{:.2f}, {:.2f}", lateness[lateness.size() * 99 / 100], lateness.back()),

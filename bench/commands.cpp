@@ -16,18 +16,18 @@
 namespace riposte::bench {
 namespace {
 
-constexpr int seconds = 600;
+constexpr int match_seconds = 600;
 
 /// As a server records a match whose seats are all taken by bots.
 void record_players(const std::filesystem::path& file) {
-  lab::Scenario scenario = test::ten_heroes(seconds, true);
+  lab::Scenario scenario = test::ten_heroes(match_seconds, true);
   scenario.world.keeps_trails = true;
   test::FakeMatch fake(scenario, {.snapshot_interval = 3}, {80, 10, 1});
   for (std::uint16_t seat = 1; seat <= 10; ++seat)
     fake.join(seat, true).controls = [bot = lab::Bot(seat)](test::FakeClient& self) mutable {
       return bot.think(self.session);
     };
-  fake.run(seconds * 60);
+  fake.run(match_seconds * 60);
   test::write_blocks(file, fake.blocks);
 }
 
@@ -41,14 +41,15 @@ test::Finished succeed(std::vector<std::string> arguments) {
 
 Table verify() {
   const test::TempFolder folder;
-  require(lab::play(test::ten_heroes(seconds, false), {.recording = folder / "AI.rpl"}));
+  require(lab::play(test::ten_heroes(match_seconds, false), {.recording = folder / "AI.rpl"}));
   record_players(folder / "players.rpl");
   const OnCore one_core(0);
   Table table{{"played by", "seconds of play", "seconds of CPU", "times real time"}};
   for (const std::string name : {"AI", "players"}) {
     const auto run = [&] { return succeed({"replay", "verify", folder / (name + ".rpl")}).cpu_seconds; };
     const double cpu = medians_of(7, {run}).front();
-    table.push_back({name, std::to_string(seconds), fmt::format("{:.3f}", cpu), at_least(seconds / cpu, 2000)});
+    table.push_back(
+        {name, std::to_string(match_seconds), fmt::format("{:.3f}", cpu), at_least(match_seconds / cpu, 2000)});
   }
   return table;
 }

@@ -15,7 +15,7 @@ using match::Transport;
 constexpr std::size_t matches = 20;
 constexpr std::size_t further_matches = 40;
 constexpr double clients = matches * seats_per_match;
-constexpr int rounds = 3;
+constexpr int hosting_rounds = 3;
 /// Time for fights to begin, and for Node to compile what is hot.
 constexpr std::chrono::seconds warm_up{6};
 constexpr std::chrono::seconds measured{6};
@@ -91,18 +91,18 @@ double kib_for_a_further_match() {
 
 Table hosting() {
   std::array<std::vector<Cost>, 3> readings;
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < hosting_rounds; ++round) {
     readings[0].push_back(colyseus_cost());
     readings[1].push_back(riposte_cost(Transport::datagram));
     readings[2].push_back(riposte_cost(Transport::stream));
   }
   for (std::vector<Cost>& costs : readings) std::ranges::sort(costs, {}, &Cost::cpu);
-  const Cost& peer = readings[0][rounds / 2];
+  const Cost& peer = readings[0][hosting_rounds / 2];
 
   Table table{{"server", "ms a second for a client", "range", "in the kernel", "times cheaper", "MiB", "share",
                "KiB for a further match"}};
   const auto add = [&](const char* name, const std::vector<Cost>& costs, double target) {
-    const Cost& cost = costs[rounds / 2];
+    const Cost& cost = costs[hosting_rounds / 2];
     table.push_back({name, fmt::format("{:.2f}", cost.cpu),
                      fmt::format("{:.2f} to {:.2f}", costs.front().cpu, costs.back().cpu),
                      fmt::format("{:.2f}", cost.kernel_cpu), target > 0 ? at_least(peer.cpu / cost.cpu, target) : "",

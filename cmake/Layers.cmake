@@ -1,11 +1,37 @@
-# riposte_layer(NAME [USES layer...] [LINKS library...]) makes the folder server/NAME a library.
-# USES names the layers that it may include, with all that those may. tools/check-layers holds the sources to it.
+# riposte_layer(NAME [BY_FOLDER] [USES layer...] [LINKS library...]) makes the folder server/NAME, with the folders in
+# it, a library. USES names the layers that it may include, with all that those may. tools/check-layers holds the
+# sources to it.
+#
+# BY_FOLDER is for a layer that is often edited and must be fast. An edit compiles only one of its folders again. With
+# g++, the folders are then optimised together into one object, so that no program which links it repeats that work.
 function(riposte_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/${name}/*.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "BY_FOLDER" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(riposte_${name} STATIC ${sources})
-  target_include_directories(riposte_${name} PUBLIC ${PROJECT_SOURCE_DIR}/server)
   list(TRANSFORM arg_USES PREPEND riposte_)
-  target_link_libraries(riposte_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+
+  set(layer riposte_${name})
+  set(compiled ${layer})
+  if(arg_BY_FOLDER AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release"
+     AND NOT CMAKE_CROSSCOMPILING)
+    set(compiled ${layer}_folders)
+    add_library(${compiled} OBJECT ${sources})
+    target_compile_options(${compiled} PRIVATE -flto)
+    target_link_libraries(${compiled} PRIVATE ${arg_USES} ${arg_LINKS})
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+    add_custom_command(
+      OUTPUT ${sources}
+      COMMAND ${CMAKE_CXX_COMPILER} -r -flto=auto -flinker-output=nolto-rel -o ${sources} $<TARGET_OBJECTS:${compiled}>
+      DEPENDS $<TARGET_OBJECTS:${compiled}>
+      COMMENT "Optimising ${name} as a whole"
+      COMMAND_EXPAND_LISTS VERBATIM)
+  endif()
+
+  add_library(${layer} STATIC ${sources})
+  set_target_properties(${layer} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(${layer} PUBLIC ${PROJECT_SOURCE_DIR}/server)
+  target_link_libraries(${layer} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+  if(arg_BY_FOLDER)
+    riposte_unity_by_folder(${compiled})
+  endif()
 endfunction()

@@ -9,7 +9,20 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wsh
                     -Wno-missing-field-initializers)
 
 # With paths made relative, a clone in another folder finds the same cache entries.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
+
+# riposte_optimise(RELEASE_FLAG SANITIZER_FLAG TARGET...) optimises those targets less than the preset does, since time
+# spent compiling them would not be won back.
+function(riposte_optimise release sanitizer)
+  foreach(target IN LISTS ARGN)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+      target_compile_options(${target} PRIVATE ${sanitizer})
+    else()
+      target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${release}>)
+    endif()
+  endforeach()
+endfunction()

@@ -1,15 +1,8 @@
 riposte_layer(core)
-riposte_layer(sim USES core)
+riposte_layer(sim BY_FOLDER USES core)
 riposte_layer(pack USES sim LINKS riposte_fmt riposte_xxhash)
 riposte_layer(wire USES core LINKS riposte_proto)
 riposte_layer(replay USES pack wire LINKS riposte_proto riposte_fmt riposte_xxhash ${ZSTD_LIBRARY})
-
-# A tick is many small functions in many files, so it gains much from being optimised as a whole. The SDK's layers must
-# stay plain objects, for other compilers to link.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
-  target_compile_options(riposte_sim PRIVATE -flto)
-  target_link_options(riposte_sim INTERFACE -flto=auto)
-endif()
 
 # This flag refuses any floating point. On x86 it lets some through, so the ARM64 build is the proof.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -49,12 +42,9 @@ add_dependencies(riposte_host riposte_page)
 add_executable(riposte cli/main.cpp)
 target_link_libraries(riposte PRIVATE riposte_cli CLI11::CLI11)
 
-# Under a sanitizer, optimising these doubles the time to compile them, and the tests spend little in them.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  foreach(target riposte riposte_cli riposte_host riposte_lab riposte_net riposte_store riposte_study)
-    target_compile_options(${target} PRIVATE -O0)
-  endforeach()
-endif()
+riposte_optimise(-O2 -O1 riposte_pack)
+riposte_optimise(-O2 -O0 riposte_host riposte_net riposte_client riposte_import riposte_bake riposte_report)
+riposte_optimise(-O1 -O0 riposte riposte_cli riposte_lab riposte_store riposte_study)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Sdk.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Package.cmake)

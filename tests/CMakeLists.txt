@@ -28,18 +28,13 @@ target_link_libraries(riposte_fuzz_targets PUBLIC riposte_support spdlog::spdlog
 add_executable(riposte_fuzzer EXCLUDE_FROM_ALL fuzz/main.cpp)
 target_link_libraries(riposte_fuzzer PRIVATE riposte_fuzz_targets -fsanitize=fuzzer)
 
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(riposte_tests support/main.cpp support/allocations.cpp ${sources})
 target_link_libraries(riposte_tests PRIVATE riposte_fuzz_targets ${RAPIDCHECK_LIBRARY})
-# Tests spend their time in the product; optimising them further only makes them slow to compile.
-foreach(target riposte_support riposte_fuzz_targets riposte_tests)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  # Likewise, but for those that work out a reference of their own on every tick.
-  list(FILTER sources EXCLUDE REGEX "/(game|random_[a-z]+|network|delta)_test\\.cpp$")
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
-endif()
+riposte_unity_by_folder(riposte_tests)
+# Tests spend their time in the product, but for those that work out a reference of their own on every tick.
+riposte_optimise(-O1 -O0 riposte_support)
+riposte_optimise(-O0 -O0 riposte_fuzz_targets riposte_tests)
 # Only this file knows where the checkout is, so the others are cached alike wherever it is.
 set_source_files_properties(
   support/paths.cpp PROPERTIES COMPILE_DEFINITIONS

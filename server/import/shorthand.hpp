@@ -3,7 +3,8 @@
 #include "pack/source.hpp"
 #include "pack/tables.hpp"
 
-// Transitions that are written in columns of `states`, such as `on_press:attack`. docs/designers/content.md gives the forms.
+// Transitions that are written in columns of `states`, such as `on_press:attack`. docs/designers/content.md gives the
+// forms.
 
 namespace riposte::import {
 

@@ -8,7 +8,8 @@
 #include "replay/verify.hpp"
 #include "report/json.hpp"
 
-// Checks of recordings. Each gives what `replay verify --json` prints for one, which docs/reference/replays.md describes.
+// Checks of recordings. Each gives what `replay verify --json` prints for one, which docs/reference/replays.md
+// describes.
 
 namespace riposte::lab {
 

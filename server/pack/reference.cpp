@@ -56,7 +56,8 @@ std::string reference_page() {
   std::string page =
       "# Tables\n\n"
       "Every table and column of a pack. `riposte content tables` prints this page.\n"
-      "[Content](../designers/content.md) says how tables are stored and checked, and [Rules](../rules.md) what they do.\n";
+      "[Content](../designers/content.md) says how tables are stored and checked, and [Rules](../rules.md) what they "
+      "do.\n";
   for (const Table& table : all_tables()) {
     page += fmt::format("\n## {}\n\n{}", table.name, table.about);
     for (std::size_t i = 0; i < table.key_columns; ++i) {

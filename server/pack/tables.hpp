@@ -8,8 +8,8 @@
 
 #include "core/decimal.hpp"
 
-// The one description of the tables. It drives reading, checking, importing, exporting and docs/reference/tables.md, and a
-// test holds the SQL schema to it.
+// The one description of the tables. It drives reading, checking, importing, exporting and docs/reference/tables.md,
+// and a test holds the SQL schema to it.
 
 namespace riposte::pack {
 

@@ -6,7 +6,8 @@
 #include "core/bytes.hpp"
 #include "replay/limits.hpp"
 
-// A table of integers in few bits: each column gets the code that suits its values. docs/reference/replays.md gives the format.
+// A table of integers in few bits: each column gets the code that suits its values. docs/reference/replays.md gives the
+// format.
 
 namespace riposte::replay {
 

@@ -24,7 +24,7 @@ std::string escaped(const std::string& text) {
   return html;
 }
 
-std::string name_of(const Json& side) { return escaped(shown(side["side"])); }
+std::string title_of(const Json& side) { return escaped(shown(side["side"])); }
 double real(const Json& value) { return value.get<double>(); }
 
 /// A dot within a range, all as shares of the track.
@@ -60,16 +60,16 @@ std::string heat_map(const Json& variant) {
     for (const std::size_t side : {0U, 1U}) {
       const Json& own = matchup["sides"][side];
       const Json& other = matchup["sides"][1 - side];
-      cells[{name_of(own), name_of(other)}] = heat_cell(own, other);
+      cells[{title_of(own), title_of(other)}] = heat_cell(own, other);
     }
   }
   std::string head = "<td></td>";
   std::string body;
   for (const Json& row : variant["standings"]) {
-    head += "<th>" + name_of(row) + "</th>";
-    body += "<tr><th>" + name_of(row) + "</th>";
+    head += "<th>" + title_of(row) + "</th>";
+    body += "<tr><th>" + title_of(row) + "</th>";
     for (const Json& column : variant["standings"])
-      body += cells.try_emplace({name_of(row), name_of(column)}, "<td></td>").first->second;
+      body += cells.try_emplace({title_of(row), title_of(column)}, "<td></td>").first->second;
     body += "</tr>\n";
   }
   return "<h3>Who beats whom</h3><p>How often the side of the row beats that of the column.</p>" +
@@ -82,7 +82,8 @@ std::string standings(const Json& variant) {
   std::ranges::stable_sort(sides, std::ranges::greater{}, [](const Json& side) { return real(side["win_rate"]); });
   std::string body;
   for (const Json& side : sides)
-    body += fmt::format("<tr><th>{}</th><td>{}</td>{}</tr>\n", name_of(side), side["matches"].dump(), rate_cells(side));
+    body +=
+        fmt::format("<tr><th>{}</th><td>{}</td>{}</tr>\n", title_of(side), side["matches"].dump(), rate_cells(side));
   return "<h3>Over all opponents</h3>" + table("list", "<th>Side</th><th>Matches</th><th>Wins</th><th></th>", body);
 }
 
@@ -94,8 +95,8 @@ std::string win_rates(const Json& matchups) {
     const Json& other = matchup["sides"][1];
     const Json& change = own["change"];
     body +=
-        fmt::format("<tr><th>{}</th><th>{}</th><td>{}-{}-{}{}</td>{}", name_of(own), name_of(other), own["wins"].dump(),
-                    matchup["draws"].dump(), other["wins"].dump(),
+        fmt::format("<tr><th>{}</th><th>{}</th><td>{}-{}-{}{}</td>{}", title_of(own), title_of(other),
+                    own["wins"].dump(), matchup["draws"].dump(), other["wins"].dump(),
                     matchup["precise"] == false ? " <small>too few for the precision</small>" : "", rate_cells(own));
     if (has_changes)
       body += fmt::format("<td>{} <small>{} to {}</small></td>", percent(change["win_rate"], true),
@@ -124,7 +125,7 @@ std::string times_to_kill(const Json& matchups) {
       if (times["count"] == 0) continue;
       body +=
           fmt::format("<tr><th>{}</th><th>{}</th><td>{}</td><td>{:.1f} s <small>{:.1f} to {:.1f}</small></td>{}</tr>\n",
-                      name_of(matchup["sides"][side]), name_of(matchup["sides"][1 - side]), times["count"].dump(),
+                      title_of(matchup["sides"][side]), title_of(matchup["sides"][1 - side]), times["count"].dump(),
                       real(times["median"]), real(times["p10"]), real(times["p90"]),
                       range_chart(real(times["p10"]) / longest, real(times["median"]) / longest,
                                   real(times["p90"]) / longest, false));
@@ -154,7 +155,7 @@ std::string damage_card(const Json& standing, const Json& matchups) {
         escaped(entry.first), entry.second, 100 * entry.second / std::max(1e-9, ranked.front().second));
   }
   return fmt::format(
-      "<div><h4>{}</h4>{}</div>\n", name_of(standing),
+      "<div><h4>{}</h4>{}</div>\n", title_of(standing),
       body.empty() ? "<p>It did no damage.</p>" : "<table class=\"list\"><tbody>" + body + "</tbody></table>");
 }
 
@@ -192,7 +193,7 @@ std::string trend_card(const Json& variants, std::size_t matchup) {
   const Json& sides = variants[0]["matchups"][matchup]["sides"];
   return fmt::format(
              R"(<div><h4>{} against {}</h4><svg viewBox="0 0 300 166" role="img">{}<polygon points="{}{}"/><polyline points="{}"/>{}</svg></div>)",
-             name_of(sides[0]), name_of(sides[1]), marks, upper, lower, line, dots) +
+             title_of(sides[0]), title_of(sides[1]), marks, upper, lower, line, dots) +
          '\n';
 }
 

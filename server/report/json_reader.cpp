@@ -12,20 +12,18 @@
 namespace riposte::report {
 namespace {
 
-using nlohmann::json;
-
 /// A first pass, for what the parser itself would accept in silence.
-class Inspector : public json::json_sax_t {
+class Inspector : public nlohmann::json::json_sax_t {
  public:
   const std::string& fault() const { return fault_; }
 
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(json::number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(json::number_unsigned_t /*value*/) override { return true; }
-  bool number_float(json::number_float_t /*value*/, const std::string& /*text*/) override { return true; }
+  bool number_integer(nlohmann::json::number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(nlohmann::json::number_unsigned_t /*value*/) override { return true; }
+  bool number_float(nlohmann::json::number_float_t /*value*/, const std::string& /*text*/) override { return true; }
   bool string(std::string& /*value*/) override { return true; }
-  bool binary(json::binary_t& /*value*/) override { return true; }
+  bool binary(nlohmann::json::binary_t& /*value*/) override { return true; }
   bool start_object(std::size_t /*size*/) override { return descend(); }
   bool start_array(std::size_t /*size*/) override { return descend(); }
   bool end_object() override { return ascend(); }
@@ -37,7 +35,8 @@ class Inspector : public json::json_sax_t {
     return fault_.empty();
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const json::exception& error) override {
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) override {
     const std::string_view what = error.what();  // It starts with the exception's id, in brackets.
     constexpr std::size_t longest = 300;
     fault_ = "is not valid JSON: " + printable(what.substr(what.find(' ') + 1, longest));
@@ -59,7 +58,7 @@ class Inspector : public json::json_sax_t {
   std::string fault_;
 };
 
-std::string shown(const json& value) {
+std::string shown(const nlohmann::json& value) {
   if (value.is_string()) return in_quotes(value.get_ref<const std::string&>());
   if (value.is_array()) return fmt::format("a list of {}", value.size());
   return value.is_object() ? "an object" : value.dump();
@@ -69,9 +68,9 @@ std::string shown(const json& value) {
 
 Result<JsonDocument> JsonDocument::parse(std::string_view text) {
   Inspector inspector;
-  if (!json::sax_parse(text, &inspector)) return Error{inspector.fault()};
+  if (!nlohmann::json::sax_parse(text, &inspector)) return Error{inspector.fault()};
   JsonDocument document;
-  document.root_ = std::make_shared<const json>(json::parse(text));
+  document.root_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
   return document;
 }
 
@@ -173,7 +172,8 @@ std::vector<JsonValue> JsonValue::items(std::size_t most) const {
   } else if (value_->size() > most) {
     report_wanted(fmt::format("a list of at most {}", most));
   } else {
-    for (const json& item : *value_) found.push_back({document_, &item, fmt::format("{}[{}]", path_, found.size())});
+    for (const nlohmann::json& item : *value_)
+      found.push_back({document_, &item, fmt::format("{}[{}]", path_, found.size())});
   }
   return found;
 }

@@ -60,7 +60,7 @@ void try_pairs(const Turn& turn) {
 }
 
 /// Those that meet at the very same moment all count, so that the order of launch gives no favour.
-void settle(const Turn& turn, const Clash& clash) {
+void settle_clash(const Turn& turn, const Clash& clash) {
   Course& first = turn.scratch.courses[clash.first];
   Course& second = turn.scratch.courses[clash.second];
   const Projectile& a = turn.world.projectiles[clash.first];
@@ -89,7 +89,7 @@ void find_clashes(const Turn& turn) {
   }
   try_pairs(turn);
   std::ranges::sort(scratch.clashes, {}, [](const Clash& c) { return std::tuple{c.moment.raw, c.first, c.second}; });
-  for (const Clash& clash : scratch.clashes) settle(turn, clash);
+  for (const Clash& clash : scratch.clashes) settle_clash(turn, clash);
 }
 
 }  // namespace riposte::sim

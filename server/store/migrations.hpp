@@ -10,6 +10,9 @@ class Database;
 
 namespace riposte::store {
 
+/// How long to wait for another program, such as an editor, that has a database locked.
+inline constexpr int busy_milliseconds = 2000;
+
 /// The files of `migrations/pack`, in order. A database's `user_version` says how many of them it has had.
 std::span<const pack::EmbeddedFile> pack_migrations();
 /// Likewise, those of `migrations/results`.

@@ -17,9 +17,6 @@ namespace fs = std::filesystem;
 
 /// "RIPK", which the first migration puts in the file's header.
 constexpr int application_id = 0x5249504B;
-/// How long to wait for an editor that has the file locked.
-constexpr int busy_milliseconds = 2000;
-
 std::string identifier(std::string_view name) {
   std::string quoted = "\"";
   for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);

@@ -9,9 +9,6 @@
 namespace riposte::store {
 namespace {
 
-/// For another program that is reading the file.
-constexpr int busy_milliseconds = 2000;
-
 template <class... Values>
 int run(SQLite::Database& database, const char* sql, const Values&... values) {
   SQLite::Statement statement(database, sql);

@@ -29,7 +29,7 @@ Offset<proto::PlaybackControl> put_body(Builder& b, const PlaybackControl& contr
 }
 
 template <class Body>
-Bytes finish_message(Builder& b, Offset<Body> body) {
+Bytes finish_client_message(Builder& b, Offset<Body> body) {
   return finish(b, proto::CreateClientMessage(b, proto::ClientBodyTraits<Body>::enum_value, body.Union()),
                 proto::ClientMessageIdentifier());
 }
@@ -42,7 +42,7 @@ InputFrame get_frame(const proto::InputFrame& f) {
 
 Bytes encode(const ClientMessage& message) {
   Builder builder;
-  return std::visit([&](const auto& body) { return finish_message(builder, put_body(builder, body)); }, message);
+  return std::visit([&](const auto& body) { return finish_client_message(builder, put_body(builder, body)); }, message);
 }
 
 Result<ClientMessage> decode_client_message(ByteView bytes) {

@@ -104,7 +104,7 @@ Offset<proto::Playback> put_body(Builder& b, const Playback& p) {
 Offset<void> put_body(Builder& /*b*/, const Unknown& /*unknown*/) { return {}; }
 
 template <class Body>
-Bytes finish_message(Builder& b, Offset<Body> body) {
+Bytes finish_server_message(Builder& b, Offset<Body> body) {
   return finish(b, proto::CreateServerMessage(b, proto::ServerBodyTraits<Body>::enum_value, body.Union()),
                 proto::ServerMessageIdentifier());
 }
@@ -154,12 +154,12 @@ Bytes encode(const Snapshot& snapshot) {
   // Its memory is used again, and so is in the cache.
   thread_local Builder builder;
   builder.Clear();
-  return finish_message(builder, put_body(builder, snapshot));
+  return finish_server_message(builder, put_body(builder, snapshot));
 }
 
 Bytes encode(const ServerMessage& message) {
   Builder builder;
-  return std::visit([&](const auto& body) { return finish_message(builder, put_body(builder, body)); }, message);
+  return std::visit([&](const auto& body) { return finish_server_message(builder, put_body(builder, body)); }, message);
 }
 
 Bytes encode_description(const Description& description) {
@@ -175,7 +175,7 @@ Bytes encode_welcome(const Welcome& welcome, ByteView description) {
   builder.PreAlign(description.size(), alignof(std::uint64_t));
   builder.PushBytes(description.data(), description.size());
   const Offset<proto::Description> table(builder.GetSize() - little_endian_at<flatbuffers::uoffset_t>(description, 0));
-  return finish_message(builder, put_welcome(builder, welcome, table));
+  return finish_server_message(builder, put_welcome(builder, welcome, table));
 }
 
 Result<ServerMessage> decode_server_message(ByteView bytes) {

@@ -14,7 +14,6 @@ namespace riposte::test {
 namespace {
 
 using bake::Blade;
-using nlohmann::json;
 using testing::HasSubstr;
 
 constexpr double pi = std::numbers::pi;
@@ -38,7 +37,7 @@ class Baking : public testing::Test {
 
   void animate(int node, const std::string& path, const std::string& how, const std::vector<float>& times,
                const std::vector<float>& values) {
-    json& clip = gltf["animations"][0];
+    nlohmann::json& clip = gltf["animations"][0];
     const std::size_t input = add_accessor(times, "SCALAR", 5126);
     clip["channels"].push_back({{"sampler", clip["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
     clip["samplers"].push_back({{"input", input},
@@ -114,7 +113,8 @@ class Baking : public testing::Test {
   }
 
   TempFolder folder;
-  json gltf = json::parse(R"({"asset": {"version": "2.0"}, "animations": [{"name": "Swing"}], "nodes": [
+  nlohmann::json gltf =
+      nlohmann::json::parse(R"({"asset": {"version": "2.0"}, "animations": [{"name": "Swing"}], "nodes": [
     {"name": "root", "children": [1]}, {"name": "arm", "translation": [0, 1.2, 0], "children": [2]},
     {"name": "hand", "matrix": [1,0,0,0, 0,0,1,0, 0,-1,0,0, 0,0,0.5,1]}]})");
   std::string data;
@@ -206,11 +206,11 @@ TEST_F(Baking, TurnsRootMotionIntoAMotionThatCarriesTheBladeToItsVictim) {
 
 TEST_F(Baking, NamesWhatIsWrong) {
   animate(1, "rotation", "LINEAR", {0, 1}, yaws({0, 90}));
-  const std::vector<std::tuple<std::string, json, std::string>> cases{
+  const std::vector<std::tuple<std::string, nlohmann::json, std::string>> cases{
       {"/nodes/2/name", "hand.r", R"(has no node "hand"; did you mean "hand.r"?)"},
       {"/nodes/1/name", "hand", R"(did you mean "hand#1"?)"},
-      {"/nodes/2/children", json::array({0}), "its own parent"},
-      {"/nodes/2/children", json::array({9}), "node 9 is missing"},
+      {"/nodes/2/children", nlohmann::json::array({0}), "its own parent"},
+      {"/nodes/2/children", nlohmann::json::array({9}), "node 9 is missing"},
       {"/nodes/0/scale", {100, 100, 100}, "give --scale"},
       {"/nodes/0/rotation", {0, 0, 0, 0}, "puts the node nowhere"},
       {"/accessors/1/count", 1000, "accessor 1 does not hold"},
@@ -220,10 +220,10 @@ TEST_F(Baking, NamesWhatIsWrong) {
       {"/animations/0/samplers/0/interpolation", "SMOOTH", "no linear, step or cubic sampler"},
       {"/animations/1", {{"name", "Other"}}, "has 2 clips; choose one with --clip"},
   };
-  const json sound = gltf;
+  const nlohmann::json sound = gltf;
   for (const auto& [place, value, wanted] : cases) {
     gltf = sound;
-    gltf[json::json_pointer(place)] = value;
+    gltf[nlohmann::json::json_pointer(place)] = value;
     EXPECT_THAT(bake_as(true).error().message, HasSubstr(wanted));
   }
 }

@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr std::int64_t now = 1'800'000'000;
+constexpr std::int64_t token_time = 1'800'000'000;
 constexpr const char* hs256 = R"({"alg":"HS256","typ":"JWT"})";
 
 std::string encoded(std::string_view text) {
@@ -33,15 +33,16 @@ std::string minted(const std::string& header, const std::string& claims, const s
 }
 
 std::string verdict(const std::string& token) {
-  const auto pass = host::check_token(token, now, token_secret);
+  const auto pass = host::check_token(token, token_time, token_secret);
   return pass ? pass->match + ' ' + std::to_string(pass->seat) : pass.error().message;
 }
 
 TEST(Tokens, FromAnyBackendGrantASeatOrWatchingUntilTheyExpire) {
   EXPECT_EQ(verdict(minted(hs256, R"({"match":"m","seat":2,"exp":1800000001,"iss":"studio"})")), "m 2");
   EXPECT_EQ(verdict(minted(R"({"alg":"HS256"})", R"({"match":"m","spectator":true,"exp":1800000000.5})")), "m 0");
-  EXPECT_EQ(*host::check_token(host::mint_token({"m", 3, UnitId{9}}, now + 1, token_secret), now, token_secret),
-            (match::Pass{"m", 3, UnitId{9}}));
+  EXPECT_EQ(
+      *host::check_token(host::mint_token({"m", 3, UnitId{9}}, token_time + 1, token_secret), token_time, token_secret),
+      (match::Pass{"m", 3, UnitId{9}}));
 }
 
 TEST(Tokens, ThatAreWellSignedAreStillRefusedForWhatTheySay) {

@@ -89,7 +89,7 @@ std::string from_server(size_t bytes) {
   return reason.find(" is over ") == std::string::npos ? "" : reason;
 }
 
-std::vector<Limit> limits() {
+std::vector<Limit> connection_limits() {
   return {
       {"max_handshakes", net::max_handshakes, "is dropped", with_strangers},
       {"max_packet_bytes", net::max_packet_bytes, "1 dropped", [](size_t n) { return with_packets(1, n); }},
@@ -165,6 +165,6 @@ TEST(Batches, AreNoCloserTogetherThanTheirWaitHoweverOftenWorkComes) {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(Connections, Limits, testing::ValuesIn(limits()));
+INSTANTIATE_TEST_SUITE_P(Connections, Limits, testing::ValuesIn(connection_limits()));
 
 }  // namespace riposte::test

@@ -134,7 +134,7 @@ std::string with_load(size_t percent) {
   return stage.directory.lack_of_room((static_cast<double>(percent) - 50.001) / 100).value_or("");
 }
 
-std::string with_backlog(size_t bytes) {
+std::string with_disk_backlog(size_t bytes) {
   Backstage stage;
   std::promise<void> disk;
   stage.archive.then([&] { disk.get_future().wait(); });
@@ -145,7 +145,7 @@ std::string with_backlog(size_t bytes) {
   return is_failing ? "it is failing" : "";
 }
 
-std::vector<Limit> limits() {
+std::vector<Limit> hosting_limits() {
   const auto with_text = [](const char* pattern) {
     return [=](size_t n) { return creating(fmt::format(fmt::runtime(pattern), std::string(n, 'x'))); };
   };
@@ -171,12 +171,12 @@ std::vector<Limit> limits() {
       {"min_secret_bytes", 0, "from 32", [](size_t n) { return with_secret(host::min_secret_bytes - n); }},
       {"max_tick_messages", host::max_tick_messages, "1 waits", with_burst},
       {"max_worker_load", static_cast<size_t>(std::lround(host::max_worker_load * 100)), "71% busy", with_load},
-      {"max_archive_backlog_bytes", host::max_archive_backlog_bytes, "failing", with_backlog},
+      {"max_archive_backlog_bytes", host::max_archive_backlog_bytes, "failing", with_disk_backlog},
   };
 }
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(Hosting, Limits, testing::ValuesIn(limits()));
+INSTANTIATE_TEST_SUITE_P(Hosting, Limits, testing::ValuesIn(hosting_limits()));
 
 }  // namespace riposte::test

@@ -23,7 +23,7 @@ std::string in_message(size_t bytes) {
   return fault_of(wire::decode_client_message(message));
 }
 
-std::string with_backlog(size_t frames) {
+std::string with_input_backlog(size_t frames) {
   match::InputQueue queue(60, {});
   ensure(static_cast<bool>(queue.receive({1, 1, std::vector<wire::InputFrame>(frames)})), "the frames are in order");
   size_t ticks = 0;
@@ -164,10 +164,10 @@ std::string in_block(size_t bytes) {
   return reading.empty() == writing.empty() ? reading : "reading and writing disagree";
 }
 
-std::vector<Limit> limits() {
+std::vector<Limit> match_limits() {
   return {
       {"max_client_message_bytes", wire::max_client_message_bytes, "is over 8192", in_message},
-      {"max_input_backlog_seconds", ticks_in(match::max_input_backlog_seconds), "keeps 6", with_backlog},
+      {"max_input_backlog_seconds", ticks_in(match::max_input_backlog_seconds), "keeps 6", with_input_backlog},
       {"max_waiting_frames", wire::max_waiting_frames, "keeps 128", with_presses_waiting},
       {"max_silence_seconds", ticks_in(match::max_silence_seconds), "lets go", with_silence},
       {"max_catch_up_seconds", static_cast<size_t>(sim::to_ticks(match::max_catch_up_seconds, 100)), "keeps 25",
@@ -220,6 +220,6 @@ TEST(Reels, WindToAnyTickWithAllTheirBookmarksAndOnceTheyHaveThinnedThem) {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(Matches, Limits, testing::ValuesIn(limits()));
+INSTANTIATE_TEST_SUITE_P(Matches, Limits, testing::ValuesIn(match_limits()));
 
 }  // namespace riposte::test

@@ -74,7 +74,7 @@ std::string with_overtime(size_t seconds) {
   return winners.at("changed") == true ? winners.dump() : "";
 }
 
-std::vector<Limit> limits() {
+std::vector<Limit> scenario_limits() {
   const auto with_number = [](auto read, const char* pattern) {
     return [=](size_t n) { return read(fmt::format(fmt::runtime(pattern), n)); };
   };
@@ -126,6 +126,6 @@ std::vector<Limit> limits() {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(Scenarios, Limits, testing::ValuesIn(limits()));
+INSTANTIATE_TEST_SUITE_P(Scenarios, Limits, testing::ValuesIn(scenario_limits()));
 
 }  // namespace riposte::test

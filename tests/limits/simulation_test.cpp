@@ -95,7 +95,7 @@ std::string with_combo(size_t steps) {
   return std::cmp_equal(combo, steps) ? "" : fmt::format("it is at {}", combo);
 }
 
-std::vector<Limit> limits() {
+std::vector<Limit> simulation_limits() {
   return {
       {"max_projectile_victims", sim::max_projectile_victims, "touches", with_victims},
       {"max_clash_pairs", sim::max_clash_pairs, "clashes", with_clash_pairs},
@@ -157,6 +157,6 @@ TEST(Searches, WaitForALaterTickOnlyOnceThisOnesAllowanceIsSpent) {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(Simulation, Limits, testing::ValuesIn(limits()));
+INSTANTIATE_TEST_SUITE_P(Simulation, Limits, testing::ValuesIn(simulation_limits()));
 
 }  // namespace riposte::test

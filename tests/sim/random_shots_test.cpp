@@ -6,6 +6,7 @@
 #include "sim/step.hpp"
 #include "support/dice.hpp"
 #include "support/least.hpp"
+#include "support/reals.hpp"
 #include "support/tables.hpp"
 
 // One tick of a missile, held to floating-point geometry that shares no code with the simulation's.
@@ -15,8 +16,7 @@ namespace {
 
 using Real = std::array<double, 3>;
 
-double real(Fixed value) { return std::ldexp(static_cast<double>(value.raw), -Fixed::fraction_bits); }
-Real real(const Vec3& v) { return {real(v.x), real(v.y), real(v.z)}; }
+Real coordinates(const Vec3& v) { return {real(v.x), real(v.y), real(v.z)}; }
 
 Real between(const Real& from, const Real& to, double share) {
   return {std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share), std::lerp(from[2], to[2], share)};
@@ -106,8 +106,8 @@ TEST_F(RandomShots, HitAMovingBodyExactlyWhenTheyOverlapIt) {
     const sim::Input run{.move_x = dice.between<int>(-9999, 9999), .move_z = dice.between<int>(-9999, 9999)};
     const auto events = stepper.step(world, definitions, {.inputs = {{UnitId{1}, run}}});
 
-    const Real start = real(from - feet);
-    const Real end = real(to - world.units.front().position);
+    const Real start = coordinates(from - feet);
+    const Real end = coordinates(to - world.units.front().position);
     const double body = real(type.radius);
     const auto gap = least_of<double>([&](double share) {
       const Real at = between(start, end, share);
@@ -125,11 +125,11 @@ TEST_F(RandomShots, StopAtASolidOfAnyShapeHoweverThinExactlyWhenTheyPassThroughI
                            metres(0.005, dice.one_in(2) ? 0.05 : 1),    metres(0.5, 2)};
     definitions.arenas.back().solids = sim::SolidIndex({solid});
     const Vec3 to = shoot_through(base + Vec3{.y = solid.height / 2} + point(0.6), metres(0, 1));
-    const Real start = real(world.projectiles.front().position - base);
+    const Real start = coordinates(world.projectiles.front().position - base);
     const auto events = stepper.step(world, definitions, {});
 
-    const auto gap =
-        least_of<double>([&](double share) { return outside_of(solid, between(start, real(to - base), share)); });
+    const auto gap = least_of<double>(
+        [&](double share) { return outside_of(solid, between(start, coordinates(to - base), share)); });
     judge(gap, world.projectiles.empty(), trial);
     if (!world.projectiles.empty() || outside_of(solid, start) < 0.005) continue;
     const std::array<std::int32_t, 3>& stop = events.back().point;
