@@ -1,20 +1,19 @@
 using System;
 using System.Diagnostics;
-using Riposte.Transport;
 
 namespace Riposte
 {
-    /// <summary>A Session over a WebSocket. It connects at the first Poll, and again when it has to.</summary>
+    /// <summary>A Session over a transport. It connects at the first Poll, and again when it has to.</summary>
     public sealed class Client : IDisposable
     {
         // Seconds between tries. The wait doubles, and is spread so that a match's clients do not all come at once.
         const double FirstWait = 0.1, LongestWait = 2;
 
         readonly Uri url;
-        readonly ClientOptions options;
+        readonly Func<Uri, ITransport> open;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());
-        Link link;
+        ITransport transport;
         double dialAt, wait = FirstWait;
         bool polling;
 
@@ -23,8 +22,13 @@ namespace Riposte
         {
             if (!Uri.TryCreate(address, UriKind.Absolute, out url) || (url.Scheme != "ws" && url.Scheme != "wss"))
                 throw new ArgumentException("The address must be a ws:// or wss:// URL.", nameof(address));
-            this.options = options ?? new ClientOptions();
-            Session = new Session(this.options, message => link?.Send(message));
+            options = options ?? new ClientOptions();
+#if UNITY_WEBGL && !UNITY_EDITOR
+            open = options.OpenTransport ?? throw new ArgumentException("WebGL needs OpenTransport.", nameof(options));
+#else
+            open = options.OpenTransport ?? (to => new Transport.WebSocketTransport(to, options));
+#endif
+            Session = new Session(options, message => transport?.Send(message));
         }
 
         public Session Session { get; }
@@ -40,15 +44,15 @@ namespace Riposte
             try
             {
                 double now = clock.Elapsed.TotalSeconds;
-                if (link == null && !Session.IsOver && now >= dialAt)
+                if (transport == null && !Session.IsOver && now >= dialAt)
                 {
-                    link = new Link(url, options);
+                    transport = open(url);
                     Session.Connected(now);
                 }
-                if (link != null) Receive(now);
+                Receive(now);
                 Session.Update(now);
                 if (Session.Status == SessionStatus.Playing) wait = FirstWait;
-                if (link != null && !Session.IsConnected) HangUp(now);
+                if (transport != null && !Session.IsConnected) HangUp(now);
             }
             finally
             {
@@ -60,23 +64,26 @@ namespace Riposte
         public void Dispose()
         {
             Session.Leave();
-            link?.Close();
+            transport?.Dispose();
+            transport = null;
         }
 
         void Receive(double now)
         {
-            Ending ending = link.Collect();
-            ArraySegment<byte> message;
-            while (link.TryTake(out message)) Session.Receive(message, now);
-            if (ending == null || !Session.IsConnected) return;
-            if (ending.IsMalformed) Session.Fail(ending.Reason);
-            else Session.Disconnected(ending.Reason, now);
+            while (transport != null && Session.IsConnected)
+            {
+                ReceiveResult result = transport.Receive(out ArraySegment<byte> message);
+                if (result == ReceiveResult.Nothing) return;
+                if (result == ReceiveResult.Message) Session.Receive(message, now);
+                else if (result == ReceiveResult.Closed) Session.Disconnected(transport.Reason, now);
+                else Session.Fail(transport.Reason);
+            }
         }
 
         void HangUp(double now)
         {
-            link.Close();
-            link = null;
+            transport.Dispose();
+            transport = null;
             dialAt = now + wait * (0.5 + random.NextDouble() / 2);
             wait = Math.Min(2 * wait, LongestWait);
         }

@@ -32,5 +32,8 @@ namespace Riposte
         /// thread. One thread reads the stream while another writes, and disposing of it must end a read.
         /// </summary>
         public Func<Uri, Stream> Dial;
+
+        /// <summary>Starts each connection in place of the built-in WebSocket, and so of the two above.</summary>
+        public Func<Uri, ITransport> OpenTransport;
     }
 }

@@ -6,8 +6,8 @@ namespace Riposte
     public enum Phase { NoMode, Countdown, Playing, Over }
 
     /// <summary>
-    /// One snapshot, in the whole numbers of docs/reference/protocol.md, "The visible world". It is reused: copy what must
-    /// outlast the next Poll.
+    /// One snapshot, in the whole numbers of docs/reference/protocol.md, "The visible world". It is reused: copy what
+    /// must outlast the next Poll.
     /// </summary>
     public sealed class World
     {

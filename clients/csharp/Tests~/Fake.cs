@@ -8,7 +8,7 @@ using Riposte;
 /// <summary>Small server messages about an empty world, and a reader of the client's.</summary>
 static class Fake
 {
-    public const int JoinKind = 1, InputsKind = 2;
+    public const int JoinKind = 1, InputsKind = 2, LeaveKind = 3;
 
     // No departures, no arrivals, no scoreboard, no things.
     static readonly byte[] NoChange = { 0x03 };

@@ -4,55 +4,64 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
+using System.Net.WebSockets;
 using System.Security.Cryptography;
 using System.Text;
+using System.Threading;
 using Riposte;
 
-/// <summary>Frames that the real server never sends, from a listener on loopback.</summary>
+/// <summary>Client over a transport in memory, and over its WebSocket to a listener that the test scripts.</summary>
 static class TransportTests
 {
-    public static void FragmentsAreJoinedAroundAPing()
+    public static void AGamesOwnTransportCarriesAJoinAReconnectionAndALeave()
     {
-        using (var peer = new Peer())
-        {
-            peer.Upgrade();
-            Check.Equal(Fake.Kind(peer.ReadUntil(0x82)), Fake.JoinKind);
-            byte[] welcome = Fake.Welcome();
-            peer.Send(0x02, welcome.Take(9).ToArray());
-            peer.Send(0x89, 7, 8);
-            peer.Send(0x00);
-            peer.Send(0x80, welcome.Skip(9).ToArray());
-            peer.Client.PollUntil("to join", () => peer.Client.Session.Status == SessionStatus.Playing);
-            Check.Equal(string.Join(" ", peer.ReadUntil(0x8a)), "7 8");
-        }
+        var opened = new List<InMemory>();
+        Func<Uri, ITransport> open = url => new InMemory(opened, Fake.Welcome(), Fake.Snapshot(3));
+        var client = new Client("ws://127.0.0.1", new ClientOptions { OpenTransport = open });
+        client.Poll();
+        Check.Equal(Fake.Kind(opened[0].Sent[0]), Fake.JoinKind);
+        Check.Equal(client.Session.World.Tick, 3u);
+        opened[0].AtTheEnd = ReceiveResult.Closed;
+        client.Poll();
+        Check.Equal($"{client.Session.Status}: {client.Session.Reason}", "Reconnecting: unplugged");
+        client.Session.Welcomed += welcome => client.Dispose();
+        client.PollUntil("the end", () => client.Session.IsOver);
+        client.Dispose();
+        Check.Equal(Fake.Text(opened[1].Sent[0], 4), "again");
+        Check.Equal(Fake.Kind(opened[1].Sent.Last()), Fake.LeaveKind);
+        Check.Equal(string.Join(" ", opened.Select(transport => transport.Disposals)), "1 1");
     }
 
-    public static void ACloseFrameIsAnsweredAndItReconnects()
+    public static void AMessageInPartsArrivesAndACloseIsAnsweredAndItReconnects()
     {
         using (var peer = new Peer())
         {
             peer.Upgrade();
-            peer.Send(0x82, Fake.Welcome());
-            peer.Send(0x88);
+            peer.Write(Frame(0x02, Fake.Welcome()));
+            // A ping, the message's empty last part, and a close.
+            peer.Write(0x89, 0, 0x80, 0, 0x88, 0);
             peer.Client.PollUntil("a retry", () => peer.Client.Session.Status == SessionStatus.Reconnecting);
-            Check.Equal(string.Join(" ", peer.ReadUntil(0x88)), "3 232");
+            Check.Equal(peer.ReadToClose(), WebSocketCloseStatus.NormalClosure);
             peer.Accept();
-            peer.Upgrade();
-            Check.Equal(Fake.Text(peer.ReadUntil(0x82), 4), "again");
         }
     }
 
-    public static void BadFramesFailWithAReason()
+    public static void BadFramesFailEvenInPlay()
     {
-        Refuses("too long", 0x82, 127, 255, 255, 255, 255, 255, 255, 255, 255);
-        Refuses("too long", 0x82, 127, 0, 0, 0, 0, 1, 0, 0, 1);
-        Refuses("control frame", 0x89, 126, 1, 0);
-        Refuses("masked", 0x82, 0x80);
-        Refuses("binary message", 0x81, 0);
-        Refuses("binary message", 0x80, 0);
-        Refuses("binary message", 0xc2, 0);
+        Refuses("malformed frame", 0x82, 127, 255, 255, 255, 255, 255, 255, 255, 255);
+        Refuses("malformed frame", 0x82, 0x80, 0, 0, 0, 0);
+        Refuses("malformed frame", 0x89, 126, 1, 0);
+        Refuses("malformed frame", 0x80, 0);
+        Refuses("malformed frame", 0xc2, 0);
+        Refuses("not binary", 0x81, 0);
         Refuses("out of bounds", 0x82, 0);
         Refuses("not a ServerMessage", 0x82, 8, 1, 2, 3, 4, 5, 6, 7, 8);
+    }
+
+    public static void AMessageIsRefusedAtItsFirstByteOver16MiB()
+    {
+        Refuses("not a ServerMessage", Frame(0x82, new byte[16 << 20]));
+        Refuses("too long", Frame(0x02, new byte[(16 << 20) + 1]));
     }
 
     public static void AnAnswerThatIsNoUpgradeFails()
@@ -74,11 +83,15 @@ static class TransportTests
     public static void AnAddressMustBeAWebSocketUrl() =>
         Check.Throws<ArgumentException>(() => new Client("http://127.0.0.1"));
 
+    static byte[] Frame(byte first, byte[] payload) => new byte[] { first, 127 }
+        .Concat(BitConverter.GetBytes((long)payload.Length).Reverse()).Concat(payload).ToArray();
+
     static void Refuses(string reason, params byte[] bytes)
     {
         using (var peer = new Peer())
         {
             peer.Upgrade();
+            peer.Write(Frame(0x82, Fake.Welcome()));
             peer.Write(bytes);
             ExpectFailure(peer.Client, reason);
         }
@@ -97,6 +110,30 @@ static class TransportTests
     {
         client.PollUntil("a failure", () => client.Session.Status == SessionStatus.Failed);
         Check.Contains(client.Session.Reason, reason);
+    }
+
+    sealed class InMemory : ITransport
+    {
+        public readonly List<byte[]> Sent = new List<byte[]>();
+        public ReceiveResult AtTheEnd;
+        public int Disposals;
+        readonly Queue<byte[]> coming;
+
+        public InMemory(List<InMemory> opened, params byte[][] messages)
+        {
+            coming = new Queue<byte[]>(messages);
+            opened.Add(this);
+        }
+
+        public string Reason => "unplugged";
+        public void Send(ArraySegment<byte> message) => Sent.Add(message.ToArray());
+        public void Dispose() => Disposals++;
+
+        public ReceiveResult Receive(out ArraySegment<byte> message)
+        {
+            message = coming.Count > 0 ? new ArraySegment<byte>(coming.Dequeue()) : default(ArraySegment<byte>);
+            return message.Array != null ? ReceiveResult.Message : AtTheEnd;
+        }
     }
 
     sealed class Peer : IDisposable
@@ -133,26 +170,15 @@ static class TransportTests
                 $"HTTP/1.1 101 Switching Protocols\r\nsec-websocket-accept: {Convert.ToBase64String(hash)}\r\n\r\n"));
         }
 
-        public void Write(byte[] bytes) => from.BaseStream.Write(bytes, 0, bytes.Length);
+        public void Write(params byte[] bytes) => from.BaseStream.Write(bytes, 0, bytes.Length);
 
-        public void Send(byte first, params byte[] payload)
+        public WebSocketCloseStatus? ReadToClose()
         {
-            int count = payload.Length;
-            var length = count < 126 ? new[] { (byte)count } : new byte[] { 126, (byte)(count >> 8), (byte)count };
-            Write(new List<byte> { first }.Concat(length).Concat(payload).ToArray());
-        }
-
-        /// <summary>The payload of the next frame with that first byte.</summary>
-        public byte[] ReadUntil(byte first)
-        {
-            while (true)
-            {
-                byte[] header = { from.ReadByte(), from.ReadByte() };
-                Check.That(header[1] >= 0x80, "a masked frame");
-                int count = header[1] == 0xfe ? from.ReadByte() << 8 | from.ReadByte() : header[1] & 0x7f;
-                byte[] mask = from.ReadBytes(4), payload = from.ReadBytes(count);
-                if (header[0] == first) return payload.Select((b, i) => (byte)(b ^ mask[i % 4])).ToArray();
-            }
+            WebSocket socket = WebSocket.CreateFromStream(from.BaseStream, true, null, Timeout.InfiniteTimeSpan);
+            var buffer = new ArraySegment<byte>(new byte[1024]);
+            var patience = new CancellationTokenSource(Check.PatienceMilliseconds);
+            while (socket.State == WebSocketState.Open) socket.ReceiveAsync(buffer, patience.Token).Wait();
+            return socket.CloseStatus;
         }
 
         public void Dispose()

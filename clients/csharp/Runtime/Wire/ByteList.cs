@@ -33,6 +33,12 @@ namespace Riposte.Wire
             for (int i = 0; i < size; i++) Data[at + i] = (byte)(value >> 8 * i);
         }
 
-        public int IntAt(int at) => Data[at] | Data[at + 1] << 8 | Data[at + 2] << 16 | Data[at + 3] << 24;
+        /// <summary>Gives the bytes that follow their length at a position, and moves that past them.</summary>
+        public ArraySegment<byte> Next(ref int at)
+        {
+            int count = Data[at] | Data[at + 1] << 8 | Data[at + 2] << 16 | Data[at + 3] << 24;
+            at += 4 + count;
+            return new ArraySegment<byte>(Data, at - count, count);
+        }
     }
 }
