@@ -26,7 +26,7 @@ namespace Riposte
             if (known < 0) return;
             for (long i = known; i < events.Count; i++)
             {
-                fresh.Enqueue(MessageReader.ReadEvent(events.Table((int)i)));
+                fresh.Enqueue(Read.MatchEvent(events.Table((int)i)));
                 LastNumber++;
             }
         }

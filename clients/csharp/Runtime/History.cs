@@ -32,11 +32,11 @@ namespace Riposte
             recent.Clear();
         }
 
-        public void Add(ref SnapshotMessage snapshot, Description description)
+        public void Add(ref Snapshot snapshot, Description description)
         {
             World from = Find(snapshot.Baseline), world = spare[spare.Count - 1];
             world.Tick = snapshot.Tick;
-            deltas.Read(snapshot.Delta, from, world);
+            deltas.Read(snapshot.Delta.Bytes, from, world);
             Name(world, snapshot.Names);
             CheckIndices(world, description);
 
@@ -85,11 +85,11 @@ namespace Riposte
         {
             for (int i = 0; i < unitNames.Count; i++)
             {
-                Table entry = unitNames.Table(i);
-                int index = Lists.IndexOf(world.UnitList, entry.UInt(0));
+                UnitName entry = Read.UnitName(unitNames.Table(i));
+                int index = Lists.IndexOf(world.UnitList, entry.Unit);
                 if (index < 0) continue;
                 Unit unit = world.UnitList[index];
-                unit.Name = names.Get(entry.Vector(1, 1));
+                unit.Name = names.Get(entry.Name);
                 world.UnitList[index] = unit;
             }
         }

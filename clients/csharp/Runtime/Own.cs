@@ -8,6 +8,7 @@ namespace Riposte
         internal readonly List<OwnResource> ResourceList = new List<OwnResource>();
         internal readonly List<OwnSkill> SkillList = new List<OwnSkill>();
         internal readonly List<OwnItem> ItemList = new List<OwnItem>();
+        internal bool SameSkills, SameItems;
 
         public uint Unit;
 
@@ -33,27 +34,5 @@ namespace Riposte
         public Slice<OwnResource> Resources => new Slice<OwnResource>(ResourceList);
         public Slice<OwnSkill> Skills => new Slice<OwnSkill>(SkillList);
         public Slice<OwnItem> Items => new Slice<OwnItem>(ItemList);
-    }
-
-    public struct OwnResource
-    {
-        public int Resource;
-
-        /// <summary>In ten-thousandths.</summary>
-        public long Amount, Max;
-    }
-
-    public struct OwnSkill
-    {
-        public int Slot, Skill, Level, Charges;
-
-        /// <summary>Ticks until it can be begun, as far as cooldowns go.</summary>
-        public int ReadyIn;
-    }
-
-    public struct OwnItem
-    {
-        public int Item, Count, Loaded;
-        public bool Equipped;
     }
 }

@@ -124,8 +124,7 @@ namespace Riposte
             World world = World;
             try
             {
-                Table root = buffer.Open(message);
-                Read((ServerBody)root.Byte(0), root, now);
+                Take(Read.ServerMessage(buffer.Open(message, Read.Identifier)), now);
             }
             catch (MalformedException malformed)
             {
@@ -177,27 +176,26 @@ namespace Riposte
             Stop(SessionStatus.Ended, "left");
         }
 
-        void Read(ServerBody kind, Table root, double now)
+        // Kinds are only ever added, so one that is unknown is passed over.
+        void Take(ServerMessage message, double now)
         {
-            // Kinds are only ever added, so one that is unknown is passed over.
-            if (kind < ServerBody.Welcome || kind > ServerBody.Playback) return;
-            Table body = root.Child(1);
-            if (kind == ServerBody.Welcome) Begin(MessageReader.ReadWelcome(body), now);
-            else if (kind == ServerBody.Error) TakeError((ErrorCode)body.Byte(0), body.Text(1), now);
-            else if (kind == ServerBody.Goodbye && body.Bool(1)) Retry(body.Text(0), null, now);
-            else if (kind == ServerBody.Goodbye) Stop(SessionStatus.Ended, body.Text(0));
-            else if (kind == ServerBody.Timeline) Timeline = MessageReader.ReadTimeline(body);
-            else if (kind == ServerBody.Playback) Playback = MessageReader.ReadPlayback(body);
-            // The other kinds start with their epoch.
-            else if (Status != SessionStatus.Playing || body.UInt(0) != Welcome.Epoch) return;
-            else if (kind == ServerBody.Snapshot) TakeSnapshot(MessageReader.ReadSnapshot(body), now);
-            else if (kind == ServerBody.Events) events.Take(body.UInt(1), body.Vector(2));
-            else TakeSeats(body.Tables(1, MessageReader.ReadSeat));
+            ServerBody kind = message.BodyType;
+            if (kind == ServerBody.Welcome) Begin(Read.Welcome(message.Body.Required), now);
+            else if (kind == ServerBody.Snapshot) TakeSnapshot(Read.Snapshot(message.Body.Required), now);
+            else if (kind == ServerBody.Events) TakeEvents(Read.EventBatch(message.Body.Required));
+            else if (kind == ServerBody.Roster) TakeSeats(Read.Roster(message.Body.Required));
+            else if (kind == ServerBody.Error) TakeError(Read.Error(message.Body.Required), now);
+            else if (kind == ServerBody.Goodbye) TakeGoodbye(Read.Goodbye(message.Body.Required), now);
+            else if (kind == ServerBody.Timeline) Timeline = Read.Timeline(message.Body.Required);
+            else if (kind == ServerBody.Playback) Playback = Read.Playback(message.Body.Required);
         }
+
+        bool IsCurrent(uint epoch) => Status == SessionStatus.Playing && epoch == Welcome.Epoch;
 
         void Begin(Welcome welcome, double now)
         {
             if (welcome.Version != ProtocolVersion) throw new MalformedException("it is of another protocol version");
+            if (welcome.TickRate == 0 || welcome.SnapshotInterval == 0) throw new MalformedException("a rate is 0");
             // Presses made before the first Welcome still count. Later ones were meant for a fight that has moved on.
             if (Welcome != null) Controls.DropChanges();
             Welcome = welcome;
@@ -214,12 +212,14 @@ namespace Riposte
             SetStatus(SessionStatus.Playing, "", null);
         }
 
-        void TakeSnapshot(SnapshotMessage snapshot, double now)
+        void TakeSnapshot(Snapshot snapshot, double now)
         {
-            if (World != null && snapshot.Tick <= World.Tick) return;
-            if (snapshot.Own.HasValue) MessageReader.ReadOwn(snapshot.Own.Value, lastOwn, spareOwn);
+            if (!IsCurrent(snapshot.Epoch) || snapshot.Tick <= World?.Tick) return;
+            Read.Own(snapshot.Own, spareOwn);
+            if (spareOwn.SameSkills) Lists.Copy(lastOwn.SkillList, spareOwn.SkillList);
+            if (spareOwn.SameItems) Lists.Copy(lastOwn.ItemList, spareOwn.ItemList);
             history.Add(ref snapshot, Description);
-            Own = snapshot.Own.HasValue ? spareOwn : null;
+            Own = snapshot.Own.Exists ? spareOwn : null;
             if (Own != null)
             {
                 spareOwn = lastOwn;
@@ -232,9 +232,15 @@ namespace Riposte
             if (snapshot.Echo != 0) RoundTrip = Math.Max((int)(Stamp(now) - snapshot.Echo), 0) / 1000.0;
         }
 
-        void TakeSeats(Seat[] arrivals)
+        void TakeEvents(EventBatch more)
         {
-            foreach (Seat seat in arrivals)
+            if (IsCurrent(more.Epoch)) events.Take(more.FirstEvent, more.Events);
+        }
+
+        void TakeSeats(Roster roster)
+        {
+            if (!IsCurrent(roster.Epoch)) return;
+            foreach (Seat seat in roster.Seats.ToArray(Read.Seat))
             {
                 int index = seats.Count;
                 while (index > 0 && seats[index - 1].Number >= seat.Number) index--;
@@ -243,10 +249,16 @@ namespace Riposte
             }
         }
 
-        void TakeError(ErrorCode code, string message, double now)
+        void TakeError(Error error, double now)
         {
-            if (code == ErrorCode.Unavailable) Retry(message, code, now);
-            else Stop(SessionStatus.Refused, message, code);
+            if (error.Code == ErrorCode.Unavailable) Retry(error.Message.Text, error.Code, now);
+            else Stop(SessionStatus.Refused, error.Message.Text, error.Code);
+        }
+
+        void TakeGoodbye(Goodbye goodbye, double now)
+        {
+            if (goodbye.Resumable) Retry(goodbye.Reason.Text, null, now);
+            else Stop(SessionStatus.Ended, goodbye.Reason.Text);
         }
 
         void Lose(string reason, double now)

@@ -15,7 +15,7 @@ static class PackageTests
     {
         // Unity passes over hidden files, and folders that end in a tilde. It copies a sample's out, with their metas.
         string[] all = Directory.GetFileSystemEntries(Runner.Package, "*", SearchOption.AllDirectories)
-            .Where(path => !Regex.IsMatch(path.Substring(Runner.Package.Length), @"/\.|^/Tests~|^/Samples~(/\w+)?$"))
+            .Where(path => !Regex.IsMatch(path.Substring(Runner.Package.Length), @"/\.|^/T\w+~|^/Samples~(/\w+)?$"))
             .ToArray();
         string[] metas = all.Where(path => path.EndsWith(".meta")).ToArray();
         IEnumerable<string> wanted = all.Except(metas).Select(path => path + ".meta");
@@ -23,6 +23,11 @@ static class PackageTests
         var guids = metas.Select(path => Regex.Match(File.ReadAllText(path), "guid: [0-9a-f]{32}\n").Value);
         Check.Equal(guids.Where(guid => guid != "").Distinct().Count(), metas.Length);
     }
+
+    public static void TheGeneratedCodeIsThatOfTheSchemas() => Check.That(
+        File.ReadAllText(Runner.Scratch + "/Generated.cs")
+            == File.ReadAllText(Runner.Package + "/Runtime/Wire/Generated.cs"),
+        "Generated.cs to be current: run Tools~/generate");
 
     public static void ThePackageHasTheServersVersion()
     {

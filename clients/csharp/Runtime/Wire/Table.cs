@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Text;
 
 namespace Riposte.Wire
@@ -12,19 +13,20 @@ namespace Riposte.Wire
     /// <summary>One FlatBuffer. Every read goes through here, and is checked against its bounds.</summary>
     sealed class FlatBuffer
     {
-        const uint ServerIdentifier = 'R' | 'P' << 8 | 'S' << 16 | 'V' << 24;
-
         // Offsets may share a target, so a small message could otherwise unfold into a vast one.
         const int MaxUnfolding = 16;
 
         ArraySegment<byte> bytes;
         long budget;
 
-        public Table Open(ArraySegment<byte> message)
+        public Table Open(ArraySegment<byte> message, string identifier)
         {
             bytes = message;
             budget = (long)message.Count * MaxUnfolding;
-            if (Number(4, 4) != ServerIdentifier) throw new MalformedException("it is not a ServerMessage");
+            for (int i = 0; i < 4; i++)
+            {
+                if (Number(4 + i, 1) != identifier[i]) throw new MalformedException("it is not a ServerMessage");
+            }
             return new Table(this, Follow(0));
         }
 
@@ -41,10 +43,6 @@ namespace Riposte.Wire
             for (int i = size - 1; i >= 0; i--) value = value << 8 | bytes.Array[start + i];
             return value;
         }
-
-        public float Float(long at) => BitConverter.Int32BitsToSingle((int)Number(at, 4));
-
-        public Vec3 Point(long at) => new Vec3(Float(at), Float(at + 4), Float(at + 8));
 
         public long Follow(long at) => at + (long)Number(at, 4);
 
@@ -73,80 +71,79 @@ namespace Riposte.Wire
             Count = count;
         }
 
-        public long At(int index) => start + (long)index * stride;
-
         public Table Table(int index) => new Table(buffer, buffer.Follow(At(index)));
-
         public ArraySegment<byte> Bytes => Count == 0 ? default(ArraySegment<byte>) : buffer.Range(start, Count);
-
         public string Text => Count == 0 ? "" : Encoding.UTF8.GetString(Bytes.Array, Bytes.Offset, Count);
+
+        public T[] ToArray<T>(Func<Table, T> read) => Map((v, i) => read(v.Table(i)));
+        public T[] Structs<T>(Func<Table, T> read) => Map((v, i) => read(new Table(v.buffer, v.At(i), true)));
+        public string[] Texts() => Map((v, i) => v.buffer.VectorAt(v.buffer.Follow(v.At(i)), 1).Text);
+
+        public void Fill<T>(List<T> list, Func<Table, T> read)
+        {
+            list.Clear();
+            for (int i = 0; i < Count; i++) list.Add(read(Table(i)));
+        }
+
+        long At(int index) => start + (long)index * stride;
+
+        T[] Map<T>(Func<Vector, int, T> read)
+        {
+            var all = new T[Count];
+            for (int i = 0; i < Count; i++) all[i] = read(this, i);
+            return all;
+        }
     }
 
-    /// <summary>Fields go by their order in the schema, from 0. A union takes two. One that is absent is 0.</summary>
+    /// <summary>A table's fields go by their ids, and a struct's by their offsets. All that is absent is 0.</summary>
     struct Table
     {
-        public readonly FlatBuffer Buffer;
+        readonly FlatBuffer buffer;
         readonly long start, vtable;
         readonly int vtableSize;
 
-        public Table(FlatBuffer buffer, long start)
+        public Table(FlatBuffer buffer, long start, bool isStruct = false) : this()
         {
-            Buffer = buffer;
+            this.buffer = buffer;
             this.start = start;
+            if (isStruct) return;
             vtable = start - (int)buffer.Number(start, 4);
             vtableSize = (int)buffer.Number(vtable, 2);
             if (vtableSize < 4 || vtableSize % 2 != 0) throw new MalformedException("a vtable has a bad size");
             buffer.Range(vtable, vtableSize);
         }
 
-        /// <summary>Where the field is in the message, or 0.</summary>
-        public long At(int field)
-        {
-            int entry = 4 + 2 * field;
-            long offset = entry < vtableSize ? (long)Buffer.Number(vtable + entry, 2) : 0;
-            return offset == 0 ? 0 : start + offset;
-        }
+        public bool Exists => buffer != null;
+        public Table Required => Exists ? this : throw new MalformedException("a required table is missing");
 
         public bool Has(int field) => At(field) != 0;
         public bool Bool(int field) => Number(field, 1) != 0;
         public byte Byte(int field) => (byte)Number(field, 1);
+        public short Short(int field) => (short)Number(field, 2);
         public ushort UShort(int field) => (ushort)Number(field, 2);
-        public uint UInt(int field) => (uint)Number(field, 4);
         public int Int(int field) => (int)Number(field, 4);
+        public uint UInt(int field) => (uint)Number(field, 4);
         public long Long(int field) => (long)Number(field, 8);
+        public ulong ULong(int field) => Number(field, 8);
         public float Float(int field) => BitConverter.Int32BitsToSingle(Int(field));
-        public Vec3 Point(int field) => Has(field) ? Buffer.Point(At(field)) : default(Vec3);
-        public string Text(int field) => Vector(field, 1).Text;
-
-        public Table Child(int field)
-        {
-            if (!Has(field)) throw new MalformedException("a required table is missing");
-            return new Table(Buffer, Buffer.Follow(At(field)));
-        }
+        public Table Child(int field) => Has(field) ? new Table(buffer, buffer.Follow(At(field))) : default(Table);
+        public Table Struct(int field) => Has(field) ? new Table(buffer, At(field), true) : default(Table);
 
         public Vector Vector(int field, int stride = 4) =>
-            Has(field) ? Buffer.VectorAt(Buffer.Follow(At(field)), stride) : default(Vector);
+            Has(field) ? buffer.VectorAt(buffer.Follow(At(field)), stride) : default(Vector);
 
-        public T[] Tables<T>(int field, Func<Table, T> read)
+        long At(int field)
         {
-            Vector vector = Vector(field);
-            var all = new T[vector.Count];
-            for (int i = 0; i < all.Length; i++) all[i] = read(vector.Table(i));
-            return all;
-        }
-
-        public string[] Texts(int field)
-        {
-            Vector vector = Vector(field);
-            var all = new string[vector.Count];
-            for (int i = 0; i < all.Length; i++) all[i] = Buffer.VectorAt(Buffer.Follow(vector.At(i)), 1).Text;
-            return all;
+            if (vtableSize == 0) return Exists ? start + field : 0;
+            int entry = 4 + 2 * field;
+            long offset = entry < vtableSize ? (long)buffer.Number(vtable + entry, 2) : 0;
+            return offset == 0 ? 0 : start + offset;
         }
 
         ulong Number(int field, int size)
         {
             long at = At(field);
-            return at == 0 ? 0 : Buffer.Number(at, size);
+            return at == 0 ? 0 : buffer.Number(at, size);
         }
     }
 }
