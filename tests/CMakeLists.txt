@@ -42,6 +42,7 @@ set_source_files_properties(
 add_dependencies(riposte_tests riposte)
 gtest_discover_tests(riposte_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 add_test(NAME Layers.AreHeldAndTheCheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test)
+add_test(NAME Docs.HaveNoBrokenLink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links-test)
 add_test(NAME Tutorial.PrintsWhatItSays COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial-test $<TARGET_FILE:riposte>)
 set_tests_properties(Tutorial.PrintsWhatItSays PROPERTIES TIMEOUT 600)
 

@@ -5,7 +5,7 @@
 
 namespace riposte::bake {
 
-/// docs/designers/animation.md says what each means. It asks for a track, a motion or both.
+/// docs/reference/commands.md says what each means. It asks for a track, a motion or both.
 struct Order {
   std::string clip;
   double scale = 1;

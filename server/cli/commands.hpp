@@ -43,7 +43,7 @@ struct CheckOptions {
   int threads = 0;  ///< 0: one for each core.
 };
 
-/// docs/designers/balance.md says what each means.
+/// docs/reference/commands.md says what each means.
 struct BalanceOptions {
   std::vector<std::string> sides;
   PackChoice content;

@@ -7,7 +7,7 @@
 
 namespace riposte::host {
 
-/// What `/metrics` gives. Any thread may change any of them. docs/backend/serving.md says what each means.
+/// What `/metrics` gives. Any thread may change any of them. docs/reference/serve.md says what each means.
 class Metrics {
  private:
   /// Counters that differ in one label, by that label's place in a list.

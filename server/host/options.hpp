@@ -10,7 +10,7 @@
 
 namespace riposte::host {
 
-/// docs/backend/serving.md says what each means.
+/// docs/reference/serve.md says what each means.
 struct Options {
   std::string bind = "127.0.0.1";
   std::uint16_t port = 7777;  ///< 0 picks a free one.

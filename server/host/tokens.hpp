@@ -2,7 +2,7 @@
 
 #include "match/room.hpp"
 
-// Join tokens: HS256 JWTs, whose claims docs/backend/api.md gives. Times are Unix seconds.
+// Join tokens: HS256 JWTs, whose claims docs/reference/api.md gives. Times are Unix seconds.
 
 namespace riposte::host {
 

@@ -3,7 +3,7 @@
 #include "lab/scenario.hpp"
 #include "report/json_reader.hpp"
 
-// A scenario's `expect`, which docs/designers/scenarios.md describes.
+// A scenario's `expect`, which docs/reference/scenarios.md describes.
 
 namespace riposte::lab {
 

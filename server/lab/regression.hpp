@@ -8,7 +8,7 @@
 #include "replay/verify.hpp"
 #include "report/json.hpp"
 
-// Checks of recordings. Each gives what `replay verify --json` prints for one, which docs/reference/replays.md
+// Checks of recordings. Each gives what `replay verify --json` prints for one, which docs/reference/commands.md
 // describes.
 
 namespace riposte::lab {

@@ -8,7 +8,7 @@
 
 namespace riposte::lab {
 
-/// A scripted match, ready to play. docs/designers/scenarios.md gives its file.
+/// A scripted match, ready to play. docs/reference/scenarios.md gives its file.
 struct Scenario {
   std::shared_ptr<const replay::Content> content;
   sim::World world;  ///< Before tick 0, unless it is a branch.

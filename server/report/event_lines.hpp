@@ -5,7 +5,7 @@
 #include "replay/records.hpp"
 #include "report/json.hpp"
 
-// The JSON Lines that `run` and `replay events` print. docs/designers/scenarios.md lists their keys.
+// The JSON Lines that `run` and `replay events` print. docs/reference/events.md lists their keys.
 
 namespace riposte::report {
 
