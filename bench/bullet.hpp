@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "sim/definitions.hpp"
-#include "sim/world.hpp"
+#include "sim/defs/definitions.hpp"
+#include "sim/state/world.hpp"
 
 namespace riposte::bench {
 

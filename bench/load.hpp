@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "client/courier.hpp"
+#include "client/transport_selector.hpp"
 #include "lab/bot.hpp"
 #include "match/output.hpp"
 #include "net/connection.hpp"

@@ -2,7 +2,7 @@
 
 #include "bench/benchmarks.hpp"
 #include "bench/bullet.hpp"
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
 #include "sim/step.hpp"
 #include "support/dice.hpp"
 #include "support/reals.hpp"

@@ -2,7 +2,7 @@
 
 #include "bench/benchmarks.hpp"
 #include "bench/colyseus.hpp"
-#include "match/viewer.hpp"
+#include "match/client_view.hpp"
 #include "replay/view.hpp"
 #include "sim/step.hpp"
 #include "support/scenes.hpp"

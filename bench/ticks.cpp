@@ -6,8 +6,8 @@
 #include "bench/benchmarks.hpp"
 #include "bench/floor.hpp"
 #include "bench/measure.hpp"
+#include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "sim/world_hash.hpp"
 #include "support/scenes.hpp"
 
 namespace riposte::bench {

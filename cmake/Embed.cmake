@@ -1,5 +1,5 @@
 # riposte_embed(TARGET FUNCTION FILE_OR_GLOB...) compiles files into TARGET, in order of name, as
-#   std::span<const riposte::pack::EmbeddedFile> FUNCTION();
+#   std::span<const riposte::io::EmbeddedFile> FUNCTION();
 # They may be made by the build.
 function(riposte_embed target function)
   set(files ${ARGN})

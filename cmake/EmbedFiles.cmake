@@ -11,12 +11,12 @@ string(REGEX MATCH "^(.*)::([^:]+)$" ignored ${function})
 file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
 #include <span>
 
-#include "pack/embedded.hpp"
+#include "io/embedded.hpp"
 
 namespace @CMAKE_MATCH_1@ {
 
-std::span<const pack::EmbeddedFile> @CMAKE_MATCH_2@() {
-  static constexpr pack::EmbeddedFile files[] = {
+std::span<const io::EmbeddedFile> @CMAKE_MATCH_2@() {
+  static constexpr io::EmbeddedFile files[] = {
 @entries@  };
   return files;
 }

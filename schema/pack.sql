@@ -1,5 +1,5 @@
 -- A pack's schema as it is today. A test holds it equal to the result of migrations/pack, and to the description
--- of the tables in server/pack/tables_*.cpp. docs/reference/tables.md says what each column means.
+-- of the tables in server/pack/schema. docs/reference/tables.md says what each column means.
 --
 -- Numbers are read as decimals with four places. A table may also have TEXT columns named client_...
 -- Foreign keys are deferred, since movesets and states refer to each other. Where a cell is either a state or a

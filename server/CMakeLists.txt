@@ -1,6 +1,7 @@
 riposte_layer(core)
 riposte_layer(sim BY_FOLDER USES core)
-riposte_layer(pack USES sim LINKS riposte_fmt riposte_xxhash)
+riposte_layer(io USES core LINKS riposte_fmt)
+riposte_layer(pack USES sim io LINKS riposte_fmt riposte_xxhash)
 riposte_layer(wire USES core LINKS riposte_proto)
 riposte_layer(replay USES pack wire LINKS riposte_proto riposte_fmt riposte_xxhash ${ZSTD_LIBRARY})
 

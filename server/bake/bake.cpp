@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "bake/fit.hpp"
-#include "pack/cells.hpp"
 #include "pack/limits.hpp"
+#include "pack/load/cells.hpp"
 
 namespace riposte::bake {
 namespace {

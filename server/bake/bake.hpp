@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/model.hpp"
-#include "pack/source.hpp"
+#include "pack/load/source.hpp"
 
 namespace riposte::bake {
 

@@ -7,7 +7,7 @@
 #include "bake/accessors.hpp"
 #include "bake/limits.hpp"
 #include "core/text.hpp"
-#include "pack/files.hpp"
+#include "io/files.hpp"
 
 namespace riposte::bake {
 namespace {
@@ -25,7 +25,7 @@ struct Neighbours {
   static std::string expand(const std::string& path, void* /*self*/) { return path; }
   static bool read(std::vector<unsigned char>* bytes, std::string* error, const std::string& path, void* self) {
     std::size_t& left = static_cast<Neighbours*>(self)->bytes_left;
-    const Result<std::string> text = pack::read_file(path, left);
+    const Result<std::string> text = io::read_file(path, left);
     if (!text) {
       *error += text.error().message;
       return false;
@@ -37,7 +37,7 @@ struct Neighbours {
 };
 
 Result<> load(const fs::path& file, tinygltf::Model& model) {
-  const Result<std::string> bytes = pack::read_file(file, max_model_bytes);
+  const Result<std::string> bytes = io::read_file(file, max_model_bytes);
   if (!bytes) return bytes.error();
   const bool is_binary = bytes->starts_with("glTF");
   if (!is_binary && bytes->find("\"asset\"") == std::string::npos)

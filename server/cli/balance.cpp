@@ -8,7 +8,7 @@
 #include "import/csv.hpp"
 #include "lab/balance_table.hpp"
 #include "lab/limits.hpp"
-#include "pack/changes.hpp"
+#include "pack/diff/changes.hpp"
 #include "report/balance_page.hpp"
 
 namespace riposte::cli {

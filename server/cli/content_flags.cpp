@@ -1,6 +1,6 @@
 #include "cli/content.hpp"
 #include "cli/flags.hpp"
-#include "pack/cells.hpp"
+#include "pack/load/cells.hpp"
 
 namespace riposte::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/content.hpp"
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
 #include "report/json.hpp"
 #include "report/text_table.hpp"
 #include "study/frames.hpp"

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "pack/files.hpp"
+#include "io/files.hpp"
 
 namespace riposte::cli {
 
@@ -63,7 +63,7 @@ Result<> check_output(const std::string& path, const std::vector<std::string>& p
 
 Result<> write_output(const std::string& path, const std::string& text) {
   if (path.empty() || (std::ofstream(path, std::ios::binary) << text).flush()) return Done{};
-  return Error{path + ": cannot be written: " + pack::last_system_error()};
+  return Error{path + ": cannot be written: " + io::last_system_error()};
 }
 
 }  // namespace riposte::cli

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "host/capacity.hpp"
+#include "host/runtime/capacity.hpp"
 
 namespace riposte::cli {
 

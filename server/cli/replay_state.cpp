@@ -2,10 +2,10 @@
 
 #include "cli/commands.hpp"
 #include "core/hash.hpp"
-#include "replay/moment.hpp"
+#include "replay/playback/replay_position.hpp"
 #include "report/findings.hpp"
 #include "report/state.hpp"
-#include "sim/world_hash.hpp"
+#include "sim/state/world_hash.hpp"
 
 namespace riposte::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "host/cinema.hpp"
-#include "host/page.hpp"
+#include "host/web/page.hpp"
+#include "host/web/replay_server.hpp"
 
 namespace riposte::cli {
 

@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "host/log.hpp"
 #include "import/save_watch.hpp"
-#include "pack/numbers.hpp"
+#include "io/parse_number.hpp"
 
 namespace riposte::cli {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 Result<std::uint16_t> agones_port() {
   const char* variable = std::getenv("AGONES_SDK_HTTP_PORT");
   const std::string_view text = variable == nullptr ? "" : variable;
-  const std::uint16_t port = pack::parse_number<std::uint16_t>(text).value_or(0);
+  const std::uint16_t port = io::parse_number<std::uint16_t>(text).value_or(0);
   if (text.empty() || port != 0) return port;
   return Error{"AGONES_SDK_HTTP_PORT: " + in_quotes(text) + " is not a port from 1 to 65535"};
 }

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "host/ledger.hpp"
-#include "host/tokens.hpp"
+#include "host/auth/tokens.hpp"
+#include "host/storage/result_writer.hpp"
 #include "report/json.hpp"
 
 namespace riposte::cli {

@@ -1,6 +1,6 @@
 #include "client/client.hpp"
 
-#include "client/courier.hpp"
+#include "client/transport_selector.hpp"
 #include "core/text.hpp"
 #include "net/connection.hpp"
 #include "net/udp.hpp"

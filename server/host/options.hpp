@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "host/retention.hpp"
-#include "host/secrets.hpp"
+#include "host/auth/secrets.hpp"
+#include "host/storage/retention.hpp"
 #include "pack/pack.hpp"
 #include "sim/limits.hpp"
 

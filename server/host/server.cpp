@@ -8,13 +8,13 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
-#include "host/admin_port.hpp"
-#include "host/agones.hpp"
-#include "host/data_folder.hpp"
-#include "host/door.hpp"
+#include "host/agones/agones.hpp"
+#include "host/api/admin_port.hpp"
+#include "host/auth/join_handler.hpp"
 #include "host/limits.hpp"
-#include "host/page.hpp"
-#include "host/reload.hpp"
+#include "host/runtime/reload.hpp"
+#include "host/storage/data_folder.hpp"
+#include "host/web/page.hpp"
 
 namespace riposte::host {
 namespace {

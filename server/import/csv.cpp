@@ -9,7 +9,7 @@
 #include "import/encoding.hpp"
 #include "import/layout.hpp"
 #include "pack/limits.hpp"
-#include "pack/read_sheets.hpp"
+#include "pack/load/read_sheets.hpp"
 
 namespace riposte::import {
 namespace {

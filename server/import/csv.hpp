@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "import/grid.hpp"
-#include "pack/source.hpp"
+#include "pack/load/source.hpp"
 
 namespace riposte::import {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "pack/files.hpp"
+#include "io/files.hpp"
 
 namespace riposte::import {
 namespace {
@@ -45,7 +45,7 @@ Result<fs::path> Drafts::add(const fs::path& file, std::string_view bytes) {
   std::ofstream draft(draft_of(files_.back()), std::ios::binary);
   draft << bytes;
   draft.close();
-  if (!draft) return Error{file.string() + ": cannot be written: " + pack::last_system_error()};
+  if (!draft) return Error{file.string() + ": cannot be written: " + io::last_system_error()};
   return draft_of(files_.back());
 }
 

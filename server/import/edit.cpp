@@ -8,7 +8,7 @@
 #include "import/edit_workbook.hpp"
 #include "import/encoding.hpp"
 #include "import/folder.hpp"
-#include "pack/files.hpp"
+#include "io/files.hpp"
 #include "pack/limits.hpp"
 
 namespace riposte::import {
@@ -36,7 +36,7 @@ std::string line_of(const std::vector<GridCell>& cells, char decimal_mark, char 
 /// It keeps the separator, the decimal mark and the line ends, and becomes UTF-8.
 Result<std::string> edited_text(const fs::path& file, const pack::SourceTable& table, const std::string& encoding) {
   std::error_code unknown;
-  Result<std::string> bytes = fs::exists(file, unknown) ? pack::read_file(file, pack::max_file_bytes) : std::string();
+  Result<std::string> bytes = fs::exists(file, unknown) ? io::read_file(file, pack::max_file_bytes) : std::string();
   if (!bytes) return bytes.error();
   const Result<Decoded> old = decode(*std::move(bytes), encoding);
   if (!old) return old.error();
@@ -76,7 +76,7 @@ Result<fs::path> file_for(const fs::path& folder, const std::string& table) {
 
 /// The workbook is changed as a copy, so that a folder's files all change or none does.
 Result<> draft_workbook(const fs::path& file, const Tables& tables, Drafts& drafts) {
-  const Result<std::string> bytes = pack::read_file(file, pack::max_workbook_bytes);
+  const Result<std::string> bytes = io::read_file(file, pack::max_workbook_bytes);
   if (!bytes) return in(file, bytes.error());
   const Result<fs::path> draft = drafts.add(file, *bytes);
   if (!draft) return draft.error();

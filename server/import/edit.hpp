@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/result.hpp"
-#include "pack/source.hpp"
+#include "pack/load/source.hpp"
 
 namespace riposte::import {
 

@@ -4,7 +4,7 @@
 
 #include "core/result.hpp"
 #include "import/grid.hpp"
-#include "pack/source.hpp"
+#include "pack/load/source.hpp"
 
 namespace riposte::import {
 

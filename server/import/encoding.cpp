@@ -8,7 +8,7 @@
 #include <iconv.h>
 
 #include "core/text.hpp"
-#include "pack/files.hpp"
+#include "io/files.hpp"
 
 namespace riposte::import {
 namespace {
@@ -52,7 +52,7 @@ Result<Decoded> convert(const std::string& bytes, const std::string& from) {
     return Error{
         fmt::format("is not {} text, from line {} on", printable(from), std::ranges::count(decoded.text, '\n') + 1)};
   }
-  if (decoded.text.starts_with(pack::utf8_bom)) decoded.text.erase(0, pack::utf8_bom.size());
+  if (decoded.text.starts_with(io::utf8_bom)) decoded.text.erase(0, io::utf8_bom.size());
   return decoded;
 }
 
@@ -126,7 +126,7 @@ bool starts_rare_letter(char byte) {
 Result<Decoded> decode(std::string bytes, const std::string& encoding) {
   if (const std::string wide = wide_encoding(bytes); !wide.empty()) return convert(bytes, wide);
   if (bytes.find('\0') != std::string::npos) return Error{"is not text"};
-  if (bytes.starts_with(pack::utf8_bom)) return convert(bytes, "UTF-8");
+  if (bytes.starts_with(io::utf8_bom)) return convert(bytes, "UTF-8");
   if (!is_utf8(bytes)) return encoding.empty() ? guess(bytes) : convert(bytes, encoding);
   const bool names_gbk = ascii_lower(encoding).starts_with("gb") || ascii_lower(encoding) == "cp936";
   if (names_gbk && may_be_gbk(bytes)) return convert(bytes, encoding);
@@ -140,7 +140,7 @@ bool is_encoding(const std::string& name) {
 }
 
 std::string marked_as_utf8(const std::string& text) {
-  return std::ranges::any_of(text, is_high) ? std::string(pack::utf8_bom) + text : text;
+  return std::ranges::any_of(text, is_high) ? std::string(io::utf8_bom) + text : text;
 }
 
 }  // namespace riposte::import

@@ -12,15 +12,15 @@
 #include "import/encoding.hpp"
 #include "import/layout.hpp"
 #include "import/workbook.hpp"
-#include "pack/embedded.hpp"
-#include "pack/files.hpp"
+#include "io/embedded.hpp"
+#include "io/files.hpp"
 #include "pack/limits.hpp"
 
 namespace riposte::import {
 
 namespace fs = std::filesystem;
 
-std::span<const pack::EmbeddedFile> builtin_files();
+std::span<const io::EmbeddedFile> builtin_files();
 
 namespace {
 
@@ -48,7 +48,7 @@ class Reader {
 
  private:
   Result<> read_text(const fs::path& file) {
-    Result<std::string> bytes = pack::read_file(file, pack::max_file_bytes);
+    Result<std::string> bytes = io::read_file(file, pack::max_file_bytes);
     if (!bytes) return bytes.error();
     const Result<Decoded> decoded = decode(*std::move(bytes), encoding_);
     if (!decoded) return decoded.error();
@@ -167,8 +167,8 @@ Result<> write_folder(const pack::Pack& pack, const fs::path& folder) {
 
 pack::Source builtin_source() {
   pack::Source source;
-  for (const pack::EmbeddedFile& file : builtin_files()) {
-    const std::string_view text = file.text.substr(file.text.starts_with(pack::utf8_bom) ? pack::utf8_bom.size() : 0);
+  for (const io::EmbeddedFile& file : builtin_files()) {
+    const std::string_view text = file.text.substr(file.text.starts_with(io::utf8_bom) ? io::utf8_bom.size() : 0);
     add_table(read_csv(text, fmt::format("built-in {}", file.name), table_name(file.name)), source);
   }
   return source;

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "pack/cells.hpp"
+#include "pack/load/cells.hpp"
 
 namespace riposte::import {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "pack/source.hpp"
-#include "pack/tables.hpp"
+#include "pack/load/source.hpp"
+#include "pack/schema/tables.hpp"
 
 namespace riposte::import {
 

@@ -4,7 +4,7 @@
 
 #include "import/grid.hpp"
 #include "import/notation.hpp"
-#include "pack/source.hpp"
+#include "pack/load/source.hpp"
 
 // Finds the table in a designer's sheet: its header, its notes and its data.
 

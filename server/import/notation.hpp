@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/grid.hpp"
-#include "pack/cells.hpp"
+#include "pack/load/cells.hpp"
 
 namespace riposte::import {
 

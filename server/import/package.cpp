@@ -7,7 +7,7 @@
 #include <zip.h>
 
 #include "core/text.hpp"
-#include "pack/files.hpp"
+#include "io/files.hpp"
 #include "pack/limits.hpp"
 
 namespace riposte::import {
@@ -19,7 +19,7 @@ Error too_large() { return {fmt::format("is larger than the limit of {} bytes, u
 
 Error why_not_zip(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
-  if (!stream) return {"cannot be opened: " + pack::last_system_error()};
+  if (!stream) return {"cannot be opened: " + io::last_system_error()};
   std::string start(4, '\0');
   stream.read(start.data(), std::ssize(start));
   if (start == "\xD0\xCF\x11\xE0") return {"has a password, or is of the old .xls format; save it as plain .xlsx"};

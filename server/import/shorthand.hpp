@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pack/source.hpp"
-#include "pack/tables.hpp"
+#include "pack/load/source.hpp"
+#include "pack/schema/tables.hpp"
 
 // Transitions that are written in columns of `states`, such as `on_press:attack`. docs/designers/content.md gives the
 // forms.

@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "import/drafts.hpp"
 #include "import/xlsx_cells.hpp"
-#include "pack/reference.hpp"
+#include "pack/schema/reference.hpp"
 
 namespace riposte::import {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "pack/numbers.hpp"
+#include "io/parse_number.hpp"
 
 namespace riposte::import {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::size_t escape_size = 7;
 /// The code in an `_xHHHH_` at the start of `text`.
 std::optional<unsigned> escape_at(std::string_view text) {
   if (text.size() < escape_size || !text.starts_with("_x") || text[escape_size - 1] != '_') return std::nullopt;
-  return pack::parse_number<unsigned>(text.substr(2, 4), 16);
+  return io::parse_number<unsigned>(text.substr(2, 4), 16);
 }
 
 void append_unescaped(std::string_view text, std::string& to) {
@@ -50,7 +50,7 @@ std::optional<Place> parse_place(std::string_view text) {
   std::size_t column = 0;
   for (const char letter : text.substr(0, count))
     column = column * letters + static_cast<std::size_t>(letter - 'A' + 1);
-  const auto row = pack::parse_number<std::size_t>(text.substr(count));
+  const auto row = io::parse_number<std::size_t>(text.substr(count));
   return row ? std::optional(Place{*row, column - 1}) : std::nullopt;
 }
 
@@ -124,7 +124,7 @@ void CellReader::read_styles(pugi::xml_node styles) {
 /// A spreadsheet shows 15 digits, and those after are the noise of binary fractions.
 GridCell CellReader::read_number(std::string_view text, std::size_t style) const {
   using namespace std::chrono;
-  const std::optional<double> value = pack::parse_number<double>(text);
+  const std::optional<double> value = io::parse_number<double>(text);
   if (!value) return {std::string(text)};
   const Look look = style < looks_.size() ? looks_[style] : Look::plain;
   if (look == Look::percentage) return {fmt::format("{:.15g}%", *value * 100), CellKind::number};
@@ -153,7 +153,7 @@ GridCell CellReader::read(pugi::xml_node cell) const {
   if (type == "b") return {value == "0" || value == "false" ? "FALSE" : "TRUE"};
   if (type == "e" || type == "d") return {std::string(value), type == "e" ? CellKind::error : CellKind::date};
   if (type == "s") {
-    const std::size_t index = pack::parse_number<std::size_t>(value).value_or(strings_.size());
+    const std::size_t index = io::parse_number<std::size_t>(value).value_or(strings_.size());
     return index < strings_.size() ? GridCell{strings_[index]} : GridCell{"#REF!", CellKind::error};
   }
   if (type.empty() || type == "n") return read_number(value, cell.attribute("s").as_uint());

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "lab/bout.hpp"
+#include "lab/balance_match.hpp"
 #include "report/json.hpp"
 
 namespace riposte::lab {

@@ -6,11 +6,11 @@
 #include <sodium.h>
 
 #include "lab/limits.hpp"
-#include "replay/moment.hpp"
-#include "replay/transplant.hpp"
+#include "replay/compare/world_remapper.hpp"
+#include "replay/playback/replay_position.hpp"
 #include "report/json.hpp"
-#include "sim/keyframe.hpp"
-#include "sim/soundness.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/state/validate.hpp"
 
 namespace riposte::lab {
 namespace {

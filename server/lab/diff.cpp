@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "lab/blame.hpp"
 #include "lab/regression.hpp"
-#include "lab/suspects.hpp"
-#include "pack/canonical.hpp"
+#include "pack/load/canonical.hpp"
 #include "report/event_lines.hpp"
 #include "report/findings.hpp"
 

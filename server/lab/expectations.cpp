@@ -10,7 +10,7 @@
 #include "report/event_lines.hpp"
 #include "report/findings.hpp"
 #include "report/state.hpp"
-#include "sim/world_hash.hpp"
+#include "sim/state/world_hash.hpp"
 
 namespace riposte::lab {
 namespace {

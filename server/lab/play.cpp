@@ -1,9 +1,9 @@
 #include "lab/play.hpp"
 
-#include "replay/block_file.hpp"
 #include "replay/checkpoint.hpp"
+#include "replay/compare/world_remapper.hpp"
+#include "replay/format/block_file.hpp"
 #include "replay/recorder.hpp"
-#include "replay/transplant.hpp"
 #include "replay/view.hpp"
 #include "sim/step.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "lab/scenario.hpp"
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 
 namespace riposte::lab {
 

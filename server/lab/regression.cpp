@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
+#include "lab/blame.hpp"
 #include "lab/limits.hpp"
-#include "lab/suspects.hpp"
 #include "replay/checkpoint.hpp"
-#include "replay/retrial.hpp"
+#include "replay/playback/what_if_player.hpp"
 #include "replay/view.hpp"
 #include "report/findings.hpp"
 #include "report/state.hpp"

@@ -3,9 +3,9 @@
 #include <map>
 #include <mutex>
 
+#include "replay/compare/verify.hpp"
 #include "replay/content.hpp"
 #include "replay/reader.hpp"
-#include "replay/verify.hpp"
 #include "report/json.hpp"
 
 // Checks of recordings. Each gives what `replay verify --json` prints for one, which docs/reference/commands.md

@@ -7,11 +7,11 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "io/files.hpp"
 #include "lab/branch.hpp"
 #include "lab/expectations.hpp"
 #include "lab/limits.hpp"
 #include "lab/script.hpp"
-#include "pack/files.hpp"
 #include "report/spawn_reader.hpp"
 
 namespace riposte::lab {
@@ -194,7 +194,7 @@ Result<Scenario> parse_scenario(std::string_view text, const std::string& file, 
 
 Result<Scenario> read_scenario(const std::filesystem::path& file, pack::Pack pack, BranchPack which) {
   const std::string name = printable(file.string());
-  const auto text = pack::read_file(file, max_scenario_bytes);
+  const auto text = io::read_file(file, max_scenario_bytes);
   if (!text) return Error{fmt::format("{}: {}", name, text.error().message)};
   return parse_scenario(*text, name, std::move(pack), which);
 }

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "replay/content.hpp"
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 
 namespace riposte::lab {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "sim/world.hpp"
+#include "sim/state/world.hpp"
 
 namespace riposte::lab {
 

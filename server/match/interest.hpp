@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/event.hpp"
-#include "sim/world.hpp"
+#include "sim/state/world.hpp"
 #include "wire/visible.hpp"
 
 // What a player is told of, and what is kept from it.

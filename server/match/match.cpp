@@ -2,7 +2,7 @@
 
 #include "match/limits.hpp"
 #include "replay/view.hpp"
-#include "sim/prefetch.hpp"
+#include "sim/state/prefetch.hpp"
 
 namespace riposte::match {
 namespace {

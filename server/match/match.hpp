@@ -4,8 +4,8 @@
 
 #include <boost/container/flat_map.hpp>
 
+#include "match/client_view.hpp"
 #include "match/input_queue.hpp"
-#include "match/viewer.hpp"
 #include "replay/recorder.hpp"
 #include "sim/step.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "match/limits.hpp"
-#include "sim/time.hpp"
+#include "sim/defs/time.hpp"
 
 namespace riposte::match {
 

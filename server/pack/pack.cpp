@@ -5,9 +5,9 @@
 #include <xxhash.h>
 
 #include "core/ensure.hpp"
-#include "pack/canonical.hpp"
-#include "pack/checks.hpp"
-#include "pack/read_sheets.hpp"
+#include "pack/check/checks.hpp"
+#include "pack/load/canonical.hpp"
+#include "pack/load/read_sheets.hpp"
 
 namespace riposte::pack {
 namespace {

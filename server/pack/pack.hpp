@@ -4,8 +4,8 @@
 
 #include "core/bytes.hpp"
 #include "core/result.hpp"
-#include "pack/rows.hpp"
-#include "pack/source.hpp"
+#include "pack/load/rows.hpp"
+#include "pack/load/source.hpp"
 
 namespace riposte::pack {
 

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "pack/canonical.hpp"
-#include "replay/packed_rows.hpp"
+#include "pack/load/canonical.hpp"
+#include "replay/format/packed_rows.hpp"
+#include "replay/playback/verifying_player.hpp"
 #include "replay/recorder.hpp"
-#include "replay/rerun.hpp"
 #include "replay/view.hpp"
-#include "sim/keyframe.hpp"
-#include "sim/world_hash.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/state/world_hash.hpp"
 #include "wire/delta.hpp"
 
 namespace riposte::replay {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
 #include "replay/controls.hpp"
-#include "sim/attacks.hpp"
+#include "sim/defs/attacks.hpp"
 #include "wire/messages.hpp"
 
 namespace riposte::replay {

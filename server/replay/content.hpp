@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "pack/pack.hpp"
-#include "sim/definitions.hpp"
+#include "sim/defs/definitions.hpp"
 #include "wire/description.hpp"
 
 namespace riposte::replay {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/block_file.hpp"
+#include "replay/format/block_file.hpp"
 
 namespace riposte::replay {
 

@@ -5,8 +5,8 @@
 #include "core/version.hpp"
 #include "replay/limits.hpp"
 #include "replay/view.hpp"
-#include "sim/keyframe.hpp"
-#include "sim/world_hash.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/state/world_hash.hpp"
 #include "wire/delta.hpp"
 
 namespace riposte::replay {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "replay/content.hpp"
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 
 namespace riposte::replay {
 

@@ -1,7 +1,7 @@
 #include "replay/view.hpp"
 
 #include "replay/limits.hpp"
-#include "sim/skills.hpp"
+#include "sim/abilities/skill_use.hpp"
 #include "wire/limits.hpp"
 
 namespace riposte::replay {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 #include "wire/messages.hpp"
 
 namespace riposte::replay {

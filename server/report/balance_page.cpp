@@ -6,12 +6,12 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "pack/embedded.hpp"
+#include "io/embedded.hpp"
 #include "report/findings.hpp"
 
 namespace riposte::report {
 
-std::span<const pack::EmbeddedFile> style_files();
+std::span<const io::EmbeddedFile> style_files();
 
 namespace {
 

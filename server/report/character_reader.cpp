@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "pack/tables.hpp"
+#include "pack/schema/tables.hpp"
 #include "report/spawn_reader.hpp"
-#include "sim/traits.hpp"
+#include "sim/state/derived_stats.hpp"
 
 namespace riposte::report {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 #include "report/json.hpp"
 
 // The JSON Lines that `run` and `replay events` print. docs/reference/events.md lists their keys.

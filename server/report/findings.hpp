@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/contrast.hpp"
+#include "replay/compare/divergence.hpp"
 #include "report/json.hpp"
 
 // Differences, in plain words.

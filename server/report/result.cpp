@@ -3,7 +3,7 @@
 #include "core/hash.hpp"
 #include "replay/view.hpp"
 #include "report/spawn_reader.hpp"
-#include "sim/world_hash.hpp"
+#include "sim/state/world_hash.hpp"
 
 namespace riposte::report {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/json_reader.hpp"
-#include "sim/world.hpp"
+#include "sim/state/world.hpp"
 
 // The JSON of a unit that enters a match. A scenario's units, and a served match's seats and bots, share it.
 

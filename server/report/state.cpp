@@ -5,7 +5,7 @@
 #include "replay/view.hpp"
 #include "report/event_lines.hpp"
 #include "report/result.hpp"
-#include "sim/skills.hpp"
+#include "sim/abilities/skill_use.hpp"
 
 namespace riposte::report {
 namespace {

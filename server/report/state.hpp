@@ -2,7 +2,7 @@
 
 #include "replay/content.hpp"
 #include "report/json.hpp"
-#include "sim/world.hpp"
+#include "sim/state/world.hpp"
 
 // A world as JSON, by ids and in metres, degrees and seconds.
 

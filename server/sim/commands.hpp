@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/capsule.hpp"
-#include "sim/character.hpp"
+#include "sim/state/character.hpp"
 
 namespace riposte::sim {
 

@@ -1,9 +1,9 @@
 #include "sim/step.hpp"
 
-#include "sim/effects.hpp"
-#include "sim/items.hpp"
-#include "sim/summons.hpp"
-#include "sim/trails.hpp"
+#include "sim/abilities/summons.hpp"
+#include "sim/collision/pose_history.hpp"
+#include "sim/effects/effects.hpp"
+#include "sim/items/inventory.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/event.hpp"
-#include "sim/world.hpp"
+#include "sim/state/world.hpp"
 
 namespace riposte::sim {
 

@@ -8,7 +8,7 @@ namespace riposte::store {
 
 int schema_version(SQLite::Database& database) { return database.execAndGet("PRAGMA user_version").getInt(); }
 
-void migrate(SQLite::Database& database, std::span<const pack::EmbeddedFile> migrations) {
+void migrate(SQLite::Database& database, std::span<const io::EmbeddedFile> migrations) {
   SQLite::Transaction transaction(database);
   for (auto had = static_cast<std::size_t>(schema_version(database)); had < migrations.size(); ++had) {
     database.exec(std::string(migrations[had].text));

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "pack/embedded.hpp"
+#include "io/embedded.hpp"
 
 namespace SQLite {  // NOLINT(readability-identifier-naming): SQLiteCpp's name
 class Database;
@@ -14,14 +14,14 @@ namespace riposte::store {
 inline constexpr int busy_milliseconds = 2000;
 
 /// The files of `migrations/pack`, in order. A database's `user_version` says how many of them it has had.
-std::span<const pack::EmbeddedFile> pack_migrations();
+std::span<const io::EmbeddedFile> pack_migrations();
 /// Likewise, those of `migrations/results`.
-std::span<const pack::EmbeddedFile> results_migrations();
+std::span<const io::EmbeddedFile> results_migrations();
 
 int schema_version(SQLite::Database& database);
 
 /// Runs the migrations that `database` has not had, in one transaction. If one fails, it throws SQLite's exception
 /// and the database is as it was.
-void migrate(SQLite::Database& database, std::span<const pack::EmbeddedFile> migrations);
+void migrate(SQLite::Database& database, std::span<const io::EmbeddedFile> migrations);
 
 }  // namespace riposte::store

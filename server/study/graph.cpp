@@ -9,8 +9,8 @@
 
 #include "core/ids.hpp"
 #include "core/text.hpp"
-#include "pack/cells.hpp"
-#include "pack/readings.hpp"
+#include "pack/load/cells.hpp"
+#include "pack/load/readings.hpp"
 
 namespace riposte::study {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "sim/time.hpp"
+#include "sim/defs/time.hpp"
 
 namespace riposte::study {
 

@@ -1,6 +1,6 @@
 #include "study/reach.hpp"
 
-#include "sim/motion.hpp"
+#include "sim/movement/motion_curve.hpp"
 
 namespace riposte::study {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/definitions.hpp"
+#include "sim/defs/definitions.hpp"
 #include "study/ranges.hpp"
 
 namespace riposte::study {

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "pack/cells.hpp"
-#include "pack/readings.hpp"
+#include "pack/load/cells.hpp"
+#include "pack/load/readings.hpp"
 #include "study/warnings.hpp"
 
 namespace riposte::study {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pack/findings.hpp"
+#include "pack/load/findings.hpp"
 #include "pack/pack.hpp"
 
 namespace riposte::study {

@@ -3,8 +3,8 @@
 #include <tuple>
 
 #include "core/text.hpp"
-#include "pack/cells.hpp"
-#include "pack/readings.hpp"
+#include "pack/load/cells.hpp"
+#include "pack/load/readings.hpp"
 
 namespace riposte::study {
 namespace {

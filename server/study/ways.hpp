@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pack/pack.hpp"
-#include "sim/moveset.hpp"
+#include "sim/defs/moveset.hpp"
 #include "study/ranges.hpp"
 
 // Which rows of `transitions` can be taken from which state, at any tick rate and speed.

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
 #include "support/fight.hpp"
 #include "support/paths.hpp"
 

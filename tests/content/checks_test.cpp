@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "pack/canonical.hpp"
-#include "pack/reference.hpp"
+#include "pack/load/canonical.hpp"
+#include "pack/schema/reference.hpp"
 #include "support/paths.hpp"
 #include "support/tables.hpp"
 

@@ -101,7 +101,7 @@ TEST_F(PackFiles, HaveAForeignKeyForEveryReferenceToARow) {
 }
 
 TEST(Migrations, RunOnlyThoseThatAreNewAndAllOrNone) {
-  const std::vector<pack::EmbeddedFile> steps{
+  const std::vector<io::EmbeddedFile> steps{
       {"1", "CREATE TABLE a (x); INSERT INTO a VALUES (7)"}, {"2", "CREATE TABLE b (x)"}, {"3", "NOT SQL"}};
   SQLite::Database database = in_memory();
   store::migrate(database, std::span(steps).first(1));

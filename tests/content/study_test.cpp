@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "pack/changes.hpp"
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
+#include "pack/diff/changes.hpp"
 #include "study/frames.hpp"
 #include "study/graph.hpp"
 #include "study/warnings.hpp"

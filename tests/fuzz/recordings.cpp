@@ -1,10 +1,10 @@
 #include "support/recordings.hpp"
 
 #include "fuzz/targets.hpp"
-#include "host/saves.hpp"
+#include "host/storage/saves.hpp"
 #include "lab/diff.hpp"
 #include "lab/regression.hpp"
-#include "replay/moment.hpp"
+#include "replay/playback/replay_position.hpp"
 #include "report/event_lines.hpp"
 #include "report/result.hpp"
 #include "support/fake_match.hpp"

@@ -4,8 +4,8 @@
 
 #include "core/text.hpp"
 #include "fuzz/targets.hpp"
-#include "host/api.hpp"
-#include "host/tenancy.hpp"
+#include "host/agones/reconciler.hpp"
+#include "host/api/api.hpp"
 #include "lab/expectations.hpp"
 #include "support/admin.hpp"
 #include "support/recordings.hpp"

@@ -3,7 +3,7 @@
 #include "import/encoding.hpp"
 #include "import/folder.hpp"
 #include "import/layout.hpp"
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
 #include "support/paths.hpp"
 #include "support/tables.hpp"
 #include "support/workbooks.hpp"

@@ -1,7 +1,7 @@
 #include <iostream>
 #include <span>
 
-#include "replay/verify.hpp"
+#include "replay/compare/verify.hpp"
 
 /// Verifies the recordings named. It needs only replay/ and below, so it builds with any toolchain.
 int main(int argc, char** argv) {

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "host/auth/tokens.hpp"
 #include "host/limits.hpp"
-#include "host/tokens.hpp"
 #include "support/admin.hpp"
 #include "support/process.hpp"
 #include "support/sidecar.hpp"

@@ -1,4 +1,4 @@
-#include "host/api.hpp"
+#include "host/api/api.hpp"
 
 #include <regex>
 
@@ -6,7 +6,7 @@
 
 #include "core/text.hpp"
 #include "lab/bot.hpp"
-#include "replay/verify.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/admin.hpp"
 #include "support/process.hpp"
 #include "support/raw_socket.hpp"

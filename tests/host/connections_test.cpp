@@ -3,8 +3,8 @@
 #include <openssl/x509v3.h>
 
 #include "host/limits.hpp"
-#include "host/webhook.hpp"
-#include "host/worker.hpp"
+#include "host/runtime/loop_thread.hpp"
+#include "host/storage/webhook.hpp"
 #include "net/listener.hpp"
 #include "net/udp.hpp"
 #include "support/admin.hpp"

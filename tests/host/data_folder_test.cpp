@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "host/retention.hpp"
+#include "host/storage/retention.hpp"
 #include "report/json.hpp"
 #include "support/process.hpp"
 

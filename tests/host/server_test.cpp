@@ -5,7 +5,7 @@
 #include "lab/bot.hpp"
 #include "net/connection.hpp"
 #include "net/inbox.hpp"
-#include "replay/verify.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/admin.hpp"
 #include "support/dice.hpp"
 #include "support/paths.hpp"

@@ -5,7 +5,7 @@
 
 #include "core/hash.hpp"
 #include "lab/bot.hpp"
-#include "replay/verify.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/admin.hpp"
 #include "support/dice.hpp"
 #include "support/process.hpp"

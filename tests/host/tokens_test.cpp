@@ -1,4 +1,4 @@
-#include "host/tokens.hpp"
+#include "host/auth/tokens.hpp"
 
 #include <gmock/gmock.h>
 #include <jwt/base64.hpp>

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include "host/directory.hpp"
-#include "replay/verify.hpp"
+#include "host/runtime/match_registry.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/admin.hpp"
 #include "support/fake_match.hpp"
 

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "lab/statistics.hpp"
-#include "pack/changes.hpp"
-#include "replay/verify.hpp"
+#include "pack/diff/changes.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
 #include "support/tables.hpp"

@@ -5,8 +5,8 @@
 
 #include "lab/bot.hpp"
 #include "lab/regression.hpp"
-#include "replay/moment.hpp"
-#include "sim/world_hash.hpp"
+#include "replay/playback/replay_position.hpp"
+#include "sim/state/world_hash.hpp"
 #include "support/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "lab/diff.hpp"
-#include "pack/changes.hpp"
+#include "pack/diff/changes.hpp"
 #include "replay/checkpoint.hpp"
 #include "replay/recorder.hpp"
 #include "sim/step.hpp"

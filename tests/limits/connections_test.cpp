@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "host/limits.hpp"
-#include "host/worker.hpp"
+#include "host/runtime/loop_thread.hpp"
 #include "limits/limit.hpp"
 #include "net/listener.hpp"
 #include "net/udp.hpp"

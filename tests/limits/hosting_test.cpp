@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "host/directory.hpp"
+#include "host/auth/tokens.hpp"
 #include "host/limits.hpp"
-#include "host/tokens.hpp"
+#include "host/runtime/match_registry.hpp"
 #include "limits/limit.hpp"
-#include "match/contest.hpp"
+#include "match/hosted_room.hpp"
 #include "match/limits.hpp"
 #include "support/admin.hpp"
 #include "support/fight.hpp"

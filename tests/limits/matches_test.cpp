@@ -1,7 +1,7 @@
 #include "limits/limit.hpp"
 #include "match/limits.hpp"
+#include "match/replay_room.hpp"
 #include "match/schedule.hpp"
-#include "match/screening.hpp"
 #include "replay/limits.hpp"
 #include "support/fake_match.hpp"
 #include "support/paths.hpp"

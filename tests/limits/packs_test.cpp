@@ -4,7 +4,7 @@
 #include "bake/limits.hpp"
 #include "bake/model.hpp"
 #include "limits/limit.hpp"
-#include "pack/findings.hpp"
+#include "pack/load/findings.hpp"
 #include "report/json.hpp"
 #include "sim/limits.hpp"
 #include "support/sheets.hpp"

@@ -3,7 +3,7 @@
 #include "lab/limits.hpp"
 #include "lab/regression.hpp"
 #include "limits/limit.hpp"
-#include "pack/compile.hpp"
+#include "pack/compile/compile.hpp"
 #include "report/json_reader.hpp"
 #include "report/limits.hpp"
 #include "support/fight.hpp"

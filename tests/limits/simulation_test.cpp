@@ -1,5 +1,5 @@
 #include "limits/limit.hpp"
-#include "sim/pathfinder.hpp"
+#include "sim/ai/pathfinder.hpp"
 #include "support/casting.hpp"
 
 // The pools that are too large to fill twice are tried in tests/sim, which counts exactly what each keeps and loses.

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "client/courier.hpp"
+#include "client/transport_selector.hpp"
 #include "lab/bot.hpp"
 #include "net/connection.hpp"
 #include "support/admin.hpp"

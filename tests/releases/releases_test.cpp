@@ -2,8 +2,8 @@
 
 #include "core/text.hpp"
 #include "core/version.hpp"
-#include "host/tokens.hpp"
-#include "replay/verify.hpp"
+#include "host/auth/tokens.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/admin.hpp"
 #include "support/process.hpp"
 #include "support/recordings.hpp"

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "replay/checkpoint.hpp"
-#include "replay/rerun.hpp"
-#include "replay/retrial.hpp"
+#include "replay/playback/verifying_player.hpp"
+#include "replay/playback/what_if_player.hpp"
 #include "report/json.hpp"
-#include "sim/fields.hpp"
+#include "sim/state/fields.hpp"
 #include "support/process.hpp"
 #include "support/recordings.hpp"
 #include "support/tables.hpp"

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "replay/packed_rows.hpp"
-#include "replay/packed_ticks.hpp"
+#include "replay/format/packed_rows.hpp"
+#include "replay/format/packed_ticks.hpp"
 #include "support/dice.hpp"
 #include "wire/bits.hpp"
 

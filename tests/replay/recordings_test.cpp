@@ -6,12 +6,12 @@
 #include <sys/resource.h>
 
 #include "lab/play.hpp"
+#include "replay/compare/verify.hpp"
 #include "replay/reader.hpp"
 #include "replay/recorder.hpp"
-#include "replay/verify.hpp"
-#include "sim/keyframe.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "sim/world_hash.hpp"
 #include "support/fight.hpp"
 #include "support/paths.hpp"
 

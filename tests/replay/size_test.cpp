@@ -3,7 +3,7 @@
 #include <malloc.h>
 
 #include "lab/bot.hpp"
-#include "replay/verify.hpp"
+#include "replay/compare/verify.hpp"
 #include "support/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "pack/compile.hpp"
-#include "sim/keyframe.hpp"
-#include "sim/soundness.hpp"
+#include "pack/compile/compile.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/state/validate.hpp"
+#include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "sim/world_hash.hpp"
 #include "support/dice.hpp"
 #include "support/reals.hpp"
 #include "support/tables.hpp"

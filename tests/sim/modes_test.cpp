@@ -1,4 +1,4 @@
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 #include "report/event_lines.hpp"
 #include "support/in_arena.hpp"
 

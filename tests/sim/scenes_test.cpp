@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "sim/world_hash.hpp"
 #include "support/allocations.hpp"
 
 namespace riposte::test {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "client/courier.hpp"
-#include "match/contest.hpp"
+#include "client/transport_selector.hpp"
+#include "match/hosted_room.hpp"
 #include "support/dice.hpp"
 #include "support/fight.hpp"
 

@@ -11,9 +11,9 @@
 #include "replay/view.hpp"
 #include "report/event_lines.hpp"
 #include "report/json.hpp"
-#include "sim/keyframe.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "sim/world_hash.hpp"
 #include "wire/delta.hpp"
 
 namespace riposte::test {

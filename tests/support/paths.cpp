@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "core/ensure.hpp"
-#include "pack/files.hpp"
+#include "io/files.hpp"
 
 namespace riposte::test {
 
@@ -14,7 +14,7 @@ fs::path source_path(const std::string& relative) { return fs::path(RIPOSTE_SOUR
 fs::path riposte_binary() { return RIPOSTE_BINARY; }
 
 std::string read_text(const fs::path& file) {
-  auto text = pack::read_file(file, std::size_t{1} << 30);
+  auto text = io::read_file(file, std::size_t{1} << 30);
   if (!text) throw std::runtime_error(file.string() + " " + text.error().message);
   return *std::move(text);
 }

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 
 #include "core/ensure.hpp"
-#include "pack/files.hpp"
+#include "io/files.hpp"
 
 namespace riposte::test {
 namespace {
@@ -44,7 +44,7 @@ Process::~Process() {
     waitpid(id_, nullptr, 0);
   }
   // TSan lets a program go on after a race, and one that is killed has no exit code to say so.
-  const auto said = pack::read_file(folder_ / "err", std::size_t{1} << 30);
+  const auto said = io::read_file(folder_ / "err", std::size_t{1} << 30);
   if (said && (said->find("Sanitizer:") != std::string::npos || said->find(": runtime error:") != std::string::npos)) {
     ADD_FAILURE() << "a sanitizer found a fault in the program:\n" << *said;
   }

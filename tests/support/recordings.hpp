@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "replay/records.hpp"
+#include "replay/format/records.hpp"
 
 namespace riposte::test {
 

@@ -1,6 +1,7 @@
 import { aimSteps, type Machine, type Scoreboard, type Thing, type Unit, type World, yawSteps } from "./world.js";
 
-// The bit-packed deltas that docs/reference/protocol.md specifies. An object's fields are evaluated, and so read, in order.
+// The bit-packed deltas that docs/reference/protocol.md specifies.
+// An object's fields are evaluated, and so read, in order.
 
 const latestTime = 2 ** 40;
 

@@ -1,0 +1,129 @@
+#include "host/agones/reconciler.hpp"
+
+#include "core/text.hpp"
+#include "host/limits.hpp"
+#include "io/parse_number.hpp"
+#include "report/json.hpp"
+#include "report/json_reader.hpp"
+
+namespace riposte::host {
+namespace {
+
+using report::JsonValue;
+
+/// The sidecar puts this before any key that it is given, so only such an annotation can be answered in place.
+constexpr std::string_view sidecar_prefix = "agones.dev/sdk-";
+constexpr std::string_view match_prefix = "match-";
+constexpr std::string_view created = "created";
+constexpr std::string_view refused = "refused: ";
+
+/// The sidecar writes a 64-bit number as a string, and may leave out a 0.
+std::int64_t whole_of(const JsonValue& value) { return io::parse_number<std::int64_t>(value.verbatim()).value_or(0); }
+
+}  // namespace
+
+net::Request sidecar_request(const char* method, const char* path, std::string body) {
+  return {method, path, {{"Content-Type", "application/json"}}, std::move(body)};
+}
+
+Result<GameServer> read_game_server(std::string_view line) {
+  auto document = report::JsonDocument::parse(line);
+  if (!document) return document.error();
+  const JsonValue result = JsonValue(*document)["result"];
+  if (!result.is_object()) return Error{"it has no result: " + in_quotes(line)};
+  const JsonValue annotations = result["object_meta"]["annotations"];
+  GameServer seen{result["status"]["state"].verbatim(), annotations["agones.dev/last-allocated"].verbatim()};
+  if (const JsonValue counter = result["status"]["counters"]["matches"]; counter.is_object())
+    seen.matches = {whole_of(counter["count"]), whole_of(counter["capacity"])};
+  const std::string prefix = std::string(sidecar_prefix).append(match_prefix);
+  for (const std::string& key : annotations.keys(max_watch_line_bytes)) {
+    if (!key.starts_with(prefix) || key == prefix) continue;
+    std::string value = annotations[key].verbatim();
+    if (value == created || value.starts_with(refused)) {
+      seen.answered_bytes += key.size() + value.size();
+    } else {
+      seen.requests.emplace(key.substr(prefix.size()), std::move(value));
+    }
+  }
+  return seen;
+}
+
+std::map<std::string, std::string> Tenancy::see(GameServer seen) {
+  // One with no annotation is followed by a request to the API, which must find the server still there.
+  if (seen.last_allocated != seen_.last_allocated) idle_since_.reset();
+  seen_ = std::move(seen);
+  told_ = seen_.matches;
+  if (told_ && !full_capacity_) full_capacity_ = std::min(told_->capacity, most_matches_);
+  is_claimed_ |= seen_.state == "Allocated";
+  std::erase_if(taken_, [&](const std::string& match) { return !seen_.requests.contains(match); });
+  std::map<std::string, std::string> fresh = std::exchange(seen_.requests, {});
+  std::erase_if(fresh, [&](const auto& request) { return taken_.contains(request.first); });
+  for (const auto& request : fresh) taken_.insert(request.first);
+  unanswered_ += fresh.size();
+  return fresh;
+}
+
+void Tenancy::answer(const std::string& match, const std::string& refusal) {
+  --unanswered_;
+  answers_.emplace_back(
+      match, refusal.empty() ? std::string(created) : std::string(refused).append(refusal.substr(0, max_note_bytes)));
+}
+
+std::optional<net::Request> Tenancy::next(const Standing& standing, net::Clock::time_point now) {
+  const bool is_idle =
+      is_claimed_ && standing.matches == 0 && !standing.owes_results && unanswered_ == 0 && answers_.empty();
+  idle_since_ = is_idle ? std::optional(idle_since_.value_or(now)) : std::nullopt;
+  const bool is_closing = idle_since_ && now - *idle_since_ >= idle_time_;
+  const auto is_shut = [](const std::optional<GameServer::Counter>& counter) {
+    return !counter || counter->capacity == 0;
+  };
+  is_over_ = is_closing && is_shut(seen_.matches) && is_shut(told_);
+
+  if (!is_ready_) return begin(Errand::ready, sidecar_request("POST", "/ready"));
+  // A match that came by the API must keep its server from being scaled away too.
+  if (!is_claimed_ && standing.matches > 0 && seen_.state == "Ready")
+    return begin(Errand::allocate, sidecar_request("POST", "/allocate"));
+  if (!answers_.empty()) {
+    const report::Json body{{"key", std::string(match_prefix).append(answers_.front().first)},
+                            {"value", answers_.front().second}};
+    return begin(Errand::answer, sidecar_request("PUT", "/metadata/annotation", report::to_line(body)));
+  }
+  // An allocation has counted its match already, so the count is not known until each is on or refused.
+  return unanswered_ == 0 ? mend_counter(standing, is_closing) : std::nullopt;
+}
+
+std::optional<net::Request> Tenancy::mend_counter(const Standing& standing, bool is_closing) {
+  if (!told_) return std::nullopt;
+  const auto count = static_cast<std::int64_t>(standing.matches);
+  const bool is_open = standing.has_room && !is_closing && seen_.answered_bytes < max_answered_bytes;
+  const std::int64_t capacity = std::max(count, is_open ? full_capacity_.value_or(0) : 0);
+  const auto set = [&](const char* key, std::int64_t& told, std::int64_t value) {
+    told = value;
+    return begin(Errand::counter, sidecar_request("PATCH", "/v1beta1/counters/matches",
+                                                  report::to_line({{key, std::to_string(value)}})));
+  };
+  // The sidecar takes one at a time, and no count that is over the capacity.
+  if (told_->capacity != capacity) return set("capacity", told_->capacity, capacity);
+  if (told_->count != count) return set("count", told_->count, count);
+  return std::nullopt;
+}
+
+net::Request Tenancy::begin(Errand errand, net::Request request) {
+  under_way_ = errand;
+  return request;
+}
+
+void Tenancy::settle(bool is_done) {
+  switch (under_way_) {
+    case Errand::ready: is_ready_ = is_done; break;
+    case Errand::allocate: is_claimed_ |= is_done; break;
+    case Errand::answer:
+      if (is_done) answers_.erase(answers_.begin());
+      break;
+    case Errand::counter:
+      if (!is_done) told_ = seen_.matches;
+      break;
+  }
+}
+
+}  // namespace riposte::host

@@ -1,0 +1,196 @@
+#include "host/api/api.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "host/auth/tokens.hpp"
+#include "host/limits.hpp"
+#include "host/runtime/reload.hpp"
+#include "io/parse_number.hpp"
+
+namespace riposte::host {
+namespace {
+
+using report::Json;
+
+constexpr const char* json_type = "application/json";
+constexpr int usual_page_results = 100;
+
+net::Response fetch_result(const Call& call) {
+  if (auto body = call.venue.results.result_of(call.id)) return {200, *std::move(body) + '\n', json_type};
+  if (call.venue.results.is_booked(call.id)) return error_response(409, "not_finished", "the match has no result yet");
+  return no_such_match(call);
+}
+
+net::Response fetch_recording(const Call& call) {
+  std::string id = call.id;
+  if (const auto practice = id == "practice" ? call.venue.directory.find(id) : nullptr)
+    id = practice
+             ->ask([&](const match::Room& room, match::Output&) {
+               return room.match() == nullptr ? id : room.match()->id();
+             })
+             .get();
+  const std::filesystem::path path = call.venue.archive.path_of(id);
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error))
+    return error_response(404, "no_such_match", "there is no recording of a match " + in_quotes(call.id));
+  return {.content_type = "application/octet-stream",
+          .headers = {{"Content-Disposition", "attachment; filename=" + id + ".rpl"}},
+          .file = path};
+}
+
+/// Negative if it is not a number from 0 to `most`.
+std::int64_t whole_parameter(const net::Request& request, std::string_view name, std::int64_t most,
+                             std::int64_t usual) {
+  const std::string text = parameter(request, name).value_or(std::to_string(usual));
+  const std::int64_t value = io::parse_number<std::int64_t>(text).value_or(-1);
+  return value <= most ? value : -1;
+}
+
+net::Response list_results(const Call& call) {
+  std::int64_t after = whole_parameter(call.request, "after", std::numeric_limits<std::int64_t>::max(), 0);
+  const std::int64_t limit = whole_parameter(call.request, "limit", max_page_results, usual_page_results);
+  if (after < 0 || limit < 1)
+    return error_response(400, "bad_request",
+                          fmt::format("after must be a whole number, and limit one from 1 to {}", max_page_results));
+  Json results = Json::array();
+  for (const store::Results::Stored& stored : call.venue.results.results_after(after, static_cast<int>(limit))) {
+    results.push_back(Json::parse(stored.body));
+    after = stored.number;
+  }
+  return json_response(200, {{"results", std::move(results)}, {"after", after}});
+}
+
+net::Response inspect_pack(const Call& call) {
+  const Shelf::Shared content = call.venue.shelf.current();
+  const sim::Definitions& definitions = content->definitions;
+  return json_response(200, {{"hash", to_hex(content->pack.hash())},
+                             {"units", sim::ids_of(definitions.unit_types)},
+                             {"arenas", sim::ids_of(definitions.arenas)},
+                             {"modes", sim::ids_of(definitions.modes)}});
+}
+
+net::Response reload(const Call& call) {
+  const std::vector<std::string> problems = reload_pack(call.venue, Guests::play_on);
+  if (problems.empty()) return inspect_pack(call);
+  return json_response(422, {{"error", "bad_pack"},
+                             {"message", "the pack is refused, and the old one stays: " + problems.front()},
+                             {"problems", problems}});
+}
+
+net::Response fetch_description(const Call& /*call*/) {
+  return {200, std::string(openapi_files().front().text), json_type};
+}
+
+/// What stands for `{id}`, which is empty if the pattern has none; or nothing if `path` does not fit.
+std::optional<std::string> fit(std::string_view pattern, std::string_view path) {
+  constexpr std::string_view hole = "{id}";
+  const std::size_t at = pattern.find(hole);
+  if (at == std::string_view::npos) return pattern == path ? std::optional("") : std::nullopt;
+  const std::string_view rest = pattern.substr(at + hole.size());
+  if (!path.starts_with(pattern.substr(0, at)) || !path.substr(at).ends_with(rest)) return std::nullopt;
+  const std::string_view id = path.substr(at, path.size() - at - rest.size());
+  return is_match_id(id) ? std::optional(std::string(id)) : std::nullopt;
+}
+
+net::Response route(const Venue& venue, const net::Request& request) {
+  std::string allowed;
+  for (const Route& each : api_routes()) {
+    const std::optional<std::string> id = fit(each.path, request.path());
+    if (!id) continue;
+    if (each.method == request.method) return each.answer({venue, request, *id});
+    allowed.append(allowed.empty() ? "" : ", ").append(each.method);
+  }
+  if (allowed.empty()) return error_response(404, "not_found", "there is no such route");
+  net::Response refusal = error_response(405, "wrong_method", "this route takes " + allowed);
+  refusal.headers = {{"Allow", allowed}};
+  return refusal;
+}
+
+net::Response or_internal_error(const std::function<net::Response()>& answer) {
+  try {
+    return answer();
+  } catch (const std::exception& failure) {
+    spdlog::error("a request to the API failed: {}", printable(failure.what()));
+    return error_response(500, "internal", failure.what());
+  }
+}
+
+}  // namespace
+
+std::span<const Route> api_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"POST", "/v1/matches", create_match},
+      {"GET", "/v1/matches", list_matches},
+      {"GET", "/v1/matches/{id}", inspect_match},
+      {"POST", "/v1/matches/{id}/end", end_match},
+      {"POST", "/v1/matches/{id}/seats", add_seat},
+      {"POST", "/v1/matches/{id}/kick", kick_seat},
+      {"POST", "/v1/matches/{id}/marks", mark_match},
+      {"POST", "/v1/matches/{id}/save", save_match},
+      {"GET", "/v1/matches/{id}/result", fetch_result},
+      {"GET", "/v1/matches/{id}/recording", fetch_recording},
+      {"POST", "/v1/saves", resume_save},
+      {"GET", "/v1/results", list_results},
+      {"GET", "/v1/pack", inspect_pack},
+      {"POST", "/v1/pack/reload", reload},
+      {"GET", "/v1/openapi.json", fetch_description},
+  });
+  return routes;
+}
+
+net::Response answer_api(const Venue& venue, const net::Request& request) {
+  return or_internal_error([&] { return route(venue, request); });
+}
+
+net::Response create_named_match(const Venue& venue, const std::string& id, std::string body) {
+  const net::Request request{.body = std::move(body)};
+  return or_internal_error([&] { return create_match({venue, request, id}); });
+}
+
+net::Response json_response(unsigned status, const Json& body) {
+  return {status, report::to_line(body) + '\n', json_type};
+}
+
+net::Response error_response(unsigned status, const char* code, const std::string& message) {
+  return json_response(status, {{"error", code}, {"message", message}});
+}
+
+net::Response no_such_match(const Call& call) {
+  return error_response(404, "no_such_match", "there is no match " + in_quotes(call.id));
+}
+
+Result<report::JsonDocument, net::Response> read_body(const net::Request& request) {
+  auto document = report::JsonDocument::parse(request.body.empty() ? std::string_view("{}") : request.body);
+  if (!document) return error_response(400, "bad_request", "the body: " + document.error().message);
+  return *std::move(document);
+}
+
+std::optional<net::Response> refusal_of(const report::JsonDocument& document) {
+  const std::vector<std::string>& problems = document.listed();
+  if (problems.empty()) return std::nullopt;
+  return json_response(400, {{"error", "bad_request"}, {"message", problems.front()}, {"problems", problems}});
+}
+
+Result<std::string, net::Response> save_key(const net::Request& request) {
+  const auto header = std::ranges::find(request.headers, "riposte-save-key",
+                                        [](const auto& field) { return ascii_lower(field.first); });
+  if (header == request.headers.end()) return std::string();
+  // An empty one is a key that went missing, and must not pass for a wish to have none.
+  if (header->second.empty() || header->second.size() > max_secret_bytes)
+    return error_response(400, "bad_request",
+                          fmt::format("Riposte-Save-Key must have from 1 to {} bytes", max_secret_bytes));
+  return header->second;
+}
+
+std::optional<std::string> parameter(const net::Request& request, std::string_view name) {
+  const std::string& target = request.target;
+  for (std::size_t at = target.find('?'); at != std::string::npos; at = target.find('&', at + 1)) {
+    const std::string_view pair = std::string_view(target).substr(at + 1, target.find('&', at + 1) - at - 1);
+    if (pair.starts_with(name) && pair.substr(name.size()).starts_with('='))
+      return std::string(pair.substr(name.size() + 1));
+  }
+  return std::nullopt;
+}
+
+}  // namespace riposte::host

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "host/runtime/server_context.hpp"
+#include "io/embedded.hpp"
+#include "net/listener.hpp"
+#include "report/json.hpp"
+#include "report/json_reader.hpp"
+
+// The routes under /v1, which docs/openapi.json describes. They may wait for a match or for the disk, so they run on a
+// thread of their own, one at a time.
+
+namespace riposte::host {
+
+struct Call {
+  const Venue& venue;
+  const net::Request& request;
+  std::string id;  ///< What stands for `{id}` in its path.
+};
+
+struct Route {
+  std::string_view method;
+  std::string_view path;
+  net::Response (*answer)(const Call&);
+};
+
+std::span<const Route> api_routes();
+std::span<const io::EmbeddedFile> openapi_files();
+
+/// Its key has been checked.
+net::Response answer_api(const Venue& venue, const net::Request& request);
+
+/// As `POST /v1/matches`, for a match whose id is not in its body.
+net::Response create_named_match(const Venue& venue, const std::string& id, std::string body);
+
+// ---- What the routes share.
+
+net::Response json_response(unsigned status, const report::Json& body);
+/// `code` is for programs, and stays; `message` is for people.
+net::Response error_response(unsigned status, const char* code, const std::string& message);
+net::Response no_such_match(const Call& call);
+
+/// An empty body counts as an empty object.
+Result<report::JsonDocument, net::Response> read_body(const net::Request& request);
+/// A refusal that lists its problems, if it has any.
+std::optional<net::Response> refusal_of(const report::JsonDocument& document);
+
+/// Empty if the request has none.
+Result<std::string, net::Response> save_key(const net::Request& request);
+
+/// The value of a parameter of the query, as it is written.
+std::optional<std::string> parameter(const net::Request& request, std::string_view name);
+
+/// How a room's match stands. It must have one.
+report::Json describe(const match::Room& room);
+
+/// The match, with tokens for its seats and for spectators, if it is still on.
+net::Response with_tokens(const Call& call, unsigned status, std::int64_t token_seconds);
+
+// ---- create.cpp
+
+net::Response create_match(const Call& call);
+net::Response resume_save(const Call& call);
+
+// ---- matches.cpp
+
+net::Response list_matches(const Call& call);
+net::Response inspect_match(const Call& call);
+net::Response end_match(const Call& call);
+net::Response add_seat(const Call& call);
+net::Response kick_seat(const Call& call);
+net::Response mark_match(const Call& call);
+
+// ---- save.cpp
+
+net::Response save_match(const Call& call);
+
+}  // namespace riposte::host

@@ -1,0 +1,42 @@
+#include "host/api/match_calls.hpp"
+
+#include "host/limits.hpp"
+
+namespace riposte::host {
+
+using match::Output;
+using match::Room;
+
+bool is_named(const Room& room, const std::string& id) {
+  return room.match() != nullptr && (id == "practice" || id == room.match()->id());
+}
+
+net::Response act_on(const Call& call, const Act& act) {
+  std::optional<net::Response> response;
+  if (const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id)) {
+    response = runner
+                   ->ask([&](Room& room, Output& output) {
+                     return is_named(room, call.id) && room.is_open() ? std::optional<net::Response>(act(room, output))
+                                                                      : std::nullopt;
+                   })
+                   .get();
+  }
+  if (response) return *std::move(response);
+  return call.venue.results.is_booked(call.id) ? error_response(409, "not_running", "the match is not running")
+                                               : no_such_match(call);
+}
+
+net::Response record_act(const Call& call, const Act& act) {
+  net::Response response = act_on(call, act);
+  const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id);
+  const net::Clock::time_point deadline = net::Clock::now() + disk_patience;
+  const auto is_pending = [](const Room& room, Output&) { return room.is_open() && room.match()->has_pending_acts(); };
+  while (runner && net::Clock::now() < deadline && runner->ask(is_pending).get())
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  if (response.status < 300 && !call.venue.archive.has_written(call.id, deadline)) response.status = 202;
+  return response;
+}
+
+net::Response not_for_practice() { return error_response(409, "practice", "the practice match does not take this"); }
+
+}  // namespace riposte::host

@@ -1,0 +1,85 @@
+#include "host/runtime/capacity.hpp"
+
+#include <fstream>
+#include <sstream>
+
+#include <sched.h>
+
+#include "io/files.hpp"
+
+namespace riposte::host {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+/// In either version of control groups. No limit is written as `max`, or as -1.
+double quota_in(const fs::path& group) {
+  double quota = 0;
+  double period = 0;
+  if (std::ifstream both(group / "cpu.max"); both) {
+    both >> quota >> period;
+  } else {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  return quota > 0 && period > 0 ? quota / period : 0;
+}
+
+}  // namespace
+
+double cpu_quota(const std::string& membership, const fs::path& root) {
+  double least = 0;
+  std::istringstream lines(membership);
+  for (std::string line; std::getline(lines, line);) {
+    // Each is `number:controllers:path`. Version 2 has no controllers.
+    const std::size_t first = line.find(':');
+    const std::size_t second = line.find(':', first + 1);
+    if (second == std::string::npos) continue;
+    const std::string controllers = line.substr(first + 1, second - first - 1);
+    if (!controllers.empty() && (',' + controllers + ',').find(",cpu,") == std::string::npos) continue;
+    for (fs::path group = fs::path(line.substr(second + 1)).relative_path();; group = group.parent_path()) {
+      const double quota = quota_in(root / (controllers.empty() ? "" : "cpu") / group);
+      if (quota > 0 && (least == 0 || quota < least)) least = quota;
+      if (group.empty()) break;
+    }
+  }
+  return least;
+}
+
+double cores_available() {
+  cpu_set_t allowed{};
+  const double cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  const auto membership = io::read_file("/proc/self/cgroup", std::size_t{1} << 20);
+  const double quota = membership ? cpu_quota(*membership, "/sys/fs/cgroup") : 0;
+  return quota > 0 ? std::min(quota, cores) : cores;
+}
+
+double planned_load(std::size_t units, std::size_t seats, int tick_rate, int snapshot_interval) {
+  // In seconds.
+  constexpr double per_tick = 20e-6;
+  constexpr double per_unit = 1.5e-6;
+  constexpr double per_input = 3e-6;
+  constexpr double per_snapshot = 15e-6;
+  constexpr double per_unit_shown = 0.2e-6;
+  const auto crowd = static_cast<double>(units);
+  const auto clients = static_cast<double>(seats);
+  return tick_rate * (per_tick + per_unit * crowd +
+                      clients * (per_input + (per_snapshot + per_unit_shown * crowd) / snapshot_interval));
+}
+
+void Load::add_work(net::Clock::duration work, net::Clock::time_point now) {
+  work_ += work;
+  const net::Clock::duration span = now - since_.load();
+  if (span < 1s) return;
+  measured_ = std::chrono::duration<double>(work_) / span;
+  work_ = {};
+  since_ = now;
+}
+
+double Load::at(net::Clock::time_point now) const {
+  // A worker with no ticks takes no measurement.
+  return std::max(planned(), now - since_.load() < 3s ? measured_.load() : 0);
+}
+
+}  // namespace riposte::host

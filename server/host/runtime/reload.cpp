@@ -1,0 +1,61 @@
+#include "host/runtime/reload.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "pack/diff/changes.hpp"
+
+namespace riposte::host {
+namespace {
+
+/// Of a reload's problems, or of its changes.
+constexpr std::size_t logged_lines = 20;
+
+template <class Item, class Describe>
+void log_some(spdlog::level::level_enum level, const std::vector<Item>& items, Describe describe) {
+  for (const Item& item : std::span(items).first(std::min(items.size(), logged_lines)))
+    spdlog::log(level, "  {}", printable(describe(item)));
+  if (items.size() > logged_lines) spdlog::log(level, "  and {} more", items.size() - logged_lines);
+}
+
+std::vector<std::string> refuse(std::vector<std::string> problems) {
+  spdlog::warn("the pack was not reloaded, and the last good one stays:");
+  log_some(spdlog::level::warn, problems, std::identity{});
+  return problems;
+}
+
+/// Otherwise the next guest would get the old tables for up to an hour.
+void renew_practice(Runner& practice, std::uint64_t hash, Guests guests) {
+  practice
+      .ask([hash, guests](match::Room& room, match::Output& output) {
+        const bool is_stale = room.is_open() && room.match()->content().pack.hash() != hash;
+        if (is_stale && (room.is_idle() || guests == Guests::start_afresh)) room.restart(output);
+        return is_stale;
+      })
+      .wait();
+}
+
+}  // namespace
+
+std::vector<std::string> reload_pack(const Venue& venue, Guests guests) {
+  const Shelf::Shared old = venue.shelf.current();
+  auto pack = venue.options.read_pack ? venue.options.read_pack() : old->pack;
+  if (!pack) {
+    std::vector<std::string> problems;
+    std::ranges::transform(pack.error(), std::back_inserter(problems),
+                           [](const pack::Problem& problem) { return pack::describe(problem); });
+    return refuse(std::move(problems));
+  }
+  const Shelf::Shared content = replay::make_content(*std::move(pack), venue.options.tick_rate);
+  if (const auto fit = found_practice(venue.options, content); !fit) return refuse({fit.error().message});
+  const std::uint64_t hash = content->pack.hash();
+  venue.shelf.replace(content);
+  if (const auto practice = venue.directory.find("practice")) renew_practice(*practice, hash, guests);
+  spdlog::info("reloaded the pack: it is {} {}", hash == old->pack.hash() ? "still" : "now", to_hex(hash));
+  log_some(spdlog::level::info, pack::all_changes_between(old->pack, content->pack),
+           [](const pack::Change& change) { return pack::describe(change); });
+  return {};
+}
+
+}  // namespace riposte::host

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+
+#include "host/metrics.hpp"
+#include "host/runtime/loop_thread.hpp"
+#include "host/storage/recording_writer.hpp"
+#include "host/storage/retention.hpp"
+#include "match/output.hpp"
+
+namespace riposte::host {
+
+/// Writes recordings on a thread of its own, so that no tick waits for a disk. One that cannot be written is tried
+/// again each second. Any thread may use it.
+class Archive {
+ public:
+  Archive(std::filesystem::path folder, Metrics& metrics) : folder_(std::move(folder)), metrics_(metrics) {}
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+  ~Archive() { finish(); }
+
+  const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path path_of(const std::string& match) const { return folder_ / (match + ".rpl"); }
+  bool is_failing() const;
+
+  /// A header starts a recording.
+  void submit(match::Recorded recorded);
+  /// Takes up a recording from where `recovered` leaves it.
+  void reopen(const replay::Recovered& recovered);
+  /// Closes a match's file after the blocks already submitted, with no ending.
+  void leave_open(const std::string& match);
+
+  /// Calls `work`, on its thread, once all that was submitted has been written or has failed to be.
+  void then(std::function<void()> work) { worker_.loop().post(std::move(work)); }
+  /// Waits for that, but not past `deadline`.
+  void settle(net::Clock::time_point deadline) {
+    worker_.ask([] {}).wait_until(deadline);
+  }
+
+  /// Likewise, and says whether all that was submitted for `match` has been written.
+  bool has_written(const std::string& match, net::Clock::time_point deadline);
+
+  /// Keeps a recording that it is not writing from being pruned.
+  void spare(const std::string& match) {
+    then([this, match] { spared_.insert(match); });
+  }
+  /// Prunes the folder now, and then every minute.
+  void keep_to(const Retention& retention);
+
+  /// Returns once all that was submitted is written, or has had its last try.
+  void finish();
+
+ private:
+  /// Does nothing if the match has no journal.
+  template <class Change>
+  void change(const std::string& match, Change change_journal);
+  void write(const std::string& match);
+  void try_again();
+  void keep_pruning(const Retention& retention);
+
+  std::filesystem::path folder_;
+  Metrics& metrics_;
+  std::atomic<std::size_t> backlog_bytes_ = 0;
+  std::atomic<bool> has_failures_ = false;
+  replay::Compressor compressor_;
+  std::map<std::string, Journal> journals_;
+  std::set<std::string> failing_;
+  std::set<std::string> spared_;
+  bool is_finishing_ = false;
+  Worker worker_;
+  net::Timer pruning_{worker_.loop()};
+  net::Timer retrying_{worker_.loop()};
+};
+
+}  // namespace riposte::host

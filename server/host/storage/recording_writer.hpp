@@ -1,0 +1,50 @@
+#pragma once
+
+#include <deque>
+
+#include "replay/format/block_file.hpp"
+
+namespace riposte::host {
+
+/// One match's recording as it is written. While the disk fails it holds the blocks since the last keyframe, so a short
+/// failure loses nothing, and after a long one the recording marks a gap and goes on from there.
+class Journal {
+ public:
+  /// A new one. Its first block must be a header.
+  explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
+  /// One that goes on from byte `size`, with the keyframes before that.
+  Journal(std::filesystem::path path, std::uint64_t size, replay::Index index)
+      : path_(std::move(path)), size_(size), index_(std::move(index)) {}
+
+  void add(replay::Block block);
+  /// A block never reached it, so it takes no more ticks until a keyframe.
+  void lose(const std::string& cause);
+  /// It is to be synced and closed as it is, for a later server to go on with.
+  void leave_open() { is_last_in_ = true; }
+
+  /// Writes what it holds. After an error, it can be tried again.
+  Result<> write(replay::Compressor& compressor);
+
+  const std::filesystem::path& path() const { return path_; }
+  bool is_failing() const { return !fault_.empty(); }
+  bool is_done() const { return is_last_in_ && waiting_.empty() && !is_failing(); }
+
+  int gaps() const { return gaps_; }
+
+ private:
+  Result<> write_all(replay::Compressor& compressor);
+  /// Drops the ticks that wait, and notes a gap unless one waits already.
+  void open_gap(const std::string& cause);
+
+  std::filesystem::path path_;
+  std::uint64_t size_ = 0;
+  replay::Index index_;
+  std::optional<replay::BlockWriter> file_;
+  std::deque<replay::Block> waiting_;
+  std::string fault_;
+  bool lacks_keyframe_ = false;
+  bool is_last_in_ = false;
+  int gaps_ = 0;
+};
+
+}  // namespace riposte::host

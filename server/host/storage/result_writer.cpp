@@ -1,0 +1,119 @@
+#include "host/storage/result_writer.hpp"
+
+#include <fmt/chrono.h>
+#include <spdlog/spdlog.h>
+
+#include "host/auth/tokens.hpp"
+#include "host/limits.hpp"
+#include "report/result.hpp"
+
+namespace riposte::host {
+namespace {
+
+std::string body_of(const match::Conclusion& conclusion, std::int64_t finished) {
+  const replay::Checkpoint& last = conclusion.last;
+  report::Json body{{"match", last.hosting.match},
+                    {"cause", match::cause_names.at(number(conclusion.cause))},
+                    {"finished", time_text(finished)},
+                    {"labels", last.labels}};
+  // The world of a match that failed may be anything.
+  if (last.content) {
+    body.update(report::result_of(last));
+  } else {
+    body.update(report::standing_of({}));
+    for (const char* unknown : {"mode", "arena", "pack", "tick_rate", "tick", "hash"}) body[unknown] = nullptr;
+    body["players"] = report::Json::object();
+  }
+  return report::to_line(body);
+}
+
+}  // namespace
+
+std::string time_text(std::int64_t unix_seconds) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(unix_seconds)));
+}
+
+Ledger::Ledger(store::Results& results, Archive& archive, Metrics& metrics, std::optional<WebhookTarget> webhook)
+    : results_(results), archive_(archive), metrics_(metrics) {
+  if (!webhook) return;
+  webhook_ = std::make_unique<Webhook>(worker_.loop(), *std::move(webhook), results, metrics);
+  worker_.loop().post([this] { webhook_->send_due(); });
+}
+
+void Ledger::conclude(match::Conclusion conclusion, std::function<void()> on_stored) {
+  {
+    const std::scoped_lock lock(mutex_);
+    unstored_.insert(conclusion.last.hosting.match);
+  }
+  archive_.then([this, entry = Entry{std::move(conclusion), std::move(on_stored), unix_now()}]() mutable {
+    worker_.loop().post([this, entry = std::move(entry)]() mutable {
+      waiting_.push_back(std::move(entry));
+      store_all();
+    });
+  });
+}
+
+void Ledger::store_all() {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    Entry& entry = waiting_.front();
+    match::Conclusion& conclusion = entry.conclusion;
+    const replay::Hosting& hosting = conclusion.last.hosting;
+    const Result<> stored = results_.store(hosting.match, body_of(conclusion, entry.finished), entry.finished,
+                                           webhook_ && !hosting.is_practice);
+    if (!stored) return fail("the result of match " + hosting.match + " waits to be stored", stored.error());
+    {
+      const std::scoped_lock lock(mutex_);
+      unstored_.erase(hosting.match);
+    }
+    metrics_.finished.at(number(conclusion.cause))->Increment();
+    spdlog::info("match {} is over ({}), and its result is stored", hosting.match,
+                 match::cause_names.at(number(conclusion.cause)));
+    if (conclusion.ending) archive_.submit({hosting.match, *std::move(conclusion.ending)});
+    archive_.then(std::move(entry.on_stored));
+  }
+  if (const Result<> tried = is_failing_ ? results_.try_writing() : Done{}; !tried) return fail("", tried.error());
+  if (is_failing_.exchange(false)) spdlog::info("results can be stored again");
+  if (webhook_) webhook_->send_due();
+}
+
+void Ledger::fail(const std::string& what, const Error& error) {
+  metrics_.disk_errors.Increment();
+  if (!is_failing_.exchange(true)) spdlog::error("{}: {}", what, error.message);
+  if (!is_finishing_) retrying_.at(net::Clock::now() + std::chrono::seconds(1), [this] { store_all(); });
+}
+
+bool Ledger::is_waiting(const std::string& match) const {
+  const std::scoped_lock lock(mutex_);
+  return unstored_.contains(match);
+}
+
+bool Ledger::has_waiting() const {
+  const std::scoped_lock lock(mutex_);
+  return !unstored_.empty();
+}
+
+void Ledger::suspect_disk() {
+  is_failing_ = true;
+  worker_.loop().post([this] { store_all(); });
+}
+
+void Ledger::settle(net::Clock::time_point deadline) {
+  archive_.settle(deadline);
+  worker_.ask([] {}).wait_until(deadline);
+  archive_.settle(deadline);
+}
+
+void Ledger::finish() {
+  // The archive may have finished since, and would be waited for in vain.
+  if (is_finishing_) return;
+  archive_.settle(net::Clock::now() + disk_patience);
+  worker_.loop().post([this] {
+    is_finishing_ = true;
+    retrying_.cancel();
+    store_all();
+    if (webhook_) webhook_->stop();
+  });
+  worker_.finish();
+}
+
+}  // namespace riposte::host

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "host/storage/recording_store.hpp"
+#include "host/storage/webhook.hpp"
+
+namespace riposte::host {
+
+/// Sees finished matches to the disk, on a thread of its own, in the one order that any crash leaves right: the last
+/// ticks, the result, the recording's ending, and only then word to anyone. Any thread may use it.
+class Ledger {
+ public:
+  Ledger(store::Results& results, Archive& archive, Metrics& metrics, std::optional<WebhookTarget> webhook);
+  Ledger(const Ledger&) = delete;
+  Ledger& operator=(const Ledger&) = delete;
+  ~Ledger() { worker_.stop(); }
+
+  /// `on_stored` is called on some other thread. A result that cannot be stored is tried again each second.
+  void conclude(match::Conclusion conclusion, std::function<void()> on_stored);
+
+  /// Waits until every conclusion so far has been seen to or has failed, but not past `deadline`.
+  void settle(net::Clock::time_point deadline);
+  bool is_failing() const { return is_failing_; }
+  /// Whether the match is over, and its result waits to be stored.
+  bool is_waiting(const std::string& match) const;
+  bool has_waiting() const;
+  /// Another write to the database has failed. It counts as failing until a trial write works.
+  void suspect_disk();
+
+  /// Returns once the webhook has answered what it has been sent.
+  void finish();
+
+ private:
+  struct Entry {
+    match::Conclusion conclusion;
+    std::function<void()> on_stored;
+    std::int64_t finished = 0;
+  };
+
+  void store_all();
+  void fail(const std::string& what, const Error& error);
+
+  store::Results& results_;
+  Archive& archive_;
+  Metrics& metrics_;
+  std::deque<Entry> waiting_;
+  mutable std::mutex mutex_;
+  std::set<std::string> unstored_;  ///< From the moment that they are handed in.
+  std::atomic<bool> is_failing_ = false;
+  bool is_finishing_ = false;
+  Worker worker_;
+  net::Timer retrying_{worker_.loop()};
+  std::unique_ptr<Webhook> webhook_;
+};
+
+/// In RFC 3339's form.
+std::string time_text(std::int64_t unix_seconds);
+
+}  // namespace riposte::host

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "match/replay_room.hpp"
+#include "net/listener.hpp"
+
+namespace riposte::host {
+
+/// Gives a screening a port and a clock, on the thread that calls `run`.
+class Cinema {
+ public:
+  explicit Cinema(replay::Programme programme) : screening_(std::move(programme)) {}
+
+  Result<> open(const std::string& address, std::uint16_t port);
+  const net::Listener& listener() const { return *listener_; }
+
+  /// Until SIGINT or SIGTERM.
+  void run();
+
+ private:
+  void tick(net::Clock::time_point due);
+  void deliver();
+
+  net::Loop loop_;
+  match::Screening screening_;
+  match::Output output_;
+  std::unique_ptr<net::Listener> listener_;
+  std::map<match::ClientId, std::shared_ptr<net::Connection>> connections_;
+  std::uint64_t last_client_ = 0;
+  net::Timer timer_{loop_};
+};
+
+}  // namespace riposte::host

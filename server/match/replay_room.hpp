@@ -1,0 +1,44 @@
+#pragma once
+
+#include "match/client_view.hpp"
+#include "replay/playback/loaded_replay.hpp"
+
+namespace riposte::match {
+
+/// Plays a recording to spectators, as if it were a match. They share one playhead, which any of them can move. Like a
+/// match, it has no I/O and no clock.
+class Screening {
+ public:
+  explicit Screening(replay::Programme programme);
+
+  int tick_rate() const { return programme_.recorded->reader().header().tick_rate; }
+
+  /// Takes any bytes. A client's first message must be its Join.
+  void receive(ClientId client, ByteView message, Output& output);
+  void drop(ClientId client) { watchers_.erase(client); }
+  /// Once each tick period.
+  void tick(Output& output);
+
+ private:
+  struct Watcher {
+    replay::Reel* reel = nullptr;
+    Viewer viewer;
+  };
+
+  void join(ClientId client, const wire::Join& join, Output& output);
+  void welcome(ClientId client, replay::Reel& reel, std::uint32_t epoch, Output& output);
+  void control(const wire::PlaybackControl& control, Output& output);
+  void jump(Tick tick, Output& output);
+  void advance(Output& output);
+  void show(Output& output);
+  void part_with(ClientId client, const wire::ServerMessage& last, Output& output);
+  Tick now() const { return programme_.recorded->tick(); }
+
+  replay::Programme programme_;
+  std::map<ClientId, Watcher> watchers_;
+  wire::Playback playback_{.playing = true};
+  std::uint32_t progress_ = 0;  ///< Toward the next tick, as a percentage.
+  std::optional<Tick> wanted_;  ///< Scrubbing asks for many ticks, of which only the last matters.
+};
+
+}  // namespace riposte::match

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "pack/load/findings.hpp"
+
+namespace riposte::pack {
+
+/// No two rows share a key, and every reference finds its row.
+void check_references(const Sheets& sheets, Findings& findings);
+
+/// What the combat rules and the simulation's limits ask of rows together.
+void check_rules(const Sheets& sheets, Findings& findings);
+
+/// What skills, effects, projectiles and items ask of their rows, and that every tag that is tested can be had.
+void check_abilities(const Sheets& sheets, Findings& findings);
+
+/// What arenas, AI and modes ask of their rows, and the names that have no table of their own to be found in.
+void check_matches(const Sheets& sheets, Findings& findings);
+
+}  // namespace riposte::pack

@@ -1,0 +1,199 @@
+#include "pack/load/cells.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "pack/limits.hpp"
+
+namespace riposte::pack {
+namespace {
+
+using Cell = Result<std::string, Refusal>;
+
+bool takes(const Column& column, std::string_view word) {
+  return std::ranges::find(column.words, word) != column.words.end();
+}
+
+std::string with_plain_spaces(std::string_view text) { return replaced(replaced(text, "\u3000", " "), "\u00A0", " "); }
+std::string with_plain_colons(std::string_view text) { return replaced(text, "\uFF1A", ":"); }
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// As in 1.23457E+11, which has lost the digits that told it from its neighbours.
+bool is_shortened(std::string_view text) {
+  const std::size_t e = std::min(text.find("E+"), text.find("e+"));
+  return e != std::string_view::npos && parse_decimal(text) && is_digits(text.substr(e + 2));
+}
+
+Cell read_name(std::string_view text) {
+  if (text.size() > max_id_bytes) return Refusal{fmt::format("is longer than {} bytes", max_id_bytes)};
+  if (has_control(text)) return Refusal{"has a line break or another control character"};
+  // A spreadsheet takes a name of digits for a number, and may write it with decimals.
+  const std::string plain = narrowed(text);
+  const std::string whole = plain.substr(0, plain.find_first_of(".,"));
+  const std::string decimals = plain.substr(whole.size());
+  if (is_shortened(plain)) return Refusal{"is a long number that a spreadsheet has shortened; format the cell as text"};
+  if (is_digits(whole) &&
+      (decimals.empty() || decimals == ".0" || decimals == ".00" || decimals == ",0" || decimals == ",00"))
+    return whole;
+  return std::string(text);
+}
+
+Cell read_id(const Column& column, std::string_view text) {
+  if ((text == "*" || text == "loop" || text == "stay") && !takes(column, text)) {
+    return Refusal{"is a reserved word, and cannot be used here"};
+  }
+  if (text.starts_with('@') && !takes(column, "@")) return Refusal{"starts with @, which marks a group of states"};
+  if (text.starts_with('#')) return Refusal{"starts with #, which marks a comment"};
+  return read_name(text);
+}
+
+Cell read_choice(const Column& column, std::string_view text) {
+  if (takes(column, text)) return std::string(text);
+  return Refusal{fmt::format("is not one of {}", fmt::join(column.words, ", ")),
+                 std::string(nearest_name(text, column.words))};
+}
+
+Cell read_names(const Column& column, std::string_view text) {
+  std::set<std::string> names;
+  const std::string spaced = with_plain_spaces(text);
+  for (const std::string_view name : words(spaced)) {
+    Cell read = column.words.empty() ? read_name(name) : read_choice(column, name);
+    if (!read) return read;
+    if (name.starts_with('@') || narrowed(*read).find(',') != std::string::npos) {
+      return Refusal{"must be names between spaces, with no @ and no commas"};
+    }
+    names.insert(*std::move(read));
+  }
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
+/// What follows the trigger's colon, if it has one.
+std::string_view subject_of(sim::TriggerKind kind) {
+  if (kind == sim::TriggerKind::sequence) return "sequence";
+  if (sim::names_tag(kind)) return "tag";
+  return sim::names_button(kind) ? "button" : "";
+}
+
+Cell read_trigger(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const std::string_view kind = trimmed(text.substr(0, colon));
+  const std::string_view subject = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
+  const std::string_view nearest = nearest_name(kind, trigger_names());
+  const std::string_view noun = subject_of(split_trigger(nearest).kind);
+  std::string placeholder(noun);
+  std::ranges::transform(noun, placeholder.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
+  const std::string mended =
+      noun.empty() ? std::string(nearest) : fmt::format("{}:{}", nearest, subject.empty() ? placeholder : subject);
+  if (nearest != kind) return Refusal{"is not a trigger", mended};
+  if (!noun.empty() && subject.empty()) return Refusal{fmt::format("needs a {}", noun), mended};
+  if (noun.empty() && colon != std::string_view::npos) return Refusal{"takes no button", mended};
+  return read_name(mended);
+}
+
+Cell read_steps(std::string_view text) {
+  const std::vector<std::string_view> steps = words(text);
+  if (steps.size() > sim::max_sequence_steps)
+    return Refusal{fmt::format("has more than {} steps", sim::max_sequence_steps)};
+  for (const std::string_view step : steps) {
+    if (auto read = read_name(step); !read) return read;
+    if (!button_in(step).empty() && step.starts_with("press:")) continue;
+    if (std::ranges::find(flick_names(), step) != flick_names().end()) continue;
+    return Refusal{fmt::format("has the step {}, which is neither press:BUTTON nor one of {}", in_quotes(step),
+                               fmt::join(flick_names(), ", "))};
+  }
+  return fmt::format("{}", fmt::join(steps, " "));
+}
+
+Cell read_number(const Column& column, std::string_view text) {
+  if (column.type == Type::flag) {
+    // A spreadsheet saves TRUE and FALSE to CSV in its own language.
+    static const std::set<std::string> yes{"true", "yes", "是", "wahr", "vrai", "verdadero"};
+    static const std::set<std::string> no{"false", "no", "否", "falsch", "faux", "falso"};
+    if (yes.contains(ascii_lower(text))) return std::string("1");
+    if (no.contains(ascii_lower(text))) return std::string("0");
+  }
+  const auto value = parse_decimal(text);
+  if (!value) {
+    if (column.type == Type::flag) return Refusal{"is not 0 or 1"};
+    return Refusal{"is not a number; write one like 1250.5, with no unit"};
+  }
+  if (*value < column.least || *value > column.most) return Refusal{"is not in the range " + range_text(column)};
+  if (column.type != Type::decimal && !value->is_whole()) return Refusal{"is not a whole number"};
+  return to_string(*value);
+}
+
+Cell read_by_type(const Column& column, std::string_view text) {
+  switch (column.type) {
+    case Type::id: return read_id(column, text);
+    case Type::name: return read_name(text);
+    case Type::names: return read_names(column, text);
+    case Type::steps: return read_steps(with_plain_colons(with_plain_spaces(text)));
+    case Type::text: return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
+    case Type::choice: return read_choice(column, text);
+    case Type::trigger: return read_trigger(with_plain_colons(text));
+    default: return read_number(column, text);
+  }
+}
+
+}  // namespace
+
+Result<std::string, Refusal> read_cell(const Column& column, std::string_view text) {
+  if (text.size() > max_text_bytes) return Refusal{fmt::format("is longer than {} bytes", max_text_bytes)};
+  if (!is_utf8(text) || text.find('\0') != std::string_view::npos) {
+    return Refusal{"is not UTF-8 text; save the table as UTF-8"};
+  }
+  if (is_spreadsheet_error(text)) return Refusal{"is a spreadsheet's error, where a value should be"};
+  Cell cell = read_by_type(column, text);
+  if (cell && *cell == column.fallback) cell->clear();
+  return cell;
+}
+
+std::string header_name(std::string_view cell) { return ascii_lower(trimmed(cell)); }
+
+std::string narrowed(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return std::string(text);
+  constexpr int full_width_offset = 0xFEE0;
+  std::string plain;
+  while (!text.empty()) {
+    const bool in_block = text.size() >= 3 && text[0] == '\xEF';
+    const int code = in_block ? (0xF000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F)) - full_width_offset : 0;
+    const bool is_wide = code >= '!' && code <= '~';
+    plain += is_wide ? static_cast<char>(code) : text.front();
+    text.remove_prefix(is_wide ? 3 : 1);
+  }
+  return replaced(replaced(with_plain_spaces(plain), "\u202F", " "), "\u2212", "-");
+}
+
+bool is_spreadsheet_error(std::string_view text) {
+  if (text.starts_with("Err:")) return text.size() == 7 && is_digits(text.substr(4));
+  if (text.size() < 4 || text.front() != '#') return text == "#NV";
+  // Each language has its own words, such as #BEZUG!, #溢出! and #N/D, but none has a small Latin letter or a space.
+  const bool is_not_available = text.size() <= 6 && text.find('/') != std::string_view::npos;
+  return (text.ends_with('!') || text.ends_with('?') || is_not_available || text == "#GETTING_DATA") &&
+         text.find_first_of("abcdefghijklmnopqrstuvwxyz #", 1) == std::string_view::npos &&
+         text.find_first_not_of("#!?/0123456789") != std::string_view::npos;
+}
+
+TriggerText split_trigger(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const auto names = trigger_names();
+  return {static_cast<sim::TriggerKind>(std::ranges::find(names, text.substr(0, colon)) - names.begin()),
+          colon == std::string_view::npos ? "" : text.substr(colon + 1)};
+}
+
+std::string_view button_in(std::string_view trigger) {
+  const TriggerText split = split_trigger(trigger);
+  return sim::names_button(split.kind) ? split.subject : "";
+}
+
+std::string range_text(const Column& column) {
+  return fmt::format("{} to {}", to_string(column.least), to_string(column.most));
+}
+
+}  // namespace riposte::pack

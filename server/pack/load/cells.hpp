@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/result.hpp"
+#include "pack/schema/tables.hpp"
+#include "sim/defs/definitions.hpp"
+
+namespace riposte::pack {
+
+struct Refusal {
+  std::string message;  ///< Continues a sentence that starts with the cell's text.
+  std::string suggestion;
+};
+
+/// The canonical text of a cell that is not blank: blank if it says the default.
+Result<std::string, Refusal> read_cell(const Column& column, std::string_view text);
+
+/// The column that a header's cell names.
+std::string header_name(std::string_view cell);
+
+/// Full-width ASCII, as an East Asian keyboard types it, made plain; and likewise spaces and minus signs.
+std::string narrowed(std::string_view text);
+
+/// Whether `text` is what a spreadsheet shows for a formula that failed, such as `#REF!`.
+bool is_spreadsheet_error(std::string_view text);
+
+struct TriggerText {
+  sim::TriggerKind kind{};
+  std::string_view subject;  ///< Its button, sequence or tag, if it has one.
+};
+
+/// Splits a trigger's canonical text.
+TriggerText split_trigger(std::string_view text);
+
+/// The button that a trigger or a sequence's step names, if any.
+std::string_view button_in(std::string_view trigger);
+
+/// Such as "0 to 1", for a numeric column.
+std::string range_text(const Column& column);
+
+}  // namespace riposte::pack

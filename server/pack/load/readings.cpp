@@ -1,0 +1,110 @@
+#include "pack/load/readings.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+#include "pack/load/cells.hpp"
+
+namespace riposte::pack {
+
+GroupMembers group_members(const Sheets& sheets) {
+  GroupMembers members;
+  for (const Row& state : sheets["states"].rows) {
+    for (const std::string_view group : words(state.text("groups"))) {
+      members[{state.text("moveset"), group}].push_back(&state);
+    }
+  }
+  return members;
+}
+
+std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& state) {
+  const Sheet& transitions = sheets["transitions"];
+  const std::string_view moveset = state.text("moveset");
+  std::vector<ScopedRows> reaching;
+  for (const std::string& name : names_of_state(state)) {
+    reaching.push_back(
+        {reaching.empty() ? sim::Scope::own : sim::Scope::group, transitions.starting_with(moveset, name)});
+  }
+  reaching.push_back({sim::Scope::all, transitions.starting_with(moveset, "*")});
+  return reaching;
+}
+
+std::vector<NameUse> button_uses(const Sheets& sheets) {
+  std::vector<NameUse> uses;
+  const auto read = [&](std::string_view table, std::string_view column, auto buttons_in) {
+    for (const Row& row : sheets[table].rows) {
+      for (const std::string_view button : buttons_in(row.text(column))) {
+        if (!button.empty()) uses.push_back({&row, column, button});
+      }
+    }
+  };
+  const auto itself = [](std::string_view text) { return std::array{text}; };
+  read("transitions", "trigger", [](std::string_view text) { return std::array{button_in(text)}; });
+  read("transitions", "holding", itself);
+  for (const char* column : {"lock_button", "next_button", "previous_button"}) read("movesets", column, itself);
+  read("sequences", "steps", [](std::string_view text) {
+    std::vector<std::string_view> steps = words(text);
+    std::ranges::transform(steps, steps.begin(), button_in);
+    return steps;
+  });
+  return uses;
+}
+
+std::vector<NameUse> tag_grants(const Sheets& sheets) {
+  std::vector<NameUse> grants;
+  for (const Sheet& sheet : sheets.all) {
+    if (!sheet.table->find("tags")) continue;
+    for (const Row& row : sheet.rows) {
+      for (const std::string_view tag : words(row.text("tags"))) {
+        if (std::ranges::count(sim::built_in_tags, tag) == 0) grants.push_back({&row, "tags", tag});
+      }
+    }
+  }
+  return grants;
+}
+
+Releasing releasing_slots(const Sheets& sheets) {
+  Releasing slots;
+  for (const Row& act : sheets["acts"].rows) {
+    if (act.text("act") != "release" || !act.has("state")) continue;
+    for (const Row& state : sheets["states"].starting_with(act.text("moveset"), act.text("state")))
+      slots.emplace(state.text("moveset"), state.text("slot"));
+  }
+  return slots;
+}
+
+std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows) {
+  std::vector<const Row*> sorted;
+  for (const Row& row : rows) sorted.push_back(&row);
+  std::ranges::stable_sort(sorted, {}, [&](const Row* row) { return row->decimal(column); });
+  return sorted;
+}
+
+Vec3 point_of(const Row& row, const std::string& prefix) {
+  const auto along = [&](char axis) { return row.fixed(prefix + axis); };
+  return {along('x'), along('y'), along('z')};
+}
+
+sim::TrackKey track_key_of(const Row& row) {
+  return {row.decimal("time"), point_of(row, "base_"), point_of(row, "tip_")};
+}
+
+sim::Arena terrain_of(const Sheets& sheets, const Row& arena) {
+  std::vector<sim::Solid> solids;
+  for (const Row& row : sheets["solids"].starting_with(arena.text("id"))) {
+    if (!row.sound || is_too_steep(row) || solids.size() == sim::max_solids) continue;
+    solids.push_back({row.choice<sim::SolidShape>("shape"), point_of(row), rotation(Angle::from(row.decimal("yaw"))),
+                      row.fixed("width") / 2, row.fixed("depth") / 2, row.fixed("height")});
+  }
+  return {std::string(arena.text("id")), arena.flag("floor"), arena.fixed("kill_height"),
+          arena.choice<sim::Plane>("plane"), sim::SolidIndex(std::move(solids))};
+}
+
+std::vector<std::string> names_of_state(const Row& state) {
+  std::vector<std::string> names{std::string(state.text("id"))};
+  for (const std::string_view group : words(state.text("groups"))) names.push_back('@' + std::string(group));
+  return names;
+}
+
+}  // namespace riposte::pack

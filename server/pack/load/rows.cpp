@@ -1,0 +1,42 @@
+#include "pack/load/rows.hpp"
+
+#include <algorithm>
+
+#include "core/ensure.hpp"
+
+namespace riposte::pack {
+
+std::string_view Row::text(std::string_view column) const {
+  const std::size_t place = table->find(column).value_or(cells.size());
+  ensure(place < cells.size(), "the table has this column");
+  return cells[place].empty() ? table->columns[place].fallback : cells[place];
+}
+
+Decimal Row::decimal(std::string_view column) const { return parse_decimal(text(column)).value_or(Decimal{}); }
+
+std::size_t Row::place_of_choice(std::string_view column) const {
+  const std::string_view chosen = text(column);
+  const auto& words = (*table)[column].words;
+  return static_cast<std::size_t>(std::ranges::find(words, chosen) - words.begin());
+}
+
+std::string_view Sheet::column_name(std::size_t column) const {
+  const std::size_t described = table->columns.size();
+  return column < described ? table->columns[column].name : client_columns.at(column - described);
+}
+
+std::span<const Row> Sheet::starting_with(std::string_view first, std::string_view second) const {
+  using Key = std::pair<std::string_view, std::string_view>;
+  const auto found = std::ranges::equal_range(rows, Key{first, second}, {}, [&](const Row& row) {
+    return Key{row.cells[0], second.empty() ? second : row.cells[1]};
+  });
+  return {found.begin(), found.end()};
+}
+
+const Sheet& Sheets::operator[](std::string_view table) const {
+  const Table* described = find_table(table);
+  ensure(described != nullptr, "there is such a table");
+  return all.at(static_cast<std::size_t>(described - all_tables().data()));
+}
+
+}  // namespace riposte::pack

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/fixed.hpp"
+#include "pack/schema/tables.hpp"
+
+namespace riposte::pack {
+
+/// Where some rows were written, as their SourceTable says.
+struct Origin {
+  std::string file;
+  std::string shorthand;
+  std::size_t order = 0;  ///< Among the source's tables.
+};
+
+/// A row whose cells are canonical text: one spelling for each value, and blank for a default.
+struct Row {
+  const Table* table = nullptr;
+  std::size_t number = 0;          ///< In its source.
+  std::vector<std::string> cells;  ///< The table's columns, then its sheet's client columns.
+  bool sound = true;               ///< If not, a cell was refused and left blank.
+  std::shared_ptr<const Origin> origin;
+
+  /// The cell, or the column's default. The column must exist.
+  std::string_view text(std::string_view column) const;
+  /// A blank cell with no default is 0.
+  Decimal decimal(std::string_view column) const;
+  std::int32_t whole(std::string_view column) const { return static_cast<std::int32_t>(decimal(column).whole_part()); }
+  bool flag(std::string_view column) const { return whole(column) != 0; }
+  bool has(std::string_view column) const { return !text(column).empty(); }
+  Fixed fixed(std::string_view column) const { return Fixed::from(decimal(column)); }
+  /// For an enum whose values are in the order of the column's words.
+  template <class Enum>
+  Enum choice(std::string_view column) const {
+    return static_cast<Enum>(place_of_choice(column));
+  }
+  std::size_t place_of_choice(std::string_view column) const;
+};
+
+/// One table's rows, sorted by their cells. So those of a table with an id are sorted by it.
+struct Sheet {
+  const Table* table = nullptr;
+  std::vector<std::string> client_columns;  ///< Sorted.
+  std::vector<Row> rows;
+  bool incomplete = false;  ///< Rows or their ids may be missing, so references to them cannot be judged.
+
+  std::size_t width() const { return table->columns.size() + client_columns.size(); }
+  std::string_view column_name(std::size_t column) const;
+  /// The rows whose first cells are `first`, and `second` if it is given.
+  std::span<const Row> starting_with(std::string_view first, std::string_view second = {}) const;
+};
+
+/// A sheet for each of `all_tables()`, in that order.
+struct Sheets {
+  std::vector<Sheet> all;
+
+  /// The table must exist.
+  const Sheet& operator[](std::string_view table) const;
+};
+
+}  // namespace riposte::pack

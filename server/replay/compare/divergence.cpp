@@ -1,0 +1,100 @@
+#include "replay/compare/divergence.hpp"
+
+#include <set>
+
+namespace riposte::replay {
+namespace {
+
+/// How long after an event its like still counts as the same one, come late.
+constexpr int partner_seconds = 2;
+
+/// Between the same units, and of the same sort.
+bool are_akin(const Event& a, const Event& b) {
+  return (a.kind == b.kind || (is_contact(a.kind) && is_contact(b.kind))) && a.unit == b.unit && a.other == b.other &&
+         a.layer == b.layer;
+}
+
+bool are_alike(const Event& a, const Event& b) {
+  return are_akin(a, b) && a.subject == b.subject && a.projectile == b.projectile;
+}
+
+wire::Names merged(wire::Names first, const wire::Names& second) {
+  first.insert(second.begin(), second.end());
+  return first;
+}
+
+/// Calls `visit` on each record of either list that the other does not have just so.
+template <class Record, class Visit>
+void for_each_differing(const std::vector<Record>& first, const std::vector<Record>& second, Visit visit) {
+  for (const Record& record : first) {
+    const Record* other = wire::find_in(second, record.id);
+    if (other == nullptr || *other != record) visit(record);
+  }
+  for (const Record& record : second) {
+    if (wire::find_in(first, record.id) == nullptr) visit(record);
+  }
+}
+
+}  // namespace
+
+std::optional<Tick> Contrast::first_tick() const {
+  std::set<Tick> ticks;
+  if (event) ticks.insert(event->tick);
+  if (view) ticks.insert(view->was.tick);
+  if (field) ticks.insert(field->tick);
+  return ticks.empty() ? std::nullopt : std::optional(*ticks.begin());
+}
+
+Comparer::Comparer(const wire::Description& was, const wire::Description& now, int tick_rate)
+    : translation_(was, now),
+      partner_ticks_(partner_seconds * tick_rate),
+      contrast_{std::make_shared<const wire::Description>(was), std::make_shared<const wire::Description>(now)} {}
+
+void Comparer::add_events(Tick tick, std::span<const Event> was, std::span<const Event> now,
+                          const wire::Names& was_names, const wire::Names& now_names) {
+  if (contrast_.event) {
+    if (tick - contrast_.event->tick <= partner_ticks_) find_partner(*contrast_.event, was, now);
+    return;
+  }
+  while (!was.empty() && !now.empty() && translation_(was.front()) == now.front()) {
+    was = was.subspan(1);
+    now = now.subspan(1);
+  }
+  if (was.empty() && now.empty()) return;
+
+  EventContrast found{.tick = tick, .names = merged(now_names, was_names)};
+  const bool is_new = !now.empty() && std::ranges::none_of(was, [&](const Event& old) {
+    return are_alike(translation_(old), now.front());
+  });
+  const bool is_gone = !was.empty() && std::ranges::none_of(now, [&](const Event& fresh) {
+    return are_alike(translation_(was.front()), fresh);
+  });
+  const bool is_pair =
+      !was.empty() && !now.empty() && is_new == is_gone && (!is_new || are_akin(was.front(), now.front()));
+  if (is_pair || is_new) found.now = now.front();
+  if (is_pair || !is_new) found.was = was.front();
+  contrast_.event = std::move(found);
+}
+
+void Comparer::find_partner(EventContrast& lone, std::span<const Event> was, std::span<const Event> now) const {
+  for (const Event& old : was) {
+    if (!lone.was && lone.now && are_alike(translation_(old), *lone.now)) lone.was = old;
+  }
+  for (const Event& fresh : now) {
+    if (!lone.now && lone.was && are_alike(translation_(*lone.was), fresh)) lone.now = fresh;
+  }
+}
+
+void Comparer::add_views(const wire::VisibleWorld& was, const wire::VisibleWorld& now, const wire::Names& was_names,
+                         const wire::Names& now_names) {
+  if (contrast_.view) return;
+  const wire::VisibleWorld translated = translation_(was);
+  if (translated == now) return;
+  std::set<UnitId> units;
+  for_each_differing(translated.units, now.units, [&](const wire::VisibleUnit& unit) { units.insert(unit.id); });
+  for_each_differing(translated.things, now.things,
+                     [&](const wire::VisibleThing& thing) { units.insert(thing.owner); });
+  contrast_.view = {was, now, merged(now_names, was_names), {units.begin(), units.end()}};
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "replay/compare/id_remap.hpp"
+#include "sim/state/world_hash.hpp"
+
+// Where two runs of a match first part. One `was` recorded; the other is `now`. Each keeps its own pack's indices.
+
+namespace riposte::replay {
+
+/// With both, they are the same happening, though perhaps on different ticks.
+struct EventContrast {
+  Tick tick{};
+  std::optional<Event> was;
+  std::optional<Event> now;
+  wire::Names names;
+};
+
+struct ViewContrast {
+  wire::VisibleWorld was;
+  wire::VisibleWorld now;
+  wire::Names names;
+  std::vector<UnitId> units;  ///< Those that differ, and the owners of things that do.
+};
+
+/// Against a keyframe. The first value is `now`.
+struct FieldContrast {
+  Tick tick{};
+  std::string unit;  ///< Its name, if it is a unit's field.
+  sim::Difference difference;
+};
+
+struct Contrast {
+  std::shared_ptr<const wire::Description> was_ids;
+  std::shared_ptr<const wire::Description> now_ids;
+  std::optional<EventContrast> event;
+  std::optional<ViewContrast> view;
+  std::optional<FieldContrast> field;
+
+  /// Of the earliest, if there is any.
+  std::optional<Tick> first_tick() const;
+};
+
+/// Takes two runs tick by tick, and keeps the first event and the first view in which they differ.
+class Comparer {
+ public:
+  Comparer(const wire::Description& was, const wire::Description& now, int tick_rate);
+
+  void add_events(Tick tick, std::span<const Event> was, std::span<const Event> now, const wire::Names& was_names,
+                  const wire::Names& now_names);
+  void add_views(const wire::VisibleWorld& was, const wire::VisibleWorld& now, const wire::Names& was_names,
+                 const wire::Names& now_names);
+
+  bool wants_views() const { return !contrast_.view; }
+  const Translation& translation() const { return translation_; }
+  const Contrast& contrast() const { return contrast_; }
+
+ private:
+  /// An event that only one run had may yet come in the other.
+  void find_partner(EventContrast& lone, std::span<const Event> was, std::span<const Event> now) const;
+
+  Translation translation_;
+  Ticks partner_ticks_;
+  Contrast contrast_;
+};
+
+}  // namespace riposte::replay

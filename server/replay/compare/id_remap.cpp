@@ -1,0 +1,104 @@
+#include "replay/compare/id_remap.hpp"
+
+#include <map>
+
+namespace riposte::replay {
+namespace {
+
+template <class Named>
+std::vector<std::string> ids_of(const std::vector<Named>& list) {
+  std::vector<std::string> ids;
+  ids.reserve(list.size());
+  for (const Named& each : list) {
+    if constexpr (std::is_same_v<Named, wire::State>) {
+      ids.push_back(each.moveset + '/' + each.id);
+    } else {
+      ids.push_back(each.id);
+    }
+  }
+  return ids;
+}
+
+}  // namespace
+
+IdMap::IdMap(std::vector<std::string> from, const std::vector<std::string>& to, bool from_one) : ids_(std::move(from)) {
+  std::map<std::string_view, std::uint32_t> places;
+  std::uint32_t next = from_one ? 1 : 0;
+  for (const std::string& id : to) places.emplace(id, next++);
+  if (from_one) {
+    ids_.emplace(ids_.begin());
+    places.emplace("", 0);
+  }
+  places_.reserve(ids_.size());
+  for (const std::string& id : ids_) places_.push_back(places.contains(id) ? places[id] : missing);
+}
+
+std::uint64_t IdMap::bits(std::uint64_t mask) const {
+  std::uint64_t moved = 0;
+  for (std::uint32_t place = 0; mask != 0; ++place, mask >>= 1) {
+    const std::uint32_t to = (mask & 1) != 0 ? (*this)(place) : missing;
+    if (to < 64) moved |= std::uint64_t{1} << to;
+  }
+  return moved;
+}
+
+Translation::Translation(const wire::Description& from, const wire::Description& to)
+    : buttons(from.buttons, to.buttons, false),
+      cues(from.cues, to.cues, false),
+      unit_types(ids_of(from.unit_types), ids_of(to.unit_types), false),
+      states(ids_of(from.states), ids_of(to.states), false),
+      switches(from.switches, to.switches, false),
+      hit_effects(from.hit_effects, to.hit_effects, true),
+      slots(from.slots, to.slots, false),
+      skills(from.skills, to.skills, true),
+      effects(from.effects, to.effects, true),
+      resources(from.resources, to.resources, true),
+      projectiles(ids_of(from.projectiles), ids_of(to.projectiles), true),
+      items(ids_of(from.items), ids_of(to.items), true),
+      tags(from.tags, to.tags, false) {}
+
+Event Translation::operator()(Event event) const {
+  using enum EventKind;
+  const IdMap* subjects = nullptr;
+  switch (event.kind) {
+    case state: event.from = states(event.from); [[fallthrough]];
+    case refusal: subjects = &states; break;
+    case hit:
+    case guard:
+    case parry: subjects = event.projectile == 0 ? &states : nullptr; break;
+    case spawn:
+    case vanish: subjects = &unit_types; break;
+    case cue: subjects = &cues; break;
+    case release:
+    case interrupt: subjects = &skills; break;
+    case resource: subjects = &resources; break;
+    case item: subjects = &items; break;
+    default: subjects = is_of_effect(event.kind) ? &effects : nullptr;
+  }
+  if (subjects != nullptr) event.subject = (*subjects)(event.subject);
+  event.hit_effect = hit_effects(event.hit_effect);
+  event.projectile = projectiles(event.projectile);
+  return event;
+}
+
+wire::VisibleWorld Translation::operator()(wire::VisibleWorld world) const {
+  for (wire::VisibleUnit& unit : world.units) {
+    unit.type = unit_types(unit.type);
+    unit.switches = static_cast<std::uint32_t>(switches.bits(unit.switches));
+    unit.weapon = items(unit.weapon);
+    unit.tags = tags.bits(unit.tags);
+    for (wire::VisibleMachine& machine : unit.machines) machine.state = machine.running ? states(machine.state) : 0;
+    for (wire::VisibleEffect& effect : unit.effects) effect.effect = effects(effect.effect);
+  }
+  for (wire::VisibleThing& thing : world.things)
+    thing.type = (thing.stage == wire::ThingStage::pickup ? items : projectiles)(thing.type);
+  return world;
+}
+
+sim::Input Translation::operator()(sim::Input input) const {
+  input.held = static_cast<sim::Buttons>(buttons.bits(input.held));
+  input.pressed = static_cast<sim::Buttons>(buttons.bits(input.pressed));
+  return input;
+}
+
+}  // namespace riposte::replay

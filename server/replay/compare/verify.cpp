@@ -1,0 +1,129 @@
+#include "replay/compare/verify.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/hash.hpp"
+#include "pack/compile/compile.hpp"
+#include "pack/load/canonical.hpp"
+#include "replay/playback/verifying_player.hpp"
+#include "replay/playback/what_if_player.hpp"
+#include "replay/reader.hpp"
+#include "replay/view.hpp"
+#include "sim/state/keyframe.hpp"
+
+namespace riposte::replay {
+namespace {
+
+Verification under_other_rules(const std::string& what, std::uint32_t version) {
+  return {Verdict::other_rules,
+          fmt::format("{} under rules version {}, and these are version {}: its hashes cannot be compared", what,
+                      version, sim::rules_version)};
+}
+
+Result<> compare_tick(const Reader& reader, const TickRecord& record, Rerun& rerun,
+                      const sim::Definitions& definitions) {
+  if (auto same = reader.follows_gap() ? rerun.skip_to(record) : rerun.play(record); !same) return same;
+  if (record.view && view_of(rerun.world(), definitions) != reader.view())
+    return Error{"the visible state is not that recorded"};
+  return Done{};
+}
+
+std::optional<FieldContrast> contrast_with(const Keyframe& keyframe, const sim::World& world,
+                                           const sim::Definitions& definitions) {
+  const auto recorded = sim::restore(keyframe.world, definitions);
+  std::optional<sim::Difference> difference = recorded ? sim::first_difference(world, *recorded) : std::nullopt;
+  if (!difference) return std::nullopt;
+  FieldContrast found{world.tick, "", *std::move(difference)};
+  constexpr std::string_view list = "units[";
+  std::string& field = found.difference.field;
+  const std::size_t place = field.starts_with(list) ? std::stoul(field.substr(list.size())) : recorded->units.size();
+  if (place < recorded->units.size() && keyframe.names.contains(recorded->units[place].id)) {
+    found.unit = keyframe.names.at(recorded->units[place].id);
+    field.erase(0, field.find('.') + 1);
+  }
+  return found;
+}
+
+/// Plays on from the tick that differed, which is `first`. The next keyframe shows all that there is to show.
+Contrast look_for_cause(Reader& reader, const TickRecord& first, Rerun& rerun, const sim::Definitions& definitions) {
+  Comparer comparer(reader.header().description, reader.header().description, definitions.tick_rate);
+  const wire::Names& names = reader.names();
+  for (const TickRecord* record = &first; record->tick == rerun.world().tick && !reader.follows_gap();) {
+    comparer.add_events(record->tick, record->events, rerun.events(), names, names);
+    if (record->view) comparer.add_views(reader.view(), view_of(rerun.world(), definitions), names, names);
+    if (comparer.contrast().first_tick()) break;
+    if (record->keyframe) return {.field = contrast_with(*record->keyframe, rerun.world(), definitions)};
+    record = reader.next();
+    if (record == nullptr) break;
+    static_cast<void>(rerun.play(*record));
+  }
+  return comparer.contrast();
+}
+
+std::string describe(const std::vector<Gap>& gaps) {
+  std::string text;
+  for (const Gap& gap : gaps)
+    text += fmt::format(", but lacks {} ticks from tick {} ({})", gap.ticks, number(gap.from), gap.cause);
+  return text;
+}
+
+Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions& definitions,
+                           const Progress& progress) {
+  Verification result;
+  const auto differs = [&](Tick tick, const std::string& how) {
+    result.verdict = Verdict::differs;
+    result.differing_tick = tick;
+    result.message = fmt::format("differs at tick {}: {}", number(tick), how);
+    return result;
+  };
+  while (const TickRecord* record = reader.next()) {
+    if (const std::uint32_t rules = reader.rules_version(); rules != sim::rules_version)
+      return under_other_rules(fmt::format("goes on from tick {}", number(record->tick)), rules);
+    if (auto same = compare_tick(reader, *record, rerun, definitions); !same) {
+      differs(record->tick, same.error().message);
+      result.contrast = look_for_cause(reader, *record, rerun, definitions);
+      return result;
+    }
+    if (progress && record->keyframe) progress(reader.offset());
+    result.last_good_tick = record->tick;
+    result.hash = record->hash;
+  }
+  const std::optional<Ending>& ending = reader.ending();
+  if (ending && *ending != ending_of(rerun.world(), definitions))
+    return differs(ending->tick, "the ending is not that recorded");
+
+  result.gaps = reader.gaps().size();
+  const std::string reached =
+      fmt::format("to tick {}, hash {}{}", number(rerun.world().tick), to_hex(result.hash), describe(reader.gaps()));
+  if (const std::optional<Error>& damage = reader.damage()) {
+    result.verdict = Verdict::damaged;
+    result.message = damage->message;
+  } else if (ending) {
+    result.message = "verifies " + reached;
+  } else {
+    result.verdict = Verdict::unfinished;
+    result.message = (result.last_good_tick ? "verifies " + reached : "has no ticks yet") +
+                     ", and has no ending: its match is still on, suspended or cut off";
+  }
+  return result;
+}
+
+}  // namespace
+
+Verification verify(const std::filesystem::path& path, const Progress& progress) {
+  auto reader = Reader::open(path);
+  if (!reader) return {Verdict::unreadable, reader.error().message};
+  const Header& header = reader->header();
+  if (header.rules_version != sim::rules_version) return under_other_rules("was recorded", header.rules_version);
+  const auto pack = pack::Pack::from(pack::read_canonical(header.pack, "its pack"));
+  if (!pack) return {Verdict::unreadable, "cannot be played: " + pack::describe(pack.error().front())};
+  const sim::Definitions definitions = pack::compile(*pack, header.tick_rate);
+  auto world = empty_world(header, definitions);
+  if (!world) return {Verdict::unreadable, "cannot be played: " + world.error().message};
+  Rerun rerun(definitions, *std::move(world));
+  return compare_ticks(*reader, rerun, definitions, progress);
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,205 @@
+#include "replay/compare/world_remapper.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "sim/state/derived_stats.hpp"
+#include "sim/state/fields.hpp"
+#include "sim/state/validate.hpp"
+
+namespace riposte::replay {
+namespace {
+
+/// Numbered from 1, with none as 0.
+template <class Defined>
+IdMap map_of(const std::vector<Defined>& from, const std::vector<Defined>& to) {
+  const std::vector<std::string_view> old_ids = sim::ids_of(from);
+  const std::vector<std::string_view> new_ids = sim::ids_of(to);
+  return {{old_ids.begin(), old_ids.end()}, {new_ids.begin(), new_ids.end()}, true};
+}
+
+IdMap routes_of(const sim::Arena& arena, const sim::Definitions& to) {
+  return map_of(arena.routes, to.arenas[sim::find_id(to.arenas, arena.id).value_or(sim::ArenaIndex{})].routes);
+}
+
+}  // namespace
+
+Transplant::Transplant(const Content& from, const Content& to, sim::ArenaIndex arena)
+    : from_(from.definitions),
+      to_(to.definitions),
+      is_same_(std::ranges::equal(from.pack.canonical(), to.pack.canonical())),
+      ids_(from.description, to.description),
+      ais_(map_of(from_.ais, to_.ais)),
+      arenas_(map_of(from_.arenas, to_.arenas)),
+      modes_(map_of(from_.modes, to_.modes)),
+      routes_(routes_of(from_.arenas[arena], to_)) {}
+
+template <class Index>
+void Transplant::move(Index& index, const IdMap& map, const char* what) {
+  const auto place = static_cast<std::uint32_t>(index);
+  if (map(place) == IdMap::missing && lack_.empty())
+    lack_ = fmt::format("the pack has no {} {}", what, in_quotes(map.id(place)));
+  index = static_cast<Index>(map(place) == IdMap::missing ? 0 : map(place));
+}
+
+template <class Record>
+void Transplant::move_indices(Record& record) {
+  sim::visit_fields(record, [&]<class Value>(const sim::Field&, Value& value) {
+    if constexpr (std::is_same_v<Value, sim::StateIndex>) move(value, ids_.states, "state");
+    if constexpr (std::is_same_v<Value, sim::UnitTypeIndex>) move(value, ids_.unit_types, "unit");
+    if constexpr (std::is_same_v<Value, sim::SlotIndex>) move(value, ids_.slots, "slot");
+    if constexpr (std::is_same_v<Value, sim::SkillIndex>) move(value, ids_.skills, "skill");
+    if constexpr (std::is_same_v<Value, sim::EffectIndex>) move(value, ids_.effects, "effect");
+    if constexpr (std::is_same_v<Value, sim::ProjectileIndex>) move(value, ids_.projectiles, "projectile");
+    if constexpr (std::is_same_v<Value, sim::ItemIndex>) move(value, ids_.items, "item");
+    if constexpr (std::is_same_v<Value, sim::AiIndex>) move(value, ais_, "AI");
+    if constexpr (std::is_same_v<Value, sim::ArenaIndex>) move(value, arenas_, "arena");
+    if constexpr (std::is_same_v<Value, sim::ModeIndex>) move(value, modes_, "mode");
+  });
+  sim::visit_inner_lists(record, [&](const sim::Field&, auto& parts) {
+    for (auto& part : parts) move_indices(part);
+  });
+}
+
+Result<sim::World> Transplant::world(sim::World world) {
+  if (is_same_) return world;
+  move_indices(world);
+  for (sim::Unit& unit : world.units) move_unit(unit);
+  for (sim::Unit& unit : world.retired) move_unit(unit);
+  for (sim::Projectile& projectile : world.projectiles) move_indices(projectile);
+  for (sim::Pickup& pickup : world.pickups) {
+    move_indices(pickup);
+    pickup.loaded = std::min(pickup.loaded, to_.items[pickup.item].magazine);
+  }
+  if (!lack_.empty()) return Error{lack_};
+  if (const Result<> sound = sim::check_soundness(world, to_); !sound)
+    return Error{"on this pack, " + sound.error().message};
+  return world;
+}
+
+void Transplant::move_unit(sim::Unit& unit) {
+  const sim::Unit old = unit;
+  move_indices(unit);
+  move(unit.mind.route, routes_, "route");
+  for (sim::Tally& tally : unit.tallies) {
+    const bool is_kills = tally.of == sim::Tally::Of::kills;
+    move(tally.subject, is_kills ? ids_.unit_types : ids_.items, is_kills ? "unit" : "item");
+  }
+  move_cooldowns(unit);
+  if (!lack_.empty()) return;
+  move_controls(unit);
+  fit(unit.machine, old.machine);
+  for (std::size_t i = 0; i < unit.layers.size(); ++i) fit(unit.layers[i], old.layers[i]);
+  if (from_.ais[old.mind.ai].rules.size() != to_.ais[unit.mind.ai].rules.size()) {
+    unit.mind.rules_spent = unit.mind.rule = 0;
+    unit.mind.rule_waits = {};
+    unit.mind.plan = sim::Plan::none;
+  }
+  fit_kit(unit, old);
+}
+
+void Transplant::move_controls(sim::Unit& unit) const {
+  unit.input = ids_(unit.input);
+  unit.switches = static_cast<std::uint32_t>(ids_.switches.bits(unit.switches));
+  for (sim::Buttons* buttons : {&unit.untold, &unit.mind.holding})
+    *buttons = static_cast<sim::Buttons>(ids_.buttons.bits(*buttons));
+  for (sim::Timers* timers : {&unit.presses, &unit.releases, &unit.taps, &unit.charging}) {
+    const sim::Timers old = std::exchange(*timers, {});
+    sim::Timers::for_each_bit(old.running(), [&](std::uint32_t button) {
+      if (ids_.buttons(button) != IdMap::missing) timers->set(ids_.buttons(button), old.left(button));
+    });
+  }
+  if (from_.buttons == to_.buttons && from_.sequences.size() == to_.sequences.size()) return;
+  unit.sequences = {};
+  unit.history = {.flick = unit.history.flick};
+}
+
+/// A group has no id of its own here, so it goes where one of its skills does.
+void Transplant::move_cooldowns(sim::Unit& unit) {
+  for (sim::Cooldown& cooldown : unit.cooldowns) {
+    const auto member = std::ranges::find(from_.skills, cooldown.key, &sim::Skill::group);
+    const bool is_group = cooldown.key >= from_.skills.size() && member != from_.skills.end();
+    const std::uint32_t skill =
+        ids_.skills(is_group ? static_cast<std::uint32_t>(member - from_.skills.begin()) : cooldown.key);
+    if (skill == IdMap::missing) {
+      cooldown.key = 0;
+    } else {
+      cooldown.key = is_group ? to_.skills.at(skill).group : skill;
+    }
+  }
+  std::erase_if(unit.cooldowns, [](const sim::Cooldown& cooldown) { return cooldown.key == 0; });
+}
+
+void Transplant::fit(sim::Machine& machine, const sim::Machine& old) const {
+  const sim::State& state = to_.states[machine.state];
+  const auto rescaled = [&](sim::StateTime time) {
+    return std::min(sim::end_of_pass(machine, state), time * state.ticks / from_.states[old.state].ticks);
+  };
+  machine.time = rescaled(old.time);
+  machine.before = rescaled(old.before);
+  machine.use.charge =
+      std::min<sim::StateTime>(machine.use.charge, to_.skills[machine.use.skill].charge_time * Decimal::scale);
+}
+
+void Transplant::fit(std::vector<sim::Belonging>& belongings) const {
+  for (sim::Belonging& belonging : belongings) {
+    belonging.count = std::min(belonging.count, to_.items[belonging.item].stack);
+    belonging.loaded = std::min(belonging.loaded, to_.items[belonging.item].magazine);
+  }
+}
+
+void Transplant::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
+  fit(unit.belongings);
+  fit(unit.build.items);
+  for (sim::Status& status : unit.statuses) {
+    const sim::Effect& effect = to_.effects[status.effect];
+    status.stacks = std::min(status.stacks, effect.max_stacks);
+    status.left = std::min(status.left, effect.duration);
+    status.pulse_in = std::min(status.pulse_in, effect.period + Decimal::scale);
+  }
+  const std::vector<sim::Supply>& old_supplies = from_.unit_types[old.type].supplies;
+  unit.reserves.clear();
+  for (const sim::Supply& supply : to_.unit_types[unit.type].supplies) {
+    const auto had = std::ranges::find(old_supplies, number(supply.resource),
+                                       [&](const sim::Supply& s) { return ids_.resources(number(s.resource)); });
+    sim::Reserve reserve{supply.start.raw * to_.tick_rate};
+    if (had != old_supplies.end()) reserve = old.reserves.at(static_cast<std::size_t>(had - old_supplies.begin()));
+    unit.reserves.push_back({std::min(reserve.amount, supply.max.raw * to_.tick_rate), reserve.wait});
+  }
+  sim::update_traits(unit, to_);
+}
+
+Result<sim::Commands> Transplant::commands(sim::Commands commands) {
+  if (is_same_) return commands;
+  for (sim::UnitInput& command : commands.inputs) command.input = ids_(command.input);
+  for (sim::Handover& handover : commands.handovers) move(handover.ai, ais_, "AI");
+  for (sim::Spawn& spawn : commands.spawns) {
+    move(spawn.type, ids_.unit_types, "unit");
+    move(spawn.ai, ais_, "AI");
+    move(spawn.route, routes_, "route");
+    for (sim::Stock& stock : spawn.character.stocks) move(stock.resource, ids_.resources, "resource");
+    sim::Build& build = spawn.character.build;
+    for (sim::Perk& perk : build.perks) move_indices(perk);
+    for (sim::SlottedSkill& skill : build.skills) move_indices(skill);
+    for (sim::Belonging& item : build.items) move_indices(item);
+    fit(build.items);
+  }
+  if (!lack_.empty()) return Error{lack_};
+  return commands;
+}
+
+void Renumbering::apply(sim::Commands& commands, const sim::World& world) {
+  UnitId last = world.last_id;
+  for (sim::Spawn& spawn : commands.spawns) {
+    if (spawn.id <= last) spawn.id = ids_.insert_or_assign(spawn.id, UnitId{number(last) + 1}).first->second;
+    last = spawn.id;
+  }
+  if (ids_.empty()) return;
+  const auto follow = [&](UnitId& id) { id = ids_.contains(id) ? ids_[id] : id; };
+  std::ranges::for_each(commands.despawns, follow);
+  std::ranges::for_each(commands.retirements, follow);
+  std::ranges::for_each(commands.handovers, follow, &sim::Handover::unit);
+  std::ranges::for_each(commands.inputs, follow, &sim::UnitInput::unit);
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "replay/compare/id_remap.hpp"
+#include "replay/content.hpp"
+#include "sim/state/world.hpp"
+
+namespace riposte::replay {
+
+/// Carries a world and its commands over to another pack, by ids. An error names what that pack lacks.
+class Transplant {
+ public:
+  /// Both are at one tick rate, and must outlive it. `arena` is the match's, in the first.
+  Transplant(const Content& from, const Content& to, sim::ArenaIndex arena);
+
+  /// A state keeps its normalized time. Whatever is over a new limit, such as hp or a stack, is cut to it.
+  Result<sim::World> world(sim::World world);
+  Result<sim::Commands> commands(sim::Commands commands);
+
+ private:
+  /// Every typed index in it, and in its lists.
+  template <class Record>
+  void move_indices(Record& record);
+  template <class Index>
+  void move(Index& index, const IdMap& map, const char* what);
+  void move_unit(sim::Unit& unit);
+  void move_controls(sim::Unit& unit) const;
+  void move_cooldowns(sim::Unit& unit);
+  void fit(sim::Machine& machine, const sim::Machine& old) const;
+  void fit_kit(sim::Unit& unit, const sim::Unit& old) const;
+  void fit(std::vector<sim::Belonging>& belongings) const;
+
+  const sim::Definitions& from_;
+  const sim::Definitions& to_;
+  bool is_same_;
+  Translation ids_;
+  IdMap ais_, arenas_, modes_, routes_;
+  std::string lack_;
+};
+
+/// A recorded spawn's id may be taken, once a match has gone another way. This gives it the next, and has later
+/// commands follow.
+class Renumbering {
+ public:
+  void apply(sim::Commands& commands, const sim::World& world);
+
+ private:
+  std::map<UnitId, UnitId> ids_;
+};
+
+}  // namespace riposte::replay

@@ -1,0 +1,171 @@
+#include "replay/format/packed_ticks.hpp"
+
+#include <map>
+
+#include "replay/format/packed_rows.hpp"
+
+namespace riposte::replay {
+namespace {
+
+using Row = std::span<const std::int64_t>;
+
+/// Follows the first column of a table: the ticks since the row before, or since the block's first.
+class Cursor {
+ public:
+  explicit Cursor(std::span<TickRecord> ticks) : ticks_(ticks) {}
+
+  TickRecord* advance(std::int64_t delay) {
+    if (delay < 0 || delay >= std::ssize(ticks_)) return nullptr;
+    ticks_ = ticks_.subspan(static_cast<std::size_t>(delay));
+    return &ticks_.front();
+  }
+
+ private:
+  std::span<TickRecord> ticks_;
+};
+
+/// A client aims in whole steps, so an angle is kept as the nearest step and a rest, which is then 0.
+constexpr std::int64_t aim_steps = 65'536;
+std::int64_t steps_in(Angle angle) { return divide_rounded(angle.raw * aim_steps, full_turn.raw); }
+Angle angle_at(std::int64_t steps) { return Angle{steps * full_turn.raw} / aim_steps; }
+
+using Parts = std::array<std::int32_t, 9>;
+constexpr std::size_t input_width = 2 + std::tuple_size_v<Parts>;
+
+Parts parts_of(const sim::Input& input) {
+  const auto part = [](std::int64_t value) { return static_cast<std::int32_t>(value); };
+  const Angle yaw{part(input.aim_yaw.raw)};
+  const Angle pitch{part(input.aim_pitch.raw)};
+  return {input.move_x,          input.move_z,
+          part(input.held),      part(input.pressed),
+          part(steps_in(yaw)),   part((yaw - angle_at(steps_in(yaw))).raw),
+          part(steps_in(pitch)), part((pitch - angle_at(steps_in(pitch))).raw),
+          input.rewind};
+}
+
+sim::Input input_of(const Parts& parts) {
+  return {parts[0],
+          parts[1],
+          static_cast<sim::Buttons>(parts[2]),
+          static_cast<sim::Buttons>(parts[3]),
+          angle_at(parts[4]) + Angle{parts[5]},
+          angle_at(parts[6]) + Angle{parts[7]},
+          parts[8]};
+}
+
+/// In the order of their columns, which come after the delay and the two halves of the amount.
+template <class Record, class Visit>
+constexpr void visit_columns(Record& event, Visit visit) {
+  visit(event.kind);
+  visit(event.unit);
+  visit(event.other);
+  visit(event.subject);
+  visit(event.from);
+  visit(event.crit);
+  visit(event.hit_effect);
+  for (auto& axis : event.point) visit(axis);
+  for (auto& axis : event.normal) visit(axis);
+  visit(event.layer);
+  visit(event.projectile);
+  visit(event.thing);
+}
+
+constexpr std::size_t event_width = [] {
+  std::size_t width = 3;
+  const Event event;
+  visit_columns(event, [&](const auto&) { ++width; });
+  return width;
+}();
+
+}  // namespace
+
+Bytes pack_inputs(std::span<const TickRecord> ticks) {
+  std::vector<std::int64_t> cells;
+  cells.reserve(ticks.size() * ticks.back().commands.inputs.size() * input_width);
+  std::map<UnitId, Parts> last;
+  Tick tick = ticks.front().tick;
+  std::int64_t unit = 0;
+  for (const TickRecord& record : ticks) {
+    for (const sim::UnitInput& each : record.commands.inputs) {
+      cells.push_back(record.tick - std::exchange(tick, record.tick));
+      cells.push_back(number(each.unit) - std::exchange(unit, number(each.unit)) - 1);
+      const Parts now = parts_of(each.input);
+      const Parts before = std::exchange(last[each.unit], now);
+      for (std::size_t i = 0; i < now.size(); ++i) cells.push_back(std::int64_t{now.at(i)} - before.at(i));
+    }
+  }
+  return pack_rows(cells, input_width);
+}
+
+bool unpack_inputs(ByteView bytes, std::span<TickRecord> ticks) {
+  Cursor cursor(ticks);
+  std::map<UnitId, Parts> last;
+  UnitId unit{};
+  return unpack_rows(bytes, input_width, [&](Row row) {
+    TickRecord* record = cursor.advance(row[0]);
+    if (record == nullptr) return false;
+    unit = UnitId{static_cast<std::uint32_t>(number(unit) + row[1] + 1)};
+    Parts& parts = last[unit];
+    for (std::size_t i = 0; i < parts.size(); ++i) parts.at(i) = static_cast<std::int32_t>(parts.at(i) + row[2 + i]);
+    record->commands.inputs.push_back({unit, input_of(parts)});
+    return true;
+  });
+}
+
+Bytes pack_events(std::span<const TickRecord> ticks) {
+  std::vector<std::int64_t> cells;
+  Tick tick = ticks.front().tick;
+  for (const TickRecord& record : ticks) {
+    for (const Event& event : record.events) {
+      const auto low = static_cast<std::int32_t>(event.amount);
+      cells.insert(cells.end(),
+                   {record.tick - std::exchange(tick, record.tick), low, (event.amount >> 32) - (low >> 31)});
+      visit_columns(event, [&](auto value) { cells.push_back(static_cast<std::int64_t>(value)); });
+    }
+  }
+  return pack_rows(cells, event_width);
+}
+
+bool unpack_events(ByteView bytes, std::span<TickRecord> ticks) {
+  Cursor cursor(ticks);
+  return unpack_rows(bytes, event_width, [&](Row row) {
+    TickRecord* record = cursor.advance(row[0]);
+    if (record == nullptr) return false;
+    Event& event = record->events.emplace_back();
+    event.tick = record->tick;
+    event.amount =
+        static_cast<std::int64_t>(static_cast<std::uint64_t>(row[1]) + (static_cast<std::uint64_t>(row[2]) << 32));
+    std::size_t column = 3;
+    visit_columns(event, [&]<class Value>(Value& value) { value = static_cast<Value>(row[column++]); });
+    return true;
+  });
+}
+
+Bytes pack_views(std::span<const TickRecord> ticks) {
+  Bytes bytes;
+  Tick tick = ticks.front().tick;
+  for (const TickRecord& record : ticks) {
+    if (!record.view) continue;
+    put_varint(bytes, static_cast<std::uint64_t>(record.tick - std::exchange(tick, record.tick)));
+    put_varint(bytes, record.view->size());
+    bytes.insert(bytes.end(), record.view->begin(), record.view->end());
+  }
+  return bytes;
+}
+
+bool unpack_views(ByteView bytes, std::span<TickRecord> ticks) {
+  Cursor cursor(ticks);
+  while (!bytes.empty()) {
+    const std::optional<std::uint64_t> delay = take_varint(bytes);
+    const std::optional<std::uint64_t> size = take_varint(bytes);
+    if (!delay || !size || *size > bytes.size()) return false;
+    TickRecord* record = cursor.advance(static_cast<std::int64_t>(*delay));
+    if (record == nullptr) return false;
+    const ByteView view = bytes.first(*size);
+    record->view = Bytes(view.begin(), view.end());
+    bytes = bytes.subspan(view.size());
+  }
+  return true;
+}
+
+}  // namespace riposte::replay

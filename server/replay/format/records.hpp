@@ -1,0 +1,137 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "core/result.hpp"
+#include "sim/state/world.hpp"
+#include "wire/description.hpp"
+
+// What a recording's blocks hold, as plain values and as the FlatBuffers of proto/replay.fbs.
+
+namespace riposte::replay {
+
+using Labels = std::map<std::string, std::string>;
+
+/// How a server runs a match. It is in the recording, since that is all that a resumed match has.
+struct Hosting {
+  std::string match;
+  bool is_practice = false;
+  Ticks snapshot_interval = 1;
+  std::int32_t interest_radius = 0;  ///< In `wire::steps_per_metre`. 0: no limit.
+  bool ai_holds_seats = false;
+  std::int32_t wait_seconds = 0;     ///< For its players, before it begins.
+  std::int32_t abandon_seconds = 0;  ///< With none of them connected, after which it ends. 0: never.
+  std::int32_t max_seconds = 0;      ///< Of play, after which it ends. 0: never.
+};
+
+/// Whoever has a seat.
+struct Player {
+  std::uint16_t seat = 0;
+  std::string name;
+  std::string id;
+  std::string cosmetic;
+  friend bool operator==(const Player&, const Player&) = default;
+};
+
+/// By their units, the retired ones too.
+using Players = std::map<UnitId, Player>;
+
+enum class NoteKind : std::uint8_t { mark, resumed, kicked };
+
+/// Something that the server has to say of a tick. It changes nothing.
+struct Note {
+  NoteKind kind{};
+  std::string text;
+};
+
+struct Header {
+  std::uint32_t rules_version = 0;
+  std::string release;
+  Labels labels;
+  std::uint64_t seed = 0;
+  int tick_rate = 0;
+  bool friendly_fire = false;
+  Bytes pack;  ///< Its canonical form.
+  wire::Description description;
+  std::string arena;
+  std::string mode;
+  bool shared_hit_stop = false;
+  bool keeps_trails = false;
+  std::optional<Hosting> hosting;
+};
+
+struct Keyframe {
+  Bytes world;
+  wire::Names names;
+  Players players;
+  std::uint32_t rules_version = sim::rules_version;
+  bool is_in_lobby = false;
+};
+
+struct TickRecord {
+  Tick tick{};
+  std::uint64_t hash = 0;
+  sim::Commands commands;
+  std::vector<Event> events;
+  std::optional<Bytes> view;         ///< A delta against the view before, or against nothing at a keyframe.
+  std::optional<Keyframe> keyframe;  ///< Only on a block's first tick.
+  std::vector<Note> notes;
+};
+
+struct FinalUnit {
+  UnitId id{};
+  std::uint32_t state = 0;
+  std::int32_t hp = 0;
+  std::array<Decimal, 3> position{};
+  Decimal yaw;
+  friend bool operator==(const FinalUnit&, const FinalUnit&) = default;
+};
+
+struct Ending {
+  Tick tick{};
+  std::uint64_t hash = 0;
+  std::vector<FinalUnit> units;
+  wire::Scoreboard scoreboard;  ///< With every unit's figures.
+  friend bool operator==(const Ending&, const Ending&) = default;
+};
+
+Ending ending_of(const sim::World& world, const sim::Definitions& definitions);
+
+struct KeyframePlace {
+  Tick tick{};
+  std::uint64_t offset = 0;
+  friend bool operator==(const KeyframePlace&, const KeyframePlace&) = default;
+};
+
+using Index = std::vector<KeyframePlace>;
+
+enum class BlockKind : std::uint8_t { header = 1, ticks = 2, ending = 3, index = 4, gap = 5 };
+
+/// A block before it is compressed and framed.
+struct Block {
+  BlockKind kind{};
+  Bytes bytes;
+  std::optional<Tick> keyframe;  ///< For the index.
+};
+
+Block to_block(const Header& header);
+/// From 1 to 256 ticks in a row.
+Block to_block(std::span<const TickRecord> ticks);
+Block to_block(const Ending& ending);
+Block to_block(const Index& index);
+/// It says that ticks are missing before the next block, which must have a keyframe.
+Block gap_block(const std::string& cause);
+
+// Any bytes are safe.
+std::optional<Header> decode_header(ByteView bytes);
+std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes);
+std::optional<Ending> decode_ending(ByteView bytes);
+std::optional<Index> decode_index(ByteView bytes);
+std::optional<std::string> decode_gap(ByteView bytes);
+
+}  // namespace riposte::replay

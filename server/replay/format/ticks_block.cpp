@@ -1,0 +1,111 @@
+#include <limits>
+
+#include "core/ensure.hpp"
+#include "replay/format/flat_spawns.hpp"
+#include "replay/format/packed_ticks.hpp"
+
+namespace riposte::replay {
+namespace {
+
+using wire::Builder;
+using wire::get;
+using wire::Offset;
+using wire::put;
+
+constexpr std::size_t max_block_ticks = 256;
+constexpr std::size_t hash_bytes = sizeof(std::uint64_t);
+
+template <class Table>
+auto put_offsets(Builder& b, const std::vector<Offset<Table>>& offsets) {
+  return wire::put_each(b, offsets, [](Offset<Table> offset) { return offset; });
+}
+
+}  // namespace
+
+Block to_block(std::span<const TickRecord> ticks) {
+  ensure(!ticks.empty() && ticks.size() <= max_block_ticks, "a block has from 1 to 256 ticks");
+  Builder b;
+  Bytes hashes;
+  std::vector<Offset<proto::Despawn>> despawns;
+  std::vector<Offset<proto::Spawn>> spawns;
+
+  std::vector<Offset<proto::Handover>> handovers;
+  std::vector<Offset<proto::Note>> notes;
+
+  for (const TickRecord& record : ticks) {
+    put_little_endian(hashes, record.hash);
+    const std::uint32_t tick = number(record.tick);
+    for (const UnitId unit : record.commands.despawns) despawns.push_back(proto::CreateDespawn(b, tick, number(unit)));
+    for (const UnitId unit : record.commands.retirements)
+      despawns.push_back(proto::CreateDespawn(b, tick, number(unit), true));
+    for (const sim::Handover& h : record.commands.handovers)
+      handovers.push_back(proto::CreateHandover(b, tick, number(h.unit), number(h.ai)));
+    for (const Note& note : record.notes)
+      notes.push_back(proto::CreateNote(b, tick, proto::NoteKind{number(note.kind)}, put(b, note.text)));
+    for (const sim::Spawn& spawn : record.commands.spawns) spawns.push_back(put_spawn(b, record.tick, spawn));
+  }
+
+  const TickRecord& first = ticks.front();
+  Offset<proto::Keyframe> keyframe;
+  if (first.keyframe) {
+    const auto world = put(b, first.keyframe->world);
+    const auto names = put(b, first.keyframe->names);
+    keyframe = proto::CreateKeyframe(b, world, names, put_players(b, first.keyframe->players),
+                                     first.keyframe->rules_version, first.keyframe->is_in_lobby);
+  }
+  const auto hash_list = put(b, hashes);
+  const auto despawn_list = put_offsets(b, despawns);
+  const auto spawn_list = put_offsets(b, spawns);
+  const auto inputs = put(b, pack_inputs(ticks));
+  const auto event_list = put(b, pack_events(ticks));
+  const auto view_list = put(b, pack_views(ticks));
+  const auto handover_list = put_offsets(b, handovers);
+  const auto note_list = put_offsets(b, notes);
+  const auto root = proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs,
+                                            event_list, view_list, keyframe, handover_list, note_list);
+  return {BlockKind::ticks, wire::finish(b, root), first.keyframe ? std::optional(first.tick) : std::nullopt};
+}
+
+std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
+  const wire::Verified<proto::TicksBlock> block(bytes);
+  if (!block) return std::nullopt;
+  const Bytes hashes = get(block->hashes());
+  const std::size_t count = hashes.size() / hash_bytes;
+  const std::uint32_t first = block->first_tick();
+  if (count == 0 || count > max_block_ticks || first > std::numeric_limits<std::uint32_t>::max() - count) {
+    return std::nullopt;
+  }
+  std::vector<TickRecord> ticks;
+  ticks.reserve(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    ticks.push_back({Tick{first + i}, little_endian_at<std::uint64_t>(hashes, i * hash_bytes)});
+  }
+
+  bool whole = unpack_inputs(get(block->inputs()), ticks) && unpack_events(get(block->events()), ticks) &&
+               unpack_views(get(block->views()), ticks);
+  const auto at = [&](std::uint32_t tick) -> TickRecord& {
+    whole = whole && tick - first < count;
+    return ticks[whole ? tick - first : 0];
+  };
+  const auto each = [](const auto* list, auto visit) {
+    for (flatbuffers::uoffset_t i = 0; list != nullptr && i < list->size(); ++i) visit(*list->Get(i));
+  };
+  each(block->despawns(), [&](const proto::Despawn& d) {
+    sim::Commands& commands = at(d.tick()).commands;
+    (d.retires() ? commands.retirements : commands.despawns).push_back(UnitId{d.unit()});
+  });
+  each(block->handovers(), [&](const proto::Handover& h) {
+    at(h.tick()).commands.handovers.push_back({UnitId{h.unit()}, sim::AiIndex{h.ai()}});
+  });
+  each(block->notes(), [&](const proto::Note& n) {
+    at(n.tick()).notes.push_back({NoteKind{number(n.kind())}, get(n.text())});
+  });
+  each(block->spawns(), [&](const proto::Spawn& s) { at(s.tick()).commands.spawns.push_back(get_spawn(s)); });
+  if (const proto::Keyframe* keyframe = block->keyframe()) {
+    ticks.front().keyframe = Keyframe{get(keyframe->world()), get(keyframe->names()), get_players(keyframe->players()),
+                                      keyframe->rules_version(), keyframe->is_in_lobby()};
+  }
+  return whole ? std::optional(std::move(ticks)) : std::nullopt;
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,55 @@
+#include "replay/playback/replay_position.hpp"
+
+#include <fmt/core.h>
+
+#include "replay/playback/verifying_player.hpp"
+#include "replay/view.hpp"
+
+namespace riposte::replay {
+namespace {
+
+/// From the last keyframe that is not after `tick`, to that tick.
+Result<std::vector<TickRecord>> read_up_to(Reader& reader, Tick tick) {
+  std::vector<TickRecord> ticks;
+  reader.seek(tick);
+  while (const TickRecord* record = reader.next()) {
+    if (record->tick > tick)
+      return Error{fmt::format("has a gap at tick {}, and goes on from tick {}", number(tick), number(record->tick))};
+    ticks.push_back(*record);
+    if (record->tick == tick) return ticks;
+  }
+  return reader.damage().value_or(
+      Error{fmt::format("has no tick {}: its last is {}", number(tick), number(reader.last_tick().value_or(Tick{})))});
+}
+
+}  // namespace
+
+Result<Moment> go_to(Reader& reader, Tick tick) {
+  const auto ticks = read_up_to(reader, tick);
+  if (!ticks) return ticks.error();
+  Moment moment;
+  moment.checkpoint.labels = reader.header().labels;
+  moment.checkpoint.names = reader.names();
+  moment.view = reader.view();
+  moment.ticks_read = std::ssize(*ticks);
+  if (reader.rules_version() != sim::rules_version || reader.header().rules_version > sim::rules_version) return moment;
+
+  const auto content = content_of(reader.header());
+  if (!content) return Error{"cannot be played: " + content.error().message};
+  Checkpoint& checkpoint = moment.checkpoint;
+  checkpoint.content = *content;
+  Rerun rerun(checkpoint.content->definitions, {});
+  for (const TickRecord& record : *ticks) {
+    const Result<> same = &record == ticks->data() ? rerun.skip_to(record) : rerun.play(record);
+    if (!same) return Error{fmt::format("differs at tick {}: {}", number(record.tick), same.error().message)};
+    if (record.keyframe)
+      std::tie(checkpoint.players, checkpoint.is_in_lobby) =
+          std::tie(record.keyframe->players, record.keyframe->is_in_lobby);
+    track_players(checkpoint.players, record.commands);
+  }
+  checkpoint.world = rerun.world();
+  moment.view = view_of(checkpoint.world, checkpoint.content->definitions);
+  return moment;
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,246 @@
+#include "sim/abilities/skill_use.hpp"
+
+#include <utility>
+
+#include "sim/abilities/targeting.hpp"
+#include "sim/effects/effects.hpp"
+#include "sim/items/inventory.hpp"
+
+namespace riposte::sim {
+namespace {
+
+Cooldown cooldown_of(const Unit& unit, std::uint32_t key) {
+  const auto found = std::ranges::find(unit.cooldowns, key, &Cooldown::key);
+  return found == unit.cooldowns.end() ? Cooldown{} : *found;
+}
+
+/// With no charge left to spend, as when `on_end` begins a skill, the wait for one starts again.
+void spend_charge(Unit& unit, std::uint32_t key, Ticks length, std::int32_t charges) {
+  if (length == 0) return;
+  const auto found = std::ranges::lower_bound(unit.cooldowns, key, {}, &Cooldown::key);
+  if (found == unit.cooldowns.end() || found->key != key) {
+    unit.cooldowns.insert(found, {key, 1, length, length});
+  } else if (found->spent < charges) {
+    ++found->spent;
+    found->length = length;
+  } else {
+    found->left = found->length = length;
+  }
+}
+
+/// Its place among the type's supplies, or their number.
+std::size_t place_of(const UnitType& type, ResourceIndex resource) {
+  return static_cast<std::size_t>(std::ranges::find(type.supplies, resource, &Supply::resource) -
+                                  type.supplies.begin());
+}
+
+Decimal price_of(const Cost& cost, const Rank& rank) {
+  return {divide_rounded(Wide{cost.amount.raw} * rank.cost_scale.raw, Decimal::scale)};
+}
+
+/// Whether it can pay for a release, and `with_use`, for the use too.
+Reason refusal_to_pay(const Turn& turn, const Unit& unit, SkillIndex index, std::int32_t level, bool with_use) {
+  const Skill& skill = turn.definitions.skills[index];
+  if (with_use && ready_in(unit, turn.definitions, index) > 0) return Reason::cooldown;
+  for (const Cost& cost : skill.costs) {
+    Decimal due;
+    for (const Cost& each : skill.costs) {
+      if (each.resource == cost.resource && (with_use || each.per == Payment::release))
+        due.raw += price_of(each, skill.at(level)).raw;
+    }
+    if (resource_of(unit, turn.definitions, cost.resource).first < due) return Reason::cost;
+  }
+  return skill.ammo > 0 && rounds_of(unit, turn.definitions, unit.traits.weapon) < skill.ammo ? Reason::ammo
+                                                                                              : Reason::none;
+}
+
+void pay(const Turn& turn, Unit& unit, const Use& use, Payment per) {
+  const Skill& skill = turn.definitions.skills[use.skill];
+  for (const Cost& cost : skill.costs) {
+    if (cost.per == per) change_resource(turn, unit, cost.resource, {-price_of(cost, skill.at(use.level)).raw});
+  }
+}
+
+/// Pays for the use and starts its cooldown, unless that has been done.
+void commit(const Turn& turn, Unit& unit, Use& use) {
+  if (!std::exchange(use.unpaid, false)) return;
+  const Skill& skill = turn.definitions.skills[use.skill];
+  const Ticks cooldown = skill.at(use.level).cooldown;
+  pay(turn, unit, use, Payment::use);
+  spend_charge(unit, number(use.skill), cooldown, skill.charges);
+  if (skill.group != 0) spend_charge(unit, skill.group, skill.group_cooldown.value_or(cooldown), 1);
+}
+
+void pay_and_cast(const Turn& turn, Unit& unit, Use& use) {
+  commit(turn, unit, use);
+  pay(turn, unit, use, Payment::release);
+  if (const std::int32_t ammo = turn.definitions.skills[use.skill].ammo; ammo > 0) spend_rounds(turn, unit, ammo);
+  turn.scratch.casts.push_back({turn.place_of(unit), source_of(unit, turn.definitions, use)});
+}
+
+/// False if it cannot pay, which cuts the use off.
+bool can_go_on(const Turn& turn, const Unit& unit, Machine& machine) {
+  Use& use = machine.use;
+  if (use.skill == SkillIndex::none || is_cut_off(turn, unit, machine)) return false;
+  const Reason refusal = refusal_to_pay(turn, unit, use.skill, use.level, use.unpaid);
+  use.exhausted = refusal != Reason::none;
+  if (use.exhausted) tell_refusal(turn, unit, machine, machine.state, refusal);
+  return !use.exhausted;
+}
+
+Use use_of(const Turn& turn, const Unit& unit, const State& state) {
+  const SlottedSkill* slotted = skill_in(unit, state.slot);
+  if (slotted == nullptr) return {};
+  const Skill& skill = turn.definitions.skills[slotted->skill];
+  return {.skill = slotted->skill,
+          .level = slotted->level,
+          .weapon = skill.ammo > 0 || skill.weapon != ItemIndex::none ? unit.traits.weapon : ItemIndex::none};
+}
+
+/// A state's own tags are for the other layers, and do not count against its skill.
+Tags tags_against(const Turn& turn, const Unit& unit, const Machine& machine) {
+  return unit.traits.tags | (turn.tags_of(unit) & ~turn.state_of(machine).tags);
+}
+
+Reason refusal_by_control(const Skill& skill, Tags tags) {
+  if ((tags & stun_tag) != 0) return Reason::stunned;
+  return (tags & silence_tag) != 0 && !skill.ignores_silence ? Reason::silenced : Reason::none;
+}
+
+}  // namespace
+
+Ticks ready_in(const Unit& unit, const Definitions& definitions, SkillIndex skill) {
+  const Ticks own = charges_left(unit, definitions, skill) > 0 ? 0 : cooldown_of(unit, number(skill)).left;
+  return std::max(own, cooldown_of(unit, definitions.skills[skill].group).left);
+}
+
+std::int32_t charges_left(const Unit& unit, const Definitions& definitions, SkillIndex skill) {
+  return std::max(0, definitions.skills[skill].charges - cooldown_of(unit, number(skill)).spent);
+}
+
+std::pair<Decimal, Decimal> resource_of(const Unit& unit, const Definitions& definitions, ResourceIndex resource) {
+  const UnitType& type = definitions.unit_types[unit.type];
+  const std::size_t place = place_of(type, resource);
+  if (place == type.supplies.size()) return {};
+  return {{unit.reserves[place].amount / definitions.tick_rate}, type.supplies[place].max};
+}
+
+Decimal change_resource(const Turn& turn, Unit& unit, ResourceIndex resource, Decimal by) {
+  const UnitType& type = turn.type_of(unit);
+  const std::size_t place = place_of(type, resource);
+  if (place == type.supplies.size()) return {};
+  const std::int64_t rate = turn.definitions.tick_rate;
+  Reserve& reserve = unit.reserves[place];
+  const std::int64_t before = reserve.amount;
+  reserve.amount = std::clamp<std::int64_t>(before + by.raw * rate, 0, type.supplies[place].max.raw * rate);
+  if (by.raw < 0) reserve.wait = type.supplies[place].delay;
+  return {(reserve.amount - before) / rate};
+}
+
+void recover(const Turn& turn, Unit& unit) {
+  for (Cooldown& cooldown : unit.cooldowns) {
+    if (--cooldown.left == 0 && --cooldown.spent > 0) cooldown.left = cooldown.length;
+  }
+  std::erase_if(unit.cooldowns, [](const Cooldown& cooldown) { return cooldown.spent == 0; });
+  if (!unit.alive() || !turn.is_live) return;
+  for (std::size_t i = 0; i < unit.reserves.size(); ++i) {
+    const Supply& supply = turn.type_of(unit).supplies[i];
+    Reserve& reserve = unit.reserves[i];
+    if (reserve.wait > 0) {
+      --reserve.wait;
+    } else {
+      reserve.amount =
+          std::clamp<std::int64_t>(reserve.amount + supply.regen.raw, 0, supply.max.raw * turn.definitions.tick_rate);
+    }
+  }
+}
+
+Reason refusal_to_begin(const Turn& turn, const Unit& unit, SkillIndex index, std::int32_t level) {
+  const Skill& skill = turn.definitions.skills[index];
+  const Tags tags = turn.tags_of(unit);
+  if (const Reason refusal = refusal_by_control(skill, tags); refusal != Reason::none) return refusal;
+  if (skill.weapon != ItemIndex::none && skill.weapon != unit.traits.weapon) return Reason::weapon;
+  if (!stands_so(unit, skill.standing)) return Reason::standing;
+  if ((tags & skill.tags.forbidden) != 0) return Reason::forbidden_tag;
+  if (!skill.tags.passes(tags)) return Reason::missing_tag;
+  if (const Reason refusal = refusal_to_pay(turn, unit, index, level, true); refusal != Reason::none) return refusal;
+  if (!skill.needs_target || find_target(turn, unit, skill) != nullptr) return Reason::none;
+  const Unit* locked = turn.living(unit.lock);
+  const bool is_too_far = locked != nullptr && !within(locked->position - unit.position, skill.target_range);
+  return is_too_far ? Reason::out_of_range : Reason::no_target;
+}
+
+void begin_use(const Turn& turn, Unit& unit, Machine& machine) {
+  const State& state = turn.state_of(machine);
+  Use& use = machine.use = use_of(turn, unit, state);
+  if (use.skill == SkillIndex::none) return;
+  use.unpaid = true;
+  use.unreleased = state.casts;
+  if (turn.definitions.skills[use.skill].commit == Commit::begin) commit(turn, unit, use);
+}
+
+void renew_use(const Turn& turn, const Unit& unit, Machine& machine) {
+  const State& state = turn.state_of(machine);
+  if (!state.slot) return;
+  Use& use = machine.use;
+  const Use fresh = use_of(turn, unit, state);
+  if (machine.state == state.initial && (use.exhausted || use.skill != fresh.skill || use.weapon != fresh.weapon))
+    use = fresh;
+  const TagTest& test = turn.definitions.skills[use.skill].tags;
+  const bool has_tags = TagTest{.required = test.required}.passes(turn.tags_of(unit)) &&
+                        TagTest{.forbidden = test.forbidden}.passes(tags_against(turn, unit, machine));
+  if (use.skill != SkillIndex::none && (use.skill != fresh.skill || !has_tags)) use.exhausted = true;
+}
+
+void commit_for_blade(const Turn& turn, Unit& unit, Machine& machine) {
+  if (can_go_on(turn, unit, machine)) commit(turn, unit, machine.use);
+}
+
+void post_beginning(const Turn& turn, Unit& unit, const Use& use) {
+  const Skill& skill = turn.definitions.skills[use.skill];
+  if (std::ranges::count(skill.effects, Occasion::begin, &Link::on) == 0) return;
+  const Aim aim = aim_of(turn, unit, skill);
+  post_links(
+      turn, skill.effects, Occasion::begin, unit.id,
+      {.target = aim.target, .source = source_of(unit, turn.definitions, use), .origin = unit.position, .aim = aim});
+}
+
+void release(const Turn& turn, Unit& unit, Machine& machine) {
+  Use& use = machine.use;
+  if (!can_go_on(turn, unit, machine)) return;
+  use.unreleased = false;
+  pay_and_cast(turn, unit, use);
+  for (const SkillIndex linked : turn.definitions.skills[use.skill].linked) {
+    Use along{.skill = linked, .level = use.level, .unpaid = true};
+    if (refusal_to_begin(turn, unit, linked, use.level) != Reason::none) continue;
+    post_beginning(turn, unit, along);
+    pay_and_cast(turn, unit, along);
+  }
+}
+
+bool is_cut_off(const Turn& turn, const Unit& unit, const Machine& machine) {
+  const Use& use = machine.use;
+  if (use.skill == SkillIndex::none)
+    return !turn.state_of(machine).acts.empty() && (tags_against(turn, unit, machine) & stun_tag) != 0;
+  return use.exhausted || (use.weapon != ItemIndex::none && use.weapon != unit.traits.weapon) ||
+         refusal_by_control(turn.definitions.skills[use.skill], tags_against(turn, unit, machine)) != Reason::none;
+}
+
+void end_use(const Turn& turn, const Unit& unit, Machine& machine) {
+  if (machine.use.unreleased) {
+    turn.emit(
+        {.kind = EventKind::interrupt, .unit = unit.id, .subject = number(machine.use.skill), .layer = machine.layer});
+  }
+  machine.use = {};
+}
+
+void tell_refusal(const Turn& turn, const Unit& unit, const Machine& machine, StateIndex state, Reason refusal) {
+  if (unit.mind.ai != AiIndex::none) return;
+  turn.emit({.kind = EventKind::refusal,
+             .unit = unit.id,
+             .subject = number(state),
+             .from = number(refusal),
+             .layer = machine.layer});
+}
+
+}  // namespace riposte::sim

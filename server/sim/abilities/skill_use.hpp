@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sim/state/tick_context.hpp"
+
+// The life of a skill: whether it may begin, what it costs, its release, and its cooldown.
+
+namespace riposte::sim {
+
+inline bool stands_so(const Unit& unit, Standing standing) {
+  return standing == Standing::any || (standing == Standing::air) == unit.airborne;
+}
+
+/// Ticks until `skill` can be begun, as far as its own cooldown and its group's go.
+Ticks ready_in(const Unit& unit, const Definitions& definitions, SkillIndex skill);
+
+std::int32_t charges_left(const Unit& unit, const Definitions& definitions, SkillIndex skill);
+
+/// What it has of `resource`, and the most that it can have. Both are 0 if its type has none.
+std::pair<Decimal, Decimal> resource_of(const Unit& unit, const Definitions& definitions, ResourceIndex resource);
+
+/// As far as there is room, or as there is any to take. Returns the change.
+Decimal change_resource(const Turn& turn, Unit& unit, ResourceIndex resource, Decimal by);
+
+/// Once a tick, frozen or not: cooldowns run, and resources regenerate.
+void recover(const Turn& turn, Unit& unit);
+
+Reason refusal_to_begin(const Turn& turn, const Unit& unit, SkillIndex index, std::int32_t level);
+
+/// Takes up the skill in the slot of the state that the machine has just entered, if there is one.
+void begin_use(const Turn& turn, Unit& unit, Machine& machine);
+
+/// Posts the effects that a skill has on beginning.
+void post_beginning(const Turn& turn, Unit& unit, const Use& use);
+
+/// As its state loops: a skill that has lost its slot or its tags is cut off. An initial state has nowhere to be cut
+/// off to, so it takes up whatever is in its slot now.
+void renew_use(const Turn& turn, const Unit& unit, Machine& machine);
+
+/// For a use that is still unpaid when a hitbox opens. If it cannot pay, it is cut off.
+void commit_for_blade(const Turn& turn, Unit& unit, Machine& machine);
+
+/// Pays for one release of the machine's skill and of those linked to it, which the Sweep phase then casts.
+void release(const Turn& turn, Unit& unit, Machine& machine);
+
+/// Whether its skill, or its handling of an item, cannot go on.
+bool is_cut_off(const Turn& turn, const Unit& unit, const Machine& machine);
+
+void end_use(const Turn& turn, const Unit& unit, Machine& machine);
+
+void tell_refusal(const Turn& turn, const Unit& unit, const Machine& machine, StateIndex state, Reason refusal);
+
+}  // namespace riposte::sim

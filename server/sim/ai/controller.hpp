@@ -1,0 +1,116 @@
+#pragma once
+
+#include "sim/defs/attacks.hpp"
+#include "sim/state/tick_context.hpp"
+
+namespace riposte::sim {
+
+/// One AI, thinking for one tick. It reads the world, and changes only its own unit's mind and rolls.
+class Thinker {
+ public:
+  Thinker(const Turn& turn, Unit& unit)
+      : turn_(turn), unit_(unit), mind_(unit.mind), ai_(turn.definitions.ais[unit.mind.ai]) {}
+
+  Input think();
+
+ private:
+  // awareness.cpp: whom it fights, and what it does when there is no one.
+  void look();
+  const Unit* spot_enemy() const;
+  bool keeps_target(const Unit* rival);
+  void answer_provocation();
+  void take_target(const Unit& enemy);
+  void lose_target(Mood next);
+  void keep_post();
+  void return_to_post();
+
+  // fight.cpp
+  void fight();
+  bool follow_up();
+  void choose_plan();
+  void press_attack();
+  void keep_distance(Fixed spacing, int circling);
+  const Machine* find_attack() const;
+  bool try_attack();
+  bool has_turn();
+  void use_turn();
+  const Openings& openings() const;
+  void set_plan(Plan plan, Ticks lasts);
+
+  // defence.cpp
+  bool answer_threat();
+  const Machine* threat() const;
+  bool choose_answer(bool may_trade);
+  void dodge();
+
+  // aim.cpp
+  SkillIndex skill_at_hand() const;
+  void take_aim();
+
+  // rules.cpp
+  bool pick_rule();
+  bool can_press(Buttons button);
+  bool applies(const AiRule& rule) const;
+  void follow_rule(const AiRule& rule, bool is_new);
+  void fetch(const AiRule& rule);
+  void end_rule();
+  const Transition* row_for(Buttons buttons) const;
+
+  // walking.cpp
+  void walk(const Vec3& direction, Fixed pace);
+  Vec3 round_bystanders(const Vec3& direction) const;
+  bool is_safe(const Vec3& way) const;
+  bool can_strike_from_here() const;
+  void head_for(const Vec3& goal, Fixed pace);
+  bool is_at(const Vec3& place) const;
+  bool turn_to_target();
+
+  bool chance(Decimal percentage) { return turn_.world.rolls(unit_, RollKind::ai).chance(percentage); }
+  std::int64_t roll(std::int64_t bound) { return turn_.world.rolls(unit_, RollKind::ai).below(bound); }
+  /// From `least` up to twice that.
+  Ticks about(Ticks least) { return least + static_cast<Ticks>(roll(least + 1)); }
+  /// Every layer must allow it.
+  bool is_allowed(Licence licence) const {
+    return turn_.state_of(unit_).allows(licence) && std::ranges::all_of(unit_.layers, [&](const Machine& layer) {
+             return turn_.state_of(layer).allows(licence);
+           });
+  }
+  /// Of what a machine, its own or another unit's, is doing.
+  Fixed reach_of(const Machine& machine) const {
+    return sim::reach_of(turn_.state_of(machine), turn_.definitions.skills[machine.use.skill]);
+  }
+  void claim(std::vector<Claim>& claims, UnitId queue, std::int64_t rank, const Vec3& from = {},
+             const Vec3& goal = {}) const {
+    claims.push_back(
+        {queue, rank, turn_.world.lot(unit_.id), static_cast<std::uint32_t>(turn_.world.place_of(unit_)), from, goal});
+  }
+
+  const Turn& turn_;
+  Unit& unit_;
+  Mind& mind_;
+  const AiProfile& ai_;
+  Input input_;
+  bool has_looked_ = false;
+  // While it fights:
+  const Unit* target_ = nullptr;
+  const Machine* attack_ = nullptr;  ///< The first of its own machines that is in an attack.
+  Vec3 toward_;                      ///< Of length 1, on the ground.
+  Fixed distance_;                   ///< From its axis to its target's body.
+};
+
+/// Tells one entry to a state from every other of the same unit.
+inline std::uint32_t entry_of(const Machine& machine) { return machine.entries * 4 + machine.layer; }
+
+/// Notes in each AI's footing the missile that is soonest to reach it, if one is on its way.
+void warn_of_missiles(const Turn& turn);
+
+/// Seconds from one look round to the next.
+inline constexpr Decimal look_seconds{2'500};
+
+/// The longest that an AI keeps a turn to attack without using it.
+inline constexpr Decimal turn_seconds = Decimal::whole(3);
+
+/// Seconds from one search for a way to the next.
+inline constexpr Decimal search_seconds{5'000};
+
+}  // namespace riposte::sim

@@ -1,0 +1,53 @@
+#include "sim/collision/arena.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace riposte::sim {
+
+bool Arena::fits(const Vec3& at, const Body& body) const { return headroom(at, body) + contact_slack >= body.height; }
+
+Fixed Arena::ground_under(const Vec3& at, const Body& body, Fixed climb) const {
+  Fixed ground = bottom();
+  solids.for_each_under(at, body.radius, [&](const Solid& solid) {
+    const Fixed top = solid.top_under(at, body.radius);
+    if (top <= at.y + climb + contact_slack) ground = std::max(ground, top);
+  });
+  return ground;
+}
+
+Fixed Arena::headroom(const Vec3& at, const Body& body) const {
+  Fixed room = world_reach * 4;
+  solids.for_each_under(at, body.radius, [&](const Solid& solid) {
+    if (solid.top_under(at, body.radius) > at.y + contact_slack) room = std::min(room, solid.base.y - at.y);
+  });
+  return room;
+}
+
+const char* Arena::fault_in_place(const Vec3& at) const {
+  if (has_floor && at.y < zero) return "under the floor, which is at y = 0";
+  if (at.y <= kill_height) return "at or under the kill height";
+  if (on_plane(at) != at) return "off the plane that play is held to";
+  // Designers give heights to a centimetre or so; a body that is that far into the ground is lifted onto it.
+  return fits(at + Vec3{.y = millimetres(10)}, {.height = millimetres(10)}) ? nullptr : "inside a solid";
+}
+
+bool Arena::is_clear(const Vec3& from, const Vec3& to) const {
+  return !solids.any_near(from, to, zero, [&](const Solid& solid) { return solid.stops(from, to); });
+}
+
+std::optional<Entry> Arena::first_wall(const Vec3& from, const Vec3& to) const {
+  Entry first{one * 2, {}};
+  if (has_floor && to.y < zero) first = {share_of(from.y.raw, (from.y - to.y).raw), {.y = one}};
+  const auto order = [](const Entry& e) {
+    return std::tuple{e.share.raw, e.normal.y.raw, e.normal.x.raw, e.normal.z.raw};
+  };
+  solids.any_near(from, to, millimetres(1), [&](const Solid& solid) {
+    const Entry entry = solid.entry(from, to).value_or(first);
+    if (order(entry) < order(first)) first = entry;
+    return false;
+  });
+  return first.share <= one ? std::optional(first) : std::nullopt;
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/state/tick_context.hpp"
+
+// Lag compensation: where bodies were, so that a hit can be tested against what its player saw.
+
+namespace riposte::sim {
+
+/// Adds where each body ends this tick, and forgets what can no longer be rewound to.
+void leave_trails(const Turn& turn);
+
+/// How far back `unit` strikes with `skill`.
+Ticks rewind_of(const Turn& turn, const Unit& unit, const Skill& skill, bool is_hitscan);
+
+/// The one place where a sweep learns how a victim moved: in this tick, or in the one `rewind` before it. A unit that
+/// came to life since then is where it did so.
+Target target_of(const Turn& turn, const Unit& victim, Ticks rewind);
+
+/// The furthest that any pose on a trail is from where its unit now stands, or more.
+Fixed longest_trail(const Turn& turn);
+
+/// As `Turn::for_each_body_near`, for the tick `rewind` before this.
+template <class Visit>
+void for_each_body_near(const Turn& turn, const Vec3& centre, Fixed reach, Ticks rewind, Visit visit) {
+  turn.for_each_body_near(centre, rewind == 0 ? reach : reach + longest_trail(turn), visit);
+}
+
+}  // namespace riposte::sim

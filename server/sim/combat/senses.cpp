@@ -1,0 +1,61 @@
+#include "sim/combat/senses.hpp"
+
+namespace riposte::sim {
+namespace {
+
+Angle bearing_to(const Unit& unit, const Unit& other) { return heading(other.position - unit.position); }
+
+}  // namespace
+
+Vec3 eyes_of(const Turn& turn, const Unit& unit) {
+  return unit.position + Vec3{.y = turn.body_of(unit).height * Fixed::ratio(9, 10)};
+}
+
+Vec3 chest_of(const Turn& turn, const Unit& unit) {
+  return unit.position + Vec3{.y = turn.body_of(unit).height * 2 / 3};
+}
+
+bool can_see(const Turn& turn, const Unit& unit, const Unit& other) {
+  return turn.arena.solids.all().empty() || turn.arena.is_clear(eyes_of(turn, unit), eyes_of(turn, other));
+}
+
+bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
+  return half_arc >= half_turn || flat(point - unit.position) == Vec3{} ||
+         abs(turn_between(unit.yaw, heading(point - unit.position))) <= half_arc;
+}
+
+void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
+  const LockOn& lock_on = turn.type_of(unit).lock_on;
+  const auto is_another_in_sight = [&](const Unit& other) {
+    return other.team != unit.team && other.id != unit.lock && can_see(turn, unit, other);
+  };
+  const auto lock_onto = [&](auto rank) {
+    // An ally will fail the test, so it is spared the bearing.
+    const auto rank_of = [&](const Unit& other) { return other.team == unit.team ? full_turn.raw : rank(other); };
+    if (const Unit* found = best_unit(turn, unit.position, lock_on.range, rank_of, is_another_in_sight))
+      unit.lock = found->id;
+  };
+  const Unit* locked = turn.world.find(unit.lock);
+  if ((pressed & lock_on.toggle) != 0) {
+    unit.lock = UnitId::none;
+    if (locked == nullptr)
+      lock_onto([&](const Unit& other) { return abs(turn_between(unit.yaw, bearing_to(unit, other))).raw; });
+  } else if (locked != nullptr && (pressed & (lock_on.next | lock_on.previous)) != 0) {
+    const Angle from = bearing_to(unit, *locked);
+    const bool clockwise = (pressed & lock_on.next) != 0;
+    lock_onto([&](const Unit& other) {
+      return wrapped(clockwise ? bearing_to(unit, other) - from : from - bearing_to(unit, other)).raw;
+    });
+  }
+}
+
+void check_lock_on(const Turn& turn, Unit& unit) {
+  // A little further than it can be gained, so that a target at the edge does not come and go.
+  const Fixed range = turn.type_of(unit).lock_on.range * Fixed::ratio(5, 4);
+  const Unit* locked = turn.living(unit.lock);
+  if (!unit.alive() || locked == nullptr || !within(locked->position - unit.position, range)) {
+    unit.lock = UnitId::none;
+  }
+}
+
+}  // namespace riposte::sim

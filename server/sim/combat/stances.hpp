@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/combat/senses.hpp"
+#include "sim/fsm/machine.hpp"
+
+// What a unit's open windows do for it, and which way it faces another.
+
+namespace riposte::sim {
+
+/// The first window of `kind` that is open in any layer and passes `test`, or null.
+template <class Test>
+const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind, Test test) {
+  for (const Machine& machine : machines_of(unit)) {
+    const State& state = turn.state_of(machine);
+    for (const Stance& stance : state.stances) {
+      if (stance.kind == kind && stance.window.open_on(last_span(machine, state)) && test(stance)) return &stance;
+    }
+  }
+  return nullptr;
+}
+
+inline const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind) {
+  return open_stance(turn, unit, kind, [](const Stance&) { return true; });
+}
+
+/// Against a blow that comes from `origin`.
+inline Defence defence_of(const Turn& turn, const Unit& victim, const Blow& blow, const Vec3& origin) {
+  if (blow.unblockable) return Defence::none;
+  const auto covers = [&](const Stance& stance) { return is_within_arc(victim, origin, stance.half_arc); };
+  if (open_stance(turn, victim, WindowKind::parry, covers) != nullptr) return Defence::parried;
+  return open_stance(turn, victim, WindowKind::guard, covers) != nullptr ? Defence::guarded : Defence::none;
+}
+
+inline bool is_in_front(const Unit& unit, const Vec3& point) {
+  return exact_dot(forward(unit.yaw), point - unit.position) > 0;
+}
+
+/// Whether something harmful of `source` can touch `victim`.
+inline bool is_target(const Turn& turn, const Source& source, const Unit& victim) {
+  const bool friendly_fire = turn.world.friendly_fire || turn.mode.friendly_fire;
+  return victim.id != source.unit && (victim.team != source.team || friendly_fire) &&
+         open_stance(turn, victim, WindowKind::invulnerable) == nullptr;
+}
+
+}  // namespace riposte::sim

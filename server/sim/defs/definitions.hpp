@@ -1,0 +1,163 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/ids.hpp"
+#include "sim/collision/arena.hpp"
+#include "sim/collision/track.hpp"
+#include "sim/defs/ai_profile.hpp"
+#include "sim/defs/effect.hpp"
+#include "sim/defs/item.hpp"
+#include "sim/defs/projectile_type.hpp"
+#include "sim/limits.hpp"
+
+// A pack, compiled for one tick rate. Every list is sorted by id, so comparing indices compares ids, and the order
+// of a table's rows leaves no trace.
+
+namespace riposte::sim {
+
+/// Something that hits wear down: poise, or a guard.
+struct Endurance {
+  std::int32_t points = 0;
+  Ticks recovery = 0;
+};
+
+struct Attributes {
+  std::int32_t hp = 0;
+  Decimal phy_atk;
+  Decimal phy_def;
+  Decimal magic_atk;
+  Decimal magic_def;
+  Decimal crit_rate;
+  Decimal crit_multiplier;
+  Decimal skill_speed;
+  Decimal attack_speed;
+  Decimal cast_speed;
+  Decimal move_speed;
+  Fixed stride;  ///< `move_speed`, in metres a tick.
+  /// What a tick can add to the stride. None: any change is instant.
+  std::optional<Fixed> acceleration;
+  std::optional<Fixed> air_acceleration;
+  std::int32_t air_jumps = 0;
+  Endurance poise;
+  Endurance guard;
+  Decimal mass;
+};
+
+/// For each layer that runs, the initial state of its moveset.
+using Movesets = std::array<std::optional<StateIndex>, max_layers>;
+
+enum class UnitKind : std::uint8_t { hero, minion, elite, boss };
+
+struct LockOn {
+  Buttons toggle = 0;
+  Buttons next = 0;
+  Buttons previous = 0;
+  Fixed range;
+};
+
+struct UnitType {
+  std::string id;
+  UnitKind kind{};
+  Attributes attributes;
+  Fixed radius;
+  Fixed height;
+  Fixed step_height;
+  Fixed mantle_height;
+  AiIndex ai{};  ///< For when a wave or the practice match spawns it.
+  LockOn lock_on;
+  std::vector<SlottedSkill> skills;
+  Movesets movesets;
+  Tags tags = 0;
+  EffectIndex passive{};
+  std::int32_t inventory = 0;
+  std::vector<StartingItem> items;  ///< Those that it starts with in use come first.
+  std::vector<Supply> supplies;
+  std::vector<Modifier> growth;  ///< What each level above the first adds.
+};
+
+enum class ModeKind : std::uint8_t { last_team, deathmatch, waves };
+
+struct Squad {
+  UnitTypeIndex type{};
+  AiIndex ai{};
+  std::int32_t count = 0;
+};
+
+struct Mode {
+  std::string id;
+  ModeKind kind{};
+  Ticks countdown = 0;
+  Ticks time_limit = 0;          ///< 0: none.
+  std::int32_t score_limit = 0;  ///< 0: none.
+  Ticks respawn = 0;             ///< 0: never.
+  bool friendly_fire = false;
+  std::uint16_t wave_team = 0;
+  Ticks wave_pause = 0;
+  std::vector<std::vector<Squad>> waves;
+};
+
+struct Definitions {
+  int tick_rate = default_tick_rate;
+  Ticks input_buffer = 0;
+  std::int64_t min_damage = 0;
+  Fixed gravity;  ///< Metres a second gained in one tick.
+  Ticks hold_time = 0;
+  Ticks combo_time = 0;
+  std::int32_t max_attackers = 0;  ///< 0: no limit.
+  Ticks drop_time = 0;
+  Ticks max_rewind = 0;
+  std::vector<std::string> buttons;
+  Buttons timed_buttons = 0;     ///< Those with a `tap` or a `charge` row.
+  Buttons sequence_buttons = 0;  ///< Those in a sequence.
+  std::vector<Sequence> sequences;
+  std::vector<std::string> switches;
+  std::vector<std::string> hit_effects;
+  std::vector<std::string> slots;
+  std::vector<std::string> tags;
+  IndexedBy<ResourceIndex, std::string> resources;
+  IndexedBy<CueIndex, std::string> cues;
+  IndexedBy<StateIndex, State> states;  ///< By moveset, then id.
+  IndexedBy<SkillIndex, Skill> skills;
+  IndexedBy<EffectIndex, Effect> effects;
+  IndexedBy<ProjectileIndex, ProjectileType> projectiles;
+  IndexedBy<ItemIndex, Item> items;
+  IndexedBy<TrackIndex, Track> tracks;
+  IndexedBy<CurveIndex, Curve> curves;
+  IndexedBy<UnitTypeIndex, UnitType> unit_types;
+  IndexedBy<AiIndex, AiProfile> ais;
+  IndexedBy<ArenaIndex, Arena> arenas;
+  IndexedBy<ModeIndex, Mode> modes;
+
+  std::optional<Buttons> find_button(std::string_view name) const;
+};
+
+template <class Index, class Defined>
+std::optional<Index> find_id(const IndexedBy<Index, Defined>& list, std::string_view id) {
+  const auto found = std::ranges::lower_bound(list, id, {}, &Defined::id);
+  if (found == list.end() || found->id != id) return std::nullopt;
+  return static_cast<Index>(found - list.begin());
+}
+
+/// Those that are not empty.
+template <class Defined>
+std::vector<std::string_view> ids_of(const std::vector<Defined>& list) {
+  std::vector<std::string_view> ids;
+  for (const Defined& defined : list) {
+    if (!defined.id.empty()) ids.emplace_back(defined.id);
+  }
+  return ids;
+}
+
+/// What one tick adds to the clock of a unit with `attributes` in `state`.
+inline StateTime speed_in(const Attributes& attributes, const State& state) {
+  switch (state.speed) {
+    case Speed::skill_speed: return attributes.skill_speed.raw;
+    case Speed::attack_speed: return attributes.attack_speed.raw;
+    case Speed::cast_speed: return attributes.cast_speed.raw;
+    case Speed::move_speed: return std::max<StateTime>(1, attributes.move_speed.raw);
+    default: return Decimal::scale;
+  }
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,279 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/vec3.hpp"
+#include "sim/defs/indices.hpp"
+#include "sim/defs/tags.hpp"
+#include "sim/defs/time.hpp"
+
+// States and their rows, compiled. An enum that a table's choice sets has its values in the order of that column's
+// words.
+
+namespace riposte::sim {
+
+/// A bit for each button, by its index in `Definitions::buttons`.
+using Buttons = std::uint32_t;
+
+/// In order of precedence: first the input triggers, then the reactions.
+enum class TriggerKind : std::uint8_t {
+  tag,
+  sequence,
+  press,
+  tap,
+  release,
+  charge,
+  hold,
+  free,
+  ledge,
+  land,
+  fall,
+  move,
+  stop,
+  no_tag,
+  death_front,
+  death_back,
+  launch_front,
+  launch_back,
+  air_hit,
+  knockdown_front,
+  knockdown_back,
+  hit_front,
+  hit_back,
+  guard_break,
+  parried,
+  recoil_front,
+  recoil_back,
+  parry_success,
+  guard_success,
+};
+
+constexpr bool names_button(TriggerKind kind) { return kind >= TriggerKind::press && kind <= TriggerKind::free; }
+constexpr bool names_tag(TriggerKind kind) { return kind == TriggerKind::tag || kind == TriggerKind::no_tag; }
+/// Something that a player does, as against leaves off doing.
+constexpr bool is_willed(TriggerKind kind) { return kind >= TriggerKind::sequence && kind <= TriggerKind::hold; }
+constexpr bool is_reaction(TriggerKind kind) { return kind >= TriggerKind::death_front; }
+
+/// A bit for each.
+using TriggerKinds = std::uint32_t;
+constexpr TriggerKinds bit_of(TriggerKind kind) { return TriggerKinds{1} << number(kind); }
+
+struct Trigger {
+  TriggerKind kind{};
+  std::uint8_t subject = 0;  ///< The index of its button, its sequence or its tag.
+
+  friend constexpr auto operator<=>(const Trigger&, const Trigger&) = default;
+};
+
+/// How a transition row names its state. For one trigger, an open row hides those of a later scope.
+enum class Scope : std::uint8_t { own, group, all };
+
+enum class Standing : std::uint8_t { any, ground, air };
+
+/// A row whose conditions are not met is as if it were closed.
+struct Conditions {
+  std::optional<std::int32_t> step;
+  Standing standing{};
+  Buttons holding = 0;
+  Decimal min_move;
+  std::optional<Decimal> below_move;
+  TagTest tags;
+};
+
+struct Transition {
+  Trigger trigger;
+  Scope scope{};
+  std::optional<StateIndex> target;  ///< None for `stay`, which only hides.
+  Window window;
+  Conditions conditions;
+};
+
+/// Rows in a row that have one kind of trigger, and so can be passed over together.
+struct TriggerRun {
+  TriggerKinds kind = 0;
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle };
+
+/// A row of `windows`.
+struct Stance {
+  WindowKind kind{};
+  Window window;
+  Angle half_arc;
+  Angle turn;  ///< The most in one tick.
+};
+
+/// A freeze, and the ticks of slowing down that lead into it.
+struct HitStop {
+  Ticks length = 0;
+  Ticks ease = 0;
+  bool whole_match = false;
+};
+
+enum class Shape : std::uint8_t { blade, sphere, box };
+
+/// What a contact does, be it of a hitbox or of a projectile.
+struct Blow {
+  Decimal damage_scale;
+  std::uint32_t effect = 0;  ///< As in an Event.
+  HitStop hit_stop;
+  HitStop guard_stop;
+  Fixed launch;  ///< Metres a second.
+  bool knockdown = false;
+  bool turns_victim = false;
+  bool unblockable = false;
+  Decimal chip;
+  std::optional<std::int64_t> poise_damage;  ///< None: the hit's damage.
+  std::optional<std::int64_t> guard_damage;
+  Fixed knockback;
+  Fixed guard_knockback;
+  Ticks knockback_ticks = 0;
+};
+
+struct Hitbox {
+  Window window;
+  TrackIndex track{};
+  Shape shape{};
+  Fixed radius;  ///< Of a box, half the diagonal of its end.
+  Fixed half_width;
+  Fixed half_height;
+  std::int32_t strike = 0;
+  Ticks interval = 0;  ///< 0: it touches a victim once.
+  Blow blow;
+};
+
+enum class ActKind : std::uint8_t { release, reload, next_weapon, previous_weapon, equip, unequip, drop, pick_up, use };
+
+/// A row of `acts`.
+struct Act {
+  Window window;
+  std::int32_t count = 1;
+  ActKind kind{};
+  ItemIndex item{};
+
+  /// The times are evenly spread, from where the window opens.
+  StateTime time_of(std::int32_t turn) const {
+    return window.opens() + (window.closes - window.opens()) * turn / count;
+  }
+};
+
+struct CurveKey {
+  Fixed time;
+  Fixed value;
+};
+
+/// From (0, 0) to (1, 1), by time.
+using Curve = std::vector<CurveKey>;
+
+struct Motion {
+  Window window;
+  Vec3 offset;
+  std::optional<CurveIndex> curve;
+  bool holds_height = false;
+  std::optional<Fixed> stop_distance;
+};
+
+enum class Switching : std::uint8_t { none, on, off };
+
+struct Cue {
+  StateTime time = 0;
+  CueIndex name{};
+  bool always = false;
+  bool first_pass = false;
+  Switching switching{};
+  std::uint32_t switch_bit = 0;
+};
+
+struct TimedStop {
+  StateTime time = 0;
+  HitStop stop;
+};
+
+struct Repeat {
+  StateTime from = 0;
+  StateTime to = 0;
+  std::int32_t times = 0;  ///< After the first.
+};
+
+enum class Ending : std::uint8_t { loop, stay, next };
+enum class Speed : std::uint8_t { automatic, none, skill_speed, attack_speed, cast_speed, move_speed };
+enum class Facing : std::uint8_t { move, aim, lock };
+enum class ComboEffect : std::uint8_t { keep, add, reset };
+
+/// What a state lets the AI begin: each is a bit, in the order of the column's words.
+enum class Licence : std::uint8_t { attack, guard, dodge, trade, circle };
+
+struct State {
+  std::string moveset;
+  std::string id;
+  Ticks ticks = 0;
+  StateTime end = 0;
+  Speed speed{};  ///< Never `automatic`, which compiling settles.
+  Ending ending{};
+  StateIndex next{};  ///< For Ending::next.
+  Repeat repeat;
+  std::optional<SlotIndex> slot;
+  Fixed move;
+  Angle turn;  ///< The most in one tick.
+  Facing facing{};
+  Fixed jump;          ///< Metres a second.
+  Fixed height = one;  ///< A share of the unit's.
+  ComboEffect combo{};
+  std::uint32_t licences = 0;
+  Tags tags = 0;
+  Fixed move_scale = one;
+  bool charging = false;
+  StateIndex initial{};  ///< Of its moveset.
+  bool casts = false;    ///< It, or another state of its moveset and slot, releases the skill.
+  /// Every row that reaches this state, the one that would win first.
+  std::vector<Transition> inputs;
+  std::vector<Transition> reactions;
+  std::vector<TriggerRun> runs;  ///< All of `inputs`, in order.
+  std::vector<Stance> stances;
+  std::vector<Hitbox> hitboxes;  ///< By strike.
+  std::vector<Motion> motions;
+  std::vector<Cue> cues;  ///< By time.
+  std::vector<TimedStop> stops;
+  std::vector<Act> acts;
+  /// How far from where the unit starts it can touch something, in this state or those that continue its skill by
+  /// `on_end`. It is 0 if it is no attack.
+  Fixed reach;
+  Vec3 carry;  ///< The sum of its motions.
+
+  void add_input(const Transition& row) {
+    if (runs.empty() || runs.back().kind != bit_of(row.trigger.kind))
+      runs.push_back({bit_of(row.trigger.kind), static_cast<std::uint32_t>(inputs.size())});
+    ++runs.back().count;
+    inputs.push_back(row);
+  }
+
+  /// The first of its `inputs` that has a trigger of one of `kinds` and passes `test`, or null.
+  template <class Test>
+  const Transition* find_input(TriggerKinds kinds, Test test) const {
+    for (const TriggerRun& run : runs) {
+      if ((run.kind & kinds) == 0) continue;
+      for (const Transition& row : std::span(inputs).subspan(run.first, run.count)) {
+        if (test(row)) return &row;
+      }
+    }
+    return nullptr;
+  }
+
+  bool allows(Licence licence) const { return (licences >> number(licence) & 1) != 0; }
+};
+
+/// A step of an input sequence is a button's index, or one of these.
+enum class Flick : std::uint8_t { forward = 32, right, back, left };
+
+struct Sequence {
+  std::vector<std::uint8_t> steps;
+  Ticks within = 0;  ///< From one step to the next.
+};
+
+}  // namespace riposte::sim

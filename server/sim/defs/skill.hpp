@@ -1,0 +1,111 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/defs/moveset.hpp"
+
+// Skills, compiled, with what they cost and what they let loose.
+
+namespace riposte::sim {
+
+/// A skill's numbers from one level on.
+struct Rank {
+  std::int32_t level = 1;
+  Ticks cooldown = 0;
+  Decimal phy_damage;
+  Decimal magic_damage;
+  Decimal atk_scale;
+  Decimal power = Decimal::whole(1);
+  Decimal cost_scale = Decimal::whole(1);
+};
+
+enum class Payment : std::uint8_t { use, release };
+
+struct Cost {
+  ResourceIndex resource{};
+  Payment per{};
+  Decimal amount;
+};
+
+enum class ShotOrigin : std::uint8_t { unit, point };
+
+struct Shot {
+  ProjectileIndex projectile{};
+  ShotOrigin origin{};
+  Vec3 offset;
+  bool at_chest = false;  ///< Its height is the unit's chest's, and not `offset.y`.
+  std::int32_t count = 0;
+  Angle fan;
+  Angle half_spread;
+  Decimal stagger;  ///< Seconds.
+};
+
+/// What sets off an effect. Skills have the first five, and effects the rest from `hit`.
+enum class Occasion : std::uint8_t { begin, release, hit, crit, kill, guard, struck, death, apply, end };
+
+enum class Recipient : std::uint8_t { target, self };
+
+/// A row of `skill_effects` or of `effect_triggers`.
+struct Link {
+  Occasion on{};
+  EffectIndex effect{};
+  Recipient to{};
+  Decimal chance;
+};
+
+enum class Commit : std::uint8_t { begin, release };
+enum class Targeting : std::uint8_t { forward, self, aim, ground, selected, nearest };
+enum class Side : std::uint8_t { enemies, allies, all };
+/// Which of its hits are tested against where its player saw the victims.
+enum class Compensation : std::uint8_t { hitscans, all, none };
+
+struct Skill {
+  std::string id;
+  std::vector<Rank> ranks{Rank{}};  ///< By level, from 1.
+  std::optional<std::int32_t> hit_max;
+  std::optional<Fixed> range;
+  std::int32_t charges = 1;
+  std::uint32_t group = 0;  ///< Its key among a unit's cooldowns, which is above every skill's index; or 0.
+  std::optional<Ticks> group_cooldown;
+  Commit commit{};
+  Standing standing{};
+  TagTest tags;
+  bool ignores_silence = false;
+  ItemIndex weapon{};
+  std::int32_t ammo = 0;
+  Targeting targeting{};
+  Side targets{};
+  Fixed target_range;
+  bool needs_target = false;
+  Ticks charge_time = 0;
+  Decimal charge_power;
+  Compensation compensation{};
+  std::vector<Cost> costs;
+  std::vector<Shot> shots;
+  std::vector<Link> effects;
+  std::vector<SkillIndex> linked;
+  Fixed reach;  ///< How far off its release can harm an enemy. It is 0 if it is no attack.
+
+  const Rank& at(std::int32_t level) const {
+    return *(std::ranges::upper_bound(ranks.begin() + 1, ranks.end(), level, {}, &Rank::level) - 1);
+  }
+};
+
+struct SlottedSkill {
+  SlotIndex slot{};
+  SkillIndex skill{};      ///< None, from an effect, empties the slot.
+  std::int32_t level = 0;  ///< 0: the unit's.
+
+  friend bool operator==(const SlottedSkill&, const SlottedSkill&) = default;
+};
+
+/// A row of `unit_resources`.
+struct Supply {
+  ResourceIndex resource{};
+  Decimal max;
+  Decimal start;
+  Decimal regen;  ///< In a second.
+  Ticks delay = 0;
+};
+
+}  // namespace riposte::sim

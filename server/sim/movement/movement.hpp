@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/state/tick_context.hpp"
+
+// The parts of the Move phase. The first two see every unit where it stood when the tick began.
+
+namespace riposte::sim {
+
+/// Turns the unit as its state and its windows say, and returns its own step over the ground.
+Vec3 steer(const Turn& turn, Unit& unit);
+
+/// What motions, a mantle and knockback move it by on this tick. It notes in its footing if they hold off gravity.
+Vec3 carry(const Turn& turn, Unit& unit);
+
+/// Lists the units that have run into others as `pushed`, and sets their footings' `way` to what parts them.
+void plan_pushes(const Turn& turn);
+
+}  // namespace riposte::sim

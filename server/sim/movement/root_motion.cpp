@@ -1,0 +1,87 @@
+#include "sim/combat/stances.hpp"
+#include "sim/movement/motion_curve.hpp"
+#include "sim/movement/movement.hpp"
+
+namespace riposte::sim {
+namespace {
+
+/// The share of a mantle's window that is spent rising. The rest carries the unit over the edge.
+constexpr Fixed mantle_rise = Fixed::ratio(3, 5);
+
+/// How much of an open window had passed before this tick, and has after it.
+std::pair<Fixed, Fixed> shares_of(const Window& window, const Machine& machine) {
+  const StateTime lasts = window.closes - window.opens();
+  if (lasts == 0) return {zero, one};
+  return {share_of(machine.before - window.opens(), lasts), share_of(machine.time - window.opens(), lasts)};
+}
+
+/// `way`, with its ground part cut short where the unit's body would come within `distance` of an enemy's.
+Vec3 stopped_short(const Turn& turn, const Unit& unit, const Vec3& way, Fixed distance) {
+  const Fixed whole = length(flat(way));
+  if (whole == zero) return way;
+  const Vec3 direction = flat(way) / whole;
+  const Upright body = turn.capsule_of(unit);
+  Fixed allowed = whole;
+  turn.for_each_body_near(unit.position, whole + distance + body.radius, [&](const Unit& other) {
+    const Upright theirs = turn.capsule_of(other);
+    const Vec3 offset = other.position - unit.position;
+    const Fixed ahead = dot(offset, direction);
+    if (other.team == unit.team || ahead <= zero || offset.y >= body.height || -offset.y >= theirs.height) return;
+    const Fixed apart = distance + body.radius + theirs.radius;
+    const Wide spare = product(apart, apart) - length_squared(flat(offset) - direction * ahead);
+    if (spare > 0) allowed = std::min(allowed, std::max(zero, ahead - root(spare)));
+  });
+  return allowed == whole ? way : direction * allowed + Vec3{.y = way.y};
+}
+
+Vec3 carry_by_motions(const Turn& turn, const Unit& unit, const Machine& machine) {
+  const State& state = turn.state_of(machine);
+  if (state.motions.empty() || turn.has_any(unit, root_tag)) return {};
+  Vec3 way;
+  for (const Motion& motion : state.motions) {
+    if (!motion.window.open_on(last_span(machine, state))) continue;
+    const auto total_at = [&](Fixed share) { return displacement_of(motion, share, turn.definitions); };
+    // Each part is the difference of two totals, so the parts add up exactly.
+    const auto [before, after] = shares_of(motion.window, machine);
+    const Vec3 part = rotated(total_at(after) - total_at(before), rotation(unit.yaw));
+    way += motion.stop_distance ? stopped_short(turn, unit, part, *motion.stop_distance) : part;
+    if (motion.holds_height) turn.footing_of(unit).holds_height = true;
+  }
+  return way;
+}
+
+/// Each tick takes its share of what is left, so a step or a push on the way does not change where it ends.
+Vec3 carry_by_mantle(const Turn& turn, const Unit& unit) {
+  const Stance* mantle = unit.mantles ? open_stance(turn, unit, WindowKind::mantle) : nullptr;
+  if (mantle == nullptr) return {};
+  turn.footing_of(unit).holds_height = true;
+  const auto [before, after] = shares_of(mantle->window, unit.machine);
+  const auto part = [from = before, to = after](Fixed begins, Fixed ends) {
+    const Fixed done = std::max(from, begins);
+    return share_of((to - done).raw, (ends - done).raw);
+  };
+  const Vec3 left = unit.ledge - unit.position;
+  return flat(left) * part(mantle_rise, one) + Vec3{.y = left.y * part(zero, mantle_rise)};
+}
+
+/// It starts fast and slows evenly to rest, and waits out any hit-stop.
+Vec3 carry_by_knockback(const Turn& turn, Unit& unit) {
+  if (unit.shove_left == 0 || turn.footing_of(unit).pace < one) return {};
+  const Vec3 part = unit.shove * Fixed::ratio(2, std::int64_t{unit.shove_left--} + 1);
+  unit.shove = unit.shove - part;
+  return part;
+}
+
+}  // namespace
+
+Vec3 carry(const Turn& turn, Unit& unit) {
+  Vec3 way = carry_by_knockback(turn, unit);
+  for (const Machine& machine : machines_of(unit)) {
+    if (machine.stopped || machine.before == turn.state_of(machine).end) continue;
+    way += carry_by_motions(turn, unit, machine);
+    if (machine.layer == 0) way += carry_by_mantle(turn, unit);
+  }
+  return way;
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,188 @@
+#include "sim/abilities/targeting.hpp"
+#include "sim/collision/pose_history.hpp"
+#include "sim/combat/senses.hpp"
+#include "sim/projectiles/projectiles.hpp"
+
+namespace riposte::sim {
+namespace {
+
+/// How far short of a wall a projectile stops, so that a bounce or a splash starts in the open.
+constexpr Fixed wall_clearance = millimetres(2);
+
+/// One tick of a missile or a hitscan, as straight legs. Each leg but the last uses up a bounce or a chain.
+///
+/// Progress runs from 0 to 1. For a missile it is the moment in the tick. For a hitscan it is a share of its range, and
+/// every body is where the tick leaves it.
+class Flight {
+ public:
+  Flight(const Turn& turn, Projectile& projectile, const Course& course)
+      : turn_(turn), it_(projectile), type_(type_of(turn, projectile)), course_(course) {}
+
+  void run() {
+    while (run_leg()) {
+    }
+  }
+
+ private:
+  bool is_instant() const { return type_.kind == ProjectileKind::hitscan; }
+  Fixed moment_at(Fixed progress) const { return is_instant() ? one : progress; }
+
+  /// Whether there is another.
+  bool run_leg() {
+    from_ = it_.position;
+    to_ = from_ + course_.way * (course_.until - progress_);
+    starts_ = progress_;
+    flown_ = it_.flown;
+    const Entry wall = turn_.arena.first_wall(from_, to_).value_or(Entry{one * 2});
+    find_brushes(turn_, it_, from_, to_, moment_at(starts_), moment_at(course_.until));
+    for (const Brush& brush : turn_.scratch.brushes) {
+      if (brush.share > wall.share) break;
+      go_to(brush.share);
+      if (const Next next = meet(turn_.world.units[brush.place]); next != Next::same_leg) return next == Next::new_leg;
+    }
+    if (wall.share <= one) {
+      go_to(wall.share);
+      it_.position = it_.position - limited(it_.position - from_, wall_clearance);
+      return meet_wall(wall.normal);
+    }
+    go_to(one);
+    if (course_.fate != Fate::expired || is_instant()) end(turn_, it_, course_.fate);
+    return false;
+  }
+
+  void go_to(Fixed share) {
+    it_.position = lerp(from_, to_, share);
+    it_.flown = std::min(flown_ + length(to_ - from_) * share, world_reach * 4);
+    progress_ = lerp(starts_, course_.until, share);
+  }
+
+  enum class Next : std::uint8_t { same_leg, new_leg, rest };
+
+  Next meet(const Unit& victim) {
+    const Impact impact = impact_on(turn_, it_, victim, moment_at(progress_));
+    const auto defence = touch(turn_, it_, victim, impact, it_.flown);
+    if (!defence) return Next::same_leg;
+    if (*defence == Defence::parried && type_.reflectable) return reflect(victim, impact.normal);
+    if (*defence == Defence::none) {
+      if (chain(victim, impact.normal)) return Next::new_leg;
+      if (passes_everyone(type_, it_)) return Next::same_leg;
+      if (it_.pierced < type_.pierce) {
+        ++it_.pierced;
+        return Next::same_leg;
+      }
+    }
+    stop(impact.normal, *defence == Defence::none ? &victim : nullptr, victim.id);
+    return Next::rest;
+  }
+
+  /// It becomes the parrier's, and from the next tick flies back at whoever sent it.
+  Next reflect(const Unit& parrier, const Vec3& normal) {
+    const Unit* sender = turn_.living(it_.source.unit);
+    const Vec3 back =
+        sender == nullptr ? Vec3{} : direction_to_hit(turn_, type_, it_.position, chest_of(turn_, *sender));
+    report(turn_, it_, Fate::reflected, normal, parrier.id);
+    it_.victims.clear();
+    it_ = {.id = it_.id,
+           .type = it_.type,
+           .source = it_.source,
+           .stage = Stage::flying,
+           .position = it_.position,
+           .heading = back == Vec3{} ? -it_.heading : back,
+           .speed = type_.gravity == zero ? it_.speed : type_.speed,
+           .target = it_.source.unit,
+           .victims = std::move(it_.victims)};
+    it_.source.unit = parrier.id;
+    it_.source.team = parrier.team;
+    return Next::rest;
+  }
+
+  /// Each link has the whole of a lifetime, or of a range.
+  bool chain(const Unit& victim, const Vec3& normal) {
+    const Unit* next = it_.chained < type_.chains && it_.stage == Stage::flying ? seek(turn_, it_) : nullptr;
+    const Vec3 heading = next == nullptr ? Vec3{} : normalized(chest_of(turn_, *next) - it_.position);
+    if (next == nullptr || heading == Vec3{}) return false;
+    report(turn_, it_, Fate::chained, normal, victim.id);
+    ++it_.chained;
+    it_.age = 1;
+    it_.rewind = 0;  // No player aimed this link.
+    it_.target = next->id;
+    it_.heading = heading;
+    course_ = {heading * length(course_.way)};
+    if (is_instant()) progress_ = zero;
+    return true;
+  }
+
+  bool meet_wall(const Vec3& normal) {
+    if (it_.bounced >= type_.bounces || it_.stage != Stage::flying) {
+      stop(normal, nullptr, UnitId::none);
+      return false;
+    }
+    ++it_.bounced;
+    report(turn_, it_, Fate::bounced, normal);
+    const auto mirrored = [&](const Vec3& v) {
+      return turn_.arena.on_plane(v - normal * (std::min(zero, dot(v, normal)) * 2));
+    };
+    // Its speed already has this whole tick's fall in it, and the part still to come is not mirrored.
+    const Vec3 fall{.y = is_instant() || it_.chained > 0 ? zero : type_.gravity * (one - progress_)};
+    const Vec3 rebound =
+        is_instant() ? mirrored(course_.way) : mirrored(it_.heading * it_.speed + fall) * type_.bounciness;
+    if (rebound != fall) it_.heading = normalized(rebound - fall);
+    if (is_instant()) {
+      course_ = {rebound};
+    } else {
+      it_.speed = std::min(length(rebound - fall), max_fall_speed);
+      course_ = {(rebound + rebound - fall) / Fixed::whole(2 * std::int64_t{turn_.definitions.tick_rate})};
+    }
+    return true;
+  }
+
+  /// It sticks only to a wall, or to a `host` that it has hit.
+  void stop(const Vec3& normal, const Unit* host, UnitId other) {
+    if (type_.return_after > 0 && it_.stage == Stage::flying) return turn_back(turn_, it_);
+    if (type_.stick == 0 || (host == nullptr && other != UnitId::none))
+      return end(turn_, it_, other == UnitId::none ? Fate::wall : Fate::unit, normal, other);
+    report(turn_, it_, Fate::stuck, normal, other);
+    it_.stage = Stage::stuck;
+    it_.wait = type_.stick;
+    it_.speed = zero;
+    it_.target = other;
+    it_.victims.clear();
+    if (host == nullptr) return;
+    const Target path = target_of(turn_, *host, it_.rewind);
+    it_.offset = it_.position - lerp(path.from, path.to, moment_at(progress_));
+    it_.position = host->position + it_.offset;
+  }
+
+  const Turn& turn_;
+  Projectile& it_;
+  const ProjectileType& type_;
+  Course course_;
+  Fixed progress_;
+  // The leg under way:
+  Vec3 from_;
+  Vec3 to_;
+  Fixed starts_;
+  Fixed flown_;
+};
+
+}  // namespace
+
+void fly(const Turn& turn, Projectile& projectile, const Course& course) { Flight(turn, projectile, course).run(); }
+
+void turn_back(const Turn& turn, Projectile& projectile) {
+  report(turn, projectile, Fate::returned);
+  projectile.stage = Stage::returning;
+  projectile.heading = -projectile.heading;
+  projectile.speed = std::max(projectile.speed, type_of(turn, projectile).speed);
+  // One that it is still inside would be hit again at once.
+  const Fixed radius = type_of(turn, projectile).radius;
+  std::erase_if(projectile.victims, [&](const Victim& victim) {
+    const Unit* unit = turn.world.find(victim.unit);
+    if (unit == nullptr) return true;
+    const Fixed near =
+        radius + turn.type_of(*unit).radius + turn.footing_of(*unit).path.ground_covered() + millimetres(10);
+    return !victim.is_pulled && !within(flat(unit->position - projectile.position), near);
+  });
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "sim/state/unit.hpp"
+
+// What a unit's type, level, items and effects come to. Nothing here needs a tick in progress.
+
+namespace riposte::sim {
+
+/// It fills `traits` in place, so that their memory is used again.
+void derive_traits(const Unit& unit, const Definitions& definitions, Traits& traits);
+
+/// Gives a unit that has nothing yet its own items or its type's, its resources, and its traits and hp.
+void outfit(Unit& unit, const Definitions& definitions);
+
+/// Makes its passives those of its type and of the items that it has in use, or none if it is dead. Then it derives
+/// its traits again, and cuts its hp to their greatest.
+void update_traits(Unit& unit, const Definitions& definitions);
+
+/// A unit as the source of what `skill`, which may be none, does at `level`.
+Source source_of(const Unit& unit, const Definitions& definitions, SkillIndex skill = {}, std::int32_t level = 0);
+
+/// Likewise for a skill in progress, with the power of its charge.
+Source source_of(const Unit& unit, const Definitions& definitions, const Use& use);
+
+/// With those of its states.
+inline Tags tags_of(const Unit& unit, const Definitions& definitions) {
+  Tags tags = unit.traits.tags;
+  for (const Machine& machine : machines_of(unit)) tags |= definitions.states[machine.state].tags;
+  return tags;
+}
+
+/// The skill that `unit` has in `slot`, if there are both.
+const SlottedSkill* skill_in(const Unit& unit, std::optional<SlotIndex> slot);
+
+/// All that its shields can still take.
+std::int64_t shield_of(const Unit& unit);
+
+/// Null if it has none of `item`.
+template <class Owner>
+auto* belonging_of(Owner& unit, ItemIndex item) {
+  const auto found = std::ranges::find(unit.belongings, item, &Belonging::item);
+  return found == unit.belongings.end() ? nullptr : &*found;
+}
+
+/// What the weapon in its hand can fire without reloading.
+std::int32_t rounds_of(const Unit& unit, const Definitions& definitions, ItemIndex weapon);
+
+/// Whether nothing that it has in use is worn where `item` would be.
+bool is_free_for(const Unit& unit, const Definitions& definitions, const Item& item);
+
+}  // namespace riposte::sim

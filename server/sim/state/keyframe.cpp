@@ -1,0 +1,113 @@
+#include "sim/state/keyframe.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "sim/state/derived_stats.hpp"
+#include "sim/state/fields.hpp"
+#include "sim/state/validate.hpp"
+
+namespace riposte::sim {
+namespace {
+
+template <class Record>
+void put_record(Bytes& out, const Record& record) {
+  visit_values(record, [&](const Field& field, std::uint32_t place, std::int64_t value) {
+    if (value == 0) return;
+    put_varint(out, field_code(field, place));
+    put_varint(out, zigzag(value));
+  });
+  visit_inner_lists(record, [&](const Field& list, const auto& parts) {
+    if (parts.empty()) return;
+    put_varint(out, field_code(list, 0));
+    put_varint(out, parts.size());
+    for (const auto& part : parts) put_record(out, part);
+  });
+  put_varint(out, 0);
+}
+
+/// False if the record has no such field, or the value does not fit it.
+template <class Record>
+bool assign(Record& record, std::uint64_t code, std::int64_t value) {
+  bool fits = false;
+  visit_fields(record, [&]<class Value>(const Field& field, Value& member) {
+    if (field.tag != code / Timers::count) return;
+    const auto place = static_cast<std::uint32_t>(code % Timers::count);
+    if constexpr (std::is_same_v<Value, Timers>) {
+      fits = value > 0 && value <= std::numeric_limits<Ticks>::max();
+      if (fits) member.set(place, static_cast<Ticks>(value));
+    } else if constexpr (Array<Value>) {
+      fits = place < member.size() && std::in_range<typename Value::value_type>(value);
+      if (fits) member.at(place) = static_cast<typename Value::value_type>(value);
+    } else {
+      member = static_cast<Value>(value);
+      fits = place == 0 && static_cast<std::int64_t>(member) == value;
+    }
+  });
+  return fits;
+}
+
+template <class Record>
+bool take_record(ByteView& in, Record& record);
+
+template <class Record>
+bool take_records(ByteView& in, std::uint64_t count, std::vector<Record>& records) {
+  const std::size_t most = std::is_same_v<Record, Touch> || std::is_same_v<Record, Score> ? max_touches : max_units;
+  if (count > std::min(most, in.size())) return false;
+  records.resize(count);
+  return std::ranges::all_of(records, [&](Record& record) { return take_record(in, record); });
+}
+
+template <class Record>
+bool take_record(ByteView& in, Record& record) {
+  for (;;) {
+    const auto code = take_varint(in);
+    if (!code) return false;
+    if (*code == 0) return true;
+    const auto value = take_varint(in);
+    if (!value) return false;
+    bool taken = assign(record, *code, unzigzag(*value));
+    visit_inner_lists(record, [&, wanted = *code, count = *value](const Field& list, auto& parts) {
+      if (field_code(list, 0) == wanted) taken = take_records(in, count, parts);
+    });
+    if (!taken) return false;
+  }
+}
+
+bool take_list(ByteView& in, std::uint64_t tag, World& world) {
+  bool taken = false;
+  visit_lists(world, [&](const Field& list, auto& records) {
+    if (list.tag == tag) taken = take_records(in, take_varint(in).value_or(~0ULL), records);
+  });
+  return taken;
+}
+
+}  // namespace
+
+Bytes save(const World& world) {
+  Bytes out;
+  put_record(out, world);
+  visit_lists(world, [&](const Field& list, const auto& records) {
+    if (records.empty()) return;
+    put_varint(out, list.tag);
+    put_varint(out, records.size());
+    for (const auto& record : records) put_record(out, record);
+  });
+  return out;
+}
+
+Result<World> restore(ByteView bytes, const Definitions& definitions) {
+  World world;
+  bool whole = take_record(bytes, world);
+  while (whole && !bytes.empty()) {
+    const auto tag = take_varint(bytes);
+    whole = tag && take_list(bytes, *tag, world);
+  }
+  if (!whole) return Error{"the keyframe is cut short, or has a field that this release does not know"};
+  if (auto sound = check_soundness(world, definitions); !sound) return sound.error();
+  for (Unit& unit : world.units) derive_traits(unit, definitions, unit.traits);
+  for (Unit& unit : world.retired) derive_traits(unit, definitions, unit.traits);
+  return world;
+}
+
+}  // namespace riposte::sim

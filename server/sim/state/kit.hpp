@@ -1,0 +1,88 @@
+#pragma once
+
+#include "sim/defs/definitions.hpp"
+
+// What a unit has and bears. All but Traits have lines in fields.hpp.
+
+namespace riposte::sim {
+
+/// Who is behind a blow or an effect, as they were when it left them. So it can outlast them.
+struct Source {
+  UnitId unit{};
+  std::uint16_t team = 0;
+  SkillIndex skill{};
+  std::int32_t level = 0;  ///< Of that skill.
+  Decimal power;
+  Decimal phy_atk;
+  Decimal magic_atk;
+  Decimal crit_rate;
+  Decimal crit_multiplier;
+};
+
+/// A skill in progress. It stays the one that was begun, whatever becomes of its slot.
+struct Use {
+  SkillIndex skill{};
+  std::int32_t level = 0;
+  StateTime charge = 0;
+  bool unpaid = false;      ///< It commits at its release, which is still to come.
+  bool unreleased = false;  ///< Leaving it now would be an interruption.
+  bool exhausted = false;   ///< It could not be paid for, or has lost its slot.
+  ItemIndex weapon{};       ///< What was in hand at its beginning, if the skill depends on that.
+};
+
+struct Cooldown {
+  std::uint32_t key = 0;   ///< A skill's index, or a `Skill::group`.
+  std::int32_t spent = 0;  ///< Charges.
+  Ticks left = 0;          ///< Until one of them comes back.
+  Ticks length = 0;
+};
+
+/// What a unit has of the resource at the same place in its type's supplies.
+struct Reserve {
+  /// In ten-thousandths, times the tick rate, so that a tick's regeneration is whole.
+  std::int64_t amount = 0;
+  Ticks wait = 0;
+};
+
+/// A lasting effect.
+struct Status {
+  EffectIndex effect{};
+  bool is_passive = false;  ///< It lasts for as long as the unit's type or an item in use gives it.
+  Source source;
+  std::int32_t stacks = 0;
+  ExactTime left = 0;  ///< 0: it has no end.
+  ExactTime pulse_in = 0;
+  Decimal owed;            ///< The fraction of a point that earlier pulses left over.
+  std::int32_t basis = 0;  ///< The damage that set it off.
+  std::int32_t shield = 0;
+};
+
+struct Belonging {
+  ItemIndex item{};
+  std::int32_t count = 0;
+  std::int32_t loaded = 0;
+  bool equipped = false;
+
+  friend bool operator==(const Belonging&, const Belonging&) = default;
+};
+
+/// The attacks that some buttons start from a unit's first states.
+struct Openings {
+  Buttons buttons = 0;
+  Fixed closest_range;  ///< From there, any of them will do.
+  bool are_all_shots = false;
+};
+
+/// What a unit's type, level, items and effects come to. It is worked out afresh from them whenever one changes, and
+/// so has no place in hashes or keyframes.
+struct Traits {
+  Attributes attributes;
+  Tags tags = 0;  ///< Without those of its states.
+  Tags immune = 0;
+  ItemIndex weapon{};
+  Movesets movesets;
+  std::vector<SlottedSkill> skills;
+  std::optional<Openings> openings;  ///< Once its AI has asked.
+};
+
+}  // namespace riposte::sim

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+
+#include "sim/state/world.hpp"
+
+// A large world outgrows the cache, and a pass over its units would then wait on memory several times for each. These
+// ask for what it will need a few units ahead, in stages, since one thing points to the next. They change no result.
+
+namespace riposte::sim {
+
+/// With fewer units than this, asking costs more than it saves.
+inline bool is_large(const World& world) { return world.units.size() > 2048; }
+
+inline void prefetch(const void* from, std::size_t bytes = 1) {
+  constexpr std::size_t line = 64;
+  for (std::size_t at = 0; at < bytes; at += line) __builtin_prefetch(static_cast<const char*>(from) + at);
+  // Otherwise g++ finds that this has no effect, and drops the call.
+  __asm__ volatile("");
+}
+
+/// From its start up to one of its members.
+template <class Member>
+void prefetch_up_to(const Unit& unit, Member Unit::*member) {
+  prefetch(&unit, reinterpret_cast<std::uintptr_t>(&(unit.*member)) - reinterpret_cast<std::uintptr_t>(&unit));
+}
+
+inline void prefetch_layers(const Unit& unit) {
+  if (!unit.layers.empty()) prefetch(unit.layers.data(), 2 * sizeof(Machine));
+}
+
+void prefetch_lists(const Unit& unit);
+
+/// All of a world, if it has so few units that they will still be in the cache when they are needed.
+void prefetch_if_small(const World& world);
+
+/// The unit that would have `id` if none had ever left, without looking at it; or null.
+inline const Unit* likely_unit(const World& world, UnitId id) {
+  const std::size_t place = number(id) - std::size_t{1};
+  return place < world.units.size() ? &world.units[place] : nullptr;
+}
+
+/// For a pass that has come to `unit`, and reads each unit's members up to `last`, its attributes and its layers.
+/// `follow` asks for whatever else those point to.
+template <class Member, class Follow>
+void look_ahead(const World& world, const Unit& unit, Member Unit::*last, Follow follow) {
+  constexpr std::ptrdiff_t far = 8;
+  if (!is_large(world) || &world.units.back() - &unit < far) return;
+  prefetch_up_to(*(&unit + far), last);
+  prefetch(&(&unit + far)->traits, sizeof(Attributes));
+  prefetch_layers(*(&unit + far / 2));
+  follow(*(&unit + far / 2));
+}
+
+template <class Member>
+void look_ahead(const World& world, const Unit& unit, Member Unit::*last) {
+  look_ahead(world, unit, last, [](const Unit&) {});
+}
+
+/// Where it stands, and what its base layer is doing.
+inline void prefetch_other(const World& world, UnitId id) {
+  if (const Unit* other = likely_unit(world, id)) prefetch_up_to(*other, &Unit::bearing);
+}
+
+}  // namespace riposte::sim

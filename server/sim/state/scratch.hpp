@@ -1,0 +1,186 @@
+#pragma once
+
+#include <vector>
+
+#include "core/event.hpp"
+#include "sim/ai/pathfinder.hpp"
+#include "sim/collision/grid.hpp"
+#include "sim/collision/swing.hpp"
+#include "sim/state/derived_stats.hpp"
+#include "sim/state/prefetch.hpp"
+#include "sim/state/world.hpp"
+
+// The working memory of a tick. Nothing in it outlasts the tick but its room.
+
+namespace riposte::sim {
+
+/// What a unit has done so far in this tick.
+struct Footing {
+  Path path;
+  Fixed pace;                ///< 0 if it is frozen.
+  Vec3 way;                  ///< Where the pass under way means to move it.
+  bool has_motions = false;  ///< One of its states has.
+  bool holds_height = false;
+  bool blinked = false;
+  Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
+  bool gives_way = false;  ///< To such a unit, in the pass under way.
+  HitStop stop;            ///< What it has earned, to start on the next tick.
+  ThingId grabs{};         ///< The pickup that it reaches for.
+  ThingId incoming{};      ///< For an AI, the missile that will reach it soonest.
+  Ticks incoming_in = 0;
+};
+
+enum class Defence : std::uint8_t { none, guarded, parried };
+
+/// A blade or a projectile touching a body. Units are given by their places in `World::units`.
+struct Contact {
+  std::uint32_t victim = 0;
+  const Blow* blow = nullptr;
+  Impact impact;
+  Source source;
+  Vec3 origin;  ///< Where it comes from, for guards, sides and knockback.
+  Vec3 thrust;  ///< The way that it pushes a victim who stands on that very spot.
+  // For a blade:
+  const Hitbox* hitbox = nullptr;
+  std::uint32_t attacker = 0;
+  const Machine* machine = nullptr;
+  bool is_repeat = false;  ///< Its strike has touched this victim before.
+  // For a projectile:
+  ProjectileIndex projectile{};
+  ThingId thing{};
+  Decimal falloff = Decimal::whole(1);
+  // Resolve fills in the rest.
+  Defence defence{};
+  std::int64_t force = 0;   ///< The damage before any defence.
+  std::int64_t damage = 0;  ///< After it.
+  bool broke_guard = false;
+};
+
+/// One unit's part in a contact.
+struct Involvement {
+  std::uint32_t place = 0;
+  std::uint32_t contact = 0;
+
+  friend constexpr auto operator<=>(const Involvement&, const Involvement&) = default;
+};
+
+/// An AI's claim to something that is rationed. The least comes first.
+struct Claim {
+  UnitId queue{};
+  std::int64_t rank = 0;
+  std::uint64_t lot = 0;
+  std::uint32_t place = 0;
+  Vec3 from;  ///< For a search.
+  Vec3 goal;
+};
+
+/// Where a skill is directed.
+struct Aim {
+  UnitId target{};
+  Vec3 direction;            ///< Of length 1.
+  Vec3 point;                ///< On the ground, or at the target's feet.
+  bool is_at_point = false;  ///< The point is what was chosen, and not just where the direction leads.
+};
+
+/// An effect on its way to a unit.
+struct Delivery {
+  UnitId target{};
+  EffectIndex effect{};
+  Source source;
+  Vec3 origin;  ///< What a push is away from.
+  Aim aim;
+  std::int32_t basis = 0;  ///< The damage that set it off.
+  bool is_pulse = false;
+  Decimal amount;          ///< A pulse brings its own. Otherwise it is worked out when its round begins.
+  std::uint32_t turn = 0;  ///< Its place in the order of posting.
+};
+
+/// A skill that has been released and paid for, or a death and who caused it.
+struct Deed {
+  std::uint32_t place = 0;
+  Source source;
+};
+
+/// An act on a unit's items, which waits for the Resolve phase.
+struct Errand {
+  std::uint32_t place = 0;
+  const Act* act = nullptr;
+};
+
+/// A projectile's straight run through this tick.
+struct Course {
+  Vec3 way;           ///< In the whole tick.
+  Fixed until = one;  ///< The moment at which it is cut short, if a clash or a catch does that.
+  Fate fate = Fate::expired;
+};
+
+/// A unit in a projectile's way.
+struct Brush {
+  Fixed share;  ///< Of the way.
+  std::uint64_t lot = 0;
+  std::uint32_t place = 0;
+};
+
+/// A projectile that others can clash with, or two that do.
+struct Rival {
+  std::uint32_t place = 0;
+  Fixed least_x;
+  Fixed most_x;
+  Fixed until;
+  std::uint16_t team = 0;
+  std::size_t next_of_other_team = 0;  ///< Among the rivals.
+};
+struct Clash {
+  Fixed moment;
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+};
+
+/// Most units have nothing to do in most phases. These list, by place, the only ones that may have.
+struct Agenda {
+  using Places = std::vector<std::uint32_t>;
+  Places thinkers;
+  // In order, as Advance leaves them.
+  Places stoopers;   ///< Not at full height, or in a state that is not.
+  Places strikers;   ///< In a state with hitboxes.
+  Places bearers;    ///< With lasting effects.
+  Places finishers;  ///< With a clock at the end of its pass.
+  // In no order.
+  Places pushed;
+  Places stopping;  ///< They have earned a hit-stop.
+};
+
+/// Working memory. Each part is filled anew within a tick before it is read.
+struct Scratch {
+  std::vector<Footing> footings;  ///< By place.
+  Agenda agenda;
+  Grid grid;
+  bool grid_is_fresh = false;
+  Fixed widest;  ///< With the grid: the furthest that any body has been in this tick from where its unit now stands.
+  std::optional<Fixed> longest_trail;  ///< Likewise for any pose on a trail, once it has been asked for.
+  HitStop shared_stop;
+  Swing swing;
+  Pathfinder pathfinder;
+  std::vector<Claim> turn_claims;
+  std::vector<Claim> search_claims;
+  std::vector<Contact> candidates;
+  std::vector<Contact> contacts;
+  std::vector<Involvement> involvements;
+  std::vector<Touch> new_touches;
+  std::vector<Deed> casts;
+  std::vector<Deed> deaths;
+  std::vector<Errand> errands;
+  std::vector<Delivery> posted;  ///< For the next round.
+  std::vector<Delivery> round;
+  std::vector<Delivery> summonses;
+  std::vector<Course> courses;  ///< By projectile.
+  std::vector<Brush> brushes;
+  std::vector<Rival> rivals;
+  std::vector<Clash> clashes;
+  std::vector<Projectile> splashes;
+  std::vector<std::vector<Victim>> spare_lists;                ///< Empty ones, whose projectiles are gone.
+  std::array<std::int64_t, number(Pool::clashes) + 1> lost{};  ///< By pool, in this tick.
+  std::vector<Event> events;
+};
+
+}  // namespace riposte::sim

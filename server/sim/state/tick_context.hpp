@@ -1,0 +1,105 @@
+#pragma once
+
+#include <ranges>
+
+#include "sim/state/scratch.hpp"
+
+namespace riposte::sim {
+
+/// One tick in progress.
+struct Turn {
+  World& world;
+  const Definitions& definitions;
+  Scratch& scratch;
+  const Arena& arena = definitions.arenas[world.arena];
+  const Mode& mode = definitions.modes[world.mode];
+  /// Neither counting down nor over. Only then do controls and blades work.
+  const bool is_live = world.tick - Tick{} > mode.countdown && !world.is_over;
+  const bool is_on_open_floor = arena.is_open_floor();
+
+  const UnitType& type_of(const Unit& unit) const { return definitions.unit_types[unit.type]; }
+  const State& state_of(const Machine& machine) const { return definitions.states[machine.state]; }
+  /// In its base layer.
+  const State& state_of(const Unit& unit) const { return state_of(unit.machine); }
+  Tags tags_of(const Unit& unit) const { return sim::tags_of(unit, definitions); }
+  bool has_any(const Unit& unit, Tags tags) const { return (tags_of(unit) & tags) != 0; }
+  std::uint32_t place_of(const Unit& unit) const { return static_cast<std::uint32_t>(world.place_of(unit)); }
+  auto units_at(const Agenda::Places& places) const {
+    return places | std::views::transform([this](std::uint32_t place) -> Unit& { return world.units[place]; });
+  }
+  /// Null unless it is in the world and alive.
+  Unit* living(UnitId id) const {
+    Unit* unit = id == UnitId::none ? nullptr : world.find(id);
+    return unit != nullptr && unit->alive() ? unit : nullptr;
+  }
+  Footing& footing_of(const Unit& unit) const { return scratch.footings[world.place_of(unit)]; }
+  bool is_frozen(const Unit& unit) const { return footing_of(unit).pace == zero; }
+  Body body_of(const Unit& unit) const { return sim::body_of(unit, type_of(unit)); }
+  Upright capsule_of(const Unit& unit) const { return sim::capsule_of(unit, type_of(unit)); }
+  Ticks ticks(Decimal seconds) const { return to_ticks(seconds, definitions.tick_rate); }
+
+  bool has_mode() const { return world.mode != ModeIndex::none; }
+  bool keeps_figures(const Unit& unit) const { return has_mode() || unit.seat != 0; }
+
+  /// Built when it is first needed after units have moved.
+  const Grid& grid() const {
+    if (!scratch.grid_is_fresh) rebuild_grid();
+    return scratch.grid;
+  }
+  void rebuild_grid() const;
+
+  /// Calls `visit` for each living unit that stands within `reach` of `centre` in the ground plane, and perhaps for
+  /// others.
+  template <class Visit>
+  void for_each_unit_near(const Vec3& centre, Fixed reach, Visit visit) const {
+    if (is_large(world)) prefetch_near(centre, reach);
+    grid().for_each_near(centre, reach, [&](std::size_t place) { visit(world.units[place]); });
+  }
+  void prefetch_near(const Vec3& centre, Fixed reach) const;
+
+  /// Calls `visit` for each living unit whose body has, during this tick, been within `reach` of `centre` in the
+  /// ground plane, and perhaps for others.
+  template <class Visit>
+  void for_each_body_near(const Vec3& centre, Fixed reach, Visit visit) const {
+    grid();
+    for_each_unit_near(centre, reach + scratch.widest, visit);
+  }
+
+  void emit(Event event) const {
+    event.tick = world.tick;
+    scratch.events.push_back(event);
+  }
+  /// One event at the end of the tick reports all that a pool had no room for.
+  void lose(Pool pool, std::int64_t count = 1) const { scratch.lost.at(number(pool)) += count; }
+};
+
+/// For an event.
+template <class Integer>
+std::array<Integer, 3> in_thousandths(const Vec3& v) {
+  const auto part = [](Fixed value) {
+    return static_cast<Integer>(shift_rounded(Wide{value.raw} * 1000, Fixed::fraction_bits));
+  };
+  return {part(v.x), part(v.y), part(v.z)};
+}
+
+/// Units leave, come back to life and join, and waves arrive.
+void admit(const Turn& turn, const Commands& commands);
+
+/// Null if the world is full, which it reports. It may move every unit in memory.
+Unit* spawn_unit(const Turn& turn, const Spawn& spawn);
+
+// The six phases of docs/rules.md, a file each.
+void decide(const Turn& turn, const Commands& commands);
+void advance(const Turn& turn);
+void move(const Turn& turn);
+void sweep(const Turn& turn);
+void resolve(const Turn& turn);
+void finish(const Turn& turn);
+
+/// Adds this tick's deaths, and the items used, to figures and scores.
+void count_deeds(const Turn& turn);
+
+/// The mode ends its countdown, calls its waves and gives its result.
+void referee(const Turn& turn);
+
+}  // namespace riposte::sim

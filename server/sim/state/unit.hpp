@@ -1,0 +1,243 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/commands.hpp"
+#include "sim/state/kit.hpp"
+#include "sim/state/timers.hpp"
+
+// Each member here has a line in fields.hpp, which gives it its place in hashes and keyframes.
+
+namespace riposte::sim {
+
+/// A place in a moveset.
+struct Machine {
+  StateIndex state{};
+  StateTime before = 0;  ///< The time before its last unfrozen tick.
+  StateTime time = 0;
+  std::uint32_t entries = 0;  ///< Rises with each entry to a state, and with each loop and repeat.
+  bool stopped = false;       ///< Its unit died with no death row.
+  std::int32_t repeats = 0;   ///< Made in this entry.
+  bool looped = false;        ///< Kept only in a state with a cue for its first pass.
+  std::uint8_t layer = 0;
+  Use use;
+};
+
+/// Where its clock will stop: at the end of a part that is still to be repeated, or else at the state's.
+inline StateTime end_of_pass(const Machine& machine, const State& state) {
+  return machine.repeats < state.repeat.times ? state.repeat.to : state.end;
+}
+
+enum class Mood : std::uint8_t { calm, alert, fighting, returning };
+
+/// What a fighting AI is doing, until `plan_left` runs out.
+enum class Plan : std::uint8_t { none, attack, stand_off, circle_left, circle_right, guard, dodge, rule };
+
+/// What the AI remembers.
+struct Mind {
+  AiIndex ai{};
+  AiIndex first_ai{};  ///< What it spawned with, before any rule changed it.
+  Mood mood{};
+  Ticks wait = 0;  ///< A pause on patrol, a reaction delay, or its patience on the way home.
+  Ticks look_in = 0;
+  UnitId target{};
+  Ticks unseen = 0;         ///< How long its target has been out of sight.
+  UnitId provoker{};        ///< Who struck it on the last tick.
+  Vec3 post;                ///< Where its leash is tied.
+  std::uint32_t route = 0;  ///< One more than its index in the arena's routes, or 0 for none.
+  std::uint32_t stop = 0;   ///< The one that it is making for.
+  Plan plan{};
+  Ticks plan_left = 0;
+  Ticks attack_in = 0;
+  Ticks turn_left = 0;         ///< Above 0, it is one of those allowed to attack its target.
+  Ticks turn_wait = 0;         ///< How long it has queued for that.
+  std::uint32_t answered = 0;  ///< The entry of its target's last attack that it chose an answer to.
+  std::uint32_t chained = 0;   ///< The entry of its own last attack that it chose whether to follow up.
+  std::uint32_t rule = 0;      ///< For Plan::rule.
+  std::uint32_t rules_spent = 0;
+  Timers rule_waits;
+  bool has_detour = false;
+  Vec3 detour;  ///< The next corner of its way round an obstacle.
+  Ticks search_in = 0;
+  Ticks search_wait = 0;    ///< How long it has queued for a search.
+  bool is_cut_off = false;  ///< Its last search found no way nearer to its goal.
+  UnitId shunned{};         ///< An enemy that it could not reach, and passes over while it has another.
+  Ticks shun_left = 0;
+  bool is_wary = false;  ///< Its leash has pulled it back, so it waits for an enemy to come within it.
+  Buttons holding = 0;   ///< For an attack that goes on while a button is down.
+  Ticks hold_left = 0;
+  ThingId evaded{};  ///< The last missile that it chose an answer to.
+};
+
+/// What hits have taken off poise or a guard.
+struct Wear {
+  std::int32_t points = 0;
+  Ticks heals_in = 0;
+};
+
+/// What a unit has done, if it has a seat or its match has a mode.
+struct Figures {
+  std::int32_t kills = 0;
+  std::int32_t deaths = 0;
+  std::int32_t hits = 0;
+  std::int32_t guards = 0;        ///< Parries too.
+  std::int64_t damage_dealt = 0;  ///< Not counting any beyond the victim's hp.
+  std::int64_t damage_taken = 0;
+};
+
+/// How often a unit with a seat has killed a type of unit, or used an item.
+struct Tally {
+  enum class Of : std::uint8_t { kills, uses };
+  Of of{};
+  std::uint32_t subject = 0;
+  std::int32_t count = 0;
+};
+
+/// Where a body ended a tick. It holds until the tick of the next.
+struct Footprint {
+  Tick tick{};
+  Vec3 position;
+  Fixed stoop;
+  bool blinked = false;  ///< It got there without crossing the way between.
+};
+
+/// The latest steps toward an input sequence, the newest first.
+struct History {
+  std::array<std::int32_t, max_sequence_steps> steps{};  ///< One more than each step, or 0 for none.
+  std::array<Ticks, max_sequence_steps> ages{};          ///< In unfrozen ticks.
+  Angle flick;                                           ///< The bearing of the move input's last flick.
+};
+
+/// The numbers are permanent: they select each kind's stream.
+enum class RollKind : std::uint8_t { crit = 0, kill = 1, ai = 2, effect = 3, spread = 4 };
+inline constexpr std::size_t roll_kinds = 5;
+
+/// Its members are in the order that a tick needs them most, so that each phase reads few cache lines.
+struct Unit {
+  UnitId id{};
+  UnitTypeIndex type{};
+  std::uint16_t team = 0;
+  std::uint16_t seat = 0;
+  std::int32_t hp = 0;
+  Vec3 position;
+  Angle yaw;
+  Fixed stoop;  ///< How much lower its body is than its type's.
+  UnitId lock{};
+  bool airborne = false;
+  bool mantles = false;
+  bool roams = false;  ///< It respawns at any spawn point, not at its home.
+  bool from_wave = false;
+  std::vector<Machine> layers;  ///< Those that run beside the base, in order.
+  Machine machine;              ///< Its base layer.
+  Vec3 steer;                   ///< The move input, cut to length 1.
+  Angle bearing;                ///< The yaw that faces along `steer`.
+  Vec3 stride;  ///< Its own speed over the ground, in metres a tick. Kept only if it has an acceleration.
+  Fixed rise;   ///< Metres a second, upward.
+  std::int32_t air_jumps = 0;  ///< Used since it left the ground.
+  Ticks shove_left = 0;
+  Input input;
+  Ticks freeze = 0;     ///< Ticks of hit-stop still to come, with those of easing in.
+  Ticks ease_left = 0;  ///< Of those, the ticks of easing in.
+  Ticks ease_length = 0;
+  std::int32_t combo = 0;
+  Ticks combo_left = 0;
+  Wear poise;
+  Wear guard;
+  UnitId struck_by{};  ///< Who gets the kill if it falls to its death soon. Kept only where it could.
+  Ticks credit_left = 0;
+  Ticks respawn_in = 0;
+  UnitId master{};     ///< Who summoned it.
+  Buttons untold = 0;  ///< Those whose latest press has been neither used nor refused.
+  std::vector<Cooldown> cooldowns;
+  std::vector<Reserve> reserves;
+  std::vector<Status> statuses;  ///< By effect.
+  Timers charging;               ///< By button: the ticks until a press is no longer a tap.
+  Timers presses;                ///< By button: the unfrozen ticks on which it can still be used.
+  Timers releases;
+  Timers taps;
+  Timers sequences;  ///< Likewise, by sequence.
+  History history;
+  Mind mind;
+  Vec3 shove;  ///< Knockback still to come.
+  Vec3 ledge;  ///< Where its mantle ends.
+  std::uint32_t switches = 0;
+  std::array<std::uint32_t, roll_kinds> rolls_drawn{};
+  Vec3 home;
+  Angle home_yaw;
+  Ticks respawn_delay = 0;
+  std::int32_t levels_gained = 0;
+  Ticks life_left = 0;  ///< Of a summons. With 0, it has no set end.
+  Figures figures;
+  std::vector<Belonging> belongings;  ///< By item.
+  Build build;
+  std::vector<Tally> tallies;
+  std::vector<Footprint> trail;  ///< The oldest first, over as long as a hit can be rewound.
+  Traits traits;
+
+  bool alive() const { return hp > 0; }
+  std::int32_t level() const { return levels_gained + 1; }
+  const Attributes& attributes() const { return traits.attributes; }
+
+  /// The share of its usual speed at which its next tick runs: 0 in hit-stop, and in between while that eases in.
+  Fixed pace() const { return freeze == 0 ? one : Fixed::ratio(ease_left, std::int64_t{ease_length} + 1); }
+};
+
+/// A unit's machines for a `for` loop, the base first. The range is its own iterator. The layers must not change
+/// meanwhile.
+struct Machines {
+  Unit* unit = nullptr;
+  std::size_t place = 0;
+
+  Machines begin() const { return *this; }
+  std::size_t end() const { return unit->layers.empty() ? 1 : unit->layers.size() + 1; }
+  bool operator==(std::size_t other) const { return place == other; }
+  void operator++() { ++place; }
+  Machine& operator*() const { return place == 0 ? unit->machine : unit->layers[place - 1]; }
+};
+
+/// Likewise, and quicker, for a unit that does not change.
+struct ConstMachines {
+  const Machine* machine = nullptr;
+  std::vector<Machine>::const_iterator next;
+  std::vector<Machine>::const_iterator last;
+
+  ConstMachines begin() const { return *this; }
+  static std::nullptr_t end() { return nullptr; }
+  bool operator==(std::nullptr_t) const { return machine == nullptr; }
+  void operator++() { machine = next == last ? nullptr : &*next++; }
+  const Machine& operator*() const { return *machine; }
+};
+
+inline Machines machines_of(Unit& unit) { return {&unit}; }
+inline ConstMachines machines_of(const Unit& unit) { return {&unit.machine, unit.layers.begin(), unit.layers.end()}; }
+
+/// Null if that layer does not run.
+template <class Owner>
+auto* machine_in(Owner& unit, std::uint8_t layer) {
+  const auto found = std::ranges::find(unit.layers, layer, &Machine::layer);
+  if (found != unit.layers.end()) return &*found;
+  return layer == 0 ? &unit.machine : nullptr;
+}
+
+/// A clock's speed at a pace above 0.
+inline StateTime paced(StateTime speed, Fixed pace) {
+  return std::max<StateTime>(1, pace == one ? speed : (Fixed{speed} * pace).raw);
+}
+
+/// What blades hit. A body that is lower than it is wide narrows to a ball.
+inline Upright capsule_at(const Vec3& position, Fixed stoop, const UnitType& type) {
+  const Fixed height = type.height - stoop;
+  return {position, std::min(type.radius, height / 2), height};
+}
+
+inline Upright capsule_of(const Unit& unit, const UnitType& type) {
+  return capsule_at(unit.position, unit.stoop, type);
+}
+
+/// What arenas stop.
+inline Body body_of(const Unit& unit, const UnitType& type) {
+  return {std::max(type.radius, min_body_radius), std::max(type.height - unit.stoop, millimetres(1)), type.step_height};
+}
+
+}  // namespace riposte::sim

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <tuple>
+#include <vector>
+
+#include "core/rolls.hpp"
+#include "sim/state/entities.hpp"
+#include "sim/state/unit.hpp"
+
+// The world is plain data. Each member here has a line in fields.hpp, which gives it its place in hashes and keyframes.
+
+namespace riposte::sim {
+
+/// A victim that a strike in progress has already touched.
+struct Touch {
+  UnitId attacker{};
+  std::int32_t strike = 0;
+  UnitId victim{};
+  std::uint32_t entry = 0;  ///< The attacker's `Machine::entries` at the time. The touch lapses with that entry.
+  Ticks again_in = 0;       ///< The attacker's unfrozen ticks until a hitbox with an interval may touch again.
+  bool is_ready = false;    ///< That time has come.
+  std::uint8_t layer = 0;
+
+  /// No two touches share it.
+  std::tuple<UnitId, std::uint8_t, std::int32_t, UnitId> key() const { return {attacker, layer, strike, victim}; }
+};
+
+/// A team that has had a unit in a match with a mode.
+struct Score {
+  std::uint16_t team = 0;
+  std::int32_t points = 0;
+};
+
+struct World {
+  std::uint64_t seed = 0;
+  Tick tick{};
+  bool friendly_fire = false;
+  bool shared_hit_stop = false;  ///< Every hit-stop freezes the whole match.
+  ArenaIndex arena{};
+  ModeIndex mode{};
+  std::int32_t wave = 0;  ///< From 1.
+  Ticks wave_in = 0;
+  bool is_over = false;
+  std::int32_t winner = 0;  ///< One more than the winning team, or 0 for a draw.
+  UnitId last_id{};
+  ThingId last_thing{};
+  Ticks freeze = 0;  ///< Of a hit-stop for the whole match, which stops projectiles too. It is as in a unit.
+  Ticks ease_left = 0;
+  bool keeps_trails = false;            ///< Without them, no hit is rewound.
+  std::vector<Unit> units;              ///< By id, which is spawn order.
+  std::vector<Touch> touches;           ///< By key.
+  std::vector<Score> scores;            ///< By team.
+  std::vector<Projectile> projectiles;  ///< By id.
+  std::vector<Pickup> pickups;          ///< By id.
+  std::vector<Unit> retired;            ///< In the order that they left. Nothing changes them.
+
+  const Unit* find(UnitId id) const {
+    // Until a unit leaves, ids are places.
+    const std::size_t place = number(id) - std::size_t{1};
+    if (place < units.size() && units[place].id == id) return &units[place];
+    if (id == UnitId::none) return nullptr;
+    const auto found = std::ranges::lower_bound(units, id, {}, &Unit::id);
+    return found != units.end() && found->id == id ? &*found : nullptr;
+  }
+  Unit* find(UnitId id) {
+    const Unit* found = static_cast<const World&>(*this).find(id);
+    return found == nullptr ? nullptr : &units[place_of(*found)];
+  }
+  const Unit* find_even_retired(UnitId id) const {
+    const auto found = std::ranges::find(retired, id, &Unit::id);
+    return found == retired.end() ? find(id) : &*found;
+  }
+  std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
+
+  bool has_thing_ids() const { return number(last_thing) < std::numeric_limits<std::uint32_t>::max(); }
+  ThingId next_thing() { return last_thing = ThingId{number(last_thing) + 1}; }
+
+  /// A unit's place in a draw that is made afresh each tick. It breaks ties with no favour to spawn order.
+  std::uint64_t lot(UnitId unit) const {
+    return mix(mix(seed ^ number(tick) * golden_step) + number(unit) * golden_step);
+  }
+
+  RollStream rolls(Unit& unit, RollKind kind) const {
+    return {seed, unit.id, number(kind), unit.rolls_drawn.at(number(kind))};
+  }
+};
+
+}  // namespace riposte::sim

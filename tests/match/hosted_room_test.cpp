@@ -1,0 +1,292 @@
+#include <gmock/gmock.h>
+
+#include "match/limits.hpp"
+#include "replay/compare/verify.hpp"
+#include "replay/format/packed_rows.hpp"
+#include "replay/view.hpp"
+#include "report/result.hpp"
+#include "sim/state/world_hash.hpp"
+#include "support/fake_match.hpp"
+#include "support/paths.hpp"
+#include "support/recordings.hpp"
+
+namespace riposte::test {
+namespace {
+
+using client::Status;
+using match::Cause;
+using testing::HasSubstr;
+using wire::ErrorCode;
+
+std::string change_of_rules() { return "under rules version " + std::to_string(sim::rules_version) + " in place of 2"; }
+
+class Contests : public testing::Test, public Fight {
+ protected:
+  Contests() {
+    a.more = R"("player": "ada", "cosmetic": {"hat": 1})";
+    b.more = R"("player": "bo")";
+  }
+  void duel_to_the_death() {
+    tables.add("modes", "id=duel, kind=last_team, countdown=0");
+    more = R"("mode": "duel")";
+    b.more += R"(, "hp": 1)";
+  }
+  FakeMatch& open() { return *(fake = std::make_unique<FakeMatch>(scenario(), hosting)); }
+  std::filesystem::path recording() const {
+    write_blocks(folder / "m.rpl", fake->blocks);
+    return folder / "m.rpl";
+  }
+  replay::Recovered recover() const {
+    replay::Reader reader = *replay::Reader::open(recording());
+    return *replay::recover(reader);
+  }
+  /// Takes up the recording as a new server would, and gives how.
+  std::string resume() {
+    replay::Recovered recovered = recover();
+    std::filesystem::resize_file(folder / "m.rpl", recovered.good_bytes);
+    fake = std::make_unique<FakeMatch>(
+        std::make_unique<match::Match>(std::move(recovered.checkpoint), "so" + recovered.caveat));
+    fake->blocks = read_blocks(folder / "m.rpl");
+    return recovered.caveat;
+  }
+  /// As if a release with other rules had written every block so far.
+  void age_the_recording() const {
+    change_ticks(fake->blocks, [](replay::TickRecord& record) {
+      if (record.keyframe) record.keyframe->rules_version = 2;
+    });
+  }
+
+  replay::Hosting hosting{.snapshot_interval = 3};
+  std::unique_ptr<FakeMatch> fake;
+  TempFolder folder;
+};
+
+TEST_F(Contests, StandStillUntilEveryPlayerIsInAndTakeNoPressMeanwhile) {
+  hosting.wait_seconds = 30;
+  FakeClient& ada = open().join(1);
+  fake->run(600);
+  ada.session.tap(1);
+  fake->run(600);
+  EXPECT_TRUE(ada.session.is_waiting());
+  EXPECT_EQ(ada.session.world().tick, Tick{1});
+  EXPECT_EQ(ada.session.seats().at(1).cosmetic, R"({"hat":1})");
+  fake->join(2);
+  fake->run(59);
+  EXPECT_FALSE(ada.session.is_waiting());
+  EXPECT_EQ(ada.session.world().tick, Tick{60});
+  EXPECT_THAT(ada.events, testing::IsEmpty());
+}
+
+TEST_F(Contests, BeginWithoutALatePlayerWhoThenFindsItsUnit) {
+  hosting.wait_seconds = 2;
+  open().join(1).session.tap(1);
+  fake->run(180);
+  EXPECT_EQ(fake->world().tick, Tick{62});
+  const FakeClient& bo = fake->join(2);
+  fake->run(1);
+  EXPECT_EQ(bo.session.world(), replay::view_of(fake->world(), fake->match().content().definitions));
+  EXPECT_EQ(bo.session.own_unit()->id, UnitId{2});
+}
+
+TEST_F(Contests, GiveTheSameUnitToANewConnectionWhileTheOldLooksAlive) {
+  FakeClient& old = open().join(1);
+  old.controls = [](FakeClient&) { return wire::InputFrame{.move_x = wire::full_move}; };
+  fake->run(30);
+  const FakeClient& fresh = fake->join(1, false, old.session.welcome().epoch);
+  fake->run(30);
+  EXPECT_EQ(old.session.error_code(), ErrorCode::replaced);
+  EXPECT_EQ(fresh.session.welcome().epoch, 2U);
+  EXPECT_EQ(fresh.session.own_unit()->id, UnitId{1});
+  EXPECT_EQ(fresh.session.own_unit()->x, 640);
+}
+
+TEST_F(Contests, HaveAnAiHoldASeatWhileItsPlayerIsGoneOrSilent) {
+  hosting.ai_holds_seats = true;
+  tables.set("attributes", "", "hp=100000");
+  const auto is_held = [&] { return fake->unit(1).mind.ai != sim::AiIndex::none; };
+  FakeClient& ada = open().join(1);
+  fake->join(2);
+  fake->run(60);
+  EXPECT_FALSE(is_held());
+  const auto controls = std::exchange(ada.controls, {});
+  fake->run(120);
+  EXPECT_FALSE(is_held());
+  fake->run(120);
+  EXPECT_TRUE(is_held());
+  EXPECT_LT(fake->unit(2).hp, 100'000);
+  ada.controls = controls;
+  fake->run();
+  EXPECT_FALSE(is_held());
+  fake->room->drop(ada.id);
+  fake->run(60);
+  EXPECT_TRUE(is_held());
+  EXPECT_EQ(fake->unit(1).input.rewind, 0);
+  EXPECT_EQ(replay::verify(recording()).verdict, replay::Verdict::unfinished);
+}
+
+TEST_F(Contests, TellNoOneTheResultUntilItIsStored) {
+  duel_to_the_death();
+  FakeClient& ada = open().join(1);
+  ada.session.tap(1);
+  fake->run(120);
+  ASSERT_EQ(fake->output.conclusions.size(), 1U);
+  EXPECT_EQ(report::result_of(fake->output.conclusions[0].last)["players"]["ada"]["kills_by_unit"].dump(),
+            R"({"blue":1})");
+  EXPECT_EQ(ada.session.world().scoreboard.phase, wire::Phase::playing);
+  EXPECT_EQ(std::ranges::count(ada.events, EventKind::death, &Event::kind), 0);
+  EXPECT_EQ(fake->join(2).session.reason(), "the match is over");
+
+  fake->room->announce(fake->output);
+  fake->run();
+  EXPECT_EQ(ada.session.world().scoreboard.winner, 1);
+  EXPECT_EQ(ada.events.back().kind, EventKind::result);
+  EXPECT_EQ(ada.session.status(), Status::ended);
+}
+
+TEST_F(Contests, LetTheirClientsGoUntoldIfTheResultCannotBeStored) {
+  duel_to_the_death();
+  FakeClient& ada = open().join(1);
+  ada.session.tap(1);
+  fake->run(600);
+  EXPECT_THAT(ada.session.reason(), HasSubstr("not stored yet"));
+  EXPECT_EQ(ada.session.world().scoreboard.phase, wire::Phase::playing);
+
+  // A server that died now would come to the same result.
+  const std::uint64_t hash = sim::hash(fake->output.conclusions.at(0).last.world);
+  resume();
+  fake->run();
+  EXPECT_EQ(sim::hash(fake->output.conclusions.at(0).last.world), hash);
+}
+
+TEST_F(Contests, EndOnceAbandonedOrTooLong) {
+  hosting.abandon_seconds = 2;
+  hosting.max_seconds = 5;
+  open().run(600);
+  EXPECT_EQ(fake->output.conclusions.at(0).cause, Cause::abandoned);
+  EXPECT_EQ(fake->output.conclusions.at(0).last.world.tick, Tick{120});
+  open().join(2);
+  fake->run(600);
+  EXPECT_EQ(fake->output.conclusions.at(0).cause, Cause::expired);
+  EXPECT_EQ(fake->output.conclusions.at(0).last.world.tick, Tick{300});
+}
+
+TEST_F(Contests, KeepAKickedPlayerOutAndInTheResultEvenAcrossACrash) {
+  FakeClient& ada = open().join(1);
+  ada.session.tap(1);
+  fake->run(60);
+  fake->room->kick(1, "cheating", fake->output);
+  fake->run();
+  EXPECT_EQ(std::pair(ada.session.error_code(), ada.session.reason()),
+            std::pair(ErrorCode::kicked, std::string("cheating")));
+  EXPECT_EQ(fake->world().units.size(), 1U);
+  resume();
+  EXPECT_EQ(fake->join(1).session.error_code(), ErrorCode::kicked);
+  const report::Json fate = report::result_of(fake->match().checkpoint(fake->output))["players"]["ada"];
+  EXPECT_EQ(fate["kicked"], true);
+  EXPECT_EQ(fate["damage_dealt"], 40);
+}
+
+TEST_F(Contests, AdmitOnlyToSeatsThatTheyHaveAndAtMost64Spectators) {
+  EXPECT_EQ(open().join(3).session.error_code(), ErrorCode::bad_token);
+  for (std::size_t i = 0; i < match::max_spectators; ++i) ASSERT_EQ(fake->join(0).session.status(), Status::playing);
+  EXPECT_EQ(fake->join(0).session.error_code(), ErrorCode::match_full);
+  EXPECT_EQ(fake->join(1).session.status(), Status::playing);
+}
+
+TEST_F(Contests, ResumeFromAnyMomentWithinAFifthOfASecondAndGoOnVerifying) {
+  others = {{"c", "blue", 3, {2, 0, 0}, 0, R"("ai": "simple")"}};
+  a.more += R"(, "respawn": 1)";
+  b.more += R"(, "respawn": 1)";
+  Dice dice(1);
+  open();
+  for (int crash = 0; crash < 30; ++crash) {
+    for (const int seat : {1, 2}) {
+      fake->join(static_cast<std::uint16_t>(seat)).controls = [&](FakeClient&) {
+        return wire::InputFrame{.move_x = dice.between<std::int16_t>(-999, 999), .pressed = dice.one_in(20) ? 1U : 0};
+      };
+    }
+    std::map<Tick, std::uint64_t> hashes{{fake->world().tick, sim::hash(fake->world())}};
+    for (auto left = dice.between(1, 100); left > 0; --left) {
+      fake->run();
+      hashes[fake->world().tick] = sim::hash(fake->world());
+    }
+    ASSERT_EQ(resume(), "");
+    ASSERT_LT(hashes.rbegin()->first - fake->world().tick, 12);
+    ASSERT_EQ(sim::hash(fake->world()), hashes.at(fake->world().tick));
+  }
+  fake->room->end(Cause::ended, fake->output);
+  fake->carry();
+  fake->blocks.push_back(fake->output.conclusions.at(0).ending.value_or(replay::Block{}));
+  const replay::Verification verification = replay::verify(recording());
+  EXPECT_EQ(verification.verdict, replay::Verdict::same) << verification.message;
+  EXPECT_GT(verification.last_good_tick, Tick{1200});
+}
+
+TEST_F(Contests, WaitTenSecondsForTheirPlayersOnceResumed) {
+  open().run(120);
+  resume();
+  fake->run(599);
+  EXPECT_EQ(fake->world().tick, Tick{121});
+  fake->run();
+  EXPECT_EQ(fake->world().tick, Tick{122});
+}
+
+TEST_F(Contests, ResumeTheirWholeWaitIfTheyHadNotBegunWhateverWasDoneMeanwhile) {
+  hosting.wait_seconds = 60;
+  open();
+  for (int i = 0; i < 100; ++i) {
+    fake->match().note({replay::NoteKind::mark, "a mark"});
+    fake->run();
+  }
+  resume();
+  fake->run(3599);
+  EXPECT_TRUE(fake->match().is_waiting());
+  fake->run(2);
+  resume();
+  fake->run(600);
+  EXPECT_FALSE(fake->match().is_waiting());
+}
+
+TEST_F(Contests, LoseNoTickWhenSuspendedEvenUnderOtherRules) {
+  const FakeClient& ada = open().join(1);
+  fake->run(100);
+  fake->room->suspend(fake->output);
+  fake->run();
+  EXPECT_EQ(ada.session.status(), Status::reconnecting);
+  EXPECT_EQ(replay::verify(recording()).last_good_tick, Tick{101});
+  age_the_recording();
+  EXPECT_EQ(resume(), ", at its last keyframe, undoing 0 ticks, " + change_of_rules());
+  EXPECT_EQ(fake->world().tick, Tick{101});
+}
+
+TEST_F(Contests, GoBackToTheLastKeyframeUnderOtherRulesAndTheRecordingSaysSo) {
+  open().run(700);
+  age_the_recording();
+  EXPECT_THAT(resume(), HasSubstr("undoing 96 ticks"));
+  EXPECT_EQ(fake->world().tick, Tick{600});
+  fake->run();
+  const replay::TickRecord last = fake->records().back();
+  EXPECT_EQ(last.tick, Tick{601});
+  EXPECT_THAT(last.notes.at(0).text, HasSubstr(change_of_rules()));
+  EXPECT_EQ(replay::verify(recording()).verdict, replay::Verdict::other_rules);
+}
+
+TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksDoNotRepeat) {
+  open().run(700);
+  change_tick(recording(), 650, [](replay::TickRecord& record) { ++record.hash; });
+  fake->blocks = read_blocks(folder / "m.rpl");
+  EXPECT_THAT(resume(), HasSubstr("which did not come out as recorded"));
+  EXPECT_EQ(fake->world().tick, Tick{600});
+}
+
+TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksAreTooMuchToHold) {
+  open().run(700);
+  change_ticks(fake->blocks, [](replay::TickRecord& record) {
+    if (record.tick > Tick{600}) record.commands.inputs.resize(replay::most_packed_rows / 96 + 1);
+  });
+  EXPECT_THAT(resume(), HasSubstr("undoing 96 ticks, which have over 4194304 events and commands"));
+  EXPECT_EQ(fake->world().tick, Tick{600});
+}
+
+}  // namespace
+}  // namespace riposte::test
