@@ -21,7 +21,7 @@ constexpr int match_seconds = 600;
 /// As a server records a match whose seats are all taken by bots.
 void record_players(const std::filesystem::path& file) {
   lab::Scenario scenario = test::ten_heroes(match_seconds, true);
-  scenario.world.keeps_trails = true;
+  scenario.world.keeps_pose_history = true;
   test::FakeMatch fake(scenario, {.snapshot_interval = 3}, {80, 10, 1});
   for (std::uint16_t seat = 1; seat <= 10; ++seat)
     fake.join(seat, true).controls = [bot = lab::Bot(seat)](test::FakeClient& self) mutable {

@@ -53,18 +53,18 @@ void Load::take_turn(Player& player, Counts& counts) {
   const Clock::time_point now = Clock::now();
   client::Session& session = player.session;
   while (const auto message = player.connection->receive())
-    counts.snapshots += player.courier.take_message(*message, now) ? 1 : 0;
+    counts.snapshots += player.selector.take_message(*message, now) ? 1 : 0;
   if (session.status() != client::Status::playing) return;
   if (!player.udp && !session.welcome().udp.key.empty())
     player.udp = net::UdpSocket::open(loop_, player.connection->peer());
   while (const auto packet = player.udp ? player.udp->receive() : std::nullopt)
-    counts.snapshots += player.courier.take_packet(*packet, now) ? 1 : 0;
+    counts.snapshots += player.selector.take_packet(*packet, now) ? 1 : 0;
   counts.hits += static_cast<double>(std::ranges::count(session.take_events(), EventKind::hit, &Event::kind));
 
-  player.courier.send(player.bot.think(session), now);
-  player.courier.keep_up(now);
+  player.selector.send(player.bot.think(session), now);
+  player.selector.keep_up(now);
   ++counts.inputs;
-  client::Post post = player.courier.take_post();
+  client::Outbox post = player.selector.take_outbox();
   for (Bytes& message : post.stream) player.connection->send(std::move(message));
   for (const Bytes& packet : post.packets) player.udp->send(packet);
 }
@@ -81,7 +81,7 @@ Load::Counts Load::play(std::chrono::milliseconds time) {
   for (Player& player : players_) {
     require(!player.session.is_over() && !player.connection->stopped(), "a bot is out: " + player.session.reason());
     require(time < std::chrono::seconds(1) ||
-                player.courier.is_on_udp(Clock::now()) == (transport_ == match::Transport::datagram),
+                player.selector.is_on_udp(Clock::now()) == (transport_ == match::Transport::datagram),
             "a bot is not on UDP");
   }
   return counts;

@@ -41,7 +41,7 @@ class Load {
     std::shared_ptr<net::Connection> connection;
     lab::Bot bot;
     client::Session session;
-    client::Courier courier{session};
+    client::TransportSelector selector{session};
     std::unique_ptr<net::UdpSocket> udp;
   };
 

@@ -43,23 +43,23 @@ Sizes sizes_of(const test::Scene& scene) {
   sim::Stepper stepper;
   wire::Names names;
   for (const sim::Unit& unit : world.units) names[unit.id] = "knight";
-  match::Viewer viewer({}, 1, world.units.front().id, 0);
+  match::ClientView client_view({}, 1, world.units.front().id, 0);
   std::vector<wire::Inputs> acknowledgements;
   Sizes sizes;
   for (const sim::Commands& commands : scene.ticks) {
-    require(viewer.add_events(stepper.step(world, definitions, commands), world));
+    require(client_view.add_events(stepper.step(world, definitions, commands), world));
     if (number(world.tick) % snapshot_interval != 0) continue;
     if (acknowledgements.size() >= acknowledgement_age) {
       const wire::Inputs& inputs = acknowledgements[acknowledgements.size() - acknowledgement_age];
-      require(viewer.acknowledge(inputs, match::Transport::datagram, world.tick));
+      require(client_view.acknowledge(inputs, match::Transport::datagram, world.tick));
     }
-    match::Scene shown(replay::view_of(world, definitions), names);
+    match::SnapshotCache shown(replay::view_of(world, definitions), names);
     wire::Snapshot own_part{.frame_ack = number(world.tick)};
     own_part.own.emplace(replay::own_view_of(world.units.front(), definitions)).frame_applied = number(world.tick);
     match::Output output;
-    viewer.show(shown, own_part, definitions.tick_rate, false, output);
+    client_view.show(shown, own_part, definitions.tick_rate, false, output);
 
-    const auto snapshot = std::get<wire::Snapshot>(*wire::decode_server_message(output.letters.back().message));
+    const auto snapshot = std::get<wire::Snapshot>(*wire::decode_server_message(output.messages.back().message));
     const auto events = static_cast<std::uint32_t>(snapshot.events.size());
     const std::uint32_t earlier = acknowledgements.empty() ? 0 : acknowledgements.back().event_ack;
     acknowledgements.push_back({.snapshot_ack = world.tick,
@@ -68,7 +68,7 @@ Sizes sizes_of(const test::Scene& scene) {
     if (snapshot.baseline == Tick{}) continue;
     sizes.snapshots.push_back(for_colyseus(*shown.whole()));
     sizes.deltas += static_cast<double>(snapshot.delta.size());
-    for (const match::Letter& letter : output.letters) sizes.messages += static_cast<double>(letter.message.size());
+    for (const match::OutMessage& out : output.messages) sizes.messages += static_cast<double>(out.message.size());
   }
   sizes.deltas /= static_cast<double>(sizes.snapshots.size());
   sizes.messages /= static_cast<double>(sizes.snapshots.size());

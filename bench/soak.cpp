@@ -94,15 +94,15 @@ class Soak {
   void turn_over() {
     if (parties_.size() == matches_at_once) end_oldest();
     constexpr std::array heroes{"knight", "lancer", "mage", "archer", "gunner"};
-    Json order{{"arena", "courtyard"},
-               {"mode", "skirmish"},
-               {"wait_seconds", 1},
-               {"max_seconds", dice_.between(2, 8)},
-               {"tick_rate", dice_.one_in(4) ? 30 : 60},
-               {"bots", {{{"unit", "raider"}, {"team", 3}, {"count", dice_.between(1, 4)}}}}};
+    Json wanted{{"arena", "courtyard"},
+                {"mode", "skirmish"},
+                {"wait_seconds", 1},
+                {"max_seconds", dice_.between(2, 8)},
+                {"tick_rate", dice_.one_in(4) ? 30 : 60},
+                {"bots", {{{"unit", "raider"}, {"team", 3}, {"count", dice_.between(1, 4)}}}}};
     for (int seat = 1; seat <= 3; ++seat)
-      order["seats"].push_back({{"player", seat}, {"unit", heroes.at(dice_.index(heroes.size()))}, {"team", seat}});
-    const test::Answer answer = call("POST /v1/matches", order.dump());
+      wanted["seats"].push_back({{"player", seat}, {"unit", heroes.at(dice_.index(heroes.size()))}, {"team", seat}});
+    const test::Answer answer = call("POST /v1/matches", wanted.dump());
     require(answer.status < 300, answer.body);
     const Json match = answer.json();
     Party& party = parties_.emplace_back(Party{match.at("id")});

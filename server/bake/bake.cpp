@@ -57,23 +57,25 @@ void add_row(pack::SourceTable& table, std::vector<std::string> cells, std::init
   table.rows.push_back({table.rows.size() + 2, std::move(cells)});
 }
 
-Result<pack::SourceTable> track_of(const Order& order, const Follower& hand, const Follower& root) {
+Result<pack::SourceTable> track_of(const BakeRequest& request, const Follower& hand, const Follower& root) {
   const auto swing = [&](double time) {
-    const Blade blade = hand.carry(order.blade, time);
-    const Point travel = root.travel(time, order.lifts);
+    const Blade blade = hand.carry(request.blade, time);
+    const Point travel = root.travel(time, request.lifts);
     return Blade{blade.base - travel, blade.tip - travel};
   };
   const auto keys = fit_keys(swing, hand.corners());
   if (!keys) return keys.error();
   pack::SourceTable table{.name = "track_keys",
                           .header = {1, {"track", "time", "base_x", "base_y", "base_z", "tip_x", "tip_y", "tip_z"}}};
-  for (const Key& key : *keys) add_row(table, {order.track, to_string(key.time)}, {key.blade.base, key.blade.tip});
+  for (const Key& key : *keys) add_row(table, {request.track, to_string(key.time)}, {key.blade.base, key.blade.tip});
   return table;
 }
 
 /// A row for each straight stretch, so that a path which bends, or comes back, is kept too.
-Result<pack::SourceTable> motion_of(const Order& order, const Follower& root) {
-  const auto path = [&](double time) { return Blade{root.travel(time, order.lifts), root.travel(time, order.lifts)}; };
+Result<pack::SourceTable> motion_of(const BakeRequest& request, const Follower& root) {
+  const auto path = [&](double time) {
+    return Blade{root.travel(time, request.lifts), root.travel(time, request.lifts)};
+  };
   const auto keys = fit_keys(path, root.corners());
   if (!keys) return keys.error();
   pack::SourceTable table{.name = "motions", .header = {1, {"moveset", "state", "opens", "closes", "x", "y", "z"}}};
@@ -83,7 +85,7 @@ Result<pack::SourceTable> motion_of(const Order& order, const Follower& root) {
     const Point way = to.blade.base - from.blade.base;
     // A clip that stays put still gives a row, to take the place of an earlier bake's.
     if (length(way) > 0 || keys->size() == 2)
-      add_row(table, {order.moveset, order.state, to_string(from.time), to_string(to.time)}, {way});
+      add_row(table, {request.moveset, request.state, to_string(from.time), to_string(to.time)}, {way});
   }
   if (table.rows.size() <= pack::max_rows_per_state) return table;
   return Error{fmt::format("has a root whose path needs {} rows of motions, and a state can have {}", table.rows.size(),
@@ -109,18 +111,19 @@ std::string cell_text(double value) {
   return to_string(Decimal{std::llround(std::clamp(value, -1e12, 1e12) * Decimal::scale)});
 }
 
-Result<Baked> bake(const Model& model, const Order& order) {
-  const Result<std::size_t> clip = model.find_clip(order.clip);
+Result<Baked> bake(const Model& model, const BakeRequest& request) {
+  const Result<std::size_t> clip = model.find_clip(request.clip);
   if (!clip) return clip.error();
-  const Result<Follower> root = order.root.empty() ? Follower() : Follower::of(model, order.root, *clip, order.scale);
+  const Result<Follower> root =
+      request.root.empty() ? Follower() : Follower::of(model, request.root, *clip, request.scale);
   if (!root) return root.error();
   std::vector<Result<pack::SourceTable>> tables;
-  if (!order.track.empty()) {
-    const Result<Follower> hand = Follower::of(model, order.node, *clip, order.scale);
+  if (!request.track.empty()) {
+    const Result<Follower> hand = Follower::of(model, request.node, *clip, request.scale);
     if (!hand) return hand.error();
-    tables.push_back(track_of(order, *hand, *root));
+    tables.push_back(track_of(request, *hand, *root));
   }
-  if (!order.state.empty()) tables.push_back(motion_of(order, *root));
+  if (!request.state.empty()) tables.push_back(motion_of(request, *root));
   const Point start = root->carry({}, 0).base;
   Baked baked{model.clips()[*clip], {}, std::hypot(start.x, start.z)};
   for (Result<pack::SourceTable>& table : tables) {

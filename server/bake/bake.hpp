@@ -6,7 +6,7 @@
 namespace riposte::bake {
 
 /// docs/reference/commands.md says what each means. It asks for a track, a motion or both.
-struct Order {
+struct BakeRequest {
   std::string clip;
   double scale = 1;
   std::string track;
@@ -25,7 +25,7 @@ struct Baked {
 };
 
 /// An error continues a sentence about the model's file.
-Result<Baked> bake(const Model& model, const Order& order);
+Result<Baked> bake(const Model& model, const BakeRequest& request);
 
 /// To the four places that a table holds.
 std::string cell_text(double value);

@@ -67,7 +67,7 @@ int seconds_of(const BalanceOptions& options, const sim::Definitions& definition
 
 /// An empty error has been told already.
 Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
-  lab::BalancePlan plan{.terms = {options.arena, options.mode, 0},
+  lab::BalancePlan plan{.settings = {options.arena, options.mode, 0},
                         .seed = options.seed,
                         .precision = options.precision / 100,
                         .threads = threads_for(options.threads)};
@@ -89,10 +89,10 @@ Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
     if (!sides) return sides.error();
     plan.sides = *std::move(sides);
     const int seconds = seconds_of(options, content->definitions);
-    plan.terms.seconds = std::max(plan.terms.seconds, seconds);
-    auto ring = lab::Ring::open(content, {options.arena, options.mode, seconds}, plan.sides);
-    if (!ring) return Error{(packs->size() > 1 ? entry.first + ": " : "") + ring.error().message};
-    plan.variants.emplace_back(entry.first, *std::move(ring));
+    plan.settings.seconds = std::max(plan.settings.seconds, seconds);
+    auto match = lab::BalanceMatch::open(content, {options.arena, options.mode, seconds}, plan.sides);
+    if (!match) return Error{(packs->size() > 1 ? entry.first + ": " : "") + match.error().message};
+    plan.variants.emplace_back(entry.first, *std::move(match));
   }
   return plan;
 }
@@ -100,16 +100,16 @@ Result<lab::BalancePlan> make_plan(const BalanceOptions& options) {
 Exit record_one(const lab::BalancePlan& plan, const std::string& file, bool json) {
   if (plan.sides.size() != 2 || plan.variants.size() != 1)
     return refuse({"--record takes one match: two sides, and at most one value of a sweep"});
-  const auto bout = plan.variants[0].second.play(plan.sides[0], plan.sides[1], plan.seed, file);
-  if (!bout) return refuse(bout.error());
-  const std::optional<std::size_t> side = bout->winner;
+  const auto outcome = plan.variants[0].second.play(plan.sides[0], plan.sides[1], plan.seed, file);
+  if (!outcome) return refuse(outcome.error());
+  const std::optional<std::size_t> side = outcome->winner;
   const std::string winner = side ? plan.sides[*side].name : "";
-  print(
-      json
-          ? report::to_line(
-                {{"file", file}, {"seed", plan.seed}, {"winner", report::text_or_null(winner)}, {"ticks", bout->ticks}})
-          : printable(fmt::format("{}: seed {}, {} after {} ticks", file, plan.seed, side ? winner + " wins" : "a draw",
-                                  bout->ticks)));
+  print(json ? report::to_line({{"file", file},
+                                {"seed", plan.seed},
+                                {"winner", report::text_or_null(winner)},
+                                {"ticks", outcome->ticks}})
+             : printable(fmt::format("{}: seed {}, {} after {} ticks", file, plan.seed,
+                                     side ? winner + " wins" : "a draw", outcome->ticks)));
   return Exit::success;
 }
 

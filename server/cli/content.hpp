@@ -25,7 +25,7 @@ struct ContentOptions {
 
 struct BakeOptions {
   std::string model;
-  bake::Order order;
+  bake::BakeRequest request;
   std::string into;
   std::string encoding;
   bool json = false;

@@ -18,8 +18,8 @@ Json number_json(const std::string& text) { return report::to_json(parse_decimal
 
 Exit list(const bake::Model& model, const BakeOptions& options) {
   std::span<const bake::Clip> clips = model.clips();
-  if (!options.order.clip.empty()) {
-    const Result<std::size_t> one = model.find_clip(options.order.clip);
+  if (!options.request.clip.empty()) {
+    const Result<std::size_t> one = model.find_clip(options.request.clip);
     if (!one) return refuse(options.model, one.error());
     clips = clips.subspan(*one, 1);
   }
@@ -83,19 +83,19 @@ std::string summary_of(const bake::Baked& baked) {
 }  // namespace
 
 Exit content_bake(const BakeOptions& options) {
-  const bake::Order& order = options.order;
-  const bool lists = order.track.empty() && order.state.empty();
-  if (lists && (!options.into.empty() || !order.root.empty()))
+  const bake::BakeRequest& request = options.request;
+  const bool lists = request.track.empty() && request.state.empty();
+  if (lists && (!options.into.empty() || !request.root.empty()))
     return refuse({"give --track or --state, to say what to write"});
-  if (!order.track.empty() && !order.state.empty() && options.into.empty() && !options.json)
+  if (!request.track.empty() && !request.state.empty() && options.into.empty() && !options.json)
     return refuse({"standard output takes one table: give --into, or bake --track and --state one at a time"});
   const Result<bake::Model> model = bake::Model::open(options.model);
   if (!model) return refuse(options.model, model.error());
   if (lists) return list(*model, options);
 
-  Result<bake::Baked> baked = bake::bake(*model, order);
+  Result<bake::Baked> baked = bake::bake(*model, request);
   if (!baked) return refuse(options.model, baked.error());
-  if (baked->root_offset > 1 && !order.track.empty())
+  if (baked->root_offset > 1 && !request.track.empty())
     complain(
         fmt::format("warning: the root starts {:.1f} m from the model's origin, so the blade is as far from its unit",
                     baked->root_offset));

@@ -36,7 +36,7 @@ CLI::Option* add_point(CLI::App& to, const std::string& name, bake::Point& point
 
 void add_bake(CLI::App& content, Action& chosen) {
   const auto options = std::make_shared<BakeOptions>();
-  bake::Order& order = options->order;
+  bake::BakeRequest& request = options->request;
   CLI::App& bake = add_command(
       content,
       {"bake", "Turn a glTF clip into a blade's track, and its root motion into a motion",
@@ -44,20 +44,21 @@ void add_bake(CLI::App& content, Action& chosen) {
       [options] { return content_bake(*options); }, chosen);
   add_path(bake, "model", options->model, "A glTF or GLB file")->required();
   CLI::Option* list = bake.add_flag("--list")->description("List its clips, with their durations, and its nodes");
-  bake.add_option("--clip", order.clip, "Left out, the only one")->type_name("NAME");
-  CLI::Option* track = add_id(bake, "--track", order.track, "The track to write")->excludes(list);
-  CLI::Option* node = bake.add_option("--node", order.node, "The node that carries the blade")->type_name("NAME");
-  add_point(bake, "--base", order.blade.base, "In that node's space; left out, 0,0,0")->needs(track);
-  CLI::Option* tip = add_point(bake, "--tip", order.blade.tip, "Likewise");
+  bake.add_option("--clip", request.clip, "Left out, the only one")->type_name("NAME");
+  CLI::Option* track = add_id(bake, "--track", request.track, "The track to write")->excludes(list);
+  CLI::Option* node = bake.add_option("--node", request.node, "The node that carries the blade")->type_name("NAME");
+  add_point(bake, "--base", request.blade.base, "In that node's space; left out, 0,0,0")->needs(track);
+  CLI::Option* tip = add_point(bake, "--tip", request.blade.tip, "Likewise");
   track->needs(node, tip);
   for (CLI::Option* part : {node, tip}) part->needs(track);
-  CLI::Option* root = bake.add_option("--root", order.root, "The node whose travel is the unit's, and not the blade's")
-                          ->type_name("NAME");
-  bake.add_flag("--lift", order.lifts, "Its travel up and down is the unit's too")->needs(root);
-  CLI::Option* moveset = add_id(bake, "--moveset", order.moveset, "With --state: write that travel as its motions");
-  add_id(bake, "--state", order.state, "The state that plays the clip")->needs(root, moveset)->excludes(list);
+  CLI::Option* root =
+      bake.add_option("--root", request.root, "The node whose travel is the unit's, and not the blade's")
+          ->type_name("NAME");
+  bake.add_flag("--lift", request.lifts, "Its travel up and down is the unit's too")->needs(root);
+  CLI::Option* moveset = add_id(bake, "--moveset", request.moveset, "With --state: write that travel as its motions");
+  add_id(bake, "--state", request.state, "The state that plays the clip")->needs(root, moveset)->excludes(list);
   moveset->needs("--state");
-  bake.add_option("--scale", order.scale, "Metres in the model's unit")
+  bake.add_option("--scale", request.scale, "Metres in the model's unit")
       ->check([](const std::string& text) {
         const std::optional<Decimal> scale = parse_decimal(text);
         return scale && scale->raw > 0 && *scale <= Decimal::whole(10'000) ? ""

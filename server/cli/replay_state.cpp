@@ -30,12 +30,12 @@ void print_unit(const Json& unit) {
 Exit replay_state(const std::string& file, Tick tick, bool json) {
   auto reader = replay::Reader::open(file);
   if (!reader) return refuse(file, reader.error());
-  const auto moment = replay::go_to(*reader, tick);
-  if (!moment) return refuse(file, moment.error());
-  const replay::Checkpoint& checkpoint = moment->checkpoint;
+  const auto position = replay::go_to(*reader, tick);
+  if (!position) return refuse(file, position.error());
+  const replay::Checkpoint& checkpoint = position->checkpoint;
   const bool is_exact = checkpoint.content != nullptr;
   Json state = is_exact ? report::world_json(checkpoint.world, *checkpoint.content, checkpoint.names)
-                        : report::view_json(moment->view, reader->header().description, checkpoint.names);
+                        : report::view_json(position->view, reader->header().description, checkpoint.names);
   state["hash"] = is_exact ? Json(to_hex(sim::hash(checkpoint.world))) : Json();
   if (!is_exact)
     complain(fmt::format("{}: was recorded under other rules, so this is what a client saw of tick {}", file,

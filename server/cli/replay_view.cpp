@@ -12,18 +12,18 @@ Exit replay_view(const std::string& file, const PackChoice& content, const std::
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   const auto other = content.layers.empty() ? pack::Problems{} : open_pack(content);
   if (!other && !content.layers.empty()) return Exit::bad_input;
-  Result<replay::Programme> programme = replay::prepare(file, other ? &*other : nullptr);
-  if (!programme) return refuse(file, programme.error());
-  for (const std::string& caveat : programme->caveats) complain(fmt::format("{}: {}", file, caveat));
-  for (const wire::Mark& mark : programme->timeline.marks) {
+  Result<replay::LoadedReplay> loaded = replay::prepare(file, other ? &*other : nullptr);
+  if (!loaded) return refuse(file, loaded.error());
+  for (const std::string& caveat : loaded->caveats) complain(fmt::format("{}: {}", file, caveat));
+  for (const wire::Mark& mark : loaded->timeline.marks) {
     if (mark.kind == wire::MarkKind::parting)
       complain(fmt::format("{}: {} at tick {}", file, mark.text, number(mark.tick)));
   }
-  host::Cinema cinema(*std::move(programme));
-  if (const Result<> opened = cinema.open(bind, port); !opened) return refuse(opened.error());
-  complain("for a game: ws://" + cinema.listener().authority());
-  if (host::has_page()) complain("watch at " + host::page_url(cinema.listener(), false));
-  cinema.run();
+  host::ReplayServer server(*std::move(loaded));
+  if (const Result<> opened = server.open(bind, port); !opened) return refuse(opened.error());
+  complain("for a game: ws://" + server.listener().authority());
+  if (host::has_page()) complain("watch at " + host::page_url(server.listener(), false));
+  server.run();
   return Exit::success;
 }
 

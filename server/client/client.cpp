@@ -30,37 +30,37 @@ class Client::Link {
   bool poll() {
     // One piece of the loop's work at a time, so that a backlog waits in the socket and cannot overfill the mailbox.
     do {
-      if (line_ && read(*line_)) return true;
+      if (link_ && read(*link_)) return true;
     } while (loop_.poll_one());
     const Time now = Clock::now();
-    if (line_ && look_after(*line_, now)) return true;
-    if (!line_ && session.status() == Status::reconnecting) try_again(now);
+    if (link_ && look_after(*link_, now)) return true;
+    if (!link_ && session.status() == Status::reconnecting) try_again(now);
     return false;
   }
 
   void wait(Time deadline) { loop_.wait(std::min(deadline, Clock::now() + wake_time)); }
 
   void send(const wire::InputFrame& frame) {
-    if (!line_) return;
-    line_->courier.send(frame, Clock::now());
-    flush(*line_);
+    if (!link_) return;
+    link_->selector.send(frame, Clock::now());
+    flush(*link_);
   }
 
   void control(const wire::PlaybackControl& order) {
-    if (!line_) return;
-    line_->connection->send(wire::encode(order));
-    flush(*line_);
+    if (!link_) return;
+    link_->connection->send(wire::encode(order));
+    flush(*link_);
   }
 
   void leave() {
     is_leaving_ = true;
-    if (!line_) return session.fail(session.reason());
-    line_->connection->send(wire::encode(wire::Leave{}));
-    flush(*line_);
+    if (!link_) return session.fail(session.reason());
+    link_->connection->send(wire::encode(wire::Leave{}));
+    flush(*link_);
   }
 
-  bool is_on_udp() const { return line_ && line_->courier.is_on_udp(Clock::now()); }
-  std::uint64_t bytes_received() const { return earlier_bytes_ + (line_ ? line_->courier.bytes_received() : 0); }
+  bool is_on_udp() const { return link_ && link_->selector.is_on_udp(Clock::now()); }
+  std::uint64_t bytes_received() const { return earlier_bytes_ + (link_ ? link_->selector.bytes_received() : 0); }
 
   Session session;
   History history;
@@ -68,62 +68,63 @@ class Client::Link {
 
  private:
   /// One connection, from its Join to its end.
-  struct Line {
+  struct ServerLink {
     std::shared_ptr<net::Connection> connection;
-    Courier courier;
+    TransportSelector selector;
     Time last_heard = Clock::now();
     bool is_welcomed = false;
     std::unique_ptr<net::UdpSocket> udp;
   };
 
   void dial(const wire::Join& join) {
-    line_ =
-        std::make_unique<Line>(Line{net::dial(loop_, url_, wire::max_server_message_bytes, tls_), Courier(session)});
-    line_->connection->send(wire::encode(join));
+    link_ = std::make_unique<ServerLink>(
+        ServerLink{net::dial(loop_, url_, wire::max_server_message_bytes, tls_), TransportSelector(session)});
+    link_->connection->send(wire::encode(join));
     loop_.poll();
   }
 
-  bool read(Line& line) {
+  bool read(ServerLink& link) {
     for (;;) {
-      std::optional<Bytes> bytes = line.connection->receive();
-      const bool is_packet = !bytes && line.udp;
-      if (is_packet) bytes = line.udp->receive();
+      std::optional<Bytes> bytes = link.connection->receive();
+      const bool is_packet = !bytes && link.udp;
+      if (is_packet) bytes = link.udp->receive();
       if (!bytes) return false;
       const Time now = Clock::now();
-      const bool is_newer = is_packet ? line.courier.take_packet(*bytes, now) : line.courier.take_message(*bytes, now);
-      if (is_newer || !is_packet) line.last_heard = now;
-      if (session.status() == Status::playing && !std::exchange(line.is_welcomed, true)) welcome(line);
+      const bool is_newer =
+          is_packet ? link.selector.take_packet(*bytes, now) : link.selector.take_message(*bytes, now);
+      if (is_newer || !is_packet) link.last_heard = now;
+      if (session.status() == Status::playing && !std::exchange(link.is_welcomed, true)) welcome(link);
       if (is_newer) return true;
     }
   }
 
-  void welcome(Line& line) {
+  void welcome(ServerLink& link) {
     if (std::exchange(has_played_, true)) ++reconnections;
-    if (!session.welcome().udp.key.empty()) line.udp = net::UdpSocket::open(loop_, line.connection->peer());
+    if (!session.welcome().udp.key.empty()) link.udp = net::UdpSocket::open(loop_, link.connection->peer());
   }
 
   /// It may find one more world to give, and says so.
-  bool look_after(Line& line, Time now) {
-    line.courier.keep_up(now);
-    flush(line);
-    const auto stop = line.connection->stopped();
+  bool look_after(ServerLink& link, Time now) {
+    link.selector.keep_up(now);
+    flush(link);
+    const auto stop = link.connection->stopped();
     // Whatever came just before the end is read first.
-    if (stop && read(line)) return true;
+    if (stop && read(link)) return true;
     const bool is_dead =
-        now - line.last_heard > dead_time && (session.status() != Status::playing || !session.is_waiting());
+        now - link.last_heard > dead_time && (session.status() != Status::playing || !session.is_waiting());
     if (stop || is_dead) session.interrupt(stop ? stop->reason : "the server has gone silent");
-    const bool is_cut_off = session.status() == Status::reconnecting && (stop || is_dead || line.is_welcomed);
+    const bool is_cut_off = session.status() == Status::reconnecting && (stop || is_dead || link.is_welcomed);
     if (!is_cut_off && !session.is_over()) return false;
 
-    if (line.is_welcomed) {
+    if (link.is_welcomed) {
       give_up_at_ = now + patience_;
       pause_ = first_pause;
     }
     try_at_ = now + pause_;
     pause_ = std::min(pause_ * 2, longest_pause);
-    earlier_bytes_ += line.courier.bytes_received();
-    line.connection->close();
-    line_.reset();
+    earlier_bytes_ += link.selector.bytes_received();
+    link.connection->close();
+    link_.reset();
     loop_.poll();
     return false;
   }
@@ -133,11 +134,11 @@ class Client::Link {
     if (now >= try_at_) dial(session.rejoin(join_));
   }
 
-  void flush(Line& line) {
-    Post post = line.courier.take_post();
-    for (Bytes& message : post.stream) line.connection->send(std::move(message));
+  void flush(ServerLink& link) {
+    Outbox post = link.selector.take_outbox();
+    for (Bytes& message : post.stream) link.connection->send(std::move(message));
     for (const Bytes& packet : post.packets) {
-      if (line.udp) line.udp->send(packet);
+      if (link.udp) link.udp->send(packet);
     }
     loop_.poll();
   }
@@ -147,7 +148,7 @@ class Client::Link {
   Clock::duration patience_;
   std::shared_ptr<net::TlsContext> tls_;
   net::Loop loop_;
-  std::unique_ptr<Line> line_;
+  std::unique_ptr<ServerLink> link_;
   bool has_played_ = false;
   bool is_leaving_ = false;
   Time try_at_;

@@ -21,31 +21,31 @@ struct Between {
   }
 };
 
-Animation animation_of(const wire::VisibleMachine& from, const wire::VisibleMachine& to, Between moment,
+Animation animation_of(const wire::VisibleMachine& from, const wire::VisibleMachine& to, Between position,
                        const Session& session) {
-  const auto back = static_cast<double>(to.time) - to.speed * moment.until;
+  const auto back = static_cast<double>(to.time) - to.speed * position.until;
   const bool is_same = from.entries == to.entries && from.state == to.state && from.running == to.running;
-  const bool has_begun = !is_same && moment.since > 0 && to.speed > 0 && back >= 0;
+  const bool has_begun = !is_same && position.since > 0 && to.speed > 0 && back >= 0;
   const wire::VisibleMachine& shown = has_begun ? to : from;
   if (!shown.running) return {};
-  double time = has_begun ? back : static_cast<double>(from.time) + from.speed * moment.since;
-  if (is_same) time = moment.mix(static_cast<double>(from.time), static_cast<double>(to.time));
+  double time = has_begun ? back : static_cast<double>(from.time) + from.speed * position.since;
+  if (is_same) time = position.mix(static_cast<double>(from.time), static_cast<double>(to.time));
   const double length = static_cast<double>(session.description().states.at(shown.state).ticks) * wire::time_per_tick;
   return {true, shown.state, shown.entries, std::min(1.0, time / length), session.rate(shown)};
 }
 
-DrawnUnit draw(const wire::VisibleUnit& from, const wire::VisibleUnit& to, Between moment, const Session& session) {
+DrawnUnit draw(const wire::VisibleUnit& from, const wire::VisibleUnit& to, Between position, const Session& session) {
   constexpr double steps = wire::steps_per_metre;
   const double metres = std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) / steps;
-  const bool glides = metres * session.welcome().tick_rate <= fastest_glide * (moment.since + moment.until);
-  const Between way = glides ? moment : Between{};
+  const bool glides = metres * session.welcome().tick_rate <= fastest_glide * (position.since + position.until);
+  const Between way = glides ? position : Between{};
   DrawnUnit drawn{from,
                   {way.mix(from.x, to.x) / steps, way.mix(from.y, to.y) / steps, way.mix(from.z, to.z) / steps},
                   way.degrees(from.yaw, to.yaw, wire::yaw_steps),
-                  moment.degrees(from.aim_yaw, to.aim_yaw, wire::aim_steps),
-                  moment.mix(from.aim_pitch, to.aim_pitch) * 360 / wire::aim_steps};
+                  position.degrees(from.aim_yaw, to.aim_yaw, wire::aim_steps),
+                  position.mix(from.aim_pitch, to.aim_pitch) * 360 / wire::aim_steps};
   for (std::size_t i = 0; i < drawn.animations.size(); ++i)
-    drawn.animations.at(i) = animation_of(from.machines.at(i), to.machines.at(i), moment, session);
+    drawn.animations.at(i) = animation_of(from.machines.at(i), to.machines.at(i), position, session);
   return drawn;
 }
 
@@ -64,19 +64,19 @@ Picture History::at(double tick, const Session& session) const {
   const auto next = std::ranges::upper_bound(worlds_, picture.tick, {}, tick_of);
   const wire::VisibleWorld& from = next[-1];
   const wire::VisibleWorld& to = next == worlds_.end() ? from : *next;
-  const Between moment{picture.tick - tick_of(from), tick_of(to) - picture.tick};
+  const Between position{picture.tick - tick_of(from), tick_of(to) - picture.tick};
   for (const wire::VisibleUnit& unit : from.units) {
     const wire::VisibleUnit* later = to.find(unit.id);
-    picture.units.push_back(draw(unit, later == nullptr ? unit : *later, moment, session));
+    picture.units.push_back(draw(unit, later == nullptr ? unit : *later, position, session));
   }
   for (const wire::VisibleThing& thing : from.things) {
     const wire::VisibleThing* later = wire::find_in(to.things, thing.id);
     DrawnThing& drawn = picture.things.emplace_back(DrawnThing{thing});
     for (std::size_t axis = 0; axis < drawn.position.size(); ++axis) {
       const double at = thing.position.at(axis);
-      const double flown = at + thing.velocity.at(axis) * moment.since / session.welcome().tick_rate;
+      const double flown = at + thing.velocity.at(axis) * position.since / session.welcome().tick_rate;
       drawn.position.at(axis) =
-          (later == nullptr ? flown : moment.mix(at, later->position.at(axis))) / wire::steps_per_metre;
+          (later == nullptr ? flown : position.mix(at, later->position.at(axis))) / wire::steps_per_metre;
     }
   }
   return picture;

@@ -10,7 +10,7 @@ constexpr std::chrono::milliseconds acknowledge_time{150};
 
 }  // namespace
 
-bool Courier::take_message(ByteView message, Time now) {
+bool TransportSelector::take_message(ByteView message, Time now) {
   bytes_received_ += message.size();
   const bool is_newer = session_.receive(message, now);
   const wire::UdpOffer& offer = session_.welcome().udp;
@@ -22,26 +22,26 @@ bool Courier::take_message(ByteView message, Time now) {
   return is_newer;
 }
 
-bool Courier::take_packet(ByteView packet, Time now) {
+bool TransportSelector::take_packet(ByteView packet, Time now) {
   if (!path_) return false;
   net::Received received = path_->take(packet, now);
-  if (!received.reply.empty()) post_.packets.push_back(std::move(received.reply));
+  if (!received.reply.empty()) outbox_.packets.push_back(std::move(received.reply));
   return received.message && take_message(*received.message, now);
 }
 
-void Courier::send(const wire::InputFrame& frame, Time now) {
+void TransportSelector::send(const wire::InputFrame& frame, Time now) {
   if (session_.status() != Status::playing) return;
   session_.add_frame(frame);
   send_inputs(now);
 }
 
-void Courier::keep_up(Time now) {
+void TransportSelector::keep_up(Time now) {
   if (session_.status() != Status::playing) return;
-  if (Bytes ping = path_ ? path_->ping_if_due(now) : Bytes{}; !ping.empty()) post_.packets.push_back(std::move(ping));
+  if (Bytes ping = path_ ? path_->ping_if_due(now) : Bytes{}; !ping.empty()) outbox_.packets.push_back(std::move(ping));
   if (session_.world().tick != acknowledged_ && now - last_sent_ >= acknowledge_time) send_inputs(now);
 }
 
-void Courier::send_inputs(Time now) {
+void TransportSelector::send_inputs(Time now) {
   wire::Inputs inputs = session_.inputs(now);
   if (std::exchange(epoch_, inputs.epoch) != inputs.epoch) frames_streamed_ = 0;
   acknowledged_ = inputs.snapshot_ack;
@@ -56,12 +56,12 @@ void Courier::send_inputs(Time now) {
     return wire::encode(inputs);
   };
   if (!path_ || !path_->is_up(now)) {
-    post_.stream.push_back(message_of(std::max(first, frames_streamed_ + 1) - first, frames.size()));
+    outbox_.stream.push_back(message_of(std::max(first, frames_streamed_ + 1) - first, frames.size()));
     frames_streamed_ = first - 1 + static_cast<std::uint32_t>(frames.size());
     return;
   }
   for (std::size_t from = 0; from == 0 || from < frames.size(); from += wire::max_datagram_frames)
-    post_.packets.push_back(path_->seal(message_of(from, wire::max_datagram_frames)));
+    outbox_.packets.push_back(path_->seal(message_of(from, wire::max_datagram_frames)));
 }
 
 }  // namespace riposte::client

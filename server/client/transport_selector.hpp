@@ -6,15 +6,15 @@
 namespace riposte::client {
 
 /// What is to be sent.
-struct Post {
+struct Outbox {
   std::vector<Bytes> stream;
   std::vector<Bytes> packets;
 };
 
 /// Carries a session over one connection, with no I/O: on UDP while that works, and otherwise on the stream.
-class Courier {
+class TransportSelector {
  public:
-  explicit Courier(Session& session) : session_(session) {}
+  explicit TransportSelector(Session& session) : session_(session) {}
 
   // Each says whether it gave a newer world.
   bool take_message(ByteView message, Time now);
@@ -25,7 +25,7 @@ class Courier {
   /// Call it often. It tries UDP, and acknowledges snapshots for a client that sends no controls.
   void keep_up(Time now);
 
-  Post take_post() { return std::exchange(post_, {}); }
+  Outbox take_outbox() { return std::exchange(outbox_, {}); }
   bool is_on_udp(Time now) const { return path_ && path_->is_up(now); }
   std::uint64_t bytes_received() const { return bytes_received_; }
 
@@ -34,7 +34,7 @@ class Courier {
 
   Session& session_;
   std::optional<net::ClientPath> path_;
-  Post post_;
+  Outbox outbox_;
   std::uint32_t epoch_ = 0;
   std::uint32_t frames_streamed_ = 0;  ///< These cannot be lost, so the stream does not carry them again.
   Tick acknowledged_{};

@@ -100,7 +100,7 @@ struct Event {
   std::array<std::int16_t, 3> normal{};  ///< Out of the victim's body, in thousandths.
   std::uint8_t layer = 0;
   std::uint32_t projectile = 0;
-  ThingId thing{};
+  EntityId thing{};
 
   friend bool operator==(const Event&, const Event&) = default;
 };

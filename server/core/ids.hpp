@@ -12,7 +12,7 @@ namespace riposte {
 enum class UnitId : std::uint32_t { none = 0 };
 
 /// Likewise, for projectiles and pickups.
-enum class ThingId : std::uint32_t { none = 0 };
+enum class EntityId : std::uint32_t { none = 0 };
 
 /// A moment in a match. Tick 0 is the world as spawned.
 enum class Tick : std::uint32_t {};

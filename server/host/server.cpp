@@ -50,7 +50,7 @@ std::string cannot_open(const char* role, const std::string& address, std::uint1
 
 class Server::Parts {
  public:
-  Parts(Options options, pack::Pack pack) : options_(std::move(options)), shelf_(std::move(pack), options_.tick_rate) {}
+  Parts(Options options, pack::Pack pack) : options_(std::move(options)), packs_(std::move(pack), options_.tick_rate) {}
 
   /// The ports come before the data folder, so that a server which cannot have them leaves nothing behind.
   Result<> open() {
@@ -69,9 +69,9 @@ class Server::Parts {
     game_.reset();
     udp_.reset();
     api_.finish();
-    directory_->suspend_all();
-    ledger_->finish();
-    archive_->finish();
+    registry_->suspend_all();
+    result_writer_->finish();
+    recordings_->finish();
     data_.reset();
     sockets_.finish();
     sockets_.run_for(farewell_time);
@@ -83,7 +83,7 @@ class Server::Parts {
     sockets_.post([this] {
       if (is_draining_.exchange(true)) return;
       if (options_.drain_seconds > 0)
-        spdlog::info("{} matches have {} s to finish", directory_->size(), options_.drain_seconds);
+        spdlog::info("{} matches have {} s to finish", registry_->size(), options_.drain_seconds);
       stop_once_drained(net::Clock::now() + std::chrono::seconds(options_.drain_seconds));
     });
   }
@@ -97,8 +97,8 @@ class Server::Parts {
     stop_admin_port();
     api_.stop();
     agones_.reset();
-    if (ledger_) ledger_->finish();
-    if (archive_) archive_->finish();
+    if (result_writer_) result_writer_->finish();
+    if (recordings_) recordings_->finish();
   }
 
   std::uint16_t port = 0;
@@ -106,20 +106,21 @@ class Server::Parts {
 
  private:
   Result<> check() {
-    if (const auto fit = found_practice(options_, shelf_.current()); !fit) return fit.error();
+    if (const auto fit = new_practice(options_, packs_.current()); !fit) return fit.error();
     if (options_.tls_cert.empty() != options_.tls_key.empty()) return Error{"--tls-cert and --tls-key go together"};
     if (options_.admin_tls && options_.tls_cert.empty()) return Error{"--admin-tls needs --tls-cert and --tls-key"};
     return options_.tls_cert.empty() ? Done{} : take(net::server_tls(options_.tls_cert, options_.tls_key), tls_);
   }
 
   Result<> open_game_port() {
-    const net::Service service{
-        .on_request = [](const net::Request& request,
-                         const net::Respond& respond) { respond(answer_game_port(request)); },
-        .on_connection =
-            [this](std::shared_ptr<net::Connection> connection) { door_->admit(std::move(connection), udp_.get()); },
-        .max_message_bytes = wire::max_client_message_bytes,
-        .tls = tls_};
+    const net::Service service{.on_request = [](const net::Request& request,
+                                                const net::Respond& respond) { respond(answer_game_port(request)); },
+                               .on_connection =
+                                   [this](std::shared_ptr<net::Connection> connection) {
+                                     join_handler_->admit(std::move(connection), udp_.get());
+                                   },
+                               .max_message_bytes = wire::max_client_message_bytes,
+                               .tls = tls_};
     for (int tries = 1;; ++tries) {
       Result<> opened = take(net::Listener::open(sockets_, options_.bind, options_.port, service), game_,
                              cannot_open("game", options_.bind, options_.port));
@@ -133,7 +134,7 @@ class Server::Parts {
   }
 
   Result<> open_admin_port() {
-    net::Service service = admin_service(venue_, admin_key_, api_.loop());
+    net::Service service = admin_service(context_, admin_key_, api_.loop());
     if (options_.admin_tls) service.tls = tls_;
     Result<> opened =
         take(net::Listener::open(admin_sockets_, options_.admin_bind, options_.admin_port, std::move(service)), admin_,
@@ -165,26 +166,27 @@ class Server::Parts {
     const double cores = cores_available();
     const int workers = options_.workers > 0 ? options_.workers : static_cast<int>(std::ceil(cores));
     const bool has_practice = options_.practice.value_or(game_->is_loopback());
-    archive_ = std::make_unique<Archive>(DataFolder::replays_in(options_.data), metrics_);
-    ledger_ = std::make_unique<Ledger>(*results_, *archive_, metrics_, webhook_);
-    directory_ =
-        std::make_unique<Directory>(workers, cores, options_.max_matches, Services{*archive_, *ledger_, metrics_});
-    venue_ = std::make_unique<Venue>(Venue{options_, token_secret_, shelf_, *results_, *archive_, *ledger_, metrics_,
-                                           *directory_, is_starting_, is_draining_});
-    door_ = std::make_unique<Door>(*venue_);
+    recordings_ = std::make_unique<RecordingStore>(DataFolder::replays_in(options_.data), metrics_);
+    result_writer_ = std::make_unique<ResultWriter>(*results_, *recordings_, metrics_, webhook_);
+    registry_ = std::make_unique<MatchRegistry>(workers, cores, options_.max_matches,
+                                                Services{*recordings_, *result_writer_, metrics_});
+    context_ = std::make_unique<ServerContext>(ServerContext{options_, token_secret_, packs_, *results_, *recordings_,
+                                                             *result_writer_, metrics_, *registry_, is_starting_,
+                                                             is_draining_});
+    join_handler_ = std::make_unique<JoinHandler>(*context_);
     catch_signal();
     spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
-                 to_hex(shelf_.current()->pack.hash()), options_.tick_rate, workers);
+                 to_hex(packs_.current()->pack.hash()), options_.tick_rate, workers);
     // Probes are answered while matches are recovered, which may take a while. The API waits its turn.
     std::future<void> reopened =
-        api_.ask([this, has_practice, workers] { reopen_matches(*venue_, has_practice, workers); });
+        api_.ask([this, has_practice, workers] { resume_matches(*context_, has_practice, workers); });
     admin_thread_ = std::thread([this] { admin_sockets_.run(); });
     reopened.get();
     is_starting_ = false;
-    if (options_.retention.is_set()) archive_->keep_to(options_.retention);
+    if (options_.retention.is_set()) recordings_->keep_to(options_.retention);
     if (options_.is_pack_saved) api_.loop().post([this] { watch_pack(); });
     if (options_.agones_port != 0)
-      agones_ = std::make_unique<Agones>(*venue_, sockets_, api_.loop(), [this] { drain(); });
+      agones_ = std::make_unique<Agones>(*context_, sockets_, api_.loop(), [this] { drain(); });
 
     const bool is_key_its_own = options_.admin_key.text.empty() && options_.admin_key.file.empty();
     spdlog::info("admin port: http{}://{}{}", options_.admin_tls ? "s" : "", admin_->authority(),
@@ -197,7 +199,7 @@ class Server::Parts {
   /// On the API's thread, where other reloads are too.
   void watch_pack() {
     if (is_draining_) return;
-    if (options_.is_pack_saved()) reload_pack(*venue_, Guests::start_afresh);
+    if (options_.is_pack_saved()) reload_pack(*context_, OnReload::start_afresh);
     watching_.at(net::Clock::now() + watch_interval, [this] { watch_pack(); });
   }
 
@@ -214,7 +216,7 @@ class Server::Parts {
   void stop_once_drained(net::Clock::time_point deadline) {
     const net::Clock::time_point now = net::Clock::now();
     // A Fleet's server is not started again, so a result that it has not posted would be lost.
-    if (now >= deadline || (directory_->size() == 0 && !(agones_ && venue_->owes_results()))) return stop();
+    if (now >= deadline || (registry_->size() == 0 && !(agones_ && context_->owes_results()))) return stop();
     draining_.at(std::min(deadline, now + 100ms), [this, deadline] { stop_once_drained(deadline); });
   }
 
@@ -226,7 +228,7 @@ class Server::Parts {
 
   // In order of dependence: each part is destroyed before those that it uses.
   Options options_;
-  Shelf shelf_;
+  PackCache packs_;
   Metrics metrics_;
   std::atomic<bool> is_starting_ = true;
   std::atomic<bool> is_draining_ = false;
@@ -238,12 +240,12 @@ class Server::Parts {
   std::unique_ptr<store::Results> results_;
   net::Loop sockets_;
   net::Loop admin_sockets_;
-  std::unique_ptr<Archive> archive_;
-  std::unique_ptr<Ledger> ledger_;
-  std::unique_ptr<Directory> directory_;
-  std::unique_ptr<Venue> venue_;
-  std::unique_ptr<Door> door_;
-  Worker api_;
+  std::unique_ptr<RecordingStore> recordings_;
+  std::unique_ptr<ResultWriter> result_writer_;
+  std::unique_ptr<MatchRegistry> registry_;
+  std::unique_ptr<ServerContext> context_;
+  std::unique_ptr<JoinHandler> join_handler_;
+  LoopThread api_;
   net::Timer watching_{api_.loop()};
   std::unique_ptr<net::UdpPort> udp_;
   std::unique_ptr<net::Listener> game_;

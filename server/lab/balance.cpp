@@ -15,7 +15,7 @@ using report::Json;
 
 /// Matches of a matchup between two looks at its precision. It is even, so that each side has had each place alike.
 constexpr int batch = 50;
-/// Matches that are played between two tallies, at the least. Threads wait for each other only then.
+/// Matches that are played before their totals are added up, at the least. Threads wait for each other only then.
 constexpr std::size_t round_matches = 4000;
 
 Json rate_json(std::int64_t wins, std::int64_t matches) {
@@ -36,29 +36,29 @@ struct Share {
   std::map<std::string, double> damage;
 };
 
-struct Tally {
+struct MatchupTotals {
   std::array<Share, 2> shares;
   Json first_draw;
   Times lengths;
 
-  void add(const Ring::Bout& bout, const Ring::Bout& on_first, std::uint64_t seed) {
-    if (bout.winner) lengths.add(bout.ticks);
-    if (!bout.winner && first_draw.is_null()) first_draw = seed;
+  void add(const BalanceMatch::Outcome& outcome, const BalanceMatch::Outcome& on_first, std::uint64_t seed) {
+    if (outcome.winner) lengths.add(outcome.ticks);
+    if (!outcome.winner && first_draw.is_null()) first_draw = seed;
     for (std::size_t side = 0; side < shares.size(); ++side) {
       Share& share = shares.at(side);
-      const bool wins = bout.winner == side;
+      const bool wins = outcome.winner == side;
       share.wins += wins ? 1 : 0;
       if (wins != (on_first.winner == side)) ++(wins ? share.gained : share.lost);
       if (wins && share.first_win.is_null()) share.first_win = seed;
-      for (const Ticks ticks : bout.kills.at(side)) share.kills.add(ticks);
-      for (const auto& entry : bout.damage.at(side)) share.damage[entry.first] += static_cast<double>(entry.second);
+      for (const Ticks ticks : outcome.kills.at(side)) share.kills.add(ticks);
+      for (const auto& entry : outcome.damage.at(side)) share.damage[entry.first] += static_cast<double>(entry.second);
     }
   }
 };
 
 struct Matchup {
   std::array<std::size_t, 2> sides{};
-  std::vector<Tally> tallies;  ///< By variant.
+  std::vector<MatchupTotals> totals;  ///< By variant.
   int played = 0;
 };
 
@@ -67,24 +67,24 @@ class Run {
   explicit Run(const BalancePlan& plan) : plan_(plan) {
     for (std::size_t first = 0; first < plan.sides.size(); ++first) {
       for (std::size_t second = first + 1; second < plan.sides.size(); ++second)
-        matchups_.push_back({{first, second}, std::vector<Tally>(plan.variants.size())});
+        matchups_.push_back({{first, second}, std::vector<MatchupTotals>(plan.variants.size())});
     }
   }
 
   void play(const std::function<void()>& progress) {
     const std::size_t variants = plan_.variants.size();
     for (std::vector<Fixture> fixtures = next_round(); !fixtures.empty(); fixtures = next_round()) {
-      std::vector<Ring::Bout> bouts(fixtures.size() * variants);
-      net::in_parallel(bouts.size(), plan_.threads, [&](std::size_t i) {
+      std::vector<BalanceMatch::Outcome> outcomes(fixtures.size() * variants);
+      net::in_parallel(outcomes.size(), plan_.threads, [&](std::size_t i) {
         const Fixture& fixture = fixtures[i / variants];
-        bouts[i] = *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],
-                                                             plan_.sides[fixture.matchup->sides[1]], fixture.seed);
+        outcomes[i] = *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],
+                                                                plan_.sides[fixture.matchup->sides[1]], fixture.seed);
         if (progress) progress();
       });
       // In order, so that no sum depends on which thread was first.
-      for (std::size_t i = 0; i < bouts.size(); ++i)
-        fixtures[i / variants].matchup->tallies[i % variants].add(bouts[i], bouts[i - i % variants],
-                                                                  fixtures[i / variants].seed);
+      for (std::size_t i = 0; i < outcomes.size(); ++i)
+        fixtures[i / variants].matchup->totals[i % variants].add(outcomes[i], outcomes[i - i % variants],
+                                                                 fixtures[i / variants].seed);
     }
   }
 
@@ -94,7 +94,7 @@ class Run {
     for (const Matchup& matchup : matchups_) {
       matchups.push_back(matchup_json(matchup, variant));
       for (std::size_t side = 0; side < 2; ++side) {
-        records[matchup.sides.at(side)][0] += matchup.tallies[variant].shares.at(side).wins;
+        records[matchup.sides.at(side)][0] += matchup.totals[variant].shares.at(side).wins;
         records[matchup.sides.at(side)][1] += matchup.played;
       }
     }
@@ -120,8 +120,8 @@ class Run {
       const Interval interval = rate_interval(share.wins, matchup.played);
       return interval.high - interval.low <= 2 * plan_.precision;
     };
-    return matchup.played > 0 && std::ranges::all_of(matchup.tallies, [&](const Tally& tally) {
-             return std::ranges::all_of(tally.shares, is_narrow);
+    return matchup.played > 0 && std::ranges::all_of(matchup.totals, [&](const MatchupTotals& totals) {
+             return std::ranges::all_of(totals.shares, is_narrow);
            });
   }
 
@@ -138,11 +138,11 @@ class Run {
   }
 
   Json matchup_json(const Matchup& matchup, std::size_t variant) const {
-    const Tally& tally = matchup.tallies[variant];
+    const MatchupTotals& totals = matchup.totals[variant];
     const int tick_rate = plan_.variants[variant].second.content().definitions.tick_rate;
     Json sides = Json::array();
     for (std::size_t side = 0; side < 2; ++side) {
-      const Share& share = tally.shares.at(side);
+      const Share& share = totals.shares.at(side);
       Json damage = Json::object();
       for (const auto& entry : share.damage) damage[entry.first] = rounded(entry.second / matchup.played);
       const Interval change = change_interval(share.gained, share.lost, matchup.played);
@@ -161,10 +161,10 @@ class Run {
            {"damage_by_skill", damage}});
     }
     return {{"matches", matchup.played},
-            {"draws", matchup.played - tally.shares[0].wins - tally.shares[1].wins},
-            {"first_draw_seed", tally.first_draw},
+            {"draws", matchup.played - totals.shares[0].wins - totals.shares[1].wins},
+            {"first_draw_seed", totals.first_draw},
             {"precise", plan_.precision > 0 ? Json(is_precise(matchup)) : Json()},
-            {"length", tally.lengths.to_json(tick_rate)},
+            {"length", totals.lengths.to_json(tick_rate)},
             {"sides", sides}};
   }
 
@@ -191,10 +191,10 @@ Json run_balance(const BalancePlan& plan, const std::function<void()>& progress)
   for (std::size_t variant = 0; variant < plan.variants.size(); ++variant)
     variants.push_back(run.variant_json(variant));
   return {{"cell", report::text_or_null(plan.cell)},
-          {"arena", report::text_or_null(plan.terms.arena)},
-          {"mode", report::text_or_null(plan.terms.mode)},
+          {"arena", report::text_or_null(plan.settings.arena)},
+          {"mode", report::text_or_null(plan.settings.mode)},
           {"tick_rate", plan.variants.front().second.content().definitions.tick_rate},
-          {"seconds", plan.terms.seconds},
+          {"seconds", plan.settings.seconds},
           {"seed", plan.seed},
           {"confidence", 0.95},
           {"variants", std::move(variants)}};

@@ -10,9 +10,9 @@ namespace riposte::lab {
 /// Every side against every other, on each variant of a pack, on the same seeds. docs/designers/balance.md says more.
 struct BalancePlan {
   std::vector<Side> sides;
-  std::vector<std::pair<std::string, Ring>> variants;  ///< Each is compared with the first.
-  std::string cell;                                    ///< Whose values they are, in a sweep.
-  Terms terms;
+  std::vector<std::pair<std::string, BalanceMatch>> variants;  ///< Each is compared with the first.
+  std::string cell;                                            ///< Whose values they are, in a sweep.
+  MatchSettings settings;
   std::uint64_t seed = 1;  ///< Of the first match of each matchup.
   int count = 200;         ///< Matches in each; or with a precision, the most.
   double precision = 0;    ///< Half the width at which a win rate's interval is narrow enough. 0: none is.

@@ -76,10 +76,10 @@ Result<Side> parse_side(const std::string& text, const sim::Definitions& definit
 }
 
 /// Follows one match's events.
-class Ring::Scorer {
+class BalanceMatch::Scorer {
  public:
-  Scorer(const Ring& ring, bool is_swapped)
-      : ring_(ring), definitions_(ring.content_->definitions), is_swapped_(is_swapped) {}
+  Scorer(const BalanceMatch& match, bool is_swapped)
+      : match_(match), definitions_(match.content_->definitions), is_swapped_(is_swapped) {}
 
   void see(const sim::World& world, std::span<const Event> events) {
     if (teams_.size() < number(world.last_id)) {
@@ -98,7 +98,7 @@ class Ring::Scorer {
 
   std::size_t side_of_team(int team) const { return (team == 2) != is_swapped_ ? 1 : 0; }
 
-  Bout bout;
+  Outcome outcome;
 
  private:
   void note_use(const Event& event, sim::SkillIndex skill, std::uint32_t state) {
@@ -110,13 +110,13 @@ class Ring::Scorer {
     if (event.kind == EventKind::respawn) first_harm_.erase(event.unit);
     const sim::Unit* dead = event.kind == EventKind::death ? world.find(event.unit) : nullptr;
     if (dead != nullptr && dead->master == UnitId::none && first_harm_.contains(dead->id))
-      bout.kills.at(1 - side_of_team(dead->team)).push_back(static_cast<Ticks>(event.tick - first_harm_[dead->id]));
+      outcome.kills.at(1 - side_of_team(dead->team)).push_back(static_cast<Ticks>(event.tick - first_harm_[dead->id]));
     if ((!is_contact(event.kind) && event.kind != EventKind::damage) || event.amount <= 0) return;
     if (!teams_.contains(event.unit) || !teams_.contains(event.other) || teams_[event.unit] == teams_[event.other])
       return;
     first_harm_.emplace(event.other, event.tick);
     // Far beyond any unit's hp, a sum of many could overflow.
-    bout.damage.at(side_of_team(teams_[event.unit]))[skill_behind(event, world)] +=
+    outcome.damage.at(side_of_team(teams_[event.unit]))[skill_behind(event, world)] +=
         std::min<std::int64_t>(event.amount, 1'000'000'000);
   }
 
@@ -126,7 +126,7 @@ class Ring::Scorer {
     const bool is_effect = event.kind == EventKind::damage;
     std::pair<std::int64_t, sim::SkillIndex> latest{};
     for (const sim::SkillIndex skill :
-         is_effect ? ring_.effect_skills_.at(event.subject) : ring_.projectile_skills_.at(event.projectile)) {
+         is_effect ? match_.effect_skills_.at(event.subject) : match_.projectile_skills_.at(event.projectile)) {
       if (const auto use = last_uses_.find({event.unit, skill}); use != last_uses_.end())
         latest = std::max(latest, {use->second, skill});
     }
@@ -144,7 +144,7 @@ class Ring::Scorer {
     return slotted == nullptr ? state.id + " (state)" : definitions_.skills[slotted->skill].id;
   }
 
-  const Ring& ring_;
+  const BalanceMatch& match_;
   const sim::Definitions& definitions_;
   bool is_swapped_;
   std::map<UnitId, int> teams_;
@@ -154,7 +154,7 @@ class Ring::Scorer {
   std::map<std::pair<UnitId, std::uint32_t>, sim::SkillIndex> state_skills_;
 };
 
-Ring::Ring(std::shared_ptr<const replay::Content> content, sim::World empty, int seconds)
+BalanceMatch::BalanceMatch(std::shared_ptr<const replay::Content> content, sim::World empty, int seconds)
     : content_(std::move(content)),
       empty_(std::move(empty)),
       seconds_(seconds),
@@ -171,26 +171,26 @@ Ring::Ring(std::shared_ptr<const replay::Content> content, sim::World empty, int
   }
 }
 
-Result<Ring> Ring::open(std::shared_ptr<const replay::Content> content, const Terms& terms,
-                        const std::vector<Side>& sides) {
+Result<BalanceMatch> BalanceMatch::open(std::shared_ptr<const replay::Content> content, const MatchSettings& settings,
+                                        const std::vector<Side>& sides) {
   const sim::Definitions& definitions = content->definitions;
-  const auto arena = pack::look_up(definitions.arenas, "arena", terms.arena);
+  const auto arena = pack::look_up(definitions.arenas, "arena", settings.arena);
   if (!arena) return arena.error();
-  const auto mode = pack::look_up(definitions.modes, "mode", terms.mode);
+  const auto mode = pack::look_up(definitions.modes, "mode", settings.mode);
   if (!mode) return mode.error();
   if (definitions.modes[*mode].kind == sim::ModeKind::waves)
-    return Error{"the mode " + in_quotes(terms.mode) + " is against waves, not between two sides"};
+    return Error{"the mode " + in_quotes(settings.mode) + " is against waves, not between two sides"};
   for (const Side& side : sides) {
     for (const Side::Member& member : side.members) {
       if (const auto type = pack::look_up(definitions.unit_types, "unit", member.unit); !type) return type.error();
     }
   }
-  return Ring(std::move(content), {.arena = *arena, .mode = *mode}, terms.seconds);
+  return BalanceMatch(std::move(content), {.arena = *arena, .mode = *mode}, settings.seconds);
 }
 
 /// The gap between the sides, and how far they are out of line, vary with the seed. Otherwise units that roll for
 /// nothing would play one match over and over.
-Scenario Ring::scenario_of(const std::array<const Side*, 2>& sides, std::uint64_t seed) const {
+Scenario BalanceMatch::scenario_of(const std::array<const Side*, 2>& sides, std::uint64_t seed) const {
   const sim::Definitions& definitions = content_->definitions;
   const sim::Arena& arena = definitions.arenas[empty_.arena];
   Scenario scenario{content_, empty_,
@@ -225,8 +225,8 @@ Scenario Ring::scenario_of(const std::array<const Side*, 2>& sides, std::uint64_
   return scenario;
 }
 
-Result<Ring::Bout> Ring::play(const Side& first, const Side& second, std::uint64_t seed,
-                              const std::filesystem::path& recording) const {
+Result<BalanceMatch::Outcome> BalanceMatch::play(const Side& first, const Side& second, std::uint64_t seed,
+                                                 const std::filesystem::path& recording) const {
   const bool is_swapped = (seed % 2 == 0) != (second.name < first.name);
   const std::array sides{is_swapped ? &second : &first, is_swapped ? &first : &second};
   Scorer scorer(*this, is_swapped);
@@ -238,14 +238,14 @@ Result<Ring::Bout> Ring::play(const Side& first, const Side& second, std::uint64
   if (!played) return played.error();
 
   const sim::World& world = played->world;
-  Bout& bout = scorer.bout;
-  bout.ticks = static_cast<Ticks>(world.tick - Tick{}) - content_->definitions.modes[world.mode].countdown;
-  if (world.winner > 0) bout.winner = scorer.side_of_team(world.winner - 1);
+  Outcome& outcome = scorer.outcome;
+  outcome.ticks = static_cast<Ticks>(world.tick - Tick{}) - content_->definitions.modes[world.mode].countdown;
+  if (world.winner > 0) outcome.winner = scorer.side_of_team(world.winner - 1);
   const auto survivor = std::ranges::find_if(
       world.units, [](const sim::Unit& unit) { return unit.alive() && unit.master == UnitId::none; });
   if (options.is_done && has_one_side_left(world) && survivor != world.units.end())
-    bout.winner = scorer.side_of_team(survivor->team);
-  return std::move(bout);
+    outcome.winner = scorer.side_of_team(survivor->team);
+  return std::move(outcome);
 }
 
 }  // namespace riposte::lab

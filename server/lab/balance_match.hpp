@@ -22,21 +22,21 @@ struct Side {
 Result<Side> parse_side(const std::string& text, const sim::Definitions& definitions);
 
 /// What every match of a run is played under.
-struct Terms {
+struct MatchSettings {
   std::string arena;
   std::string mode;   ///< Empty: until only one side has a unit alive.
   int seconds = 120;  ///< After which it is a draw.
 };
 
 /// The pack of a run, or one of its variants, ready to play.
-class Ring {
+class BalanceMatch {
  public:
   /// An error says what the pack lacks.
-  static Result<Ring> open(std::shared_ptr<const replay::Content> content, const Terms& terms,
-                           const std::vector<Side>& sides);
+  static Result<BalanceMatch> open(std::shared_ptr<const replay::Content> content, const MatchSettings& settings,
+                                   const std::vector<Side>& sides);
 
   /// Indices here are 0 for the first side, and 1 for the second.
-  struct Bout {
+  struct Outcome {
     std::optional<std::size_t> winner;
     Ticks ticks = 0;                          ///< After any countdown.
     std::array<std::vector<Ticks>, 2> kills;  ///< Of that side's enemies, each from the first harm that it took.
@@ -45,14 +45,14 @@ class Ring {
 
   /// It is a function of its sides, in either order, and its seed. The one whose name sorts first is team 1 on an odd
   /// seed, and team 2 on an even one. Only recording it can fail.
-  Result<Bout> play(const Side& first, const Side& second, std::uint64_t seed,
-                    const std::filesystem::path& recording = {}) const;
+  Result<Outcome> play(const Side& first, const Side& second, std::uint64_t seed,
+                       const std::filesystem::path& recording = {}) const;
 
   const replay::Content& content() const { return *content_; }
 
  private:
   class Scorer;
-  Ring(std::shared_ptr<const replay::Content> content, sim::World empty, int seconds);
+  BalanceMatch(std::shared_ptr<const replay::Content> content, sim::World empty, int seconds);
   Scenario scenario_of(const std::array<const Side*, 2>& sides, std::uint64_t seed) const;
 
   std::shared_ptr<const replay::Content> content_;

@@ -61,7 +61,7 @@ class Usage {
  private:
   void add(const sim::Unit& unit) {
     use("units", definitions_.unit_types[unit.type].id);
-    use("ai", definitions_.ais[unit.mind.ai].id);
+    use("ai", definitions_.ais[unit.ai.profile].id);
     for (const sim::Machine& machine : sim::machines_of(unit)) {
       use(definitions_.states[machine.state]);
       use("skills", definitions_.skills[machine.use.skill].id);
@@ -70,7 +70,7 @@ class Usage {
       use("effects", definitions_.effects[status.effect].id);
       use("skills", definitions_.skills[status.source.skill].id);
     }
-    for (const sim::Belonging& belonging : unit.belongings) use("items", definitions_.items[belonging.item].id);
+    for (const sim::ItemStack& stack : unit.inventory) use("items", definitions_.items[stack.item].id);
   }
 
   void use(const sim::State& state) {
@@ -91,16 +91,16 @@ class Usage {
 };
 
 /// The units of the difference on `tick`.
-std::set<UnitId> involved_in(const replay::Contrast& contrast, Tick tick) {
+std::set<UnitId> involved_in(const replay::Divergence& divergence, Tick tick) {
   std::set<UnitId> units;
-  if (contrast.event && contrast.event->tick == tick) {
-    for (const std::optional<Event>& event : {contrast.event->was, contrast.event->now})
+  if (divergence.event && divergence.event->tick == tick) {
+    for (const std::optional<Event>& event : {divergence.event->was, divergence.event->now})
       units.insert({event.value_or(Event{}).unit, event.value_or(Event{}).other});
   }
-  if (contrast.view && contrast.view->was.tick == tick)
-    units.insert(contrast.view->units.begin(),
-                 contrast.view->units.begin() +
-                     static_cast<std::ptrdiff_t>(std::min(most_involved, contrast.view->units.size())));
+  if (divergence.view && divergence.view->was.tick == tick)
+    units.insert(divergence.view->units.begin(),
+                 divergence.view->units.begin() +
+                     static_cast<std::ptrdiff_t>(std::min(most_involved, divergence.view->units.size())));
   units.erase(UnitId::none);
   return units;
 }
@@ -128,16 +128,16 @@ std::pair<Usage, Usage> follow(const std::filesystem::path& recording, Tick tick
                                const replay::Content& own, const replay::Content& other) {
   std::pair usages{Usage(other.definitions), Usage(other.definitions)};
   auto reader = replay::Reader::open(recording);
-  auto retrial = reader ? replay::Retrial::open(reader->header(), own, other) : reader.error();
-  if (!retrial) return usages;
-  const replay::Translation translation(reader->header().description, other.description);
-  const sim::World& world = retrial->world();
+  auto what_if = reader ? replay::WhatIfPlayer::open(reader->header(), own, other) : reader.error();
+  if (!what_if) return usages;
+  const replay::IdRemap id_remap(reader->header().description, other.description);
+  const sim::World& world = what_if->world();
   for (const replay::TickRecord* record = reader->next();
-       record != nullptr && record->tick <= tick && retrial->play(*reader, *record); record = reader->next()) {
+       record != nullptr && record->tick <= tick && what_if->play(*reader, *record); record = reader->next()) {
     usages.first.add(world, followed);
-    std::vector<Event> events(retrial->events().begin(), retrial->events().end());
+    std::vector<Event> events(what_if->events().begin(), what_if->events().end());
     std::ranges::transform(record->events, std::back_inserter(events),
-                           [&](const Event& event) { return translation(event); });
+                           [&](const Event& event) { return id_remap(event); });
     for (const Event& event : events) {
       if (followed.contains(event.unit) || followed.contains(event.other))
         usages.first.add(event, world.find(event.unit));
@@ -163,17 +163,17 @@ Json change_json(const pack::Change& change) {
           {"text", pack::describe(change)}};
 }
 
-Json suspects_of(const std::filesystem::path& recording, const replay::Contrast& contrast, const replay::Content& own,
-                 const replay::Content& other, const std::vector<pack::Change>& changes) {
+Json blame(const std::filesystem::path& recording, const replay::Divergence& divergence, const replay::Content& own,
+           const replay::Content& other, const std::vector<pack::Change>& changes) {
   const int tick_rate = other.definitions.tick_rate;
   // An event may differ as the outcome of what was visible long before, or for a cause of its own.
-  std::set<Tick> ticks{contrast.first_tick().value_or(Tick{})};
-  if (contrast.event) ticks.insert(contrast.event->tick);
+  std::set<Tick> ticks{divergence.first_tick().value_or(Tick{})};
+  if (divergence.event) ticks.insert(divergence.event->tick);
   Subjects lately;
   Subjects ever;
   Subjects of_all;
   for (const Tick tick : ticks) {
-    std::set<UnitId> followed = involved_in(contrast, tick);
+    std::set<UnitId> followed = involved_in(divergence, tick);
     add_partners(recording, tick, tick_rate, followed);
     const std::pair<Usage, Usage> usages = follow(recording, tick, followed, own, other);
     lately.merge(usages.first.since(tick - Tick{} - tick_rate));

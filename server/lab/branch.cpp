@@ -72,11 +72,11 @@ class BranchWriter {
     const sim::Buttons holds = input.held & (input.pressed | ~before.held);
     // One that was down goes up without a press, or with one, up and down again.
     const sim::Buttons releases = before.held & ~(input.held ^ input.pressed);
-    const std::array<std::pair<const char*, sim::Buttons>, 3> acts{
+    const std::array<std::pair<const char*, sim::Buttons>, 3> step{
         {{"press", input.pressed & ~input.held}, {"hold", holds}, {"release", releases}}};
 
     for (std::size_t button = 0; button < definitions_.buttons.size(); ++button) {
-      for (const auto& act : acts) {
+      for (const auto& act : step) {
         if ((act.second >> button & 1) == 0) continue;
         if (line.contains(act.first)) write(tick, command.unit, std::exchange(line, Json::object()));
         line[act.first] = definitions_.buttons[button];
@@ -138,11 +138,11 @@ Result<Start> unpack(const std::string& text) {
 }  // namespace
 
 Result<std::string> write_branch(replay::Reader& reader, Tick tick, Tick until) {
-  auto moment = replay::go_to(reader, tick);
-  if (!moment) return moment.error();
-  if (!moment->checkpoint.content)
+  auto position = replay::go_to(reader, tick);
+  if (!position) return position.error();
+  if (!position->checkpoint.content)
     return Error{"was recorded under other rules, so its world at that tick cannot be worked out"};
-  BranchWriter writer(std::move(moment->checkpoint));
+  BranchWriter writer(std::move(position->checkpoint));
   Tick last = tick;
   for (const TickRecord* record = reader.next(); record != nullptr && record->tick <= until && !reader.follows_gap();
        record = reader.next()) {
@@ -168,14 +168,14 @@ Result<Scenario> read_start(const std::string& text, const pack::Pack* pack) {
                     .is_branch = true,
                     .names = std::move(keyframe.names),
                     .players = std::move(keyframe.players)};
-  replay::Transplant transplant(**own, *scenario.content, recorded->arena);
-  auto world = transplant.world(*std::move(recorded));
+  replay::WorldRemapper remapper(**own, *scenario.content, recorded->arena);
+  auto world = remapper.world(*std::move(recorded));
   if (!world) return world.error();
   scenario.world = *std::move(world);
   for (const TickRecord& record : std::span(start->ticks).subspan(1)) {
-    auto commands = transplant.commands(record.commands);
+    auto commands = remapper.commands(record.commands);
     if (!commands) return commands.error();
-    if (const Result<> valid = sim::check_commands(*commands, scenario.world, scenario.content->definitions); !valid)
+    if (const Result<> valid = sim::validate_commands(*commands, scenario.world, scenario.content->definitions); !valid)
       return valid.error();
     scenario.commands[record.tick] = *std::move(commands);
   }

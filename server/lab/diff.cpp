@@ -71,7 +71,7 @@ class Walk {
     }
   }
 
-  const replay::Contrast& contrast() const { return comparer_.contrast(); }
+  const replay::Divergence& divergence() const { return comparer_.divergence(); }
 
   Json input;  ///< The first that differs.
   std::int64_t shared_ticks = 0;
@@ -89,7 +89,7 @@ class Walk {
   void compare_inputs(const TickRecord& was, const TickRecord& now) {
     std::map<UnitId, std::array<std::optional<sim::Input>, 2>> inputs;
     for (const sim::UnitInput& command : was.commands.inputs)
-      inputs[command.unit][0] = comparer_.translation()(command.input);
+      inputs[command.unit][0] = comparer_.id_remap()(command.input);
     for (const sim::UnitInput& command : now.commands.inputs) inputs[command.unit][1] = command.input;
     const auto differing =
         std::ranges::find_if(inputs, [](const auto& entry) { return entry.second[0] != entry.second[1]; });
@@ -118,7 +118,7 @@ Result<Json> diff_recordings(const std::filesystem::path& first, const std::file
       damage.push_back(side.first->string() + ": " + side.second->damage().value_or(Error{}).message);
   }
   const Json ticks{number(was->last_tick().value_or(Tick{})), number(now->last_tick().value_or(Tick{}))};
-  const Json findings = report::findings_of(walk.contrast());
+  const Json findings = report::findings_of(walk.divergence());
   return Json{{"same", findings.empty() && ticks[0] == ticks[1] && walk.shared_ticks > 0},
               {"settings", settings_between(was->header(), now->header())},
               {"cells", cells_between(was->header(), now->header())},

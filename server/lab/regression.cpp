@@ -35,7 +35,7 @@ Json to_json(const fs::path& file, const replay::Verification& result) {
              {"hash", result.last_good_tick && result.hash != 0 ? Json(to_hex(result.hash)) : Json()},
              {"differing_tick", tick(result.differing_tick)},
              {"gaps", result.gaps},
-             {"findings", report::findings_of(result.contrast)},
+             {"findings", report::findings_of(result.divergence)},
              {"cells", Json::array()},
              {"winner", Json()},
              {"details", Json::array()}};
@@ -87,42 +87,42 @@ Json winner_in(const wire::VisibleWorld& view, const replay::Header& header) {
 /// One recording, played on other tables from its first tick to its last.
 class Trial {
  public:
-  Trial(replay::Reader& reader, replay::Retrial& retrial, const replay::Content& other)
+  Trial(replay::Reader& reader, replay::WhatIfPlayer& what_if, const replay::Content& other)
       : reader_(reader),
-        retrial_(retrial),
+        what_if_(what_if),
         definitions_(other.definitions),
         comparer_(reader.header().description, other.description, definitions_.tick_rate) {}
 
   /// An error says on which tick it could go no further, and why.
   Result<> run(const replay::Progress& progress) {
     while (const replay::TickRecord* record = reader_.next()) {
-      if (const Result<> played = retrial_.play(reader_, *record); !played)
+      if (const Result<> played = what_if_.play(reader_, *record); !played)
         return Error{fmt::format("at tick {}, {}", number(record->tick), played.error().message)};
       if (progress && record->keyframe) progress(reader_.offset());
       if (reader_.follows_gap()) continue;
-      comparer_.add_events(record->tick, record->events, retrial_.events(), reader_.names(), retrial_.names());
+      comparer_.add_events(record->tick, record->events, what_if_.events(), reader_.names(), what_if_.names());
       if (record->view && comparer_.wants_views())
-        comparer_.add_views(reader_.view(), view(), reader_.names(), retrial_.names());
+        comparer_.add_views(reader_.view(), view(), reader_.names(), what_if_.names());
     }
     return Done{};
   }
 
-  const replay::Contrast& contrast() const { return comparer_.contrast(); }
+  const replay::Divergence& divergence() const { return comparer_.divergence(); }
 
   /// A match that was decided, and now is not, plays on with no more input until it is.
   Json winners() {
     const Json was = recorded_winner(reader_);
-    const bool goes_on = was["outcome"] != "unfinished" && contrast().first_tick().has_value();
-    const sim::World& world = retrial_.world();
+    const bool goes_on = was["outcome"] != "unfinished" && divergence().first_tick().has_value();
+    const sim::World& world = what_if_.world();
     const auto is_decided = [&] {
       return world.mode == sim::ModeIndex::none ? report::winner_of(view())["outcome"] != "unfinished" : world.is_over;
     };
     std::int64_t extra = 0;
     for (; goes_on && !is_decided() && extra < std::int64_t{max_overtime_seconds} * definitions_.tick_rate; ++extra) {
-      retrial_.play_on();
-      comparer_.add_events(world.tick, {}, retrial_.events(), retrial_.names(), retrial_.names());
+      what_if_.play_on();
+      comparer_.add_events(world.tick, {}, what_if_.events(), what_if_.names(), what_if_.names());
     }
-    Json winners = winners_json(was, contrast().first_tick() ? winner_in(view(), reader_.header()) : was);
+    Json winners = winners_json(was, divergence().first_tick() ? winner_in(view(), reader_.header()) : was);
     if (extra > 0)
       winners["text"] =
           fmt::format("{}, after {} more ticks with no further input", winners["text"].get<std::string>(), extra);
@@ -130,10 +130,10 @@ class Trial {
   }
 
  private:
-  wire::VisibleWorld view() const { return replay::view_of(retrial_.world(), definitions_); }
+  wire::VisibleWorld view() const { return replay::view_of(what_if_.world(), definitions_); }
 
   replay::Reader& reader_;
-  replay::Retrial& retrial_;
+  replay::WhatIfPlayer& what_if_;
   const sim::Definitions& definitions_;
   replay::Comparer comparer_;
 };
@@ -155,14 +155,14 @@ replay::Verification agreement_of(const replay::Reader& reader) {
 
 Json try_on(const fs::path& path, replay::Reader& reader, const replay::Content& own, const replay::Content& other,
             const replay::Progress& progress) {
-  auto retrial = replay::Retrial::open(reader.header(), own, other);
-  if (!retrial)
+  auto what_if = replay::WhatIfPlayer::open(reader.header(), own, other);
+  if (!what_if)
     return to_json(path, {.verdict = Verdict::differs,
-                          .message = "cannot be played on these tables: " + retrial.error().message,
+                          .message = "cannot be played on these tables: " + what_if.error().message,
                           .differing_tick = Tick{}});
-  Trial trial(reader, *retrial, other);
+  Trial trial(reader, *what_if, other);
   const Result<> played = trial.run(progress);
-  if (!played && !trial.contrast().first_tick())
+  if (!played && !trial.divergence().first_tick())
     return to_json(path, {.verdict = Verdict::differs,
                           .message = "cannot be played on these tables: " + played.error().message,
                           .differing_tick = reader.last_tick()});
@@ -171,16 +171,16 @@ Json try_on(const fs::path& path, replay::Reader& reader, const replay::Content&
              : Json{{"changed", Json()}, {"text", "it cannot be played to its end: " + played.error().message}};
 
   replay::Verification result = agreement_of(reader);
-  const Tick parting = trial.contrast().first_tick().value_or(Tick{});
-  if (trial.contrast().first_tick()) {
+  const Tick parting = trial.divergence().first_tick().value_or(Tick{});
+  if (trial.divergence().first_tick()) {
     result = {
-        .verdict = Verdict::differs, .differing_tick = parting, .gaps = result.gaps, .contrast = trial.contrast()};
+        .verdict = Verdict::differs, .differing_tick = parting, .gaps = result.gaps, .divergence = trial.divergence()};
     if (parting != Tick{}) result.last_good_tick = parting + -1;
   }
   Json check = to_json(path, result);
   check["winner"] = winners;
   if (result.verdict != Verdict::differs) return check;
-  check["cells"] = suspects_of(path, result.contrast, own, other, pack::changes_between(own.pack, other.pack));
+  check["cells"] = blame(path, result.divergence, own, other, pack::changes_between(own.pack, other.pack));
   put_in_words(check);
   if (const std::optional<Error>& damage = reader.damage()) check["details"].push_back("it " + damage->message);
   if (reader.rules_version() != sim::rules_version || reader.header().rules_version != sim::rules_version)

@@ -60,7 +60,7 @@ class ScenarioReader {
   }
 
   void meet_the_cast() {
-    for (const sim::Unit& unit : scenario_.world.units) meet(scenario_.names[unit.id], unit.id, unit.mind.first_ai);
+    for (const sim::Unit& unit : scenario_.world.units) meet(scenario_.names[unit.id], unit.id, unit.ai.first_profile);
     for (const auto& entry : scenario_.commands) {
       for (const sim::Spawn& spawn : entry.second.spawns) meet(spawn.name, spawn.id, spawn.ai);
     }
@@ -123,24 +123,24 @@ class ScenarioReader {
     if (run_by_ai_.contains(unit))
       input["unit"].report(in_quotes(input["unit"].verbatim()) +
                            R"( has an AI, so it takes no inputs unless one has "ai": null)");
-    Acts& acts = script_.at(tick, unit);
-    acts.taps |= button_of(input["press"]);
-    acts.holds |= button_of(input["hold"]);
-    acts.releases |= button_of(input["release"]);
+    ScriptStep& step = script_.at(tick, unit);
+    step.taps |= button_of(input["press"]);
+    step.holds |= button_of(input["hold"]);
+    step.releases |= button_of(input["release"]);
     if (const auto move = input["move"].decimals(2, sim::max_move_input / Decimal::scale); !move.empty())
-      set_once(input["move"], acts.move, {move[0], move[1]});
-    read_aim(input["aim"], acts);
-    read_rewind(input["rewind"], acts.rewind);
+      set_once(input["move"], step.move, {move[0], move[1]});
+    read_aim(input["aim"], step);
+    read_rewind(input["rewind"], step.rewind);
   }
 
   /// To the millionth of a degree, so that a branch can say just what was recorded.
-  static void read_aim(const JsonValue& value, Acts& acts) {
+  static void read_aim(const JsonValue& value, ScriptStep& step) {
     if (value.decimals(2, max_degrees).empty()) return;
     const std::vector<JsonValue> parts = value.items(2);
     const auto angle = [](const JsonValue& part) {
       return Angle{std::llround(std::clamp(std::strtod(part.verbatim().c_str(), nullptr), -1e6, 1e6) * 1e6)};
     };
-    set_once(value, acts.aim, {wrapped(angle(parts[0])), angle(parts[1])});
+    set_once(value, step.aim, {wrapped(angle(parts[0])), angle(parts[1])});
     if (abs(angle(parts[1])) > quarter_turn) value.report("must be [yaw, pitch], with a pitch from -90 to 90");
   }
 
@@ -148,7 +148,7 @@ class ScenarioReader {
     const auto ticks = value.whole(0, 1000);
     if (!ticks) return;
     set_once(value, rewind, static_cast<Ticks>(*ticks));
-    scenario_.world.keeps_trails = true;
+    scenario_.world.keeps_pose_history = true;
   }
 
   /// Inputs come in any order, so two that disagree about one tick have no last word.

@@ -8,7 +8,7 @@
 namespace riposte::lab {
 
 /// All that a scenario has one unit do on one tick.
-struct Acts {
+struct ScriptStep {
   using Pair = std::pair<Decimal, Decimal>;
 
   sim::Buttons taps = 0;
@@ -22,13 +22,13 @@ struct Acts {
 /// Turns acts, given in any order, into the inputs that a player's controller would give.
 class Script {
  public:
-  Acts& at(Tick tick, UnitId unit) { return acts_[{tick, unit}]; }
+  ScriptStep& at(Tick tick, UnitId unit) { return steps_[{tick, unit}]; }
 
   /// The units of `world` start from the controls that they have.
   void add_to(std::map<Tick, sim::Commands>& commands, const sim::World& world) const;
 
  private:
-  std::map<std::pair<Tick, UnitId>, Acts> acts_;
+  std::map<std::pair<Tick, UnitId>, ScriptStep> steps_;
 };
 
 }  // namespace riposte::lab

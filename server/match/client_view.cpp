@@ -23,7 +23,7 @@ const View& nothing() {
 
 }  // namespace
 
-void Scene::fill(wire::Snapshot& snapshot, const View& baseline, const View& view) {
+void SnapshotCache::fill(wire::Snapshot& snapshot, const View& baseline, const View& view) {
   const auto encode = [&] {
     std::pair delta{wire::encode_delta(*baseline, *view), wire::Names{}};
     for (const wire::VisibleUnit& unit : view->units) {
@@ -35,10 +35,10 @@ void Scene::fill(wire::Snapshot& snapshot, const View& baseline, const View& vie
   std::tie(snapshot.delta, snapshot.names) = view == whole_ ? deltas_.at(baseline) : encode();
 }
 
-Viewer::Viewer(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius)
+ClientView::ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius)
     : client_(client), epoch_(epoch), unit_(unit), radius_(radius), baseline_(nothing()), sent_{nothing()} {}
 
-Result<> Viewer::add_events(std::span<const Event> events, const sim::World& world) {
+Result<> ClientView::add_events(std::span<const Event> events, const sim::World& world) {
   // One tick's events never count against it, since it has had no chance at them.
   if (feed_.unacknowledged() >= max_unacknowledged_events) {
     return Error{fmt::format("{} events are unacknowledged", max_unacknowledged_events)};
@@ -49,7 +49,7 @@ Result<> Viewer::add_events(std::span<const Event> events, const sim::World& wor
   return Done{};
 }
 
-Result<> Viewer::acknowledge(const wire::Inputs& inputs, Transport transport, Tick now) {
+Result<> ClientView::acknowledge(const wire::Inputs& inputs, Transport transport, Tick now) {
   if (inputs.snapshot_ack > last_tick_ || !feed_.acknowledge(inputs.event_ack)) {
     return Error{"it acknowledges a snapshot or an event that has not been sent"};
   }
@@ -68,8 +68,8 @@ Result<> Viewer::acknowledge(const wire::Inputs& inputs, Transport transport, Ti
   return Done{};
 }
 
-void Viewer::show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output) {
-  const Tick now = scene.whole()->tick;
+void ClientView::show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output) {
+  const Tick now = cache.whole()->tick;
   snapshot.epoch = epoch_;
   snapshot.tick = now;
   snapshot.baseline = baseline_tick_;
@@ -84,21 +84,21 @@ void Viewer::show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sur
   // The client may have this tick already, and would pass over the snapshot.
   if (sure) stream_events(snapshot, output);
 
-  View wanted = scene.whole();
+  View wanted = cache.whole();
   if (const wire::VisibleUnit* own = radius_ == 0 ? nullptr : wanted->find(unit_))
     wanted = std::make_shared<const wire::VisibleWorld>(within_interest(*wanted, *own, radius_, *sent_.back()));
   const bool by_datagram = transport_ == Transport::datagram && !sure;
   const std::size_t budget = by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes;
   Bytes message;
-  sent_.push_back(fit(scene, std::move(wanted), budget, snapshot, message, output));
+  sent_.push_back(fit(cache, std::move(wanted), budget, snapshot, message, output));
   if (sent_.size() > wire::max_baselines) sent_.erase(sent_.begin());
   last_tick_ = now;
   last_way_ = by_datagram && message.size() <= budget ? Transport::datagram : Transport::stream;
-  output.letters.push_back({client_, std::move(message), last_way_});
+  output.messages.push_back({client_, std::move(message), last_way_});
 }
 
 /// A list that has not changed since the baseline is the same in whichever snapshot the client used last.
-void Viewer::leave_out_the_same(wire::Own& own, Tick now) {
+void ClientView::leave_out_the_same(wire::Own& own, Tick now) {
   const auto leave_out = [&](auto& list, auto& last, Tick& since) {
     if (list != last || since == Tick{}) {
       last = list;
@@ -112,7 +112,7 @@ void Viewer::leave_out_the_same(wire::Own& own, Tick now) {
   own.same_items = leave_out(own.items, own_.items, items_since_);
 }
 
-void Viewer::stream_events(wire::Snapshot& snapshot, Output& output) {
+void ClientView::stream_events(wire::Snapshot& snapshot, Output& output) {
   if (snapshot.events.empty()) return;
   output.send(client_,
               wire::Events{epoch_, std::exchange(snapshot.first_event, 0), std::exchange(snapshot.events, {})});
@@ -120,8 +120,8 @@ void Viewer::stream_events(wire::Snapshot& snapshot, Output& output) {
 }
 
 /// Encodes as much of `wanted` as fits into `message`, and returns that. Events that crowd it go over the stream.
-View Viewer::fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message,
-                 Output& output) {
+View ClientView::fit(SnapshotCache& cache, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message,
+                     Output& output) {
   // What is sent now is repeated until it is acknowledged, so room is left for it to grow, and for events to come.
   const std::size_t reserve = budget / 8;
   const auto fits = [&] {
@@ -129,14 +129,14 @@ View Viewer::fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& 
     message = wire::encode(snapshot);
     return message.size() + (snapshot.events.empty() ? reserve : 0) <= budget;
   };
-  scene.fill(snapshot, baseline_, wanted);
+  cache.fill(snapshot, baseline_, wanted);
   bool is_whole = fits();
   if (!is_whole && snapshot.events.size() * usual_event_bytes > reserve) {
     stream_events(snapshot, output);
     is_whole = fits();
   }
   if (is_whole) {
-    rationer_.reset();
+    prioritizer_.reset();
     return wanted;
   }
   snapshot.delta.clear();
@@ -144,8 +144,8 @@ View Viewer::fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& 
   const std::size_t taken = wire::encode(snapshot).size() + reserve;
   const std::size_t room = std::max(least_room_bytes + wanted->units.size() / 8, budget - std::min(budget, taken));
   View chosen = std::make_shared<const wire::VisibleWorld>(
-      rationer_.choose({*baseline_, *sent_.back(), *wanted}, scene.names(), wanted->find(unit_), room));
-  scene.fill(snapshot, baseline_, chosen);
+      prioritizer_.choose({*baseline_, *sent_.back(), *wanted}, cache.names(), wanted->find(unit_), room));
+  cache.fill(snapshot, baseline_, chosen);
   message = wire::encode(snapshot);
   return chosen;
 }

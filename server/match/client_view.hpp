@@ -12,12 +12,12 @@ namespace riposte::match {
 
 using View = std::shared_ptr<const wire::VisibleWorld>;
 
-/// A match as it is at one snapshot. Viewers who see all of it from the same baseline share one delta.
-class Scene {
+/// A match as it is at one snapshot. Clients who see all of it from the same baseline share one delta.
+class SnapshotCache {
  public:
-  Scene(View world, const wire::Names& names) : whole_(std::move(world)), names_(names) {}
-  Scene(wire::VisibleWorld world, const wire::Names& names)
-      : Scene(std::make_shared<const wire::VisibleWorld>(std::move(world)), names) {}
+  SnapshotCache(View world, const wire::Names& names) : whole_(std::move(world)), names_(names) {}
+  SnapshotCache(wire::VisibleWorld world, const wire::Names& names)
+      : SnapshotCache(std::make_shared<const wire::VisibleWorld>(std::move(world)), names) {}
 
   const View& whole() const { return whole_; }
   const wire::Names& names() const { return names_; }
@@ -32,10 +32,10 @@ class Scene {
 };
 
 /// What one client has been sent and has acknowledged, within one epoch.
-class Viewer {
+class ClientView {
  public:
   /// A spectator has no `unit`. A `radius` of 0 is no limit.
-  Viewer(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius);
+  ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius);
 
   std::uint32_t epoch() const { return epoch_; }
   /// Whether it has yet to be shown this tick; or for a `sure` snapshot, to be shown it where it cannot be lost.
@@ -50,12 +50,13 @@ class Viewer {
 
   /// Sends the scene, and the events that are due. `snapshot` has all else. A snapshot that no other will soon follow
   /// must be `sure`: it goes over the stream.
-  void show(Scene& scene, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output);
+  void show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output);
 
  private:
   void leave_out_the_same(wire::Own& own, Tick now);
   void stream_events(wire::Snapshot& snapshot, Output& output);
-  View fit(Scene& scene, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message, Output& output);
+  View fit(SnapshotCache& cache, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message,
+           Output& output);
 
   ClientId client_;
   std::uint32_t epoch_;
@@ -69,7 +70,7 @@ class Viewer {
   Tick baseline_tick_{};
   Tick last_tick_{};
   EventFeed feed_;
-  Rationer rationer_;
+  SnapshotPrioritizer prioritizer_;
   std::uint32_t sent_at_ = 0;
   Tick read_at_{};
   // Its lists as last sent, and the ticks of the snapshots in which they first were so.

@@ -9,29 +9,29 @@ namespace riposte::match {
 using wire::ErrorCode;
 using wire::Refusal;
 
-Contest::Contest(std::unique_ptr<Match> match, IssueToken issue_token) : Room(std::move(issue_token)) {
+HostedRoom::HostedRoom(std::unique_ptr<Match> match, IssueToken issue_token) : Room(std::move(issue_token)) {
   const bool is_new = match->world().tick == Tick{};
   match->wait_for_players(is_new || match->is_in_lobby() ? match->hosting().wait_seconds : return_seconds);
   set_match(std::move(match));
 }
 
-Result<std::uint16_t, Refusal> Contest::find_seat(const Arrival& arrival, Output& /*output*/) {
-  if (!arrival.pass) return Refusal{ErrorCode::bad_token, "this match needs a join token"};
+Result<std::uint16_t, Refusal> HostedRoom::find_seat(const JoinRequest& request, Output& /*output*/) {
+  if (!request.claims) return Refusal{ErrorCode::bad_token, "this match needs a join token"};
   if (!is_open()) return Refusal{ErrorCode::no_such_match, "the match is over"};
-  const Pass& pass = *arrival.pass;
-  if (pass.seat == 0) return pass.seat;
-  const auto seat = match()->seats().find(pass.seat);
-  if (seat == match()->seats().end() || (pass.unit != UnitId::none && pass.unit != seat->second.unit))
-    return Refusal{ErrorCode::bad_token, fmt::format("the match has no seat {}", pass.seat)};
+  const TokenClaims& claims = *request.claims;
+  if (claims.seat == 0) return claims.seat;
+  const auto seat = match()->seats().find(claims.seat);
+  if (seat == match()->seats().end() || (claims.unit != UnitId::none && claims.unit != seat->second.unit))
+    return Refusal{ErrorCode::bad_token, fmt::format("the match has no seat {}", claims.seat)};
   if (seat->second.is_kicked) return Refusal{ErrorCode::kicked, "this seat has been kicked"};
-  return pass.seat;
+  return claims.seat;
 }
 
-void Contest::vacate(std::uint16_t seat, bool is_kicked) {
+void HostedRoom::vacate(std::uint16_t seat, bool is_kicked) {
   if (is_kicked) match()->retire_seat(seat);
 }
 
-std::optional<Cause> Contest::reason_to_end() const {
+std::optional<Cause> HostedRoom::reason_to_end() const {
   const replay::Hosting& hosting = match()->hosting();
   const std::int64_t tick_rate = match()->content().definitions.tick_rate;
   if (match()->world().is_over) return Cause::result;
@@ -46,7 +46,7 @@ std::optional<Cause> Contest::reason_to_end() const {
   return std::nullopt;
 }
 
-void Contest::tick(Output& output) {
+void HostedRoom::tick(Output& output) {
   if (is_idle()) return;
   if (cause_) {
     if (++ticks_over_ > max_result_wait_seconds * match()->content().definitions.tick_rate) leave_unannounced(output);
@@ -57,13 +57,13 @@ void Contest::tick(Output& output) {
   if (const auto cause = reason_to_end()) end(*cause, output);
 }
 
-void Contest::end(Cause cause, Output& output) {
+void HostedRoom::end(Cause cause, Output& output) {
   replay::Checkpoint last = match()->checkpoint(output);
   cause_ = cause;
   output.conclusions.push_back({std::move(last), cause, match()->close(output)});
 }
 
-void Contest::announce(Output& output) {
+void HostedRoom::announce(Output& output) {
   if (is_idle() || !cause_) return;
   // By cause, as a player should read it.
   constexpr std::array<const char*, cause_names.size()> endings{
@@ -74,17 +74,17 @@ void Contest::announce(Output& output) {
   set_match(nullptr);
 }
 
-void Contest::leave_unannounced(Output& output) {
+void HostedRoom::leave_unannounced(Output& output) {
   match()->dismiss_all(wire::Goodbye{"the match is over, but its result is not stored yet"}, output);
   set_match(nullptr);
 }
 
-void Contest::suspend(Output& output) {
+void HostedRoom::suspend(Output& output) {
   if (is_open()) return Room::suspend(output);
   if (!is_idle()) leave_unannounced(output);
 }
 
-void Contest::fail(Output& output) {
+void HostedRoom::fail(Output& output) {
   if (is_open()) return Room::fail(output);
   if (!is_idle()) leave_unannounced(output);
 }

@@ -6,9 +6,9 @@ namespace riposte::match {
 
 /// A match that a studio's backend has created. Only tokens admit to it, and its result is stored before anyone is
 /// told.
-class Contest : public Room {
+class HostedRoom : public Room {
  public:
-  Contest(std::unique_ptr<Match> match, IssueToken issue_token);
+  HostedRoom(std::unique_ptr<Match> match, IssueToken issue_token);
 
   void tick(Output& output) override;
   bool is_idle() const override { return match() == nullptr; }
@@ -19,7 +19,7 @@ class Contest : public Room {
   void fail(Output& output) override;
 
  private:
-  Result<std::uint16_t, wire::Refusal> find_seat(const Arrival& arrival, Output& output) override;
+  Result<std::uint16_t, wire::Refusal> find_seat(const JoinRequest& request, Output& output) override;
   void vacate(std::uint16_t seat, bool is_kicked) override;
   std::optional<Cause> reason_to_end() const;
   void leave_unannounced(Output& output);

@@ -13,13 +13,13 @@ sim::Stepper& stepper() {
   return shared;
 }
 
-wire::Seat describe(const Seat& seat) {
+wire::Seat describe(const SeatState& seat) {
   return {seat.player.seat, seat.unit, seat.team, seat.player.name, seat.player.cosmetic};
 }
 
 }  // namespace
 
-bool needs_trails(const sim::Definitions& definitions) {
+bool needs_pose_history(const sim::Definitions& definitions) {
   const auto is_hitscan = [&](const sim::Shot& shot) {
     return definitions.projectiles[shot.projectile].kind == sim::ProjectileKind::hitscan;
   };
@@ -29,11 +29,11 @@ bool needs_trails(const sim::Definitions& definitions) {
          });
 }
 
-Match::Match(replay::Checkpoint founding, std::vector<sim::Spawn> spawns)
-    : content_(std::move(founding.content)),
-      labels_(std::move(founding.labels)),
-      hosting_(std::move(founding.hosting)),
-      world_(std::move(founding.world)),
+Match::Match(replay::Checkpoint initial, std::vector<sim::Spawn> spawns)
+    : content_(std::move(initial.content)),
+      labels_(std::move(initial.labels)),
+      hosting_(std::move(initial.hosting)),
+      world_(std::move(initial.world)),
       recorder_(content_, world_, labels_, hosting_) {
   for (sim::Spawn& spawn : spawns) enlist(std::move(spawn));
   recorder_.set_in_lobby(hosting_.wait_seconds > 0 && !seats_.empty());
@@ -50,11 +50,11 @@ Match::Match(replay::Checkpoint checkpoint, const std::string& account)
       recorder_(content_, std::move(checkpoint.names), std::move(checkpoint.players)) {
   for (const auto& entry : recorder_.players()) {
     const sim::Unit& unit = *world_.find_even_retired(entry.first);
-    seats_.emplace(entry.second.seat, Seat{.unit = unit.id,
-                                           .player = entry.second,
-                                           .team = unit.team,
-                                           .inputs = InputQueue(tick_rate(), unit.input),
-                                           .is_kicked = world_.find(unit.id) == nullptr});
+    seats_.emplace(entry.second.seat, SeatState{.unit = unit.id,
+                                                .player = entry.second,
+                                                .team = unit.team,
+                                                .inputs = InputQueue(tick_rate(), unit.input),
+                                                .is_kicked = world_.find(unit.id) == nullptr});
   }
   recorder_.set_in_lobby(checkpoint.is_in_lobby);
   note({replay::NoteKind::resumed, account});
@@ -62,12 +62,12 @@ Match::Match(replay::Checkpoint checkpoint, const std::string& account)
 
 std::size_t Match::spectators() const {
   return static_cast<std::size_t>(
-      std::ranges::count_if(viewers_, [](const auto& entry) { return entry.second.seat == 0; }));
+      std::ranges::count_if(clients_, [](const auto& entry) { return entry.second.seat == 0; }));
 }
 
 std::optional<std::uint16_t> Match::seat_of(ClientId client) const {
-  const auto found = viewers_.find(client);
-  return found == viewers_.end() ? std::nullopt : std::optional(found->second.seat);
+  const auto found = clients_.find(client);
+  return found == clients_.end() ? std::nullopt : std::optional(found->second.seat);
 }
 
 void Match::enlist(sim::Spawn spawn) {
@@ -75,15 +75,16 @@ void Match::enlist(sim::Spawn spawn) {
   if (spawn.seat != 0)
     seats_.emplace(
         spawn.seat,
-        Seat{spawn.id, {spawn.seat, spawn.name, spawn.player, spawn.cosmetic}, spawn.team, InputQueue(tick_rate())});
+        SeatState{
+            spawn.id, {spawn.seat, spawn.name, spawn.player, spawn.cosmetic}, spawn.team, InputQueue(tick_rate())});
   commands_.spawns.push_back(std::move(spawn));
 }
 
 void Match::add_seat(std::vector<sim::Spawn> party, Output& output) {
   const std::uint16_t seat = party.front().seat;
   for (sim::Spawn& spawn : party) enlist(std::move(spawn));
-  for (const auto& entry : viewers_)
-    output.send(entry.first, wire::Roster{entry.second.viewer.epoch(), {describe(seats_.at(seat))}});
+  for (const auto& entry : clients_)
+    output.send(entry.first, wire::Roster{entry.second.client_view.epoch(), {describe(seats_.at(seat))}});
 }
 
 void Match::remove_seat(std::uint16_t seat, std::uint32_t companions) {
@@ -96,7 +97,7 @@ void Match::remove_seat(std::uint16_t seat, std::uint32_t companions) {
 }
 
 void Match::retire_seat(std::uint16_t seat) {
-  Seat& leaving = seats_.at(seat);
+  SeatState& leaving = seats_.at(seat);
   leaving.is_kicked = true;
   // Units leave before others spawn, so one that is still to spawn leaves a tick later.
   if (world_.find(leaving.unit) != nullptr) commands_.retirements.push_back(leaving.unit);
@@ -105,14 +106,14 @@ void Match::retire_seat(std::uint16_t seat) {
 void Match::admit(const Admission& admission, Output& output) {
   UnitId unit{};
   if (admission.seat != 0) {
-    Seat& seat = seats_.at(admission.seat);
+    SeatState& seat = seats_.at(admission.seat);
     if (const std::optional<ClientId> earlier = seat.client) {
       output.send(*earlier, wire::Refusal{wire::ErrorCode::replaced, "another connection has taken this seat"});
       drop(*earlier);
     }
     unit = seat.unit;
     const sim::Unit* spawned = world_.find(unit);
-    const bool is_players = spawned != nullptr && spawned->mind.first_ai == sim::AiIndex::none;
+    const bool is_players = spawned != nullptr && spawned->ai.first_profile == sim::AiIndex::none;
     seat.inputs = InputQueue(tick_rate(), is_players ? spawned->input : sim::Input{});
     seat.client = admission.client;
     seat.absence = 0;
@@ -128,33 +129,33 @@ void Match::admit(const Admission& admission, Output& output) {
                               .token = admission.token,
                               .udp = admission.udp,
                               .waiting = is_waiting()};
-  output.letters.push_back({admission.client, wire::encode_welcome(welcome, content_->encoded_description)});
+  output.messages.push_back({admission.client, wire::encode_welcome(welcome, content_->encoded_description)});
   wire::Roster roster{admission.epoch};
   roster.seats.reserve(seats_.size());
   for (const auto& entry : seats_) roster.seats.push_back(describe(entry.second));
   output.send(admission.client, roster);
-  viewers_.emplace(admission.client,
-                   Attendee{admission.seat, Viewer(admission.client, admission.epoch, unit, hosting_.interest_radius)});
+  clients_.emplace(admission.client, AdmittedClient{admission.seat, ClientView(admission.client, admission.epoch, unit,
+                                                                               hosting_.interest_radius)});
 }
 
 void Match::drop(ClientId client) {
-  const auto attendee = viewers_.find(client);
-  if (attendee == viewers_.end()) return;
+  const auto attendee = clients_.find(client);
+  if (attendee == clients_.end()) return;
   if (attendee->second.seat != 0) seats_.at(attendee->second.seat).client.reset();
-  viewers_.erase(attendee);
+  clients_.erase(attendee);
 }
 
 void Match::prefetch() const {
   sim::prefetch(this, sizeof(Match));
-  for (const auto& entry : viewers_) sim::prefetch(&entry, sizeof(entry));
+  for (const auto& entry : clients_) sim::prefetch(&entry, sizeof(entry));
   for (const auto& entry : seats_) sim::prefetch(&entry, sizeof(entry));
   sim::prefetch_if_small(world_);
 }
 
 Result<> Match::receive(ClientId client, const wire::Inputs& inputs, Transport transport) {
-  Attendee& attendee = viewers_.at(client);
-  if (inputs.epoch != attendee.viewer.epoch()) return Done{};
-  if (auto acknowledged = attendee.viewer.acknowledge(inputs, transport, world_.tick); !acknowledged)
+  AdmittedClient& attendee = clients_.at(client);
+  if (inputs.epoch != attendee.client_view.epoch()) return Done{};
+  if (auto acknowledged = attendee.client_view.acknowledge(inputs, transport, world_.tick); !acknowledged)
     return acknowledged;
   return attendee.seat == 0 ? Done{} : seats_.at(attendee.seat).inputs.receive(inputs);
 }
@@ -168,13 +169,13 @@ void Match::tick(Output& output) {
   }
   wait_ = are_all_in ? 0 : std::max<std::int64_t>(0, wait_ - 1);
   if (!is_waiting()) recorder_.set_in_lobby(false);
-  const bool has_acts = has_pending_acts();
+  const bool has_commands = has_pending_commands();
   // No snapshot can be of tick 0.
-  if (!is_waiting() || has_acts || world_.tick == Tick{}) step(output);
+  if (!is_waiting() || has_commands || world_.tick == Tick{}) step(output);
   const bool is_due = (world_.tick - Tick{}) % hosting_.snapshot_interval == 0;
   if ((is_due || is_waiting()) && (!world_.is_over || hosting_.is_practice)) show(is_waiting(), output);
   // These may be the last ticks for a while, or someone waits to hear that they are recorded.
-  if (is_waiting() || has_acts || (hosting_.is_practice && seats_.empty())) recorder_.flush();
+  if (is_waiting() || has_commands || (hosting_.is_practice && seats_.empty())) recorder_.flush();
   pass_on_blocks(output);
 }
 
@@ -191,15 +192,15 @@ void Match::step(Output& output) {
 
 void Match::take_inputs() {
   const sim::Definitions& definitions = content_->definitions;
-  const Ticks most_rewind = world_.keeps_trails ? definitions.max_rewind : 0;
+  const Ticks most_rewind = world_.keeps_pose_history ? definitions.max_rewind : 0;
   for (auto& entry : seats_) {
-    Seat& seat = entry.second;
+    SeatState& seat = entry.second;
     if (seat.is_kicked) continue;
     const auto input = seat.inputs.next(world_.tick + 1, most_rewind);
     const sim::Unit* unit = world_.find(seat.unit);
     const bool is_away = !seat.client || seat.inputs.silence() > stand_in_seconds * tick_rate();
     const bool wants_ai = hosting_.ai_holds_seats && is_away && !is_waiting();
-    if (unit != nullptr && wants_ai != (unit->mind.first_ai != sim::AiIndex::none))
+    if (unit != nullptr && wants_ai != (unit->ai.first_profile != sim::AiIndex::none))
       commands_.handovers.push_back({seat.unit, wants_ai ? definitions.unit_types[unit->type].ai : sim::AiIndex::none});
     if (input && !wants_ai) commands_.inputs.push_back({seat.unit, *input});
   }
@@ -208,8 +209,8 @@ void Match::take_inputs() {
 void Match::share_events(std::span<const Event> events, Output& output) {
   for (const Event& event : events) output.overflows += event.kind == EventKind::overflow ? event.amount : 0;
   std::vector<ClientId> too_slow;
-  for (auto& entry : viewers_) {
-    if (const auto added = entry.second.viewer.add_events(events, world_); !added) {
+  for (auto& entry : clients_) {
+    if (const auto added = entry.second.client_view.add_events(events, world_); !added) {
       output.send(entry.first, wire::Refusal{wire::ErrorCode::too_slow, added.error().message});
       too_slow.push_back(entry.first);
     }
@@ -218,35 +219,35 @@ void Match::share_events(std::span<const Event> events, Output& output) {
 }
 
 void Match::show(bool sure, Output& output) {
-  const auto is_behind = [&](const auto& entry) { return entry.second.viewer.is_owed(world_.tick, sure); };
-  if (std::ranges::none_of(viewers_, is_behind)) return;
+  const auto is_behind = [&](const auto& entry) { return entry.second.client_view.is_owed(world_.tick, sure); };
+  if (std::ranges::none_of(clients_, is_behind)) return;
   const View recorded = recorder_.view_at(world_.tick);
-  Scene scene = recorded ? Scene(recorded, recorder_.names())
-                         : Scene(replay::view_of(world_, content_->definitions), recorder_.names());
-  for (auto& entry : viewers_) {
+  SnapshotCache cache = recorded ? SnapshotCache(recorded, recorder_.names())
+                                 : SnapshotCache(replay::view_of(world_, content_->definitions), recorder_.names());
+  for (auto& entry : clients_) {
     if (!is_behind(entry)) continue;
     wire::Snapshot snapshot{.waiting = is_waiting()};
     if (entry.second.seat != 0) {
-      const Seat& seat = seats_.at(entry.second.seat);
+      const SeatState& seat = seats_.at(entry.second.seat);
       snapshot.frame_ack = seat.inputs.received();
       if (const sim::Unit* unit = world_.find(seat.unit))
         snapshot.own.emplace(replay::own_view_of(*unit, content_->definitions)).frame_applied = seat.inputs.applied();
     }
-    entry.second.viewer.show(scene, std::move(snapshot), tick_rate(), sure, output);
+    entry.second.client_view.show(cache, std::move(snapshot), tick_rate(), sure, output);
   }
 }
 
 void Match::show_all(Output& output) { show(true, output); }
 
 void Match::dismiss_all(const wire::ServerMessage& last, Output& output) {
-  while (!viewers_.empty()) {
-    output.send(viewers_.begin()->first, last);
-    drop(viewers_.begin()->first);
+  while (!clients_.empty()) {
+    output.send(clients_.begin()->first, last);
+    drop(clients_.begin()->first);
   }
 }
 
 replay::Checkpoint Match::checkpoint(Output& output) {
-  while (has_pending_acts() && !world_.is_over) step(output);
+  while (has_pending_commands() && !world_.is_over) step(output);
   pass_on_blocks(output);
   return {content_, labels_, hosting_, world_, recorder_.names(), recorder_.players(), is_in_lobby()};
 }

@@ -20,7 +20,7 @@ struct Admission {
   wire::UdpOffer udp;
 };
 
-struct Seat {
+struct SeatState {
   UnitId unit{};
   replay::Player player;
   std::uint16_t team = 0;
@@ -31,13 +31,13 @@ struct Seat {
 };
 
 /// These lie side by side in memory, since each tick reads them all and finds none in the cache.
-using Seats = boost::container::flat_map<std::uint16_t, Seat>;
+using Seats = boost::container::flat_map<std::uint16_t, SeatState>;
 
 /// A world, its recording, its seats and its clients. It counts time in calls to `tick`.
 class Match {
  public:
-  /// A new match, whose `founding` has an empty world. `spawns` are given ids in order.
-  Match(replay::Checkpoint founding, std::vector<sim::Spawn> spawns);
+  /// A new match, whose `initial` has an empty world. `spawns` are given ids in order.
+  Match(replay::Checkpoint initial, std::vector<sim::Spawn> spawns);
   /// One that goes on, in a recording that already reaches `checkpoint`. `account` says how, for that recording.
   Match(replay::Checkpoint checkpoint, const std::string& account);
 
@@ -47,11 +47,11 @@ class Match {
   const replay::Labels& labels() const { return labels_; }
   const sim::World& world() const { return world_; }
   const Seats& seats() const { return seats_; }
-  std::size_t clients() const { return viewers_.size(); }
+  std::size_t clients() const { return clients_.size(); }
   std::size_t spectators() const;
   /// None if it is not admitted, and 0 if it is a spectator.
   std::optional<std::uint16_t> seat_of(ClientId client) const;
-  bool has_pending_acts() const { return commands_ != sim::Commands{} || recorder_.notes_waiting() > 0; }
+  bool has_pending_commands() const { return commands_ != sim::Commands{} || recorder_.notes_waiting() > 0; }
 
   /// It stands still until every seat has a client, or for this many seconds.
   void wait_for_players(int seconds) { wait_ = std::int64_t{seconds} * tick_rate(); }
@@ -102,9 +102,9 @@ class Match {
   void salvage(Output& output);
 
  private:
-  struct Attendee {
+  struct AdmittedClient {
     std::uint16_t seat = 0;
-    Viewer viewer;
+    ClientView client_view;
   };
 
   int tick_rate() const { return content_->definitions.tick_rate; }
@@ -124,10 +124,10 @@ class Match {
   UnitId last_id_{};
   std::int64_t wait_ = 0;
   Seats seats_;
-  boost::container::flat_map<ClientId, Attendee> viewers_;
+  boost::container::flat_map<ClientId, AdmittedClient> clients_;
 };
 
-/// Whether a player's hit could ever be rewound. If not, a match is spared the cost of its units' trails.
-bool needs_trails(const sim::Definitions& definitions);
+/// Whether a player's hit could ever be rewound. If not, a match is spared the cost of its units' pose histories.
+bool needs_pose_history(const sim::Definitions& definitions);
 
 }  // namespace riposte::match

@@ -15,7 +15,7 @@ enum class ClientId : std::uint64_t {};
 
 enum class Transport : std::uint8_t { stream, datagram };
 
-struct Letter {
+struct OutMessage {
   ClientId client{};
   Bytes message;
   Transport transport{};
@@ -40,24 +40,24 @@ struct Conclusion {
   std::optional<replay::Block> ending;  ///< None if it failed.
 };
 
-inline Letter letter_for(ClientId client, const wire::ServerMessage& message) {
-  Letter letter{client, wire::encode(message)};
-  if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) letter.parting = goodbye->reason;
+inline OutMessage message_for(ClientId client, const wire::ServerMessage& message) {
+  OutMessage out{client, wire::encode(message)};
+  if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) out.parting = goodbye->reason;
   if (const auto* refusal = std::get_if<wire::Refusal>(&message)) {
-    letter.parting = "refused: " + refusal->message;
-    letter.refusal = refusal->code;
+    out.parting = "refused: " + refusal->message;
+    out.refusal = refusal->code;
   }
-  return letter;
+  return out;
 }
 
 struct Output {
-  std::vector<Letter> letters;
+  std::vector<OutMessage> messages;
   std::vector<Recorded> blocks;
   std::vector<std::string> left_open;  ///< Matches that have no blocks after these, and no ending.
   std::vector<Conclusion> conclusions;
   std::int64_t overflows = 0;  ///< What full pools had no room for.
 
-  void send(ClientId client, const wire::ServerMessage& message) { letters.push_back(letter_for(client, message)); }
+  void send(ClientId client, const wire::ServerMessage& message) { messages.push_back(message_for(client, message)); }
 };
 
 }  // namespace riposte::match

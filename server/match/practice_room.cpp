@@ -27,25 +27,27 @@ sim::UnitTypeIndex type_from_setting(const replay::Content& content, std::string
 
 }  // namespace
 
-Practice::Practice(std::function<replay::Checkpoint()> found, IssueToken issue_token, std::unique_ptr<Match> resumed)
+PracticeRoom::PracticeRoom(std::function<replay::Checkpoint()> found, IssueToken issue_token,
+                           std::unique_ptr<Match> resumed)
     : Room(std::move(issue_token)), found_(std::move(found)) {
   if (resumed) resumed->wait_for_players(return_seconds);
   set_match(std::move(resumed));
 }
 
-bool Practice::is_idle() const {
-  return match() == nullptr || (match()->seats().empty() && match()->clients() == 0 && !match()->has_pending_acts());
+bool PracticeRoom::is_idle() const {
+  return match() == nullptr ||
+         (match()->seats().empty() && match()->clients() == 0 && !match()->has_pending_commands());
 }
 
-bool Practice::has_opponents() const {
+bool PracticeRoom::has_opponents() const {
   return match()->content().definitions.modes[match()->world().mode].kind != sim::ModeKind::waves;
 }
 
-Result<std::uint16_t, Refusal> Practice::find_seat(const Arrival& arrival, Output& output) {
-  const wire::Join& join = arrival.join;
-  const Pass pass = arrival.pass.value_or(Pass{});
-  const bool is_current = match() != nullptr && pass.match == match()->id();
-  if (!arrival.pass && !join.match.empty() && join.match != "practice" &&
+Result<std::uint16_t, Refusal> PracticeRoom::find_seat(const JoinRequest& request, Output& output) {
+  const wire::Join& join = request.join;
+  const TokenClaims claims = request.claims.value_or(TokenClaims{});
+  const bool is_current = match() != nullptr && claims.match == match()->id();
+  if (!request.claims && !join.match.empty() && join.match != "practice" &&
       (match() == nullptr || join.match != match()->id())) {
     return Refusal{ErrorCode::no_such_match, "there is no such practice match, or it is over"};
   }
@@ -57,13 +59,13 @@ Result<std::uint16_t, Refusal> Practice::find_seat(const Arrival& arrival, Outpu
   if (match() == nullptr) set_match(std::make_unique<Match>(found_(), std::vector<sim::Spawn>{}));
   // Whoever comes first is not kept waiting for the guests of a resumed match.
   match()->wait_for_players(0);
-  if (arrival.pass ? pass.seat == 0 : join.spectate) return std::uint16_t{0};
-  const auto own = match()->seats().find(pass.seat);
-  if (is_current && own != match()->seats().end() && own->second.unit == pass.unit) return pass.seat;
+  if (request.claims ? claims.seat == 0 : join.spectate) return std::uint16_t{0};
+  const auto own = match()->seats().find(claims.seat);
+  if (is_current && own != match()->seats().end() && own->second.unit == claims.unit) return claims.seat;
   return seat_guest(join, output);
 }
 
-Result<std::uint16_t, Refusal> Practice::seat_guest(const wire::Join& join, Output& output) {
+Result<std::uint16_t, Refusal> PracticeRoom::seat_guest(const wire::Join& join, Output& output) {
   const replay::Content& content = match()->content();
   const auto& types = content.definitions.unit_types;
   const auto type =
@@ -81,7 +83,7 @@ Result<std::uint16_t, Refusal> Practice::seat_guest(const wire::Join& join, Outp
   return seat;
 }
 
-std::vector<sim::Spawn> Practice::party_for(std::uint16_t seat, std::string name, sim::UnitTypeIndex type) const {
+std::vector<sim::Spawn> PracticeRoom::party_for(std::uint16_t seat, std::string name, sim::UnitTypeIndex type) const {
   const replay::Content& content = match()->content();
   const sim::Definitions& definitions = content.definitions;
   const sim::Mode& mode = definitions.modes[match()->world().mode];
@@ -110,9 +112,11 @@ std::vector<sim::Spawn> Practice::party_for(std::uint16_t seat, std::string name
   return {own, opponent};
 }
 
-void Practice::vacate(std::uint16_t seat, bool /*is_kicked*/) { match()->remove_seat(seat, has_opponents() ? 1 : 0); }
+void PracticeRoom::vacate(std::uint16_t seat, bool /*is_kicked*/) {
+  match()->remove_seat(seat, has_opponents() ? 1 : 0);
+}
 
-void Practice::tick(Output& output) {
+void PracticeRoom::tick(Output& output) {
   if (is_idle()) return;
   const int tick_rate = match()->content().definitions.tick_rate;
   const auto has_gone = [&](const auto& entry) {
@@ -130,8 +134,8 @@ void Practice::tick(Output& output) {
     restart(output);
 }
 
-void Practice::restart(Output& output) {
-  auto staying = take_arrivals();
+void PracticeRoom::restart(Output& output) {
+  auto staying = take_joined();
   std::ranges::sort(staying, {}, [](const auto& entry) { return entry.second; });
   close(output);
   if (!staying.empty()) set_match(std::make_unique<Match>(found_(), std::vector<sim::Spawn>{}));
@@ -140,18 +144,18 @@ void Practice::restart(Output& output) {
     std::string& unit = entry.first.join.unit;
     if (!sim::find_id(match()->content().definitions.unit_types, unit)) unit.clear();
     // Its token is of the old match, so it comes in as any guest does.
-    entry.first.pass = Pass{.seat = entry.second};
+    entry.first.claims = TokenClaims{.seat = entry.second};
     join(std::move(entry.first), output);
   }
 }
 
-void Practice::end(Cause /*cause*/, Output& output) {
+void PracticeRoom::end(Cause /*cause*/, Output& output) {
   match()->show_all(output);
   match()->dismiss_all(wire::Goodbye{"the practice match was ended"}, output);
   close(output);
 }
 
-void Practice::suspend(Output& output) {
+void PracticeRoom::suspend(Output& output) {
   if (match() != nullptr && match()->seats().empty()) {
     match()->dismiss_all(wire::Goodbye{"the server is shutting down", true}, output);
     close(output);
@@ -159,7 +163,7 @@ void Practice::suspend(Output& output) {
   Room::suspend(output);
 }
 
-void Practice::close(Output& output) {
+void PracticeRoom::close(Output& output) {
   match()->show_all(output);
   replay::Block ending = match()->close(output);
   output.blocks.push_back({match()->id(), std::move(ending)});

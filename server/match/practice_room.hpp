@@ -9,10 +9,10 @@ namespace riposte::match {
 ///
 /// After each hour of play, or its result, it starts afresh in a new epoch, with its guests still seated. So every
 /// recording is a whole match from tick 0, and ticks and ids stay small however long a server runs.
-class Practice : public Room {
+class PracticeRoom : public Room {
  public:
   /// `found` gives each new match its pack, id, seed and setting. That pack must have a unit.
-  Practice(std::function<replay::Checkpoint()> found, IssueToken issue_token, std::unique_ptr<Match> resumed = {});
+  PracticeRoom(std::function<replay::Checkpoint()> found, IssueToken issue_token, std::unique_ptr<Match> resumed = {});
 
   void tick(Output& output) override;
   bool is_idle() const override;
@@ -23,7 +23,7 @@ class Practice : public Room {
   void suspend(Output& output) override;
 
  private:
-  Result<std::uint16_t, wire::Refusal> find_seat(const Arrival& arrival, Output& output) override;
+  Result<std::uint16_t, wire::Refusal> find_seat(const JoinRequest& request, Output& output) override;
   void vacate(std::uint16_t seat, bool is_kicked) override;
   Result<std::uint16_t, wire::Refusal> seat_guest(const wire::Join& join, Output& output);
   std::vector<sim::Spawn> party_for(std::uint16_t seat, std::string name, sim::UnitTypeIndex type) const;

@@ -11,58 +11,59 @@ namespace riposte::match {
 using wire::ErrorCode;
 using wire::Refusal;
 
-Screening::Screening(replay::Programme programme) : programme_(std::move(programme)) {}
+ReplayRoom::ReplayRoom(replay::LoadedReplay loaded) : loaded_(std::move(loaded)) {}
 
-void Screening::receive(ClientId client, ByteView message, Output& output) {
+void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
   const auto watcher = watchers_.find(client);
   if (watcher == watchers_.end()) {
     const auto first = read_join(message);
     return first ? join(client, *first, output) : output.send(client, first.error());
   }
   const auto refuse = [&](std::string cause) {
-    part_with(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
+    disconnect(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
   };
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
   if (const auto* order = std::get_if<wire::PlaybackControl>(&*decoded)) return control(*order, output);
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
-  if (inputs == nullptr) return part_with(client, wire::Goodbye{"left"}, output);
-  Viewer& viewer = watcher->second.viewer;
-  if (inputs->epoch != viewer.epoch()) return;
-  if (const auto taken = viewer.acknowledge(*inputs, Transport::stream, now()); !taken) refuse(taken.error().message);
+  if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
+  ClientView& client_view = watcher->second.client_view;
+  if (inputs->epoch != client_view.epoch()) return;
+  if (const auto taken = client_view.acknowledge(*inputs, Transport::stream, now()); !taken)
+    refuse(taken.error().message);
 }
 
 /// Any other match, and any token, means the recording: a game need change only its address.
-void Screening::join(ClientId client, const wire::Join& join, Output& output) {
-  replay::Reel* reel = (join.match == "changed" ? programme_.changed : programme_.recorded).get();
-  if (reel == nullptr)
+void ReplayRoom::join(ClientId client, const wire::Join& join, Output& output) {
+  replay::ReplayCursor* cursor = (join.match == "changed" ? loaded_.changed : loaded_.recorded).get();
+  if (cursor == nullptr)
     return output.send(client, Refusal{ErrorCode::no_such_match, "no other tables were given with --content"});
   if (watchers_.size() >= max_spectators)
     return output.send(client, Refusal{ErrorCode::match_full, "the recording has too many spectators"});
-  welcome(client, *reel, join.epoch + 1, output);
-  output.send(client, programme_.timeline);
+  welcome(client, *cursor, join.epoch + 1, output);
+  output.send(client, loaded_.timeline);
   show(output);
 }
 
-void Screening::welcome(ClientId client, replay::Reel& reel, std::uint32_t epoch, Output& output) {
-  const replay::Header& header = reel.reader().header();
-  const Ticks interval = reel.has_every_tick() ? 1 : replay::snapshot_interval(header.tick_rate);
+void ReplayRoom::welcome(ClientId client, replay::ReplayCursor& cursor, std::uint32_t epoch, Output& output) {
+  const replay::Header& header = cursor.reader().header();
+  const Ticks interval = cursor.has_every_tick() ? 1 : replay::snapshot_interval(header.tick_rate);
   output.send(client, wire::Welcome{.epoch = epoch,
-                                    .match = &reel == programme_.changed.get() ? "changed" : "recorded",
+                                    .match = &cursor == loaded_.changed.get() ? "changed" : "recorded",
                                     .tick_rate = static_cast<std::uint16_t>(header.tick_rate),
                                     .snapshot_interval = static_cast<std::uint16_t>(interval),
-                                    .description = reel.description(),
+                                    .description = cursor.description(),
                                     .arena = header.arena,
                                     .mode = header.mode,
                                     .token = "none needed",
                                     .waiting = !playback_.playing});
   output.send(client, playback_);
-  watchers_.insert_or_assign(client, Watcher{&reel, Viewer(client, epoch, UnitId::none, 0)});
+  watchers_.insert_or_assign(client, Watcher{&cursor, ClientView(client, epoch, UnitId::none, 0)});
 }
 
-void Screening::control(const wire::PlaybackControl& control, Output& output) {
-  const wire::Timeline& timeline = programme_.timeline;
+void ReplayRoom::control(const wire::PlaybackControl& control, Output& output) {
+  const wire::Timeline& timeline = loaded_.timeline;
   const wire::Playback before = playback_;
   const Tick bound_for = wanted_.value_or(now());
   switch (control.action) {
@@ -84,63 +85,63 @@ void Screening::control(const wire::PlaybackControl& control, Output& output) {
   for (const auto& entry : watchers_) output.send(entry.first, playback_);
 }
 
-void Screening::tick(Output& output) {
+void ReplayRoom::tick(Output& output) {
   if (watchers_.empty()) return;
   if (wanted_.has_value()) {
     jump(std::exchange(wanted_, std::nullopt).value_or(now()), output);
   } else if (playback_.playing) {
     for (progress_ += playback_.speed; progress_ >= wire::normal_speed; progress_ -= wire::normal_speed)
       advance(output);
-    if (now() >= programme_.timeline.last_tick) control({wire::Action::pause}, output);
+    if (now() >= loaded_.timeline.last_tick) control({wire::Action::pause}, output);
   }
   show(output);
 }
 
 /// The very next tick is played, with its events. Any other starts a new epoch, just before it: so its events come too.
-void Screening::jump(Tick tick, Output& output) {
+void ReplayRoom::jump(Tick tick, Output& output) {
   if (tick != now() + 1) {
-    const Tick before = std::max(tick + -1, programme_.timeline.first_tick);
-    programme_.recorded->wind_to(before);
-    if (programme_.changed) programme_.changed->wind_to(before);
+    const Tick before = std::max(tick + -1, loaded_.timeline.first_tick);
+    loaded_.recorded->seek(before);
+    if (loaded_.changed) loaded_.changed->seek(before);
     for (const auto& entry : watchers_)
-      welcome(entry.first, *entry.second.reel, entry.second.viewer.epoch() + 1, output);
+      welcome(entry.first, *entry.second.cursor, entry.second.client_view.epoch() + 1, output);
   }
   if (now() < tick) advance(output);
 }
 
-void Screening::advance(Output& output) {
-  if (now() >= programme_.timeline.last_tick) return;
+void ReplayRoom::advance(Output& output) {
+  if (now() >= loaded_.timeline.last_tick) return;
   // A file that has been cut since it was opened ends here.
-  if (!programme_.recorded->advance()) programme_.timeline.last_tick = now();
-  if (programme_.changed) programme_.changed->advance();
+  if (!loaded_.recorded->advance()) loaded_.timeline.last_tick = now();
+  if (loaded_.changed) loaded_.changed->advance();
   const sim::World unseen;  // Spectators get events wherever they happen.
   for (auto next = watchers_.begin(); next != watchers_.end();) {
     auto& entry = *next++;
-    if (const auto added = entry.second.viewer.add_events(entry.second.reel->events(), unseen); !added)
-      part_with(entry.first, Refusal{ErrorCode::too_slow, added.error().message}, output);
+    if (const auto added = entry.second.client_view.add_events(entry.second.cursor->events(), unseen); !added)
+      disconnect(entry.first, Refusal{ErrorCode::too_slow, added.error().message}, output);
   }
 }
 
-void Screening::show(Output& output) {
-  for (const replay::Reel* reel : {programme_.recorded.get(), programme_.changed.get()}) {
+void ReplayRoom::show(Output& output) {
+  for (const replay::ReplayCursor* cursor : {loaded_.recorded.get(), loaded_.changed.get()}) {
     const auto is_owed = [&](const auto& entry) {
-      return entry.second.reel == reel && entry.second.viewer.is_owed(reel->tick(), false);
+      return entry.second.cursor == cursor && entry.second.client_view.is_owed(cursor->tick(), false);
     };
-    if (reel == nullptr || std::ranges::none_of(watchers_, is_owed)) continue;
-    wire::VisibleWorld view = reel->view();
+    if (cursor == nullptr || std::ranges::none_of(watchers_, is_owed)) continue;
+    wire::VisibleWorld view = cursor->view();
     // Between recorded views there is nothing new to show, but one who has just come, or paused, must have the tick.
-    const bool is_stale = std::exchange(view.tick, reel->tick()) != reel->tick();
-    Scene scene(std::move(view), reel->names());
+    const bool is_stale = std::exchange(view.tick, cursor->tick()) != cursor->tick();
+    SnapshotCache cache(std::move(view), cursor->names());
     for (auto& entry : watchers_) {
-      Viewer& viewer = entry.second.viewer;
-      if (!is_owed(entry) || (is_stale && playback_.playing && !viewer.is_owed(Tick{1}, false))) continue;
-      viewer.show(scene, {.own = reel->own_view(playback_.inspected), .waiting = !playback_.playing}, tick_rate(),
-                  false, output);
+      ClientView& client_view = entry.second.client_view;
+      if (!is_owed(entry) || (is_stale && playback_.playing && !client_view.is_owed(Tick{1}, false))) continue;
+      client_view.show(cache, {.own = cursor->own_view(playback_.inspected), .waiting = !playback_.playing},
+                       tick_rate(), false, output);
     }
   }
 }
 
-void Screening::part_with(ClientId client, const wire::ServerMessage& last, Output& output) {
+void ReplayRoom::disconnect(ClientId client, const wire::ServerMessage& last, Output& output) {
   output.send(client, last);
   drop(client);
 }

@@ -7,11 +7,11 @@ namespace riposte::match {
 
 /// Plays a recording to spectators, as if it were a match. They share one playhead, which any of them can move. Like a
 /// match, it has no I/O and no clock.
-class Screening {
+class ReplayRoom {
  public:
-  explicit Screening(replay::Programme programme);
+  explicit ReplayRoom(replay::LoadedReplay loaded);
 
-  int tick_rate() const { return programme_.recorded->reader().header().tick_rate; }
+  int tick_rate() const { return loaded_.recorded->reader().header().tick_rate; }
 
   /// Takes any bytes. A client's first message must be its Join.
   void receive(ClientId client, ByteView message, Output& output);
@@ -21,20 +21,20 @@ class Screening {
 
  private:
   struct Watcher {
-    replay::Reel* reel = nullptr;
-    Viewer viewer;
+    replay::ReplayCursor* cursor = nullptr;
+    ClientView client_view;
   };
 
   void join(ClientId client, const wire::Join& join, Output& output);
-  void welcome(ClientId client, replay::Reel& reel, std::uint32_t epoch, Output& output);
+  void welcome(ClientId client, replay::ReplayCursor& cursor, std::uint32_t epoch, Output& output);
   void control(const wire::PlaybackControl& control, Output& output);
   void jump(Tick tick, Output& output);
   void advance(Output& output);
   void show(Output& output);
-  void part_with(ClientId client, const wire::ServerMessage& last, Output& output);
-  Tick now() const { return programme_.recorded->tick(); }
+  void disconnect(ClientId client, const wire::ServerMessage& last, Output& output);
+  Tick now() const { return loaded_.recorded->tick(); }
 
-  replay::Programme programme_;
+  replay::LoadedReplay loaded_;
   std::map<ClientId, Watcher> watchers_;
   wire::Playback playback_{.playing = true};
   std::uint32_t progress_ = 0;  ///< Toward the next tick, as a percentage.

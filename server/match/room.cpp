@@ -22,27 +22,27 @@ Result<wire::Join, Refusal> read_join(ByteView message) {
   return std::move(*join);
 }
 
-void Room::join(Arrival arrival, Output& output) {
-  const auto seat = find_seat(arrival, output);
-  if (!seat) return output.send(arrival.client, seat.error());
+void Room::join(JoinRequest request, Output& output) {
+  const auto seat = find_seat(request, output);
+  if (!seat) return output.send(request.client, seat.error());
   if (*seat == 0 && match_->spectators() >= max_spectators) {
-    return output.send(arrival.client, Refusal{ErrorCode::match_full,
+    return output.send(request.client, Refusal{ErrorCode::match_full,
                                                fmt::format("the match has {} spectators already", max_spectators)});
   }
-  admit(std::move(arrival), *seat, output);
+  admit(std::move(request), *seat, output);
 }
 
-void Room::admit(Arrival arrival, std::uint16_t seat, Output& output) {
-  const Pass pass{match_->id(), seat, seat == 0 ? UnitId::none : match_->seats().at(seat).unit};
-  match_->admit({arrival.client, seat, ++arrival.join.epoch, issue_token_(pass), arrival.udp}, output);
-  std::erase_if(arrivals_, [&](const auto& entry) { return !match_->seat_of(entry.first); });
-  const ClientId client = arrival.client;
-  arrivals_.insert_or_assign(client, std::move(arrival));
+void Room::admit(JoinRequest request, std::uint16_t seat, Output& output) {
+  const TokenClaims claims{match_->id(), seat, seat == 0 ? UnitId::none : match_->seats().at(seat).unit};
+  match_->admit({request.client, seat, ++request.join.epoch, issue_token_(claims), request.udp}, output);
+  std::erase_if(joined_, [&](const auto& entry) { return !match_->seat_of(entry.first); });
+  const ClientId client = request.client;
+  joined_.insert_or_assign(client, std::move(request));
 }
 
-std::vector<std::pair<Arrival, std::uint16_t>> Room::take_arrivals() {
-  std::vector<std::pair<Arrival, std::uint16_t>> admitted;
-  for (auto& entry : std::exchange(arrivals_, {})) {
+std::vector<std::pair<JoinRequest, std::uint16_t>> Room::take_joined() {
+  std::vector<std::pair<JoinRequest, std::uint16_t>> admitted;
+  for (auto& entry : std::exchange(joined_, {})) {
     if (const auto seat = match_->seat_of(entry.first)) admitted.emplace_back(std::move(entry.second), *seat);
   }
   return admitted;
@@ -51,18 +51,18 @@ std::vector<std::pair<Arrival, std::uint16_t>> Room::take_arrivals() {
 void Room::receive(ClientId client, ByteView message, Transport transport, Output& output) {
   if (!match_ || !match_->seat_of(client)) return;
   const auto refuse = [&](std::string cause) {
-    part_with(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
+    disconnect(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
   };
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
   if (std::holds_alternative<wire::PlaybackControl>(*decoded)) return refuse("a live match has no playback to control");
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
-  if (inputs == nullptr) return part_with(client, wire::Goodbye{"left"}, output);
+  if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
   if (const auto taken = match_->receive(client, *inputs, transport); !taken) refuse(taken.error().message);
 }
 
-void Room::part_with(ClientId client, const wire::ServerMessage& last, Output& output) {
+void Room::disconnect(ClientId client, const wire::ServerMessage& last, Output& output) {
   const std::uint16_t seat = match_->seat_of(client).value_or(0);
   output.send(client, last);
   drop(client);
@@ -71,7 +71,7 @@ void Room::part_with(ClientId client, const wire::ServerMessage& last, Output& o
 
 void Room::drop(ClientId client) {
   if (match_) match_->drop(client);
-  arrivals_.erase(client);
+  joined_.erase(client);
 }
 
 void Room::kick(std::uint16_t seat, const std::string& reason, Output& output) {

@@ -6,22 +6,22 @@
 
 namespace riposte::match {
 
-/// What a good token grants.
-struct Pass {
+/// What a valid token grants.
+struct TokenClaims {
   std::string match;
   std::uint16_t seat = 0;  ///< 0: to watch.
   UnitId unit{};           ///< If given, the seat is granted only while this is its unit.
-  friend bool operator==(const Pass&, const Pass&) = default;
+  friend bool operator==(const TokenClaims&, const TokenClaims&) = default;
 };
 
 /// Makes the token with which a client can come back.
-using IssueToken = std::function<std::string(const Pass&)>;
+using IssueToken = std::function<std::string(const TokenClaims&)>;
 
-/// A client at the door.
-struct Arrival {
+/// A client that asks to join.
+struct JoinRequest {
   ClientId client{};
   wire::Join join;
-  std::optional<Pass> pass;
+  std::optional<TokenClaims> claims;
   wire::UdpOffer udp;
 };
 
@@ -37,7 +37,7 @@ class Room {
   virtual ~Room() = default;
 
   /// Welcomes or refuses it.
-  void join(Arrival arrival, Output& output);
+  void join(JoinRequest request, Output& output);
   /// Takes any bytes from a client that has joined. A bad message gets an error, and ends that connection only.
   void receive(ClientId client, ByteView message, Transport transport, Output& output);
   /// The client's connection is gone. Its seat waits for it.
@@ -69,22 +69,22 @@ class Room {
 
  protected:
   /// A seat that is there, or 0 for a spectator.
-  virtual Result<std::uint16_t, wire::Refusal> find_seat(const Arrival& arrival, Output& output) = 0;
+  virtual Result<std::uint16_t, wire::Refusal> find_seat(const JoinRequest& request, Output& output) = 0;
   /// Its client has said that it is leaving, or was refused; or with `is_kicked`, is not to come back.
   virtual void vacate(std::uint16_t seat, bool is_kicked) = 0;
 
-  /// In the epoch after the arrival's last.
-  void admit(Arrival arrival, std::uint16_t seat, Output& output);
+  /// In the epoch after the request's last.
+  void admit(JoinRequest request, std::uint16_t seat, Output& output);
   void set_match(std::unique_ptr<Match> match) { match_ = std::move(match); }
   /// Those who are still admitted, with their seats. It forgets them all.
-  std::vector<std::pair<Arrival, std::uint16_t>> take_arrivals();
+  std::vector<std::pair<JoinRequest, std::uint16_t>> take_joined();
 
  private:
-  void part_with(ClientId client, const wire::ServerMessage& last, Output& output);
+  void disconnect(ClientId client, const wire::ServerMessage& last, Output& output);
 
   IssueToken issue_token_;
   std::unique_ptr<Match> match_;
-  std::map<ClientId, Arrival> arrivals_;
+  std::map<ClientId, JoinRequest> joined_;
 };
 
 }  // namespace riposte::match

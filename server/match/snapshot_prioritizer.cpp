@@ -32,7 +32,7 @@ struct Candidate {
 template <class Record>
 class Draft {
  public:
-  Draft(const Rationer::Worlds& worlds, std::vector<Record> wire::VisibleWorld::*list)
+  Draft(const SnapshotPrioritizer::Worlds& worlds, std::vector<Record> wire::VisibleWorld::*list)
       : worlds_(worlds), list_(list), records_((worlds.wanted.*list).size()) {}
 
   /// Adds the candidates, and returns the bits that the list takes if none is chosen.
@@ -83,7 +83,7 @@ class Draft {
     return static_cast<std::int64_t>(bits);
   }
 
-  const Rationer::Worlds& worlds_;
+  const SnapshotPrioritizer::Worlds& worlds_;
   std::vector<Record> wire::VisibleWorld::*list_;
   std::vector<std::optional<Record>> records_;
 };
@@ -102,8 +102,8 @@ void choose_in_order(std::vector<Candidate>& candidates, std::int64_t share, std
 
 }  // namespace
 
-wire::VisibleWorld Rationer::choose(const Worlds& worlds, const wire::Names& names, const wire::VisibleUnit* own,
-                                    std::size_t bytes) {
+wire::VisibleWorld SnapshotPrioritizer::choose(const Worlds& worlds, const wire::Names& names,
+                                               const wire::VisibleUnit* own, std::size_t bytes) {
   const Tick now = worlds.wanted.tick;
   Draft units(worlds, &wire::VisibleWorld::units);
   Draft things(worlds, &wire::VisibleWorld::things);

@@ -11,7 +11,7 @@ namespace riposte::match {
 /// It starts from the last world sent, so nothing that a client has seen ever goes back. A third of the room is for
 /// what is nearest, in every snapshot. The rest take turns by how long they have waited over how far off they are,
 /// and none is passed over for a smaller one behind it, so each gets its turn.
-class Rationer {
+class SnapshotPrioritizer {
  public:
   struct Worlds {
     const wire::VisibleWorld& baseline;
@@ -20,7 +20,7 @@ class Rationer {
   };
 
   /// A world whose delta and names should take no more than `bytes`. Departures and the scoreboard are never held
-  /// back. `own` is the viewer's unit, if it has one.
+  /// back. `own` is the client's unit, if it has one.
   wire::VisibleWorld choose(const Worlds& worlds, const wire::Names& names, const wire::VisibleUnit* own,
                             std::size_t bytes);
 

@@ -22,16 +22,16 @@ constexpr std::size_t file_chunk_bytes = std::size_t{64} << 10;
 /// One HTTP request and its response.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(Stream stream, ServiceShare service, std::shared_ptr<Probation> probation)
+  Exchange(Stream stream, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot)
       : stream_(std::move(stream)),
         deadline_(stream_.get_executor()),
         service_(std::move(service)),
-        probation_(std::move(probation)) {}
+        pending_slot_(std::move(pending_slot)) {}
 
   void start() {
     parser_.header_limit(max_header_bytes);
     parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
-    probation_->drop = [weak = weak_from_this()] {
+    pending_slot_->drop = [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->stream_.close();
     };
     allow(handshake_time);
@@ -72,7 +72,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     request_ = {is_head_ ? "GET" : std::string(message.method_string()), std::string(message.target())};
     for (const auto& field : message) request_.headers.emplace_back(field.name_string(), field.value());
     if (service_->on_connection && request_.path() == "/" && boost::beast::websocket::is_upgrade(message)) {
-      return upgrade(std::move(stream_), request_, std::move(service_), std::move(probation_));
+      return upgrade(std::move(stream_), request_, std::move(service_), std::move(pending_slot_));
     }
     if (service_->vet) {
       auto verdict = service_->vet(request_);
@@ -82,7 +82,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     if (parser_.content_length().value_or(0) > body_limit_) return static_cast<void>(refuses(http::error::body_limit));
     parser_.body_limit(body_limit_);
     if (body_limit_ > max_body_bytes) {
-      probation_.reset();
+      pending_slot_.reset();
       allow(transfer_time);
     }
     if (!boost::beast::iequals(request_.header("expect"), "100-continue")) return read_body();
@@ -126,7 +126,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void write(std::string bytes, void (Exchange::*then)()) {
-    if (!probation_) allow(transfer_time);
+    if (!pending_slot_) allow(transfer_time);
     outgoing_ = std::move(bytes);
     asio::async_write(stream_, asio::buffer(outgoing_),
                       [self = shared_from_this(), then](const error_code& error, std::size_t) {
@@ -141,7 +141,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       return write(std::move(chunk), &Exchange::write_rest);
     error_code ignored;
     stream_.next_layer().shutdown(Stream::Socket::shutdown_send, ignored);
-    if (!probation_) allow(handshake_time);
+    if (!pending_slot_) allow(handshake_time);
     discard_rest();
   }
 
@@ -156,7 +156,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   Stream stream_;
   asio::steady_timer deadline_;
   ServiceShare service_;
-  std::shared_ptr<Probation> probation_;
+  std::shared_ptr<PendingSlot> pending_slot_;
   boost::beast::flat_buffer buffer_;
   http::request_parser<http::string_body> parser_;
   std::size_t body_limit_ = max_body_bytes;
@@ -175,8 +175,8 @@ std::string_view Request::header(std::string_view name) const {
   return found == headers.end() ? std::string_view() : found->second;
 }
 
-void serve_http(Stream stream, ServiceShare service, std::shared_ptr<Probation> probation) {
-  std::make_shared<Exchange>(std::move(stream), std::move(service), std::move(probation))->start();
+void serve_http(Stream stream, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot) {
+  std::make_shared<Exchange>(std::move(stream), std::move(service), std::move(pending_slot))->start();
 }
 
 }  // namespace riposte::net

@@ -49,19 +49,19 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
 
  private:
   void take(Stream::Socket socket) {
-    std::erase_if(probations_, [](const std::weak_ptr<Probation>& each) { return each.expired(); });
+    std::erase_if(probations_, [](const std::weak_ptr<PendingSlot>& each) { return each.expired(); });
     if (probations_.size() >= max_handshakes) make_room();
     error_code ignored;
-    auto probation = std::make_shared<Probation>(Probation{socket.remote_endpoint(ignored).address()});
-    probations_.push_back(probation);
-    serve_http(Stream(std::move(socket), service_->tls), service_, std::move(probation));
+    auto pending_slot = std::make_shared<PendingSlot>(PendingSlot{socket.remote_endpoint(ignored).address()});
+    probations_.push_back(pending_slot);
+    serve_http(Stream(std::move(socket), service_->tls), service_, std::move(pending_slot));
   }
 
   void make_room() {
-    std::vector<std::shared_ptr<Probation>> held;
+    std::vector<std::shared_ptr<PendingSlot>> held;
     std::map<asio::ip::address, int> counts;
-    for (const std::weak_ptr<Probation>& each : probations_) {
-      if (auto probation = each.lock()) ++counts[held.emplace_back(std::move(probation))->address];
+    for (const std::weak_ptr<PendingSlot>& each : probations_) {
+      if (auto pending_slot = each.lock()) ++counts[held.emplace_back(std::move(pending_slot))->address];
     }
     const auto victim = std::ranges::max_element(held, {}, [&](const auto& each) { return counts[each->address]; });
     if (victim == held.end()) return;
@@ -78,7 +78,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   asio::basic_socket_acceptor<tcp, Stream::executor_type> acceptor_;
   tcp::endpoint endpoint_;
   asio::steady_timer pause_;
-  std::vector<std::weak_ptr<Probation>> probations_;  ///< The oldest first.
+  std::vector<std::weak_ptr<PendingSlot>> probations_;  ///< The oldest first.
   ServiceShare service_;
 };
 

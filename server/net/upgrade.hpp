@@ -12,15 +12,15 @@ namespace riposte::net {
 using ServiceShare = std::shared_ptr<const Service>;
 
 /// A connection holds this until it has made a request or sent a message. Until then the listener may drop it.
-struct Probation {
+struct PendingSlot {
   boost::asio::ip::address address;
   std::function<void()> drop;
 };
 
 /// Reads one request, and answers it.
-void serve_http(Stream stream, ServiceShare service, std::shared_ptr<Probation> probation);
+void serve_http(Stream stream, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot);
 
 /// Answers a request for a WebSocket.
-void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<Probation> probation);
+void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot);
 
 }  // namespace riposte::net

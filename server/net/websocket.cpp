@@ -45,9 +45,9 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     stream_.read_message_max(0);  // The limit is held here instead, so that the peer can be told why it is refused.
   }
 
-  void accept(const Request& request, std::shared_ptr<Probation> probation) {
-    probation_ = std::move(probation);
-    probation_->drop = [weak = weak_from_this()] {
+  void accept(const Request& request, std::shared_ptr<PendingSlot> pending_slot) {
+    pending_slot_ = std::move(pending_slot);
+    pending_slot_->drop = [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->drop("too many others were also still to speak");
     };
     http::request<http::empty_body> message(http::verb::get, request.target, 11);
@@ -150,7 +150,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
   void announce() {
     if (std::exchange(announced_, true)) return;
-    probation_.reset();
+    pending_slot_.reset();
     if (!closing_) deadline_.cancel();
     if (service_) service_->on_connection(shared_from_this());
   }
@@ -210,7 +210,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   asio::steady_timer watch_;
   std::size_t max_message_bytes_;
   ServiceShare service_;  ///< Null for a connection that was dialled.
-  std::shared_ptr<Probation> probation_;
+  std::shared_ptr<PendingSlot> pending_slot_;
   boost::beast::flat_buffer incoming_;
   Message outgoing_;
   bool open_ = false;
@@ -224,10 +224,10 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
 }  // namespace
 
-void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<Probation> probation) {
+void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot) {
   const std::size_t max_message_bytes = service->max_message_bytes;
   std::make_shared<WebSocket>(std::move(stream), max_message_bytes, std::move(service))
-      ->accept(request, std::move(probation));
+      ->accept(request, std::move(pending_slot));
 }
 
 std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes,

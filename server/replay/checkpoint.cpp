@@ -52,11 +52,11 @@ Result<> catch_up(Checkpoint& checkpoint, const Tail& tail) {
     return Error{fmt::format("under rules version {} in place of {}", sim::rules_version, rules)};
   if (tail.later.size() < tail.ticks)
     return Error{fmt::format("which have over {} events and commands", most_packed_rows)};
-  Rerun rerun(checkpoint.content->definitions, checkpoint.world);
+  VerifyingPlayer player(checkpoint.content->definitions, checkpoint.world);
   for (const TickRecord& record : tail.later) {
-    if (!rerun.play(record)) return Error{"which did not come out as recorded"};
+    if (!player.play(record)) return Error{"which did not come out as recorded"};
   }
-  checkpoint.world = rerun.world();
+  checkpoint.world = player.world();
   for (const TickRecord& record : tail.later) {
     track_names(checkpoint.names, record.commands, record.events, checkpoint.content->description);
     track_players(checkpoint.players, record.commands);

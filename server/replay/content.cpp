@@ -44,7 +44,7 @@ wire::UnitType describe(sim::UnitTypeIndex index, const pack::Row& row, const si
   wire::UnitType described{type.id, std::string(row.text("name")), to_float(type.radius), to_float(type.height),
                            type.attributes.hp};
   sim::Unit fresh{.type = index};
-  sim::outfit(fresh, definitions);
+  sim::equip_new_unit(fresh, definitions);
   sim::for_each_opening(fresh, definitions, [&](const sim::Transition& opening, Fixed range) {
     described.attacks.push_back(
         {opening.trigger.subject, to_float(range), opening.trigger.kind == sim::TriggerKind::hold});

@@ -38,7 +38,7 @@ void add_kit(wire::VisibleUnit& seen, const sim::Unit& unit, Tick now, const sim
     seen.machines.at(machine.layer) = view_of(machine, unit, definitions);
   seen.hp_bonus = unit.attributes().hp - definitions.unit_types[unit.type].attributes.hp;
   seen.levels_gained = unit.levels_gained;
-  seen.weapon = number(unit.traits.weapon);
+  seen.weapon = number(unit.derived.weapon);
   seen.master = unit.master;
   // An empty magazine is for its own player to know.
   seen.tags = sim::tags_of(unit, definitions) & ~sim::empty_tag;
@@ -84,7 +84,7 @@ wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& defi
                           .aim_pitch = to_steps(unit.input.aim_pitch, wire::aim_steps),
                           .hp = unit.hp,
                           .grounded = !unit.airborne,
-                          .stoop = to_steps(unit.stoop),
+                          .stoop = to_steps(unit.crouch_depth),
                           .switches = unit.switches,
                           .lock = unit.lock});
     add_kit(view.units.back(), unit, world.tick, definitions);
@@ -98,7 +98,7 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions
                 .x = unit.position.x.raw,
                 .y = unit.position.y.raw,
                 .z = unit.position.z.raw,
-                .rise = unit.rise.raw,
+                .rise = unit.velocity_y.raw,
                 .yaw = static_cast<std::int32_t>(unit.yaw.raw),
                 .stride_x = unit.stride.x.raw,
                 .stride_z = unit.stride.z.raw,
@@ -107,16 +107,16 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions
                 .poise = std::max(0, attributes.poise.points - unit.poise.points),
                 .guard_points = std::max(0, attributes.guard.points - unit.guard.points),
                 .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw)};
-  own.skills.reserve(unit.traits.skills.size());
-  own.items.reserve(unit.belongings.size());
+  own.skills.reserve(unit.derived.skills.size());
+  own.items.reserve(unit.inventory.size());
   for (const sim::Supply& supply : definitions.unit_types[unit.type].supplies)
     own.resources.push_back(
         {number(supply.resource), sim::resource_of(unit, definitions, supply.resource).first.raw, supply.max.raw});
-  for (const sim::SlottedSkill& s : unit.traits.skills) {
+  for (const sim::SlottedSkill& s : unit.derived.skills) {
     own.skills.push_back({number(s.slot), number(s.skill), s.level, sim::charges_left(unit, definitions, s.skill),
                           sim::ready_in(unit, definitions, s.skill)});
   }
-  for (const sim::Belonging& b : unit.belongings) own.items.push_back({number(b.item), b.count, b.loaded, b.equipped});
+  for (const sim::ItemStack& b : unit.inventory) own.items.push_back({number(b.item), b.count, b.loaded, b.equipped});
   for (const sim::Machine& machine : sim::machines_of(unit)) {
     const Ticks full = std::max(1, definitions.skills[machine.use.skill].charge_time);
     own.charge = std::max(own.charge, static_cast<std::int32_t>(machine.use.charge / full));
@@ -144,7 +144,7 @@ wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& 
 }
 
 wire::UnitFigures figures_of(const sim::Unit& unit) {
-  const sim::Figures& f = unit.figures;
+  const sim::MatchStats& f = unit.match_stats;
   return {unit.id,
           f.kills,
           f.deaths,

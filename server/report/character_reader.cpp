@@ -41,7 +41,7 @@ class CharacterReader {
     read_items(unit["items"]);
     if (!unit["hp"]) return;
     sim::Unit fresh{.type = spawn_.type, .levels_gained = spawn_.level - 1, .build = build_};
-    sim::outfit(fresh, definitions_);
+    sim::equip_new_unit(fresh, definitions_);
     spawn_.character.hp = count_of(unit["hp"], 1, fresh.hp, 0);
   }
 
@@ -90,8 +90,8 @@ class CharacterReader {
         if (static_cast<bool>(item["equipped"]) == says) read_item(item, bearer);
       }
     }
-    build_.items = std::move(bearer.belongings);
-    std::ranges::sort(build_.items, {}, &sim::Belonging::item);
+    build_.items = std::move(bearer.inventory);
+    std::ranges::sort(build_.items, {}, &sim::ItemStack::item);
   }
 
   void read_item(const JsonValue& value, sim::Unit& bearer) {
@@ -100,15 +100,14 @@ class CharacterReader {
     if (index == sim::ItemIndex::none) return;
     const sim::Item& item = definitions_.items[index];
     if (item.kind == sim::ItemKind::instant) return value["item"].report("is used on pickup, so it cannot be carried");
-    if (sim::belonging_of(bearer, index) != nullptr)
-      return value["item"].report(in_quotes(item.id) + " is given twice");
+    if (sim::find_stack(bearer, index) != nullptr) return value["item"].report(in_quotes(item.id) + " is given twice");
     const bool is_free = sim::is_free_for(bearer, definitions_, item);
     const bool equipped = value["equipped"].boolean().value_or(is_free);
     if (equipped && !is_free)
       value["equipped"].report(item.can_be_worn() ? "another item is already in use in its place"
                                                   : "only a weapon or gear can be");
-    bearer.belongings.push_back({index, count_of(value["count"], 1, item.stack, 1),
-                                 count_of(value["loaded"], 0, item.magazine, item.magazine), equipped});
+    bearer.inventory.push_back({index, count_of(value["count"], 1, item.stack, 1),
+                                count_of(value["loaded"], 0, item.magazine, item.magazine), equipped});
     const std::vector<JsonValue> modifiers = value["modifiers"].items(sim::max_item_modifiers);
     if (!modifiers.empty() && !item.can_be_worn()) value["modifiers"].report("only a weapon or gear can have any");
     for (const JsonValue& modifier : modifiers) read_modifier(modifier, index);

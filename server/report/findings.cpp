@@ -99,18 +99,19 @@ std::pair<Mismatch, std::string> compare_events(const Json& was, const Json& now
           fmt::format("{}, with {} {}, was {}", words, mismatch.field, shown(mismatch.now), shown(mismatch.was))};
 }
 
-Json event_finding(const replay::EventContrast& contrast, const wire::Description& was_ids,
+Json event_finding(const replay::EventDivergence& divergence, const wire::Description& was_ids,
                    const wire::Description& now_ids) {
-  const Json was = contrast.was ? event_json(*contrast.was, was_ids, contrast.names) : Json();
-  const Json now = contrast.now ? event_json(*contrast.now, now_ids, contrast.names) : Json();
+  const Json was = divergence.was ? event_json(*divergence.was, was_ids, divergence.names) : Json();
+  const Json now = divergence.now ? event_json(*divergence.now, now_ids, divergence.names) : Json();
   const Json& either = now.is_null() ? was : now;
   const Json unit = either.value("attacker", either.value("unit", Json()));
   if (was.is_null())
-    return finding(contrast.tick, "event", unit, {"event", was, now}, in_words(now) + ", which did not happen before");
+    return finding(divergence.tick, "event", unit, {"event", was, now},
+                   in_words(now) + ", which did not happen before");
   if (now.is_null())
-    return finding(contrast.tick, "event", unit, {"event", was, now}, in_words(was) + ", which no longer happens");
+    return finding(divergence.tick, "event", unit, {"event", was, now}, in_words(was) + ", which no longer happens");
   const std::pair<Mismatch, std::string> compared = compare_events(was, now);
-  return finding(contrast.tick, "event", unit, compared.first, compared.second);
+  return finding(divergence.tick, "event", unit, compared.first, compared.second);
 }
 
 std::string both_values(const std::string& owner, const Mismatch& mismatch) {
@@ -138,15 +139,15 @@ Json record_finding(Tick tick, const Json& was, const Json& now) {
   return mismatch.field.empty() ? Json() : finding(tick, "view", unit, mismatch, both_values(owner, mismatch));
 }
 
-Json view_finding(const replay::ViewContrast& contrast, const wire::Description& was_ids,
+Json view_finding(const replay::ViewDivergence& divergence, const wire::Description& was_ids,
                   const wire::Description& now_ids) {
-  const Tick tick = contrast.was.tick;
-  const Json was = view_json(contrast.was, was_ids, contrast.names);
-  const Json now = view_json(contrast.now, now_ids, contrast.names);
+  const Tick tick = divergence.was.tick;
+  const Json was = view_json(divergence.was, was_ids, divergence.names);
+  const Json now = view_json(divergence.now, now_ids, divergence.names);
   for (const std::string_view list : {"units", "things"}) {
     for (const auto& entry : side_by_side(was[list], now[list])) {
       // A state of another length has another normalized time, though nothing has happened differently yet.
-      if (list == "units" && !std::ranges::binary_search(contrast.units, UnitId{entry.first})) continue;
+      if (list == "units" && !std::ranges::binary_search(divergence.units, UnitId{entry.first})) continue;
       if (Json found = record_finding(tick, entry.second[0], entry.second[1]); !found.is_null()) return found;
     }
   }
@@ -175,12 +176,12 @@ std::string in_words(const Json& event) {
   return words.append(rest);
 }
 
-Json findings_of(const replay::Contrast& contrast) {
+Json findings_of(const replay::Divergence& divergence) {
   Json findings = Json::array();
-  if (contrast.event) findings.push_back(event_finding(*contrast.event, *contrast.was_ids, *contrast.now_ids));
-  if (contrast.view) findings.push_back(view_finding(*contrast.view, *contrast.was_ids, *contrast.now_ids));
-  if (contrast.field) {
-    const replay::FieldContrast& field = *contrast.field;
+  if (divergence.event) findings.push_back(event_finding(*divergence.event, *divergence.was_ids, *divergence.now_ids));
+  if (divergence.view) findings.push_back(view_finding(*divergence.view, *divergence.was_ids, *divergence.now_ids));
+  if (divergence.field) {
+    const replay::FieldDivergence& field = *divergence.field;
     const Mismatch mismatch{field.difference.field, field.difference.second, field.difference.first};
     findings.push_back(finding(field.tick, "keyframe", text_or_null(field.unit), mismatch,
                                both_values(field.unit.empty() ? "the match" : field.unit, mismatch)));

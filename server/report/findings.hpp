@@ -10,9 +10,9 @@ namespace riposte::report {
 /// `knight hit brute for 44`, for an event as `run` prints it.
 std::string in_words(const Json& event);
 
-/// One for each part of `contrast`, with any event first. Each has `tick`, `source`, `unit`, `field`, `was`, `now` and
-/// `text`.
-Json findings_of(const replay::Contrast& contrast);
+/// One for each part of `divergence`, with any event first. Each has `tick`, `source`, `unit`, `field`, `was`, `now`
+/// and `text`.
+Json findings_of(const replay::Divergence& divergence);
 
 /// Text as it is, and all else as JSON.
 std::string shown(const Json& value);

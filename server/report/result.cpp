@@ -11,18 +11,18 @@ namespace {
 /// In the shape that a seat's `items` takes, so that it can be brought to the next match.
 Json inventory_of(const sim::Unit& unit, const sim::Definitions& definitions) {
   Json inventory = Json::array();
-  for (const sim::Belonging& belonging : unit.belongings) {
+  for (const sim::ItemStack& stack : unit.inventory) {
     Json modifiers = Json::array();
     for (const sim::Perk& perk : unit.build.perks) {
-      if (perk.item != belonging.item) continue;
+      if (perk.item != stack.item) continue;
       modifiers.push_back({{"attribute", stat_names().at(number(perk.stat))},
                            {"operation", operation_names().at(number(perk.operation))},
                            {"value", to_json(perk.value)}});
     }
-    inventory.push_back({{"item", definitions.items[belonging.item].id},
-                         {"count", belonging.count},
-                         {"loaded", belonging.loaded},
-                         {"equipped", belonging.equipped},
+    inventory.push_back({{"item", definitions.items[stack.item].id},
+                         {"count", stack.count},
+                         {"loaded", stack.loaded},
+                         {"equipped", stack.equipped},
                          {"modifiers", std::move(modifiers)}});
   }
   return inventory;
@@ -36,11 +36,11 @@ Json fate_of(const replay::Player& player, const sim::Unit& unit, bool is_kicked
   fate.update(figures_of(replay::figures_of(unit)));
   Json kills = Json::object();
   Json uses = Json::object();
-  for (const sim::Tally& tally : unit.tallies) {
-    if (tally.of == sim::Tally::Of::kills) {
-      kills[definitions.unit_types.at(tally.subject).id] = tally.count;
+  for (const sim::StatCounter& counter : unit.counters) {
+    if (counter.of == sim::StatCounter::Of::kills) {
+      kills[definitions.unit_types.at(counter.subject).id] = counter.count;
     } else {
-      uses[definitions.items.at(tally.subject).id] = tally.count;
+      uses[definitions.items.at(counter.subject).id] = counter.count;
     }
   }
   Json resources = Json::object();

@@ -108,7 +108,7 @@ void add_own(Json& json, const sim::Unit& unit, const sim::Definitions& definiti
                {"poise", own.poise},
                {"guard_points", own.guard_points},
                {"combo", own.combo},
-               {"ai", text_or_null(definitions.ais[unit.mind.ai].id)}});
+               {"ai", text_or_null(definitions.ais[unit.ai.profile].id)}});
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ inline constexpr std::size_t max_statuses = 32;
 
 inline constexpr std::int32_t max_level = 1000;
 
-/// Modifiers on one item of a character. Each change of its traits looks through them all.
+/// Modifiers on one item of a character. Each change of its derived stats looks through them all.
 inline constexpr std::size_t max_item_modifiers = 16;
 
 /// Rounds in which effects may set off further effects within a tick. It ends two that answer each other.

@@ -8,10 +8,10 @@
 namespace riposte::sim {
 namespace {
 
-void report_losses(const Turn& turn) {
-  for (std::uint32_t pool = 0; pool < turn.scratch.lost.size(); ++pool) {
-    const std::int64_t lost = turn.scratch.lost.at(pool);
-    if (lost > 0) turn.emit({.kind = EventKind::overflow, .subject = pool, .amount = lost});
+void report_losses(const TickContext& ctx) {
+  for (std::uint32_t pool = 0; pool < ctx.scratch.lost.size(); ++pool) {
+    const std::int64_t lost = ctx.scratch.lost.at(pool);
+    if (lost > 0) ctx.emit({.kind = EventKind::overflow, .subject = pool, .amount = lost});
   }
 }
 
@@ -20,30 +20,30 @@ void clear(Scratch& scratch) {
   scratch.events.clear();
   scratch.casts.clear();
   scratch.deaths.clear();
-  scratch.errands.clear();
+  scratch.item_actions.clear();
   scratch.posted.clear();
-  scratch.summonses.clear();
+  scratch.summons.clear();
   scratch.splashes.clear();
   scratch.lost = {};
 }
 
 }  // namespace
 
-void Turn::rebuild_grid() const {
+void TickContext::rebuild_grid() const {
   scratch.grid.begin(world.units.size());
   Fixed widest;
   std::uint32_t place = 0;
   for (const Unit& unit : world.units) {
     if (unit.alive()) scratch.grid.add(place, unit.position);
-    widest = std::max(widest, type_of(unit).radius + scratch.footings[place++].path.ground_covered());
+    widest = std::max(widest, type_of(unit).radius + scratch.units[place++].path.ground_covered());
   }
   scratch.grid.sort();
   scratch.widest = widest;
-  scratch.longest_trail.reset();
+  scratch.pose_history_reach.reset();
   scratch.grid_is_fresh = true;
 }
 
-void Turn::prefetch_near(const Vec3& centre, Fixed reach) const {
+void TickContext::prefetch_near(const Vec3& centre, Fixed reach) const {
   grid().for_each_near(centre, reach, [&](std::size_t place) { prefetch(&world.units[place], 128); });
 }
 
@@ -54,33 +54,33 @@ Stepper::~Stepper() = default;
 
 std::span<const Event> Stepper::start(World& world, const Definitions& definitions, const Commands& commands) {
   clear(*scratch_);
-  const Turn turn{world, definitions, *scratch_};
-  lay_pickups(turn);
-  admit(turn, commands);
-  leave_trails(turn);
-  report_losses(turn);
-  referee(turn);
+  const TickContext ctx{world, definitions, *scratch_};
+  lay_pickups(ctx);
+  spawn_units(ctx, commands);
+  record_poses(ctx);
+  report_losses(ctx);
+  update_mode(ctx);
   return scratch_->events;
 }
 
 std::span<const Event> Stepper::step(World& world, const Definitions& definitions, const Commands& commands) {
   clear(*scratch_);
   world.tick = world.tick + 1;
-  const Turn turn{world, definitions, *scratch_};
+  const TickContext ctx{world, definitions, *scratch_};
 
-  admit(turn, commands);
-  decide(turn, commands);
-  advance(turn);
-  move(turn);
-  sweep(turn);
-  resolve(turn);
-  finish(turn);
-  apply_effects(turn, false);
-  leave_trails(turn);
-  admit_summoned(turn);
-  report_losses(turn);
-  count_deeds(turn);
-  referee(turn);
+  spawn_units(ctx, commands);
+  decide(ctx, commands);
+  advance(ctx);
+  move(ctx);
+  sweep(ctx);
+  resolve(ctx);
+  finish(ctx);
+  apply_effects(ctx, false);
+  record_poses(ctx);
+  spawn_summons(ctx);
+  report_losses(ctx);
+  count_stats(ctx);
+  update_mode(ctx);
   return scratch_->events;
 }
 

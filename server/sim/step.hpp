@@ -13,7 +13,7 @@ struct Scratch;
 /// Steps worlds. It owns only working memory, which it keeps so that a steady tick allocates nothing. No result
 /// depends on what it did before: any stepper can take up any world.
 ///
-/// Commands must pass `check_commands`. The events returned last until the next call.
+/// Commands must pass `validate_commands`. The events returned last until the next call.
 class Stepper {
  public:
   Stepper();

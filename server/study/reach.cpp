@@ -58,7 +58,7 @@ std::optional<Fixed> reach_of(const sim::Definitions& definitions, std::span<con
   for (const sim::State* state : states) {
     for (const sim::Hitbox& hitbox : state->hitboxes)
       reach = std::max(reach.value_or(zero), reach_of(definitions, *state, hitbox, start));
-    start += state->carry;
+    start += state->root_motion;
   }
   return reach;
 }

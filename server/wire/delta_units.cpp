@@ -16,7 +16,7 @@ enum Part : std::uint32_t {
   machine_2,
   marks,
   bearing,
-  outfit,
+  equip_new_unit,
   tags,
   part_count
 };
@@ -54,8 +54,8 @@ std::uint32_t changed_parts(const VisibleUnit& from, const VisibleUnit& to) {
   mark(identity, to.type != from.type || to.team != from.team || to.seat != from.seat);
   mark(tags, to.tags != from.tags);
   mark(bearing, to.shield != from.shield || to.effects != from.effects);
-  mark(outfit, to.hp_bonus != from.hp_bonus || to.levels_gained != from.levels_gained || to.weapon != from.weapon ||
-                   to.master != from.master);
+  mark(equip_new_unit, to.hp_bonus != from.hp_bonus || to.levels_gained != from.levels_gained ||
+                           to.weapon != from.weapon || to.master != from.master);
   for (std::size_t i = 0; i < machine_parts.size(); ++i) mark(machine_parts[i], to.machines[i] != from.machines[i]);
   return mask;
 }
@@ -70,7 +70,7 @@ void write_kit(BitWriter& out, std::uint32_t mask, const VisibleUnit& unit) {
       out.number(number(effect.ends), time_order);
     }
   }
-  if (has(mask, outfit)) {
+  if (has(mask, equip_new_unit)) {
     out.signed_number(unit.hp_bonus, count_order);
     out.number(static_cast<std::uint64_t>(unit.levels_gained), count_order);
     out.number(unit.weapon, index_order);
@@ -111,7 +111,7 @@ void read_kit(BitReader& in, std::uint32_t mask, VisibleUnit& unit) {
                 Tick{read_number<std::uint32_t>(in, time_order)}};
     }
   }
-  if (has(mask, outfit)) {
+  if (has(mask, equip_new_unit)) {
     constexpr std::int64_t most = std::numeric_limits<std::int32_t>::max();
     unit.hp_bonus = bounded<std::int32_t>(in, in.signed_number(count_order), -most, most);
     unit.levels_gained = read_number<std::int32_t>(in, count_order);

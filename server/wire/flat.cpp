@@ -169,7 +169,7 @@ std::vector<Event> get(const EventList* events) {
                  {c.normal_x(), c.normal_y(), c.normal_z()},
                  e.layer(),
                  e.projectile(),
-                 ThingId{e.thing()}};
+                 EntityId{e.thing()}};
   });
 }
 

@@ -70,7 +70,7 @@ enum class ThingStage : std::uint8_t { waiting, flying, returning, stuck, pickup
 
 /// A projectile, an area or a pickup.
 struct VisibleThing {
-  ThingId id{};
+  EntityId id{};
   ThingStage stage{};
   std::uint32_t type = 0;  ///< Its number among the description's projectiles, or for a pickup its items.
   UnitId owner{};

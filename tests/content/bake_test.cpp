@@ -71,7 +71,7 @@ class Baking : public testing::Test {
                                        word(text.size()), text, word(data.size()), '\0', data)
                          : text);
     const Result<bake::Model> model = bake::Model::open(folder / "model");
-    return model ? bake::bake(*model, order) : model.error();
+    return model ? bake::bake(*model, request) : model.error();
   }
 
   /// The duel, with the baked rows as `slash`.
@@ -118,7 +118,7 @@ class Baking : public testing::Test {
     {"name": "root", "children": [1]}, {"name": "arm", "translation": [0, 1.2, 0], "children": [2]},
     {"name": "hand", "matrix": [1,0,0,0, 0,0,1,0, 0,-1,0,0, 0,0,0.5,1]}]})");
   std::string data;
-  bake::Order order{.track = "arc", .node = "hand", .blade = {{}, {0, 1, 0}}};
+  bake::BakeRequest request{.track = "arc", .node = "hand", .blade = {{}, {0, 1, 0}}};
 };
 
 TEST_F(Baking, FollowsALinearSwingWithTheFewestKeysAndMirrorsIt) {
@@ -165,7 +165,7 @@ TEST_F(Baking, FollowsCubicTangentsAndAParentsScale) {
   animate(0, "scale", "LINEAR", {0, 2}, {1, 1, 1, 3, 1, 2});
   const std::vector<float> turn = yaws({30});
   gltf["nodes"][1]["rotation"] = turn;
-  order.scale = 0.5;
+  request.scale = 0.5;
   EXPECT_LT(
       worst_error(track(),
                   [](double time) {
@@ -191,9 +191,9 @@ TEST_F(Baking, ReadsPackedAndSparseRotations) {
 TEST_F(Baking, TurnsRootMotionIntoAMotionThatCarriesTheBladeToItsVictim) {
   animate(0, "translation", "LINEAR", {0, 0.25, 0.5, 1}, {7, 0, 0, 7, 0, 0, 7, 0.1F, 2, 6, 0, 2});
   gltf["nodes"][1]["translation"][0] = -7;
-  order.root = "root";
-  order.moveset = "sword";
-  order.state = "slash";
+  request.root = "root";
+  request.moveset = "sword";
+  request.state = "slash";
   Fight fight{tables()};
   EXPECT_EQ(fight.tables.pack()["motions"].rows.size(), 2U);
   fight.b.position = {0, 0, 3.8};

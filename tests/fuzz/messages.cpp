@@ -26,11 +26,12 @@ void hold_to_round_trip(ByteView bytes, Decode decode) {
 
 bool play_as_guest(const wire::Join& join, Inputs messages) {
   static const auto content = replay::make_content(Tables().pack(), 60);
-  match::Practice room(
+  match::PracticeRoom room(
       [] {
-        return replay::Checkpoint{.content = content, .hosting = {"practice-1", true}, .world = {.keeps_trails = true}};
+        return replay::Checkpoint{
+            .content = content, .hosting = {"practice-1", true}, .world = {.keeps_pose_history = true}};
       },
-      [](const match::Pass&) { return "token"; });
+      [](const match::TokenClaims&) { return "token"; });
   const match::ClientId client{1};
   match::Output output;
   room.join({client, join}, output);
@@ -39,25 +40,25 @@ bool play_as_guest(const wire::Join& join, Inputs messages) {
     for (int tick = 0; tick < way % 4 && !room.is_idle(); ++tick) room.tick(output);
     room.receive(client, bytes_of(message), way < 128 ? match::Transport::stream : match::Transport::datagram, output);
   }
-  return std::ranges::none_of(output.letters, [](const match::Letter& letter) { return letter.refusal.has_value(); });
+  return std::ranges::none_of(output.messages, [](const match::OutMessage& out) { return out.refusal.has_value(); });
 }
 
 bool watch_recording(const wire::Join& join, Inputs messages) {
   static const TempFolder folder;
-  static match::Screening screening = [] {
+  static match::ReplayRoom room = [] {
     ensure(static_cast<bool>(lab::play(Fight().press(10, "a", "attack").scenario(), {.recording = folder / "m.rpl"})),
            "it is recorded");
-    return match::Screening(*replay::prepare(folder / "m.rpl", nullptr));
+    return match::ReplayRoom(*replay::prepare(folder / "m.rpl", nullptr));
   }();
   const match::ClientId client{1};
   match::Output output;
-  screening.receive(client, wire::encode(join), output);
+  room.receive(client, wire::encode(join), output);
   for (std::string& message : messages) {
-    if (take_byte(message) % 2 == 1) screening.tick(output);
-    screening.receive(client, bytes_of(message), output);
+    if (take_byte(message) % 2 == 1) room.tick(output);
+    room.receive(client, bytes_of(message), output);
   }
-  screening.drop(client);
-  return std::ranges::none_of(output.letters, [](const match::Letter& letter) { return letter.refusal.has_value(); });
+  room.drop(client);
+  return std::ranges::none_of(output.messages, [](const match::OutMessage& out) { return out.refusal.has_value(); });
 }
 
 bool read_client_messages(std::string_view input) {

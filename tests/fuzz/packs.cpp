@@ -82,7 +82,7 @@ Result<pack::Pack, pack::Problems> mended(Sheets tables, const Sheets& before) {
   return pack;
 }
 
-sim::Commands muster(const sim::Definitions& definitions, const sim::World& world, Dice& dice) {
+sim::Commands reader(const sim::Definitions& definitions, const sim::World& world, Dice& dice) {
   sim::Commands commands;
   const sim::Arena& arena = definitions.arenas[world.arena];
   const Fixed middle = dice.one_in(4) ? sim::world_reach - Fixed::whole(4) : zero;
@@ -98,7 +98,7 @@ sim::Commands muster(const sim::Definitions& definitions, const sim::World& worl
                      .level = dice.one_in(3) ? sim::max_level : 1};
     spawn.roams = arena.fault_in_place(spawn.position) != nullptr;
     commands.spawns.push_back(std::move(spawn));
-    if (!sim::check_commands(commands, world, definitions)) commands.spawns.pop_back();
+    if (!sim::validate_commands(commands, world, definitions)) commands.spawns.pop_back();
   }
   return commands;
 }
@@ -107,7 +107,7 @@ sim::Commands fumble(const sim::Definitions& definitions, const sim::World& worl
   sim::Commands commands;
   const auto button = [&] { return definitions.buttons.empty() ? 0 : 1U << dice.index(definitions.buttons.size()); };
   for (const sim::Unit& unit : world.units) {
-    if (unit.mind.ai != sim::AiIndex::none || !dice.one_in(4)) continue;
+    if (unit.ai.profile != sim::AiIndex::none || !dice.one_in(4)) continue;
     const int reach = dice.one_in(2) ? 0 : 15'000;
     commands.inputs.push_back(
         {unit.id,
@@ -124,13 +124,13 @@ void play(const replay::Content& content, Dice& dice) {
                    .arena = static_cast<sim::ArenaIndex>(dice.index(definitions.arenas.size()))};
   if (dice.one_in(3)) world.mode = static_cast<sim::ModeIndex>(dice.index(definitions.modes.size()));
   sim::Stepper stepper;
-  stepper.start(world, definitions, muster(definitions, world, dice));
+  stepper.start(world, definitions, reader(definitions, world, dice));
   wire::VisibleWorld shown;
   // A pack may fill every pool, which is slow and has tests of its own.
   for (std::size_t work = 0; work < 20'000 && number(world.tick) < 240 && !world.is_over;) {
     const auto events = stepper.step(world, definitions, fumble(definitions, world, dice));
     work += world.units.size() + world.projectiles.size() + events.size();
-    if (const Result<> sound = sim::check_soundness(world, definitions); !sound) throw Bug(sound.error().message);
+    if (const Result<> sound = sim::validate(world, definitions); !sound) throw Bug(sound.error().message);
     for (const Event& event : events) ensure(content.description.covers(event), "a client can read every event");
     if (number(world.tick) % 4 != 0) continue;
     const wire::VisibleWorld view = replay::view_of(world, definitions);

@@ -20,14 +20,14 @@ class Tenancies : public testing::Test {
     ASSERT_THAT(sent(), ElementsAre("POST /ready {}"));
     see();
   }
-  std::map<std::string, std::string> see() { return tenancy.see(*host::read_game_server(object.line())); }
+  std::map<std::string, std::string> see() { return reconciler.see(*host::read_game_server(object.line())); }
   void ask(const std::string& match, const std::string& text) {
     object.annotations["agones.dev/sdk-match-" + match] = text;
   }
   /// All that it has to send, if each request is taken.
   Lines sent() {
     Lines lines;
-    for (; const std::optional<net::Request> request = tenancy.next(standing, now); tenancy.settle(true))
+    for (; const std::optional<net::Request> request = reconciler.next(standing, now); reconciler.settle(true))
       lines.push_back(request->method + ' ' + request->target + ' ' + request->body);
     return lines;
   }
@@ -35,9 +35,9 @@ class Tenancies : public testing::Test {
     return "PATCH /v1beta1/counters/matches {\"" + key + "\":\"" + std::to_string(value) + "\"}";
   }
 
-  host::Tenancy tenancy{1000, 60s};
+  host::AgonesReconciler reconciler{1000, 60s};
   FakeSidecar::State object{.state = "Ready", .capacity = 10};
-  host::Tenancy::Standing standing;
+  host::AgonesReconciler::Standing standing;
   net::Clock::time_point now;
 };
 
@@ -51,8 +51,8 @@ TEST_F(Tenancies, TakeEachRequestOnceAndLeaveTheCountAloneUntilItIsAnswered) {
   EXPECT_THAT(sent(), IsEmpty());
 
   standing.matches = 1;
-  tenancy.answer("a", "");
-  tenancy.answer("b", "bad_request: no");
+  reconciler.answer("a", "");
+  reconciler.answer("b", "bad_request: no");
   EXPECT_THAT(sent(), ElementsAre(R"(PUT /metadata/annotation {"key":"match-a","value":"created"})",
                                   R"(PUT /metadata/annotation {"key":"match-b","value":"refused: bad_request: no"})",
                                   set("count", 1)));
@@ -67,8 +67,8 @@ TEST_F(Tenancies, SendAgainWhatDidNotArrive) {
   standing.matches = 3;
   object.state = "Allocated";
   see();
-  ASSERT_TRUE(tenancy.next(standing, now));
-  tenancy.settle(false);
+  ASSERT_TRUE(reconciler.next(standing, now));
+  reconciler.settle(false);
   EXPECT_THAT(sent(), ElementsAre(set("count", 3)));
   EXPECT_THAT(sent(), IsEmpty());
   // Someone else has written over it.
@@ -90,7 +90,7 @@ TEST_F(Tenancies, OfferNoCapacityWhileThereIsNoRoom) {
 TEST_F(Tenancies, ClaimTheirServerForAMatchThatCameByTheApi) {
   now += 24h;
   EXPECT_THAT(sent(), IsEmpty());
-  EXPECT_FALSE(tenancy.is_over());
+  EXPECT_FALSE(reconciler.is_over());
   standing.matches = 1;
   EXPECT_THAT(sent(), ElementsAre("POST /allocate {}", set("count", 1)));
 }
@@ -107,11 +107,11 @@ TEST_F(Tenancies, EndOnlyOnceIdleWithNothingOwedAndSeenToBeShut) {
   EXPECT_THAT(sent(), IsEmpty());
   now += 1ms;
   EXPECT_THAT(sent(), ElementsAre(set("capacity", 0)));
-  EXPECT_FALSE(tenancy.is_over());
+  EXPECT_FALSE(reconciler.is_over());
   object.capacity = 0;
   see();
   EXPECT_THAT(sent(), IsEmpty());
-  EXPECT_TRUE(tenancy.is_over());
+  EXPECT_TRUE(reconciler.is_over());
 }
 
 TEST_F(Tenancies, WaitAfreshAfterAnAllocationWithNoRequest) {
@@ -136,11 +136,11 @@ TEST_F(Tenancies, OpenAgainForAnAllocationThatCameAsTheyShut) {
   ask("late", "{}");
   EXPECT_THAT(see(), SizeIs(1));
   sent();
-  EXPECT_FALSE(tenancy.is_over());
+  EXPECT_FALSE(reconciler.is_over());
   standing.matches = 1;
-  tenancy.answer("late", "");
+  reconciler.answer("late", "");
   EXPECT_THAT(sent(), ElementsAre(HasSubstr("created"), set("capacity", 10), set("count", 1)));
-  EXPECT_FALSE(tenancy.is_over());
+  EXPECT_FALSE(reconciler.is_over());
 }
 
 TEST_F(Tenancies, RetireBeforeTheirAnnotationsOutgrowKubernetes) {

@@ -186,7 +186,7 @@ class Webhooks : public ServerTest {
 
   std::atomic<unsigned> status = 500;
   std::vector<net::Request> posts;
-  host::Worker backend;
+  host::LoopThread backend;
   std::unique_ptr<net::Listener> listener;
 };
 

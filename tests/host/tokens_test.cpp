@@ -33,8 +33,8 @@ std::string minted(const std::string& header, const std::string& claims, const s
 }
 
 std::string verdict(const std::string& token) {
-  const auto pass = host::check_token(token, token_time, token_secret);
-  return pass ? pass->match + ' ' + std::to_string(pass->seat) : pass.error().message;
+  const auto claims = host::check_token(token, token_time, token_secret);
+  return claims ? claims->match + ' ' + std::to_string(claims->seat) : claims.error().message;
 }
 
 TEST(Tokens, FromAnyBackendGrantASeatOrWatchingUntilTheyExpire) {
@@ -42,7 +42,7 @@ TEST(Tokens, FromAnyBackendGrantASeatOrWatchingUntilTheyExpire) {
   EXPECT_EQ(verdict(minted(R"({"alg":"HS256"})", R"({"match":"m","spectator":true,"exp":1800000000.5})")), "m 0");
   EXPECT_EQ(
       *host::check_token(host::mint_token({"m", 3, UnitId{9}}, token_time + 1, token_secret), token_time, token_secret),
-      (match::Pass{"m", 3, UnitId{9}}));
+      (match::TokenClaims{"m", 3, UnitId{9}}));
 }
 
 TEST(Tokens, ThatAreWellSignedAreStillRefusedForWhatTheySay) {

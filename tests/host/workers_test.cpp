@@ -52,11 +52,11 @@ std::unique_ptr<match::Match> match_called(const std::string& id) {
                                         scenario.commands.at(Tick{}).spawns);
 }
 
-class Doomed : public match::Contest {
+class Doomed : public match::HostedRoom {
  public:
-  using Contest::Contest;
+  using HostedRoom::HostedRoom;
   void tick(match::Output& output) override {
-    Contest::tick(output);
+    HostedRoom::tick(output);
     ensure(match() == nullptr || match()->world().tick < Tick{20}, "a planted fault is not reached");
   }
 };
@@ -65,11 +65,12 @@ TEST(Workers, EndOnlyTheMatchThatFailsAndKeepItsRecordingAndAResult) {
   const TempFolder folder;
   host::Metrics metrics;
   const auto results = *store::Results::open(folder / "results.db");
-  host::Archive archive(folder.path(), metrics);
-  host::Ledger ledger(*results, archive, metrics, std::nullopt);
-  host::Directory directory(1, 1, 10, {archive, ledger, metrics});
-  const auto healthy = directory.add("healthy", std::make_unique<match::Contest>(match_called("healthy"), nullptr), 0);
-  directory.add("doomed", std::make_unique<Doomed>(match_called("doomed"), nullptr), 0);
+  host::RecordingStore recordings(folder.path(), metrics);
+  host::ResultWriter result_writer(*results, recordings, metrics, std::nullopt);
+  host::MatchRegistry registry(1, 1, 10, {recordings, result_writer, metrics});
+  const auto healthy =
+      registry.add("healthy", std::make_unique<match::HostedRoom>(match_called("healthy"), nullptr), 0);
+  registry.add("doomed", std::make_unique<Doomed>(match_called("doomed"), nullptr), 0);
 
   ASSERT_TRUE(eventually([&] { return results->result_of("doomed").has_value(); }));
   EXPECT_THAT(results->result_of("doomed").value_or(""), HasSubstr(R"("cause":"failed")"));
@@ -78,35 +79,35 @@ TEST(Workers, EndOnlyTheMatchThatFailsAndKeepItsRecordingAndAResult) {
     return healthy->ask([](const match::Room& room, match::Output&) { return room.match()->world().tick; }).get() >
            Tick{40};
   }));
-  EXPECT_EQ(directory.size(), 1U);
-  directory.suspend_all();
-  ledger.finish();
-  archive.finish();
+  EXPECT_EQ(registry.size(), 1U);
+  registry.suspend_all();
+  result_writer.finish();
+  recordings.finish();
 }
 
-TEST(Ledgers, OweAResultFromWhenItIsHandedInThoughTheDiskIsSlow) {
+TEST(ResultWriters, OweAResultFromWhenItIsHandedInThoughTheDiskIsSlow) {
   const TempFolder folder;
   host::Metrics metrics;
   const auto results = *store::Results::open(folder / "results.db");
-  host::Archive archive(folder.path(), metrics);
-  host::Ledger ledger(*results, archive, metrics, std::nullopt);
+  host::RecordingStore recordings(folder.path(), metrics);
+  host::ResultWriter result_writer(*results, recordings, metrics, std::nullopt);
   std::promise<void> disk;
-  archive.then([slow = disk.get_future().share()] { slow.wait(); });
-  EXPECT_FALSE(ledger.has_waiting());
-  ledger.conclude({{.hosting = {"m"}}, match::Cause::failed}, [] {});
-  EXPECT_TRUE(ledger.has_waiting());
+  recordings.then([slow = disk.get_future().share()] { slow.wait(); });
+  EXPECT_FALSE(result_writer.has_waiting());
+  result_writer.conclude({{.hosting = {"m"}}, match::Cause::failed}, [] {});
+  EXPECT_TRUE(result_writer.has_waiting());
   EXPECT_FALSE(results->result_of("m").has_value());
   disk.set_value();
-  EXPECT_TRUE(eventually([&] { return !ledger.has_waiting(); }));
+  EXPECT_TRUE(eventually([&] { return !result_writer.has_waiting(); }));
   EXPECT_TRUE(results->result_of("m").has_value());
-  ledger.finish();
-  archive.finish();
+  result_writer.finish();
+  recordings.finish();
 }
 
 /// A journal that is given a match's blocks, on a disk that can be made full.
-class Journals : public testing::Test {
+class RecordingWriters : public testing::Test {
  protected:
-  Journals() { static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); }
+  RecordingWriters() { static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); }
   void TearDown() override { limit_to(RLIM_INFINITY); }
 
   static void limit_to(rlim_t bytes) {
@@ -114,27 +115,27 @@ class Journals : public testing::Test {
     setrlimit(RLIMIT_FSIZE, &limit);
   }
   /// Part of the next block still fits.
-  void fill_disk() const { limit_to(std::filesystem::file_size(journal.path()) + 5); }
+  void fill_disk() const { limit_to(std::filesystem::file_size(writer.path()) + 5); }
   bool play(int ticks) {
     bool is_written = true;
     for (int i = 0; i < ticks; ++i) {
       fake.run();
       for (replay::Block& block : std::exchange(fake.blocks, {})) {
-        journal.add(std::move(block));
-        is_written = static_cast<bool>(journal.write(compressor));
+        writer.add(std::move(block));
+        is_written = static_cast<bool>(writer.write(compressor));
       }
     }
     return is_written;
   }
-  std::string verdict() const { return replay::verify(journal.path()).message; }
+  std::string verdict() const { return replay::verify(writer.path()).message; }
 
   TempFolder folder;
   FakeMatch fake{Fight().scenario(), {}};
   replay::Compressor compressor;
-  host::Journal journal{folder / "m.rpl"};
+  host::RecordingWriter writer{folder / "m.rpl"};
 };
 
-TEST_F(Journals, LoseNothingToAFailureThatEndsBeforeTheNextKeyframe) {
+TEST_F(RecordingWriters, LoseNothingToAFailureThatEndsBeforeTheNextKeyframe) {
   ASSERT_TRUE(play(120));
   fill_disk();
   EXPECT_FALSE(play(240));
@@ -144,7 +145,7 @@ TEST_F(Journals, LoseNothingToAFailureThatEndsBeforeTheNextKeyframe) {
   EXPECT_THAT(verdict(), testing::AllOf(HasSubstr("verifies to tick 480"), testing::Not(HasSubstr("lacks"))));
 }
 
-TEST_F(Journals, MarkOneGapForALongFailureAndGoOnFromAKeyframe) {
+TEST_F(RecordingWriters, MarkOneGapForALongFailureAndGoOnFromAKeyframe) {
   ASSERT_TRUE(play(120));
   fill_disk();
   EXPECT_FALSE(play(1200));
@@ -152,10 +153,10 @@ TEST_F(Journals, MarkOneGapForALongFailureAndGoOnFromAKeyframe) {
   EXPECT_TRUE(play(120));
   EXPECT_THAT(verdict(), testing::AllOf(HasSubstr("verifies to tick 1440"),
                                         HasSubstr("lacks 1079 ticks from tick 121 (the disk failed)")));
-  EXPECT_EQ(journal.gaps(), 1);
+  EXPECT_EQ(writer.gaps(), 1);
 }
 
-TEST_F(Journals, BeginLateOnADiskThatWasFullFromTheStart) {
+TEST_F(RecordingWriters, BeginLateOnADiskThatWasFullFromTheStart) {
   limit_to(0);
   EXPECT_FALSE(play(720));
   limit_to(RLIM_INFINITY);
@@ -163,9 +164,9 @@ TEST_F(Journals, BeginLateOnADiskThatWasFullFromTheStart) {
   EXPECT_THAT(verdict(), HasSubstr("lacks 600 ticks from tick 0"));
 }
 
-TEST_F(Journals, WaitForAKeyframeAfterABlockIsLost) {
+TEST_F(RecordingWriters, WaitForAKeyframeAfterABlockIsLost) {
   ASSERT_TRUE(play(120));
-  journal.lose("too slow");
+  writer.lose("too slow");
   EXPECT_TRUE(play(600));
   EXPECT_THAT(verdict(), HasSubstr("lacks 479 ticks from tick 121 (too slow)"));
 }

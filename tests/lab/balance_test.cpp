@@ -15,13 +15,15 @@ namespace {
 using report::Json;
 using testing::DoubleNear;
 
-lab::BalancePlan plan_for(const Lines& sides, const std::vector<pack::Pack>& packs, const lab::Terms& terms = {}) {
-  lab::BalancePlan plan{.terms = terms, .count = 40, .threads = 2};
+lab::BalancePlan plan_for(const Lines& sides, const std::vector<pack::Pack>& packs,
+                          const lab::MatchSettings& settings = {}) {
+  lab::BalancePlan plan{.settings = settings, .count = 40, .threads = 2};
   for (const pack::Pack& pack : packs) {
     const auto content = replay::make_content(pack, 30);
     plan.sides.clear();
     for (const std::string& side : sides) plan.sides.push_back(*lab::parse_side(side, content->definitions));
-    plan.variants.emplace_back(std::to_string(plan.variants.size()), *lab::Ring::open(content, terms, plan.sides));
+    plan.variants.emplace_back(std::to_string(plan.variants.size()),
+                               *lab::BalanceMatch::open(content, settings, plan.sides));
   }
   return plan;
 }
@@ -94,8 +96,8 @@ TEST(Balance, CountsWinsKillsAndDamageAsTheRecordingOfEachMatchHasThem) {
 TEST(Balance, PlaysTheSameMatchWhicheverSideIsGivenFirst) {
   const lab::BalancePlan plan = plan_for({"knight", "mage"}, {builtin_pack()});
   for (const std::uint64_t seed : {7U, 8U}) {
-    const lab::Ring::Bout one = *plan.variants[0].second.play(plan.sides[0], plan.sides[1], seed);
-    const lab::Ring::Bout other = *plan.variants[0].second.play(plan.sides[1], plan.sides[0], seed);
+    const lab::BalanceMatch::Outcome one = *plan.variants[0].second.play(plan.sides[0], plan.sides[1], seed);
+    const lab::BalanceMatch::Outcome other = *plan.variants[0].second.play(plan.sides[1], plan.sides[0], seed);
     EXPECT_EQ(one.ticks, other.ticks);
     EXPECT_EQ(one.damage[0], other.damage[1]);
   }

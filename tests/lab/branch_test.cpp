@@ -16,12 +16,12 @@ namespace {
 
 using testing::HasSubstr;
 
-class Moments : public testing::Test, public Fight {
+class ReplayPositions : public testing::Test, public Fight {
  protected:
-  Moments() { press(10, "a", "attack").press(1300, "a", "attack").seconds = 25; }
+  ReplayPositions() { press(10, "a", "attack").press(1300, "a", "attack").seconds = 25; }
 
   void record() const { ensure(static_cast<bool>(lab::play(scenario(), {.recording = file})), "a test can record"); }
-  Result<replay::Moment> go_to(int tick) const {
+  Result<replay::ReplayPosition> go_to(int tick) const {
     replay::Reader reader = *replay::Reader::open(file);
     return replay::go_to(reader, static_cast<Tick>(tick));
   }
@@ -37,7 +37,7 @@ class Moments : public testing::Test, public Fight {
   std::filesystem::path file = folder / "match.rpl";
 };
 
-TEST_F(Moments, AreReachedFromTheKeyframeBeforeWithAnIndexOrWithout) {
+TEST_F(ReplayPositions, AreReachedFromTheKeyframeBeforeWithAnIndexOrWithout) {
   record();
   const Outcome outcome = play();
   std::vector<replay::Block> blocks = read_blocks(file);
@@ -53,7 +53,7 @@ TEST_F(Moments, AreReachedFromTheKeyframeBeforeWithAnIndexOrWithout) {
   }
 }
 
-TEST_F(Moments, NeedNothingOfTheFileBeforeTheirKeyframe) {
+TEST_F(ReplayPositions, NeedNothingOfTheFileBeforeTheirKeyframe) {
   record();
   std::string bytes = read_text(file);
   bytes[bytes.size() / 3] ^= 1;
@@ -62,7 +62,7 @@ TEST_F(Moments, NeedNothingOfTheFileBeforeTheirKeyframe) {
   EXPECT_EQ(go_to(1400)->checkpoint.world.units.at(1).hp, 20);
 }
 
-TEST_F(Moments, UnderOtherRulesAreWhatWasSeen) {
+TEST_F(ReplayPositions, UnderOtherRulesAreWhatWasSeen) {
   record();
   change_tick(file, 600, [](replay::TickRecord& record) {
     replay::Keyframe keyframe = record.keyframe.value_or(replay::Keyframe{});
@@ -75,7 +75,7 @@ TEST_F(Moments, UnderOtherRulesAreWhatWasSeen) {
   EXPECT_EQ(moment->view.units, play().seen(699).units);
 }
 
-using Branches = Moments;
+using Branches = ReplayPositions;
 
 TEST_F(Branches, TakeOtherInputs) {
   record();

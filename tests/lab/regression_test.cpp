@@ -65,7 +65,7 @@ TEST_F(Regressions, APlantedFaultIsCaughtOnItsTickAndShownWhereItFirstCanBe) {
   EXPECT_EQ(texts_of(check_with_fault([](sim::World& world) { world.units[1].hp -= 3; })["details"]),
             Lines{"tick 51: b has hp 60, was 57"});
   EXPECT_EQ(texts_of(check_with_fault([](sim::World& world) {
-              world.units[0].traits.attributes.phy_atk = Decimal::whole(31);
+              world.units[0].derived.attributes.phy_atk = Decimal::whole(31);
               ++world.seed;
             })["details"]),
             Lines{"tick 116: a hit b for 40, was 41"});

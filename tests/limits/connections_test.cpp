@@ -70,7 +70,7 @@ std::string with_packets(size_t count, size_t bytes) {
 }
 
 std::string from_server(size_t bytes) {
-  host::Worker thread;
+  host::LoopThread thread;
   std::shared_ptr<net::Connection> held;
   const auto answer = [&](std::shared_ptr<net::Connection> connection) {
     held = std::move(connection);

@@ -74,17 +74,17 @@ struct Backstage {
   Backstage(const Backstage&) = delete;
   Backstage& operator=(const Backstage&) = delete;
   ~Backstage() {
-    directory.suspend_all();
-    ledger.finish();
-    archive.finish();
+    registry.suspend_all();
+    result_writer.finish();
+    recordings.finish();
   }
 
   TempFolder folder;
   host::Metrics metrics;
   std::unique_ptr<store::Results> results = *store::Results::open(folder / "results.db");
-  host::Archive archive{folder.path(), metrics};
-  host::Ledger ledger{*results, archive, metrics, std::nullopt};
-  host::Directory directory{1, 1, 10, {archive, ledger, metrics}};
+  host::RecordingStore recordings{folder.path(), metrics};
+  host::ResultWriter result_writer{*results, recordings, metrics, std::nullopt};
+  host::MatchRegistry registry{1, 1, 10, {recordings, result_writer, metrics}};
 };
 
 /// A client that has sent so many messages at once. It notes how many still wait when it is first sent a snapshot.
@@ -112,36 +112,36 @@ class Burst : public net::Connection {
   bool has_told_ = false;
 };
 
-std::shared_ptr<host::Runner> add_duel(host::Directory& directory) {
+std::shared_ptr<host::Runner> add_duel(host::MatchRegistry& registry) {
   const lab::Scenario scenario = Fight().scenario();
   auto match = std::make_unique<match::Match>(replay::Checkpoint{.content = scenario.content, .hosting = {"m"}},
                                               scenario.commands.at(Tick{}).spawns);
-  return directory.add("m", std::make_unique<match::Contest>(std::move(match), [](const match::Pass&) { return ""; }),
-                       0.5);
+  return registry.add(
+      "m", std::make_unique<match::HostedRoom>(std::move(match), [](const match::TokenClaims&) { return ""; }), 0.5);
 }
 
 std::string with_burst(size_t count) {
   Backstage stage;
   const auto burst = std::make_shared<Burst>(count);
-  add_duel(stage.directory)->adopt({match::ClientId{1}, {}, match::Pass{"m"}}, {burst});
+  add_duel(stage.registry)->adopt({match::ClientId{1}, {}, match::TokenClaims{"m"}}, {burst});
   const size_t left = burst->left.get_future().get();
   return left == 0 ? "" : fmt::format("{} waits", left);
 }
 
 std::string with_load(size_t percent) {
   Backstage stage;
-  add_duel(stage.directory);
-  return stage.directory.lack_of_room((static_cast<double>(percent) - 50.001) / 100).value_or("");
+  add_duel(stage.registry);
+  return stage.registry.lack_of_room((static_cast<double>(percent) - 50.001) / 100).value_or("");
 }
 
 std::string with_disk_backlog(size_t bytes) {
   Backstage stage;
   std::promise<void> disk;
-  stage.archive.then([&] { disk.get_future().wait(); });
-  stage.archive.submit({"m", {replay::BlockKind::ticks, Bytes(bytes)}});
-  const bool is_failing = stage.archive.is_failing();
+  stage.recordings.then([&] { disk.get_future().wait(); });
+  stage.recordings.submit({"m", {replay::BlockKind::ticks, Bytes(bytes)}});
+  const bool is_failing = stage.recordings.is_failing();
   disk.set_value();
-  stage.archive.settle(patience());
+  stage.recordings.settle(patience());
   return is_failing ? "it is failing" : "";
 }
 

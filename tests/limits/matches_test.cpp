@@ -75,12 +75,12 @@ class Showing {
   wire::Snapshot show(const wire::VisibleWorld& world) {
     wire::Names names;
     for (const wire::VisibleUnit& unit : world.units) names[unit.id] = "unit";
-    match::Scene scene(world, names);
-    viewer.show(scene, {}, 60, false, output);
-    return std::get<wire::Snapshot>(*wire::decode_server_message(output.letters.back().message));
+    match::SnapshotCache scene(world, names);
+    client_view.show(scene, {}, 60, false, output);
+    return std::get<wire::Snapshot>(*wire::decode_server_message(output.messages.back().message));
   }
 
-  match::Viewer viewer{match::ClientId{1}, 1, UnitId::none, 0};
+  match::ClientView client_view{match::ClientId{1}, 1, UnitId::none, 0};
   match::Output output;
 };
 
@@ -88,15 +88,16 @@ class Showing {
 std::string with_snapshots_in_flight(size_t count) {
   Showing showing;
   for (std::uint32_t tick = 1; tick <= count; ++tick) showing.show(crowd_of(1, Tick{tick}));
-  ensure(static_cast<bool>(showing.viewer.acknowledge({.snapshot_ack = Tick{1}}, {}, Tick{99})), "it was sent");
+  ensure(static_cast<bool>(showing.client_view.acknowledge({.snapshot_ack = Tick{1}}, {}, Tick{99})), "it was sent");
   return showing.show(crowd_of(1, Tick{100})).baseline == Tick{1} ? "" : "it keeps to the last";
 }
 
 std::string with_events(size_t count) {
   Showing showing;
   const Event wave{.kind = EventKind::wave};
-  ensure(static_cast<bool>(showing.viewer.add_events(std::vector(count - 1, wave), {})), "one tick's are all taken");
-  return fault_of(showing.viewer.add_events({&wave, 1}, {}));
+  ensure(static_cast<bool>(showing.client_view.add_events(std::vector(count - 1, wave), {})),
+         "one tick's are all taken");
+  return fault_of(showing.client_view.add_events({&wave, 1}, {}));
 }
 
 std::string in_delta(const wire::VisibleWorld& world) {
@@ -105,7 +106,7 @@ std::string in_delta(const wire::VisibleWorld& world) {
 
 std::string with_things(size_t count) {
   wire::VisibleWorld world = crowd_of(0);
-  for (std::uint32_t id = 1; id <= count; ++id) world.things.push_back({.id = ThingId{id}});
+  for (std::uint32_t id = 1; id <= count; ++id) world.things.push_back({.id = EntityId{id}});
   return in_delta(world);
 }
 
@@ -123,13 +124,13 @@ std::string in_code(size_t bits) {
 }
 
 std::string at_speed(size_t percent) {
-  match::Screening screening(*replay::prepare(source_path("tests/golden/corners.rpl"), nullptr));
+  match::ReplayRoom room(*replay::prepare(source_path("tests/golden/corners.rpl"), nullptr));
   match::Output output;
-  screening.receive({}, wire::encode(wire::Join{}), output);
-  screening.receive({}, wire::encode(wire::PlaybackControl{wire::Action::speed, static_cast<std::uint32_t>(percent)}),
-                    output);
+  room.receive({}, wire::encode(wire::Join{}), output);
+  room.receive({}, wire::encode(wire::PlaybackControl{wire::Action::speed, static_cast<std::uint32_t>(percent)}),
+               output);
   client::Session session;
-  for (const match::Letter& letter : output.letters) session.receive(letter.message);
+  for (const match::OutMessage& out : output.messages) session.receive(out.message);
   return dropped(session.playback().speed, percent);
 }
 
@@ -193,9 +194,9 @@ TEST(Snapshots, AreWholeUpToTheirTransportsSizeAndNeverOverIt) {
     size_t bytes = 0;
     const auto is_whole = [&](size_t units) {
       Showing showing;
-      EXPECT_TRUE(showing.viewer.acknowledge({}, transport, Tick{}));
+      EXPECT_TRUE(showing.client_view.acknowledge({}, transport, Tick{}));
       const size_t shown = showing.show(crowd_of(units)).names.size();
-      bytes = showing.output.letters.back().message.size();
+      bytes = showing.output.messages.back().message.size();
       EXPECT_LE(bytes, most);
       return shown == units;
     };
@@ -207,13 +208,13 @@ TEST(Snapshots, AreWholeUpToTheirTransportsSizeAndNeverOverIt) {
   }
 }
 
-TEST(Reels, WindToAnyTickWithAllTheirBookmarksAndOnceTheyHaveThinnedThem) {
+TEST(ReplayCursors, WindToAnyTickWithAllTheirBookmarksAndOnceTheyHaveThinnedThem) {
   for (const size_t bookmarks : {replay::max_bookmarks, replay::max_bookmarks + 1}) {
     const Drubbing drubbing((bookmarks - 1) * 128);
-    const replay::Programme programme = *replay::prepare(drubbing.file, nullptr);
+    const replay::LoadedReplay loaded = *replay::prepare(drubbing.file, nullptr);
     for (const int tick : {32'640, 129, 20'001}) {
-      programme.recorded->wind_to(static_cast<Tick>(tick));
-      EXPECT_EQ(programme.recorded->view().units.at(1).hp, 1'000'000'000 - 25 * tick) << tick;
+      loaded.recorded->seek(static_cast<Tick>(tick));
+      EXPECT_EQ(loaded.recorded->view().units.at(1).hp, 1'000'000'000 - 25 * tick) << tick;
     }
   }
 }

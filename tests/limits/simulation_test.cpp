@@ -71,7 +71,7 @@ std::string with_fall_speed(size_t speed) {
   trial.tables.add("settings", "key=gravity, value=240");
   trial.a.position = {0, 4000, 0};
   trial.seconds = 5;
-  const Fixed rise = trial.play(240).unit("a", static_cast<int>(speed)).rise;
+  const Fixed rise = trial.play(240).unit("a", static_cast<int>(speed)).velocity_y;
   const Fixed lacking = Fixed::whole(static_cast<std::int64_t>(speed)) + rise;
   return lacking < millimetres(10) ? "" : "it falls at " + to_string((-rise).to_decimal());
 }
@@ -146,7 +146,7 @@ TEST(Searches, WaitForALaterTickOnlyOnceThisOnesAllowanceIsSpent) {
     const Outcome outcome = trial.play();
     bool has = false;
     for (int tick = 0; tick <= 60; ++tick)
-      has |= std::ranges::any_of(outcome.world(tick).units, [](const sim::Unit& u) { return u.mind.search_wait > 0; });
+      has |= std::ranges::any_of(outcome.world(tick).units, [](const sim::Unit& u) { return u.ai.search_wait > 0; });
     return has;
   };
   trial.build("z=5, width=1, height=5");

@@ -20,9 +20,9 @@ using wire::ErrorCode;
 
 std::string change_of_rules() { return "under rules version " + std::to_string(sim::rules_version) + " in place of 2"; }
 
-class Contests : public testing::Test, public Fight {
+class HostedRooms : public testing::Test, public Fight {
  protected:
-  Contests() {
+  HostedRooms() {
     a.more = R"("player": "ada", "cosmetic": {"hat": 1})";
     b.more = R"("player": "bo")";
   }
@@ -61,7 +61,7 @@ class Contests : public testing::Test, public Fight {
   TempFolder folder;
 };
 
-TEST_F(Contests, StandStillUntilEveryPlayerIsInAndTakeNoPressMeanwhile) {
+TEST_F(HostedRooms, StandStillUntilEveryPlayerIsInAndTakeNoPressMeanwhile) {
   hosting.wait_seconds = 30;
   FakeClient& ada = open().join(1);
   fake->run(600);
@@ -77,7 +77,7 @@ TEST_F(Contests, StandStillUntilEveryPlayerIsInAndTakeNoPressMeanwhile) {
   EXPECT_THAT(ada.events, testing::IsEmpty());
 }
 
-TEST_F(Contests, BeginWithoutALatePlayerWhoThenFindsItsUnit) {
+TEST_F(HostedRooms, BeginWithoutALatePlayerWhoThenFindsItsUnit) {
   hosting.wait_seconds = 2;
   open().join(1).session.tap(1);
   fake->run(180);
@@ -88,7 +88,7 @@ TEST_F(Contests, BeginWithoutALatePlayerWhoThenFindsItsUnit) {
   EXPECT_EQ(bo.session.own_unit()->id, UnitId{2});
 }
 
-TEST_F(Contests, GiveTheSameUnitToANewConnectionWhileTheOldLooksAlive) {
+TEST_F(HostedRooms, GiveTheSameUnitToANewConnectionWhileTheOldLooksAlive) {
   FakeClient& old = open().join(1);
   old.controls = [](FakeClient&) { return wire::InputFrame{.move_x = wire::full_move}; };
   fake->run(30);
@@ -100,10 +100,10 @@ TEST_F(Contests, GiveTheSameUnitToANewConnectionWhileTheOldLooksAlive) {
   EXPECT_EQ(fresh.session.own_unit()->x, 640);
 }
 
-TEST_F(Contests, HaveAnAiHoldASeatWhileItsPlayerIsGoneOrSilent) {
+TEST_F(HostedRooms, HaveAnAiHoldASeatWhileItsPlayerIsGoneOrSilent) {
   hosting.ai_holds_seats = true;
   tables.set("attributes", "", "hp=100000");
-  const auto is_held = [&] { return fake->unit(1).mind.ai != sim::AiIndex::none; };
+  const auto is_held = [&] { return fake->unit(1).ai.profile != sim::AiIndex::none; };
   FakeClient& ada = open().join(1);
   fake->join(2);
   fake->run(60);
@@ -124,7 +124,7 @@ TEST_F(Contests, HaveAnAiHoldASeatWhileItsPlayerIsGoneOrSilent) {
   EXPECT_EQ(replay::verify(recording()).verdict, replay::Verdict::unfinished);
 }
 
-TEST_F(Contests, TellNoOneTheResultUntilItIsStored) {
+TEST_F(HostedRooms, TellNoOneTheResultUntilItIsStored) {
   duel_to_the_death();
   FakeClient& ada = open().join(1);
   ada.session.tap(1);
@@ -143,7 +143,7 @@ TEST_F(Contests, TellNoOneTheResultUntilItIsStored) {
   EXPECT_EQ(ada.session.status(), Status::ended);
 }
 
-TEST_F(Contests, LetTheirClientsGoUntoldIfTheResultCannotBeStored) {
+TEST_F(HostedRooms, LetTheirClientsGoUntoldIfTheResultCannotBeStored) {
   duel_to_the_death();
   FakeClient& ada = open().join(1);
   ada.session.tap(1);
@@ -158,7 +158,7 @@ TEST_F(Contests, LetTheirClientsGoUntoldIfTheResultCannotBeStored) {
   EXPECT_EQ(sim::hash(fake->output.conclusions.at(0).last.world), hash);
 }
 
-TEST_F(Contests, EndOnceAbandonedOrTooLong) {
+TEST_F(HostedRooms, EndOnceAbandonedOrTooLong) {
   hosting.abandon_seconds = 2;
   hosting.max_seconds = 5;
   open().run(600);
@@ -170,7 +170,7 @@ TEST_F(Contests, EndOnceAbandonedOrTooLong) {
   EXPECT_EQ(fake->output.conclusions.at(0).last.world.tick, Tick{300});
 }
 
-TEST_F(Contests, KeepAKickedPlayerOutAndInTheResultEvenAcrossACrash) {
+TEST_F(HostedRooms, KeepAKickedPlayerOutAndInTheResultEvenAcrossACrash) {
   FakeClient& ada = open().join(1);
   ada.session.tap(1);
   fake->run(60);
@@ -186,14 +186,14 @@ TEST_F(Contests, KeepAKickedPlayerOutAndInTheResultEvenAcrossACrash) {
   EXPECT_EQ(fate["damage_dealt"], 40);
 }
 
-TEST_F(Contests, AdmitOnlyToSeatsThatTheyHaveAndAtMost64Spectators) {
+TEST_F(HostedRooms, AdmitOnlyToSeatsThatTheyHaveAndAtMost64Spectators) {
   EXPECT_EQ(open().join(3).session.error_code(), ErrorCode::bad_token);
   for (std::size_t i = 0; i < match::max_spectators; ++i) ASSERT_EQ(fake->join(0).session.status(), Status::playing);
   EXPECT_EQ(fake->join(0).session.error_code(), ErrorCode::match_full);
   EXPECT_EQ(fake->join(1).session.status(), Status::playing);
 }
 
-TEST_F(Contests, ResumeFromAnyMomentWithinAFifthOfASecondAndGoOnVerifying) {
+TEST_F(HostedRooms, ResumeFromAnyMomentWithinAFifthOfASecondAndGoOnVerifying) {
   others = {{"c", "blue", 3, {2, 0, 0}, 0, R"("ai": "simple")"}};
   a.more += R"(, "respawn": 1)";
   b.more += R"(, "respawn": 1)";
@@ -222,7 +222,7 @@ TEST_F(Contests, ResumeFromAnyMomentWithinAFifthOfASecondAndGoOnVerifying) {
   EXPECT_GT(verification.last_good_tick, Tick{1200});
 }
 
-TEST_F(Contests, WaitTenSecondsForTheirPlayersOnceResumed) {
+TEST_F(HostedRooms, WaitTenSecondsForTheirPlayersOnceResumed) {
   open().run(120);
   resume();
   fake->run(599);
@@ -231,7 +231,7 @@ TEST_F(Contests, WaitTenSecondsForTheirPlayersOnceResumed) {
   EXPECT_EQ(fake->world().tick, Tick{122});
 }
 
-TEST_F(Contests, ResumeTheirWholeWaitIfTheyHadNotBegunWhateverWasDoneMeanwhile) {
+TEST_F(HostedRooms, ResumeTheirWholeWaitIfTheyHadNotBegunWhateverWasDoneMeanwhile) {
   hosting.wait_seconds = 60;
   open();
   for (int i = 0; i < 100; ++i) {
@@ -247,7 +247,7 @@ TEST_F(Contests, ResumeTheirWholeWaitIfTheyHadNotBegunWhateverWasDoneMeanwhile) 
   EXPECT_FALSE(fake->match().is_waiting());
 }
 
-TEST_F(Contests, LoseNoTickWhenSuspendedEvenUnderOtherRules) {
+TEST_F(HostedRooms, LoseNoTickWhenSuspendedEvenUnderOtherRules) {
   const FakeClient& ada = open().join(1);
   fake->run(100);
   fake->room->suspend(fake->output);
@@ -259,7 +259,7 @@ TEST_F(Contests, LoseNoTickWhenSuspendedEvenUnderOtherRules) {
   EXPECT_EQ(fake->world().tick, Tick{101});
 }
 
-TEST_F(Contests, GoBackToTheLastKeyframeUnderOtherRulesAndTheRecordingSaysSo) {
+TEST_F(HostedRooms, GoBackToTheLastKeyframeUnderOtherRulesAndTheRecordingSaysSo) {
   open().run(700);
   age_the_recording();
   EXPECT_THAT(resume(), HasSubstr("undoing 96 ticks"));
@@ -271,7 +271,7 @@ TEST_F(Contests, GoBackToTheLastKeyframeUnderOtherRulesAndTheRecordingSaysSo) {
   EXPECT_EQ(replay::verify(recording()).verdict, replay::Verdict::other_rules);
 }
 
-TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksDoNotRepeat) {
+TEST_F(HostedRooms, GoBackToTheLastKeyframeIfLaterTicksDoNotRepeat) {
   open().run(700);
   change_tick(recording(), 650, [](replay::TickRecord& record) { ++record.hash; });
   fake->blocks = read_blocks(folder / "m.rpl");
@@ -279,7 +279,7 @@ TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksDoNotRepeat) {
   EXPECT_EQ(fake->world().tick, Tick{600});
 }
 
-TEST_F(Contests, GoBackToTheLastKeyframeIfLaterTicksAreTooMuchToHold) {
+TEST_F(HostedRooms, GoBackToTheLastKeyframeIfLaterTicksAreTooMuchToHold) {
   open().run(700);
   change_ticks(fake->blocks, [](replay::TickRecord& record) {
     if (record.tick > Tick{600}) record.commands.inputs.resize(replay::most_packed_rows / 96 + 1);

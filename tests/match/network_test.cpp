@@ -126,7 +126,7 @@ TEST(Udp, FallsBackToTheStreamWhileItIsBlockedAndLosesNoPress) {
   for (const bool is_blocked : {true, false, true, false}) {
     fake.weather.blocks_udp = is_blocked;
     fake.run(300);
-    EXPECT_EQ(client.courier->is_on_udp(fake.now()), !is_blocked);
+    EXPECT_EQ(client.selector->is_on_udp(fake.now()), !is_blocked);
     EXPECT_LE(fake.world().tick - client.session.world().tick, 6);
   }
   client.controls = {};
@@ -154,7 +154,7 @@ TEST(Udp, CarriesEveryPressAt240TicksASecondOverALongRoundTrip) {
   Masher masher{Dice(1)};
   client.controls = [&](FakeClient&) { return masher.next(); };
   fake.run(2400);
-  EXPECT_TRUE(client.courier->is_on_udp(fake.now()));
+  EXPECT_TRUE(client.selector->is_on_udp(fake.now()));
   client.controls = [](FakeClient&) { return wire::InputFrame{}; };
   fake.run(480);
   EXPECT_EQ(presses_of(fake.records(), UnitId{1}), masher.presses);

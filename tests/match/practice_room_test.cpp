@@ -37,7 +37,7 @@ class PracticeMatches : public testing::Test {
           {"m" + std::to_string(++count), true, replay::snapshot_interval(content->definitions.tick_rate)},
           empty};
     };
-    practice = std::make_unique<match::Practice>(found, [this](const match::Pass& pass) {
+    practice = std::make_unique<match::PracticeRoom>(found, [this](const match::TokenClaims& pass) {
       passes.push_back(pass);
       return std::to_string(passes.size() - 1);
     });
@@ -70,8 +70,8 @@ class PracticeMatches : public testing::Test {
   }
 
   void deliver() {
-    for (const match::Letter& letter : std::exchange(output.letters, {})) {
-      if (!is_lost || !is_lost()) sessions[letter.client].receive(letter.message);
+    for (const match::OutMessage& out : std::exchange(output.messages, {})) {
+      if (!is_lost || !is_lost()) sessions[out.client].receive(out.message);
     }
   }
 
@@ -87,11 +87,11 @@ class PracticeMatches : public testing::Test {
   const sim::World& world() const { return practice->match()->world(); }
 
   std::shared_ptr<const replay::Content> content;
-  std::unique_ptr<match::Practice> practice;
+  std::unique_ptr<match::PracticeRoom> practice;
   match::Output output;
   std::map<ClientId, client::Session> sessions;
   std::function<bool()> is_lost;
-  std::vector<match::Pass> passes;
+  std::vector<match::TokenClaims> passes;
   TempFolder folder;
 };
 
@@ -107,7 +107,7 @@ TEST_F(PracticeMatches, GiveEachGuestAUnitAndAnOpponentNearby) {
   EXPECT_EQ(ada.description().unit_types.at(ada.own_unit()->type).id, "knight");
   EXPECT_EQ(other.description().unit_types.at(other.own_unit()->type).id, "raider");
   EXPECT_EQ(other.own_unit()->seat, 2);
-  EXPECT_EQ(world().units[3].mind.target, other.own_unit()->id);
+  EXPECT_EQ(world().units[3].ai.target, other.own_unit()->id);
 }
 
 TEST_F(PracticeMatches, ShowEveryoneTheProjectilesButOnlyItsPlayerAUnitsRefusalsAndResources) {

@@ -23,40 +23,40 @@ wire::VisibleWorld as_played(const Outcome& outcome, std::uint32_t tick) {
 }
 
 /// `a` hits `b` on ticks 26, 326 and 626, and the third kills.
-class Screenings : public testing::Test {
+class ReplayRooms : public testing::Test {
  protected:
-  Screenings() {
+  ReplayRooms() {
     fight.seconds = 15;
     for (const int tick : {10, 310, 610}) fight.press(tick, "a", "attack");
     ensure(static_cast<bool>(lab::play(fight.scenario(), {.recording = file})), "it is recorded");
   }
 
   void open(const pack::Pack* other = nullptr) {
-    auto programme = replay::prepare(file, other);
-    ASSERT_TRUE(programme) << programme.error().message;
-    caveats = programme->caveats;
-    screening = std::make_unique<match::Screening>(*std::move(programme));
+    auto loaded = replay::prepare(file, other);
+    ASSERT_TRUE(loaded) << loaded.error().message;
+    caveats = loaded->caveats;
+    room = std::make_unique<match::ReplayRoom>(*std::move(loaded));
     send(0, wire::Join{});
     control(Action::pause);
   }
 
   void send(std::size_t client, const wire::ClientMessage& message) {
-    screening->receive(match::ClientId{client}, wire::encode(message), output);
+    room->receive(match::ClientId{client}, wire::encode(message), output);
     deliver();
   }
 
   void control(Action action, std::uint32_t value = 0, int ticks = 1) {
     send(0, wire::PlaybackControl{action, value});
     for (int i = 0; i < ticks; ++i) {
-      screening->tick(output);
+      room->tick(output);
       deliver();
       send(0, own.inputs());
     }
   }
 
   void deliver() {
-    for (const match::Letter& letter : std::exchange(output.letters, {}))
-      sessions.at(number(letter.client)).receive(letter.message);
+    for (const match::OutMessage& out : std::exchange(output.messages, {}))
+      sessions.at(number(out.client)).receive(out.message);
   }
 
   Lines marks() const {
@@ -70,13 +70,13 @@ class Screenings : public testing::Test {
   std::string file = folder / "duel.rpl";
   Fight fight;
   std::vector<std::string> caveats;
-  std::unique_ptr<match::Screening> screening;
+  std::unique_ptr<match::ReplayRoom> room;
   match::Output output;
   std::array<client::Session, 2> sessions;
   client::Session& own = sessions[0];
 };
 
-TEST_F(Screenings, ShowAnyTickInAnyOrderAsItWasPlayed) {
+TEST_F(ReplayRooms, ShowAnyTickInAnyOrderAsItWasPlayed) {
   const Outcome outcome = fight.play();
   open();
   EXPECT_THAT(marks(), ElementsAre("26 a hits b for 40", "326 a hits b for 40", "626 a hits b for 40", "626 b dies"));
@@ -91,7 +91,7 @@ TEST_F(Screenings, ShowAnyTickInAnyOrderAsItWasPlayed) {
   EXPECT_EQ(own.world().tick, Tick{900});
 }
 
-TEST_F(Screenings, PlayAtAnySpeedWithEachEventOnceAndPauseAtTheEnd) {
+TEST_F(ReplayRooms, PlayAtAnySpeedWithEachEventOnceAndPauseAtTheEnd) {
   open();
   control(Action::speed, 25);
   control(Action::play, 0, 40);
@@ -105,7 +105,7 @@ TEST_F(Screenings, PlayAtAnySpeedWithEachEventOnceAndPauseAtTheEnd) {
   EXPECT_TRUE(own.playback().playing);
 }
 
-TEST_F(Screenings, TellOfAnInspectedUnitWhilePaused) {
+TEST_F(ReplayRooms, TellOfAnInspectedUnitWhilePaused) {
   open();
   control(Action::seek, 50);
   control(Action::inspect, 1);
@@ -113,7 +113,7 @@ TEST_F(Screenings, TellOfAnInspectedUnitWhilePaused) {
   EXPECT_EQ(own.own(), fight.play().own("a", 50));
 }
 
-TEST_F(Screenings, ShowOtherTablesOnTheSamePlayheadAndMarkWhereTheyPart) {
+TEST_F(ReplayRooms, ShowOtherTablesOnTheSamePlayheadAndMarkWhereTheyPart) {
   Fight changed = fight;
   const pack::Pack other = changed.tables.set("attributes", "id=red", "phy_atk=50").pack();
   open(&other);
@@ -129,7 +129,7 @@ TEST_F(Screenings, ShowOtherTablesOnTheSamePlayheadAndMarkWhereTheyPart) {
   EXPECT_EQ(sessions[1].world().units.at(1).hp, 40);
 }
 
-TEST_F(Screenings, ShowWhatWasRecordedIfItCannotBeSimulatedAgain) {
+TEST_F(ReplayRooms, ShowWhatWasRecordedIfItCannotBeSimulatedAgain) {
   change_tick(file, 10, [](replay::TickRecord& record) { record.commands.inputs.clear(); });
   open();
   EXPECT_THAT(caveats, ElementsAre(HasSubstr("it is shown as it was recorded")));

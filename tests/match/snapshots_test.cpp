@@ -31,7 +31,7 @@ TEST(Budgets, Bring500RunningUnitsThrough1200BytePacketsStarveNoneAndConverge) {
   FakeMatch fake(at_first, {.snapshot_interval = 3}, {100, 10, 5});
   FakeClient& client = fake.join(1, true);
   fake.run(90);
-  ASSERT_TRUE(client.courier->is_on_udp(fake.now()));
+  ASSERT_TRUE(client.selector->is_on_udp(fake.now()));
   // They come only now, so that none of them has been sent over the stream.
   std::vector<sim::Spawn> party(spawns.begin() + 2, spawns.end());
   party.front().seat = 3;
@@ -139,10 +139,10 @@ Bytes sent_to(std::uint16_t seat, std::uint64_t seed, const std::string& gunner)
                                          seed, gunner),
                              builtin_pack()),
                  {.snapshot_interval = 3});
-  fake.room->join({match::ClientId{1}, {}, match::Pass{"m", seat}}, fake.output);
+  fake.room->join({match::ClientId{1}, {}, match::TokenClaims{"m", seat}}, fake.output);
   for (int i = 0; i < 30; ++i) fake.room->tick(fake.output);
   Bytes all;
-  for (const match::Letter& letter : fake.output.letters) std::ranges::copy(letter.message, std::back_inserter(all));
+  for (const match::OutMessage& out : fake.output.messages) std::ranges::copy(out.message, std::back_inserter(all));
   return all;
 }
 

@@ -92,7 +92,7 @@ TEST_P(Releases, HaveTheirClientsJoinAndTokenTaken) {
   strptime(facts["result"]["finished"].get<std::string>().c_str(), "%FT%TZ", &finished);
   const auto pass = host::check_token(join->token, timegm(&finished), token_secret);
   ASSERT_TRUE(pass) << pass.error().message;
-  EXPECT_EQ(*pass, (match::Pass{"finished", 1}));
+  EXPECT_EQ(*pass, (match::TokenClaims{"finished", 1}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Kept, Releases, testing::ValuesIn(releases()));

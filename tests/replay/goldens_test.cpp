@@ -83,10 +83,10 @@ TEST(GoldenRecordings, UseEveryFieldOfTheWorldAndHaveEveryKindOfEvent) {
   for (const fs::path& file : goldens()) {
     replay::Reader reader = *replay::Reader::open(file);
     const auto content = *replay::content_of(reader.header());
-    replay::Rerun rerun(content->definitions, *replay::empty_world(reader.header(), content->definitions));
+    replay::VerifyingPlayer player(content->definitions, *replay::empty_world(reader.header(), content->definitions));
     while (const replay::TickRecord* record = reader.next()) {
-      ASSERT_TRUE(rerun.play(*record)) << file;
-      unseen.see(rerun.world(), rerun.events());
+      ASSERT_TRUE(player.play(*record)) << file;
+      unseen.see(player.world(), player.events());
     }
   }
   std::string missing;

@@ -48,7 +48,7 @@ TEST(PackedTicks, GiveBackAnyInputsAndEvents) {
                                {any<std::int16_t>(dice), 1, -1},
                                any<std::uint8_t>(dice),
                                index(),
-                               ThingId{index()}});
+                               EntityId{index()}});
     }
     std::vector<replay::TickRecord> read = blank_ticks();
     ASSERT_TRUE(replay::unpack_inputs(replay::pack_inputs(ticks), read));

@@ -41,7 +41,7 @@ double depth_in(const sim::Solid& solid, const sim::Unit& unit, const sim::UnitT
   const double rise = solid.shape == sim::SolidShape::ramp ? std::clamp((z + depth) / (2 * depth), 0.0, 1.0) : 1;
   const double feet = real(unit.position.y - solid.base.y);
   return std::min(
-      {real(type.radius) - outside, real(solid.height) * rise - feet, feet + real(type.height - unit.stoop)});
+      {real(type.radius) - outside, real(solid.height) * rise - feet, feet + real(type.height - unit.crouch_depth)});
 }
 
 /// One of each hero, pressing at random, and one of each AI, all respawning.
@@ -141,7 +141,7 @@ TEST_P(RandomPlay, LeavesNoUnitInAWallOrUnderTheFloorOrStuck) {
   std::set<sim::StateIndex> visited;
   for (int tick = 1; tick <= 200'000; ++tick) {
     melee.step();
-    ASSERT_TRUE(sim::check_soundness(melee.world(), definitions)) << tick;
+    ASSERT_TRUE(sim::validate(melee.world(), definitions)) << tick;
     for (const sim::Unit& unit : melee.world().units) {
       ASSERT_TRUE(is_where_it_may_be(unit, melee)) << "unit " << number(unit.id) << " on tick " << tick;
       // From a state that it can walk in at full speed and height, a unit can do anything.
@@ -204,7 +204,7 @@ TEST(TheBuiltInPack, HasAWayBackToTheFirstStateFromEveryStateOfTheLiving) {
 }
 
 /// Counts two-way outcomes, and holds each within four standard deviations of even.
-class Tally {
+class CoinTosses {
  public:
   void add(const std::string& what, bool outcome) { ++counts_[what].at(outcome ? 1 : 0); }
   void expect_even(int least_trials) const {
@@ -223,7 +223,7 @@ class Tally {
 TEST(Fairness, AThousandAiDuelsFavourNeitherTheFirstSpawnedNorEitherSide) {
   const sim::Definitions definitions = pack::compile(builtin_pack(), 30);
   sim::Stepper stepper;
-  Tally tally;
+  CoinTosses tosses;
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
     const auto first_team = static_cast<std::uint16_t>(1 + seed % 2);
     sim::Spawn first{.id = UnitId{1},
@@ -238,10 +238,10 @@ TEST(Fairness, AThousandAiDuelsFavourNeitherTheFirstSpawnedNorEitherSide) {
     stepper.start(world, definitions, {.spawns = {first, second}});
     while (!world.is_over) stepper.step(world, definitions, {});
     if (world.winner == 0) continue;
-    tally.add("first_spawned_wins", world.winner - 1 == first_team);
-    tally.add("south_side_wins", world.winner - 1 == 1);
+    tosses.add("first_spawned_wins", world.winner - 1 == first_team);
+    tosses.add("south_side_wins", world.winner - 1 == 1);
   }
-  tally.expect_even(950);
+  tosses.expect_even(950);
 }
 
 TEST(Fairness, ExactlySimultaneousPushesAndHitsFavourNeitherTheFirstSpawnedNorEitherSide) {
@@ -250,7 +250,7 @@ TEST(Fairness, ExactlySimultaneousPushesAndHitsFavourNeitherTheFirstSpawnedNorEi
   const sim::Definitions definitions = pack::compile(tables.pack(), 60);
   const sim::UnitTypeIndex red = id(definitions.unit_types, "red");
   const sim::Input thrust{.pressed = definitions.find_button("thrust").value_or(0)};
-  Tally tally;
+  CoinTosses tosses;
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
     // Two thrust at one victim from opposite sides, and far away, two more spawn on the very same spot.
     const bool first_is_south = seed % 2 == 0;
@@ -267,17 +267,17 @@ TEST(Fairness, ExactlySimultaneousPushesAndHitsFavourNeitherTheFirstSpawnedNorEi
     stepper.step(world, definitions, {.inputs = {{UnitId{1}, thrust}, {UnitId{2}, thrust}}});
     ASSERT_EQ(world.units[3].position - spot, spot - world.units[4].position);
     ASSERT_EQ(length(world.units[3].position - spot).to_decimal().raw, 4000);
-    tally.add("first_spawned_is_pushed_north", world.units[3].position.z > zero);
-    tally.add("first_spawned_is_pushed_east", world.units[3].position.x > spot.x);
+    tosses.add("first_spawned_is_pushed_north", world.units[3].position.z > zero);
+    tosses.add("first_spawned_is_pushed_east", world.units[3].position.x > spot.x);
     while (world.units[2].alive()) {
       for (const Event& event : stepper.step(world, definitions, {})) {
         if (event.kind != EventKind::death) continue;
-        tally.add("first_spawned_gets_the_kill", event.other == UnitId{1});
-        tally.add("south_side_gets_the_kill", (event.other == UnitId{1}) == first_is_south);
+        tosses.add("first_spawned_gets_the_kill", event.other == UnitId{1});
+        tosses.add("south_side_gets_the_kill", (event.other == UnitId{1}) == first_is_south);
       }
     }
   }
-  tally.expect_even(1000);
+  tosses.expect_even(1000);
 }
 
 }  // namespace

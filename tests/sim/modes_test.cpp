@@ -55,7 +55,7 @@ TEST_F(LastTeam, HasFriendlyFireAsAnOptionWhichEarnsNoKill) {
   EXPECT_EQ(press(61, "a", "attack").play().victims(), Lines{"b"});
   mode_has("friendly_fire=1");
   EXPECT_EQ(play().victims(), (Lines{"ally", "b"}));
-  EXPECT_EQ(play().unit("a").figures.kills, 1);
+  EXPECT_EQ(play().unit("a").match_stats.kills, 1);
 }
 
 TEST_F(LastTeam, EndsWithEachUnitsFigures) {

@@ -78,7 +78,7 @@ TEST(SteadyTicks, AllocateNothingInACrowd) { EXPECT_EQ(steady_allocations(crowd(
 TEST(SteadyTicks, AllocateNothingAsHeroesShootCastFindTheirWayDieAndComeBack) {
   lab::Scenario heroes = ten_heroes(60, false);
   Scene scene{heroes.content, heroes.world, std::vector<sim::Commands>(3600)};
-  scene.world.keeps_trails = true;
+  scene.world.keeps_pose_history = true;
   // A summons is a new unit, and takes memory of its own.
   for (sim::Spawn& spawn : heroes.commands.at(Tick{}).spawns) {
     const auto& slots = scene.content->definitions.slots;

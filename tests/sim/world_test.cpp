@@ -43,7 +43,7 @@ void nudge(Value& value) {
 }
 
 TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
-  ASSERT_FALSE(world.touches.empty());
+  ASSERT_FALSE(world.hit_records.empty());
   world.scores.emplace_back();
   world.pickups.emplace_back();
   sim::Projectile& projectile = world.projectiles.emplace_back(sim::Projectile{.victims = {{}}});
@@ -73,7 +73,7 @@ TEST_F(Worlds, EveryFieldHasItsOwnTagAndShowsInTheHashAndTheDifference) {
   try_fields(projectile, "projectiles[0].");
   try_fields(projectile.victims[0], "projectiles[0].victims[0].");
   try_fields(world.pickups[0], "pickups[0].");
-  try_fields(world.touches[0], "touches[0].");
+  try_fields(world.hit_records[0], "hit_records[0].");
   try_fields(world.scores[0], "scores[0].");
   EXPECT_FALSE(sim::first_difference(world, original));
 }
@@ -103,7 +103,7 @@ void expect_damage_to_be_refused_or_safe(const sim::World& world, const sim::Def
     if (dice.one_in(4)) bytes.resize(dice.index(bytes.size()));
     if (auto restored = sim::restore(bytes, definitions)) {
       sim::Stepper().step(*restored, definitions, {});
-      ASSERT_TRUE(sim::check_soundness(*restored, definitions)) << trial;
+      ASSERT_TRUE(sim::validate(*restored, definitions)) << trial;
     } else {
       ++refused;
     }
@@ -127,12 +127,13 @@ TEST(WorldsWithAbilities, ADamagedKeyframeIsRefusedOrSafeToStep) {
 }
 
 TEST_F(Worlds, CommandsFromOutsideAreHeldToTheirRanges) {
-  EXPECT_TRUE(sim::check_commands({.spawns = {{.id = UnitId{3}}}}, world, definitions));
-  EXPECT_FALSE(sim::check_commands({.spawns = {{.id = UnitId{2}}}}, world, definitions));
-  EXPECT_FALSE(sim::check_commands({.spawns = {{.id = UnitId{3}, .type = sim::UnitTypeIndex{2}}}}, world, definitions));
+  EXPECT_TRUE(sim::validate_commands({.spawns = {{.id = UnitId{3}}}}, world, definitions));
+  EXPECT_FALSE(sim::validate_commands({.spawns = {{.id = UnitId{2}}}}, world, definitions));
   EXPECT_FALSE(
-      sim::check_commands({.spawns = {{.id = UnitId{3}, .position = {.x = Fixed::whole(4001)}}}}, world, definitions));
-  EXPECT_FALSE(sim::check_commands({.inputs = {{UnitId{1}, {.aim_pitch = half_turn}}}}, world, definitions));
+      sim::validate_commands({.spawns = {{.id = UnitId{3}, .type = sim::UnitTypeIndex{2}}}}, world, definitions));
+  EXPECT_FALSE(sim::validate_commands({.spawns = {{.id = UnitId{3}, .position = {.x = Fixed::whole(4001)}}}}, world,
+                                      definitions));
+  EXPECT_FALSE(sim::validate_commands({.inputs = {{UnitId{1}, {.aim_pitch = half_turn}}}}, world, definitions));
 }
 
 TEST_F(Worlds, AUnitCanLeaveInTheMiddleOfItsStrike) {
@@ -140,7 +141,7 @@ TEST_F(Worlds, AUnitCanLeaveInTheMiddleOfItsStrike) {
   ASSERT_EQ(world.units.size(), 1U);
   EXPECT_EQ(world.find(UnitId{1}), nullptr);
   EXPECT_EQ(world.find(UnitId{2}), world.units.data());
-  EXPECT_TRUE(world.touches.empty());
+  EXPECT_TRUE(world.hit_records.empty());
 }
 
 /// Rows of enemies in pairs.
@@ -172,7 +173,7 @@ TEST(Crowds, TenThousandUnitsFightAndOneMoreIsReported) {
   for (int tick = 0; tick < 60; ++tick)
     hits += std::ranges::count(stepper.step(world, definitions, {}), EventKind::hit, &Event::kind);
   EXPECT_GT(hits, 5'000);
-  EXPECT_TRUE(sim::check_soundness(world, definitions));
+  EXPECT_TRUE(sim::validate(world, definitions));
 }
 
 TEST(Crowds, ContactsPastThePoolAreCountedAndNotLostInSilence) {

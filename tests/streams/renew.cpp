@@ -13,7 +13,7 @@ namespace {
 
 class Taper {
  public:
-  explicit Taper(replay::Programme programme) : screening_(std::move(programme)) {}
+  explicit Taper(replay::LoadedReplay loaded) : room_(std::move(loaded)) {}
 
   std::string tape() {
     send(wire::Join{});
@@ -25,7 +25,7 @@ class Taper {
       if (round % 8 == 0) send(wire::PlaybackControl{wire::Action::inspect, 1 + round / 8 % 3});
       // The middle of a long match is passed over, which also starts a new epoch.
       if (round == 40 && last > 900) send(wire::PlaybackControl{wire::Action::seek, last - 200});
-      screening_.tick(output_);
+      room_.tick(output_);
       deliver();
       acknowledgements_.push_back(session_.inputs());
       if (acknowledgements_.size() < 3) continue;
@@ -39,13 +39,13 @@ class Taper {
 
  private:
   void send(const wire::ClientMessage& message) {
-    screening_.receive(match::ClientId{1}, wire::encode(message), output_);
+    room_.receive(match::ClientId{1}, wire::encode(message), output_);
     deliver();
   }
 
   /// Some snapshots are lost, some come again late, and some have their events sent apart.
   void deliver() {
-    for (const match::Letter& letter : std::exchange(output_.letters, {})) {
+    for (const match::OutMessage& letter : std::exchange(output_.messages, {})) {
       auto message = wire::decode_server_message(letter.message);
       auto* snapshot = std::get_if<wire::Snapshot>(&*message);
       const int turn = snapshot == nullptr || snapshot->waiting ? 0 : ++snapshots_ % 7;
@@ -64,7 +64,7 @@ class Taper {
     stream_.append(message.begin(), message.end());
   }
 
-  match::Screening screening_;
+  match::ReplayRoom room_;
   match::Output output_;
   client::Session session_;
   std::deque<wire::Inputs> acknowledgements_;
@@ -78,12 +78,12 @@ class Taper {
 
 int main(int argc, char** argv) {
   using namespace riposte;
-  auto programme = argc == 3 ? replay::prepare(argv[1], nullptr) : Error{"usage: renew RECORDING STEM"};
-  if (!programme) {
-    std::cerr << programme.error().message << '\n';
+  auto loaded = argc == 3 ? replay::prepare(argv[1], nullptr) : Error{"usage: renew RECORDING STEM"};
+  if (!loaded) {
+    std::cerr << loaded.error().message << '\n';
     return 2;
   }
-  const std::string stream = test::Taper(*std::move(programme)).tape();
+  const std::string stream = test::Taper(*std::move(loaded)).tape();
   std::ofstream(argv[2] + std::string(".bin"), std::ios::binary) << stream;
   std::ofstream(argv[2] + std::string(".txt"), std::ios::binary) << test::transcript_of(stream);
   return 0;

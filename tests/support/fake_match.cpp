@@ -9,13 +9,13 @@ using match::Transport;
 using std::chrono::microseconds;
 using std::chrono::milliseconds;
 
-std::string issue_token(const match::Pass& pass) { return "seat " + std::to_string(pass.seat); }
+std::string issue_token(const match::TokenClaims& pass) { return "seat " + std::to_string(pass.seat); }
 
 std::unique_ptr<match::Match> found(const lab::Scenario& scenario, replay::Hosting hosting) {
   hosting.match = "m";
-  replay::Checkpoint founding{.content = scenario.content, .hosting = std::move(hosting), .world = scenario.world};
-  founding.world.keeps_trails = match::needs_trails(scenario.content->definitions);
-  return std::make_unique<match::Match>(std::move(founding), scenario.commands.at(Tick{}).spawns);
+  replay::Checkpoint initial{.content = scenario.content, .hosting = std::move(hosting), .world = scenario.world};
+  initial.world.keeps_pose_history = match::needs_pose_history(scenario.content->definitions);
+  return std::make_unique<match::Match>(std::move(initial), scenario.commands.at(Tick{}).spawns);
 }
 
 }  // namespace
@@ -27,13 +27,13 @@ lab::Scenario scenario_of(const std::string& json, pack::Pack pack) {
 }
 
 FakeMatch::FakeMatch(const lab::Scenario& scenario, replay::Hosting hosting, Weather first_weather, std::uint64_t seed)
-    : room(std::make_unique<match::Contest>(found(scenario, std::move(hosting)), issue_token)),
+    : room(std::make_unique<match::HostedRoom>(found(scenario, std::move(hosting)), issue_token)),
       weather(first_weather),
       tick_rate_(scenario.content->definitions.tick_rate),
       dice_(seed) {}
 
 FakeMatch::FakeMatch(std::unique_ptr<match::Match> resumed)
-    : room(std::make_unique<match::Contest>(std::move(resumed), issue_token)),
+    : room(std::make_unique<match::HostedRoom>(std::move(resumed), issue_token)),
       tick_rate_(match().content().definitions.tick_rate),
       dice_(1) {}
 
@@ -41,13 +41,13 @@ FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epo
   const match::ClientId id{clients_.size() + 1};
   FakeClient& client = clients_[id];
   client.id = id;
-  match::Arrival arrival{id, {.epoch = last_epoch}, match::Pass{"m", seat}};
+  match::JoinRequest request{id, {.epoch = last_epoch}, match::TokenClaims{"m", seat}};
   if (udp) {
     const net::Key key{static_cast<std::uint8_t>(id)};
     client.path = std::make_unique<net::ServerPath>(number(id), key);
-    arrival.udp = {number(id), {key.begin(), key.end()}};
+    request.udp = {number(id), {key.begin(), key.end()}};
   }
-  room->join(std::move(arrival), output);
+  room->join(std::move(request), output);
   carry();
   deliver_due();
   return client;
@@ -59,8 +59,8 @@ void FakeMatch::run(int ticks) {
     for (auto& entry : clients_) {
       FakeClient& client = entry.second;
       if (client.controls && client.session.status() == client::Status::playing)
-        client.courier->send(client.controls(client), now_);
-      client.courier->keep_up(now_);
+        client.selector->send(client.controls(client), now_);
+      client.selector->keep_up(now_);
       send_post(client);
     }
     deliver_due();
@@ -81,15 +81,15 @@ void FakeMatch::deliver_due() {
 
 void FakeMatch::carry() {
   for (match::Recorded& recorded : std::exchange(output.blocks, {})) blocks.push_back(std::move(recorded.block));
-  for (match::Letter& letter : std::exchange(output.letters, {})) {
-    FakeClient& client = clients_.at(letter.client);
-    const bool by_udp = letter.transport == Transport::datagram && !client.path->address().empty();
+  for (match::OutMessage& out : std::exchange(output.messages, {})) {
+    FakeClient& client = clients_.at(out.client);
+    const bool by_udp = out.transport == Transport::datagram && !client.path->address().empty();
     ++client.messages.at(number(by_udp ? Transport::datagram : Transport::stream));
     if (by_udp) {
-      to_client(client, client.path->seal(letter.message), client.path->address());
+      to_client(client, client.path->seal(out.message), client.path->address());
     } else {
-      by_stream(client, false, [this, &client, message = std::move(letter.message)] {
-        note(client, client.courier->take_message(message, now_));
+      by_stream(client, false, [this, &client, message = std::move(out.message)] {
+        note(client, client.selector->take_message(message, now_));
       });
     }
   }
@@ -103,13 +103,13 @@ void FakeMatch::note(FakeClient& client, bool is_newer) {
 void FakeMatch::to_client(FakeClient& client, const Bytes& packet, const net::Address& to) {
   by_packet(packet.size(), [this, &client, packet, to] {
     if (to != client.address) return;
-    note(client, client.courier->take_packet(packet, now_));
+    note(client, client.selector->take_packet(packet, now_));
     send_post(client);
   });
 }
 
 void FakeMatch::send_post(FakeClient& client) {
-  client::Post post = client.courier->take_post();
+  client::Outbox post = client.selector->take_outbox();
   for (Bytes& message : post.stream)
     by_stream(client, true, [this, &client, message = std::move(message)] {
       room->receive(client.id, message, Transport::stream, output);

@@ -22,7 +22,7 @@ struct Weather {
 struct FakeClient {
   match::ClientId id{};
   client::Session session;
-  std::unique_ptr<client::Courier> courier = std::make_unique<client::Courier>(session);
+  std::unique_ptr<client::TransportSelector> selector = std::make_unique<client::TransportSelector>(session);
   std::unique_ptr<net::ServerPath> path;
   net::Address address = "home";
   /// Called each tick while it plays, unless it is empty. Then it sends nothing but acknowledgements.
@@ -53,7 +53,7 @@ class FakeMatch {
   /// Every tick that has been recorded.
   std::vector<replay::TickRecord> records() const;
 
-  std::unique_ptr<match::Contest> room;
+  std::unique_ptr<match::HostedRoom> room;
   Weather weather;
   match::Output output;
   std::vector<replay::Block> blocks;

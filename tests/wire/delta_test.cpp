@@ -36,7 +36,7 @@ TEST(Deltas, AreTheBitsThatTheProtocolSpecifies) {
   world.units[1].hp = 60;
   world.units[1].machines[0] = {true, 6, 2, 0, 10'000};
   world.things = {
-      {.id = ThingId{3}, .stage = wire::ThingStage::flying, .type = 2, .owner = UnitId{3}, .velocity = {0, 0, -1}}};
+      {.id = EntityId{3}, .stage = wire::ThingStage::flying, .type = 2, .owner = UnitId{3}, .velocity = {0, 0, -1}}};
   const Bytes expected = from_bits(
       "010 010 "                         // one departure, after one that stays
       "0 "                               // unit 1: as predicted, three ticks on
@@ -96,7 +96,7 @@ std::vector<wire::VisibleThing> random_things(std::vector<wire::VisibleThing> th
   if (dice.one_in(3)) return things;
   const std::uint32_t last_id = things.empty() ? 0 : number(things.back().id);
   std::erase_if(things, [&](const wire::VisibleThing&) { return dice.one_in(5); });
-  things.push_back({.id = ThingId{last_id + dice.between<std::uint32_t>(1, 1000)}, .type = 1});
+  things.push_back({.id = EntityId{last_id + dice.between<std::uint32_t>(1, 1000)}, .type = 1});
   for (wire::VisibleThing& thing : things) {
     if (dice.one_in(2)) thing.position.at(dice.index(3)) = dice.between<std::int32_t>(-1'024'000, 1'024'000);
     if (dice.one_in(4)) thing.velocity.at(dice.index(3)) = dice.between<std::int32_t>(-256'000, 256'000);

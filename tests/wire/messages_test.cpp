@@ -18,8 +18,8 @@ std::vector<wire::ClientMessage> client_messages() {
 }
 
 std::vector<wire::ServerMessage> server_messages() {
-  const Event hit{Tick{4}, EventKind::hit,     UnitId{1},     UnitId{2}, 3, 4,         std::int64_t{1} << 60, true,
-                  1,       {-4'000'000, 2, 3}, {-1000, 5, 6}, 2,         7, ThingId{8}};
+  const Event hit{Tick{4}, EventKind::hit,     UnitId{1},     UnitId{2}, 3, 4,          std::int64_t{1} << 60, true,
+                  1,       {-4'000'000, 2, 3}, {-1000, 5, 6}, 2,         7, EntityId{8}};
   return {
       wire::Welcome{1,
                     2,

@@ -20,14 +20,14 @@ constexpr auto patience = 2s;
 
 }  // namespace
 
-Agones::Agones(const Venue& venue, net::Loop& game, net::Loop& api, std::function<void()> drain)
-    : venue_(venue),
+Agones::Agones(const ServerContext& context, net::Loop& game, net::Loop& api, std::function<void()> drain)
+    : context_(context),
       game_(game),
       api_(api),
       drain_(std::move(drain)),
-      tenancy_(venue.options.max_matches, std::chrono::seconds(venue.options.idle_seconds)) {
-  spdlog::info("Agones: its sidecar is expected on port {}", venue.options.agones_port);
-  worker_.loop().post([this] {
+      reconciler_(context.options.max_matches, std::chrono::seconds(context.options.idle_seconds)) {
+  spdlog::info("Agones: its sidecar is expected on port {}", context.options.agones_port);
+  thread_.loop().post([this] {
     watch();
     ping();
     reconcile();
@@ -41,7 +41,7 @@ void Agones::send(const net::Request& request, std::function<void(const net::Fet
       spdlog::warn("Agones: {}: {}", path, fault);
     done(fetched);
   };
-  net::fetch(worker_.loop(), {"127.0.0.1", std::to_string(venue_.options.agones_port), request.target}, nullptr,
+  net::fetch(thread_.loop(), {"127.0.0.1", std::to_string(context_.options.agones_port), request.target}, nullptr,
              request, patience, note, std::move(read_body));
 }
 
@@ -59,7 +59,7 @@ bool Agones::read(std::string_view bytes) {
     if (line.size() > max_watch_line_bytes) return false;
     if (trimmed(line).empty()) continue;
     if (Result<GameServer> seen = read_game_server(line)) {
-      for (auto& request : tenancy_.see(*std::move(seen))) create(request.first, std::move(request.second));
+      for (auto& request : reconciler_.see(*std::move(seen))) create(request.first, std::move(request.second));
       reconcile();
     } else {
       spdlog::warn("Agones: a line of the watch is passed over: {}", printable(seen.error().message));
@@ -70,15 +70,15 @@ bool Agones::read(std::string_view bytes) {
 
 void Agones::create(const std::string& match, std::string request) {
   api_.post([this, match, request = std::move(request)] {
-    const net::Response response = create_named_match(venue_, match, request);
+    const net::Response response = create_named_match(context_, match, request);
     std::string refusal;
     if (response.status / 100 != 2) {
       const auto error = report::Json::parse(response.body);
       refusal = fmt::format("{}: {}", error.value("error", ""), error.value("message", ""));
       spdlog::warn("Agones: match {} is refused: {}", in_quotes(match), printable(refusal));
     }
-    worker_.loop().post([this, match, refusal] {
-      tenancy_.answer(match, refusal);
+    thread_.loop().post([this, match, refusal] {
+      reconciler_.answer(match, refusal);
       reconcile();
     });
   });
@@ -86,7 +86,7 @@ void Agones::create(const std::string& match, std::string request) {
 
 void Agones::ping() {
   game_.post([this] {
-    worker_.loop().post([this] {
+    thread_.loop().post([this] {
       send(sidecar_request("POST", "/health"),
            [this](const net::Fetched&) { pinging_.at(Clock::now() + ping_interval, [this] { ping(); }); });
     });
@@ -95,11 +95,11 @@ void Agones::ping() {
 
 void Agones::reconcile() {
   if (is_sending_ || is_shut_down_) return;
-  const std::size_t matches = venue_.directory.size();
-  const bool has_room = !venue_.is_draining && !venue_.is_disk_failing() && venue_.directory.has_room();
-  const auto request = tenancy_.next({matches, has_room, matches == 0 && venue_.owes_results()}, Clock::now());
-  if (tenancy_.is_over() && !venue_.is_draining) {
-    spdlog::info("Agones: it has had no match for {} s, and shuts down", venue_.options.idle_seconds);
+  const std::size_t matches = context_.registry.size();
+  const bool has_room = !context_.is_draining && !context_.is_disk_failing() && context_.registry.has_room();
+  const auto request = reconciler_.next({matches, has_room, matches == 0 && context_.owes_results()}, Clock::now());
+  if (reconciler_.is_over() && !context_.is_draining) {
+    spdlog::info("Agones: it has had no match for {} s, and shuts down", context_.options.idle_seconds);
     drain_();
   }
   if (!request) return reconciling_.at(Clock::now() + pause, [this] { reconcile(); });
@@ -108,7 +108,7 @@ void Agones::reconcile() {
     is_sending_ = false;
     // What the sidecar has refused as wrong, it would refuse again.
     const bool is_done = fetched.is_success() || fetched.status == 400;
-    tenancy_.settle(is_done);
+    reconciler_.settle(is_done);
     reconciling_.at(Clock::now() + (is_done ? 0ms : pause), [this] { reconcile(); });
   });
 }
@@ -116,7 +116,7 @@ void Agones::reconcile() {
 void Agones::shut_down() {
   const auto answered = std::make_shared<std::promise<void>>();
   const std::future<void> answer = answered->get_future();
-  worker_.loop().post([this, answered] {
+  thread_.loop().post([this, answered] {
     is_shut_down_ = true;
     send(sidecar_request("POST", "/shutdown"), [answered](const net::Fetched& fetched) {
       if (!fetched.is_success()) spdlog::warn("Agones: /shutdown: {}", fetched.cause());
@@ -124,7 +124,7 @@ void Agones::shut_down() {
     });
   });
   answer.wait();
-  worker_.stop();
+  thread_.stop();
 }
 
 }  // namespace riposte::host

@@ -11,10 +11,10 @@ class Agones {
  public:
   /// Each health ping passes through `game`, so they stop if that does. Matches are made on `api`. `drain` is called
   /// once the server has no more to do, perhaps repeatedly.
-  Agones(const Venue& venue, net::Loop& game, net::Loop& api, std::function<void()> drain);
+  Agones(const ServerContext& context, net::Loop& game, net::Loop& api, std::function<void()> drain);
   Agones(const Agones&) = delete;
   Agones& operator=(const Agones&) = delete;
-  ~Agones() { worker_.stop(); }
+  ~Agones() { thread_.stop(); }
 
   /// Says that the server has ended. It waits only briefly, since Agones also notices an exit.
   void shut_down();
@@ -27,20 +27,20 @@ class Agones {
   void reconcile();
   void send(const net::Request& request, std::function<void(const net::Fetched&)> done, net::ReadBody read_body = {});
 
-  const Venue& venue_;
+  const ServerContext& context_;
   net::Loop& game_;
   net::Loop& api_;
   std::function<void()> drain_;
-  Tenancy tenancy_;
+  AgonesReconciler reconciler_;
   std::string line_;
   /// By path, why its last request failed. A cause is logged only when it is new.
   std::map<std::string, std::string> faults_;
   bool is_sending_ = false;
   bool is_shut_down_ = false;
-  Worker worker_;
-  net::Timer watching_{worker_.loop()};
-  net::Timer pinging_{worker_.loop()};
-  net::Timer reconciling_{worker_.loop()};
+  LoopThread thread_;
+  net::Timer watching_{thread_.loop()};
+  net::Timer pinging_{thread_.loop()};
+  net::Timer reconciling_{thread_.loop()};
 };
 
 }  // namespace riposte::host

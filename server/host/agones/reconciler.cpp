@@ -48,7 +48,7 @@ Result<GameServer> read_game_server(std::string_view line) {
   return seen;
 }
 
-std::map<std::string, std::string> Tenancy::see(GameServer seen) {
+std::map<std::string, std::string> AgonesReconciler::see(GameServer seen) {
   // One with no annotation is followed by a request to the API, which must find the server still there.
   if (seen.last_allocated != seen_.last_allocated) idle_since_.reset();
   seen_ = std::move(seen);
@@ -63,13 +63,13 @@ std::map<std::string, std::string> Tenancy::see(GameServer seen) {
   return fresh;
 }
 
-void Tenancy::answer(const std::string& match, const std::string& refusal) {
+void AgonesReconciler::answer(const std::string& match, const std::string& refusal) {
   --unanswered_;
   answers_.emplace_back(
       match, refusal.empty() ? std::string(created) : std::string(refused).append(refusal.substr(0, max_note_bytes)));
 }
 
-std::optional<net::Request> Tenancy::next(const Standing& standing, net::Clock::time_point now) {
+std::optional<net::Request> AgonesReconciler::next(const Standing& standing, net::Clock::time_point now) {
   const bool is_idle =
       is_claimed_ && standing.matches == 0 && !standing.owes_results && unanswered_ == 0 && answers_.empty();
   idle_since_ = is_idle ? std::optional(idle_since_.value_or(now)) : std::nullopt;
@@ -79,28 +79,28 @@ std::optional<net::Request> Tenancy::next(const Standing& standing, net::Clock::
   };
   is_over_ = is_closing && is_shut(seen_.matches) && is_shut(told_);
 
-  if (!is_ready_) return begin(Errand::ready, sidecar_request("POST", "/ready"));
+  if (!is_ready_) return begin(RequestKind::ready, sidecar_request("POST", "/ready"));
   // A match that came by the API must keep its server from being scaled away too.
   if (!is_claimed_ && standing.matches > 0 && seen_.state == "Ready")
-    return begin(Errand::allocate, sidecar_request("POST", "/allocate"));
+    return begin(RequestKind::allocate, sidecar_request("POST", "/allocate"));
   if (!answers_.empty()) {
     const report::Json body{{"key", std::string(match_prefix).append(answers_.front().first)},
                             {"value", answers_.front().second}};
-    return begin(Errand::answer, sidecar_request("PUT", "/metadata/annotation", report::to_line(body)));
+    return begin(RequestKind::answer, sidecar_request("PUT", "/metadata/annotation", report::to_line(body)));
   }
   // An allocation has counted its match already, so the count is not known until each is on or refused.
   return unanswered_ == 0 ? mend_counter(standing, is_closing) : std::nullopt;
 }
 
-std::optional<net::Request> Tenancy::mend_counter(const Standing& standing, bool is_closing) {
+std::optional<net::Request> AgonesReconciler::mend_counter(const Standing& standing, bool is_closing) {
   if (!told_) return std::nullopt;
   const auto count = static_cast<std::int64_t>(standing.matches);
   const bool is_open = standing.has_room && !is_closing && seen_.answered_bytes < max_answered_bytes;
   const std::int64_t capacity = std::max(count, is_open ? full_capacity_.value_or(0) : 0);
   const auto set = [&](const char* key, std::int64_t& told, std::int64_t value) {
     told = value;
-    return begin(Errand::counter, sidecar_request("PATCH", "/v1beta1/counters/matches",
-                                                  report::to_line({{key, std::to_string(value)}})));
+    return begin(RequestKind::counter, sidecar_request("PATCH", "/v1beta1/counters/matches",
+                                                       report::to_line({{key, std::to_string(value)}})));
   };
   // The sidecar takes one at a time, and no count that is over the capacity.
   if (told_->capacity != capacity) return set("capacity", told_->capacity, capacity);
@@ -108,19 +108,19 @@ std::optional<net::Request> Tenancy::mend_counter(const Standing& standing, bool
   return std::nullopt;
 }
 
-net::Request Tenancy::begin(Errand errand, net::Request request) {
-  under_way_ = errand;
+net::Request AgonesReconciler::begin(RequestKind kind, net::Request request) {
+  under_way_ = kind;
   return request;
 }
 
-void Tenancy::settle(bool is_done) {
+void AgonesReconciler::settle(bool is_done) {
   switch (under_way_) {
-    case Errand::ready: is_ready_ = is_done; break;
-    case Errand::allocate: is_claimed_ |= is_done; break;
-    case Errand::answer:
+    case RequestKind::ready: is_ready_ = is_done; break;
+    case RequestKind::allocate: is_claimed_ |= is_done; break;
+    case RequestKind::answer:
       if (is_done) answers_.erase(answers_.begin());
       break;
-    case Errand::counter:
+    case RequestKind::counter:
       if (!is_done) told_ = seen_.matches;
       break;
   }

@@ -33,7 +33,7 @@ Result<GameServer> read_game_server(std::string_view line);
 
 /// Agones is only eventually consistent, so this never counts on having seen each change. It compares the last that it
 /// saw with how the server stands, and makes up the difference one request at a time.
-class Tenancy {
+class AgonesReconciler {
  public:
   struct Standing {
     std::size_t matches = 0;
@@ -41,7 +41,7 @@ class Tenancy {
     bool owes_results = false;
   };
 
-  Tenancy(std::int64_t most_matches, net::Clock::duration idle_time)
+  AgonesReconciler(std::int64_t most_matches, net::Clock::duration idle_time)
       : most_matches_(most_matches), idle_time_(idle_time) {}
 
   /// Gives the requests that are new. Each must be answered.
@@ -58,10 +58,10 @@ class Tenancy {
   bool is_over() const { return is_over_; }
 
  private:
-  enum class Errand : std::uint8_t { ready, allocate, answer, counter };
+  enum class RequestKind : std::uint8_t { ready, allocate, answer, counter };
 
   std::optional<net::Request> mend_counter(const Standing& standing, bool is_closing);
-  net::Request begin(Errand errand, net::Request request);
+  net::Request begin(RequestKind kind, net::Request request);
 
   std::int64_t most_matches_;
   net::Clock::duration idle_time_;
@@ -75,7 +75,7 @@ class Tenancy {
   std::size_t unanswered_ = 0;
   std::vector<std::pair<std::string, std::string>> answers_;
   std::optional<net::Clock::time_point> idle_since_;
-  Errand under_way_{};
+  RequestKind under_way_{};
   bool is_ready_ = false;
   bool is_claimed_ = false;
   bool is_over_ = false;

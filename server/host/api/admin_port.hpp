@@ -11,8 +11,8 @@ net::Response only_get(const net::Request& request, net::Response response);
 /// `/healthz`, which both ports have, and 404 for all else.
 net::Response answer_health(const net::Request& request);
 
-/// What the admin port serves. Probes and metrics are answered at once, and the API on `api`, behind `key`. `venue` is
-/// not used until the port's loop runs, and must outlive that.
-net::Service admin_service(const std::unique_ptr<Venue>& venue, const std::string& key, net::Loop& api);
+/// What the admin port serves. Probes and metrics are answered at once, and the API on `api`, behind `key`. `context`
+/// is not used until the port's loop runs, and must outlive that.
+net::Service admin_service(const std::unique_ptr<ServerContext>& context, const std::string& key, net::Loop& api);
 
 }  // namespace riposte::host

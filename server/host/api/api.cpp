@@ -18,20 +18,21 @@ constexpr const char* json_type = "application/json";
 constexpr int usual_page_results = 100;
 
 net::Response fetch_result(const Call& call) {
-  if (auto body = call.venue.results.result_of(call.id)) return {200, *std::move(body) + '\n', json_type};
-  if (call.venue.results.is_booked(call.id)) return error_response(409, "not_finished", "the match has no result yet");
+  if (auto body = call.context.results.result_of(call.id)) return {200, *std::move(body) + '\n', json_type};
+  if (call.context.results.is_booked(call.id))
+    return error_response(409, "not_finished", "the match has no result yet");
   return no_such_match(call);
 }
 
 net::Response fetch_recording(const Call& call) {
   std::string id = call.id;
-  if (const auto practice = id == "practice" ? call.venue.directory.find(id) : nullptr)
+  if (const auto practice = id == "practice" ? call.context.registry.find(id) : nullptr)
     id = practice
              ->ask([&](const match::Room& room, match::Output&) {
                return room.match() == nullptr ? id : room.match()->id();
              })
              .get();
-  const std::filesystem::path path = call.venue.archive.path_of(id);
+  const std::filesystem::path path = call.context.recordings.path_of(id);
   if (std::error_code error; !std::filesystem::is_regular_file(path, error))
     return error_response(404, "no_such_match", "there is no recording of a match " + in_quotes(call.id));
   return {.content_type = "application/octet-stream",
@@ -54,7 +55,7 @@ net::Response list_results(const Call& call) {
     return error_response(400, "bad_request",
                           fmt::format("after must be a whole number, and limit one from 1 to {}", max_page_results));
   Json results = Json::array();
-  for (const store::Results::Stored& stored : call.venue.results.results_after(after, static_cast<int>(limit))) {
+  for (const store::Results::Stored& stored : call.context.results.results_after(after, static_cast<int>(limit))) {
     results.push_back(Json::parse(stored.body));
     after = stored.number;
   }
@@ -62,7 +63,7 @@ net::Response list_results(const Call& call) {
 }
 
 net::Response inspect_pack(const Call& call) {
-  const Shelf::Shared content = call.venue.shelf.current();
+  const PackCache::Shared content = call.context.packs.current();
   const sim::Definitions& definitions = content->definitions;
   return json_response(200, {{"hash", to_hex(content->pack.hash())},
                              {"units", sim::ids_of(definitions.unit_types)},
@@ -71,7 +72,7 @@ net::Response inspect_pack(const Call& call) {
 }
 
 net::Response reload(const Call& call) {
-  const std::vector<std::string> problems = reload_pack(call.venue, Guests::play_on);
+  const std::vector<std::string> problems = reload_pack(call.context, OnReload::play_on);
   if (problems.empty()) return inspect_pack(call);
   return json_response(422, {{"error", "bad_pack"},
                              {"message", "the pack is refused, and the old one stays: " + problems.front()},
@@ -93,12 +94,12 @@ std::optional<std::string> fit(std::string_view pattern, std::string_view path) 
   return is_match_id(id) ? std::optional(std::string(id)) : std::nullopt;
 }
 
-net::Response route(const Venue& venue, const net::Request& request) {
+net::Response route(const ServerContext& context, const net::Request& request) {
   std::string allowed;
   for (const Route& each : api_routes()) {
     const std::optional<std::string> id = fit(each.path, request.path());
     if (!id) continue;
-    if (each.method == request.method) return each.answer({venue, request, *id});
+    if (each.method == request.method) return each.answer({context, request, *id});
     allowed.append(allowed.empty() ? "" : ", ").append(each.method);
   }
   if (allowed.empty()) return error_response(404, "not_found", "there is no such route");
@@ -139,13 +140,13 @@ std::span<const Route> api_routes() {
   return routes;
 }
 
-net::Response answer_api(const Venue& venue, const net::Request& request) {
-  return or_internal_error([&] { return route(venue, request); });
+net::Response answer_api(const ServerContext& context, const net::Request& request) {
+  return or_internal_error([&] { return route(context, request); });
 }
 
-net::Response create_named_match(const Venue& venue, const std::string& id, std::string body) {
+net::Response create_named_match(const ServerContext& context, const std::string& id, std::string body) {
   const net::Request request{.body = std::move(body)};
-  return or_internal_error([&] { return create_match({venue, request, id}); });
+  return or_internal_error([&] { return create_match({context, request, id}); });
 }
 
 net::Response json_response(unsigned status, const Json& body) {

@@ -12,7 +12,7 @@
 namespace riposte::host {
 
 struct Call {
-  const Venue& venue;
+  const ServerContext& context;
   const net::Request& request;
   std::string id;  ///< What stands for `{id}` in its path.
 };
@@ -27,10 +27,10 @@ std::span<const Route> api_routes();
 std::span<const io::EmbeddedFile> openapi_files();
 
 /// Its key has been checked.
-net::Response answer_api(const Venue& venue, const net::Request& request);
+net::Response answer_api(const ServerContext& context, const net::Request& request);
 
 /// As `POST /v1/matches`, for a match whose id is not in its body.
-net::Response create_named_match(const Venue& venue, const std::string& id, std::string body);
+net::Response create_named_match(const ServerContext& context, const std::string& id, std::string body);
 
 // ---- What the routes share.
 

@@ -21,12 +21,12 @@ std::optional<net::Response> answer_repeat(const Call& call, const Booking& book
     return error_response(400, "bad_request",
                           fmt::format("Idempotency-Key must be text of at most {} bytes", max_note_bytes));
   const std::optional<Booking> earlier =
-      booking.key.empty() ? std::nullopt : call.venue.results.booking_with(booking.key);
+      booking.key.empty() ? std::nullopt : call.context.results.booking_with(booking.key);
   if (!earlier) return std::nullopt;
   if (earlier->fingerprint != booking.fingerprint)
     return error_response(409, "conflict",
                           "match " + earlier->match + " was made with this key or id, by a different request");
-  return with_tokens({call.venue, call.request, earlier->match}, 200, token_seconds);
+  return with_tokens({call.context, call.request, earlier->match}, 200, token_seconds);
 }
 
 /// Its own key, or else one from the id that it asks for.
@@ -35,39 +35,40 @@ std::string key_of(const net::Request& request, const std::string& id) {
   return given.empty() && is_match_id(id) ? "id " + id : std::string(given);
 }
 
-net::Response turn_away(const Venue& venue, const char* code, const std::string& message) {
-  venue.metrics.refused_matches.Increment();
+net::Response turn_away(const ServerContext& context, const char* code, const std::string& message) {
+  context.metrics.refused_matches.Increment();
   net::Response refusal = error_response(503, code, message);
   refusal.headers = {{"Retry-After", "5"}};
   return refusal;
 }
 
 /// Takes on the match, or says why not.
-std::optional<net::Response> book(const Venue& venue, const Booking& booking, const match::Match& match) {
-  if (std::error_code error;
-      venue.results.is_booked(booking.match) || std::filesystem::exists(venue.archive.path_of(booking.match), error))
+std::optional<net::Response> book(const ServerContext& context, const Booking& booking, const match::Match& match) {
+  if (std::error_code error; context.results.is_booked(booking.match) ||
+                             std::filesystem::exists(context.recordings.path_of(booking.match), error))
     return error_response(409, "conflict", "there has already been a match " + in_quotes(booking.match) + " here");
-  if (venue.is_draining) return turn_away(venue, "draining", "the server is shutting down");
-  if (venue.is_disk_failing()) return turn_away(venue, "disk_failing", "the server cannot write to its data folder");
-  if (const auto lack = venue.directory.lack_of_room(planned_load(match)))
-    return turn_away(venue, "full", "the server is full: " + *lack);
-  const Result<> booked = venue.results.book(booking);
+  if (context.is_draining) return turn_away(context, "draining", "the server is shutting down");
+  if (context.is_disk_failing())
+    return turn_away(context, "disk_failing", "the server cannot write to its data folder");
+  if (const auto lack = context.registry.lack_of_room(planned_load(match)))
+    return turn_away(context, "full", "the server is full: " + *lack);
+  const Result<> booked = context.results.book(booking);
   if (booked) return std::nullopt;
-  venue.metrics.disk_errors.Increment();
+  context.metrics.disk_errors.Increment();
   spdlog::error("a match was refused: {}", booked.error().message);
-  venue.ledger.suspect_disk();
-  return turn_away(venue, "disk_failing", booked.error().message);
+  context.result_writer.suspect_disk();
+  return turn_away(context, "disk_failing", booked.error().message);
 }
 
 /// It answers once the match is in its recording, and so would outlive the server, or once that has failed.
 net::Response launch(const Call& call, std::unique_ptr<match::Match> match, std::int64_t token_seconds) {
   const std::string id = match->id();
   spdlog::info("match {} is on (seats: {}, units: {})", id, match->seats().size(), match->world().units.size());
-  call.venue.stage(std::move(match));
-  net::Response response = with_tokens({call.venue, call.request, id}, 201, token_seconds);
+  call.context.start_match(std::move(match));
+  net::Response response = with_tokens({call.context, call.request, id}, 201, token_seconds);
   response.headers = {{"Location", "/v1/matches/" + id}};
   // It is on either way, but a crash would now lose it.
-  if (!call.venue.archive.has_written(id, net::Clock::now() + disk_patience)) response.status = 202;
+  if (!call.context.recordings.has_written(id, net::Clock::now() + disk_patience)) response.status = 202;
   return response;
 }
 
@@ -77,26 +78,26 @@ net::Response create_match(const Call& call) {
   auto document = read_body(call.request);
   if (!document) return document.error();
   const report::JsonValue root(*document);
-  Order order = read_order(root, call.venue, call.id);
+  MatchRequest wanted = read_match_request(root, call.context, call.id);
   // A repeat is answered even if the pack has since changed under it. This JSON has its keys in order.
-  const Booking booking{order.founding.hosting.match,
+  const Booking booking{wanted.initial.hosting.match,
                         key_of(call.request, call.id.empty() ? root["id"].verbatim() : call.id),
                         fingerprint_of(document->root().dump())};
-  if (auto repeat = answer_repeat(call, booking, order.token_seconds)) return *std::move(repeat);
+  if (auto repeat = answer_repeat(call, booking, wanted.token_seconds)) return *std::move(repeat);
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
 
-  auto match = std::make_unique<match::Match>(std::move(order.founding), std::move(order.spawns));
-  if (auto refusal = book(call.venue, booking, *match)) return *std::move(refusal);
-  return launch(call, std::move(match), order.token_seconds);
+  auto match = std::make_unique<match::Match>(std::move(wanted.initial), std::move(wanted.spawns));
+  if (auto refusal = book(call.context, booking, *match)) return *std::move(refusal);
+  return launch(call, std::move(match), wanted.token_seconds);
 }
 
 net::Response resume_save(const Call& call) {
-  const Venue& venue = call.venue;
+  const ServerContext& context = call.context;
   const std::string& body = call.request.body;
   const auto key = save_key(call.request);
   if (!key) return key.error();
   auto recovered = open_save({reinterpret_cast<const std::uint8_t*>(body.data()), body.size()}, *key,
-                             [&](const replay::Header& header) { return venue.shelf.content_of(header); });
+                             [&](const replay::Header& header) { return context.packs.content_of(header); });
   if (!recovered) return error_response(400, "bad_save", "the save " + recovered.error().message);
   replay::Checkpoint& checkpoint = recovered->checkpoint;
   if (checkpoint.hosting.is_practice || checkpoint.players.size() > match::max_seats)
@@ -109,9 +110,9 @@ net::Response resume_save(const Call& call) {
   if (auto repeat = answer_repeat(call, booking, usual_token_seconds)) return *std::move(repeat);
   std::vector<replay::Block> opening = replay::blocks_of(checkpoint, "they were played before the save");
   auto match = std::make_unique<match::Match>(std::move(checkpoint), "from a save" + recovered->caveat);
-  if (auto refusal = book(venue, booking, *match)) return *std::move(refusal);
-  for (replay::Block& block : opening) venue.archive.submit({id, std::move(block)});
-  venue.metrics.resumed.Increment();
+  if (auto refusal = book(context, booking, *match)) return *std::move(refusal);
+  for (replay::Block& block : opening) context.recordings.submit({id, std::move(block)});
+  context.metrics.resumed.Increment();
   return launch(call, std::move(match), usual_token_seconds);
 }
 

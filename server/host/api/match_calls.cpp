@@ -11,29 +11,32 @@ bool is_named(const Room& room, const std::string& id) {
   return room.match() != nullptr && (id == "practice" || id == room.match()->id());
 }
 
-net::Response act_on(const Call& call, const Act& act) {
+net::Response call_match(const Call& call, const MatchCall& action) {
   std::optional<net::Response> response;
-  if (const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id)) {
+  if (const std::shared_ptr<Runner> runner = call.context.registry.find(call.id)) {
     response = runner
                    ->ask([&](Room& room, Output& output) {
-                     return is_named(room, call.id) && room.is_open() ? std::optional<net::Response>(act(room, output))
-                                                                      : std::nullopt;
+                     return is_named(room, call.id) && room.is_open()
+                                ? std::optional<net::Response>(action(room, output))
+                                : std::nullopt;
                    })
                    .get();
   }
   if (response) return *std::move(response);
-  return call.venue.results.is_booked(call.id) ? error_response(409, "not_running", "the match is not running")
-                                               : no_such_match(call);
+  return call.context.results.is_booked(call.id) ? error_response(409, "not_running", "the match is not running")
+                                                 : no_such_match(call);
 }
 
-net::Response record_act(const Call& call, const Act& act) {
-  net::Response response = act_on(call, act);
-  const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id);
+net::Response call_match_and_record(const Call& call, const MatchCall& action) {
+  net::Response response = call_match(call, action);
+  const std::shared_ptr<Runner> runner = call.context.registry.find(call.id);
   const net::Clock::time_point deadline = net::Clock::now() + disk_patience;
-  const auto is_pending = [](const Room& room, Output&) { return room.is_open() && room.match()->has_pending_acts(); };
+  const auto is_pending = [](const Room& room, Output&) {
+    return room.is_open() && room.match()->has_pending_commands();
+  };
   while (runner && net::Clock::now() < deadline && runner->ask(is_pending).get())
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  if (response.status < 300 && !call.venue.archive.has_written(call.id, deadline)) response.status = 202;
+  if (response.status < 300 && !call.context.recordings.has_written(call.id, deadline)) response.status = 202;
   return response;
 }
 

@@ -9,17 +9,17 @@
 namespace riposte::host {
 
 /// It is called on the match's thread, while the route waits.
-using Act = std::function<net::Response(match::Room&, match::Output&)>;
+using MatchCall = std::function<net::Response(match::Room&, match::Output&)>;
 
 /// Whether the room still has the match that a route calls `id`.
 bool is_named(const match::Room& room, const std::string& id);
 
-/// Has `act` done to the match, if it is open.
-net::Response act_on(const Call& call, const Act& act);
+/// Has `action` done to the match, if it is open.
+net::Response call_match(const Call& call, const MatchCall& action);
 
 /// Likewise, and answers once the tick that applies it is in the recording, so that no crash undoes it. If that
 /// cannot be written, the answer is 202.
-net::Response record_act(const Call& call, const Act& act);
+net::Response call_match_and_record(const Call& call, const MatchCall& action);
 
 net::Response not_for_practice();
 

@@ -18,9 +18,9 @@ constexpr std::int32_t usual_abandon_seconds = 120;
 constexpr std::int32_t usual_longest_seconds = 4 * 3600;
 
 /// Reads the units that enter one match.
-class Muster {
+class SpawnListReader {
  public:
-  Muster(const sim::Definitions& definitions, const sim::World& world)
+  SpawnListReader(const sim::Definitions& definitions, const sim::World& world)
       : definitions_(definitions), arena_(definitions.arenas[world.arena]) {
     for (const sim::Unit& unit : world.units) ++team_sizes_[unit.team];
   }
@@ -108,7 +108,7 @@ std::optional<std::string> fault_in_id(std::string_view id) {
   return fmt::format("must have from 1 to {} letters, digits, - and _, and not start with -", max_match_id_bytes);
 }
 
-Order read_order(const JsonValue& root, const Venue& venue, const std::string& named) {
+MatchRequest read_match_request(const JsonValue& root, const ServerContext& context, const std::string& named) {
   if (!root.has_only({"id", "mode", "arena", "tick_rate", "snapshot_rate", "interest_radius", "seed", "friendly_fire",
                       "shared_hit_stop", "seats", "bots", "labels", "ai_holds_seats", "wait_seconds", "abandon_seconds",
                       "max_seconds", "token_seconds"})) {
@@ -118,28 +118,28 @@ Order read_order(const JsonValue& root, const Venue& venue, const std::string& n
   if (!named.empty() && id != named) root["id"].report("must be " + in_quotes(named) + ", or be left out");
   if (const auto fault = fault_in_id(id)) root["id"].report(*fault);
   const auto given_rate = root["tick_rate"].whole(sim::min_tick_rate, sim::max_tick_rate);
-  const int tick_rate = given_rate ? static_cast<int>(*given_rate) : venue.options.tick_rate;
-  Order order{found_match(venue.options, venue.shelf.current(tick_rate), id)};
-  replay::Checkpoint& founding = order.founding;
-  const sim::Definitions& definitions = founding.content->definitions;
-  order.token_seconds =
+  const int tick_rate = given_rate ? static_cast<int>(*given_rate) : context.options.tick_rate;
+  MatchRequest wanted{new_match(context.options, context.packs.current(tick_rate), id)};
+  replay::Checkpoint& initial = wanted.initial;
+  const sim::Definitions& definitions = initial.content->definitions;
+  wanted.token_seconds =
       static_cast<std::int64_t>(root["token_seconds"].whole(1, max_match_seconds).value_or(usual_token_seconds));
-  founding.world.seed = root["seed"].whole(0, std::numeric_limits<std::uint64_t>::max()).value_or(founding.world.seed);
-  read_labels(root["labels"], founding.labels);
-  read_hosting(root, tick_rate, founding.hosting);
-  report::read_setting(root, definitions, founding.world);
+  initial.world.seed = root["seed"].whole(0, std::numeric_limits<std::uint64_t>::max()).value_or(initial.world.seed);
+  read_labels(root["labels"], initial.labels);
+  read_hosting(root, tick_rate, initial.hosting);
+  report::read_setting(root, definitions, initial.world);
 
-  Muster muster(definitions, founding.world);
+  SpawnListReader reader(definitions, initial.world);
   for (const JsonValue& seat : root["seats"].items(match::max_seats))
-    order.spawns.push_back(muster.read_seat(seat, order.spawns.size() + 1));
-  for (const JsonValue& bots : root["bots"].items(sim::max_units)) muster.read_bots(bots, order.spawns);
-  return order;
+    wanted.spawns.push_back(reader.read_seat(seat, wanted.spawns.size() + 1));
+  for (const JsonValue& bots : root["bots"].items(sim::max_units)) reader.read_bots(bots, wanted.spawns);
+  return wanted;
 }
 
 sim::Spawn read_late_seat(const JsonValue& seat, const match::Match& match) {
-  Muster muster(match.content().definitions, match.world());
+  SpawnListReader reader(match.content().definitions, match.world());
 
-  return muster.read_seat(seat, match.seats().empty() ? 1 : match.seats().rbegin()->first + std::size_t{1});
+  return reader.read_seat(seat, match.seats().empty() ? 1 : match.seats().rbegin()->first + std::size_t{1});
 }
 
 }  // namespace riposte::host

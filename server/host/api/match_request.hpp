@@ -7,8 +7,8 @@
 
 namespace riposte::host {
 
-struct Order {
-  replay::Checkpoint founding;
+struct MatchRequest {
+  replay::Checkpoint initial;
   std::vector<sim::Spawn> spawns;  ///< The seats, and then the bots.
   std::int64_t token_seconds = 0;
 };
@@ -16,7 +16,7 @@ struct Order {
 inline constexpr std::int64_t usual_token_seconds = 3600;
 
 /// `named` is the id that the match must have, or empty.
-Order read_order(const report::JsonValue& root, const Venue& venue, const std::string& named);
+MatchRequest read_match_request(const report::JsonValue& root, const ServerContext& context, const std::string& named);
 
 /// For the next seat of `match`.
 sim::Spawn read_late_seat(const report::JsonValue& seat, const match::Match& match);

@@ -20,7 +20,7 @@ using report::JsonValue;
 
 /// Null if it is not running here.
 Json look_up(const Call& call) {
-  const std::shared_ptr<Runner> runner = call.venue.directory.find(call.id);
+  const std::shared_ptr<Runner> runner = call.context.registry.find(call.id);
   if (!runner) return {};
   return runner->ask([&](const Room& room, Output&) { return is_named(room, call.id) ? describe(room) : Json(); })
       .get();
@@ -28,19 +28,19 @@ Json look_up(const Call& call) {
 
 /// For a match that is not running here.
 net::Response describe_absent(const Call& call, unsigned status) {
-  if (!call.venue.results.is_booked(call.id)) return no_such_match(call);
-  const char* unfinished = call.venue.ledger.is_waiting(call.id) ? "finishing" : "offline";
-  const std::optional<std::string> result = call.venue.results.result_of(call.id);
+  if (!call.context.results.is_booked(call.id)) return no_such_match(call);
+  const char* unfinished = call.context.result_writer.is_waiting(call.id) ? "finishing" : "offline";
+  const std::optional<std::string> result = call.context.results.result_of(call.id);
   Json match{{"id", call.id}, {"state", result ? "finished" : unfinished}};
   if (result) match["result"] = Json::parse(*result);
   return json_response(status, match);
 }
 
-std::string token_for(const Venue& venue, const std::string& id, std::uint16_t seat, std::int64_t expires) {
-  return mint_token({id, seat}, expires, venue.token_secret);
+std::string token_for(const ServerContext& context, const std::string& id, std::uint16_t seat, std::int64_t expires) {
+  return mint_token({id, seat}, expires, context.token_secret);
 }
 
-Json describe(const match::Seat& seat, const sim::World& world) {
+Json describe(const match::SeatState& seat, const sim::World& world) {
   const sim::Unit* unit = world.find(seat.unit);
   return {{"seat", seat.player.seat},
           {"player", report::text_or_null(seat.player.id)},
@@ -48,7 +48,7 @@ Json describe(const match::Seat& seat, const sim::World& world) {
           {"team", seat.team},
           {"hp", unit == nullptr ? Json() : Json(unit->hp)},
           {"connected", seat.client.has_value()},
-          {"held_by_ai", unit != nullptr && unit->mind.first_ai != sim::AiIndex::none},
+          {"held_by_ai", unit != nullptr && unit->ai.first_profile != sim::AiIndex::none},
           {"kicked", seat.is_kicked}};
 }
 
@@ -87,14 +87,14 @@ net::Response with_tokens(const Call& call, unsigned status, std::int64_t token_
   if (!match.contains("seats")) return json_response(status, match);
   const std::int64_t expires = unix_now() + token_seconds;
   for (Json& seat : match["seats"])
-    seat["token"] = token_for(call.venue, call.id, seat["seat"].get<std::uint16_t>(), expires);
+    seat["token"] = token_for(call.context, call.id, seat["seat"].get<std::uint16_t>(), expires);
   match.update(
-      {{"spectator_token", token_for(call.venue, call.id, 0, expires)}, {"tokens_expire", time_text(expires)}});
+      {{"spectator_token", token_for(call.context, call.id, 0, expires)}, {"tokens_expire", time_text(expires)}});
   return json_response(status, match);
 }
 
 net::Response list_matches(const Call& call) {
-  const std::vector<std::shared_ptr<Runner>> runners = call.venue.directory.all();
+  const std::vector<std::shared_ptr<Runner>> runners = call.context.registry.all();
   std::vector<std::future<Json>> answers;
   answers.reserve(runners.size());
   for (const std::shared_ptr<Runner>& runner : runners)
@@ -113,32 +113,32 @@ net::Response inspect_match(const Call& call) {
 }
 
 net::Response end_match(const Call& call) {
-  net::Response ended = act_on(call, [](Room& room, Output& output) {
+  net::Response ended = call_match(call, [](Room& room, Output& output) {
     const Json match{{"id", room.match()->id()}, {"state", "finished"}};
     room.end(match::Cause::ended, output);
     return json_response(200, match);
   });
-  const Venue& venue = call.venue;
+  const ServerContext& context = call.context;
   // One that cannot be resumed is given up, so that its backend is not left waiting for a result.
-  if (ended.status == 409 && !venue.directory.find(call.id) && !venue.ledger.is_waiting(call.id) &&
-      !venue.results.result_of(call.id))
-    venue.ledger.conclude({{.hosting = {call.id}}, match::Cause::failed}, [] {});
-  venue.ledger.settle(net::Clock::now() + disk_patience);
+  if (ended.status == 409 && !context.registry.find(call.id) && !context.result_writer.is_waiting(call.id) &&
+      !context.results.result_of(call.id))
+    context.result_writer.conclude({{.hosting = {call.id}}, match::Cause::failed}, [] {});
+  context.result_writer.settle(net::Clock::now() + disk_patience);
   if (is_practice_id(call.id) || ended.status == 404) return ended;
   // To end a match that is over is no fault, so that a request can be repeated.
-  return describe_absent(call, venue.results.result_of(call.id) ? 200 : 202);
+  return describe_absent(call, context.results.result_of(call.id) ? 200 : 202);
 }
 
 net::Response add_seat(const Call& call) {
   auto document = read_body(call.request);
   if (!document) return document.error();
-  return record_act(call, [&](Room& room, Output& output) {
+  return call_match_and_record(call, [&](Room& room, Output& output) {
     match::Match& match = *room.match();
     if (match.hosting().is_practice) return not_for_practice();
     const std::string player = JsonValue(*document)["player"].verbatim();
-    const auto answer = [&](unsigned status, const match::Seat& taken) {
+    const auto answer = [&](unsigned status, const match::SeatState& taken) {
       Json seat = describe(taken, match.world());
-      seat["token"] = token_for(call.venue, call.id, taken.player.seat, unix_now() + usual_token_seconds);
+      seat["token"] = token_for(call.context, call.id, taken.player.seat, unix_now() + usual_token_seconds);
       return json_response(status, seat);
     };
     // So that a request can be repeated.
@@ -166,7 +166,7 @@ net::Response kick_seat(const Call& call) {
   const std::string player = root["player"].line(max_note_bytes).value_or("");
   const std::string reason = root["reason"].line(max_note_bytes).value_or("kicked");
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
-  return record_act(call, [&](Room& room, Output& output) {
+  return call_match_and_record(call, [&](Room& room, Output& output) {
     const auto& seats = room.match()->seats();
     const auto found = std::ranges::find_if(seats, [&](const auto& entry) {
       return player.empty() ? entry.first == wanted : entry.second.player.id == player;
@@ -184,7 +184,7 @@ net::Response mark_match(const Call& call) {
   const JsonValue root(*document);
   const std::string name = root.has_only({"name"}) ? root["name"].required().line(max_note_bytes).value_or("") : "";
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
-  return record_act(call, [&](Room& room, Output&) {
+  return call_match_and_record(call, [&](Room& room, Output&) {
     room.match()->note({replay::NoteKind::mark, name});
     return json_response(201, {{"name", name}, {"tick", number(room.match()->world().tick + 1)}});
   });

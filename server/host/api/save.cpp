@@ -14,12 +14,12 @@ using report::JsonValue;
 /// The last tick of a match that was saved and ended, from its recording. So a save whose answer was lost can be asked
 /// for again.
 bool recall_move(const Call& call, replay::Checkpoint& checkpoint) {
-  const Json result = Json::parse(call.venue.results.result_of(call.id).value_or("{}"));
-  auto reader = replay::Reader::open(call.venue.archive.path_of(call.id));
+  const Json result = Json::parse(call.context.results.result_of(call.id).value_or("{}"));
+  auto reader = replay::Reader::open(call.context.recordings.path_of(call.id));
   if (result.value("cause", "") != "moved" || !reader) return false;
-  auto moment = replay::go_to(*reader, Tick{result["tick"].get<std::uint32_t>()});
-  if (!moment || !moment->checkpoint.content) return false;
-  checkpoint = std::move(moment->checkpoint);
+  auto position = replay::go_to(*reader, Tick{result["tick"].get<std::uint32_t>()});
+  if (!position || !position->checkpoint.content) return false;
+  checkpoint = std::move(position->checkpoint);
   checkpoint.hosting = reader->header().hosting.value_or(replay::Hosting{});
   return true;
 }
@@ -37,7 +37,7 @@ net::Response save_match(const Call& call) {
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
 
   replay::Checkpoint checkpoint;
-  net::Response response = act_on(call, [&](Room& room, Output& output) {
+  net::Response response = call_match(call, [&](Room& room, Output& output) {
     if (room.match()->hosting().is_practice) return not_for_practice();
     checkpoint = room.match()->checkpoint(output);
     if (ends) room.end(match::Cause::moved, output);
@@ -45,9 +45,9 @@ net::Response save_match(const Call& call) {
   });
   if (!checkpoint.content && (response.status != 409 || !recall_move(call, checkpoint))) return response;
   // Until its end is stored, a crash would bring it back here, and it would be on two servers.
-  if (ends) call.venue.ledger.settle(net::Clock::now() + disk_patience);
+  if (ends) call.context.result_writer.settle(net::Clock::now() + disk_patience);
   const Bytes save = make_save(checkpoint, *key);
-  return {call.venue.ledger.is_waiting(call.id) ? 202U : 200U,
+  return {call.context.result_writer.is_waiting(call.id) ? 202U : 200U,
           {save.begin(), save.end()},
           "application/octet-stream",
           {{"Content-Disposition", "attachment; filename=" + call.id + ".save"}}};

@@ -8,37 +8,38 @@ namespace riposte::host {
 using wire::ErrorCode;
 using wire::Refusal;
 
-void Door::admit(std::shared_ptr<net::Connection> connection, net::UdpPort* udp) {
-  match::Arrival arrival{match::ClientId{++clients_seen_}};
-  Line line{std::move(connection)};
-  const auto runner = vet(*line.connection, arrival);
-  if (!runner) return deliver(match::letter_for(arrival.client, runner.error()), line, venue_.metrics);
-  if (arrival.join.udp && udp != nullptr) {
-    line.udp = udp->add_channel();
-    arrival.udp = {line.udp->id(), {line.udp->key().begin(), line.udp->key().end()}};
+void JoinHandler::admit(std::shared_ptr<net::Connection> connection, net::UdpPort* udp) {
+  match::JoinRequest request{match::ClientId{++clients_seen_}};
+  ClientLink link{std::move(connection)};
+  const auto runner = vet(*link.connection, request);
+  if (!runner) return deliver(match::message_for(request.client, runner.error()), link, context_.metrics);
+  if (request.join.udp && udp != nullptr) {
+    link.udp = udp->add_channel();
+    request.udp = {link.udp->id(), {link.udp->key().begin(), link.udp->key().end()}};
   }
-  (*runner)->adopt(std::move(arrival), std::move(line));
+  (*runner)->adopt(std::move(request), std::move(link));
 }
 
-Result<std::shared_ptr<Runner>, Refusal> Door::vet(net::Connection& connection, match::Arrival& arrival) const {
+Result<std::shared_ptr<Runner>, Refusal> JoinHandler::vet(net::Connection& connection,
+                                                          match::JoinRequest& request) const {
   const std::optional<net::Message> message = connection.receive();
   if (!message) return Refusal{ErrorCode::bad_message, connection.stopped().value_or(net::Stop{}).reason};
   auto join = match::read_join(*message);
   if (!join) return join.error();
-  arrival.join = *std::move(join);
+  request.join = *std::move(join);
 
-  std::string id = arrival.join.match.empty() ? "practice" : arrival.join.match;
-  if (!arrival.join.token.empty()) {
-    const auto pass = check_token(arrival.join.token, unix_now(), venue_.token_secret);
-    if (!pass) return Refusal{ErrorCode::bad_token, pass.error().message};
-    if (!arrival.join.match.empty() && id != pass->match && !(is_practice_id(id) && is_practice_id(pass->match)))
+  std::string id = request.join.match.empty() ? "practice" : request.join.match;
+  if (!request.join.token.empty()) {
+    const auto claims = check_token(request.join.token, unix_now(), context_.token_secret);
+    if (!claims) return Refusal{ErrorCode::bad_token, claims.error().message};
+    if (!request.join.match.empty() && id != claims->match && !(is_practice_id(id) && is_practice_id(claims->match)))
       return Refusal{ErrorCode::bad_token, "the token is for another match"};
-    id = pass->match;
-    arrival.pass = *pass;
+    id = claims->match;
+    request.claims = *claims;
   }
-  std::shared_ptr<Runner> runner = venue_.directory.find(id);
+  std::shared_ptr<Runner> runner = context_.registry.find(id);
   // While it drains, those who have a place may still come back to it. After, that place may be on the next server.
-  if (venue_.is_draining && (!runner || !arrival.pass))
+  if (context_.is_draining && (!runner || !request.claims))
     return Refusal{ErrorCode::unavailable, "the server is shutting down"};
   if (runner) return runner;
   // An id is not repeated unless it is one, in case a token was put in its place.

@@ -46,19 +46,19 @@ std::int64_t unix_now() {
   return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-std::string mint_token(const match::Pass& pass, std::int64_t expires, const std::string& secret) {
+std::string mint_token(const match::TokenClaims& claims, std::int64_t expires, const std::string& secret) {
   jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(secret)};
-  token.add_claim("match", pass.match).add_claim("exp", expires);
-  if (pass.seat == 0) {
+  token.add_claim("match", claims.match).add_claim("exp", expires);
+  if (claims.seat == 0) {
     token.add_claim("spectator", true);
   } else {
-    token.add_claim("seat", pass.seat);
+    token.add_claim("seat", claims.seat);
   }
-  if (pass.unit != UnitId::none) token.add_claim("unit", number(pass.unit));
+  if (claims.unit != UnitId::none) token.add_claim("unit", number(claims.unit));
   return token.signature();
 }
 
-Result<match::Pass> check_token(std::string_view token, std::int64_t now, const std::string& secret) {
+Result<match::TokenClaims> check_token(std::string_view token, std::int64_t now, const std::string& secret) {
   if (token.size() > max_token_bytes) return Error{"the token is over " + std::to_string(max_token_bytes) + " bytes"};
   if (!is_signed(token, secret)) return Error{"the token is not signed with this server's secret, by HS256"};
   const json claims = claims_of(token);
@@ -78,8 +78,8 @@ Result<match::Pass> check_token(std::string_view token, std::int64_t now, const 
   const auto seat = static_cast<std::uint16_t>(number_in(claims, "seat", std::numeric_limits<std::uint16_t>::max()));
   if (claims.value("spectator", json()) == true ? claims.contains("seat") : seat == 0)
     return Error{"the token must have either a seat, from 1, or spectator: true"};
-  return match::Pass{match.get<std::string>(), seat,
-                     UnitId{number_in(claims, "unit", std::numeric_limits<std::uint32_t>::max())}};
+  return match::TokenClaims{match.get<std::string>(), seat,
+                            UnitId{number_in(claims, "unit", std::numeric_limits<std::uint32_t>::max())}};
 }
 
 bool is_match_id(std::string_view text) {

@@ -8,10 +8,10 @@ namespace riposte::host {
 
 std::int64_t unix_now();
 
-std::string mint_token(const match::Pass& pass, std::int64_t expires, const std::string& secret);
+std::string mint_token(const match::TokenClaims& claims, std::int64_t expires, const std::string& secret);
 
 /// Any text is safe. No error holds any part of it.
-Result<match::Pass> check_token(std::string_view token, std::int64_t now, const std::string& secret);
+Result<match::TokenClaims> check_token(std::string_view token, std::int64_t now, const std::string& secret);
 
 /// Whether it could name a match: letters, digits, `-` and `_`, of which the first is no `-`.
 bool is_match_id(std::string_view text);

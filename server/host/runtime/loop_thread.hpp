@@ -8,12 +8,12 @@
 namespace riposte::host {
 
 /// A thread that runs a loop.
-class Worker {
+class LoopThread {
  public:
-  Worker() = default;
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() { stop(); }
+  LoopThread() = default;
+  LoopThread(const LoopThread&) = delete;
+  LoopThread& operator=(const LoopThread&) = delete;
+  ~LoopThread() { stop(); }
 
   net::Loop& loop() { return loop_; }
 

@@ -7,13 +7,13 @@
 namespace riposte::host {
 
 /// The worker threads, and the matches that run on them. Any thread may use it.
-class Directory {
+class MatchRegistry {
  public:
   /// `cores` is the processor time that the `workers` have among them.
-  Directory(int workers, double cores, std::size_t most_matches, Services services);
-  Directory(const Directory&) = delete;
-  Directory& operator=(const Directory&) = delete;
-  ~Directory();
+  MatchRegistry(int workers, double cores, std::size_t most_matches, Services services);
+  MatchRegistry(const MatchRegistry&) = delete;
+  MatchRegistry& operator=(const MatchRegistry&) = delete;
+  ~MatchRegistry();
 
   /// Why it cannot take on a match of this planned load, or nothing if it can. A worker with no match takes any.
   std::optional<std::string> lack_of_room(double load) const;
@@ -40,15 +40,15 @@ class Directory {
  private:
   struct Entry {
     std::shared_ptr<Runner> runner;
-    Lane* lane = nullptr;
+    Worker* worker = nullptr;
     double load = 0;
   };
 
   std::size_t idlest() const;
   void remove(const std::string& id);
 
-  std::deque<Lane> lanes_;
-  double cores_per_lane_;
+  std::deque<Worker> workers_;
+  double cores_per_worker_;
   std::size_t most_matches_;
   Services services_;
   mutable std::mutex mutex_;

@@ -2,12 +2,12 @@
 
 namespace riposte::host {
 
-Shelf::Shared Shelf::current() const {
+PackCache::Shared PackCache::current() const {
   const std::scoped_lock lock(mutex_);
   return current_;
 }
 
-Shelf::Shared Shelf::current(int tick_rate) {
+PackCache::Shared PackCache::current(int tick_rate) {
   const Shared usual = current();
   const Shared known = find(usual->pack.hash(), tick_rate);
   return known && std::ranges::equal(known->pack.canonical(), usual->pack.canonical())
@@ -15,7 +15,7 @@ Shelf::Shared Shelf::current(int tick_rate) {
              : keep(replay::make_content(usual->pack, tick_rate));
 }
 
-Result<Shelf::Shared> Shelf::content_of(const replay::Header& header) {
+Result<PackCache::Shared> PackCache::content_of(const replay::Header& header) {
   Shared known = find(header.description.pack_hash, header.tick_rate);
   if (known && std::ranges::equal(known->pack.canonical(), header.pack)) return known;
   auto made = replay::content_of(header);
@@ -23,19 +23,19 @@ Result<Shelf::Shared> Shelf::content_of(const replay::Header& header) {
   return made;
 }
 
-void Shelf::replace(Shared content) {
+void PackCache::replace(Shared content) {
   keep(content);
   const std::scoped_lock lock(mutex_);
   current_ = std::move(content);
 }
 
-Shelf::Shared Shelf::find(std::uint64_t hash, int tick_rate) const {
+PackCache::Shared PackCache::find(std::uint64_t hash, int tick_rate) const {
   const std::scoped_lock lock(mutex_);
   const auto found = in_use_.find({hash, tick_rate});
   return found == in_use_.end() ? nullptr : found->second.lock();
 }
 
-Shelf::Shared Shelf::keep(Shared content) {
+PackCache::Shared PackCache::keep(Shared content) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(in_use_, [](const auto& entry) { return entry.second.expired(); });
   in_use_[{content->pack.hash(), content->definitions.tick_rate}] = content;

@@ -9,12 +9,14 @@ namespace riposte::host {
 
 /// The pack that new matches get, and every pack that a match still uses, each compiled once for each tick rate. Any
 /// thread may use it.
-class Shelf {
+class PackCache {
  public:
   using Shared = std::shared_ptr<const replay::Content>;
 
   /// `tick_rate` is the server's usual one.
-  Shelf(pack::Pack pack, int tick_rate) : current_(replay::make_content(std::move(pack), tick_rate)) { keep(current_); }
+  PackCache(pack::Pack pack, int tick_rate) : current_(replay::make_content(std::move(pack), tick_rate)) {
+    keep(current_);
+  }
 
   Shared current() const;
   Shared current(int tick_rate);

@@ -26,11 +26,11 @@ std::vector<std::string> refuse(std::vector<std::string> problems) {
 }
 
 /// Otherwise the next guest would get the old tables for up to an hour.
-void renew_practice(Runner& practice, std::uint64_t hash, Guests guests) {
+void renew_practice(Runner& practice, std::uint64_t hash, OnReload on_reload) {
   practice
-      .ask([hash, guests](match::Room& room, match::Output& output) {
+      .ask([hash, on_reload](match::Room& room, match::Output& output) {
         const bool is_stale = room.is_open() && room.match()->content().pack.hash() != hash;
-        if (is_stale && (room.is_idle() || guests == Guests::start_afresh)) room.restart(output);
+        if (is_stale && (room.is_idle() || on_reload == OnReload::start_afresh)) room.restart(output);
         return is_stale;
       })
       .wait();
@@ -38,20 +38,20 @@ void renew_practice(Runner& practice, std::uint64_t hash, Guests guests) {
 
 }  // namespace
 
-std::vector<std::string> reload_pack(const Venue& venue, Guests guests) {
-  const Shelf::Shared old = venue.shelf.current();
-  auto pack = venue.options.read_pack ? venue.options.read_pack() : old->pack;
+std::vector<std::string> reload_pack(const ServerContext& context, OnReload on_reload) {
+  const PackCache::Shared old = context.packs.current();
+  auto pack = context.options.read_pack ? context.options.read_pack() : old->pack;
   if (!pack) {
     std::vector<std::string> problems;
     std::ranges::transform(pack.error(), std::back_inserter(problems),
                            [](const pack::Problem& problem) { return pack::describe(problem); });
     return refuse(std::move(problems));
   }
-  const Shelf::Shared content = replay::make_content(*std::move(pack), venue.options.tick_rate);
-  if (const auto fit = found_practice(venue.options, content); !fit) return refuse({fit.error().message});
+  const PackCache::Shared content = replay::make_content(*std::move(pack), context.options.tick_rate);
+  if (const auto fit = new_practice(context.options, content); !fit) return refuse({fit.error().message});
   const std::uint64_t hash = content->pack.hash();
-  venue.shelf.replace(content);
-  if (const auto practice = venue.directory.find("practice")) renew_practice(*practice, hash, guests);
+  context.packs.replace(content);
+  if (const auto practice = context.registry.find("practice")) renew_practice(*practice, hash, on_reload);
   spdlog::info("reloaded the pack: it is {} {}", hash == old->pack.hash() ? "still" : "now", to_hex(hash));
   log_some(spdlog::level::info, pack::all_changes_between(old->pack, content->pack),
            [](const pack::Change& change) { return pack::describe(change); });

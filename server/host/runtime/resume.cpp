@@ -46,13 +46,13 @@ Result<> keep_tail(const fs::path& recording, std::uint64_t from, const fs::path
   return Done{};
 }
 
-class Reopener {
+class Resumer {
  public:
-  Reopener(const Venue& venue, bool has_practice) : venue_(venue), has_practice_(has_practice) {}
+  Resumer(const ServerContext& context, bool has_practice) : context_(context), has_practice_(has_practice) {}
 
   /// No match starts until all are ready, so that none uses up its wait for players who cannot connect yet.
   void run(int threads) {
-    const std::set<std::string> open = open_recordings(venue_.archive.folder());
+    const std::set<std::string> open = open_recordings(context_.recordings.folder());
     const std::vector<std::string> ids(open.begin(), open.end());
     std::vector<std::unique_ptr<replay::Recovered>> recovered(ids.size());
     net::in_parallel(ids.size(), threads, [&](std::size_t i) {
@@ -68,9 +68,9 @@ class Reopener {
       if (each) go_on(std::move(*each));
     }
     // These were never answered for, so the same request may make them anew.
-    for (const std::string& id : venue_.results.unfinished()) {
-      if (std::error_code error; !fs::exists(venue_.archive.path_of(id), error))
-        static_cast<void>(venue_.results.unbook(id));
+    for (const std::string& id : context_.results.unfinished()) {
+      if (std::error_code error; !fs::exists(context_.recordings.path_of(id), error))
+        static_cast<void>(context_.results.unbook(id));
     }
     if (has_practice_) open_practice();
   }
@@ -78,29 +78,29 @@ class Reopener {
  private:
   /// Any other file there is not the server's to speak of.
   void leave(const std::string& id, const std::string& cause) const {
-    const bool is_owed = venue_.results.is_booked(id) && !venue_.results.result_of(id);
-    if (is_owed) venue_.archive.spare(id);
+    const bool is_owed = context_.results.is_booked(id) && !context_.results.result_of(id);
+    if (is_owed) context_.recordings.spare(id);
     if (is_owed || is_practice_id(id))
       spdlog::error("match {} cannot be resumed, and its recording is left as it is: it {}", id, cause);
   }
 
   /// `place` stays empty if there is nothing to resume.
   Result<> take_up(const std::string& id, std::unique_ptr<replay::Recovered>& place) const {
-    const fs::path path = venue_.archive.path_of(id);
+    const fs::path path = context_.recordings.path_of(id);
     auto reader = replay::Reader::open(path);
     std::error_code error;
     if (!reader && fs::file_size(path, error) <= bare_file_bytes &&
-        (is_practice_id(id) || venue_.results.is_booked(id)))
+        (is_practice_id(id) || context_.results.is_booked(id)))
       return remove(path);
     if (!reader) return reader.error();
     if (reader->header().hosting.value_or(replay::Hosting{}).match != id) return Error{"is of another match"};
     auto recovered =
-        replay::recover(*reader, [&](const replay::Header& header) { return venue_.shelf.content_of(header); });
+        replay::recover(*reader, [&](const replay::Header& header) { return context_.packs.content_of(header); });
     if (!recovered && !reader->last_tick() && !reader->damage()) return remove(path);
     if (!recovered) return recovered.error();
-    if (const Result<> kept = keep_tail(path, recovered->good_bytes, venue_.options.data / "cut"); !kept)
+    if (const Result<> kept = keep_tail(path, recovered->good_bytes, context_.options.data / "cut"); !kept)
       spdlog::error("{}", kept.error().message);
-    venue_.archive.reopen(*recovered);
+    context_.recordings.reopen(*recovered);
     place = std::make_unique<replay::Recovered>(*std::move(recovered));
     return Done{};
   }
@@ -114,20 +114,21 @@ class Reopener {
 
   void go_on(replay::Recovered recovered) {
     const replay::Hosting& hosting = recovered.checkpoint.hosting;
-    if (venue_.results.result_of(hosting.match) || (hosting.is_practice && !is_todays_practice(recovered.checkpoint))) {
+    if (context_.results.result_of(hosting.match) ||
+        (hosting.is_practice && !is_todays_practice(recovered.checkpoint))) {
       close(recovered.checkpoint);
     } else if (hosting.is_practice) {
       if (practice_) close(practice_->checkpoint);
       practice_ = std::make_unique<replay::Recovered>(std::move(recovered));
     } else {
-      if (!venue_.results.is_booked(hosting.match)) static_cast<void>(venue_.results.book({hosting.match}));
-      venue_.stage(resume(std::move(recovered)));
+      if (!context_.results.is_booked(hosting.match)) static_cast<void>(context_.results.book({hosting.match}));
+      context_.start_match(resume(std::move(recovered)));
     }
   }
 
   /// A designer who restarts with other tables, or other flags, expects to play on those.
   bool is_todays_practice(const replay::Checkpoint& old) const {
-    const auto fresh = found_practice(venue_.options, venue_.shelf.current());
+    const auto fresh = new_practice(context_.options, context_.packs.current());
     const auto essence = [](const replay::Checkpoint& c) {
       return std::tuple{c.content, c.world.arena, c.world.mode, c.hosting.snapshot_interval, c.hosting.interest_radius};
     };
@@ -135,7 +136,7 @@ class Reopener {
   }
 
   void close(const replay::Checkpoint& last) const {
-    venue_.archive.submit(
+    context_.recordings.submit(
         {last.hosting.match, replay::to_block(replay::ending_of(last.world, last.content->definitions))});
   }
 
@@ -143,26 +144,28 @@ class Reopener {
     const std::string account = "from its journal" + recovered.caveat;
     spdlog::info("resumed match {} at tick {} {}", recovered.checkpoint.hosting.match,
                  number(recovered.checkpoint.world.tick), account);
-    venue_.metrics.resumed.Increment();
+    context_.metrics.resumed.Increment();
     return std::make_unique<match::Match>(std::move(recovered.checkpoint), account);
   }
 
   void open_practice() {
     // A pack is taken only once it has been found fit for practice.
-    const auto found = [&options = venue_.options, &shelf = venue_.shelf] {
-      return *found_practice(options, shelf.current());
+    const auto found = [&options = context_.options, &packs = context_.packs] {
+      return *new_practice(options, packs.current());
     };
-    venue_.directory.add_practice(std::make_unique<match::Practice>(
-        found, venue_.ticket_office(), practice_ ? resume(std::move(*practice_)) : nullptr));
+    context_.registry.add_practice(std::make_unique<match::PracticeRoom>(
+        found, context_.token_issuer(), practice_ ? resume(std::move(*practice_)) : nullptr));
   }
 
-  const Venue& venue_;
+  const ServerContext& context_;
   bool has_practice_;
   std::unique_ptr<replay::Recovered> practice_;
 };
 
 }  // namespace
 
-void reopen_matches(const Venue& venue, bool has_practice, int threads) { Reopener(venue, has_practice).run(threads); }
+void resume_matches(const ServerContext& context, bool has_practice, int threads) {
+  Resumer(context, has_practice).run(threads);
+}
 
 }  // namespace riposte::host

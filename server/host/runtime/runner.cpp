@@ -23,26 +23,26 @@ double in_seconds(Clock::duration time) { return std::chrono::duration<double>(t
 
 }  // namespace
 
-void deliver(match::Letter letter, const Line& line, Metrics& metrics) {
-  const bool by_udp = letter.transport == Transport::datagram && line.udp && line.udp->send(letter.message);
+void deliver(match::OutMessage out, const ClientLink& link, Metrics& metrics) {
+  const bool by_udp = out.transport == Transport::datagram && link.udp && link.udp->send(out.message);
   metrics.bytes_sent.at(number(by_udp ? Transport::datagram : Transport::stream))
-      ->Increment(static_cast<double>(letter.message.size()));
-  if (!by_udp) line.connection->send(std::move(letter.message));
-  if (letter.refusal) metrics.refusals.at(number(*letter.refusal))->Increment();
-  if (letter.parting.empty()) return;
-  spdlog::info("client {}: {}", number(letter.client), printable(letter.parting));
-  line.connection->close();
+      ->Increment(static_cast<double>(out.message.size()));
+  if (!by_udp) link.connection->send(std::move(out.message));
+  if (out.refusal) metrics.refusals.at(number(*out.refusal))->Increment();
+  if (out.parting.empty()) return;
+  spdlog::info("client {}: {}", number(out.client), printable(out.parting));
+  link.connection->close();
 }
 
-Runner::Runner(std::unique_ptr<match::Room> room, Lane& lane, Services services, std::function<void()> on_idle)
+Runner::Runner(std::unique_ptr<match::Room> room, Worker& worker, Services services, std::function<void()> on_idle)
     : room_(std::move(room)),
-      lane_(lane),
+      worker_(worker),
       services_(services),
       on_idle_(std::move(on_idle)),
-      timer_(lane.worker.loop()) {}
+      timer_(worker.thread.loop()) {}
 
 void Runner::post(std::function<void(Runner&)> work) {
-  lane_.worker.loop().post(
+  worker_.thread.loop().post(
       [self = shared_from_this(), work = std::move(work)] { self->guarded([&] { work(*self); }); });
 }
 
@@ -52,7 +52,7 @@ void Runner::guarded(const std::function<void()>& work) {
   } catch (const std::exception& fault) {
     spdlog::error("match {} failed: {}", room_->match() == nullptr ? "" : room_->match()->id(), fault.what());
     room_->fail(output_);
-    for (const auto& entry : lines_)
+    for (const auto& entry : links_)
       output_.send(entry.first, wire::Refusal{wire::ErrorCode::internal, "the match failed"});
   }
   carry_out();
@@ -64,14 +64,14 @@ void Runner::start() {
   post([](Runner& self) { self.room_->tick(self.output_); });
 }
 
-void Runner::adopt(match::Arrival arrival, Line line) {
-  post([arrival = std::move(arrival), line = std::move(line)](Runner& self) {
-    const match::ClientId client = arrival.client;
-    self.lines_.emplace(client, line);
+void Runner::adopt(match::JoinRequest request, ClientLink link) {
+  post([request = std::move(request), link = std::move(link)](Runner& self) {
+    const match::ClientId client = request.client;
+    self.links_.emplace(client, link);
     self.services_.metrics.clients.Increment();
     if (self.is_suspended_)
       return self.output_.send(client, wire::Refusal{wire::ErrorCode::unavailable, "the server is shutting down"});
-    self.room_->join(arrival, self.output_);
+    self.room_->join(request, self.output_);
     const match::Match* match = self.room_->match();
     if (const auto seat = match == nullptr ? std::nullopt : match->seat_of(client))
       spdlog::info("client {} joined match {} {}", number(client), match->id(),
@@ -80,7 +80,7 @@ void Runner::adopt(match::Arrival arrival, Line line) {
 }
 
 std::future<void> Runner::suspend() {
-  return lane_.worker.ask([self = shared_from_this()] {
+  return worker_.thread.ask([self = shared_from_this()] {
     self->is_suspended_ = true;
     self->guarded([&] { self->room_->suspend(self->output_); });
   });
@@ -94,7 +94,7 @@ void Runner::keep_ticking() {
   }
   if (!schedule_) {
     const int tick_rate = room_->match()->content().definitions.tick_rate;
-    const auto phase = static_cast<int>(lane_.schedules++ / matches_in_step % match::Schedule::phases);
+    const auto phase = static_cast<int>(worker_.schedules++ / matches_in_step % match::Schedule::phases);
     schedule_.emplace(tick_rate, match::Schedule::shared_start(tick_rate, Clock::now(), phase));
   }
   timer_.at(schedule_->next_deadline(), [weak = weak_from_this()] {
@@ -114,17 +114,17 @@ void Runner::on_deadline() {
     spdlog::warn("match {} stalled, and runs {} ticks later from here on", room_->match()->id(), due.skipped);
   }
   guarded([&] {
-    for (const auto& entry : lines_) {
+    for (const auto& entry : links_) {
       sim::prefetch(entry.second.connection.get(), mailbox_bytes);
       if (entry.second.udp) sim::prefetch(entry.second.udp.get(), mailbox_bytes);
     }
     if (const match::Match* match = room_->match()) match->prefetch();
-    for (const auto& entry : lines_) read_from(entry.first, entry.second);
+    for (const auto& entry : links_) read_from(entry.first, entry.second);
     for (std::int64_t i = 0; i < due.run; ++i) room_->tick(output_);
   });
   if (due.run == 0) return;
   const Clock::time_point done = Clock::now();
-  lane_.load.add_work(done - woke, done);
+  worker_.load.add_work(done - woke, done);
   metrics.tick_lateness.Observe(in_seconds(lateness));
   for (std::int64_t i = 0; i < due.run; ++i)
     metrics.tick_time.Observe(in_seconds(done - woke) / static_cast<double>(due.run));
@@ -132,7 +132,7 @@ void Runner::on_deadline() {
   metrics.overruns.Increment(static_cast<double>(due.run - (done > next_deadline ? 0 : 1)));
 }
 
-void Runner::read_from(match::ClientId client, const Line& line) {
+void Runner::read_from(match::ClientId client, const ClientLink& link) {
   const auto read = [&](auto& source, Transport transport, std::size_t most) {
     for (std::size_t count = 0; count < most; ++count) {
       const std::optional<net::Message> message = source.receive();
@@ -142,9 +142,9 @@ void Runner::read_from(match::ClientId client, const Line& line) {
     }
     return false;
   };
-  const std::optional<net::Stop> stop = line.connection->stopped();
-  const bool is_drained = read(*line.connection, Transport::stream, max_tick_messages);
-  if (line.udp) read(*line.udp, Transport::datagram, max_tick_messages);
+  const std::optional<net::Stop> stop = link.connection->stopped();
+  const bool is_drained = read(*link.connection, Transport::stream, max_tick_messages);
+  if (link.udp) read(*link.udp, Transport::datagram, max_tick_messages);
   if (!stop || (!is_drained && !stop->misbehaved)) return;
   room_->drop(client);
   if (stop->misbehaved) {
@@ -155,24 +155,24 @@ void Runner::read_from(match::ClientId client, const Line& line) {
 }
 
 void Runner::carry_out() {
-  for (match::Recorded& recorded : output_.blocks) services_.archive.submit(std::move(recorded));
-  for (const std::string& match : output_.left_open) services_.archive.leave_open(match);
+  for (match::Recorded& recorded : output_.blocks) services_.recordings.submit(std::move(recorded));
+  for (const std::string& match : output_.left_open) services_.recordings.leave_open(match);
   for (match::Conclusion& conclusion : output_.conclusions) {
-    services_.ledger.conclude(std::move(conclusion), [weak = weak_from_this()] {
+    services_.result_writer.conclude(std::move(conclusion), [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->post([](Runner& runner) { runner.room_->announce(runner.output_); });
     });
   }
-  for (match::Letter& letter : output_.letters) {
-    const auto line = lines_.find(letter.client);
-    if (line == lines_.end()) continue;
-    const bool is_last = !letter.parting.empty();
-    deliver(std::move(letter), line->second, services_.metrics);
+  for (match::OutMessage& out : output_.messages) {
+    const auto link = links_.find(out.client);
+    if (link == links_.end()) continue;
+    const bool is_last = !out.parting.empty();
+    deliver(std::move(out), link->second, services_.metrics);
     if (!is_last) continue;
-    lines_.erase(line);
+    links_.erase(link);
     services_.metrics.clients.Decrement();
   }
   services_.metrics.overflows.Increment(static_cast<double>(std::exchange(output_.overflows, 0)));
-  output_.letters.clear();
+  output_.messages.clear();
   output_.blocks.clear();
   output_.left_open.clear();
   output_.conclusions.clear();

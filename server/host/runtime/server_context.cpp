@@ -9,8 +9,8 @@
 
 namespace riposte::host {
 
-bool Venue::owes_results() const {
-  if (ledger.has_waiting()) return true;
+bool ServerContext::owes_results() const {
+  if (result_writer.has_waiting()) return true;
   try {
     return !options.webhook.empty() && !results.due(std::numeric_limits<std::int64_t>::max(), 1).empty();
   } catch (const std::exception&) {
@@ -19,16 +19,16 @@ bool Venue::owes_results() const {
   }
 }
 
-match::IssueToken Venue::ticket_office() const {
-  return [secret = token_secret](const match::Pass& pass) {
-    return mint_token(pass, unix_now() + max_match_seconds, secret);
+match::IssueToken ServerContext::token_issuer() const {
+  return [secret = token_secret](const match::TokenClaims& claims) {
+    return mint_token(claims, unix_now() + max_match_seconds, secret);
   };
 }
 
-void Venue::stage(std::unique_ptr<match::Match> match) const {
+void ServerContext::start_match(std::unique_ptr<match::Match> match) const {
   const std::string id = match->id();
   const double load = planned_load(*match);
-  directory.add(id, std::make_unique<match::Contest>(std::move(match), ticket_office()), load);
+  registry.add(id, std::make_unique<match::HostedRoom>(std::move(match), token_issuer()), load);
 }
 
 std::string draw_match_id(std::string_view prefix) {
@@ -40,7 +40,7 @@ Ticks snapshot_interval_for(int tick_rate, int snapshot_rate) {
   return std::max(1, (2 * tick_rate + snapshot_rate) / (2 * snapshot_rate));
 }
 
-replay::Checkpoint found_match(const Options& options, Shelf::Shared content, std::string id) {
+replay::Checkpoint new_match(const Options& options, PackCache::Shared content, std::string id) {
   const sim::Definitions& definitions = content->definitions;
   replay::Labels labels{{"match", id}, {"started", time_text(unix_now())}};
   // It is written in JSON, where many readers keep only 53 bits of a number.
@@ -50,21 +50,21 @@ replay::Checkpoint found_match(const Options& options, Shelf::Shared content, st
           {.match = std::move(id),
            .snapshot_interval = snapshot_interval_for(definitions.tick_rate, options.snapshot_rate),
            .interest_radius = options.interest_radius * wire::steps_per_metre},
-          {.seed = seed, .keeps_trails = match::needs_trails(definitions)}};
+          {.seed = seed, .keeps_pose_history = match::needs_pose_history(definitions)}};
 }
 
-Result<replay::Checkpoint> found_practice(const Options& options, Shelf::Shared content) {
+Result<replay::Checkpoint> new_practice(const Options& options, PackCache::Shared content) {
   const sim::Definitions& definitions = content->definitions;
   const auto arena = pack::look_up(definitions.arenas, "arena", options.arena);
   if (!arena) return arena.error();
   const auto mode = pack::look_up(definitions.modes, "mode", options.mode);
   if (!mode) return mode.error();
   if (definitions.unit_types.empty()) return Error{"the pack has no units, so there can be no match"};
-  replay::Checkpoint founding = found_match(options, std::move(content), draw_match_id("practice"));
-  founding.hosting.is_practice = true;
-  founding.world.arena = *arena;
-  founding.world.mode = *mode;
-  return founding;
+  replay::Checkpoint initial = new_match(options, std::move(content), draw_match_id("practice"));
+  initial.hosting.is_practice = true;
+  initial.world.arena = *arena;
+  initial.world.mode = *mode;
+  return initial;
 }
 
 }  // namespace riposte::host

@@ -6,33 +6,33 @@
 
 namespace riposte::host {
 
-/// All that a server's door and its API work on. Any thread may use it.
-struct Venue {
+/// All that a server's join handler and its API work on. Any thread may use it.
+struct ServerContext {
   const Options& options;
   const std::string& token_secret;
-  Shelf& shelf;
+  PackCache& packs;
   store::Results& results;
-  Archive& archive;
-  Ledger& ledger;
+  RecordingStore& recordings;
+  ResultWriter& result_writer;
   Metrics& metrics;
-  Directory& directory;
+  MatchRegistry& registry;
   const std::atomic<bool>& is_starting;
   const std::atomic<bool>& is_draining;
 
-  bool is_disk_failing() const { return archive.is_failing() || ledger.is_failing(); }
+  bool is_disk_failing() const { return recordings.is_failing() || result_writer.is_failing(); }
 
   /// Whether some result has still to be stored, or to be taken by the webhook.
   bool owes_results() const;
 
   /// It makes the tokens that clients come back with.
-  match::IssueToken ticket_office() const;
+  match::IssueToken token_issuer() const;
 
-  /// Starts a match whose recording the archive has, or is about to be given by the match itself.
-  void stage(std::unique_ptr<match::Match> match) const;
+  /// Starts a match whose recording the store has, or is about to be given by the match itself.
+  void start_match(std::unique_ptr<match::Match> match) const;
 };
 
 /// A match that has its id, seed, labels and the server's defaults, and nothing in it yet.
-replay::Checkpoint found_match(const Options& options, Shelf::Shared content, std::string id);
+replay::Checkpoint new_match(const Options& options, PackCache::Shared content, std::string id);
 
 /// From the time and a random part. It goes to clients, so it tells nothing of the seed.
 std::string draw_match_id(std::string_view prefix);
@@ -41,9 +41,9 @@ std::string draw_match_id(std::string_view prefix);
 Ticks snapshot_interval_for(int tick_rate, int snapshot_rate);
 
 /// A practice match of `content`, or why it cannot have one.
-Result<replay::Checkpoint> found_practice(const Options& options, Shelf::Shared content);
+Result<replay::Checkpoint> new_practice(const Options& options, PackCache::Shared content);
 
-/// Takes up every unfinished recording in the archive's folder, and opens the practice match if it `has_practice`.
-void reopen_matches(const Venue& venue, bool has_practice, int threads);
+/// Takes up every unfinished recording in the recordings' folder, and opens the practice match if it `has_practice`.
+void resume_matches(const ServerContext& context, bool has_practice, int threads);
 
 }  // namespace riposte::host

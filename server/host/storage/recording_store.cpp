@@ -7,54 +7,54 @@
 
 namespace riposte::host {
 
-bool Archive::is_failing() const { return has_failures_ || backlog_bytes_ > max_archive_backlog_bytes; }
+bool RecordingStore::is_failing() const { return has_failures_ || backlog_bytes_ > max_archive_backlog_bytes; }
 
 template <class Change>
-void Archive::change(const std::string& match, Change change_journal) {
-  const auto found = journals_.find(match);
-  if (found == journals_.end()) return;
-  Journal& journal = found->second;
-  const int gaps = journal.gaps();
-  change_journal(journal);
-  if (journal.gaps() > gaps) {
+void RecordingStore::change(const std::string& match, Change change_writer) {
+  const auto found = writers_.find(match);
+  if (found == writers_.end()) return;
+  RecordingWriter& writer = found->second;
+  const int gaps = writer.gaps();
+  change_writer(writer);
+  if (writer.gaps() > gaps) {
     metrics_.gaps.Increment();
     spdlog::error("the recording of match {} has a gap, and will go on from a keyframe", match);
   }
-  if (!journal.is_failing()) write(match);
+  if (!writer.is_failing()) write(match);
 }
 
-void Archive::submit(match::Recorded recorded) {
+void RecordingStore::submit(match::Recorded recorded) {
   const std::size_t size = recorded.block.bytes.size();
   if (recorded.block.kind == replay::BlockKind::ticks && backlog_bytes_ > max_archive_backlog_bytes) {
     return then([this, match = std::move(recorded.match)] {
-      change(match, [](Journal& journal) { journal.lose("the disk could not keep up"); });
+      change(match, [](RecordingWriter& writer) { writer.lose("the disk could not keep up"); });
     });
   }
   backlog_bytes_ += size;
   then([this, size, recorded = std::move(recorded)]() mutable {
     if (recorded.block.kind == replay::BlockKind::header) {
-      journals_.try_emplace(recorded.match, path_of(recorded.match));
+      writers_.try_emplace(recorded.match, path_of(recorded.match));
       spdlog::info("recording to {}", printable(path_of(recorded.match).string()));
     }
-    change(recorded.match, [&](Journal& journal) { journal.add(std::move(recorded.block)); });
+    change(recorded.match, [&](RecordingWriter& writer) { writer.add(std::move(recorded.block)); });
     backlog_bytes_ -= size;
   });
 }
 
-void Archive::reopen(const replay::Recovered& recovered) {
+void RecordingStore::reopen(const replay::Recovered& recovered) {
   then([this, match = recovered.checkpoint.hosting.match, size = recovered.good_bytes, index = recovered.keyframes] {
-    journals_.try_emplace(match, path_of(match), size, index);
+    writers_.try_emplace(match, path_of(match), size, index);
     write(match);
   });
 }
 
-void Archive::leave_open(const std::string& match) {
-  then([this, match] { change(match, [](Journal& journal) { journal.leave_open(); }); });
+void RecordingStore::leave_open(const std::string& match) {
+  then([this, match] { change(match, [](RecordingWriter& writer) { writer.leave_open(); }); });
 }
 
-void Archive::write(const std::string& match) {
-  Journal& journal = journals_.at(match);
-  if (const Result<> written = journal.write(compressor_); !written) {
+void RecordingStore::write(const std::string& match) {
+  RecordingWriter& writer = writers_.at(match);
+  if (const Result<> written = writer.write(compressor_); !written) {
     metrics_.disk_errors.Increment();
     if (failing_.insert(match).second)
       spdlog::error("match {} is not being recorded, but plays on: {}", match, printable(written.error().message));
@@ -63,36 +63,36 @@ void Archive::write(const std::string& match) {
     return;
   }
   if (failing_.erase(match) > 0) spdlog::info("match {} is being recorded again", match);
-  if (!journal.is_done()) return;
-  spdlog::info("closed the recording {}", printable(journal.path().string()));
-  journals_.erase(match);
+  if (!writer.is_done()) return;
+  spdlog::info("closed the recording {}", printable(writer.path().string()));
+  writers_.erase(match);
 }
 
-void Archive::try_again() {
+void RecordingStore::try_again() {
   for (const std::string& match : std::set(failing_)) write(match);
   has_failures_ = !failing_.empty();
   if (has_failures_ && !is_finishing_)
     retrying_.at(net::Clock::now() + std::chrono::seconds(1), [this] { try_again(); });
 }
 
-bool Archive::has_written(const std::string& match, net::Clock::time_point deadline) {
-  std::future<bool> answer = worker_.ask([this, match] { return !failing_.contains(match); });
+bool RecordingStore::has_written(const std::string& match, net::Clock::time_point deadline) {
+  std::future<bool> answer = thread_.ask([this, match] { return !failing_.contains(match); });
   return answer.wait_until(deadline) == std::future_status::ready && answer.get();
 }
 
-void Archive::keep_to(const Retention& retention) {
+void RecordingStore::keep_to(const Retention& retention) {
   then([this, retention] { keep_pruning(retention); });
 }
 
-void Archive::keep_pruning(const Retention& retention) {
+void RecordingStore::keep_pruning(const Retention& retention) {
   if (is_finishing_) return;
   std::set<std::string> open = spared_;
-  for (const auto& entry : journals_) open.insert(entry.first);
+  for (const auto& entry : writers_) open.insert(entry.first);
   prune(folder_, retention, open, std::filesystem::file_time_type::clock::now());
   pruning_.at(net::Clock::now() + std::chrono::minutes(1), [this, retention] { keep_pruning(retention); });
 }
 
-void Archive::finish() {
+void RecordingStore::finish() {
   then([this] {
     is_finishing_ = true;
     pruning_.cancel();
@@ -100,7 +100,7 @@ void Archive::finish() {
     try_again();
     for (const std::string& match : failing_) spdlog::error("the end of the recording of match {} is lost", match);
   });
-  worker_.finish();
+  thread_.finish();
 }
 
 }  // namespace riposte::host

@@ -13,12 +13,12 @@ namespace riposte::host {
 
 /// Writes recordings on a thread of its own, so that no tick waits for a disk. One that cannot be written is tried
 /// again each second. Any thread may use it.
-class Archive {
+class RecordingStore {
  public:
-  Archive(std::filesystem::path folder, Metrics& metrics) : folder_(std::move(folder)), metrics_(metrics) {}
-  Archive(const Archive&) = delete;
-  Archive& operator=(const Archive&) = delete;
-  ~Archive() { finish(); }
+  RecordingStore(std::filesystem::path folder, Metrics& metrics) : folder_(std::move(folder)), metrics_(metrics) {}
+  RecordingStore(const RecordingStore&) = delete;
+  RecordingStore& operator=(const RecordingStore&) = delete;
+  ~RecordingStore() { finish(); }
 
   const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path path_of(const std::string& match) const { return folder_ / (match + ".rpl"); }
@@ -32,10 +32,10 @@ class Archive {
   void leave_open(const std::string& match);
 
   /// Calls `work`, on its thread, once all that was submitted has been written or has failed to be.
-  void then(std::function<void()> work) { worker_.loop().post(std::move(work)); }
+  void then(std::function<void()> work) { thread_.loop().post(std::move(work)); }
   /// Waits for that, but not past `deadline`.
   void settle(net::Clock::time_point deadline) {
-    worker_.ask([] {}).wait_until(deadline);
+    thread_.ask([] {}).wait_until(deadline);
   }
 
   /// Likewise, and says whether all that was submitted for `match` has been written.
@@ -52,9 +52,9 @@ class Archive {
   void finish();
 
  private:
-  /// Does nothing if the match has no journal.
+  /// Does nothing if the match has no writer.
   template <class Change>
-  void change(const std::string& match, Change change_journal);
+  void change(const std::string& match, Change change_writer);
   void write(const std::string& match);
   void try_again();
   void keep_pruning(const Retention& retention);
@@ -64,13 +64,13 @@ class Archive {
   std::atomic<std::size_t> backlog_bytes_ = 0;
   std::atomic<bool> has_failures_ = false;
   replay::Compressor compressor_;
-  std::map<std::string, Journal> journals_;
+  std::map<std::string, RecordingWriter> writers_;
   std::set<std::string> failing_;
   std::set<std::string> spared_;
   bool is_finishing_ = false;
-  Worker worker_;
-  net::Timer pruning_{worker_.loop()};
-  net::Timer retrying_{worker_.loop()};
+  LoopThread thread_;
+  net::Timer pruning_{thread_.loop()};
+  net::Timer retrying_{thread_.loop()};
 };
 
 }  // namespace riposte::host

@@ -9,7 +9,7 @@ using replay::Block;
 using replay::BlockKind;
 using replay::BlockWriter;
 
-void Journal::add(Block block) {
+void RecordingWriter::add(Block block) {
   const auto is_ticks = [](const Block& each) { return each.kind == BlockKind::ticks; };
   if (block.keyframe) {
     if (is_failing() && std::ranges::any_of(waiting_, is_ticks)) open_gap("the disk failed");
@@ -19,24 +19,24 @@ void Journal::add(Block block) {
   if (!lacks_keyframe_) waiting_.push_back(std::move(block));
 }
 
-void Journal::lose(const std::string& cause) {
+void RecordingWriter::lose(const std::string& cause) {
   if (!std::exchange(lacks_keyframe_, true)) open_gap(cause);
 }
 
-void Journal::open_gap(const std::string& cause) {
+void RecordingWriter::open_gap(const std::string& cause) {
   std::erase_if(waiting_, [](const Block& block) { return block.kind == BlockKind::ticks; });
   if (!waiting_.empty() && waiting_.back().kind == BlockKind::gap) return;
   waiting_.push_back(replay::gap_block(cause));
   ++gaps_;
 }
 
-Result<> Journal::write(replay::Compressor& compressor) {
+Result<> RecordingWriter::write(replay::Compressor& compressor) {
   Result<> written = write_all(compressor);
   fault_ = written.error().message;
   return written;
 }
 
-Result<> Journal::write_all(replay::Compressor& compressor) {
+Result<> RecordingWriter::write_all(replay::Compressor& compressor) {
   if (!file_) {
     auto opened = size_ == 0 ? BlockWriter::create(path_, BlockWriter::Existing::refuse)
                              : BlockWriter::reopen(path_, size_, index_);

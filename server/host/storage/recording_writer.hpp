@@ -8,12 +8,12 @@ namespace riposte::host {
 
 /// One match's recording as it is written. While the disk fails it holds the blocks since the last keyframe, so a short
 /// failure loses nothing, and after a long one the recording marks a gap and goes on from there.
-class Journal {
+class RecordingWriter {
  public:
   /// A new one. Its first block must be a header.
-  explicit Journal(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit RecordingWriter(std::filesystem::path path) : path_(std::move(path)) {}
   /// One that goes on from byte `size`, with the keyframes before that.
-  Journal(std::filesystem::path path, std::uint64_t size, replay::Index index)
+  RecordingWriter(std::filesystem::path path, std::uint64_t size, replay::Index index)
       : path_(std::move(path)), size_(size), index_(std::move(index)) {}
 
   void add(replay::Block block);

@@ -33,27 +33,28 @@ std::string time_text(std::int64_t unix_seconds) {
   return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(unix_seconds)));
 }
 
-Ledger::Ledger(store::Results& results, Archive& archive, Metrics& metrics, std::optional<WebhookTarget> webhook)
-    : results_(results), archive_(archive), metrics_(metrics) {
+ResultWriter::ResultWriter(store::Results& results, RecordingStore& recordings, Metrics& metrics,
+                           std::optional<WebhookTarget> webhook)
+    : results_(results), recordings_(recordings), metrics_(metrics) {
   if (!webhook) return;
-  webhook_ = std::make_unique<Webhook>(worker_.loop(), *std::move(webhook), results, metrics);
-  worker_.loop().post([this] { webhook_->send_due(); });
+  webhook_ = std::make_unique<Webhook>(thread_.loop(), *std::move(webhook), results, metrics);
+  thread_.loop().post([this] { webhook_->send_due(); });
 }
 
-void Ledger::conclude(match::Conclusion conclusion, std::function<void()> on_stored) {
+void ResultWriter::conclude(match::Conclusion conclusion, std::function<void()> on_stored) {
   {
     const std::scoped_lock lock(mutex_);
     unstored_.insert(conclusion.last.hosting.match);
   }
-  archive_.then([this, entry = Entry{std::move(conclusion), std::move(on_stored), unix_now()}]() mutable {
-    worker_.loop().post([this, entry = std::move(entry)]() mutable {
+  recordings_.then([this, entry = Entry{std::move(conclusion), std::move(on_stored), unix_now()}]() mutable {
+    thread_.loop().post([this, entry = std::move(entry)]() mutable {
       waiting_.push_back(std::move(entry));
       store_all();
     });
   });
 }
 
-void Ledger::store_all() {
+void ResultWriter::store_all() {
   for (; !waiting_.empty(); waiting_.pop_front()) {
     Entry& entry = waiting_.front();
     match::Conclusion& conclusion = entry.conclusion;
@@ -68,52 +69,52 @@ void Ledger::store_all() {
     metrics_.finished.at(number(conclusion.cause))->Increment();
     spdlog::info("match {} is over ({}), and its result is stored", hosting.match,
                  match::cause_names.at(number(conclusion.cause)));
-    if (conclusion.ending) archive_.submit({hosting.match, *std::move(conclusion.ending)});
-    archive_.then(std::move(entry.on_stored));
+    if (conclusion.ending) recordings_.submit({hosting.match, *std::move(conclusion.ending)});
+    recordings_.then(std::move(entry.on_stored));
   }
   if (const Result<> tried = is_failing_ ? results_.try_writing() : Done{}; !tried) return fail("", tried.error());
   if (is_failing_.exchange(false)) spdlog::info("results can be stored again");
   if (webhook_) webhook_->send_due();
 }
 
-void Ledger::fail(const std::string& what, const Error& error) {
+void ResultWriter::fail(const std::string& what, const Error& error) {
   metrics_.disk_errors.Increment();
   if (!is_failing_.exchange(true)) spdlog::error("{}: {}", what, error.message);
   if (!is_finishing_) retrying_.at(net::Clock::now() + std::chrono::seconds(1), [this] { store_all(); });
 }
 
-bool Ledger::is_waiting(const std::string& match) const {
+bool ResultWriter::is_waiting(const std::string& match) const {
   const std::scoped_lock lock(mutex_);
   return unstored_.contains(match);
 }
 
-bool Ledger::has_waiting() const {
+bool ResultWriter::has_waiting() const {
   const std::scoped_lock lock(mutex_);
   return !unstored_.empty();
 }
 
-void Ledger::suspect_disk() {
+void ResultWriter::suspect_disk() {
   is_failing_ = true;
-  worker_.loop().post([this] { store_all(); });
+  thread_.loop().post([this] { store_all(); });
 }
 
-void Ledger::settle(net::Clock::time_point deadline) {
-  archive_.settle(deadline);
-  worker_.ask([] {}).wait_until(deadline);
-  archive_.settle(deadline);
+void ResultWriter::settle(net::Clock::time_point deadline) {
+  recordings_.settle(deadline);
+  thread_.ask([] {}).wait_until(deadline);
+  recordings_.settle(deadline);
 }
 
-void Ledger::finish() {
-  // The archive may have finished since, and would be waited for in vain.
+void ResultWriter::finish() {
+  // The recording store may have finished since, and would be waited for in vain.
   if (is_finishing_) return;
-  archive_.settle(net::Clock::now() + disk_patience);
-  worker_.loop().post([this] {
+  recordings_.settle(net::Clock::now() + disk_patience);
+  thread_.loop().post([this] {
     is_finishing_ = true;
     retrying_.cancel();
     store_all();
     if (webhook_) webhook_->stop();
   });
-  worker_.finish();
+  thread_.finish();
 }
 
 }  // namespace riposte::host

@@ -7,12 +7,13 @@ namespace riposte::host {
 
 /// Sees finished matches to the disk, on a thread of its own, in the one order that any crash leaves right: the last
 /// ticks, the result, the recording's ending, and only then word to anyone. Any thread may use it.
-class Ledger {
+class ResultWriter {
  public:
-  Ledger(store::Results& results, Archive& archive, Metrics& metrics, std::optional<WebhookTarget> webhook);
-  Ledger(const Ledger&) = delete;
-  Ledger& operator=(const Ledger&) = delete;
-  ~Ledger() { worker_.stop(); }
+  ResultWriter(store::Results& results, RecordingStore& recordings, Metrics& metrics,
+               std::optional<WebhookTarget> webhook);
+  ResultWriter(const ResultWriter&) = delete;
+  ResultWriter& operator=(const ResultWriter&) = delete;
+  ~ResultWriter() { thread_.stop(); }
 
   /// `on_stored` is called on some other thread. A result that cannot be stored is tried again each second.
   void conclude(match::Conclusion conclusion, std::function<void()> on_stored);
@@ -40,15 +41,15 @@ class Ledger {
   void fail(const std::string& what, const Error& error);
 
   store::Results& results_;
-  Archive& archive_;
+  RecordingStore& recordings_;
   Metrics& metrics_;
   std::deque<Entry> waiting_;
   mutable std::mutex mutex_;
   std::set<std::string> unstored_;  ///< From the moment that they are handed in.
   std::atomic<bool> is_failing_ = false;
   bool is_finishing_ = false;
-  Worker worker_;
-  net::Timer retrying_{worker_.loop()};
+  LoopThread thread_;
+  net::Timer retrying_{thread_.loop()};
   std::unique_ptr<Webhook> webhook_;
 };
 

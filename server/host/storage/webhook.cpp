@@ -58,13 +58,13 @@ void Webhook::send(const store::Results::Delivery& delivery) {
 }
 
 void Webhook::note(const store::Results::Delivery& delivery, const std::string& fault) {
-  const std::optional<std::int64_t> pause = fault.empty() ? std::nullopt : pause_after(delivery.attempts);
+  const std::optional<std::int64_t> delay = fault.empty() ? std::nullopt : pause_after(delivery.attempts);
   if (!fault.empty()) {
     metrics_.webhook_failures.Increment();
     spdlog::warn("the webhook did not take the result of match {}, {}: {}", delivery.match,
-                 pause ? fmt::format("and is tried again in {} s", *pause) : "and is not tried again", fault);
+                 delay ? fmt::format("and is tried again in {} s", *delay) : "and is not tried again", fault);
   }
-  const std::optional<std::int64_t> next_try = pause ? std::optional(unix_now() + *pause) : std::nullopt;
+  const std::optional<std::int64_t> next_try = delay ? std::optional(unix_now() + *delay) : std::nullopt;
   under_way_.erase(delivery.match);
   if (results_.note_attempt(delivery.match, next_try)) return send_due();
   unnoted_.emplace(delivery.match, next_try);

@@ -11,7 +11,7 @@ namespace riposte::host {
 
 using namespace std::chrono_literals;
 
-Result<> Cinema::open(const std::string& address, std::uint16_t port) {
+Result<> ReplayServer::open(const std::string& address, std::uint16_t port) {
   auto opened =
       net::Listener::open(loop_, address, port,
                           {.on_request = [](const net::Request& request,
@@ -28,7 +28,7 @@ Result<> Cinema::open(const std::string& address, std::uint16_t port) {
   return Done{};
 }
 
-void Cinema::run() {
+void ReplayServer::run() {
   tick(net::Clock::now());
   loop_.run();
   timer_.cancel();
@@ -39,7 +39,7 @@ void Cinema::run() {
   loop_.run_for(1s);
 }
 
-void Cinema::tick(net::Clock::time_point due) {
+void ReplayServer::tick(net::Clock::time_point due) {
   if (!listener_) return;
   for (auto next = connections_.begin(); next != connections_.end();) {
     const match::ClientId client = next->first;
@@ -47,27 +47,27 @@ void Cinema::tick(net::Clock::time_point due) {
     const bool has_stopped = connection->stopped().has_value();
     for (auto message = connection->receive(); message && connections_.contains(client);
          message = connection->receive()) {
-      screening_.receive(client, *message, output_);
+      room_.receive(client, *message, output_);
       deliver();
     }
     if (!has_stopped) continue;
-    screening_.drop(client);
+    room_.drop(client);
     connection->close();
     connections_.erase(client);
   }
-  screening_.tick(output_);
+  room_.tick(output_);
   deliver();
   // Time that was lost to a long seek is not made up.
-  const auto next = std::max(due + std::chrono::nanoseconds(1s) / screening_.tick_rate(), net::Clock::now() - 100ms);
+  const auto next = std::max(due + std::chrono::nanoseconds(1s) / room_.tick_rate(), net::Clock::now() - 100ms);
   timer_.at(next, [this, next] { tick(next); });
 }
 
-void Cinema::deliver() {
-  for (match::Letter& letter : std::exchange(output_.letters, {})) {
-    const auto found = connections_.find(letter.client);
+void ReplayServer::deliver() {
+  for (match::OutMessage& out : std::exchange(output_.messages, {})) {
+    const auto found = connections_.find(out.client);
     if (found == connections_.end()) continue;
-    found->second->send(std::move(letter.message));
-    if (letter.parting.empty()) continue;
+    found->second->send(std::move(out.message));
+    if (out.parting.empty()) continue;
     found->second->close();
     connections_.erase(found);
   }

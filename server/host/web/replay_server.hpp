@@ -5,10 +5,10 @@
 
 namespace riposte::host {
 
-/// Gives a screening a port and a clock, on the thread that calls `run`.
-class Cinema {
+/// Gives a replay room a port and a clock, on the thread that calls `run`.
+class ReplayServer {
  public:
-  explicit Cinema(replay::Programme programme) : screening_(std::move(programme)) {}
+  explicit ReplayServer(replay::LoadedReplay loaded) : room_(std::move(loaded)) {}
 
   Result<> open(const std::string& address, std::uint16_t port);
   const net::Listener& listener() const { return *listener_; }
@@ -21,7 +21,7 @@ class Cinema {
   void deliver();
 
   net::Loop loop_;
-  match::Screening screening_;
+  match::ReplayRoom room_;
   match::Output output_;
   std::unique_ptr<net::Listener> listener_;
   std::map<match::ClientId, std::shared_ptr<net::Connection>> connections_;

@@ -39,10 +39,10 @@ void add_sequence(const Linker& linker, const Row& row, sim::Definitions& out) {
 
 std::uint32_t licences_of(const Row& row) {
   const auto& names = (*row.table)["ai_allows"].words;
-  std::uint32_t licences = 0;
+  std::uint32_t permissions = 0;
   for (const std::string_view word : words(row.text("ai_allows")))
-    licences |= 1U << (std::ranges::find(names, word) - names.begin());
-  return licences;
+    permissions |= 1U << (std::ranges::find(names, word) - names.begin());
+  return permissions;
 }
 
 class StateCompiler {
@@ -56,7 +56,7 @@ class StateCompiler {
       state_.stances.push_back({row.choice<sim::WindowKind>("kind"), window_of(row),
                                 Angle::from(row.decimal("arc")) / 2, linker_.turn_per_tick(row)});
     }
-    for (const Row& row : rows_in("motions")) state_.carry += state_.motions.emplace_back(motion_of(row)).offset;
+    for (const Row& row : rows_in("motions")) state_.root_motion += state_.motions.emplace_back(motion_of(row)).offset;
     add_hitboxes();
     for (const Row* row : ordered_by("time", rows_in("cues"))) state_.cues.push_back(cue_of(*row));
     for (const Row& row : rows_in("hit_stops"))
@@ -92,7 +92,7 @@ class StateCompiler {
               .jump = row_.fixed("jump"),
               .height = row_.fixed("height"),
               .combo = row_.choice<sim::ComboEffect>("combo"),
-              .licences = licences_of(row_),
+              .permissions = licences_of(row_),
               .tags = linker_.tags(row_, "tags"),
               .move_scale = row_.fixed("move_scale"),
               .charging = row_.flag("charging"),

@@ -37,7 +37,7 @@ void for_each_differing(const std::vector<Record>& first, const std::vector<Reco
 
 }  // namespace
 
-std::optional<Tick> Contrast::first_tick() const {
+std::optional<Tick> Divergence::first_tick() const {
   std::set<Tick> ticks;
   if (event) ticks.insert(event->tick);
   if (view) ticks.insert(view->was.tick);
@@ -46,55 +46,55 @@ std::optional<Tick> Contrast::first_tick() const {
 }
 
 Comparer::Comparer(const wire::Description& was, const wire::Description& now, int tick_rate)
-    : translation_(was, now),
+    : id_remap_(was, now),
       partner_ticks_(partner_seconds * tick_rate),
-      contrast_{std::make_shared<const wire::Description>(was), std::make_shared<const wire::Description>(now)} {}
+      divergence_{std::make_shared<const wire::Description>(was), std::make_shared<const wire::Description>(now)} {}
 
 void Comparer::add_events(Tick tick, std::span<const Event> was, std::span<const Event> now,
                           const wire::Names& was_names, const wire::Names& now_names) {
-  if (contrast_.event) {
-    if (tick - contrast_.event->tick <= partner_ticks_) find_partner(*contrast_.event, was, now);
+  if (divergence_.event) {
+    if (tick - divergence_.event->tick <= partner_ticks_) find_partner(*divergence_.event, was, now);
     return;
   }
-  while (!was.empty() && !now.empty() && translation_(was.front()) == now.front()) {
+  while (!was.empty() && !now.empty() && id_remap_(was.front()) == now.front()) {
     was = was.subspan(1);
     now = now.subspan(1);
   }
   if (was.empty() && now.empty()) return;
 
-  EventContrast found{.tick = tick, .names = merged(now_names, was_names)};
+  EventDivergence found{.tick = tick, .names = merged(now_names, was_names)};
   const bool is_new = !now.empty() && std::ranges::none_of(was, [&](const Event& old) {
-    return are_alike(translation_(old), now.front());
+    return are_alike(id_remap_(old), now.front());
   });
   const bool is_gone = !was.empty() && std::ranges::none_of(now, [&](const Event& fresh) {
-    return are_alike(translation_(was.front()), fresh);
+    return are_alike(id_remap_(was.front()), fresh);
   });
   const bool is_pair =
       !was.empty() && !now.empty() && is_new == is_gone && (!is_new || are_akin(was.front(), now.front()));
   if (is_pair || is_new) found.now = now.front();
   if (is_pair || !is_new) found.was = was.front();
-  contrast_.event = std::move(found);
+  divergence_.event = std::move(found);
 }
 
-void Comparer::find_partner(EventContrast& lone, std::span<const Event> was, std::span<const Event> now) const {
+void Comparer::find_partner(EventDivergence& lone, std::span<const Event> was, std::span<const Event> now) const {
   for (const Event& old : was) {
-    if (!lone.was && lone.now && are_alike(translation_(old), *lone.now)) lone.was = old;
+    if (!lone.was && lone.now && are_alike(id_remap_(old), *lone.now)) lone.was = old;
   }
   for (const Event& fresh : now) {
-    if (!lone.now && lone.was && are_alike(translation_(*lone.was), fresh)) lone.now = fresh;
+    if (!lone.now && lone.was && are_alike(id_remap_(*lone.was), fresh)) lone.now = fresh;
   }
 }
 
 void Comparer::add_views(const wire::VisibleWorld& was, const wire::VisibleWorld& now, const wire::Names& was_names,
                          const wire::Names& now_names) {
-  if (contrast_.view) return;
-  const wire::VisibleWorld translated = translation_(was);
+  if (divergence_.view) return;
+  const wire::VisibleWorld translated = id_remap_(was);
   if (translated == now) return;
   std::set<UnitId> units;
   for_each_differing(translated.units, now.units, [&](const wire::VisibleUnit& unit) { units.insert(unit.id); });
   for_each_differing(translated.things, now.things,
                      [&](const wire::VisibleThing& thing) { units.insert(thing.owner); });
-  contrast_.view = {was, now, merged(now_names, was_names), {units.begin(), units.end()}};
+  divergence_.view = {was, now, merged(now_names, was_names), {units.begin(), units.end()}};
 }
 
 }  // namespace riposte::replay

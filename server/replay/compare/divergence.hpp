@@ -11,14 +11,14 @@
 namespace riposte::replay {
 
 /// With both, they are the same happening, though perhaps on different ticks.
-struct EventContrast {
+struct EventDivergence {
   Tick tick{};
   std::optional<Event> was;
   std::optional<Event> now;
   wire::Names names;
 };
 
-struct ViewContrast {
+struct ViewDivergence {
   wire::VisibleWorld was;
   wire::VisibleWorld now;
   wire::Names names;
@@ -26,18 +26,18 @@ struct ViewContrast {
 };
 
 /// Against a keyframe. The first value is `now`.
-struct FieldContrast {
+struct FieldDivergence {
   Tick tick{};
   std::string unit;  ///< Its name, if it is a unit's field.
   sim::Difference difference;
 };
 
-struct Contrast {
+struct Divergence {
   std::shared_ptr<const wire::Description> was_ids;
   std::shared_ptr<const wire::Description> now_ids;
-  std::optional<EventContrast> event;
-  std::optional<ViewContrast> view;
-  std::optional<FieldContrast> field;
+  std::optional<EventDivergence> event;
+  std::optional<ViewDivergence> view;
+  std::optional<FieldDivergence> field;
 
   /// Of the earliest, if there is any.
   std::optional<Tick> first_tick() const;
@@ -53,17 +53,17 @@ class Comparer {
   void add_views(const wire::VisibleWorld& was, const wire::VisibleWorld& now, const wire::Names& was_names,
                  const wire::Names& now_names);
 
-  bool wants_views() const { return !contrast_.view; }
-  const Translation& translation() const { return translation_; }
-  const Contrast& contrast() const { return contrast_; }
+  bool wants_views() const { return !divergence_.view; }
+  const IdRemap& id_remap() const { return id_remap_; }
+  const Divergence& divergence() const { return divergence_; }
 
  private:
   /// An event that only one run had may yet come in the other.
-  void find_partner(EventContrast& lone, std::span<const Event> was, std::span<const Event> now) const;
+  void find_partner(EventDivergence& lone, std::span<const Event> was, std::span<const Event> now) const;
 
-  Translation translation_;
+  IdRemap id_remap_;
   Ticks partner_ticks_;
-  Contrast contrast_;
+  Divergence divergence_;
 };
 
 }  // namespace riposte::replay

@@ -42,7 +42,7 @@ std::uint64_t IdMap::bits(std::uint64_t mask) const {
   return moved;
 }
 
-Translation::Translation(const wire::Description& from, const wire::Description& to)
+IdRemap::IdRemap(const wire::Description& from, const wire::Description& to)
     : buttons(from.buttons, to.buttons, false),
       cues(from.cues, to.cues, false),
       unit_types(ids_of(from.unit_types), ids_of(to.unit_types), false),
@@ -57,7 +57,7 @@ Translation::Translation(const wire::Description& from, const wire::Description&
       items(ids_of(from.items), ids_of(to.items), true),
       tags(from.tags, to.tags, false) {}
 
-Event Translation::operator()(Event event) const {
+Event IdRemap::operator()(Event event) const {
   using enum EventKind;
   const IdMap* subjects = nullptr;
   switch (event.kind) {
@@ -81,7 +81,7 @@ Event Translation::operator()(Event event) const {
   return event;
 }
 
-wire::VisibleWorld Translation::operator()(wire::VisibleWorld world) const {
+wire::VisibleWorld IdRemap::operator()(wire::VisibleWorld world) const {
   for (wire::VisibleUnit& unit : world.units) {
     unit.type = unit_types(unit.type);
     unit.switches = static_cast<std::uint32_t>(switches.bits(unit.switches));
@@ -95,7 +95,7 @@ wire::VisibleWorld Translation::operator()(wire::VisibleWorld world) const {
   return world;
 }
 
-sim::Input Translation::operator()(sim::Input input) const {
+sim::Input IdRemap::operator()(sim::Input input) const {
   input.held = static_cast<sim::Buttons>(buttons.bits(input.held));
   input.pressed = static_cast<sim::Buttons>(buttons.bits(input.pressed));
   return input;

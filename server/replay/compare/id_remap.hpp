@@ -28,8 +28,8 @@ class IdMap {
 };
 
 /// Turns one pack's indices into another's, by id. So what happened on each can be compared, however rows were added.
-struct Translation {
-  Translation(const wire::Description& from, const wire::Description& to);
+struct IdRemap {
+  IdRemap(const wire::Description& from, const wire::Description& to);
 
   Event operator()(Event event) const;
   wire::VisibleWorld operator()(wire::VisibleWorld world) const;

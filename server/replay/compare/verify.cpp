@@ -22,20 +22,20 @@ Verification under_other_rules(const std::string& what, std::uint32_t version) {
                       version, sim::rules_version)};
 }
 
-Result<> compare_tick(const Reader& reader, const TickRecord& record, Rerun& rerun,
+Result<> compare_tick(const Reader& reader, const TickRecord& record, VerifyingPlayer& player,
                       const sim::Definitions& definitions) {
-  if (auto same = reader.follows_gap() ? rerun.skip_to(record) : rerun.play(record); !same) return same;
-  if (record.view && view_of(rerun.world(), definitions) != reader.view())
+  if (auto same = reader.follows_gap() ? player.skip_to(record) : player.play(record); !same) return same;
+  if (record.view && view_of(player.world(), definitions) != reader.view())
     return Error{"the visible state is not that recorded"};
   return Done{};
 }
 
-std::optional<FieldContrast> contrast_with(const Keyframe& keyframe, const sim::World& world,
-                                           const sim::Definitions& definitions) {
+std::optional<FieldDivergence> divergence_from(const Keyframe& keyframe, const sim::World& world,
+                                               const sim::Definitions& definitions) {
   const auto recorded = sim::restore(keyframe.world, definitions);
   std::optional<sim::Difference> difference = recorded ? sim::first_difference(world, *recorded) : std::nullopt;
   if (!difference) return std::nullopt;
-  FieldContrast found{world.tick, "", *std::move(difference)};
+  FieldDivergence found{world.tick, "", *std::move(difference)};
   constexpr std::string_view list = "units[";
   std::string& field = found.difference.field;
   const std::size_t place = field.starts_with(list) ? std::stoul(field.substr(list.size())) : recorded->units.size();
@@ -47,19 +47,20 @@ std::optional<FieldContrast> contrast_with(const Keyframe& keyframe, const sim::
 }
 
 /// Plays on from the tick that differed, which is `first`. The next keyframe shows all that there is to show.
-Contrast look_for_cause(Reader& reader, const TickRecord& first, Rerun& rerun, const sim::Definitions& definitions) {
+Divergence look_for_cause(Reader& reader, const TickRecord& first, VerifyingPlayer& player,
+                          const sim::Definitions& definitions) {
   Comparer comparer(reader.header().description, reader.header().description, definitions.tick_rate);
   const wire::Names& names = reader.names();
-  for (const TickRecord* record = &first; record->tick == rerun.world().tick && !reader.follows_gap();) {
-    comparer.add_events(record->tick, record->events, rerun.events(), names, names);
-    if (record->view) comparer.add_views(reader.view(), view_of(rerun.world(), definitions), names, names);
-    if (comparer.contrast().first_tick()) break;
-    if (record->keyframe) return {.field = contrast_with(*record->keyframe, rerun.world(), definitions)};
+  for (const TickRecord* record = &first; record->tick == player.world().tick && !reader.follows_gap();) {
+    comparer.add_events(record->tick, record->events, player.events(), names, names);
+    if (record->view) comparer.add_views(reader.view(), view_of(player.world(), definitions), names, names);
+    if (comparer.divergence().first_tick()) break;
+    if (record->keyframe) return {.field = divergence_from(*record->keyframe, player.world(), definitions)};
     record = reader.next();
     if (record == nullptr) break;
-    static_cast<void>(rerun.play(*record));
+    static_cast<void>(player.play(*record));
   }
-  return comparer.contrast();
+  return comparer.divergence();
 }
 
 std::string describe(const std::vector<Gap>& gaps) {
@@ -69,7 +70,7 @@ std::string describe(const std::vector<Gap>& gaps) {
   return text;
 }
 
-Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions& definitions,
+Verification compare_ticks(Reader& reader, VerifyingPlayer& player, const sim::Definitions& definitions,
                            const Progress& progress) {
   Verification result;
   const auto differs = [&](Tick tick, const std::string& how) {
@@ -81,9 +82,9 @@ Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions&
   while (const TickRecord* record = reader.next()) {
     if (const std::uint32_t rules = reader.rules_version(); rules != sim::rules_version)
       return under_other_rules(fmt::format("goes on from tick {}", number(record->tick)), rules);
-    if (auto same = compare_tick(reader, *record, rerun, definitions); !same) {
+    if (auto same = compare_tick(reader, *record, player, definitions); !same) {
       differs(record->tick, same.error().message);
-      result.contrast = look_for_cause(reader, *record, rerun, definitions);
+      result.divergence = look_for_cause(reader, *record, player, definitions);
       return result;
     }
     if (progress && record->keyframe) progress(reader.offset());
@@ -91,12 +92,12 @@ Verification compare_ticks(Reader& reader, Rerun& rerun, const sim::Definitions&
     result.hash = record->hash;
   }
   const std::optional<Ending>& ending = reader.ending();
-  if (ending && *ending != ending_of(rerun.world(), definitions))
+  if (ending && *ending != ending_of(player.world(), definitions))
     return differs(ending->tick, "the ending is not that recorded");
 
   result.gaps = reader.gaps().size();
   const std::string reached =
-      fmt::format("to tick {}, hash {}{}", number(rerun.world().tick), to_hex(result.hash), describe(reader.gaps()));
+      fmt::format("to tick {}, hash {}{}", number(player.world().tick), to_hex(result.hash), describe(reader.gaps()));
   if (const std::optional<Error>& damage = reader.damage()) {
     result.verdict = Verdict::damaged;
     result.message = damage->message;
@@ -122,8 +123,8 @@ Verification verify(const std::filesystem::path& path, const Progress& progress)
   const sim::Definitions definitions = pack::compile(*pack, header.tick_rate);
   auto world = empty_world(header, definitions);
   if (!world) return {Verdict::unreadable, "cannot be played: " + world.error().message};
-  Rerun rerun(definitions, *std::move(world));
-  return compare_ticks(*reader, rerun, definitions, progress);
+  VerifyingPlayer player(definitions, *std::move(world));
+  return compare_ticks(*reader, player, definitions, progress);
 }
 
 }  // namespace riposte::replay

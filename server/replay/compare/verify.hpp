@@ -27,7 +27,7 @@ struct Verification {
   std::optional<Tick> differing_tick;
   std::size_t gaps = 0;  ///< Stretches that were never recorded. What follows each is simulated from its keyframe.
   /// If it differs: the first recorded event, visible state or keyframe that does, which may come after the hash.
-  Contrast contrast;
+  Divergence divergence;
 };
 
 /// Is told now and then how many bytes of the file have been seen to.

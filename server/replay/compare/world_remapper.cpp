@@ -24,7 +24,7 @@ IdMap routes_of(const sim::Arena& arena, const sim::Definitions& to) {
 
 }  // namespace
 
-Transplant::Transplant(const Content& from, const Content& to, sim::ArenaIndex arena)
+WorldRemapper::WorldRemapper(const Content& from, const Content& to, sim::ArenaIndex arena)
     : from_(from.definitions),
       to_(to.definitions),
       is_same_(std::ranges::equal(from.pack.canonical(), to.pack.canonical())),
@@ -35,7 +35,7 @@ Transplant::Transplant(const Content& from, const Content& to, sim::ArenaIndex a
       routes_(routes_of(from_.arenas[arena], to_)) {}
 
 template <class Index>
-void Transplant::move(Index& index, const IdMap& map, const char* what) {
+void WorldRemapper::move(Index& index, const IdMap& map, const char* what) {
   const auto place = static_cast<std::uint32_t>(index);
   if (map(place) == IdMap::missing && lack_.empty())
     lack_ = fmt::format("the pack has no {} {}", what, in_quotes(map.id(place)));
@@ -43,7 +43,7 @@ void Transplant::move(Index& index, const IdMap& map, const char* what) {
 }
 
 template <class Record>
-void Transplant::move_indices(Record& record) {
+void WorldRemapper::move_indices(Record& record) {
   sim::visit_fields(record, [&]<class Value>(const sim::Field&, Value& value) {
     if constexpr (std::is_same_v<Value, sim::StateIndex>) move(value, ids_.states, "state");
     if constexpr (std::is_same_v<Value, sim::UnitTypeIndex>) move(value, ids_.unit_types, "unit");
@@ -61,7 +61,7 @@ void Transplant::move_indices(Record& record) {
   });
 }
 
-Result<sim::World> Transplant::world(sim::World world) {
+Result<sim::World> WorldRemapper::world(sim::World world) {
   if (is_same_) return world;
   move_indices(world);
   for (sim::Unit& unit : world.units) move_unit(unit);
@@ -72,36 +72,35 @@ Result<sim::World> Transplant::world(sim::World world) {
     pickup.loaded = std::min(pickup.loaded, to_.items[pickup.item].magazine);
   }
   if (!lack_.empty()) return Error{lack_};
-  if (const Result<> sound = sim::check_soundness(world, to_); !sound)
-    return Error{"on this pack, " + sound.error().message};
+  if (const Result<> sound = sim::validate(world, to_); !sound) return Error{"on this pack, " + sound.error().message};
   return world;
 }
 
-void Transplant::move_unit(sim::Unit& unit) {
+void WorldRemapper::move_unit(sim::Unit& unit) {
   const sim::Unit old = unit;
   move_indices(unit);
-  move(unit.mind.route, routes_, "route");
-  for (sim::Tally& tally : unit.tallies) {
-    const bool is_kills = tally.of == sim::Tally::Of::kills;
-    move(tally.subject, is_kills ? ids_.unit_types : ids_.items, is_kills ? "unit" : "item");
+  move(unit.ai.route, routes_, "route");
+  for (sim::StatCounter& counter : unit.counters) {
+    const bool is_kills = counter.of == sim::StatCounter::Of::kills;
+    move(counter.subject, is_kills ? ids_.unit_types : ids_.items, is_kills ? "unit" : "item");
   }
   move_cooldowns(unit);
   if (!lack_.empty()) return;
   move_controls(unit);
   fit(unit.machine, old.machine);
   for (std::size_t i = 0; i < unit.layers.size(); ++i) fit(unit.layers[i], old.layers[i]);
-  if (from_.ais[old.mind.ai].rules.size() != to_.ais[unit.mind.ai].rules.size()) {
-    unit.mind.rules_spent = unit.mind.rule = 0;
-    unit.mind.rule_waits = {};
-    unit.mind.plan = sim::Plan::none;
+  if (from_.ais[old.ai.profile].rules.size() != to_.ais[unit.ai.profile].rules.size()) {
+    unit.ai.rules_spent = unit.ai.rule = 0;
+    unit.ai.rule_waits = {};
+    unit.ai.plan = sim::Plan::none;
   }
   fit_kit(unit, old);
 }
 
-void Transplant::move_controls(sim::Unit& unit) const {
+void WorldRemapper::move_controls(sim::Unit& unit) const {
   unit.input = ids_(unit.input);
   unit.switches = static_cast<std::uint32_t>(ids_.switches.bits(unit.switches));
-  for (sim::Buttons* buttons : {&unit.untold, &unit.mind.holding})
+  for (sim::Buttons* buttons : {&unit.unanswered, &unit.ai.holding})
     *buttons = static_cast<sim::Buttons>(ids_.buttons.bits(*buttons));
   for (sim::Timers* timers : {&unit.presses, &unit.releases, &unit.taps, &unit.charging}) {
     const sim::Timers old = std::exchange(*timers, {});
@@ -115,7 +114,7 @@ void Transplant::move_controls(sim::Unit& unit) const {
 }
 
 /// A group has no id of its own here, so it goes where one of its skills does.
-void Transplant::move_cooldowns(sim::Unit& unit) {
+void WorldRemapper::move_cooldowns(sim::Unit& unit) {
   for (sim::Cooldown& cooldown : unit.cooldowns) {
     const auto member = std::ranges::find(from_.skills, cooldown.key, &sim::Skill::group);
     const bool is_group = cooldown.key >= from_.skills.size() && member != from_.skills.end();
@@ -130,7 +129,7 @@ void Transplant::move_cooldowns(sim::Unit& unit) {
   std::erase_if(unit.cooldowns, [](const sim::Cooldown& cooldown) { return cooldown.key == 0; });
 }
 
-void Transplant::fit(sim::Machine& machine, const sim::Machine& old) const {
+void WorldRemapper::fit(sim::Machine& machine, const sim::Machine& old) const {
   const sim::State& state = to_.states[machine.state];
   const auto rescaled = [&](sim::StateTime time) {
     return std::min(sim::end_of_pass(machine, state), time * state.ticks / from_.states[old.state].ticks);
@@ -141,15 +140,15 @@ void Transplant::fit(sim::Machine& machine, const sim::Machine& old) const {
       std::min<sim::StateTime>(machine.use.charge, to_.skills[machine.use.skill].charge_time * Decimal::scale);
 }
 
-void Transplant::fit(std::vector<sim::Belonging>& belongings) const {
-  for (sim::Belonging& belonging : belongings) {
-    belonging.count = std::min(belonging.count, to_.items[belonging.item].stack);
-    belonging.loaded = std::min(belonging.loaded, to_.items[belonging.item].magazine);
+void WorldRemapper::fit(std::vector<sim::ItemStack>& inventory) const {
+  for (sim::ItemStack& stack : inventory) {
+    stack.count = std::min(stack.count, to_.items[stack.item].stack);
+    stack.loaded = std::min(stack.loaded, to_.items[stack.item].magazine);
   }
 }
 
-void Transplant::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
-  fit(unit.belongings);
+void WorldRemapper::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
+  fit(unit.inventory);
   fit(unit.build.items);
   for (sim::Status& status : unit.statuses) {
     const sim::Effect& effect = to_.effects[status.effect];
@@ -158,18 +157,18 @@ void Transplant::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
     status.pulse_in = std::min(status.pulse_in, effect.period + Decimal::scale);
   }
   const std::vector<sim::Supply>& old_supplies = from_.unit_types[old.type].supplies;
-  unit.reserves.clear();
+  unit.resources.clear();
   for (const sim::Supply& supply : to_.unit_types[unit.type].supplies) {
     const auto had = std::ranges::find(old_supplies, number(supply.resource),
                                        [&](const sim::Supply& s) { return ids_.resources(number(s.resource)); });
-    sim::Reserve reserve{supply.start.raw * to_.tick_rate};
-    if (had != old_supplies.end()) reserve = old.reserves.at(static_cast<std::size_t>(had - old_supplies.begin()));
-    unit.reserves.push_back({std::min(reserve.amount, supply.max.raw * to_.tick_rate), reserve.wait});
+    sim::ResourcePool pool{supply.start.raw * to_.tick_rate};
+    if (had != old_supplies.end()) pool = old.resources.at(static_cast<std::size_t>(had - old_supplies.begin()));
+    unit.resources.push_back({std::min(pool.amount, supply.max.raw * to_.tick_rate), pool.wait});
   }
-  sim::update_traits(unit, to_);
+  sim::update_derived_stats(unit, to_);
 }
 
-Result<sim::Commands> Transplant::commands(sim::Commands commands) {
+Result<sim::Commands> WorldRemapper::commands(sim::Commands commands) {
   if (is_same_) return commands;
   for (sim::UnitInput& command : commands.inputs) command.input = ids_(command.input);
   for (sim::Handover& handover : commands.handovers) move(handover.ai, ais_, "AI");
@@ -181,7 +180,7 @@ Result<sim::Commands> Transplant::commands(sim::Commands commands) {
     sim::Build& build = spawn.character.build;
     for (sim::Perk& perk : build.perks) move_indices(perk);
     for (sim::SlottedSkill& skill : build.skills) move_indices(skill);
-    for (sim::Belonging& item : build.items) move_indices(item);
+    for (sim::ItemStack& item : build.items) move_indices(item);
     fit(build.items);
   }
   if (!lack_.empty()) return Error{lack_};

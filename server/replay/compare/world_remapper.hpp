@@ -9,10 +9,10 @@
 namespace riposte::replay {
 
 /// Carries a world and its commands over to another pack, by ids. An error names what that pack lacks.
-class Transplant {
+class WorldRemapper {
  public:
   /// Both are at one tick rate, and must outlive it. `arena` is the match's, in the first.
-  Transplant(const Content& from, const Content& to, sim::ArenaIndex arena);
+  WorldRemapper(const Content& from, const Content& to, sim::ArenaIndex arena);
 
   /// A state keeps its normalized time. Whatever is over a new limit, such as hp or a stack, is cut to it.
   Result<sim::World> world(sim::World world);
@@ -29,12 +29,12 @@ class Transplant {
   void move_cooldowns(sim::Unit& unit);
   void fit(sim::Machine& machine, const sim::Machine& old) const;
   void fit_kit(sim::Unit& unit, const sim::Unit& old) const;
-  void fit(std::vector<sim::Belonging>& belongings) const;
+  void fit(std::vector<sim::ItemStack>& inventory) const;
 
   const sim::Definitions& from_;
   const sim::Definitions& to_;
   bool is_same_;
-  Translation ids_;
+  IdRemap ids_;
   IdMap ais_, arenas_, modes_, routes_;
   std::string lack_;
 };

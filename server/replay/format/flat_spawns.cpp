@@ -17,7 +17,7 @@ wire::Offset<proto::Character> put_character(wire::Builder& b, const sim::Charac
   const auto skills = put_each(b, build.skills, [&](const sim::SlottedSkill& s) {
     return proto::CreateSlottedSkill(b, number(s.slot), number(s.skill), s.level);
   });
-  const auto items = put_each(b, build.items, [&](const sim::Belonging& i) {
+  const auto items = put_each(b, build.items, [&](const sim::ItemStack& i) {
     return proto::CreateBelonging(b, number(i.item), i.count, i.loaded, i.equipped);
   });
   const auto stocks = put_each(b, character.stocks, [&](const sim::Stock& s) {
@@ -35,7 +35,7 @@ sim::Character get_character(const proto::Character* c) {
     return sim::SlottedSkill{sim::SlotIndex{s.slot()}, sim::SkillIndex{s.skill()}, s.level()};
   };
   const auto item = [](const proto::Belonging& i) {
-    return sim::Belonging{sim::ItemIndex{i.item()}, i.count(), i.loaded(), i.equipped()};
+    return sim::ItemStack{sim::ItemIndex{i.item()}, i.count(), i.loaded(), i.equipped()};
   };
   const auto stock = [](const proto::Stock& s) { return sim::Stock{sim::ResourceIndex{s.resource()}, {s.amount()}}; };
   return {{get_each(c->perks(), perk), get_each(c->skills(), skill), c->has_items(), get_each(c->items(), item)},

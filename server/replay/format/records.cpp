@@ -63,7 +63,7 @@ Block to_block(const Header& header) {
   const auto hosting = put_hosting(b, header.hosting);
   const auto root = proto::CreateHeaderBlock(
       b, header.rules_version, release, labels, header.seed, static_cast<std::uint16_t>(header.tick_rate),
-      header.friendly_fire, pack, description, arena, mode, header.shared_hit_stop, header.keeps_trails, hosting);
+      header.friendly_fire, pack, description, arena, mode, header.shared_hit_stop, header.keeps_pose_history, hosting);
   return {BlockKind::header, wire::finish(b, root)};
 }
 

@@ -61,7 +61,7 @@ struct Header {
   std::string arena;
   std::string mode;
   bool shared_hit_stop = false;
-  bool keeps_trails = false;
+  bool keeps_pose_history = false;
   std::optional<Hosting> hosting;
 };
 

@@ -12,13 +12,13 @@ namespace riposte::replay {
 namespace {
 
 /// The unit in the earliest difference, if it has one.
-std::string for_whom(const Contrast& contrast) {
+std::string for_whom(const Divergence& divergence) {
   const auto named = [](const wire::Names& names, UnitId unit) {
     return names.contains(unit) ? " for " + names.at(unit) : "";
   };
-  if (const auto& events = contrast.event; events && events->tick == contrast.first_tick())
+  if (const auto& events = divergence.event; events && events->tick == divergence.first_tick())
     return named(events->names, events->was.value_or(events->now.value_or(Event{})).unit);
-  const auto& views = contrast.view;
+  const auto& views = divergence.view;
   return views && !views->units.empty() ? named(views->names, views->units.front()) : "";
 }
 
@@ -26,15 +26,15 @@ class Marker {
  public:
   explicit Marker(wire::Timeline& timeline) : timeline_(timeline) {}
 
-  void look_at(const Reel& reel) {
-    const auto name = [&](UnitId unit) { return reel.names().contains(unit) ? reel.names().at(unit) : "someone"; };
-    for (const Note& note : reel.notes()) add({reel.tick(), wire::MarkKind::note, note.text});
-    for (const Event& event : reel.events()) {
+  void look_at(const ReplayCursor& cursor) {
+    const auto name = [&](UnitId unit) { return cursor.names().contains(unit) ? cursor.names().at(unit) : "someone"; };
+    for (const Note& note : cursor.notes()) add({cursor.tick(), wire::MarkKind::note, note.text});
+    for (const Event& event : cursor.events()) {
       if (event.kind == EventKind::hit) {
-        add({reel.tick(), wire::MarkKind::hit,
+        add({cursor.tick(), wire::MarkKind::hit,
              fmt::format("{} hits {} for {}", name(event.unit), name(event.other), event.amount)});
       } else if (event.kind == EventKind::death) {
-        add({reel.tick(), wire::MarkKind::death, name(event.unit) + " dies"});
+        add({cursor.tick(), wire::MarkKind::death, name(event.unit) + " dies"});
       }
     }
   }
@@ -48,10 +48,10 @@ class Marker {
   std::array<std::size_t, 3> counts_{};
 };
 
-void play_through(Programme& programme) {
-  Reel& recorded = *programme.recorded;
-  Reel* changed = programme.changed.get();
-  wire::Timeline& timeline = programme.timeline;
+void play_through(LoadedReplay& loaded) {
+  ReplayCursor& recorded = *loaded.recorded;
+  ReplayCursor* changed = loaded.changed.get();
+  wire::Timeline& timeline = loaded.timeline;
   // To a client, tick 0 means that it has no world yet.
   timeline.first_tick = std::max(recorded.tick(), Tick{1});
   Marker marker(timeline);
@@ -68,45 +68,44 @@ void play_through(Programme& programme) {
   timeline.last_tick = recorded.tick();
   if (changed == nullptr) return;
   if (!changed->fault().empty())
-    programme.caveats.push_back("cannot be played to its end on these tables: " + changed->fault());
+    loaded.caveats.push_back("cannot be played to its end on these tables: " + changed->fault());
   const Tick parting =
-      comparer.contrast().first_tick().value_or(changed->fault().empty() ? timeline.last_tick + 1 : changed->tick());
+      comparer.divergence().first_tick().value_or(changed->fault().empty() ? timeline.last_tick + 1 : changed->tick());
   if (parting > timeline.last_tick) {
-    programme.caveats.emplace_back("plays the same on these tables");
+    loaded.caveats.emplace_back("plays the same on these tables");
     return;
   }
   const wire::Mark mark{std::max(parting, timeline.first_tick), wire::MarkKind::parting,
-                        "the outcomes part" + for_whom(comparer.contrast())};
+                        "the outcomes part" + for_whom(comparer.divergence())};
   timeline.marks.insert(std::ranges::upper_bound(timeline.marks, mark.tick, {}, &wire::Mark::tick), mark);
 }
 
 }  // namespace
 
-Result<Programme> prepare(const std::filesystem::path& file, const pack::Pack* other) {
+Result<LoadedReplay> prepare(const std::filesystem::path& file, const pack::Pack* other) {
   const Result<Reader> reader = Reader::open(file);
   if (!reader) return reader.error();
   const Verification check = verify(file);
   const auto own = content_of(reader->header());
   const bool repeats = own && (check.verdict == Verdict::same || check.verdict == Verdict::unfinished ||
                                check.verdict == Verdict::damaged);
-  Programme programme;
-  if (check.verdict == Verdict::damaged) programme.caveats.push_back(check.message);
-  if (!repeats)
-    programme.caveats.push_back(check.message + "; it is shown as it was recorded, at the rate of snapshots");
-  auto recorded = repeats ? Reel::open(file, *own, *own) : Reel::open(file, nullptr, nullptr);
+  LoadedReplay loaded;
+  if (check.verdict == Verdict::damaged) loaded.caveats.push_back(check.message);
+  if (!repeats) loaded.caveats.push_back(check.message + "; it is shown as it was recorded, at the rate of snapshots");
+  auto recorded = repeats ? ReplayCursor::open(file, *own, *own) : ReplayCursor::open(file, nullptr, nullptr);
   if (!recorded) return recorded.error();
-  programme.recorded = *std::move(recorded);
+  loaded.recorded = *std::move(recorded);
   if (other != nullptr) {
-    auto changed = own ? Reel::open(file, *own, make_content(*other, reader->header().tick_rate)) : own.error();
+    auto changed = own ? ReplayCursor::open(file, *own, make_content(*other, reader->header().tick_rate)) : own.error();
     if (!changed) return Error{"cannot be played on these tables: " + changed.error().message};
-    programme.changed = *std::move(changed);
-    programme.timeline.compared = true;
+    loaded.changed = *std::move(changed);
+    loaded.timeline.compared = true;
   }
-  play_through(programme);
-  if (programme.timeline.last_tick < programme.timeline.first_tick) return Error{"has no ticks to show"};
-  programme.recorded->wind_to(programme.timeline.first_tick);
-  if (programme.changed) programme.changed->wind_to(programme.timeline.first_tick);
-  return programme;
+  play_through(loaded);
+  if (loaded.timeline.last_tick < loaded.timeline.first_tick) return Error{"has no ticks to show"};
+  loaded.recorded->seek(loaded.timeline.first_tick);
+  if (loaded.changed) loaded.changed->seek(loaded.timeline.first_tick);
+  return loaded;
 }
 
 }  // namespace riposte::replay

@@ -5,14 +5,14 @@
 namespace riposte::replay {
 
 /// What `replay view` shows.
-struct Programme {
-  std::unique_ptr<Reel> recorded;
-  std::unique_ptr<Reel> changed;  ///< Null unless other tables were given.
+struct LoadedReplay {
+  std::unique_ptr<ReplayCursor> recorded;
+  std::unique_ptr<ReplayCursor> changed;  ///< Null unless other tables were given.
   wire::Timeline timeline;
   std::vector<std::string> caveats;  ///< Each continues a sentence about the file.
 };
 
-/// It plays the recording through once, and leaves the reels at its start. `other` may be null.
-Result<Programme> prepare(const std::filesystem::path& file, const pack::Pack* other);
+/// It plays the recording through once, and leaves the cursors at its start. `other` may be null.
+Result<LoadedReplay> prepare(const std::filesystem::path& file, const pack::Pack* other);
 
 }  // namespace riposte::replay

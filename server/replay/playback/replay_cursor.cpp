@@ -5,61 +5,62 @@
 
 namespace riposte::replay {
 
-Result<std::unique_ptr<Reel>> Reel::open(const std::filesystem::path& file, std::shared_ptr<const Content> own,
-                                         std::shared_ptr<const Content> shown) {
+Result<std::unique_ptr<ReplayCursor>> ReplayCursor::open(const std::filesystem::path& file,
+                                                         std::shared_ptr<const Content> own,
+                                                         std::shared_ptr<const Content> shown) {
   Result<Reader> reader = Reader::open(file);
   if (!reader) return reader.error();
-  std::unique_ptr<Reel> reel(new Reel(file, *std::move(reader)));
+  std::unique_ptr<ReplayCursor> cursor(new ReplayCursor(file, *std::move(reader)));
   if (own) {
-    Result<Retrial> retrial = Retrial::open(reel->reader_->header(), *own, *shown);
-    if (!retrial) return retrial.error();
-    reel->retrial_ = std::make_unique<Retrial>(*std::move(retrial));
-    reel->own_ = std::move(own);
-    reel->shown_ = std::move(shown);
+    Result<WhatIfPlayer> what_if = WhatIfPlayer::open(cursor->reader_->header(), *own, *shown);
+    if (!what_if) return what_if.error();
+    cursor->what_if_ = std::make_unique<WhatIfPlayer>(*std::move(what_if));
+    cursor->own_ = std::move(own);
+    cursor->shown_ = std::move(shown);
   }
-  if (reel->advance()) return reel;
-  return Error{reel->fault_.empty() ? "has no ticks" : reel->fault_};
+  if (cursor->advance()) return cursor;
+  return Error{cursor->fault_.empty() ? "has no ticks" : cursor->fault_};
 }
 
-bool Reel::advance() {
+bool ReplayCursor::advance() {
   events_ = {};
   notes_ = {};
   const TickRecord* record = fault_.empty() ? reader_->next() : nullptr;
   if (record == nullptr) return false;
-  if (const Result<> played = retrial_ ? retrial_->play(*reader_, *record) : Done{}; !played) {
+  if (const Result<> played = what_if_ ? what_if_->play(*reader_, *record) : Done{}; !played) {
     fault_ = "at tick " + std::to_string(number(record->tick)) + ", " + played.error().message;
     return false;
   }
   tick_ = record->tick;
-  events_ = retrial_ ? retrial_->events() : record->events;
+  events_ = what_if_ ? what_if_->events() : record->events;
   notes_ = record->notes;
-  if (retrial_) keep_bookmark();
+  if (what_if_) keep_bookmark();
   return true;
 }
 
 /// On other tables the recording's keyframes are of no use, so it keeps its own. When there are too many, every
 /// other one goes.
-void Reel::keep_bookmark() {
+void ReplayCursor::keep_bookmark() {
   if (!bookmarks_.empty() && tick_ - bookmarks_.rbegin()->first < bookmark_ticks_) return;
-  bookmarks_.emplace(tick_, retrial_->bookmark());
+  bookmarks_.emplace(tick_, what_if_->bookmark());
   if (bookmarks_.size() <= max_bookmarks) return;
   bool goes = true;
   std::erase_if(bookmarks_, [&](const auto& /*entry*/) { return goes = !goes; });
   bookmark_ticks_ *= 2;
 }
 
-void Reel::wind_to(Tick tick) {
+void ReplayCursor::seek(Tick tick) {
   auto bookmark = bookmarks_.upper_bound(tick);
   if (bookmark != bookmarks_.begin()) --bookmark;
-  const Tick from = retrial_ ? bookmark->first : tick;
+  const Tick from = what_if_ ? bookmark->first : tick;
   Result<Reader> reader = tick < tick_ || from > tick_ ? Reader::open(file_) : Error{};
   if (reader) {
     reader_ = std::make_unique<Reader>(*std::move(reader));
     reader_->seek(from);
     const TickRecord* record = reader_->next();
     while (record != nullptr && record->tick < from) record = reader_->next();
-    if (retrial_) retrial_->return_to(bookmark->second);
-    tick_ = retrial_ ? from : reader_->last_tick().value_or(from);
+    if (what_if_) what_if_->return_to(bookmark->second);
+    tick_ = what_if_ ? from : reader_->last_tick().value_or(from);
     fault_.clear();
   }
   while (tick_ < tick && advance()) {
@@ -68,16 +69,16 @@ void Reel::wind_to(Tick tick) {
   notes_ = {};
 }
 
-wire::VisibleWorld Reel::view() const {
-  if (retrial_) return view_of(retrial_->world(), shown_->definitions);
+wire::VisibleWorld ReplayCursor::view() const {
+  if (what_if_) return view_of(what_if_->world(), shown_->definitions);
   // A unit may have left since the view was recorded.
   wire::VisibleWorld recorded = reader_->view();
   std::erase_if(recorded.units, [&](const wire::VisibleUnit& unit) { return !names().contains(unit.id); });
   return recorded;
 }
 
-std::optional<wire::Own> Reel::own_view(UnitId unit) const {
-  const sim::Unit* found = retrial_ && unit != UnitId::none ? retrial_->world().find(unit) : nullptr;
+std::optional<wire::Own> ReplayCursor::own_view(UnitId unit) const {
+  const sim::Unit* found = what_if_ && unit != UnitId::none ? what_if_->world().find(unit) : nullptr;
   return found == nullptr ? std::nullopt : std::optional(own_view_of(*found, shown_->definitions));
 }
 

@@ -8,35 +8,36 @@
 namespace riposte::replay {
 
 /// A recording that can be wound to any tick, and played on from there.
-class Reel {
+class ReplayCursor {
  public:
   /// With `own`, the recording's content, it simulates every tick on `shown`, which may be the same. With neither, it
   /// has only the views that were recorded. Errors leave naming the file to the caller.
-  static Result<std::unique_ptr<Reel>> open(const std::filesystem::path& file, std::shared_ptr<const Content> own,
-                                            std::shared_ptr<const Content> shown);
+  static Result<std::unique_ptr<ReplayCursor>> open(const std::filesystem::path& file,
+                                                    std::shared_ptr<const Content> own,
+                                                    std::shared_ptr<const Content> shown);
 
   /// False at the end, or where the tables that are shown can go no further. A gap is passed over.
   bool advance();
   /// To the first tick that it has from `tick` on, or else to its last.
-  void wind_to(Tick tick);
+  void seek(Tick tick);
 
   Tick tick() const { return tick_; }
   const Reader& reader() const { return *reader_; }
   const wire::Description& description() const { return shown_ ? shown_->description : reader_->header().description; }
-  bool has_every_tick() const { return retrial_ != nullptr; }
+  bool has_every_tick() const { return what_if_ != nullptr; }
   /// Why it has stopped short, if it has.
   const std::string& fault() const { return fault_; }
 
   // Of that tick.
   wire::VisibleWorld view() const;
-  const wire::Names& names() const { return retrial_ ? retrial_->names() : reader_->names(); }
+  const wire::Names& names() const { return what_if_ ? what_if_->names() : reader_->names(); }
   std::span<const Event> events() const { return events_; }
   std::span<const Note> notes() const { return notes_; }
   /// Nothing unless it simulates, and the unit is there.
   std::optional<wire::Own> own_view(UnitId unit) const;
 
  private:
-  Reel(std::filesystem::path file, Reader reader)
+  ReplayCursor(std::filesystem::path file, Reader reader)
       : file_(std::move(file)), reader_(std::make_unique<Reader>(std::move(reader))) {}
 
   void keep_bookmark();
@@ -45,8 +46,8 @@ class Reel {
   std::unique_ptr<Reader> reader_;
   std::shared_ptr<const Content> own_;
   std::shared_ptr<const Content> shown_;
-  std::unique_ptr<Retrial> retrial_;
-  std::map<Tick, Retrial::Bookmark> bookmarks_;
+  std::unique_ptr<WhatIfPlayer> what_if_;
+  std::map<Tick, WhatIfPlayer::Bookmark> bookmarks_;
   std::int64_t bookmark_ticks_ = 128;  ///< From one to the next.
   Tick tick_{};
   std::span<const Event> events_;

@@ -24,32 +24,33 @@ Result<std::vector<TickRecord>> read_up_to(Reader& reader, Tick tick) {
 
 }  // namespace
 
-Result<Moment> go_to(Reader& reader, Tick tick) {
+Result<ReplayPosition> go_to(Reader& reader, Tick tick) {
   const auto ticks = read_up_to(reader, tick);
   if (!ticks) return ticks.error();
-  Moment moment;
-  moment.checkpoint.labels = reader.header().labels;
-  moment.checkpoint.names = reader.names();
-  moment.view = reader.view();
-  moment.ticks_read = std::ssize(*ticks);
-  if (reader.rules_version() != sim::rules_version || reader.header().rules_version > sim::rules_version) return moment;
+  ReplayPosition position;
+  position.checkpoint.labels = reader.header().labels;
+  position.checkpoint.names = reader.names();
+  position.view = reader.view();
+  position.ticks_read = std::ssize(*ticks);
+  if (reader.rules_version() != sim::rules_version || reader.header().rules_version > sim::rules_version)
+    return position;
 
   const auto content = content_of(reader.header());
   if (!content) return Error{"cannot be played: " + content.error().message};
-  Checkpoint& checkpoint = moment.checkpoint;
+  Checkpoint& checkpoint = position.checkpoint;
   checkpoint.content = *content;
-  Rerun rerun(checkpoint.content->definitions, {});
+  VerifyingPlayer player(checkpoint.content->definitions, {});
   for (const TickRecord& record : *ticks) {
-    const Result<> same = &record == ticks->data() ? rerun.skip_to(record) : rerun.play(record);
+    const Result<> same = &record == ticks->data() ? player.skip_to(record) : player.play(record);
     if (!same) return Error{fmt::format("differs at tick {}: {}", number(record.tick), same.error().message)};
     if (record.keyframe)
       std::tie(checkpoint.players, checkpoint.is_in_lobby) =
           std::tie(record.keyframe->players, record.keyframe->is_in_lobby);
     track_players(checkpoint.players, record.commands);
   }
-  checkpoint.world = rerun.world();
-  moment.view = view_of(checkpoint.world, checkpoint.content->definitions);
-  return moment;
+  checkpoint.world = player.world();
+  position.view = view_of(checkpoint.world, checkpoint.content->definitions);
+  return position;
 }
 
 }  // namespace riposte::replay

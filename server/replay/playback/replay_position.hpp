@@ -5,7 +5,7 @@
 namespace riposte::replay {
 
 /// A recorded match after one of its ticks.
-struct Moment {
+struct ReplayPosition {
   /// Its content is null if the recording is under other rules, and so cannot be simulated.
   Checkpoint checkpoint;
   wire::VisibleWorld view;  ///< In that case, the last one recorded.
@@ -13,6 +13,6 @@ struct Moment {
 };
 
 /// From the keyframe before it. `reader` must not have given a tick yet, and is left having just given this one.
-Result<Moment> go_to(Reader& reader, Tick tick);
+Result<ReplayPosition> go_to(Reader& reader, Tick tick);
 
 }  // namespace riposte::replay

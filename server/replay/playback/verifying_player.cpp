@@ -8,8 +8,8 @@
 
 namespace riposte::replay {
 
-Result<> Rerun::play(const TickRecord& record) {
-  if (auto valid = sim::check_commands(record.commands, world_, definitions_); !valid) return valid;
+Result<> VerifyingPlayer::play(const TickRecord& record) {
+  if (auto valid = sim::validate_commands(record.commands, world_, definitions_); !valid) return valid;
   events_ = record.tick == Tick{} ? stepper_.start(world_, definitions_, record.commands)
                                   : stepper_.step(world_, definitions_, record.commands);
   if (auto same = compare_hash(record); !same) return same;
@@ -17,7 +17,7 @@ Result<> Rerun::play(const TickRecord& record) {
   return record.keyframe ? compare(*record.keyframe) : Done{};
 }
 
-Result<> Rerun::skip_to(const TickRecord& record) {
+Result<> VerifyingPlayer::skip_to(const TickRecord& record) {
   if (!record.keyframe) return Error{"no keyframe follows the gap"};
   auto restored = sim::restore(record.keyframe->world, definitions_);
   if (!restored) return restored.error();
@@ -25,13 +25,13 @@ Result<> Rerun::skip_to(const TickRecord& record) {
   return compare_hash(record);
 }
 
-Result<> Rerun::compare_hash(const TickRecord& record) const {
+Result<> VerifyingPlayer::compare_hash(const TickRecord& record) const {
   const std::uint64_t hash = sim::hash(world_);
   if (hash == record.hash) return Done{};
   return Error{fmt::format("the hash is {}, but {} was recorded", to_hex(hash), to_hex(record.hash))};
 }
 
-Result<> Rerun::compare(const Keyframe& keyframe) const {
+Result<> VerifyingPlayer::compare(const Keyframe& keyframe) const {
   const auto recorded = sim::restore(keyframe.world, definitions_);
   if (!recorded) return recorded.error();
   if (sim::save(*recorded) == sim::save(world_)) return Done{};

@@ -6,10 +6,11 @@
 namespace riposte::replay {
 
 /// Simulates recorded ticks again. An error says how one came out otherwise.
-class Rerun {
+class VerifyingPlayer {
  public:
   /// `definitions` must outlive it.
-  Rerun(const sim::Definitions& definitions, sim::World world) : definitions_(definitions), world_(std::move(world)) {}
+  VerifyingPlayer(const sim::Definitions& definitions, sim::World world)
+      : definitions_(definitions), world_(std::move(world)) {}
 
   const sim::World& world() const { return world_; }
   /// Of the last tick played.

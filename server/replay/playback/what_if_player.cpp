@@ -15,22 +15,22 @@ Result<sim::World> empty_world(const Header& header, const sim::Definitions& def
                     .shared_hit_stop = header.shared_hit_stop,
                     .arena = *arena,
                     .mode = *mode,
-                    .keeps_trails = header.keeps_trails};
+                    .keeps_pose_history = header.keeps_pose_history};
 }
 
-Result<Retrial> Retrial::open(const Header& header, const Content& own, const Content& other) {
+Result<WhatIfPlayer> WhatIfPlayer::open(const Header& header, const Content& own, const Content& other) {
   const auto empty = empty_world(header, own.definitions);
   if (!empty) return empty.error();
-  Transplant transplant(own, other, empty->arena);
-  auto world = transplant.world(*empty);
+  WorldRemapper remapper(own, other, empty->arena);
+  auto world = remapper.world(*empty);
   if (!world) return world.error();
-  return Retrial(own, other, std::move(transplant), *std::move(world));
+  return WhatIfPlayer(own, other, std::move(remapper), *std::move(world));
 }
 
-Result<> Retrial::play(const Reader& reader, const TickRecord& record) {
+Result<> WhatIfPlayer::play(const Reader& reader, const TickRecord& record) {
   if (reader.follows_gap() && record.keyframe) {
     auto recorded = sim::restore(record.keyframe->world, own_.definitions);
-    auto moved = recorded ? transplant_.world(*std::move(recorded)) : recorded.error();
+    auto moved = recorded ? remapper_.world(*std::move(recorded)) : recorded.error();
     if (!moved) return moved.error();
     world_ = *std::move(moved);
     names_ = reader.names();
@@ -38,22 +38,22 @@ Result<> Retrial::play(const Reader& reader, const TickRecord& record) {
     events_ = {};
     return Done{};
   }
-  auto commands = transplant_.commands(record.commands);
+  auto commands = remapper_.commands(record.commands);
   if (!commands) return commands.error();
   renumbering_.apply(*commands, world_);
-  if (auto valid = sim::check_commands(*commands, world_, other_.definitions); !valid) return valid;
+  if (auto valid = sim::validate_commands(*commands, world_, other_.definitions); !valid) return valid;
   step(*commands, record.tick == Tick{});
   return Done{};
 }
 
-void Retrial::return_to(const Bookmark& bookmark) {
+void WhatIfPlayer::return_to(const Bookmark& bookmark) {
   world_ = bookmark.world;
   names_ = bookmark.names;
   renumbering_ = bookmark.renumbering;
   events_ = {};
 }
 
-void Retrial::step(const sim::Commands& commands, bool is_first) {
+void WhatIfPlayer::step(const sim::Commands& commands, bool is_first) {
   events_ = is_first ? stepper_.start(world_, other_.definitions, commands)
                      : stepper_.step(world_, other_.definitions, commands);
   track_names(names_, commands, events_, other_.description);

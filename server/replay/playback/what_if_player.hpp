@@ -10,10 +10,10 @@ namespace riposte::replay {
 Result<sim::World> empty_world(const Header& header, const sim::Definitions& definitions);
 
 /// Plays a recording's commands on another pack, wherever they lead.
-class Retrial {
+class WhatIfPlayer {
  public:
   /// `own` is the recording's content. Both must outlive it.
-  static Result<Retrial> open(const Header& header, const Content& own, const Content& other);
+  static Result<WhatIfPlayer> open(const Header& header, const Content& own, const Content& other);
 
   /// Plays the tick that the reader has just given. After a gap, it takes up the recorded world instead.
   Result<> play(const Reader& reader, const TickRecord& record);
@@ -35,13 +35,13 @@ class Retrial {
   void return_to(const Bookmark& bookmark);
 
  private:
-  Retrial(const Content& own, const Content& other, Transplant transplant, sim::World world)
-      : own_(own), other_(other), transplant_(std::move(transplant)), world_(std::move(world)) {}
+  WhatIfPlayer(const Content& own, const Content& other, WorldRemapper remapper, sim::World world)
+      : own_(own), other_(other), remapper_(std::move(remapper)), world_(std::move(world)) {}
   void step(const sim::Commands& commands, bool is_first);
 
   const Content& own_;
   const Content& other_;
-  Transplant transplant_;
+  WorldRemapper remapper_;
   Renumbering renumbering_;
   sim::World world_;
   sim::Stepper stepper_;

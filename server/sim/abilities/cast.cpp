@@ -8,51 +8,51 @@ namespace riposte::sim {
 namespace {
 
 /// A fan lies flat, but stands upright where play is held to a plane. One of 360 degrees is an even ring.
-Vec3 fanned(const Turn& turn, const Vec3& direction, const Shot& shot, std::int32_t place) {
+Vec3 fanned(const TickContext& ctx, const Vec3& direction, const Shot& shot, std::int32_t place) {
   if (shot.count == 1 || shot.fan == Angle{}) return direction;
   const Angle off = shot.fan == full_turn
                         ? Angle{full_turn.raw * place} / shot.count
                         : Angle{shot.fan.raw * (2 * place - shot.count + 1)} / (2 * std::int64_t{shot.count - 1});
-  if (turn.arena.plane == Plane::none) return rotated(direction, rotation(off));
+  if (ctx.arena.plane == Plane::none) return rotated(direction, rotation(off));
   return direction_of(heading(direction), pitch_of(direction) + off);
 }
 
 /// Evenly over the cone's cross-section.
-Vec3 scattered(const Turn& turn, UnitId shooter, const Vec3& direction, Angle half_spread) {
-  Unit* unit = half_spread == Angle{} ? nullptr : turn.world.find(shooter);
+Vec3 scattered(const TickContext& ctx, UnitId shooter, const Vec3& direction, Angle half_spread) {
+  Unit* unit = half_spread == Angle{} ? nullptr : ctx.world.find(shooter);
   if (unit == nullptr) return direction;
-  RollStream rolls = turn.world.rolls(*unit, RollKind::spread);
+  RollStream rolls = ctx.world.rolls(*unit, RollKind::spread);
   const Rotation off = rotation(half_spread * root(product({rolls.below(Fixed::unit)}, one)));
   const Rotation round = rotation({rolls.below(full_turn.raw)});
   const Vec3 right = forward(heading(direction) + quarter_turn);
   const Vec3 aside = right * round.cos + cross(direction, right) * round.sin;
-  const Vec3 result = normalized(turn.arena.on_plane(direction * off.cos + aside * off.sin));
+  const Vec3 result = normalized(ctx.arena.on_plane(direction * off.cos + aside * off.sin));
   return result == Vec3{} ? direction : result;
 }
 
 /// A muzzle that reaches past a unit does not fire from behind it.
-void stop_short_of_bodies(const Turn& turn, Projectile& projectile, const Vec3& chest) {
+void stop_short_of_bodies(const TickContext& ctx, Projectile& projectile, const Vec3& chest) {
   if (projectile.position == chest) return;
-  find_brushes(turn, projectile, chest, projectile.position, one, one);
-  if (!turn.scratch.brushes.empty())
-    projectile.position = in_reach(lerp(chest, projectile.position, turn.scratch.brushes.front().share));
+  find_path_hits(ctx, projectile, chest, projectile.position, one, one);
+  if (!ctx.scratch.path_hits.empty())
+    projectile.position = in_reach(lerp(chest, projectile.position, ctx.scratch.path_hits.front().share));
 }
 
-void shoot(const Turn& turn, const Unit& unit, const Source& source, const Aim& aim, const Shot& shot) {
+void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const Aim& aim, const Shot& shot) {
   // Effects can cast tens of thousands of times in a tick.
-  if (turn.world.projectiles.size() >= max_projectiles) return turn.lose(Pool::projectiles, shot.count);
-  const ProjectileType& type = turn.definitions.projectiles[shot.projectile];
+  if (ctx.world.projectiles.size() >= max_projectiles) return ctx.lose(Pool::projectiles, shot.count);
+  const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
   const Angle yaw = flat(aim.direction) == Vec3{} ? unit.yaw : heading(aim.direction);
   const bool at_point = shot.origin == ShotOrigin::point;
-  const Vec3 from = at_point ? in_reach(aim.point + turn.arena.on_plane(rotated(shot.offset, rotation(yaw))))
-                             : muzzle_of(turn, unit, shot, yaw);
-  const Skill& skill = turn.definitions.skills[source.skill];
+  const Vec3 from = at_point ? in_reach(aim.point + ctx.arena.on_plane(rotated(shot.offset, rotation(yaw))))
+                             : muzzle_of(ctx, unit, shot, yaw);
+  const Skill& skill = ctx.definitions.skills[source.skill];
   const Targeting targeting = skill.targeting;
-  const Unit* target = aim.target == unit.id ? nullptr : turn.living(aim.target);
+  const Unit* target = aim.target == unit.id ? nullptr : ctx.living(aim.target);
   const bool at_unit = target != nullptr && targeting >= Targeting::selected;
   Vec3 direction;
   if (aim.is_at_point || at_point)
-    direction = direction_to_hit(turn, type, from, at_unit && !at_point ? chest_of(turn, *target) : aim.point);
+    direction = direction_to_hit(ctx, type, from, at_unit && !at_point ? chest_of(ctx, *target) : aim.point);
   if (direction == Vec3{}) direction = aim.direction;
 
   Projectile projectile{.type = shot.projectile,
@@ -62,41 +62,41 @@ void shoot(const Turn& turn, const Unit& unit, const Source& source, const Aim& 
   // What the simulation aims, it aims at where bodies are now.
   const bool aims_itself =
       at_unit || type.turn > Angle{} || (targeting == Targeting::forward && unit.lock != UnitId::none);
-  if (!aims_itself) projectile.rewind = rewind_of(turn, unit, skill, type.kind == ProjectileKind::hitscan);
+  if (!aims_itself) projectile.rewind = rewind_of(ctx, unit, skill, type.kind == ProjectileKind::hitscan);
   if (type.kind == ProjectileKind::aura) {
     const Unit& host = at_unit && at_point ? *target : unit;
     projectile.target = host.id;
     projectile.offset = from - host.position;
   }
-  if (!at_point && !type.is_area()) stop_short_of_bodies(turn, projectile, chest_of(turn, unit));
+  if (!at_point && !type.is_area()) stop_short_of_bodies(ctx, projectile, chest_of(ctx, unit));
   for (std::int32_t i = 0; i < shot.count; ++i) {
-    projectile.heading = scattered(turn, unit.id, fanned(turn, direction, shot, i), shot.half_spread);
-    projectile.wait = turn.ticks({shot.stagger.raw * i});
-    add_projectile(turn, projectile);
+    projectile.heading = scattered(ctx, unit.id, fanned(ctx, direction, shot, i), shot.half_spread);
+    projectile.wait = ctx.ticks({shot.stagger.raw * i});
+    add_projectile(ctx, projectile);
   }
 }
 
-void cast(const Turn& turn, const Unit& unit, const Source& source) {
-  const Skill& skill = turn.definitions.skills[source.skill];
-  const Aim aim = aim_of(turn, unit, skill);
-  turn.emit({.kind = EventKind::release, .unit = unit.id, .other = aim.target, .subject = number(source.skill)});
-  for (const Shot& shot : skill.shots) shoot(turn, unit, source, aim, shot);
-  post_links(turn, skill.effects, Occasion::release, unit.id,
+void cast(const TickContext& ctx, const Unit& unit, const Source& source) {
+  const Skill& skill = ctx.definitions.skills[source.skill];
+  const Aim aim = aim_of(ctx, unit, skill);
+  ctx.emit({.kind = EventKind::release, .unit = unit.id, .other = aim.target, .subject = number(source.skill)});
+  for (const Shot& shot : skill.shots) shoot(ctx, unit, source, aim, shot);
+  post_links(ctx, skill.effects, Occasion::release, unit.id,
              {.target = aim.target, .source = source, .origin = unit.position, .aim = aim});
 }
 
 }  // namespace
 
-void cast_all(const Turn& turn) {
-  for (const Deed& released : turn.scratch.casts) cast(turn, turn.world.units[released.place], released.source);
-  turn.scratch.casts.clear();
+void cast_all(const TickContext& ctx) {
+  for (const PendingCast& released : ctx.scratch.casts) cast(ctx, ctx.world.units[released.place], released.source);
+  ctx.scratch.casts.clear();
 }
 
-void add_projectile(const Turn& turn, Projectile projectile) {
-  World& world = turn.world;
-  if (world.projectiles.size() >= max_projectiles || !world.has_thing_ids()) return turn.lose(Pool::projectiles);
-  const ProjectileType& type = type_of(turn, projectile);
-  projectile.id = world.next_thing();
+void add_projectile(const TickContext& ctx, Projectile projectile) {
+  World& world = ctx.world;
+  if (world.projectiles.size() >= max_projectiles || !world.has_entity_ids()) return ctx.lose(Pool::projectiles);
+  const ProjectileType& type = type_of(ctx, projectile);
+  projectile.id = world.next_entity();
   projectile.wait += type.delay;
   projectile.speed = type.speed;
   world.projectiles.push_back(std::move(projectile));

@@ -39,67 +39,67 @@ Decimal price_of(const Cost& cost, const Rank& rank) {
 }
 
 /// Whether it can pay for a release, and `with_use`, for the use too.
-Reason refusal_to_pay(const Turn& turn, const Unit& unit, SkillIndex index, std::int32_t level, bool with_use) {
-  const Skill& skill = turn.definitions.skills[index];
-  if (with_use && ready_in(unit, turn.definitions, index) > 0) return Reason::cooldown;
+Reason refusal_to_pay(const TickContext& ctx, const Unit& unit, SkillIndex index, std::int32_t level, bool with_use) {
+  const Skill& skill = ctx.definitions.skills[index];
+  if (with_use && ready_in(unit, ctx.definitions, index) > 0) return Reason::cooldown;
   for (const Cost& cost : skill.costs) {
     Decimal due;
     for (const Cost& each : skill.costs) {
       if (each.resource == cost.resource && (with_use || each.per == Payment::release))
         due.raw += price_of(each, skill.at(level)).raw;
     }
-    if (resource_of(unit, turn.definitions, cost.resource).first < due) return Reason::cost;
+    if (resource_of(unit, ctx.definitions, cost.resource).first < due) return Reason::cost;
   }
-  return skill.ammo > 0 && rounds_of(unit, turn.definitions, unit.traits.weapon) < skill.ammo ? Reason::ammo
+  return skill.ammo > 0 && rounds_of(unit, ctx.definitions, unit.derived.weapon) < skill.ammo ? Reason::ammo
                                                                                               : Reason::none;
 }
 
-void pay(const Turn& turn, Unit& unit, const Use& use, Payment per) {
-  const Skill& skill = turn.definitions.skills[use.skill];
+void pay(const TickContext& ctx, Unit& unit, const Use& use, Payment per) {
+  const Skill& skill = ctx.definitions.skills[use.skill];
   for (const Cost& cost : skill.costs) {
-    if (cost.per == per) change_resource(turn, unit, cost.resource, {-price_of(cost, skill.at(use.level)).raw});
+    if (cost.per == per) change_resource(ctx, unit, cost.resource, {-price_of(cost, skill.at(use.level)).raw});
   }
 }
 
 /// Pays for the use and starts its cooldown, unless that has been done.
-void commit(const Turn& turn, Unit& unit, Use& use) {
+void commit(const TickContext& ctx, Unit& unit, Use& use) {
   if (!std::exchange(use.unpaid, false)) return;
-  const Skill& skill = turn.definitions.skills[use.skill];
+  const Skill& skill = ctx.definitions.skills[use.skill];
   const Ticks cooldown = skill.at(use.level).cooldown;
-  pay(turn, unit, use, Payment::use);
+  pay(ctx, unit, use, Payment::use);
   spend_charge(unit, number(use.skill), cooldown, skill.charges);
   if (skill.group != 0) spend_charge(unit, skill.group, skill.group_cooldown.value_or(cooldown), 1);
 }
 
-void pay_and_cast(const Turn& turn, Unit& unit, Use& use) {
-  commit(turn, unit, use);
-  pay(turn, unit, use, Payment::release);
-  if (const std::int32_t ammo = turn.definitions.skills[use.skill].ammo; ammo > 0) spend_rounds(turn, unit, ammo);
-  turn.scratch.casts.push_back({turn.place_of(unit), source_of(unit, turn.definitions, use)});
+void pay_and_cast(const TickContext& ctx, Unit& unit, Use& use) {
+  commit(ctx, unit, use);
+  pay(ctx, unit, use, Payment::release);
+  if (const std::int32_t ammo = ctx.definitions.skills[use.skill].ammo; ammo > 0) spend_rounds(ctx, unit, ammo);
+  ctx.scratch.casts.push_back({ctx.place_of(unit), source_of(unit, ctx.definitions, use)});
 }
 
 /// False if it cannot pay, which cuts the use off.
-bool can_go_on(const Turn& turn, const Unit& unit, Machine& machine) {
+bool can_go_on(const TickContext& ctx, const Unit& unit, Machine& machine) {
   Use& use = machine.use;
-  if (use.skill == SkillIndex::none || is_cut_off(turn, unit, machine)) return false;
-  const Reason refusal = refusal_to_pay(turn, unit, use.skill, use.level, use.unpaid);
+  if (use.skill == SkillIndex::none || is_cut_off(ctx, unit, machine)) return false;
+  const Reason refusal = refusal_to_pay(ctx, unit, use.skill, use.level, use.unpaid);
   use.exhausted = refusal != Reason::none;
-  if (use.exhausted) tell_refusal(turn, unit, machine, machine.state, refusal);
+  if (use.exhausted) tell_refusal(ctx, unit, machine, machine.state, refusal);
   return !use.exhausted;
 }
 
-Use use_of(const Turn& turn, const Unit& unit, const State& state) {
+Use use_of(const TickContext& ctx, const Unit& unit, const State& state) {
   const SlottedSkill* slotted = skill_in(unit, state.slot);
   if (slotted == nullptr) return {};
-  const Skill& skill = turn.definitions.skills[slotted->skill];
+  const Skill& skill = ctx.definitions.skills[slotted->skill];
   return {.skill = slotted->skill,
           .level = slotted->level,
-          .weapon = skill.ammo > 0 || skill.weapon != ItemIndex::none ? unit.traits.weapon : ItemIndex::none};
+          .weapon = skill.ammo > 0 || skill.weapon != ItemIndex::none ? unit.derived.weapon : ItemIndex::none};
 }
 
 /// A state's own tags are for the other layers, and do not count against its skill.
-Tags tags_against(const Turn& turn, const Unit& unit, const Machine& machine) {
-  return unit.traits.tags | (turn.tags_of(unit) & ~turn.state_of(machine).tags);
+Tags tags_against(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+  return unit.derived.tags | (ctx.tags_of(unit) & ~ctx.state_of(machine).tags);
 }
 
 Reason refusal_by_control(const Skill& skill, Tags tags) {
@@ -122,125 +122,125 @@ std::pair<Decimal, Decimal> resource_of(const Unit& unit, const Definitions& def
   const UnitType& type = definitions.unit_types[unit.type];
   const std::size_t place = place_of(type, resource);
   if (place == type.supplies.size()) return {};
-  return {{unit.reserves[place].amount / definitions.tick_rate}, type.supplies[place].max};
+  return {{unit.resources[place].amount / definitions.tick_rate}, type.supplies[place].max};
 }
 
-Decimal change_resource(const Turn& turn, Unit& unit, ResourceIndex resource, Decimal by) {
-  const UnitType& type = turn.type_of(unit);
+Decimal change_resource(const TickContext& ctx, Unit& unit, ResourceIndex resource, Decimal by) {
+  const UnitType& type = ctx.type_of(unit);
   const std::size_t place = place_of(type, resource);
   if (place == type.supplies.size()) return {};
-  const std::int64_t rate = turn.definitions.tick_rate;
-  Reserve& reserve = unit.reserves[place];
-  const std::int64_t before = reserve.amount;
-  reserve.amount = std::clamp<std::int64_t>(before + by.raw * rate, 0, type.supplies[place].max.raw * rate);
-  if (by.raw < 0) reserve.wait = type.supplies[place].delay;
-  return {(reserve.amount - before) / rate};
+  const std::int64_t rate = ctx.definitions.tick_rate;
+  ResourcePool& pool = unit.resources[place];
+  const std::int64_t before = pool.amount;
+  pool.amount = std::clamp<std::int64_t>(before + by.raw * rate, 0, type.supplies[place].max.raw * rate);
+  if (by.raw < 0) pool.wait = type.supplies[place].delay;
+  return {(pool.amount - before) / rate};
 }
 
-void recover(const Turn& turn, Unit& unit) {
+void recover(const TickContext& ctx, Unit& unit) {
   for (Cooldown& cooldown : unit.cooldowns) {
     if (--cooldown.left == 0 && --cooldown.spent > 0) cooldown.left = cooldown.length;
   }
   std::erase_if(unit.cooldowns, [](const Cooldown& cooldown) { return cooldown.spent == 0; });
-  if (!unit.alive() || !turn.is_live) return;
-  for (std::size_t i = 0; i < unit.reserves.size(); ++i) {
-    const Supply& supply = turn.type_of(unit).supplies[i];
-    Reserve& reserve = unit.reserves[i];
-    if (reserve.wait > 0) {
-      --reserve.wait;
+  if (!unit.alive() || !ctx.is_live) return;
+  for (std::size_t i = 0; i < unit.resources.size(); ++i) {
+    const Supply& supply = ctx.type_of(unit).supplies[i];
+    ResourcePool& pool = unit.resources[i];
+    if (pool.wait > 0) {
+      --pool.wait;
     } else {
-      reserve.amount =
-          std::clamp<std::int64_t>(reserve.amount + supply.regen.raw, 0, supply.max.raw * turn.definitions.tick_rate);
+      pool.amount =
+          std::clamp<std::int64_t>(pool.amount + supply.regen.raw, 0, supply.max.raw * ctx.definitions.tick_rate);
     }
   }
 }
 
-Reason refusal_to_begin(const Turn& turn, const Unit& unit, SkillIndex index, std::int32_t level) {
-  const Skill& skill = turn.definitions.skills[index];
-  const Tags tags = turn.tags_of(unit);
+Reason refusal_to_begin(const TickContext& ctx, const Unit& unit, SkillIndex index, std::int32_t level) {
+  const Skill& skill = ctx.definitions.skills[index];
+  const Tags tags = ctx.tags_of(unit);
   if (const Reason refusal = refusal_by_control(skill, tags); refusal != Reason::none) return refusal;
-  if (skill.weapon != ItemIndex::none && skill.weapon != unit.traits.weapon) return Reason::weapon;
+  if (skill.weapon != ItemIndex::none && skill.weapon != unit.derived.weapon) return Reason::weapon;
   if (!stands_so(unit, skill.standing)) return Reason::standing;
   if ((tags & skill.tags.forbidden) != 0) return Reason::forbidden_tag;
   if (!skill.tags.passes(tags)) return Reason::missing_tag;
-  if (const Reason refusal = refusal_to_pay(turn, unit, index, level, true); refusal != Reason::none) return refusal;
-  if (!skill.needs_target || find_target(turn, unit, skill) != nullptr) return Reason::none;
-  const Unit* locked = turn.living(unit.lock);
+  if (const Reason refusal = refusal_to_pay(ctx, unit, index, level, true); refusal != Reason::none) return refusal;
+  if (!skill.needs_target || find_target(ctx, unit, skill) != nullptr) return Reason::none;
+  const Unit* locked = ctx.living(unit.lock);
   const bool is_too_far = locked != nullptr && !within(locked->position - unit.position, skill.target_range);
   return is_too_far ? Reason::out_of_range : Reason::no_target;
 }
 
-void begin_use(const Turn& turn, Unit& unit, Machine& machine) {
-  const State& state = turn.state_of(machine);
-  Use& use = machine.use = use_of(turn, unit, state);
+void begin_use(const TickContext& ctx, Unit& unit, Machine& machine) {
+  const State& state = ctx.state_of(machine);
+  Use& use = machine.use = use_of(ctx, unit, state);
   if (use.skill == SkillIndex::none) return;
   use.unpaid = true;
   use.unreleased = state.casts;
-  if (turn.definitions.skills[use.skill].commit == Commit::begin) commit(turn, unit, use);
+  if (ctx.definitions.skills[use.skill].commit == Commit::begin) commit(ctx, unit, use);
 }
 
-void renew_use(const Turn& turn, const Unit& unit, Machine& machine) {
-  const State& state = turn.state_of(machine);
+void renew_use(const TickContext& ctx, const Unit& unit, Machine& machine) {
+  const State& state = ctx.state_of(machine);
   if (!state.slot) return;
   Use& use = machine.use;
-  const Use fresh = use_of(turn, unit, state);
+  const Use fresh = use_of(ctx, unit, state);
   if (machine.state == state.initial && (use.exhausted || use.skill != fresh.skill || use.weapon != fresh.weapon))
     use = fresh;
-  const TagTest& test = turn.definitions.skills[use.skill].tags;
-  const bool has_tags = TagTest{.required = test.required}.passes(turn.tags_of(unit)) &&
-                        TagTest{.forbidden = test.forbidden}.passes(tags_against(turn, unit, machine));
+  const TagTest& test = ctx.definitions.skills[use.skill].tags;
+  const bool has_tags = TagTest{.required = test.required}.passes(ctx.tags_of(unit)) &&
+                        TagTest{.forbidden = test.forbidden}.passes(tags_against(ctx, unit, machine));
   if (use.skill != SkillIndex::none && (use.skill != fresh.skill || !has_tags)) use.exhausted = true;
 }
 
-void commit_for_blade(const Turn& turn, Unit& unit, Machine& machine) {
-  if (can_go_on(turn, unit, machine)) commit(turn, unit, machine.use);
+void commit_for_blade(const TickContext& ctx, Unit& unit, Machine& machine) {
+  if (can_go_on(ctx, unit, machine)) commit(ctx, unit, machine.use);
 }
 
-void post_beginning(const Turn& turn, Unit& unit, const Use& use) {
-  const Skill& skill = turn.definitions.skills[use.skill];
+void post_beginning(const TickContext& ctx, Unit& unit, const Use& use) {
+  const Skill& skill = ctx.definitions.skills[use.skill];
   if (std::ranges::count(skill.effects, Occasion::begin, &Link::on) == 0) return;
-  const Aim aim = aim_of(turn, unit, skill);
+  const Aim aim = aim_of(ctx, unit, skill);
   post_links(
-      turn, skill.effects, Occasion::begin, unit.id,
-      {.target = aim.target, .source = source_of(unit, turn.definitions, use), .origin = unit.position, .aim = aim});
+      ctx, skill.effects, Occasion::begin, unit.id,
+      {.target = aim.target, .source = source_of(unit, ctx.definitions, use), .origin = unit.position, .aim = aim});
 }
 
-void release(const Turn& turn, Unit& unit, Machine& machine) {
+void release(const TickContext& ctx, Unit& unit, Machine& machine) {
   Use& use = machine.use;
-  if (!can_go_on(turn, unit, machine)) return;
+  if (!can_go_on(ctx, unit, machine)) return;
   use.unreleased = false;
-  pay_and_cast(turn, unit, use);
-  for (const SkillIndex linked : turn.definitions.skills[use.skill].linked) {
+  pay_and_cast(ctx, unit, use);
+  for (const SkillIndex linked : ctx.definitions.skills[use.skill].linked) {
     Use along{.skill = linked, .level = use.level, .unpaid = true};
-    if (refusal_to_begin(turn, unit, linked, use.level) != Reason::none) continue;
-    post_beginning(turn, unit, along);
-    pay_and_cast(turn, unit, along);
+    if (refusal_to_begin(ctx, unit, linked, use.level) != Reason::none) continue;
+    post_beginning(ctx, unit, along);
+    pay_and_cast(ctx, unit, along);
   }
 }
 
-bool is_cut_off(const Turn& turn, const Unit& unit, const Machine& machine) {
+bool is_cut_off(const TickContext& ctx, const Unit& unit, const Machine& machine) {
   const Use& use = machine.use;
   if (use.skill == SkillIndex::none)
-    return !turn.state_of(machine).acts.empty() && (tags_against(turn, unit, machine) & stun_tag) != 0;
-  return use.exhausted || (use.weapon != ItemIndex::none && use.weapon != unit.traits.weapon) ||
-         refusal_by_control(turn.definitions.skills[use.skill], tags_against(turn, unit, machine)) != Reason::none;
+    return !ctx.state_of(machine).acts.empty() && (tags_against(ctx, unit, machine) & stun_tag) != 0;
+  return use.exhausted || (use.weapon != ItemIndex::none && use.weapon != unit.derived.weapon) ||
+         refusal_by_control(ctx.definitions.skills[use.skill], tags_against(ctx, unit, machine)) != Reason::none;
 }
 
-void end_use(const Turn& turn, const Unit& unit, Machine& machine) {
+void end_use(const TickContext& ctx, const Unit& unit, Machine& machine) {
   if (machine.use.unreleased) {
-    turn.emit(
+    ctx.emit(
         {.kind = EventKind::interrupt, .unit = unit.id, .subject = number(machine.use.skill), .layer = machine.layer});
   }
   machine.use = {};
 }
 
-void tell_refusal(const Turn& turn, const Unit& unit, const Machine& machine, StateIndex state, Reason refusal) {
-  if (unit.mind.ai != AiIndex::none) return;
-  turn.emit({.kind = EventKind::refusal,
-             .unit = unit.id,
-             .subject = number(state),
-             .from = number(refusal),
-             .layer = machine.layer});
+void tell_refusal(const TickContext& ctx, const Unit& unit, const Machine& machine, StateIndex state, Reason refusal) {
+  if (unit.ai.profile != AiIndex::none) return;
+  ctx.emit({.kind = EventKind::refusal,
+            .unit = unit.id,
+            .subject = number(state),
+            .from = number(refusal),
+            .layer = machine.layer});
 }
 
 }  // namespace riposte::sim

@@ -19,34 +19,34 @@ std::int32_t charges_left(const Unit& unit, const Definitions& definitions, Skil
 std::pair<Decimal, Decimal> resource_of(const Unit& unit, const Definitions& definitions, ResourceIndex resource);
 
 /// As far as there is room, or as there is any to take. Returns the change.
-Decimal change_resource(const Turn& turn, Unit& unit, ResourceIndex resource, Decimal by);
+Decimal change_resource(const TickContext& ctx, Unit& unit, ResourceIndex resource, Decimal by);
 
 /// Once a tick, frozen or not: cooldowns run, and resources regenerate.
-void recover(const Turn& turn, Unit& unit);
+void recover(const TickContext& ctx, Unit& unit);
 
-Reason refusal_to_begin(const Turn& turn, const Unit& unit, SkillIndex index, std::int32_t level);
+Reason refusal_to_begin(const TickContext& ctx, const Unit& unit, SkillIndex index, std::int32_t level);
 
 /// Takes up the skill in the slot of the state that the machine has just entered, if there is one.
-void begin_use(const Turn& turn, Unit& unit, Machine& machine);
+void begin_use(const TickContext& ctx, Unit& unit, Machine& machine);
 
 /// Posts the effects that a skill has on beginning.
-void post_beginning(const Turn& turn, Unit& unit, const Use& use);
+void post_beginning(const TickContext& ctx, Unit& unit, const Use& use);
 
 /// As its state loops: a skill that has lost its slot or its tags is cut off. An initial state has nowhere to be cut
 /// off to, so it takes up whatever is in its slot now.
-void renew_use(const Turn& turn, const Unit& unit, Machine& machine);
+void renew_use(const TickContext& ctx, const Unit& unit, Machine& machine);
 
 /// For a use that is still unpaid when a hitbox opens. If it cannot pay, it is cut off.
-void commit_for_blade(const Turn& turn, Unit& unit, Machine& machine);
+void commit_for_blade(const TickContext& ctx, Unit& unit, Machine& machine);
 
 /// Pays for one release of the machine's skill and of those linked to it, which the Sweep phase then casts.
-void release(const Turn& turn, Unit& unit, Machine& machine);
+void release(const TickContext& ctx, Unit& unit, Machine& machine);
 
 /// Whether its skill, or its handling of an item, cannot go on.
-bool is_cut_off(const Turn& turn, const Unit& unit, const Machine& machine);
+bool is_cut_off(const TickContext& ctx, const Unit& unit, const Machine& machine);
 
-void end_use(const Turn& turn, const Unit& unit, Machine& machine);
+void end_use(const TickContext& ctx, const Unit& unit, Machine& machine);
 
-void tell_refusal(const Turn& turn, const Unit& unit, const Machine& machine, StateIndex state, Reason refusal);
+void tell_refusal(const TickContext& ctx, const Unit& unit, const Machine& machine, StateIndex state, Reason refusal);
 
 }  // namespace riposte::sim

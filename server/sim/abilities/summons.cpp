@@ -7,10 +7,10 @@ namespace riposte::sim {
 namespace {
 
 /// Makes room among those of one type that a master may have: the oldest go on the next tick.
-void retire_oldest(const Turn& turn, UnitId master, const Effect& effect) {
+void retire_oldest(const TickContext& ctx, UnitId master, const Effect& effect) {
   std::int32_t kept = 0;
-  for (std::size_t place = turn.world.units.size(); place-- > 0;) {
-    Unit& unit = turn.world.units[place];
+  for (std::size_t place = ctx.world.units.size(); place-- > 0;) {
+    Unit& unit = ctx.world.units[place];
     if (unit.master == master && unit.type == effect.unit && unit.alive() && ++kept > effect.max_summons)
       unit.life_left = 1;
   }
@@ -18,46 +18,46 @@ void retire_oldest(const Turn& turn, UnitId master, const Effect& effect) {
 
 /// Round the point aimed at, or round the summoner. None is put on the far side of a wall from there. What a summons
 /// summons belongs to its own master, so that one limit holds them all.
-void summon(const Turn& turn, const Delivery& delivery) {
-  const Effect& effect = turn.definitions.effects[delivery.effect];
-  const std::int64_t count = std::min<std::int64_t>(delivery.amount.whole_part(), effect.max_summons);
-  const Unit* summoner = turn.living(delivery.target);
+void summon(const TickContext& ctx, const PendingEffect& pending) {
+  const Effect& effect = ctx.definitions.effects[pending.effect];
+  const std::int64_t count = std::min<std::int64_t>(pending.amount.whole_part(), effect.max_summons);
+  const Unit* summoner = ctx.living(pending.target);
   if (summoner == nullptr || count <= 0) return;
-  if (turn.world.units.size() == max_units) return turn.lose(Pool::units, count);
+  if (ctx.world.units.size() == max_units) return ctx.lose(Pool::units, count);
 
-  const UnitType& type = turn.definitions.unit_types[effect.unit];
+  const UnitType& type = ctx.definitions.unit_types[effect.unit];
   const Body body = body_of({}, type);
   const UnitId master = summoner->master == UnitId::none ? summoner->id : summoner->master;
-  const bool at_point = delivery.aim.is_at_point;
-  const Vec3 centre = make_room(turn.arena, at_point ? delivery.aim.point : summoner->position, body);
-  const Fixed apart = at_point ? type.radius * (count == 1 ? 0 : 2) : turn.type_of(*summoner).radius + type.radius * 2;
+  const bool at_point = pending.aim.is_at_point;
+  const Vec3 centre = make_room(ctx.arena, at_point ? pending.aim.point : summoner->position, body);
+  const Fixed apart = at_point ? type.radius * (count == 1 ? 0 : 2) : ctx.type_of(*summoner).radius + type.radius * 2;
   Spawn spawn{
       .type = effect.unit, .team = summoner->team, .yaw = summoner->yaw, .ai = type.ai, .level = summoner->level()};
   for (std::int64_t i = 0; i < count; ++i) {
-    spawn.id = UnitId{number(turn.world.last_id) + 1};
+    spawn.id = UnitId{number(ctx.world.last_id) + 1};
     spawn.position =
-        slide(turn.arena, centre, forward(spawn.yaw + Angle{full_turn.raw * i / count}) * apart, body, true);
-    Unit* unit = spawn_unit(turn, spawn);
+        slide_move(ctx.arena, centre, forward(spawn.yaw + Angle{full_turn.raw * i / count}) * apart, body, true);
+    Unit* unit = spawn_unit(ctx, spawn);
     if (unit == nullptr) continue;
     unit->master = master;
     unit->life_left = effect.time > 0 ? effect.time + 1 : 0;
     unit->respawn_delay = 0;
-    turn.emit({.kind = EventKind::spawn, .unit = unit->id, .other = master, .subject = number(unit->type)});
+    ctx.emit({.kind = EventKind::spawn, .unit = unit->id, .other = master, .subject = number(unit->type)});
   }
-  retire_oldest(turn, master, effect);
+  retire_oldest(ctx, master, effect);
 }
 
 }  // namespace
 
-void dismiss_summoned(const Turn& turn) {
-  World& world = turn.world;
-  const std::size_t earlier = turn.scratch.events.size();
+void dismiss_summons(const TickContext& ctx) {
+  World& world = ctx.world;
+  const std::size_t earlier = ctx.scratch.events.size();
   for (Unit& unit : world.units) {
     if (unit.master == UnitId::none) continue;
-    if (!runs_out(unit.life_left) && turn.living(unit.master) != nullptr) continue;
-    turn.emit({.kind = EventKind::vanish, .unit = unit.id, .other = unit.master, .subject = number(unit.type)});
+    if (!runs_out(unit.life_left) && ctx.living(unit.master) != nullptr) continue;
+    ctx.emit({.kind = EventKind::vanish, .unit = unit.id, .other = unit.master, .subject = number(unit.type)});
   }
-  const auto gone = std::span(turn.scratch.events).subspan(earlier);
+  const auto gone = std::span(ctx.scratch.events).subspan(earlier);
   if (gone.empty()) return;
   const auto find_gone = [&](UnitId id) -> const Event* {
     const auto found = std::ranges::lower_bound(gone, id, {}, &Event::unit);
@@ -73,8 +73,8 @@ void dismiss_summoned(const Turn& turn) {
   }
 }
 
-void admit_summoned(const Turn& turn) {
-  for (const Delivery& delivery : turn.scratch.summonses) summon(turn, delivery);
+void spawn_summons(const TickContext& ctx) {
+  for (const PendingEffect& pending : ctx.scratch.summons) summon(ctx, pending);
 }
 
 }  // namespace riposte::sim

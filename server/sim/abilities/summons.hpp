@@ -5,9 +5,9 @@
 namespace riposte::sim {
 
 /// Those who were summoned on this tick arrive.
-void admit_summoned(const Turn& turn);
+void spawn_summons(const TickContext& ctx);
 
 /// A summons goes when its time is up, or with its master. What it has let loose becomes the master's.
-void dismiss_summoned(const Turn& turn);
+void dismiss_summons(const TickContext& ctx);
 
 }  // namespace riposte::sim

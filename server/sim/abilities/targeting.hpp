@@ -7,16 +7,16 @@
 namespace riposte::sim {
 
 /// The unit that `skill` would be directed at now, or null.
-const Unit* find_target(const Turn& turn, const Unit& unit, const Skill& skill);
+const Unit* find_target(const TickContext& ctx, const Unit& unit, const Skill& skill);
 
-Aim aim_of(const Turn& turn, const Unit& unit, const Skill& skill);
+Aim aim_of(const TickContext& ctx, const Unit& unit, const Skill& skill);
 
 /// Where a shot leaves `unit` when it is aimed along `yaw`.
-Vec3 muzzle_of(const Turn& turn, const Unit& unit, const Shot& shot, Angle yaw);
+Vec3 muzzle_of(const TickContext& ctx, const Unit& unit, const Shot& shot, Angle yaw);
 
 /// The direction that takes a projectile from `from` to `to`: under gravity the lower arc, or 45 degrees up if there is
 /// none. Zero if they are one point.
-Vec3 direction_to_hit(const Turn& turn, const ProjectileType& type, const Vec3& from, const Vec3& to);
+Vec3 direction_to_hit(const TickContext& ctx, const ProjectileType& type, const Vec3& from, const Vec3& to);
 
 /// The nearest place within the world's reach.
 constexpr Vec3 in_reach(const Vec3& at) {

@@ -5,24 +5,24 @@
 namespace riposte::sim {
 
 /// The skill that it is about to begin by a press, or else one that it is in the middle of.
-SkillIndex Thinker::skill_at_hand() const {
+SkillIndex AiController::skill_at_hand() const {
   if (const Transition* row = row_for(input_.pressed | input_.held); row != nullptr && row->target) {
-    if (const SlottedSkill* slotted = skill_in(unit_, turn_.definitions.states[*row->target].slot))
+    if (const SlottedSkill* slotted = skill_in(unit_, ctx_.definitions.states[*row->target].slot))
       return slotted->skill;
   }
   return attack_ == nullptr ? SkillIndex::none : attack_->use.skill;
 }
 
 /// It allows for gravity, but not for its target's movement.
-void Thinker::take_aim() {
-  const Skill& skill = turn_.definitions.skills[skill_at_hand()];
+void AiController::take_aim() {
+  const Skill& skill = ctx_.definitions.skills[skill_at_hand()];
   Vec3 direction;
   if (skill.targeting == Targeting::ground) {
-    direction = target_->position - eyes_of(turn_, unit_);
+    direction = target_->position - eyes_of(ctx_, unit_);
   } else if (skill.targeting == Targeting::aim && !skill.shots.empty()) {
     const Shot& shot = skill.shots.front();
-    direction = direction_to_hit(turn_, turn_.definitions.projectiles[shot.projectile],
-                                 muzzle_of(turn_, unit_, shot, input_.aim_yaw), chest_of(turn_, *target_));
+    direction = direction_to_hit(ctx_, ctx_.definitions.projectiles[shot.projectile],
+                                 muzzle_of(ctx_, unit_, shot, input_.aim_yaw), chest_of(ctx_, *target_));
   }
   if (flat(direction) == Vec3{}) return;
   input_.aim_yaw = heading(direction);

@@ -5,11 +5,11 @@
 
 namespace riposte::sim {
 
-/// One AI, thinking for one tick. It reads the world, and changes only its own unit's mind and rolls.
-class Thinker {
+/// One AI, thinking for one tick. It reads the world, and changes only its own unit's AI state and rolls.
+class AiController {
  public:
-  Thinker(const Turn& turn, Unit& unit)
-      : turn_(turn), unit_(unit), mind_(unit.mind), ai_(turn.definitions.ais[unit.mind.ai]) {}
+  AiController(const TickContext& ctx, Unit& unit)
+      : ctx_(ctx), unit_(unit), state_(unit.ai), profile_(ctx.definitions.ais[unit.ai.profile]) {}
 
   Input think();
 
@@ -65,30 +65,30 @@ class Thinker {
   bool is_at(const Vec3& place) const;
   bool turn_to_target();
 
-  bool chance(Decimal percentage) { return turn_.world.rolls(unit_, RollKind::ai).chance(percentage); }
-  std::int64_t roll(std::int64_t bound) { return turn_.world.rolls(unit_, RollKind::ai).below(bound); }
+  bool chance(Decimal percentage) { return ctx_.world.rolls(unit_, RollKind::ai).chance(percentage); }
+  std::int64_t roll(std::int64_t bound) { return ctx_.world.rolls(unit_, RollKind::ai).below(bound); }
   /// From `least` up to twice that.
   Ticks about(Ticks least) { return least + static_cast<Ticks>(roll(least + 1)); }
   /// Every layer must allow it.
-  bool is_allowed(Licence licence) const {
-    return turn_.state_of(unit_).allows(licence) && std::ranges::all_of(unit_.layers, [&](const Machine& layer) {
-             return turn_.state_of(layer).allows(licence);
+  bool is_allowed(AiPermission permission) const {
+    return ctx_.state_of(unit_).allows(permission) && std::ranges::all_of(unit_.layers, [&](const Machine& layer) {
+             return ctx_.state_of(layer).allows(permission);
            });
   }
   /// Of what a machine, its own or another unit's, is doing.
   Fixed reach_of(const Machine& machine) const {
-    return sim::reach_of(turn_.state_of(machine), turn_.definitions.skills[machine.use.skill]);
+    return sim::reach_of(ctx_.state_of(machine), ctx_.definitions.skills[machine.use.skill]);
   }
   void claim(std::vector<Claim>& claims, UnitId queue, std::int64_t rank, const Vec3& from = {},
              const Vec3& goal = {}) const {
-    claims.push_back(
-        {queue, rank, turn_.world.lot(unit_.id), static_cast<std::uint32_t>(turn_.world.place_of(unit_)), from, goal});
+    claims.push_back({queue, rank, ctx_.world.tie_break(unit_.id),
+                      static_cast<std::uint32_t>(ctx_.world.place_of(unit_)), from, goal});
   }
 
-  const Turn& turn_;
+  const TickContext& ctx_;
   Unit& unit_;
-  Mind& mind_;
-  const AiProfile& ai_;
+  AiState& state_;
+  const AiProfile& profile_;
   Input input_;
   bool has_looked_ = false;
   // While it fights:
@@ -101,8 +101,8 @@ class Thinker {
 /// Tells one entry to a state from every other of the same unit.
 inline std::uint32_t entry_of(const Machine& machine) { return machine.entries * 4 + machine.layer; }
 
-/// Notes in each AI's footing the missile that is soonest to reach it, if one is on its way.
-void warn_of_missiles(const Turn& turn);
+/// Notes in each AI's scratch the missile that is soonest to reach it, if one is on its way.
+void warn_of_missiles(const TickContext& ctx);
 
 /// Seconds from one look round to the next.
 inline constexpr Decimal look_seconds{2'500};

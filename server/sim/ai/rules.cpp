@@ -9,62 +9,61 @@
 namespace riposte::sim {
 
 /// The row that putting one of `buttons` down would take on this tick, or null.
-const Transition* Thinker::row_for(Buttons buttons) const {
+const Transition* AiController::row_for(Buttons buttons) const {
   if (buttons == 0) return nullptr;
   using enum TriggerKind;
   constexpr TriggerKinds kinds = bit_of(press) | bit_of(tap) | bit_of(release) | bit_of(charge) | bit_of(hold);
   for (const Machine& machine : machines_of(std::as_const(unit_))) {
     const auto would_take = [&](const Transition& row) {
-      return (buttons >> row.trigger.subject & 1) != 0 && can_take(turn_, unit_, machine, row);
+      return (buttons >> row.trigger.subject & 1) != 0 && can_take(ctx_, unit_, machine, row);
     };
-    if (const Transition* row = turn_.state_of(machine).find_input(kinds, would_take)) return row;
+    if (const Transition* row = ctx_.state_of(machine).find_input(kinds, would_take)) return row;
   }
   return nullptr;
 }
 
-bool Thinker::applies(const AiRule& rule) const {
+bool AiController::applies(const AiRule& rule) const {
   constexpr Wide whole = Decimal::whole(100).raw;
   const Wide most_hp = unit_.attributes().hp;
   if (unit_.hp * whole < rule.min_hp.raw * most_hp || unit_.hp * whole > rule.max_hp.raw * most_hp) return false;
-  const Fixed gap = std::max(zero, distance_ - turn_.type_of(unit_).radius);
+  const Fixed gap = std::max(zero, distance_ - ctx_.type_of(unit_).radius);
   if (gap < rule.min_distance || gap > rule.max_distance) return false;
   const auto is_wanted = [&](const Machine& m) { return std::ranges::binary_search(rule.target_states, m.state); };
   if (!rule.target_states.empty() && !is_wanted(target_->machine) && std::ranges::none_of(target_->layers, is_wanted))
     return false;
-  if (!rule.tags.passes(turn_.tags_of(unit_)) || !TagTest{rule.target_tags}.passes(turn_.tags_of(*target_)))
-    return false;
-  const std::pair<Decimal, Decimal> stock = resource_of(unit_, turn_.definitions, rule.resource);
+  if (!rule.tags.passes(ctx_.tags_of(unit_)) || !TagTest{rule.target_tags}.passes(ctx_.tags_of(*target_))) return false;
+  const std::pair<Decimal, Decimal> stock = resource_of(unit_, ctx_.definitions, rule.resource);
   if (stock.first.raw * whole > Wide{rule.max_resource.raw} * stock.second.raw) return false;
-  if (rule.action == AiAction::fetch && nearest_pickup(turn_, unit_, rule.item, ai_.sight) == nullptr) return false;
+  if (rule.action == AiAction::fetch && nearest_pickup(ctx_, unit_, rule.item, profile_.sight) == nullptr) return false;
   const SlottedSkill* slotted = skill_in(unit_, rule.ready);
   return !rule.ready ||
-         (slotted != nullptr && refusal_to_begin(turn_, unit_, slotted->skill, slotted->level) == Reason::none);
+         (slotted != nullptr && refusal_to_begin(ctx_, unit_, slotted->skill, slotted->level) == Reason::none);
 }
 
 /// Only when the button would do something, and nothing deadly. An attack also needs its target in sight, and a turn.
-bool Thinker::can_press(Buttons button) {
-  const Transition* row = turn_.is_frozen(unit_) ? nullptr : row_for(button);
+bool AiController::can_press(Buttons button) {
+  const Transition* row = ctx_.is_frozen(unit_) ? nullptr : row_for(button);
   if (row == nullptr || !row->target) return false;
-  const State& state = turn_.definitions.states[*row->target];
-  if (!is_safe(rotated(state.carry, rotation(unit_.yaw)))) return false;
+  const State& state = ctx_.definitions.states[*row->target];
+  if (!is_safe(rotated(state.root_motion, rotation(unit_.yaw)))) return false;
   const SlottedSkill* slotted = skill_in(unit_, state.slot);
-  const Skill& skill = turn_.definitions.skills[slotted == nullptr ? SkillIndex::none : slotted->skill];
-  return sim::reach_of(state, skill) == zero || (mind_.unseen == 0 && is_allowed(Licence::attack) && has_turn());
+  const Skill& skill = ctx_.definitions.skills[slotted == nullptr ? SkillIndex::none : slotted->skill];
+  return sim::reach_of(state, skill) == zero || (state_.unseen == 0 && is_allowed(AiPermission::attack) && has_turn());
 }
 
-bool Thinker::pick_rule() {
+bool AiController::pick_rule() {
   // A rule that was cut short on this tick may have made it another AI, whose rules these are not.
-  if (&ai_ != &turn_.definitions.ais[mind_.ai]) return false;
-  for (std::uint32_t i = 0; i < ai_.rules.size(); ++i) {
-    const AiRule& rule = ai_.rules[i];
-    if ((mind_.rules_spent >> i & 1) != 0 || mind_.rule_waits.is_running(i) || !applies(rule)) continue;
+  if (&profile_ != &ctx_.definitions.ais[state_.profile]) return false;
+  for (std::uint32_t i = 0; i < profile_.rules.size(); ++i) {
+    const AiRule& rule = profile_.rules[i];
+    if ((state_.rules_spent >> i & 1) != 0 || state_.rule_waits.is_running(i) || !applies(rule)) continue;
     if (rule.button != 0 && rule.action != AiAction::fetch && !can_press(rule.button)) continue;
     // A chance is taken once a look, not once a tick, so that it means the same at any tick rate.
     const bool is_taken = chance(rule.chance);
-    mind_.rule_waits.set(i, is_taken ? rule.cooldown : turn_.ticks(look_seconds));
+    state_.rule_waits.set(i, is_taken ? rule.cooldown : ctx_.ticks(look_seconds));
     if (!is_taken) continue;
-    if (rule.once) mind_.rules_spent |= 1U << i;
-    mind_.rule = i;
+    if (rule.once) state_.rules_spent |= 1U << i;
+    state_.rule = i;
     set_plan(Plan::rule, rule.duration);
     follow_rule(rule, true);
     return true;
@@ -72,7 +71,7 @@ bool Thinker::pick_rule() {
   return false;
 }
 
-void Thinker::follow_rule(const AiRule& rule, bool is_new) {
+void AiController::follow_rule(const AiRule& rule, bool is_new) {
   if (rule.button != 0 || attack_ != nullptr) use_turn();
   switch (rule.action) {
     case AiAction::press: input_.pressed |= is_new ? rule.button : 0; break;
@@ -80,20 +79,20 @@ void Thinker::follow_rule(const AiRule& rule, bool is_new) {
     case AiAction::approach: head_for(target_->position, one); break;
     case AiAction::retreat: walk(-toward_, one); break;
     case AiAction::circle:
-      walk(rotated(toward_, rotation(mind_.rule % 2 == 0 ? quarter_turn : -quarter_turn)), one);
+      walk(rotated(toward_, rotation(state_.rule % 2 == 0 ? quarter_turn : -quarter_turn)), one);
       break;
     case AiAction::wait: break;
     case AiAction::fetch: fetch(rule); break;
   }
-  if (mind_.plan_left <= 1 && rule.become != AiIndex::none) end_rule();
+  if (state_.plan_left <= 1 && rule.become != AiIndex::none) end_rule();
 }
 
 /// It makes for the nearest pickup that it has room for, and there presses the rule's button, if it has one.
-void Thinker::fetch(const AiRule& rule) {
-  const Pickup* pickup = nearest_pickup(turn_, unit_, rule.item, ai_.sight);
+void AiController::fetch(const AiRule& rule) {
+  const Pickup* pickup = nearest_pickup(ctx_, unit_, rule.item, profile_.sight);
   if (pickup == nullptr) {
-    mind_.plan_left = std::min(mind_.plan_left, 1);
-  } else if (rule.button != 0 && pickup_at_hand(turn_, unit_, rule.item) == pickup) {
+    state_.plan_left = std::min(state_.plan_left, 1);
+  } else if (rule.button != 0 && pickup_at_hand(ctx_, unit_, rule.item) == pickup) {
     if (can_press(rule.button)) input_.pressed |= rule.button;
   } else {
     head_for(pickup->position, one);
@@ -101,13 +100,13 @@ void Thinker::fetch(const AiRule& rule) {
 }
 
 /// However a rule ends, its change of profile is made.
-void Thinker::end_rule() {
-  const AiIndex become = ai_.rules[mind_.rule].become;
+void AiController::end_rule() {
+  const AiIndex become = profile_.rules[state_.rule].become;
   set_plan(Plan::none, 0);
   if (become == AiIndex::none) return;
-  mind_.ai = become;
-  mind_.rules_spent = 0;
-  mind_.rule_waits.clear();
+  state_.profile = become;
+  state_.rules_spent = 0;
+  state_.rule_waits.clear();
 }
 
 }  // namespace riposte::sim

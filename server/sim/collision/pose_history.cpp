@@ -3,55 +3,59 @@
 namespace riposte::sim {
 namespace {
 
-/// The trail must not be empty.
-const Footprint& pose_at(const std::vector<Footprint>& trail, std::int64_t tick) {
-  return *(std::ranges::upper_bound(trail.begin() + 1, trail.end(), tick, {},
-                                    [](const Footprint& pose) { return pose.tick - Tick{}; }) -
+/// The history must not be empty.
+const PoseSample& pose_at(const std::vector<PoseSample>& pose_history, std::int64_t tick) {
+  return *(std::ranges::upper_bound(pose_history.begin() + 1, pose_history.end(), tick, {},
+                                    [](const PoseSample& pose) { return pose.tick - Tick{}; }) -
            1);
 }
 
 }  // namespace
 
-void leave_trails(const Turn& turn) {
-  if (!turn.world.keeps_trails) return;
-  const Tick now = turn.world.tick;
-  for (Unit& unit : turn.world.units) {
-    std::vector<Footprint>& trail = unit.trail;
+void record_poses(const TickContext& ctx) {
+  if (!ctx.world.keeps_pose_history) return;
+  const Tick now = ctx.world.tick;
+  for (Unit& unit : ctx.world.units) {
+    std::vector<PoseSample>& pose_history = unit.pose_history;
     // On the next tick, the furthest rewind starts from the pose of `max_rewind` ticks before this one.
-    while (trail.size() > 1 && now - trail[1].tick >= turn.definitions.max_rewind) trail.erase(trail.begin());
-    if (!trail.empty() && trail.back().position == unit.position && trail.back().stoop == unit.stoop) continue;
-    trail.push_back({now, unit.position, unit.stoop, !trail.empty() && turn.footing_of(unit).blinked});
+    while (pose_history.size() > 1 && now - pose_history[1].tick >= ctx.definitions.max_rewind)
+      pose_history.erase(pose_history.begin());
+    if (!pose_history.empty() && pose_history.back().position == unit.position &&
+        pose_history.back().crouch_depth == unit.crouch_depth)
+      continue;
+    pose_history.push_back(
+        {now, unit.position, unit.crouch_depth, !pose_history.empty() && ctx.scratch_of(unit).blinked});
   }
 }
 
-Ticks rewind_of(const Turn& turn, const Unit& unit, const Skill& skill, bool is_hitscan) {
+Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan) {
   const bool applies =
       skill.compensation == Compensation::all || (skill.compensation == Compensation::hitscans && is_hitscan);
-  return applies && turn.world.keeps_trails ? std::min(unit.input.rewind, turn.definitions.max_rewind) : 0;
+  return applies && ctx.world.keeps_pose_history ? std::min(unit.input.rewind, ctx.definitions.max_rewind) : 0;
 }
 
-Target target_of(const Turn& turn, const Unit& victim, Ticks rewind) {
-  if (rewind == 0 || victim.trail.empty()) {
-    const Path& path = turn.footing_of(victim).path;
-    const Upright body = turn.capsule_of(victim);
+Target target_of(const TickContext& ctx, const Unit& victim, Ticks rewind) {
+  if (rewind == 0 || victim.pose_history.empty()) {
+    const Path& path = ctx.scratch_of(victim).path;
+    const Upright body = ctx.capsule_of(victim);
     return {path.from, path.to, body.radius, body.height};
   }
-  const std::int64_t then = turn.world.tick - Tick{} - rewind;
-  const Footprint& after = pose_at(victim.trail, then);
-  const Upright body = capsule_at(after.position, after.stoop, turn.type_of(victim));
-  return {after.blinked ? after.position : pose_at(victim.trail, then - 1).position, after.position, body.radius,
+  const std::int64_t then = ctx.world.tick - Tick{} - rewind;
+  const PoseSample& after = pose_at(victim.pose_history, then);
+  const Upright body = capsule_at(after.position, after.crouch_depth, ctx.type_of(victim));
+  return {after.blinked ? after.position : pose_at(victim.pose_history, then - 1).position, after.position, body.radius,
           body.height};
 }
 
-Fixed longest_trail(const Turn& turn) {
-  turn.grid();
-  if (turn.scratch.longest_trail) return *turn.scratch.longest_trail;
+Fixed pose_history_reach(const TickContext& ctx) {
+  ctx.grid();
+  if (ctx.scratch.pose_history_reach) return *ctx.scratch.pose_history_reach;
   Fixed longest;
-  for (const Unit& unit : turn.world.units) {
-    for (const Footprint& pose : unit.trail)
+  for (const Unit& unit : ctx.world.units) {
+    for (const PoseSample& pose : unit.pose_history)
       longest = std::max(longest, Path{pose.position, unit.position}.ground_covered());
   }
-  turn.scratch.longest_trail = longest;
+  ctx.scratch.pose_history_reach = longest;
   return longest;
 }
 

@@ -7,22 +7,22 @@
 namespace riposte::sim {
 
 /// Adds where each body ends this tick, and forgets what can no longer be rewound to.
-void leave_trails(const Turn& turn);
+void record_poses(const TickContext& ctx);
 
 /// How far back `unit` strikes with `skill`.
-Ticks rewind_of(const Turn& turn, const Unit& unit, const Skill& skill, bool is_hitscan);
+Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan);
 
 /// The one place where a sweep learns how a victim moved: in this tick, or in the one `rewind` before it. A unit that
 /// came to life since then is where it did so.
-Target target_of(const Turn& turn, const Unit& victim, Ticks rewind);
+Target target_of(const TickContext& ctx, const Unit& victim, Ticks rewind);
 
-/// The furthest that any pose on a trail is from where its unit now stands, or more.
-Fixed longest_trail(const Turn& turn);
+/// The furthest that any pose in a history is from where its unit now stands, or more.
+Fixed pose_history_reach(const TickContext& ctx);
 
-/// As `Turn::for_each_body_near`, for the tick `rewind` before this.
+/// As `TickContext::for_each_body_near`, for the tick `rewind` before this.
 template <class Visit>
-void for_each_body_near(const Turn& turn, const Vec3& centre, Fixed reach, Ticks rewind, Visit visit) {
-  turn.for_each_body_near(centre, rewind == 0 ? reach : reach + longest_trail(turn), visit);
+void for_each_body_near(const TickContext& ctx, const Vec3& centre, Fixed reach, Ticks rewind, Visit visit) {
+  ctx.for_each_body_near(centre, rewind == 0 ? reach : reach + pose_history_reach(ctx), visit);
 }
 
 }  // namespace riposte::sim

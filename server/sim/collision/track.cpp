@@ -89,7 +89,7 @@ Track make_track(std::string id, std::vector<TrackKey> keys) {
   return track;
 }
 
-Swathe Track::swathe(StateTime from, StateTime to, Ticks ticks) const {
+SweptStrip Track::strip(StateTime from, StateTime to, Ticks ticks) const {
   const StateTime begins = to_state_time(keys.front().time, ticks);
   const StateTime lasts = std::max<StateTime>(1, to_state_time(keys.back().time, ticks) - begins);
   const auto station_before = [&](StateTime time) {

@@ -56,7 +56,7 @@ class Arc {
 };
 
 /// A strip of ground, in a unit's own space: all within `width` of a segment.
-struct Swathe {
+struct SweptStrip {
   Vec3 base;
   Vec3 direction;  ///< Of length 1, unless the segment has none.
   Fixed length;
@@ -85,7 +85,7 @@ struct Track {
   std::vector<Station> stations;
 
   /// Seen from above, the blade keeps to this from one time to another in a state of `ticks`.
-  Swathe swathe(StateTime from, StateTime to, Ticks ticks) const;
+  SweptStrip strip(StateTime from, StateTime to, Ticks ticks) const;
 };
 
 Track make_track(std::string id, std::vector<TrackKey> keys);

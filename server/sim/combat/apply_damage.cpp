@@ -15,57 +15,57 @@ constexpr Decimal corpse_seconds = Decimal::whole(2);
 
 }  // namespace
 
-void count_damage_dealt(const Turn& turn, UnitId attacker, const Unit& victim, std::int64_t damage) {
-  Unit* unit = attacker != victim.id ? turn.world.find(attacker) : nullptr;
-  if (unit != nullptr && turn.keeps_figures(*unit))
-    unit->figures.damage_dealt += std::clamp<std::int64_t>(damage - shield_of(victim), 0, victim.hp);
+void count_damage_dealt(const TickContext& ctx, UnitId attacker, const Unit& victim, std::int64_t damage) {
+  Unit* unit = attacker != victim.id ? ctx.world.find(attacker) : nullptr;
+  if (unit != nullptr && ctx.keeps_stats(*unit))
+    unit->match_stats.damage_dealt += std::clamp<std::int64_t>(damage - shield_of(victim), 0, victim.hp);
 }
 
-void take_damage(const Turn& turn, Unit& unit, std::int64_t damage) {
-  const std::int64_t unshielded = absorb(turn, unit, damage);
+void take_damage(const TickContext& ctx, Unit& unit, std::int64_t damage) {
+  const std::int64_t unshielded = absorb(ctx, unit, damage);
   const auto lost = static_cast<std::int32_t>(std::min<std::int64_t>(unshielded, unit.hp));
   unit.hp -= lost;
-  if (turn.keeps_figures(unit)) unit.figures.damage_taken += lost;
+  if (ctx.keeps_stats(unit)) unit.match_stats.damage_taken += lost;
 }
 
-void credit_fall(const Turn& turn, Unit& unit, UnitId attacker) {
-  if (!turn.arena.is_deadly() || attacker == unit.id) return;
+void credit_fall(const TickContext& ctx, Unit& unit, UnitId attacker) {
+  if (!ctx.arena.is_deadly() || attacker == unit.id) return;
   unit.struck_by = attacker;
-  unit.credit_left = turn.ticks(credit_seconds);
+  unit.credit_left = ctx.ticks(credit_seconds);
 }
 
-bool react(const Turn& turn, Unit& unit, Machine& machine, TriggerKind kind) {
-  for (const Transition& row : turn.state_of(machine).reactions) {
-    if (row.trigger.kind == kind && row.target && can_take(turn, unit, machine, row)) {
-      enter(turn, unit, machine, *row.target);
+bool react(const TickContext& ctx, Unit& unit, Machine& machine, TriggerKind kind) {
+  for (const Transition& row : ctx.state_of(machine).reactions) {
+    if (row.trigger.kind == kind && row.target && can_take(ctx, unit, machine, row)) {
+      enter(ctx, unit, machine, *row.target);
       return true;
     }
   }
   return false;
 }
 
-void die(const Turn& turn, Unit& unit, const Source& killer, bool from_front) {
-  turn.emit({.kind = EventKind::death, .unit = unit.id, .other = killer.unit});
-  turn.scratch.deaths.push_back({turn.place_of(unit), killer});
+void die(const TickContext& ctx, Unit& unit, const Source& killer, bool from_front) {
+  ctx.emit({.kind = EventKind::death, .unit = unit.id, .other = killer.unit});
+  ctx.scratch.deaths.push_back({ctx.place_of(unit), killer});
   unit.respawn_in = unit.respawn_delay;
-  if (unit.master != UnitId::none) unit.life_left = turn.ticks(corpse_seconds);
+  if (unit.master != UnitId::none) unit.life_left = ctx.ticks(corpse_seconds);
   for (Machine& machine : machines_of(unit)) {
-    if (react(turn, unit, machine, from_front ? TriggerKind::death_front : TriggerKind::death_back)) continue;
-    end_use(turn, unit, machine);
+    if (react(ctx, unit, machine, from_front ? TriggerKind::death_front : TriggerKind::death_back)) continue;
+    end_use(ctx, unit, machine);
     machine.stopped = true;
   }
 }
 
-void bury(const Turn& turn) {
-  for (const Deed& death : turn.scratch.deaths) {
-    const Unit& unit = turn.world.units[death.place];
+void process_deaths(const TickContext& ctx) {
+  for (const PendingCast& death : ctx.scratch.deaths) {
+    const Unit& unit = ctx.world.units[death.place];
     if (death.source.unit != unit.id)
-      set_off_for_attacker(turn, Occasion::kill, {.target = unit.id, .source = death.source, .origin = unit.position});
-    set_off(turn, unit, Occasion::death, death.source.unit, 0);
+      fire_attacker_triggers(ctx, Occasion::kill, {.target = unit.id, .source = death.source, .origin = unit.position});
+    fire_triggers(ctx, unit, Occasion::death, death.source.unit, 0);
   }
-  for (const Deed& death : turn.scratch.deaths)
-    end_statuses(turn, turn.world.units[death.place], Parting::died, [](const Status&) { return true; });
-  turn.scratch.deaths.clear();
+  for (const PendingCast& death : ctx.scratch.deaths)
+    end_statuses(ctx, ctx.world.units[death.place], Parting::died, [](const Status&) { return true; });
+  ctx.scratch.deaths.clear();
 }
 
 }  // namespace riposte::sim

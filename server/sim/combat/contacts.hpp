@@ -9,33 +9,33 @@
 namespace riposte::sim {
 
 /// Settles a contact's defence and damage, and reports it. It changes nothing that another contact is judged by.
-void judge(const Turn& turn, Contact& contact);
+void decide_hit_result(const TickContext& ctx, Contact& contact);
 
 /// Has each strike remember the victims of this tick's contacts.
-void remember_touches(const Turn& turn);
+void record_hits(const TickContext& ctx);
 
 /// `involvements` are all of one unit's. It marks the contacts that broke its guard.
-void wear_guard(const Turn& turn, std::span<const Involvement> involvements);
+void wear_guard(const TickContext& ctx, std::span<const Involvement> involvements);
 
 /// Likewise: the unit takes its damage, and dies or reacts.
-void settle(const Turn& turn, std::span<const Involvement> involvements);
+void apply_reactions(const TickContext& ctx, std::span<const Involvement> involvements);
 
-/// Adds to the attacker's figures, before the victim takes the damage.
-void count_damage_dealt(const Turn& turn, UnitId attacker, const Unit& victim, std::int64_t damage);
+/// Adds to the attacker's match stats, before the victim takes the damage.
+void count_damage_dealt(const TickContext& ctx, UnitId attacker, const Unit& victim, std::int64_t damage);
 
 /// Its shields take what they can, and its hp the rest.
-void take_damage(const Turn& turn, Unit& unit, std::int64_t damage);
+void take_damage(const TickContext& ctx, Unit& unit, std::int64_t damage);
 
 /// Where a unit can fall to its death, `attacker` gets the kill if it does so soon.
-void credit_fall(const Turn& turn, Unit& unit, UnitId attacker);
+void credit_fall(const TickContext& ctx, Unit& unit, UnitId attacker);
 
 /// Takes the best row for `kind` in one of the unit's machines, if it has one.
-bool react(const Turn& turn, Unit& unit, Machine& machine, TriggerKind kind);
+bool react(const TickContext& ctx, Unit& unit, Machine& machine, TriggerKind kind);
 
 /// For a unit whose hp has just reached 0.
-void die(const Turn& turn, Unit& unit, const Source& killer, bool from_front);
+void die(const TickContext& ctx, Unit& unit, const Source& killer, bool from_front);
 
 /// Once all who die together have: each sets off its triggers and its killer's, and only then do their effects end.
-void bury(const Turn& turn);
+void process_deaths(const TickContext& ctx);
 
 }  // namespace riposte::sim

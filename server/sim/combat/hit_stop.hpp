@@ -13,30 +13,30 @@ inline void combine(HitStop& earned, const HitStop& more) {
 }
 
 /// Notes a hit-stop for `unit`, or for everyone if it or the match says so. It starts on the next tick.
-inline void earn_hit_stop(const Turn& turn, const Unit& unit, const HitStop& stop) {
-  if (stop.whole_match || turn.world.shared_hit_stop) return combine(turn.scratch.shared_stop, stop);
-  HitStop& earned = turn.footing_of(unit).stop;
-  if (earned.length == 0 && stop.length > 0) turn.scratch.agenda.stopping.push_back(turn.place_of(unit));
+inline void earn_hit_stop(const TickContext& ctx, const Unit& unit, const HitStop& stop) {
+  if (stop.whole_match || ctx.world.shared_hit_stop) return combine(ctx.scratch.shared_stop, stop);
+  HitStop& earned = ctx.scratch_of(unit).stop;
+  if (earned.length == 0 && stop.length > 0) ctx.scratch.work.stopping.push_back(ctx.place_of(unit));
   combine(earned, stop);
 }
 
 /// Freezes overlap; they do not add. A unit that is already slowing or stopped does not ease in again.
-inline void start_hit_stops(const Turn& turn) {
-  const HitStop& shared = turn.scratch.shared_stop;
+inline void start_hit_stops(const TickContext& ctx) {
+  const HitStop& shared = ctx.scratch.shared_stop;
   const auto start = [&](Unit& unit) {
-    const Footing& footing = turn.footing_of(unit);
-    HitStop stop = footing.stop;
+    const UnitScratch& unit_scratch = ctx.scratch_of(unit);
+    HitStop stop = unit_scratch.stop;
     combine(stop, shared);
-    if (footing.pace == one) unit.ease_left = unit.ease_length = stop.ease;
+    if (unit_scratch.pace == one) unit.ease_left = unit.ease_length = stop.ease;
     unit.freeze = std::max(unit.freeze, unit.ease_left + stop.length);
   };
   if (shared.length == 0) {
-    std::ranges::for_each(turn.units_at(turn.scratch.agenda.stopping), start);
+    std::ranges::for_each(ctx.units_at(ctx.scratch.work.stopping), start);
     return;
   }
-  if (turn.world.freeze == 0) turn.world.ease_left = shared.ease;
-  turn.world.freeze = std::max(turn.world.freeze, turn.world.ease_left + shared.length);
-  std::ranges::for_each(turn.world.units, start);
+  if (ctx.world.freeze == 0) ctx.world.ease_left = shared.ease;
+  ctx.world.freeze = std::max(ctx.world.freeze, ctx.world.ease_left + shared.length);
+  std::ranges::for_each(ctx.world.units, start);
 }
 
 }  // namespace riposte::sim

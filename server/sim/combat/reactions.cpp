@@ -10,7 +10,7 @@ namespace riposte::sim {
 namespace {
 
 /// Knockback from several sides adds in direction, but is no greater than the greatest.
-class Shove {
+class KnockbackSum {
  public:
   void add(const Vec3& away, Fixed distance, Ticks ticks) {
     if (distance == zero) return;
@@ -20,8 +20,8 @@ class Shove {
   }
   void apply_to(Unit& unit) const {
     if (ticks_ == 0) return;
-    unit.shove = limited(sum_, greatest_ + contact_slack);
-    unit.shove_left = ticks_;
+    unit.knockback = limited(sum_, greatest_ + contact_slack);
+    unit.knockback_left = ticks_;
   }
 
  private:
@@ -30,7 +30,7 @@ class Shove {
   Ticks ticks_ = 0;
 };
 
-struct Toll {
+struct DamageTotals {
   std::int64_t damage = 0;  ///< Cut to its hp and shields.
   /// The greatest damage of any contact, and whether that came from the front. Then the same of hits alone.
   std::pair<std::int64_t, bool> worst{-1, false};
@@ -39,8 +39,8 @@ struct Toll {
   Fixed launch;
   bool knocked_down = false;
   Vec3 to_face;  ///< Toward the attackers whose hits turn it.
-  Shove knockback;
-  Shove guard_knockback;
+  KnockbackSum knockback;
+  KnockbackSum guard_knockback;
   bool guarded = false;
   bool parried = false;
   bool guard_broke = false;
@@ -56,50 +56,50 @@ std::int64_t add_up_to(std::int64_t most, std::int64_t sum, std::int64_t more) {
   return std::min(most, sum + std::min(most, more));
 }
 
-void add_as_attacker(Toll& toll, const Unit& unit, const Unit& victim, const Contact& contact) {
+void add_as_attacker(DamageTotals& totals, const Unit& unit, const Unit& victim, const Contact& contact) {
   if (contact.defence == Defence::none || contact.broke_guard) return;
-  toll.was_parried = toll.was_parried || contact.defence == Defence::parried;
-  toll.recoils = true;
-  toll.recoils_from_front = toll.recoils_from_front || is_in_front(unit, victim.position);
+  totals.was_parried = totals.was_parried || contact.defence == Defence::parried;
+  totals.recoils = true;
+  totals.recoils_from_front = totals.recoils_from_front || is_in_front(unit, victim.position);
 }
 
-void add_as_victim(Toll& toll, const Unit& unit, const Contact& contact) {
+void add_as_victim(DamageTotals& totals, const Unit& unit, const Contact& contact) {
   const Blow& dealt = *contact.blow;
   const Vec3 offset = flat(unit.position - contact.origin);
   const Vec3 away = offset == Vec3{} ? contact.thrust : normalized(offset);
   const std::pair blow{contact.damage, is_in_front(unit, contact.origin)};
-  toll.damage = add_up_to(unit.hp + shield_of(unit), toll.damage, contact.damage);
-  toll.worst = std::max(toll.worst, blow);
+  totals.damage = add_up_to(unit.hp + shield_of(unit), totals.damage, contact.damage);
+  totals.worst = std::max(totals.worst, blow);
   if (contact.defence == Defence::none) {
-    toll.worst_hit = std::max(toll.worst_hit, blow);
-    toll.poise_damage =
-        add_up_to(unit.attributes().poise.points, toll.poise_damage, dealt.poise_damage.value_or(contact.damage));
-    toll.launch = std::max(toll.launch, dealt.launch);
-    toll.knocked_down = toll.knocked_down || dealt.knockdown;
-    if (dealt.turns_victim) toll.to_face += -away;
-    toll.knockback.add(away, dealt.knockback, dealt.knockback_ticks);
+    totals.worst_hit = std::max(totals.worst_hit, blow);
+    totals.poise_damage =
+        add_up_to(unit.attributes().poise.points, totals.poise_damage, dealt.poise_damage.value_or(contact.damage));
+    totals.launch = std::max(totals.launch, dealt.launch);
+    totals.knocked_down = totals.knocked_down || dealt.knockdown;
+    if (dealt.turns_victim) totals.to_face += -away;
+    totals.knockback.add(away, dealt.knockback, dealt.knockback_ticks);
   } else if (contact.defence == Defence::guarded) {
-    toll.guarded = true;
-    toll.guard_broke = toll.guard_broke || contact.broke_guard;
-    toll.guard_knockback.add(away, dealt.guard_knockback, dealt.knockback_ticks);
+    totals.guarded = true;
+    totals.guard_broke = totals.guard_broke || contact.broke_guard;
+    totals.guard_knockback.add(away, dealt.guard_knockback, dealt.knockback_ticks);
   } else {
-    toll.parried = true;
+    totals.parried = true;
   }
 }
 
 /// The attacker who dealt the greatest damage, and among equals the one that the victim's roll picks.
-Source chief_attacker(const Turn& turn, Unit& victim, std::span<const Involvement> involvements,
+Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const Involvement> involvements,
                       std::int64_t greatest) {
   Source chief;
   UnitId last_rival = UnitId::none;
   std::int64_t rivals = 0;
   for (const Involvement& involvement : involvements) {
-    const Contact& contact = turn.scratch.contacts[involvement.contact];
+    const Contact& contact = ctx.scratch.contacts[involvement.contact];
     if (contact.victim != involvement.place || contact.damage != greatest) continue;
     if (contact.source.unit == last_rival) continue;  // An attacker's contacts in a row have one chance.
     last_rival = contact.source.unit;
     ++rivals;
-    if (rivals == 1 || turn.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
+    if (rivals == 1 || ctx.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
   }
   return chief;
 }
@@ -113,71 +113,72 @@ bool wears_out(Wear& wear, const Endurance& endurance, std::int64_t damage) {
 }
 
 /// A unit that is turned to its attacker reacts as if hit from the front.
-bool is_turned(const Toll& toll) { return !within(toll.to_face, millimetres(1)); }
+bool is_turned(const DamageTotals& totals) { return !within(totals.to_face, millimetres(1)); }
 
-void stagger(Unit& unit, const Toll& toll) {
-  if (is_turned(toll)) unit.yaw = heading(toll.to_face);
-  toll.knockback.apply_to(unit);
+void stagger(Unit& unit, const DamageTotals& totals) {
+  if (is_turned(totals)) unit.yaw = heading(totals.to_face);
+  totals.knockback.apply_to(unit);
 }
 
 /// Only the base layer's reaction moves the unit.
-bool react_to_hit(const Turn& turn, Unit& unit, Machine& machine, const Toll& toll, bool was_airborne) {
+bool react_to_hit(const TickContext& ctx, Unit& unit, Machine& machine, const DamageTotals& totals, bool was_airborne) {
   using enum TriggerKind;
-  const auto takes = [&](TriggerKind kind) { return react(turn, unit, machine, kind); };
-  const bool front = toll.worst_hit.second || is_turned(toll);
-  const bool is_launched = toll.launch > zero && takes(front ? launch_front : launch_back);
+  const auto takes = [&](TriggerKind kind) { return react(ctx, unit, machine, kind); };
+  const bool front = totals.worst_hit.second || is_turned(totals);
+  const bool is_launched = totals.launch > zero && takes(front ? launch_front : launch_back);
   const bool reacts = is_launched || (was_airborne && takes(air_hit)) ||
-                      (toll.knocked_down && takes(front ? knockdown_front : knockdown_back)) ||
+                      (totals.knocked_down && takes(front ? knockdown_front : knockdown_back)) ||
                       takes(front ? hit_front : hit_back);
   if (!reacts || machine.layer > 0) return reacts;
   if (is_launched) {
-    unit.rise = toll.launch;
+    unit.velocity_y = totals.launch;
     unit.airborne = true;
   }
-  stagger(unit, toll);
+  stagger(unit, totals);
   return true;
 }
 
-void react_to_defence(const Turn& turn, Unit& unit, Machine& machine, const Toll& toll) {
+void react_to_defence(const TickContext& ctx, Unit& unit, Machine& machine, const DamageTotals& totals) {
   using enum TriggerKind;
   const std::array<std::pair<bool, TriggerKind>, 5> others{
-      {{toll.guard_broke, guard_break},
-       {toll.was_parried, parried},
-       {toll.recoils, toll.recoils_from_front ? recoil_front : recoil_back},
-       {toll.parried, parry_success},
-       {toll.guarded || toll.parried, guard_success}}};
+      {{totals.guard_broke, guard_break},
+       {totals.was_parried, parried},
+       {totals.recoils, totals.recoils_from_front ? recoil_front : recoil_back},
+       {totals.parried, parry_success},
+       {totals.guarded || totals.parried, guard_success}}};
   for (const auto& [happened, trigger] : others) {
-    if (happened && react(turn, unit, machine, trigger)) return;
+    if (happened && react(ctx, unit, machine, trigger)) return;
   }
 }
 
-void react_alive(const Turn& turn, Unit& unit, const Toll& toll) {
-  toll.guard_knockback.apply_to(unit);
-  const bool flinches = toll.was_hit() && wears_out(unit.poise, unit.attributes().poise, toll.poise_damage);
+void react_alive(const TickContext& ctx, Unit& unit, const DamageTotals& totals) {
+  totals.guard_knockback.apply_to(unit);
+  const bool flinches = totals.was_hit() && wears_out(unit.poise, unit.attributes().poise, totals.poise_damage);
   const bool was_airborne = unit.airborne;
   for (Machine& machine : machines_of(unit)) {
-    if (!flinches || !react_to_hit(turn, unit, machine, toll, was_airborne))
-      react_to_defence(turn, unit, machine, toll);
+    if (!flinches || !react_to_hit(ctx, unit, machine, totals, was_airborne))
+      react_to_defence(ctx, unit, machine, totals);
   }
 }
 
 /// The AI answers its attacker, and where a unit can fall to its death, the attacker may get the kill.
-void bear_grudge(const Turn& turn, Unit& unit, std::span<const Involvement> involvements, const Toll& toll) {
-  if (toll.worst.first < 0 || (unit.mind.ai == AiIndex::none && !turn.arena.is_deadly())) return;
-  const UnitId attacker = chief_attacker(turn, unit, involvements, toll.worst.first).unit;
-  if (unit.mind.ai != AiIndex::none) unit.mind.provoker = attacker;
-  credit_fall(turn, unit, attacker);
+void bear_grudge(const TickContext& ctx, Unit& unit, std::span<const Involvement> involvements,
+                 const DamageTotals& totals) {
+  if (totals.worst.first < 0 || (unit.ai.profile == AiIndex::none && !ctx.arena.is_deadly())) return;
+  const UnitId attacker = chief_attacker(ctx, unit, involvements, totals.worst.first).unit;
+  if (unit.ai.profile != AiIndex::none) unit.ai.provoker = attacker;
+  credit_fall(ctx, unit, attacker);
 }
 
 }  // namespace
 
-void wear_guard(const Turn& turn, std::span<const Involvement> involvements) {
-  Unit& unit = turn.world.units[involvements.front().place];
+void wear_guard(const TickContext& ctx, std::span<const Involvement> involvements) {
+  Unit& unit = ctx.world.units[involvements.front().place];
   const Endurance& guard = unit.attributes().guard;
   if (guard.points == 0) return;
   const auto for_each_guarded = [&](auto visit) {
     for (const Involvement& involvement : involvements) {
-      Contact& contact = turn.scratch.contacts[involvement.contact];
+      Contact& contact = ctx.scratch.contacts[involvement.contact];
       if (contact.victim == involvement.place && contact.defence == Defence::guarded) visit(contact);
     }
   };
@@ -186,27 +187,28 @@ void wear_guard(const Turn& turn, std::span<const Involvement> involvements) {
       [&](const Contact& c) { damage = add_up_to(guard.points, damage, c.blow->guard_damage.value_or(c.force)); });
   if (damage == 0 || !wears_out(unit.guard, guard, damage)) return;
   for_each_guarded([](Contact& contact) { contact.broke_guard = true; });
-  turn.emit({.kind = EventKind::guard_break, .unit = unit.id});
+  ctx.emit({.kind = EventKind::guard_break, .unit = unit.id});
 }
 
-void settle(const Turn& turn, std::span<const Involvement> involvements) {
-  Unit& unit = turn.world.units[involvements.front().place];
-  Toll toll;
+void apply_reactions(const TickContext& ctx, std::span<const Involvement> involvements) {
+  Unit& unit = ctx.world.units[involvements.front().place];
+  DamageTotals totals;
   for (const Involvement& involvement : involvements) {
-    const Contact& contact = turn.scratch.contacts[involvement.contact];
+    const Contact& contact = ctx.scratch.contacts[involvement.contact];
     if (contact.victim == involvement.place) {
-      add_as_victim(toll, unit, contact);
+      add_as_victim(totals, unit, contact);
     } else {
-      add_as_attacker(toll, unit, turn.world.units[contact.victim], contact);
+      add_as_attacker(totals, unit, ctx.world.units[contact.victim], contact);
     }
   }
-  take_damage(turn, unit, toll.damage);
+  take_damage(ctx, unit, totals.damage);
   if (unit.alive()) {
-    bear_grudge(turn, unit, involvements, toll);
-    react_alive(turn, unit, toll);
+    bear_grudge(ctx, unit, involvements, totals);
+    react_alive(ctx, unit, totals);
   } else {
-    die(turn, unit, chief_attacker(turn, unit, involvements, toll.worst.first), toll.worst.second || is_turned(toll));
-    if (!unit.machine.stopped) stagger(unit, toll);
+    die(ctx, unit, chief_attacker(ctx, unit, involvements, totals.worst.first),
+        totals.worst.second || is_turned(totals));
+    if (!unit.machine.stopped) stagger(unit, totals);
   }
 }
 

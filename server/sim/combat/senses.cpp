@@ -7,16 +7,16 @@ Angle bearing_to(const Unit& unit, const Unit& other) { return heading(other.pos
 
 }  // namespace
 
-Vec3 eyes_of(const Turn& turn, const Unit& unit) {
-  return unit.position + Vec3{.y = turn.body_of(unit).height * Fixed::ratio(9, 10)};
+Vec3 eyes_of(const TickContext& ctx, const Unit& unit) {
+  return unit.position + Vec3{.y = ctx.body_of(unit).height * Fixed::ratio(9, 10)};
 }
 
-Vec3 chest_of(const Turn& turn, const Unit& unit) {
-  return unit.position + Vec3{.y = turn.body_of(unit).height * 2 / 3};
+Vec3 chest_of(const TickContext& ctx, const Unit& unit) {
+  return unit.position + Vec3{.y = ctx.body_of(unit).height * 2 / 3};
 }
 
-bool can_see(const Turn& turn, const Unit& unit, const Unit& other) {
-  return turn.arena.solids.all().empty() || turn.arena.is_clear(eyes_of(turn, unit), eyes_of(turn, other));
+bool can_see(const TickContext& ctx, const Unit& unit, const Unit& other) {
+  return ctx.arena.solids.all().empty() || ctx.arena.is_clear(eyes_of(ctx, unit), eyes_of(ctx, other));
 }
 
 bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
@@ -24,18 +24,18 @@ bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
          abs(turn_between(unit.yaw, heading(point - unit.position))) <= half_arc;
 }
 
-void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
-  const LockOn& lock_on = turn.type_of(unit).lock_on;
+void work_lock_on(const TickContext& ctx, Unit& unit, Buttons pressed) {
+  const LockOn& lock_on = ctx.type_of(unit).lock_on;
   const auto is_another_in_sight = [&](const Unit& other) {
-    return other.team != unit.team && other.id != unit.lock && can_see(turn, unit, other);
+    return other.team != unit.team && other.id != unit.lock && can_see(ctx, unit, other);
   };
   const auto lock_onto = [&](auto rank) {
     // An ally will fail the test, so it is spared the bearing.
     const auto rank_of = [&](const Unit& other) { return other.team == unit.team ? full_turn.raw : rank(other); };
-    if (const Unit* found = best_unit(turn, unit.position, lock_on.range, rank_of, is_another_in_sight))
+    if (const Unit* found = best_unit(ctx, unit.position, lock_on.range, rank_of, is_another_in_sight))
       unit.lock = found->id;
   };
-  const Unit* locked = turn.world.find(unit.lock);
+  const Unit* locked = ctx.world.find(unit.lock);
   if ((pressed & lock_on.toggle) != 0) {
     unit.lock = UnitId::none;
     if (locked == nullptr)
@@ -49,10 +49,10 @@ void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed) {
   }
 }
 
-void check_lock_on(const Turn& turn, Unit& unit) {
+void check_lock_on(const TickContext& ctx, Unit& unit) {
   // A little further than it can be gained, so that a target at the edge does not come and go.
-  const Fixed range = turn.type_of(unit).lock_on.range * Fixed::ratio(5, 4);
-  const Unit* locked = turn.living(unit.lock);
+  const Fixed range = ctx.type_of(unit).lock_on.range * Fixed::ratio(5, 4);
+  const Unit* locked = ctx.living(unit.lock);
   if (!unit.alive() || locked == nullptr || !within(locked->position - unit.position, range)) {
     unit.lock = UnitId::none;
   }

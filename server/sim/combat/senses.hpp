@@ -9,29 +9,29 @@
 
 namespace riposte::sim {
 
-Vec3 eyes_of(const Turn& turn, const Unit& unit);
+Vec3 eyes_of(const TickContext& ctx, const Unit& unit);
 
 /// What is aimed at, and where a shot starts by default.
-Vec3 chest_of(const Turn& turn, const Unit& unit);
+Vec3 chest_of(const TickContext& ctx, const Unit& unit);
 
 /// Whether no wall is between their heads.
-bool can_see(const Turn& turn, const Unit& unit, const Unit& other);
+bool can_see(const TickContext& ctx, const Unit& unit, const Unit& other);
 
 /// Whether `point` lies within `half_arc` of the way that `unit` faces. The very spot where it stands does.
 bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc);
 
 /// The living unit within `range` of `centre` that has the least `rank(unit)` of those that pass `test(unit)`. Ties go
-/// to the nearer, and then by lot. `test` may be costly: it is asked only of a unit that would lead.
+/// to the nearer, and then by `World::tie_break`. `test` may be costly: it is asked only of a unit that would lead.
 template <class Rank, class Test>
-const Unit* best_unit(const Turn& turn, const Vec3& centre, Fixed range, Rank rank, Test test) {
+const Unit* best_unit(const TickContext& ctx, const Vec3& centre, Fixed range, Rank rank, Test test) {
   const Unit* best = nullptr;
   std::pair<std::int64_t, Wide> least;
-  turn.for_each_unit_near(centre, range, [&](const Unit& other) {
+  ctx.for_each_unit_near(centre, range, [&](const Unit& other) {
     const Vec3 offset = other.position - centre;
     if (!other.alive() || !within(offset, range)) return;
     const std::pair standing{std::int64_t{rank(other)}, length_squared(offset)};
     const bool leads = best == nullptr || standing < least ||
-                       (standing == least && turn.world.lot(other.id) < turn.world.lot(best->id));
+                       (standing == least && ctx.world.tie_break(other.id) < ctx.world.tie_break(best->id));
     if (!leads || !test(other)) return;
     best = &other;
     least = standing;
@@ -40,24 +40,24 @@ const Unit* best_unit(const Turn& turn, const Vec3& centre, Fixed range, Rank ra
 }
 
 template <class Test>
-const Unit* nearest_unit(const Turn& turn, const Vec3& centre, Fixed range, Test test) {
+const Unit* nearest_unit(const TickContext& ctx, const Vec3& centre, Fixed range, Test test) {
   const auto equally = [](const Unit&) { return 0; };
   // A short search first keeps the cost low in a crowd.
   constexpr Fixed close = Fixed::whole(5);
-  const Unit* found = range > close ? best_unit(turn, centre, close, equally, test) : nullptr;
-  return found != nullptr ? found : best_unit(turn, centre, range, equally, test);
+  const Unit* found = range > close ? best_unit(ctx, centre, close, equally, test) : nullptr;
+  return found != nullptr ? found : best_unit(ctx, centre, range, equally, test);
 }
 
 template <class Test>
-const Unit* nearest_enemy(const Turn& turn, const Unit& unit, Fixed range, Test test) {
-  return nearest_unit(turn, unit.position, range,
+const Unit* nearest_enemy(const TickContext& ctx, const Unit& unit, Fixed range, Test test) {
+  return nearest_unit(ctx, unit.position, range,
                       [&](const Unit& other) { return other.team != unit.team && test(other); });
 }
 
 /// Acts on the moveset's lock-on buttons among `pressed`.
-void work_lock_on(const Turn& turn, Unit& unit, Buttons pressed);
+void work_lock_on(const TickContext& ctx, Unit& unit, Buttons pressed);
 
 /// Lets go of a target that is dead, gone or too far.
-void check_lock_on(const Turn& turn, Unit& unit);
+void check_lock_on(const TickContext& ctx, Unit& unit);
 
 }  // namespace riposte::sim

@@ -11,9 +11,9 @@ namespace riposte::sim {
 
 /// The first window of `kind` that is open in any layer and passes `test`, or null.
 template <class Test>
-const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind, Test test) {
+const Stance* open_stance(const TickContext& ctx, const Unit& unit, WindowKind kind, Test test) {
   for (const Machine& machine : machines_of(unit)) {
-    const State& state = turn.state_of(machine);
+    const State& state = ctx.state_of(machine);
     for (const Stance& stance : state.stances) {
       if (stance.kind == kind && stance.window.open_on(last_span(machine, state)) && test(stance)) return &stance;
     }
@@ -21,16 +21,16 @@ const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind, T
   return nullptr;
 }
 
-inline const Stance* open_stance(const Turn& turn, const Unit& unit, WindowKind kind) {
-  return open_stance(turn, unit, kind, [](const Stance&) { return true; });
+inline const Stance* open_stance(const TickContext& ctx, const Unit& unit, WindowKind kind) {
+  return open_stance(ctx, unit, kind, [](const Stance&) { return true; });
 }
 
 /// Against a blow that comes from `origin`.
-inline Defence defence_of(const Turn& turn, const Unit& victim, const Blow& blow, const Vec3& origin) {
+inline Defence defence_of(const TickContext& ctx, const Unit& victim, const Blow& blow, const Vec3& origin) {
   if (blow.unblockable) return Defence::none;
   const auto covers = [&](const Stance& stance) { return is_within_arc(victim, origin, stance.half_arc); };
-  if (open_stance(turn, victim, WindowKind::parry, covers) != nullptr) return Defence::parried;
-  return open_stance(turn, victim, WindowKind::guard, covers) != nullptr ? Defence::guarded : Defence::none;
+  if (open_stance(ctx, victim, WindowKind::parry, covers) != nullptr) return Defence::parried;
+  return open_stance(ctx, victim, WindowKind::guard, covers) != nullptr ? Defence::guarded : Defence::none;
 }
 
 inline bool is_in_front(const Unit& unit, const Vec3& point) {
@@ -38,10 +38,10 @@ inline bool is_in_front(const Unit& unit, const Vec3& point) {
 }
 
 /// Whether something harmful of `source` can touch `victim`.
-inline bool is_target(const Turn& turn, const Source& source, const Unit& victim) {
-  const bool friendly_fire = turn.world.friendly_fire || turn.mode.friendly_fire;
+inline bool is_target(const TickContext& ctx, const Source& source, const Unit& victim) {
+  const bool friendly_fire = ctx.world.friendly_fire || ctx.mode.friendly_fire;
   return victim.id != source.unit && (victim.team != source.team || friendly_fire) &&
-         open_stance(turn, victim, WindowKind::invulnerable) == nullptr;
+         open_stance(ctx, victim, WindowKind::invulnerable) == nullptr;
 }
 
 }  // namespace riposte::sim

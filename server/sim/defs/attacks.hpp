@@ -29,7 +29,7 @@ inline std::optional<Fixed> attack_range(const Transition& row, const Unit& unit
 /// Calls `visit(row, range)` for each attack that starts from the first state of one of the unit's movesets.
 template <class Visit>
 void for_each_opening(const Unit& unit, const Definitions& definitions, Visit visit) {
-  for (const std::optional<StateIndex>& initial : unit.traits.movesets) {
+  for (const std::optional<StateIndex>& initial : unit.derived.movesets) {
     if (!initial) continue;
     for (const Transition& row : definitions.states[*initial].inputs) {
       if (const auto range = attack_range(row, unit, definitions)) visit(row, *range);

@@ -99,7 +99,7 @@ struct TriggerRun {
   std::uint32_t count = 0;
 };
 
-enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle };
+enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, move_input, mantle };
 
 /// A row of `windows`.
 struct Stance {
@@ -207,7 +207,7 @@ enum class Facing : std::uint8_t { move, aim, lock };
 enum class ComboEffect : std::uint8_t { keep, add, reset };
 
 /// What a state lets the AI begin: each is a bit, in the order of the column's words.
-enum class Licence : std::uint8_t { attack, guard, dodge, trade, circle };
+enum class AiPermission : std::uint8_t { attack, guard, dodge, trade, circle };
 
 struct State {
   std::string moveset;
@@ -225,7 +225,7 @@ struct State {
   Fixed jump;          ///< Metres a second.
   Fixed height = one;  ///< A share of the unit's.
   ComboEffect combo{};
-  std::uint32_t licences = 0;
+  std::uint32_t permissions = 0;
   Tags tags = 0;
   Fixed move_scale = one;
   bool charging = false;
@@ -244,7 +244,7 @@ struct State {
   /// How far from where the unit starts it can touch something, in this state or those that continue its skill by
   /// `on_end`. It is 0 if it is no attack.
   Fixed reach;
-  Vec3 carry;  ///< The sum of its motions.
+  Vec3 root_motion;  ///< The sum of its motions.
 
   void add_input(const Transition& row) {
     if (runs.empty() || runs.back().kind != bit_of(row.trigger.kind))
@@ -265,7 +265,7 @@ struct State {
     return nullptr;
   }
 
-  bool allows(Licence licence) const { return (licences >> number(licence) & 1) != 0; }
+  bool allows(AiPermission permission) const { return (permissions >> number(permission) & 1) != 0; }
 };
 
 /// A step of an input sequence is a button's index, or one of these.

@@ -2,7 +2,7 @@
 
 #include "sim/fsm/machine.hpp"
 
-// The one way by which effects reach units. Whatever causes one posts a delivery, and deliveries are applied together,
+// The one way by which effects reach units. Whatever causes one posts a pending effect, and those are applied together,
 // in rounds: those that one round sets off make up the next.
 
 namespace riposte::sim {
@@ -12,11 +12,11 @@ constexpr std::int32_t as_basis(std::int64_t damage) {
 }
 
 /// One that comes from a unit itself rather than from a skill, and goes the way that it faces.
-inline Delivery delivery_from(const Turn& turn, const Unit& unit, UnitId target, EffectIndex effect = {},
-                              std::int32_t basis = 0) {
+inline PendingEffect effect_from(const TickContext& ctx, const Unit& unit, UnitId target, EffectIndex effect = {},
+                                 std::int32_t basis = 0) {
   return {.target = target,
           .effect = effect,
-          .source = source_of(unit, turn.definitions),
+          .source = source_of(unit, ctx.definitions),
           .origin = unit.position,
           .aim = {.direction = forward(unit.yaw)},
           .basis = basis};
@@ -24,52 +24,53 @@ inline Delivery delivery_from(const Turn& turn, const Unit& unit, UnitId target,
 
 // ---- triggers.cpp
 
-/// It takes the effect's own chance. A delivery of no effect, or to no one, comes to nothing.
-void post(const Turn& turn, Delivery delivery);
+/// It takes the effect's own chance. One that names no effect, or no target, comes to nothing.
+void post(const TickContext& ctx, PendingEffect pending);
 
-/// Posts those of `links` that are `on` this occasion, each to `self` or to the target of `delivery`.
-void post_links(const Turn& turn, std::span<const Link> links, Occasion on, UnitId self, const Delivery& delivery);
+/// Posts those of `links` that are `on` this occasion, each to `self` or to the target of `pending`.
+void post_links(const TickContext& ctx, std::span<const Link> links, Occasion on, UnitId self,
+                const PendingEffect& pending);
 
 /// Sets off the triggers of the lasting effects that `bearer` has.
-void set_off(const Turn& turn, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage);
+void fire_triggers(const TickContext& ctx, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage);
 
-/// Likewise for the source of `delivery`, and with those of its skill.
-void set_off_for_attacker(const Turn& turn, Occasion on, const Delivery& delivery);
+/// Likewise for the source of `pending`, and with those of its skill.
+void fire_attacker_triggers(const TickContext& ctx, Occasion on, const PendingEffect& pending);
 
 // ---- effects.cpp
 
-/// What a delivery comes to for `target`, before stacks.
-Decimal amount_of(const Turn& turn, const Delivery& delivery, const Unit& target);
+/// What a pending effect comes to for `target`, before stacks.
+Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Unit& target);
 
 /// Runs rounds until nothing is left, or `max_chain_rounds` have run. With `expires`, what has run out ends after the
 /// first, which has its last pulse.
-void apply_effects(const Turn& turn, bool expires);
+void apply_effects(const TickContext& ctx, bool expires);
 
 // ---- statuses.cpp
 
 /// Adds a lasting effect or a stack of it. False if the unit has no room, which it reports.
-bool add_status(const Turn& turn, Unit& unit, const Delivery& delivery);
+bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending);
 
 /// Posts the pulses that are due.
-void age_statuses(const Turn& turn);
+void age_statuses(const TickContext& ctx);
 
 /// Ends those that have run out, and have not been applied again since.
-void expire_statuses(const Turn& turn);
+void expire_statuses(const TickContext& ctx);
 
 /// Returns the damage that the unit's shields do not take.
-std::int64_t absorb(const Turn& turn, Unit& unit, std::int64_t damage);
+std::int64_t absorb(const TickContext& ctx, Unit& unit, std::int64_t damage);
 
 /// Says that a status has ended, and if it ran its course, sets off its `end` triggers.
-void part_with(const Turn& turn, const Unit& unit, const Status& status, Parting how);
+void report_status_end(const TickContext& ctx, const Unit& unit, const Status& status, Parting how);
 
 /// Passives end only with the unit's death.
 template <class Test>
-void end_statuses(const Turn& turn, Unit& unit, Parting how, Test test) {
+void end_statuses(const TickContext& ctx, Unit& unit, Parting how, Test test) {
   const auto ends = [&](const Status& status) { return (!status.is_passive || !unit.alive()) && test(status); };
   for (const Status& status : unit.statuses) {
-    if (ends(status) && !status.is_passive) part_with(turn, unit, status, how);
+    if (ends(status) && !status.is_passive) report_status_end(ctx, unit, status, how);
   }
-  if (std::erase_if(unit.statuses, ends) > 0) refit(turn, unit);
+  if (std::erase_if(unit.statuses, ends) > 0) refit(ctx, unit);
 }
 
 }  // namespace riposte::sim

@@ -4,46 +4,47 @@ namespace riposte::sim {
 namespace {
 
 /// The source rolls, or the target if the source has left the match. A certainty takes no roll.
-bool befalls(const Turn& turn, const Delivery& delivery, Decimal chance) {
+bool befalls(const TickContext& ctx, const PendingEffect& pending, Decimal chance) {
   if (chance == Decimal::whole(100)) return true;
-  Unit* roller = turn.world.find(delivery.source.unit);
-  if (roller == nullptr) roller = turn.world.find(delivery.target);
-  return roller != nullptr && turn.world.rolls(*roller, RollKind::effect).chance(chance);
+  Unit* roller = ctx.world.find(pending.source.unit);
+  if (roller == nullptr) roller = ctx.world.find(pending.target);
+  return roller != nullptr && ctx.world.rolls(*roller, RollKind::effect).chance(chance);
 }
 
 }  // namespace
 
-void post(const Turn& turn, Delivery delivery) {
-  if (delivery.effect == EffectIndex::none || delivery.target == UnitId::none) return;
-  if (!delivery.is_pulse && !befalls(turn, delivery, turn.definitions.effects[delivery.effect].chance)) return;
-  std::vector<Delivery>& posted = turn.scratch.posted;
-  if (posted.size() == max_round_effects) return turn.lose(Pool::chains);
-  delivery.turn = static_cast<std::uint32_t>(posted.size());
-  posted.push_back(delivery);
+void post(const TickContext& ctx, PendingEffect pending) {
+  if (pending.effect == EffectIndex::none || pending.target == UnitId::none) return;
+  if (!pending.is_pulse && !befalls(ctx, pending, ctx.definitions.effects[pending.effect].chance)) return;
+  std::vector<PendingEffect>& posted = ctx.scratch.posted;
+  if (posted.size() == max_round_effects) return ctx.lose(Pool::chains);
+  pending.turn = static_cast<std::uint32_t>(posted.size());
+  posted.push_back(pending);
 }
 
-void post_links(const Turn& turn, std::span<const Link> links, Occasion on, UnitId self, const Delivery& delivery) {
+void post_links(const TickContext& ctx, std::span<const Link> links, Occasion on, UnitId self,
+                const PendingEffect& pending) {
   for (const Link& link : links) {
     if (link.on != on) continue;
-    Delivery linked = delivery;
+    PendingEffect linked = pending;
     linked.effect = link.effect;
     if (link.to == Recipient::self) linked.target = self;
-    if (befalls(turn, linked, link.chance)) post(turn, linked);
+    if (befalls(ctx, linked, link.chance)) post(ctx, linked);
   }
 }
 
-void set_off(const Turn& turn, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage) {
+void fire_triggers(const TickContext& ctx, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage) {
   if (bearer.statuses.empty()) return;
-  const Delivery delivery = delivery_from(turn, bearer, other, EffectIndex::none, as_basis(damage));
+  const PendingEffect pending = effect_from(ctx, bearer, other, EffectIndex::none, as_basis(damage));
   for (const Status& status : bearer.statuses)
-    post_links(turn, turn.definitions.effects[status.effect].triggers, on, bearer.id, delivery);
+    post_links(ctx, ctx.definitions.effects[status.effect].triggers, on, bearer.id, pending);
 }
 
-void set_off_for_attacker(const Turn& turn, Occasion on, const Delivery& delivery) {
-  const Source& source = delivery.source;
-  post_links(turn, turn.definitions.skills[source.skill].effects, on, source.unit, delivery);
-  if (const Unit* attacker = turn.world.find(source.unit))
-    set_off(turn, *attacker, on, delivery.target, delivery.basis);
+void fire_attacker_triggers(const TickContext& ctx, Occasion on, const PendingEffect& pending) {
+  const Source& source = pending.source;
+  post_links(ctx, ctx.definitions.skills[source.skill].effects, on, source.unit, pending);
+  if (const Unit* attacker = ctx.world.find(source.unit))
+    fire_triggers(ctx, *attacker, on, pending.target, pending.basis);
 }
 
 }  // namespace riposte::sim

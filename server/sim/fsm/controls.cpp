@@ -11,10 +11,10 @@ namespace {
 /// A move input that swings this far round from its last flick is a new one.
 constexpr Angle flick_turn = Angle::degrees(60);
 
-void steer_by(const Turn& turn, Unit& unit, const Input& input) {
+void steer_by(const TickContext& ctx, Unit& unit, const Input& input) {
   if (input.move_x == unit.input.move_x && input.move_z == unit.input.move_z) return;
-  const Vec3 move = turn.arena.on_plane({Fixed::from({input.move_x}), zero, Fixed::from({input.move_z})});
-  unit.steer = limited(move, one);
+  const Vec3 move = ctx.arena.on_plane({Fixed::from({input.move_x}), zero, Fixed::from({input.move_z})});
+  unit.move_input = limited(move, one);
   unit.bearing = heading(move);
 }
 
@@ -26,40 +26,40 @@ bool ends_with(const History& history, const Sequence& sequence) {
   return true;
 }
 
-void note_step(const Turn& turn, Unit& unit, std::uint32_t step) {
+void note_step(const TickContext& ctx, Unit& unit, std::uint32_t step) {
   History& history = unit.history;
   std::shift_right(history.steps.begin(), history.steps.end(), 1);
   std::shift_right(history.ages.begin(), history.ages.end(), 1);
   history.steps[0] = static_cast<std::int32_t>(step + 1);
   history.ages[0] = 0;
-  for (std::uint32_t i = 0; i < turn.definitions.sequences.size(); ++i) {
-    if (ends_with(history, turn.definitions.sequences[i])) unit.sequences.set(i, turn.definitions.input_buffer + 1);
+  for (std::uint32_t i = 0; i < ctx.definitions.sequences.size(); ++i) {
+    if (ends_with(history, ctx.definitions.sequences[i])) unit.sequences.set(i, ctx.definitions.input_buffer + 1);
   }
 }
 
-void note_steps(const Turn& turn, Unit& unit, bool was_moving, Buttons pressed) {
-  if (turn.definitions.sequences.empty()) return;
-  if (unit.steer != Vec3{} && (!was_moving || abs(turn_between(unit.history.flick, unit.bearing)) > flick_turn)) {
+void note_steps(const TickContext& ctx, Unit& unit, bool was_moving, Buttons pressed) {
+  if (ctx.definitions.sequences.empty()) return;
+  if (unit.move_input != Vec3{} && (!was_moving || abs(turn_between(unit.history.flick, unit.bearing)) > flick_turn)) {
     unit.history.flick = unit.bearing;
     // Exactly on a diagonal, forward and back win, on either side alike.
     const Angle off = turn_between(unit.yaw, unit.bearing);
     Flick flick = off > Angle{} ? Flick::right : Flick::left;
     if (abs(off) <= Angle::degrees(45)) flick = Flick::forward;
     if (abs(off) >= Angle::degrees(135)) flick = Flick::back;
-    note_step(turn, unit, number(flick));
+    note_step(ctx, unit, number(flick));
   }
-  Timers::for_each_bit(pressed & turn.definitions.sequence_buttons,
-                       [&](std::uint32_t button) { note_step(turn, unit, button); });
+  Timers::for_each_bit(pressed & ctx.definitions.sequence_buttons,
+                       [&](std::uint32_t button) { note_step(ctx, unit, button); });
 }
 
-void buffer_buttons(const Turn& turn, Unit& unit, Buttons pressed, Buttons released, Buttons held) {
-  const Ticks usable = turn.definitions.input_buffer + 1;
+void buffer_buttons(const TickContext& ctx, Unit& unit, Buttons pressed, Buttons released, Buttons held) {
+  const Ticks usable = ctx.definitions.input_buffer + 1;
   unit.presses.set_each(pressed, usable);
-  if (unit.mind.ai == AiIndex::none) unit.untold |= pressed;
+  if (unit.ai.profile == AiIndex::none) unit.unanswered |= pressed;
   unit.releases.set_each(released, usable);
   unit.releases.set_each(pressed & held, 0);
 
-  unit.charging.set_each(pressed & turn.definitions.timed_buttons, turn.definitions.hold_time);
+  unit.charging.set_each(pressed & ctx.definitions.timed_buttons, ctx.definitions.hold_time);
   unit.taps.set_each(released & unit.charging.running(), usable);
   unit.taps.set_each(pressed & held, 0);
   unit.charging.set_each(released, 0);
@@ -73,47 +73,47 @@ bool has_buffered(const Unit& unit) {
 
 /// The dead, and those who wait for a countdown, still keep track of their controls, so that what is held all along is
 /// not a new press.
-void take_input(const Turn& turn, Unit& unit, const Input& input) {
+void take_input(const TickContext& ctx, Unit& unit, const Input& input) {
   const Buttons pressed = input.pressed | (input.held & ~unit.input.held);
   const Buttons released = (unit.input.held | pressed) & ~input.held;
-  const bool was_moving = unit.steer != Vec3{};
-  steer_by(turn, unit, input);
+  const bool was_moving = unit.move_input != Vec3{};
+  steer_by(ctx, unit, input);
   unit.input = input;
-  if (!unit.alive() || !turn.is_live) return;
-  buffer_buttons(turn, unit, pressed, released, input.held);
-  note_steps(turn, unit, was_moving, pressed);
-  work_lock_on(turn, unit, pressed);
+  if (!unit.alive() || !ctx.is_live) return;
+  buffer_buttons(ctx, unit, pressed, released, input.held);
+  note_steps(ctx, unit, was_moving, pressed);
+  work_lock_on(ctx, unit, pressed);
 }
 
-TriggerKinds kinds_that_may_hold(const Turn& turn, const Unit& unit) {
+TriggerKinds kinds_that_may_hold(const TickContext& ctx, const Unit& unit) {
   using enum TriggerKind;
   TriggerKinds kinds = bit_of(no_tag) | bit_of(free) | bit_of(unit.airborne ? fall : land);
   if (has_buffered(unit)) kinds |= bit_of(sequence) | bit_of(press) | bit_of(tap) | bit_of(release);
   if (unit.input.held != 0) kinds |= bit_of(charge) | bit_of(hold);
-  const bool steers = unit.steer != Vec3{};
-  const bool has_tags = turn.tags_of(unit) != 0;
+  const bool steers = unit.move_input != Vec3{};
+  const bool has_tags = ctx.tags_of(unit) != 0;
   if (has_tags) kinds |= bit_of(tag);
   if (steers) kinds |= bit_of(move) | bit_of(ledge);
-  return steers && !has_tags && turn.is_live ? kinds : kinds | bit_of(stop);
+  return steers && !has_tags && ctx.is_live ? kinds : kinds | bit_of(stop);
 }
 
-bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit) {
-  const auto is_down = [&] { return (unit.input.held >> trigger.subject & 1) != 0 && turn.is_live; };
+bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit) {
+  const auto is_down = [&] { return (unit.input.held >> trigger.subject & 1) != 0 && ctx.is_live; };
   const auto is_moving = [&] {
-    return unit.steer != Vec3{} && turn.is_live && !turn.has_any(unit, stun_tag | root_tag);
+    return unit.move_input != Vec3{} && ctx.is_live && !ctx.has_any(unit, stun_tag | root_tag);
   };
   switch (trigger.kind) {
-    case TriggerKind::tag: return turn.has_any(unit, Tags{1} << trigger.subject);
-    case TriggerKind::no_tag: return !turn.has_any(unit, Tags{1} << trigger.subject);
+    case TriggerKind::tag: return ctx.has_any(unit, Tags{1} << trigger.subject);
+    case TriggerKind::no_tag: return !ctx.has_any(unit, Tags{1} << trigger.subject);
     case TriggerKind::sequence: return unit.sequences.is_running(trigger.subject);
     case TriggerKind::press: return unit.presses.is_running(trigger.subject);
     case TriggerKind::tap: return unit.taps.is_running(trigger.subject);
     case TriggerKind::release: return unit.releases.is_running(trigger.subject);
     case TriggerKind::charge: return is_down() && !unit.charging.is_running(trigger.subject);
     case TriggerKind::hold: return is_down();
-    case TriggerKind::free: return !is_down() || turn.has_any(unit, stun_tag);
+    case TriggerKind::free: return !is_down() || ctx.has_any(unit, stun_tag);
     case TriggerKind::ledge:
-      return is_moving() && abs(turn_between(unit.yaw, unit.bearing)) <= Angle::degrees(45) && ledge_ahead(turn, unit);
+      return is_moving() && abs(turn_between(unit.yaw, unit.bearing)) <= Angle::degrees(45) && ledge_ahead(ctx, unit);
     case TriggerKind::land: return !unit.airborne;
     case TriggerKind::fall: return unit.airborne;
     case TriggerKind::move: return is_moving();
@@ -122,19 +122,18 @@ bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit) {
   }
 }
 
-Buttons button_of(const Turn& turn, const Trigger& trigger) {
+Buttons button_of(const TickContext& ctx, const Trigger& trigger) {
   if (!is_willed(trigger.kind)) return 0;
-  const std::uint8_t step = trigger.kind == TriggerKind::sequence
-                                ? turn.definitions.sequences[trigger.subject].steps.back()
-                                : trigger.subject;
+  const std::uint8_t step =
+      trigger.kind == TriggerKind::sequence ? ctx.definitions.sequences[trigger.subject].steps.back() : trigger.subject;
   return step < max_buttons ? 1U << step : 0;
 }
 
-void use_up(const Turn& turn, const Trigger& trigger, Unit& unit) {
+void use_up(const TickContext& ctx, const Trigger& trigger, Unit& unit) {
   if (trigger.kind == TriggerKind::sequence) {
     unit.sequences.set(trigger.subject, 0);
     unit.history = {.flick = unit.history.flick};
-    if (const std::uint8_t last = turn.definitions.sequences[trigger.subject].steps.back(); last < max_buttons) {
+    if (const std::uint8_t last = ctx.definitions.sequences[trigger.subject].steps.back(); last < max_buttons) {
       unit.presses.set(last, 0);
       unit.taps.set(last, 0);
     }
@@ -146,16 +145,16 @@ void use_up(const Turn& turn, const Trigger& trigger, Unit& unit) {
   }
 }
 
-void age_buffers(const Turn& turn, Unit& unit) {
+void age_buffers(const TickContext& ctx, Unit& unit) {
   if (has_buffered(unit)) {
     for (Timers* buffer : {&unit.presses, &unit.releases, &unit.taps, &unit.sequences}) buffer->count_down();
   }
-  if (unit.untold != 0) unit.untold &= unit.input.held | unit.presses.running() | unit.releases.running();
+  if (unit.unanswered != 0) unit.unanswered &= unit.input.held | unit.presses.running() | unit.releases.running();
   History& history = unit.history;
   if (history.steps[0] == 0) return;
   for (std::size_t i = 0; i < history.steps.size() && history.steps.at(i) != 0; ++i) ++history.ages.at(i);
   const auto could_go_on = [&](const Sequence& sequence) { return history.ages[0] <= sequence.within; };
-  if (std::ranges::none_of(turn.definitions.sequences, could_go_on)) history = {.flick = history.flick};
+  if (std::ranges::none_of(ctx.definitions.sequences, could_go_on)) history = {.flick = history.flick};
 }
 
 }  // namespace riposte::sim

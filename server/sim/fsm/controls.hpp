@@ -7,21 +7,21 @@
 namespace riposte::sim {
 
 /// Takes in a tick's input: it buffers presses, releases, taps and sequences, and works the lock-on.
-void take_input(const Turn& turn, Unit& unit, const Input& input);
+void take_input(const TickContext& ctx, Unit& unit, const Input& input);
 
 /// No trigger of any other kind holds. It is a quick way past most of a state's rows.
-TriggerKinds kinds_that_may_hold(const Turn& turn, const Unit& unit);
+TriggerKinds kinds_that_may_hold(const TickContext& ctx, const Unit& unit);
 
 /// For an input trigger.
-bool holds(const Turn& turn, const Trigger& trigger, const Unit& unit);
+bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit);
 
 /// The button by which a player sets off `trigger`, or 0. Of a sequence, it is the last step.
-Buttons button_of(const Turn& turn, const Trigger& trigger);
+Buttons button_of(const TickContext& ctx, const Trigger& trigger);
 
 /// A buffered trigger can be used once. A sequence uses up the press that ends it too, and a tap its release.
-void use_up(const Turn& turn, const Trigger& trigger, Unit& unit);
+void use_up(const TickContext& ctx, const Trigger& trigger, Unit& unit);
 
 /// Once for each unfrozen tick, after its transition.
-void age_buffers(const Turn& turn, Unit& unit);
+void age_buffers(const TickContext& ctx, Unit& unit);
 
 }  // namespace riposte::sim

@@ -9,94 +9,94 @@
 namespace riposte::sim {
 namespace {
 
-bool are_met(const Turn& turn, const Conditions& conditions, const Unit& unit) {
+bool are_met(const TickContext& ctx, const Conditions& conditions, const Unit& unit) {
   if (conditions.step && *conditions.step != unit.combo) return false;
   if (!stands_so(unit, conditions.standing)) return false;
-  if ((conditions.tags.required | conditions.tags.forbidden) != 0 && !conditions.tags.passes(turn.tags_of(unit)))
+  if ((conditions.tags.required | conditions.tags.forbidden) != 0 && !conditions.tags.passes(ctx.tags_of(unit)))
     return false;
   if ((unit.input.held & conditions.holding) != conditions.holding) return false;
   if (conditions.min_move.raw == 0 && !conditions.below_move) return true;
-  const Decimal move = length(unit.steer).to_decimal();
+  const Decimal move = length(unit.move_input).to_decimal();
   return move >= conditions.min_move && (!conditions.below_move || move < *conditions.below_move);
 }
 
-bool continues_skill(const Turn& turn, const Machine& machine, StateIndex target) {
-  const State& from = turn.state_of(machine);
-  const State& to = turn.definitions.states[target];
+bool continues_skill(const TickContext& ctx, const Machine& machine, StateIndex target) {
+  const State& from = ctx.state_of(machine);
+  const State& to = ctx.definitions.states[target];
   return target != machine.state && to.slot == from.slot && to.initial == from.initial;
 }
 
 /// Whether it has a jump left, and the room to stand, if `target` needs them.
-bool is_able(const Turn& turn, const Unit& unit, const Machine& machine, const State& target) {
+bool is_able(const TickContext& ctx, const Unit& unit, const Machine& machine, const State& target) {
   if (target.jump > zero && unit.airborne && unit.air_jumps >= unit.attributes().air_jumps) return false;
-  if (machine.layer > 0 || target.height <= turn.state_of(unit).height) return true;
-  Body body = turn.body_of(unit);
-  body.height = turn.type_of(unit).height * target.height;
-  return turn.arena.fits(unit.position, body);
+  if (machine.layer > 0 || target.height <= ctx.state_of(unit).height) return true;
+  Body body = ctx.body_of(unit);
+  body.height = ctx.type_of(unit).height * target.height;
+  return ctx.arena.fits(unit.position, body);
 }
 
 /// What a state does to the unit that has just entered it.
-void take_effect(const Turn& turn, Unit& unit, Machine& machine) {
-  const State& state = turn.state_of(machine);
+void take_effect(const TickContext& ctx, Unit& unit, Machine& machine) {
+  const State& state = ctx.state_of(machine);
   restart(machine);
   if (state.combo != ComboEffect::keep) {
     const bool adds = state.combo == ComboEffect::add;
     unit.combo = adds ? std::min(unit.combo + 1, max_combo) : 0;
-    unit.combo_left = adds ? turn.definitions.combo_time : 0;
+    unit.combo_left = adds ? ctx.definitions.combo_time : 0;
   }
   if (state.jump > zero) {
     if (unit.airborne) unit.air_jumps = std::min(unit.air_jumps + 1, unit.attributes().air_jumps);
-    unit.rise = state.jump;
+    unit.velocity_y = state.jump;
     unit.airborne = true;
   }
   if (machine.layer > 0) return;
   const bool mantles = std::ranges::count(state.stances, WindowKind::mantle, &Stance::kind) > 0;
-  const auto ledge = mantles ? ledge_ahead(turn, unit) : std::nullopt;
+  const auto ledge = mantles ? ledge_ahead(ctx, unit) : std::nullopt;
   unit.mantles = ledge.has_value();
   unit.ledge = ledge.value_or(Vec3{});
 }
 
-void start(const Turn& turn, Unit& unit, Machine& machine, StateIndex initial) {
+void start(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex initial) {
   machine.state = initial;
-  begin_use(turn, unit, machine);
-  take_effect(turn, unit, machine);
+  begin_use(ctx, unit, machine);
+  take_effect(ctx, unit, machine);
 }
 
-void leave(const Turn& turn, Unit& unit, const Machine& machine) {
-  const State& left = turn.state_of(machine);
+void leave(const TickContext& ctx, Unit& unit, const Machine& machine) {
+  const State& left = ctx.state_of(machine);
   for (const Cue& cue : left.cues) {
-    if (cue.always && cue.time >= machine.time && machine.time < left.end) fire(turn, unit, machine, cue);
+    if (cue.always && cue.time >= machine.time && machine.time < left.end) fire(ctx, unit, machine, cue);
   }
 }
 
-void fit_layer(const Turn& turn, Unit& unit, std::uint8_t layer, std::optional<StateIndex> initial) {
+void fit_layer(const TickContext& ctx, Unit& unit, std::uint8_t layer, std::optional<StateIndex> initial) {
   Machine* machine = machine_in(unit, layer);
   const auto place = std::ranges::lower_bound(unit.layers, layer, {}, &Machine::layer);
   if (!initial) {
     if (machine == nullptr) return;
-    leave(turn, unit, *machine);
-    end_use(turn, unit, *machine);
+    leave(ctx, unit, *machine);
+    end_use(ctx, unit, *machine);
     unit.layers.erase(place);
   } else if (machine == nullptr) {
-    start(turn, unit, *unit.layers.insert(place, {.layer = layer}), *initial);
-  } else if (turn.state_of(*machine).initial != *initial) {
-    enter(turn, unit, *machine, *initial);
+    start(ctx, unit, *unit.layers.insert(place, {.layer = layer}), *initial);
+  } else if (ctx.state_of(*machine).initial != *initial) {
+    enter(ctx, unit, *machine, *initial);
   }
 }
 
-void fit_layers(const Turn& turn, Unit& unit) {
+void fit_layers(const TickContext& ctx, Unit& unit) {
   for (std::uint8_t layer = 0; layer < max_layers; ++layer)
-    fit_layer(turn, unit, layer, unit.traits.movesets.at(layer));
+    fit_layer(ctx, unit, layer, unit.derived.movesets.at(layer));
 }
 
 }  // namespace
 
-bool is_open(const Turn& turn, const Unit& unit, const Machine& machine, const Transition& row) {
-  const State& state = turn.state_of(machine);
+bool is_open(const TickContext& ctx, const Unit& unit, const Machine& machine, const Transition& row) {
+  const State& state = ctx.state_of(machine);
   const bool is_chosen = !is_reaction(row.trigger.kind);
-  const Span span = is_chosen ? next_span(turn, unit, machine) : last_span(machine, state);
+  const Span span = is_chosen ? next_span(ctx, unit, machine) : last_span(machine, state);
   const auto applies = [&](const Transition& each) {
-    return each.window.open_on(span) && are_met(turn, each.conditions, unit);
+    return each.window.open_on(span) && are_met(ctx, each.conditions, unit);
   };
   if (!row.target || !applies(row)) return false;
   if (row.scope == Scope::own) return true;
@@ -106,36 +106,36 @@ bool is_open(const Turn& turn, const Unit& unit, const Machine& machine, const T
   });
 }
 
-Reason refusal_of(const Turn& turn, const Unit& unit, const Machine& machine, const Transition& row) {
+Reason refusal_of(const TickContext& ctx, const Unit& unit, const Machine& machine, const Transition& row) {
   const StateIndex target = row.target.value_or(machine.state);
-  const State& state = turn.definitions.states[target];
+  const State& state = ctx.definitions.states[target];
   if (is_willed(row.trigger.kind)) {
-    if (turn.has_any(unit, stun_tag)) return Reason::stunned;
+    if (ctx.has_any(unit, stun_tag)) return Reason::stunned;
     const bool only_moves = state.jump > zero || (!state.motions.empty() && state.reach == zero && !state.casts);
-    if (only_moves && turn.has_any(unit, root_tag)) return Reason::rooted;
+    if (only_moves && ctx.has_any(unit, root_tag)) return Reason::rooted;
   }
-  if (state.slot && !continues_skill(turn, machine, target)) {
+  if (state.slot && !continues_skill(ctx, machine, target)) {
     const SlottedSkill* slotted = skill_in(unit, state.slot);
     if (slotted == nullptr) return Reason::no_skill;
-    if (const Reason refusal = refusal_to_begin(turn, unit, slotted->skill, slotted->level); refusal != Reason::none)
+    if (const Reason refusal = refusal_to_begin(ctx, unit, slotted->skill, slotted->level); refusal != Reason::none)
       return refusal;
   }
-  return state.acts.empty() ? Reason::none : refusal_of(turn, unit, state.acts.front());
+  return state.acts.empty() ? Reason::none : refusal_of(ctx, unit, state.acts.front());
 }
 
-bool can_take(const Turn& turn, const Unit& unit, const Machine& machine, const Transition& row) {
-  return is_open(turn, unit, machine, row) && refusal_of(turn, unit, machine, row) == Reason::none &&
+bool can_take(const TickContext& ctx, const Unit& unit, const Machine& machine, const Transition& row) {
+  return is_open(ctx, unit, machine, row) && refusal_of(ctx, unit, machine, row) == Reason::none &&
          (is_reaction(row.trigger.kind) ||
-          is_able(turn, unit, machine, turn.definitions.states[row.target.value_or(machine.state)]));
+          is_able(ctx, unit, machine, ctx.definitions.states[row.target.value_or(machine.state)]));
 }
 
-std::optional<Vec3> ledge_ahead(const Turn& turn, const Unit& unit) {
-  if (turn.arena.solids.all().empty()) return std::nullopt;
-  return find_ledge(turn.arena, unit.position, forward(unit.yaw), turn.body_of(unit), turn.type_of(unit).mantle_height);
+std::optional<Vec3> ledge_ahead(const TickContext& ctx, const Unit& unit) {
+  if (ctx.arena.solids.all().empty()) return std::nullopt;
+  return find_ledge(ctx.arena, unit.position, forward(unit.yaw), ctx.body_of(unit), ctx.type_of(unit).mantle_height);
 }
 
-void fire(const Turn& turn, Unit& unit, const Machine& machine, const Cue& cue) {
-  const State& state = turn.state_of(machine);
+void fire(const TickContext& ctx, Unit& unit, const Machine& machine, const Cue& cue) {
+  const State& state = ctx.state_of(machine);
   const bool is_repeated = machine.repeats > 0 && Span::between(0, state.repeat.to, state.end).contains(cue.time);
   if (cue.first_pass && (machine.looped || is_repeated)) return;
   Event event{.kind = EventKind::cue, .unit = unit.id, .subject = number(cue.name), .layer = machine.layer};
@@ -144,34 +144,34 @@ void fire(const Turn& turn, Unit& unit, const Machine& machine, const Cue& cue) 
     unit.switches = on ? unit.switches | cue.switch_bit : unit.switches & ~cue.switch_bit;
     event.amount = on ? 1 : -1;
   }
-  turn.emit(event);
+  ctx.emit(event);
 }
 
-void enter_initial(const Turn& turn, Unit& unit) {
-  start(turn, unit, unit.machine, unit.traits.movesets.front().value_or(StateIndex{}));
-  fit_layers(turn, unit);
+void enter_initial(const TickContext& ctx, Unit& unit) {
+  start(ctx, unit, unit.machine, unit.derived.movesets.front().value_or(StateIndex{}));
+  fit_layers(ctx, unit);
 }
 
-void refit(const Turn& turn, Unit& unit) {
-  update_traits(unit, turn.definitions);
-  if (unit.alive()) fit_layers(turn, unit);
+void refit(const TickContext& ctx, Unit& unit) {
+  update_derived_stats(unit, ctx.definitions);
+  if (unit.alive()) fit_layers(ctx, unit);
 }
 
-void enter(const Turn& turn, Unit& unit, Machine& machine, StateIndex target) {
-  leave(turn, unit, machine);
-  const bool continues = continues_skill(turn, machine, target);
-  if (!continues) end_use(turn, unit, machine);
-  turn.emit({.kind = EventKind::state,
-             .unit = unit.id,
-             .subject = number(target),
-             .from = number(machine.state),
-             .layer = machine.layer});
+void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex target) {
+  leave(ctx, unit, machine);
+  const bool continues = continues_skill(ctx, machine, target);
+  if (!continues) end_use(ctx, unit, machine);
+  ctx.emit({.kind = EventKind::state,
+            .unit = unit.id,
+            .subject = number(target),
+            .from = number(machine.state),
+            .layer = machine.layer});
   machine.state = target;
   if (!continues) {
-    begin_use(turn, unit, machine);
-    post_beginning(turn, unit, machine.use);
+    begin_use(ctx, unit, machine);
+    post_beginning(ctx, unit, machine.use);
   }
-  take_effect(turn, unit, machine);
+  take_effect(ctx, unit, machine);
 }
 
 void restart(Machine& machine) {

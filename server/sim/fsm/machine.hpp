@@ -10,13 +10,13 @@
 namespace riposte::sim {
 
 /// What this tick adds to an unfrozen unit's clock.
-inline StateTime speed_of(const Turn& turn, const Unit& unit, const Machine& machine) {
-  return paced(speed_in(unit.attributes(), turn.state_of(machine)), turn.footing_of(unit).pace);
+inline StateTime speed_of(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+  return paced(speed_in(unit.attributes(), ctx.state_of(machine)), ctx.scratch_of(unit).pace);
 }
 
 /// Where this tick will leave the clock in its present state.
-inline StateTime next_time(const Turn& turn, const Unit& unit, const Machine& machine) {
-  return std::min(end_of_pass(machine, turn.state_of(machine)), machine.time + speed_of(turn, unit, machine));
+inline StateTime next_time(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+  return std::min(end_of_pass(machine, ctx.state_of(machine)), machine.time + speed_of(ctx, unit, machine));
 }
 
 /// The span of the machine's last unfrozen tick, or the point at which it has just entered a state or a pass.
@@ -25,34 +25,35 @@ inline Span last_span(const Machine& machine, const State& state) {
 }
 
 /// The span that this tick will cover in the machine's present state.
-inline Span next_span(const Turn& turn, const Unit& unit, const Machine& machine) {
-  return Span::between(machine.time, next_time(turn, unit, machine), turn.state_of(machine).end);
+inline Span next_span(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+  return Span::between(machine.time, next_time(ctx, unit, machine), ctx.state_of(machine).end);
 }
 
 /// Whether `row`, one of the state's, leads somewhere, applies, and is not hidden. An input row is judged on the span
 /// that this tick will cover, and a reaction on that which it has.
-bool is_open(const Turn& turn, const Unit& unit, const Machine& machine, const Transition& row);
+bool is_open(const TickContext& ctx, const Unit& unit, const Machine& machine, const Transition& row);
 
 /// Why the unit would pass over an open row, if there is a reason that its player should be told.
-Reason refusal_of(const Turn& turn, const Unit& unit, const Machine& machine, const Transition& row);
+Reason refusal_of(const TickContext& ctx, const Unit& unit, const Machine& machine, const Transition& row);
 
 /// Whether `unit` would take `row` if its trigger held.
-bool can_take(const Turn& turn, const Unit& unit, const Machine& machine, const Transition& row);
+bool can_take(const TickContext& ctx, const Unit& unit, const Machine& machine, const Transition& row);
 
 /// The place on top of a ledge that the unit faces and could mantle onto.
-std::optional<Vec3> ledge_ahead(const Turn& turn, const Unit& unit);
+std::optional<Vec3> ledge_ahead(const TickContext& ctx, const Unit& unit);
 
 /// Fires a cue of the machine's state, unless it is only for a first pass and this is not one.
-void fire(const Turn& turn, Unit& unit, const Machine& machine, const Cue& cue);
+void fire(const TickContext& ctx, Unit& unit, const Machine& machine, const Cue& cue);
 
 /// Puts a unit that has just come to life in the first state of each of its movesets.
-void enter_initial(const Turn& turn, Unit& unit);
+void enter_initial(const TickContext& ctx, Unit& unit);
 
-/// Brings a unit up to date after a change to its items, effects or level: its traits, and the movesets that it runs.
-void refit(const Turn& turn, Unit& unit);
+/// Brings a unit up to date after a change to its items, effects or level: its derived stats, and the movesets that it
+/// runs.
+void refit(const TickContext& ctx, Unit& unit);
 
 /// Leaves the present state for `target`, and says so.
-void enter(const Turn& turn, Unit& unit, Machine& machine, StateIndex target);
+void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex target);
 
 /// Starts the present state again as a fresh entry, with no event and no new cooldown.
 void restart(Machine& machine);

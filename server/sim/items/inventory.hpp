@@ -7,35 +7,35 @@ namespace riposte::sim {
 // ---- inventory.cpp
 
 /// How many of an item the unit would take.
-std::int32_t room_for(const Turn& turn, const Unit& unit, ItemIndex index);
+std::int32_t room_for(const TickContext& ctx, const Unit& unit, ItemIndex index);
 
 /// The unit takes what it has room for, and puts it on if that place is free. Returns how many it took.
-std::int32_t give(const Turn& turn, Unit& unit, const Pickup& offered);
+std::int32_t give(const TickContext& ctx, Unit& unit, const Pickup& offered);
 
 /// From the weapon in hand, which must have them.
-void spend_rounds(const Turn& turn, Unit& unit, std::int32_t rounds);
+void spend_rounds(const TickContext& ctx, Unit& unit, std::int32_t rounds);
 
 /// Why `act` would come to nothing now, if it would.
-Reason refusal_of(const Turn& turn, const Unit& unit, const Act& act);
+Reason refusal_of(const TickContext& ctx, const Unit& unit, const Act& act);
 
 /// Carries out this tick's acts on items.
-void run_errands(const Turn& turn);
+void run_item_actions(const TickContext& ctx);
 
 // ---- pickups.cpp
 
 /// Puts out the arena's pickups, on tick 0.
-void lay_pickups(const Turn& turn);
+void lay_pickups(const TickContext& ctx);
 
-/// Leaves `belonging` on the ground. False if the match has no room, which it reports.
-bool drop(const Turn& turn, const Unit& unit, const Belonging& belonging);
+/// Leaves `stack` on the ground. False if the match has no room, which it reports.
+bool drop(const TickContext& ctx, const Unit& unit, const ItemStack& stack);
 
 /// The nearest pickup within `range` that the unit has room for, and that is of `item` unless that is none.
-const Pickup* nearest_pickup(const Turn& turn, const Unit& unit, ItemIndex item, Fixed range);
+const Pickup* nearest_pickup(const TickContext& ctx, const Unit& unit, ItemIndex item, Fixed range);
 
 /// The nearest that it could take by reaching for it, or if there is none, one that it has no room for.
-const Pickup* pickup_at_hand(const Turn& turn, const Unit& unit, ItemIndex item);
+const Pickup* pickup_at_hand(const TickContext& ctx, const Unit& unit, ItemIndex item);
 
-/// Each pickup goes to one of those who touch it or reach for it, by lot.
-void share_pickups(const Turn& turn);
+/// Each pickup goes to one of those who touch it or reach for it, by `World::tie_break`.
+void share_pickups(const TickContext& ctx);
 
 }  // namespace riposte::sim

@@ -9,8 +9,8 @@ struct Turning {
   Angle most;  ///< In one tick.
 };
 
-Turning toward_unit(const Turn& turn, const Unit& unit, const Unit& other, Angle most) {
-  const Vec3 offset = turn.arena.on_plane(flat(other.position - unit.position));
+Turning toward_unit(const TickContext& ctx, const Unit& unit, const Unit& other, Angle most) {
+  const Vec3 offset = ctx.arena.on_plane(flat(other.position - unit.position));
   return {offset == Vec3{} ? unit.yaw : heading(offset), most};
 }
 
@@ -22,12 +22,12 @@ struct Gait {
   bool has_stances = false;
 };
 
-Gait gait_of(const Turn& turn, const Unit& unit) {
-  const State& base = turn.state_of(unit);
-  Gait gait{&base, base.move, unit.traits.tags | base.tags, !base.stances.empty()};
+Gait gait_of(const TickContext& ctx, const Unit& unit) {
+  const State& base = ctx.state_of(unit);
+  Gait gait{&base, base.move, unit.derived.tags | base.tags, !base.stances.empty()};
   if (base.move_scale != one) gait.share = gait.share * base.move_scale;
   for (const Machine& layer : unit.layers) {
-    const State& state = turn.state_of(layer);
+    const State& state = ctx.state_of(layer);
     if (state.facing != Facing::move) gait.facing = &state;
     gait.share = gait.share * state.move_scale;
     gait.tags |= state.tags;
@@ -37,48 +37,48 @@ Gait gait_of(const Turn& turn, const Unit& unit) {
   return gait;
 }
 
-/// A `track` window that finds a target comes first, then a `steer` window, then the state's own facing.
-Turning turning_of(const Turn& turn, const Unit& unit, const Gait& gait, bool moving) {
+/// A `track` window that finds a target comes first, then a `move_input` window, then the state's own facing.
+Turning turning_of(const TickContext& ctx, const Unit& unit, const Gait& gait, bool moving) {
   const State& state = *gait.facing;
-  const Unit* locked = unit.lock == UnitId::none ? nullptr : turn.world.find(unit.lock);
-  if (const Stance* track = gait.has_stances ? open_stance(turn, unit, WindowKind::track) : nullptr) {
+  const Unit* locked = unit.lock == UnitId::none ? nullptr : ctx.world.find(unit.lock);
+  if (const Stance* track = gait.has_stances ? open_stance(ctx, unit, WindowKind::track) : nullptr) {
     const auto is_ahead = [&](const Unit& other) {
-      return is_within_arc(unit, other.position, track->half_arc) && can_see(turn, unit, other);
+      return is_within_arc(unit, other.position, track->half_arc) && can_see(ctx, unit, other);
     };
     const Unit* target =
-        locked != nullptr ? locked : nearest_enemy(turn, unit, turn.type_of(unit).lock_on.range, is_ahead);
-    if (target != nullptr) return toward_unit(turn, unit, *target, track->turn);
+        locked != nullptr ? locked : nearest_enemy(ctx, unit, ctx.type_of(unit).lock_on.range, is_ahead);
+    if (target != nullptr) return toward_unit(ctx, unit, *target, track->turn);
   }
-  if (const Stance* stance = moving && gait.has_stances ? open_stance(turn, unit, WindowKind::steer) : nullptr)
+  if (const Stance* stance = moving && gait.has_stances ? open_stance(ctx, unit, WindowKind::move_input) : nullptr)
     return {unit.bearing, stance->turn};
   if (state.facing == Facing::aim) return {unit.input.aim_yaw, state.turn};
-  if (state.facing == Facing::lock && locked != nullptr) return toward_unit(turn, unit, *locked, state.turn);
+  if (state.facing == Facing::lock && locked != nullptr) return toward_unit(ctx, unit, *locked, state.turn);
   return {moving ? unit.bearing : unit.yaw, state.turn};
 }
 
 }  // namespace
 
-Vec3 steer(const Turn& turn, Unit& unit) {
-  Footing& footing = turn.footing_of(unit);
-  const Gait gait = gait_of(turn, unit);
-  const bool in_control = unit.alive() && turn.is_live && (gait.tags & stun_tag) == 0;
-  const bool moving = in_control && unit.steer != Vec3{};
+Vec3 locomotion(const TickContext& ctx, Unit& unit) {
+  UnitScratch& unit_scratch = ctx.scratch_of(unit);
+  const Gait gait = gait_of(ctx, unit);
+  const bool in_control = unit.alive() && ctx.is_live && (gait.tags & stun_tag) == 0;
+  const bool moving = in_control && unit.move_input != Vec3{};
   if (in_control) {
-    if (const Turning turning = turning_of(turn, unit, gait, moving); turning.toward != unit.yaw) {
-      const Angle most = turning.most * footing.pace;
-      footing.path.turn = std::clamp(turn_between(unit.yaw, turning.toward), -most, most);
+    if (const Turning turning = turning_of(ctx, unit, gait, moving); turning.toward != unit.yaw) {
+      const Angle most = turning.most * unit_scratch.pace;
+      unit_scratch.path.turn = std::clamp(turn_between(unit.yaw, turning.toward), -most, most);
     }
-    unit.yaw = wrapped(unit.yaw + footing.path.turn);
+    unit.yaw = wrapped(unit.yaw + unit_scratch.path.turn);
   }
 
   const Attributes& attributes = unit.attributes();
   if ((gait.tags & root_tag) != 0) return unit.stride = {};
-  Vec3 stride = moving ? flat(unit.steer) * (attributes.stride * gait.share) : Vec3{};
+  Vec3 stride = moving ? flat(unit.move_input) * (attributes.stride * gait.share) : Vec3{};
   if (const auto& acceleration = unit.airborne ? attributes.air_acceleration : attributes.acceleration) {
-    stride = unit.stride + limited(stride - unit.stride, *acceleration * footing.pace);
+    stride = unit.stride + limited(stride - unit.stride, *acceleration * unit_scratch.pace);
   }
   if (attributes.acceleration || attributes.air_acceleration) unit.stride = stride;
-  return footing.pace == one ? stride : stride * footing.pace;
+  return unit_scratch.pace == one ? stride : stride * unit_scratch.pace;
 }
 
 }  // namespace riposte::sim

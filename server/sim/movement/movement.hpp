@@ -7,12 +7,12 @@
 namespace riposte::sim {
 
 /// Turns the unit as its state and its windows say, and returns its own step over the ground.
-Vec3 steer(const Turn& turn, Unit& unit);
+Vec3 locomotion(const TickContext& ctx, Unit& unit);
 
-/// What motions, a mantle and knockback move it by on this tick. It notes in its footing if they hold off gravity.
-Vec3 carry(const Turn& turn, Unit& unit);
+/// What motions, a mantle and knockback move it by on this tick. It notes in its scratch if they hold off gravity.
+Vec3 root_motion(const TickContext& ctx, Unit& unit);
 
-/// Lists the units that have run into others as `pushed`, and sets their footings' `way` to what parts them.
-void plan_pushes(const Turn& turn);
+/// Lists the units that have run into others as `pushed`, and sets the `way` in their scratch to what parts them.
+void plan_pushes(const TickContext& ctx);
 
 }  // namespace riposte::sim

@@ -16,14 +16,14 @@ std::pair<Fixed, Fixed> shares_of(const Window& window, const Machine& machine) 
 }
 
 /// `way`, with its ground part cut short where the unit's body would come within `distance` of an enemy's.
-Vec3 stopped_short(const Turn& turn, const Unit& unit, const Vec3& way, Fixed distance) {
+Vec3 stopped_short(const TickContext& ctx, const Unit& unit, const Vec3& way, Fixed distance) {
   const Fixed whole = length(flat(way));
   if (whole == zero) return way;
   const Vec3 direction = flat(way) / whole;
-  const Upright body = turn.capsule_of(unit);
+  const Upright body = ctx.capsule_of(unit);
   Fixed allowed = whole;
-  turn.for_each_body_near(unit.position, whole + distance + body.radius, [&](const Unit& other) {
-    const Upright theirs = turn.capsule_of(other);
+  ctx.for_each_body_near(unit.position, whole + distance + body.radius, [&](const Unit& other) {
+    const Upright theirs = ctx.capsule_of(other);
     const Vec3 offset = other.position - unit.position;
     const Fixed ahead = dot(offset, direction);
     if (other.team == unit.team || ahead <= zero || offset.y >= body.height || -offset.y >= theirs.height) return;
@@ -34,27 +34,27 @@ Vec3 stopped_short(const Turn& turn, const Unit& unit, const Vec3& way, Fixed di
   return allowed == whole ? way : direction * allowed + Vec3{.y = way.y};
 }
 
-Vec3 carry_by_motions(const Turn& turn, const Unit& unit, const Machine& machine) {
-  const State& state = turn.state_of(machine);
-  if (state.motions.empty() || turn.has_any(unit, root_tag)) return {};
+Vec3 motions_step(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+  const State& state = ctx.state_of(machine);
+  if (state.motions.empty() || ctx.has_any(unit, root_tag)) return {};
   Vec3 way;
   for (const Motion& motion : state.motions) {
     if (!motion.window.open_on(last_span(machine, state))) continue;
-    const auto total_at = [&](Fixed share) { return displacement_of(motion, share, turn.definitions); };
+    const auto total_at = [&](Fixed share) { return displacement_of(motion, share, ctx.definitions); };
     // Each part is the difference of two totals, so the parts add up exactly.
     const auto [before, after] = shares_of(motion.window, machine);
     const Vec3 part = rotated(total_at(after) - total_at(before), rotation(unit.yaw));
-    way += motion.stop_distance ? stopped_short(turn, unit, part, *motion.stop_distance) : part;
-    if (motion.holds_height) turn.footing_of(unit).holds_height = true;
+    way += motion.stop_distance ? stopped_short(ctx, unit, part, *motion.stop_distance) : part;
+    if (motion.holds_height) ctx.scratch_of(unit).holds_height = true;
   }
   return way;
 }
 
 /// Each tick takes its share of what is left, so a step or a push on the way does not change where it ends.
-Vec3 carry_by_mantle(const Turn& turn, const Unit& unit) {
-  const Stance* mantle = unit.mantles ? open_stance(turn, unit, WindowKind::mantle) : nullptr;
+Vec3 mantle_step(const TickContext& ctx, const Unit& unit) {
+  const Stance* mantle = unit.mantles ? open_stance(ctx, unit, WindowKind::mantle) : nullptr;
   if (mantle == nullptr) return {};
-  turn.footing_of(unit).holds_height = true;
+  ctx.scratch_of(unit).holds_height = true;
   const auto [before, after] = shares_of(mantle->window, unit.machine);
   const auto part = [from = before, to = after](Fixed begins, Fixed ends) {
     const Fixed done = std::max(from, begins);
@@ -65,21 +65,21 @@ Vec3 carry_by_mantle(const Turn& turn, const Unit& unit) {
 }
 
 /// It starts fast and slows evenly to rest, and waits out any hit-stop.
-Vec3 carry_by_knockback(const Turn& turn, Unit& unit) {
-  if (unit.shove_left == 0 || turn.footing_of(unit).pace < one) return {};
-  const Vec3 part = unit.shove * Fixed::ratio(2, std::int64_t{unit.shove_left--} + 1);
-  unit.shove = unit.shove - part;
+Vec3 knockback_step(const TickContext& ctx, Unit& unit) {
+  if (unit.knockback_left == 0 || ctx.scratch_of(unit).pace < one) return {};
+  const Vec3 part = unit.knockback * Fixed::ratio(2, std::int64_t{unit.knockback_left--} + 1);
+  unit.knockback = unit.knockback - part;
   return part;
 }
 
 }  // namespace
 
-Vec3 carry(const Turn& turn, Unit& unit) {
-  Vec3 way = carry_by_knockback(turn, unit);
+Vec3 root_motion(const TickContext& ctx, Unit& unit) {
+  Vec3 way = knockback_step(ctx, unit);
   for (const Machine& machine : machines_of(unit)) {
-    if (machine.stopped || machine.before == turn.state_of(machine).end) continue;
-    way += carry_by_motions(turn, unit, machine);
-    if (machine.layer == 0) way += carry_by_mantle(turn, unit);
+    if (machine.stopped || machine.before == ctx.state_of(machine).end) continue;
+    way += motions_step(ctx, unit, machine);
+    if (machine.layer == 0) way += mantle_step(ctx, unit);
   }
   return way;
 }

@@ -73,7 +73,7 @@ bool in_strides(const Vec3& way, Fixed longest, Take take) {
 
 }  // namespace
 
-Vec3 slide(const Arena& arena, Vec3 at, const Vec3& way, const Body& body, bool grounded) {
+Vec3 slide_move(const Arena& arena, Vec3 at, const Vec3& way, const Body& body, bool grounded) {
   const Vec3 end = in_bounds(arena, at + flat(way));
   if (end == at || is_in_the_open(arena, at, end, body)) return end;
   in_strides(end - at, body.radius / 2, [&](const Vec3& stride, Fixed size) {
@@ -112,7 +112,7 @@ std::optional<Vec3> find_ledge(const Arena& arena, const Vec3& at, const Vec3& a
   const Vec3 grip = in_bounds(arena, at + ahead * arms_length);
   const Fixed height = arena.ground_under(grip, body, reach) - at.y;
   if (height <= body.step + contact_slack || arena.headroom(at, body) < height + body.height) return std::nullopt;
-  const Vec3 top = slide(arena, at + Vec3{.y = height}, ahead * (arms_length + body.radius), body, false);
+  const Vec3 top = slide_move(arena, at + Vec3{.y = height}, ahead * (arms_length + body.radius), body, false);
   const bool is_on_it = arena.ground_under(top, body) + contact_slack >= top.y;
   return is_on_it ? std::optional(top) : std::nullopt;
 }

@@ -21,7 +21,7 @@ inline Vec3 in_bounds(const Arena& arena, const Vec3& at) {
 
 /// Moves by the ground part of `way`: along walls, up steps and ramps, and down them too if it is `grounded`.
 /// It goes in strides shorter than its radius, so it passes through nothing at any speed.
-Vec3 slide(const Arena& arena, Vec3 at, const Vec3& way, const Body& body, bool grounded);
+Vec3 slide_move(const Arena& arena, Vec3 at, const Vec3& way, const Body& body, bool grounded);
 
 /// Where a walk by `way` ends, if it can go dead straight, with nothing to jump and no fall to its death.
 /// `strides` is raised by the work that it took.

@@ -23,89 +23,89 @@ void run_timers(Unit& unit) {
   heal(unit.guard);
 }
 
-void begin_tick(const Turn& turn) {
-  turn.scratch.footings.resize(turn.world.units.size());
-  turn.scratch.grid_is_fresh = false;
-  turn.scratch.shared_stop = {};
-  Agenda& agenda = turn.scratch.agenda;
-  agenda.thinkers.clear();
-  agenda.stopping.clear();
-  for (Unit& unit : turn.world.units) {
-    look_ahead(turn.world, unit, &Unit::presses, [&](const Unit& next) { prefetch_other(turn.world, next.lock); });
+void begin_tick(const TickContext& ctx) {
+  ctx.scratch.units.resize(ctx.world.units.size());
+  ctx.scratch.grid_is_fresh = false;
+  ctx.scratch.shared_stop = {};
+  WorkLists& work = ctx.scratch.work;
+  work.thinkers.clear();
+  work.stopping.clear();
+  for (Unit& unit : ctx.world.units) {
+    look_ahead(ctx.world, unit, &Unit::presses, [&](const Unit& next) { prefetch_other(ctx.world, next.lock); });
     // Built in place: a copy would wait for each store to its source to land.
-    new (&turn.footing_of(unit)) Footing{.path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace()};
-    if (unit.mind.ai != AiIndex::none && unit.alive()) agenda.thinkers.push_back(turn.place_of(unit));
+    new (&ctx.scratch_of(unit)) UnitScratch{.path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace()};
+    if (unit.ai.profile != AiIndex::none && unit.alive()) work.thinkers.push_back(ctx.place_of(unit));
     run_timers(unit);
-    if (unit.lock != UnitId::none) check_lock_on(turn, unit);
+    if (unit.lock != UnitId::none) check_lock_on(ctx, unit);
     unit.input.pressed = 0;
   }
 }
 
-void take_input_transition(const Turn& turn, Unit& unit, Machine& machine) {
+void take_input_transition(const TickContext& ctx, Unit& unit, Machine& machine) {
   const Transition* taken =
-      turn.state_of(machine).find_input(kinds_that_may_hold(turn, unit), [&](const Transition& row) {
-        return row.target && holds(turn, row.trigger, unit) && can_take(turn, unit, machine, row);
+      ctx.state_of(machine).find_input(kinds_that_may_hold(ctx, unit), [&](const Transition& row) {
+        return row.target && holds(ctx, row.trigger, unit) && can_take(ctx, unit, machine, row);
       });
   if (taken != nullptr) {
-    use_up(turn, taken->trigger, unit);
-    unit.untold &= ~button_of(turn, taken->trigger);
-    enter(turn, unit, machine, taken->target.value_or(machine.state));
+    use_up(ctx, taken->trigger, unit);
+    unit.unanswered &= ~button_of(ctx, taken->trigger);
+    enter(ctx, unit, machine, taken->target.value_or(machine.state));
   }
-  const State& state = turn.state_of(machine);
+  const State& state = ctx.state_of(machine);
   const bool is_busy = machine.use.skill != SkillIndex::none || !state.acts.empty();
-  if (is_busy && machine.state != state.initial && is_cut_off(turn, unit, machine))
-    enter(turn, unit, machine, state.initial);
+  if (is_busy && machine.state != state.initial && is_cut_off(ctx, unit, machine))
+    enter(ctx, unit, machine, state.initial);
 }
 
 /// A press that is buffered for longer than the cooldown has left is not refused, only early.
-bool is_only_early(const Turn& turn, const Unit& unit, const Transition& row, const State& target) {
+bool is_only_early(const TickContext& ctx, const Unit& unit, const Transition& row, const State& target) {
   const SlottedSkill* slotted = skill_in(unit, target.slot);
   return slotted != nullptr && row.trigger.kind == TriggerKind::press &&
-         ready_in(unit, turn.definitions, slotted->skill) < unit.presses.left(row.trigger.subject);
+         ready_in(unit, ctx.definitions, slotted->skill) < unit.presses.left(row.trigger.subject);
 }
 
 /// Each press is answered at most once. An empty slot is the reason only if no row has another.
-void tell_refusals(const Turn& turn, Unit& unit, bool of_empty_slots) {
+void tell_refusals(const TickContext& ctx, Unit& unit, bool of_empty_slots) {
   for (const Machine& machine : machines_of(unit)) {
-    for (const Transition& row : turn.state_of(machine).inputs) {
-      const Buttons button = button_of(turn, row.trigger) & unit.untold;
-      if (button == 0 || !holds(turn, row.trigger, unit) || !is_open(turn, unit, machine, row)) continue;
+    for (const Transition& row : ctx.state_of(machine).inputs) {
+      const Buttons button = button_of(ctx, row.trigger) & unit.unanswered;
+      if (button == 0 || !holds(ctx, row.trigger, unit) || !is_open(ctx, unit, machine, row)) continue;
       const StateIndex target = row.target.value_or(machine.state);
-      const Reason refusal = refusal_of(turn, unit, machine, row);
+      const Reason refusal = refusal_of(ctx, unit, machine, row);
       if (refusal == Reason::none || (refusal == Reason::no_skill) != of_empty_slots) continue;
-      if (refusal == Reason::cooldown && is_only_early(turn, unit, row, turn.definitions.states[target])) continue;
-      unit.untold &= ~button;
-      tell_refusal(turn, unit, machine, target, refusal);
+      if (refusal == Reason::cooldown && is_only_early(ctx, unit, row, ctx.definitions.states[target])) continue;
+      unit.unanswered &= ~button;
+      tell_refusal(ctx, unit, machine, target, refusal);
     }
   }
 }
 
 /// The combo's time runs only between its steps.
-void age_combo(const Turn& turn, Unit& unit) {
+void age_combo(const TickContext& ctx, Unit& unit) {
   if (unit.combo_left == 0) return;
   for (const Machine& machine : machines_of(unit)) {
-    if (turn.state_of(machine).combo == ComboEffect::add) return;
+    if (ctx.state_of(machine).combo == ComboEffect::add) return;
   }
   if (--unit.combo_left == 0) unit.combo = 0;
 }
 
 }  // namespace
 
-void decide(const Turn& turn, const Commands& commands) {
-  begin_tick(turn);
+void decide(const TickContext& ctx, const Commands& commands) {
+  begin_tick(ctx);
   for (const UnitInput& command : commands.inputs) {
-    if (Unit* unit = turn.world.find(command.unit)) take_input(turn, *unit, command.input);
+    if (Unit* unit = ctx.world.find(command.unit)) take_input(ctx, *unit, command.input);
   }
-  // Every mind sees the world before any unit has acted, so spawn order gives no one a tick's notice.
-  run_ai(turn);
-  for (Unit& unit : turn.world.units) {
-    look_ahead(turn.world, unit, &Unit::mind);
-    if (!unit.alive() || turn.is_frozen(unit)) continue;
-    for (Machine& machine : machines_of(unit)) take_input_transition(turn, unit, machine);
-    if (unit.untold != 0) tell_refusals(turn, unit, false);
-    if (unit.untold != 0) tell_refusals(turn, unit, true);
-    age_buffers(turn, unit);
-    age_combo(turn, unit);
+  // Every AI sees the world before any unit has acted, so spawn order gives no one a tick's notice.
+  run_ai(ctx);
+  for (Unit& unit : ctx.world.units) {
+    look_ahead(ctx.world, unit, &Unit::ai);
+    if (!unit.alive() || ctx.is_frozen(unit)) continue;
+    for (Machine& machine : machines_of(unit)) take_input_transition(ctx, unit, machine);
+    if (unit.unanswered != 0) tell_refusals(ctx, unit, false);
+    if (unit.unanswered != 0) tell_refusals(ctx, unit, true);
+    age_buffers(ctx, unit);
+    age_combo(ctx, unit);
   }
 }
 

@@ -4,8 +4,8 @@
 namespace riposte::sim {
 namespace {
 
-void finish_pass(const Turn& turn, Unit& unit, Machine& machine) {
-  const State& state = turn.state_of(machine);
+void finish_pass(const TickContext& ctx, Unit& unit, Machine& machine) {
+  const State& state = ctx.state_of(machine);
   if (machine.time < end_of_pass(machine, state) || machine.stopped) return;
   if (machine.repeats < state.repeat.times) {
     ++machine.repeats;
@@ -13,18 +13,18 @@ void finish_pass(const Turn& turn, Unit& unit, Machine& machine) {
     machine.before = machine.time = state.repeat.from;
   } else if (state.ending == Ending::loop) {
     restart(machine);
-    renew_use(turn, unit, machine);
+    renew_use(ctx, unit, machine);
     machine.looped = std::ranges::any_of(state.cues, &Cue::first_pass);
   } else if (state.ending == Ending::next) {
-    enter(turn, unit, machine, state.next);
+    enter(ctx, unit, machine, state.next);
   }
 }
 
 }  // namespace
 
-void finish(const Turn& turn) {
-  for (Unit& unit : turn.units_at(turn.scratch.agenda.finishers)) {
-    for (Machine& machine : machines_of(unit)) finish_pass(turn, unit, machine);
+void finish(const TickContext& ctx) {
+  for (Unit& unit : ctx.units_at(ctx.scratch.work.finishers)) {
+    for (Machine& machine : machines_of(unit)) finish_pass(ctx, unit, machine);
   }
 }
 

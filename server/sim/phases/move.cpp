@@ -10,87 +10,88 @@ namespace {
 constexpr int push_passes = 5;
 
 /// A body lowers at once, but rises only as far as there is room.
-void take_height(const Turn& turn, Unit& unit) {
-  const Fixed full = turn.type_of(unit).height;
-  const Fixed wanted = full - full * turn.state_of(unit).height;
-  if (wanted < unit.stoop) {
-    unit.stoop = std::clamp(full - turn.arena.headroom(unit.position, turn.body_of(unit)), wanted, unit.stoop);
+void take_height(const TickContext& ctx, Unit& unit) {
+  const Fixed full = ctx.type_of(unit).height;
+  const Fixed wanted = full - full * ctx.state_of(unit).height;
+  if (wanted < unit.crouch_depth) {
+    unit.crouch_depth =
+        std::clamp(full - ctx.arena.headroom(unit.position, ctx.body_of(unit)), wanted, unit.crouch_depth);
   } else {
-    unit.stoop = wanted;
+    unit.crouch_depth = wanted;
   }
 }
 
 /// Returns the height gained. The mean of the two speeds puts the unit on the true parabola at any tick rate.
-Fixed fall(const Turn& turn, Unit& unit, Fixed pace) {
-  const Fixed before = unit.rise;
-  unit.rise = std::max(-max_fall_speed, before - turn.definitions.gravity * pace);
-  return (before + unit.rise) * pace / (2 * std::int64_t{turn.definitions.tick_rate});
+Fixed fall(const TickContext& ctx, Unit& unit, Fixed pace) {
+  const Fixed before = unit.velocity_y;
+  unit.velocity_y = std::max(-max_fall_speed, before - ctx.definitions.gravity * pace);
+  return (before + unit.velocity_y) * pace / (2 * std::int64_t{ctx.definitions.tick_rate});
 }
 
 /// Up or down, as far as a ceiling or the ground.
-void lift(const Turn& turn, Unit& unit, const Body& body, Fixed by) {
+void lift(const TickContext& ctx, Unit& unit, const Body& body, Fixed by) {
   Vec3& at = unit.position;
   if (by > zero) {
-    const Fixed room = std::clamp(turn.arena.headroom(at, body) - body.height, zero, world_reach - at.y);
-    if (room < by) unit.rise = std::min(unit.rise, zero);
+    const Fixed room = std::clamp(ctx.arena.headroom(at, body) - body.height, zero, world_reach - at.y);
+    if (room < by) unit.velocity_y = std::min(unit.velocity_y, zero);
     at.y += std::min(by, room);
   } else if (by < zero) {
-    at.y = std::max(at.y + by, turn.arena.ground_under(at, body));
+    at.y = std::max(at.y + by, ctx.arena.ground_under(at, body));
   }
 }
 
-void find_footing(const Turn& turn, Unit& unit, const Body& body, bool is_lifted) {
-  const Fixed ground = turn.arena.ground_under(unit.position, body);
+void snap_to_ground(const TickContext& ctx, Unit& unit, const Body& body, bool is_lifted) {
+  const Fixed ground = ctx.arena.ground_under(unit.position, body);
   const bool is_held_up = is_lifted && unit.position.y > ground;
-  unit.airborne = unit.rise > zero || unit.position.y > ground + contact_slack || is_held_up;
+  unit.airborne = unit.velocity_y > zero || unit.position.y > ground + contact_slack || is_held_up;
   if (unit.airborne) return;
   unit.position.y = ground;
-  unit.rise = zero;
+  unit.velocity_y = zero;
   unit.air_jumps = 0;
 }
 
 /// A unit rises before it goes forward and falls after, so that it clears a ledge that its arc clears.
-void travel_among_solids(const Turn& turn, Unit& unit, const Vec3& way) {
-  const Body body = turn.body_of(unit);
-  if (way.y > zero) lift(turn, unit, body, way.y);
-  unit.position = slide(turn.arena, unit.position, way, body, !unit.airborne && !turn.footing_of(unit).holds_height);
-  if (way.y < zero) lift(turn, unit, body, way.y);
-  find_footing(turn, unit, body, way.y > zero);
-  turn.footing_of(unit).path.to = unit.position;
+void move_among_solids(const TickContext& ctx, Unit& unit, const Vec3& way) {
+  const Body body = ctx.body_of(unit);
+  if (way.y > zero) lift(ctx, unit, body, way.y);
+  unit.position = slide_move(ctx.arena, unit.position, way, body, !unit.airborne && !ctx.scratch_of(unit).holds_height);
+  if (way.y < zero) lift(ctx, unit, body, way.y);
+  snap_to_ground(ctx, unit, body, way.y > zero);
+  ctx.scratch_of(unit).path.to = unit.position;
 }
 
 /// On the floor with nothing near, all of that comes to an addition.
-inline void travel(const Turn& turn, Unit& unit, const Vec3& way) {
+inline void move_unit(const TickContext& ctx, Unit& unit, const Vec3& way) {
   if (way == Vec3{} && !unit.airborne) return;
-  const Vec3 end = in_bounds(turn.arena, {unit.position.x + way.x, zero, unit.position.z + way.z});
-  const bool is_on_floor = !unit.airborne && way.y == zero && unit.position.y == zero && unit.rise == zero;
-  if (!is_on_floor || !(turn.is_on_open_floor ||
-                        (turn.arena.has_floor && is_in_the_open(turn.arena, unit.position, end, turn.body_of(unit)))))
-    return travel_among_solids(turn, unit, way);
+  const Vec3 end = in_bounds(ctx.arena, {unit.position.x + way.x, zero, unit.position.z + way.z});
+  const bool is_on_floor = !unit.airborne && way.y == zero && unit.position.y == zero && unit.velocity_y == zero;
+  if (!is_on_floor || !(ctx.is_on_open_floor ||
+                        (ctx.arena.has_floor && is_in_the_open(ctx.arena, unit.position, end, ctx.body_of(unit)))))
+    return move_among_solids(ctx, unit, way);
   unit.position = end;
   unit.air_jumps = 0;
-  turn.footing_of(unit).path.to = end;
+  ctx.scratch_of(unit).path.to = end;
 }
 
 /// A unit that a wall stops cannot take its share of a push, so on the next pass those who press on it take it all,
 /// and then those who press on them.
-void push_apart(const Turn& turn) {
-  Scratch& scratch = turn.scratch;
+void push_apart(const TickContext& ctx) {
+  Scratch& scratch = ctx.scratch;
   bool any_pinned = true;
   for (int pass = 0; pass < push_passes && any_pinned; ++pass) {
     scratch.grid_is_fresh = false;
-    plan_pushes(turn);
+    plan_pushes(ctx);
     any_pinned = false;
     Fixed furthest;
-    for (Unit& unit : turn.units_at(scratch.agenda.pushed)) {
-      Footing& footing = turn.footing_of(unit);
+    for (Unit& unit : ctx.units_at(scratch.work.pushed)) {
+      UnitScratch& unit_scratch = ctx.scratch_of(unit);
       const Vec3 from = unit.position;
-      travel(turn, unit, footing.way);
+      move_unit(ctx, unit, unit_scratch.way);
       furthest = std::max(furthest, Path{from, unit.position}.ground_covered());
-      const Vec3 shortfall = flat(from + footing.way - unit.position);
+      const Vec3 shortfall = flat(from + unit_scratch.way - unit.position);
       const bool is_stopped = !within(shortfall, millimetres(1));
-      if (!is_stopped && !footing.gives_way) continue;
-      footing.barred = is_stopped ? shortfall : -footing.way;
+      if (!is_stopped && !unit_scratch.gives_way) continue;
+      unit_scratch.barred = is_stopped ? shortfall : -unit_scratch.way;
       any_pinned = true;
     }
     // Pushes are short, so the grid can go on serving.
@@ -101,24 +102,25 @@ void push_apart(const Turn& turn) {
 
 }  // namespace
 
-void move(const Turn& turn) {
-  for (Unit& unit : turn.units_at(turn.scratch.agenda.stoopers)) take_height(turn, unit);
-  for (Unit& unit : turn.world.units) {
-    look_ahead(turn.world, unit, &Unit::freeze, [&](const Unit& next) { prefetch_other(turn.world, next.lock); });
-    if (turn.is_frozen(unit)) continue;
-    Footing& footing = turn.footing_of(unit);
-    footing.way = steer(turn, unit);
-    if (footing.has_motions || unit.shove_left != 0 || unit.mantles) footing.way += carry(turn, unit);
-    if (footing.holds_height) {
-      unit.rise = zero;
+void move(const TickContext& ctx) {
+  for (Unit& unit : ctx.units_at(ctx.scratch.work.crouchers)) take_height(ctx, unit);
+  for (Unit& unit : ctx.world.units) {
+    look_ahead(ctx.world, unit, &Unit::freeze, [&](const Unit& next) { prefetch_other(ctx.world, next.lock); });
+    if (ctx.is_frozen(unit)) continue;
+    UnitScratch& unit_scratch = ctx.scratch_of(unit);
+    unit_scratch.way = locomotion(ctx, unit);
+    if (unit_scratch.has_motions || unit.knockback_left != 0 || unit.mantles)
+      unit_scratch.way += root_motion(ctx, unit);
+    if (unit_scratch.holds_height) {
+      unit.velocity_y = zero;
     } else if (unit.airborne) {
-      footing.way.y += fall(turn, unit, footing.pace);
+      unit_scratch.way.y += fall(ctx, unit, unit_scratch.pace);
     }
   }
-  for (Unit& unit : turn.world.units) {
-    if (!turn.is_frozen(unit)) travel(turn, unit, turn.footing_of(unit).way);
+  for (Unit& unit : ctx.world.units) {
+    if (!ctx.is_frozen(unit)) move_unit(ctx, unit, ctx.scratch_of(unit).way);
   }
-  push_apart(turn);
+  push_apart(ctx);
 }
 
 }  // namespace riposte::sim

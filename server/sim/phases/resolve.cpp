@@ -10,55 +10,55 @@
 namespace riposte::sim {
 namespace {
 
-void for_each_unit_involved(const Turn& turn, void (*visit)(const Turn&, std::span<const Involvement>)) {
-  const std::vector<Involvement>& involvements = turn.scratch.involvements;
+void for_each_unit_involved(const TickContext& ctx, void (*visit)(const TickContext&, std::span<const Involvement>)) {
+  const std::vector<Involvement>& involvements = ctx.scratch.involvements;
   for (auto first = involvements.begin(); first != involvements.end();) {
     const auto last = std::ranges::upper_bound(first, involvements.end(), first->place, {}, &Involvement::place);
-    visit(turn, {first, last});
+    visit(ctx, {first, last});
     first = last;
   }
 }
 
-void apply_contacts(const Turn& turn) {
-  std::vector<Contact>& contacts = turn.scratch.contacts;
+void apply_contacts(const TickContext& ctx) {
+  std::vector<Contact>& contacts = ctx.scratch.contacts;
   if (contacts.empty()) return;
-  std::vector<Involvement>& involvements = turn.scratch.involvements;
+  std::vector<Involvement>& involvements = ctx.scratch.involvements;
   involvements.clear();
   for (std::uint32_t i = 0; i < contacts.size(); ++i) {
-    judge(turn, contacts[i]);
+    decide_hit_result(ctx, contacts[i]);
     if (contacts[i].hitbox != nullptr) involvements.push_back({contacts[i].attacker, i});
     involvements.push_back({contacts[i].victim, i});
   }
-  remember_touches(turn);
+  record_hits(ctx);
   std::ranges::sort(involvements);
-  for_each_unit_involved(turn, wear_guard);
-  for_each_unit_involved(turn, settle);
-  bury(turn);
+  for_each_unit_involved(ctx, wear_guard);
+  for_each_unit_involved(ctx, apply_reactions);
+  process_deaths(ctx);
 }
 
-void kill_the_fallen(const Turn& turn) {
-  if (!turn.arena.is_deadly()) return;
-  for (Unit& unit : turn.world.units) {
-    if (!unit.alive() || unit.position.y > turn.arena.kill_height) continue;
+void kill_the_fallen(const TickContext& ctx) {
+  if (!ctx.arena.is_deadly()) return;
+  for (Unit& unit : ctx.world.units) {
+    if (!unit.alive() || unit.position.y > ctx.arena.kill_height) continue;
     unit.hp = 0;
-    const Unit* killer = turn.world.find(unit.struck_by);
-    die(turn, unit, killer == nullptr ? Source{} : source_of(*killer, turn.definitions), false);
+    const Unit* killer = ctx.world.find(unit.struck_by);
+    die(ctx, unit, killer == nullptr ? Source{} : source_of(*killer, ctx.definitions), false);
   }
 }
 
 }  // namespace
 
-void resolve(const Turn& turn) {
-  apply_contacts(turn);
-  if (turn.is_live) {
-    age_statuses(turn);
-    run_errands(turn);
-    share_pickups(turn);
+void resolve(const TickContext& ctx) {
+  apply_contacts(ctx);
+  if (ctx.is_live) {
+    age_statuses(ctx);
+    run_item_actions(ctx);
+    share_pickups(ctx);
   }
-  apply_effects(turn, true);
-  kill_the_fallen(turn);
-  bury(turn);
-  start_hit_stops(turn);
+  apply_effects(ctx, true);
+  kill_the_fallen(ctx);
+  process_deaths(ctx);
+  start_hit_stops(ctx);
 }
 
 }  // namespace riposte::sim

@@ -29,25 +29,25 @@ void for_each_spawn_point(const Arena& arena, std::uint16_t team, Visit visit) {
 }
 
 /// Units that arrive take the points in turn. The unit is the last in the world.
-const SpawnPoint* next_spawn_point(const Turn& turn, const Unit& unit) {
+const SpawnPoint* next_spawn_point(const TickContext& ctx, const Unit& unit) {
   std::array<const SpawnPoint*, max_spawn_points> points{};
   std::size_t count = 0;
-  for_each_spawn_point(turn.arena, unit.team, [&](const SpawnPoint& point) { points.at(count++) = &point; });
+  for_each_spawn_point(ctx.arena, unit.team, [&](const SpawnPoint& point) { points.at(count++) = &point; });
   if (count == 0) return nullptr;
   const bool are_its_own = points[0]->team == unit.team;
   const auto earlier =
-      are_its_own ? std::ranges::count(turn.world.units, unit.team, &Unit::team) : std::ssize(turn.world.units);
+      are_its_own ? std::ranges::count(ctx.world.units, unit.team, &Unit::team) : std::ssize(ctx.world.units);
   return points.at(static_cast<std::size_t>(earlier - 1) % count);
 }
 
 /// A unit that respawns takes the point furthest from any living enemy.
-const SpawnPoint* safest_spawn_point(const Turn& turn, const Unit& unit) {
+const SpawnPoint* safest_spawn_point(const TickContext& ctx, const Unit& unit) {
   const SpawnPoint* safest = nullptr;
   std::pair<Wide, std::uint64_t> best{-1, 0};
-  std::uint64_t lot = turn.world.lot(unit.id);
-  for_each_spawn_point(turn.arena, unit.team, [&](const SpawnPoint& point) {
-    std::pair safety{product(world_reach * 4, world_reach * 4), lot = mix(lot + golden_step)};
-    for (const Unit& other : turn.world.units) {
+  std::uint64_t tie_break = ctx.world.tie_break(unit.id);
+  for_each_spawn_point(ctx.arena, unit.team, [&](const SpawnPoint& point) {
+    std::pair safety{product(world_reach * 4, world_reach * 4), tie_break = mix(tie_break + golden_step)};
+    for (const Unit& other : ctx.world.units) {
       if (other.alive() && other.team != unit.team)
         safety.first = std::min(safety.first, length_squared(other.position - point.position));
     }
@@ -56,15 +56,15 @@ const SpawnPoint* safest_spawn_point(const Turn& turn, const Unit& unit) {
   return safest;
 }
 
-void set_home(const Turn& turn, Unit& unit, const Vec3& position, Angle yaw) {
-  unit.home = make_room(turn.arena, position, body_of({}, turn.type_of(unit)));
+void set_home(const TickContext& ctx, Unit& unit, const Vec3& position, Angle yaw) {
+  unit.home = make_room(ctx.arena, position, body_of({}, ctx.type_of(unit)));
   unit.home_yaw = yaw;
 }
 
-void set_home(const Turn& turn, Unit& unit, const SpawnPoint* point) {
+void set_home(const TickContext& ctx, Unit& unit, const SpawnPoint* point) {
   if (point == nullptr) return;
-  set_home(turn, unit, point->position, point->yaw);
-  if (point->route != 0) unit.mind.route = point->route;
+  set_home(ctx, unit, point->position, point->yaw);
+  if (point->route != 0) unit.ai.route = point->route;
 }
 
 /// It keeps its memory.
@@ -74,9 +74,9 @@ List emptied(List& list) {
   return std::move(list);
 }
 
-/// Only who the unit is, its level, build, controls, rolls and figures outlast a death. An AI that has changed its
+/// Only who the unit is, its level, build, controls, rolls and match stats outlast a death. An AI that has changed its
 /// profile starts again with its first.
-void bring_to_life(const Turn& turn, Unit& unit) {
+void bring_to_life(const TickContext& ctx, Unit& unit) {
   unit = {.id = unit.id,
           .type = unit.type,
           .team = unit.team,
@@ -87,83 +87,83 @@ void bring_to_life(const Turn& turn, Unit& unit) {
           .from_wave = unit.from_wave,
           .layers = emptied(unit.layers),
           .machine = {.entries = unit.machine.entries},
-          .steer = unit.steer,
+          .move_input = unit.move_input,
           .bearing = unit.bearing,
           .input = unit.input,
           .cooldowns = emptied(unit.cooldowns),
-          .reserves = emptied(unit.reserves),
+          .resources = emptied(unit.resources),
           .statuses = emptied(unit.statuses),
           .charging = emptied(unit.charging),
           .presses = emptied(unit.presses),
           .releases = emptied(unit.releases),
           .taps = emptied(unit.taps),
           .sequences = emptied(unit.sequences),
-          .mind = {.ai = unit.mind.first_ai,
-                   .first_ai = unit.mind.first_ai,
-                   .route = unit.mind.route,
-                   .rule_waits = emptied(unit.mind.rule_waits)},
+          .ai = {.profile = unit.ai.first_profile,
+                 .first_profile = unit.ai.first_profile,
+                 .route = unit.ai.route,
+                 .rule_waits = emptied(unit.ai.rule_waits)},
           .rolls_drawn = unit.rolls_drawn,
           .home = unit.home,
           .home_yaw = unit.home_yaw,
           .respawn_delay = unit.respawn_delay,
           .levels_gained = unit.levels_gained,
-          .figures = unit.figures,
-          .belongings = emptied(unit.belongings),
+          .match_stats = unit.match_stats,
+          .inventory = emptied(unit.inventory),
           .build = std::move(unit.build),
-          .tallies = std::move(unit.tallies),
-          .trail = emptied(unit.trail),
-          .traits = {.skills = emptied(unit.traits.skills)}};
-  outfit(unit, turn.definitions);
-  unit.airborne = unit.home.y > turn.arena.ground_under(unit.home, turn.body_of(unit)) + contact_slack;
-  enter_initial(turn, unit);
+          .counters = std::move(unit.counters),
+          .pose_history = emptied(unit.pose_history),
+          .derived = {.skills = emptied(unit.derived.skills)}};
+  equip_new_unit(unit, ctx.definitions);
+  unit.airborne = unit.home.y > ctx.arena.ground_under(unit.home, ctx.body_of(unit)) + contact_slack;
+  enter_initial(ctx, unit);
 }
 
-void begin_with(const Turn& turn, Unit& unit, const Character& character) {
+void begin_with(const TickContext& ctx, Unit& unit, const Character& character) {
   if (character.hp > 0) unit.hp = std::min(unit.hp, character.hp);
-  const std::vector<Supply>& supplies = turn.type_of(unit).supplies;
+  const std::vector<Supply>& supplies = ctx.type_of(unit).supplies;
   for (std::size_t i = 0; i < supplies.size(); ++i) {
     const auto stock = std::ranges::find(character.stocks, supplies[i].resource, &Stock::resource);
     if (stock != character.stocks.end())
-      unit.reserves[i].amount = std::min(stock->amount, supplies[i].max).raw * turn.definitions.tick_rate;
+      unit.resources[i].amount = std::min(stock->amount, supplies[i].max).raw * ctx.definitions.tick_rate;
   }
 }
 
 void hand_over(Unit& unit, AiIndex ai) {
-  unit.mind = {.ai = ai, .first_ai = ai};
+  unit.ai = {.profile = ai, .first_profile = ai};
   unit.input = {.aim_yaw = unit.input.aim_yaw, .aim_pitch = unit.input.aim_pitch};
-  unit.steer = {};
+  unit.move_input = {};
 }
 
 void take_out(World& world, UnitId id, bool is_kept) {
   Unit* unit = world.find(id);
   if (unit == nullptr) return;
   if (is_kept && world.retired.size() < max_units) {
-    unit->trail.clear();
+    unit->pose_history.clear();
     world.retired.push_back(std::move(*unit));
   }
   world.units.erase(world.units.begin() + (unit - world.units.data()));
 }
 
 /// It clears away the last wave's dead.
-void spawn_wave(const Turn& turn) {
-  World& world = turn.world;
+void spawn_wave(const TickContext& ctx) {
+  World& world = ctx.world;
   std::erase_if(world.units, [](const Unit& unit) { return unit.from_wave; });
-  turn.emit({.kind = EventKind::wave, .amount = ++world.wave});
+  ctx.emit({.kind = EventKind::wave, .amount = ++world.wave});
   Angle round = golden_angle;
-  for (const Squad& squad : turn.mode.waves.at(static_cast<std::size_t>(world.wave - 1))) {
+  for (const Squad& squad : ctx.mode.waves.at(static_cast<std::size_t>(world.wave - 1))) {
     for (std::int32_t i = 0; i < squad.count; ++i, round = round + golden_angle) {
-      const Vec3 outward = normalized(turn.arena.on_plane(forward(round)));
-      Unit* unit = spawn_unit(turn, {.id = UnitId{number(world.last_id) + 1},
-                                     .type = squad.type,
-                                     .team = turn.mode.wave_team,
-                                     .position = outward * wave_ring_radius,
-                                     .yaw = heading(-outward),
-                                     .ai = squad.ai,
-                                     .roams = true});
+      const Vec3 outward = normalized(ctx.arena.on_plane(forward(round)));
+      Unit* unit = spawn_unit(ctx, {.id = UnitId{number(world.last_id) + 1},
+                                    .type = squad.type,
+                                    .team = ctx.mode.wave_team,
+                                    .position = outward * wave_ring_radius,
+                                    .yaw = heading(-outward),
+                                    .ai = squad.ai,
+                                    .roams = true});
       if (unit == nullptr) continue;
       unit->from_wave = true;
       unit->respawn_delay = 0;
-      turn.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
+      ctx.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
     }
   }
 }
@@ -178,27 +178,27 @@ void let_go_of(World& world, UnitId unit) {
 }
 
 /// All choose their places before any is alive again, so that none sees further than another.
-void respawn_the_due(const Turn& turn) {
-  if (turn.world.is_over) return;
-  for (Unit& unit : turn.world.units) {
-    if (unit.respawn_in == 1 && unit.roams) set_home(turn, unit, safest_spawn_point(turn, unit));
+void respawn_the_due(const TickContext& ctx) {
+  if (ctx.world.is_over) return;
+  for (Unit& unit : ctx.world.units) {
+    if (unit.respawn_in == 1 && unit.roams) set_home(ctx, unit, safest_spawn_point(ctx, unit));
   }
-  for (Unit& unit : turn.world.units) {
+  for (Unit& unit : ctx.world.units) {
     if (!runs_out(unit.respawn_in)) continue;
-    let_go_of(turn.world, unit.id);
-    bring_to_life(turn, unit);
-    turn.emit({.kind = EventKind::respawn, .unit = unit.id});
+    let_go_of(ctx.world, unit.id);
+    bring_to_life(ctx, unit);
+    ctx.emit({.kind = EventKind::respawn, .unit = unit.id});
   }
 }
 
 }  // namespace
 
-Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
-  World& world = turn.world;
+Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn) {
+  World& world = ctx.world;
   ensure(spawn.id > world.last_id, "ids rise in spawn order");
   world.last_id = spawn.id;
   if (world.units.size() == max_units) {
-    turn.lose(Pool::units);
+    ctx.lose(Pool::units);
     return nullptr;
   }
   Unit& unit =
@@ -207,23 +207,23 @@ Unit* spawn_unit(const Turn& turn, const Spawn& spawn) {
                                     .team = spawn.team,
                                     .seat = spawn.seat,
                                     .roams = spawn.roams,
-                                    .mind = {.first_ai = spawn.ai, .route = spawn.route},
-                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : turn.mode.respawn,
+                                    .ai = {.first_profile = spawn.ai, .route = spawn.route},
+                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : ctx.mode.respawn,
                                     .levels_gained = spawn.level - 1,
                                     .build = spawn.character.build});
-  set_home(turn, unit, spawn.position, spawn.yaw);
-  if (spawn.roams) set_home(turn, unit, next_spawn_point(turn, unit));
-  bring_to_life(turn, unit);
-  begin_with(turn, unit, spawn.character);
+  set_home(ctx, unit, spawn.position, spawn.yaw);
+  if (spawn.roams) set_home(ctx, unit, next_spawn_point(ctx, unit));
+  bring_to_life(ctx, unit);
+  begin_with(ctx, unit, spawn.character);
 
   const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
-  if (turn.has_mode() && (score == world.scores.end() || score->team != unit.team))
+  if (ctx.has_mode() && (score == world.scores.end() || score->team != unit.team))
     world.scores.insert(score, {unit.team});
   return &unit;
 }
 
-void admit(const Turn& turn, const Commands& commands) {
-  World& world = turn.world;
+void spawn_units(const TickContext& ctx, const Commands& commands) {
+  World& world = ctx.world;
   for (const UnitId id : commands.despawns) take_out(world, id, false);
   for (const UnitId id : commands.retirements) take_out(world, id, true);
   bool has_summoned = false;
@@ -231,20 +231,20 @@ void admit(const Turn& turn, const Commands& commands) {
   for (Unit& unit : world.units) {
     look_ahead(world, unit, &Unit::charging, [](const Unit& next) {
       prefetch(next.cooldowns.data());
-      prefetch(next.reserves.data());
+      prefetch(next.resources.data());
     });
-    if (!unit.cooldowns.empty() || !unit.reserves.empty()) recover(turn, unit);
+    if (!unit.cooldowns.empty() || !unit.resources.empty()) recover(ctx, unit);
     has_summoned |= unit.master != UnitId::none;
     has_respawning |= unit.respawn_in > 0;
   }
-  if (has_summoned) dismiss_summoned(turn);
-  if (has_respawning) respawn_the_due(turn);
+  if (has_summoned) dismiss_summons(ctx);
+  if (has_respawning) respawn_the_due(ctx);
 
-  for (const Spawn& spawn : commands.spawns) spawn_unit(turn, spawn);
+  for (const Spawn& spawn : commands.spawns) spawn_unit(ctx, spawn);
   for (const Handover& handover : commands.handovers) {
     if (Unit* unit = world.find(handover.unit)) hand_over(*unit, handover.ai);
   }
-  if (runs_out(world.wave_in) && world.wave < std::ssize(turn.mode.waves)) spawn_wave(turn);
+  if (runs_out(world.wave_in) && world.wave < std::ssize(ctx.mode.waves)) spawn_wave(ctx);
 }
 
 }  // namespace riposte::sim

@@ -15,8 +15,8 @@ constexpr Fixed wall_clearance = millimetres(2);
 /// every body is where the tick leaves it.
 class Flight {
  public:
-  Flight(const Turn& turn, Projectile& projectile, const Course& course)
-      : turn_(turn), it_(projectile), type_(type_of(turn, projectile)), course_(course) {}
+  Flight(const TickContext& ctx, Projectile& projectile, const FlightSegment& segment)
+      : ctx_(ctx), it_(projectile), type_(type_of(ctx, projectile)), segment_(segment) {}
 
   void run() {
     while (run_leg()) {
@@ -30,15 +30,15 @@ class Flight {
   /// Whether there is another.
   bool run_leg() {
     from_ = it_.position;
-    to_ = from_ + course_.way * (course_.until - progress_);
+    to_ = from_ + segment_.way * (segment_.until - progress_);
     starts_ = progress_;
     flown_ = it_.flown;
-    const Entry wall = turn_.arena.first_wall(from_, to_).value_or(Entry{one * 2});
-    find_brushes(turn_, it_, from_, to_, moment_at(starts_), moment_at(course_.until));
-    for (const Brush& brush : turn_.scratch.brushes) {
-      if (brush.share > wall.share) break;
-      go_to(brush.share);
-      if (const Next next = meet(turn_.world.units[brush.place]); next != Next::same_leg) return next == Next::new_leg;
+    const Entry wall = ctx_.arena.first_wall(from_, to_).value_or(Entry{one * 2});
+    find_path_hits(ctx_, it_, from_, to_, moment_at(starts_), moment_at(segment_.until));
+    for (const PathHit& hit : ctx_.scratch.path_hits) {
+      if (hit.share > wall.share) break;
+      go_to(hit.share);
+      if (const Next next = meet(ctx_.world.units[hit.place]); next != Next::same_leg) return next == Next::new_leg;
     }
     if (wall.share <= one) {
       go_to(wall.share);
@@ -46,21 +46,21 @@ class Flight {
       return meet_wall(wall.normal);
     }
     go_to(one);
-    if (course_.fate != Fate::expired || is_instant()) end(turn_, it_, course_.fate);
+    if (segment_.fate != Fate::expired || is_instant()) end(ctx_, it_, segment_.fate);
     return false;
   }
 
   void go_to(Fixed share) {
     it_.position = lerp(from_, to_, share);
     it_.flown = std::min(flown_ + length(to_ - from_) * share, world_reach * 4);
-    progress_ = lerp(starts_, course_.until, share);
+    progress_ = lerp(starts_, segment_.until, share);
   }
 
   enum class Next : std::uint8_t { same_leg, new_leg, rest };
 
   Next meet(const Unit& victim) {
-    const Impact impact = impact_on(turn_, it_, victim, moment_at(progress_));
-    const auto defence = touch(turn_, it_, victim, impact, it_.flown);
+    const Impact impact = impact_on(ctx_, it_, victim, moment_at(progress_));
+    const auto defence = touch(ctx_, it_, victim, impact, it_.flown);
     if (!defence) return Next::same_leg;
     if (*defence == Defence::parried && type_.reflectable) return reflect(victim, impact.normal);
     if (*defence == Defence::none) {
@@ -77,10 +77,9 @@ class Flight {
 
   /// It becomes the parrier's, and from the next tick flies back at whoever sent it.
   Next reflect(const Unit& parrier, const Vec3& normal) {
-    const Unit* sender = turn_.living(it_.source.unit);
-    const Vec3 back =
-        sender == nullptr ? Vec3{} : direction_to_hit(turn_, type_, it_.position, chest_of(turn_, *sender));
-    report(turn_, it_, Fate::reflected, normal, parrier.id);
+    const Unit* sender = ctx_.living(it_.source.unit);
+    const Vec3 back = sender == nullptr ? Vec3{} : direction_to_hit(ctx_, type_, it_.position, chest_of(ctx_, *sender));
+    report(ctx_, it_, Fate::reflected, normal, parrier.id);
     it_.victims.clear();
     it_ = {.id = it_.id,
            .type = it_.type,
@@ -98,16 +97,16 @@ class Flight {
 
   /// Each link has the whole of a lifetime, or of a range.
   bool chain(const Unit& victim, const Vec3& normal) {
-    const Unit* next = it_.chained < type_.chains && it_.stage == Stage::flying ? seek(turn_, it_) : nullptr;
-    const Vec3 heading = next == nullptr ? Vec3{} : normalized(chest_of(turn_, *next) - it_.position);
+    const Unit* next = it_.chained < type_.chains && it_.stage == Stage::flying ? seek(ctx_, it_) : nullptr;
+    const Vec3 heading = next == nullptr ? Vec3{} : normalized(chest_of(ctx_, *next) - it_.position);
     if (next == nullptr || heading == Vec3{}) return false;
-    report(turn_, it_, Fate::chained, normal, victim.id);
+    report(ctx_, it_, Fate::chained, normal, victim.id);
     ++it_.chained;
     it_.age = 1;
     it_.rewind = 0;  // No player aimed this link.
     it_.target = next->id;
     it_.heading = heading;
-    course_ = {heading * length(course_.way)};
+    segment_ = {heading * length(segment_.way)};
     if (is_instant()) progress_ = zero;
     return true;
   }
@@ -118,45 +117,45 @@ class Flight {
       return false;
     }
     ++it_.bounced;
-    report(turn_, it_, Fate::bounced, normal);
+    report(ctx_, it_, Fate::bounced, normal);
     const auto mirrored = [&](const Vec3& v) {
-      return turn_.arena.on_plane(v - normal * (std::min(zero, dot(v, normal)) * 2));
+      return ctx_.arena.on_plane(v - normal * (std::min(zero, dot(v, normal)) * 2));
     };
     // Its speed already has this whole tick's fall in it, and the part still to come is not mirrored.
     const Vec3 fall{.y = is_instant() || it_.chained > 0 ? zero : type_.gravity * (one - progress_)};
     const Vec3 rebound =
-        is_instant() ? mirrored(course_.way) : mirrored(it_.heading * it_.speed + fall) * type_.bounciness;
+        is_instant() ? mirrored(segment_.way) : mirrored(it_.heading * it_.speed + fall) * type_.bounciness;
     if (rebound != fall) it_.heading = normalized(rebound - fall);
     if (is_instant()) {
-      course_ = {rebound};
+      segment_ = {rebound};
     } else {
       it_.speed = std::min(length(rebound - fall), max_fall_speed);
-      course_ = {(rebound + rebound - fall) / Fixed::whole(2 * std::int64_t{turn_.definitions.tick_rate})};
+      segment_ = {(rebound + rebound - fall) / Fixed::whole(2 * std::int64_t{ctx_.definitions.tick_rate})};
     }
     return true;
   }
 
   /// It sticks only to a wall, or to a `host` that it has hit.
   void stop(const Vec3& normal, const Unit* host, UnitId other) {
-    if (type_.return_after > 0 && it_.stage == Stage::flying) return turn_back(turn_, it_);
+    if (type_.return_after > 0 && it_.stage == Stage::flying) return turn_back(ctx_, it_);
     if (type_.stick == 0 || (host == nullptr && other != UnitId::none))
-      return end(turn_, it_, other == UnitId::none ? Fate::wall : Fate::unit, normal, other);
-    report(turn_, it_, Fate::stuck, normal, other);
+      return end(ctx_, it_, other == UnitId::none ? Fate::wall : Fate::unit, normal, other);
+    report(ctx_, it_, Fate::stuck, normal, other);
     it_.stage = Stage::stuck;
     it_.wait = type_.stick;
     it_.speed = zero;
     it_.target = other;
     it_.victims.clear();
     if (host == nullptr) return;
-    const Target path = target_of(turn_, *host, it_.rewind);
+    const Target path = target_of(ctx_, *host, it_.rewind);
     it_.offset = it_.position - lerp(path.from, path.to, moment_at(progress_));
     it_.position = host->position + it_.offset;
   }
 
-  const Turn& turn_;
+  const TickContext& ctx_;
   Projectile& it_;
   const ProjectileType& type_;
-  Course course_;
+  FlightSegment segment_;
   Fixed progress_;
   // The leg under way:
   Vec3 from_;
@@ -167,20 +166,22 @@ class Flight {
 
 }  // namespace
 
-void fly(const Turn& turn, Projectile& projectile, const Course& course) { Flight(turn, projectile, course).run(); }
+void fly(const TickContext& ctx, Projectile& projectile, const FlightSegment& segment) {
+  Flight(ctx, projectile, segment).run();
+}
 
-void turn_back(const Turn& turn, Projectile& projectile) {
-  report(turn, projectile, Fate::returned);
+void turn_back(const TickContext& ctx, Projectile& projectile) {
+  report(ctx, projectile, Fate::returned);
   projectile.stage = Stage::returning;
   projectile.heading = -projectile.heading;
-  projectile.speed = std::max(projectile.speed, type_of(turn, projectile).speed);
+  projectile.speed = std::max(projectile.speed, type_of(ctx, projectile).speed);
   // One that it is still inside would be hit again at once.
-  const Fixed radius = type_of(turn, projectile).radius;
+  const Fixed radius = type_of(ctx, projectile).radius;
   std::erase_if(projectile.victims, [&](const Victim& victim) {
-    const Unit* unit = turn.world.find(victim.unit);
+    const Unit* unit = ctx.world.find(victim.unit);
     if (unit == nullptr) return true;
     const Fixed near =
-        radius + turn.type_of(*unit).radius + turn.footing_of(*unit).path.ground_covered() + millimetres(10);
+        radius + ctx.type_of(*unit).radius + ctx.scratch_of(*unit).path.ground_covered() + millimetres(10);
     return !victim.is_pulled && !within(flat(unit->position - projectile.position), near);
   });
 }

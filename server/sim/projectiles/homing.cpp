@@ -5,60 +5,60 @@ namespace riposte::sim {
 namespace {
 
 /// Both have length 1. With the goal dead behind, it turns to the right.
-Vec3 turned_toward(const Turn& turn, const Vec3& direction, const Vec3& goal, Angle most) {
+Vec3 turned_toward(const TickContext& ctx, const Vec3& direction, const Vec3& goal, Angle most) {
   const Fixed cosine = dot(direction, goal);
   Vec3 aside = goal - direction * cosine;
   if (angle_of(length(aside), cosine) <= most) return goal;
   if (within(aside, millimetres(1))) {
-    aside = turn.arena.plane == Plane::none ? forward(heading(direction) + quarter_turn)
-                                            : direction_of(heading(direction), pitch_of(direction) + quarter_turn);
+    aside = ctx.arena.plane == Plane::none ? forward(heading(direction) + quarter_turn)
+                                           : direction_of(heading(direction), pitch_of(direction) + quarter_turn);
   }
   const Rotation by = rotation(most);
   return normalized(direction * by.cos + normalized(aside) * by.sin);
 }
 
 /// One that has chained goes straight for its next victim, whatever its turn rate.
-void home(const Turn& turn, Projectile& projectile) {
-  const ProjectileType& type = type_of(turn, projectile);
+void home(const TickContext& ctx, Projectile& projectile) {
+  const ProjectileType& type = type_of(ctx, projectile);
   if (projectile.chained == 0 && (type.turn == Angle{} || projectile.age <= type.homing_delay)) return;
-  const Unit* target = turn.living(projectile.target);
+  const Unit* target = ctx.living(projectile.target);
   if (target == nullptr || std::ranges::binary_search(projectile.victims, target->id, {}, &Victim::unit))
-    target = seek(turn, projectile);
+    target = seek(ctx, projectile);
   projectile.target = target == nullptr ? UnitId::none : target->id;
-  const Vec3 goal = target == nullptr ? Vec3{} : normalized(chest_of(turn, *target) - projectile.position);
+  const Vec3 goal = target == nullptr ? Vec3{} : normalized(chest_of(ctx, *target) - projectile.position);
   if (goal != Vec3{})
-    projectile.heading = turned_toward(turn, projectile.heading, goal, projectile.chained > 0 ? half_turn : type.turn);
+    projectile.heading = turned_toward(ctx, projectile.heading, goal, projectile.chained > 0 ? half_turn : type.turn);
 }
 
 /// With its owner dead or gone, it holds its heading.
-Course course_home(const Turn& turn, Projectile& projectile) {
-  const Fixed stride = projectile.speed / turn.definitions.tick_rate;
-  const Unit* owner = turn.living(projectile.source.unit);
+FlightSegment segment_home(const TickContext& ctx, Projectile& projectile) {
+  const Fixed stride = projectile.speed / ctx.definitions.tick_rate;
+  const Unit* owner = ctx.living(projectile.source.unit);
   if (owner == nullptr) return {projectile.heading * stride};
-  const Vec3 offset = chest_of(turn, *owner) - projectile.position;
+  const Vec3 offset = chest_of(ctx, *owner) - projectile.position;
   if (offset != Vec3{}) projectile.heading = normalized(offset);
-  const Fixed gap = length(offset) - turn.type_of(*owner).radius;
+  const Fixed gap = length(offset) - ctx.type_of(*owner).radius;
   if (gap > stride) return {projectile.heading * stride};
   return {projectile.heading * stride, share_of(gap.raw, stride.raw), Fate::caught};
 }
 
 }  // namespace
 
-const Unit* seek(const Turn& turn, const Projectile& projectile) {
-  const Fixed range = type_of(turn, projectile).seek_range;
-  return nearest_unit(turn, projectile.position, range, [&](const Unit& unit) {
-    const bool is_friend = type_of(turn, projectile).affects == Side::enemies && unit.team == projectile.source.team;
-    return !is_friend && can_touch(turn, projectile, unit) &&
-           turn.arena.is_clear(projectile.position, chest_of(turn, unit));
+const Unit* seek(const TickContext& ctx, const Projectile& projectile) {
+  const Fixed range = type_of(ctx, projectile).seek_range;
+  return nearest_unit(ctx, projectile.position, range, [&](const Unit& unit) {
+    const bool is_friend = type_of(ctx, projectile).affects == Side::enemies && unit.team == projectile.source.team;
+    return !is_friend && can_touch(ctx, projectile, unit) &&
+           ctx.arena.is_clear(projectile.position, chest_of(ctx, unit));
   });
 }
 
 /// The mean of its velocities before and after puts it on the true curve at any tick rate.
-Course set_course(const Turn& turn, Projectile& projectile) {
-  const ProjectileType& type = type_of(turn, projectile);
+FlightSegment plan_segment(const TickContext& ctx, Projectile& projectile) {
+  const ProjectileType& type = type_of(ctx, projectile);
   if (type.kind == ProjectileKind::hitscan) return {projectile.heading * type.range};
-  if (projectile.stage == Stage::returning) return course_home(turn, projectile);
-  home(turn, projectile);
+  if (projectile.stage == Stage::returning) return segment_home(ctx, projectile);
+  home(ctx, projectile);
   const Vec3 before = projectile.heading * projectile.speed;
   if (type.acceleration != zero)
     projectile.speed =
@@ -69,7 +69,7 @@ Course set_course(const Turn& turn, Projectile& projectile) {
     projectile.speed = std::min(length(after), max_fall_speed);
     if (after != Vec3{}) projectile.heading = normalized(after);
   }
-  return {(before + after) / Fixed::whole(2 * std::int64_t{turn.definitions.tick_rate})};
+  return {(before + after) / Fixed::whole(2 * std::int64_t{ctx.definitions.tick_rate})};
 }
 
 }  // namespace riposte::sim

@@ -6,8 +6,8 @@
 
 namespace riposte::sim {
 
-inline const ProjectileType& type_of(const Turn& turn, const Projectile& projectile) {
-  return turn.definitions.projectiles[projectile.type];
+inline const ProjectileType& type_of(const TickContext& ctx, const Projectile& projectile) {
+  return ctx.definitions.projectiles[projectile.type];
 }
 
 /// Whether it goes on through those that it hits, whatever its `pierce`.
@@ -18,58 +18,59 @@ inline bool passes_everyone(const ProjectileType& type, const Projectile& projec
 // ---- abilities/cast.cpp
 
 /// Lets loose each of `Scratch::casts`: its shots, and the effects that it has on release.
-void cast_all(const Turn& turn);
+void cast_all(const TickContext& ctx);
 
 /// Puts a new projectile in the world, unless that is full.
-void add_projectile(const Turn& turn, Projectile projectile);
+void add_projectile(const TickContext& ctx, Projectile projectile);
 
 // ---- projectiles.cpp
 
 /// Runs every projectile's tick.
-void move_projectiles(const Turn& turn);
+void move_projectiles(const TickContext& ctx);
 
-void report(const Turn& turn, const Projectile& projectile, Fate fate, const Vec3& normal = {}, UnitId other = {});
+void report(const TickContext& ctx, const Projectile& projectile, Fate fate, const Vec3& normal = {},
+            UnitId other = {});
 
 /// It is gone, and leaves its splash where it is.
-void end(const Turn& turn, Projectile& projectile, Fate fate, const Vec3& normal = {}, UnitId other = {});
+void end(const TickContext& ctx, Projectile& projectile, Fate fate, const Vec3& normal = {}, UnitId other = {});
 
 // ---- hits.cpp
 
 /// Whether `unit` is of a side that it affects, and is not one that it has just touched.
-bool can_touch(const Turn& turn, const Projectile& projectile, const Unit& unit);
+bool can_touch(const TickContext& ctx, const Projectile& projectile, const Unit& unit);
 
 /// Remembers the victim, and adds a contact, or if the projectile is harmless posts its effect. `distance` gives the
 /// falloff. Nothing, if it can remember no more.
-std::optional<Defence> touch(const Turn& turn, Projectile& projectile, const Unit& victim, const Impact& impact,
+std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, const Unit& victim, const Impact& impact,
                              Fixed distance);
 
-/// Fills `Scratch::brushes` with those that it can touch on its way from `from` to `to`, the first first. That takes it
-/// from the moment `starts` to the moment `ends`.
-void find_brushes(const Turn& turn, const Projectile& projectile, const Vec3& from, const Vec3& to, Fixed starts,
-                  Fixed ends);
+/// Fills `Scratch::path_hits` with those that it can touch on its way from `from` to `to`, the first first. That takes
+/// it from the moment `starts` to the moment `ends`.
+void find_path_hits(const TickContext& ctx, const Projectile& projectile, const Vec3& from, const Vec3& to,
+                    Fixed starts, Fixed ends);
 
 /// Where it meets `victim` at `moment`, from where it is.
-Impact impact_on(const Turn& turn, const Projectile& projectile, const Unit& victim, Fixed moment);
+Impact impact_on(const TickContext& ctx, const Projectile& projectile, const Unit& victim, Fixed moment);
 
 // ---- homing.cpp
 
 /// Turns it, speeds it up and lets it fall, for one tick.
-Course set_course(const Turn& turn, Projectile& projectile);
+FlightSegment plan_segment(const TickContext& ctx, Projectile& projectile);
 
 /// The nearest unit in the clear that it could touch, within its `seek_range`.
-const Unit* seek(const Turn& turn, const Projectile& projectile);
+const Unit* seek(const TickContext& ctx, const Projectile& projectile);
 
 // ---- clashes.cpp
 
-/// Cuts short the courses of those that lose a clash on this tick.
-void find_clashes(const Turn& turn);
+/// Cuts short the segments of those that lose a clash on this tick.
+void find_clashes(const TickContext& ctx);
 
 // ---- flight.cpp
 
-/// Takes a missile or a hitscan along its course, through all that it meets.
-void fly(const Turn& turn, Projectile& projectile, const Course& course);
+/// Takes a missile or a hitscan along its segment, through all that it meets.
+void fly(const TickContext& ctx, Projectile& projectile, const FlightSegment& segment);
 
 /// A boomerang starts for its owner, and can hit again those that it does not pull.
-void turn_back(const Turn& turn, Projectile& projectile);
+void turn_back(const TickContext& ctx, Projectile& projectile);
 
 }  // namespace riposte::sim

@@ -22,7 +22,7 @@ struct Build {
   std::vector<Perk> perks;
   std::vector<SlottedSkill> skills;
   bool has_items = false;        ///< In place of its type's.
-  std::vector<Belonging> items;  ///< By item.
+  std::vector<ItemStack> items;  ///< By item.
 
   friend bool operator==(const Build&, const Build&) = default;
 };

@@ -19,14 +19,14 @@ void fill_slots(std::vector<SlottedSkill>& skills, const std::vector<SlottedSkil
   }
 }
 
-void add_items(const Unit& unit, const Definitions& definitions, ItemKind kind, Traits& traits) {
-  for (const Belonging& belonging : unit.belongings) {
-    const Item& item = definitions.items[belonging.item];
-    if (!belonging.equipped || item.kind != kind) continue;
-    traits.tags |= item.tags;
-    fill_slots(traits.skills, item.skills);
-    if (item.moveset) traits.movesets.at(item.layer) = item.moveset;
-    if (kind == ItemKind::weapon) traits.weapon = belonging.item;
+void add_items(const Unit& unit, const Definitions& definitions, ItemKind kind, DerivedStats& derived) {
+  for (const ItemStack& stack : unit.inventory) {
+    const Item& item = definitions.items[stack.item];
+    if (!stack.equipped || item.kind != kind) continue;
+    derived.tags |= item.tags;
+    fill_slots(derived.skills, item.skills);
+    if (item.moveset) derived.movesets.at(item.layer) = item.moveset;
+    if (kind == ItemKind::weapon) derived.weapon = stack.item;
   }
 }
 
@@ -43,9 +43,9 @@ Attributes base_of(const Unit& unit, const Definitions& definitions) {
 
 std::int32_t passive_count(const Unit& unit, const Definitions& definitions, EffectIndex effect) {
   if (!unit.alive()) return 0;
-  const auto gives_it = [&](const Belonging& b) { return b.equipped && definitions.items[b.item].passive == effect; };
+  const auto gives_it = [&](const ItemStack& b) { return b.equipped && definitions.items[b.item].passive == effect; };
   const auto count =
-      std::ranges::count_if(unit.belongings, gives_it) + (definitions.unit_types[unit.type].passive == effect ? 1 : 0);
+      std::ranges::count_if(unit.inventory, gives_it) + (definitions.unit_types[unit.type].passive == effect ? 1 : 0);
   return std::min(static_cast<std::int32_t>(count), definitions.effects[effect].max_stacks);
 }
 
@@ -61,60 +61,60 @@ void add_passive(Unit& unit, const Definitions& definitions, EffectIndex effect)
 
 }  // namespace
 
-void derive_traits(const Unit& unit, const Definitions& definitions, Traits& traits) {
+void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats& derived) {
   const UnitType& type = definitions.unit_types[unit.type];
-  traits = {.tags = type.tags, .movesets = type.movesets, .skills = std::move(traits.skills)};
-  traits.skills.assign(type.skills.begin(), type.skills.end());
-  fill_slots(traits.skills, unit.build.skills);
-  add_items(unit, definitions, ItemKind::gear, traits);
-  add_items(unit, definitions, ItemKind::weapon, traits);
-  if (traits.weapon != ItemIndex::none && rounds_of(unit, definitions, traits.weapon) == 0) traits.tags |= empty_tag;
+  derived = {.tags = type.tags, .movesets = type.movesets, .skills = std::move(derived.skills)};
+  derived.skills.assign(type.skills.begin(), type.skills.end());
+  fill_slots(derived.skills, unit.build.skills);
+  add_items(unit, definitions, ItemKind::gear, derived);
+  add_items(unit, definitions, ItemKind::weapon, derived);
+  if (derived.weapon != ItemIndex::none && rounds_of(unit, definitions, derived.weapon) == 0) derived.tags |= empty_tag;
 
   StatSums sums;
   for (const Modifier& growth : type.growth) sums.add(growth, unit.levels_gained);
   for (const Perk& perk : unit.build.perks) {
-    const Belonging* held = belonging_of(unit, perk.item);
+    const ItemStack* held = find_stack(unit, perk.item);
     if (held != nullptr && held->equipped) sums.add({perk.stat, perk.operation, perk.value}, 1);
   }
   for (const Status& status : unit.statuses) {
     const Effect& effect = definitions.effects[status.effect];
-    traits.tags |= effect.tags;
-    traits.immune |= effect.immune;
-    fill_slots(traits.skills, effect.skills);
+    derived.tags |= effect.tags;
+    derived.immune |= effect.immune;
+    fill_slots(derived.skills, effect.skills);
     for (const Modifier& modifier : effect.modifiers) sums.add(modifier, status.stacks);
     sums.slow_by(effect.slow);
   }
-  traits.attributes = sums.applied_to(base_of(unit, definitions), definitions.tick_rate);
-  std::erase_if(traits.skills, [](const SlottedSkill& row) { return row.skill == SkillIndex::none; });
-  for (SlottedSkill& row : traits.skills) {
+  derived.attributes = sums.applied_to(base_of(unit, definitions), definitions.tick_rate);
+  std::erase_if(derived.skills, [](const SlottedSkill& row) { return row.skill == SkillIndex::none; });
+  for (SlottedSkill& row : derived.skills) {
     if (row.level == 0) row.level = unit.level();
   }
 }
 
-void outfit(Unit& unit, const Definitions& definitions) {
+void equip_new_unit(Unit& unit, const Definitions& definitions) {
   const UnitType& type = definitions.unit_types[unit.type];
-  for (const Supply& supply : type.supplies) unit.reserves.push_back({supply.start.raw * definitions.tick_rate});
-  unit.belongings = unit.build.items;
+  for (const Supply& supply : type.supplies) unit.resources.push_back({supply.start.raw * definitions.tick_rate});
+  unit.inventory = unit.build.items;
   for (const StartingItem& start : type.items) {
     if (unit.build.has_items) break;
     const Item& item = definitions.items[start.item];
-    unit.belongings.push_back({start.item, start.count, item.magazine, is_free_for(unit, definitions, item)});
+    unit.inventory.push_back({start.item, start.count, item.magazine, is_free_for(unit, definitions, item)});
   }
-  std::ranges::sort(unit.belongings, {}, &Belonging::item);
+  std::ranges::sort(unit.inventory, {}, &ItemStack::item);
   unit.hp = std::numeric_limits<std::int32_t>::max();
-  update_traits(unit, definitions);
+  update_derived_stats(unit, definitions);
 }
 
-void update_traits(Unit& unit, const Definitions& definitions) {
+void update_derived_stats(Unit& unit, const Definitions& definitions) {
   add_passive(unit, definitions, definitions.unit_types[unit.type].passive);
-  for (const Belonging& belonging : unit.belongings) {
-    if (belonging.equipped) add_passive(unit, definitions, definitions.items[belonging.item].passive);
+  for (const ItemStack& stack : unit.inventory) {
+    if (stack.equipped) add_passive(unit, definitions, definitions.items[stack.item].passive);
   }
   for (Status& status : unit.statuses) {
     if (status.is_passive) status.stacks = passive_count(unit, definitions, status.effect);
   }
   std::erase_if(unit.statuses, [](const Status& status) { return status.stacks == 0; });
-  derive_traits(unit, definitions, unit.traits);
+  derive_stats(unit, definitions, unit.derived);
   unit.hp = std::min(unit.hp, unit.attributes().hp);
 }
 
@@ -142,8 +142,8 @@ Source source_of(const Unit& unit, const Definitions& definitions, const Use& us
 
 const SlottedSkill* skill_in(const Unit& unit, std::optional<SlotIndex> slot) {
   if (!slot) return nullptr;
-  const auto found = std::ranges::find(unit.traits.skills, *slot, &SlottedSkill::slot);
-  return found == unit.traits.skills.end() ? nullptr : &*found;
+  const auto found = std::ranges::find(unit.derived.skills, *slot, &SlottedSkill::slot);
+  return found == unit.derived.skills.end() ? nullptr : &*found;
 }
 
 std::int64_t shield_of(const Unit& unit) {
@@ -153,17 +153,17 @@ std::int64_t shield_of(const Unit& unit) {
 }
 
 std::int32_t rounds_of(const Unit& unit, const Definitions& definitions, ItemIndex weapon) {
-  const Belonging* held = belonging_of(unit, weapon);
+  const ItemStack* held = find_stack(unit, weapon);
   if (held == nullptr) return 0;
   const Item& item = definitions.items[weapon];
   if (item.magazine > 0) return held->loaded;
   if (item.ammo == ItemIndex::none) return std::numeric_limits<std::int32_t>::max();
-  const Belonging* loose = belonging_of(unit, item.ammo);
+  const ItemStack* loose = find_stack(unit, item.ammo);
   return loose == nullptr ? 0 : loose->count;
 }
 
 bool is_free_for(const Unit& unit, const Definitions& definitions, const Item& item) {
-  return item.can_be_worn() && std::ranges::none_of(unit.belongings, [&](const Belonging& worn) {
+  return item.can_be_worn() && std::ranges::none_of(unit.inventory, [&](const ItemStack& worn) {
            return worn.equipped && definitions.items[worn.item].place == item.place;
          });
 }

@@ -6,15 +6,15 @@
 
 namespace riposte::sim {
 
-/// It fills `traits` in place, so that their memory is used again.
-void derive_traits(const Unit& unit, const Definitions& definitions, Traits& traits);
+/// It fills `derived` in place, so that their memory is used again.
+void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats& derived);
 
-/// Gives a unit that has nothing yet its own items or its type's, its resources, and its traits and hp.
-void outfit(Unit& unit, const Definitions& definitions);
+/// Gives a unit that has nothing yet its own items or its type's, its resources, and its derived stats and hp.
+void equip_new_unit(Unit& unit, const Definitions& definitions);
 
 /// Makes its passives those of its type and of the items that it has in use, or none if it is dead. Then it derives
-/// its traits again, and cuts its hp to their greatest.
-void update_traits(Unit& unit, const Definitions& definitions);
+/// its derived stats again, and cuts its hp to their greatest.
+void update_derived_stats(Unit& unit, const Definitions& definitions);
 
 /// A unit as the source of what `skill`, which may be none, does at `level`.
 Source source_of(const Unit& unit, const Definitions& definitions, SkillIndex skill = {}, std::int32_t level = 0);
@@ -24,7 +24,7 @@ Source source_of(const Unit& unit, const Definitions& definitions, const Use& us
 
 /// With those of its states.
 inline Tags tags_of(const Unit& unit, const Definitions& definitions) {
-  Tags tags = unit.traits.tags;
+  Tags tags = unit.derived.tags;
   for (const Machine& machine : machines_of(unit)) tags |= definitions.states[machine.state].tags;
   return tags;
 }
@@ -37,9 +37,9 @@ std::int64_t shield_of(const Unit& unit);
 
 /// Null if it has none of `item`.
 template <class Owner>
-auto* belonging_of(Owner& unit, ItemIndex item) {
-  const auto found = std::ranges::find(unit.belongings, item, &Belonging::item);
-  return found == unit.belongings.end() ? nullptr : &*found;
+auto* find_stack(Owner& unit, ItemIndex item) {
+  const auto found = std::ranges::find(unit.inventory, item, &ItemStack::item);
+  return found == unit.inventory.end() ? nullptr : &*found;
 }
 
 /// What the weapon in its hand can fire without reloading.

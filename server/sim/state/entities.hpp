@@ -18,7 +18,7 @@ struct Victim {
 
 /// A missile, a hitscan, an area or an aura.
 struct Projectile {
-  ThingId id{};
+  EntityId id{};
   ProjectileIndex type{};
   Source source;
   Stage stage{};
@@ -40,7 +40,7 @@ struct Projectile {
 constexpr bool is_under_way(Stage stage) { return stage == Stage::flying || stage == Stage::returning; }
 
 struct Pickup {
-  ThingId id{};
+  EntityId id{};
   ItemIndex item{};
   std::int32_t count = 0;  ///< 0 while it waits to respawn.
   std::int32_t loaded = 0;

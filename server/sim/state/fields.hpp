@@ -15,7 +15,7 @@
 namespace riposte::sim {
 
 /// Fields that tend to be 0 together. It only lets the hash pass over them quickly, and changes no result.
-enum class Group : std::uint8_t { usual, mind, fray, rare };
+enum class Group : std::uint8_t { usual, ai, combat, rare };
 
 struct Field {
   std::uint32_t tag = 0;
@@ -39,17 +39,17 @@ constexpr void visit_fields(Record& world, Visit&& visit) {
   visit(Field{9, "wave_in"}, world.wave_in);
   visit(Field{10, "is_over"}, world.is_over);
   visit(Field{11, "winner"}, world.winner);
-  visit(Field{12, "last_thing"}, world.last_thing);
+  visit(Field{12, "last_entity"}, world.last_entity);
   visit(Field{13, "freeze"}, world.freeze);
   visit(Field{14, "ease_left"}, world.ease_left);
-  visit(Field{15, "keeps_trails"}, world.keeps_trails);
+  visit(Field{15, "keeps_pose_history"}, world.keeps_pose_history);
 }
 
 /// The world's lists of records.
 template <MaybeConst<World> Record, class Visit>
 constexpr void visit_lists(Record& world, Visit&& visit) {
   visit(Field{1, "units"}, world.units);
-  visit(Field{2, "touches"}, world.touches);
+  visit(Field{2, "hit_records"}, world.hit_records);
   visit(Field{3, "scores"}, world.scores);
   visit(Field{4, "projectiles"}, world.projectiles);
   visit(Field{5, "pickups"}, world.pickups);
@@ -67,7 +67,7 @@ constexpr void visit_fields(Record& machine, Visit&& visit) {
   visit(Field{17, "machine.stopped", rare}, machine.stopped);
   visit(Field{45, "machine.repeats", rare}, machine.repeats);
   visit(Field{46, "machine.looped", rare}, machine.looped);
-  visit(Field{111, "machine.layer", fray}, machine.layer);
+  visit(Field{111, "machine.layer", combat}, machine.layer);
   visit(Field{112, "machine.use.skill"}, machine.use.skill);
   visit(Field{113, "machine.use.level"}, machine.use.level);
   visit(Field{114, "machine.use.charge", rare}, machine.use.charge);
@@ -83,116 +83,116 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{1, "id"}, unit.id);
   visit(Field{2, "type"}, unit.type);
   visit(Field{3, "team"}, unit.team);
-  visit(Field{4, "seat", fray}, unit.seat);
+  visit(Field{4, "seat", combat}, unit.seat);
   visit(Field{5, "hp"}, unit.hp);
   visit(Field{6, "position.x"}, unit.position.x.raw);
   visit(Field{7, "position.y", rare}, unit.position.y.raw);
   visit(Field{8, "position.z"}, unit.position.z.raw);
   visit(Field{9, "yaw"}, unit.yaw.raw);
-  visit(Field{10, "rise", rare}, unit.rise.raw);
+  visit(Field{10, "velocity_y", rare}, unit.velocity_y.raw);
   visit(Field{11, "airborne", rare}, unit.airborne);
-  visit(Field{12, "freeze", fray}, unit.freeze);
+  visit(Field{12, "freeze", combat}, unit.freeze);
   visit_fields(unit.machine, visit);
   visit(Field{18, "input.move_x"}, unit.input.move_x);
   visit(Field{19, "input.move_z"}, unit.input.move_z);
-  visit(Field{20, "input.held", fray}, unit.input.held);
+  visit(Field{20, "input.held", combat}, unit.input.held);
   visit(Field{21, "input.pressed"}, unit.input.pressed);
-  visit(Field{22, "input.aim_yaw", fray}, unit.input.aim_yaw.raw);
-  visit(Field{23, "input.aim_pitch", fray}, unit.input.aim_pitch.raw);
-  visit(Field{24, "steer.x"}, unit.steer.x.raw);
-  visit(Field{25, "steer.z"}, unit.steer.z.raw);
+  visit(Field{22, "input.aim_yaw", combat}, unit.input.aim_yaw.raw);
+  visit(Field{23, "input.aim_pitch", combat}, unit.input.aim_pitch.raw);
+  visit(Field{24, "move_input.x"}, unit.move_input.x.raw);
+  visit(Field{25, "move_input.z"}, unit.move_input.z.raw);
   visit(Field{26, "bearing"}, unit.bearing.raw);
-  visit(Field{27, "mind.ai", mind}, unit.mind.ai);
-  visit(Field{28, "mind.target", mind}, unit.mind.target);
-  visit(Field{29, "mind.look_in", mind}, unit.mind.look_in);
-  visit(Field{30, "mind.attack_in", mind}, unit.mind.attack_in);
+  visit(Field{27, "ai.profile", ai}, unit.ai.profile);
+  visit(Field{28, "ai.target", ai}, unit.ai.target);
+  visit(Field{29, "ai.look_in", ai}, unit.ai.look_in);
+  visit(Field{30, "ai.attack_in", ai}, unit.ai.attack_in);
   visit(Field{31, "rolls_drawn.crit"}, unit.rolls_drawn[number(RollKind::crit)]);
-  visit(Field{32, "rolls_drawn.kill", fray}, unit.rolls_drawn[number(RollKind::kill)]);
-  visit(Field{33, "rolls_drawn.ai", fray}, unit.rolls_drawn[number(RollKind::ai)]);
+  visit(Field{32, "rolls_drawn.kill", combat}, unit.rolls_drawn[number(RollKind::kill)]);
+  visit(Field{33, "rolls_drawn.ai", combat}, unit.rolls_drawn[number(RollKind::ai)]);
   visit(Field{34, "home.x"}, unit.home.x.raw);
   visit(Field{35, "home.y", rare}, unit.home.y.raw);
   visit(Field{36, "home.z"}, unit.home.z.raw);
   visit(Field{37, "home_yaw"}, unit.home_yaw.raw);
-  visit(Field{38, "respawn_delay", fray}, unit.respawn_delay);
-  visit(Field{39, "respawn_in", fray}, unit.respawn_in);
+  visit(Field{38, "respawn_delay", combat}, unit.respawn_delay);
+  visit(Field{39, "respawn_in", combat}, unit.respawn_in);
   visit(Field{40, "presses"}, unit.presses);
   visit(Field{41, "releases"}, unit.releases);
-  visit(Field{43, "ease_left", fray}, unit.ease_left);
-  visit(Field{44, "ease_length", fray}, unit.ease_length);
-  visit(Field{47, "stride.x", fray}, unit.stride.x.raw);
-  visit(Field{48, "stride.z", fray}, unit.stride.z.raw);
-  visit(Field{49, "shove.x", fray}, unit.shove.x.raw);
-  visit(Field{50, "shove.z", fray}, unit.shove.z.raw);
-  visit(Field{51, "shove_left", fray}, unit.shove_left);
+  visit(Field{43, "ease_left", combat}, unit.ease_left);
+  visit(Field{44, "ease_length", combat}, unit.ease_length);
+  visit(Field{47, "stride.x", combat}, unit.stride.x.raw);
+  visit(Field{48, "stride.z", combat}, unit.stride.z.raw);
+  visit(Field{49, "knockback.x", combat}, unit.knockback.x.raw);
+  visit(Field{50, "knockback.z", combat}, unit.knockback.z.raw);
+  visit(Field{51, "knockback_left", combat}, unit.knockback_left);
   visit(Field{52, "ledge.x", rare}, unit.ledge.x.raw);
   visit(Field{53, "ledge.y", rare}, unit.ledge.y.raw);
   visit(Field{54, "ledge.z", rare}, unit.ledge.z.raw);
-  visit(Field{55, "stoop", rare}, unit.stoop.raw);
+  visit(Field{55, "stoop", rare}, unit.crouch_depth.raw);
   visit(Field{56, "air_jumps", rare}, unit.air_jumps);
-  visit(Field{57, "lock", fray}, unit.lock);
-  visit(Field{58, "switches", fray}, unit.switches);
-  visit(Field{59, "combo", fray}, unit.combo);
-  visit(Field{60, "combo_left", fray}, unit.combo_left);
-  visit(Field{61, "poise.points", fray}, unit.poise.points);
-  visit(Field{62, "poise.heals_in", fray}, unit.poise.heals_in);
-  visit(Field{63, "guard.points", fray}, unit.guard.points);
-  visit(Field{64, "guard.heals_in", fray}, unit.guard.heals_in);
+  visit(Field{57, "lock", combat}, unit.lock);
+  visit(Field{58, "switches", combat}, unit.switches);
+  visit(Field{59, "combo", combat}, unit.combo);
+  visit(Field{60, "combo_left", combat}, unit.combo_left);
+  visit(Field{61, "poise.points", combat}, unit.poise.points);
+  visit(Field{62, "poise.heals_in", combat}, unit.poise.heals_in);
+  visit(Field{63, "guard.points", combat}, unit.guard.points);
+  visit(Field{64, "guard.heals_in", combat}, unit.guard.heals_in);
   visit(Field{65, "struck_by", rare}, unit.struck_by);
   visit(Field{66, "credit_left", rare}, unit.credit_left);
-  visit(Field{67, "roams", fray}, unit.roams);
+  visit(Field{67, "roams", combat}, unit.roams);
   visit(Field{68, "from_wave", rare}, unit.from_wave);
-  visit(Field{69, "figures.kills", fray}, unit.figures.kills);
-  visit(Field{70, "figures.deaths", fray}, unit.figures.deaths);
-  visit(Field{71, "figures.hits", fray}, unit.figures.hits);
-  visit(Field{72, "figures.guards", fray}, unit.figures.guards);
-  visit(Field{73, "figures.damage_dealt", fray}, unit.figures.damage_dealt);
-  visit(Field{74, "figures.damage_taken", fray}, unit.figures.damage_taken);
+  visit(Field{69, "figures.kills", combat}, unit.match_stats.kills);
+  visit(Field{70, "figures.deaths", combat}, unit.match_stats.deaths);
+  visit(Field{71, "figures.hits", combat}, unit.match_stats.hits);
+  visit(Field{72, "figures.guards", combat}, unit.match_stats.guards);
+  visit(Field{73, "figures.damage_dealt", combat}, unit.match_stats.damage_dealt);
+  visit(Field{74, "figures.damage_taken", combat}, unit.match_stats.damage_taken);
   visit(Field{75, "history.steps", rare}, unit.history.steps);
   visit(Field{76, "history.ages", rare}, unit.history.ages);
-  visit(Field{77, "history.flick", fray}, unit.history.flick.raw);
+  visit(Field{77, "history.flick", combat}, unit.history.flick.raw);
   visit(Field{78, "taps"}, unit.taps);
   visit(Field{79, "sequences"}, unit.sequences);
   visit(Field{80, "charging"}, unit.charging);
-  visit(Field{81, "mind.mood", mind}, unit.mind.mood);
-  visit(Field{82, "mind.wait", mind}, unit.mind.wait);
-  visit(Field{83, "mind.unseen", mind}, unit.mind.unseen);
-  visit(Field{84, "mind.provoker", mind}, unit.mind.provoker);
-  visit(Field{85, "mind.post.x", mind}, unit.mind.post.x.raw);
-  visit(Field{86, "mind.post.y", mind}, unit.mind.post.y.raw);
-  visit(Field{87, "mind.post.z", mind}, unit.mind.post.z.raw);
-  visit(Field{88, "mind.route", mind}, unit.mind.route);
-  visit(Field{89, "mind.stop", mind}, unit.mind.stop);
-  visit(Field{90, "mind.plan", mind}, unit.mind.plan);
-  visit(Field{91, "mind.plan_left", mind}, unit.mind.plan_left);
-  visit(Field{92, "mind.turn_left", mind}, unit.mind.turn_left);
-  visit(Field{93, "mind.answered", mind}, unit.mind.answered);
-  visit(Field{94, "mind.chained", mind}, unit.mind.chained);
-  visit(Field{95, "mind.rule", mind}, unit.mind.rule);
-  visit(Field{96, "mind.rules_spent", mind}, unit.mind.rules_spent);
-  visit(Field{97, "mind.rule_waits"}, unit.mind.rule_waits);
-  visit(Field{98, "mind.has_detour", mind}, unit.mind.has_detour);
-  visit(Field{99, "mind.detour.x", mind}, unit.mind.detour.x.raw);
-  visit(Field{100, "mind.detour.z", mind}, unit.mind.detour.z.raw);
-  visit(Field{101, "mind.search_in", mind}, unit.mind.search_in);
-  visit(Field{102, "mind.search_wait", mind}, unit.mind.search_wait);
-  visit(Field{103, "mind.first_ai", mind}, unit.mind.first_ai);
-  visit(Field{104, "mind.turn_wait", mind}, unit.mind.turn_wait);
-  visit(Field{105, "mind.detour.y", mind}, unit.mind.detour.y.raw);
+  visit(Field{81, "ai.mood", ai}, unit.ai.mood);
+  visit(Field{82, "ai.wait", ai}, unit.ai.wait);
+  visit(Field{83, "ai.unseen", ai}, unit.ai.unseen);
+  visit(Field{84, "ai.provoker", ai}, unit.ai.provoker);
+  visit(Field{85, "ai.post.x", ai}, unit.ai.post.x.raw);
+  visit(Field{86, "ai.post.y", ai}, unit.ai.post.y.raw);
+  visit(Field{87, "ai.post.z", ai}, unit.ai.post.z.raw);
+  visit(Field{88, "ai.route", ai}, unit.ai.route);
+  visit(Field{89, "ai.stop", ai}, unit.ai.stop);
+  visit(Field{90, "ai.plan", ai}, unit.ai.plan);
+  visit(Field{91, "ai.plan_left", ai}, unit.ai.plan_left);
+  visit(Field{92, "ai.turn_left", ai}, unit.ai.turn_left);
+  visit(Field{93, "ai.answered", ai}, unit.ai.answered);
+  visit(Field{94, "ai.chained", ai}, unit.ai.chained);
+  visit(Field{95, "ai.rule", ai}, unit.ai.rule);
+  visit(Field{96, "ai.rules_spent", ai}, unit.ai.rules_spent);
+  visit(Field{97, "ai.rule_waits"}, unit.ai.rule_waits);
+  visit(Field{98, "ai.has_detour", ai}, unit.ai.has_detour);
+  visit(Field{99, "ai.detour.x", ai}, unit.ai.detour.x.raw);
+  visit(Field{100, "ai.detour.z", ai}, unit.ai.detour.z.raw);
+  visit(Field{101, "ai.search_in", ai}, unit.ai.search_in);
+  visit(Field{102, "ai.search_wait", ai}, unit.ai.search_wait);
+  visit(Field{103, "ai.first_profile", ai}, unit.ai.first_profile);
+  visit(Field{104, "ai.turn_wait", ai}, unit.ai.turn_wait);
+  visit(Field{105, "ai.detour.y", ai}, unit.ai.detour.y.raw);
   visit(Field{106, "mantles", rare}, unit.mantles);
-  visit(Field{107, "mind.is_cut_off", mind}, unit.mind.is_cut_off);
-  visit(Field{108, "mind.shunned", mind}, unit.mind.shunned);
-  visit(Field{109, "mind.shun_left", mind}, unit.mind.shun_left);
-  visit(Field{110, "mind.is_wary", mind}, unit.mind.is_wary);
-  visit(Field{118, "untold", fray}, unit.untold);
+  visit(Field{107, "ai.is_cut_off", ai}, unit.ai.is_cut_off);
+  visit(Field{108, "ai.shunned", ai}, unit.ai.shunned);
+  visit(Field{109, "ai.shun_left", ai}, unit.ai.shun_left);
+  visit(Field{110, "ai.is_wary", ai}, unit.ai.is_wary);
+  visit(Field{118, "unanswered", combat}, unit.unanswered);
   visit(Field{119, "levels_gained", rare}, unit.levels_gained);
   visit(Field{120, "master", rare}, unit.master);
   visit(Field{121, "life_left", rare}, unit.life_left);
-  visit(Field{122, "mind.holding", mind}, unit.mind.holding);
-  visit(Field{123, "mind.hold_left", mind}, unit.mind.hold_left);
-  visit(Field{124, "mind.evaded", mind}, unit.mind.evaded);
-  visit(Field{125, "rolls_drawn.effect", fray}, unit.rolls_drawn[number(RollKind::effect)]);
-  visit(Field{126, "rolls_drawn.spread", fray}, unit.rolls_drawn[number(RollKind::spread)]);
-  visit(Field{132, "input.rewind", fray}, unit.input.rewind);
+  visit(Field{122, "ai.holding", ai}, unit.ai.holding);
+  visit(Field{123, "ai.hold_left", ai}, unit.ai.hold_left);
+  visit(Field{124, "ai.evaded", ai}, unit.ai.evaded);
+  visit(Field{125, "rolls_drawn.effect", combat}, unit.rolls_drawn[number(RollKind::effect)]);
+  visit(Field{126, "rolls_drawn.spread", combat}, unit.rolls_drawn[number(RollKind::spread)]);
+  visit(Field{132, "input.rewind", combat}, unit.input.rewind);
   visit(Field{133, "build.has_items", rare}, unit.build.has_items);
 }
 
@@ -200,14 +200,14 @@ template <MaybeConst<Unit> Record, class Visit>
 constexpr void visit_lists(Record& unit, Visit&& visit) {
   visit(Field{42, "cooldowns"}, unit.cooldowns);
   visit(Field{127, "layers"}, unit.layers);
-  visit(Field{128, "reserves"}, unit.reserves);
+  visit(Field{128, "resources"}, unit.resources);
   visit(Field{129, "statuses"}, unit.statuses);
-  visit(Field{130, "belongings"}, unit.belongings);
+  visit(Field{130, "inventory"}, unit.inventory);
   visit(Field{134, "build.perks"}, unit.build.perks);
   visit(Field{135, "build.skills"}, unit.build.skills);
   visit(Field{136, "build.items"}, unit.build.items);
-  visit(Field{137, "tallies"}, unit.tallies);
-  visit(Field{138, "trail"}, unit.trail);
+  visit(Field{137, "counters"}, unit.counters);
+  visit(Field{138, "pose_history"}, unit.pose_history);
 }
 
 template <MaybeConst<Perk> Record, class Visit>
@@ -225,20 +225,20 @@ constexpr void visit_fields(Record& slotted, Visit&& visit) {
   visit(Field{3, "level"}, slotted.level);
 }
 
-template <MaybeConst<Tally> Record, class Visit>
-constexpr void visit_fields(Record& tally, Visit&& visit) {
-  visit(Field{1, "of"}, tally.of);
-  visit(Field{2, "subject"}, tally.subject);
-  visit(Field{3, "count"}, tally.count);
+template <MaybeConst<StatCounter> Record, class Visit>
+constexpr void visit_fields(Record& counter, Visit&& visit) {
+  visit(Field{1, "of"}, counter.of);
+  visit(Field{2, "subject"}, counter.subject);
+  visit(Field{3, "count"}, counter.count);
 }
 
-template <MaybeConst<Footprint> Record, class Visit>
+template <MaybeConst<PoseSample> Record, class Visit>
 constexpr void visit_fields(Record& pose, Visit&& visit) {
   visit(Field{1, "tick"}, pose.tick);
   visit(Field{2, "position.x"}, pose.position.x.raw);
   visit(Field{3, "position.y"}, pose.position.y.raw);
   visit(Field{4, "position.z"}, pose.position.z.raw);
-  visit(Field{5, "stoop"}, pose.stoop.raw);
+  visit(Field{5, "stoop"}, pose.crouch_depth.raw);
   visit(Field{6, "blinked"}, pose.blinked);
 }
 
@@ -250,10 +250,10 @@ constexpr void visit_fields(Record& cooldown, Visit&& visit) {
   visit(Field{4, "length"}, cooldown.length);
 }
 
-template <MaybeConst<Reserve> Record, class Visit>
-constexpr void visit_fields(Record& reserve, Visit&& visit) {
-  visit(Field{1, "amount"}, reserve.amount);
-  visit(Field{2, "wait"}, reserve.wait);
+template <MaybeConst<ResourcePool> Record, class Visit>
+constexpr void visit_fields(Record& pool, Visit&& visit) {
+  visit(Field{1, "amount"}, pool.amount);
+  visit(Field{2, "wait"}, pool.wait);
 }
 
 /// Its tags are among those of the record that it is part of.
@@ -283,12 +283,12 @@ constexpr void visit_fields(Record& status, Visit&& visit) {
   visit(Field{8, "shield"}, status.shield);
 }
 
-template <MaybeConst<Belonging> Record, class Visit>
-constexpr void visit_fields(Record& belonging, Visit&& visit) {
-  visit(Field{1, "item"}, belonging.item);
-  visit(Field{2, "count"}, belonging.count);
-  visit(Field{3, "loaded"}, belonging.loaded);
-  visit(Field{4, "equipped"}, belonging.equipped);
+template <MaybeConst<ItemStack> Record, class Visit>
+constexpr void visit_fields(Record& stack, Visit&& visit) {
+  visit(Field{1, "item"}, stack.item);
+  visit(Field{2, "count"}, stack.count);
+  visit(Field{3, "loaded"}, stack.loaded);
+  visit(Field{4, "equipped"}, stack.equipped);
 }
 
 template <MaybeConst<Victim> Record, class Visit>
@@ -344,15 +344,15 @@ constexpr void visit_fields(Record& pickup, Visit&& visit) {
   visit(Field{9, "wait"}, pickup.wait);
 }
 
-template <MaybeConst<Touch> Record, class Visit>
-constexpr void visit_fields(Record& touch, Visit&& visit) {
-  visit(Field{1, "attacker"}, touch.attacker);
-  visit(Field{2, "strike"}, touch.strike);
-  visit(Field{3, "victim"}, touch.victim);
-  visit(Field{4, "entry"}, touch.entry);
-  visit(Field{5, "again_in"}, touch.again_in);
-  visit(Field{6, "is_ready"}, touch.is_ready);
-  visit(Field{7, "layer"}, touch.layer);
+template <MaybeConst<HitRecord> Record, class Visit>
+constexpr void visit_fields(Record& record, Visit&& visit) {
+  visit(Field{1, "attacker"}, record.attacker);
+  visit(Field{2, "strike"}, record.strike);
+  visit(Field{3, "victim"}, record.victim);
+  visit(Field{4, "entry"}, record.entry);
+  visit(Field{5, "again_in"}, record.again_in);
+  visit(Field{6, "is_ready"}, record.is_ready);
+  visit(Field{7, "layer"}, record.layer);
 }
 
 template <MaybeConst<Score> Record, class Visit>

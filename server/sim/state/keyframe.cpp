@@ -52,7 +52,7 @@ bool take_record(ByteView& in, Record& record);
 
 template <class Record>
 bool take_records(ByteView& in, std::uint64_t count, std::vector<Record>& records) {
-  const std::size_t most = std::is_same_v<Record, Touch> || std::is_same_v<Record, Score> ? max_touches : max_units;
+  const std::size_t most = std::is_same_v<Record, HitRecord> || std::is_same_v<Record, Score> ? max_touches : max_units;
   if (count > std::min(most, in.size())) return false;
   records.resize(count);
   return std::ranges::all_of(records, [&](Record& record) { return take_record(in, record); });
@@ -104,9 +104,9 @@ Result<World> restore(ByteView bytes, const Definitions& definitions) {
     whole = tag && take_list(bytes, *tag, world);
   }
   if (!whole) return Error{"the keyframe is cut short, or has a field that this release does not know"};
-  if (auto sound = check_soundness(world, definitions); !sound) return sound.error();
-  for (Unit& unit : world.units) derive_traits(unit, definitions, unit.traits);
-  for (Unit& unit : world.retired) derive_traits(unit, definitions, unit.traits);
+  if (auto sound = validate(world, definitions); !sound) return sound.error();
+  for (Unit& unit : world.units) derive_stats(unit, definitions, unit.derived);
+  for (Unit& unit : world.retired) derive_stats(unit, definitions, unit.derived);
   return world;
 }
 

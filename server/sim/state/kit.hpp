@@ -2,7 +2,7 @@
 
 #include "sim/defs/definitions.hpp"
 
-// What a unit has and bears. All but Traits have lines in fields.hpp.
+// What a unit has and bears. All but DerivedStats have lines in fields.hpp.
 
 namespace riposte::sim {
 
@@ -38,7 +38,7 @@ struct Cooldown {
 };
 
 /// What a unit has of the resource at the same place in its type's supplies.
-struct Reserve {
+struct ResourcePool {
   /// In ten-thousandths, times the tick rate, so that a tick's regeneration is whole.
   std::int64_t amount = 0;
   Ticks wait = 0;
@@ -57,13 +57,13 @@ struct Status {
   std::int32_t shield = 0;
 };
 
-struct Belonging {
+struct ItemStack {
   ItemIndex item{};
   std::int32_t count = 0;
   std::int32_t loaded = 0;
   bool equipped = false;
 
-  friend bool operator==(const Belonging&, const Belonging&) = default;
+  friend bool operator==(const ItemStack&, const ItemStack&) = default;
 };
 
 /// The attacks that some buttons start from a unit's first states.
@@ -75,7 +75,7 @@ struct Openings {
 
 /// What a unit's type, level, items and effects come to. It is worked out afresh from them whenever one changes, and
 /// so has no place in hashes or keyframes.
-struct Traits {
+struct DerivedStats {
   Attributes attributes;
   Tags tags = 0;  ///< Without those of its states.
   Tags immune = 0;

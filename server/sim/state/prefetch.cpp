@@ -18,7 +18,7 @@ void prefetch_if_small(const World& world) {
   });
   for (const Unit& unit : world.units) {
     prefetch_lists(unit);
-    prefetch(unit.traits.skills.data());
+    prefetch(unit.derived.skills.data());
   }
 }
 

@@ -47,7 +47,7 @@ void look_ahead(const World& world, const Unit& unit, Member Unit::*last, Follow
   constexpr std::ptrdiff_t far = 8;
   if (!is_large(world) || &world.units.back() - &unit < far) return;
   prefetch_up_to(*(&unit + far), last);
-  prefetch(&(&unit + far)->traits, sizeof(Attributes));
+  prefetch(&(&unit + far)->derived, sizeof(Attributes));
   prefetch_layers(*(&unit + far / 2));
   follow(*(&unit + far / 2));
 }

@@ -15,7 +15,7 @@
 namespace riposte::sim {
 
 /// What a unit has done so far in this tick.
-struct Footing {
+struct UnitScratch {
   Path path;
   Fixed pace;                ///< 0 if it is frozen.
   Vec3 way;                  ///< Where the pass under way means to move it.
@@ -25,8 +25,8 @@ struct Footing {
   Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
   bool gives_way = false;  ///< To such a unit, in the pass under way.
   HitStop stop;            ///< What it has earned, to start on the next tick.
-  ThingId grabs{};         ///< The pickup that it reaches for.
-  ThingId incoming{};      ///< For an AI, the missile that will reach it soonest.
+  EntityId grabs{};        ///< The pickup that it reaches for.
+  EntityId incoming{};     ///< For an AI, the missile that will reach it soonest.
   Ticks incoming_in = 0;
 };
 
@@ -47,7 +47,7 @@ struct Contact {
   bool is_repeat = false;  ///< Its strike has touched this victim before.
   // For a projectile:
   ProjectileIndex projectile{};
-  ThingId thing{};
+  EntityId thing{};
   Decimal falloff = Decimal::whole(1);
   // Resolve fills in the rest.
   Defence defence{};
@@ -68,7 +68,7 @@ struct Involvement {
 struct Claim {
   UnitId queue{};
   std::int64_t rank = 0;
-  std::uint64_t lot = 0;
+  std::uint64_t tie_break = 0;
   std::uint32_t place = 0;
   Vec3 from;  ///< For a search.
   Vec3 goal;
@@ -83,7 +83,7 @@ struct Aim {
 };
 
 /// An effect on its way to a unit.
-struct Delivery {
+struct PendingEffect {
   UnitId target{};
   EffectIndex effect{};
   Source source;
@@ -96,39 +96,39 @@ struct Delivery {
 };
 
 /// A skill that has been released and paid for, or a death and who caused it.
-struct Deed {
+struct PendingCast {
   std::uint32_t place = 0;
   Source source;
 };
 
 /// An act on a unit's items, which waits for the Resolve phase.
-struct Errand {
+struct PendingItemAction {
   std::uint32_t place = 0;
   const Act* act = nullptr;
 };
 
 /// A projectile's straight run through this tick.
-struct Course {
+struct FlightSegment {
   Vec3 way;           ///< In the whole tick.
   Fixed until = one;  ///< The moment at which it is cut short, if a clash or a catch does that.
   Fate fate = Fate::expired;
 };
 
 /// A unit in a projectile's way.
-struct Brush {
+struct PathHit {
   Fixed share;  ///< Of the way.
-  std::uint64_t lot = 0;
+  std::uint64_t tie_break = 0;
   std::uint32_t place = 0;
 };
 
 /// A projectile that others can clash with, or two that do.
-struct Rival {
+struct ClashCandidate {
   std::uint32_t place = 0;
   Fixed least_x;
   Fixed most_x;
   Fixed until;
   std::uint16_t team = 0;
-  std::size_t next_of_other_team = 0;  ///< Among the rivals.
+  std::size_t next_of_other_team = 0;  ///< Among the candidates.
 };
 struct Clash {
   Fixed moment;
@@ -137,11 +137,11 @@ struct Clash {
 };
 
 /// Most units have nothing to do in most phases. These list, by place, the only ones that may have.
-struct Agenda {
+struct WorkLists {
   using Places = std::vector<std::uint32_t>;
   Places thinkers;
   // In order, as Advance leaves them.
-  Places stoopers;   ///< Not at full height, or in a state that is not.
+  Places crouchers;  ///< Not at full height, or in a state that is not.
   Places strikers;   ///< In a state with hitboxes.
   Places bearers;    ///< With lasting effects.
   Places finishers;  ///< With a clock at the end of its pass.
@@ -152,12 +152,12 @@ struct Agenda {
 
 /// Working memory. Each part is filled anew within a tick before it is read.
 struct Scratch {
-  std::vector<Footing> footings;  ///< By place.
-  Agenda agenda;
+  std::vector<UnitScratch> units;  ///< By place.
+  WorkLists work;
   Grid grid;
   bool grid_is_fresh = false;
   Fixed widest;  ///< With the grid: the furthest that any body has been in this tick from where its unit now stands.
-  std::optional<Fixed> longest_trail;  ///< Likewise for any pose on a trail, once it has been asked for.
+  std::optional<Fixed> pose_history_reach;  ///< Likewise for any pose in a history, once it has been asked for.
   HitStop shared_stop;
   Swing swing;
   Pathfinder pathfinder;
@@ -166,16 +166,16 @@ struct Scratch {
   std::vector<Contact> candidates;
   std::vector<Contact> contacts;
   std::vector<Involvement> involvements;
-  std::vector<Touch> new_touches;
-  std::vector<Deed> casts;
-  std::vector<Deed> deaths;
-  std::vector<Errand> errands;
-  std::vector<Delivery> posted;  ///< For the next round.
-  std::vector<Delivery> round;
-  std::vector<Delivery> summonses;
-  std::vector<Course> courses;  ///< By projectile.
-  std::vector<Brush> brushes;
-  std::vector<Rival> rivals;
+  std::vector<HitRecord> new_hit_records;
+  std::vector<PendingCast> casts;
+  std::vector<PendingCast> deaths;
+  std::vector<PendingItemAction> item_actions;
+  std::vector<PendingEffect> posted;  ///< For the next round.
+  std::vector<PendingEffect> round;
+  std::vector<PendingEffect> summons;
+  std::vector<FlightSegment> segments;  ///< By projectile.
+  std::vector<PathHit> path_hits;
+  std::vector<ClashCandidate> clash_candidates;
   std::vector<Clash> clashes;
   std::vector<Projectile> splashes;
   std::vector<std::vector<Victim>> spare_lists;                ///< Empty ones, whose projectiles are gone.

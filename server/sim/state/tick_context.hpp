@@ -7,7 +7,7 @@
 namespace riposte::sim {
 
 /// One tick in progress.
-struct Turn {
+struct TickContext {
   World& world;
   const Definitions& definitions;
   Scratch& scratch;
@@ -24,7 +24,7 @@ struct Turn {
   Tags tags_of(const Unit& unit) const { return sim::tags_of(unit, definitions); }
   bool has_any(const Unit& unit, Tags tags) const { return (tags_of(unit) & tags) != 0; }
   std::uint32_t place_of(const Unit& unit) const { return static_cast<std::uint32_t>(world.place_of(unit)); }
-  auto units_at(const Agenda::Places& places) const {
+  auto units_at(const WorkLists::Places& places) const {
     return places | std::views::transform([this](std::uint32_t place) -> Unit& { return world.units[place]; });
   }
   /// Null unless it is in the world and alive.
@@ -32,14 +32,14 @@ struct Turn {
     Unit* unit = id == UnitId::none ? nullptr : world.find(id);
     return unit != nullptr && unit->alive() ? unit : nullptr;
   }
-  Footing& footing_of(const Unit& unit) const { return scratch.footings[world.place_of(unit)]; }
-  bool is_frozen(const Unit& unit) const { return footing_of(unit).pace == zero; }
+  UnitScratch& scratch_of(const Unit& unit) const { return scratch.units[world.place_of(unit)]; }
+  bool is_frozen(const Unit& unit) const { return scratch_of(unit).pace == zero; }
   Body body_of(const Unit& unit) const { return sim::body_of(unit, type_of(unit)); }
   Upright capsule_of(const Unit& unit) const { return sim::capsule_of(unit, type_of(unit)); }
   Ticks ticks(Decimal seconds) const { return to_ticks(seconds, definitions.tick_rate); }
 
   bool has_mode() const { return world.mode != ModeIndex::none; }
-  bool keeps_figures(const Unit& unit) const { return has_mode() || unit.seat != 0; }
+  bool keeps_stats(const Unit& unit) const { return has_mode() || unit.seat != 0; }
 
   /// Built when it is first needed after units have moved.
   const Grid& grid() const {
@@ -83,23 +83,23 @@ std::array<Integer, 3> in_thousandths(const Vec3& v) {
 }
 
 /// Units leave, come back to life and join, and waves arrive.
-void admit(const Turn& turn, const Commands& commands);
+void spawn_units(const TickContext& ctx, const Commands& commands);
 
 /// Null if the world is full, which it reports. It may move every unit in memory.
-Unit* spawn_unit(const Turn& turn, const Spawn& spawn);
+Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn);
 
 // The six phases of docs/rules.md, a file each.
-void decide(const Turn& turn, const Commands& commands);
-void advance(const Turn& turn);
-void move(const Turn& turn);
-void sweep(const Turn& turn);
-void resolve(const Turn& turn);
-void finish(const Turn& turn);
+void decide(const TickContext& ctx, const Commands& commands);
+void advance(const TickContext& ctx);
+void move(const TickContext& ctx);
+void sweep(const TickContext& ctx);
+void resolve(const TickContext& ctx);
+void finish(const TickContext& ctx);
 
-/// Adds this tick's deaths, and the items used, to figures and scores.
-void count_deeds(const Turn& turn);
+/// Adds this tick's deaths, and the items used, to match stats and scores.
+void count_stats(const TickContext& ctx);
 
 /// The mode ends its countdown, calls its waves and gives its result.
-void referee(const Turn& turn);
+void update_mode(const TickContext& ctx);
 
 }  // namespace riposte::sim

@@ -35,9 +35,9 @@ enum class Mood : std::uint8_t { calm, alert, fighting, returning };
 enum class Plan : std::uint8_t { none, attack, stand_off, circle_left, circle_right, guard, dodge, rule };
 
 /// What the AI remembers.
-struct Mind {
-  AiIndex ai{};
-  AiIndex first_ai{};  ///< What it spawned with, before any rule changed it.
+struct AiState {
+  AiIndex profile{};
+  AiIndex first_profile{};  ///< What it spawned with, before any rule changed it.
   Mood mood{};
   Ticks wait = 0;  ///< A pause on patrol, a reaction delay, or its patience on the way home.
   Ticks look_in = 0;
@@ -67,7 +67,7 @@ struct Mind {
   bool is_wary = false;  ///< Its leash has pulled it back, so it waits for an enemy to come within it.
   Buttons holding = 0;   ///< For an attack that goes on while a button is down.
   Ticks hold_left = 0;
-  ThingId evaded{};  ///< The last missile that it chose an answer to.
+  EntityId evaded{};  ///< The last missile that it chose an answer to.
 };
 
 /// What hits have taken off poise or a guard.
@@ -77,7 +77,7 @@ struct Wear {
 };
 
 /// What a unit has done, if it has a seat or its match has a mode.
-struct Figures {
+struct MatchStats {
   std::int32_t kills = 0;
   std::int32_t deaths = 0;
   std::int32_t hits = 0;
@@ -87,7 +87,7 @@ struct Figures {
 };
 
 /// How often a unit with a seat has killed a type of unit, or used an item.
-struct Tally {
+struct StatCounter {
   enum class Of : std::uint8_t { kills, uses };
   Of of{};
   std::uint32_t subject = 0;
@@ -95,10 +95,10 @@ struct Tally {
 };
 
 /// Where a body ended a tick. It holds until the tick of the next.
-struct Footprint {
+struct PoseSample {
   Tick tick{};
   Vec3 position;
-  Fixed stoop;
+  Fixed crouch_depth;
   bool blinked = false;  ///< It got there without crossing the way between.
 };
 
@@ -122,7 +122,7 @@ struct Unit {
   std::int32_t hp = 0;
   Vec3 position;
   Angle yaw;
-  Fixed stoop;  ///< How much lower its body is than its type's.
+  Fixed crouch_depth;  ///< How much lower its body is than its type's.
   UnitId lock{};
   bool airborne = false;
   bool mantles = false;
@@ -130,12 +130,12 @@ struct Unit {
   bool from_wave = false;
   std::vector<Machine> layers;  ///< Those that run beside the base, in order.
   Machine machine;              ///< Its base layer.
-  Vec3 steer;                   ///< The move input, cut to length 1.
-  Angle bearing;                ///< The yaw that faces along `steer`.
-  Vec3 stride;  ///< Its own speed over the ground, in metres a tick. Kept only if it has an acceleration.
-  Fixed rise;   ///< Metres a second, upward.
+  Vec3 move_input;              ///< The move input, cut to length 1.
+  Angle bearing;                ///< The yaw that faces along `move_input`.
+  Vec3 stride;       ///< Its own speed over the ground, in metres a tick. Kept only if it has an acceleration.
+  Fixed velocity_y;  ///< Metres a second, upward.
   std::int32_t air_jumps = 0;  ///< Used since it left the ground.
-  Ticks shove_left = 0;
+  Ticks knockback_left = 0;
   Input input;
   Ticks freeze = 0;     ///< Ticks of hit-stop still to come, with those of easing in.
   Ticks ease_left = 0;  ///< Of those, the ticks of easing in.
@@ -147,10 +147,10 @@ struct Unit {
   UnitId struck_by{};  ///< Who gets the kill if it falls to its death soon. Kept only where it could.
   Ticks credit_left = 0;
   Ticks respawn_in = 0;
-  UnitId master{};     ///< Who summoned it.
-  Buttons untold = 0;  ///< Those whose latest press has been neither used nor refused.
+  UnitId master{};         ///< Who summoned it.
+  Buttons unanswered = 0;  ///< Those whose latest press has been neither used nor refused.
   std::vector<Cooldown> cooldowns;
-  std::vector<Reserve> reserves;
+  std::vector<ResourcePool> resources;
   std::vector<Status> statuses;  ///< By effect.
   Timers charging;               ///< By button: the ticks until a press is no longer a tap.
   Timers presses;                ///< By button: the unfrozen ticks on which it can still be used.
@@ -158,9 +158,9 @@ struct Unit {
   Timers taps;
   Timers sequences;  ///< Likewise, by sequence.
   History history;
-  Mind mind;
-  Vec3 shove;  ///< Knockback still to come.
-  Vec3 ledge;  ///< Where its mantle ends.
+  AiState ai;
+  Vec3 knockback;  ///< Knockback still to come.
+  Vec3 ledge;      ///< Where its mantle ends.
   std::uint32_t switches = 0;
   std::array<std::uint32_t, roll_kinds> rolls_drawn{};
   Vec3 home;
@@ -168,16 +168,16 @@ struct Unit {
   Ticks respawn_delay = 0;
   std::int32_t levels_gained = 0;
   Ticks life_left = 0;  ///< Of a summons. With 0, it has no set end.
-  Figures figures;
-  std::vector<Belonging> belongings;  ///< By item.
+  MatchStats match_stats;
+  std::vector<ItemStack> inventory;  ///< By item.
   Build build;
-  std::vector<Tally> tallies;
-  std::vector<Footprint> trail;  ///< The oldest first, over as long as a hit can be rewound.
-  Traits traits;
+  std::vector<StatCounter> counters;
+  std::vector<PoseSample> pose_history;  ///< The oldest first, over as long as a hit can be rewound.
+  DerivedStats derived;
 
   bool alive() const { return hp > 0; }
   std::int32_t level() const { return levels_gained + 1; }
-  const Attributes& attributes() const { return traits.attributes; }
+  const Attributes& attributes() const { return derived.attributes; }
 
   /// The share of its usual speed at which its next tick runs: 0 in hit-stop, and in between while that eases in.
   Fixed pace() const { return freeze == 0 ? one : Fixed::ratio(ease_left, std::int64_t{ease_length} + 1); }
@@ -226,18 +226,19 @@ inline StateTime paced(StateTime speed, Fixed pace) {
 }
 
 /// What blades hit. A body that is lower than it is wide narrows to a ball.
-inline Upright capsule_at(const Vec3& position, Fixed stoop, const UnitType& type) {
-  const Fixed height = type.height - stoop;
+inline Upright capsule_at(const Vec3& position, Fixed crouch_depth, const UnitType& type) {
+  const Fixed height = type.height - crouch_depth;
   return {position, std::min(type.radius, height / 2), height};
 }
 
 inline Upright capsule_of(const Unit& unit, const UnitType& type) {
-  return capsule_at(unit.position, unit.stoop, type);
+  return capsule_at(unit.position, unit.crouch_depth, type);
 }
 
 /// What arenas stop.
 inline Body body_of(const Unit& unit, const UnitType& type) {
-  return {std::max(type.radius, min_body_radius), std::max(type.height - unit.stoop, millimetres(1)), type.step_height};
+  return {std::max(type.radius, min_body_radius), std::max(type.height - unit.crouch_depth, millimetres(1)),
+          type.step_height};
 }
 
 }  // namespace riposte::sim

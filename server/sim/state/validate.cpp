@@ -20,7 +20,7 @@ bool is_within(const Vec3& v, Fixed reach) {
   return in_range(v.x, -reach, reach) && in_range(v.y, -reach, reach) && in_range(v.z, -reach, reach);
 }
 
-bool is_sound(const Input& input) {
+bool is_valid(const Input& input) {
   return in_range(input.move_x, -max_move_input, max_move_input) &&
          in_range(input.move_z, -max_move_input, max_move_input) && is_wrapped(input.aim_yaw) &&
          in_range(input.aim_pitch, -quarter_turn, quarter_turn) && in_range(input.rewind, 0, 1'000'000);
@@ -30,7 +30,7 @@ bool is_count(std::int32_t value) { return in_range(value, 0, 2'000'000'000); }
 
 /// Every 32-bit signed field but the move input is a count, which is never negative and has room to rise.
 template <class Record>
-bool has_sound_counts(const Record& record) {
+bool has_valid_counts(const Record& record) {
   bool sound = true;
   visit_fields(record, [&]<class Value>(const Field& field, const Value& value) {
     if constexpr (std::is_same_v<Value, std::int32_t>) {
@@ -42,70 +42,71 @@ bool has_sound_counts(const Record& record) {
   return sound;
 }
 
-bool is_sound(const Mind& mind, const Arena& arena, const Definitions& definitions) {
-  if (!definitions.ais.has(mind.ai) || !definitions.ais.has(mind.first_ai) || mind.mood > Mood::returning ||
-      mind.plan > Plan::rule)
+bool is_valid(const AiState& ai, const Arena& arena, const Definitions& definitions) {
+  if (!definitions.ais.has(ai.profile) || !definitions.ais.has(ai.first_profile) || ai.mood > Mood::returning ||
+      ai.plan > Plan::rule)
     return false;
-  if (mind.plan == Plan::rule && mind.rule >= definitions.ais[mind.ai].rules.size()) return false;
-  if (mind.route > arena.routes.size() || (mind.route > 0 && mind.stop >= arena.routes[mind.route - 1].stops.size())) {
+  if (ai.plan == Plan::rule && ai.rule >= definitions.ais[ai.profile].rules.size()) return false;
+  if (ai.route > arena.routes.size() || (ai.route > 0 && ai.stop >= arena.routes[ai.route - 1].stops.size())) {
     return false;
   }
-  return is_within(mind.post, world_reach) && is_within(mind.detour, world_reach);
+  return is_within(ai.post, world_reach) && is_within(ai.detour, world_reach);
 }
 
-bool has_sound_movement(const Unit& unit) {
-  return in_range(unit.rise, -max_fall_speed, max_fall_speed) && is_within(unit.steer, one + millimetres(1)) &&
-         is_within(unit.stride, world_reach * 3) && is_within(unit.shove, world_reach) &&
-         is_within(unit.ledge, world_reach) && unit.ease_left <= unit.ease_length;
+bool has_valid_movement(const Unit& unit) {
+  return in_range(unit.velocity_y, -max_fall_speed, max_fall_speed) &&
+         is_within(unit.move_input, one + millimetres(1)) && is_within(unit.stride, world_reach * 3) &&
+         is_within(unit.knockback, world_reach) && is_within(unit.ledge, world_reach) &&
+         unit.ease_left <= unit.ease_length;
 }
 
-bool is_sound(const Machine& machine, const Definitions& definitions) {
+bool is_valid(const Machine& machine, const Definitions& definitions) {
   const Use& use = machine.use;
-  return definitions.states.has(machine.state) && definitions.skills.has(use.skill) && has_sound_counts(machine) &&
+  return definitions.states.has(machine.state) && definitions.skills.has(use.skill) && has_valid_counts(machine) &&
          in_range<StateTime>(machine.before, 0, machine.time) &&
          machine.time <= end_of_pass(machine, definitions.states[machine.state]) &&
          in_range<StateTime>(use.charge, 0, definitions.skills[use.skill].charge_time * Decimal::scale);
 }
 
-bool has_sound_machines(const Unit& unit, const Definitions& definitions) {
+bool has_valid_machines(const Unit& unit, const Definitions& definitions) {
   std::size_t least = 0;
   for (const Machine& machine : machines_of(unit)) {
     if (!in_range<std::size_t>(machine.layer, least, least == 0 ? 0 : max_layers - 1) ||
-        !is_sound(machine, definitions))
+        !is_valid(machine, definitions))
       return false;
     least = machine.layer + std::size_t{1};
   }
   return true;
 }
 
-bool is_sound(const Source& source, const Definitions& definitions) {
+bool is_valid(const Source& source, const Definitions& definitions) {
   const auto is_up_to = [](Decimal value, std::int64_t most) { return in_range(value, {}, Decimal::whole(most)); };
   return definitions.skills.has(source.skill) && is_up_to(source.power, 1000) &&
          is_up_to(source.phy_atk, most_points) && is_up_to(source.magic_atk, most_points) &&
          is_up_to(source.crit_rate, 100) && is_up_to(source.crit_multiplier, 1000);
 }
 
-bool is_sound(const Status& status, const Definitions& definitions) {
-  if (!definitions.effects.has(status.effect) || !is_sound(status.source, definitions)) return false;
+bool is_valid(const Status& status, const Definitions& definitions) {
+  if (!definitions.effects.has(status.effect) || !is_valid(status.source, definitions)) return false;
   const Effect& effect = definitions.effects[status.effect];
-  return has_sound_counts(status) && in_range(status.stacks, 1, effect.max_stacks) &&
+  return has_valid_counts(status) && in_range(status.stacks, 1, effect.max_stacks) &&
          in_range<ExactTime>(status.left, 0, status.is_passive ? 0 : effect.duration) &&
          in_range<ExactTime>(status.pulse_in, -Decimal::scale, effect.period + Decimal::scale) &&
          in_range<std::int64_t>(status.owed.raw, 0, Decimal::scale - 1);
 }
 
-bool is_sound(const Belonging& belonging, const Definitions& definitions) {
-  if (!definitions.items.has(belonging.item) || belonging.item == ItemIndex::none) return false;
-  const Item& item = definitions.items[belonging.item];
-  return in_range(belonging.count, 1, item.stack) && in_range(belonging.loaded, 0, item.magazine);
+bool is_valid(const ItemStack& stack, const Definitions& definitions) {
+  if (!definitions.items.has(stack.item) || stack.item == ItemIndex::none) return false;
+  const Item& item = definitions.items[stack.item];
+  return in_range(stack.count, 1, item.stack) && in_range(stack.loaded, 0, item.magazine);
 }
 
-bool are_sound(const std::vector<Belonging>& belongings, const Definitions& definitions) {
-  return std::ranges::all_of(belongings, [&](const Belonging& b) { return is_sound(b, definitions); }) &&
-         std::ranges::adjacent_find(belongings, std::ranges::greater_equal{}, &Belonging::item) == belongings.end();
+bool are_valid(const std::vector<ItemStack>& inventory, const Definitions& definitions) {
+  return std::ranges::all_of(inventory, [&](const ItemStack& b) { return is_valid(b, definitions); }) &&
+         std::ranges::adjacent_find(inventory, std::ranges::greater_equal{}, &ItemStack::item) == inventory.end();
 }
 
-bool is_sound(const Build& build, const Definitions& definitions) {
+bool is_valid(const Build& build, const Definitions& definitions) {
   const auto changes = [&](const Perk& perk) {
     const std::int64_t least = perk.operation == Operation::multiply ? 0 : -most_points;
     return definitions.items.has(perk.item) && number(perk.stat) < stat_count && perk.operation <= Operation::replace &&
@@ -118,40 +119,39 @@ bool is_sound(const Build& build, const Definitions& definitions) {
   return build.perks.size() <= stat_count + max_inventory * max_item_modifiers && build.items.size() <= max_inventory &&
          build.skills.size() <= max_unit_skills && (build.has_items || build.items.empty()) &&
          std::ranges::all_of(build.perks, changes) && std::ranges::all_of(build.skills, fills) &&
-         are_sound(build.items, definitions);
+         are_valid(build.items, definitions);
 }
 
-bool has_sound_past(const Unit& unit, const Definitions& definitions) {
-  const auto counts = [&](const Tally& t) {
-    return has_sound_counts(t) && t.of <= Tally::Of::uses &&
-           t.subject < (t.of == Tally::Of::kills ? definitions.unit_types.size() : definitions.items.size());
+bool has_valid_past(const Unit& unit, const Definitions& definitions) {
+  const auto counts = [&](const StatCounter& t) {
+    return has_valid_counts(t) && t.of <= StatCounter::Of::uses &&
+           t.subject < (t.of == StatCounter::Of::kills ? definitions.unit_types.size() : definitions.items.size());
   };
-  const auto stands = [&](const Footprint& pose) {
+  const auto stands = [&](const PoseSample& pose) {
     return is_within(pose.position, world_reach) &&
-           in_range(pose.stoop, zero, definitions.unit_types[unit.type].height);
+           in_range(pose.crouch_depth, zero, definitions.unit_types[unit.type].height);
   };
-  return std::ranges::all_of(unit.tallies, counts) && std::ranges::all_of(unit.trail, stands) &&
-         std::ranges::is_sorted(unit.trail, {}, &Footprint::tick);
+  return std::ranges::all_of(unit.counters, counts) && std::ranges::all_of(unit.pose_history, stands) &&
+         std::ranges::is_sorted(unit.pose_history, {}, &PoseSample::tick);
 }
 
-bool has_sound_kit(const Unit& unit, const Definitions& definitions) {
+bool has_valid_kit(const Unit& unit, const Definitions& definitions) {
   const std::vector<Supply>& supplies = definitions.unit_types[unit.type].supplies;
-  const auto holds = [&](const Reserve& reserve, const Supply& supply) {
-    return has_sound_counts(reserve) &&
-           in_range<std::int64_t>(reserve.amount, 0, supply.max.raw * definitions.tick_rate);
+  const auto holds = [&](const ResourcePool& pool, const Supply& supply) {
+    return has_valid_counts(pool) && in_range<std::int64_t>(pool.amount, 0, supply.max.raw * definitions.tick_rate);
   };
-  const auto runs = [](const Cooldown& c) { return has_sound_counts(c) && c.spent > 0 && c.left > 0 && c.length > 0; };
-  const auto sound = [&](const auto& record) { return is_sound(record, definitions); };
-  return unit.levels_gained < max_level && std::ranges::equal(unit.reserves, supplies, holds) &&
+  const auto runs = [](const Cooldown& c) { return has_valid_counts(c) && c.spent > 0 && c.left > 0 && c.length > 0; };
+  const auto sound = [&](const auto& record) { return is_valid(record, definitions); };
+  return unit.levels_gained < max_level && std::ranges::equal(unit.resources, supplies, holds) &&
          std::ranges::all_of(unit.cooldowns, runs) && std::ranges::all_of(unit.statuses, sound) &&
-         std::ranges::is_sorted(unit.statuses, {}, &Status::effect) && are_sound(unit.belongings, definitions) &&
-         is_sound(unit.build, definitions);
+         std::ranges::is_sorted(unit.statuses, {}, &Status::effect) && are_valid(unit.inventory, definitions) &&
+         is_valid(unit.build, definitions);
 }
 
-bool is_sound(const Projectile& projectile, const Definitions& definitions) {
-  const auto is_held = [](const Victim& v) { return has_sound_counts(v) && is_within(v.offset, world_reach); };
-  return definitions.projectiles.has(projectile.type) && is_sound(projectile.source, definitions) &&
-         has_sound_counts(projectile) && projectile.stage < Stage::gone &&
+bool is_valid(const Projectile& projectile, const Definitions& definitions) {
+  const auto is_held = [](const Victim& v) { return has_valid_counts(v) && is_within(v.offset, world_reach); };
+  return definitions.projectiles.has(projectile.type) && is_valid(projectile.source, definitions) &&
+         has_valid_counts(projectile) && projectile.stage < Stage::gone &&
          is_within(projectile.position, world_reach) && is_within(projectile.offset, world_reach) &&
          is_within(projectile.heading, one + millimetres(10)) && in_range(projectile.speed, zero, max_fall_speed) &&
          in_range(projectile.flown, zero, world_reach * 4) &&
@@ -159,20 +159,20 @@ bool is_sound(const Projectile& projectile, const Definitions& definitions) {
          std::ranges::all_of(projectile.victims, is_held);
 }
 
-bool has_sound_things(const World& world, const Definitions& definitions) {
+bool has_valid_entities(const World& world, const Definitions& definitions) {
   const auto lies_soundly = [&](const Pickup& pickup) {
-    return has_sound_counts(pickup) && is_sound(Belonging{pickup.item, 1, pickup.loaded}, definitions) &&
+    return has_valid_counts(pickup) && is_valid(ItemStack{pickup.item, 1, pickup.loaded}, definitions) &&
            is_within(pickup.position, world_reach) && pickup.spot <= definitions.arenas[world.arena].pickups.size();
   };
   const auto are_in_order = [&](const auto& things) {
-    ThingId previous = ThingId::none;
+    EntityId previous = EntityId::none;
     return std::ranges::all_of(things,
                                [&](const auto& thing) { return std::exchange(previous, thing.id) < thing.id; }) &&
-           previous <= world.last_thing;
+           previous <= world.last_entity;
   };
   return are_in_order(world.pickups) && are_in_order(world.projectiles) &&
          std::ranges::all_of(world.pickups, lies_soundly) &&
-         std::ranges::all_of(world.projectiles, [&](const Projectile& p) { return is_sound(p, definitions); });
+         std::ranges::all_of(world.projectiles, [&](const Projectile& p) { return is_valid(p, definitions); });
 }
 
 bool is_in_world(const Vec3& position, const Arena& arena) {
@@ -180,26 +180,26 @@ bool is_in_world(const Vec3& position, const Arena& arena) {
 }
 
 /// The part of `unit` that is out of range, if any.
-const char* unsound_part(const Unit& unit, const Arena& arena, const Definitions& definitions) {
+const char* invalid_part(const Unit& unit, const Arena& arena, const Definitions& definitions) {
   if (!definitions.unit_types.has(unit.type)) return "type";
   const UnitType& type = definitions.unit_types[unit.type];
-  if (!has_sound_machines(unit, definitions)) return "state or time";
-  if (!has_sound_counts(unit)) return "timers";
-  if (!has_sound_kit(unit, definitions)) return "items, effects or resources";
-  Traits traits;
-  derive_traits(unit, definitions, traits);
-  if (unit.hp > traits.attributes.hp) return "hp";
+  if (!has_valid_machines(unit, definitions)) return "state or time";
+  if (!has_valid_counts(unit)) return "timers";
+  if (!has_valid_kit(unit, definitions)) return "items, effects or resources";
+  DerivedStats derived;
+  derive_stats(unit, definitions, derived);
+  if (unit.hp > derived.attributes.hp) return "hp";
   if (!is_in_world(unit.position, arena) || !is_in_world(unit.home, arena)) return "position";
-  if (!in_range(unit.stoop, zero, type.height) || !arena.fits(unit.position, body_of(unit, type))) return "body";
+  if (!in_range(unit.crouch_depth, zero, type.height) || !arena.fits(unit.position, body_of(unit, type))) return "body";
   if (!std::ranges::all_of(std::array{unit.yaw, unit.home_yaw, unit.bearing, unit.history.flick}, is_wrapped))
     return "yaw";
-  if (!has_sound_movement(unit)) return "movement";
-  if (!is_sound(unit.input)) return "input";
-  if (!has_sound_past(unit, definitions)) return "tallies or past poses";
-  if (!is_sound(unit.mind, arena, definitions)) return "AI";
+  if (!has_valid_movement(unit)) return "movement";
+  if (!is_valid(unit.input)) return "input";
+  if (!has_valid_past(unit, definitions)) return "tallies or past poses";
+  if (!is_valid(unit.ai, arena, definitions)) return "AI";
   constexpr std::int64_t most_damage = std::int64_t{1} << 62;
-  if (!in_range<std::int64_t>(unit.figures.damage_dealt, 0, most_damage) ||
-      !in_range<std::int64_t>(unit.figures.damage_taken, 0, most_damage)) {
+  if (!in_range<std::int64_t>(unit.match_stats.damage_dealt, 0, most_damage) ||
+      !in_range<std::int64_t>(unit.match_stats.damage_taken, 0, most_damage)) {
     return "figures";
   }
   return nullptr;
@@ -211,8 +211,8 @@ Error unit_error(UnitId id, const std::string& fault) {
 
 }  // namespace
 
-Result<> check_soundness(const World& world, const Definitions& definitions) {
-  if (!definitions.arenas.has(world.arena) || !definitions.modes.has(world.mode) || !has_sound_counts(world) ||
+Result<> validate(const World& world, const Definitions& definitions) {
+  if (!definitions.arenas.has(world.arena) || !definitions.modes.has(world.mode) || !has_valid_counts(world) ||
       world.wave > std::ssize(definitions.modes[world.mode].waves)) {
     return Error{"the arena, the mode or the wave is out of range"};
   }
@@ -223,21 +223,21 @@ Result<> check_soundness(const World& world, const Definitions& definitions) {
   }
   for (const std::vector<Unit>* units : {&world.units, &world.retired}) {
     for (const Unit& unit : *units) {
-      if (const char* part = unsound_part(unit, definitions.arenas[world.arena], definitions))
+      if (const char* part = invalid_part(unit, definitions.arenas[world.arena], definitions))
         return unit_error(unit.id, std::string("has its ") + part + " out of range");
     }
   }
-  if (!std::ranges::is_sorted(world.touches, {}, &Touch::key) ||
-      !std::ranges::all_of(world.touches, has_sound_counts<Touch>) ||
+  if (!std::ranges::is_sorted(world.hit_records, {}, &HitRecord::key) ||
+      !std::ranges::all_of(world.hit_records, has_valid_counts<HitRecord>) ||
       !std::ranges::is_sorted(world.scores, {}, &Score::team) ||
-      !std::ranges::all_of(world.scores, has_sound_counts<Score>)) {
+      !std::ranges::all_of(world.scores, has_valid_counts<Score>)) {
     return Error{"the strikes' victims or the scores are out of order or out of range"};
   }
-  if (!has_sound_things(world, definitions)) return Error{"a projectile or a pickup is out of order or out of range"};
+  if (!has_valid_entities(world, definitions)) return Error{"a projectile or a pickup is out of order or out of range"};
   return Done{};
 }
 
-Result<> check_commands(const Commands& commands, const World& world, const Definitions& definitions) {
+Result<> validate_commands(const Commands& commands, const World& world, const Definitions& definitions) {
   const Arena& arena = definitions.arenas[world.arena];
   UnitId last = world.last_id;
   for (const Spawn& spawn : commands.spawns) {
@@ -245,7 +245,7 @@ Result<> check_commands(const Commands& commands, const World& world, const Defi
     last = spawn.id;
     if (!definitions.unit_types.has(spawn.type) || !is_within(spawn.position, world_reach) || !is_wrapped(spawn.yaw) ||
         !definitions.ais.has(spawn.ai) || spawn.respawn_delay < 0 || spawn.route > arena.routes.size() ||
-        !in_range(spawn.level, 1, max_level) || !is_sound(spawn.character.build, definitions) ||
+        !in_range(spawn.level, 1, max_level) || !is_valid(spawn.character.build, definitions) ||
         std::ranges::any_of(spawn.character.stocks, [](const Stock& stock) { return stock.amount < Decimal{}; })) {
       return unit_error(spawn.id, "spawns with a value out of range");
     }
@@ -254,7 +254,7 @@ Result<> check_commands(const Commands& commands, const World& world, const Defi
     if (!definitions.ais.has(handover.ai)) return unit_error(handover.unit, "is handed to an AI that there is not");
   }
   for (const UnitInput& command : commands.inputs) {
-    if (!is_sound(command.input)) return unit_error(command.unit, "has an input out of range");
+    if (!is_valid(command.input)) return unit_error(command.unit, "has an input out of range");
   }
   return Done{};
 }

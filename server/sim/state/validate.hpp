@@ -8,9 +8,9 @@
 namespace riposte::sim {
 
 /// Holds after every step. A world that passes can be stepped with no overflow and no index out of range.
-Result<> check_soundness(const World& world, const Definitions& definitions);
+Result<> validate(const World& world, const Definitions& definitions);
 
 /// Whether `commands` can be applied to `world`.
-Result<> check_commands(const Commands& commands, const World& world, const Definitions& definitions);
+Result<> validate_commands(const Commands& commands, const World& world, const Definitions& definitions);
 
 }  // namespace riposte::sim

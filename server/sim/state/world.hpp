@@ -15,7 +15,7 @@
 namespace riposte::sim {
 
 /// A victim that a strike in progress has already touched.
-struct Touch {
+struct HitRecord {
   UnitId attacker{};
   std::int32_t strike = 0;
   UnitId victim{};
@@ -46,12 +46,12 @@ struct World {
   bool is_over = false;
   std::int32_t winner = 0;  ///< One more than the winning team, or 0 for a draw.
   UnitId last_id{};
-  ThingId last_thing{};
+  EntityId last_entity{};
   Ticks freeze = 0;  ///< Of a hit-stop for the whole match, which stops projectiles too. It is as in a unit.
   Ticks ease_left = 0;
-  bool keeps_trails = false;            ///< Without them, no hit is rewound.
+  bool keeps_pose_history = false;      ///< Without them, no hit is rewound.
   std::vector<Unit> units;              ///< By id, which is spawn order.
-  std::vector<Touch> touches;           ///< By key.
+  std::vector<HitRecord> hit_records;   ///< By key.
   std::vector<Score> scores;            ///< By team.
   std::vector<Projectile> projectiles;  ///< By id.
   std::vector<Pickup> pickups;          ///< By id.
@@ -75,11 +75,11 @@ struct World {
   }
   std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
 
-  bool has_thing_ids() const { return number(last_thing) < std::numeric_limits<std::uint32_t>::max(); }
-  ThingId next_thing() { return last_thing = ThingId{number(last_thing) + 1}; }
+  bool has_entity_ids() const { return number(last_entity) < std::numeric_limits<std::uint32_t>::max(); }
+  EntityId next_entity() { return last_entity = EntityId{number(last_entity) + 1}; }
 
   /// A unit's place in a draw that is made afresh each tick. It breaks ties with no favour to spawn order.
-  std::uint64_t lot(UnitId unit) const {
+  std::uint64_t tie_break(UnitId unit) const {
     return mix(mix(seed ^ number(tick) * golden_step) + number(unit) * golden_step);
   }
 

@@ -52,8 +52,8 @@ template <class Record>
 [[gnu::flatten]] std::uint64_t hash_record(const Record& record, std::uint32_t list) {
   RecordHash sum;
   add_group<Group::usual>(sum, record);
-  add_unless_zero<Group::mind>(sum, record);
-  add_unless_zero<Group::fray>(sum, record);
+  add_unless_zero<Group::ai>(sum, record);
+  add_unless_zero<Group::combat>(sum, record);
   add_unless_zero<Group::rare>(sum, record);
   visit_inner_lists(record, [&](const Field& inner, const auto& records) {
     if (records.empty()) return;
@@ -68,7 +68,7 @@ template <class Record>
 void look_ahead_of_hash(const World& world, const Field& list, const Record& record) {
   if constexpr (std::is_same_v<Record, Unit>) {
     if (list.name != "units") return;
-    look_ahead(world, record, &Unit::traits, prefetch_lists);
+    look_ahead(world, record, &Unit::derived, prefetch_lists);
   }
 }
 

@@ -46,12 +46,12 @@ TEST_F(Characters, PutOtherSkillsInTheirSlotsOrEmptyThem) {
 }
 
 TEST_F(Characters, GetAnItemsModifiersOnlyWhileItIsInUse) {
-  const std::string ring =
+  const std::string match =
       R"({"item": "ring", "modifiers": [{"attribute": "phy_atk", "value": 7}, {"attribute": "hp", "operation": "multiply", "value": 1.5}]})";
-  a.more = R"("items": [)" + ring + "]";
+  a.more = R"("items": [)" + match + "]";
   EXPECT_EQ(play().hp("b"), 53);
   EXPECT_EQ(play().hp("a"), 150);
-  a.more = R"("items": [)" + ring + R"(, {"item": "band", "equipped": true}])";
+  a.more = R"("items": [)" + match + R"(, {"item": "band", "equipped": true}])";
   EXPECT_EQ(play().hp("b"), 60);
   EXPECT_EQ(play().hp("a"), 100);
 }
@@ -74,12 +74,12 @@ TEST_F(Characters, WithAPlayerKeepFiguresAndTalliesEvenWithNoMode) {
   b.more = R"("hp": 15)";
   const Outcome outcome = play();
   const sim::Unit& ada = outcome.unit("a");
-  EXPECT_EQ(std::tuple(ada.seat, ada.figures.kills, ada.figures.hits, ada.figures.damage_dealt),
+  EXPECT_EQ(std::tuple(ada.seat, ada.match_stats.kills, ada.match_stats.hits, ada.match_stats.damage_dealt),
             std::tuple(1, 1, 1, 15));
-  ASSERT_EQ(ada.tallies.size(), 2U);
-  EXPECT_EQ(outcome.content().definitions.items.at(ada.tallies[0].subject).id, "tonic");
-  EXPECT_EQ(outcome.content().definitions.unit_types.at(ada.tallies[1].subject).id, "blue");
-  EXPECT_EQ(outcome.unit("b").figures.deaths, 0);
+  ASSERT_EQ(ada.counters.size(), 2U);
+  EXPECT_EQ(outcome.content().definitions.items.at(ada.counters[0].subject).id, "tonic");
+  EXPECT_EQ(outcome.content().definitions.unit_types.at(ada.counters[1].subject).id, "blue");
+  EXPECT_EQ(outcome.unit("b").match_stats.deaths, 0);
 }
 
 TEST_F(Characters, AreRefusedWithThePathAndTheCause) {

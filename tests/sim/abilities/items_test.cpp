@@ -35,8 +35,8 @@ class Items : public CastingTest {
   Lines refusals() const { return play().log("refusal", "tick reason"); }
 };
 class Pickups : public Items {};
-class Contests : public CastingAtRates {};
-INSTANTIATE_TEST_SUITE_P(Rates, Contests, usual_rates());
+class HostedRooms : public CastingAtRates {};
+INSTANTIATE_TEST_SUITE_P(Rates, HostedRooms, usual_rates());
 
 TEST_F(Items, AWeaponBringsAMovesetSkillsAndModifiersAndTakesThemAway) {
   tables.add("effects", "id=keen, endless=1")
@@ -177,7 +177,7 @@ TEST_F(Pickups, AnItemThatThereIsNoRoomToDropIsKeptAndItIsReported) {
   EXPECT_EQ(outcome.own("a").items.size(), 1U);
 }
 
-TEST_P(Contests, ForOnePickupOnOneTickHaveOneWinnerAndFavourNeither) {
+TEST_P(HostedRooms, ForOnePickupOnOneTickHaveOneWinnerAndFavourNeither) {
   tables.add("items", "id=gem, kind=ammo").add("pickups", "arena=test, item=gem, z=5, radius=1");
   seconds = 1;
   move(1, "a", 0, 1).move(1, "b", 0, -1);
@@ -193,8 +193,8 @@ TEST_P(Contests, ForOnePickupOnOneTickHaveOneWinnerAndFavourNeither) {
     stepper.start(world, definitions, script.commands.at(Tick{0}));
     stepper.step(world, definitions, script.commands.at(Tick{1}));
     while (!world.pickups.empty()) stepper.step(world, definitions, {});
-    ASSERT_EQ(world.units[0].belongings.size() + world.units[1].belongings.size(), 1U);
-    first_spawned += world.units[0].belongings.empty() ? 0 : 1;
+    ASSERT_EQ(world.units[0].inventory.size() + world.units[1].inventory.size(), 1U);
+    first_spawned += world.units[0].inventory.empty() ? 0 : 1;
   }
   RecordProperty("first_spawned", first_spawned);
   EXPECT_NEAR(first_spawned, 500, 63);  // Four standard deviations.

@@ -74,7 +74,7 @@ TEST_P(Bullets, OutliveTheirDeadOwnerAndStillCreditTheKill) {
   press(1, "a", "cast").press(at(0.5), "b", "zap");
   const Outcome outcome = play();
   EXPECT_EQ(outcome.log("death", "unit killer"), (Lines{"a b", "b a"}));
-  EXPECT_EQ(outcome.unit("a").figures.kills, 1);
+  EXPECT_EQ(outcome.unit("a").match_stats.kills, 1);
   EXPECT_EQ(outcome.world().scores.at(0).points, 1);
 }
 
@@ -122,7 +122,7 @@ TEST_F(Missiles, FlyFromTheirReleaseAndHitOnTheTickThatTheyArrive) {
   EXPECT_EQ(outcome.position("b"), (Point{0, 0, 11}));
   EXPECT_THAT(outcome.seen(2).things,
               ElementsAre(wire::VisibleThing{
-                  ThingId{1}, wire::ThingStage::flying, 1, UnitId{1}, 1, 0, {0, 307, 256}, {0, 0, 30 * 256}}));
+                  EntityId{1}, wire::ThingStage::flying, 1, UnitId{1}, 1, 0, {0, 307, 256}, {0, 0, 30 * 256}}));
 }
 
 TEST_F(Missiles, WaitOutTheirDelayAndEndWithTheirLifetime) {

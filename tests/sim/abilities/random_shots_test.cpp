@@ -60,7 +60,7 @@ class RandomShots : public testing::Test {
     const Vec3 heading = normalized(point(1) + Vec3{.x = millimetres(1)});
     const Fixed speed = metres(1, dice.one_in(2) ? 1000 : 50);
     const Vec3 way = heading * speed / Fixed::whole(definitions.tick_rate);
-    world.projectiles = {{.id = world.next_thing(),
+    world.projectiles = {{.id = world.next_entity(),
                           .type = sim::ProjectileIndex{1},
                           .position = mark - way * moment,
                           .heading = heading,

@@ -289,7 +289,7 @@ TEST_F(Summons, FightAndWinKillsForTheirMaster) {
   seconds = 15;
   const Outcome outcome = press(1, "a", "cast").play();
   EXPECT_THAT(outcome.deaths(), ElementsAre(testing::HasSubstr("b by imp#")));
-  EXPECT_EQ(outcome.unit("a").figures.kills, 1);
+  EXPECT_EQ(outcome.unit("a").match_stats.kills, 1);
   EXPECT_EQ(outcome.log("result", "winner"), Lines{"1"});
 }
 

@@ -40,7 +40,7 @@ TEST_F(Noticing, IsFollowedByAChaseAfterTheReactionDelay) {
 }
 
 TEST_F(Noticing, NeedsRangeFieldOfViewAndALineOfSight) {
-  const auto notices = [&] { return play().unit("b", 1).mind.mood == Mood::alert; };
+  const auto notices = [&] { return play().unit("b", 1).ai.mood == Mood::alert; };
   ai_has("sight=10, field_of_view=90");
   b.yaw = 135;
   EXPECT_TRUE(notices());
@@ -92,9 +92,9 @@ TEST_F(Posts, APatrolWalksItsStopsInOrderAndPausesAtEach) {
 TEST_F(Posts, ItGoesHomePastItsLeashAndTakesNoNoticeOnTheWay) {
   ai_has("leash=5, field_of_view=360, reaction=0");
   const Outcome outcome = play();
-  EXPECT_EQ(outcome.unit("b", 60).mind.mood, Mood::fighting);
-  EXPECT_EQ(outcome.unit("b", 62).mind.mood, Mood::returning);
-  EXPECT_EQ(outcome.unit("b", 110).mind.mood, Mood::returning);
+  EXPECT_EQ(outcome.unit("b", 60).ai.mood, Mood::fighting);
+  EXPECT_EQ(outcome.unit("b", 62).ai.mood, Mood::returning);
+  EXPECT_EQ(outcome.unit("b", 110).ai.mood, Mood::returning);
   EXPECT_GT(outcome.position("b", 117)[2], 9.5);
   EXPECT_EQ(outcome.victims(), Lines{});
 }
@@ -228,7 +228,7 @@ TEST_F(Rules, MoveABossToItsNextPhaseAtItsHpAndBackOnRespawning) {
   b.more += R"(, "respawn": 0.5)";
   seconds = 5;
   const Outcome outcome = press(10, "a", "attack").press(100, "a", "attack").press(170, "a", "attack").play();
-  const auto phase = [&](int tick) { return outcome.content().definitions.ais[outcome.unit("b", tick).mind.ai].id; };
+  const auto phase = [&](int tick) { return outcome.content().definitions.ais[outcome.unit("b", tick).ai.profile].id; };
   EXPECT_EQ(phase(26), "test");
   EXPECT_EQ(phase(27), "enraged");
   EXPECT_EQ(outcome.states("b").at(2), "57 roll");
@@ -240,7 +240,7 @@ TEST_F(Rules, ChangeTheAiEvenIfTheyAreCutShort) {
   ai_has("leash=1, reaction=0");
   tables.add("ai", "id=next").add("ai_rules", "ai=test, action=approach, duration=2, once=1, become=next");
   const Outcome outcome = play();
-  EXPECT_EQ(outcome.content().definitions.ais[outcome.unit("b", 20).mind.ai].id, "next");
+  EXPECT_EQ(outcome.content().definitions.ais[outcome.unit("b", 20).ai.profile].id, "next");
 }
 
 TEST_F(Rules, OfAnAiThatItHasJustCeasedToBeAreNotTakenUpAgainstANewEnemy) {
@@ -252,10 +252,10 @@ TEST_F(Rules, OfAnAiThatItHasJustCeasedToBeAreNotTakenUpAgainstANewEnemy) {
   const int struck = press(10, "c", "attack").play().ticks_of(EventKind::hit).at(0);
   inputs.push_back(R"({"unit": "a", "leave": true, "tick": )" + std::to_string(struck + 1) + '}');
   const Outcome outcome = play();
-  const sim::Mind& mind = outcome.unit("b", struck + 1).mind;
-  EXPECT_EQ(mind.target, outcome.unit("c").id);
-  EXPECT_EQ(outcome.content().definitions.ais[mind.ai].id, "next");
-  EXPECT_NE(mind.plan, sim::Plan::rule);
+  const sim::AiState& ai = outcome.unit("b", struck + 1).ai;
+  EXPECT_EQ(ai.target, outcome.unit("c").id);
+  EXPECT_EQ(outcome.content().definitions.ais[ai.profile].id, "next");
+  EXPECT_NE(ai.plan, sim::Plan::rule);
 }
 
 TEST_F(Ways, GoRoundAFenceThatItCanSeeOverAndDownOffAPlatform) {
@@ -347,7 +347,7 @@ TEST_F(Ways, AreSearchedWithinATicksAllowanceAndNoOneIsStarved) {
   const Outcome outcome = play();
   const auto served = [&](int tick) {
     return std::ranges::count_if(outcome.world(tick).units,
-                                 [](const sim::Unit& unit) { return unit.mind.search_in > 0; });
+                                 [](const sim::Unit& unit) { return unit.ai.search_in > 0; });
   };
   EXPECT_EQ(served(1), 1);
   EXPECT_EQ(served(10), 10);

@@ -43,8 +43,8 @@ TEST_P(Rewinds, GoNoFurtherBackThanTheCap) {
   tables.add("settings", "key=max_rewind, value=0.5");
   const Outcome outcome = play();
   EXPECT_EQ(outcome.victims(), Lines{"b"});
-  EXPECT_LE(std::ssize(outcome.unit("b").trail), at(0.5) + 1);
-  EXPECT_EQ(outcome.unit("a").trail.size(), 1U);
+  EXPECT_LE(std::ssize(outcome.unit("b").pose_history), at(0.5) + 1);
+  EXPECT_EQ(outcome.unit("a").pose_history.size(), 1U);
 }
 
 TEST_P(Rewinds, CanBeTurnedOffForASkill) {

@@ -119,8 +119,8 @@ TEST_F(Crouching, AUnitForcedUpUnderACeilingRisesOnlyAsFarAsThereIsRoom) {
   build("y=1.3, z=4, width=4, depth=4");
   tables.set("states", "id=crouch", "on_end=idle");
   const Outcome outcome = move(1, "a", 0, 1).press(1, "a", "crouch").play();
-  EXPECT_EQ(outcome.unit("a", 65).stoop.to_decimal().raw, 5000);
-  EXPECT_EQ(outcome.unit("a").stoop.raw, 0);
+  EXPECT_EQ(outcome.unit("a", 65).crouch_depth.to_decimal().raw, 5000);
+  EXPECT_EQ(outcome.unit("a").crouch_depth.raw, 0);
 }
 
 TEST_F(Terrain, AUnitMantlesOntoALedgeWithinItsReachThatHasRoom) {
