@@ -1,5 +1,6 @@
 #include "sim/abilities/summons.hpp"
 
+#include "sim/modes/spawning.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/state/countdown.hpp"
 
@@ -16,8 +17,8 @@ void retire_oldest(const TickContext& ctx, UnitId master, const Effect& effect) 
   }
 }
 
-/// Round the point aimed at, or round the summoner. None is put on the far side of a wall from there. What a summons
-/// summons belongs to its own master, so that one limit holds them all.
+}  // namespace
+
 void summon(const TickContext& ctx, const PendingEffect& pending) {
   const Effect& effect = ctx.definitions.effects[pending.effect];
   const std::int64_t count = std::min<std::int64_t>(pending.amount.whole_part(), effect.max_summons);
@@ -47,8 +48,6 @@ void summon(const TickContext& ctx, const PendingEffect& pending) {
   retire_oldest(ctx, master, effect);
 }
 
-}  // namespace
-
 void dismiss_summons(const TickContext& ctx) {
   World& world = ctx.world;
   const std::size_t earlier = ctx.scratch.events.size();
@@ -71,10 +70,6 @@ void dismiss_summons(const TickContext& ctx) {
   for (Unit& unit : world.units) {
     for (Status& status : unit.statuses) pass_on(status.source);
   }
-}
-
-void spawn_summons(const TickContext& ctx) {
-  for (const PendingEffect& pending : ctx.scratch.summons) summon(ctx, pending);
 }
 
 }  // namespace riposte::sim

@@ -5,6 +5,7 @@
 #include "sim/ai/controller.hpp"
 #include "sim/fsm/machine.hpp"
 #include "sim/items/inventory.hpp"
+#include "sim/items/pickups.hpp"
 
 namespace riposte::sim {
 

@@ -12,22 +12,6 @@ const PoseSample& pose_at(const std::vector<PoseSample>& pose_history, std::int6
 
 }  // namespace
 
-void record_poses(const TickContext& ctx) {
-  if (!ctx.world.keeps_pose_history) return;
-  const Tick now = ctx.world.tick;
-  for (Unit& unit : ctx.world.units) {
-    std::vector<PoseSample>& pose_history = unit.pose_history;
-    // On the next tick, the furthest rewind starts from the pose of `max_rewind` ticks before this one.
-    while (pose_history.size() > 1 && now - pose_history[1].tick >= ctx.definitions.max_rewind)
-      pose_history.erase(pose_history.begin());
-    if (!pose_history.empty() && pose_history.back().position == unit.position &&
-        pose_history.back().crouch_depth == unit.crouch_depth)
-      continue;
-    pose_history.push_back(
-        {now, unit.position, unit.crouch_depth, !pose_history.empty() && ctx.scratch_of(unit).blinked});
-  }
-}
-
 Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan) {
   const bool applies =
       skill.compensation == Compensation::all || (skill.compensation == Compensation::hitscans && is_hitscan);

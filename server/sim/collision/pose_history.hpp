@@ -6,9 +6,6 @@
 
 namespace riposte::sim {
 
-/// Adds where each body ends this tick, and forgets what can no longer be rewound to.
-void record_poses(const TickContext& ctx);
-
 /// How far back `unit` strikes with `skill`.
 Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan);
 

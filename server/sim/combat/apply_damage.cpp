@@ -57,13 +57,13 @@ void die(const TickContext& ctx, Unit& unit, const Source& killer, bool from_fro
 }
 
 void process_deaths(const TickContext& ctx) {
-  for (const PendingCast& death : ctx.scratch.deaths) {
+  for (const PendingDeath& death : ctx.scratch.deaths) {
     const Unit& unit = ctx.world.units[death.place];
-    if (death.source.unit != unit.id)
-      fire_attacker_triggers(ctx, Occasion::kill, {.target = unit.id, .source = death.source, .origin = unit.position});
-    fire_triggers(ctx, unit, Occasion::death, death.source.unit, 0);
+    if (death.killer.unit != unit.id)
+      fire_attacker_triggers(ctx, Occasion::kill, {.target = unit.id, .source = death.killer, .origin = unit.position});
+    fire_triggers(ctx, unit, Occasion::death, death.killer.unit, 0);
   }
-  for (const PendingCast& death : ctx.scratch.deaths)
+  for (const PendingDeath& death : ctx.scratch.deaths)
     end_statuses(ctx, ctx.world.units[death.place], Parting::died, [](const Status&) { return true; });
   ctx.scratch.deaths.clear();
 }

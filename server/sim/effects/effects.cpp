@@ -146,7 +146,9 @@ class Receiver {
   const PendingEffect* worst_ = nullptr;
 };
 
-void run_round(const TickContext& ctx) {
+}  // namespace
+
+void run_effect_round(const TickContext& ctx) {
   std::vector<PendingEffect>& round = ctx.scratch.round;
   round.clear();
   round.swap(ctx.scratch.posted);
@@ -157,7 +159,7 @@ void run_round(const TickContext& ctx) {
   std::ranges::sort(round, {}, [&](const PendingEffect& d) {
     const Effect& effect = ctx.definitions.effects[d.effect];
     return std::tuple{d.target, effect.immune == 0, effect.action, d.effect, ctx.world.tie_break(d.source.unit),
-                      d.turn};
+                      d.order};
   });
   for (auto next = round.begin(); next != round.end();) {
     Unit& unit = *ctx.world.find(next->target);
@@ -168,8 +170,6 @@ void run_round(const TickContext& ctx) {
   process_deaths(ctx);
   cast_all(ctx);
 }
-
-}  // namespace
 
 Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Unit& target) {
   const Effect& effect = ctx.definitions.effects[pending.effect];
@@ -187,16 +187,6 @@ Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Un
   sum *= is_points || effect.action == Action::resource ? source.power.raw : scale;
   constexpr Wide most = Wide{Decimal::whole(most_points).raw};
   return {static_cast<std::int64_t>(std::clamp<Wide>(sum / (scale * scale), is_points ? 0 : -most, most))};
-}
-
-void apply_effects(const TickContext& ctx, bool expires) {
-  std::vector<PendingEffect>& posted = ctx.scratch.posted;
-  if (!ctx.is_live) posted.clear();
-  if (!posted.empty()) run_round(ctx);
-  if (expires) expire_statuses(ctx);
-  for (int round = 1; round < max_chain_rounds && !posted.empty(); ++round) run_round(ctx);
-  ctx.lose(Pool::chains, std::ssize(posted));
-  posted.clear();
 }
 
 }  // namespace riposte::sim

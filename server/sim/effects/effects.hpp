@@ -42,9 +42,8 @@ void fire_attacker_triggers(const TickContext& ctx, Occasion on, const PendingEf
 /// What a pending effect comes to for `target`, before stacks.
 Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Unit& target);
 
-/// Runs rounds until nothing is left, or `max_chain_rounds` have run. With `expires`, what has run out ends after the
-/// first, which has its last pulse.
-void apply_effects(const TickContext& ctx, bool expires);
+/// Applies all that has been posted. What that sets off is posted for the next round.
+void run_effect_round(const TickContext& ctx);
 
 // ---- statuses.cpp
 

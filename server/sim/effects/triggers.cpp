@@ -18,7 +18,7 @@ void post(const TickContext& ctx, PendingEffect pending) {
   if (!pending.is_pulse && !befalls(ctx, pending, ctx.definitions.effects[pending.effect].chance)) return;
   std::vector<PendingEffect>& posted = ctx.scratch.posted;
   if (posted.size() == max_round_effects) return ctx.lose(Pool::chains);
-  pending.turn = static_cast<std::uint32_t>(posted.size());
+  pending.order = static_cast<std::uint32_t>(posted.size());
   posted.push_back(pending);
 }
 

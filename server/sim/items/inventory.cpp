@@ -1,6 +1,7 @@
 #include "sim/items/inventory.hpp"
 
 #include "sim/effects/effects.hpp"
+#include "sim/items/pickups.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -1,3 +1,5 @@
+#include "sim/items/pickups.hpp"
+
 #include "sim/combat/stances.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/state/countdown.hpp"

@@ -1,9 +1,16 @@
+#include "sim/modes/game_mode.hpp"
+
 #include <algorithm>
 
-#include "sim/state/tick_context.hpp"
+#include "sim/modes/spawning.hpp"
 
 namespace riposte::sim {
 namespace {
+
+/// Where a wave stands when its arena has no spawn points: on a ring round the origin.
+constexpr Fixed wave_ring_radius = Fixed::whole(10);
+/// Each turn by this angle lands in the widest gap that earlier ones left.
+constexpr Angle golden_angle{137'507'764};
 
 void give_result(const TickContext& ctx, std::optional<std::uint16_t> winner) {
   ctx.world.is_over = true;
@@ -58,21 +65,34 @@ void update_waves(const TickContext& ctx, bool time_is_up) {
 
 }  // namespace
 
-void update_mode(const TickContext& ctx) {
-  if (!ctx.has_mode() || ctx.world.is_over) return;
-  const Mode& mode = ctx.mode;
-  const std::int64_t played = ctx.world.tick - Tick{} - mode.countdown;
-  if (played == 0) {
-    ctx.emit({.kind = EventKind::start});
-    if (mode.kind == ModeKind::waves) ctx.world.wave_in = 1;
-  }
-
-  if (played <= 0) return;
-  const bool time_is_up = mode.time_limit > 0 && played >= mode.time_limit;
-  switch (mode.kind) {
+void check_for_result(const TickContext& ctx, bool time_is_up) {
+  switch (ctx.mode.kind) {
     case ModeKind::last_team: return update_last_team(ctx, time_is_up);
     case ModeKind::deathmatch: return update_deathmatch(ctx, time_is_up);
     case ModeKind::waves: return update_waves(ctx, time_is_up);
+  }
+}
+
+void spawn_wave(const TickContext& ctx) {
+  World& world = ctx.world;
+  std::erase_if(world.units, [](const Unit& unit) { return unit.from_wave; });
+  ctx.emit({.kind = EventKind::wave, .amount = ++world.wave});
+  Angle round = golden_angle;
+  for (const Squad& squad : ctx.mode.waves.at(static_cast<std::size_t>(world.wave - 1))) {
+    for (std::int32_t i = 0; i < squad.count; ++i, round = round + golden_angle) {
+      const Vec3 outward = normalized(ctx.arena.on_plane(forward(round)));
+      Unit* unit = spawn_unit(ctx, {.id = UnitId{number(world.last_id) + 1},
+                                    .type = squad.type,
+                                    .team = ctx.mode.wave_team,
+                                    .position = outward * wave_ring_radius,
+                                    .yaw = heading(-outward),
+                                    .ai = squad.ai,
+                                    .roams = true});
+      if (unit == nullptr) continue;
+      unit->from_wave = true;
+      unit->respawn_delay = 0;
+      ctx.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
+    }
   }
 }
 

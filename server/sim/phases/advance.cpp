@@ -1,6 +1,7 @@
 #include "sim/abilities/skill_use.hpp"
 #include "sim/combat/hit_stop.hpp"
 #include "sim/fsm/machine.hpp"
+#include "sim/phases/phases.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/state/tick_context.hpp"
+#include "sim/phases/phases.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -3,6 +3,7 @@
 #include "sim/combat/senses.hpp"
 #include "sim/fsm/controls.hpp"
 #include "sim/fsm/machine.hpp"
+#include "sim/phases/phases.hpp"
 #include "sim/state/countdown.hpp"
 
 namespace riposte::sim {

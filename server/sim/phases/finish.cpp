@@ -1,5 +1,6 @@
 #include "sim/abilities/skill_use.hpp"
 #include "sim/fsm/machine.hpp"
+#include "sim/phases/phases.hpp"
 
 namespace riposte::sim {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "sim/movement/movement.hpp"
 #include "sim/movement/slide_move.hpp"
+#include "sim/phases/phases.hpp"
 
 namespace riposte::sim {
 namespace {

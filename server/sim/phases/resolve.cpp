@@ -4,6 +4,8 @@
 #include "sim/combat/hit_stop.hpp"
 #include "sim/effects/effects.hpp"
 #include "sim/items/inventory.hpp"
+#include "sim/items/pickups.hpp"
+#include "sim/phases/phases.hpp"
 
 // Contacts apply together. All are judged before any unit dies or changes state, so no one gains from spawn order.
 

@@ -1,132 +1,12 @@
-#include <tuple>
-
-#include "core/ensure.hpp"
 #include "sim/abilities/skill_use.hpp"
 #include "sim/abilities/summons.hpp"
-#include "sim/fsm/machine.hpp"
-#include "sim/movement/slide_move.hpp"
+#include "sim/modes/game_mode.hpp"
+#include "sim/modes/spawning.hpp"
+#include "sim/phases/phases.hpp"
 #include "sim/state/countdown.hpp"
 
 namespace riposte::sim {
 namespace {
-
-/// Where a wave stands when its arena has no spawn points: on a ring round the origin.
-constexpr Fixed wave_ring_radius = Fixed::whole(10);
-/// Each turn by this angle lands in the widest gap that earlier ones left.
-constexpr Angle golden_angle{137'507'764};
-
-/// The team's own points if it has any, or else those for any team, or else all.
-template <class Visit>
-void for_each_spawn_point(const Arena& arena, std::uint16_t team, Visit visit) {
-  const auto& points = arena.spawn_points;
-  const auto is_its_own = [&](const SpawnPoint& point) { return point.team == team; };
-  const auto is_shared = [](const SpawnPoint& point) { return !point.team; };
-  const bool has_own = std::ranges::any_of(points, is_its_own);
-  const bool has_shared = std::ranges::any_of(points, is_shared);
-  for (const SpawnPoint& point : points) {
-    if (has_own ? is_its_own(point) : !has_shared || is_shared(point)) visit(point);
-  }
-}
-
-/// Units that arrive take the points in turn. The unit is the last in the world.
-const SpawnPoint* next_spawn_point(const TickContext& ctx, const Unit& unit) {
-  std::array<const SpawnPoint*, max_spawn_points> points{};
-  std::size_t count = 0;
-  for_each_spawn_point(ctx.arena, unit.team, [&](const SpawnPoint& point) { points.at(count++) = &point; });
-  if (count == 0) return nullptr;
-  const bool are_its_own = points[0]->team == unit.team;
-  const auto earlier =
-      are_its_own ? std::ranges::count(ctx.world.units, unit.team, &Unit::team) : std::ssize(ctx.world.units);
-  return points.at(static_cast<std::size_t>(earlier - 1) % count);
-}
-
-/// A unit that respawns takes the point furthest from any living enemy.
-const SpawnPoint* safest_spawn_point(const TickContext& ctx, const Unit& unit) {
-  const SpawnPoint* safest = nullptr;
-  std::pair<Wide, std::uint64_t> best{-1, 0};
-  std::uint64_t tie_break = ctx.world.tie_break(unit.id);
-  for_each_spawn_point(ctx.arena, unit.team, [&](const SpawnPoint& point) {
-    std::pair safety{product(world_reach * 4, world_reach * 4), tie_break = mix(tie_break + golden_step)};
-    for (const Unit& other : ctx.world.units) {
-      if (other.alive() && other.team != unit.team)
-        safety.first = std::min(safety.first, length_squared(other.position - point.position));
-    }
-    if (safety > best) std::tie(best, safest) = std::pair{safety, &point};
-  });
-  return safest;
-}
-
-void set_home(const TickContext& ctx, Unit& unit, const Vec3& position, Angle yaw) {
-  unit.home = make_room(ctx.arena, position, body_of({}, ctx.type_of(unit)));
-  unit.home_yaw = yaw;
-}
-
-void set_home(const TickContext& ctx, Unit& unit, const SpawnPoint* point) {
-  if (point == nullptr) return;
-  set_home(ctx, unit, point->position, point->yaw);
-  if (point->route != 0) unit.ai.route = point->route;
-}
-
-/// It keeps its memory.
-template <class List>
-List emptied(List& list) {
-  list.clear();
-  return std::move(list);
-}
-
-/// Only who the unit is, its level, build, controls, rolls and match stats outlast a death. An AI that has changed its
-/// profile starts again with its first.
-void bring_to_life(const TickContext& ctx, Unit& unit) {
-  unit = {.id = unit.id,
-          .type = unit.type,
-          .team = unit.team,
-          .seat = unit.seat,
-          .position = unit.home,
-          .yaw = unit.home_yaw,
-          .roams = unit.roams,
-          .from_wave = unit.from_wave,
-          .layers = emptied(unit.layers),
-          .machine = {.entries = unit.machine.entries},
-          .move_input = unit.move_input,
-          .bearing = unit.bearing,
-          .input = unit.input,
-          .cooldowns = emptied(unit.cooldowns),
-          .resources = emptied(unit.resources),
-          .statuses = emptied(unit.statuses),
-          .charging = emptied(unit.charging),
-          .presses = emptied(unit.presses),
-          .releases = emptied(unit.releases),
-          .taps = emptied(unit.taps),
-          .sequences = emptied(unit.sequences),
-          .ai = {.profile = unit.ai.first_profile,
-                 .first_profile = unit.ai.first_profile,
-                 .route = unit.ai.route,
-                 .rule_waits = emptied(unit.ai.rule_waits)},
-          .rolls_drawn = unit.rolls_drawn,
-          .home = unit.home,
-          .home_yaw = unit.home_yaw,
-          .respawn_delay = unit.respawn_delay,
-          .levels_gained = unit.levels_gained,
-          .match_stats = unit.match_stats,
-          .inventory = emptied(unit.inventory),
-          .build = std::move(unit.build),
-          .counters = std::move(unit.counters),
-          .pose_history = emptied(unit.pose_history),
-          .derived = {.skills = emptied(unit.derived.skills)}};
-  equip_new_unit(unit, ctx.definitions);
-  unit.airborne = unit.home.y > ctx.arena.ground_under(unit.home, ctx.body_of(unit)) + contact_slack;
-  enter_initial(ctx, unit);
-}
-
-void begin_with(const TickContext& ctx, Unit& unit, const Character& character) {
-  if (character.hp > 0) unit.hp = std::min(unit.hp, character.hp);
-  const std::vector<Supply>& supplies = ctx.type_of(unit).supplies;
-  for (std::size_t i = 0; i < supplies.size(); ++i) {
-    const auto stock = std::ranges::find(character.stocks, supplies[i].resource, &Stock::resource);
-    if (stock != character.stocks.end())
-      unit.resources[i].amount = std::min(stock->amount, supplies[i].max).raw * ctx.definitions.tick_rate;
-  }
-}
 
 void hand_over(Unit& unit, AiIndex ai) {
   unit.ai = {.profile = ai, .first_profile = ai};
@@ -144,83 +24,7 @@ void take_out(World& world, UnitId id, bool is_kept) {
   world.units.erase(world.units.begin() + (unit - world.units.data()));
 }
 
-/// It clears away the last wave's dead.
-void spawn_wave(const TickContext& ctx) {
-  World& world = ctx.world;
-  std::erase_if(world.units, [](const Unit& unit) { return unit.from_wave; });
-  ctx.emit({.kind = EventKind::wave, .amount = ++world.wave});
-  Angle round = golden_angle;
-  for (const Squad& squad : ctx.mode.waves.at(static_cast<std::size_t>(world.wave - 1))) {
-    for (std::int32_t i = 0; i < squad.count; ++i, round = round + golden_angle) {
-      const Vec3 outward = normalized(ctx.arena.on_plane(forward(round)));
-      Unit* unit = spawn_unit(ctx, {.id = UnitId{number(world.last_id) + 1},
-                                    .type = squad.type,
-                                    .team = ctx.mode.wave_team,
-                                    .position = outward * wave_ring_radius,
-                                    .yaw = heading(-outward),
-                                    .ai = squad.ai,
-                                    .roams = true});
-      if (unit == nullptr) continue;
-      unit->from_wave = true;
-      unit->respawn_delay = 0;
-      ctx.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
-    }
-  }
-}
-
-/// Nothing that held the unit in its last life holds it in the next.
-void let_go_of(World& world, UnitId unit) {
-  for (Projectile& projectile : world.projectiles) {
-    if (projectile.target == unit) projectile.target = UnitId::none;
-    const auto victim = std::ranges::lower_bound(projectile.victims, unit, {}, &Victim::unit);
-    if (victim != projectile.victims.end() && victim->unit == unit) projectile.victims.erase(victim);
-  }
-}
-
-/// All choose their places before any is alive again, so that none sees further than another.
-void respawn_the_due(const TickContext& ctx) {
-  if (ctx.world.is_over) return;
-  for (Unit& unit : ctx.world.units) {
-    if (unit.respawn_in == 1 && unit.roams) set_home(ctx, unit, safest_spawn_point(ctx, unit));
-  }
-  for (Unit& unit : ctx.world.units) {
-    if (!runs_out(unit.respawn_in)) continue;
-    let_go_of(ctx.world, unit.id);
-    bring_to_life(ctx, unit);
-    ctx.emit({.kind = EventKind::respawn, .unit = unit.id});
-  }
-}
-
 }  // namespace
-
-Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn) {
-  World& world = ctx.world;
-  ensure(spawn.id > world.last_id, "ids rise in spawn order");
-  world.last_id = spawn.id;
-  if (world.units.size() == max_units) {
-    ctx.lose(Pool::units);
-    return nullptr;
-  }
-  Unit& unit =
-      world.units.emplace_back(Unit{.id = spawn.id,
-                                    .type = spawn.type,
-                                    .team = spawn.team,
-                                    .seat = spawn.seat,
-                                    .roams = spawn.roams,
-                                    .ai = {.first_profile = spawn.ai, .route = spawn.route},
-                                    .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : ctx.mode.respawn,
-                                    .levels_gained = spawn.level - 1,
-                                    .build = spawn.character.build});
-  set_home(ctx, unit, spawn.position, spawn.yaw);
-  if (spawn.roams) set_home(ctx, unit, next_spawn_point(ctx, unit));
-  bring_to_life(ctx, unit);
-  begin_with(ctx, unit, spawn.character);
-
-  const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
-  if (ctx.has_mode() && (score == world.scores.end() || score->team != unit.team))
-    world.scores.insert(score, {unit.team});
-  return &unit;
-}
 
 void spawn_units(const TickContext& ctx, const Commands& commands) {
   World& world = ctx.world;
@@ -238,7 +42,7 @@ void spawn_units(const TickContext& ctx, const Commands& commands) {
     has_respawning |= unit.respawn_in > 0;
   }
   if (has_summoned) dismiss_summons(ctx);
-  if (has_respawning) respawn_the_due(ctx);
+  if (has_respawning) respawn_due_units(ctx);
 
   for (const Spawn& spawn : commands.spawns) spawn_unit(ctx, spawn);
   for (const Handover& handover : commands.handovers) {

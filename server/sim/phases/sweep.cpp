@@ -5,6 +5,7 @@
 #include "sim/collision/pose_history.hpp"
 #include "sim/collision/swing_bounds.hpp"
 #include "sim/combat/stances.hpp"
+#include "sim/phases/phases.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
 namespace riposte::sim {

@@ -91,14 +91,20 @@ struct PendingEffect {
   Aim aim;
   std::int32_t basis = 0;  ///< The damage that set it off.
   bool is_pulse = false;
-  Decimal amount;          ///< A pulse brings its own. Otherwise it is worked out when its round begins.
-  std::uint32_t turn = 0;  ///< Its place in the order of posting.
+  Decimal amount;           ///< A pulse brings its own. Otherwise it is worked out when its round begins.
+  std::uint32_t order = 0;  ///< Its place in the order of posting.
 };
 
-/// A skill that has been released and paid for, or a death and who caused it.
+/// A skill that has been released and paid for.
 struct PendingCast {
   std::uint32_t place = 0;
   Source source;
+};
+
+/// A unit that has died on this tick, and whose triggers have yet to fire.
+struct PendingDeath {
+  std::uint32_t place = 0;
+  Source killer;
 };
 
 /// An act on a unit's items, which waits for the Resolve phase.
@@ -168,7 +174,7 @@ struct Scratch {
   std::vector<Involvement> involvements;
   std::vector<HitRecord> new_hit_records;
   std::vector<PendingCast> casts;
-  std::vector<PendingCast> deaths;
+  std::vector<PendingDeath> deaths;
   std::vector<PendingItemAction> item_actions;
   std::vector<PendingEffect> posted;  ///< For the next round.
   std::vector<PendingEffect> round;

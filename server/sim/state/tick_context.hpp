@@ -82,24 +82,4 @@ std::array<Integer, 3> in_thousandths(const Vec3& v) {
   return {part(v.x), part(v.y), part(v.z)};
 }
 
-/// Units leave, come back to life and join, and waves arrive.
-void spawn_units(const TickContext& ctx, const Commands& commands);
-
-/// Null if the world is full, which it reports. It may move every unit in memory.
-Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn);
-
-// The six phases of docs/rules.md, a file each.
-void decide(const TickContext& ctx, const Commands& commands);
-void advance(const TickContext& ctx);
-void move(const TickContext& ctx);
-void sweep(const TickContext& ctx);
-void resolve(const TickContext& ctx);
-void finish(const TickContext& ctx);
-
-/// Adds this tick's deaths, and the items used, to match stats and scores.
-void count_stats(const TickContext& ctx);
-
-/// The mode ends its countdown, calls its waves and gives its result.
-void update_mode(const TickContext& ctx);
-
 }  // namespace riposte::sim

@@ -1,0 +1,23 @@
+#include "sim/state/tick_context.hpp"
+
+namespace riposte::sim {
+
+void TickContext::rebuild_grid() const {
+  scratch.grid.begin(world.units.size());
+  Fixed widest;
+  std::uint32_t place = 0;
+  for (const Unit& unit : world.units) {
+    if (unit.alive()) scratch.grid.add(place, unit.position);
+    widest = std::max(widest, type_of(unit).radius + scratch.units[place++].path.ground_covered());
+  }
+  scratch.grid.sort();
+  scratch.widest = widest;
+  scratch.pose_history_reach.reset();
+  scratch.grid_is_fresh = true;
+}
+
+void TickContext::prefetch_near(const Vec3& centre, Fixed reach) const {
+  grid().for_each_near(centre, reach, [&](std::size_t place) { prefetch(&world.units[place], 128); });
+}
+
+}  // namespace riposte::sim
