@@ -9,6 +9,7 @@
 #include "lab/blame.hpp"
 #include "pack/diff/changes.hpp"
 #include "pack/schema/reference.hpp"
+#include "pack/schema/sql.hpp"
 #include "report/json.hpp"
 #include "store/pack_file.hpp"
 #include "study/graph.hpp"
@@ -76,7 +77,7 @@ class Outcome {
 
  private:
   Outcome(const ContentOptions& options, pack::Source source)
-      : options_(options), warnings_(source.guesses), pack_(open_pack(std::move(source))) {}
+      : options_(options), pack_(open_pack(std::move(source))) {}
 
   const ContentOptions& options_;
   pack::Problems warnings_;
@@ -170,8 +171,8 @@ Exit content_graph(const ContentOptions& options) {
   return Exit::success;
 }
 
-Exit content_tables() {
-  std::cout << pack::reference_page();
+Exit content_tables(bool as_sql) {
+  std::cout << (as_sql ? pack::sql_schema() : pack::reference_page());
   return Exit::success;
 }
 

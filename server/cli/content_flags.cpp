@@ -146,8 +146,11 @@ void add_content_commands(CLI::App& content, Action& chosen) {
   commands.add_studies();
   commands.add_diff();
   add_bake(content, chosen);
-  add_command(content, {"tables", "Describe every table and column, as Markdown", "content tables"}, content_tables,
-              chosen);
+  const auto as_sql = std::make_shared<bool>();
+  add_command(
+      content, {"tables", "Describe every table and column, as Markdown", "content tables"},
+      [as_sql] { return content_tables(*as_sql); }, chosen)
+      .add_flag("--sql", *as_sql, "Print their SQLite schema instead");
 }
 
 }  // namespace riposte::cli

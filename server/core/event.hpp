@@ -52,7 +52,7 @@ constexpr bool is_private(EventKind kind) {
   return kind == EventKind::refusal || kind == EventKind::resource || kind == EventKind::item;
 }
 
-// The order of each of these is permanent too.
+// The order of each of these is permanent too, and so are the names, which are the words in JSON.
 
 enum class Pool : std::uint8_t { units, touches, projectiles, effects, chains, pickups, clashes };
 

@@ -26,7 +26,9 @@ std::string trigger_in(std::string_view header) {
 }
 
 /// Whether it stands for two triggers, as `hit` does for `hit_front` and `hit_back`.
-bool has_sides(const std::string& trigger) { return std::ranges::count(pack::trigger_names(), trigger + "_front") > 0; }
+bool has_sides(const std::string& trigger) {
+  return std::ranges::count(enum_names<sim::TriggerKind>, trigger + "_front") > 0;
+}
 
 /// Between commas; or between semicolons if it has any, so that its numbers can have decimal commas.
 std::vector<std::string> parts_of(std::string_view cell) {

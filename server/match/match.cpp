@@ -24,8 +24,8 @@ bool needs_pose_history(const sim::Definitions& definitions) {
     return definitions.projectiles[shot.projectile].kind == sim::ProjectileKind::hitscan;
   };
   return definitions.max_rewind > 0 && std::ranges::any_of(definitions.skills, [&](const sim::Skill& skill) {
-           return skill.compensation == sim::Compensation::all ||
-                  (skill.compensation == sim::Compensation::hitscans && std::ranges::any_of(skill.shots, is_hitscan));
+           return skill.compensation == sim::Compensation::on ||
+                  (skill.compensation == sim::Compensation::hitscan && std::ranges::any_of(skill.shots, is_hitscan));
          });
 }
 

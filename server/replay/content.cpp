@@ -84,8 +84,9 @@ void describe_abilities(const pack::Pack& pack, const sim::Definitions& definiti
   for (const sim::ProjectileType& type : std::span(definitions.projectiles).subspan(1))
     description.projectiles.push_back({type.id, wire::ProjectileKind{number(type.kind)}, to_float(type.radius)});
   for (const pack::Row& row : pack["items"].rows) {
-    description.items.push_back({std::string(row.text("id")), std::string(row.text("name")),
-                                 row.choice<wire::ItemKind>("kind"), row.whole("magazine")});
+    const sim::Item& item = definitions.items.at(description.items.size() + 1);
+    description.items.push_back(
+        {item.id, std::string(row.text("name")), wire::ItemKind{number(item.kind)}, item.magazine});
   }
 }
 

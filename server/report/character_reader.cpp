@@ -14,7 +14,7 @@ const pack::Column& column_of(std::string_view table, std::string_view name) {
 
 /// The place of an object's key among `names`. It is reported if it is none of them.
 std::optional<std::size_t> place_of(const JsonValue& object, const std::string& key,
-                                    const std::vector<std::string_view>& names, const char* what) {
+                                    std::span<const std::string_view> names, const char* what) {
   const auto found = std::ranges::find(names, key);
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   object.report(fmt::format("{} is not {}{}", in_quotes(key), what, did_you_mean(key, names)));
@@ -47,18 +47,19 @@ class CharacterReader {
 
  private:
   void read_attribute(const JsonValue& attributes, const std::string& name) {
-    const auto stat = place_of(attributes, name, stat_names(), "an attribute that a character can have");
+    const auto stat = place_of(attributes, name, enum_names<sim::Stat>, "an attribute that a character can have");
     if (!stat) return;
     const pack::Column& column = column_of("attributes", name);
     const auto value = attributes[name].decimal(column.least, column.most);
     if (!value) return;
     if (column.type == pack::Type::whole && !value->is_whole()) attributes[name].report("must be a whole number");
-    build_.perks.push_back({{}, static_cast<sim::Stat>(*stat), sim::Operation::replace, *value});
+    build_.perks.push_back({{}, static_cast<sim::Stat>(*stat), sim::Operation::override, *value});
   }
 
   void read_skill(const JsonValue& skills, const std::string& name) {
     const auto slot =
-        place_of(skills, name, {definitions_.slots.begin(), definitions_.slots.end()}, "a slot of the pack");
+        place_of(skills, name, std::vector<std::string_view>{definitions_.slots.begin(), definitions_.slots.end()},
+                 "a slot of the pack");
     if (!slot) return;
     const JsonValue value = skills[name];
     sim::SlottedSkill& slotted = build_.skills.emplace_back(sim::SlottedSkill{static_cast<sim::SlotIndex>(*slot)});
@@ -116,9 +117,9 @@ class CharacterReader {
   void read_modifier(const JsonValue& value, sim::ItemIndex item) {
     if (!value.has_only({"attribute", "operation", "value"})) return;
     const auto stat =
-        static_cast<sim::Stat>(value["attribute"].required().choice("an attribute", stat_names()).value_or(0));
+        static_cast<sim::Stat>(value["attribute"].required().choice("an attribute", enum_names<sim::Stat>).value_or(0));
     const auto operation =
-        static_cast<sim::Operation>(value["operation"].choice("an operation", operation_names()).value_or(0));
+        static_cast<sim::Operation>(value["operation"].choice("an operation", enum_names<sim::Operation>).value_or(0));
     const bool is_factor = operation == sim::Operation::multiply;
     const auto amount =
         value["value"].required().decimal(is_factor ? 0 : -sim::most_points, is_factor ? 1000 : sim::most_points);
@@ -132,9 +133,6 @@ class CharacterReader {
 };
 
 }  // namespace
-
-const std::vector<std::string_view>& stat_names() { return column_of("modifiers", "attribute").words; }
-const std::vector<std::string_view>& operation_names() { return column_of("modifiers", "operation").words; }
 
 void read_character(const JsonValue& unit, const sim::Definitions& definitions, sim::Spawn& spawn) {
   CharacterReader(definitions, spawn).read(unit);

@@ -1,5 +1,6 @@
 #include "report/event_lines.hpp"
 
+#include "core/enum_names.hpp"
 #include "replay/view.hpp"
 #include "report/json.hpp"
 #include "report/result.hpp"
@@ -15,19 +16,10 @@ Json to_json(const std::array<Thousandths, 3>& v) {
   return {part(v[0]), part(v[1]), part(v[2])};
 }
 
-// In the order of the enums of core/event.hpp.
-constexpr std::array pools{"units", "touches", "projectiles", "effects", "chains", "pickups", "clashes"};
-constexpr std::array refusals{"none",        "no_skill",      "cooldown", "cost",      "ammo",         "standing",
-                              "missing_tag", "forbidden_tag", "weapon",   "no_target", "out_of_range", "stunned",
-                              "silenced",    "rooted",        "no_item",  "full"};
-constexpr std::array partings{"expired", "spent", "cleansed", "died"};
-constexpr std::array fates{"wall",    "unit",  "expired", "clashed",   "caught",
-                           "bounced", "stuck", "chained", "reflected", "returned"};
-constexpr std::array handlings{"take", "drop", "equip", "unequip", "use", "reload"};
-
 /// A recording from a later release may have one that is not known here.
-const char* word_for(std::uint32_t value, std::span<const char* const> words) {
-  return value < words.size() ? words[value] : "unknown";
+template <class Enum>
+std::string_view word_for(std::uint32_t value) {
+  return value < enum_names<Enum>.size() ? enum_names<Enum>[value] : "unknown";
 }
 
 /// One event's keys, apart from its tick.
@@ -105,7 +97,7 @@ class Details {
       case death: return {{"event", "death"}, {"unit", unit_}, {"killer", other_}};
       case respawn: return {{"event", "respawn"}, {"unit", unit_}};
       case overflow: {
-        Json line{{"event", "overflow"}, {"pool", word_for(e.subject, pools)}, {"lost", e.amount}};
+        Json line{{"event", "overflow"}, {"pool", word_for<Pool>(e.subject)}, {"lost", e.amount}};
         if (e.unit != UnitId::none) line["unit"] = unit_;
         return line;
       }
@@ -120,11 +112,11 @@ class Details {
         return {{"event", "refusal"},
                 {"unit", unit_},
                 {"state", state_id(e.subject)},
-                {"reason", word_for(e.from, refusals)}};
+                {"reason", word_for<Reason>(e.from)}};
       case release: return with_other({{"event", "release"}, {"unit", unit_}, {"skill", skill()}}, "target");
       case interrupt: return {{"event", "interrupt"}, {"unit", unit_}, {"skill", skill()}};
       case effect: return of_effect("effect", {{"stacks", e.amount}});
-      case effect_end: return of_effect("effect_end", {{"cause", word_for(e.from, partings)}});
+      case effect_end: return of_effect("effect_end", {{"cause", word_for<Parting>(e.from)}});
       case immune: return of_effect("immune");
       case damage: return of_effect("damage", {{"amount", e.amount}});
       case heal: return of_effect("heal", {{"amount", e.amount}});
@@ -137,12 +129,12 @@ class Details {
       case level: return {{"event", "level"}, {"unit", unit_}, {"level", e.amount}};
       case launch: return of_projectile("launch", {{"heading", to_json(e.normal)}});
       case impact:
-        return with_other(
-            of_projectile("impact", {{"normal", to_json(e.normal)}, {"outcome", word_for(e.from, fates)}}), "victim");
+        return with_other(of_projectile("impact", {{"normal", to_json(e.normal)}, {"outcome", word_for<Fate>(e.from)}}),
+                          "victim");
       case item:
         return {{"event", "item"},
                 {"unit", unit_},
-                {"act", word_for(e.from, handlings)},
+                {"act", word_for<Handling>(e.from)},
                 {"item", description_.items.at(e.subject - 1).id},
                 {"count", e.amount}};
     }
@@ -174,11 +166,11 @@ Json name_of(UnitId unit, const wire::Names& names) {
 }
 
 std::vector<std::string_view> words_of(std::string_view key) {
-  if (key == "pool") return {pools.begin(), pools.end()};
-  if (key == "reason") return {refusals.begin(), refusals.end()};
-  if (key == "cause") return {partings.begin(), partings.end()};
-  if (key == "outcome") return {fates.begin(), fates.end()};
-  if (key == "act") return {handlings.begin(), handlings.end()};
+  if (key == "pool") return {enum_names<Pool>.begin(), enum_names<Pool>.end()};
+  if (key == "reason") return {enum_names<Reason>.begin(), enum_names<Reason>.end()};
+  if (key == "cause") return {enum_names<Parting>.begin(), enum_names<Parting>.end()};
+  if (key == "outcome") return {enum_names<Fate>.begin(), enum_names<Fate>.end()};
+  if (key == "act") return {enum_names<Handling>.begin(), enum_names<Handling>.end()};
   if (key == "switch") return {"on", "off"};
   return {};
 }

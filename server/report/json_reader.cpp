@@ -155,8 +155,7 @@ std::optional<std::string> JsonValue::line(std::size_t most) const {
   return found;
 }
 
-std::optional<std::size_t> JsonValue::choice(const std::string& what,
-                                             const std::vector<std::string_view>& words) const {
+std::optional<std::size_t> JsonValue::choice(const std::string& what, std::span<const std::string_view> words) const {
   const auto given = text();
   if (!given) return std::nullopt;
   const auto found = std::ranges::find(words, *given);

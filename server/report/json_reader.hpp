@@ -58,7 +58,7 @@ class JsonValue {
   std::optional<std::string> line(std::size_t most) const;
   std::optional<Decimal> decimal(Decimal least, Decimal most) const;
   /// The place of its text among `words`.
-  std::optional<std::size_t> choice(const std::string& what, const std::vector<std::string_view>& words) const;
+  std::optional<std::size_t> choice(const std::string& what, std::span<const std::string_view> words) const;
   std::vector<JsonValue> items(std::size_t most) const;
   /// An id such as 1001 may be written as a number.
   std::optional<std::string> text() const;

@@ -15,8 +15,8 @@ Json inventory_of(const sim::Unit& unit, const sim::Definitions& definitions) {
     Json modifiers = Json::array();
     for (const sim::Perk& perk : unit.build.perks) {
       if (perk.item != stack.item) continue;
-      modifiers.push_back({{"attribute", stat_names().at(number(perk.stat))},
-                           {"operation", operation_names().at(number(perk.operation))},
+      modifiers.push_back({{"attribute", enum_names<sim::Stat>.at(number(perk.stat))},
+                           {"operation", enum_names<sim::Operation>.at(number(perk.operation))},
                            {"value", to_json(perk.value)}});
     }
     inventory.push_back({{"item", definitions.items[stack.item].id},

@@ -32,8 +32,4 @@ void read_place(const JsonValue& unit, const sim::Arena& arena, sim::Spawn& spaw
 /// Reads `attributes`, `skills`, `items`, `hp` and `resources`, for a spawn whose type and level are known.
 void read_character(const JsonValue& unit, const sim::Definitions& definitions, sim::Spawn& spawn);
 
-/// In the order of sim::Stat, and of sim::Operation.
-const std::vector<std::string_view>& stat_names();
-const std::vector<std::string_view>& operation_names();
-
 }  // namespace riposte::report

@@ -99,7 +99,7 @@ class Measurer {
   }
 
   std::string name_of(const sim::Trigger& trigger) const {
-    std::string name(pack::trigger_names()[number(trigger.kind)]);
+    std::string name(enum_names<sim::TriggerKind>[number(trigger.kind)]);
     if (sim::names_button(trigger.kind)) name.append(":").append(definitions_.buttons[trigger.subject]);
     if (sim::names_tag(trigger.kind)) name.append(":").append(definitions_.tags[trigger.subject]);
     if (trigger.kind == TriggerKind::sequence) name.append(":").append(sequences_.rows[trigger.subject].text("id"));

@@ -179,8 +179,19 @@ TEST(CanonicalForm, ReadsBackAsTheSamePackAndRefusesWhatIsCutShort) {
 }
 
 TEST(TablesReference, IsWhatTheProgramPrints) {
-  EXPECT_EQ(read_text(source_path("docs/reference/tables.md")), pack::reference_page())
-      << "run: riposte content tables > docs/reference/tables.md";
+  EXPECT_EQ(read_text(source_path("docs/reference/tables.md")), pack::reference_page()) << "run: ./dev generate";
+}
+
+TEST(Columns, AreEachBoundToAMemberUnlessTheyOnlyPlaceTheirRowOrAreReadElsewhere) {
+  Lines unbound;
+  for (const pack::Table& table : pack::all_tables()) {
+    for (const pack::Column& column : std::span(table.columns).subspan(1)) {
+      if (column.bindings.empty() && column.order == pack::Order::none && column.name != "state")
+        unbound.push_back(std::string(table.name).append(".").append(column.name));
+    }
+  }
+  EXPECT_EQ(unbound, (Lines{"settings.value", "units.name", "movesets.initial", "states.groups", "states.animation",
+                            "items.name", "patrol_stops.route"}));
 }
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include <map>
 #include <regex>
+#include <set>
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sqlite3.h>
 
+#include "pack/schema/sql.hpp"
 #include "store/migrations.hpp"
 #include "store/pack_file.hpp"
 #include "support/paths.hpp"
@@ -38,40 +40,50 @@ class PackFiles : public testing::Test {
   pack::Pack pack = builtin_pack();
 };
 
+/// Each column, constraint and index of the database, after its table's name. Their order and spacing, and the spelling
+/// of numbers, do not count.
+std::set<std::string> clauses_of(SQLite::Database& database) {
+  std::set<std::string> clauses;
+  for (std::string sql : query(database, "SELECT sql FROM sqlite_schema WHERE sql NOT NULL")) {
+    for (const auto& [from, to] : {std::pair{R"(--.*|\s)", ""}, {"1e9", "1000000000"}, {"1e6", "1000000"}})
+      sql = std::regex_replace(sql, std::regex(from), to);
+    const std::string name = sql.substr(0, sql.find('(') + 1);
+    std::string clause = name;
+    int depth = 0;
+    for (const char mark : sql.substr(name.size())) {
+      depth += static_cast<int>(mark == '(') - static_cast<int>(mark == ')');
+      if (depth < 0 || (depth == 0 && mark == ',')) {
+        clauses.insert(std::exchange(clause, name));
+        depth = 0;
+      } else {
+        clause += mark;
+      }
+    }
+    clauses.insert(clause);
+  }
+  return clauses;
+}
+
 TEST(Schema, IsWhatTheMigrationsMake) {
-  const auto statements = [](SQLite::Database& database) {
-    Lines sql = query(database, "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name");
-    for (std::string& text : sql) text = std::regex_replace(text, std::regex(R"(--.*|\s)"), "");
-    return sql;
-  };
+  EXPECT_EQ(read_text(source_path("schema/pack.sql")), pack::sql_schema()) << "run: ./dev generate";
   for (const auto& [file, migrations] :
        {std::pair{"schema/pack.sql", store::pack_migrations()}, {"schema/results.sql", store::results_migrations()}}) {
     SQLite::Database migrated = in_memory();
     store::migrate(migrated, migrations);
     SQLite::Database documented = in_memory();
     documented.exec(read_text(source_path(file)));
-    EXPECT_EQ(statements(migrated), statements(documented));
+    EXPECT_THAT(clauses_of(migrated), testing::ContainerEq(clauses_of(documented)));
     EXPECT_EQ(store::schema_version(migrated), std::ssize(migrations));
   }
 }
 
-TEST(Schema, HasTheDescribedTablesColumnsAndDefaults) {
+TEST(Schema, HasEachTablesColumnsInTheOrderDescribed) {
   SQLite::Database database = in_memory();
   store::migrate(database, store::pack_migrations());
-  EXPECT_EQ(query(database, "SELECT name FROM pragma_table_list WHERE strict").size(), pack::all_tables().size());
   for (const pack::Table& table : pack::all_tables()) {
     Lines wanted;
-    for (const pack::Column& column : table.columns) {
-      const char* number_type = column.type == pack::Type::decimal ? "REAL" : "INTEGER";
-      wanted.push_back(
-          fmt::format("{} {} {:d} {} {:d}", column.name, pack::is_numeric(column.type) ? number_type : "TEXT",
-                      column.required || !column.fallback.empty(), column.fallback, wanted.size() < table.key_columns));
-    }
-    EXPECT_EQ(
-        query(database, fmt::format("SELECT printf('%s %s %d %s %d', name, type, \"notnull\", trim(dflt_value, ''''), "
-                                    "pk > 0) FROM pragma_table_info('{}')",
-                                    table.name)),
-        wanted);
+    for (const pack::Column& column : table.columns) wanted.emplace_back(column.name);
+    EXPECT_EQ(query(database, fmt::format("SELECT name FROM pragma_table_info('{}')", table.name)), wanted);
   }
 }
 

@@ -24,7 +24,8 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
     for (const Row& place : sheet->starting_with(id)) {
       if (!sheets["patrol_stops"].incomplete && sheet->table->find("route"))
         routes.check(place, "route", place.text("route"), findings);
-      if (const char* fault = place.sound ? arena.fault_in_place(point_of(place)) : nullptr) {
+      if (const char* fault =
+              place.sound ? arena.fault_in_place({place.fixed("x"), place.fixed("y"), place.fixed("z")}) : nullptr) {
         findings.add(
             place, "y",
             fmt::format("puts the point {}, {}, {} {}", place.text("x"), place.text("y"), place.text("z"), fault));

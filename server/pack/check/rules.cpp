@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "pack/check/checks.hpp"
+#include "pack/compile/records.hpp"
 #include "pack/load/readings.hpp"
 
 namespace riposte::pack {
@@ -12,24 +13,11 @@ namespace {
 
 /// A refused cell is left blank, which means the least for the first of each pair and the most for the second.
 /// So it cannot cause this.
-void check_pairs(const Sheet& sheet, Findings& findings) {
-  struct Pair {
-    std::string_view first;
-    std::string_view second;
-    std::string_view fault;
-  };
-  constexpr std::array<Pair, 6> pairs{{{"falloff_start", "falloff_end", "is less than"},
-                                       {"opens", "closes", "is before"},
-                                       {"repeat_from", "repeat_to", "is before"},
-                                       {"min_move", "below_move", "is less than"},
-                                       {"min_hp", "max_hp", "is less than"},
-                                       {"min_distance", "max_distance", "is less than"}}};
-  for (const auto& [first, second, fault] : pairs) {
-    if (!sheet.table->find(second)) continue;
-    for (const Row& row : sheet.rows) {
-      if (!row.has(second) || row.decimal(second) >= row.decimal(first)) continue;
-      findings.add(row, second, fmt::format("{} {}, which is {}", fault, first, row.text(first)));
-    }
+void check_pair(const Sheet& sheet, std::string_view first, std::string_view second, std::string_view fault,
+                Findings& findings) {
+  for (const Row& row : sheet.rows) {
+    if (!row.has(second) || row.decimal(second) >= row.decimal(first)) continue;
+    findings.add(row, second, fmt::format("{} {}, which is {}", fault, first, row.text(first)));
   }
 }
 
@@ -53,9 +41,10 @@ void check_bodies(const Sheet& units, Findings& findings) {
 void check_tracks(const Sheet& keys, Findings& findings) {
   for_each_run(keys, [&](std::span<const Row> track) {
     if (!std::ranges::all_of(track, &Row::sound)) return;
-    const std::vector<const Row*> rows = ordered_by("time", track);
+    const std::vector<const Row*> rows = sorted_rows(track);
     for (std::size_t i = 1; i < rows.size(); ++i) {
-      const Angle turn = sim::Arc(track_key_of(*rows[i - 1]), track_key_of(*rows[i])).turn();
+      const Angle turn =
+          sim::Arc(read_record<sim::TrackKey>(*rows[i - 1]), read_record<sim::TrackKey>(*rows[i])).turn();
       if (turn <= max_turn_between_keys) continue;
       findings.add(*rows[i], "time",
                    fmt::format("is a key {} degrees from the one before it in track {} (row {}), and the most is {}; "
@@ -131,7 +120,14 @@ void check_count(const Sheet& sheet, std::string_view verb, std::string_view nou
 }  // namespace
 
 void check_rules(const Sheets& sheets, Findings& findings) {
-  for (const Sheet& sheet : sheets.all) check_pairs(sheet, findings);
+  for (const Sheet& sheet : sheets.all) {
+    for (const Column& column : sheet.table->columns) {
+      if (!column.floor.column.empty())
+        check_pair(sheet, column.floor.column, column.name, column.floor.fault, findings);
+    }
+  }
+  // The released SQL schema has no such check, so it is not in the column's description.
+  check_pair(sheets["projectiles"], "falloff_start", "falloff_end", "is less than", findings);
   check_curves(sheets["curve_keys"], findings);
   check_bodies(sheets["units"], findings);
   check_tracks(sheets["track_keys"], findings);

@@ -1,6 +1,5 @@
 #include "pack/compile/linker.hpp"
 
-#include "core/text.hpp"
 #include "pack/load/readings.hpp"
 
 namespace riposte::pack {
@@ -61,49 +60,27 @@ Linker::Linker(const Pack& source, int rate)
       own_tags(names_of(tag_grants(pack.sheets()))),
       tracks(names_in(pack["track_keys"].rows, "track")),
       curves(names_in(pack["curve_keys"].rows, "curve")),
-      ais(ai_names(pack)) {}
+      ais(ai_names(pack)),
+      cooldown_groups(names_in(pack["skills"].rows, "cooldown_group")),
+      equip_slots(names_in(pack["items"].rows, "equip_slot")),
+      settings{.table = &setting_keys()} {
+  for (const Column& key : setting_keys().columns) settings.cells.emplace_back(pack.setting(key.name));
+  const std::vector<Row>& states = pack["states"].rows;
+  for (std::size_t i = 0; i < states.size() && !pack["ai_rules"].rows.empty(); ++i) {
+    for (const std::string& name : names_of_state(states[i]))
+      states_by_name[name].push_back(static_cast<sim::StateIndex>(i));
+  }
+}
 
 std::uint8_t Linker::tag_index(std::string_view name) const {
   const auto place = std::ranges::find(sim::built_in_tags, name) - sim::built_in_tags.begin();
   return static_cast<std::uint8_t>(place + (place == std::ssize(sim::built_in_tags) ? own_tags.index(name) : 0));
 }
 
-sim::Tags Linker::tags(const Row& row, std::string_view column) const {
-  sim::Tags mask = 0;
-  for (const std::string_view name : words(row.text(column))) mask |= sim::Tags{1} << tag_index(name);
-  return mask;
-}
-
-std::optional<sim::StateIndex> Linker::initial_of(const Row& row, std::string_view column) const {
-  if (!row.has(column)) return std::nullopt;
-  return index_of<sim::StateIndex>("states", row.text(column), row_of("movesets", row.text(column)).text("initial"));
-}
-
 std::vector<sim::SlottedSkill> Linker::slotted_skills(std::string_view table, std::string_view owner) const {
-  std::vector<sim::SlottedSkill> skills;
-  for (const Row& row : pack[table].starting_with(owner)) {
-    if (!slots.has(row.text("slot"))) continue;
-    skills.push_back(
-        {slots.index<sim::SlotIndex>(row.text("slot")), ordinal_of<sim::SkillIndex>(row, "skill"), row.whole("level")});
-  }
+  auto skills = records_of<sim::SlottedSkill>(table, owner);
+  std::erase_if(skills, [&](const sim::SlottedSkill& skill) { return number(skill.slot) == slots.all().size(); });
   return skills;
-}
-
-sim::Blow Linker::blow_of(const Row& row) const {
-  return {.damage_scale = row.decimal("damage_scale"),
-          .effect = hit_effects.ordinal(row.text("effect")),
-          .hit_stop = hit_stop_of(row, "hit_stop"),
-          .guard_stop = hit_stop_of(row, row.has("guard_stop") ? "guard_stop" : "hit_stop"),
-          .launch = row.fixed("launch"),
-          .knockdown = row.flag("knockdown"),
-          .turns_victim = row.flag("turns_victim"),
-          .unblockable = row.flag("unblockable"),
-          .chip = row.decimal("chip"),
-          .poise_damage = if_given(row, "poise_damage", &Row::whole),
-          .guard_damage = if_given(row, "guard_damage", &Row::whole),
-          .knockback = row.fixed("knockback"),
-          .guard_knockback = row.fixed("guard_knockback"),
-          .knockback_ticks = ticks(row, "knockback_time")};
 }
 
 }  // namespace riposte::pack

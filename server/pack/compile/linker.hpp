@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
+#include <map>
 
-#include "core/ensure.hpp"
+#include "pack/compile/records.hpp"
 #include "pack/pack.hpp"
 #include "sim/defs/definitions.hpp"
 
-// What the files of this folder share: the turning of a pack's names into indices, and of its seconds into ticks.
+// The turning of a pack's names into indices.
 
 namespace riposte::pack {
 
@@ -47,11 +47,11 @@ struct Linker {
   Names tracks;
   Names curves;
   Names ais;
-
-  Ticks ticks(const Row& row, std::string_view column) const { return sim::to_ticks(row.decimal(column), tick_rate); }
-  /// From degrees a second.
-  Angle turn_per_tick(const Row& row) const { return Angle::from(row.decimal("turn")) / tick_rate; }
-  sim::AiIndex ai(std::string_view id) const { return sim::AiIndex{ais.ordinal(id)}; }
+  Names cooldown_groups;
+  Names equip_slots;
+  /// By each id and `@group`, whatever the moveset. It is empty if the pack has no AI rule to ask.
+  std::map<std::string, std::vector<sim::StateIndex>, std::less<>> states_by_name;
+  Row settings;  ///< With a cell for each key.
 
   const Row& row_of(std::string_view table, std::string_view first, std::string_view second = {}) const {
     const auto rows = pack[table].starting_with(first, second);
@@ -64,37 +64,18 @@ struct Linker {
     return static_cast<Index>(&row_of(table, first, second) - pack[table].rows.data());
   }
 
-  /// For a list that starts with a blank: the row that a cell refers to, or that blank.
-  template <class Index>
-  Index ordinal_of(const Row& row, std::string_view column) const {
-    const std::string_view table = (*row.table)[column].refers;
-    return Index{row.has(column) ? index_of<std::uint32_t>(table, row.text(column)) + 1 : 0};
+  /// The rows of `table` that belong to `owner`.
+  template <class Record>
+  std::vector<Record> records_of(std::string_view table, std::string_view owner) const {
+    return read_records<Record>(pack[table].starting_with(owner), {this});
   }
-
-  Decimal setting(std::string_view key) const { return parse_decimal(pack.setting(key)).value_or(Decimal{}); }
 
   std::uint8_t tag_index(std::string_view name) const;
-  sim::Tags tags(const Row& row, std::string_view column) const;
-  /// From `requires` and `forbids`.
-  sim::TagTest tag_test(const Row& row) const { return {tags(row, "requires"), tags(row, "forbids")}; }
-
-  /// The initial state of the moveset in a cell, if it is not blank.
-  std::optional<sim::StateIndex> initial_of(const Row& row, std::string_view column) const;
   /// The rows of `unit_skills`, `item_skills` or `effect_skills` for one owner, less those of slots that no state has.
   std::vector<sim::SlottedSkill> slotted_skills(std::string_view table, std::string_view owner) const;
-
-  sim::HitStop hit_stop_of(const Row& row, std::string_view column) const {
-    return {ticks(row, column), ticks(row, "ease"), row.flag("whole_match")};
-  }
-  /// From a row of `hitboxes` or of `projectiles`.
-  sim::Blow blow_of(const Row& row) const;
 };
 
-/// Nothing for a blank cell.
-template <class Value>
-std::optional<Value> if_given(const Row& row, std::string_view column, Value (Row::*read)(std::string_view) const) {
-  return row.has(column) ? std::optional((row.*read)(column)) : std::nullopt;
-}
+// These add what no one cell gives: the rows that belong to a record, and what is worked out from several members.
 
 /// Tracks, curves, sequences and states.
 void compile_movesets(const Linker& linker, sim::Definitions& out);

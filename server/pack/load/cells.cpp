@@ -11,7 +11,7 @@
 namespace riposte::pack {
 namespace {
 
-using Cell = Result<std::string, Refusal>;
+using CellText = Result<std::string, Refusal>;
 
 bool takes(const Column& column, std::string_view word) {
   return std::ranges::find(column.words, word) != column.words.end();
@@ -30,7 +30,7 @@ bool is_shortened(std::string_view text) {
   return e != std::string_view::npos && parse_decimal(text) && is_digits(text.substr(e + 2));
 }
 
-Cell read_name(std::string_view text) {
+CellText read_name(std::string_view text) {
   if (text.size() > max_id_bytes) return Refusal{fmt::format("is longer than {} bytes", max_id_bytes)};
   if (has_control(text)) return Refusal{"has a line break or another control character"};
   // A spreadsheet takes a name of digits for a number, and may write it with decimals.
@@ -44,7 +44,7 @@ Cell read_name(std::string_view text) {
   return std::string(text);
 }
 
-Cell read_id(const Column& column, std::string_view text) {
+CellText read_id(const Column& column, std::string_view text) {
   if ((text == "*" || text == "loop" || text == "stay") && !takes(column, text)) {
     return Refusal{"is a reserved word, and cannot be used here"};
   }
@@ -53,17 +53,17 @@ Cell read_id(const Column& column, std::string_view text) {
   return read_name(text);
 }
 
-Cell read_choice(const Column& column, std::string_view text) {
+CellText read_choice(const Column& column, std::string_view text) {
   if (takes(column, text)) return std::string(text);
   return Refusal{fmt::format("is not one of {}", fmt::join(column.words, ", ")),
                  std::string(nearest_name(text, column.words))};
 }
 
-Cell read_names(const Column& column, std::string_view text) {
+CellText read_names(const Column& column, std::string_view text) {
   std::set<std::string> names;
   const std::string spaced = with_plain_spaces(text);
   for (const std::string_view name : words(spaced)) {
-    Cell read = column.words.empty() ? read_name(name) : read_choice(column, name);
+    CellText read = column.words.empty() ? read_name(name) : read_choice(column, name);
     if (!read) return read;
     if (name.starts_with('@') || narrowed(*read).find(',') != std::string::npos) {
       return Refusal{"must be names between spaces, with no @ and no commas"};
@@ -80,11 +80,11 @@ std::string_view subject_of(sim::TriggerKind kind) {
   return sim::names_button(kind) ? "button" : "";
 }
 
-Cell read_trigger(std::string_view text) {
+CellText read_trigger(std::string_view text) {
   const std::size_t colon = text.find(':');
   const std::string_view kind = trimmed(text.substr(0, colon));
   const std::string_view subject = colon == std::string_view::npos ? "" : trimmed(text.substr(colon + 1));
-  const std::string_view nearest = nearest_name(kind, trigger_names());
+  const std::string_view nearest = nearest_name(kind, enum_names<sim::TriggerKind>);
   const std::string_view noun = subject_of(split_trigger(nearest).kind);
   std::string placeholder(noun);
   std::ranges::transform(noun, placeholder.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
@@ -96,21 +96,21 @@ Cell read_trigger(std::string_view text) {
   return read_name(mended);
 }
 
-Cell read_steps(std::string_view text) {
+CellText read_steps(std::string_view text) {
   const std::vector<std::string_view> steps = words(text);
   if (steps.size() > sim::max_sequence_steps)
     return Refusal{fmt::format("has more than {} steps", sim::max_sequence_steps)};
   for (const std::string_view step : steps) {
     if (auto read = read_name(step); !read) return read;
     if (!button_in(step).empty() && step.starts_with("press:")) continue;
-    if (std::ranges::find(flick_names(), step) != flick_names().end()) continue;
-    return Refusal{fmt::format("has the step {}, which is neither press:BUTTON nor one of {}", in_quotes(step),
-                               fmt::join(flick_names(), ", "))};
+    if (flick_in(step)) continue;
+    return Refusal{fmt::format("has the step {}, which is neither press:BUTTON nor one of move:{}", in_quotes(step),
+                               fmt::join(enum_names<sim::Flick>, ", move:"))};
   }
   return fmt::format("{}", fmt::join(steps, " "));
 }
 
-Cell read_number(const Column& column, std::string_view text) {
+CellText read_number(const Column& column, std::string_view text) {
   if (column.type == Type::flag) {
     // A spreadsheet saves TRUE and FALSE to CSV in its own language.
     static const std::set<std::string> yes{"true", "yes", "是", "wahr", "vrai", "verdadero"};
@@ -128,7 +128,7 @@ Cell read_number(const Column& column, std::string_view text) {
   return to_string(*value);
 }
 
-Cell read_by_type(const Column& column, std::string_view text) {
+CellText read_by_type(const Column& column, std::string_view text) {
   switch (column.type) {
     case Type::id: return read_id(column, text);
     case Type::name: return read_name(text);
@@ -149,7 +149,7 @@ Result<std::string, Refusal> read_cell(const Column& column, std::string_view te
     return Refusal{"is not UTF-8 text; save the table as UTF-8"};
   }
   if (is_spreadsheet_error(text)) return Refusal{"is a spreadsheet's error, where a value should be"};
-  Cell cell = read_by_type(column, text);
+  CellText cell = read_by_type(column, text);
   if (cell && *cell == column.fallback) cell->clear();
   return cell;
 }
@@ -182,7 +182,7 @@ bool is_spreadsheet_error(std::string_view text) {
 
 TriggerText split_trigger(std::string_view text) {
   const std::size_t colon = text.find(':');
-  const auto names = trigger_names();
+  const auto names = enum_names<sim::TriggerKind>;
   return {static_cast<sim::TriggerKind>(std::ranges::find(names, text.substr(0, colon)) - names.begin()),
           colon == std::string_view::npos ? "" : text.substr(colon + 1)};
 }
@@ -190,6 +190,11 @@ TriggerText split_trigger(std::string_view text) {
 std::string_view button_in(std::string_view trigger) {
   const TriggerText split = split_trigger(trigger);
   return sim::names_button(split.kind) ? split.subject : "";
+}
+
+std::optional<sim::Flick> flick_in(std::string_view step) {
+  constexpr std::string_view prefix = "move:";
+  return step.starts_with(prefix) ? enum_named<sim::Flick>(step.substr(prefix.size())) : std::nullopt;
 }
 
 std::string range_text(const Column& column) {

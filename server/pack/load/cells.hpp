@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/enum_names.hpp"
 #include "core/result.hpp"
 #include "pack/schema/tables.hpp"
 #include "sim/defs/definitions.hpp"
@@ -37,6 +38,9 @@ TriggerText split_trigger(std::string_view text);
 
 /// The button that a trigger or a sequence's step names, if any.
 std::string_view button_in(std::string_view trigger);
+
+/// The flick that a step such as `move:left` names, if any.
+std::optional<sim::Flick> flick_in(std::string_view step);
 
 /// Such as "0 to 1", for a numeric column.
 std::string range_text(const Column& column);

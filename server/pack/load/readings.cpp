@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text.hpp"
+#include "pack/compile/records.hpp"
 #include "pack/load/cells.hpp"
 
 namespace riposte::pack {
@@ -74,31 +75,15 @@ Releasing releasing_slots(const Sheets& sheets) {
   return slots;
 }
 
-std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows) {
-  std::vector<const Row*> sorted;
-  for (const Row& row : rows) sorted.push_back(&row);
-  std::ranges::stable_sort(sorted, {}, [&](const Row* row) { return row->decimal(column); });
-  return sorted;
-}
-
-Vec3 point_of(const Row& row, const std::string& prefix) {
-  const auto along = [&](char axis) { return row.fixed(prefix + axis); };
-  return {along('x'), along('y'), along('z')};
-}
-
-sim::TrackKey track_key_of(const Row& row) {
-  return {row.decimal("time"), point_of(row, "base_"), point_of(row, "tip_")};
-}
-
-sim::Arena terrain_of(const Sheets& sheets, const Row& arena) {
+sim::Arena terrain_of(const Sheets& sheets, const Row& row) {
+  auto arena = read_record<sim::Arena>(row);
   std::vector<sim::Solid> solids;
-  for (const Row& row : sheets["solids"].starting_with(arena.text("id"))) {
-    if (!row.sound || is_too_steep(row) || solids.size() == sim::max_solids) continue;
-    solids.push_back({row.choice<sim::SolidShape>("shape"), point_of(row), rotation(Angle::from(row.decimal("yaw"))),
-                      row.fixed("width") / 2, row.fixed("depth") / 2, row.fixed("height")});
+  for (const Row& solid : sheets["solids"].starting_with(arena.id)) {
+    if (solid.sound && !is_too_steep(solid) && solids.size() < sim::max_solids)
+      solids.push_back(read_record<sim::Solid>(solid));
   }
-  return {std::string(arena.text("id")), arena.flag("floor"), arena.fixed("kill_height"),
-          arena.choice<sim::Plane>("plane"), sim::SolidIndex(std::move(solids))};
+  arena.solids = sim::SolidIndex(std::move(solids));
+  return arena;
 }
 
 std::vector<std::string> names_of_state(const Row& state) {

@@ -46,20 +46,12 @@ std::vector<NameUse> button_uses(const Sheets& sheets);
 /// The places that give a tag other than a built-in one. Between them they are all of the pack's own tags.
 std::vector<NameUse> tag_grants(const Sheets& sheets);
 
-/// The rows, by the number in one of their columns.
-std::vector<const Row*> ordered_by(std::string_view column, std::span<const Row> rows);
-
-/// The point in the columns `<prefix>x`, `<prefix>y` and `<prefix>z`.
-Vec3 point_of(const Row& row, const std::string& prefix = {});
-
-sim::TrackKey track_key_of(const Row& row);
-
 inline bool is_too_steep(const Row& solid) {
   return solid.text("shape") == "ramp" && solid.decimal("height") > solid.decimal("depth");
 }
 
 /// A row of `arenas` with its solids, less any that are faulty, and with no spawn points or routes.
-sim::Arena terrain_of(const Sheets& sheets, const Row& arena);
+sim::Arena terrain_of(const Sheets& sheets, const Row& row);
 
 /// What a row of `states` answers to: its id, and `@` before each of its groups.
 std::vector<std::string> names_of_state(const Row& state);

@@ -9,15 +9,21 @@ namespace riposte::pack {
 std::string_view Row::text(std::string_view column) const {
   const std::size_t place = table->find(column).value_or(cells.size());
   ensure(place < cells.size(), "the table has this column");
-  return cells[place].empty() ? table->columns[place].fallback : cells[place];
+  return text_at(place);
 }
 
 Decimal Row::decimal(std::string_view column) const { return parse_decimal(text(column)).value_or(Decimal{}); }
 
-std::size_t Row::place_of_choice(std::string_view column) const {
-  const std::string_view chosen = text(column);
-  const auto& words = (*table)[column].words;
-  return static_cast<std::size_t>(std::ranges::find(words, chosen) - words.begin());
+std::vector<const Row*> sorted_rows(std::span<const Row> rows) {
+  std::vector<const Row*> sorted;
+  for (const Row& row : rows) sorted.push_back(&row);
+  if (rows.size() < 2) return sorted;
+  for (const Column& column : rows.front().table->columns) {
+    if (column.order == Order::none) continue;
+    const int sign = column.order == Order::rising ? 1 : -1;
+    std::ranges::stable_sort(sorted, {}, [&](const Row* row) { return sign * row->decimal(column.name).raw; });
+  }
+  return sorted;
 }
 
 std::string_view Sheet::column_name(std::size_t column) const {

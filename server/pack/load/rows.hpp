@@ -27,19 +27,17 @@ struct Row {
 
   /// The cell, or the column's default. The column must exist.
   std::string_view text(std::string_view column) const;
+  std::string_view text_at(std::size_t i) const { return cells[i].empty() ? table->columns[i].fallback : cells[i]; }
   /// A blank cell with no default is 0.
   Decimal decimal(std::string_view column) const;
   std::int32_t whole(std::string_view column) const { return static_cast<std::int32_t>(decimal(column).whole_part()); }
   bool flag(std::string_view column) const { return whole(column) != 0; }
   bool has(std::string_view column) const { return !text(column).empty(); }
   Fixed fixed(std::string_view column) const { return Fixed::from(decimal(column)); }
-  /// For an enum whose values are in the order of the column's words.
-  template <class Enum>
-  Enum choice(std::string_view column) const {
-    return static_cast<Enum>(place_of_choice(column));
-  }
-  std::size_t place_of_choice(std::string_view column) const;
 };
+
+/// Rows of one table, by the column that `sorts` it if there is one, and otherwise as they are.
+std::vector<const Row*> sorted_rows(std::span<const Row> rows);
 
 /// One table's rows, sorted by their cells. So those of a table with an id are sorted by it.
 struct Sheet {

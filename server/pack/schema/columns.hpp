@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "pack/schema/tables.hpp"
-#include "sim/limits.hpp"
+#include "pack/schema/binding.hpp"
 
 // The words in which the tables describe their columns.
 
@@ -30,68 +29,81 @@ inline constexpr Range period = between(0, 86'400);
 inline constexpr Range team_number = between(0, 65'535);
 inline constexpr Range across_world = between(-sim::world_reach_metres, sim::world_reach_metres);
 
-inline Column required(Column column) {
+inline Described required(Described column) {
   column.required = true;
   return column;
 }
 
-inline Column text(std::string_view name, Type type, std::string_view about) {
-  return {.name = name, .type = type, .about = about};
+inline Described text(std::string_view name, Type type, std::string_view about) {
+  return {{.name = name, .type = type, .about = about}};
 }
 
-inline Column decimal(std::string_view name, std::string_view fallback, Range range, std::string_view about) {
-  return {name, Type::decimal, false, fallback, range.least, range.most, {}, {}, about};
+inline Described decimal(std::string_view name, std::string_view fallback, Range range, std::string_view about) {
+  return {{name, Type::decimal, false, fallback, range.least, range.most, {}, {}, about}};
 }
 
-inline Column whole(std::string_view name, std::string_view fallback, Range range, std::string_view about) {
-  return {name, Type::whole, false, fallback, range.least, range.most, {}, {}, about};
+inline Described whole(std::string_view name, std::string_view fallback, Range range, std::string_view about) {
+  return {{name, Type::whole, false, fallback, range.least, range.most, {}, {}, about}};
 }
 
-inline Column flag(std::string_view name, std::string_view about, std::string_view fallback = "0") {
-  return {name, Type::flag, false, fallback, {}, Decimal::whole(1), {}, {}, about};
+inline Described flag(std::string_view name, std::string_view about, std::string_view fallback = "0") {
+  return {{name, Type::flag, false, fallback, {}, Decimal::whole(1), {}, {}, about}};
 }
 
-inline Column reference(std::string_view name, std::string_view table, std::string_view about,
-                        std::vector<std::string_view> words = {}, std::string_view fallback = {}) {
-  return {name, Type::id, false, fallback, {}, {}, table, std::move(words), about};
+inline Described reference(std::string_view name, std::string_view table, std::string_view about,
+                           std::vector<std::string_view> words = {}, std::string_view fallback = {}) {
+  return {{name, Type::id, false, fallback, {}, {}, table, std::move(words), about}};
 }
 
-inline Column choice(std::string_view name, std::vector<std::string_view> words, std::string_view about) {
-  return {.name = name, .type = Type::choice, .words = std::move(words), .about = about};
+inline Described choice(std::string_view name, std::vector<std::string_view> words, std::string_view about) {
+  return {{.name = name, .type = Type::choice, .words = std::move(words), .about = about}};
 }
 
-/// A choice whose first word is its default.
-inline Column option(std::string_view name, std::vector<std::string_view> words, std::string_view about) {
-  Column column = choice(name, std::move(words), about);
+/// Some of an enum's names.
+template <class Enum>
+std::vector<std::string_view> words_from(Enum first, Enum last) {
+  return {enum_names<Enum>.begin() + number(first), enum_names<Enum>.begin() + number(last) + 1};
+}
+
+/// One of an enum's names.
+template <class Enum>
+Described choice(std::string_view name, std::string_view about) {
+  return choice(name, {enum_names<Enum>.begin(), enum_names<Enum>.end()}, about);
+}
+
+/// Likewise, with the first as its default.
+template <class Enum>
+Described option(std::string_view name, std::string_view about) {
+  Described column = choice<Enum>(name, about);
   column.fallback = column.words.front();
   return column;
 }
 
-inline Column id() { return required(text("id", Type::id, "What other rows call it.")); }
-inline Column moveset() { return required(reference("moveset", "movesets", "The moveset.")); }
-inline Column opens() { return decimal("opens", "0", normalized, "The normalized time at which the window opens."); }
-inline Column closes() { return decimal("closes", "1", normalized, "The normalized time at which it closes."); }
-inline Column tags(std::string_view name, std::string_view about) { return text(name, Type::names, about); }
-inline Column percentage(std::string_view name, std::string_view fallback, std::string_view about) {
-  Column column = decimal(name, fallback, between(0, 100), about);
+inline Described id() { return required(text("id", Type::id, "What other rows call it.")); }
+inline Described moveset() { return required(reference("moveset", "movesets", "The moveset.")); }
+inline Described tags(std::string_view name, std::string_view about) { return text(name, Type::names, about); }
+inline Described required_tags(std::string_view about) {
+  return tags("requires", about).to(&sim::TagTest::required, tag_mask);
+}
+inline Described forbidden_tags(std::string_view about) {
+  return tags("forbids", about).to(&sim::TagTest::forbidden, tag_mask);
+}
+inline Described percentage(std::string_view name, std::string_view fallback, std::string_view about) {
+  Described column = decimal(name, fallback, between(0, 100), about);
   column.is_percentage = true;
   return column;
 }
-inline Column slot() { return required(text("slot", Type::name, "The slot.")); }
-inline Column skill_level() {
-  return whole("level", "", between(1, sim::max_level), "The skill's level. Blank: the unit's.");
+inline Described slot() { return required(text("slot", Type::name, "The slot.")).to(&sim::SlottedSkill::slot); }
+inline Described skill_level() {
+  return whole("level", "", between(1, sim::max_level), "The skill's level. Blank: the unit's.")
+      .to(&sim::SlottedSkill::level);
 }
 
-/// In the order of sim::Stat.
-inline Column attribute() {
-  return required(
-      choice("attribute",
-             {"hp", "phy_atk", "phy_def", "magic_atk", "magic_def", "crit_rate", "crit_multiplier", "skill_speed",
-              "move_speed", "attack_speed", "cast_speed", "air_jumps", "poise", "guard_points", "mass"},
-             "The column of `attributes`."));
+inline Described attribute() {
+  return required(choice<sim::Stat>("attribute", "The column of `attributes`.")).to(&sim::Modifier::stat);
 }
 
-/// Those of `hitboxes` that say what a contact does, which `projectiles` has too.
+/// Those of `hitboxes` that say what a contact does, which `projectiles` has too. They are bound to a Blow.
 std::vector<Column> blow_columns();
 
 // Each file's tables, in the order of the reference page.

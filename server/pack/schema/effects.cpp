@@ -3,74 +3,82 @@
 namespace riposte::pack::columns {
 namespace {
 
-Column effect() { return required(reference("effect", "effects", "The effect.")); }
+Described effect() { return required(reference("effect", "effects", "The effect.")); }
+
+sim::Recipient recipient(const Cell& cell) {
+  return cell.text == "bearer" ? sim::Recipient::self : sim::Recipient::target;
+}
 
 Table effects() {
+  using T = sim::Effect;
   constexpr Range share = between(-1000, 1000);
-  return {"effects",
-          "What can be done to a unit: at once, for a time, or in pulses.",
-          1,
-          {id(),
-           option("action",
-                  {"none", "level", "give", "resource", "shield", "heal", "blink", "push", "lift", "summon", "cast",
-                   "damage"},
-                  "What it does when it is applied, or on each pulse if it has a `period`."),
-           decimal("amount", "0", signed_points, "How much: see [Effects](../designers/effects.md#actions)."),
-           decimal("phy_scale", "0", share, "The share of its source's `phy_atk` that is added to that."),
-           decimal("magic_scale", "0", share, "Likewise, of `magic_atk`."),
-           decimal("hp_scale", "0", share, "Likewise, of its target's greatest hp."),
-           decimal("damage_share", "0", share, "Likewise, of the damage that set it off."),
-           option("defence", {"none", "physical", "magic"}, "The target's defence that is taken off."),
-           decimal("time", "0", period,
-                   "Seconds that a push takes, or that a summons stays. With 0, one tick, or for good."),
-           reference("resource", "resources", "For `resource`."),
-           reference("unit", "units", "For `summon`."),
-           whole("max_summons", "8", between(1, 100), "The most of that unit that one master keeps. The oldest go."),
-           reference("skill", "skills", "For `cast`."),
-           reference("item", "items", "For `give`."),
-           percentage("chance", "100", "The percentage of times that it is applied at all."),
-           tags("requires", "Only to a unit that has all these tags."),
-           tags("forbids", "Only to one that has none of these."),
-           tags("tags", "What kind of effect it is. Its bearer has them for as long as it lasts."),
-           tags("immune", "Its bearer is immune to effects that have any of these."),
-           tags("cleanses", "It ends its target's effects that have any of these."),
-           percentage("slow", "0", "The percentage that it takes off `move_speed`. Only the strongest counts."),
-           decimal("duration", "0", period, "Seconds that it lasts. With 0 it is instant."),
-           flag("endless", "Whether it lasts until it is cleansed, or its bearer dies."),
-           decimal("period", "", {Decimal{100}, Decimal::whole(3600)},
-                   "Seconds from one pulse to the next. Blank: it has none."),
-           whole("max_stacks", "1", between(1, 100), "Each stack counts its pulses and modifiers once more."),
-           option("stack_by", {"target", "source"}, "Whether a bearer has one, or one from each source."),
-           option("refresh", {"keep", "reset"}, "What applying it again does to the time until its next pulse.")}};
+  const std::vector<Column> columns{
+      id().to(&T::id),
+      option<sim::Action>("action", "What it does when it is applied, or on each pulse if it has a `period`.")
+          .to(&T::action),
+      decimal("amount", "0", signed_points, "How much: see [Effects](../designers/effects.md#actions).").to(&T::amount),
+      decimal("phy_scale", "0", share, "The share of its source's `phy_atk` that is added to that.").to(&T::phy_scale),
+      decimal("magic_scale", "0", share, "Likewise, of `magic_atk`.").to(&T::magic_scale),
+      decimal("hp_scale", "0", share, "Likewise, of its target's greatest hp.").to(&T::hp_scale),
+      decimal("damage_share", "0", share, "Likewise, of the damage that set it off.").to(&T::damage_share),
+      option<sim::Armour>("defence", "The target's defence that is taken off.").to(&T::armour),
+      decimal("time", "0", period, "Seconds that a push takes, or that a summons stays. With 0, one tick, or for good.")
+          .to(&T::time, ticks),
+      reference("resource", "resources", "For `resource`.").to(&T::resource),
+      reference("unit", "units", "For `summon`.").to(&T::unit),
+      whole("max_summons", "8", between(1, 100), "The most of that unit that one master keeps. The oldest go.")
+          .to(&T::max_summons),
+      reference("skill", "skills", "For `cast`.").to(&T::skill),
+      reference("item", "items", "For `give`.").to(&T::item),
+      percentage("chance", "100", "The percentage of times that it is applied at all.").to(&T::chance),
+      required_tags("Only to a unit that has all these tags."),
+      forbidden_tags("Only to one that has none of these."),
+      tags("tags", "What kind of effect it is. Its bearer has them for as long as it lasts.").to(&T::tags, tag_mask),
+      tags("immune", "Its bearer is immune to effects that have any of these.").to(&T::immune, tag_mask),
+      tags("cleanses", "It ends its target's effects that have any of these.").to(&T::cleanses, tag_mask),
+      percentage("slow", "0", "The percentage that it takes off `move_speed`. Only the strongest counts.").to(&T::slow),
+      decimal("duration", "0", period, "Seconds that it lasts. With 0 it is instant.").to(&T::duration, exact_time),
+      flag("endless", "Whether it lasts until it is cleansed, or its bearer dies.").to(&T::endless),
+      decimal("period", "", {Decimal{100}, Decimal::whole(3600)},
+              "Seconds from one pulse to the next. Blank: it has none.")
+          .to(&T::period, exact_time),
+      whole("max_stacks", "1", between(1, 100), "Each stack counts its pulses and modifiers once more.")
+          .to(&T::max_stacks),
+      option<sim::StackBy>("stack_by", "Whether a bearer has one, or one from each source.").to(&T::stack_by),
+      option<sim::Refresh>("refresh", "What applying it again does to the time until its next pulse.").to(&T::refresh)};
+  return with_parts({"effects", "What can be done to a unit: at once, for a time, or in pulses.", 1, columns},
+                    &T::wants);
 }
 
 Table modifiers() {
-  return {"modifiers",
-          "What a lasting effect does to its bearer's attributes.",
-          0,
-          {effect(), attribute(), option("operation", {"add", "multiply", "override"}, "How."),
-           required(decimal("value", "", signed_points, "By how much, or to what."))}};
+  using T = sim::Modifier;
+  const std::vector<Column> columns{
+      effect(), attribute(), option<sim::Operation>("operation", "How.").to(&T::operation),
+      required(decimal("value", "", signed_points, "By how much, or to what.")).to(&T::value)};
+  return {"modifiers", "What a lasting effect does to its bearer's attributes.", 0, columns};
 }
 
 Table effect_skills() {
-  return {
-      "effect_skills",
-      "The skills that a lasting effect grants, substitutes or disables.",
-      2,
-      {effect(), slot(), reference("skill", "skills", "The skill in that slot. Blank: none can be."), skill_level()}};
+  using T = sim::SlottedSkill;
+  const std::vector<Column> columns{
+      effect(), slot(), reference("skill", "skills", "The skill in that slot. Blank: none can be.").to(&T::skill),
+      skill_level()};
+  return {"effect_skills", "The skills that a lasting effect grants, substitutes or disables.", 2, columns};
 }
 
 Table effect_triggers() {
-  return {"effect_triggers",
-          "The further effects that an effect sets off.",
-          0,
-          {effect(),
-           required(choice("occasion", {"hit", "crit", "kill", "guard", "struck", "death", "apply", "end"},
-                           "What its bearer does or suffers; or its own application, or end.")),
-           required(reference("applies", "effects", "The further effect.")),
-           required(choice("recipient", {"other", "bearer"},
-                           "`other` is the victim, the attacker, or this effect's source.")),
-           percentage("chance", "100", "The percentage of times that it does.")}};
+  using T = sim::Link;
+  const std::vector<Column> columns{
+      effect(),
+      required(choice("occasion", words_from(sim::Occasion::hit, sim::Occasion::end),
+                      "What its bearer does or suffers; or its own application, or end."))
+          .to(&T::on),
+      required(reference("applies", "effects", "The further effect.")).to(&T::effect),
+      required(
+          choice("recipient", {"other", "bearer"}, "`other` is the victim, the attacker, or this effect's source."))
+          .to(&T::to, recipient),
+      percentage("chance", "100", "The percentage of times that it does.").to(&T::chance)};
+  return {"effect_triggers", "The further effects that an effect sets off.", 0, columns};
 }
 
 }  // namespace

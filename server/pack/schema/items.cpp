@@ -5,54 +5,65 @@ namespace {
 
 constexpr Range quantity = between(1, 1'000'000);
 
-Column item() { return required(reference("item", "items", "The item.")); }
+Described item() { return required(reference("item", "items", "The item.")); }
+
+std::uint32_t equip_slot(const Cell& cell) { return cell.linker().equip_slots.ordinal(cell.text); }
 
 Table items() {
-  return {"items",
-          "Weapons, gear, consumables and ammunition.",
-          1,
-          {id(), text("name", Type::text, "A name for players to see."),
-           required(choice("kind", {"weapon", "gear", "consumable", "ammo", "instant"},
-                           "An `instant` one is used as it is picked up, and takes no room.")),
-           whole("stack", "", quantity,
-                 "The most that a unit carries. Blank: 1 of a weapon, gear or an instant, and otherwise 100."),
-           text("equip_slot", Type::name, "Where gear is worn. One piece fits each."),
-           reference("moveset", "movesets", "The moveset that it brings while it is in use."),
-           whole("layer", "1", between(0, sim::max_layers - 1), "The layer in which that runs. 0 is the base."),
-           tags("tags", "Tags that it gives while it is in use."),
-           reference("passive", "effects", "An endless effect that it gives meanwhile: its modifiers and triggers."),
-           reference("effect", "effects", "What using it up does."),
-           whole("magazine", "0", between(0, 1'000'000),
-                 "Rounds that a weapon holds. With 0 it fires straight from the inventory."),
-           reference("ammo", "items", "What it fires. Blank: it never runs out of spares.")}};
+  using T = sim::Item;
+  const std::vector<Column> columns{
+      id().to(&T::id),
+      text("name", Type::text, "A name for players to see."),
+      required(choice<sim::ItemKind>("kind", "An `instant` one is used as it is picked up, and takes no room."))
+          .to(&T::kind),
+      whole("stack", "", quantity,
+            "The most that a unit carries. Blank: 1 of a weapon, gear or an instant, and otherwise 100.")
+          .to(&T::stack),
+      text("equip_slot", Type::name, "Where gear is worn. One piece fits each.").to(&T::place, equip_slot),
+      reference("moveset", "movesets", "The moveset that it brings while it is in use.").to(&T::moveset, initial_state),
+      whole("layer", "1", between(0, sim::max_layers - 1), "The layer in which that runs. 0 is the base.")
+          .to(&T::layer),
+      tags("tags", "Tags that it gives while it is in use.").to(&T::tags, tag_mask),
+      reference("passive", "effects", "An endless effect that it gives meanwhile: its modifiers and triggers.")
+          .to(&T::passive),
+      reference("effect", "effects", "What using it up does.").to(&T::effect),
+      whole("magazine", "0", between(0, 1'000'000),
+            "Rounds that a weapon holds. With 0 it fires straight from the inventory.")
+          .to(&T::magazine),
+      reference("ammo", "items", "What it fires. Blank: it never runs out of spares.").to(&T::ammo)};
+  return {"items", "Weapons, gear, consumables and ammunition.", 1, columns};
 }
 
 Table item_skills() {
-  return {"item_skills",
-          "The skills that an item brings while it is in use.",
-          2,
-          {item(), slot(), required(reference("skill", "skills", "The skill in that slot.")), skill_level()}};
+  using T = sim::SlottedSkill;
+  const std::vector<Column> columns{
+      item(), slot(), required(reference("skill", "skills", "The skill in that slot.")).to(&T::skill), skill_level()};
+  return {"item_skills", "The skills that an item brings while it is in use.", 2, columns};
 }
 
 Table unit_items() {
-  return {"unit_items",
-          "What a unit spawns with.",
-          2,
-          {required(reference("unit", "units", "The unit.")), item(), whole("count", "1", quantity, "How many."),
-           flag("preferred",
-                "Whether it starts in use, ahead of others for the same place. Otherwise the first by id does.")}};
+  using T = sim::StartingItem;
+  const std::vector<Column> columns{
+      required(reference("unit", "units", "The unit.")), item().to(&T::item),
+      whole("count", "1", quantity, "How many.").to(&T::count),
+      flag("preferred", "Whether it starts in use, ahead of others for the same place. Otherwise the first by id does.")
+          .sorts(Order::falling)};
+  return {"unit_items", "What a unit spawns with.", 2, columns};
 }
 
 Table pickups() {
-  return {"pickups",
-          "Items that lie in an arena.",
-          0,
-          {required(reference("arena", "arenas", "The arena.")), item(), whole("count", "1", quantity, "How many."),
-           decimal("x", "0", across_world, "Metres."), decimal("y", "0", across_world, "Metres."),
-           decimal("z", "0", across_world, "Metres."),
-           decimal("radius", "0.5", between(0, 100), "Metres within which a body reaches it."),
-           option("taken_by", {"touch", "button"}, "`button` needs a state with the act `pick_up`."),
-           decimal("respawn", "0", period, "Seconds until it is back. With 0, never.")}};
+  using T = sim::PickupSpot;
+  const std::vector<Column> columns{
+      required(reference("arena", "arenas", "The arena.")),
+      item().to(&T::item),
+      whole("count", "1", quantity, "How many.").to(&T::count),
+      decimal("x", "0", across_world, "Metres.").to(&Vec3::x),
+      decimal("y", "0", across_world, "Metres.").to(&Vec3::y),
+      decimal("z", "0", across_world, "Metres.").to(&Vec3::z),
+      decimal("radius", "0.5", between(0, 100), "Metres within which a body reaches it.").to(&T::radius),
+      option<sim::Taking>("taken_by", "`button` needs a state with the act `pick_up`.").to(&T::by),
+      decimal("respawn", "0", period, "Seconds until it is back. With 0, never.").to(&T::respawn, ticks)};
+  return with_parts({"pickups", "Items that lie in an arena.", 0, columns}, &T::position);
 }
 
 }  // namespace

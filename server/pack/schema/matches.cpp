@@ -6,136 +6,177 @@ namespace {
 /// Low enough that a body can always stand on top of any solid.
 constexpr Range altitude = between(-2000, 2000);
 
-Column arena() { return required(reference("arena", "arenas", "The arena.")); }
-Column x(std::string_view about = "Metres.") { return decimal("x", "0", across_world, about); }
-Column y() { return decimal("y", "0", altitude, "Metres."); }
-Column z() { return decimal("z", "0", across_world, "Metres."); }
-Column yaw() { return decimal("yaw", "0", between(-360, 360), "Degrees."); }
-Column size(std::string_view name, std::int64_t most, std::string_view about) {
+Described arena() { return required(reference("arena", "arenas", "The arena.")); }
+Described x(std::string_view about = "Metres.") { return decimal("x", "0", across_world, about).to(&Vec3::x); }
+Described y() { return decimal("y", "0", altitude, "Metres.").to(&Vec3::y); }
+Described z() { return decimal("z", "0", across_world, "Metres.").to(&Vec3::z); }
+Described yaw() { return decimal("yaw", "0", between(-360, 360), "Degrees."); }
+Described size(std::string_view name, std::int64_t most, std::string_view about) {
   return decimal(name, "1", {Decimal{10}, Decimal::whole(most)}, about);
 }
-Column button(std::string_view name, std::string_view about) { return text(name, Type::name, about); }
+Described button(std::string_view name, std::string_view about) { return text(name, Type::name, about); }
+
+Rotation facing(const Cell& degrees) { return rotation(Angle::from(degrees.decimal())); }
+Angle wrapped_angle(const Cell& degrees) { return wrapped(Angle::from(degrees.decimal())); }
+std::uint32_t route(const Cell& cell) { return cell.context.routes->ordinal(cell.text); }
+
+std::vector<sim::StateIndex> states_named(const Cell& cell) {
+  const auto named = cell.linker().states_by_name.find(cell.text);
+  return named == cell.linker().states_by_name.end() ? std::vector<sim::StateIndex>() : named->second;
+}
 
 Table arenas() {
-  return {"arenas",
-          "Places to fight in.",
-          1,
-          {id(), flag("floor", "Whether the plane y = 0 is solid everywhere.", "1"),
-           decimal("kill_height", "-50", altitude, "A unit whose feet come down to this height dies."),
-           option("plane", {"none", "xy", "zy"},
-                  "For a side-scroller: the plane through the origin that play is held to.")}};
+  using T = sim::Arena;
+  const std::vector<Column> columns{
+      id().to(&T::id), flag("floor", "Whether the plane y = 0 is solid everywhere.", "1").to(&T::has_floor),
+      decimal("kill_height", "-50", altitude, "A unit whose feet come down to this height dies.").to(&T::kill_height),
+      option<sim::Plane>("plane", "For a side-scroller: the plane through the origin that play is held to.")
+          .to(&T::plane)};
+  return {"arenas", "Places to fight in.", 1, columns};
 }
 
 Table solids() {
-  return {"solids",
-          "What an arena is built of.",
-          0,
-          {arena(), option("shape", {"box", "ramp", "pillar"}, "A ramp rises toward its own +z, at up to 45 degrees."),
-           x("Metres, as are `y` and `z`: the middle of its underside."), y(), z(), yaw(),
-           size("width", 8000, "Metres along its own x. A pillar's diameter."), size("height", 1000, "Metres."),
-           size("depth", 8000, "Metres along its own z. A pillar has none.")}};
+  using T = sim::Solid;
+  const std::vector<Column> columns{
+      arena(),
+      option<sim::SolidShape>("shape", "A ramp rises toward its own +z, at up to 45 degrees.").to(&T::shape),
+      x("Metres, as are `y` and `z`: the middle of its underside."),
+      y(),
+      z(),
+      yaw().to(&T::facing, facing),
+      size("width", 8000, "Metres along its own x. A pillar's diameter.").to(&T::half_width, half),
+      size("height", 1000, "Metres.").to(&T::height),
+      size("depth", 8000, "Metres along its own z. A pillar has none.").to(&T::half_depth, half)};
+  return with_parts({"solids", "What an arena is built of.", 0, columns}, &T::base);
 }
 
 Table spawn_points() {
-  return {"spawn_points",
-          "Where units that are given no position appear.",
-          0,
-          {arena(), whole("team", "", team_number, "Whose it is. Blank: for teams that have none of their own."), x(),
-           y(), z(), yaw(), text("route", Type::name, "The patrol route of an AI that spawns here.")}};
+  using T = sim::SpawnPoint;
+  const std::vector<Column> columns{
+      arena(),
+      whole("team", "", team_number, "Whose it is. Blank: for teams that have none of their own.").to(&T::team),
+      x(),
+      y(),
+      z(),
+      yaw().to(&T::yaw, wrapped_angle),
+      text("route", Type::name, "The patrol route of an AI that spawns here.").to(&T::route, route)};
+  return with_parts({"spawn_points", "Where units that are given no position appear.", 0, columns}, &T::position);
 }
 
 Table patrol_stops() {
-  return {"patrol_stops",
-          "The routes that AI walks round and round while it has no enemy.",
-          3,
-          {arena(), required(text("route", Type::name, "The route.")),
-           required(whole("stop", "", points, "Stops are visited from the lowest to the highest.")), x(), y(), z(),
-           decimal("pause", "0", period, "Seconds that it waits here.")}};
+  using T = sim::PatrolStop;
+  const std::vector<Column> columns{
+      arena(),
+      required(text("route", Type::name, "The route.")),
+      required(whole("stop", "", points, "Stops are visited from the lowest to the highest.")).sorts(),
+      x(),
+      y(),
+      z(),
+      decimal("pause", "0", period, "Seconds that it waits here.").to(&T::pause, ticks)};
+  return with_parts({"patrol_stops", "The routes that AI walks round and round while it has no enemy.", 3, columns},
+                    &T::position);
 }
 
 Table ai() {
-  return {
-      "ai",
-      "How a unit with no player behaves. Chances are percentages.",
-      1,
-      {id(),
-       decimal("sight", "15", distance, "Metres."),
-       decimal("field_of_view", "140", between(0, 360), "Degrees in all, until it is roused."),
-       decimal("hearing", "2", distance, "Metres within which it notices an enemy behind it too."),
-       flag("hunts", "Whether it knows of every enemy within `sight`, behind it or behind a wall."),
-       decimal("reaction", "0.2", moment, "Seconds from noticing an enemy, or an attack, to acting."),
-       decimal("memory", "4", between(0, 3600), "Seconds that it chases a target which it cannot see."),
-       decimal("leash", "", distance, "Metres from its post at which it gives up and goes back. Blank: none."),
-       flag("retaliates", "Whether it turns on whoever strikes it.", "1"),
-       percentage("guard", "0", "The chance that it guards an attack."),
-       percentage("dodge", "0", "That it dodges one."),
-       percentage("trade", "0", "That it attacks into one. The three add up to at most 100."),
-       percentage("attack_first", "100", "That it attacks unprovoked, each time that it makes a plan."),
-       percentage("circle", "0", "That it circles rather than stands, when it does not attack."),
-       percentage("combo", "0", "That it follows an attack with another, if the state has one."),
-       decimal("attack_pause", "0.9", moment, "It waits from this many seconds to twice that between attacks."),
-       decimal("spacing", "", distance,
-               "Metres that it keeps from its target between attacks. Blank: its shortest range."),
-       decimal("walk_pace", "0.4", normalized, "The length of its move input on patrol."),
-       text("attack_buttons", Type::names, "The buttons that it picks its attacks from. Blank: all that start one."),
-       button("guard_button", "What it holds to guard."),
-       button("dodge_button", "What it taps to dodge."),
-       button("notice_button", "What it taps on noticing an enemy."),
-       button("lose_button", "What it taps on losing one.")}};
+  using T = sim::AiProfile;
+  const std::vector<Column> columns{
+      id().to(&T::id),
+      decimal("sight", "15", distance, "Metres.").to(&T::sight),
+      decimal("field_of_view", "140", between(0, 360), "Degrees in all, until it is roused.")
+          .to(&T::half_field, half_angle),
+      decimal("hearing", "2", distance, "Metres within which it notices an enemy behind it too.").to(&T::hearing),
+      flag("hunts", "Whether it knows of every enemy within `sight`, behind it or behind a wall.").to(&T::hunts),
+      decimal("reaction", "0.2", moment, "Seconds from noticing an enemy, or an attack, to acting.")
+          .to(&T::reaction, ticks),
+      decimal("memory", "4", between(0, 3600), "Seconds that it chases a target which it cannot see.")
+          .to(&T::memory, ticks),
+      decimal("leash", "", distance, "Metres from its post at which it gives up and goes back. Blank: none.")
+          .to(&T::leash),
+      flag("retaliates", "Whether it turns on whoever strikes it.", "1").to(&T::retaliates),
+      percentage("guard", "0", "The chance that it guards an attack.").to(&T::guard),
+      percentage("dodge", "0", "That it dodges one.").to(&T::dodge),
+      percentage("trade", "0", "That it attacks into one. The three add up to at most 100.").to(&T::trade),
+      percentage("attack_first", "100", "That it attacks unprovoked, each time that it makes a plan.")
+          .to(&T::attack_first),
+      percentage("circle", "0", "That it circles rather than stands, when it does not attack.").to(&T::circle),
+      percentage("combo", "0", "That it follows an attack with another, if the state has one.").to(&T::combo),
+      decimal("attack_pause", "0.9", moment, "It waits from this many seconds to twice that between attacks.")
+          .to(&T::attack_pause, ticks),
+      decimal("spacing", "", distance,
+              "Metres that it keeps from its target between attacks. Blank: its shortest range.")
+          .to(&T::spacing),
+      decimal("walk_pace", "0.4", normalized, "The length of its move input on patrol.").to(&T::walk_pace),
+      text("attack_buttons", Type::names, "The buttons that it picks its attacks from. Blank: all that start one.")
+          .to(&T::attack_buttons, button_mask),
+      button("guard_button", "What it holds to guard.").to(&T::guard_button, button_mask),
+      button("dodge_button", "What it taps to dodge.").to(&T::dodge_button, button_mask),
+      button("notice_button", "What it taps on noticing an enemy.").to(&T::notice_button, button_mask),
+      button("lose_button", "What it taps on losing one.").to(&T::lose_button, button_mask)};
+  return {"ai", "How a unit with no player behaves. Chances are percentages.", 1, columns};
 }
 
 Table ai_rules() {
-  Column target_state = text("target_state", Type::id, "Only while its target is in a state of this id or `@group`.");
+  using T = sim::AiRule;
+  Described target_state =
+      text("target_state", Type::id, "Only while its target is in a state of this id or `@group`.");
   target_state.words = {"@"};
-  return {
-      "ai_rules",
-      "What an AI does before anything else in a fight, when all of a row's conditions hold.",
-      0,
-      {required(reference("ai", "ai", "The AI.")),
-       whole("priority", "0", signed_points, "The highest wins."),
-       percentage("min_hp", "0", "Only at this percentage of its hp, or more."),
-       percentage("max_hp", "100", "Only at this percentage, or less."),
-       decimal("min_distance", "0", distance, "Only with this many metres between the two bodies, or more."),
-       decimal("max_distance", "1000", distance, "Only with this many, or fewer."),
-       target_state,
-       text("ready", Type::name, "Only while it could begin its skill in this slot."),
-       percentage("chance", "100", "Taken four times a second while the rest holds."),
-       decimal("cooldown", "0", period, "Seconds before the rule can apply again."),
-       flag("once", "Whether it applies only once in a life."),
-       required(choice("action", {"press", "hold", "approach", "retreat", "circle", "wait", "fetch"}, "What it does.")),
-       button("button", "For `press` and `hold`, and for `fetch` if the pickup needs one."),
-       decimal("duration", "0", moment, "Seconds for which it does nothing else."),
-       reference("become", "ai", "The AI that it then changes to: a boss's next phase."),
-       tags("requires", "Only while it has all these tags."),
-       tags("forbids", "Only while it has none of these."),
-       tags("target_tags", "Only while its target has all these."),
-       reference("resource", "resources", "The resource that `max_resource` is of."),
-       percentage("max_resource", "100", "Only at this percentage of that, or less."),
-       reference("item", "items", "What `fetch` goes for. Blank: anything that it has room for.")}};
+  const std::vector<Column> columns{
+      required(reference("ai", "ai", "The AI.")),
+      whole("priority", "0", signed_points, "The highest wins.").sorts(),
+      percentage("min_hp", "0", "Only at this percentage of its hp, or more.").to(&T::min_hp),
+      percentage("max_hp", "100", "Only at this percentage, or less.").not_below("min_hp").to(&T::max_hp),
+      decimal("min_distance", "0", distance, "Only with this many metres between the two bodies, or more.")
+          .to(&T::min_distance),
+      decimal("max_distance", "1000", distance, "Only with this many, or fewer.")
+          .not_below("min_distance")
+          .to(&T::max_distance),
+      std::move(target_state).to(&T::target_states, states_named),
+      text("ready", Type::name, "Only while it could begin its skill in this slot.").to(&T::ready),
+      percentage("chance", "100", "Taken four times a second while the rest holds.").to(&T::chance),
+      decimal("cooldown", "0", period, "Seconds before the rule can apply again.").to(&T::cooldown, ticks),
+      flag("once", "Whether it applies only once in a life.").to(&T::once),
+      required(choice<sim::AiAction>("action", "What it does.")).to(&T::action),
+      button("button", "For `press` and `hold`, and for `fetch` if the pickup needs one.").to(&T::button, button_mask),
+      decimal("duration", "0", moment, "Seconds for which it does nothing else.").to(&T::duration, ticks),
+      reference("become", "ai", "The AI that it then changes to: a boss's next phase.").to(&T::become),
+      required_tags("Only while it has all these tags."),
+      forbidden_tags("Only while it has none of these."),
+      tags("target_tags", "Only while its target has all these.").to(&T::target_tags, tag_mask),
+      reference("resource", "resources", "The resource that `max_resource` is of.").to(&T::resource),
+      percentage("max_resource", "100", "Only at this percentage of that, or less.").to(&T::max_resource),
+      reference("item", "items", "What `fetch` goes for. Blank: anything that it has room for.").to(&T::item)};
+  return with_parts(
+      {"ai_rules", "What an AI does before anything else in a fight, when all of a row's conditions hold.", 0, columns},
+      &T::tags);
 }
 
 Table modes() {
-  return {"modes",
-          "How a match is won.",
-          1,
-          {id(), required(choice("kind", {"last_team", "deathmatch", "waves"}, "See [Modes](../designers/modes.md).")),
-           decimal("countdown", "3", between(0, 3600), "Seconds before play starts."),
-           decimal("time_limit", "0", period, "Seconds of play. With 0, no limit."),
-           whole("score_limit", "0", points, "The kills that win a deathmatch. With 0, no limit."),
-           decimal("respawn", "0", period, "Seconds that the dead wait. With 0, they stay dead."),
-           flag("friendly_fire", "Whether attacks hit their own team."),
-           whole("wave_team", "0", team_number, "The team that waves are on."),
-           decimal("wave_pause", "3", between(0, 3600), "Seconds from the end of one wave to the next.")}};
+  using T = sim::Mode;
+  const std::vector<Column> columns{
+      id().to(&T::id),
+      required(choice<sim::ModeKind>("kind", "See [Modes](../designers/modes.md).")).to(&T::kind),
+      decimal("countdown", "3", between(0, 3600), "Seconds before play starts.").to(&T::countdown, ticks),
+      decimal("time_limit", "0", period, "Seconds of play. With 0, no limit.").to(&T::time_limit, ticks),
+      whole("score_limit", "0", points, "The kills that win a deathmatch. With 0, no limit.").to(&T::score_limit),
+      decimal("respawn", "0", period, "Seconds that the dead wait. With 0, they stay dead.").to(&T::respawn, ticks),
+      flag("friendly_fire", "Whether attacks hit their own team.").to(&T::friendly_fire),
+      whole("wave_team", "0", team_number, "The team that waves are on.").to(&T::wave_team),
+      decimal("wave_pause", "3", between(0, 3600), "Seconds from the end of one wave to the next.")
+          .to(&T::wave_pause, ticks)};
+  return {"modes", "How a match is won.", 1, columns};
 }
 
 Table waves() {
-  return {"waves",
-          "Who comes in each wave of a `waves` mode.",
-          0,
-          {required(reference("mode", "modes", "The mode.")),
-           required(whole("wave", "", between(1, 10'000), "Waves come from the lowest to the highest.")),
-           required(reference("unit", "units", "Who comes.")), whole("count", "1", between(1, 10'000), "How many."),
-           reference("ai", "ai", "What drives them. Blank: the unit's own.", {"simple"})}};
+  using T = sim::Squad;
+  const std::vector<Column> columns{
+      required(reference("mode", "modes", "The mode.")),
+      required(whole("wave", "", between(1, 10'000), "Waves come from the lowest to the highest."))
+          .to(&T::wave)
+          .sorts(),
+      required(reference("unit", "units", "Who comes.")).to(&T::type),
+      whole("count", "1", between(1, 10'000), "How many.").to(&T::count),
+      reference("ai", "ai", "What drives them. Blank: the unit's own.", {"simple"}).to(&T::ai)};
+  return {"waves", "Who comes in each wave of a `waves` mode.", 0, columns};
 }
 
 }  // namespace

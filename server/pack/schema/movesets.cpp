@@ -1,210 +1,324 @@
 #include <algorithm>
-#include <array>
 
+#include "core/text.hpp"
+#include "pack/load/cells.hpp"
 #include "pack/schema/columns.hpp"
 
 namespace riposte::pack::columns {
 namespace {
 
-Column state() { return required(reference("state", "states", "The state.")); }
-Column ease() { return decimal("ease", "0", moment, "Seconds of slowing down before the freeze."); }
-Column whole_match() { return flag("whole_match", "Whether the freeze takes in every unit."); }
-Column coordinate(std::string_view name, std::string_view about) {
+Described state() { return required(reference("state", "states", "The state.")); }
+Described ease() {
+  return decimal("ease", "0", moment, "Seconds of slowing down before the freeze.").to(&sim::HitStop::ease, ticks);
+}
+Described whole_match() {
+  return flag("whole_match", "Whether the freeze takes in every unit.").to(&sim::HitStop::whole_match);
+}
+Described coordinate(std::string_view name, std::string_view about) {
   return required(decimal(name, "", between(-100, 100), about));
 }
 
-Column ai_allows() {
-  return {.name = "ai_allows",
-          .type = Type::names,
-          .fallback = "attack circle dodge guard trade",
-          .words = {"attack", "guard", "dodge", "trade", "circle", "none"},
-          .about = "What the AI may begin from this state."};
+Described opens() {
+  return decimal("opens", "0", normalized, "The normalized time at which the window opens.")
+      .to(&sim::Span::first, state_time)
+      .in(&sim::Window::span);
 }
 
+void close_window(const Cell& cell, sim::Window& window) {
+  window.closes = state_time(cell);
+  window.span = sim::Span::between(window.opens(), window.closes,
+                                   sim::to_state_time(Decimal::whole(1), cell.context.state_ticks));
+}
+
+Described closes() {
+  return decimal("closes", "1", normalized, "The normalized time at which it closes.")
+      .not_below("opens", "is before")
+      .apply(close_window);
+}
+
+Described ai_allows() {
+  Described column = choice<sim::AiPermission>("ai_allows", "What the AI may begin from this state.");
+  column.type = Type::names;
+  column.fallback = "attack circle dodge guard trade";
+  column.words.emplace_back("none");
+  return column;
+}
+
+std::uint32_t word_mask(const Cell& cell) {
+  std::uint32_t mask = 0;
+  for (const std::string_view word : words(cell.text))
+    mask |= 1U << (std::ranges::find(cell.column.words, word) - cell.column.words.begin());
+  return mask;
+}
+
+void ends_with(const Cell& cell, sim::State& state) {
+  state.ending = cell.text == "loop" ? sim::Ending::loop : cell.text == "stay" ? sim::Ending::stay : sim::Ending::next;
+  if (state.ending == sim::Ending::next) state.next = state_in_moveset(cell);
+}
+
+template <sim::StateTime sim::Repeat::*bound>
+void repeat_time(const Cell& cell, sim::State& state) {
+  state.repeat.*bound = sim::to_state_time(cell.decimal(), state.ticks);
+}
+
+sim::Trigger trigger_of(const Cell& cell) {
+  const Linker& linker = cell.linker();
+  const auto [kind, subject] = split_trigger(cell.text);
+  if (kind == sim::TriggerKind::sequence) return {kind, linker.index_of<std::uint8_t>("sequences", subject)};
+  return {kind, sim::names_tag(kind) ? linker.tag_index(subject) : linker.buttons.index<std::uint8_t>(subject)};
+}
+
+std::optional<sim::StateIndex> target_state(const Cell& cell) {
+  return cell.text == "stay" ? std::nullopt : std::optional(state_in_moveset(cell));
+}
+
+std::vector<std::uint8_t> sequence_steps(const Cell& cell) {
+  std::vector<std::uint8_t> steps;
+  for (const std::string_view step : words(cell.text)) {
+    const std::optional<sim::Flick> flick = flick_in(step);
+    steps.push_back(flick ? sim::step_of(*flick) : cell.linker().buttons.index<std::uint8_t>(button_in(step)));
+  }
+  return steps;
+}
+
+std::uint32_t hit_effect(const Cell& cell) { return cell.linker().hit_effects.ordinal(cell.text); }
+
 Table movesets() {
-  return {"movesets",
-          "State machines.",
-          1,
-          {id(), required(reference("initial", "states", "The state that a unit spawns in.")),
-           text("lock_button", Type::name, "The button that locks onto an enemy, and lets go."),
-           text("next_button", Type::name, "The button that moves the lock to the next enemy on the right."),
-           text("previous_button", Type::name, "Likewise, on the left."),
-           decimal("lock_range", "15", distance, "Metres within which it locks on, and its attacks track.")}};
+  using T = sim::LockOn;
+  const std::vector<Column> columns{
+      id(),
+      required(reference("initial", "states", "The state that a unit spawns in.")),
+      text("lock_button", Type::name, "The button that locks onto an enemy, and lets go.").to(&T::toggle, button_mask),
+      text("next_button", Type::name, "The button that moves the lock to the next enemy on the right.")
+          .to(&T::next, button_mask),
+      text("previous_button", Type::name, "Likewise, on the left.").to(&T::previous, button_mask),
+      decimal("lock_range", "15", distance, "Metres within which it locks on, and its attacks track.").to(&T::range)};
+  return {"movesets", "State machines.", 1, columns};
 }
 
 Table states() {
-  return {
-      "states",
-      "What a unit can be doing.",
-      2,
-      {moveset(),
-       id(),
-       required(decimal("duration", "", positive_to(3600), "Seconds, at speed 1.")),
-       reference("on_end", "states", "What follows when its time reaches 1.", {"loop", "stay"}, "loop"),
-       text("slot", Type::name, "The slot whose skill it uses."),
-       text("groups", Type::names, "Groups that transitions can name as `@group`."),
-       decimal("move", "0", between(0, 100), "The share of `move_speed` at which it steers."),
-       decimal("turn", "0", turn_rate, "Degrees a second that it turns."),
-       text("animation", Type::name, "For clients. Blank: the id."),
-       option("speed", {"auto", "none", "skill_speed", "attack_speed", "cast_speed", "move_speed"},
-              "The attribute that gives its speed. `auto`: `skill_speed` if it has a slot."),
-       decimal("repeat_from", "0", normalized, "The normalized time at which the repeated part starts."),
-       decimal("repeat_to", "1", normalized, "The time at which that part ends."),
-       whole("repeats", "0", between(0, 10'000), "How many more times that part plays."),
-       option("facing", {"move", "aim", "lock"}, "What it turns toward."),
-       decimal("jump", "0", speed, "Metres a second at which it leaves the ground on entry."),
-       decimal("height", "1", {Decimal{100}, Decimal::whole(1)}, "The share of the unit's height that its body has."),
-       option("combo", {"keep", "add", "reset"}, "What entering it does to the combo's step."),
-       ai_allows(),
-       tags("tags", "Tags that the unit has while it is in this state."),
-       decimal("move_scale", "1", between(0, 100), "What it multiplies the base layer's `move` by, from any layer."),
-       flag("charging", "Whether time in it builds its skill's charge.")}};
+  using T = sim::State;
+  const std::vector<Column> columns{
+      moveset().to(&T::moveset).to(&T::initial, initial_state),
+      id().to(&T::id),
+      required(decimal("duration", "", positive_to(3600), "Seconds, at speed 1.")).to(&T::ticks, ticks),
+      reference("on_end", "states", "What follows when its time reaches 1.", {"loop", "stay"}, "loop").apply(ends_with),
+      text("slot", Type::name, "The slot whose skill it uses.").to(&T::slot),
+      text("groups", Type::names, "Groups that transitions can name as `@group`."),
+      decimal("move", "0", between(0, 100), "The share of `move_speed` at which it steers.").to(&T::move),
+      decimal("turn", "0", turn_rate, "Degrees a second that it turns.").to(&T::turn, turn_per_tick),
+      text("animation", Type::name, "For clients. Blank: the id."),
+      option<sim::Speed>("speed", "The attribute that gives its speed. `auto`: `skill_speed` if it has a slot.")
+          .to(&T::speed),
+      decimal("repeat_from", "0", normalized, "The normalized time at which the repeated part starts.")
+          .apply(repeat_time<&sim::Repeat::from>),
+      decimal("repeat_to", "1", normalized, "The time at which that part ends.")
+          .not_below("repeat_from", "is before")
+          .apply(repeat_time<&sim::Repeat::to>),
+      whole("repeats", "0", between(0, 10'000), "How many more times that part plays.")
+          .to(&sim::Repeat::times)
+          .in(&T::repeat),
+      option<sim::Facing>("facing", "What it turns toward.").to(&T::facing),
+      decimal("jump", "0", speed, "Metres a second at which it leaves the ground on entry.").to(&T::jump),
+      decimal("height", "1", {Decimal{100}, Decimal::whole(1)}, "The share of the unit's height that its body has.")
+          .to(&T::height),
+      option<sim::ComboEffect>("combo", "What entering it does to the combo's step.").to(&T::combo),
+      ai_allows().to(&T::permissions, word_mask),
+      tags("tags", "Tags that the unit has while it is in this state.").to(&T::tags, tag_mask),
+      decimal("move_scale", "1", between(0, 100), "What it multiplies the base layer's `move` by, from any layer.")
+          .to(&T::move_scale),
+      flag("charging", "Whether time in it builds its skill's charge.").to(&T::charging)};
+  return {"states", "What a unit can be doing.", 2, columns};
 }
 
 Table transitions() {
-  return {"transitions",
-          "The ways from one state to another.",
-          0,
-          {moveset(), required(reference("state", "states", "Where the row applies.", {"*", "@"})),
-           required(text("trigger", Type::trigger, "What sets it off.")), opens(), closes(),
-           required(reference("target", "states", "Where it leads.", {"stay"})),
-           whole("priority", "0", signed_points, "The highest wins."),
-           whole("step", "", between(0, sim::max_combo), "Only at this step of the combo."),
-           option("standing", {"any", "ground", "air"}, "Only on the ground, or only in the air."),
-           text("holding", Type::name, "Only while this button is down."),
-           decimal("min_move", "0", normalized, "Only while the move input is at least this long."),
-           decimal("below_move", "", normalized, "Only while it is shorter than this."),
-           tags("requires", "Only while the unit has all these tags."),
-           tags("forbids", "Only while it has none of these.")}};
+  using T = sim::Transition;
+  const std::vector<Column> columns{
+      moveset(),
+      required(reference("state", "states", "Where the row applies.", {"*", "@"})),
+      required(text("trigger", Type::trigger, "What sets it off.")).to(&T::trigger, trigger_of),
+      opens(),
+      closes(),
+      required(reference("target", "states", "Where it leads.", {"stay"})).to(&T::target, target_state),
+      whole("priority", "0", signed_points, "The highest wins.").to(&T::priority),
+      whole("step", "", between(0, sim::max_combo), "Only at this step of the combo.").to(&sim::Conditions::step),
+      option<sim::Standing>("standing", "Only on the ground, or only in the air.").to(&sim::Conditions::standing),
+      text("holding", Type::name, "Only while this button is down.").to(&sim::Conditions::holding, button_mask),
+      decimal("min_move", "0", normalized, "Only while the move input is at least this long.")
+          .to(&sim::Conditions::min_move),
+      decimal("below_move", "", normalized, "Only while it is shorter than this.")
+          .not_below("min_move")
+          .to(&sim::Conditions::below_move),
+      required_tags("Only while the unit has all these tags."),
+      forbidden_tags("Only while it has none of these.")};
+  return with_parts({"transitions", "The ways from one state to another.", 0, columns}, &T::window,
+                    &sim::Conditions::tags, &T::conditions);
 }
 
 Table sequences() {
-  return {"sequences",
-          "Inputs in a row, for the trigger `sequence:ID`.",
-          1,
-          {id(), required(text("steps", Type::steps, "Such as `move:forward move:forward press:attack`.")),
-           decimal("within", "0.3", positive_to(60), "The most seconds from one step to the next.")}};
+  using T = sim::Sequence;
+  const std::vector<Column> columns{
+      id(),
+      required(text("steps", Type::steps, "Such as `move:forward move:forward press:attack`."))
+          .to(&T::steps, sequence_steps),
+      decimal("within", "0.3", positive_to(60), "The most seconds from one step to the next.").to(&T::within, ticks)};
+  return {"sequences", "Inputs in a row, for the trigger `sequence:ID`.", 1, columns};
 }
 
 Table windows() {
-  return {"windows",
-          "The parts of a state in which a unit is protected, turns or climbs.",
-          0,
-          {moveset(), state(),
-           required(choice("kind", {"guard", "invulnerable", "ghost", "parry", "track", "steer", "mantle"},
-                           "What the window does.")),
-           opens(), closes(),
-           decimal("arc", "180", between(0, 360), "Degrees that a guard, a parry or tracking covers, in all."),
-           decimal("turn", "720", turn_rate, "Degrees a second, for `track` and `steer`.")}};
+  using T = sim::Stance;
+  const std::vector<Column> columns{
+      moveset(),
+      state(),
+      required(choice<sim::WindowKind>("kind", "What the window does.")).to(&T::kind),
+      opens(),
+      closes(),
+      decimal("arc", "180", between(0, 360), "Degrees that a guard, a parry or tracking covers, in all.")
+          .to(&T::half_arc, half_angle),
+      decimal("turn", "720", turn_rate, "Degrees a second, for `track` and `steer`.").to(&T::turn, turn_per_tick)};
+  return with_parts({"windows", "The parts of a state in which a unit is protected, turns or climbs.", 0, columns},
+                    &T::window);
 }
 
-Table hitboxes() {
-  return {"hitboxes",
-          "The parts of a state in which a blade can hit.",
-          0,
-          {moveset(),
-           state(),
-           opens(),
-           closes(),
-           required(reference("track", "track_keys", "The blade's path.")),
-           decimal("radius", "0.05", between(0, 100), "A blade's or a sphere's, in metres."),
-           whole("strike", "1", points, "Hitboxes of one strike touch a victim once between them."),
-           decimal("damage_scale", "1", factor, "What its damage is multiplied by."),
-           decimal("hit_stop", "0", moment, "Seconds for which a contact freezes the victim, and a blade's wielder."),
-           decimal("launch", "0", speed, "Metres a second at which a launched victim rises."),
-           option("shape", {"blade", "sphere", "box"},
-                  "A capsule from base to tip, a ball at the tip, or a box from base to tip."),
-           decimal("width", "0.5", between(0, 100), "A box's, in metres."),
-           decimal("height", "0.5", between(0, 100), "A box's, in metres."),
-           decimal("interval", "0", moment, "Seconds after which it may touch a victim again. With 0, never."),
-           text("effect", Type::name, "What clients are told to show at the contact."),
-           decimal("guard_stop", "", moment, "Takes the place of `hit_stop` for a contact that is guarded or parried."),
-           ease(),
-           whole_match(),
-           flag("knockdown", "Whether it tries the victim's `knockdown_*` rows."),
-           flag("turns_victim", "Whether a victim that reacts turns to face the attacker."),
-           flag("unblockable", "Whether it passes guards and parries."),
-           decimal("chip", "0", normalized, "The share of its damage that passes a guard."),
-           whole("poise_damage", "", points, "What it takes off poise. Blank: its damage."),
-           whole("guard_damage", "", points, "What it takes off a guard. Blank: the damage that it would have done."),
-           decimal("knockback", "0", distance, "Metres that a victim who reacts is thrown back."),
-           decimal("guard_knockback", "0", distance, "Metres that a victim who guards is pushed back."),
-           decimal("knockback_time", "0.2", positive_to(60), "Seconds that either takes.")}};
+/// Some of its columns are bound to its parts.
+Table hitbox_columns() {
+  using T = sim::Hitbox;
+  using sim::Blow;
+  const std::vector<Column> columns{
+      moveset(),
+      state(),
+      opens(),
+      closes(),
+      required(reference("track", "track_keys", "The blade's path.")).to(&T::track),
+      decimal("radius", "0.05", between(0, 100), "A blade's or a sphere's, in metres.").to(&T::radius),
+      whole("strike", "1", points, "Hitboxes of one strike touch a victim once between them.").to(&T::strike),
+      decimal("damage_scale", "1", factor, "What its damage is multiplied by.").to(&Blow::damage_scale),
+      decimal("hit_stop", "0", moment, "Seconds for which a contact freezes the victim, and a blade's wielder.")
+          .to(&sim::HitStop::length, ticks)
+          .in(&Blow::hit_stop, &Blow::guard_stop),
+      decimal("launch", "0", speed, "Metres a second at which a launched victim rises.").to(&Blow::launch),
+      option<sim::Shape>("shape", "A capsule from base to tip, a ball at the tip, or a box from base to tip.")
+          .to(&T::shape),
+      decimal("width", "0.5", between(0, 100), "A box's, in metres.").to(&T::half_width, half),
+      decimal("height", "0.5", between(0, 100), "A box's, in metres.").to(&T::half_height, half),
+      decimal("interval", "0", moment, "Seconds after which it may touch a victim again. With 0, never.")
+          .to(&T::interval, ticks),
+      text("effect", Type::name, "What clients are told to show at the contact.").to(&Blow::effect, hit_effect),
+      decimal("guard_stop", "", moment, "Takes the place of `hit_stop` for a contact that is guarded or parried.")
+          .to(&sim::HitStop::length, ticks)
+          .in(&Blow::guard_stop),
+      ease().in(&Blow::hit_stop, &Blow::guard_stop),
+      whole_match().in(&Blow::hit_stop, &Blow::guard_stop),
+      flag("knockdown", "Whether it tries the victim's `knockdown_*` rows.").to(&Blow::knockdown),
+      flag("turns_victim", "Whether a victim that reacts turns to face the attacker.").to(&Blow::turns_victim),
+      flag("unblockable", "Whether it passes guards and parries.").to(&Blow::unblockable),
+      decimal("chip", "0", normalized, "The share of its damage that passes a guard.").to(&Blow::chip),
+      whole("poise_damage", "", points, "What it takes off poise. Blank: its damage.").to(&Blow::poise_damage),
+      whole("guard_damage", "", points, "What it takes off a guard. Blank: the damage that it would have done.")
+          .to(&Blow::guard_damage),
+      decimal("knockback", "0", distance, "Metres that a victim who reacts is thrown back.").to(&Blow::knockback),
+      decimal("guard_knockback", "0", distance, "Metres that a victim who guards is pushed back.")
+          .to(&Blow::guard_knockback),
+      decimal("knockback_time", "0.2", positive_to(60), "Seconds that either takes.")
+          .to(&Blow::knockback_ticks, ticks)};
+  return {"hitboxes", "The parts of a state in which a blade can hit.", 0, columns};
 }
+
+Table hitboxes() { return with_parts(hitbox_columns(), &sim::Hitbox::window, &sim::Hitbox::blow); }
 
 Table track_keys() {
-  return {"track_keys",
-          "A blade's poses, in metres in its unit's own space.",
-          2,
-          {required(text("track", Type::id, "The track.")),
-           required(decimal("time", "", normalized, "The normalized time of this pose.")),
-           coordinate("base_x", "The base, to the right."), coordinate("base_y", "The base, above the feet."),
-           coordinate("base_z", "The base, ahead."), coordinate("tip_x", "The tip, to the right."),
-           coordinate("tip_y", "The tip, above the feet."), coordinate("tip_z", "The tip, ahead.")}};
+  using T = sim::TrackKey;
+  const std::vector<Column> columns{
+      required(text("track", Type::id, "The track.")),
+      required(decimal("time", "", normalized, "The normalized time of this pose.")).to(&T::time).sorts(),
+      coordinate("base_x", "The base, to the right.").to(&Vec3::x).in(&T::base),
+      coordinate("base_y", "The base, above the feet.").to(&Vec3::y).in(&T::base),
+      coordinate("base_z", "The base, ahead.").to(&Vec3::z).in(&T::base),
+      coordinate("tip_x", "The tip, to the right.").to(&Vec3::x).in(&T::tip),
+      coordinate("tip_y", "The tip, above the feet.").to(&Vec3::y).in(&T::tip),
+      coordinate("tip_z", "The tip, ahead.").to(&Vec3::z).in(&T::tip)};
+  return {"track_keys", "A blade's poses, in metres in its unit's own space.", 2, columns};
 }
 
 Table hit_stops() {
-  return {"hit_stops",
-          "Freezes at a set time in a state, with or without a contact.",
-          0,
-          {moveset(), state(), required(decimal("time", "", normalized, "The normalized time after which it starts.")),
-           required(decimal("duration", "", positive_to(60), "Seconds.")), ease(), whole_match()}};
+  using T = sim::TimedStop;
+  const std::vector<Column> columns{
+      moveset(),
+      state(),
+      required(decimal("time", "", normalized, "The normalized time after which it starts.")).to(&T::time, state_time),
+      required(decimal("duration", "", positive_to(60), "Seconds.")).to(&sim::HitStop::length, ticks),
+      ease(),
+      whole_match()};
+  return with_parts({"hit_stops", "Freezes at a set time in a state, with or without a contact.", 0, columns},
+                    &T::stop);
 }
 
 Table motions() {
-  return {"motions",
-          "Displacements that a state makes by itself, in the unit's own space.",
-          0,
-          {moveset(), state(), opens(), closes(), decimal("x", "0", across_world, "Metres to the right."),
-           decimal("y", "0", across_world, "Metres up."), decimal("z", "0", across_world, "Metres ahead."),
-           reference("curve", "curve_keys", "How it is spread over its window. Blank: evenly."),
-           flag("no_gravity", "Whether gravity is off while it runs, as it always is if `y` is not 0."),
-           decimal("stop_distance", "", between(0, 100),
-                   "It stops this many metres short of an enemy's body. Blank: it does not.")}};
+  using T = sim::Motion;
+  const std::vector<Column> columns{
+      moveset(),
+      state(),
+      opens(),
+      closes(),
+      decimal("x", "0", across_world, "Metres to the right.").to(&Vec3::x),
+      decimal("y", "0", across_world, "Metres up.").to(&Vec3::y),
+      decimal("z", "0", across_world, "Metres ahead.").to(&Vec3::z),
+      reference("curve", "curve_keys", "How it is spread over its window. Blank: evenly.").to(&T::curve),
+      flag("no_gravity", "Whether gravity is off while it runs, as it always is if `y` is not 0.").to(&T::holds_height),
+      decimal("stop_distance", "", between(0, 100),
+              "It stops this many metres short of an enemy's body. Blank: it does not.")
+          .to(&T::stop_distance)};
+  return with_parts({"motions", "Displacements that a state makes by itself, in the unit's own space.", 0, columns},
+                    &T::window, &T::offset);
 }
 
 Table curve_keys() {
-  return {"curve_keys",
-          "How much of a motion is done, and when. Straight lines join 0, 0 through the keys to 1, 1.",
-          2,
-          {required(text("curve", Type::id, "The curve.")),
-           required(decimal("time", "", normalized, "A share of the motion's window.")),
-           required(decimal("value", "", between(-10, 10), "The share of the motion that is done by then."))}};
+  using T = sim::CurveKey;
+  const std::vector<Column> columns{
+      required(text("curve", Type::id, "The curve.")),
+      required(decimal("time", "", normalized, "A share of the motion's window.")).to(&T::time).sorts(),
+      required(decimal("value", "", between(-10, 10), "The share of the motion that is done by then.")).to(&T::value)};
+  return {"curve_keys", "How much of a motion is done, and when. Straight lines join 0, 0 through the keys to 1, 1.", 2,
+          columns};
 }
 
 Table cues() {
-  return {"cues",
-          "Named moments for clients: a sound, a trail, a camera shake.",
-          0,
-          {moveset(), state(), required(decimal("time", "", normalized, "The normalized time at which it fires.")),
-           required(text("name", Type::name, "What clients are told.")),
-           flag("always", "Whether it also fires when the state is left before then."),
-           flag("first_pass", "Whether it is left out when its state loops, or its part repeats."),
-           option("switch", {"none", "on", "off"}, "Whether it also sets or clears the switch of its name.")}};
+  using T = sim::Cue;
+  const std::vector<Column> columns{
+      moveset(),
+      state(),
+      required(decimal("time", "", normalized, "The normalized time at which it fires."))
+          .to(&T::time, state_time)
+          .sorts(),
+      required(text("name", Type::name, "What clients are told.")).to(&T::name),
+      flag("always", "Whether it also fires when the state is left before then.").to(&T::always),
+      flag("first_pass", "Whether it is left out when its state loops, or its part repeats.").to(&T::first_pass),
+      option<sim::Switching>("switch", "Whether it also sets or clears the switch of its name.").to(&T::switching)};
+  return {"cues", "Named moments for clients: a sound, a trail, a camera shake.", 0, columns};
 }
 
 Table acts() {
-  return {"acts",
-          "The moments at which a state releases its skill, or handles an item.",
-          0,
-          {moveset(), state(), opens(), closes(),
-           option("act",
-                  {"release", "reload", "next_weapon", "previous_weapon", "equip", "unequip", "drop", "pick_up", "use"},
-                  "What it does."),
-           whole("count", "1", between(1, 100), "How many times, evenly spread from where the window opens."),
-           reference("item", "items",
-                     "The item. Blank: the weapon in hand; for `use`, the first consumable; for `pick_up`, any.")}};
+  using T = sim::Act;
+  const std::vector<Column> columns{
+      moveset(),
+      state(),
+      opens().sorts(),
+      closes(),
+      option<sim::ActKind>("act", "What it does.").to(&T::kind),
+      whole("count", "1", between(1, 100), "How many times, evenly spread from where the window opens.").to(&T::count),
+      reference("item", "items",
+                "The item. Blank: the weapon in hand; for `use`, the first consumable; for `pick_up`, any.")
+          .to(&T::item)};
+  return with_parts({"acts", "The moments at which a state releases its skill, or handles an item.", 0, columns},
+                    &T::window);
 }
 
 }  // namespace
 
 std::vector<Column> blow_columns() {
-  std::vector<Column> columns = hitboxes().columns;
-  std::erase_if(columns, [](const Column& column) {
-    constexpr auto own = std::to_array<std::string_view>(
-        {"moveset", "state", "opens", "closes", "track", "radius", "strike", "shape", "width", "height", "interval"});
-    return std::ranges::count(own, column.name) > 0;
-  });
+  std::vector<Column> columns = hitbox_columns().columns;
+  std::erase_if(columns,
+                [](const Column& c) { return c.bindings.empty() || *c.bindings[0].record != typeid(sim::Blow); });
   return columns;
 }
 

@@ -3,135 +3,174 @@
 namespace riposte::pack::columns {
 namespace {
 
-Column skill() { return required(reference("skill", "skills", "The skill.")); }
+Described skill() { return required(reference("skill", "skills", "The skill.")); }
+
+sim::Rank& first_rank(sim::Skill& skill) { return skill.ranks.front(); }
+void leaves_chest(const Cell& /*height*/, sim::Shot& shot) { shot.at_chest = false; }
+
+std::uint32_t cooldown_group(const Cell& cell) {
+  const Linker& linker = cell.linker();
+  return linker.cooldown_groups.ordinal(cell.text) + static_cast<std::uint32_t>(linker.pack["skills"].rows.size());
+}
+
+Fixed share_of_gravity(const Cell& cell) {
+  const Linker& linker = cell.linker();
+  return cell.fixed() * linker.settings.fixed("gravity") / linker.tick_rate;
+}
 
 Table skills() {
-  return {
-      "skills",
-      "What an attack or an ability does, apart from how it moves.",
-      1,
-      {id(),
-       decimal("cooldown", "0", period, "Seconds from one beginning to the next, or for a charge to come back."),
-       decimal("phy_damage", "0", signed_points, "Added to physical damage."),
-       decimal("magic_damage", "0", points, "Added to magic damage. With 0 there is none."),
-       decimal("atk_scale", "1", factor, "What the attacker's attack is multiplied by."),
-       whole("hit_max", "", between(1, sim::most_points), "The most victims of one strike or area. Blank: no limit."),
-       decimal("range", "", distance,
-               "Metres from its axis to an enemy's body within which the AI uses it. Blank: from its reach."),
-       whole("charges", "1", between(1, 100), "Uses that it holds. They come back one at a time."),
-       text("cooldown_group", Type::name, "Using it keeps every skill of this group from beginning."),
-       decimal("group_cooldown", "", period, "For this many seconds. Blank: its `cooldown`."),
-       option("paid_at", {"begin", "release"}, "When the cost of a use is paid and its cooldown starts."),
-       option("standing", {"any", "ground", "air"}, "Only on the ground, or only in the air."),
-       tags("requires", "Only while the unit has all these tags."),
-       tags("forbids", "Only while it has none of these."),
-       flag("ignores_silence", "Whether a silenced unit can use it."),
-       reference("weapon", "items", "Only with this weapon in hand."),
-       whole("ammo", "0", points, "Rounds that each release takes from the weapon in hand."),
-       option("targeting", {"forward", "self", "aim", "ground", "selected", "nearest"}, "Where it is directed."),
-       option("targets", {"enemies", "allies", "all"}, "Whom it can have as its target."),
-       decimal("target_range", "30", distance, "Metres within which its target, or its point on the ground, lies."),
-       flag("needs_target", "Whether it is refused when there is no target."),
-       decimal("charge_time", "0", between(0, 3600), "Seconds in `charging` states that make a full charge."),
-       decimal("charge_power", "2", factor, "What a full charge multiplies its power by."),
-       option("lag_compensation", {"hitscan", "on", "off"},
-              "Which of its hits are tested against where its player saw the victims.")}};
+  using T = sim::Skill;
+  const std::vector<Column> columns{
+      id().to(&T::id),
+      decimal("cooldown", "0", period, "Seconds from one beginning to the next, or for a charge to come back.")
+          .to(&sim::Rank::cooldown, ticks),
+      decimal("phy_damage", "0", signed_points, "Added to physical damage.").to(&sim::Rank::phy_damage),
+      decimal("magic_damage", "0", points, "Added to magic damage. With 0 there is none.").to(&sim::Rank::magic_damage),
+      decimal("atk_scale", "1", factor, "What the attacker's attack is multiplied by.").to(&sim::Rank::atk_scale),
+      whole("hit_max", "", between(1, sim::most_points), "The most victims of one strike or area. Blank: no limit.")
+          .to(&T::hit_max),
+      decimal("range", "", distance,
+              "Metres from its axis to an enemy's body within which the AI uses it. Blank: from its reach.")
+          .to(&T::range),
+      whole("charges", "1", between(1, 100), "Uses that it holds. They come back one at a time.").to(&T::charges),
+      text("cooldown_group", Type::name, "Using it keeps every skill of this group from beginning.")
+          .to(&T::group, cooldown_group),
+      decimal("group_cooldown", "", period, "For this many seconds. Blank: its `cooldown`.")
+          .to(&T::group_cooldown, ticks),
+      option<sim::Commit>("paid_at", "When the cost of a use is paid and its cooldown starts.").to(&T::commit),
+      option<sim::Standing>("standing", "Only on the ground, or only in the air.").to(&T::standing),
+      required_tags("Only while the unit has all these tags."),
+      forbidden_tags("Only while it has none of these."),
+      flag("ignores_silence", "Whether a silenced unit can use it.").to(&T::ignores_silence),
+      reference("weapon", "items", "Only with this weapon in hand.").to(&T::weapon),
+      whole("ammo", "0", points, "Rounds that each release takes from the weapon in hand.").to(&T::ammo),
+      option<sim::Targeting>("targeting", "Where it is directed.").to(&T::targeting),
+      option<sim::Side>("targets", "Whom it can have as its target.").to(&T::targets),
+      decimal("target_range", "30", distance, "Metres within which its target, or its point on the ground, lies.")
+          .to(&T::target_range),
+      flag("needs_target", "Whether it is refused when there is no target.").to(&T::needs_target),
+      decimal("charge_time", "0", between(0, 3600), "Seconds in `charging` states that make a full charge.")
+          .to(&T::charge_time, ticks),
+      decimal("charge_power", "2", factor, "What a full charge multiplies its power by.").to(&T::charge_power),
+      option<sim::Compensation>("lag_compensation",
+                                "Which of its hits are tested against where its player saw the victims.")
+          .to(&T::compensation)};
+  return with_parts({"skills", "What an attack or an ability does, apart from how it moves.", 1, columns}, &T::tags,
+                    first_rank);
 }
 
 Table skill_levels() {
-  return {"skill_levels",
-          "A skill's numbers from a level on. A blank keeps that of the level below.",
-          2,
-          {skill(), required(whole("level", "", between(1, sim::max_level), "The level.")),
-           decimal("cooldown", "", period, "As in `skills`."), decimal("phy_damage", "", signed_points, "Likewise."),
-           decimal("magic_damage", "", points, "Likewise."), decimal("atk_scale", "", factor, "Likewise."),
-           decimal("power", "", factor, "What its damage and its effects' amounts are multiplied by: at first, 1."),
-           decimal("cost_scale", "", factor, "What its costs are multiplied by: at first, 1.")}};
+  using T = sim::Rank;
+  const std::vector<Column> columns{
+      skill(),
+      required(whole("level", "", between(1, sim::max_level), "The level.")).to(&T::level).sorts(),
+      decimal("cooldown", "", period, "As in `skills`.").to(&T::cooldown, ticks),
+      decimal("phy_damage", "", signed_points, "Likewise.").to(&T::phy_damage),
+      decimal("magic_damage", "", points, "Likewise.").to(&T::magic_damage),
+      decimal("atk_scale", "", factor, "Likewise.").to(&T::atk_scale),
+      decimal("power", "", factor, "What its damage and its effects' amounts are multiplied by: at first, 1.")
+          .to(&T::power),
+      decimal("cost_scale", "", factor, "What its costs are multiplied by: at first, 1.").to(&T::cost_scale)};
+  return {"skill_levels", "A skill's numbers from a level on. A blank keeps that of the level below.", 2, columns};
 }
 
 Table skill_costs() {
-  return {"skill_costs",
-          "What a skill costs.",
-          0,
-          {skill(), required(reference("resource", "resources", "The resource.")),
-           required(decimal("amount", "", between(0, 1'000'000), "How much.")),
-           option("per", {"use", "release"}, "Once for a use, or on each release.")}};
+  using T = sim::Cost;
+  const std::vector<Column> columns{skill(),
+                                    required(reference("resource", "resources", "The resource.")).to(&T::resource),
+                                    required(decimal("amount", "", between(0, 1'000'000), "How much.")).to(&T::amount),
+                                    option<sim::Payment>("per", "Once for a use, or on each release.").to(&T::per)};
+  return {"skill_costs", "What a skill costs.", 0, columns};
 }
 
 Table skill_links() {
-  return {"skill_links",
-          "Skills that are released together.",
-          2,
-          {skill(), required(reference("linked", "skills", "Released with it, if it could be begun then."))}};
+  using T = sim::SkillIndex;
+  const std::vector<Column> columns{
+      skill(),
+      required(reference("linked", "skills", "Released with it, if it could be begun then.")).apply<T>(convert)};
+  return {"skill_links", "Skills that are released together.", 2, columns};
 }
 
 Table skill_effects() {
-  return {"skill_effects",
-          "The effects that a skill applies.",
-          0,
-          {skill(), required(choice("occasion", {"begin", "release", "hit", "crit", "kill"}, "When.")),
-           required(reference("effect", "effects", "The effect.")),
-           option("recipient", {"target", "self"}, "The skill's target or victim, or its user."),
-           percentage("chance", "100", "The percentage of times that it does.")}};
+  using T = sim::Link;
+  const std::vector<Column> columns{
+      skill(), required(choice("occasion", words_from(sim::Occasion::begin, sim::Occasion::kill), "When.")).to(&T::on),
+      required(reference("effect", "effects", "The effect.")).to(&T::effect),
+      option<sim::Recipient>("recipient", "The skill's target or victim, or its user.").to(&T::to),
+      percentage("chance", "100", "The percentage of times that it does.").to(&T::chance)};
+  return {"skill_effects", "The effects that a skill applies.", 0, columns};
 }
 
 Table shots() {
+  using T = sim::Shot;
   constexpr Range offset = between(-100, 100);
-  return {"shots",
-          "The projectiles that each release of a skill lets loose.",
-          0,
-          {skill(), required(reference("projectile", "projectiles", "The projectile.")),
-           option("origin", {"unit", "point"}, "Whether it starts at its user, or at the point aimed at."),
-           decimal("x", "0", offset, "Metres to the right of there, as it is aimed."),
-           decimal("y", "", offset, "Metres above. Blank: at a unit's chest, or at the point itself."),
-           decimal("z", "0", offset, "Metres ahead."), whole("count", "1", between(1, 100), "How many."),
-           decimal("fan", "0", between(0, 360), "Degrees from the first to the last. 360 is a ring."),
-           decimal("spread", "0", between(0, 180), "Degrees across the cone in which each strays at random."),
-           decimal("stagger", "0", moment, "Seconds from the launch of one to that of the next.")}};
+  const std::vector<Column> columns{
+      skill(),
+      required(reference("projectile", "projectiles", "The projectile.")).to(&T::projectile),
+      option<sim::ShotOrigin>("origin", "Whether it starts at its user, or at the point aimed at.").to(&T::origin),
+      decimal("x", "0", offset, "Metres to the right of there, as it is aimed.").to(&Vec3::x),
+      decimal("y", "", offset, "Metres above. Blank: at a unit's chest, or at the point itself.")
+          .to(&Vec3::y)
+          .apply(leaves_chest),
+      decimal("z", "0", offset, "Metres ahead.").to(&Vec3::z),
+      whole("count", "1", between(1, 100), "How many.").to(&T::count),
+      decimal("fan", "0", between(0, 360), "Degrees from the first to the last. 360 is a ring.").to(&T::fan),
+      decimal("spread", "0", between(0, 180), "Degrees across the cone in which each strays at random.")
+          .to(&T::half_spread, half_angle),
+      decimal("stagger", "0", moment, "Seconds from the launch of one to that of the next.").to(&T::stagger)};
+  return with_parts({"shots", "The projectiles that each release of a skill lets loose.", 0, columns}, &T::offset);
 }
 
 Table projectiles() {
-  Table table{
-      "projectiles",
-      "Missiles, hitscans and areas. A contact does the damage of the skill that shot it.",
-      1,
-      {id(),
-       option("kind", {"missile", "hitscan", "area", "aura"},
-              "It flies; it arrives at once; it stays; it follows a unit."),
-       decimal("radius", "0.05", between(0, 100), "Metres. Walls stop only its centre."),
-       decimal("delay", "0", moment, "Seconds for which it waits, harmless, before it sets off."),
-       decimal("lifetime", "", positive_to(3600),
-               "Seconds from then. Blank: 5 for a missile, and one tick for an area."),
-       decimal("range", "100", distance, "Metres that a hitscan reaches."),
-       decimal("speed", "20", speed, "Metres a second."),
-       decimal("acceleration", "0", between(-10'000, 10'000), "Metres a second, each second, along its heading."),
-       decimal("max_speed", "1000", speed, "What that brings it up to."),
-       decimal("gravity", "0", between(0, 10), "The share of the pack's `gravity` that pulls it."),
-       decimal("turn", "0", turn_rate, "Degrees a second that it turns toward its target."),
-       decimal("homing_delay", "0", moment, "Seconds before it starts to."),
-       decimal("seek_range", "15", distance, "Metres within which it finds a target to home on or chain to."),
-       decimal("return_after", "0", moment, "Seconds after which it flies back to its owner. With 0, never."),
-       whole("pierce", "0", between(0, sim::max_projectile_victims), "Units that it passes through."),
-       whole("bounces", "0", between(0, 100), "Times that it bounces off walls and the floor."),
-       decimal("bounciness", "1", normalized, "The share of its speed that a bounce leaves."),
-       whole("chains", "0", between(0, 100), "Times that it goes on from a victim to the nearest other."),
-       decimal("stick", "0", between(0, 3600), "Seconds that it stays in what stops it."),
-       reference("splash", "projectiles", "What it leaves where it ends."),
-       whole("clash", "0", between(0, 1000),
-             "Of two that meet, the lower ends, and equals both do. With 0 it meets none."),
-       flag("reflectable", "Whether a parry sends it back."),
-       flag("pulls", "Whether it carries its victims along."),
-       decimal("falloff_start", "0", distance,
-               "Metres flown, or from an area's centre, at which its damage starts to drop."),
-       decimal("falloff_end", "", distance,
-               "Where it has dropped to `falloff`. Blank: at a hitscan's range, or an area's edge."),
-       decimal("falloff", "1", normalized, "The share of its damage that is left there."),
-       decimal("interval", "0", moment, "Seconds after which it may touch a unit again. With 0, never."),
-       option("affects", {"enemies", "allies", "all"}, "Whom it touches."),
-       flag("harmless", "Whether it only applies its effect: there is no hit, and no guard against it."),
-       reference("applies", "effects", "The effect on each unit that it hits or harmlessly touches.")}};
+  using T = sim::ProjectileType;
+  const std::vector<Column> columns{
+      id().to(&T::id),
+      option<sim::ProjectileKind>("kind", "It flies; it arrives at once; it stays; it follows a unit.").to(&T::kind),
+      decimal("radius", "0.05", between(0, 100), "Metres. Walls stop only its centre.").to(&T::radius),
+      decimal("delay", "0", moment, "Seconds for which it waits, harmless, before it sets off.").to(&T::delay, ticks),
+      decimal("lifetime", "", positive_to(3600), "Seconds from then. Blank: 5 for a missile, and one tick for an area.")
+          .to(&T::lifetime, ticks),
+      decimal("range", "100", distance, "Metres that a hitscan reaches.").to(&T::range),
+      decimal("speed", "20", speed, "Metres a second.").to(&T::speed),
+      decimal("acceleration", "0", between(-10'000, 10'000), "Metres a second, each second, along its heading.")
+          .to(&T::acceleration, per_tick),
+      decimal("max_speed", "1000", speed, "What that brings it up to.").to(&T::max_speed),
+      decimal("gravity", "0", between(0, 10), "The share of the pack's `gravity` that pulls it.")
+          .to(&T::gravity, share_of_gravity),
+      decimal("turn", "0", turn_rate, "Degrees a second that it turns toward its target.").to(&T::turn, turn_per_tick),
+      decimal("homing_delay", "0", moment, "Seconds before it starts to.").to(&T::homing_delay, ticks),
+      decimal("seek_range", "15", distance, "Metres within which it finds a target to home on or chain to.")
+          .to(&T::seek_range),
+      decimal("return_after", "0", moment, "Seconds after which it flies back to its owner. With 0, never.")
+          .to(&T::return_after, ticks),
+      whole("pierce", "0", between(0, sim::max_projectile_victims), "Units that it passes through.").to(&T::pierce),
+      whole("bounces", "0", between(0, 100), "Times that it bounces off walls and the floor.").to(&T::bounces),
+      decimal("bounciness", "1", normalized, "The share of its speed that a bounce leaves.").to(&T::bounciness),
+      whole("chains", "0", between(0, 100), "Times that it goes on from a victim to the nearest other.").to(&T::chains),
+      decimal("stick", "0", between(0, 3600), "Seconds that it stays in what stops it.").to(&T::stick, ticks),
+      reference("splash", "projectiles", "What it leaves where it ends.").to(&T::splash),
+      whole("clash", "0", between(0, 1000),
+            "Of two that meet, the lower ends, and equals both do. With 0 it meets none.")
+          .to(&T::clash),
+      flag("reflectable", "Whether a parry sends it back.").to(&T::reflectable),
+      flag("pulls", "Whether it carries its victims along.").to(&T::pulls),
+      decimal("falloff_start", "0", distance,
+              "Metres flown, or from an area's centre, at which its damage starts to drop.")
+          .to(&T::falloff_start),
+      decimal("falloff_end", "", distance,
+              "Where it has dropped to `falloff`. Blank: at a hitscan's range, or an area's edge.")
+          .to(&T::falloff_end),
+      decimal("falloff", "1", normalized, "The share of its damage that is left there.").to(&T::falloff),
+      decimal("interval", "0", moment, "Seconds after which it may touch a unit again. With 0, never.")
+          .to(&T::interval, ticks),
+      option<sim::Side>("affects", "Whom it touches.").to(&T::affects),
+      flag("harmless", "Whether it only applies its effect: there is no hit, and no guard against it.")
+          .to(&T::harmless),
+      reference("applies", "effects", "The effect on each unit that it hits or harmlessly touches.").to(&T::applies)};
+  Table table{"projectiles", "Missiles, hitscans and areas. A contact does the damage of the skill that shot it.", 1,
+              columns};
   for (const Column& column : blow_columns()) table.columns.push_back(column);
-  return table;
+  return with_parts(std::move(table), &T::blow);
 }
 
 }  // namespace

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <typeinfo>
 #include <vector>
 
 #include "core/decimal.hpp"
 
-// The one description of the tables. It drives reading, checking, importing, exporting and docs/reference/tables.md,
-// and a test holds the SQL schema to it.
+// The one description of the tables. It drives reading, checking, compiling, importing and exporting, and both
+// schema/pack.sql and docs/reference/tables.md are printed from it.
 
 namespace riposte::pack {
 
@@ -28,6 +30,16 @@ enum class Type : std::uint8_t {
 
 constexpr bool is_numeric(Type type) { return type >= Type::decimal; }
 
+struct Cell;
+
+/// Stores a cell in a member of one type of record.
+struct Binding {
+  const std::type_info* record = nullptr;
+  std::function<void(const Cell&, void* record)> store;
+};
+
+enum class Order : std::uint8_t { none, rising, falling };
+
 struct Column {
   std::string_view name;
   Type type{};
@@ -42,6 +54,13 @@ struct Column {
   std::vector<std::string_view> words;
   std::string_view about;
   bool is_percentage = false;  ///< It counts in hundredths, so `25%` is 25 here and not 0.25.
+  /// Another column of the row that it may not be under, and the words for when it is.
+  struct {
+    std::string_view column;
+    std::string_view fault;
+  } floor;
+  Order order{};
+  std::vector<Binding> bindings;
 };
 
 struct Table {
@@ -66,11 +85,5 @@ const Table* find_table(std::string_view name);
 
 /// The keys of the `settings` table, each described like a column.
 const Table& setting_keys();
-
-/// The steps of a sequence that are not presses, in the order of sim::Flick.
-std::span<const std::string_view> flick_names();
-
-/// The triggers' names, in the order of sim::TriggerKind.
-std::span<const std::string_view> trigger_names();
 
 }  // namespace riposte::pack

@@ -14,7 +14,7 @@ const PoseSample& pose_at(const std::vector<PoseSample>& pose_history, std::int6
 
 Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan) {
   const bool applies =
-      skill.compensation == Compensation::all || (skill.compensation == Compensation::hitscans && is_hitscan);
+      skill.compensation == Compensation::on || (skill.compensation == Compensation::hitscan && is_hitscan);
   return applies && ctx.world.keeps_pose_history ? std::min(unit.input.rewind, ctx.definitions.max_rewind) : 0;
 }
 

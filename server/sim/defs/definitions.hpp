@@ -82,6 +82,7 @@ struct Squad {
   UnitTypeIndex type{};
   AiIndex ai{};
   std::int32_t count = 0;
+  std::int32_t wave = 0;  ///< As its table numbers it.
 };
 
 struct Mode {

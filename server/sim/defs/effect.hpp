@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/enum_names.hpp"
 #include "sim/defs/skill.hpp"
 
 // Effects, compiled.
@@ -24,9 +25,9 @@ enum class Stat : std::uint8_t {
   guard_points,
   mass,
 };
-inline constexpr std::size_t stat_count = 15;
+inline constexpr std::size_t stat_count = enum_names<Stat>.size();
 
-enum class Operation : std::uint8_t { add, multiply, replace };
+enum class Operation : std::uint8_t { add, multiply, override };
 
 struct Modifier {
   Stat stat{};

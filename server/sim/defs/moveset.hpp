@@ -11,8 +11,7 @@
 #include "sim/defs/tags.hpp"
 #include "sim/defs/time.hpp"
 
-// States and their rows, compiled. An enum that a table's choice sets has its values in the order of that column's
-// words.
+// States and their rows, compiled. Where a column sets an enum, the names of its values are the column's words.
 
 namespace riposte::sim {
 
@@ -88,6 +87,7 @@ struct Transition {
   Trigger trigger;
   Scope scope{};
   std::optional<StateIndex> target;  ///< None for `stay`, which only hides.
+  std::int32_t priority = 0;
   Window window;
   Conditions conditions;
 };
@@ -99,7 +99,7 @@ struct TriggerRun {
   std::uint32_t count = 0;
 };
 
-enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, move_input, mantle };
+enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle };
 
 /// A row of `windows`.
 struct Stance {
@@ -202,11 +202,11 @@ struct Repeat {
 };
 
 enum class Ending : std::uint8_t { loop, stay, next };
-enum class Speed : std::uint8_t { automatic, none, skill_speed, attack_speed, cast_speed, move_speed };
+enum class Speed : std::uint8_t { auto_, none, skill_speed, attack_speed, cast_speed, move_speed };
 enum class Facing : std::uint8_t { move, aim, lock };
 enum class ComboEffect : std::uint8_t { keep, add, reset };
 
-/// What a state lets the AI begin: each is a bit, in the order of the column's words.
+/// What a state lets the AI begin: each is a bit.
 enum class AiPermission : std::uint8_t { attack, guard, dodge, trade, circle };
 
 struct State {
@@ -214,7 +214,7 @@ struct State {
   std::string id;
   Ticks ticks = 0;
   StateTime end = 0;
-  Speed speed{};  ///< Never `automatic`, which compiling settles.
+  Speed speed{};  ///< Never `auto_`, which compiling settles.
   Ending ending{};
   StateIndex next{};  ///< For Ending::next.
   Repeat repeat;
@@ -268,8 +268,10 @@ struct State {
   bool allows(AiPermission permission) const { return (permissions >> number(permission) & 1) != 0; }
 };
 
-/// A step of an input sequence is a button's index, or one of these.
-enum class Flick : std::uint8_t { forward = 32, right, back, left };
+enum class Flick : std::uint8_t { forward, right, back, left };
+
+/// A step of an input sequence is a button's index, or this for a flick of the move input.
+constexpr std::uint8_t step_of(Flick flick) { return static_cast<std::uint8_t>(max_buttons + number(flick)); }
 
 struct Sequence {
   std::vector<std::uint8_t> steps;

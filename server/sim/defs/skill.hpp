@@ -33,7 +33,7 @@ struct Shot {
   ProjectileIndex projectile{};
   ShotOrigin origin{};
   Vec3 offset;
-  bool at_chest = false;  ///< Its height is the unit's chest's, and not `offset.y`.
+  bool at_chest = true;  ///< Its height is the unit's chest's, and not `offset.y`.
   std::int32_t count = 0;
   Angle fan;
   Angle half_spread;
@@ -57,7 +57,7 @@ enum class Commit : std::uint8_t { begin, release };
 enum class Targeting : std::uint8_t { forward, self, aim, ground, selected, nearest };
 enum class Side : std::uint8_t { enemies, allies, all };
 /// Which of its hits are tested against where its player saw the victims.
-enum class Compensation : std::uint8_t { hitscans, all, none };
+enum class Compensation : std::uint8_t { hitscan, on, off };
 
 struct Skill {
   std::string id;

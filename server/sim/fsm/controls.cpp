@@ -46,7 +46,7 @@ void note_steps(const TickContext& ctx, Unit& unit, bool was_moving, Buttons pre
     Flick flick = off > Angle{} ? Flick::right : Flick::left;
     if (abs(off) <= Angle::degrees(45)) flick = Flick::forward;
     if (abs(off) >= Angle::degrees(135)) flick = Flick::back;
-    note_step(ctx, unit, number(flick));
+    note_step(ctx, unit, step_of(flick));
   }
   Timers::for_each_bit(pressed & ctx.definitions.sequence_buttons,
                        [&](std::uint32_t button) { note_step(ctx, unit, button); });

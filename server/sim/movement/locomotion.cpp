@@ -49,7 +49,7 @@ Turning turning_of(const TickContext& ctx, const Unit& unit, const Gait& gait, b
         locked != nullptr ? locked : nearest_enemy(ctx, unit, ctx.type_of(unit).lock_on.range, is_ahead);
     if (target != nullptr) return toward_unit(ctx, unit, *target, track->turn);
   }
-  if (const Stance* stance = moving && gait.has_stances ? open_stance(ctx, unit, WindowKind::move_input) : nullptr)
+  if (const Stance* stance = moving && gait.has_stances ? open_stance(ctx, unit, WindowKind::steer) : nullptr)
     return {unit.bearing, stance->turn};
   if (state.facing == Facing::aim) return {unit.input.aim_yaw, state.turn};
   if (state.facing == Facing::lock && locked != nullptr) return toward_unit(ctx, unit, *locked, state.turn);

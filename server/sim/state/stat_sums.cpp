@@ -18,7 +18,7 @@ void StatSums::add(const Modifier& modifier, std::int32_t times) {
         sum.product = divide_rounded(std::min(greatest, Wide{sum.product} * modifier.value.raw), Decimal::scale);
       }
       break;
-    case Operation::replace:
+    case Operation::override:
       sum.replacement = std::min(sum.replacement.value_or(modifier.value), modifier.value);
       break;
   }

@@ -1,0 +1,45 @@
+#include "pack/compile/conversions.hpp"
+
+#include "core/text.hpp"
+
+namespace riposte::pack::columns {
+
+void convert(const Cell& cell, sim::AiIndex& value) { value = sim::AiIndex{cell.linker().ais.ordinal(cell.text)}; }
+void convert(const Cell& cell, sim::CueIndex& value) { value = cell.linker().cues.index<sim::CueIndex>(cell.text); }
+void convert(const Cell& cell, sim::CurveIndex& value) {
+  value = cell.linker().curves.index<sim::CurveIndex>(cell.text);
+}
+void convert(const Cell& cell, sim::TrackIndex& value) {
+  value = cell.linker().tracks.index<sim::TrackIndex>(cell.text);
+}
+
+void convert(const Cell& cell, sim::SlotIndex& value) {
+  const Names& slots = cell.linker().slots;
+  value = static_cast<sim::SlotIndex>(slots.has(cell.text) ? slots.index(cell.text) : slots.all().size());
+}
+
+sim::Tags tag_mask(const Cell& tags) {
+  sim::Tags mask = 0;
+  for (const std::string_view name : words(tags.text)) mask |= sim::Tags{1} << tags.linker().tag_index(name);
+  return mask;
+}
+
+sim::Buttons button_mask(const Cell& buttons) {
+  const Names& names = buttons.linker().buttons;
+  if (buttons.column.type == Type::name) return names.bit(buttons.text);
+  sim::Buttons mask = 0;
+  for (const std::string_view name : words(buttons.text)) mask |= names.bit(name);
+  return mask;
+}
+
+sim::StateIndex initial_state(const Cell& moveset) {
+  const Linker& linker = moveset.linker();
+  return linker.index_of<sim::StateIndex>("states", moveset.text,
+                                          linker.row_of("movesets", moveset.text).text("initial"));
+}
+
+sim::StateIndex state_in_moveset(const Cell& state) {
+  return state.linker().index_of<sim::StateIndex>("states", state.row.text_at(0), state.text);
+}
+
+}  // namespace riposte::pack::columns
