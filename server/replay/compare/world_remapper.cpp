@@ -22,6 +22,15 @@ IdMap routes_of(const sim::Arena& arena, const sim::Definitions& to) {
   return map_of(arena.routes, to.arenas[sim::find_id(to.arenas, arena.id).value_or(sim::ArenaIndex{})].routes);
 }
 
+/// Those that the other pack lacks are dropped.
+sim::Timers moved_timers(const sim::Timers& old, const IdMap& map) {
+  sim::Timers timers;
+  sim::Timers::for_each_bit(old.running(), [&](std::uint32_t timer) {
+    if (map(timer) != IdMap::missing) timers.set(map(timer), old.left(timer));
+  });
+  return timers;
+}
+
 }  // namespace
 
 WorldRemapper::WorldRemapper(const Content& from, const Content& to, sim::ArenaIndex arena)
@@ -44,17 +53,17 @@ void WorldRemapper::move(Index& index, const IdMap& map, const char* what) {
 
 template <class Record>
 void WorldRemapper::move_indices(Record& record) {
-  sim::visit_fields(record, [&]<class Value>(const sim::Field&, Value& value) {
-    if constexpr (std::is_same_v<Value, sim::StateIndex>) move(value, ids_.states, "state");
-    if constexpr (std::is_same_v<Value, sim::UnitTypeIndex>) move(value, ids_.unit_types, "unit");
-    if constexpr (std::is_same_v<Value, sim::SlotIndex>) move(value, ids_.slots, "slot");
-    if constexpr (std::is_same_v<Value, sim::SkillIndex>) move(value, ids_.skills, "skill");
-    if constexpr (std::is_same_v<Value, sim::EffectIndex>) move(value, ids_.effects, "effect");
-    if constexpr (std::is_same_v<Value, sim::ProjectileIndex>) move(value, ids_.projectiles, "projectile");
-    if constexpr (std::is_same_v<Value, sim::ItemIndex>) move(value, ids_.items, "item");
-    if constexpr (std::is_same_v<Value, sim::AiIndex>) move(value, ais_, "AI");
-    if constexpr (std::is_same_v<Value, sim::ArenaIndex>) move(value, arenas_, "arena");
-    if constexpr (std::is_same_v<Value, sim::ModeIndex>) move(value, modes_, "mode");
+  sim::visit_fields(record, [&]<class Value>(const sim::Field& field, Value& value) {
+    if constexpr (sim::PackIndex<Value>) {
+      const auto [map, what] = map_for(value);
+      move(value, *map, what);
+    } else if constexpr (std::is_same_v<Value, sim::Timers>) {
+      if (field.indexes == sim::Indexes::buttons) value = moved_timers(value, ids_.buttons);
+    } else if constexpr (std::is_same_v<Value, std::uint32_t>) {
+      if (field.indexes == sim::Indexes::buttons) value = static_cast<Value>(ids_.buttons.bits(value));
+      if (field.indexes == sim::Indexes::switches) value = static_cast<Value>(ids_.switches.bits(value));
+      if (field.indexes == sim::Indexes::routes) move(value, routes_, "route");
+    }
   });
   sim::visit_inner_lists(record, [&](const sim::Field&, auto& parts) {
     for (auto& part : parts) move_indices(part);
@@ -79,14 +88,16 @@ Result<sim::World> WorldRemapper::world(sim::World world) {
 void WorldRemapper::move_unit(sim::Unit& unit) {
   const sim::Unit old = unit;
   move_indices(unit);
-  move(unit.ai.route, routes_, "route");
   for (sim::StatCounter& counter : unit.counters) {
     const bool is_kills = counter.of == sim::StatCounter::Of::kills;
     move(counter.subject, is_kills ? ids_.unit_types : ids_.items, is_kills ? "unit" : "item");
   }
   move_cooldowns(unit);
   if (!lack_.empty()) return;
-  move_controls(unit);
+  if (from_.buttons != to_.buttons || from_.sequences.size() != to_.sequences.size()) {
+    unit.sequences = {};
+    unit.history = {.flick = unit.history.flick};
+  }
   fit(unit.machine, old.machine);
   for (std::size_t i = 0; i < unit.layers.size(); ++i) fit(unit.layers[i], old.layers[i]);
   if (from_.ais[old.ai.profile].rules.size() != to_.ais[unit.ai.profile].rules.size()) {
@@ -95,22 +106,6 @@ void WorldRemapper::move_unit(sim::Unit& unit) {
     unit.ai.plan = sim::Plan::none;
   }
   fit_kit(unit, old);
-}
-
-void WorldRemapper::move_controls(sim::Unit& unit) const {
-  unit.input = ids_(unit.input);
-  unit.switches = static_cast<std::uint32_t>(ids_.switches.bits(unit.switches));
-  for (sim::Buttons* buttons : {&unit.unanswered, &unit.ai.holding})
-    *buttons = static_cast<sim::Buttons>(ids_.buttons.bits(*buttons));
-  for (sim::Timers* timers : {&unit.presses, &unit.releases, &unit.taps, &unit.charging}) {
-    const sim::Timers old = std::exchange(*timers, {});
-    sim::Timers::for_each_bit(old.running(), [&](std::uint32_t button) {
-      if (ids_.buttons(button) != IdMap::missing) timers->set(ids_.buttons(button), old.left(button));
-    });
-  }
-  if (from_.buttons == to_.buttons && from_.sequences.size() == to_.sequences.size()) return;
-  unit.sequences = {};
-  unit.history = {.flick = unit.history.flick};
 }
 
 /// A group has no id of its own here, so it goes where one of its skills does.
@@ -170,7 +165,7 @@ void WorldRemapper::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
 
 Result<sim::Commands> WorldRemapper::commands(sim::Commands commands) {
   if (is_same_) return commands;
-  for (sim::UnitInput& command : commands.inputs) command.input = ids_(command.input);
+  for (sim::UnitInput& command : commands.inputs) move_indices(command.input);
   for (sim::Handover& handover : commands.handovers) move(handover.ai, ais_, "AI");
   for (sim::Spawn& spawn : commands.spawns) {
     move(spawn.type, ids_.unit_types, "unit");

@@ -19,13 +19,25 @@ class WorldRemapper {
   Result<sim::Commands> commands(sim::Commands commands);
 
  private:
-  /// Every typed index in it, and in its lists.
+  /// For each type of index: its map, and what an error calls one.
+  using NamedMap = std::pair<const IdMap*, const char*>;
+  NamedMap map_for(sim::StateIndex) const { return {&ids_.states, "state"}; }
+  NamedMap map_for(sim::UnitTypeIndex) const { return {&ids_.unit_types, "unit"}; }
+  NamedMap map_for(sim::SlotIndex) const { return {&ids_.slots, "slot"}; }
+  NamedMap map_for(sim::SkillIndex) const { return {&ids_.skills, "skill"}; }
+  NamedMap map_for(sim::EffectIndex) const { return {&ids_.effects, "effect"}; }
+  NamedMap map_for(sim::ProjectileIndex) const { return {&ids_.projectiles, "projectile"}; }
+  NamedMap map_for(sim::ItemIndex) const { return {&ids_.items, "item"}; }
+  NamedMap map_for(sim::AiIndex) const { return {&ais_, "AI"}; }
+  NamedMap map_for(sim::ArenaIndex) const { return {&arenas_, "arena"}; }
+  NamedMap map_for(sim::ModeIndex) const { return {&modes_, "mode"}; }
+
+  /// Every field of it and of its lists that fields.hpp says is an index.
   template <class Record>
   void move_indices(Record& record);
   template <class Index>
   void move(Index& index, const IdMap& map, const char* what);
   void move_unit(sim::Unit& unit);
-  void move_controls(sim::Unit& unit) const;
   void move_cooldowns(sim::Unit& unit);
   void fit(sim::Machine& machine, const sim::Machine& old) const;
   void fit_kit(sim::Unit& unit, const sim::Unit& old) const;

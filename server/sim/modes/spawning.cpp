@@ -6,6 +6,7 @@
 #include "sim/fsm/machine.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/state/countdown.hpp"
+#include "sim/state/fields.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -62,52 +63,24 @@ void set_home(const TickContext& ctx, Unit& unit, const SpawnPoint* point) {
   if (point->route != 0) unit.ai.route = point->route;
 }
 
-/// It keeps its memory.
-template <class List>
-List emptied(List& list) {
-  list.clear();
-  return std::move(list);
-}
-
-/// Only who the unit is, its level, build, controls, rolls and match stats outlast a death. An AI that has changed its
-/// profile starts again with its first.
+/// An AI that has changed its profile starts again with its first.
 void bring_to_life(const TickContext& ctx, Unit& unit) {
-  unit = {.id = unit.id,
-          .type = unit.type,
-          .team = unit.team,
-          .seat = unit.seat,
-          .position = unit.home,
-          .yaw = unit.home_yaw,
-          .roams = unit.roams,
-          .from_wave = unit.from_wave,
-          .layers = emptied(unit.layers),
-          .machine = {.entries = unit.machine.entries},
-          .move_input = unit.move_input,
-          .bearing = unit.bearing,
-          .input = unit.input,
-          .cooldowns = emptied(unit.cooldowns),
-          .resources = emptied(unit.resources),
-          .statuses = emptied(unit.statuses),
-          .charging = emptied(unit.charging),
-          .presses = emptied(unit.presses),
-          .releases = emptied(unit.releases),
-          .taps = emptied(unit.taps),
-          .sequences = emptied(unit.sequences),
-          .ai = {.profile = unit.ai.first_profile,
-                 .first_profile = unit.ai.first_profile,
-                 .route = unit.ai.route,
-                 .rule_waits = emptied(unit.ai.rule_waits)},
-          .rolls_drawn = unit.rolls_drawn,
-          .home = unit.home,
-          .home_yaw = unit.home_yaw,
-          .respawn_delay = unit.respawn_delay,
-          .levels_gained = unit.levels_gained,
-          .match_stats = unit.match_stats,
-          .inventory = emptied(unit.inventory),
-          .build = std::move(unit.build),
-          .counters = std::move(unit.counters),
-          .pose_history = emptied(unit.pose_history),
-          .derived = {.skills = emptied(unit.derived.skills)}};
+  const auto forget = []<class Value>(const Field& field, Value& value) {
+    if (field.outlasts_death) return;
+    // Clearing a list keeps its memory.
+    if constexpr (requires { value.clear(); }) {
+      value.clear();
+    } else {
+      value = {};
+    }
+  };
+  visit_fields(unit, forget);
+  visit_lists(unit, forget);
+  unit.derived.skills.clear();
+  unit.derived = {.skills = std::move(unit.derived.skills)};
+  unit.position = unit.home;
+  unit.yaw = unit.home_yaw;
+  unit.ai.profile = unit.ai.first_profile;
   equip_new_unit(unit, ctx.definitions);
   unit.airborne = unit.home.y > ctx.arena.ground_under(unit.home, ctx.body_of(unit)) + contact_slack;
   enter_initial(ctx, unit);

@@ -1,7 +1,6 @@
 #include "sim/state/validate.hpp"
 
 #include <string>
-#include <utility>
 
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/fields.hpp"
@@ -9,200 +8,152 @@
 namespace riposte::sim {
 namespace {
 
-template <class T>
-bool in_range(T value, T least, T most) {
-  return least <= value && value <= most;
+bool is_in(std::int64_t raw, Range range) { return range.least <= raw && raw <= range.most; }
+
+/// Whether each record's `key` is above the last one's.
+template <class Record, class Key>
+bool rises(const std::vector<Record>& records, Key key) {
+  return std::ranges::adjacent_find(records, std::ranges::greater_equal{}, key) == records.end();
 }
 
-bool is_wrapped(Angle angle) { return angle >= Angle{} && angle < full_turn; }
+/// Judges records against one pack. Each field is first held to its own line in fields.hpp, which makes its indices
+/// safe to follow. What is left here is how the fields of a record must agree with each other and with the pack.
+class Validator {
+ public:
+  explicit Validator(const Definitions& definitions) : definitions_(definitions) {}
 
-bool is_within(const Vec3& v, Fixed reach) {
-  return in_range(v.x, -reach, reach) && in_range(v.y, -reach, reach) && in_range(v.z, -reach, reach);
-}
+  /// The name of a field or a list of the record that is out of range, or nothing.
+  template <class Record>
+  std::string_view fault_in(const Record& record) const {
+    std::string_view fault;
+    visit_fields(record, [&](const Field& field, const auto& value) {
+      if (fault.empty() && !is_in_range(field, value)) fault = field.name;
+    });
+    visit_inner_lists(record, [&](const Field& list, const auto& parts) {
+      if (fault.empty() && !are_valid(parts)) fault = list.name;
+    });
+    if constexpr (requires { conflict_in(record); }) return fault.empty() ? conflict_in(record) : fault;
+    return fault;
+  }
 
-bool is_valid(const Input& input) {
-  return in_range(input.move_x, -max_move_input, max_move_input) &&
-         in_range(input.move_z, -max_move_input, max_move_input) && is_wrapped(input.aim_yaw) &&
-         in_range(input.aim_pitch, -quarter_turn, quarter_turn) && in_range(input.rewind, 0, 1'000'000);
-}
+  template <class Record>
+  bool are_valid(const std::vector<Record>& records) const {
+    return std::ranges::all_of(records, [&](const Record& record) { return fault_in(record).empty(); });
+  }
 
-bool is_count(std::int32_t value) { return in_range(value, 0, 2'000'000'000); }
+  bool is_valid(const Build& build) const {
+    return build.perks.size() <= stat_count + max_inventory * max_item_modifiers &&
+           build.items.size() <= max_inventory && build.skills.size() <= max_unit_skills &&
+           (build.has_items || build.items.empty()) && are_valid(build.perks) && are_valid(build.skills) &&
+           are_valid(build.items) && rises(build.items, &ItemStack::item);
+  }
 
-/// Every 32-bit signed field but the move input is a count, which is never negative and has room to rise.
-template <class Record>
-bool has_valid_counts(const Record& record) {
-  bool sound = true;
-  visit_fields(record, [&]<class Value>(const Field& field, const Value& value) {
-    if constexpr (std::is_same_v<Value, std::int32_t>) {
-      sound = sound && (is_count(value) || field.name.starts_with("input.move"));
+  /// For a unit that has no `fault_in` it.
+  std::string_view fault_in_arena(const Unit& unit, const Arena& arena) const {
+    const UnitType& type = definitions_.unit_types[unit.type];
+    const AiState& ai = unit.ai;
+    if (unit.position.y < arena.bottom() || unit.home.y < arena.bottom()) return "position";
+    if (!arena.fits(unit.position, body_of(unit, type))) return "body";
+    const bool is_on_route =
+        ai.route == 0 || (ai.route <= arena.routes.size() && ai.stop < arena.routes[ai.route - 1].stops.size());
+    return is_on_route ? "" : "route";
+  }
+
+ private:
+  std::size_t count(StateIndex) const { return definitions_.states.size(); }
+  std::size_t count(UnitTypeIndex) const { return definitions_.unit_types.size(); }
+  std::size_t count(SlotIndex) const { return definitions_.slots.size(); }
+  std::size_t count(SkillIndex) const { return definitions_.skills.size(); }
+  std::size_t count(EffectIndex) const { return definitions_.effects.size(); }
+  std::size_t count(ProjectileIndex) const { return definitions_.projectiles.size(); }
+  std::size_t count(ItemIndex) const { return definitions_.items.size(); }
+  std::size_t count(AiIndex) const { return definitions_.ais.size(); }
+  std::size_t count(ArenaIndex) const { return definitions_.arenas.size(); }
+  std::size_t count(ModeIndex) const { return definitions_.modes.size(); }
+
+  template <class Value>
+  bool is_in_range(const Field& field, const Value& value) const {
+    if constexpr (std::is_same_v<Value, Timers>) {
+      return true;
     } else if constexpr (Array<Value>) {
-      sound = sound && std::ranges::all_of(value, is_count);
+      return std::ranges::all_of(value, [&](auto each) { return is_in_range(field, each); });
+    } else if constexpr (PackIndex<Value>) {
+      return number(value) < count(value);
+    } else {
+      const auto raw = static_cast<std::int64_t>(value);
+      if (field.range.most != 0) return is_in(raw, field.range);
+      if constexpr (std::is_enum_v<Value> && sizeof(Value) == 1) return raw < std::ssize(enum_names<Value>);
+      return !std::is_same_v<Value, std::int32_t> || is_in(raw, counting);
     }
-  });
-  return sound;
-}
-
-bool is_valid(const AiState& ai, const Arena& arena, const Definitions& definitions) {
-  if (!definitions.ais.has(ai.profile) || !definitions.ais.has(ai.first_profile) || ai.mood > Mood::returning ||
-      ai.plan > Plan::rule)
-    return false;
-  if (ai.plan == Plan::rule && ai.rule >= definitions.ais[ai.profile].rules.size()) return false;
-  if (ai.route > arena.routes.size() || (ai.route > 0 && ai.stop >= arena.routes[ai.route - 1].stops.size())) {
-    return false;
   }
-  return is_within(ai.post, world_reach) && is_within(ai.detour, world_reach);
-}
 
-bool has_valid_movement(const Unit& unit) {
-  return in_range(unit.velocity_y, -max_fall_speed, max_fall_speed) &&
-         is_within(unit.move_input, one + millimetres(1)) && is_within(unit.stride, world_reach * 3) &&
-         is_within(unit.knockback, world_reach) && is_within(unit.ledge, world_reach) &&
-         unit.ease_left <= unit.ease_length;
-}
-
-bool is_valid(const Machine& machine, const Definitions& definitions) {
-  const Use& use = machine.use;
-  return definitions.states.has(machine.state) && definitions.skills.has(use.skill) && has_valid_counts(machine) &&
-         in_range<StateTime>(machine.before, 0, machine.time) &&
-         machine.time <= end_of_pass(machine, definitions.states[machine.state]) &&
-         in_range<StateTime>(use.charge, 0, definitions.skills[use.skill].charge_time * Decimal::scale);
-}
-
-bool has_valid_machines(const Unit& unit, const Definitions& definitions) {
-  std::size_t least = 0;
-  for (const Machine& machine : machines_of(unit)) {
-    if (!in_range<std::size_t>(machine.layer, least, least == 0 ? 0 : max_layers - 1) ||
-        !is_valid(machine, definitions))
-      return false;
-    least = machine.layer + std::size_t{1};
+  std::string_view conflict_in(const Machine& machine) const {
+    const StateTime full_charge = definitions_.skills[machine.use.skill].charge_time * Decimal::scale;
+    const bool agrees = is_in(machine.before, {0, machine.time}) && is_in(machine.use.charge, {0, full_charge}) &&
+                        machine.time <= end_of_pass(machine, definitions_.states[machine.state]);
+    return agrees ? "" : "state or time";
   }
-  return true;
-}
 
-bool is_valid(const Source& source, const Definitions& definitions) {
-  const auto is_up_to = [](Decimal value, std::int64_t most) { return in_range(value, {}, Decimal::whole(most)); };
-  return definitions.skills.has(source.skill) && is_up_to(source.power, 1000) &&
-         is_up_to(source.phy_atk, most_points) && is_up_to(source.magic_atk, most_points) &&
-         is_up_to(source.crit_rate, 100) && is_up_to(source.crit_multiplier, 1000);
-}
-
-bool is_valid(const Status& status, const Definitions& definitions) {
-  if (!definitions.effects.has(status.effect) || !is_valid(status.source, definitions)) return false;
-  const Effect& effect = definitions.effects[status.effect];
-  return has_valid_counts(status) && in_range(status.stacks, 1, effect.max_stacks) &&
-         in_range<ExactTime>(status.left, 0, status.is_passive ? 0 : effect.duration) &&
-         in_range<ExactTime>(status.pulse_in, -Decimal::scale, effect.period + Decimal::scale) &&
-         in_range<std::int64_t>(status.owed.raw, 0, Decimal::scale - 1);
-}
-
-bool is_valid(const ItemStack& stack, const Definitions& definitions) {
-  if (!definitions.items.has(stack.item) || stack.item == ItemIndex::none) return false;
-  const Item& item = definitions.items[stack.item];
-  return in_range(stack.count, 1, item.stack) && in_range(stack.loaded, 0, item.magazine);
-}
-
-bool are_valid(const std::vector<ItemStack>& inventory, const Definitions& definitions) {
-  return std::ranges::all_of(inventory, [&](const ItemStack& b) { return is_valid(b, definitions); }) &&
-         std::ranges::adjacent_find(inventory, std::ranges::greater_equal{}, &ItemStack::item) == inventory.end();
-}
-
-bool is_valid(const Build& build, const Definitions& definitions) {
-  const auto changes = [&](const Perk& perk) {
-    const std::int64_t least = perk.operation == Operation::multiply ? 0 : -most_points;
-    return definitions.items.has(perk.item) && number(perk.stat) < stat_count && perk.operation <= Operation::replace &&
-           in_range(perk.value, Decimal::whole(least), Decimal::whole(most_points));
-  };
-  const auto fills = [&](const SlottedSkill& s) {
-    return number(s.slot) < definitions.slots.size() && definitions.skills.has(s.skill) &&
-           in_range(s.level, 0, max_level);
-  };
-  return build.perks.size() <= stat_count + max_inventory * max_item_modifiers && build.items.size() <= max_inventory &&
-         build.skills.size() <= max_unit_skills && (build.has_items || build.items.empty()) &&
-         std::ranges::all_of(build.perks, changes) && std::ranges::all_of(build.skills, fills) &&
-         are_valid(build.items, definitions);
-}
-
-bool has_valid_past(const Unit& unit, const Definitions& definitions) {
-  const auto counts = [&](const StatCounter& t) {
-    return has_valid_counts(t) && t.of <= StatCounter::Of::uses &&
-           t.subject < (t.of == StatCounter::Of::kills ? definitions.unit_types.size() : definitions.items.size());
-  };
-  const auto stands = [&](const PoseSample& pose) {
-    return is_within(pose.position, world_reach) &&
-           in_range(pose.crouch_depth, zero, definitions.unit_types[unit.type].height);
-  };
-  return std::ranges::all_of(unit.counters, counts) && std::ranges::all_of(unit.pose_history, stands) &&
-         std::ranges::is_sorted(unit.pose_history, {}, &PoseSample::tick);
-}
-
-bool has_valid_kit(const Unit& unit, const Definitions& definitions) {
-  const std::vector<Supply>& supplies = definitions.unit_types[unit.type].supplies;
-  const auto holds = [&](const ResourcePool& pool, const Supply& supply) {
-    return has_valid_counts(pool) && in_range<std::int64_t>(pool.amount, 0, supply.max.raw * definitions.tick_rate);
-  };
-  const auto runs = [](const Cooldown& c) { return has_valid_counts(c) && c.spent > 0 && c.left > 0 && c.length > 0; };
-  const auto sound = [&](const auto& record) { return is_valid(record, definitions); };
-  return unit.levels_gained < max_level && std::ranges::equal(unit.resources, supplies, holds) &&
-         std::ranges::all_of(unit.cooldowns, runs) && std::ranges::all_of(unit.statuses, sound) &&
-         std::ranges::is_sorted(unit.statuses, {}, &Status::effect) && are_valid(unit.inventory, definitions) &&
-         is_valid(unit.build, definitions);
-}
-
-bool is_valid(const Projectile& projectile, const Definitions& definitions) {
-  const auto is_held = [](const Victim& v) { return has_valid_counts(v) && is_within(v.offset, world_reach); };
-  return definitions.projectiles.has(projectile.type) && is_valid(projectile.source, definitions) &&
-         has_valid_counts(projectile) && projectile.stage < Stage::gone &&
-         is_within(projectile.position, world_reach) && is_within(projectile.offset, world_reach) &&
-         is_within(projectile.heading, one + millimetres(10)) && in_range(projectile.speed, zero, max_fall_speed) &&
-         in_range(projectile.flown, zero, world_reach * 4) &&
-         std::ranges::is_sorted(projectile.victims, {}, &Victim::unit) &&
-         std::ranges::all_of(projectile.victims, is_held);
-}
-
-bool has_valid_entities(const World& world, const Definitions& definitions) {
-  const auto lies_soundly = [&](const Pickup& pickup) {
-    return has_valid_counts(pickup) && is_valid(ItemStack{pickup.item, 1, pickup.loaded}, definitions) &&
-           is_within(pickup.position, world_reach) && pickup.spot <= definitions.arenas[world.arena].pickups.size();
-  };
-  const auto are_in_order = [&](const auto& things) {
-    EntityId previous = EntityId::none;
-    return std::ranges::all_of(things,
-                               [&](const auto& thing) { return std::exchange(previous, thing.id) < thing.id; }) &&
-           previous <= world.last_entity;
-  };
-  return are_in_order(world.pickups) && are_in_order(world.projectiles) &&
-         std::ranges::all_of(world.pickups, lies_soundly) &&
-         std::ranges::all_of(world.projectiles, [&](const Projectile& p) { return is_valid(p, definitions); });
-}
-
-bool is_in_world(const Vec3& position, const Arena& arena) {
-  return is_within(position, world_reach) && position.y >= arena.bottom();
-}
-
-/// The part of `unit` that is out of range, if any.
-const char* invalid_part(const Unit& unit, const Arena& arena, const Definitions& definitions) {
-  if (!definitions.unit_types.has(unit.type)) return "type";
-  const UnitType& type = definitions.unit_types[unit.type];
-  if (!has_valid_machines(unit, definitions)) return "state or time";
-  if (!has_valid_counts(unit)) return "timers";
-  if (!has_valid_kit(unit, definitions)) return "items, effects or resources";
-  DerivedStats derived;
-  derive_stats(unit, definitions, derived);
-  if (unit.hp > derived.attributes.hp) return "hp";
-  if (!is_in_world(unit.position, arena) || !is_in_world(unit.home, arena)) return "position";
-  if (!in_range(unit.crouch_depth, zero, type.height) || !arena.fits(unit.position, body_of(unit, type))) return "body";
-  if (!std::ranges::all_of(std::array{unit.yaw, unit.home_yaw, unit.bearing, unit.history.flick}, is_wrapped))
-    return "yaw";
-  if (!has_valid_movement(unit)) return "movement";
-  if (!is_valid(unit.input)) return "input";
-  if (!has_valid_past(unit, definitions)) return "tallies or past poses";
-  if (!is_valid(unit.ai, arena, definitions)) return "AI";
-  constexpr std::int64_t most_damage = std::int64_t{1} << 62;
-  if (!in_range<std::int64_t>(unit.match_stats.damage_dealt, 0, most_damage) ||
-      !in_range<std::int64_t>(unit.match_stats.damage_taken, 0, most_damage)) {
-    return "figures";
+  std::string_view conflict_in(const Status& status) const {
+    const Effect& effect = definitions_.effects[status.effect];
+    const bool agrees = status.stacks <= effect.max_stacks &&
+                        is_in(status.left, {0, status.is_passive ? 0 : effect.duration}) &&
+                        is_in(status.pulse_in, {-Decimal::scale, effect.period + Decimal::scale});
+    return agrees ? "" : "effect";
   }
-  return nullptr;
+
+  std::string_view conflict_in(const ItemStack& stack) const {
+    const Item& item = definitions_.items[stack.item];
+    return stack.item != ItemIndex::none && stack.count <= item.stack && stack.loaded <= item.magazine ? "" : "item";
+  }
+
+  static std::string_view conflict_in(const Perk& perk) {
+    return perk.operation != Operation::multiply || perk.value >= Decimal{} ? "" : "value";
+  }
+
+  std::string_view conflict_in(const StatCounter& counter) const {
+    const bool is_kills = counter.of == StatCounter::Of::kills;
+    return counter.subject < (is_kills ? count(UnitTypeIndex{}) : count(ItemIndex{})) ? "" : "subject";
+  }
+
+  static std::string_view conflict_in(const Projectile& projectile) {
+    return std::ranges::is_sorted(projectile.victims, {}, &Victim::unit) ? "" : "victims";
+  }
+
+  std::string_view conflict_in(const Pickup& pickup) const {
+    return conflict_in(ItemStack{pickup.item, 1, pickup.loaded});
+  }
+
+  std::string_view conflict_in(const Unit& unit) const {
+    const UnitType& type = definitions_.unit_types[unit.type];
+    const auto holds = [&](const ResourcePool& pool, const Supply& supply) {
+      return is_in(pool.amount, {0, supply.max.raw * definitions_.tick_rate});
+    };
+    const auto fits_body = [&](Fixed crouch_depth) { return is_in(crouch_depth.raw, {0, type.height.raw}); };
+    if (unit.machine.layer != 0 || !conflict_in(unit.machine).empty()) return "state or time";
+    if (!rises(unit.layers, &Machine::layer) || (!unit.layers.empty() && unit.layers[0].layer == 0)) return "layers";
+    if (!std::ranges::equal(unit.resources, type.supplies, holds)) return "resources";
+    if (!std::ranges::is_sorted(unit.statuses, {}, &Status::effect)) return "statuses";
+    if (!rises(unit.inventory, &ItemStack::item) || !is_valid(unit.build)) return "items";
+    if (!fits_body(unit.crouch_depth)) return "body";
+    if (unit.ease_left > unit.ease_length) return "ease_left";
+    if (!std::ranges::all_of(unit.pose_history, fits_body, &PoseSample::crouch_depth) ||
+        !std::ranges::is_sorted(unit.pose_history, {}, &PoseSample::tick))
+      return "pose_history";
+    if (unit.ai.plan == Plan::rule && unit.ai.rule >= definitions_.ais[unit.ai.profile].rules.size()) return "ai.rule";
+    DerivedStats derived;
+    derive_stats(unit, definitions_, derived);
+    return unit.hp > derived.attributes.hp ? "hp" : "";
+  }
+
+  const Definitions& definitions_;
+};
+
+/// Whether their ids rise, from above none to no more than `last`.
+template <class Record, class Id>
+bool are_in_order(const std::vector<Record>& records, Id last) {
+  return records.empty() ||
+         (rises(records, &Record::id) && records.front().id != Id::none && records.back().id <= last);
 }
 
 Error unit_error(UnitId id, const std::string& fault) {
@@ -212,40 +163,41 @@ Error unit_error(UnitId id, const std::string& fault) {
 }  // namespace
 
 Result<> validate(const World& world, const Definitions& definitions) {
-  if (!definitions.arenas.has(world.arena) || !definitions.modes.has(world.mode) || !has_valid_counts(world) ||
-      world.wave > std::ssize(definitions.modes[world.mode].waves)) {
+  const Validator validator(definitions);
+  if (!validator.fault_in(world).empty() || world.wave > std::ssize(definitions.modes[world.mode].waves))
     return Error{"the arena, the mode or the wave is out of range"};
-  }
-  UnitId previous = UnitId::none;
-  for (const Unit& unit : world.units) {
-    if (unit.id <= previous || unit.id > world.last_id) return unit_error(unit.id, "is out of order");
-    previous = unit.id;
-  }
+  const Arena& arena = definitions.arenas[world.arena];
+  if (!are_in_order(world.units, world.last_id)) return Error{"the units are out of order"};
   for (const std::vector<Unit>* units : {&world.units, &world.retired}) {
     for (const Unit& unit : *units) {
-      if (const char* part = invalid_part(unit, definitions.arenas[world.arena], definitions))
-        return unit_error(unit.id, std::string("has its ") + part + " out of range");
+      std::string_view fault = validator.fault_in(unit);
+      if (fault.empty()) fault = validator.fault_in_arena(unit, arena);
+      if (!fault.empty()) return unit_error(unit.id, "has its " + std::string(fault) + " out of range");
     }
   }
-  if (!std::ranges::is_sorted(world.hit_records, {}, &HitRecord::key) ||
-      !std::ranges::all_of(world.hit_records, has_valid_counts<HitRecord>) ||
-      !std::ranges::is_sorted(world.scores, {}, &Score::team) ||
-      !std::ranges::all_of(world.scores, has_valid_counts<Score>)) {
+  if (!std::ranges::is_sorted(world.hit_records, {}, &HitRecord::key) || !validator.are_valid(world.hit_records) ||
+      !std::ranges::is_sorted(world.scores, {}, &Score::team) || !validator.are_valid(world.scores))
     return Error{"the strikes' victims or the scores are out of order or out of range"};
-  }
-  if (!has_valid_entities(world, definitions)) return Error{"a projectile or a pickup is out of order or out of range"};
+  if (!are_in_order(world.pickups, world.last_entity) || !are_in_order(world.projectiles, world.last_entity) ||
+      !validator.are_valid(world.pickups) || !validator.are_valid(world.projectiles) ||
+      std::ranges::any_of(world.pickups, [&](const Pickup& pickup) { return pickup.spot > arena.pickups.size(); }))
+    return Error{"a projectile or a pickup is out of order or out of range"};
   return Done{};
 }
 
 Result<> validate_commands(const Commands& commands, const World& world, const Definitions& definitions) {
   const Arena& arena = definitions.arenas[world.arena];
+  const Validator validator(definitions);
   UnitId last = world.last_id;
   for (const Spawn& spawn : commands.spawns) {
     if (spawn.id <= last) return unit_error(spawn.id, "spawns with an id that is already used");
     last = spawn.id;
-    if (!definitions.unit_types.has(spawn.type) || !is_within(spawn.position, world_reach) || !is_wrapped(spawn.yaw) ||
-        !definitions.ais.has(spawn.ai) || spawn.respawn_delay < 0 || spawn.route > arena.routes.size() ||
-        !in_range(spawn.level, 1, max_level) || !is_valid(spawn.character.build, definitions) ||
+    const Vec3& at = spawn.position;
+    const bool is_placed = is_in(at.x.raw, in_world) && is_in(at.y.raw, in_world) && is_in(at.z.raw, in_world) &&
+                           is_in(spawn.yaw.raw, one_turn);
+    if (!definitions.unit_types.has(spawn.type) || !is_placed || !definitions.ais.has(spawn.ai) ||
+        spawn.respawn_delay < 0 || spawn.route > arena.routes.size() || !is_in(spawn.level, {1, max_level}) ||
+        !validator.is_valid(spawn.character.build) ||
         std::ranges::any_of(spawn.character.stocks, [](const Stock& stock) { return stock.amount < Decimal{}; })) {
       return unit_error(spawn.id, "spawns with a value out of range");
     }
@@ -254,7 +206,7 @@ Result<> validate_commands(const Commands& commands, const World& world, const D
     if (!definitions.ais.has(handover.ai)) return unit_error(handover.unit, "is handed to an AI that there is not");
   }
   for (const UnitInput& command : commands.inputs) {
-    if (!is_valid(command.input)) return unit_error(command.unit, "has an input out of range");
+    if (!validator.fault_in(command.input).empty()) return unit_error(command.unit, "has an input out of range");
   }
   return Done{};
 }
