@@ -70,7 +70,7 @@ inline CLI::Option* add_layers(CLI::App& to, const std::string& name, std::vecto
 }
 
 inline void add_encoding(CLI::App& to, std::string& encoding) {
-  to.add_option("--encoding", encoding, "Of tables that are not Unicode, such as gbk or windows-1252")
+  to.add_option("--encoding", encoding, "Of tables that are not UTF-8, such as gb18030, cp932, cp949 or windows-1252")
       ->check([](const std::string& name) {
         return import::is_encoding(name) ? "" : in_quotes(name) + " is not an encoding";
       })

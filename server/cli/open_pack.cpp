@@ -42,7 +42,6 @@ pack::Source read_source(const PackChoice& choice) {
 Result<pack::Pack, pack::Problems> read_pack(const PackChoice& choice) { return pack::Pack::from(read_source(choice)); }
 
 Result<pack::Pack, pack::Problems> open_pack(pack::Source source) {
-  warn_of(source.guesses);
   auto pack = pack::Pack::from(std::move(source));
   if (!pack) {
     for (const pack::Problem& problem : pack.error()) complain(pack::describe(problem));

@@ -19,7 +19,7 @@ struct PackChoice {
 /// Its layers, put together but not checked.
 pack::Source read_source(const PackChoice& choice);
 
-/// Problems, and any guesses, have been listed on standard error when it returns.
+/// Problems have been listed on standard error when it returns.
 Result<pack::Pack, pack::Problems> open_pack(pack::Source source);
 inline Result<pack::Pack, pack::Problems> open_pack(const PackChoice& choice) { return open_pack(read_source(choice)); }
 

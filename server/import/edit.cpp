@@ -38,13 +38,13 @@ Result<std::string> edited_text(const fs::path& file, const pack::SourceTable& t
   std::error_code unknown;
   Result<std::string> bytes = fs::exists(file, unknown) ? io::read_file(file, pack::max_file_bytes) : std::string();
   if (!bytes) return bytes.error();
-  const Result<Decoded> old = decode(*std::move(bytes), encoding);
+  const Result<std::string> old = decode(*std::move(bytes), encoding);
   if (!old) return old.error();
-  const Grid grid = read_csv(old->text, file.string(), table.name);
+  const Grid grid = read_csv(*old, file.string(), table.name);
   const Result<EditPlan> plan = plan_edit(grid, table);
   if (!plan) return plan.error();
-  const std::string line_end = old->text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-  const std::vector<std::string_view> records = csv_records(old->text);
+  const std::string line_end = old->find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  const std::vector<std::string_view> records = csv_records(*old);
   std::string text;
   for (std::size_t row = 0; row < records.size() || plan->rows.lower_bound(row) != plan->rows.end(); ++row) {
     const auto changed = plan->rows.find(row);

@@ -7,13 +7,9 @@
 
 namespace riposte::import {
 
-struct Decoded {
-  std::string text;   ///< UTF-8, with no byte order mark.
-  std::string guess;  ///< The encoding, if it was neither given nor plain.
-};
-
-/// `encoding`, if not empty, is that of text which is not Unicode. An error continues a sentence about the file.
-Result<Decoded> decode(std::string bytes, const std::string& encoding);
+/// Gives UTF-8 with no byte order mark. `encoding`, if not empty, is that of text which is not UTF-8 and has no such
+/// mark. An error continues a sentence about the file.
+Result<std::string> decode(std::string bytes, const std::string& encoding);
 
 /// Whether iconv knows it.
 bool is_encoding(const std::string& name);

@@ -50,16 +50,9 @@ class Reader {
   Result<> read_text(const fs::path& file) {
     Result<std::string> bytes = io::read_file(file, pack::max_file_bytes);
     if (!bytes) return bytes.error();
-    const Result<Decoded> decoded = decode(*std::move(bytes), encoding_);
+    const Result<std::string> decoded = decode(*std::move(bytes), encoding_);
     if (!decoded) return decoded.error();
-    if (!decoded->guess.empty()) {
-      source_.guesses.push_back(
-          {.file = file.string(),
-           .message = fmt::format(
-               "does not say what its encoding is, and was read as {}; save it as CSV UTF-8, or give --encoding",
-               decoded->guess)});
-    }
-    add(read_csv(decoded->text, file.string(), table_name(file)));
+    add(read_csv(*decoded, file.string(), table_name(file)));
     return Done{};
   }
 

@@ -105,7 +105,6 @@ void add_layer(pack::Source& source, pack::Source layer) {
   }
   std::ranges::move(layer.tables, std::back_inserter(source.tables));
   std::ranges::move(layer.problems, std::back_inserter(source.problems));
-  std::ranges::move(layer.guesses, std::back_inserter(source.guesses));
 }
 
 }  // namespace riposte::import

@@ -64,32 +64,37 @@ TEST(Csv, KeepsARowWhoseFirstCellIsTextThatStartsWithAMark) {
               ElementsAre(HasSubstr("row 3, column cooldown")));
 }
 
-TEST(Csv, ReadsEachEncoding) {
+TEST(Csv, ReadsUtf16ByItsByteOrderMarkWhateverEncodingIsGiven) {
   const std::uint64_t chinese = checked(skills_from("id,client_name\n1,长剑\n")).hash();
-  const std::uint64_t french = checked(skills_from("id,client_name\n1,Épée\n")).hash();
   for (const bool is_big_endian : {false, true}) {
-    EXPECT_EQ(hash_of({{"skills.txt", utf16(u"\uFEFFid\tclient_name\r\n1\t长剑\r\n", is_big_endian)}}), chinese);
-    EXPECT_EQ(hash_of({{"skills.tsv", utf16(u"id\tclient_name\n1\tÉpée\n", is_big_endian)}}), french);
+    const Files files{{"skills.txt", utf16(u"\uFEFFid\tclient_name\r\n1\t长剑\r\n", is_big_endian)}};
+    EXPECT_EQ(hash_of(files), chinese);
+    EXPECT_EQ(hash_of(files, "cp949"), chinese);
   }
-  const std::string gbk = "id,client_name\n1,\xB3\xA4\xBD\xA3\n";
-  EXPECT_EQ(checked(skills_from(gbk)).hash(), chinese);
-  EXPECT_THAT(skills_from(gbk).guesses.at(0).message, HasSubstr("was read as GBK"));
-  EXPECT_TRUE(skills_from(gbk, "gbk").guesses.empty());
-  EXPECT_EQ(checked(skills_from("id,client_name\n1,caf\xE9 \x80\n")).hash(),
-            checked(skills_from("id,client_name\n1,café €\n")).hash());
+}
 
-  // These bytes are also two Chinese characters.
-  const std::string either = "id,client_name\n1,\xC9p\xE9\x65\n";
-  EXPECT_THAT(problems_of(skills_from(either)), ElementsAre(HasSubstr("--encoding")));
-  EXPECT_EQ(checked(skills_from(either, "windows-1252")).hash(), french);
-  EXPECT_EQ(checked(skills_from("id,client_name\n1,长剑\n", "gbk")).hash(), chinese);
-  EXPECT_EQ(checked(skills_from("id,client_name\n1,\xC3\xA8\n", "gbk")).hash(),
-            checked(skills_from("id,client_name\n1,猫\n")).hash());
-  EXPECT_THAT(skills_from("id,client_name\n1,\xCA\xAF\xCD\xB7\n").guesses.at(0).message,
-              HasSubstr("was read as UTF-8"));
-  // And these are also UTF-8.
-  EXPECT_EQ(checked(skills_from("id,client_name\n1,\xCF\xB5\xCD\xB3\n", "gbk")).hash(),
-            checked(skills_from("id,client_name\n1,系统\n")).hash());
+TEST(Csv, RefusesAnyOtherEncodingUntilItIsNamed) {
+  const std::string start = "id,client_name\n1,";
+  for (const auto& [encoding, bytes, name] :
+       std::vector<std::array<std::string, 3>>{{"cp949", start + "\xB1\xE2\xBB\xE7\xB4\xDC\xC0\xE5", "기사단장"},
+                                               {"windows-1250", start + "\xA3ucznik", "Łucznik"},
+                                               {"gb18030", start + "\xB3\xA4\xBD\xA3", "长剑"},
+                                               {"cp932", start + "\x8B\x52\x8E\x6D", "騎士"},
+                                               {"windows-1252", start + "caf\xE9 \x80", "café €"},
+                                               {"utf-16le", utf16(u"id,client_name\n1,Sword", false), "Sword"}}) {
+    EXPECT_THAT(problems_of(skills_from(bytes)),
+                ElementsAre(testing::ContainsRegex("skills.csv.*--encoding.*Chinese.*Japanese.*Korean.*Windows")));
+    EXPECT_EQ(checked(skills_from(bytes, encoding))["skills"].rows.at(0).cells.back(), name);
+  }
+}
+
+TEST(Csv, RefusesAFileThatIsBothUtf8AndOfTheEncodingGivenUnlessItHasAMark) {
+  const std::string either = "id,client_name\n1,\xCF\xB5\xCD\xB3\n";  // 系统 in GBK.
+  EXPECT_THAT(problems_of(skills_from(either, "gbk")),
+              ElementsAre(HasSubstr("could be UTF-8 or, as --encoding says, gbk")));
+  EXPECT_EQ(checked(skills_from("\xEF\xBB\xBF" + either, "gbk")).hash(), checked(skills_from(either)).hash());
+  EXPECT_EQ(checked(skills_from(either, "utf-8")).hash(), checked(skills_from(either)).hash());
+  EXPECT_EQ(checked(skills_from("id,client_name\n1,a\\b\n", "shift_jis"))["skills"].rows.at(0).cells.back(), "a\\b");
 }
 
 TEST(Csv, ReadsANumberHoweverItIsWritten) {
@@ -184,7 +189,7 @@ TEST(Csv, RefusesWhatItWouldOtherwiseMisread) {
       {"id" + std::string(pack::max_columns, ',') + "x\n", "has more than 128 columns"},
       {"\xFF\xFEi\0d\0\n\0a"s, "is not UTF-16LE text, from line 2 on"},
       {"\xEF\xBB\xBFid\n\xE9\n", "is not UTF-8 text, from line 2 on"},
-      {"id,client_name\na,é\nb,\xE9\n", "its encoding cannot be told"},
+      {"id,client_name\na,é\nb,\xE9\n", "is not UTF-8 text; save it as CSV UTF-8"},
   };
   for (const auto& [text, wanted] : cases)
     EXPECT_THAT(problems_of(skills_from(text)), ElementsAre(HasSubstr(wanted))) << text;

@@ -22,7 +22,7 @@ bool take(pack::Source source) {
   pack::Source exported;
   for (const pack::SourceTable& table : pack->to_tables()) {
     if (table.rows.empty()) continue;
-    import::add_table(import::read_csv(import::decode(import::write_csv(table), "")->text, "", table.name), exported);
+    import::add_table(import::read_csv(*import::decode(import::write_csv(table), ""), "", table.name), exported);
   }
   ensure(checked(std::move(exported)).hash() == pack->hash(), "an export reads back as the same pack");
   return true;
@@ -34,12 +34,12 @@ bool read_csv_file(std::string_view input) {
   static const pack::Source duel = import::read_folder(source_path("tests/packs/duel"));
   std::string bytes(input);
   const std::string table(pack::all_tables()[take_byte(bytes) % pack::all_tables().size()].name);
-  const Result<import::Decoded> decoded = import::decode(std::move(bytes), "");
+  const Result<std::string> decoded = import::decode(std::move(bytes), "");
   if (!decoded) return false;
   pack::Source source = duel;
   std::erase_if(source.tables, [&](const pack::SourceTable& each) { return each.name == table; });
-  import::csv_records(decoded->text);
-  import::add_table(import::read_csv(decoded->text, "input.csv", table), source);
+  import::csv_records(*decoded);
+  import::add_table(import::read_csv(*decoded, "input.csv", table), source);
   return take(std::move(source));
 }
 
@@ -54,7 +54,7 @@ Inputs csv_seeds() {
   add("skills",
       "sep=;\r\nSkills\r\nID;Cooldown;client_note;#why\r\nslash;0,5;\"a\r\n\"\"b\";x\r\nthrust;50%\r\nburst;1e1\r\n");
   add("arenas", std::string("\xFF\xFEi\0d\0\t\0f\0l\0o\0o\0r\0\n\0a\0\t\0n\0o\0", 28));
-  add("resources", "id,max\n\xB7\xA8\xC1\xA6,100\n");
+  add("resources", "id,max\n法力,100\n");
   return seeds;
 }
 

@@ -47,7 +47,6 @@ struct SourceTable {
 struct Source {
   std::vector<SourceTable> tables;
   Problems problems;
-  Problems guesses;  ///< What its reader had to assume, and a designer should know.
 };
 
 }  // namespace riposte::pack
