@@ -18,7 +18,7 @@ target_link_libraries(riposte_xxhash INTERFACE PkgConfig::XXHASH)
 target_link_libraries(riposte_fmt INTERFACE fmt::fmt)
 
 find_package(Threads REQUIRED)
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.81 REQUIRED COMPONENTS url CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)

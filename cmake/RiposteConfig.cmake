@@ -1,4 +1,5 @@
 include(CMakeFindDependencyMacro)
+find_dependency(Boost 1.81 COMPONENTS url CONFIG)
 find_dependency(Threads)
 find_dependency(OpenSSL 3)
 find_dependency(PkgConfig)

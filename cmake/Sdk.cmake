@@ -11,7 +11,7 @@ foreach(layer IN LISTS sdk_layers)
 endforeach()
 set_target_properties(riposte_sdk PROPERTIES EXPORT_NAME client LINKER_LANGUAGE CXX)
 target_compile_features(riposte_sdk INTERFACE cxx_std_20)
-target_link_libraries(riposte_sdk INTERFACE Threads::Threads OpenSSL::SSL PkgConfig::SODIUM)
+target_link_libraries(riposte_sdk INTERFACE Boost::url Threads::Threads OpenSSL::SSL PkgConfig::SODIUM)
 
 # Installed, the headers name each other under riposte/, so that a game's own core/ or net/ is not in their way.
 set(sdk_include ${CMAKE_CURRENT_BINARY_DIR}/sdk/riposte)

@@ -49,25 +49,25 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
 
  private:
   void take(Stream::Socket socket) {
-    std::erase_if(probations_, [](const std::weak_ptr<PendingSlot>& each) { return each.expired(); });
-    if (probations_.size() >= max_handshakes) make_room();
+    std::erase_if(pending_slots_, [](const std::weak_ptr<PendingSlot>& each) { return each.expired(); });
+    if (pending_slots_.size() >= max_handshakes) make_room();
     error_code ignored;
     auto pending_slot = std::make_shared<PendingSlot>(PendingSlot{socket.remote_endpoint(ignored).address()});
-    probations_.push_back(pending_slot);
+    pending_slots_.push_back(pending_slot);
     serve_http(Stream(std::move(socket), service_->tls), service_, std::move(pending_slot));
   }
 
   void make_room() {
     std::vector<std::shared_ptr<PendingSlot>> held;
     std::map<asio::ip::address, int> counts;
-    for (const std::weak_ptr<PendingSlot>& each : probations_) {
+    for (const std::weak_ptr<PendingSlot>& each : pending_slots_) {
       if (auto pending_slot = each.lock()) ++counts[held.emplace_back(std::move(pending_slot))->address];
     }
     const auto victim = std::ranges::max_element(held, {}, [&](const auto& each) { return counts[each->address]; });
     if (victim == held.end()) return;
     (*victim)->drop();
     held.erase(victim);
-    probations_.assign(held.begin(), held.end());
+    pending_slots_.assign(held.begin(), held.end());
   }
 
   void accept_later() {
@@ -78,7 +78,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   asio::basic_socket_acceptor<tcp, Stream::executor_type> acceptor_;
   tcp::endpoint endpoint_;
   asio::steady_timer pause_;
-  std::vector<std::weak_ptr<PendingSlot>> probations_;  ///< The oldest first.
+  std::vector<std::weak_ptr<PendingSlot>> pending_slots_;  ///< The oldest first.
   ServiceShare service_;
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <variant>
@@ -14,6 +15,9 @@ namespace riposte::net {
 
 using Headers = std::vector<std::pair<std::string, std::string>>;
 
+/// Percent-decoded values, by name. Of two with one name, the first counts.
+using Query = std::map<std::string, std::string, std::less<>>;
+
 struct Request {
   std::string method;
   std::string target;  ///< The path, and any query.
@@ -21,6 +25,8 @@ struct Request {
   std::string body;
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
+  /// Nothing if the target is not a valid path and query.
+  std::optional<Query> query() const;
   /// `name` is in lower case. Empty if there is none.
   std::string_view header(std::string_view name) const;
 };

@@ -189,6 +189,8 @@ TEST_F(Api, PagesThroughResultsInTheOrderStored) {
   EXPECT_EQ(rest["results"].size(), 1U);
   EXPECT_EQ(rest["results"][0]["match"], "b");
   EXPECT_THAT(error_of("GET /v1/results?limit=1001"), HasSubstr("400"));
+  EXPECT_EQ(call("GET /v1/results?%6Cimit=%32").json(), first);
+  EXPECT_THAT(error_of("GET /v1/results?limit=%2"), HasSubstr("a bad escape"));
 }
 
 TEST_F(Api, ReloadsAPackForNewMatchesOnlyAndRefusesABadOneWhole) {

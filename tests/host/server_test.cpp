@@ -188,6 +188,7 @@ TEST(Urls, GiveAHostAPortAndAPath) {
   };
   EXPECT_EQ(parts("ws://127.0.0.1:7777"), "127.0.0.1 7777 /");
   EXPECT_EQ(parts("ws://[::1]:1/a:b"), "::1 1 /a:b");
+  EXPECT_EQ(parts("ws://localhost?a=%20#b"), "localhost 80 /?a=%20");
   EXPECT_EQ(parts("ws://localhost"), "localhost 80 /");
   EXPECT_EQ(parts("wss://localhost?a"), "localhost 443 /?a");
   for (const char* text : {"localhost:7777", "http://localhost", "ws://", "ws://localhost:0", "ws://localhost:65536",

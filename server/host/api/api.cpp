@@ -41,16 +41,15 @@ net::Response fetch_recording(const Call& call) {
 }
 
 /// Negative if it is not a number from 0 to `most`.
-std::int64_t whole_parameter(const net::Request& request, std::string_view name, std::int64_t most,
-                             std::int64_t usual) {
-  const std::string text = parameter(request, name).value_or(std::to_string(usual));
+std::int64_t whole_parameter(const Call& call, std::string_view name, std::int64_t most, std::int64_t usual) {
+  const std::string text = call.parameter(name, std::to_string(usual));
   const std::int64_t value = io::parse_number<std::int64_t>(text).value_or(-1);
   return value <= most ? value : -1;
 }
 
 net::Response list_results(const Call& call) {
-  std::int64_t after = whole_parameter(call.request, "after", std::numeric_limits<std::int64_t>::max(), 0);
-  const std::int64_t limit = whole_parameter(call.request, "limit", max_page_results, usual_page_results);
+  std::int64_t after = whole_parameter(call, "after", std::numeric_limits<std::int64_t>::max(), 0);
+  const std::int64_t limit = whole_parameter(call, "limit", max_page_results, usual_page_results);
   if (after < 0 || limit < 1)
     return error_response(400, "bad_request",
                           fmt::format("after must be a whole number, and limit one from 1 to {}", max_page_results));
@@ -95,11 +94,14 @@ std::optional<std::string> fit(std::string_view pattern, std::string_view path) 
 }
 
 net::Response route(const ServerContext& context, const net::Request& request) {
+  const std::optional<net::Query> query = request.query();
+  if (!query)
+    return error_response(400, "bad_request", "the URL has a character that must be percent-encoded, or a bad escape");
   std::string allowed;
   for (const Route& each : api_routes()) {
     const std::optional<std::string> id = fit(each.path, request.path());
     if (!id) continue;
-    if (each.method == request.method) return each.answer({context, request, *id});
+    if (each.method == request.method) return each.answer({context, request, *id, *query});
     allowed.append(allowed.empty() ? "" : ", ").append(each.method);
   }
   if (allowed.empty()) return error_response(404, "not_found", "there is no such route");
@@ -182,16 +184,6 @@ Result<std::string, net::Response> save_key(const net::Request& request) {
     return error_response(400, "bad_request",
                           fmt::format("Riposte-Save-Key must have from 1 to {} bytes", max_secret_bytes));
   return header->second;
-}
-
-std::optional<std::string> parameter(const net::Request& request, std::string_view name) {
-  const std::string& target = request.target;
-  for (std::size_t at = target.find('?'); at != std::string::npos; at = target.find('&', at + 1)) {
-    const std::string_view pair = std::string_view(target).substr(at + 1, target.find('&', at + 1) - at - 1);
-    if (pair.starts_with(name) && pair.substr(name.size()).starts_with('='))
-      return std::string(pair.substr(name.size() + 1));
-  }
-  return std::nullopt;
 }
 
 }  // namespace riposte::host

@@ -15,6 +15,12 @@ struct Call {
   const ServerContext& context;
   const net::Request& request;
   std::string id;  ///< What stands for `{id}` in its path.
+  net::Query query;
+
+  std::string parameter(std::string_view name, const std::string& usual) const {
+    const auto found = query.find(name);
+    return found == query.end() ? usual : found->second;
+  }
 };
 
 struct Route {
@@ -46,9 +52,6 @@ std::optional<net::Response> refusal_of(const report::JsonDocument& document);
 
 /// Empty if the request has none.
 Result<std::string, net::Response> save_key(const net::Request& request);
-
-/// The value of a parameter of the query, as it is written.
-std::optional<std::string> parameter(const net::Request& request, std::string_view name);
 
 /// How a room's match stands. It must have one.
 report::Json describe(const match::Room& room);

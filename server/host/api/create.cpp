@@ -102,7 +102,7 @@ net::Response resume_save(const Call& call) {
   replay::Checkpoint& checkpoint = recovered->checkpoint;
   if (checkpoint.hosting.is_practice || checkpoint.players.size() > match::max_seats)
     return error_response(400, "bad_save", "the save is not of a match that the API made");
-  const std::string id = parameter(call.request, "id").value_or(checkpoint.hosting.match);
+  const std::string id = call.parameter("id", checkpoint.hosting.match);
   if (const auto fault = fault_in_id(id)) return error_response(400, "bad_request", "id: " + *fault);
   checkpoint.hosting.match = checkpoint.labels["match"] = id;
 
