@@ -20,7 +20,7 @@ void clear(Scratch& scratch) {
 
 }  // namespace
 
-Stepper::Stepper() : scratch_(std::make_unique<Scratch>()) {}
+Stepper::Stepper(bool brute_force) : scratch_(std::make_unique<Scratch>()) { scratch_->brute_force = brute_force; }
 Stepper::Stepper(Stepper&&) noexcept = default;
 Stepper& Stepper::operator=(Stepper&&) noexcept = default;
 Stepper::~Stepper() = default;

@@ -16,7 +16,10 @@ struct Scratch;
 /// Commands must pass `validate_commands`. The events returned last until the next call.
 class Stepper {
  public:
-  Stepper();
+  /// With `brute_force` it takes none of its short cuts: it tries every pair of bodies, and every unit in every phase.
+  /// Tests hold the results of the two ways equal.
+  explicit Stepper(bool brute_force);
+  Stepper() : Stepper(false) {}
   Stepper(Stepper&& other) noexcept;
   Stepper& operator=(Stepper&& other) noexcept;
   ~Stepper();

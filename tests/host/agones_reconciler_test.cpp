@@ -14,7 +14,7 @@ using testing::IsEmpty;
 using testing::SizeIs;
 
 /// A server that is ready, with a counter of ten and a minute to idle.
-class Tenancies : public testing::Test {
+class AgonesReconcilers : public testing::Test {
  protected:
   void SetUp() override {
     ASSERT_THAT(sent(), ElementsAre("POST /ready {}"));
@@ -41,7 +41,7 @@ class Tenancies : public testing::Test {
   net::Clock::time_point now;
 };
 
-TEST_F(Tenancies, TakeEachRequestOnceAndLeaveTheCountAloneUntilItIsAnswered) {
+TEST_F(AgonesReconcilers, TakeEachRequestOnceAndLeaveTheCountAloneUntilItIsAnswered) {
   object = {"Allocated", 2, 10};
   ask("a", "{}");
   ask("b", "nonsense");
@@ -63,7 +63,7 @@ TEST_F(Tenancies, TakeEachRequestOnceAndLeaveTheCountAloneUntilItIsAnswered) {
   EXPECT_THAT(see(), ElementsAre(testing::Pair("b", "{}")));
 }
 
-TEST_F(Tenancies, SendAgainWhatDidNotArrive) {
+TEST_F(AgonesReconcilers, SendAgainWhatDidNotArrive) {
   standing.matches = 3;
   object.state = "Allocated";
   see();
@@ -76,7 +76,7 @@ TEST_F(Tenancies, SendAgainWhatDidNotArrive) {
   EXPECT_THAT(sent(), ElementsAre(set("count", 3)));
 }
 
-TEST_F(Tenancies, OfferNoCapacityWhileThereIsNoRoom) {
+TEST_F(AgonesReconcilers, OfferNoCapacityWhileThereIsNoRoom) {
   object = {"Allocated", 4, 10};
   see();
   standing = {.matches = 4, .has_room = false};
@@ -87,7 +87,7 @@ TEST_F(Tenancies, OfferNoCapacityWhileThereIsNoRoom) {
   EXPECT_THAT(sent(), ElementsAre(set("capacity", 10), set("count", 3)));
 }
 
-TEST_F(Tenancies, ClaimTheirServerForAMatchThatCameByTheApi) {
+TEST_F(AgonesReconcilers, ClaimTheirServerForAMatchThatCameByTheApi) {
   now += 24h;
   EXPECT_THAT(sent(), IsEmpty());
   EXPECT_FALSE(reconciler.is_over());
@@ -95,7 +95,7 @@ TEST_F(Tenancies, ClaimTheirServerForAMatchThatCameByTheApi) {
   EXPECT_THAT(sent(), ElementsAre("POST /allocate {}", set("count", 1)));
 }
 
-TEST_F(Tenancies, EndOnlyOnceIdleWithNothingOwedAndSeenToBeShut) {
+TEST_F(AgonesReconcilers, EndOnlyOnceIdleWithNothingOwedAndSeenToBeShut) {
   object.state = "Allocated";
   see();
   standing.owes_results = true;
@@ -114,7 +114,7 @@ TEST_F(Tenancies, EndOnlyOnceIdleWithNothingOwedAndSeenToBeShut) {
   EXPECT_TRUE(reconciler.is_over());
 }
 
-TEST_F(Tenancies, WaitAfreshAfterAnAllocationWithNoRequest) {
+TEST_F(AgonesReconcilers, WaitAfreshAfterAnAllocationWithNoRequest) {
   object.state = "Allocated";
   see();
   sent();
@@ -126,7 +126,7 @@ TEST_F(Tenancies, WaitAfreshAfterAnAllocationWithNoRequest) {
   EXPECT_THAT(sent(), IsEmpty());
 }
 
-TEST_F(Tenancies, OpenAgainForAnAllocationThatCameAsTheyShut) {
+TEST_F(AgonesReconcilers, OpenAgainForAnAllocationThatCameAsTheyShut) {
   object.state = "Allocated";
   see();
   sent();
@@ -143,7 +143,7 @@ TEST_F(Tenancies, OpenAgainForAnAllocationThatCameAsTheyShut) {
   EXPECT_FALSE(reconciler.is_over());
 }
 
-TEST_F(Tenancies, RetireBeforeTheirAnnotationsOutgrowKubernetes) {
+TEST_F(AgonesReconcilers, RetireBeforeTheirAnnotationsOutgrowKubernetes) {
   const std::size_t fixed = std::string_view("agones.dev/sdk-match-arefused: ").size();
   ask("a", "refused: " + std::string(host::max_answered_bytes - fixed - 1, 'x'));
   see();

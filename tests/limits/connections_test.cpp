@@ -9,7 +9,6 @@
 #include "net/listener.hpp"
 #include "net/udp.hpp"
 #include "support/admin.hpp"
-#include "support/process.hpp"
 #include "support/raw_socket.hpp"
 
 // The network's limits, on loopback. Its times are kept by Asio, which has no clock to fake.
@@ -27,7 +26,6 @@ void begin_request(const RawSocket& socket) {
       "POST /v1/matches HTTP/1.1\r\nAuthorization: Bearer {}\r\nContent-Length: 2\r\nExpect: 100-continue\r\n\r\n",
       admin_key));
 }
-constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
 
 std::string with_strangers(size_t count) {
   net::Loop loop;
@@ -104,18 +102,31 @@ TEST(Ports, KeepOneConnectionTooManyWaitingUntilAnotherCloses) {
   files.rlim_cur = files.rlim_max;
   if (files.rlim_max < net::max_connections + 100 || setrlimit(RLIMIT_NOFILE, &files) != 0)
     GTEST_SKIP() << "this system allows too few file descriptors";
-  const Process server({"serve", "--port", "0", "--admin-port", "0", "--admin-key", admin_key});
-  const std::uint16_t port = port_of(server.await_word("http://"));
-  std::deque<RawSocket> sockets;
-  for (size_t i = 0; i < net::max_connections; ++i) {
-    begin_request(sockets.emplace_back(port));
-    ASSERT_EQ(sockets.back().read(go_on.size()), go_on) << i;
+  // A request that is never answered holds its place however long the test takes, and the loop runs only when polled.
+  net::Loop loop;
+  std::deque<net::Respond> unanswered;
+  const auto hold = [&](const net::Request&, net::Respond respond) { unanswered.push_back(std::move(respond)); };
+  const auto listener = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {.on_request = hold}));
+  const auto ask = [&] { RawSocket(listener->port()).send("GET / HTTP/1.1\r\n\r\n"); };
+  const auto comes_to_hold = [&](size_t count) {
+    for (const Clock::time_point deadline = patience(); unanswered.size() < count && Clock::now() < deadline;)
+      loop.wait(deadline);
+    return unanswered.size() == count;
+  };
+  for (size_t count = 1; count <= net::max_connections; ++count) {
+    ask();
+    ASSERT_TRUE(comes_to_hold(count)) << count;
   }
-  begin_request(sockets.emplace_back(port));
-  // On a machine so slow that the first has timed out, there is room.
-  EXPECT_TRUE(!sockets.back().hears_within(300ms) || sockets.front().hears_within(0ms));
-  sockets.pop_front();
-  EXPECT_EQ(sockets.back().read(go_on.size()), go_on);
+  ask();
+  // Its request is already with the system, so a listener with room would have it after two of these rounds.
+  for (int round = 0; round < 5; ++round) {
+    loop.run_for(60ms);
+    loop.poll();
+  }
+  ASSERT_EQ(unanswered.size(), net::max_connections);
+  unanswered.front()({});
+  unanswered.pop_front();
+  EXPECT_TRUE(comes_to_hold(net::max_connections));
 }
 
 /// From before it connects until the server drops it.

@@ -9,8 +9,8 @@
 
 #include "core/result.hpp"
 
-// Each limit of docs/reference/limits.md, tried at its value and at one more. `./dev lint` holds that each is named in
-// some test.
+// Each limit of docs/reference/limits.md, tried at its value and at one more. limit_test.cpp holds that none is left
+// out.
 
 namespace riposte::test {
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include <fmt/core.h>
+#include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
 #include "pack/compile/compile.hpp"
@@ -10,6 +11,7 @@
 #include "sim/state/validate.hpp"
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
+#include "support/bulk.hpp"
 #include "support/dice.hpp"
 #include "support/reals.hpp"
 #include "support/tables.hpp"
@@ -139,7 +141,7 @@ TEST_P(RandomPlay, LeavesNoUnitInAWallOrUnderTheFloorOrStuck) {
   const sim::Definitions& definitions = melee.definitions();
   std::map<UnitId, int> ticks_since_ready;
   std::set<sim::StateIndex> visited;
-  for (int tick = 1; tick <= 200'000; ++tick) {
+  for (int tick = 1; tick <= bulk(200'000); ++tick) {
     melee.step();
     ASSERT_TRUE(sim::validate(melee.world(), definitions)) << tick;
     for (const sim::Unit& unit : melee.world().units) {
@@ -207,7 +209,8 @@ TEST(TheBuiltInPack, HasAWayBackToTheFirstStateFromEveryStateOfTheLiving) {
 class CoinTosses {
  public:
   void add(const std::string& what, bool outcome) { ++counts_[what].at(outcome ? 1 : 0); }
-  void expect_even(int least_trials) const {
+  void expect_even(std::size_t outcomes, int least_trials) const {
+    EXPECT_EQ(counts_.size(), outcomes) << "some outcome never came about";
     for (const auto& [what, counts] : counts_) {
       const double trials = counts[0] + counts[1];
       EXPECT_GE(trials, least_trials) << what;
@@ -220,11 +223,19 @@ class CoinTosses {
   std::map<std::string, std::array<int, 2>> counts_;
 };
 
+TEST(Fairness, IsNotShownByDrawsOrByALopsidedCount) {
+  CoinTosses tosses;
+  EXPECT_NONFATAL_FAILURE(tosses.expect_even(1, 0), "never came about");
+  for (int i = 0; i < 1000; ++i) tosses.add("wins", i < 600);
+  EXPECT_NONFATAL_FAILURE(tosses.expect_even(1, 1000), "wins");
+}
+
 TEST(Fairness, AThousandAiDuelsFavourNeitherTheFirstSpawnedNorEitherSide) {
   const sim::Definitions definitions = pack::compile(builtin_pack(), 30);
   sim::Stepper stepper;
   CoinTosses tosses;
-  for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
+  constexpr int duels = bulk(1000);
+  for (std::uint64_t seed = 1; seed <= duels; ++seed) {
     const auto first_team = static_cast<std::uint16_t>(1 + seed % 2);
     sim::Spawn first{.id = UnitId{1},
                      .type = id(definitions.unit_types, "knight"),
@@ -241,7 +252,7 @@ TEST(Fairness, AThousandAiDuelsFavourNeitherTheFirstSpawnedNorEitherSide) {
     tosses.add("first_spawned_wins", world.winner - 1 == first_team);
     tosses.add("south_side_wins", world.winner - 1 == 1);
   }
-  tosses.expect_even(950);
+  tosses.expect_even(2, duels * 95 / 100);
 }
 
 TEST(Fairness, ExactlySimultaneousPushesAndHitsFavourNeitherTheFirstSpawnedNorEitherSide) {
@@ -277,7 +288,7 @@ TEST(Fairness, ExactlySimultaneousPushesAndHitsFavourNeitherTheFirstSpawnedNorEi
       }
     }
   }
-  tosses.expect_even(1000);
+  tosses.expect_even(4, 1000);
 }
 
 }  // namespace

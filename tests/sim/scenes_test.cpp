@@ -5,33 +5,43 @@
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
 #include "support/allocations.hpp"
+#include "support/bulk.hpp"
 
 namespace riposte::test {
 namespace {
 
-/// Of every tick's hash and events.
-std::uint64_t play(const Scene& scene, sim::World& world, sim::Stepper& stepper) {
-  std::uint64_t sum = 0;
+void play_scene(const Scene& scene, sim::World& world, sim::Stepper& stepper) {
   for (const sim::Commands& commands : scene.ticks) {
-    for (const Event& event : stepper.step(world, scene.content->definitions, commands))
-      sum = sum * 31 + static_cast<std::uint64_t>(event.point[0] + event.normal[2] + event.amount + number(event.unit));
-    sum = sum * 33 + sim::hash(world);
+    stepper.step(world, scene.content->definitions, commands);
+    sim::hash(world);
   }
-  return sum;
 }
 
-std::uint64_t play(const Scene& scene) {
-  sim::World world = scene.world;
-  sim::Stepper stepper;
-  return play(scene, world, stepper);
+void expect_same_by_brute_force(const Scene& scene) {
+  std::array<sim::World, 2> worlds{scene.world, scene.world};
+  sim::Stepper usual;
+  sim::Stepper brute_force(true);
+  std::int64_t hits = 0;
+  for (const sim::Commands& commands : scene.ticks) {
+    const auto events = usual.step(worlds[0], scene.content->definitions, commands);
+    ASSERT_TRUE(std::ranges::equal(events, brute_force.step(worlds[1], scene.content->definitions, commands)))
+        << "tick " << number(worlds[0].tick);
+    ASSERT_EQ(sim::hash(worlds[0]), sim::hash(worlds[1]))
+        << sim::first_difference(worlds[0], worlds[1]).value_or(sim::Difference{}).field;
+    hits += std::ranges::count(events, EventKind::hit, &Event::kind);
+  }
+  EXPECT_GT(hits, 10);
 }
 
-// The golden recordings are small fights. These sums are from a simulation that had no short cut for large ones: no
-// shadows, no agenda, and an exact search of the grid for every push.
+// The golden recordings are small fights, in which the short cuts for large ones have little to do.
 TEST(Scenes, ComeOutAsTheyDoWithNoShortCuts) {
-  EXPECT_EQ(play(crowd(100, 3000)), 0x39ab'3b5d'85e7'8cd8U);
-  EXPECT_EQ(play(crowd(10'000, 60)), 0x0812'7e56'84a7'6326U);
-  EXPECT_EQ(play(heap(500, 30)), 0xcbcc'51ae'664d'bce5U);
+  expect_same_by_brute_force(crowd(100, bulk(3000)));
+  expect_same_by_brute_force(crowd(2100, bulk(20)));
+  expect_same_by_brute_force(heap(bulk(500), 30));
+  expect_same_by_brute_force(battle(100, bulk(1200)));
+  lab::Scenario heroes = ten_heroes(60, false);
+  sim::Stepper().start(heroes.world, heroes.content->definitions, heroes.commands.at(Tick{}));
+  expect_same_by_brute_force({heroes.content, heroes.world, std::vector<sim::Commands>(3600)});
 }
 
 TEST(Scenes, InACrowdAllMoveAndAFifthSwing) {
@@ -58,7 +68,7 @@ std::int64_t steady_allocations(const Scene& scene) {
   sim::World world = scene.world;
   sim::Stepper stepper;
   const std::int64_t at_first = allocations();
-  play(scene, world, stepper);
+  play_scene(scene, world, stepper);
   EXPECT_GT(allocations(), at_first) << "allocations are not being counted";
   std::int64_t made = 0;
   for (int run = 0; run < 3; ++run) {
@@ -67,7 +77,7 @@ std::int64_t steady_allocations(const Scene& scene) {
     stepper.step(world, scene.content->definitions, {});
     world = scene.world;
     const std::int64_t before = allocations();
-    play(scene, world, stepper);
+    play_scene(scene, world, stepper);
     made = allocations() - before;
   }
   return made;

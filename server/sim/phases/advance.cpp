@@ -52,15 +52,17 @@ void advance_machine(const TickContext& ctx, Unit& unit, Machine& machine) {
 /// No later phase of this tick gives a unit any of these to do.
 void add_to_work_lists(const TickContext& ctx, const Unit& unit) {
   WorkLists& work = ctx.scratch.work;
-  bool strikes = false;
-  bool finishes = false;
+  const bool all = ctx.scratch.brute_force;
+  bool strikes = all;
+  bool finishes = all;
   for (const Machine& machine : machines_of(unit)) {
     const State& state = ctx.state_of(machine);
-    ctx.scratch_of(unit).has_motions |= !state.motions.empty();
+    ctx.scratch_of(unit).has_motions |= all || !state.motions.empty();
     strikes |= !state.hitboxes.empty();
     finishes |= machine.time >= end_of_pass(machine, state);
   }
-  if (unit.crouch_depth != zero || ctx.state_of(unit).height != one) work.crouchers.push_back(ctx.place_of(unit));
+  if (all || unit.crouch_depth != zero || ctx.state_of(unit).height != one)
+    work.crouchers.push_back(ctx.place_of(unit));
   if (strikes) work.strikers.push_back(ctx.place_of(unit));
   if (finishes) work.finishers.push_back(ctx.place_of(unit));
 }
@@ -72,7 +74,7 @@ void advance(const TickContext& ctx) {
   for (WorkLists::Places* list : {&work.crouchers, &work.strikers, &work.bearers, &work.finishers}) list->clear();
   for (Unit& unit : ctx.world.units) {
     look_ahead(ctx.world, unit, &Unit::stride);
-    if (!unit.statuses.empty()) work.bearers.push_back(ctx.place_of(unit));
+    if (!unit.statuses.empty() || ctx.scratch.brute_force) work.bearers.push_back(ctx.place_of(unit));
     if (ctx.is_frozen(unit)) continue;
     for (Machine& machine : machines_of(unit)) {
       if (!machine.stopped) advance_machine(ctx, unit, machine);

@@ -66,8 +66,9 @@ inline void move_unit(const TickContext& ctx, Unit& unit, const Vec3& way) {
   if (way == Vec3{} && !unit.airborne) return;
   const Vec3 end = in_bounds(ctx.arena, {unit.position.x + way.x, zero, unit.position.z + way.z});
   const bool is_on_floor = !unit.airborne && way.y == zero && unit.position.y == zero && unit.velocity_y == zero;
-  if (!is_on_floor || !(ctx.is_on_open_floor ||
-                        (ctx.arena.has_floor && is_in_the_open(ctx.arena, unit.position, end, ctx.body_of(unit)))))
+  if (!is_on_floor || ctx.scratch.brute_force ||
+      !(ctx.is_on_open_floor ||
+        (ctx.arena.has_floor && is_in_the_open(ctx.arena, unit.position, end, ctx.body_of(unit)))))
     return move_among_solids(ctx, unit, way);
   unit.position = end;
   unit.air_jumps = 0;

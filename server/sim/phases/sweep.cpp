@@ -43,7 +43,7 @@ void sweep_hitbox(const TickContext& ctx, const Striker& striker, const Hitbox& 
     if (&victim == &attacker) return;
     if (!bounds) bounds.emplace(hitbox, track, clock(), path);
     const Target target = target_of(ctx, victim, rewind);
-    if (!bounds->may_touch(target)) return;
+    if (!bounds->may_touch(target) && !scratch.brute_force) return;
     const auto record = std::ranges::lower_bound(touched, victim.id, {}, &HitRecord::victim);
     const bool is_repeat = record != touched.end() && record->victim == victim.id;
     if (!(is_repeat ? record->is_ready : has_room) || !is_target(ctx, {attacker.id, attacker.team}, victim)) return;

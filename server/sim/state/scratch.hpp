@@ -158,6 +158,7 @@ struct WorkLists {
 
 /// Working memory. Each part is filled anew within a tick before it is read.
 struct Scratch {
+  bool brute_force = false;        ///< See Stepper.
   std::vector<UnitScratch> units;  ///< By place.
   WorkLists work;
   Grid grid;

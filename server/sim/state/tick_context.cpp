@@ -11,6 +11,7 @@ void TickContext::rebuild_grid() const {
     widest = std::max(widest, type_of(unit).radius + scratch.units[place++].path.ground_covered());
   }
   scratch.grid.sort();
+  if (scratch.brute_force) scratch.grid.loosen(world_reach * 4);
   scratch.widest = widest;
   scratch.pose_history_reach.reset();
   scratch.grid_is_fresh = true;

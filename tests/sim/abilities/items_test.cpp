@@ -35,8 +35,8 @@ class Items : public CastingTest {
   Lines refusals() const { return play().log("refusal", "tick reason"); }
 };
 class Pickups : public Items {};
-class HostedRooms : public CastingAtRates {};
-INSTANTIATE_TEST_SUITE_P(Rates, HostedRooms, usual_rates());
+class ContestedPickups : public CastingAtRates {};
+INSTANTIATE_TEST_SUITE_P(Rates, ContestedPickups, usual_rates());
 
 TEST_F(Items, AWeaponBringsAMovesetSkillsAndModifiersAndTakesThemAway) {
   tables.add("effects", "id=keen, endless=1")
@@ -177,7 +177,7 @@ TEST_F(Pickups, AnItemThatThereIsNoRoomToDropIsKeptAndItIsReported) {
   EXPECT_EQ(outcome.own("a").items.size(), 1U);
 }
 
-TEST_P(HostedRooms, ForOnePickupOnOneTickHaveOneWinnerAndFavourNeither) {
+TEST_P(ContestedPickups, ForOnePickupOnOneTickHaveOneWinnerAndFavourNeither) {
   tables.add("items", "id=gem, kind=ammo").add("pickups", "arena=test, item=gem, z=5, radius=1");
   seconds = 1;
   move(1, "a", 0, 1).move(1, "b", 0, -1);

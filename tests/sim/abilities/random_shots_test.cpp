@@ -4,6 +4,7 @@
 
 #include "pack/compile/compile.hpp"
 #include "sim/step.hpp"
+#include "support/bulk.hpp"
 #include "support/dice.hpp"
 #include "support/least.hpp"
 #include "support/reals.hpp"
@@ -37,7 +38,7 @@ double outside_of(const sim::Solid& solid, const Real& at) {
 
 class RandomShots : public testing::Test {
  protected:
-  static constexpr int trials = 50'000;
+  static constexpr int trials = bulk(50'000);
 
   RandomShots() {
     Tables tables;

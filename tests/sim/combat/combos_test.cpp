@@ -1,14 +1,9 @@
-#include <gtest/gtest.h>
 
-#include "support/fight.hpp"
+#include "support/solo.hpp"
 
 namespace riposte::test {
 namespace {
 
-class Solo : public testing::Test, public Fight {
- protected:
-  Solo() { b.position = {0, 0, -100}; }
-};
 using Passes = Solo;
 using Switches = Solo;
 using Speeds = Solo;

@@ -3,6 +3,7 @@
 #include "pack/compile/compile.hpp"
 #include "pack/limits.hpp"
 #include "sim/step.hpp"
+#include "support/bulk.hpp"
 #include "support/dice.hpp"
 #include "support/reals.hpp"
 #include "support/tables.hpp"
@@ -122,7 +123,7 @@ class RandomSwing {
 class RandomSwings : public testing::TestWithParam<std::uint64_t> {};
 
 TEST_P(RandomSwings, AgreeWithADenselySampledReference) {
-  constexpr std::uint64_t count = 25'000;
+  constexpr std::uint64_t count = bulk(25'000);
   constexpr double band = 0.005;
   const sim::Definitions definitions = pack::compile(Tables().pack(), 60);
   int close_hits = 0;
@@ -140,8 +141,8 @@ TEST_P(RandomSwings, AgreeWithADenselySampledReference) {
     }
   }
   // The trials must be close calls, or they would show little.
-  EXPECT_GT(close_hits, 4000);
-  EXPECT_GT(close_misses, 4000);
+  EXPECT_GT(close_hits, bulk(4000));
+  EXPECT_GT(close_misses, bulk(4000));
 }
 
 INSTANTIATE_TEST_SUITE_P(Shard, RandomSwings, testing::Values(0, 1, 2, 3));

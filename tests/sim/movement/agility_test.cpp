@@ -1,17 +1,12 @@
-#include <gtest/gtest.h>
 
-#include "support/fight.hpp"
+#include "support/solo.hpp"
 
 namespace riposte::test {
 namespace {
 
-class Field : public testing::Test, public Fight {
- protected:
-  Field() { b.position = {0, 0, -100}; }
-};
-using Gaits = Field;
-using Lunges = Field;
-using Facing = Field;
+using Gaits = Solo;
+using Lunges = Solo;
+using Facing = Solo;
 class Pushes : public testing::Test, public Fight {};
 
 TEST_F(Gaits, SpeedUpAndSlowDownAtTheirAcceleration) {
@@ -36,7 +31,7 @@ TEST_F(Gaits, AreChosenByTheLengthOfTheMoveInputAndByAButton) {
   EXPECT_EQ(outcome.position("a")[2], 10.4995);
 }
 
-class Jumps : public Field {
+class Jumps : public Solo {
  protected:
   Jumps() {
     tables.add("states", "id=jump, duration=1, on_end=stay, jump=5, move=1")

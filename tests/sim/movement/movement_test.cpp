@@ -1,17 +1,12 @@
-#include <gtest/gtest.h>
 
-#include "support/fight.hpp"
+#include "support/solo.hpp"
 
 namespace riposte::test {
 namespace {
 
-class Alone : public testing::Test, public Fight {
- protected:
-  Alone() { b.position = {0, 0, -100}; }
-};
-using Steering = Alone;
-using Motions = Alone;
-using Cues = Alone;
+using Steering = Solo;
+using Motions = Solo;
+using Cues = Solo;
 
 TEST_F(Steering, IsTheSameAtAnyTickRateAndCutToLengthOne) {
   seconds = 2;
