@@ -2,7 +2,7 @@
 
 #include <btBulletCollisionCommon.h>
 
-#include "support/reals.hpp"
+#include "support/sim/reals.hpp"
 
 namespace riposte::bench {
 namespace {

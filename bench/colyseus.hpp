@@ -4,7 +4,7 @@
 
 #include "bench/measure.hpp"
 #include "report/json.hpp"
-#include "support/process.hpp"
+#include "support/host/process.hpp"
 
 namespace riposte::bench {
 

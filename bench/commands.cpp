@@ -6,10 +6,10 @@
 #include "bench/measure.hpp"
 #include "lab/bot.hpp"
 #include "lab/play.hpp"
-#include "support/fake_match.hpp"
-#include "support/process.hpp"
+#include "support/host/fake_match.hpp"
+#include "support/host/process.hpp"
 #include "support/recordings.hpp"
-#include "support/scenes.hpp"
+#include "support/sim/scenes.hpp"
 
 // The program itself, from its start to its exit.
 

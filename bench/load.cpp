@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "bench/measure.hpp"
-#include "support/http.hpp"
+#include "support/host/http.hpp"
 
 namespace riposte::bench {
 namespace {

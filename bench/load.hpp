@@ -7,7 +7,7 @@
 #include "match/output.hpp"
 #include "net/connection.hpp"
 #include "net/udp.hpp"
-#include "support/process.hpp"
+#include "support/host/process.hpp"
 
 namespace riposte::bench {
 

@@ -5,8 +5,8 @@
 #include "pack/compile/compile.hpp"
 #include "sim/step.hpp"
 #include "support/dice.hpp"
-#include "support/reals.hpp"
-#include "support/scenes.hpp"
+#include "support/sim/reals.hpp"
+#include "support/sim/scenes.hpp"
 
 namespace riposte::bench {
 namespace {

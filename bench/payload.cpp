@@ -5,7 +5,7 @@
 #include "match/client_view.hpp"
 #include "replay/view.hpp"
 #include "sim/step.hpp"
-#include "support/scenes.hpp"
+#include "support/sim/scenes.hpp"
 
 namespace riposte::bench {
 namespace {

@@ -8,10 +8,10 @@
 #include "bench/measure.hpp"
 #include "lab/bot.hpp"
 #include "net/limits.hpp"
-#include "support/admin.hpp"
 #include "support/dice.hpp"
-#include "support/process.hpp"
-#include "support/raw_socket.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
+#include "support/host/raw_socket.hpp"
 
 namespace riposte::bench {
 namespace {

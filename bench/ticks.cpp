@@ -8,7 +8,7 @@
 #include "bench/measure.hpp"
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "support/scenes.hpp"
+#include "support/sim/scenes.hpp"
 
 namespace riposte::bench {
 namespace {

@@ -12,7 +12,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 include(GoogleTest)
 
 # The benchmarks use it too.
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|allocations)\\.cpp$")
 add_library(riposte_support STATIC ${sources})
 target_include_directories(riposte_support PUBLIC .)
@@ -58,6 +58,6 @@ add_executable(riposte_keep_release EXCLUDE_FROM_ALL releases/keep.cpp)
 target_link_libraries(riposte_keep_release PRIVATE riposte_support)
 add_dependencies(riposte_keep_release riposte)
 
-add_executable(riposte_renew_streams EXCLUDE_FROM_ALL streams/renew.cpp support/transcript.cpp)
+add_executable(riposte_renew_streams EXCLUDE_FROM_ALL streams/renew.cpp support/host/transcript.cpp)
 target_include_directories(riposte_renew_streams PRIVATE .)
 target_link_libraries(riposte_renew_streams PRIVATE riposte_match riposte_client riposte_fmt)

@@ -5,10 +5,10 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "support/admin.hpp"
-#include "support/fight.hpp"
-#include "support/process.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
 #include "support/recordings.hpp"
+#include "support/sim/fight.hpp"
 
 // The real program, run as a user runs it.
 

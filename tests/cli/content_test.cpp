@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "support/admin.hpp"
-#include "support/process.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
 
 // A designer's commands, run as a designer runs them.
 

@@ -1,4 +1,4 @@
-#include "support/process.hpp"
+#include "support/host/process.hpp"
 
 #include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>

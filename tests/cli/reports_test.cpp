@@ -5,8 +5,8 @@
 
 #include "import/csv.hpp"
 #include "report/json.hpp"
-#include "support/fight.hpp"
-#include "support/process.hpp"
+#include "support/host/process.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

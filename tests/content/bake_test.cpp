@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "pack/compile/compile.hpp"
-#include "support/fight.hpp"
 #include "support/paths.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

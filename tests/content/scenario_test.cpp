@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

@@ -6,7 +6,7 @@
 #include "study/frames.hpp"
 #include "study/graph.hpp"
 #include "study/warnings.hpp"
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

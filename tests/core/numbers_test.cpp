@@ -5,7 +5,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/box.hpp"
-#include "support/least.hpp"
+#include "support/sim/least.hpp"
 
 namespace riposte {
 namespace {

@@ -4,9 +4,9 @@
 #include "match/practice_room.hpp"
 #include "match/replay_room.hpp"
 #include "net/paths.hpp"
-#include "support/admin.hpp"
-#include "support/fight.hpp"
-#include "support/transcript.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/transcript.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include "replay/playback/replay_position.hpp"
 #include "report/event_lines.hpp"
 #include "report/result.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 
 // Checksums and compression would stop nearly every mutation. So unless an input is a whole file, each of its pieces is

@@ -7,9 +7,9 @@
 #include "host/agones/reconciler.hpp"
 #include "host/api/api.hpp"
 #include "lab/expectations.hpp"
-#include "support/admin.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/sidecar.hpp"
 #include "support/recordings.hpp"
-#include "support/sidecar.hpp"
 
 namespace riposte::test::fuzz {
 namespace {

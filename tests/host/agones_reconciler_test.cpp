@@ -2,7 +2,7 @@
 
 #include "host/agones/reconciler.hpp"
 #include "host/limits.hpp"
-#include "support/sidecar.hpp"
+#include "support/host/sidecar.hpp"
 
 namespace riposte::test {
 namespace {

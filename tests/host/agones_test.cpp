@@ -5,9 +5,9 @@
 
 #include "host/auth/tokens.hpp"
 #include "host/limits.hpp"
-#include "support/admin.hpp"
-#include "support/process.hpp"
-#include "support/sidecar.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
+#include "support/host/sidecar.hpp"
 
 // The real program, beside a fake sidecar.
 

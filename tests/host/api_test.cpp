@@ -7,9 +7,9 @@
 #include "core/text.hpp"
 #include "lab/bot.hpp"
 #include "replay/compare/verify.hpp"
-#include "support/admin.hpp"
-#include "support/process.hpp"
-#include "support/raw_socket.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
+#include "support/host/raw_socket.hpp"
 
 // Every call here is also held to docs/openapi.json, by `call_api`.
 

@@ -7,9 +7,9 @@
 #include "host/storage/webhook.hpp"
 #include "net/listener.hpp"
 #include "net/udp.hpp"
-#include "support/admin.hpp"
-#include "support/process.hpp"
-#include "support/raw_socket.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
+#include "support/host/raw_socket.hpp"
 
 namespace riposte::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "host/storage/retention.hpp"
 #include "report/json.hpp"
-#include "support/process.hpp"
+#include "support/host/process.hpp"
 
 namespace riposte::test {
 namespace {

@@ -6,10 +6,10 @@
 #include "net/connection.hpp"
 #include "net/inbox.hpp"
 #include "replay/compare/verify.hpp"
-#include "support/admin.hpp"
 #include "support/dice.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/raw_socket.hpp"
 #include "support/paths.hpp"
-#include "support/raw_socket.hpp"
 #include "support/recordings.hpp"
 #include "support/tables.hpp"
 

@@ -6,9 +6,9 @@
 #include "core/hash.hpp"
 #include "lab/bot.hpp"
 #include "replay/compare/verify.hpp"
-#include "support/admin.hpp"
 #include "support/dice.hpp"
-#include "support/process.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
 #include "support/recordings.hpp"
 
 // The real program, on real sockets and a real disk.

@@ -4,8 +4,8 @@
 #include <jwt/base64.hpp>
 #include <openssl/hmac.h>
 
-#include "support/admin.hpp"
-#include "support/process.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
 
 namespace riposte::test {
 namespace {

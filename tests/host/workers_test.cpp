@@ -5,8 +5,8 @@
 
 #include "host/runtime/match_registry.hpp"
 #include "replay/compare/verify.hpp"
-#include "support/admin.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/fake_match.hpp"
 
 namespace riposte::test {
 namespace {

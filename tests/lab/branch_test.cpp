@@ -7,7 +7,7 @@
 #include "lab/regression.hpp"
 #include "replay/playback/replay_position.hpp"
 #include "sim/state/world_hash.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
 

@@ -7,7 +7,7 @@
 #include "replay/checkpoint.hpp"
 #include "replay/recorder.hpp"
 #include "sim/step.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
 

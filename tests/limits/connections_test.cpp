@@ -8,8 +8,8 @@
 #include "limits/limit.hpp"
 #include "net/listener.hpp"
 #include "net/udp.hpp"
-#include "support/admin.hpp"
-#include "support/raw_socket.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/raw_socket.hpp"
 
 // The network's limits, on loopback. Its times are kept by Asio, which has no clock to fake.
 

@@ -6,9 +6,9 @@
 #include "limits/limit.hpp"
 #include "match/hosted_room.hpp"
 #include "match/limits.hpp"
-#include "support/admin.hpp"
-#include "support/fight.hpp"
-#include "support/raw_socket.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/raw_socket.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

@@ -3,7 +3,7 @@
 #include "match/replay_room.hpp"
 #include "match/schedule.hpp"
 #include "replay/limits.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "wire/bits.hpp"
 #include "wire/delta.hpp"

@@ -6,8 +6,8 @@
 #include "pack/compile/compile.hpp"
 #include "report/json_reader.hpp"
 #include "report/limits.hpp"
-#include "support/fight.hpp"
-#include "support/process.hpp"
+#include "support/host/process.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "limits/limit.hpp"
 #include "sim/ai/pathfinder.hpp"
-#include "support/casting.hpp"
+#include "support/sim/casting.hpp"
 
 // The pools that are too large to fill twice are tried in tests/sim, which counts exactly what each keeps and loses.
 

@@ -6,7 +6,7 @@
 #include "replay/view.hpp"
 #include "report/result.hpp"
 #include "sim/state/world_hash.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
 

@@ -4,10 +4,10 @@
 
 #include "client/session.hpp"
 #include "replay/view.hpp"
-#include "support/fight.hpp"
+#include "support/host/transcript.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
-#include "support/transcript.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

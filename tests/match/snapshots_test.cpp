@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "replay/view.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 
 namespace riposte::test {
 namespace {

@@ -3,9 +3,9 @@
 #include "client/transport_selector.hpp"
 #include "lab/bot.hpp"
 #include "net/connection.hpp"
-#include "support/admin.hpp"
-#include "support/process.hpp"
-#include "support/transcript.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
+#include "support/host/transcript.hpp"
 
 // keep FOLDER: writes one of each thing that this release stores or sends, with what it reads back from each.
 // README.md, beside this, lists the files.

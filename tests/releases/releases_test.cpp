@@ -4,10 +4,10 @@
 #include "core/version.hpp"
 #include "host/auth/tokens.hpp"
 #include "replay/compare/verify.hpp"
-#include "support/admin.hpp"
-#include "support/process.hpp"
+#include "support/host/admin.hpp"
+#include "support/host/process.hpp"
+#include "support/host/transcript.hpp"
 #include "support/recordings.hpp"
-#include "support/transcript.hpp"
 
 namespace riposte::test {
 namespace {

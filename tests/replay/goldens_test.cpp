@@ -7,7 +7,7 @@
 #include "replay/playback/what_if_player.hpp"
 #include "report/json.hpp"
 #include "sim/state/fields.hpp"
-#include "support/process.hpp"
+#include "support/host/process.hpp"
 #include "support/recordings.hpp"
 #include "support/tables.hpp"
 

@@ -12,8 +12,8 @@
 #include "sim/state/keyframe.hpp"
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "support/fight.hpp"
 #include "support/paths.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

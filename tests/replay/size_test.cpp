@@ -4,10 +4,10 @@
 
 #include "lab/bot.hpp"
 #include "replay/compare/verify.hpp"
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
-#include "support/scenes.hpp"
+#include "support/sim/scenes.hpp"
 
 namespace riposte::test {
 namespace {

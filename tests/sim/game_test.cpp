@@ -13,7 +13,7 @@
 #include "sim/step.hpp"
 #include "support/bulk.hpp"
 #include "support/dice.hpp"
-#include "support/reals.hpp"
+#include "support/sim/reals.hpp"
 #include "support/tables.hpp"
 
 // Long runs of the built-in game.

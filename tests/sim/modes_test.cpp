@@ -1,6 +1,6 @@
 #include "replay/format/records.hpp"
 #include "report/event_lines.hpp"
-#include "support/in_arena.hpp"
+#include "support/sim/in_arena.hpp"
 
 namespace riposte::test {
 namespace {

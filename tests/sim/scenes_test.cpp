@@ -1,4 +1,4 @@
-#include "support/scenes.hpp"
+#include "support/sim/scenes.hpp"
 
 #include <gtest/gtest.h>
 

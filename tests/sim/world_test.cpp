@@ -11,8 +11,8 @@
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
 #include "support/dice.hpp"
-#include "support/fight.hpp"
 #include "support/paths.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "client/session.hpp"
 #include "match/replay_room.hpp"
-#include "support/transcript.hpp"
+#include "support/host/transcript.hpp"
 
 // renew RECORDING STEM: writes STEM.bin, what a spectator with a bad connection is sent, and STEM.txt, its transcript.
 

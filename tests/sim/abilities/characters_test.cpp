@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "lab/scenario.hpp"
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/casting.hpp"
+#include "support/sim/casting.hpp"
 
 namespace riposte::test {
 namespace {

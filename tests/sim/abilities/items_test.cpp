@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/step.hpp"
-#include "support/casting.hpp"
+#include "support/sim/casting.hpp"
 
 namespace riposte::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/casting.hpp"
+#include "support/sim/casting.hpp"
 
 namespace riposte::test {
 namespace {

@@ -6,8 +6,8 @@
 #include "sim/step.hpp"
 #include "support/bulk.hpp"
 #include "support/dice.hpp"
-#include "support/least.hpp"
-#include "support/reals.hpp"
+#include "support/sim/least.hpp"
+#include "support/sim/reals.hpp"
 #include "support/tables.hpp"
 
 // One tick of a missile, held to floating-point geometry that shares no code with the simulation's.

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "support/in_arena.hpp"
+#include "support/sim/in_arena.hpp"
 
 namespace riposte::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "lab/play.hpp"
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 namespace {

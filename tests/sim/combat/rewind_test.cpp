@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "support/casting.hpp"
+#include "support/sim/casting.hpp"
 
 namespace riposte::test {
 namespace {

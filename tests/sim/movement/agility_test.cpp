@@ -1,5 +1,5 @@
 
-#include "support/solo.hpp"
+#include "support/sim/solo.hpp"
 
 namespace riposte::test {
 namespace {

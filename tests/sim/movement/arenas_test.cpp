@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "support/in_arena.hpp"
+#include "support/sim/in_arena.hpp"
 
 namespace riposte::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 

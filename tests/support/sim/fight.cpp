@@ -1,4 +1,4 @@
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 #include <algorithm>
 #include <cmath>

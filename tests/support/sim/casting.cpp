@@ -1,4 +1,4 @@
-#include "support/casting.hpp"
+#include "support/sim/casting.hpp"
 
 #include <cmath>
 

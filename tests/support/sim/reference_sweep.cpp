@@ -1,4 +1,4 @@
-#include "support/reference_sweep.hpp"
+#include "support/sim/reference_sweep.hpp"
 
 #include <algorithm>
 #include <cmath>

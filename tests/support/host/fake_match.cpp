@@ -1,4 +1,4 @@
-#include "support/fake_match.hpp"
+#include "support/host/fake_match.hpp"
 
 #include "lab/scenario.hpp"
 

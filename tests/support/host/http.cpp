@@ -1,7 +1,7 @@
-#include "support/http.hpp"
+#include "support/host/http.hpp"
 
 #include "core/ensure.hpp"
-#include "support/raw_socket.hpp"
+#include "support/host/raw_socket.hpp"
 
 namespace riposte::test {
 

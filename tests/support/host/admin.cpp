@@ -1,4 +1,4 @@
-#include "support/admin.hpp"
+#include "support/host/admin.hpp"
 
 #include <regex>
 

@@ -1,4 +1,4 @@
-#include "support/sidecar.hpp"
+#include "support/host/sidecar.hpp"
 
 #include <array>
 

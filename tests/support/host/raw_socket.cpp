@@ -1,4 +1,4 @@
-#include "support/raw_socket.hpp"
+#include "support/host/raw_socket.hpp"
 
 #include <netinet/in.h>
 #include <poll.h>

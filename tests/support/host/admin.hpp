@@ -6,7 +6,7 @@
 
 #include "client/client.hpp"
 #include "host/server.hpp"
-#include "support/http.hpp"
+#include "support/host/http.hpp"
 #include "support/paths.hpp"
 #include "support/tables.hpp"
 

@@ -1,4 +1,4 @@
-#include "support/transcript.hpp"
+#include "support/host/transcript.hpp"
 
 #include <cmath>
 

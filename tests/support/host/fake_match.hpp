@@ -5,7 +5,7 @@
 #include "client/transport_selector.hpp"
 #include "match/hosted_room.hpp"
 #include "support/dice.hpp"
-#include "support/fight.hpp"
+#include "support/sim/fight.hpp"
 
 namespace riposte::test {
 

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "core/vec3.hpp"
-#include "support/reference_sweep.hpp"
+#include "support/sim/reference_sweep.hpp"
 
 // The simulation's numbers in floating point: metres and radians.
 
