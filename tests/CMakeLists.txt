@@ -51,7 +51,10 @@ file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp cli/*_test.cpp lab/balance_t
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   add_executable(riposte_threaded_tests support/main.cpp ${sources})
   target_link_libraries(riposte_threaded_tests PRIVATE riposte_support ${RAPIDCHECK_LIBRARY})
+  riposte_unity_by_folder(riposte_threaded_tests)
+  riposte_optimise(-O0 -O0 riposte_threaded_tests)
   add_dependencies(riposte_threaded_tests riposte)
+  gtest_discover_tests(riposte_threaded_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "Races." PROPERTIES TIMEOUT 600)
 endif()
 
 add_executable(riposte_keep_release EXCLUDE_FROM_ALL releases/keep.cpp)
