@@ -42,7 +42,7 @@ Exit list(const bake::Model& model, const BakeOptions& options) {
   return Exit::success;
 }
 
-/// Such a file holds only a whole, sound pack. An empty error has been told already.
+/// Such a file holds only a whole, valid pack. An empty error has been told already.
 Result<> write_to_sqlite(const std::string& file, const std::vector<pack::SourceTable>& tables) {
   pack::Source source = store::read_pack_file(file);
   if (source.problems.empty()) import::add_layer(source, {tables});

@@ -15,7 +15,7 @@ using report::Json;
 
 /// Matches of a matchup between two looks at its precision. It is even, so that each side has had each place alike.
 constexpr int batch = 50;
-/// Matches that are played before their totals are added up, at the least. Threads wait for each other only then.
+/// A round takes no more matchups once it has this many matches. Threads wait for each other only between rounds.
 constexpr std::size_t round_matches = 4000;
 
 Json rate_json(std::int64_t wins, std::int64_t matches) {

@@ -19,7 +19,7 @@ struct ScriptStep {
   std::optional<Ticks> rewind;
 };
 
-/// Turns acts, given in any order, into the inputs that a player's controller would give.
+/// Turns steps, given in any order, into the inputs that a player's controller would give.
 class Script {
  public:
   ScriptStep& at(Tick tick, UnitId unit) { return steps_[{tick, unit}]; }

@@ -48,8 +48,8 @@ class ClientView {
   /// was never sent.
   Result<> acknowledge(const wire::Inputs& inputs, Transport transport, Tick now);
 
-  /// Sends the scene, and the events that are due. `snapshot` has all else. A snapshot that no other will soon follow
-  /// must be `sure`: it goes over the stream.
+  /// Sends its view of the world in `cache`, and the events that are due. `snapshot` has all else. A snapshot that no
+  /// other will soon follow must be `sure`: it goes over the stream.
   void show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output);
 
  private:

@@ -59,7 +59,7 @@ class Match {
   /// Whether it has yet to begin.
   bool is_in_lobby() const { return recorder_.is_in_lobby(); }
 
-  // Acts, which apply on the next tick.
+  // Commands and notes, which apply on the next tick.
 
   /// The first of `party` has the seat, which must be free. They are given ids in order.
   void add_seat(std::vector<sim::Spawn> party, Output& output);
@@ -84,7 +84,7 @@ class Match {
   /// see nothing of the tick that gives a result until `show_all`.
   void tick(Output& output);
 
-  /// It first runs a tick, if acts are pending.
+  /// It first runs a tick, if commands or notes are pending.
   replay::Checkpoint checkpoint(Output& output);
 
   /// Sends each client what it has not seen yet.

@@ -73,7 +73,7 @@ class Room {
   /// Its client has said that it is leaving, or was refused; or with `is_kicked`, is not to come back.
   virtual void vacate(std::uint16_t seat, bool is_kicked) = 0;
 
-  /// In the epoch after the request's last.
+  /// Welcomes the client, in the epoch after the one that its Join names.
   void admit(JoinRequest request, std::uint16_t seat, Output& output);
   void set_match(std::unique_ptr<Match> match) { match_ = std::move(match); }
   /// Those who are still admitted, with their seats. It forgets them all.

@@ -15,7 +15,7 @@ std::vector<std::string> balance_lines(const Json& balance);
 /// `61.0%`, or with `is_change`, `+4.0`.
 std::string percent(const Json& rate, bool is_change = false);
 
-/// The terms that its matches were played under, as a sentence.
+/// The settings that its matches were played under, as a sentence.
 std::string terms_of(const Json& balance);
 
 /// What a variant is called: in a sweep, its cell and its value.

@@ -45,7 +45,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   /// It takes no clients after.
   std::future<void> suspend();
 
-  /// Has `act(room, output)` done between ticks. If it throws, so does the future.
+  /// Has `action(room, output)` done between ticks. If it throws, so does the future.
   template <class MatchCall>
   auto ask(MatchCall action) {
     return worker_.thread.ask([self = shared_from_this(), action = std::move(action)]() mutable {

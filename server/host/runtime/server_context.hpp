@@ -27,7 +27,7 @@ struct ServerContext {
   /// It makes the tokens that clients come back with.
   match::IssueToken token_issuer() const;
 
-  /// Starts a match whose recording the store has, or is about to be given by the match itself.
+  /// Starts a match on a worker. Its recording must be open in `recordings`, unless the match begins one itself.
   void start_match(std::unique_ptr<match::Match> match) const;
 };
 
@@ -43,7 +43,7 @@ Ticks snapshot_interval_for(int tick_rate, int snapshot_rate);
 /// A practice match of `content`, or why it cannot have one.
 Result<replay::Checkpoint> new_practice(const Options& options, PackCache::Shared content);
 
-/// Takes up every unfinished recording in the recordings' folder, and opens the practice match if it `has_practice`.
+/// Resumes the match of every unfinished recording, and opens the practice match if the server `has_practice`.
 void resume_matches(const ServerContext& context, bool has_practice, int threads);
 
 }  // namespace riposte::host

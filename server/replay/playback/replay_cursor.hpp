@@ -7,7 +7,7 @@
 
 namespace riposte::replay {
 
-/// A recording that can be wound to any tick, and played on from there.
+/// A playhead in a recording. It can seek to any tick, and play on from there.
 class ReplayCursor {
  public:
   /// With `own`, the recording's content, it simulates every tick on `shown`, which may be the same. With neither, it
