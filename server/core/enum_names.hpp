@@ -27,8 +27,8 @@ consteval auto collect_enum_names() {
   }
 }
 
-/// The names of an enum whose values count up from 0. Tables and JSON use them as words, so renaming one of such an
-/// enum changes a format.
+/// The names of an enum whose values count up from 0. Tables and JSON use them as words, so renaming a value of such
+/// an enum changes a format.
 template <class Enum>
 inline constexpr auto enum_names = collect_enum_names<Enum>();
 

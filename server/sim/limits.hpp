@@ -40,7 +40,7 @@ inline constexpr std::size_t max_statuses = 32;
 
 inline constexpr std::int32_t max_level = 1000;
 
-/// Modifiers on one item of a character. Each change of its derived stats looks through them all.
+/// Modifiers on one item of a character. Each update of a unit's derived stats looks through them all.
 inline constexpr std::size_t max_item_modifiers = 16;
 
 /// Rounds in which effects may set off further effects within a tick. It ends two that answer each other.
@@ -94,7 +94,7 @@ inline constexpr std::int64_t max_search_strides = 30'000;
 /// Strides tried in one tick after which no further search starts. With the last, it bounds a tick's cost.
 inline constexpr std::int64_t max_tick_strides = 4'000;
 
-/// Times its speed at which a unit's states, all multiplied together, may have it steer.
+/// The greatest multiple of its `move_speed` at which a unit steers, with all its states' factors multiplied together.
 inline constexpr int max_pace = 100;
 
 /// The ceiling on hp, an attack, a shield and the like. Every product of these has been held to fit.

@@ -33,7 +33,7 @@ struct Described : Column {
     return std::move(*this).template apply<Record, decltype(store)>(store);
   }
 
-  /// What it has been bound to is each of these parts of a larger record.
+  /// Moves the last binding into a larger record, once for each of these parts of that record.
   template <class... Parts>
   Described in(Parts... parts) && {
     const Binding inner = bindings.back();

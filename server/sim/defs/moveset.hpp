@@ -92,7 +92,7 @@ struct Transition {
   Conditions conditions;
 };
 
-/// Rows in a row that have one kind of trigger, and so can be passed over together.
+/// Consecutive rows that have one kind of trigger, and so can be passed over together.
 struct TriggerRun {
   TriggerKinds kind = 0;
   std::uint32_t first = 0;

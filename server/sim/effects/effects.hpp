@@ -2,8 +2,8 @@
 
 #include "sim/fsm/machine.hpp"
 
-// The one way by which effects reach units. Whatever causes one posts a pending effect, and those are applied together,
-// in rounds: those that one round sets off make up the next.
+// The one way by which effects reach units. Whatever causes one posts a `PendingEffect`. Pending effects are applied
+// together, in rounds: those that one round sets off make up the next.
 
 namespace riposte::sim {
 
@@ -11,7 +11,7 @@ constexpr std::int32_t as_basis(std::int64_t damage) {
   return static_cast<std::int32_t>(std::min<std::int64_t>(damage, most_points));
 }
 
-/// One that comes from a unit itself rather than from a skill, and goes the way that it faces.
+/// A pending effect that comes from a unit itself rather than from a skill, and goes the way that it faces.
 inline PendingEffect effect_from(const TickContext& ctx, const Unit& unit, UnitId target, EffectIndex effect = {},
                                  std::int32_t basis = 0) {
   return {.target = target,
@@ -24,7 +24,7 @@ inline PendingEffect effect_from(const TickContext& ctx, const Unit& unit, UnitI
 
 // ---- triggers.cpp
 
-/// It takes the effect's own chance. One that names no effect, or no target, comes to nothing.
+/// Rolls the effect's own chance, unless it is a pulse. Nothing is posted if `pending` names no effect or no target.
 void post(const TickContext& ctx, PendingEffect pending);
 
 /// Posts those of `links` that are `on` this occasion, each to `self` or to the target of `pending`.

@@ -48,8 +48,7 @@ void fire(const TickContext& ctx, Unit& unit, const Machine& machine, const Cue&
 /// Puts a unit that has just come to life in the first state of each of its movesets.
 void enter_initial(const TickContext& ctx, Unit& unit);
 
-/// Brings a unit up to date after a change to its items, effects or level: its derived stats, and the movesets that it
-/// runs.
+/// Updates a unit's derived stats, and the movesets that it runs, after a change to its items, effects or level.
 void refit(const TickContext& ctx, Unit& unit);
 
 /// Leaves the present state for `target`, and says so.

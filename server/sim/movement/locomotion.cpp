@@ -37,7 +37,7 @@ Gait gait_of(const TickContext& ctx, const Unit& unit) {
   return gait;
 }
 
-/// A `track` window that finds a target comes first, then a `move_input` window, then the state's own facing.
+/// A `track` window that finds a target comes first, then a `steer` window, then the state's own facing.
 Turning turning_of(const TickContext& ctx, const Unit& unit, const Gait& gait, bool moving) {
   const State& state = *gait.facing;
   const Unit* locked = unit.lock == UnitId::none ? nullptr : ctx.world.find(unit.lock);

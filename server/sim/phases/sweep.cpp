@@ -142,7 +142,7 @@ void sweep(const TickContext& ctx) {
   ctx.scratch.contacts.clear();
   const bool are_projectiles_held = wait_out_hit_stop(ctx.world);
   if (!ctx.is_live) return ctx.world.projectiles.clear();
-  // Touches are in the order of their attackers, so one pass finds each one's.
+  // Hit records are in the order of their attackers, so one pass finds those of each attacker.
   const std::vector<HitRecord>& hit_records = ctx.world.hit_records;
   auto last = hit_records.begin();
   for (const Unit& attacker : ctx.units_at(ctx.scratch.work.strikers)) {

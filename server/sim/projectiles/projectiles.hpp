@@ -44,8 +44,8 @@ bool can_touch(const TickContext& ctx, const Projectile& projectile, const Unit&
 std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, const Unit& victim, const Impact& impact,
                              Fixed distance);
 
-/// Fills `Scratch::path_hits` with those that it can touch on its way from `from` to `to`, the first first. That takes
-/// it from the moment `starts` to the moment `ends`.
+/// Fills `Scratch::path_hits` with the units that it can touch on its way from `from` to `to`, the earliest first.
+/// That way takes it from the moment `starts` to the moment `ends`.
 void find_path_hits(const TickContext& ctx, const Projectile& projectile, const Vec3& from, const Vec3& to,
                     Fixed starts, Fixed ends);
 

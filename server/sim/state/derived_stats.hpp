@@ -6,14 +6,14 @@
 
 namespace riposte::sim {
 
-/// It fills `derived` in place, so that their memory is used again.
+/// It fills `derived` in place, so that the memory of its list of skills is used again.
 void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats& derived);
 
 /// Gives a unit that has nothing yet its own items or its type's, its resources, and its derived stats and hp.
 void equip_new_unit(Unit& unit, const Definitions& definitions);
 
-/// Makes its passives those of its type and of the items that it has in use, or none if it is dead. Then it derives
-/// its derived stats again, and cuts its hp to their greatest.
+/// Makes its passives those of its type and of the items that it has in use, or none if it is dead. Then it works
+/// out `Unit::derived` again, and cuts the unit's hp to the new maximum.
 void update_derived_stats(Unit& unit, const Definitions& definitions);
 
 /// A unit as the source of what `skill`, which may be none, does at `level`.

@@ -127,7 +127,7 @@ struct PathHit {
   std::uint32_t place = 0;
 };
 
-/// A projectile that others can clash with, or two that do.
+/// A projectile that others can clash with.
 struct ClashCandidate {
   std::uint32_t place = 0;
   Fixed least_x;
@@ -136,6 +136,7 @@ struct ClashCandidate {
   std::uint16_t team = 0;
   std::size_t next_of_other_team = 0;  ///< Among the candidates.
 };
+/// Two projectiles that meet, by their places in `World::projectiles`.
 struct Clash {
   Fixed moment;
   std::uint32_t first = 0;

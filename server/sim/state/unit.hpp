@@ -7,7 +7,7 @@
 #include "sim/state/kit.hpp"
 #include "sim/state/timers.hpp"
 
-// Each member here has a line in fields.hpp, which gives it its place in hashes and keyframes.
+// Each member here but `Unit::derived` has a line in fields.hpp, which gives it its place in hashes and keyframes.
 
 namespace riposte::sim {
 
@@ -159,7 +159,7 @@ struct Unit {
   Timers sequences;  ///< Likewise, by sequence.
   History history;
   AiState ai;
-  Vec3 knockback;  ///< Knockback still to come.
+  Vec3 knockback;  ///< The displacement still to come, in metres.
   Vec3 ledge;      ///< Where its mantle ends.
   std::uint32_t switches = 0;
   std::array<std::uint32_t, roll_kinds> rolls_drawn{};

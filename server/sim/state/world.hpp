@@ -19,12 +19,12 @@ struct HitRecord {
   UnitId attacker{};
   std::int32_t strike = 0;
   UnitId victim{};
-  std::uint32_t entry = 0;  ///< The attacker's `Machine::entries` at the time. The touch lapses with that entry.
+  std::uint32_t entry = 0;  ///< The attacker's `Machine::entries` at the time. The record lapses with that entry.
   Ticks again_in = 0;       ///< The attacker's unfrozen ticks until a hitbox with an interval may touch again.
   bool is_ready = false;    ///< That time has come.
   std::uint8_t layer = 0;
 
-  /// No two touches share it.
+  /// No two hit records share it.
   std::tuple<UnitId, std::uint8_t, std::int32_t, UnitId> key() const { return {attacker, layer, strike, victim}; }
 };
 
@@ -49,7 +49,7 @@ struct World {
   EntityId last_entity{};
   Ticks freeze = 0;  ///< Of a hit-stop for the whole match, which stops projectiles too. It is as in a unit.
   Ticks ease_left = 0;
-  bool keeps_pose_history = false;      ///< Without them, no hit is rewound.
+  bool keeps_pose_history = false;      ///< If not, no hit is rewound.
   std::vector<Unit> units;              ///< By id, which is spawn order.
   std::vector<HitRecord> hit_records;   ///< By key.
   std::vector<Score> scores;            ///< By team.
