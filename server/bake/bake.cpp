@@ -10,18 +10,18 @@ namespace riposte::bake {
 namespace {
 
 /// A node during a clip, in the simulation's space and time.
-class Follower {
+class NodeSampler {
  public:
-  static Result<Follower> of(const Model& model, const std::string& node, std::size_t clip, double scale) {
+  static Result<NodeSampler> of(const Model& model, const std::string& node, std::size_t clip, double scale) {
     const Result<std::size_t> found = model.find_node(node);
     if (!found) return found.error();
     Result<Chain> chain = model.chain(*found, clip);
     if (!chain) return chain.error();
-    return Follower(*std::move(chain), model.clips()[clip].seconds, scale);
+    return NodeSampler(*std::move(chain), model.clips()[clip].seconds, scale);
   }
 
   /// It stays at the origin.
-  Follower() = default;
+  NodeSampler() = default;
 
   /// glTF is right-handed and the simulation is not.
   Blade carry(const Blade& blade, double time) const {
@@ -44,7 +44,7 @@ class Follower {
   }
 
  private:
-  Follower(Chain chain, double seconds, double scale) : chain_(std::move(chain)), seconds_(seconds), scale_(scale) {}
+  NodeSampler(Chain chain, double seconds, double scale) : chain_(std::move(chain)), seconds_(seconds), scale_(scale) {}
 
   Chain chain_;
   double seconds_ = 0;
@@ -57,7 +57,7 @@ void add_row(pack::SourceTable& table, std::vector<std::string> cells, std::init
   table.rows.push_back({table.rows.size() + 2, std::move(cells)});
 }
 
-Result<pack::SourceTable> track_of(const BakeRequest& request, const Follower& hand, const Follower& root) {
+Result<pack::SourceTable> track_of(const BakeRequest& request, const NodeSampler& hand, const NodeSampler& root) {
   const auto swing = [&](double time) {
     const Blade blade = hand.carry(request.blade, time);
     const Point travel = root.travel(time, request.lifts);
@@ -72,7 +72,7 @@ Result<pack::SourceTable> track_of(const BakeRequest& request, const Follower& h
 }
 
 /// A row for each straight stretch, so that a path which bends, or comes back, is kept too.
-Result<pack::SourceTable> motion_of(const BakeRequest& request, const Follower& root) {
+Result<pack::SourceTable> motion_of(const BakeRequest& request, const NodeSampler& root) {
   const auto path = [&](double time) {
     return Blade{root.travel(time, request.lifts), root.travel(time, request.lifts)};
   };
@@ -114,12 +114,12 @@ std::string cell_text(double value) {
 Result<Baked> bake(const Model& model, const BakeRequest& request) {
   const Result<std::size_t> clip = model.find_clip(request.clip);
   if (!clip) return clip.error();
-  const Result<Follower> root =
-      request.root.empty() ? Follower() : Follower::of(model, request.root, *clip, request.scale);
+  const Result<NodeSampler> root =
+      request.root.empty() ? NodeSampler() : NodeSampler::of(model, request.root, *clip, request.scale);
   if (!root) return root.error();
   std::vector<Result<pack::SourceTable>> tables;
   if (!request.track.empty()) {
-    const Result<Follower> hand = Follower::of(model, request.node, *clip, request.scale);
+    const Result<NodeSampler> hand = NodeSampler::of(model, request.node, *clip, request.scale);
     if (!hand) return hand.error();
     tables.push_back(track_of(request, *hand, *root));
   }

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Gives the loader the plain files that a model names, as far as the limit allows.
-struct Neighbours {
+struct SideFiles {
   std::size_t bytes_left = 0;
 
   static bool exists(const std::string& path, void* /*self*/) {
@@ -24,7 +24,7 @@ struct Neighbours {
   }
   static std::string expand(const std::string& path, void* /*self*/) { return path; }
   static bool read(std::vector<unsigned char>* bytes, std::string* error, const std::string& path, void* self) {
-    std::size_t& left = static_cast<Neighbours*>(self)->bytes_left;
+    std::size_t& left = static_cast<SideFiles*>(self)->bytes_left;
     const Result<std::string> text = io::read_file(path, left);
     if (!text) {
       *error += text.error().message;
@@ -42,9 +42,9 @@ Result<> load(const fs::path& file, tinygltf::Model& model) {
   const bool is_binary = bytes->starts_with("glTF");
   if (!is_binary && bytes->find("\"asset\"") == std::string::npos)
     return Error{"is not a glTF or GLB file; export the animation as glTF 2.0"};
-  Neighbours neighbours{max_model_bytes - bytes->size()};
+  SideFiles neighbours{max_model_bytes - bytes->size()};
   tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks({Neighbours::exists, Neighbours::expand, Neighbours::read, nullptr, &neighbours});
+  loader.SetFsCallbacks({SideFiles::exists, SideFiles::expand, SideFiles::read, nullptr, &neighbours});
   loader.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int, const unsigned char*, int,
                            void*) { return true; },
                         nullptr);

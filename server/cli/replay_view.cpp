@@ -12,7 +12,7 @@ Exit replay_view(const std::string& file, const PackChoice& content, const std::
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   const auto other = content.layers.empty() ? pack::Problems{} : open_pack(content);
   if (!other && !content.layers.empty()) return Exit::bad_input;
-  Result<replay::LoadedReplay> loaded = replay::prepare(file, other ? &*other : nullptr);
+  Result<replay::LoadedReplay> loaded = replay::load_replay(file, other ? &*other : nullptr);
   if (!loaded) return refuse(file, loaded.error());
   for (const std::string& caveat : loaded->caveats) complain(fmt::format("{}: {}", file, caveat));
   for (const wire::Mark& mark : loaded->timeline.marks) {

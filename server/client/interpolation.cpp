@@ -10,7 +10,7 @@ namespace {
 constexpr double fastest_glide = 60;
 
 /// A moment between two snapshots, in ticks.
-struct Between {
+struct SnapshotPair {
   double since = 0;
   double until = 0;
 
@@ -21,7 +21,7 @@ struct Between {
   }
 };
 
-Animation animation_of(const wire::VisibleMachine& from, const wire::VisibleMachine& to, Between position,
+Animation animation_of(const wire::VisibleMachine& from, const wire::VisibleMachine& to, SnapshotPair position,
                        const Session& session) {
   const auto back = static_cast<double>(to.time) - to.speed * position.until;
   const bool is_same = from.entries == to.entries && from.state == to.state && from.running == to.running;
@@ -34,11 +34,12 @@ Animation animation_of(const wire::VisibleMachine& from, const wire::VisibleMach
   return {true, shown.state, shown.entries, std::min(1.0, time / length), session.rate(shown)};
 }
 
-DrawnUnit draw(const wire::VisibleUnit& from, const wire::VisibleUnit& to, Between position, const Session& session) {
+DrawnUnit draw(const wire::VisibleUnit& from, const wire::VisibleUnit& to, SnapshotPair position,
+               const Session& session) {
   constexpr double steps = wire::steps_per_metre;
   const double metres = std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) / steps;
   const bool glides = metres * session.welcome().tick_rate <= fastest_glide * (position.since + position.until);
-  const Between way = glides ? position : Between{};
+  const SnapshotPair way = glides ? position : SnapshotPair{};
   DrawnUnit drawn{from,
                   {way.mix(from.x, to.x) / steps, way.mix(from.y, to.y) / steps, way.mix(from.z, to.z) / steps},
                   way.degrees(from.yaw, to.yaw, wire::yaw_steps),
@@ -64,7 +65,7 @@ Picture History::at(double tick, const Session& session) const {
   const auto next = std::ranges::upper_bound(worlds_, picture.tick, {}, tick_of);
   const wire::VisibleWorld& from = next[-1];
   const wire::VisibleWorld& to = next == worlds_.end() ? from : *next;
-  const Between position{picture.tick - tick_of(from), tick_of(to) - picture.tick};
+  const SnapshotPair position{picture.tick - tick_of(from), tick_of(to) - picture.tick};
   for (const wire::VisibleUnit& unit : from.units) {
     const wire::VisibleUnit* later = to.find(unit.id);
     picture.units.push_back(draw(unit, later == nullptr ? unit : *later, position, session));

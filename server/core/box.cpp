@@ -4,7 +4,7 @@
 
 namespace riposte {
 
-Closest closest_points(const Box& box, const Upright& upright) {
+Closest closest_points(const Box& box, const UprightCapsule& upright) {
   const Vec3& half = box.half_size;
   const auto local = [&](const Vec3& v) { return Vec3{dot(v, box.right), dot(v, box.up), dot(v, box.ahead)}; };
   const auto inside = [&](const Vec3& p) {

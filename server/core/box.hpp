@@ -15,6 +15,6 @@ struct Box {
 
 /// The point of the box, and of the upright's axis, at which they come closest. They are one point if the axis passes
 /// through the box.
-Closest closest_points(const Box& box, const Upright& upright);
+Closest closest_points(const Box& box, const UprightCapsule& upright);
 
 }  // namespace riposte

@@ -4,7 +4,7 @@
 
 namespace riposte {
 
-Closest closest_points(const Capsule& capsule, const Upright& upright) {
+Closest closest_points(const Capsule& capsule, const UprightCapsule& upright) {
   const auto on_axis = [&](const Vec3& near) { return nearest_on_axis(upright, near); };
   const Vec3 along = capsule.tip - capsule.base;
 
@@ -19,7 +19,7 @@ Closest closest_points(const Capsule& capsule, const Upright& upright) {
   return {point, on_axis(point)};
 }
 
-std::optional<Fixed> first_touch(const Capsule& path, const Upright& upright) {
+std::optional<Fixed> first_touch(const Capsule& path, const UprightCapsule& upright) {
   const auto touches = [&](const Vec3& at) {
     return within(at - nearest_on_axis(upright, at), path.radius + upright.radius);
   };

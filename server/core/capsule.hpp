@@ -16,13 +16,13 @@ struct Capsule {
 
 /// A capsule that stands on `feet` and is `height` tall overall: a unit's body.
 /// One that is less tall than wide is a sphere of `radius` whose top is at `height`.
-struct Upright {
+struct UprightCapsule {
   Vec3 feet;
   Fixed radius;
   Fixed height;
 };
 
-constexpr Capsule to_capsule(const Upright& upright) {
+constexpr Capsule to_capsule(const UprightCapsule& upright) {
   const Fixed top = upright.height - upright.radius;
   return {upright.feet + Vec3{.y = std::min(upright.radius, top)}, upright.feet + Vec3{.y = top}, upright.radius};
 }
@@ -33,15 +33,15 @@ struct Closest {
   Vec3 on_upright;
 };
 
-Closest closest_points(const Capsule& capsule, const Upright& upright);
+Closest closest_points(const Capsule& capsule, const UprightCapsule& upright);
 
 /// The point of the upright's axis that is nearest to `point`.
-constexpr Vec3 nearest_on_axis(const Upright& upright, const Vec3& point) {
+constexpr Vec3 nearest_on_axis(const UprightCapsule& upright, const Vec3& point) {
   const Capsule axis = to_capsule(upright);
   return {upright.feet.x, std::clamp(point.y, axis.base.y, axis.tip.y), upright.feet.z};
 }
 
 /// Where a ball that travels the length of `path` first touches `upright`, as a share of the way.
-std::optional<Fixed> first_touch(const Capsule& path, const Upright& upright);
+std::optional<Fixed> first_touch(const Capsule& path, const UprightCapsule& upright);
 
 }  // namespace riposte

@@ -26,7 +26,7 @@ enum class EventKind : std::uint8_t {
   release = 15,     ///< `unit` released skill `subject`, at `other` or at no one.
   interrupt = 16,   ///< `unit` left skill `subject` before its release.
   effect = 17,      ///< `unit` gave `other` the lasting effect `subject`, of which it now has `amount` stacks.
-  effect_end = 18,  ///< That effect ended, by the Parting `from`.
+  effect_end = 18,  ///< That effect ended, by the EffectEndReason `from`.
   immune = 19,      ///< `other` was immune to it.
   damage = 20,      ///< The effect `subject` of `unit` did `amount` of damage to `other`.
   heal = 21,        ///< Likewise, it gave back `amount` of hp.
@@ -34,8 +34,8 @@ enum class EventKind : std::uint8_t {
   resource = 23,    ///< An effect changed the resource `subject` of `unit` by `amount` ten-thousandths.
   level = 24,       ///< `unit` is now at level `amount`.
   launch = 25,      ///< `thing`, a `projectile` of `unit`, set off from `point` along `normal`.
-  impact = 26,      ///< It met the Fate `from` at `point`, on `other` if that is a unit.
-  item = 27,        ///< `unit` did the Handling `from` to `amount` of item `subject`; `thing` is the pickup, if any.
+  impact = 26,      ///< It met the ImpactKind `from` at `point`, on `other` if that is a unit.
+  item = 27,        ///< `unit` did the ItemAction `from` to `amount` of item `subject`; `thing` is the pickup, if any.
   vanish = 28,      ///< The summoned `unit`, of the type `subject`, left the match. `other` was its master.
 };
 
@@ -76,12 +76,23 @@ enum class Reason : std::uint8_t {
   full,
 };
 
-enum class Parting : std::uint8_t { expired, spent, cleansed, died };
+enum class EffectEndReason : std::uint8_t { expired, spent, cleansed, died };
 
 /// The first five end a projectile.
-enum class Fate : std::uint8_t { wall, unit, expired, clashed, caught, bounced, stuck, chained, reflected, returned };
+enum class ImpactKind : std::uint8_t {
+  wall,
+  unit,
+  expired,
+  clashed,
+  caught,
+  bounced,
+  stuck,
+  chained,
+  reflected,
+  returned
+};
 
-enum class Handling : std::uint8_t { take, drop, equip, unequip, use, reload };
+enum class ItemAction : std::uint8_t { take, drop, equip, unequip, use, reload };
 
 /// Something that happened. The simulation emits it, and recordings and clients get it unchanged.
 /// Skills, effects, resources, projectiles and items are numbered from 1.

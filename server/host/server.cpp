@@ -183,7 +183,7 @@ class Server::Parts {
     admin_thread_ = std::thread([this] { admin_sockets_.run(); });
     reopened.get();
     is_starting_ = false;
-    if (options_.retention.is_set()) recordings_->keep_to(options_.retention);
+    if (options_.retention.is_set()) recordings_->set_retention(options_.retention);
     if (options_.is_pack_saved) api_.loop().post([this] { watch_pack(); });
     if (options_.agones_port != 0)
       agones_ = std::make_unique<Agones>(*context_, sockets_, api_.loop(), [this] { drain(); });

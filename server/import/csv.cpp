@@ -30,14 +30,14 @@ constexpr char wide_separator = '\x1F';
 constexpr std::string_view wide_comma = "\uFF0C";
 
 /// Receives libcsv's cells and line ends.
-class Collector {
+class CsvCollector {
  public:
-  Collector(Grid& grid, std::size_t most_rows) : grid_(grid), most_rows_(most_rows) {}
+  CsvCollector(Grid& grid, std::size_t most_rows) : grid_(grid), most_rows_(most_rows) {}
 
   static void on_cell(void* data, std::size_t size, void* self) {
-    static_cast<Collector*>(self)->add_cell({static_cast<const char*>(data), size});
+    static_cast<CsvCollector*>(self)->add_cell({static_cast<const char*>(data), size});
   }
-  static void on_line_end(int character, void* self) { static_cast<Collector*>(self)->end_row(character); }
+  static void on_line_end(int character, void* self) { static_cast<CsvCollector*>(self)->end_row(character); }
 
   std::size_t row_number() const { return row_.number; }
   bool is_over_limit() const { return too_wide_ || grid_.rows.size() > most_rows_; }
@@ -83,17 +83,18 @@ class Parser {
   ~Parser() { csv_free(&parser_); }
 
   /// False at a misplaced quote. It stops early once `collector` is over a limit.
-  bool parse(std::string_view text, Collector& collector) {
+  bool parse(std::string_view text, CsvCollector& collector) {
     constexpr std::size_t chunk_bytes = 1 << 12;
     csv_set_blk_size(&parser_, 1 << 16);
     while (!text.empty() && !collector.is_over_limit()) {
       const std::size_t size = std::min(text.size(), chunk_bytes);
-      if (csv_parse(&parser_, text.data(), size, Collector::on_cell, Collector::on_line_end, &collector) != size) {
+      if (csv_parse(&parser_, text.data(), size, CsvCollector::on_cell, CsvCollector::on_line_end, &collector) !=
+          size) {
         return false;
       }
       text.remove_prefix(size);
     }
-    return csv_fini(&parser_, Collector::on_cell, Collector::on_line_end, &collector) == 0;
+    return csv_fini(&parser_, CsvCollector::on_cell, CsvCollector::on_line_end, &collector) == 0;
   }
 
  private:
@@ -102,7 +103,7 @@ class Parser {
 
 /// It stops after `most_rows`, or a row that is too wide, and keeps those before.
 void parse(std::string_view text, std::size_t most_rows, Grid& grid) {
-  Collector collector(grid, most_rows);
+  CsvCollector collector(grid, most_rows);
   const bool parsed = grid.separator == wide_separator
                           ? Parser(grid.separator).parse(replaced(text, wide_comma, {&wide_separator, 1}), collector)
                           : Parser(grid.separator).parse(text, collector);

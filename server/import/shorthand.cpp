@@ -12,8 +12,8 @@ namespace {
 constexpr std::string_view prefix = "on_";
 
 /// A row of `transitions`, less its moveset and state.
-using Way = std::array<std::string, 4>;
-using Ways = Result<std::vector<Way>, pack::Refusal>;
+using TransitionRow = std::array<std::string, 4>;
+using TransitionRows = Result<std::vector<TransitionRow>, pack::Refusal>;
 
 const pack::Column& column_of_transitions(std::string_view name) {
   return *std::ranges::find(pack::find_table("transitions")->columns, name, &pack::Column::name);
@@ -52,24 +52,24 @@ std::optional<Decimal> time_in(std::string_view part) {
   return time && time->raw >= 0 && *time <= Decimal::whole(1) ? time : std::nullopt;
 }
 
-Ways sided_ways(const std::string& trigger, const std::vector<std::string>& parts) {
+TransitionRows sided_ways(const std::string& trigger, const std::vector<std::string>& parts) {
   if (parts.size() > 2) return pack::Refusal{"must be front_state,back_state, or one state for both"};
-  std::vector<Way> ways;
+  std::vector<TransitionRow> ways;
   if (!parts.front().empty()) ways.push_back({trigger + "_front", "", "", parts.front()});
   if (!parts.back().empty()) ways.push_back({trigger + "_back", "", "", parts.back()});
   return ways;
 }
 
-Ways timed_ways(const std::string& trigger, const std::vector<std::string>& parts) {
+TransitionRows timed_ways(const std::string& trigger, const std::vector<std::string>& parts) {
   const std::string& target = parts.back();
-  if (parts.size() == 1) return std::vector<Way>{{trigger, "", "", target}};
+  if (parts.size() == 1) return std::vector<TransitionRow>{{trigger, "", "", target}};
   if (parts.size() != 3 || target.empty()) {
     return pack::Refusal{"must be a,b,target: open before a, and from b on. With decimal commas, write a;b;target"};
   }
   const std::optional<Decimal> before = time_in(parts[0]);
   const std::optional<Decimal> from = time_in(parts[1]);
   if (!before || !from) return pack::Refusal{"must start with two times from 0 to 1"};
-  std::vector<Way> ways;
+  std::vector<TransitionRow> ways;
   if (before->raw > 0) ways.push_back({trigger, "", to_string(*before), target});
   if (*from < Decimal::whole(1)) ways.push_back({trigger, to_string(*from), "", target});
   return ways;
@@ -92,7 +92,7 @@ class ColumnReader {
     for (pack::SourceRow& row : states_.rows) {
       const std::string cell = place_ < row.cells.size() ? std::exchange(row.cells[place_], {}) : "";
       if (cell.empty() || (!known && !is_sided)) continue;
-      const Ways ways = is_sided ? sided_ways(trigger, parts_of(cell)) : timed_ways(trigger, parts_of(cell));
+      const TransitionRows ways = is_sided ? sided_ways(trigger, parts_of(cell)) : timed_ways(trigger, parts_of(cell));
       add(row, cell, ways, made);
     }
     return made;
@@ -112,14 +112,14 @@ class ColumnReader {
     return place < std::min(names.size(), row.cells.size()) ? row.cells[place] : "";
   }
 
-  void add(const pack::SourceRow& row, const std::string& cell, const Ways& ways, pack::SourceTable& made) {
+  void add(const pack::SourceRow& row, const std::string& cell, const TransitionRows& ways, pack::SourceTable& made) {
     const auto refuse = [&](const std::string& message) {
       problems_.push_back({states_.file, states_.name, row.number, header_, cell, message});
     };
     if (!ways) return refuse(ways.error().message);
     // A row that is otherwise blank would be passed over.
     if (std::ranges::all_of(row.cells, &std::string::empty) && !row.faulty) return refuse("belongs to no state");
-    for (const Way& way : *ways)
+    for (const TransitionRow& way : *ways)
       made.rows.push_back({row.number, {cell_in(row, "moveset"), cell_in(row, "id"), way[0], way[1], way[2], way[3]}});
   }
 

@@ -92,7 +92,7 @@ void CellReader::read_strings(pugi::xml_node table) {
 }
 
 /// Quoted, escaped and bracketed parts of a format are only shown, apart from elapsed time such as `[h]`.
-CellReader::Look CellReader::look_of(std::string_view code) {
+CellReader::CellFormat CellReader::look_of(std::string_view code) {
   std::string symbols;
   for (std::size_t at = 0; at < code.size(); ++at) {
     if (code[at] == '"' || code[at] == '[') {
@@ -107,17 +107,18 @@ CellReader::Look CellReader::look_of(std::string_view code) {
   }
   // Some languages' word for the general format is written out.
   symbols = replaced(ascii_lower(symbols), "standard", "");
-  if (symbols.find_first_of("dmyhs") != std::string::npos) return Look::date;
-  return symbols.find('%') == std::string::npos ? Look::plain : Look::percentage;
+  if (symbols.find_first_of("dmyhs") != std::string::npos) return CellFormat::date;
+  return symbols.find('%') == std::string::npos ? CellFormat::plain : CellFormat::percentage;
 }
 
 void CellReader::read_styles(pugi::xml_node styles) {
-  std::map<unsigned, Look> formats{{9, Look::percentage}, {10, Look::percentage}};
+  std::map<unsigned, CellFormat> formats{{9, CellFormat::percentage}, {10, CellFormat::percentage}};
   for (const pugi::xml_node format : children_named(child_named(styles, "numFmts"), "numFmt"))
     formats[format.attribute("numFmtId").as_uint()] = look_of(format.attribute("formatCode").value());
   for (const pugi::xml_node style : children_named(child_named(styles, "cellXfs"), "xf")) {
     const unsigned format = style.attribute("numFmtId").as_uint();
-    looks_.push_back(formats.try_emplace(format, is_built_in_date(format) ? Look::date : Look::plain).first->second);
+    looks_.push_back(
+        formats.try_emplace(format, is_built_in_date(format) ? CellFormat::date : CellFormat::plain).first->second);
   }
 }
 
@@ -126,9 +127,9 @@ GridCell CellReader::read_number(std::string_view text, std::size_t style) const
   using namespace std::chrono;
   const std::optional<double> value = io::parse_number<double>(text);
   if (!value) return {std::string(text)};
-  const Look look = style < looks_.size() ? looks_[style] : Look::plain;
-  if (look == Look::percentage) return {fmt::format("{:.15g}%", *value * 100), CellKind::number};
-  if (look == Look::plain) return {fmt::format("{:.15g}", *value), CellKind::number};
+  const CellFormat look = style < looks_.size() ? looks_[style] : CellFormat::plain;
+  if (look == CellFormat::percentage) return {fmt::format("{:.15g}%", *value * 100), CellKind::number};
+  if (look == CellFormat::plain) return {fmt::format("{:.15g}", *value), CellKind::number};
   // Before March 1900 the count is one out, and a small number is a time of day anyway.
   if (const bool is_day = *value > 60 && *value < 3e6; !is_day) return {fmt::format("{:.15g}", *value), CellKind::date};
   const sys_days start = counts_from_1904_ ? 1904y / January / 1 : 1899y / December / 30;

@@ -37,13 +37,13 @@ class CellReader {
   GridCell read(pugi::xml_node cell) const;
 
  private:
-  enum class Look : std::uint8_t { plain, percentage, date };
+  enum class CellFormat : std::uint8_t { plain, percentage, date };
 
-  static Look look_of(std::string_view code);
+  static CellFormat look_of(std::string_view code);
   GridCell read_number(std::string_view text, std::size_t style) const;
 
   std::vector<std::string> strings_;
-  std::vector<Look> looks_;  ///< By style.
+  std::vector<CellFormat> looks_;  ///< By style.
   bool counts_from_1904_ = false;
   bool is_uncalculated_ = false;
 };

@@ -27,7 +27,7 @@ Json rate_json(std::int64_t wins, std::int64_t matches) {
 }
 
 /// One side's part in one matchup on one variant.
-struct Share {
+struct SideTotals {
   std::int64_t wins = 0;
   std::int64_t gained = 0;  ///< Seeds that it did not win on the first variant.
   std::int64_t lost = 0;
@@ -37,7 +37,7 @@ struct Share {
 };
 
 struct MatchupTotals {
-  std::array<Share, 2> shares;
+  std::array<SideTotals, 2> shares;
   Json first_draw;
   Times lengths;
 
@@ -45,7 +45,7 @@ struct MatchupTotals {
     if (outcome.winner) lengths.add(outcome.ticks);
     if (!outcome.winner && first_draw.is_null()) first_draw = seed;
     for (std::size_t side = 0; side < shares.size(); ++side) {
-      Share& share = shares.at(side);
+      SideTotals& share = shares.at(side);
       const bool wins = outcome.winner == side;
       share.wins += wins ? 1 : 0;
       if (wins != (on_first.winner == side)) ++(wins ? share.gained : share.lost);
@@ -73,10 +73,10 @@ class Run {
 
   void play(const std::function<void()>& progress) {
     const std::size_t variants = plan_.variants.size();
-    for (std::vector<Fixture> fixtures = next_round(); !fixtures.empty(); fixtures = next_round()) {
+    for (std::vector<PlannedMatch> fixtures = next_round(); !fixtures.empty(); fixtures = next_round()) {
       std::vector<BalanceMatch::Outcome> outcomes(fixtures.size() * variants);
       net::in_parallel(outcomes.size(), plan_.threads, [&](std::size_t i) {
-        const Fixture& fixture = fixtures[i / variants];
+        const PlannedMatch& fixture = fixtures[i / variants];
         outcomes[i] = *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],
                                                                 plan_.sides[fixture.matchup->sides[1]], fixture.seed);
         if (progress) progress();
@@ -110,13 +110,13 @@ class Run {
   }
 
  private:
-  struct Fixture {
+  struct PlannedMatch {
     Matchup* matchup = nullptr;
     std::uint64_t seed = 0;
   };
 
   bool is_precise(const Matchup& matchup) const {
-    const auto is_narrow = [&](const Share& share) {
+    const auto is_narrow = [&](const SideTotals& share) {
       const Interval interval = rate_interval(share.wins, matchup.played);
       return interval.high - interval.low <= 2 * plan_.precision;
     };
@@ -125,8 +125,8 @@ class Run {
            });
   }
 
-  std::vector<Fixture> next_round() {
-    std::vector<Fixture> fixtures;
+  std::vector<PlannedMatch> next_round() {
+    std::vector<PlannedMatch> fixtures;
     for (Matchup& matchup : matchups_) {
       if (fixtures.size() * plan_.variants.size() >= round_matches) break;
       if (plan_.precision > 0 && is_precise(matchup)) continue;
@@ -142,7 +142,7 @@ class Run {
     const int tick_rate = plan_.variants[variant].second.content().definitions.tick_rate;
     Json sides = Json::array();
     for (std::size_t side = 0; side < 2; ++side) {
-      const Share& share = totals.shares.at(side);
+      const SideTotals& share = totals.shares.at(side);
       Json damage = Json::object();
       for (const auto& entry : share.damage) damage[entry.first] = rounded(entry.second / matchup.played);
       const Interval change = change_interval(share.gained, share.lost, matchup.played);

@@ -28,7 +28,7 @@ bool take_suffix(std::string_view& text, char sign, int most, int& value) {
 }
 
 /// All that a skill can lead to, without another skill being released.
-struct Consequences {
+struct SkillReach {
   const sim::Definitions& definitions;
   std::set<sim::ProjectileIndex> projectiles{sim::ProjectileIndex::none};
   std::set<sim::EffectIndex> effects{sim::EffectIndex::none};
@@ -40,7 +40,7 @@ struct Consequences {
   }
   void add(sim::EffectIndex effect) {
     if (!effects.insert(effect).second) return;
-    for (const sim::Link& link : definitions.effects[effect].triggers) add(link.effect);
+    for (const sim::EffectTrigger& trigger : definitions.effects[effect].triggers) add(trigger.effect);
   }
 };
 
@@ -162,9 +162,9 @@ BalanceMatch::BalanceMatch(std::shared_ptr<const replay::Content> content, sim::
       effect_skills_(content_->definitions.effects.size()) {
   const sim::Definitions& definitions = content_->definitions;
   for (std::uint32_t i = 1; i < definitions.skills.size(); ++i) {
-    Consequences reach{definitions};
+    SkillReach reach{definitions};
     for (const sim::Shot& shot : definitions.skills.at(i).shots) reach.add(shot.projectile);
-    for (const sim::Link& link : definitions.skills.at(i).effects) reach.add(link.effect);
+    for (const sim::EffectTrigger& trigger : definitions.skills.at(i).effects) reach.add(trigger.effect);
     for (const sim::ProjectileIndex projectile : reach.projectiles)
       projectile_skills_[number(projectile)].push_back(sim::SkillIndex{i});
     for (const sim::EffectIndex effect : reach.effects) effect_skills_[number(effect)].push_back(sim::SkillIndex{i});

@@ -14,9 +14,9 @@ using report::Json;
 constexpr std::size_t most_involved = 16;
 
 /// When each thing of a pack was last in use by the units that are followed.
-class Usage {
+class UseHistory {
  public:
-  explicit Usage(const sim::Definitions& definitions) : definitions_(definitions) {}
+  explicit UseHistory(const sim::Definitions& definitions) : definitions_(definitions) {}
 
   void add(const sim::World& world, const std::set<UnitId>& followed) {
     now_ = world.tick;
@@ -124,9 +124,10 @@ void add_partners(const std::filesystem::path& recording, Tick tick, int tick_ra
 }
 
 /// What the `followed` have used up to `tick`, and with that, every unit that is in the match by then.
-std::pair<Usage, Usage> follow(const std::filesystem::path& recording, Tick tick, const std::set<UnitId>& followed,
-                               const replay::Content& own, const replay::Content& other) {
-  std::pair usages{Usage(other.definitions), Usage(other.definitions)};
+std::pair<UseHistory, UseHistory> follow(const std::filesystem::path& recording, Tick tick,
+                                         const std::set<UnitId>& followed, const replay::Content& own,
+                                         const replay::Content& other) {
+  std::pair usages{UseHistory(other.definitions), UseHistory(other.definitions)};
   auto reader = replay::Reader::open(recording);
   auto what_if = reader ? replay::WhatIfPlayer::open(reader->header(), own, other) : reader.error();
   if (!what_if) return usages;
@@ -175,7 +176,7 @@ Json blame(const std::filesystem::path& recording, const replay::Divergence& div
   for (const Tick tick : ticks) {
     std::set<UnitId> followed = involved_in(divergence, tick);
     add_partners(recording, tick, tick_rate, followed);
-    const std::pair<Usage, Usage> usages = follow(recording, tick, followed, own, other);
+    const std::pair<UseHistory, UseHistory> usages = follow(recording, tick, followed, own, other);
     lately.merge(usages.first.since(tick - Tick{} - tick_rate));
     ever.merge(usages.first.since(0));
     of_all.merge(usages.second.since(0));

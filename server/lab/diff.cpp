@@ -51,9 +51,9 @@ Json cells_between(const replay::Header& first, const replay::Header& second) {
 }
 
 /// Two recordings, read side by side.
-class Walk {
+class RecordingPair {
  public:
-  Walk(Reader& first, Reader& second)
+  RecordingPair(Reader& first, Reader& second)
       : first_(first),
         second_(second),
         comparer_(first.header().description, second.header().description, first.header().tick_rate) {}
@@ -109,7 +109,7 @@ Result<Json> diff_recordings(const std::filesystem::path& first, const std::file
   if (!was) return Error{first.string() + ": " + was.error().message};
   auto now = Reader::open(second);
   if (!now) return Error{second.string() + ": " + now.error().message};
-  Walk walk(*was, *now);
+  RecordingPair walk(*was, *now);
   walk.run();
 
   Json damage = Json::array();

@@ -69,9 +69,9 @@ std::string joined(const std::vector<std::string>& parts, const char* between) {
 }
 
 /// One expectation, as the match goes by.
-class Watch {
+class ExpectationCheck {
  public:
-  explicit Watch(const std::string& text)
+  explicit ExpectationCheck(const std::string& text)
       : wanted_(Json::parse(text)), times_(wanted_.value("times", Json{{"min", 1}})) {
     wanted_.erase("times");
     if (is_of_event() || !wanted_.contains("unit")) return;
@@ -148,13 +148,13 @@ class Watch {
 
 std::vector<std::string> unmet_expectations(const Scenario& scenario) {
   const replay::Content& content = *scenario.content;
-  std::vector<Watch> watches(scenario.expectations.begin(), scenario.expectations.end());
+  std::vector<ExpectationCheck> watches(scenario.expectations.begin(), scenario.expectations.end());
   const auto on_tick = [&](const Played& so_far, std::span<const Event> events) {
     for (const Event& event : events) {
       const Json line = report::event_json(event, content.description, so_far.names);
-      for (Watch& watch : watches) watch.see_event(line);
+      for (ExpectationCheck& watch : watches) watch.see_event(line);
     }
-    for (Watch& watch : watches) {
+    for (ExpectationCheck& watch : watches) {
       if (watch.wants_world_at(so_far.world.tick))
         watch.see_world(report::world_json(so_far.world, content, so_far.names));
     }

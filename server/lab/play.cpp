@@ -38,9 +38,9 @@ class Recording {
   std::vector<replay::Block> opening_;
 };
 
-class Performance {
+class ScenarioRun {
  public:
-  Performance(const Scenario& scenario, const PlayOptions& options, Recording* recording)
+  ScenarioRun(const Scenario& scenario, const PlayOptions& options, Recording* recording)
       : played{scenario.world, scenario.names}, scenario_(scenario), options_(options), recording_(recording) {}
 
   Result<> run() {
@@ -93,7 +93,7 @@ Result<Played> play(const Scenario& scenario, const PlayOptions& options) {
     if (!file) return file.error();
     recording = std::make_unique<Recording>(scenario, options.labels, *std::move(file));
   }
-  Performance performance(scenario, options, recording.get());
+  ScenarioRun performance(scenario, options, recording.get());
   if (const Result<> done = performance.run(); !done) return done.error();
   return std::move(performance.played);
 }

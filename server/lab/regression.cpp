@@ -85,9 +85,9 @@ Json winner_in(const wire::VisibleWorld& view, const replay::Header& header) {
 }
 
 /// One recording, played on other tables from its first tick to its last.
-class Trial {
+class WhatIfRun {
  public:
-  Trial(replay::Reader& reader, replay::WhatIfPlayer& what_if, const replay::Content& other)
+  WhatIfRun(replay::Reader& reader, replay::WhatIfPlayer& what_if, const replay::Content& other)
       : reader_(reader),
         what_if_(what_if),
         definitions_(other.definitions),
@@ -160,22 +160,24 @@ Json try_on(const fs::path& path, replay::Reader& reader, const replay::Content&
     return to_json(path, {.verdict = Verdict::differs,
                           .message = "cannot be played on these tables: " + what_if.error().message,
                           .differing_tick = Tick{}});
-  Trial trial(reader, *what_if, other);
-  const Result<> played = trial.run(progress);
-  if (!played && !trial.divergence().first_tick())
+  WhatIfRun what_if_run(reader, *what_if, other);
+  const Result<> played = what_if_run.run(progress);
+  if (!played && !what_if_run.divergence().first_tick())
     return to_json(path, {.verdict = Verdict::differs,
                           .message = "cannot be played on these tables: " + played.error().message,
                           .differing_tick = reader.last_tick()});
   const Json winners =
-      played ? trial.winners()
+      played ? what_if_run.winners()
              : Json{{"changed", Json()}, {"text", "it cannot be played to its end: " + played.error().message}};
 
   replay::Verification result = agreement_of(reader);
-  const Tick parting = trial.divergence().first_tick().value_or(Tick{});
-  if (trial.divergence().first_tick()) {
-    result = {
-        .verdict = Verdict::differs, .differing_tick = parting, .gaps = result.gaps, .divergence = trial.divergence()};
-    if (parting != Tick{}) result.last_good_tick = parting + -1;
+  const Tick divergence_tick = what_if_run.divergence().first_tick().value_or(Tick{});
+  if (what_if_run.divergence().first_tick()) {
+    result = {.verdict = Verdict::differs,
+              .differing_tick = divergence_tick,
+              .gaps = result.gaps,
+              .divergence = what_if_run.divergence()};
+    if (divergence_tick != Tick{}) result.last_good_tick = divergence_tick + -1;
   }
   Json check = to_json(path, result);
   check["winner"] = winners;

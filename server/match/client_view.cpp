@@ -68,7 +68,7 @@ Result<> ClientView::acknowledge(const wire::Inputs& inputs, Transport transport
   return Done{};
 }
 
-void ClientView::show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output) {
+void ClientView::show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool reliable, Output& output) {
   const Tick now = cache.whole()->tick;
   snapshot.epoch = epoch_;
   snapshot.tick = now;
@@ -82,19 +82,19 @@ void ClientView::show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_ra
   snapshot.first_event = due.first_event;
   snapshot.events = std::move(due.events);
   // The client may have this tick already, and would pass over the snapshot.
-  if (sure) stream_events(snapshot, output);
+  if (reliable) stream_events(snapshot, output);
 
   View wanted = cache.whole();
   if (const wire::VisibleUnit* own = radius_ == 0 ? nullptr : wanted->find(unit_))
     wanted = std::make_shared<const wire::VisibleWorld>(within_interest(*wanted, *own, radius_, *sent_.back()));
-  const bool by_datagram = transport_ == Transport::datagram && !sure;
+  const bool by_datagram = transport_ == Transport::datagram && !reliable;
   const std::size_t budget = by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes;
   Bytes message;
   sent_.push_back(fit(cache, std::move(wanted), budget, snapshot, message, output));
   if (sent_.size() > wire::max_baselines) sent_.erase(sent_.begin());
   last_tick_ = now;
-  last_way_ = by_datagram && message.size() <= budget ? Transport::datagram : Transport::stream;
-  output.messages.push_back({client_, std::move(message), last_way_});
+  last_transport_ = by_datagram && message.size() <= budget ? Transport::datagram : Transport::stream;
+  output.messages.push_back({client_, std::move(message), last_transport_});
 }
 
 /// A list that has not changed since the baseline is the same in whichever snapshot the client used last.
@@ -116,7 +116,7 @@ void ClientView::stream_events(wire::Snapshot& snapshot, Output& output) {
   if (snapshot.events.empty()) return;
   output.send(client_,
               wire::Events{epoch_, std::exchange(snapshot.first_event, 0), std::exchange(snapshot.events, {})});
-  feed_.entrust();
+  feed_.mark_sent_reliably();
 }
 
 /// Encodes as much of `wanted` as fits into `message`, and returns that. Events that crowd it go over the stream.

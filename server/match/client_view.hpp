@@ -38,8 +38,10 @@ class ClientView {
   ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius);
 
   std::uint32_t epoch() const { return epoch_; }
-  /// Whether it has yet to be shown this tick; or for a `sure` snapshot, to be shown it where it cannot be lost.
-  bool is_owed(Tick now, bool sure) const { return last_tick_ < now || (sure && last_way_ == Transport::datagram); }
+  /// Whether it has yet to be shown this tick; or for a `reliable` snapshot, to be shown it where it cannot be lost.
+  bool is_owed(Tick now, bool reliable) const {
+    return last_tick_ < now || (reliable && last_transport_ == Transport::datagram);
+  }
 
   /// It takes those that are of interest. An error means that the client has fallen too far behind.
   Result<> add_events(std::span<const Event> events, const sim::World& world);
@@ -49,8 +51,8 @@ class ClientView {
   Result<> acknowledge(const wire::Inputs& inputs, Transport transport, Tick now);
 
   /// Sends its view of the world in `cache`, and the events that are due. `snapshot` has all else. A snapshot that no
-  /// other will soon follow must be `sure`: it goes over the stream.
-  void show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool sure, Output& output);
+  /// other will soon follow must be `reliable`: it goes over the stream.
+  void show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool reliable, Output& output);
 
  private:
   void leave_out_the_same(wire::Own& own, Tick now);
@@ -63,7 +65,7 @@ class ClientView {
   UnitId unit_;
   std::int32_t radius_;
   Transport transport_ = Transport::stream;
-  Transport last_way_ = Transport::stream;  ///< Of the last snapshot.
+  Transport last_transport_ = Transport::stream;  ///< Of the last snapshot.
   View baseline_;
   std::vector<View> sent_;  ///< Those that may still become the baseline. It is never empty.
   // Those of the baseline and of the last sent, which most inputs need and nothing else of them.

@@ -19,12 +19,12 @@ class EventFeed {
   wire::Events due();
 
   /// The last that were due have gone where they cannot be lost, so they are not due again.
-  void entrust() { entrusted_ = sent_; }
+  void mark_sent_reliably() { sent_reliably_ = sent_; }
 
  private:
   std::deque<Event> events_;
   std::uint32_t acknowledged_ = 0;
-  std::uint32_t entrusted_ = 0;
+  std::uint32_t sent_reliably_ = 0;
   std::uint32_t sent_ = 0;
 };
 

@@ -60,7 +60,7 @@ void HostedRoom::tick(Output& output) {
 void HostedRoom::end(Cause cause, Output& output) {
   replay::Checkpoint last = match()->checkpoint(output);
   cause_ = cause;
-  output.conclusions.push_back({std::move(last), cause, match()->close(output)});
+  output.finished_matches.push_back({std::move(last), cause, match()->close(output)});
 }
 
 void HostedRoom::announce(Output& output) {

@@ -24,8 +24,8 @@ bool needs_pose_history(const sim::Definitions& definitions) {
     return definitions.projectiles[shot.projectile].kind == sim::ProjectileKind::hitscan;
   };
   return definitions.max_rewind > 0 && std::ranges::any_of(definitions.skills, [&](const sim::Skill& skill) {
-           return skill.compensation == sim::Compensation::on ||
-                  (skill.compensation == sim::Compensation::hitscan && std::ranges::any_of(skill.shots, is_hitscan));
+           return skill.compensation == sim::LagCompensation::on ||
+                  (skill.compensation == sim::LagCompensation::hitscan && std::ranges::any_of(skill.shots, is_hitscan));
          });
 }
 
@@ -218,8 +218,8 @@ void Match::share_events(std::span<const Event> events, Output& output) {
   for (const ClientId client : too_slow) drop(client);
 }
 
-void Match::show(bool sure, Output& output) {
-  const auto is_behind = [&](const auto& entry) { return entry.second.client_view.is_owed(world_.tick, sure); };
+void Match::show(bool reliable, Output& output) {
+  const auto is_behind = [&](const auto& entry) { return entry.second.client_view.is_owed(world_.tick, reliable); };
   if (std::ranges::none_of(clients_, is_behind)) return;
   const View recorded = recorder_.view_at(world_.tick);
   SnapshotCache cache = recorded ? SnapshotCache(recorded, recorder_.names())
@@ -233,7 +233,7 @@ void Match::show(bool sure, Output& output) {
       if (const sim::Unit* unit = world_.find(seat.unit))
         snapshot.own.emplace(replay::own_view_of(*unit, content_->definitions)).frame_applied = seat.inputs.applied();
     }
-    entry.second.client_view.show(cache, std::move(snapshot), tick_rate(), sure, output);
+    entry.second.client_view.show(cache, std::move(snapshot), tick_rate(), reliable, output);
   }
 }
 

@@ -112,7 +112,7 @@ class Match {
   void step(Output& output);
   void take_inputs();
   void share_events(std::span<const Event> events, Output& output);
-  void show(bool sure, Output& output);
+  void show(bool reliable, Output& output);
   void pass_on_blocks(Output& output);
 
   std::shared_ptr<const replay::Content> content_;

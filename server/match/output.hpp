@@ -20,7 +20,7 @@ struct OutMessage {
   Bytes message;
   Transport transport{};
   /// Why this is the last message, after which the connection is closed. Empty if it is not.
-  std::string parting;
+  std::string close_reason;
   std::optional<wire::ErrorCode> refusal;
 };
 
@@ -34,7 +34,7 @@ enum class Cause : std::uint8_t { result, ended, abandoned, expired, moved, fail
 inline constexpr std::array cause_names{"result", "ended", "abandoned", "expired", "moved", "failed"};
 
 /// A match that is over, and whose result is now to be stored. Only then may its recording be closed.
-struct Conclusion {
+struct FinishedMatch {
   replay::Checkpoint last;
   Cause cause{};
   std::optional<replay::Block> ending;  ///< None if it failed.
@@ -42,9 +42,9 @@ struct Conclusion {
 
 inline OutMessage message_for(ClientId client, const wire::ServerMessage& message) {
   OutMessage out{client, wire::encode(message)};
-  if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) out.parting = goodbye->reason;
+  if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) out.close_reason = goodbye->reason;
   if (const auto* refusal = std::get_if<wire::Refusal>(&message)) {
-    out.parting = "refused: " + refusal->message;
+    out.close_reason = "refused: " + refusal->message;
     out.refusal = refusal->code;
   }
   return out;
@@ -54,7 +54,7 @@ struct Output {
   std::vector<OutMessage> messages;
   std::vector<Recorded> blocks;
   std::vector<std::string> left_open;  ///< Matches that have no blocks after these, and no ending.
-  std::vector<Conclusion> conclusions;
+  std::vector<FinishedMatch> finished_matches;
   std::int64_t overflows = 0;  ///< What full pools had no room for.
 
   void send(ClientId client, const wire::ServerMessage& message) { messages.push_back(message_for(client, message)); }

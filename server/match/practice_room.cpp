@@ -27,9 +27,9 @@ sim::UnitTypeIndex type_from_setting(const replay::Content& content, std::string
 
 }  // namespace
 
-PracticeRoom::PracticeRoom(std::function<replay::Checkpoint()> found, IssueToken issue_token,
+PracticeRoom::PracticeRoom(std::function<replay::Checkpoint()> make_match, IssueToken issue_token,
                            std::unique_ptr<Match> resumed)
-    : Room(std::move(issue_token)), found_(std::move(found)) {
+    : Room(std::move(issue_token)), make_match_(std::move(make_match)) {
   if (resumed) resumed->wait_for_players(return_seconds);
   set_match(std::move(resumed));
 }
@@ -56,7 +56,7 @@ Result<std::uint16_t, Refusal> PracticeRoom::find_seat(const JoinRequest& reques
         ErrorCode::bad_join,
         fmt::format("a name must be UTF-8 of at most {} bytes, with no control characters", wire::max_name_bytes)};
   }
-  if (match() == nullptr) set_match(std::make_unique<Match>(found_(), std::vector<sim::Spawn>{}));
+  if (match() == nullptr) set_match(std::make_unique<Match>(make_match_(), std::vector<sim::Spawn>{}));
   // Whoever comes first is not kept waiting for the guests of a resumed match.
   match()->wait_for_players(0);
   if (request.claims ? claims.seat == 0 : join.spectate) return std::uint16_t{0};
@@ -138,7 +138,7 @@ void PracticeRoom::restart(Output& output) {
   auto staying = take_joined();
   std::ranges::sort(staying, {}, [](const auto& entry) { return entry.second; });
   close(output);
-  if (!staying.empty()) set_match(std::make_unique<Match>(found_(), std::vector<sim::Spawn>{}));
+  if (!staying.empty()) set_match(std::make_unique<Match>(make_match_(), std::vector<sim::Spawn>{}));
   for (auto& entry : staying) {
     // The new pack may lack the unit that it chose.
     std::string& unit = entry.first.join.unit;

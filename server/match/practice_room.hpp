@@ -11,8 +11,9 @@ namespace riposte::match {
 /// recording is a whole match from tick 0, and ticks and ids stay small however long a server runs.
 class PracticeRoom : public Room {
  public:
-  /// `found` gives each new match its pack, id, seed and setting. That pack must have a unit.
-  PracticeRoom(std::function<replay::Checkpoint()> found, IssueToken issue_token, std::unique_ptr<Match> resumed = {});
+  /// `make_match` gives each new match its pack, id, seed and setting. That pack must have a unit.
+  PracticeRoom(std::function<replay::Checkpoint()> make_match, IssueToken issue_token,
+               std::unique_ptr<Match> resumed = {});
 
   void tick(Output& output) override;
   bool is_idle() const override;
@@ -30,7 +31,7 @@ class PracticeRoom : public Room {
   bool has_opponents() const;
   void close(Output& output);
 
-  std::function<replay::Checkpoint()> found_;
+  std::function<replay::Checkpoint()> make_match_;
   Ticks ticks_over_ = 0;  ///< Since its result.
 };
 

@@ -59,7 +59,7 @@ void ReplayRoom::welcome(ClientId client, replay::ReplayCursor& cursor, std::uin
                                     .token = "none needed",
                                     .waiting = !playback_.playing});
   output.send(client, playback_);
-  watchers_.insert_or_assign(client, Watcher{&cursor, ClientView(client, epoch, UnitId::none, 0)});
+  watchers_.insert_or_assign(client, ReplayViewer{&cursor, ClientView(client, epoch, UnitId::none, 0)});
 }
 
 void ReplayRoom::control(const wire::PlaybackControl& control, Output& output) {

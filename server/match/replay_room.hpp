@@ -20,7 +20,7 @@ class ReplayRoom {
   void tick(Output& output);
 
  private:
-  struct Watcher {
+  struct ReplayViewer {
     replay::ReplayCursor* cursor = nullptr;
     ClientView client_view;
   };
@@ -35,7 +35,7 @@ class ReplayRoom {
   Tick now() const { return loaded_.recorded->tick(); }
 
   replay::LoadedReplay loaded_;
-  std::map<ClientId, Watcher> watchers_;
+  std::map<ClientId, ReplayViewer> watchers_;
   wire::Playback playback_{.playing = true};
   std::uint32_t progress_ = 0;  ///< Toward the next tick, as a percentage.
   std::optional<Tick> wanted_;  ///< Scrubbing asks for many ticks, of which only the last matters.

@@ -99,7 +99,7 @@ void Room::fail(Output& output) {
     // Its last ticks could not be recorded either, and have been let go. No fault may get past here.
     match_->salvage(output);
   }
-  output.conclusions.push_back({{.labels = match_->labels(), .hosting = match_->hosting()}, Cause::failed});
+  output.finished_matches.push_back({{.labels = match_->labels(), .hosting = match_->hosting()}, Cause::failed});
   match_.reset();
 }
 

@@ -57,7 +57,7 @@ class Room {
   virtual void end(Cause cause, Output& output) = 0;
   /// The pack has changed. A room that can do so starts afresh on the new one, and keeps its clients. It must be open.
   virtual void restart(Output& /*output*/) {}
-  /// The conclusion that it gave out has been stored.
+  /// The FinishedMatch that it gave out has been stored.
   virtual void announce(Output& /*output*/) {}
   /// The server is stopping. Its clients are told to come back.
   virtual void suspend(Output& output);

@@ -19,15 +19,15 @@ constexpr Clock::duration down_time = 1500ms;
 }  // namespace
 
 ServerPath::ServerPath(std::uint64_t id, const Key& key) : sealer_(id, key, Sealer::End::server) {
-  static_assert(sizeof(riddle_key_) == crypto_shorthash_KEYBYTES);
-  fill_randomly(riddle_key_);
+  static_assert(sizeof(challenge_key_) == crypto_shorthash_KEYBYTES);
+  fill_randomly(challenge_key_);
 }
 
 Message ServerPath::challenge_for(const Address& address) const {
-  Message riddle(crypto_shorthash_BYTES);
-  crypto_shorthash(riddle.data(), reinterpret_cast<const std::uint8_t*>(address.data()), address.size(),
-                   riddle_key_.data());
-  return riddle;
+  Message challenge_bytes(crypto_shorthash_BYTES);
+  crypto_shorthash(challenge_bytes.data(), reinterpret_cast<const std::uint8_t*>(address.data()), address.size(),
+                   challenge_key_.data());
+  return challenge_bytes;
 }
 
 Received ServerPath::take(Octets packet, const Address& from) {
@@ -36,7 +36,7 @@ Received ServerPath::take(Octets packet, const Address& from) {
   Received received{.is_genuine = true};
   if (opened->kind == PacketKind::response && from != address_ && opened->body == challenge_for(from)) {
     address_ = from;
-    fill_randomly(riddle_key_);
+    fill_randomly(challenge_key_);
   }
   if (from != address_) {
     // A straggler from an address that the client has left gets no answer.

@@ -37,7 +37,7 @@ class ServerPath {
 
   Sealer sealer_;
   Address address_;
-  std::array<std::uint8_t, 16> riddle_key_{};  ///< Drawn anew with each proof, so that no answer works twice.
+  std::array<std::uint8_t, 16> challenge_key_{};  ///< Drawn anew with each proof, so that no answer works twice.
 };
 
 class ClientPath {

@@ -8,7 +8,7 @@ namespace {
 
 wire::Role role_of(const sim::State& target) {
   const auto has = [&](sim::WindowKind kind) {
-    return std::ranges::count(target.stances, kind, &sim::Stance::kind) > 0;
+    return std::ranges::count(target.windows, kind, &sim::StateWindow::kind) > 0;
   };
   if (has(sim::WindowKind::guard) || has(sim::WindowKind::parry)) return wire::Role::guard;
   if (target.reach == zero && has(sim::WindowKind::invulnerable)) return wire::Role::dodge;

@@ -109,9 +109,10 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions
                 .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw)};
   own.skills.reserve(unit.derived.skills.size());
   own.items.reserve(unit.inventory.size());
-  for (const sim::Supply& supply : definitions.unit_types[unit.type].supplies)
-    own.resources.push_back(
-        {number(supply.resource), sim::resource_of(unit, definitions, supply.resource).first.raw, supply.max.raw});
+  for (const sim::ResourceDef& resource_def : definitions.unit_types[unit.type].resource_defs)
+    own.resources.push_back({number(resource_def.resource),
+                             sim::resource_of(unit, definitions, resource_def.resource).first.raw,
+                             resource_def.max.raw});
   for (const sim::SlottedSkill& s : unit.derived.skills) {
     own.skills.push_back({number(s.slot), number(s.skill), s.level, sim::charges_left(unit, definitions, s.skill),
                           sim::ready_in(unit, definitions, s.skill)});

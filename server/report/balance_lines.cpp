@@ -53,7 +53,7 @@ std::string percent(const Json& rate, bool is_change) {
   return is_change ? fmt::format("{:+.1f}", points) : fmt::format("{:.1f}%", points);
 }
 
-std::string terms_of(const Json& balance) {
+std::string settings_text(const Json& balance) {
   return fmt::format(
       "{}, {}, {} ticks a second, at most {} s a match, seeds from {}. Ranges are 95% confidence intervals.",
       balance["arena"].is_null() ? "An open floor" : "Arena " + shown(balance["arena"]),
@@ -78,7 +78,7 @@ std::vector<std::string> balance_lines(const Json& balance) {
     for (const Json& side : standings) rows.push_back({shown(side["side"]), side["matches"].dump(), rate_text(side)});
     add_table(std::move(rows), lines);
   }
-  lines.push_back(printable(terms_of(balance)));
+  lines.push_back(printable(settings_text(balance)));
   return lines;
 }
 

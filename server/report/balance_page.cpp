@@ -219,7 +219,7 @@ std::string balance_page(const Json& balance) {
 <title>Balance report</title><style>
 {}</style></head><body><main><h1>Balance report</h1><p>{}</p>
 {})",
-                                 style_files().front().text, escaped(terms_of(balance)), trends(balance));
+                                 style_files().front().text, escaped(settings_text(balance)), trends(balance));
   const Json& variants = balance["variants"];
   for (const Json& variant : variants) {
     std::string cards;

@@ -16,7 +16,7 @@ std::vector<std::string> balance_lines(const Json& balance);
 std::string percent(const Json& rate, bool is_change = false);
 
 /// The settings that its matches were played under, as a sentence.
-std::string terms_of(const Json& balance);
+std::string settings_text(const Json& balance);
 
 /// What a variant is called: in a sweep, its cell and its value.
 std::string title_of(const Json& balance, const Json& variant);

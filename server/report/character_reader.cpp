@@ -72,12 +72,14 @@ class CharacterReader {
 
   void read_stock(const JsonValue& resources, const std::string& id) {
     std::vector<std::string_view> names;
-    names.reserve(type_.supplies.size());
-    for (const sim::Supply& supply : type_.supplies) names.emplace_back(definitions_.resources[supply.resource]);
+    names.reserve(type_.resource_defs.size());
+    for (const sim::ResourceDef& resource_def : type_.resource_defs)
+      names.emplace_back(definitions_.resources[resource_def.resource]);
     const auto place = place_of(resources, id, names, "a resource of this unit");
     if (!place) return;
-    const sim::Supply& supply = type_.supplies[*place];
-    spawn_.character.stocks.push_back({supply.resource, resources[id].decimal({}, supply.max).value_or(Decimal{})});
+    const sim::ResourceDef& resource_def = type_.resource_defs[*place];
+    spawn_.character.stocks.push_back(
+        {resource_def.resource, resources[id].decimal({}, resource_def.max).value_or(Decimal{})});
   }
 
   /// An item that does not say whether it is in use is put on if its place is still free once the others are on.

@@ -23,9 +23,9 @@ std::string_view word_for(std::uint32_t value) {
 }
 
 /// One event's keys, apart from its tick.
-class Details {
+class EventKeys {
  public:
-  Details(const Event& event, const wire::Description& description, const wire::Names& names)
+  EventKeys(const Event& event, const wire::Description& description, const wire::Names& names)
       : event_(event),
         description_(description),
         unit_(name_of(event.unit, names)),
@@ -116,7 +116,7 @@ class Details {
       case release: return with_other({{"event", "release"}, {"unit", unit_}, {"skill", skill()}}, "target");
       case interrupt: return {{"event", "interrupt"}, {"unit", unit_}, {"skill", skill()}};
       case effect: return of_effect("effect", {{"stacks", e.amount}});
-      case effect_end: return of_effect("effect_end", {{"cause", word_for<Parting>(e.from)}});
+      case effect_end: return of_effect("effect_end", {{"cause", word_for<EffectEndReason>(e.from)}});
       case immune: return of_effect("immune");
       case damage: return of_effect("damage", {{"amount", e.amount}});
       case heal: return of_effect("heal", {{"amount", e.amount}});
@@ -129,12 +129,13 @@ class Details {
       case level: return {{"event", "level"}, {"unit", unit_}, {"level", e.amount}};
       case launch: return of_projectile("launch", {{"heading", to_json(e.normal)}});
       case impact:
-        return with_other(of_projectile("impact", {{"normal", to_json(e.normal)}, {"outcome", word_for<Fate>(e.from)}}),
-                          "victim");
+        return with_other(
+            of_projectile("impact", {{"normal", to_json(e.normal)}, {"outcome", word_for<ImpactKind>(e.from)}}),
+            "victim");
       case item:
         return {{"event", "item"},
                 {"unit", unit_},
-                {"act", word_for<Handling>(e.from)},
+                {"act", word_for<ItemAction>(e.from)},
                 {"item", description_.items.at(e.subject - 1).id},
                 {"count", e.amount}};
     }
@@ -168,16 +169,16 @@ Json name_of(UnitId unit, const wire::Names& names) {
 std::vector<std::string_view> words_of(std::string_view key) {
   if (key == "pool") return {enum_names<Pool>.begin(), enum_names<Pool>.end()};
   if (key == "reason") return {enum_names<Reason>.begin(), enum_names<Reason>.end()};
-  if (key == "cause") return {enum_names<Parting>.begin(), enum_names<Parting>.end()};
-  if (key == "outcome") return {enum_names<Fate>.begin(), enum_names<Fate>.end()};
-  if (key == "act") return {enum_names<Handling>.begin(), enum_names<Handling>.end()};
+  if (key == "cause") return {enum_names<EffectEndReason>.begin(), enum_names<EffectEndReason>.end()};
+  if (key == "outcome") return {enum_names<ImpactKind>.begin(), enum_names<ImpactKind>.end()};
+  if (key == "act") return {enum_names<ItemAction>.begin(), enum_names<ItemAction>.end()};
   if (key == "switch") return {"on", "off"};
   return {};
 }
 
 Json event_json(const Event& event, const wire::Description& description, const wire::Names& names) {
   Json line{{"tick", number(event.tick)}};
-  line.update(Details(event, description, names).all());
+  line.update(EventKeys(event, description, names).all());
   return line;
 }
 

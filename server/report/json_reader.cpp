@@ -13,7 +13,7 @@ namespace riposte::report {
 namespace {
 
 /// A first pass, for what the parser itself would accept in silence.
-class Inspector : public nlohmann::json::json_sax_t {
+class JsonPrecheck : public nlohmann::json::json_sax_t {
  public:
   const std::string& fault() const { return fault_; }
 
@@ -67,7 +67,7 @@ std::string shown(const nlohmann::json& value) {
 }  // namespace
 
 Result<JsonDocument> JsonDocument::parse(std::string_view text) {
-  Inspector inspector;
+  JsonPrecheck inspector;
   if (!nlohmann::json::sax_parse(text, &inspector)) return Error{inspector.fault()};
   JsonDocument document;
   document.root_ = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));

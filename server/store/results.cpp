@@ -61,9 +61,10 @@ void Results::select(const char* sql, Read read, const Values&... values) {
   while (statement.executeStep()) read(statement);
 }
 
-Result<> Results::book(const Booking& booking) {
+Result<> Results::register_match(const MatchRegistration& registration) {
   return change([&](SQLite::Database& database) {
-    run(database, "INSERT INTO matches VALUES (?, nullif(?, ''), ?)", booking.match, booking.key, booking.fingerprint);
+    run(database, "INSERT INTO matches VALUES (?, nullif(?, ''), ?)", registration.match, registration.key,
+        registration.fingerprint);
   });
 }
 
@@ -104,12 +105,12 @@ bool Results::is_booked(const std::string& match) {
   return found;
 }
 
-std::optional<Results::Booking> Results::booking_with(const std::string& key) {
-  std::optional<Booking> found;
+std::optional<Results::MatchRegistration> Results::registration_with(const std::string& key) {
+  std::optional<MatchRegistration> found;
   select(
       "SELECT id, fingerprint FROM matches WHERE request_key = ?",
       [&](SQLite::Statement& row) {
-        found = Booking{row.getColumn(0).getString(), key, row.getColumn(1).getString()};
+        found = MatchRegistration{row.getColumn(0).getString(), key, row.getColumn(1).getString()};
       },
       key);
   return found;
@@ -141,8 +142,8 @@ std::vector<Results::Stored> Results::results_after(std::int64_t number, int mos
   return found;
 }
 
-std::vector<Results::Delivery> Results::due(std::int64_t now, int most) {
-  std::vector<Delivery> found;
+std::vector<Results::PendingWebhook> Results::due(std::int64_t now, int most) {
+  std::vector<PendingWebhook> found;
   select(
       "SELECT match, body, attempts FROM deliveries JOIN results USING (match) WHERE due <= ? ORDER BY due, number "
       "LIMIT ?",

@@ -14,7 +14,7 @@ namespace riposte::store {
 /// has stored is on the disk. Times are Unix seconds.
 class Results {
  public:
-  struct Booking {
+  struct MatchRegistration {
     std::string match;
     std::string key;  ///< Of the request that made it, or empty.
     std::string fingerprint;
@@ -23,7 +23,7 @@ class Results {
     std::int64_t number = 0;
     std::string body;
   };
-  struct Delivery {
+  struct PendingWebhook {
     std::string match;
     std::string body;
     int attempts = 0;
@@ -38,9 +38,9 @@ class Results {
 
   // These fail if the disk does.
 
-  Result<> book(const Booking& booking);
+  Result<> register_match(const MatchRegistration& registration);
   Result<> unbook(const std::string& match);
-  /// Writes as much as a booking does, and leaves nothing.
+  /// Writes as much as `register_match` does, and leaves nothing.
   Result<> try_writing();
   /// A match keeps its first result. With `to_deliver`, it is due at the webhook from `now`.
   Result<> store(const std::string& match, const std::string& body, std::int64_t now, bool to_deliver);
@@ -50,13 +50,13 @@ class Results {
   // These throw SQLite's exception if the file cannot be read.
 
   bool is_booked(const std::string& match);
-  std::optional<Booking> booking_with(const std::string& key);
-  /// Those booked that have no result.
+  std::optional<MatchRegistration> registration_with(const std::string& key);
+  /// The registered matches that have no result.
   std::vector<std::string> unfinished();
   std::optional<std::string> result_of(const std::string& match);
   std::vector<Stored> results_after(std::int64_t number, int most);
   /// The longest due first.
-  std::vector<Delivery> due(std::int64_t now, int most);
+  std::vector<PendingWebhook> due(std::int64_t now, int most);
 
  private:
   explicit Results(std::unique_ptr<SQLite::Database> database);

@@ -35,12 +35,12 @@ Ranges ticks_of(const Timeline& timeline, const State& state, const sim::Transit
 }
 
 bool guards(const State& state) {
-  return std::ranges::count(state.stances, sim::WindowKind::guard, &sim::Stance::kind) > 0;
+  return std::ranges::count(state.windows, sim::WindowKind::guard, &sim::StateWindow::kind) > 0;
 }
 
-class Measurer {
+class FrameMeter {
  public:
-  Measurer(const sim::Definitions& definitions, const pack::Sheet& sequences, const State& first, const Duel& duel)
+  FrameMeter(const sim::Definitions& definitions, const pack::Sheet& sequences, const State& first, const Duel& duel)
       : definitions_(definitions), sequences_(sequences), duel_(duel) {
     const auto& chain = timeline_.states();
     for (const State* state = &first; (state->slot == first.slot || is_recovery(*state)) &&
@@ -55,7 +55,7 @@ class Measurer {
     Frames frames{timeline_.states(), timeline_.ticks(), active_ticks()};
     frames.cancels = cancels();
     frames.reach = reach_of(definitions_, frames.states);
-    if (last_.blow != nullptr) add_advantage(frames);
+    if (last_.properties != nullptr) add_advantage(frames);
     return frames;
   }
 
@@ -63,7 +63,7 @@ class Measurer {
   /// A strike, met on its first tick, or if it has an interval, for the last time.
   struct Contact {
     const State* state = nullptr;
-    const sim::Blow* blow = nullptr;
+    const sim::HitProperties* properties = nullptr;
     std::int64_t tick = 0;
   };
 
@@ -81,7 +81,7 @@ class Measurer {
         const Ranges open = timeline_.open_ticks(*state, hitbox.window.span);
         active.insert(active.end(), open.begin(), open.end());
         const std::int64_t lasts = open.back().last - open.back().first;
-        const Contact contact{state, &hitbox.blow,
+        const Contact contact{state, &hitbox.properties,
                               open.back().first + (hitbox.interval > 0 ? lasts - lasts % hitbox.interval : 0)};
         Contact& earliest = strikes.try_emplace(hitbox.strike, contact).first->second;
         if (contact.tick < earliest.tick) earliest = contact;
@@ -153,9 +153,9 @@ class Measurer {
   const State* reaction(const State& state, TriggerKind kind) const {
     Timeline own;
     own.append(state, Decimal::scale);
-    const auto guard = std::ranges::find(state.stances, sim::WindowKind::guard, &sim::Stance::kind);
+    const auto guard = std::ranges::find(state.windows, sim::WindowKind::guard, &sim::StateWindow::kind);
     return reaction(own, state, kind,
-                    guard == state.stances.end() ? 1 : own.open_ticks(state, guard->window.span).front().first);
+                    guard == state.windows.end() ? 1 : own.open_ticks(state, guard->window.span).front().first);
   }
 
   /// Ticks until `on_end` has led to rest. Nothing if it never does, and something else must end it.
@@ -194,13 +194,13 @@ class Measurer {
     const bool ends = frames.states.back()->ending == sim::Ending::next;
     const std::optional<std::int64_t> left = ends ? std::optional(frames.total - last_.tick) : std::nullopt;
 
-    frames.launches = last_.blow->launch > zero && reaction(idle, TriggerKind::launch_front) != nullptr;
-    const State* hurt = last_.blow->knockdown ? reaction(idle, TriggerKind::knockdown_front) : nullptr;
+    frames.launches = last_.properties->launch > zero && reaction(idle, TriggerKind::launch_front) != nullptr;
+    const State* hurt = last_.properties->knockdown ? reaction(idle, TriggerKind::knockdown_front) : nullptr;
     if (hurt == nullptr) hurt = reaction(idle, TriggerKind::hit_front);
     if (hurt != nullptr && !frames.launches) frames.on_hit = lead(ticks_in(hurt, duel_.victim), left);
 
     const State* guard = guard_of(idle);
-    if (guard == nullptr || last_.blow->unblockable) return;
+    if (guard == nullptr || last_.properties->unblockable) return;
     const State* shaken = reaction(*guard, TriggerKind::guard_success);
     const State* recoil = reaction(timeline_, *last_.state, TriggerKind::recoil_front, last_.tick);
     frames.on_guard = lead(shaken == nullptr ? 0 : ticks_in(shaken, duel_.victim),
@@ -221,7 +221,7 @@ std::vector<Frames> frames_of(const pack::Pack& pack, const sim::Definitions& de
   std::vector<Frames> all;
   for (const State& state : definitions.states) {
     if (!state.slot.has_value() || (!movesets.empty() && !movesets.contains(state.moveset))) continue;
-    Frames frames = Measurer(definitions, pack["sequences"], state, duel).measure();
+    Frames frames = FrameMeter(definitions, pack["sequences"], state, duel).measure();
     if (!frames.active.empty()) all.push_back(std::move(frames));
   }
   return all;

@@ -154,12 +154,12 @@ TEST(Angles, TurnByTheShorterWay) {
 }
 
 /// Between the two surfaces. It is negative by the depth of an overlap.
-Fixed gap(const Capsule& capsule, const Upright& upright) {
+Fixed gap(const Capsule& capsule, const UprightCapsule& upright) {
   const Closest closest = closest_points(capsule, upright);
   return length(closest.on_shape - closest.on_upright) - capsule.radius - upright.radius;
 }
 
-Real reference_gap(const Capsule& capsule, const Upright& upright) {
+Real reference_gap(const Capsule& capsule, const UprightCapsule& upright) {
   const auto distance_at = [&](Real s) {
     const auto along = [&](Fixed Vec3::*axis) {
       return std::lerp(real(capsule.base.*axis), real(capsule.tip.*axis), s) - real(upright.feet.*axis);
@@ -174,7 +174,7 @@ Real reference_gap(const Capsule& capsule, const Upright& upright) {
 RC_GTEST_PROP(Capsules, HaveTheirGapToAMicrometreAnywhereInTheWorld, ()) {
   const auto anywhere = [] { return Fixed{any_between(-4000 * Fixed::unit, 4000 * Fixed::unit)}; };
   const Fixed radius = abs(any_fixed(2));
-  const Upright upright{{anywhere(), anywhere(), anywhere()}, radius, radius * 2 + abs(any_fixed(4))};
+  const UprightCapsule upright{{anywhere(), anywhere(), anywhere()}, radius, radius * 2 + abs(any_fixed(4))};
   const Vec3 base = upright.feet + any_vector(6);
   const Capsule capsule{base, base + any_vector(6), abs(any_fixed(1))};
   RC_ASSERT(near(real(gap(capsule, upright)), reference_gap(capsule, upright), 1e-6L));
@@ -189,7 +189,7 @@ RC_GTEST_PROP(Boxes, HaveTheirDistanceToAMicrometreAtAnyAttitude, ()) {
                 rotated({zero, pitch.cos, -pitch.sin}, yaw),
                 rotated({zero, pitch.sin, pitch.cos}, yaw),
                 {abs(size.x), abs(size.y), abs(size.z)}};
-  const Upright upright{any_vector(4), zero, abs(any_fixed(4))};
+  const UprightCapsule upright{any_vector(4), zero, abs(any_fixed(4))};
   const Real wanted = least_of([&](Real share) {
     const Vec3 foot = upright.feet - box.centre;
     const auto beyond = [&](const Vec3& axis, Fixed half) {
@@ -204,7 +204,7 @@ RC_GTEST_PROP(Boxes, HaveTheirDistanceToAMicrometreAtAnyAttitude, ()) {
 }
 
 TEST(Capsules, MayBeSpheresOrLieParallel) {
-  const Upright post{{}, Fixed::ratio(1, 2), Fixed::whole(2)};
+  const UprightCapsule post{{}, Fixed::ratio(1, 2), Fixed::whole(2)};
   const Vec3 above{zero, Fixed::whole(3), zero};
   EXPECT_EQ(gap({above, above, Fixed::ratio(1, 4)}, post).raw, Fixed::ratio(3, 4).raw);
   EXPECT_EQ(gap({{one, -one, zero}, {one, Fixed::whole(9), zero}, zero}, post).to_decimal().raw, 5'000);

@@ -48,7 +48,7 @@ bool watch_recording(const wire::Join& join, Inputs messages) {
   static match::ReplayRoom room = [] {
     ensure(static_cast<bool>(lab::play(Fight().press(10, "a", "attack").scenario(), {.recording = folder / "m.rpl"})),
            "it is recorded");
-    return match::ReplayRoom(*replay::prepare(folder / "m.rpl", nullptr));
+    return match::ReplayRoom(*replay::load_replay(folder / "m.rpl", nullptr));
   }();
   const match::ClientId client{1};
   match::Output output;

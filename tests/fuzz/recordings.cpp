@@ -121,8 +121,8 @@ bool read_save(std::string_view input) {
   for (const client::Session* session : sessions)
     ensure(session->status() != client::Status::failed, "a client can read what a resumed match sends");
   if (fake.room->is_open()) fake.room->end(match::Cause::ended, fake.output);
-  for (const match::Conclusion& conclusion : fake.output.conclusions)
-    report::to_line(report::result_of(conclusion.last));
+  for (const match::FinishedMatch& finished_match : fake.output.finished_matches)
+    report::to_line(report::result_of(finished_match.last));
   return true;
 }
 

@@ -27,7 +27,8 @@ class AgonesReconcilers : public testing::Test {
   /// All that it has to send, if each request is taken.
   Lines sent() {
     Lines lines;
-    for (; const std::optional<net::Request> request = reconciler.next(standing, now); reconciler.settle(true))
+    for (; const std::optional<net::Request> request = reconciler.next(server_status, now);
+         reconciler.finish_request(true))
       lines.push_back(request->method + ' ' + request->target + ' ' + request->body);
     return lines;
   }
@@ -37,7 +38,7 @@ class AgonesReconcilers : public testing::Test {
 
   host::AgonesReconciler reconciler{1000, 60s};
   FakeSidecar::State object{.state = "Ready", .capacity = 10};
-  host::AgonesReconciler::Standing standing;
+  host::AgonesReconciler::ServerStatus server_status;
   net::Clock::time_point now;
 };
 
@@ -50,7 +51,7 @@ TEST_F(AgonesReconcilers, TakeEachRequestOnceAndLeaveTheCountAloneUntilItIsAnswe
   EXPECT_THAT(see(), IsEmpty());
   EXPECT_THAT(sent(), IsEmpty());
 
-  standing.matches = 1;
+  server_status.matches = 1;
   reconciler.answer("a", "");
   reconciler.answer("b", "bad_request: no");
   EXPECT_THAT(sent(), ElementsAre(R"(PUT /metadata/annotation {"key":"match-a","value":"created"})",
@@ -64,11 +65,11 @@ TEST_F(AgonesReconcilers, TakeEachRequestOnceAndLeaveTheCountAloneUntilItIsAnswe
 }
 
 TEST_F(AgonesReconcilers, SendAgainWhatDidNotArrive) {
-  standing.matches = 3;
+  server_status.matches = 3;
   object.state = "Allocated";
   see();
-  ASSERT_TRUE(reconciler.next(standing, now));
-  reconciler.settle(false);
+  ASSERT_TRUE(reconciler.next(server_status, now));
+  reconciler.finish_request(false);
   EXPECT_THAT(sent(), ElementsAre(set("count", 3)));
   EXPECT_THAT(sent(), IsEmpty());
   // Someone else has written over it.
@@ -79,11 +80,11 @@ TEST_F(AgonesReconcilers, SendAgainWhatDidNotArrive) {
 TEST_F(AgonesReconcilers, OfferNoCapacityWhileThereIsNoRoom) {
   object = {"Allocated", 4, 10};
   see();
-  standing = {.matches = 4, .has_room = false};
+  server_status = {.matches = 4, .has_capacity = false};
   EXPECT_THAT(sent(), ElementsAre(set("capacity", 4)));
   object.capacity = 4;
   see();
-  standing = {.matches = 3};
+  server_status = {.matches = 3};
   EXPECT_THAT(sent(), ElementsAre(set("capacity", 10), set("count", 3)));
 }
 
@@ -91,17 +92,17 @@ TEST_F(AgonesReconcilers, ClaimTheirServerForAMatchThatCameByTheApi) {
   now += 24h;
   EXPECT_THAT(sent(), IsEmpty());
   EXPECT_FALSE(reconciler.is_over());
-  standing.matches = 1;
+  server_status.matches = 1;
   EXPECT_THAT(sent(), ElementsAre("POST /allocate {}", set("count", 1)));
 }
 
 TEST_F(AgonesReconcilers, EndOnlyOnceIdleWithNothingOwedAndSeenToBeShut) {
   object.state = "Allocated";
   see();
-  standing.owes_results = true;
+  server_status.owes_results = true;
   sent();
   now += 1h;
-  standing.owes_results = false;
+  server_status.owes_results = false;
   sent();
   now += 60s - 1ms;
   EXPECT_THAT(sent(), IsEmpty());
@@ -137,7 +138,7 @@ TEST_F(AgonesReconcilers, OpenAgainForAnAllocationThatCameAsTheyShut) {
   EXPECT_THAT(see(), SizeIs(1));
   sent();
   EXPECT_FALSE(reconciler.is_over());
-  standing.matches = 1;
+  server_status.matches = 1;
   reconciler.answer("late", "");
   EXPECT_THAT(sent(), ElementsAre(HasSubstr("created"), set("capacity", 10), set("count", 1)));
   EXPECT_FALSE(reconciler.is_over());

@@ -94,7 +94,7 @@ TEST(ResultWriters, OweAResultFromWhenItIsHandedInThoughTheDiskIsSlow) {
   std::promise<void> disk;
   recordings.then([slow = disk.get_future().share()] { slow.wait(); });
   EXPECT_FALSE(result_writer.has_waiting());
-  result_writer.conclude({{.hosting = {"m"}}, match::Cause::failed}, [] {});
+  result_writer.write_result({{.hosting = {"m"}}, match::Cause::failed}, [] {});
   EXPECT_TRUE(result_writer.has_waiting());
   EXPECT_FALSE(results->result_of("m").has_value());
   disk.set_value();

@@ -131,7 +131,7 @@ std::string with_burst(size_t count) {
 std::string with_load(size_t percent) {
   Backstage stage;
   add_duel(stage.registry);
-  return stage.registry.lack_of_room((static_cast<double>(percent) - 50.001) / 100).value_or("");
+  return stage.registry.capacity_error((static_cast<double>(percent) - 50.001) / 100).value_or("");
 }
 
 std::string with_disk_backlog(size_t bytes) {
@@ -141,7 +141,7 @@ std::string with_disk_backlog(size_t bytes) {
   stage.recordings.submit({"m", {replay::BlockKind::ticks, Bytes(bytes)}});
   const bool is_failing = stage.recordings.is_failing();
   disk.set_value();
-  stage.recordings.settle(patience());
+  stage.recordings.wait_until_written(patience());
   return is_failing ? "it is failing" : "";
 }
 

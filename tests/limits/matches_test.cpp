@@ -124,7 +124,7 @@ std::string in_code(size_t bits) {
 }
 
 std::string at_speed(size_t percent) {
-  match::ReplayRoom room(*replay::prepare(source_path("tests/golden/corners.rpl"), nullptr));
+  match::ReplayRoom room(*replay::load_replay(source_path("tests/golden/corners.rpl"), nullptr));
   match::Output output;
   room.receive({}, wire::encode(wire::Join{}), output);
   room.receive({}, wire::encode(wire::PlaybackControl{wire::Action::speed, static_cast<std::uint32_t>(percent)}),
@@ -151,7 +151,7 @@ class Drubbing {
 };
 
 std::string with_marks(size_t count) {
-  return dropped(replay::prepare(Drubbing(count).file, nullptr)->timeline.marks.size(), count);
+  return dropped(replay::load_replay(Drubbing(count).file, nullptr)->timeline.marks.size(), count);
 }
 
 std::string in_block(size_t bytes) {
@@ -211,7 +211,7 @@ TEST(Snapshots, AreWholeUpToTheirTransportsSizeAndNeverOverIt) {
 TEST(ReplayCursors, WindToAnyTickWithAllTheirBookmarksAndOnceTheyHaveThinnedThem) {
   for (const size_t bookmarks : {replay::max_bookmarks, replay::max_bookmarks + 1}) {
     const Drubbing drubbing((bookmarks - 1) * 128);
-    const replay::LoadedReplay loaded = *replay::prepare(drubbing.file, nullptr);
+    const replay::LoadedReplay loaded = *replay::load_replay(drubbing.file, nullptr);
     for (const int tick : {32'640, 129, 20'001}) {
       loaded.recorded->seek(static_cast<Tick>(tick));
       EXPECT_EQ(loaded.recorded->view().units.at(1).hp, 1'000'000'000 - 25 * tick) << tick;

@@ -129,8 +129,8 @@ TEST_F(HostedRooms, TellNoOneTheResultUntilItIsStored) {
   FakeClient& ada = open().join(1);
   ada.session.tap(1);
   fake->run(120);
-  ASSERT_EQ(fake->output.conclusions.size(), 1U);
-  EXPECT_EQ(report::result_of(fake->output.conclusions[0].last)["players"]["ada"]["kills_by_unit"].dump(),
+  ASSERT_EQ(fake->output.finished_matches.size(), 1U);
+  EXPECT_EQ(report::result_of(fake->output.finished_matches[0].last)["players"]["ada"]["kills_by_unit"].dump(),
             R"({"blue":1})");
   EXPECT_EQ(ada.session.world().scoreboard.phase, wire::Phase::playing);
   EXPECT_EQ(std::ranges::count(ada.events, EventKind::death, &Event::kind), 0);
@@ -152,22 +152,22 @@ TEST_F(HostedRooms, LetTheirClientsGoUntoldIfTheResultCannotBeStored) {
   EXPECT_EQ(ada.session.world().scoreboard.phase, wire::Phase::playing);
 
   // A server that died now would come to the same result.
-  const std::uint64_t hash = sim::hash(fake->output.conclusions.at(0).last.world);
+  const std::uint64_t hash = sim::hash(fake->output.finished_matches.at(0).last.world);
   resume();
   fake->run();
-  EXPECT_EQ(sim::hash(fake->output.conclusions.at(0).last.world), hash);
+  EXPECT_EQ(sim::hash(fake->output.finished_matches.at(0).last.world), hash);
 }
 
 TEST_F(HostedRooms, EndOnceAbandonedOrTooLong) {
   hosting.abandon_seconds = 2;
   hosting.max_seconds = 5;
   open().run(600);
-  EXPECT_EQ(fake->output.conclusions.at(0).cause, Cause::abandoned);
-  EXPECT_EQ(fake->output.conclusions.at(0).last.world.tick, Tick{120});
+  EXPECT_EQ(fake->output.finished_matches.at(0).cause, Cause::abandoned);
+  EXPECT_EQ(fake->output.finished_matches.at(0).last.world.tick, Tick{120});
   open().join(2);
   fake->run(600);
-  EXPECT_EQ(fake->output.conclusions.at(0).cause, Cause::expired);
-  EXPECT_EQ(fake->output.conclusions.at(0).last.world.tick, Tick{300});
+  EXPECT_EQ(fake->output.finished_matches.at(0).cause, Cause::expired);
+  EXPECT_EQ(fake->output.finished_matches.at(0).last.world.tick, Tick{300});
 }
 
 TEST_F(HostedRooms, KeepAKickedPlayerOutAndInTheResultEvenAcrossACrash) {
@@ -216,7 +216,7 @@ TEST_F(HostedRooms, ResumeFromAnyMomentWithinAFifthOfASecondAndGoOnVerifying) {
   }
   fake->room->end(Cause::ended, fake->output);
   fake->carry();
-  fake->blocks.push_back(fake->output.conclusions.at(0).ending.value_or(replay::Block{}));
+  fake->blocks.push_back(fake->output.finished_matches.at(0).ending.value_or(replay::Block{}));
   const replay::Verification verification = replay::verify(recording());
   EXPECT_EQ(verification.verdict, replay::Verdict::same) << verification.message;
   EXPECT_GT(verification.last_good_tick, Tick{1200});

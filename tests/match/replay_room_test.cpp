@@ -32,7 +32,7 @@ class ReplayRooms : public testing::Test {
   }
 
   void open(const pack::Pack* other = nullptr) {
-    auto loaded = replay::prepare(file, other);
+    auto loaded = replay::load_replay(file, other);
     ASSERT_TRUE(loaded) << loaded.error().message;
     caveats = loaded->caveats;
     room = std::make_unique<match::ReplayRoom>(*std::move(loaded));

@@ -34,9 +34,9 @@ class Unseen {
       for (int value = number(first); value <= number(last); ++value) left.insert(what + std::to_string(value));
     };
     add("event ", EventKind::state, EventKind::vanish);
-    add("fate ", Fate::wall, Fate::returned);
-    add("parting ", Parting::expired, Parting::died);
-    add("handling ", Handling::take, Handling::reload);
+    add("fate ", ImpactKind::wall, ImpactKind::returned);
+    add("parting ", EffectEndReason::expired, EffectEndReason::died);
+    add("handling ", ItemAction::take, ItemAction::reload);
   }
 
   void see(sim::World world, std::span<const Event> events) {

@@ -78,7 +78,7 @@ class Taper {
 
 int main(int argc, char** argv) {
   using namespace riposte;
-  auto loaded = argc == 3 ? replay::prepare(argv[1], nullptr) : Error{"usage: renew RECORDING STEM"};
+  auto loaded = argc == 3 ? replay::load_replay(argv[1], nullptr) : Error{"usage: renew RECORDING STEM"};
   if (!loaded) {
     std::cerr << loaded.error().message << '\n';
     return 2;

@@ -96,8 +96,8 @@ void Agones::ping() {
 void Agones::reconcile() {
   if (is_sending_ || is_shut_down_) return;
   const std::size_t matches = context_.registry.size();
-  const bool has_room = !context_.is_draining && !context_.is_disk_failing() && context_.registry.has_room();
-  const auto request = reconciler_.next({matches, has_room, matches == 0 && context_.owes_results()}, Clock::now());
+  const bool has_capacity = !context_.is_draining && !context_.is_disk_failing() && context_.registry.has_capacity();
+  const auto request = reconciler_.next({matches, has_capacity, matches == 0 && context_.owes_results()}, Clock::now());
   if (reconciler_.is_over() && !context_.is_draining) {
     spdlog::info("Agones: it has had no match for {} s, and shuts down", context_.options.idle_seconds);
     drain_();
@@ -108,7 +108,7 @@ void Agones::reconcile() {
     is_sending_ = false;
     // What the sidecar has refused as wrong, it would refuse again.
     const bool is_done = fetched.is_success() || fetched.status == 400;
-    reconciler_.settle(is_done);
+    reconciler_.finish_request(is_done);
     reconciling_.at(Clock::now() + (is_done ? 0ms : pause), [this] { reconcile(); });
   });
 }

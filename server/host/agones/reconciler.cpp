@@ -69,9 +69,9 @@ void AgonesReconciler::answer(const std::string& match, const std::string& refus
       match, refusal.empty() ? std::string(created) : std::string(refused).append(refusal.substr(0, max_note_bytes)));
 }
 
-std::optional<net::Request> AgonesReconciler::next(const Standing& standing, net::Clock::time_point now) {
+std::optional<net::Request> AgonesReconciler::next(const ServerStatus& server_status, net::Clock::time_point now) {
   const bool is_idle =
-      is_claimed_ && standing.matches == 0 && !standing.owes_results && unanswered_ == 0 && answers_.empty();
+      is_claimed_ && server_status.matches == 0 && !server_status.owes_results && unanswered_ == 0 && answers_.empty();
   idle_since_ = is_idle ? std::optional(idle_since_.value_or(now)) : std::nullopt;
   const bool is_closing = idle_since_ && now - *idle_since_ >= idle_time_;
   const auto is_shut = [](const std::optional<GameServer::Counter>& counter) {
@@ -81,7 +81,7 @@ std::optional<net::Request> AgonesReconciler::next(const Standing& standing, net
 
   if (!is_ready_) return begin(RequestKind::ready, sidecar_request("POST", "/ready"));
   // A match that came by the API must keep its server from being scaled away too.
-  if (!is_claimed_ && standing.matches > 0 && seen_.state == "Ready")
+  if (!is_claimed_ && server_status.matches > 0 && seen_.state == "Ready")
     return begin(RequestKind::allocate, sidecar_request("POST", "/allocate"));
   if (!answers_.empty()) {
     const report::Json body{{"key", std::string(match_prefix).append(answers_.front().first)},
@@ -89,13 +89,13 @@ std::optional<net::Request> AgonesReconciler::next(const Standing& standing, net
     return begin(RequestKind::answer, sidecar_request("PUT", "/metadata/annotation", report::to_line(body)));
   }
   // An allocation has counted its match already, so the count is not known until each is on or refused.
-  return unanswered_ == 0 ? mend_counter(standing, is_closing) : std::nullopt;
+  return unanswered_ == 0 ? mend_counter(server_status, is_closing) : std::nullopt;
 }
 
-std::optional<net::Request> AgonesReconciler::mend_counter(const Standing& standing, bool is_closing) {
+std::optional<net::Request> AgonesReconciler::mend_counter(const ServerStatus& server_status, bool is_closing) {
   if (!told_) return std::nullopt;
-  const auto count = static_cast<std::int64_t>(standing.matches);
-  const bool is_open = standing.has_room && !is_closing && seen_.answered_bytes < max_answered_bytes;
+  const auto count = static_cast<std::int64_t>(server_status.matches);
+  const bool is_open = server_status.has_capacity && !is_closing && seen_.answered_bytes < max_answered_bytes;
   const std::int64_t capacity = std::max(count, is_open ? full_capacity_.value_or(0) : 0);
   const auto set = [&](const char* key, std::int64_t& told, std::int64_t value) {
     told = value;
@@ -113,7 +113,7 @@ net::Request AgonesReconciler::begin(RequestKind kind, net::Request request) {
   return request;
 }
 
-void AgonesReconciler::settle(bool is_done) {
+void AgonesReconciler::finish_request(bool is_done) {
   switch (under_way_) {
     case RequestKind::ready: is_ready_ = is_done; break;
     case RequestKind::allocate: is_claimed_ |= is_done; break;

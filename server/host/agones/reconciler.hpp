@@ -35,9 +35,9 @@ Result<GameServer> read_game_server(std::string_view line);
 /// saw with how the server stands, and makes up the difference one request at a time.
 class AgonesReconciler {
  public:
-  struct Standing {
+  struct ServerStatus {
     std::size_t matches = 0;
-    bool has_room = true;
+    bool has_capacity = true;
     bool owes_results = false;
   };
 
@@ -49,10 +49,10 @@ class AgonesReconciler {
   /// `refusal` is empty if the match is on.
   void answer(const std::string& match, const std::string& refusal);
 
-  /// What to send the sidecar now, if anything. Call `settle` before calling it again.
-  std::optional<net::Request> next(const Standing& standing, net::Clock::time_point now);
+  /// What to send the sidecar now, if anything. Call `finish_request` before calling it again.
+  std::optional<net::Request> next(const ServerStatus& server_status, net::Clock::time_point now);
   /// Whether that request is done with, or is to be made again if it is still needed.
-  void settle(bool is_done);
+  void finish_request(bool is_done);
 
   /// As of the last `next`: it has been idle for long enough, and no allocation can reach it any more.
   bool is_over() const { return is_over_; }
@@ -60,7 +60,7 @@ class AgonesReconciler {
  private:
   enum class RequestKind : std::uint8_t { ready, allocate, answer, counter };
 
-  std::optional<net::Request> mend_counter(const Standing& standing, bool is_closing);
+  std::optional<net::Request> mend_counter(const ServerStatus& server_status, bool is_closing);
   net::Request begin(RequestKind kind, net::Request request);
 
   std::int64_t most_matches_;

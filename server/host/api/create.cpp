@@ -11,19 +11,20 @@
 namespace riposte::host {
 namespace {
 
-using Booking = store::Results::Booking;
+using MatchRegistration = store::Results::MatchRegistration;
 
 std::string fingerprint_of(std::string_view text) { return signature_of(text, "request"); }
 
 /// The answer to a request that has been made before, or that cannot have its key.
-std::optional<net::Response> answer_repeat(const Call& call, const Booking& booking, std::int64_t token_seconds) {
-  if (booking.key.size() > max_note_bytes || !is_utf8(booking.key))
+std::optional<net::Response> answer_repeat(const Call& call, const MatchRegistration& registration,
+                                           std::int64_t token_seconds) {
+  if (registration.key.size() > max_note_bytes || !is_utf8(registration.key))
     return error_response(400, "bad_request",
                           fmt::format("Idempotency-Key must be text of at most {} bytes", max_note_bytes));
-  const std::optional<Booking> earlier =
-      booking.key.empty() ? std::nullopt : call.context.results.booking_with(booking.key);
+  const std::optional<MatchRegistration> earlier =
+      registration.key.empty() ? std::nullopt : call.context.results.registration_with(registration.key);
   if (!earlier) return std::nullopt;
-  if (earlier->fingerprint != booking.fingerprint)
+  if (earlier->fingerprint != registration.fingerprint)
     return error_response(409, "conflict",
                           "match " + earlier->match + " was made with this key or id, by a different request");
   return with_tokens({call.context, call.request, earlier->match}, 200, token_seconds);
@@ -43,16 +44,17 @@ net::Response turn_away(const ServerContext& context, const char* code, const st
 }
 
 /// Takes on the match, or says why not.
-std::optional<net::Response> book(const ServerContext& context, const Booking& booking, const match::Match& match) {
-  if (std::error_code error; context.results.is_booked(booking.match) ||
-                             std::filesystem::exists(context.recordings.path_of(booking.match), error))
-    return error_response(409, "conflict", "there has already been a match " + in_quotes(booking.match) + " here");
+std::optional<net::Response> register_match(const ServerContext& context, const MatchRegistration& registration,
+                                            const match::Match& match) {
+  if (std::error_code error; context.results.is_booked(registration.match) ||
+                             std::filesystem::exists(context.recordings.path_of(registration.match), error))
+    return error_response(409, "conflict", "there has already been a match " + in_quotes(registration.match) + " here");
   if (context.is_draining) return turn_away(context, "draining", "the server is shutting down");
   if (context.is_disk_failing())
     return turn_away(context, "disk_failing", "the server cannot write to its data folder");
-  if (const auto lack = context.registry.lack_of_room(planned_load(match)))
+  if (const auto lack = context.registry.capacity_error(planned_load(match)))
     return turn_away(context, "full", "the server is full: " + *lack);
-  const Result<> booked = context.results.book(booking);
+  const Result<> booked = context.results.register_match(registration);
   if (booked) return std::nullopt;
   context.metrics.disk_errors.Increment();
   spdlog::error("a match was refused: {}", booked.error().message);
@@ -80,14 +82,14 @@ net::Response create_match(const Call& call) {
   const report::JsonValue root(*document);
   MatchRequest wanted = read_match_request(root, call.context, call.id);
   // A repeat is answered even if the pack has since changed under it. This JSON has its keys in order.
-  const Booking booking{wanted.initial.hosting.match,
-                        key_of(call.request, call.id.empty() ? root["id"].verbatim() : call.id),
-                        fingerprint_of(document->root().dump())};
-  if (auto repeat = answer_repeat(call, booking, wanted.token_seconds)) return *std::move(repeat);
+  const MatchRegistration registration{wanted.initial.hosting.match,
+                                       key_of(call.request, call.id.empty() ? root["id"].verbatim() : call.id),
+                                       fingerprint_of(document->root().dump())};
+  if (auto repeat = answer_repeat(call, registration, wanted.token_seconds)) return *std::move(repeat);
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
 
   auto match = std::make_unique<match::Match>(std::move(wanted.initial), std::move(wanted.spawns));
-  if (auto refusal = book(call.context, booking, *match)) return *std::move(refusal);
+  if (auto refusal = register_match(call.context, registration, *match)) return *std::move(refusal);
   return launch(call, std::move(match), wanted.token_seconds);
 }
 
@@ -106,11 +108,11 @@ net::Response resume_save(const Call& call) {
   if (const auto fault = fault_in_id(id)) return error_response(400, "bad_request", "id: " + *fault);
   checkpoint.hosting.match = checkpoint.labels["match"] = id;
 
-  const Booking booking{id, key_of(call.request, id), fingerprint_of(body)};
-  if (auto repeat = answer_repeat(call, booking, usual_token_seconds)) return *std::move(repeat);
+  const MatchRegistration registration{id, key_of(call.request, id), fingerprint_of(body)};
+  if (auto repeat = answer_repeat(call, registration, usual_token_seconds)) return *std::move(repeat);
   std::vector<replay::Block> opening = replay::blocks_of(checkpoint, "they were played before the save");
   auto match = std::make_unique<match::Match>(std::move(checkpoint), "from a save" + recovered->caveat);
-  if (auto refusal = book(context, booking, *match)) return *std::move(refusal);
+  if (auto refusal = register_match(context, registration, *match)) return *std::move(refusal);
   for (replay::Block& block : opening) context.recordings.submit({id, std::move(block)});
   context.metrics.resumed.Increment();
   return launch(call, std::move(match), usual_token_seconds);

@@ -122,8 +122,8 @@ net::Response end_match(const Call& call) {
   // One that cannot be resumed is given up, so that its backend is not left waiting for a result.
   if (ended.status == 409 && !context.registry.find(call.id) && !context.result_writer.is_waiting(call.id) &&
       !context.results.result_of(call.id))
-    context.result_writer.conclude({{.hosting = {call.id}}, match::Cause::failed}, [] {});
-  context.result_writer.settle(net::Clock::now() + disk_patience);
+    context.result_writer.write_result({{.hosting = {call.id}}, match::Cause::failed}, [] {});
+  context.result_writer.wait_until_written(net::Clock::now() + disk_patience);
   if (is_practice_id(call.id) || ended.status == 404) return ended;
   // To end a match that is over is no fault, so that a request can be repeated.
   return describe_absent(call, context.results.result_of(call.id) ? 200 : 202);

@@ -38,7 +38,7 @@ std::size_t MatchRegistry::idlest() const {
 
 double MatchRegistry::least_load() const { return workers_[idlest()].load.at(net::Clock::now()) / cores_per_worker_; }
 
-std::optional<std::string> MatchRegistry::lack_of_room(double load) const {
+std::optional<std::string> MatchRegistry::capacity_error(double load) const {
   const Worker& worker = workers_[idlest()];
   const std::scoped_lock lock(mutex_);
   if (entries_.size() >= most_matches_) return fmt::format("it has its limit of {} matches", most_matches_);
@@ -50,10 +50,10 @@ std::optional<std::string> MatchRegistry::lack_of_room(double load) const {
                      max_worker_load * 100);
 }
 
-bool MatchRegistry::has_room() const {
+bool MatchRegistry::has_capacity() const {
   double total = 0;
   for (const Worker& worker : workers_) total += worker.load.planned();
-  return !lack_of_room(total / static_cast<double>(std::max<std::size_t>(1, size())));
+  return !capacity_error(total / static_cast<double>(std::max<std::size_t>(1, size())));
 }
 
 std::shared_ptr<Runner> MatchRegistry::add(const std::string& id, std::unique_ptr<match::Room> room, double load) {

@@ -16,9 +16,9 @@ class MatchRegistry {
   ~MatchRegistry();
 
   /// Why it cannot take on a match of this planned load, or nothing if it can. A worker with no match takes any.
-  std::optional<std::string> lack_of_room(double load) const;
+  std::optional<std::string> capacity_error(double load) const;
   /// Whether it could take on one more match of the mean load of those that it has.
-  bool has_room() const;
+  bool has_capacity() const;
   /// The least of its workers' loads, as a share of what each has.
   double least_load() const;
 

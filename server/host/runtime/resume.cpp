@@ -57,7 +57,7 @@ class Resumer {
     std::vector<std::unique_ptr<replay::Recovered>> recovered(ids.size());
     net::in_parallel(ids.size(), threads, [&](std::size_t i) {
       try {
-        const Result<> taken = take_up(ids[i], recovered[i]);
+        const Result<> taken = recover_one(ids[i], recovered[i]);
         if (!taken) leave(ids[i], taken.error().message);
       } catch (const std::exception& fault) {
         // Otherwise one match would keep the server from ever starting again.
@@ -65,7 +65,7 @@ class Resumer {
       }
     });
     for (const std::unique_ptr<replay::Recovered>& each : recovered) {
-      if (each) go_on(std::move(*each));
+      if (each) resume_match(std::move(*each));
     }
     // These were never answered for, so the same request may make them anew.
     for (const std::string& id : context_.results.unfinished()) {
@@ -79,13 +79,13 @@ class Resumer {
   /// Any other file there is not the server's to speak of.
   void leave(const std::string& id, const std::string& cause) const {
     const bool is_owed = context_.results.is_booked(id) && !context_.results.result_of(id);
-    if (is_owed) context_.recordings.spare(id);
+    if (is_owed) context_.recordings.exempt_from_pruning(id);
     if (is_owed || is_practice_id(id))
       spdlog::error("match {} cannot be resumed, and its recording is left as it is: it {}", id, cause);
   }
 
   /// `place` stays empty if there is nothing to resume.
-  Result<> take_up(const std::string& id, std::unique_ptr<replay::Recovered>& place) const {
+  Result<> recover_one(const std::string& id, std::unique_ptr<replay::Recovered>& place) const {
     const fs::path path = context_.recordings.path_of(id);
     auto reader = replay::Reader::open(path);
     std::error_code error;
@@ -112,7 +112,7 @@ class Resumer {
     return Done{};
   }
 
-  void go_on(replay::Recovered recovered) {
+  void resume_match(replay::Recovered recovered) {
     const replay::Hosting& hosting = recovered.checkpoint.hosting;
     if (context_.results.result_of(hosting.match) ||
         (hosting.is_practice && !is_todays_practice(recovered.checkpoint))) {
@@ -121,7 +121,8 @@ class Resumer {
       if (practice_) close(practice_->checkpoint);
       practice_ = std::make_unique<replay::Recovered>(std::move(recovered));
     } else {
-      if (!context_.results.is_booked(hosting.match)) static_cast<void>(context_.results.book({hosting.match}));
+      if (!context_.results.is_booked(hosting.match))
+        static_cast<void>(context_.results.register_match({hosting.match}));
       context_.start_match(resume(std::move(recovered)));
     }
   }

@@ -29,8 +29,8 @@ void deliver(match::OutMessage out, const ClientLink& link, Metrics& metrics) {
       ->Increment(static_cast<double>(out.message.size()));
   if (!by_udp) link.connection->send(std::move(out.message));
   if (out.refusal) metrics.refusals.at(number(*out.refusal))->Increment();
-  if (out.parting.empty()) return;
-  spdlog::info("client {}: {}", number(out.client), printable(out.parting));
+  if (out.close_reason.empty()) return;
+  spdlog::info("client {}: {}", number(out.client), printable(out.close_reason));
   link.connection->close();
 }
 
@@ -157,15 +157,15 @@ void Runner::read_from(match::ClientId client, const ClientLink& link) {
 void Runner::carry_out() {
   for (match::Recorded& recorded : output_.blocks) services_.recordings.submit(std::move(recorded));
   for (const std::string& match : output_.left_open) services_.recordings.leave_open(match);
-  for (match::Conclusion& conclusion : output_.conclusions) {
-    services_.result_writer.conclude(std::move(conclusion), [weak = weak_from_this()] {
+  for (match::FinishedMatch& finished_match : output_.finished_matches) {
+    services_.result_writer.write_result(std::move(finished_match), [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->post([](Runner& runner) { runner.room_->announce(runner.output_); });
     });
   }
   for (match::OutMessage& out : output_.messages) {
     const auto link = links_.find(out.client);
     if (link == links_.end()) continue;
-    const bool is_last = !out.parting.empty();
+    const bool is_last = !out.close_reason.empty();
     deliver(std::move(out), link->second, services_.metrics);
     if (!is_last) continue;
     links_.erase(link);
@@ -175,7 +175,7 @@ void Runner::carry_out() {
   output_.messages.clear();
   output_.blocks.clear();
   output_.left_open.clear();
-  output_.conclusions.clear();
+  output_.finished_matches.clear();
 }
 
 }  // namespace riposte::host

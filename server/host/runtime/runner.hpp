@@ -46,8 +46,8 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::future<void> suspend();
 
   /// Has `action(room, output)` done between ticks. If it throws, so does the future.
-  template <class MatchCall>
-  auto ask(MatchCall action) {
+  template <class Function>
+  auto ask(Function action) {
     return worker_.thread.ask([self = shared_from_this(), action = std::move(action)]() mutable {
       std::optional<decltype(action(*self->room_, self->output_))> answer;
       self->guarded([&] { answer = action(*self->room_, self->output_); });

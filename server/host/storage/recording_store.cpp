@@ -80,7 +80,7 @@ bool RecordingStore::has_written(const std::string& match, net::Clock::time_poin
   return answer.wait_until(deadline) == std::future_status::ready && answer.get();
 }
 
-void RecordingStore::keep_to(const Retention& retention) {
+void RecordingStore::set_retention(const Retention& retention) {
   then([this, retention] { keep_pruning(retention); });
 }
 

@@ -34,7 +34,7 @@ class RecordingStore {
   /// Calls `work`, on its thread, once all that was submitted has been written or has failed to be.
   void then(std::function<void()> work) { thread_.loop().post(std::move(work)); }
   /// Waits for that, but not past `deadline`.
-  void settle(net::Clock::time_point deadline) {
+  void wait_until_written(net::Clock::time_point deadline) {
     thread_.ask([] {}).wait_until(deadline);
   }
 
@@ -42,11 +42,11 @@ class RecordingStore {
   bool has_written(const std::string& match, net::Clock::time_point deadline);
 
   /// Keeps a recording that it is not writing from being pruned.
-  void spare(const std::string& match) {
+  void exempt_from_pruning(const std::string& match) {
     then([this, match] { spared_.insert(match); });
   }
   /// Prunes the folder now, and then every minute.
-  void keep_to(const Retention& retention);
+  void set_retention(const Retention& retention);
 
   /// Returns once all that was submitted is written, or has had its last try.
   void finish();

@@ -10,10 +10,10 @@
 namespace riposte::host {
 namespace {
 
-std::string body_of(const match::Conclusion& conclusion, std::int64_t finished) {
-  const replay::Checkpoint& last = conclusion.last;
+std::string body_of(const match::FinishedMatch& finished_match, std::int64_t finished) {
+  const replay::Checkpoint& last = finished_match.last;
   report::Json body{{"match", last.hosting.match},
-                    {"cause", match::cause_names.at(number(conclusion.cause))},
+                    {"cause", match::cause_names.at(number(finished_match.cause))},
                     {"finished", time_text(finished)},
                     {"labels", last.labels}};
   // The world of a match that failed may be anything.
@@ -41,12 +41,12 @@ ResultWriter::ResultWriter(store::Results& results, RecordingStore& recordings, 
   thread_.loop().post([this] { webhook_->send_due(); });
 }
 
-void ResultWriter::conclude(match::Conclusion conclusion, std::function<void()> on_stored) {
+void ResultWriter::write_result(match::FinishedMatch finished_match, std::function<void()> on_stored) {
   {
     const std::scoped_lock lock(mutex_);
-    unstored_.insert(conclusion.last.hosting.match);
+    unstored_.insert(finished_match.last.hosting.match);
   }
-  recordings_.then([this, entry = Entry{std::move(conclusion), std::move(on_stored), unix_now()}]() mutable {
+  recordings_.then([this, entry = Entry{std::move(finished_match), std::move(on_stored), unix_now()}]() mutable {
     thread_.loop().post([this, entry = std::move(entry)]() mutable {
       waiting_.push_back(std::move(entry));
       store_all();
@@ -57,19 +57,19 @@ void ResultWriter::conclude(match::Conclusion conclusion, std::function<void()> 
 void ResultWriter::store_all() {
   for (; !waiting_.empty(); waiting_.pop_front()) {
     Entry& entry = waiting_.front();
-    match::Conclusion& conclusion = entry.conclusion;
-    const replay::Hosting& hosting = conclusion.last.hosting;
-    const Result<> stored = results_.store(hosting.match, body_of(conclusion, entry.finished), entry.finished,
+    match::FinishedMatch& finished_match = entry.finished_match;
+    const replay::Hosting& hosting = finished_match.last.hosting;
+    const Result<> stored = results_.store(hosting.match, body_of(finished_match, entry.finished), entry.finished,
                                            webhook_ && !hosting.is_practice);
     if (!stored) return fail("the result of match " + hosting.match + " waits to be stored", stored.error());
     {
       const std::scoped_lock lock(mutex_);
       unstored_.erase(hosting.match);
     }
-    metrics_.finished.at(number(conclusion.cause))->Increment();
+    metrics_.finished.at(number(finished_match.cause))->Increment();
     spdlog::info("match {} is over ({}), and its result is stored", hosting.match,
-                 match::cause_names.at(number(conclusion.cause)));
-    if (conclusion.ending) recordings_.submit({hosting.match, *std::move(conclusion.ending)});
+                 match::cause_names.at(number(finished_match.cause)));
+    if (finished_match.ending) recordings_.submit({hosting.match, *std::move(finished_match.ending)});
     recordings_.then(std::move(entry.on_stored));
   }
   if (const Result<> tried = is_failing_ ? results_.try_writing() : Done{}; !tried) return fail("", tried.error());
@@ -98,16 +98,16 @@ void ResultWriter::suspect_disk() {
   thread_.loop().post([this] { store_all(); });
 }
 
-void ResultWriter::settle(net::Clock::time_point deadline) {
-  recordings_.settle(deadline);
+void ResultWriter::wait_until_written(net::Clock::time_point deadline) {
+  recordings_.wait_until_written(deadline);
   thread_.ask([] {}).wait_until(deadline);
-  recordings_.settle(deadline);
+  recordings_.wait_until_written(deadline);
 }
 
 void ResultWriter::finish() {
   // The recording store may have finished since, and would be waited for in vain.
   if (is_finishing_) return;
-  recordings_.settle(net::Clock::now() + disk_patience);
+  recordings_.wait_until_written(net::Clock::now() + disk_patience);
   thread_.loop().post([this] {
     is_finishing_ = true;
     retrying_.cancel();

@@ -16,10 +16,10 @@ class ResultWriter {
   ~ResultWriter() { thread_.stop(); }
 
   /// `on_stored` is called on some other thread. A result that cannot be stored is tried again each second.
-  void conclude(match::Conclusion conclusion, std::function<void()> on_stored);
+  void write_result(match::FinishedMatch finished_match, std::function<void()> on_stored);
 
-  /// Waits until every conclusion so far has been seen to or has failed, but not past `deadline`.
-  void settle(net::Clock::time_point deadline);
+  /// Waits until every result so far is written or has failed, but not past `deadline`.
+  void wait_until_written(net::Clock::time_point deadline);
   bool is_failing() const { return is_failing_; }
   /// Whether the match is over, and its result waits to be stored.
   bool is_waiting(const std::string& match) const;
@@ -32,7 +32,7 @@ class ResultWriter {
 
  private:
   struct Entry {
-    match::Conclusion conclusion;
+    match::FinishedMatch finished_match;
     std::function<void()> on_stored;
     std::int64_t finished = 0;
   };

@@ -26,7 +26,7 @@ void Webhook::send_due() {
   std::erase_if(unnoted_,
                 [&](const auto& entry) { return static_cast<bool>(results_.note_attempt(entry.first, entry.second)); });
   try {
-    for (const store::Results::Delivery& delivery : results_.due(unix_now(), tries_at_once)) {
+    for (const store::Results::PendingWebhook& delivery : results_.due(unix_now(), tries_at_once)) {
       if (std::ssize(under_way_) < tries_at_once && !unnoted_.contains(delivery.match) &&
           under_way_.insert(delivery.match).second)
         send(delivery);
@@ -42,7 +42,7 @@ void Webhook::stop() {
   timer_.cancel();
 }
 
-void Webhook::send(const store::Results::Delivery& delivery) {
+void Webhook::send(const store::Results::PendingWebhook& delivery) {
   // The time is signed too, so that a receiver can refuse an old request played again.
   const std::string time = std::to_string(unix_now());
   const net::Request request{
@@ -57,7 +57,7 @@ void Webhook::send(const store::Results::Delivery& delivery) {
   });
 }
 
-void Webhook::note(const store::Results::Delivery& delivery, const std::string& fault) {
+void Webhook::note(const store::Results::PendingWebhook& delivery, const std::string& fault) {
   const std::optional<std::int64_t> delay = fault.empty() ? std::nullopt : pause_after(delivery.attempts);
   if (!fault.empty()) {
     metrics_.webhook_failures.Increment();

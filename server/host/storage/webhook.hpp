@@ -31,8 +31,8 @@ class Webhook {
   void stop();
 
  private:
-  void send(const store::Results::Delivery& delivery);
-  void note(const store::Results::Delivery& delivery, const std::string& fault);
+  void send(const store::Results::PendingWebhook& delivery);
+  void note(const store::Results::PendingWebhook& delivery, const std::string& fault);
 
   net::Loop& loop_;
   WebhookTarget target_;

@@ -67,7 +67,7 @@ void ReplayServer::deliver() {
     const auto found = connections_.find(out.client);
     if (found == connections_.end()) continue;
     found->second->send(std::move(out.message));
-    if (out.parting.empty()) continue;
+    if (out.close_reason.empty()) continue;
     found->second->close();
     connections_.erase(found);
   }

@@ -10,7 +10,7 @@
 namespace riposte::pack {
 namespace {
 
-/// Judges one sound row.
+/// Judges one valid row.
 class RowCheck {
  public:
   RowCheck(const Sheets& sheets, const Row& row, Findings& findings)
@@ -37,13 +37,13 @@ class RowCheck {
     refuse_if(is(kind, word) && !sets(column), kind, fmt::format("needs the column {}", column));
     only_if(is(kind, word), {column}, fmt::format("{} is {}", kind, word));
   }
-  /// Refuses a reference to a sound row that does not pass `test`.
+  /// Refuses a reference to a valid row that does not pass `test`.
   template <class Test>
   void refer(std::string_view column, Test test, const std::string& message) const {
     if (!row_.has(column)) return;
     const std::string_view table = (*row_.table)[column].refers;
     const auto rows = sheets_[table].starting_with(row_.text(column));
-    refuse_if(rows.size() == 1 && rows.front().sound && !test(rows.front()), column, message);
+    refuse_if(rows.size() == 1 && rows.front().is_valid && !test(rows.front()), column, message);
   }
 
  private:
@@ -183,8 +183,9 @@ void check_unit(const RowCheck& row) {
 
 void check_act(const RowCheck& row) {
   const auto states = row.sheets()["states"].starting_with(row->text("moveset"), row->text("state"));
-  row.refuse_if(row.is("act", "release") && states.size() == 1 && states.front().sound && !states.front().has("slot"),
-                "state", "releases a skill, so it needs a slot in states");
+  row.refuse_if(
+      row.is("act", "release") && states.size() == 1 && states.front().is_valid && !states.front().has("slot"), "state",
+      "releases a skill, so it needs a slot in states");
   row.refuse_if(row.is("act", "equip") && !row.sets("item"), "act", "needs the column item");
   row.only_if(!row.is("act", "release") && !row->text("act").ends_with("_weapon"), {"item"},
               "the act is about one item");
@@ -239,7 +240,7 @@ void check_slots(const Sheets& sheets, Findings& findings) {
     for (const Row& row : sheets[table].rows) {
       if (table != "unit_skills") slots.check(row, "slot", row.text("slot"), findings);
       const auto skills = sheets["skills"].starting_with(row.text("skill"));
-      if (row.sound && skills.size() == 1 && never_released.contains(row.text("slot")) &&
+      if (row.is_valid && skills.size() == 1 && never_released.contains(row.text("slot")) &&
           needs_release(sheets, skills.front(), with_hitbox.contains(row.text("slot"))))
         findings.add(row, "skill",
                      "does or pays something on release, but no state of this slot has a row in acts that releases it");
@@ -252,7 +253,7 @@ void check_slots(const Sheets& sheets, Findings& findings) {
 void check_abilities(const Sheets& sheets, Findings& findings) {
   const auto each = [&](std::string_view table, void (*check)(const RowCheck&)) {
     for (const Row& row : sheets[table].rows) {
-      if (row.sound) check({sheets, row, findings});
+      if (row.is_valid) check({sheets, row, findings});
     }
   };
   each("units", check_unit);

@@ -13,7 +13,7 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
   const std::string_view id = row.text("id");
   const Sheet& solids = sheets["solids"];
   for (const Row& solid : solids.starting_with(id)) {
-    if (!solid.sound || !is_too_steep(solid)) continue;
+    if (!solid.is_valid || !is_too_steep(solid)) continue;
     findings.add(solid, "height",
                  fmt::format("is more than the depth, {}: a ramp rises at up to 45 degrees", solid.text("depth")));
   }
@@ -25,7 +25,7 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
       if (!sheets["patrol_stops"].incomplete && sheet->table->find("route"))
         routes.check(place, "route", place.text("route"), findings);
       if (const char* fault =
-              place.sound ? arena.fault_in_place({place.fixed("x"), place.fixed("y"), place.fixed("z")}) : nullptr) {
+              place.is_valid ? arena.fault_in_place({place.fixed("x"), place.fixed("y"), place.fixed("z")}) : nullptr) {
         findings.add(
             place, "y",
             fmt::format("puts the point {}, {}, {} {}", place.text("x"), place.text("y"), place.text("z"), fault));
@@ -42,7 +42,7 @@ void check_ai(const Sheet& sheet, const KnownNames& buttons, Findings& findings)
       buttons.check(ai, column, ai.text(column), findings);
     }
     for (const std::string act : {"guard", "dodge"}) {
-      if (ai.sound && ai.decimal(act).raw > 0 && !ai.has(act + "_button"))
+      if (ai.is_valid && ai.decimal(act).raw > 0 && !ai.has(act + "_button"))
         findings.add(ai, act, fmt::format("needs a {}_button", act));
     }
     if (ai.decimal("guard").raw + ai.decimal("dodge").raw + ai.decimal("trade").raw > Decimal::whole(100).raw) {
@@ -65,10 +65,10 @@ void check_ai_rules(const Sheets& sheets, const KnownNames& buttons, Findings& f
     slots.check(rule, "ready", rule.text("ready"), findings);
     states.check(rule, "target_state", rule.text("target_state"), findings);
     const bool takes_button = rule.text("action") == "press" || rule.text("action") == "hold";
-    if (rule.sound && rule.has("resource") != (rule.text("max_resource") != "100"))
+    if (rule.is_valid && rule.has("resource") != (rule.text("max_resource") != "100"))
       findings.add(rule, "max_resource",
                    rule.has("resource") ? "must be under 100 to test the resource" : "needs a resource");
-    if (rule.sound && rule.text("action") != "fetch" && takes_button != rule.has("button"))
+    if (rule.is_valid && rule.text("action") != "fetch" && takes_button != rule.has("button"))
       findings.add(rule, "action", takes_button ? "needs a button" : "takes no button");
   }
 }
@@ -76,12 +76,12 @@ void check_ai_rules(const Sheets& sheets, const KnownNames& buttons, Findings& f
 void check_modes(const Sheets& sheets, Findings& findings) {
   const Sheet& modes = sheets["modes"];
   for (const Row& mode : modes.rows) {
-    if (mode.sound && mode.text("kind") == "deathmatch" && mode.decimal("respawn").raw == 0 &&
+    if (mode.is_valid && mode.text("kind") == "deathmatch" && mode.decimal("respawn").raw == 0 &&
         mode.decimal("time_limit").raw == 0) {
       findings.add(mode, "kind", "needs a respawn or a time_limit, or it may never end");
     }
     const bool has_waves = !sheets["waves"].starting_with(mode.text("id")).empty();
-    if (!mode.sound || sheets["waves"].incomplete || has_waves == (mode.text("kind") == "waves")) continue;
+    if (!mode.is_valid || sheets["waves"].incomplete || has_waves == (mode.text("kind") == "waves")) continue;
     findings.add(mode, "kind",
                  has_waves ? "has no use for its rows in the table waves" : "needs rows in the table waves");
   }
@@ -91,7 +91,7 @@ void check_modes(const Sheets& sheets, Findings& findings) {
 
 void check_matches(const Sheets& sheets, Findings& findings) {
   for (const Row& arena : sheets["arenas"].rows) {
-    if (arena.sound) check_arena(sheets, arena, findings);
+    if (arena.is_valid) check_arena(sheets, arena, findings);
   }
   check_modes(sheets, findings);
   if (sheets["transitions"].incomplete || sheets["states"].incomplete) return;

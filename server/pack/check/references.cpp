@@ -104,7 +104,7 @@ void check_references(const Sheets& sheets, Findings& findings) {
   for (const Column& key : setting_keys().columns) {
     if (key.refers.empty()) continue;
     for (const Row& row : settings.starting_with(key.name)) {
-      if (row.sound) checker.check(row, "value", key);
+      if (row.is_valid) checker.check(row, "value", key);
     }
   }
 }

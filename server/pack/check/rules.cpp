@@ -23,7 +23,7 @@ void check_pair(const Sheet& sheet, std::string_view first, std::string_view sec
 
 void check_curves(const Sheet& keys, Findings& findings) {
   for (const Row& key : keys.rows) {
-    if (key.sound && key.decimal("time").is_whole() && key.decimal("value") != key.decimal("time")) {
+    if (key.is_valid && key.decimal("time").is_whole() && key.decimal("value") != key.decimal("time")) {
       findings.add(key, "value",
                    fmt::format("must be {0} at time {0}, so that the motion's total stays exact", key.text("time")));
     }
@@ -32,7 +32,7 @@ void check_curves(const Sheet& keys, Findings& findings) {
 
 void check_bodies(const Sheet& units, Findings& findings) {
   for (const Row& unit : units.rows) {
-    if (unit.sound && unit.decimal("height").raw < 2 * unit.decimal("radius").raw) {
+    if (unit.is_valid && unit.decimal("height").raw < 2 * unit.decimal("radius").raw) {
       findings.add(unit, "height", fmt::format("is less than twice the radius, which is {}", unit.text("radius")));
     }
   }
@@ -40,7 +40,7 @@ void check_bodies(const Sheet& units, Findings& findings) {
 
 void check_tracks(const Sheet& keys, Findings& findings) {
   for_each_run(keys, [&](std::span<const Row> track) {
-    if (!std::ranges::all_of(track, &Row::sound)) return;
+    if (!std::ranges::all_of(track, &Row::is_valid)) return;
     const std::vector<const Row*> rows = sorted_rows(track);
     for (std::size_t i = 1; i < rows.size(); ++i) {
       const Angle turn =
@@ -103,7 +103,7 @@ void check_varieties(const Sheets& sheets, Findings& findings) {
   };
   check_variety(uses_in("cues", "name", [](const Row& cue) { return cue.text("switch") != "none"; }), "switch",
                 sim::max_switches, findings);
-  check_variety(uses_in("sequences", "id", [](const Row& row) { return row.sound; }), "sequence", sim::max_sequences,
+  check_variety(uses_in("sequences", "id", [](const Row& row) { return row.is_valid; }), "sequence", sim::max_sequences,
                 findings);
 }
 
@@ -132,7 +132,7 @@ void check_rules(const Sheets& sheets, Findings& findings) {
   check_bodies(sheets["units"], findings);
   check_tracks(sheets["track_keys"], findings);
   for (const Row& state : sheets["states"].rows) {
-    if (state.sound) check_state(sheets, state, findings);
+    if (state.is_valid) check_state(sheets, state, findings);
   }
   check_varieties(sheets, findings);
   for (const char* table : {"unit_skills", "item_skills", "effect_skills"})

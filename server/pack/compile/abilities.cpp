@@ -20,7 +20,7 @@ sim::Effect effect_of(const Linker& linker, const Row& row) {
   auto effect = read_record<sim::Effect>(row, {&linker});
   effect.modifiers = linker.records_of<sim::Modifier>("modifiers", effect.id);
   effect.skills = linker.slotted_skills("effect_skills", effect.id);
-  effect.triggers = linker.records_of<sim::Link>("effect_triggers", effect.id);
+  effect.triggers = linker.records_of<sim::EffectTrigger>("effect_triggers", effect.id);
   return effect;
 }
 
@@ -45,8 +45,8 @@ Fixed reach_of(const sim::Skill& skill, const sim::Definitions& out) {
     const bool is_remote = shot.origin == sim::ShotOrigin::point && skill.targeting != sim::Targeting::self;
     reach = std::max(reach, is_remote ? skill.target_range : reach_of(type, out.tick_rate));
   }
-  const auto is_for_target = [](const sim::Link& link) {
-    return link.on <= sim::Occasion::release && link.to == sim::Recipient::target;
+  const auto is_for_target = [](const sim::EffectTrigger& trigger) {
+    return trigger.on <= sim::TriggerEvent::release && trigger.to == sim::Recipient::target;
   };
   if (skill.targeting != sim::Targeting::self && skill.targets != sim::Side::allies &&
       std::ranges::any_of(skill.effects, is_for_target))
@@ -60,7 +60,7 @@ sim::Skill skill_of(const Linker& linker, const Row& row, const sim::Definitions
     skill.ranks.push_back(read_record(*level, {&linker}, skill.ranks.back()));
   skill.costs = linker.records_of<sim::Cost>("skill_costs", skill.id);
   skill.shots = linker.records_of<sim::Shot>("shots", skill.id);
-  skill.effects = linker.records_of<sim::Link>("skill_effects", skill.id);
+  skill.effects = linker.records_of<sim::EffectTrigger>("skill_effects", skill.id);
   skill.linked = linker.records_of<sim::SkillIndex>("skill_links", skill.id);
   skill.reach = reach_of(skill, out);
   return skill;

@@ -9,10 +9,10 @@ sim::UnitType unit_type_of(const Linker& linker, const Row& row) {
   auto type = read_record<sim::UnitType>(row, {&linker});
   type.skills = linker.slotted_skills("unit_skills", type.id);
   type.items = linker.records_of<sim::StartingItem>("unit_items", type.id);
-  type.supplies = linker.records_of<sim::Supply>("unit_resources", type.id);
+  type.resource_defs = linker.records_of<sim::ResourceDef>("unit_resources", type.id);
   // It is read as a percentage.
-  for (sim::Supply& supply : type.supplies)
-    supply.start = {divide_rounded(Wide{supply.max.raw} * supply.start.raw, Decimal::whole(100).raw)};
+  for (sim::ResourceDef& resource_def : type.resource_defs)
+    resource_def.start = {divide_rounded(Wide{resource_def.max.raw} * resource_def.start.raw, Decimal::whole(100).raw)};
   return type;
 }
 

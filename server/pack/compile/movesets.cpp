@@ -55,7 +55,7 @@ void finish_hitboxes(sim::State& state, const sim::Definitions& out) {
   }
   // Of two hitboxes that touch a victim at the same moment, the first here counts.
   std::ranges::stable_sort(state.hitboxes, {}, [](const sim::Hitbox& h) {
-    return std::pair{h.strike, -h.blow.damage_scale.raw};
+    return std::pair{h.strike, -h.properties.damage_scale.raw};
   });
 }
 
@@ -68,7 +68,7 @@ sim::State state_of(const Linker& linker, const Row& row, sim::Definitions& out)
   const auto read = [&]<class Record>(std::string_view table, std::vector<Record>& records) {
     records = read_records<Record>(linker.pack[table].starting_with(state.moveset, state.id), context);
   };
-  read("windows", state.stances);
+  read("windows", state.windows);
   read("motions", state.motions);
   read("hitboxes", state.hitboxes);
   read("cues", state.cues);

@@ -111,9 +111,9 @@ class SheetReader {
       }
     }
     for (std::size_t place = 0; place < table_.columns.size(); ++place) {
-      if (table_.columns[place].required && row.cells[place].empty()) row.sound = false;
+      if (table_.columns[place].required && row.cells[place].empty()) row.is_valid = false;
     }
-    if (table_.name == "settings" && row.sound) read_setting(row, source);
+    if (table_.name == "settings" && row.is_valid) read_setting(row, source);
     if (table_.name == "states" && row.text("animation") == row.text("id")) {
       row.cells[table_.find("animation").value_or(0)].clear();
     }
@@ -129,7 +129,7 @@ class SheetReader {
       row.cells[place] = *std::move(cell);
     } else {
       report(source, sheet_.column_name(place), text, cell.error());
-      row.sound = false;
+      row.is_valid = false;
     }
   }
 
@@ -140,7 +140,7 @@ class SheetReader {
       row.cells[1] = cell->empty() ? std::string(key.fallback) : *std::move(cell);
     } else {
       report(source, "value", row.cells[1], cell.error());
-      row.sound = false;
+      row.is_valid = false;
     }
   }
 

@@ -79,7 +79,7 @@ sim::Arena terrain_of(const Sheets& sheets, const Row& row) {
   auto arena = read_record<sim::Arena>(row);
   std::vector<sim::Solid> solids;
   for (const Row& solid : sheets["solids"].starting_with(arena.id)) {
-    if (solid.sound && !is_too_steep(solid) && solids.size() < sim::max_solids)
+    if (solid.is_valid && !is_too_steep(solid) && solids.size() < sim::max_solids)
       solids.push_back(read_record<sim::Solid>(solid));
   }
   arena.solids = sim::SolidIndex(std::move(solids));

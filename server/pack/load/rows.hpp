@@ -22,7 +22,7 @@ struct Row {
   const Table* table = nullptr;
   std::size_t number = 0;          ///< In its source.
   std::vector<std::string> cells;  ///< The table's columns, then its sheet's client columns.
-  bool sound = true;               ///< If not, a cell was refused and left blank.
+  bool is_valid = true;            ///< If not, a cell was refused and left blank.
   std::shared_ptr<const Origin> origin;
 
   /// The cell, or the column's default. The column must exist.

@@ -103,7 +103,7 @@ inline Described attribute() {
   return required(choice<sim::Stat>("attribute", "The column of `attributes`.")).to(&sim::Modifier::stat);
 }
 
-/// Those of `hitboxes` that say what a contact does, which `projectiles` has too. They are bound to a Blow.
+/// Those of `hitboxes` that say what a contact does, which `projectiles` has too. They are bound to a HitProperties.
 std::vector<Column> blow_columns();
 
 // Each file's tables, in the order of the reference page.

@@ -67,10 +67,10 @@ Table effect_skills() {
 }
 
 Table effect_triggers() {
-  using T = sim::Link;
+  using T = sim::EffectTrigger;
   const std::vector<Column> columns{
       effect(),
-      required(choice("occasion", words_from(sim::Occasion::hit, sim::Occasion::end),
+      required(choice("occasion", words_from(sim::TriggerEvent::hit, sim::TriggerEvent::end),
                       "What its bearer does or suffers; or its own application, or end."))
           .to(&T::on),
       required(reference("applies", "effects", "The further effect.")).to(&T::effect),

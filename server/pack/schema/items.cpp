@@ -61,7 +61,7 @@ Table pickups() {
       decimal("y", "0", across_world, "Metres.").to(&Vec3::y),
       decimal("z", "0", across_world, "Metres.").to(&Vec3::z),
       decimal("radius", "0.5", between(0, 100), "Metres within which a body reaches it.").to(&T::radius),
-      option<sim::Taking>("taken_by", "`button` needs a state with the act `pick_up`.").to(&T::by),
+      option<sim::PickupMethod>("taken_by", "`button` needs a state with the act `pick_up`.").to(&T::by),
       decimal("respawn", "0", period, "Seconds until it is back. With 0, never.").to(&T::respawn, ticks)};
   return with_parts({"pickups", "Items that lie in an arena.", 0, columns}, &T::position);
 }

@@ -166,7 +166,7 @@ Table sequences() {
 }
 
 Table windows() {
-  using T = sim::Stance;
+  using T = sim::StateWindow;
   const std::vector<Column> columns{
       moveset(),
       state(),
@@ -183,7 +183,7 @@ Table windows() {
 /// Some of its columns are bound to its parts.
 Table hitbox_columns() {
   using T = sim::Hitbox;
-  using sim::Blow;
+  using sim::HitProperties;
   const std::vector<Column> columns{
       moveset(),
       state(),
@@ -192,39 +192,41 @@ Table hitbox_columns() {
       required(reference("track", "track_keys", "The blade's path.")).to(&T::track),
       decimal("radius", "0.05", between(0, 100), "A blade's or a sphere's, in metres.").to(&T::radius),
       whole("strike", "1", points, "Hitboxes of one strike touch a victim once between them.").to(&T::strike),
-      decimal("damage_scale", "1", factor, "What its damage is multiplied by.").to(&Blow::damage_scale),
+      decimal("damage_scale", "1", factor, "What its damage is multiplied by.").to(&HitProperties::damage_scale),
       decimal("hit_stop", "0", moment, "Seconds for which a contact freezes the victim, and a blade's wielder.")
           .to(&sim::HitStop::length, ticks)
-          .in(&Blow::hit_stop, &Blow::guard_stop),
-      decimal("launch", "0", speed, "Metres a second at which a launched victim rises.").to(&Blow::launch),
+          .in(&HitProperties::hit_stop, &HitProperties::guard_stop),
+      decimal("launch", "0", speed, "Metres a second at which a launched victim rises.").to(&HitProperties::launch),
       option<sim::Shape>("shape", "A capsule from base to tip, a ball at the tip, or a box from base to tip.")
           .to(&T::shape),
       decimal("width", "0.5", between(0, 100), "A box's, in metres.").to(&T::half_width, half),
       decimal("height", "0.5", between(0, 100), "A box's, in metres.").to(&T::half_height, half),
       decimal("interval", "0", moment, "Seconds after which it may touch a victim again. With 0, never.")
           .to(&T::interval, ticks),
-      text("effect", Type::name, "What clients are told to show at the contact.").to(&Blow::effect, hit_effect),
+      text("effect", Type::name, "What clients are told to show at the contact.")
+          .to(&HitProperties::effect, hit_effect),
       decimal("guard_stop", "", moment, "Takes the place of `hit_stop` for a contact that is guarded or parried.")
           .to(&sim::HitStop::length, ticks)
-          .in(&Blow::guard_stop),
-      ease().in(&Blow::hit_stop, &Blow::guard_stop),
-      whole_match().in(&Blow::hit_stop, &Blow::guard_stop),
-      flag("knockdown", "Whether it tries the victim's `knockdown_*` rows.").to(&Blow::knockdown),
-      flag("turns_victim", "Whether a victim that reacts turns to face the attacker.").to(&Blow::turns_victim),
-      flag("unblockable", "Whether it passes guards and parries.").to(&Blow::unblockable),
-      decimal("chip", "0", normalized, "The share of its damage that passes a guard.").to(&Blow::chip),
-      whole("poise_damage", "", points, "What it takes off poise. Blank: its damage.").to(&Blow::poise_damage),
+          .in(&HitProperties::guard_stop),
+      ease().in(&HitProperties::hit_stop, &HitProperties::guard_stop),
+      whole_match().in(&HitProperties::hit_stop, &HitProperties::guard_stop),
+      flag("knockdown", "Whether it tries the victim's `knockdown_*` rows.").to(&HitProperties::knockdown),
+      flag("turns_victim", "Whether a victim that reacts turns to face the attacker.").to(&HitProperties::turns_victim),
+      flag("unblockable", "Whether it passes guards and parries.").to(&HitProperties::unblockable),
+      decimal("chip", "0", normalized, "The share of its damage that passes a guard.").to(&HitProperties::chip),
+      whole("poise_damage", "", points, "What it takes off poise. Blank: its damage.").to(&HitProperties::poise_damage),
       whole("guard_damage", "", points, "What it takes off a guard. Blank: the damage that it would have done.")
-          .to(&Blow::guard_damage),
-      decimal("knockback", "0", distance, "Metres that a victim who reacts is thrown back.").to(&Blow::knockback),
+          .to(&HitProperties::guard_damage),
+      decimal("knockback", "0", distance, "Metres that a victim who reacts is thrown back.")
+          .to(&HitProperties::knockback),
       decimal("guard_knockback", "0", distance, "Metres that a victim who guards is pushed back.")
-          .to(&Blow::guard_knockback),
+          .to(&HitProperties::guard_knockback),
       decimal("knockback_time", "0.2", positive_to(60), "Seconds that either takes.")
-          .to(&Blow::knockback_ticks, ticks)};
+          .to(&HitProperties::knockback_ticks, ticks)};
   return {"hitboxes", "The parts of a state in which a blade can hit.", 0, columns};
 }
 
-Table hitboxes() { return with_parts(hitbox_columns(), &sim::Hitbox::window, &sim::Hitbox::blow); }
+Table hitboxes() { return with_parts(hitbox_columns(), &sim::Hitbox::window, &sim::Hitbox::properties); }
 
 Table track_keys() {
   using T = sim::TrackKey;
@@ -317,8 +319,9 @@ Table acts() {
 
 std::vector<Column> blow_columns() {
   std::vector<Column> columns = hitbox_columns().columns;
-  std::erase_if(columns,
-                [](const Column& c) { return c.bindings.empty() || *c.bindings[0].record != typeid(sim::Blow); });
+  std::erase_if(columns, [](const Column& c) {
+    return c.bindings.empty() || *c.bindings[0].record != typeid(sim::HitProperties);
+  });
   return columns;
 }
 

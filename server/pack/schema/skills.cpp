@@ -52,8 +52,8 @@ Table skills() {
       decimal("charge_time", "0", between(0, 3600), "Seconds in `charging` states that make a full charge.")
           .to(&T::charge_time, ticks),
       decimal("charge_power", "2", factor, "What a full charge multiplies its power by.").to(&T::charge_power),
-      option<sim::Compensation>("lag_compensation",
-                                "Which of its hits are tested against where its player saw the victims.")
+      option<sim::LagCompensation>("lag_compensation",
+                                   "Which of its hits are tested against where its player saw the victims.")
           .to(&T::compensation)};
   return with_parts({"skills", "What an attack or an ability does, apart from how it moves.", 1, columns}, &T::tags,
                     first_rank);
@@ -79,7 +79,7 @@ Table skill_costs() {
   const std::vector<Column> columns{skill(),
                                     required(reference("resource", "resources", "The resource.")).to(&T::resource),
                                     required(decimal("amount", "", between(0, 1'000'000), "How much.")).to(&T::amount),
-                                    option<sim::Payment>("per", "Once for a use, or on each release.").to(&T::per)};
+                                    option<sim::CostTiming>("per", "Once for a use, or on each release.").to(&T::per)};
   return {"skill_costs", "What a skill costs.", 0, columns};
 }
 
@@ -92,9 +92,10 @@ Table skill_links() {
 }
 
 Table skill_effects() {
-  using T = sim::Link;
+  using T = sim::EffectTrigger;
   const std::vector<Column> columns{
-      skill(), required(choice("occasion", words_from(sim::Occasion::begin, sim::Occasion::kill), "When.")).to(&T::on),
+      skill(),
+      required(choice("occasion", words_from(sim::TriggerEvent::begin, sim::TriggerEvent::kill), "When.")).to(&T::on),
       required(reference("effect", "effects", "The effect.")).to(&T::effect),
       option<sim::Recipient>("recipient", "The skill's target or victim, or its user.").to(&T::to),
       percentage("chance", "100", "The percentage of times that it does.").to(&T::chance)};
@@ -170,7 +171,7 @@ Table projectiles() {
   Table table{"projectiles", "Missiles, hitscans and areas. A contact does the damage of the skill that shot it.", 1,
               columns};
   for (const Column& column : blow_columns()) table.columns.push_back(column);
-  return with_parts(std::move(table), &T::blow);
+  return with_parts(std::move(table), &T::properties);
 }
 
 }  // namespace

@@ -51,17 +51,17 @@ Table attributes() {
           .to(&T::air_acceleration, per_tick_squared),
       whole("air_jumps", "0", between(0, 100), "Jumps that it can make before it lands again.").to(&T::air_jumps),
       whole("poise", "0", points, "Poise damage that it takes before it reacts to a hit.")
-          .to(&sim::Endurance::points)
+          .to(&sim::MeterDef::points)
           .in(&T::poise),
       decimal("poise_recovery", "3", positive_to(3600), "Seconds without a hit after which its poise is whole again.")
-          .to(&sim::Endurance::recovery, ticks)
+          .to(&sim::MeterDef::recovery, ticks)
           .in(&T::poise),
       whole("guard_points", "0", points, "Guard damage that breaks its guard. With 0, nothing does.")
-          .to(&sim::Endurance::points)
+          .to(&sim::MeterDef::points)
           .in(&T::guard),
       decimal("guard_recovery", "3", positive_to(3600),
               "Seconds without guard damage after which its guard is whole again.")
-          .to(&sim::Endurance::recovery, ticks)
+          .to(&sim::MeterDef::recovery, ticks)
           .in(&T::guard),
       decimal("mass", "1", positive_to(1'000'000), "Of two units that push each other, the lighter gives way more.")
           .to(&T::mass)};
@@ -112,7 +112,7 @@ Table growth() {
 }
 
 Table resources() {
-  using T = sim::Supply;
+  using T = sim::ResourceDef;
   const std::vector<Column> columns{
       id(), decimal("max", "100", points, "The most that a unit can have.").to(&T::max),
       percentage("start", "100", "The percentage of that which it spawns with.").to(&T::start),
@@ -123,7 +123,7 @@ Table resources() {
 }
 
 Table unit_resources() {
-  using T = sim::Supply;
+  using T = sim::ResourceDef;
   const std::vector<Column> columns{
       required(reference("unit", "units", "The unit.")),
       required(reference("resource", "resources", "The resource.")).apply(copy_referred<T>).to(&T::resource),

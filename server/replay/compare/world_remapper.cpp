@@ -151,14 +151,14 @@ void WorldRemapper::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
     status.left = std::min(status.left, effect.duration);
     status.pulse_in = std::min(status.pulse_in, effect.period + Decimal::scale);
   }
-  const std::vector<sim::Supply>& old_supplies = from_.unit_types[old.type].supplies;
+  const std::vector<sim::ResourceDef>& old_defs = from_.unit_types[old.type].resource_defs;
   unit.resources.clear();
-  for (const sim::Supply& supply : to_.unit_types[unit.type].supplies) {
-    const auto had = std::ranges::find(old_supplies, number(supply.resource),
-                                       [&](const sim::Supply& s) { return ids_.resources(number(s.resource)); });
-    sim::ResourcePool pool{supply.start.raw * to_.tick_rate};
-    if (had != old_supplies.end()) pool = old.resources.at(static_cast<std::size_t>(had - old_supplies.begin()));
-    unit.resources.push_back({std::min(pool.amount, supply.max.raw * to_.tick_rate), pool.wait});
+  for (const sim::ResourceDef& resource_def : to_.unit_types[unit.type].resource_defs) {
+    const auto had = std::ranges::find(old_defs, number(resource_def.resource),
+                                       [&](const sim::ResourceDef& s) { return ids_.resources(number(s.resource)); });
+    sim::ResourcePool pool{resource_def.start.raw * to_.tick_rate};
+    if (had != old_defs.end()) pool = old.resources.at(static_cast<std::size_t>(had - old_defs.begin()));
+    unit.resources.push_back({std::min(pool.amount, resource_def.max.raw * to_.tick_rate), pool.wait});
   }
   sim::update_derived_stats(unit, to_);
 }

@@ -47,7 +47,7 @@ bool holds_something_else(const std::filesystem::path& path) {
   std::error_code absent;
   if (!std::filesystem::is_regular_file(path, absent) || std::filesystem::is_empty(path, absent)) return false;
   std::array<std::uint8_t, signature.size()> start{};
-  const std::unique_ptr<std::FILE, Release> file(std::fopen(path.c_str(), "rbe"));
+  const std::unique_ptr<std::FILE, Deleter> file(std::fopen(path.c_str(), "rbe"));
   return !file || std::fread(start.data(), 1, start.size(), file.get()) != start.size() || start != signature;
 }
 
@@ -59,9 +59,9 @@ Error cannot_write(const std::filesystem::path& path) {
 }  // namespace
 
 // Each write is unbuffered and checked, so closing has nothing left to report.
-void Release::operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-void Release::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
-void Release::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDCtx(context); }
+void Deleter::operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+void Deleter::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
+void Deleter::operator()(ZSTD_DCtx_s* context) const { ZSTD_freeDCtx(context); }
 
 Compressor::Compressor() : context_(ZSTD_createCCtx()) { ensure(context_ != nullptr, "there is memory for zstd"); }
 
@@ -83,7 +83,7 @@ Bytes to_file(std::span<const Block> blocks, Compressor& compressor) {
 bool is_closed(const std::filesystem::path& path) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(path, error);
-  const std::unique_ptr<std::FILE, Release> file(std::fopen(path.c_str(), "rbe"));
+  const std::unique_ptr<std::FILE, Deleter> file(std::fopen(path.c_str(), "rbe"));
   std::array<std::uint8_t, head_bytes> bytes{};
   const auto read = [&](std::uint64_t offset, std::size_t count) {
     return offset < size &&

@@ -14,7 +14,7 @@ struct ZSTD_DCtx_s;
 
 namespace riposte::replay {
 
-struct Release {
+struct Deleter {
   void operator()(std::FILE* file) const;
   void operator()(ZSTD_CCtx_s* context) const;
   void operator()(ZSTD_DCtx_s* context) const;
@@ -27,7 +27,7 @@ class Compressor {
   void append_compressed(ByteView bytes, Bytes& out);
 
  private:
-  std::unique_ptr<ZSTD_CCtx_s, Release> context_;
+  std::unique_ptr<ZSTD_CCtx_s, Deleter> context_;
 };
 
 /// A whole file of these blocks, none of which may be an ending.
@@ -59,7 +59,7 @@ class BlockWriter {
   bool cut_back();
 
   std::filesystem::path path_;
-  std::unique_ptr<std::FILE, Release> file_;
+  std::unique_ptr<std::FILE, Deleter> file_;
   std::uint64_t size_ = 0;
   Index index_;
   bool is_torn_ = false;  ///< There may be bytes past `size_`.
@@ -94,8 +94,8 @@ class BlockReader {
   /// Appends `count` bytes, if the file has them.
   bool read(std::size_t count, Bytes& out);
 
-  std::unique_ptr<std::FILE, Release> file_;
-  std::unique_ptr<ZSTD_DCtx_s, Release> context_;
+  std::unique_ptr<std::FILE, Deleter> file_;
+  std::unique_ptr<ZSTD_DCtx_s, Deleter> context_;
   std::uint64_t size_;
   std::uint64_t offset_ = 0;
 };

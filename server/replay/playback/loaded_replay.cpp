@@ -22,9 +22,9 @@ std::string for_whom(const Divergence& divergence) {
   return views && !views->units.empty() ? named(views->names, views->units.front()) : "";
 }
 
-class Marker {
+class MarkCollector {
  public:
-  explicit Marker(wire::Timeline& timeline) : timeline_(timeline) {}
+  explicit MarkCollector(wire::Timeline& timeline) : timeline_(timeline) {}
 
   void look_at(const ReplayCursor& cursor) {
     const auto name = [&](UnitId unit) { return cursor.names().contains(unit) ? cursor.names().at(unit) : "someone"; };
@@ -54,7 +54,7 @@ void play_through(LoadedReplay& loaded) {
   wire::Timeline& timeline = loaded.timeline;
   // To a client, tick 0 means that it has no world yet.
   timeline.first_tick = std::max(recorded.tick(), Tick{1});
-  Marker marker(timeline);
+  MarkCollector marker(timeline);
   const wire::Description& ids = recorded.description();
   Comparer comparer(ids, changed == nullptr ? ids : changed->description(), recorded.reader().header().tick_rate);
   for (bool goes_on = true; goes_on; goes_on = recorded.advance()) {
@@ -69,20 +69,20 @@ void play_through(LoadedReplay& loaded) {
   if (changed == nullptr) return;
   if (!changed->fault().empty())
     loaded.caveats.push_back("cannot be played to its end on these tables: " + changed->fault());
-  const Tick parting =
+  const Tick divergence_tick =
       comparer.divergence().first_tick().value_or(changed->fault().empty() ? timeline.last_tick + 1 : changed->tick());
-  if (parting > timeline.last_tick) {
+  if (divergence_tick > timeline.last_tick) {
     loaded.caveats.emplace_back("plays the same on these tables");
     return;
   }
-  const wire::Mark mark{std::max(parting, timeline.first_tick), wire::MarkKind::parting,
+  const wire::Mark mark{std::max(divergence_tick, timeline.first_tick), wire::MarkKind::parting,
                         "the outcomes part" + for_whom(comparer.divergence())};
   timeline.marks.insert(std::ranges::upper_bound(timeline.marks, mark.tick, {}, &wire::Mark::tick), mark);
 }
 
 }  // namespace
 
-Result<LoadedReplay> prepare(const std::filesystem::path& file, const pack::Pack* other) {
+Result<LoadedReplay> load_replay(const std::filesystem::path& file, const pack::Pack* other) {
   const Result<Reader> reader = Reader::open(file);
   if (!reader) return reader.error();
   const Verification check = verify(file);

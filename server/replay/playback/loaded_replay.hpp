@@ -13,6 +13,6 @@ struct LoadedReplay {
 };
 
 /// It plays the recording through once, and leaves the cursors at its start. `other` may be null.
-Result<LoadedReplay> prepare(const std::filesystem::path& file, const pack::Pack* other);
+Result<LoadedReplay> load_replay(const std::filesystem::path& file, const pack::Pack* other);
 
 }  // namespace riposte::replay

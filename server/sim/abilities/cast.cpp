@@ -40,7 +40,7 @@ void stop_short_of_bodies(const TickContext& ctx, Projectile& projectile, const 
 
 void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const Aim& aim, const Shot& shot) {
   // Effects can cast tens of thousands of times in a tick.
-  if (ctx.world.projectiles.size() >= max_projectiles) return ctx.lose(Pool::projectiles, shot.count);
+  if (ctx.world.projectiles.size() >= max_projectiles) return ctx.count_overflow(Pool::projectiles, shot.count);
   const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
   const Angle yaw = flat(aim.direction) == Vec3{} ? unit.yaw : heading(aim.direction);
   const bool at_point = shot.origin == ShotOrigin::point;
@@ -81,8 +81,8 @@ void cast(const TickContext& ctx, const Unit& unit, const Source& source) {
   const Aim aim = aim_of(ctx, unit, skill);
   ctx.emit({.kind = EventKind::release, .unit = unit.id, .other = aim.target, .subject = number(source.skill)});
   for (const Shot& shot : skill.shots) shoot(ctx, unit, source, aim, shot);
-  post_links(ctx, skill.effects, Occasion::release, unit.id,
-             {.target = aim.target, .source = source, .origin = unit.position, .aim = aim});
+  post_triggers(ctx, skill.effects, TriggerEvent::release, unit.id,
+                {.target = aim.target, .source = source, .origin = unit.position, .aim = aim});
 }
 
 }  // namespace
@@ -94,7 +94,8 @@ void cast_all(const TickContext& ctx) {
 
 void add_projectile(const TickContext& ctx, Projectile projectile) {
   World& world = ctx.world;
-  if (world.projectiles.size() >= max_projectiles || !world.has_entity_ids()) return ctx.lose(Pool::projectiles);
+  if (world.projectiles.size() >= max_projectiles || !world.has_entity_ids())
+    return ctx.count_overflow(Pool::projectiles);
   const ProjectileType& type = type_of(ctx, projectile);
   projectile.id = world.next_entity();
   projectile.wait += type.delay;

@@ -28,10 +28,10 @@ void spend_charge(Unit& unit, std::uint32_t key, Ticks length, std::int32_t char
   }
 }
 
-/// Its place among the type's supplies, or their number.
+/// Its place among the type's resources, or their number.
 std::size_t place_of(const UnitType& type, ResourceIndex resource) {
-  return static_cast<std::size_t>(std::ranges::find(type.supplies, resource, &Supply::resource) -
-                                  type.supplies.begin());
+  return static_cast<std::size_t>(std::ranges::find(type.resource_defs, resource, &ResourceDef::resource) -
+                                  type.resource_defs.begin());
 }
 
 Decimal price_of(const Cost& cost, const Rank& rank) {
@@ -45,7 +45,7 @@ Reason refusal_to_pay(const TickContext& ctx, const Unit& unit, SkillIndex index
   for (const Cost& cost : skill.costs) {
     Decimal due;
     for (const Cost& each : skill.costs) {
-      if (each.resource == cost.resource && (with_use || each.per == Payment::release))
+      if (each.resource == cost.resource && (with_use || each.per == CostTiming::release))
         due.raw += price_of(each, skill.at(level)).raw;
     }
     if (resource_of(unit, ctx.definitions, cost.resource).first < due) return Reason::cost;
@@ -54,7 +54,7 @@ Reason refusal_to_pay(const TickContext& ctx, const Unit& unit, SkillIndex index
                                                                                               : Reason::none;
 }
 
-void pay(const TickContext& ctx, Unit& unit, const Use& use, Payment per) {
+void pay(const TickContext& ctx, Unit& unit, const Use& use, CostTiming per) {
   const Skill& skill = ctx.definitions.skills[use.skill];
   for (const Cost& cost : skill.costs) {
     if (cost.per == per) change_resource(ctx, unit, cost.resource, {-price_of(cost, skill.at(use.level)).raw});
@@ -66,14 +66,14 @@ void commit(const TickContext& ctx, Unit& unit, Use& use) {
   if (!std::exchange(use.unpaid, false)) return;
   const Skill& skill = ctx.definitions.skills[use.skill];
   const Ticks cooldown = skill.at(use.level).cooldown;
-  pay(ctx, unit, use, Payment::use);
+  pay(ctx, unit, use, CostTiming::use);
   spend_charge(unit, number(use.skill), cooldown, skill.charges);
   if (skill.group != 0) spend_charge(unit, skill.group, skill.group_cooldown.value_or(cooldown), 1);
 }
 
 void pay_and_cast(const TickContext& ctx, Unit& unit, Use& use) {
   commit(ctx, unit, use);
-  pay(ctx, unit, use, Payment::release);
+  pay(ctx, unit, use, CostTiming::release);
   if (const std::int32_t ammo = ctx.definitions.skills[use.skill].ammo; ammo > 0) spend_rounds(ctx, unit, ammo);
   ctx.scratch.casts.push_back({ctx.place_of(unit), source_of(unit, ctx.definitions, use)});
 }
@@ -81,7 +81,7 @@ void pay_and_cast(const TickContext& ctx, Unit& unit, Use& use) {
 /// False if it cannot pay, which cuts the use off.
 bool can_go_on(const TickContext& ctx, const Unit& unit, Machine& machine) {
   Use& use = machine.use;
-  if (use.skill == SkillIndex::none || is_cut_off(ctx, unit, machine)) return false;
+  if (use.skill == SkillIndex::none || is_interrupted(ctx, unit, machine)) return false;
   const Reason refusal = refusal_to_pay(ctx, unit, use.skill, use.level, use.unpaid);
   use.exhausted = refusal != Reason::none;
   if (use.exhausted) tell_refusal(ctx, unit, machine, machine.state, refusal);
@@ -121,19 +121,19 @@ std::int32_t charges_left(const Unit& unit, const Definitions& definitions, Skil
 std::pair<Decimal, Decimal> resource_of(const Unit& unit, const Definitions& definitions, ResourceIndex resource) {
   const UnitType& type = definitions.unit_types[unit.type];
   const std::size_t place = place_of(type, resource);
-  if (place == type.supplies.size()) return {};
-  return {{unit.resources[place].amount / definitions.tick_rate}, type.supplies[place].max};
+  if (place == type.resource_defs.size()) return {};
+  return {{unit.resources[place].amount / definitions.tick_rate}, type.resource_defs[place].max};
 }
 
 Decimal change_resource(const TickContext& ctx, Unit& unit, ResourceIndex resource, Decimal by) {
   const UnitType& type = ctx.type_of(unit);
   const std::size_t place = place_of(type, resource);
-  if (place == type.supplies.size()) return {};
+  if (place == type.resource_defs.size()) return {};
   const std::int64_t rate = ctx.definitions.tick_rate;
   ResourcePool& pool = unit.resources[place];
   const std::int64_t before = pool.amount;
-  pool.amount = std::clamp<std::int64_t>(before + by.raw * rate, 0, type.supplies[place].max.raw * rate);
-  if (by.raw < 0) pool.wait = type.supplies[place].delay;
+  pool.amount = std::clamp<std::int64_t>(before + by.raw * rate, 0, type.resource_defs[place].max.raw * rate);
+  if (by.raw < 0) pool.wait = type.resource_defs[place].delay;
   return {(pool.amount - before) / rate};
 }
 
@@ -144,13 +144,13 @@ void recover(const TickContext& ctx, Unit& unit) {
   std::erase_if(unit.cooldowns, [](const Cooldown& cooldown) { return cooldown.spent == 0; });
   if (!unit.alive() || !ctx.is_live) return;
   for (std::size_t i = 0; i < unit.resources.size(); ++i) {
-    const Supply& supply = ctx.type_of(unit).supplies[i];
+    const ResourceDef& resource_def = ctx.type_of(unit).resource_defs[i];
     ResourcePool& pool = unit.resources[i];
     if (pool.wait > 0) {
       --pool.wait;
     } else {
-      pool.amount =
-          std::clamp<std::int64_t>(pool.amount + supply.regen.raw, 0, supply.max.raw * ctx.definitions.tick_rate);
+      pool.amount = std::clamp<std::int64_t>(pool.amount + resource_def.regen.raw, 0,
+                                             resource_def.max.raw * ctx.definitions.tick_rate);
     }
   }
 }
@@ -198,10 +198,10 @@ void commit_for_blade(const TickContext& ctx, Unit& unit, Machine& machine) {
 
 void post_beginning(const TickContext& ctx, Unit& unit, const Use& use) {
   const Skill& skill = ctx.definitions.skills[use.skill];
-  if (std::ranges::count(skill.effects, Occasion::begin, &Link::on) == 0) return;
+  if (std::ranges::count(skill.effects, TriggerEvent::begin, &EffectTrigger::on) == 0) return;
   const Aim aim = aim_of(ctx, unit, skill);
-  post_links(
-      ctx, skill.effects, Occasion::begin, unit.id,
+  post_triggers(
+      ctx, skill.effects, TriggerEvent::begin, unit.id,
       {.target = aim.target, .source = source_of(unit, ctx.definitions, use), .origin = unit.position, .aim = aim});
 }
 
@@ -218,7 +218,7 @@ void release(const TickContext& ctx, Unit& unit, Machine& machine) {
   }
 }
 
-bool is_cut_off(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+bool is_interrupted(const TickContext& ctx, const Unit& unit, const Machine& machine) {
   const Use& use = machine.use;
   if (use.skill == SkillIndex::none)
     return !ctx.state_of(machine).acts.empty() && (tags_against(ctx, unit, machine) & stun_tag) != 0;

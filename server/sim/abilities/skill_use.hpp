@@ -43,7 +43,7 @@ void commit_for_blade(const TickContext& ctx, Unit& unit, Machine& machine);
 void release(const TickContext& ctx, Unit& unit, Machine& machine);
 
 /// Whether its skill, or its handling of an item, cannot go on.
-bool is_cut_off(const TickContext& ctx, const Unit& unit, const Machine& machine);
+bool is_interrupted(const TickContext& ctx, const Unit& unit, const Machine& machine);
 
 void end_use(const TickContext& ctx, const Unit& unit, Machine& machine);
 

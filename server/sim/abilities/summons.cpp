@@ -24,7 +24,7 @@ void summon(const TickContext& ctx, const PendingEffect& pending) {
   const std::int64_t count = std::min<std::int64_t>(pending.amount.whole_part(), effect.max_summons);
   const Unit* summoner = ctx.living(pending.target);
   if (summoner == nullptr || count <= 0) return;
-  if (ctx.world.units.size() == max_units) return ctx.lose(Pool::units, count);
+  if (ctx.world.units.size() == max_units) return ctx.count_overflow(Pool::units, count);
 
   const UnitType& type = ctx.definitions.unit_types[effect.unit];
   const Body body = body_of({}, type);

@@ -21,17 +21,17 @@ void sort_claims(std::vector<Claim>& claims) {
 }
 
 /// For each target, those that hold a turn rank first, and those that have waited longest fill any room that is left.
-void share_turns(const TickContext& ctx) {
-  sort_claims(ctx.scratch.turn_claims);
+void grant_attack_tokens(const TickContext& ctx) {
+  sort_claims(ctx.scratch.attack_token_claims);
   UnitId target = UnitId::none;
   std::int32_t attackers = 0;
-  for (const Claim& claim : ctx.scratch.turn_claims) {
+  for (const Claim& claim : ctx.scratch.attack_token_claims) {
     attackers = std::exchange(target, claim.queue) == claim.queue ? attackers + 1 : 1;
     AiState& ai = ctx.world.units[claim.place].ai;
-    if (ai.turn_left > 0) continue;
+    if (ai.attack_token_left > 0) continue;
     const bool has_room = attackers <= ctx.definitions.max_attackers;
-    ai.turn_left = has_room ? ctx.ticks(turn_seconds) : 0;
-    ai.turn_wait = has_room ? 0 : ai.turn_wait + 1;
+    ai.attack_token_left = has_room ? ctx.ticks(attack_token_seconds) : 0;
+    ai.attack_token_wait = has_room ? 0 : ai.attack_token_wait + 1;
   }
 }
 
@@ -50,7 +50,7 @@ void share_searches(const TickContext& ctx) {
     const auto corner =
         ctx.scratch.pathfinder.next_corner(ctx.arena, ctx.body_of(unit), claim.from, claim.goal, strides);
     ai.has_detour = corner.has_value();
-    ai.is_cut_off = corner && flat(*corner) == flat(claim.from);
+    ai.has_no_path = corner && flat(*corner) == flat(claim.from);
     ai.detour = corner.value_or(Vec3{});
     // After a long search it rests longer, so that a goal which cannot be reached does not cost that twice a second.
     const Ticks usual = ctx.ticks(search_seconds);
@@ -74,7 +74,7 @@ void look_ahead_of_thinker(const World& world, const Unit& unit) {
 }  // namespace
 
 void run_ai(const TickContext& ctx) {
-  ctx.scratch.turn_claims.clear();
+  ctx.scratch.attack_token_claims.clear();
   ctx.scratch.search_claims.clear();
   if (!ctx.is_live || ctx.scratch.work.thinkers.empty()) return;
   warn_of_missiles(ctx);
@@ -82,37 +82,38 @@ void run_ai(const TickContext& ctx) {
     look_ahead_of_thinker(ctx.world, unit);
     take_input(ctx, unit, AiController(ctx, unit).think());
   }
-  share_turns(ctx);
+  grant_attack_tokens(ctx);
   share_searches(ctx);
 }
 
 Input AiController::think() {
   const auto count_down = [](auto&... timers) { ((timers -= timers > 0 ? 1 : 0), ...); };
-  count_down(state_.wait, state_.look_in, state_.plan_left, state_.attack_in, state_.turn_left, state_.search_in,
-             state_.shun_left, state_.hold_left);
-  if (state_.shun_left == 0) state_.shunned = UnitId::none;
-  if (state_.hold_left == 0) state_.holding = 0;
-  state_.rule_waits.count_down();
+  count_down(ai_.wait, ai_.look_in, ai_.plan_left, ai_.attack_in, ai_.attack_token_left, ai_.search_in, ai_.ignore_left,
+             ai_.hold_left);
+  if (ai_.ignore_left == 0) ai_.ignored_target = UnitId::none;
+  if (ai_.hold_left == 0) ai_.holding = 0;
+  ai_.rule_waits.count_down();
   input_.aim_yaw = unit_.yaw;
 
   look();
   answer_provocation();
-  if (state_.mood == Mood::alert && state_.wait == 0) state_.mood = Mood::fighting;
-  switch (state_.mood) {
-    case Mood::calm: keep_post(); break;
-    case Mood::alert: break;
-    case Mood::fighting:
+  if (ai_.alertness == AiAlertness::alert && ai_.wait == 0) ai_.alertness = AiAlertness::fighting;
+  switch (ai_.alertness) {
+    case AiAlertness::calm: keep_post(); break;
+    case AiAlertness::alert: break;
+    case AiAlertness::fighting:
       fight();
-      if (state_.plan != Plan::guard) input_.held |= state_.holding;
+      if (ai_.plan != Plan::guard) input_.held |= ai_.holding;
       take_aim();
       break;
-    case Mood::returning: return_to_post(); break;
+    case AiAlertness::returning: return_to_post(); break;
   }
-  if (state_.turn_left > 0) claim(ctx_.scratch.turn_claims, state_.target, std::numeric_limits<std::int64_t>::min());
+  if (ai_.attack_token_left > 0)
+    claim(ctx_.scratch.attack_token_claims, ai_.target, std::numeric_limits<std::int64_t>::min());
 
   // Like a player, it locks on by pressing buttons, until it has the enemy that it wants.
-  if (const LockOn& lock_on = ctx_.type_of(unit_).lock_on; has_looked_ && unit_.lock != state_.target) {
-    const bool toggles = unit_.lock == UnitId::none || state_.target == UnitId::none || lock_on.next == 0;
+  if (const LockOn& lock_on = ctx_.type_of(unit_).lock_on; has_looked_ && unit_.lock != ai_.target) {
+    const bool toggles = unit_.lock == UnitId::none || ai_.target == UnitId::none || lock_on.next == 0;
     input_.pressed |= toggles ? lock_on.toggle : lock_on.next;
   }
   return input_;

@@ -9,7 +9,7 @@ namespace riposte::sim {
 class AiController {
  public:
   AiController(const TickContext& ctx, Unit& unit)
-      : ctx_(ctx), unit_(unit), state_(unit.ai), profile_(ctx.definitions.ais[unit.ai.profile]) {}
+      : ctx_(ctx), unit_(unit), ai_(unit.ai), profile_(ctx.definitions.ais[unit.ai.profile]) {}
 
   Input think();
 
@@ -20,7 +20,7 @@ class AiController {
   bool keeps_target(const Unit* rival);
   void answer_provocation();
   void take_target(const Unit& enemy);
-  void lose_target(Mood next);
+  void lose_target(AiAlertness next);
   void keep_post();
   void return_to_post();
 
@@ -32,9 +32,9 @@ class AiController {
   void keep_distance(Fixed spacing, int circling);
   const Machine* find_attack() const;
   bool try_attack();
-  bool has_turn();
+  bool has_attack_token();
   void use_turn();
-  const Openings& openings() const;
+  const OpeningAttacks& opening_attacks() const;
   void set_plan(Plan plan, Ticks lasts);
 
   // defence.cpp
@@ -87,7 +87,7 @@ class AiController {
 
   const TickContext& ctx_;
   Unit& unit_;
-  AiState& state_;
+  AiState& ai_;
   const AiProfile& profile_;
   Input input_;
   bool has_looked_ = false;
@@ -107,8 +107,8 @@ void warn_of_missiles(const TickContext& ctx);
 /// Seconds from one look round to the next.
 inline constexpr Decimal look_seconds{2'500};
 
-/// The longest that an AI keeps a turn to attack without using it.
-inline constexpr Decimal turn_seconds = Decimal::whole(3);
+/// The longest that an AI keeps an attack token without using it.
+inline constexpr Decimal attack_token_seconds = Decimal::whole(3);
 
 /// Seconds from one search for a way to the next.
 inline constexpr Decimal search_seconds{5'000};

@@ -60,15 +60,15 @@ const Machine* AiController::threat() const {
 bool AiController::choose_answer(bool may_trade) {
   const std::int64_t drawn = roll(Decimal::whole(100).raw);
   if (drawn < profile_.guard.raw) {
-    if (is_allowed(AiPermission::guard)) set_plan(Plan::guard, ctx_.ticks(turn_seconds));
+    if (is_allowed(AiPermission::guard)) set_plan(Plan::guard, ctx_.ticks(attack_token_seconds));
     return false;
   }
   if (drawn < profile_.guard.raw + profile_.dodge.raw) {
-    if (is_allowed(AiPermission::dodge)) set_plan(Plan::dodge, ctx_.ticks(turn_seconds));
+    if (is_allowed(AiPermission::dodge)) set_plan(Plan::dodge, ctx_.ticks(attack_token_seconds));
     return false;
   }
   return may_trade && drawn < profile_.guard.raw + profile_.dodge.raw + profile_.trade.raw &&
-         is_allowed(AiPermission::trade) && has_turn() && try_attack();
+         is_allowed(AiPermission::trade) && has_attack_token() && try_attack();
 }
 
 /// It chooses once for each blade of its target's and for each missile, when its reaction delay has passed. True while
@@ -82,22 +82,22 @@ bool AiController::answer_threat() {
     const State& attack = ctx_.state_of(*blade);
     const StateTime speed = speed_in(target_->attributes(), attack);
     is_imminent = time_to_strike(*blade, attack) <= speed * lead;
-    if (blade->time >= speed * profile_.reaction &&
-        std::exchange(state_.answered, entry_of(*blade)) != entry_of(*blade) && choose_answer(true)) {
+    if (blade->time >= speed * profile_.reaction && std::exchange(ai_.answered, entry_of(*blade)) != entry_of(*blade) &&
+        choose_answer(true)) {
       return true;
     }
   } else if (unit_scratch.incoming != EntityId::none) {
     const Ticks age = std::ranges::lower_bound(ctx_.world.projectiles, unit_scratch.incoming, {}, &Projectile::id)->age;
-    if (age >= profile_.reaction && std::exchange(state_.evaded, unit_scratch.incoming) != unit_scratch.incoming)
+    if (age >= profile_.reaction && std::exchange(ai_.evaded, unit_scratch.incoming) != unit_scratch.incoming)
       choose_answer(false);
-  } else if (state_.plan == Plan::guard || state_.plan == Plan::dodge) {
+  } else if (ai_.plan == Plan::guard || ai_.plan == Plan::dodge) {
     set_plan(Plan::none, 0);
   }
-  if (state_.plan == Plan::guard) {
+  if (ai_.plan == Plan::guard) {
     input_.held |= profile_.guard_button;
     return true;
   }
-  if (state_.plan != Plan::dodge) return false;
+  if (ai_.plan != Plan::dodge) return false;
   if (is_imminent) dodge();
   return true;
 }

@@ -9,14 +9,14 @@ namespace {
 
 /// It stands off or circles for this long, and up to as long again, before it thinks again.
 constexpr Decimal plan_seconds{4'000};
-/// How much further off than usual it stays while it waits its turn, to leave room for those who have one.
+/// How much further off than usual it stays while it waits for an attack token, to leave room for those with one.
 constexpr Fixed queue_margin = millimetres(1500);
 /// It makes for its spacing once it is this far out, so that it does not start and stop on every tick.
 constexpr Fixed spacing_slack = millimetres(400);
 constexpr Fixed circle_pace = Fixed::ratio(1, 2);
 
 /// What is left of a turn that is being used: enough to last into the next tick, and no good for a new attack.
-constexpr Ticks used_turn = 2;
+constexpr Ticks used_token = 2;
 
 /// How long it holds the button of an attack that has no charge to build.
 constexpr Decimal hold_seconds{5'000};
@@ -30,19 +30,19 @@ void AiController::fight() {
   distance_ = apart - ctx_.type_of(*target_).radius;
   input_.aim_yaw = heading(toward_);
   attack_ = find_attack();
-  if (state_.plan_left == 0) state_.plan = Plan::none;
+  if (ai_.plan_left == 0) ai_.plan = Plan::none;
 
-  if (state_.plan == Plan::rule) return follow_rule(profile_.rules[state_.rule], false);
+  if (ai_.plan == Plan::rule) return follow_rule(profile_.rules[ai_.rule], false);
   if (answer_threat() || pick_rule() || follow_up()) return;
-  if (state_.plan == Plan::none) choose_plan();
-  if (state_.plan == Plan::attack) return press_attack();
-  const int circling = state_.plan == Plan::circle_left ? -1 : 1;
-  keep_distance(profile_.spacing.value_or(openings().closest_range), state_.plan == Plan::stand_off ? 0 : circling);
+  if (ai_.plan == Plan::none) choose_plan();
+  if (ai_.plan == Plan::attack) return press_attack();
+  const int circling = ai_.plan == Plan::circle_left ? -1 : 1;
+  keep_distance(profile_.spacing.value_or(opening_attacks().closest_range), ai_.plan == Plan::stand_off ? 0 : circling);
 }
 
 void AiController::set_plan(Plan plan, Ticks lasts) {
-  state_.plan = plan;
-  state_.plan_left = lasts;
+  ai_.plan = plan;
+  ai_.plan_left = lasts;
 }
 
 const Machine* AiController::find_attack() const {
@@ -57,36 +57,37 @@ bool AiController::follow_up() {
   if (attack_ == nullptr) return false;
   use_turn();
   if (attack_->layer > 0 && profile_.spacing) keep_distance(*profile_.spacing, 0);
-  if (state_.chained == entry_of(*attack_) || !is_allowed(AiPermission::attack) || profile_.combo.raw == 0) return true;
+  if (ai_.chained == entry_of(*attack_) || !is_allowed(AiPermission::attack) || profile_.combo.raw == 0) return true;
   const Input before = input_;
   if (try_attack()) {
-    state_.chained = entry_of(*attack_);
+    ai_.chained = entry_of(*attack_);
     if (chance(profile_.combo)) return true;
     input_ = before;
-    state_.holding = 0;
+    ai_.holding = 0;
   }
   return true;
 }
 
 void AiController::choose_plan() {
-  if (state_.attack_in == 0 && chance(profile_.attack_first)) return set_plan(Plan::attack, ctx_.ticks(turn_seconds));
+  if (ai_.attack_in == 0 && chance(profile_.attack_first))
+    return set_plan(Plan::attack, ctx_.ticks(attack_token_seconds));
   const Ticks lasts = about(ctx_.ticks(plan_seconds));
   if (!is_allowed(AiPermission::circle) || !chance(profile_.circle))
-    return set_plan(Plan::stand_off, state_.attack_in > 0 ? std::min(lasts, state_.attack_in) : lasts);
+    return set_plan(Plan::stand_off, ai_.attack_in > 0 ? std::min(lasts, ai_.attack_in) : lasts);
   set_plan(roll(2) == 0 ? Plan::circle_left : Plan::circle_right, lasts);
 }
 
 void AiController::press_attack() {
-  const Fixed range = openings().closest_range;
+  const Fixed range = opening_attacks().closest_range;
   const bool is_near = distance_ <= profile_.spacing.value_or(range) + queue_margin + spacing_slack;
-  if (is_near && !has_turn()) return keep_distance(profile_.spacing.value_or(range) + queue_margin, 0);
+  if (is_near && !has_attack_token()) return keep_distance(profile_.spacing.value_or(range) + queue_margin, 0);
   if (!can_strike_from_here()) {
     head_for(target_->position, one);
     // With no better place to be had, it tries from where it is.
-    if (!state_.is_cut_off || state_.unseen > 0 || distance_ > range) return;
+    if (!ai_.has_no_path || ai_.unseen > 0 || distance_ > range) return;
     input_.move_x = input_.move_z = 0;
   }
-  const bool may_attack = state_.attack_in == 0 && is_allowed(AiPermission::attack);
+  const bool may_attack = ai_.attack_in == 0 && is_allowed(AiPermission::attack);
   if (distance_ <= range) {
     if (!turn_to_target() && may_attack) try_attack();
     return;
@@ -99,7 +100,7 @@ void AiController::press_attack() {
 
 void AiController::keep_distance(Fixed spacing, int circling) {
   const bool is_walking = unit_.move_input != Vec3{} && circling == 0;
-  if (state_.unseen > 0 || distance_ > spacing + (is_walking ? zero : spacing_slack))
+  if (ai_.unseen > 0 || distance_ > spacing + (is_walking ? zero : spacing_slack))
     return head_for(target_->position, one);
   const bool is_crowding = profile_.spacing && distance_ < spacing - spacing_slack;
   if (circling != 0 && is_allowed(AiPermission::circle)) {
@@ -129,29 +130,29 @@ bool AiController::try_attack() {
   input_.pressed |= button;
   if (const Transition* row = row_for(button); row != nullptr && row->trigger.kind == TriggerKind::hold) {
     const Ticks charge_time = ctx_.definitions.skills[skill_at_hand()].charge_time;
-    state_.holding = button;
-    state_.hold_left = charge_time > 0 ? charge_time : ctx_.ticks(hold_seconds);
+    ai_.holding = button;
+    ai_.hold_left = charge_time > 0 ? charge_time : ctx_.ticks(hold_seconds);
   }
-  state_.attack_in = about(profile_.attack_pause);
+  ai_.attack_in = about(profile_.attack_pause);
   use_turn();
   set_plan(Plan::none, 0);
   return true;
 }
 
 /// Whether the limit on attackers lets it attack. If not, it asks to for the next tick. A boss waits for no one.
-bool AiController::has_turn() {
+bool AiController::has_attack_token() {
   if (ctx_.definitions.max_attackers == 0 || ctx_.type_of(unit_).kind == UnitKind::boss) return true;
-  if (state_.turn_left == 0) claim(ctx_.scratch.turn_claims, state_.target, -state_.turn_wait);
-  return state_.turn_left > used_turn;
+  if (ai_.attack_token_left == 0) claim(ctx_.scratch.attack_token_claims, ai_.target, -ai_.attack_token_wait);
+  return ai_.attack_token_left > used_token;
 }
 
 /// Called on each tick of an attack, it keeps the turn until just after.
 void AiController::use_turn() {
-  if (state_.turn_left > 0) state_.turn_left = used_turn;
+  if (ai_.attack_token_left > 0) ai_.attack_token_left = used_token;
 }
 
-const Openings& AiController::openings() const {
-  std::optional<Openings>& known = unit_.derived.openings;
+const OpeningAttacks& AiController::opening_attacks() const {
+  std::optional<OpeningAttacks>& known = unit_.derived.opening_attacks;
   if (known && known->buttons == profile_.attack_buttons) return *known;
   constexpr Fixed unset = world_reach;
   Fixed shortest = unset;
@@ -163,9 +164,9 @@ const Openings& AiController::openings() const {
     ++(ctx_.definitions.states[row.target.value_or(StateIndex{})].reach > zero ? blades : shots);
   });
   return known.emplace(
-      Openings{profile_.attack_buttons,
-               std::max(shortest == unset ? zero : shortest, ctx_.type_of(unit_).radius + millimetres(100)),
-               shots > 0 && blades == 0});
+      OpeningAttacks{profile_.attack_buttons,
+                     std::max(shortest == unset ? zero : shortest, ctx_.type_of(unit_).radius + millimetres(100)),
+                     shots > 0 && blades == 0});
 }
 
 }  // namespace riposte::sim

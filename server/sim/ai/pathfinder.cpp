@@ -60,10 +60,10 @@ class Pathfinder::Search {
     memory_.open_.clear();
     memory_.table_.assign(table_size, 0);
     reach({from_, key_at(0, from_.y)});
-    Opening nearest = memory_.open_.front();
+    OpenNode nearest = memory_.open_.front();
     while (!memory_.open_.empty() && strides_ < max_search_strides && memory_.nodes_.size() < most_nodes) {
       std::ranges::pop_heap(memory_.open_, std::ranges::greater{});
-      const Opening next = memory_.open_.back();
+      const OpenNode next = memory_.open_.back();
       memory_.open_.pop_back();
       if (std::exchange(memory_.nodes_[next.node].is_closed, true)) continue;
       if (has_arrived(memory_.nodes_[next.node].at)) return next.node;

@@ -31,17 +31,17 @@ class Pathfinder {
     std::uint32_t parent = 0;
     bool is_closed = false;
   };
-  struct Opening {
+  struct OpenNode {
     std::int32_t estimate = 0;  ///< Of the whole way through it.
     std::int32_t remaining = 0;
     std::uint32_t node = 0;
 
-    friend constexpr auto operator<=>(const Opening&, const Opening&) = default;
+    friend constexpr auto operator<=>(const OpenNode&, const OpenNode&) = default;
   };
   class Search;
 
   std::vector<Node> nodes_;
-  std::vector<Opening> open_;
+  std::vector<OpenNode> open_;
   std::vector<std::uint16_t> table_;  ///< By key, with open addressing: one more than a node's index, or 0.
   std::vector<Vec3> way_;
 };

@@ -49,22 +49,23 @@ bool AiController::can_press(Buttons button) {
   if (!is_safe(rotated(state.root_motion, rotation(unit_.yaw)))) return false;
   const SlottedSkill* slotted = skill_in(unit_, state.slot);
   const Skill& skill = ctx_.definitions.skills[slotted == nullptr ? SkillIndex::none : slotted->skill];
-  return sim::reach_of(state, skill) == zero || (state_.unseen == 0 && is_allowed(AiPermission::attack) && has_turn());
+  return sim::reach_of(state, skill) == zero ||
+         (ai_.unseen == 0 && is_allowed(AiPermission::attack) && has_attack_token());
 }
 
 bool AiController::pick_rule() {
   // A rule that was cut short on this tick may have made it another AI, whose rules these are not.
-  if (&profile_ != &ctx_.definitions.ais[state_.profile]) return false;
+  if (&profile_ != &ctx_.definitions.ais[ai_.profile]) return false;
   for (std::uint32_t i = 0; i < profile_.rules.size(); ++i) {
     const AiRule& rule = profile_.rules[i];
-    if ((state_.rules_spent >> i & 1) != 0 || state_.rule_waits.is_running(i) || !applies(rule)) continue;
+    if ((ai_.rules_spent >> i & 1) != 0 || ai_.rule_waits.is_running(i) || !applies(rule)) continue;
     if (rule.button != 0 && rule.action != AiAction::fetch && !can_press(rule.button)) continue;
     // A chance is taken once a look, not once a tick, so that it means the same at any tick rate.
     const bool is_taken = chance(rule.chance);
-    state_.rule_waits.set(i, is_taken ? rule.cooldown : ctx_.ticks(look_seconds));
+    ai_.rule_waits.set(i, is_taken ? rule.cooldown : ctx_.ticks(look_seconds));
     if (!is_taken) continue;
-    if (rule.once) state_.rules_spent |= 1U << i;
-    state_.rule = i;
+    if (rule.once) ai_.rules_spent |= 1U << i;
+    ai_.rule = i;
     set_plan(Plan::rule, rule.duration);
     follow_rule(rule, true);
     return true;
@@ -80,19 +81,19 @@ void AiController::follow_rule(const AiRule& rule, bool is_new) {
     case AiAction::approach: head_for(target_->position, one); break;
     case AiAction::retreat: walk(-toward_, one); break;
     case AiAction::circle:
-      walk(rotated(toward_, rotation(state_.rule % 2 == 0 ? quarter_turn : -quarter_turn)), one);
+      walk(rotated(toward_, rotation(ai_.rule % 2 == 0 ? quarter_turn : -quarter_turn)), one);
       break;
     case AiAction::wait: break;
     case AiAction::fetch: fetch(rule); break;
   }
-  if (state_.plan_left <= 1 && rule.become != AiIndex::none) end_rule();
+  if (ai_.plan_left <= 1 && rule.become != AiIndex::none) end_rule();
 }
 
 /// It makes for the nearest pickup that it has room for, and there presses the rule's button, if it has one.
 void AiController::fetch(const AiRule& rule) {
   const Pickup* pickup = nearest_pickup(ctx_, unit_, rule.item, profile_.sight);
   if (pickup == nullptr) {
-    state_.plan_left = std::min(state_.plan_left, 1);
+    ai_.plan_left = std::min(ai_.plan_left, 1);
   } else if (rule.button != 0 && pickup_at_hand(ctx_, unit_, rule.item) == pickup) {
     if (can_press(rule.button)) input_.pressed |= rule.button;
   } else {
@@ -102,12 +103,12 @@ void AiController::fetch(const AiRule& rule) {
 
 /// However a rule ends, its change of profile is made.
 void AiController::end_rule() {
-  const AiIndex become = profile_.rules[state_.rule].become;
+  const AiIndex become = profile_.rules[ai_.rule].become;
   set_plan(Plan::none, 0);
   if (become == AiIndex::none) return;
-  state_.profile = become;
-  state_.rules_spent = 0;
-  state_.rule_waits.clear();
+  ai_.profile = become;
+  ai_.rules_spent = 0;
+  ai_.rule_waits.clear();
 }
 
 }  // namespace riposte::sim

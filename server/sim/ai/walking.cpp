@@ -39,7 +39,7 @@ Vec3 AiController::round_bystanders(const Vec3& direction) const {
     const Vec3 offset = other.position - unit_.position;
     const Fixed apart = radius + ctx_.type_of(other).radius;
     const std::pair place{dot(offset, direction), dot(offset, right)};
-    if (other.id == state_.target || place.first <= zero || abs(place.second) >= apart || abs(offset.y) >= body.height)
+    if (other.id == ai_.target || place.first <= zero || abs(place.second) >= apart || abs(offset.y) >= body.height)
       return;
     if (ctx_.arena.plane != Plane::none && other.team != unit_.team) return;
     if (within(flat(offset), apart + personal_space)) nearest = std::min(nearest.value_or(place), place);
@@ -52,8 +52,9 @@ Vec3 AiController::round_bystanders(const Vec3& direction) const {
 bool AiController::can_strike_from_here() const {
   const Body body = ctx_.body_of(unit_);
   const Vec3 waist{.y = body.height / 2};
-  return state_.unseen == 0 &&
-         (target_->airborne || is_level(target_->position.y - unit_.position.y, body) || openings().are_all_shots) &&
+  return ai_.unseen == 0 &&
+         (target_->airborne || is_level(target_->position.y - unit_.position.y, body) ||
+          opening_attacks().are_all_shots) &&
          ctx_.arena.is_clear(unit_.position + waist, target_->position + waist);
 }
 
@@ -65,13 +66,13 @@ void AiController::walk(const Vec3& direction, Fixed pace) {
 }
 
 void AiController::head_for(const Vec3& goal, Fixed pace) {
-  const Vec3 way = ctx_.arena.on_plane(flat((state_.has_detour ? state_.detour : goal) - unit_.position));
+  const Vec3 way = ctx_.arena.on_plane(flat((ai_.has_detour ? ai_.detour : goal) - unit_.position));
   const Fixed stride = unit_.attributes().stride * pace;
   // On its last stride to a corner, it asks for the way on from there, unless it is resting from a long search.
-  const bool is_cornering = state_.has_detour && within(way, stride + corner_slack);
-  if (is_cornering && state_.search_in <= ctx_.ticks(search_seconds)) state_.search_in = 0;
-  if (state_.search_in == 0 && !ctx_.is_on_open_floor) {
-    claim(ctx_.scratch.search_claims, {}, -state_.search_wait, is_cornering ? state_.detour : unit_.position, goal);
+  const bool is_cornering = ai_.has_detour && within(way, stride + corner_slack);
+  if (is_cornering && ai_.search_in <= ctx_.ticks(search_seconds)) ai_.search_in = 0;
+  if (ai_.search_in == 0 && !ctx_.is_on_open_floor) {
+    claim(ctx_.scratch.search_claims, {}, -ai_.search_wait, is_cornering ? ai_.detour : unit_.position, goal);
   }
   if (!is_cornering) return walk(round_bystanders(normalized(way)), pace);
   if (!within(way, corner_slack)) walk(normalized(way), pace * share_of(length(way).raw, stride.raw));

@@ -36,14 +36,14 @@ bool Arena::is_clear(const Vec3& from, const Vec3& to) const {
   return !solids.any_near(from, to, zero, [&](const Solid& solid) { return solid.stops(from, to); });
 }
 
-std::optional<Entry> Arena::first_wall(const Vec3& from, const Vec3& to) const {
-  Entry first{one * 2, {}};
+std::optional<RayHit> Arena::first_wall(const Vec3& from, const Vec3& to) const {
+  RayHit first{one * 2, {}};
   if (has_floor && to.y < zero) first = {share_of(from.y.raw, (from.y - to.y).raw), {.y = one}};
-  const auto order = [](const Entry& e) {
+  const auto order = [](const RayHit& e) {
     return std::tuple{e.share.raw, e.normal.y.raw, e.normal.x.raw, e.normal.z.raw};
   };
   solids.any_near(from, to, millimetres(1), [&](const Solid& solid) {
-    const Entry entry = solid.entry(from, to).value_or(first);
+    const RayHit entry = solid.entry(from, to).value_or(first);
     if (order(entry) < order(first)) first = entry;
     return false;
   });

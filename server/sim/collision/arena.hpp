@@ -39,7 +39,7 @@ struct Route {
   std::vector<PatrolStop> stops;  ///< Never empty.
 };
 
-enum class Taking : std::uint8_t { touch, button };
+enum class PickupMethod : std::uint8_t { touch, button };
 
 /// A row of `pickups`.
 struct PickupSpot {
@@ -47,7 +47,7 @@ struct PickupSpot {
   std::int32_t count = 0;
   Vec3 position;
   Fixed radius;
-  Taking by{};
+  PickupMethod by{};
   Ticks respawn = 0;  ///< 0: never.
 };
 
@@ -86,7 +86,7 @@ struct Arena {
   bool is_clear(const Vec3& from, const Vec3& to) const;
 
   /// Where a segment first meets a solid or the floor: for projectiles, and for aiming at the ground.
-  std::optional<Entry> first_wall(const Vec3& from, const Vec3& to) const;
+  std::optional<RayHit> first_wall(const Vec3& from, const Vec3& to) const;
 };
 
 }  // namespace riposte::sim

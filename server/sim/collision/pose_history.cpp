@@ -14,19 +14,19 @@ const PoseSample& pose_at(const std::vector<PoseSample>& pose_history, std::int6
 
 Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan) {
   const bool applies =
-      skill.compensation == Compensation::on || (skill.compensation == Compensation::hitscan && is_hitscan);
+      skill.compensation == LagCompensation::on || (skill.compensation == LagCompensation::hitscan && is_hitscan);
   return applies && ctx.world.keeps_pose_history ? std::min(unit.input.rewind, ctx.definitions.max_rewind) : 0;
 }
 
 Target target_of(const TickContext& ctx, const Unit& victim, Ticks rewind) {
   if (rewind == 0 || victim.pose_history.empty()) {
     const Path& path = ctx.scratch_of(victim).path;
-    const Upright body = ctx.capsule_of(victim);
+    const UprightCapsule body = ctx.capsule_of(victim);
     return {path.from, path.to, body.radius, body.height};
   }
   const std::int64_t then = ctx.world.tick - Tick{} - rewind;
   const PoseSample& after = pose_at(victim.pose_history, then);
-  const Upright body = capsule_at(after.position, after.crouch_depth, ctx.type_of(victim));
+  const UprightCapsule body = capsule_at(after.position, after.crouch_depth, ctx.type_of(victim));
   return {after.blinked ? after.position : pose_at(victim.pose_history, then - 1).position, after.position, body.radius,
           body.height};
 }

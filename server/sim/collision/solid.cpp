@@ -123,14 +123,14 @@ bool Solid::stops(const Vec3& from, const Vec3& to) const {
   return within(flat(start) + along * nearest, half_width - skin);
 }
 
-std::optional<Entry> Solid::entry(const Vec3& from, const Vec3& to) const {
+std::optional<RayHit> Solid::entry(const Vec3& from, const Vec3& to) const {
   const Vec3 start = to_own_space(*this, from);
   const Vec3 end = to_own_space(*this, to);
   Remainder inside = within_faces(*this, start, end, -skin);
   if (shape == SolidShape::pillar) keep_within_circle(inside, flat(start), flat(end - start), half_width + skin);
   if (inside.is_empty()) return std::nullopt;
   // One that starts inside has come through no face.
-  return Entry{inside.first, normalized(inside.normal == Vec3{} ? from - to : rotated(inside.normal, facing))};
+  return RayHit{inside.first, normalized(inside.normal == Vec3{} ? from - to : rotated(inside.normal, facing))};
 }
 
 }  // namespace riposte::sim

@@ -10,7 +10,7 @@ namespace riposte::sim {
 enum class SolidShape : std::uint8_t { box, ramp, pillar };
 
 /// Where a segment goes into something.
-struct Entry {
+struct RayHit {
   Fixed share;  ///< Of its length.
   Vec3 normal;
 };
@@ -40,7 +40,7 @@ struct Solid {
   bool stops(const Vec3& from, const Vec3& to) const;
 
   /// Here one that skims it does meet it, so that nothing slips along the seam between two solids.
-  std::optional<Entry> entry(const Vec3& from, const Vec3& to) const;
+  std::optional<RayHit> entry(const Vec3& from, const Vec3& to) const;
 };
 
 }  // namespace riposte::sim

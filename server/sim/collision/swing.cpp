@@ -22,7 +22,7 @@ constexpr std::int64_t steps = std::int64_t{1} << 24;
 
 constexpr Fixed progress_at(std::int64_t step) { return {step * (Fixed::unit / steps)}; }
 
-Closest closest_points(const Hitbox& hitbox, const Arc& arc, Fixed share, const Upright& target) {
+Closest closest_points(const Hitbox& hitbox, const Arc& arc, Fixed share, const UprightCapsule& target) {
   const Pose pose = arc.pose(share);
   if (hitbox.shape != Shape::box) {
     return closest_points(Capsule{hitbox.shape == Shape::sphere ? pose.tip() : pose.base, pose.tip(), {}}, target);
@@ -43,7 +43,7 @@ Fixed padding_of(const Hitbox& hitbox) { return hitbox.shape == Shape::box ? zer
 }  // namespace
 
 void Swing::begin(const Hitbox& hitbox, const Track& track, const Clock& clock, const Path& attacker,
-                  const Upright& body, const Arena& arena) {
+                  const UprightCapsule& body, const Arena& arena) {
   hitbox_ = &hitbox;
   arena_ = &arena;
   attacker_ = attacker;

@@ -45,8 +45,8 @@ struct Impact {
 class Swing {
  public:
   /// The hitbox's window must be open on this tick. It, `track` and `arena` must outlive the swing.
-  void begin(const Hitbox& hitbox, const Track& track, const Clock& clock, const Path& attacker, const Upright& body,
-             const Arena& arena);
+  void begin(const Hitbox& hitbox, const Track& track, const Clock& clock, const Path& attacker,
+             const UprightCapsule& body, const Arena& arena);
 
   /// Where the hitbox first touches `target` with no wall between it and the attacker. In the open, an overlap of
   /// 5 mm is always found, and a gap is never taken for a touch.

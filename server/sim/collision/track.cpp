@@ -8,11 +8,11 @@
 namespace riposte::sim {
 namespace {
 
-/// Between a track's stations. An ordinary swing passes one or two in a tick.
+/// Between a track's samples. An ordinary swing passes one or two in a tick.
 constexpr std::int64_t legs = 64;
 
 /// Far more than all the rounding in a sweep.
-constexpr Fixed swathe_margin = millimetres(2);
+constexpr Fixed bounds_margin = millimetres(2);
 
 void lay_stations(Track& track) {
   const std::int64_t first = track.keys.front().time.raw;
@@ -28,7 +28,7 @@ void lay_stations(Track& track) {
                             : share_of(station * lasts - time_of(next - 1), time_of(next) - time_of(next - 1));
     const Pose pose = track.arcs[next].pose(share);
     const Vec3 blade = flat(pose.tip() - pose.base);
-    track.stations.push_back(
+    track.samples.push_back(
         {flat(pose.base), normalized(blade), length(blade), travel + track.arcs[next].travel() * share});
   }
 }
@@ -97,9 +97,9 @@ SweptStrip Track::strip(StateTime from, StateTime to, Ticks ticks) const {
   };
   const std::size_t first = station_before(from);
   const std::size_t last = station_before(to) + 1;
-  const Station& middle = stations[(first + last) / 2];
+  const TrackSample& middle = samples[(first + last) / 2];
   return {middle.base, middle.direction, middle.length,
-          std::max(middle.travel - stations[first].travel, stations[last].travel - middle.travel) + swathe_margin};
+          std::max(middle.travel - samples[first].travel, samples[last].travel - middle.travel) + bounds_margin};
 }
 
 }  // namespace riposte::sim

@@ -76,13 +76,13 @@ struct Track {
   Fixed reach;  ///< The greatest of the arcs'.
 
   /// The blade seen from above, at even times from the first key to the last.
-  struct Station {
+  struct TrackSample {
     Vec3 base;
     Vec3 direction;
     Fixed length;
     Fixed travel;  ///< The arcs', up to here.
   };
-  std::vector<Station> stations;
+  std::vector<TrackSample> samples;
 
   /// Seen from above, the blade keeps to this from one time to another in a state of `ticks`.
   SweptStrip strip(StateTime from, StateTime to, Ticks ticks) const;

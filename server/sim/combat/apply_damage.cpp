@@ -60,11 +60,12 @@ void process_deaths(const TickContext& ctx) {
   for (const PendingDeath& death : ctx.scratch.deaths) {
     const Unit& unit = ctx.world.units[death.place];
     if (death.killer.unit != unit.id)
-      fire_attacker_triggers(ctx, Occasion::kill, {.target = unit.id, .source = death.killer, .origin = unit.position});
-    fire_triggers(ctx, unit, Occasion::death, death.killer.unit, 0);
+      fire_attacker_triggers(ctx, TriggerEvent::kill,
+                             {.target = unit.id, .source = death.killer, .origin = unit.position});
+    fire_triggers(ctx, unit, TriggerEvent::death, death.killer.unit, 0);
   }
   for (const PendingDeath& death : ctx.scratch.deaths)
-    end_statuses(ctx, ctx.world.units[death.place], Parting::died, [](const Status&) { return true; });
+    end_statuses(ctx, ctx.world.units[death.place], EffectEndReason::died, [](const Status&) { return true; });
   ctx.scratch.deaths.clear();
 }
 

@@ -14,11 +14,11 @@ void decide_hit_result(const TickContext& ctx, Contact& contact);
 /// Has each strike remember the victims of this tick's contacts.
 void record_hits(const TickContext& ctx);
 
-/// `involvements` are all of one unit's. It marks the contacts that broke its guard.
-void wear_guard(const TickContext& ctx, std::span<const Involvement> involvements);
+/// `contact_refs` are all of one unit's. It marks the contacts that broke its guard.
+void wear_guard(const TickContext& ctx, std::span<const ContactRef> contact_refs);
 
 /// Likewise: the unit takes its damage, and dies or reacts.
-void apply_reactions(const TickContext& ctx, std::span<const Involvement> involvements);
+void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact_refs);
 
 /// Adds to the attacker's match stats, before the victim takes the damage.
 void count_damage_dealt(const TickContext& ctx, UnitId attacker, const Unit& victim, std::int64_t damage);

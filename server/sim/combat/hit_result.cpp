@@ -3,7 +3,7 @@
 #include "sim/combat/contacts.hpp"
 #include "sim/combat/damage_formula.hpp"
 #include "sim/combat/hit_stop.hpp"
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/effects/effects.hpp"
 
 namespace riposte::sim {
@@ -18,7 +18,7 @@ void report(const TickContext& ctx, const Contact& contact, bool crit) {
             .subject = machine == nullptr ? 0 : number(machine->state),
             .amount = contact.damage,
             .crit = crit,
-            .hit_effect = contact.blow->effect,
+            .hit_effect = contact.properties->effect,
             .point = in_thousandths<std::int32_t>(contact.impact.point),
             .normal = in_thousandths<std::int16_t>(contact.impact.normal),
             .layer = machine == nullptr ? std::uint8_t{0} : machine->layer,
@@ -28,7 +28,8 @@ void report(const TickContext& ctx, const Contact& contact, bool crit) {
 
 void post_effects(const TickContext& ctx, const Contact& contact, const Unit& victim, bool crit) {
   const Source& source = contact.source;
-  if (contact.defence != Defence::none) return fire_triggers(ctx, victim, Occasion::guard, source.unit, contact.force);
+  if (contact.defence != Defence::none)
+    return fire_triggers(ctx, victim, TriggerEvent::guard, source.unit, contact.force);
   const PendingEffect pending{.target = victim.id,
                               .effect = ctx.definitions.projectiles[contact.projectile].applies,
                               .source = source,
@@ -36,9 +37,9 @@ void post_effects(const TickContext& ctx, const Contact& contact, const Unit& vi
                               .aim = {.direction = contact.thrust},
                               .basis = as_basis(contact.damage)};
   post(ctx, pending);
-  fire_attacker_triggers(ctx, Occasion::hit, pending);
-  if (crit) fire_attacker_triggers(ctx, Occasion::crit, pending);
-  fire_triggers(ctx, victim, Occasion::struck, source.unit, contact.damage);
+  fire_attacker_triggers(ctx, TriggerEvent::hit, pending);
+  if (crit) fire_attacker_triggers(ctx, TriggerEvent::crit, pending);
+  fire_triggers(ctx, victim, TriggerEvent::struck, source.unit, contact.damage);
 }
 
 }  // namespace
@@ -47,21 +48,21 @@ void decide_hit_result(const TickContext& ctx, Contact& contact) {
   const Source& source = contact.source;
   Unit* attacker = ctx.world.find(source.unit);
   Unit& victim = ctx.world.units[contact.victim];
-  const Blow& blow = *contact.blow;
+  const HitProperties& properties = *contact.properties;
   const auto damage_times = [&](Decimal multiplier) {
     return damage_of(source, victim.attributes(), ctx.definitions.skills[source.skill].at(source.level),
-                     scaled(scaled(blow.damage_scale, source.power), contact.falloff), multiplier);
+                     scaled(scaled(properties.damage_scale, source.power), contact.falloff), multiplier);
   };
 
-  contact.defence = defence_of(ctx, victim, blow, contact.origin);
+  contact.defence = defence_of(ctx, victim, properties, contact.origin);
   const bool lands = contact.defence == Defence::none;
   const bool crit =
       lands && ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
   contact.force = std::max(ctx.definitions.min_damage, damage_times(crit ? source.crit_multiplier : Decimal::whole(1)));
-  if (contact.defence != Defence::parried) contact.damage = lands ? contact.force : damage_times(blow.chip);
+  if (contact.defence != Defence::parried) contact.damage = lands ? contact.force : damage_times(properties.chip);
 
   report(ctx, contact, crit);
-  const HitStop& stop = lands ? blow.hit_stop : blow.guard_stop;
+  const HitStop& stop = lands ? properties.hit_stop : properties.guard_stop;
   earn_hit_stop(ctx, victim, stop);
   if (contact.hitbox != nullptr) earn_hit_stop(ctx, ctx.world.units[contact.attacker], stop);
   post_effects(ctx, contact, victim, crit);

@@ -2,7 +2,7 @@
 #include <tuple>
 
 #include "sim/combat/contacts.hpp"
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 
 // What a tick's contacts come to for one unit. Every sum and choice here is the same in any order of contacts.
 
@@ -64,14 +64,14 @@ void add_as_attacker(DamageTotals& totals, const Unit& unit, const Unit& victim,
 }
 
 void add_as_victim(DamageTotals& totals, const Unit& unit, const Contact& contact) {
-  const Blow& dealt = *contact.blow;
+  const HitProperties& dealt = *contact.properties;
   const Vec3 offset = flat(unit.position - contact.origin);
   const Vec3 away = offset == Vec3{} ? contact.thrust : normalized(offset);
-  const std::pair blow{contact.damage, is_in_front(unit, contact.origin)};
+  const std::pair properties{contact.damage, is_in_front(unit, contact.origin)};
   totals.damage = add_up_to(unit.hp + shield_of(unit), totals.damage, contact.damage);
-  totals.worst = std::max(totals.worst, blow);
+  totals.worst = std::max(totals.worst, properties);
   if (contact.defence == Defence::none) {
-    totals.worst_hit = std::max(totals.worst_hit, blow);
+    totals.worst_hit = std::max(totals.worst_hit, properties);
     totals.poise_damage =
         add_up_to(unit.attributes().poise.points, totals.poise_damage, dealt.poise_damage.value_or(contact.damage));
     totals.launch = std::max(totals.launch, dealt.launch);
@@ -88,14 +88,14 @@ void add_as_victim(DamageTotals& totals, const Unit& unit, const Contact& contac
 }
 
 /// The attacker who dealt the greatest damage, and among equals the one that the victim's roll picks.
-Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const Involvement> involvements,
+Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const ContactRef> contact_refs,
                       std::int64_t greatest) {
   Source chief;
   UnitId last_rival = UnitId::none;
   std::int64_t rivals = 0;
-  for (const Involvement& involvement : involvements) {
-    const Contact& contact = ctx.scratch.contacts[involvement.contact];
-    if (contact.victim != involvement.place || contact.damage != greatest) continue;
+  for (const ContactRef& contact_ref : contact_refs) {
+    const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
+    if (contact.victim != contact_ref.place || contact.damage != greatest) continue;
     if (contact.source.unit == last_rival) continue;  // An attacker's contacts in a row have one chance.
     last_rival = contact.source.unit;
     ++rivals;
@@ -105,10 +105,10 @@ Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const Invo
 }
 
 /// Whether `damage` uses up what is left. If it does, the whole is there again for the next time.
-bool wears_out(Wear& wear, const Endurance& endurance, std::int64_t damage) {
-  const std::int64_t worn = add_up_to(endurance.points, wear.points, damage);
-  const bool is_out = worn == endurance.points;
-  wear = is_out ? Wear{} : Wear{static_cast<std::int32_t>(worn), endurance.recovery};
+bool breaks_meter(MeterDamage& meter_damage, const MeterDef& meter, std::int64_t damage) {
+  const std::int64_t worn = add_up_to(meter.points, meter_damage.points, damage);
+  const bool is_out = worn == meter.points;
+  meter_damage = is_out ? MeterDamage{} : MeterDamage{static_cast<std::int32_t>(worn), meter.recovery};
   return is_out;
 }
 
@@ -153,7 +153,7 @@ void react_to_defence(const TickContext& ctx, Unit& unit, Machine& machine, cons
 
 void react_alive(const TickContext& ctx, Unit& unit, const DamageTotals& totals) {
   totals.guard_knockback.apply_to(unit);
-  const bool flinches = totals.was_hit() && wears_out(unit.poise, unit.attributes().poise, totals.poise_damage);
+  const bool flinches = totals.was_hit() && breaks_meter(unit.poise, unit.attributes().poise, totals.poise_damage);
   const bool was_airborne = unit.airborne;
   for (Machine& machine : machines_of(unit)) {
     if (!flinches || !react_to_hit(ctx, unit, machine, totals, was_airborne))
@@ -162,40 +162,41 @@ void react_alive(const TickContext& ctx, Unit& unit, const DamageTotals& totals)
 }
 
 /// The AI answers its attacker, and where a unit can fall to its death, the attacker may get the kill.
-void bear_grudge(const TickContext& ctx, Unit& unit, std::span<const Involvement> involvements,
-                 const DamageTotals& totals) {
+void record_attacker(const TickContext& ctx, Unit& unit, std::span<const ContactRef> contact_refs,
+                     const DamageTotals& totals) {
   if (totals.worst.first < 0 || (unit.ai.profile == AiIndex::none && !ctx.arena.is_deadly())) return;
-  const UnitId attacker = chief_attacker(ctx, unit, involvements, totals.worst.first).unit;
-  if (unit.ai.profile != AiIndex::none) unit.ai.provoker = attacker;
+  const UnitId attacker = chief_attacker(ctx, unit, contact_refs, totals.worst.first).unit;
+  if (unit.ai.profile != AiIndex::none) unit.ai.last_attacker = attacker;
   credit_fall(ctx, unit, attacker);
 }
 
 }  // namespace
 
-void wear_guard(const TickContext& ctx, std::span<const Involvement> involvements) {
-  Unit& unit = ctx.world.units[involvements.front().place];
-  const Endurance& guard = unit.attributes().guard;
+void wear_guard(const TickContext& ctx, std::span<const ContactRef> contact_refs) {
+  Unit& unit = ctx.world.units[contact_refs.front().place];
+  const MeterDef& guard = unit.attributes().guard;
   if (guard.points == 0) return;
   const auto for_each_guarded = [&](auto visit) {
-    for (const Involvement& involvement : involvements) {
-      Contact& contact = ctx.scratch.contacts[involvement.contact];
-      if (contact.victim == involvement.place && contact.defence == Defence::guarded) visit(contact);
+    for (const ContactRef& contact_ref : contact_refs) {
+      Contact& contact = ctx.scratch.contacts[contact_ref.contact];
+      if (contact.victim == contact_ref.place && contact.defence == Defence::guarded) visit(contact);
     }
   };
   std::int64_t damage = 0;
-  for_each_guarded(
-      [&](const Contact& c) { damage = add_up_to(guard.points, damage, c.blow->guard_damage.value_or(c.force)); });
-  if (damage == 0 || !wears_out(unit.guard, guard, damage)) return;
+  for_each_guarded([&](const Contact& c) {
+    damage = add_up_to(guard.points, damage, c.properties->guard_damage.value_or(c.force));
+  });
+  if (damage == 0 || !breaks_meter(unit.guard, guard, damage)) return;
   for_each_guarded([](Contact& contact) { contact.broke_guard = true; });
   ctx.emit({.kind = EventKind::guard_break, .unit = unit.id});
 }
 
-void apply_reactions(const TickContext& ctx, std::span<const Involvement> involvements) {
-  Unit& unit = ctx.world.units[involvements.front().place];
+void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact_refs) {
+  Unit& unit = ctx.world.units[contact_refs.front().place];
   DamageTotals totals;
-  for (const Involvement& involvement : involvements) {
-    const Contact& contact = ctx.scratch.contacts[involvement.contact];
-    if (contact.victim == involvement.place) {
+  for (const ContactRef& contact_ref : contact_refs) {
+    const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
+    if (contact.victim == contact_ref.place) {
       add_as_victim(totals, unit, contact);
     } else {
       add_as_attacker(totals, unit, ctx.world.units[contact.victim], contact);
@@ -203,10 +204,10 @@ void apply_reactions(const TickContext& ctx, std::span<const Involvement> involv
   }
   take_damage(ctx, unit, totals.damage);
   if (unit.alive()) {
-    bear_grudge(ctx, unit, involvements, totals);
+    record_attacker(ctx, unit, contact_refs, totals);
     react_alive(ctx, unit, totals);
   } else {
-    die(ctx, unit, chief_attacker(ctx, unit, involvements, totals.worst.first),
+    die(ctx, unit, chief_attacker(ctx, unit, contact_refs, totals.worst.first),
         totals.worst.second || is_turned(totals));
     if (!unit.machine.stopped) stagger(unit, totals);
   }

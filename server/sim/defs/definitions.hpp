@@ -17,7 +17,7 @@
 namespace riposte::sim {
 
 /// Something that hits wear down: poise, or a guard.
-struct Endurance {
+struct MeterDef {
   std::int32_t points = 0;
   Ticks recovery = 0;
 };
@@ -39,8 +39,8 @@ struct Attributes {
   std::optional<Fixed> acceleration;
   std::optional<Fixed> air_acceleration;
   std::int32_t air_jumps = 0;
-  Endurance poise;
-  Endurance guard;
+  MeterDef poise;
+  MeterDef guard;
   Decimal mass;
 };
 
@@ -72,7 +72,7 @@ struct UnitType {
   EffectIndex passive{};
   std::int32_t inventory = 0;
   std::vector<StartingItem> items;  ///< Those that it starts with in use come first.
-  std::vector<Supply> supplies;
+  std::vector<ResourceDef> resource_defs;
   std::vector<Modifier> growth;  ///< What each level above the first adds.
 };
 

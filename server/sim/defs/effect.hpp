@@ -74,7 +74,7 @@ struct Effect {
   Refresh refresh{};
   std::vector<Modifier> modifiers;
   std::vector<SlottedSkill> skills;
-  std::vector<Link> triggers;
+  std::vector<EffectTrigger> triggers;
 
   bool lasts() const { return duration > 0 || endless; }
 };

@@ -102,7 +102,7 @@ struct TriggerRun {
 enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle };
 
 /// A row of `windows`.
-struct Stance {
+struct StateWindow {
   WindowKind kind{};
   Window window;
   Angle half_arc;
@@ -119,7 +119,7 @@ struct HitStop {
 enum class Shape : std::uint8_t { blade, sphere, box };
 
 /// What a contact does, be it of a hitbox or of a projectile.
-struct Blow {
+struct HitProperties {
   Decimal damage_scale;
   std::uint32_t effect = 0;  ///< As in an Event.
   HitStop hit_stop;
@@ -145,7 +145,7 @@ struct Hitbox {
   Fixed half_height;
   std::int32_t strike = 0;
   Ticks interval = 0;  ///< 0: it touches a victim once.
-  Blow blow;
+  HitProperties properties;
 };
 
 enum class ActKind : std::uint8_t { release, reload, next_weapon, previous_weapon, equip, unequip, drop, pick_up, use };
@@ -235,7 +235,7 @@ struct State {
   std::vector<Transition> inputs;
   std::vector<Transition> reactions;
   std::vector<TriggerRun> runs;  ///< All of `inputs`, in order.
-  std::vector<Stance> stances;
+  std::vector<StateWindow> windows;
   std::vector<Hitbox> hitboxes;  ///< By strike.
   std::vector<Motion> motions;
   std::vector<Cue> cues;  ///< By time.

@@ -38,7 +38,7 @@ struct ProjectileType {
   Side affects{};
   bool harmless = false;
   EffectIndex applies{};
-  Blow blow;
+  HitProperties properties;
 
   bool is_area() const { return kind >= ProjectileKind::area; }
 };

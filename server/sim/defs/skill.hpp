@@ -19,11 +19,11 @@ struct Rank {
   Decimal cost_scale = Decimal::whole(1);
 };
 
-enum class Payment : std::uint8_t { use, release };
+enum class CostTiming : std::uint8_t { use, release };
 
 struct Cost {
   ResourceIndex resource{};
-  Payment per{};
+  CostTiming per{};
   Decimal amount;
 };
 
@@ -41,13 +41,13 @@ struct Shot {
 };
 
 /// What sets off an effect. Skills have the first five, and effects the rest from `hit`.
-enum class Occasion : std::uint8_t { begin, release, hit, crit, kill, guard, struck, death, apply, end };
+enum class TriggerEvent : std::uint8_t { begin, release, hit, crit, kill, guard, struck, death, apply, end };
 
 enum class Recipient : std::uint8_t { target, self };
 
 /// A row of `skill_effects` or of `effect_triggers`.
-struct Link {
-  Occasion on{};
+struct EffectTrigger {
+  TriggerEvent on{};
   EffectIndex effect{};
   Recipient to{};
   Decimal chance;
@@ -57,7 +57,7 @@ enum class Commit : std::uint8_t { begin, release };
 enum class Targeting : std::uint8_t { forward, self, aim, ground, selected, nearest };
 enum class Side : std::uint8_t { enemies, allies, all };
 /// Which of its hits are tested against where its player saw the victims.
-enum class Compensation : std::uint8_t { hitscan, on, off };
+enum class LagCompensation : std::uint8_t { hitscan, on, off };
 
 struct Skill {
   std::string id;
@@ -79,10 +79,10 @@ struct Skill {
   bool needs_target = false;
   Ticks charge_time = 0;
   Decimal charge_power;
-  Compensation compensation{};
+  LagCompensation compensation{};
   std::vector<Cost> costs;
   std::vector<Shot> shots;
-  std::vector<Link> effects;
+  std::vector<EffectTrigger> effects;
   std::vector<SkillIndex> linked;
   Fixed reach;  ///< How far off its release can harm an enemy. It is 0 if it is no attack.
 
@@ -100,7 +100,7 @@ struct SlottedSkill {
 };
 
 /// A row of `unit_resources`.
-struct Supply {
+struct ResourceDef {
   ResourceIndex resource{};
   Decimal max;
   Decimal start;

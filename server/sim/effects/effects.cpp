@@ -4,7 +4,7 @@
 
 #include "sim/abilities/skill_use.hpp"
 #include "sim/combat/contacts.hpp"
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/projectiles/projectiles.hpp"
@@ -23,7 +23,7 @@ class Receiver {
     if (!unit_.alive() && (effect.action != Action::cast || effect.lasts())) return;
     if (pending.is_pulse) return act(effect, pending);
     if (!admits(effect, pending)) return;
-    end_statuses(ctx_, unit_, Parting::cleansed, [&](const Status& status) {
+    end_statuses(ctx_, unit_, EffectEndReason::cleansed, [&](const Status& status) {
       return (ctx_.definitions.effects[status.effect].tags & effect.cleanses) != 0;
     });
     if (effect.lasts() && !add_status(ctx_, unit_, pending)) return;
@@ -32,16 +32,16 @@ class Receiver {
     PendingEffect onward = pending;
     onward.target = pending.source.unit;
     if (effect.action == Action::damage) onward.basis = as_basis(pending.amount.whole_part());
-    post_links(ctx_, effect.triggers, Occasion::apply, unit_.id, onward);
+    post_triggers(ctx_, effect.triggers, TriggerEvent::apply, unit_.id, onward);
   }
 
   /// The round's damage is taken all at once, and the greatest gets the kill.
-  void apply_reactions() {
+  void apply_round_damage() {
     if (worst_ == nullptr) return;
     take_damage(ctx_, unit_, damage_);
     if (!unit_.alive()) return die(ctx_, unit_, worst_->source, is_in_front(unit_, worst_->origin));
     credit_fall(ctx_, unit_, worst_->source.unit);
-    if (unit_.ai.profile != AiIndex::none && !worst_->is_pulse) unit_.ai.provoker = worst_->source.unit;
+    if (unit_.ai.profile != AiIndex::none && !worst_->is_pulse) unit_.ai.last_attacker = worst_->source.unit;
   }
 
  private:
@@ -70,7 +70,7 @@ class Receiver {
         give(ctx_, unit_,
              {.item = effect.item, .count = points, .loaded = ctx_.definitions.items[effect.item].magazine});
         break;
-      case Action::resource: return supply(effect.resource, pending.amount);
+      case Action::resource: return resource_def(effect.resource, pending.amount);
       case Action::heal: return heal(pending, points);
       case Action::blink: return blink(pending.aim, metres);
       case Action::push: return push(pending, metres, effect.time);
@@ -82,7 +82,7 @@ class Receiver {
       case Action::cast:
         return ctx_.scratch.casts.push_back(
             {ctx_.place_of(unit_), source_of(unit_, ctx_.definitions, effect.skill, unit_.level())});
-      case Action::damage: return wound(pending, points);
+      case Action::damage: return add_damage(pending, points);
     }
   }
 
@@ -91,12 +91,12 @@ class Receiver {
     const std::int32_t gained = std::clamp(unit_.levels_gained + by, 0, max_level - 1);
     if (std::exchange(unit_.levels_gained, gained) == gained) return;
     const std::int32_t most_hp = unit_.attributes().hp;
-    refit(ctx_, unit_);
+    refresh_stats(ctx_, unit_);
     unit_.hp += std::max(0, unit_.attributes().hp - most_hp);
     ctx_.emit({.kind = EventKind::level, .unit = unit_.id, .amount = unit_.level()});
   }
 
-  void supply(ResourceIndex resource, Decimal amount) {
+  void resource_def(ResourceIndex resource, Decimal amount) {
     const Decimal change = change_resource(ctx_, unit_, resource, amount);
     if (change.raw != 0)
       ctx_.emit({.kind = EventKind::resource, .unit = unit_.id, .subject = number(resource), .amount = change.raw});
@@ -130,14 +130,14 @@ class Receiver {
     credit_fall(ctx_, unit_, pending.source.unit);
   }
 
-  void wound(const PendingEffect& pending, std::int32_t points) {
+  void add_damage(const PendingEffect& pending, std::int32_t points) {
     if (points == 0) return;
     report(EventKind::damage, pending, points);
     count_damage_dealt(ctx_, pending.source.unit, unit_, points);
     damage_ += points;
     if (worst_ == nullptr || pending.amount > worst_->amount) worst_ = &pending;
     if (!pending.is_pulse && pending.source.unit != unit_.id)
-      fire_triggers(ctx_, unit_, Occasion::struck, pending.source.unit, points);
+      fire_triggers(ctx_, unit_, TriggerEvent::struck, pending.source.unit, points);
   }
 
   const TickContext& ctx_;
@@ -165,7 +165,7 @@ void run_effect_round(const TickContext& ctx) {
     Unit& unit = *ctx.world.find(next->target);
     Receiver receiver(ctx, unit);
     for (; next != round.end() && next->target == unit.id; ++next) receiver.receive(*next);
-    receiver.apply_reactions();
+    receiver.apply_round_damage();
   }
   process_deaths(ctx);
   cast_all(ctx);

@@ -27,15 +27,15 @@ inline PendingEffect effect_from(const TickContext& ctx, const Unit& unit, UnitI
 /// Rolls the effect's own chance, unless it is a pulse. Nothing is posted if `pending` names no effect or no target.
 void post(const TickContext& ctx, PendingEffect pending);
 
-/// Posts those of `links` that are `on` this occasion, each to `self` or to the target of `pending`.
-void post_links(const TickContext& ctx, std::span<const Link> links, Occasion on, UnitId self,
-                const PendingEffect& pending);
+/// Posts those of `effect_triggers` that are `on` this occasion, each to `self` or to the target of `pending`.
+void post_triggers(const TickContext& ctx, std::span<const EffectTrigger> triggers, TriggerEvent on, UnitId self,
+                   const PendingEffect& pending);
 
 /// Sets off the triggers of the lasting effects that `bearer` has.
-void fire_triggers(const TickContext& ctx, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage);
+void fire_triggers(const TickContext& ctx, const Unit& bearer, TriggerEvent on, UnitId other, std::int64_t damage);
 
 /// Likewise for the source of `pending`, and with those of its skill.
-void fire_attacker_triggers(const TickContext& ctx, Occasion on, const PendingEffect& pending);
+void fire_attacker_triggers(const TickContext& ctx, TriggerEvent on, const PendingEffect& pending);
 
 // ---- effects.cpp
 
@@ -60,16 +60,16 @@ void expire_statuses(const TickContext& ctx);
 std::int64_t absorb(const TickContext& ctx, Unit& unit, std::int64_t damage);
 
 /// Says that a status has ended, and if it ran its course, sets off its `end` triggers.
-void report_status_end(const TickContext& ctx, const Unit& unit, const Status& status, Parting how);
+void report_status_end(const TickContext& ctx, const Unit& unit, const Status& status, EffectEndReason how);
 
 /// Passives end only with the unit's death.
 template <class Test>
-void end_statuses(const TickContext& ctx, Unit& unit, Parting how, Test test) {
+void end_statuses(const TickContext& ctx, Unit& unit, EffectEndReason how, Test test) {
   const auto ends = [&](const Status& status) { return (!status.is_passive || !unit.alive()) && test(status); };
   for (const Status& status : unit.statuses) {
     if (ends(status) && !status.is_passive) report_status_end(ctx, unit, status, how);
   }
-  if (std::erase_if(unit.statuses, ends) > 0) refit(ctx, unit);
+  if (std::erase_if(unit.statuses, ends) > 0) refresh_stats(ctx, unit);
 }
 
 }  // namespace riposte::sim

@@ -71,7 +71,7 @@ bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending
             .other = unit.id,
             .subject = number(pending.effect),
             .amount = status->stacks});
-  refit(ctx, unit);
+  refresh_stats(ctx, unit);
   return true;
 }
 
@@ -83,7 +83,7 @@ void age_statuses(const TickContext& ctx) {
 
 void expire_statuses(const TickContext& ctx) {
   for (Unit& unit : ctx.units_at(ctx.scratch.work.bearers)) {
-    end_statuses(ctx, unit, Parting::expired, [](const Status& status) { return status.left < 0; });
+    end_statuses(ctx, unit, EffectEndReason::expired, [](const Status& status) { return status.left < 0; });
   }
 }
 
@@ -104,22 +104,22 @@ std::int64_t absorb(const TickContext& ctx, Unit& unit, std::int64_t damage) {
               .subject = number(status.effect),
               .amount = taken});
   }
-  end_statuses(ctx, unit, Parting::spent, [&](const Status& status) {
+  end_statuses(ctx, unit, EffectEndReason::spent, [&](const Status& status) {
     return status.shield == 0 && ctx.definitions.effects[status.effect].action == Action::shield;
   });
   return damage;
 }
 
-void report_status_end(const TickContext& ctx, const Unit& unit, const Status& status, Parting how) {
+void report_status_end(const TickContext& ctx, const Unit& unit, const Status& status, EffectEndReason how) {
   ctx.emit({.kind = EventKind::effect_end,
             .unit = status.source.unit,
             .other = unit.id,
             .subject = number(status.effect),
             .from = number(how)});
-  if (how > Parting::spent) return;
+  if (how > EffectEndReason::spent) return;
   PendingEffect pending = effect_of(ctx, unit, status);
   pending.target = status.source.unit;
-  post_links(ctx, ctx.definitions.effects[status.effect].triggers, Occasion::end, unit.id, pending);
+  post_triggers(ctx, ctx.definitions.effects[status.effect].triggers, TriggerEvent::end, unit.id, pending);
 }
 
 }  // namespace riposte::sim

@@ -4,7 +4,7 @@ namespace riposte::sim {
 namespace {
 
 /// The source rolls, or the target if the source has left the match. A certainty takes no roll.
-bool befalls(const TickContext& ctx, const PendingEffect& pending, Decimal chance) {
+bool roll_chance(const TickContext& ctx, const PendingEffect& pending, Decimal chance) {
   if (chance == Decimal::whole(100)) return true;
   Unit* roller = ctx.world.find(pending.source.unit);
   if (roller == nullptr) roller = ctx.world.find(pending.target);
@@ -15,34 +15,34 @@ bool befalls(const TickContext& ctx, const PendingEffect& pending, Decimal chanc
 
 void post(const TickContext& ctx, PendingEffect pending) {
   if (pending.effect == EffectIndex::none || pending.target == UnitId::none) return;
-  if (!pending.is_pulse && !befalls(ctx, pending, ctx.definitions.effects[pending.effect].chance)) return;
+  if (!pending.is_pulse && !roll_chance(ctx, pending, ctx.definitions.effects[pending.effect].chance)) return;
   std::vector<PendingEffect>& posted = ctx.scratch.posted;
-  if (posted.size() == max_round_effects) return ctx.lose(Pool::chains);
+  if (posted.size() == max_round_effects) return ctx.count_overflow(Pool::chains);
   pending.order = static_cast<std::uint32_t>(posted.size());
   posted.push_back(pending);
 }
 
-void post_links(const TickContext& ctx, std::span<const Link> links, Occasion on, UnitId self,
-                const PendingEffect& pending) {
-  for (const Link& link : links) {
-    if (link.on != on) continue;
+void post_triggers(const TickContext& ctx, std::span<const EffectTrigger> triggers, TriggerEvent on, UnitId self,
+                   const PendingEffect& pending) {
+  for (const EffectTrigger& trigger : triggers) {
+    if (trigger.on != on) continue;
     PendingEffect linked = pending;
-    linked.effect = link.effect;
-    if (link.to == Recipient::self) linked.target = self;
-    if (befalls(ctx, linked, link.chance)) post(ctx, linked);
+    linked.effect = trigger.effect;
+    if (trigger.to == Recipient::self) linked.target = self;
+    if (roll_chance(ctx, linked, trigger.chance)) post(ctx, linked);
   }
 }
 
-void fire_triggers(const TickContext& ctx, const Unit& bearer, Occasion on, UnitId other, std::int64_t damage) {
+void fire_triggers(const TickContext& ctx, const Unit& bearer, TriggerEvent on, UnitId other, std::int64_t damage) {
   if (bearer.statuses.empty()) return;
   const PendingEffect pending = effect_from(ctx, bearer, other, EffectIndex::none, as_basis(damage));
   for (const Status& status : bearer.statuses)
-    post_links(ctx, ctx.definitions.effects[status.effect].triggers, on, bearer.id, pending);
+    post_triggers(ctx, ctx.definitions.effects[status.effect].triggers, on, bearer.id, pending);
 }
 
-void fire_attacker_triggers(const TickContext& ctx, Occasion on, const PendingEffect& pending) {
+void fire_attacker_triggers(const TickContext& ctx, TriggerEvent on, const PendingEffect& pending) {
   const Source& source = pending.source;
-  post_links(ctx, ctx.definitions.skills[source.skill].effects, on, source.unit, pending);
+  post_triggers(ctx, ctx.definitions.skills[source.skill].effects, on, source.unit, pending);
   if (const Unit* attacker = ctx.world.find(source.unit))
     fire_triggers(ctx, *attacker, on, pending.target, pending.basis);
 }

@@ -36,7 +36,7 @@ bool is_able(const TickContext& ctx, const Unit& unit, const Machine& machine, c
 }
 
 /// What a state does to the unit that has just entered it.
-void take_effect(const TickContext& ctx, Unit& unit, Machine& machine) {
+void apply_state_entry(const TickContext& ctx, Unit& unit, Machine& machine) {
   const State& state = ctx.state_of(machine);
   restart(machine);
   if (state.combo != ComboEffect::keep) {
@@ -50,7 +50,7 @@ void take_effect(const TickContext& ctx, Unit& unit, Machine& machine) {
     unit.airborne = true;
   }
   if (machine.layer > 0) return;
-  const bool mantles = std::ranges::count(state.stances, WindowKind::mantle, &Stance::kind) > 0;
+  const bool mantles = std::ranges::count(state.windows, WindowKind::mantle, &StateWindow::kind) > 0;
   const auto ledge = mantles ? ledge_ahead(ctx, unit) : std::nullopt;
   unit.mantles = ledge.has_value();
   unit.ledge = ledge.value_or(Vec3{});
@@ -59,7 +59,7 @@ void take_effect(const TickContext& ctx, Unit& unit, Machine& machine) {
 void start(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex initial) {
   machine.state = initial;
   begin_use(ctx, unit, machine);
-  take_effect(ctx, unit, machine);
+  apply_state_entry(ctx, unit, machine);
 }
 
 void leave(const TickContext& ctx, Unit& unit, const Machine& machine) {
@@ -152,7 +152,7 @@ void enter_initial(const TickContext& ctx, Unit& unit) {
   fit_layers(ctx, unit);
 }
 
-void refit(const TickContext& ctx, Unit& unit) {
+void refresh_stats(const TickContext& ctx, Unit& unit) {
   update_derived_stats(unit, ctx.definitions);
   if (unit.alive()) fit_layers(ctx, unit);
 }
@@ -171,7 +171,7 @@ void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex targ
     begin_use(ctx, unit, machine);
     post_beginning(ctx, unit, machine.use);
   }
-  take_effect(ctx, unit, machine);
+  apply_state_entry(ctx, unit, machine);
 }
 
 void restart(Machine& machine) {

@@ -49,7 +49,7 @@ void fire(const TickContext& ctx, Unit& unit, const Machine& machine, const Cue&
 void enter_initial(const TickContext& ctx, Unit& unit);
 
 /// Updates a unit's derived stats, and the movesets that it runs, after a change to its items, effects or level.
-void refit(const TickContext& ctx, Unit& unit);
+void refresh_stats(const TickContext& ctx, Unit& unit);
 
 /// Leaves the present state for `target`, and says so.
 void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex target);

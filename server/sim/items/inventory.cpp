@@ -6,7 +6,7 @@
 namespace riposte::sim {
 namespace {
 
-void report(const TickContext& ctx, const Unit& unit, Handling what, ItemIndex item, std::int32_t count,
+void report(const TickContext& ctx, const Unit& unit, ItemAction what, ItemIndex item, std::int32_t count,
             EntityId pickup = {}) {
   ctx.emit({.kind = EventKind::item,
             .unit = unit.id,
@@ -65,7 +65,7 @@ void equip(const TickContext& ctx, Unit& unit, ItemIndex item) {
     const Item& other = ctx.definitions.items[stack.item];
     if (other.can_be_worn() && other.place == ctx.definitions.items[item].place) stack.equipped = stack.item == item;
   }
-  report(ctx, unit, Handling::equip, item, 1);
+  report(ctx, unit, ItemAction::equip, item, 1);
 }
 
 void run_item_action(const TickContext& ctx, Unit& unit, const Act& act) {
@@ -81,23 +81,23 @@ void run_item_action(const TickContext& ctx, Unit& unit, const Act& act) {
     const std::int32_t rounds = rounds_to_load(unit, item, *held);
     held->loaded += rounds;
     if (item.ammo != ItemIndex::none) use_up(unit, item.ammo, rounds);
-    report(ctx, unit, Handling::reload, index, rounds);
+    report(ctx, unit, ItemAction::reload, index, rounds);
   } else if (act.kind == ActKind::unequip) {
     held->equipped = false;
-    report(ctx, unit, Handling::unequip, index, 1);
+    report(ctx, unit, ItemAction::unequip, index, 1);
   } else if (act.kind == ActKind::use) {
     use_up(unit, index, 1);
-    report(ctx, unit, Handling::use, index, 1);
+    report(ctx, unit, ItemAction::use, index, 1);
     post(ctx, effect_from(ctx, unit, unit.id, item.effect));
   } else if (act.kind != ActKind::drop) {
     equip(ctx, unit, index);
   } else if (drop(ctx, unit, *held)) {
     const ItemIndex next = index == unit.derived.weapon ? other_weapon(ctx, unit, true) : ItemIndex::none;
-    report(ctx, unit, Handling::drop, index, held->count, ctx.world.last_entity);
+    report(ctx, unit, ItemAction::drop, index, held->count, ctx.world.last_entity);
     use_up(unit, index, held->count);
     if (next != ItemIndex::none) equip(ctx, unit, next);
   }
-  refit(ctx, unit);
+  refresh_stats(ctx, unit);
 }
 
 }  // namespace
@@ -114,7 +114,7 @@ std::int32_t give(const TickContext& ctx, Unit& unit, const Pickup& offered) {
   const Item& item = ctx.definitions.items[offered.item];
   const std::int32_t count = std::min(offered.count, room_for(ctx, unit, offered.item));
   if (count <= 0) return 0;
-  report(ctx, unit, Handling::take, offered.item, count, offered.id);
+  report(ctx, unit, ItemAction::take, offered.item, count, offered.id);
   if (item.kind == ItemKind::instant) {
     post(ctx, effect_from(ctx, unit, unit.id, item.effect));
   } else if (ItemStack* held = find_stack(unit, offered.item)) {
@@ -124,7 +124,7 @@ std::int32_t give(const TickContext& ctx, Unit& unit, const Pickup& offered) {
                           {offered.item, count, offered.loaded});
     if (is_free_for(unit, ctx.definitions, item)) equip(ctx, unit, offered.item);
   }
-  refit(ctx, unit);
+  refresh_stats(ctx, unit);
   return count;
 }
 

@@ -1,6 +1,6 @@
 #include "sim/items/pickups.hpp"
 
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/state/countdown.hpp"
 
@@ -12,7 +12,7 @@ constexpr Fixed dropped_radius = Fixed::whole(1);
 
 PickupSpot spot_of(const TickContext& ctx, const Pickup& pickup) {
   return pickup.spot > 0 ? ctx.arena.pickups[pickup.spot - 1]
-                         : PickupSpot{.radius = dropped_radius, .by = Taking::button};
+                         : PickupSpot{.radius = dropped_radius, .by = PickupMethod::button};
 }
 
 void stock(const TickContext& ctx, Pickup& pickup) {
@@ -26,7 +26,7 @@ void stock(const TickContext& ctx, Pickup& pickup) {
 /// Whether the unit's body, on its way from `from` to where it is, came within the pickup's radius with no wall
 /// between.
 bool reaches(const TickContext& ctx, const Unit& unit, const Vec3& from, const Pickup& pickup) {
-  Upright body = ctx.capsule_of(unit);
+  UprightCapsule body = ctx.capsule_of(unit);
   body.feet = {};
   const Vec3& at = pickup.position;
   const auto share = first_touch({at - from, at - unit.position, spot_of(ctx, pickup).radius}, body);
@@ -56,7 +56,7 @@ void share(const TickContext& ctx, Pickup& pickup) {
     const UnitScratch& unit_scratch = ctx.scratch_of(unit);
     if (!unit.alive() || (taker != nullptr && ctx.world.tie_break(unit.id) > ctx.world.tie_break(taker->id))) return;
     const bool wants_it = unit_scratch.grabs == pickup.id ||
-                          (spot.by == Taking::touch && reaches(ctx, unit, unit_scratch.path.from, pickup));
+                          (spot.by == PickupMethod::touch && reaches(ctx, unit, unit_scratch.path.from, pickup));
     if (wants_it && room_for(ctx, unit, pickup.item) > 0) taker = &unit;
   });
   if (taker == nullptr) return;
@@ -74,7 +74,7 @@ void lay_pickups(const TickContext& ctx) {
 bool drop(const TickContext& ctx, const Unit& unit, const ItemStack& stack) {
   World& world = ctx.world;
   if (world.pickups.size() >= max_pickups || !world.has_entity_ids()) {
-    ctx.lose(Pool::pickups);
+    ctx.count_overflow(Pool::pickups);
     return false;
   }
   const Vec3 at{unit.position.x, ctx.arena.ground_under(unit.position, ctx.body_of(unit)), unit.position.z};

@@ -88,11 +88,11 @@ void bring_to_life(const TickContext& ctx, Unit& unit) {
 
 void begin_with(const TickContext& ctx, Unit& unit, const Character& character) {
   if (character.hp > 0) unit.hp = std::min(unit.hp, character.hp);
-  const std::vector<Supply>& supplies = ctx.type_of(unit).supplies;
-  for (std::size_t i = 0; i < supplies.size(); ++i) {
-    const auto stock = std::ranges::find(character.stocks, supplies[i].resource, &Stock::resource);
+  const std::vector<ResourceDef>& resource_defs = ctx.type_of(unit).resource_defs;
+  for (std::size_t i = 0; i < resource_defs.size(); ++i) {
+    const auto stock = std::ranges::find(character.stocks, resource_defs[i].resource, &Stock::resource);
     if (stock != character.stocks.end())
-      unit.resources[i].amount = std::min(stock->amount, supplies[i].max).raw * ctx.definitions.tick_rate;
+      unit.resources[i].amount = std::min(stock->amount, resource_defs[i].max).raw * ctx.definitions.tick_rate;
   }
 }
 
@@ -112,7 +112,7 @@ Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn) {
   ensure(spawn.id > world.last_id, "ids rise in spawn order");
   world.last_id = spawn.id;
   if (world.units.size() == max_units) {
-    ctx.lose(Pool::units);
+    ctx.count_overflow(Pool::units);
     return nullptr;
   }
   Unit& unit =

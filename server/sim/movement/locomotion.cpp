@@ -1,4 +1,4 @@
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/movement/movement.hpp"
 
 namespace riposte::sim {
@@ -15,33 +15,33 @@ Turning toward_unit(const TickContext& ctx, const Unit& unit, const Unit& other,
 }
 
 /// What a unit's states come to, together.
-struct Gait {
+struct MoveSettings {
   const State* facing = nullptr;  ///< That of the highest layer that faces by aim or by a lock, or else the base's.
   Fixed share;                    ///< Of its full speed.
   Tags tags = 0;
-  bool has_stances = false;
+  bool has_windows = false;
 };
 
-Gait gait_of(const TickContext& ctx, const Unit& unit) {
+MoveSettings gait_of(const TickContext& ctx, const Unit& unit) {
   const State& base = ctx.state_of(unit);
-  Gait gait{&base, base.move, unit.derived.tags | base.tags, !base.stances.empty()};
+  MoveSettings gait{&base, base.move, unit.derived.tags | base.tags, !base.windows.empty()};
   if (base.move_scale != one) gait.share = gait.share * base.move_scale;
   for (const Machine& layer : unit.layers) {
     const State& state = ctx.state_of(layer);
     if (state.facing != Facing::move) gait.facing = &state;
     gait.share = gait.share * state.move_scale;
     gait.tags |= state.tags;
-    gait.has_stances |= !state.stances.empty();
+    gait.has_windows |= !state.windows.empty();
   }
   gait.share = std::min(gait.share, Fixed::whole(max_pace));
   return gait;
 }
 
 /// A `track` window that finds a target comes first, then a `steer` window, then the state's own facing.
-Turning turning_of(const TickContext& ctx, const Unit& unit, const Gait& gait, bool moving) {
+Turning turning_of(const TickContext& ctx, const Unit& unit, const MoveSettings& gait, bool moving) {
   const State& state = *gait.facing;
   const Unit* locked = unit.lock == UnitId::none ? nullptr : ctx.world.find(unit.lock);
-  if (const Stance* track = gait.has_stances ? open_stance(ctx, unit, WindowKind::track) : nullptr) {
+  if (const StateWindow* track = gait.has_windows ? open_window(ctx, unit, WindowKind::track) : nullptr) {
     const auto is_ahead = [&](const Unit& other) {
       return is_within_arc(unit, other.position, track->half_arc) && can_see(ctx, unit, other);
     };
@@ -49,8 +49,8 @@ Turning turning_of(const TickContext& ctx, const Unit& unit, const Gait& gait, b
         locked != nullptr ? locked : nearest_enemy(ctx, unit, ctx.type_of(unit).lock_on.range, is_ahead);
     if (target != nullptr) return toward_unit(ctx, unit, *target, track->turn);
   }
-  if (const Stance* stance = moving && gait.has_stances ? open_stance(ctx, unit, WindowKind::steer) : nullptr)
-    return {unit.bearing, stance->turn};
+  if (const StateWindow* window = moving && gait.has_windows ? open_window(ctx, unit, WindowKind::steer) : nullptr)
+    return {unit.bearing, window->turn};
   if (state.facing == Facing::aim) return {unit.input.aim_yaw, state.turn};
   if (state.facing == Facing::lock && locked != nullptr) return toward_unit(ctx, unit, *locked, state.turn);
   return {moving ? unit.bearing : unit.yaw, state.turn};
@@ -60,7 +60,7 @@ Turning turning_of(const TickContext& ctx, const Unit& unit, const Gait& gait, b
 
 Vec3 locomotion(const TickContext& ctx, Unit& unit) {
   UnitScratch& unit_scratch = ctx.scratch_of(unit);
-  const Gait gait = gait_of(ctx, unit);
+  const MoveSettings gait = gait_of(ctx, unit);
   const bool in_control = unit.alive() && ctx.is_live && (gait.tags & stun_tag) == 0;
   const bool moving = in_control && unit.move_input != Vec3{};
   if (in_control) {

@@ -1,4 +1,4 @@
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/movement/movement.hpp"
 
 // Each unit works out its own push from the same positions, by arithmetic that only changes sign when the two swap.
@@ -11,7 +11,7 @@ namespace {
 constexpr Fixed least_overlap = Fixed::ratio(1, 10'000);
 
 bool collides(const TickContext& ctx, const Unit& unit) {
-  return unit.alive() && open_stance(ctx, unit, WindowKind::ghost) == nullptr;
+  return unit.alive() && open_window(ctx, unit, WindowKind::ghost) == nullptr;
 }
 
 /// The direction from `other` to `unit` when their bodies first met in this tick, if they did.

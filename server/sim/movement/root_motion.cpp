@@ -1,4 +1,4 @@
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/movement/motion_curve.hpp"
 #include "sim/movement/movement.hpp"
 
@@ -20,10 +20,10 @@ Vec3 stopped_short(const TickContext& ctx, const Unit& unit, const Vec3& way, Fi
   const Fixed whole = length(flat(way));
   if (whole == zero) return way;
   const Vec3 direction = flat(way) / whole;
-  const Upright body = ctx.capsule_of(unit);
+  const UprightCapsule body = ctx.capsule_of(unit);
   Fixed allowed = whole;
   ctx.for_each_body_near(unit.position, whole + distance + body.radius, [&](const Unit& other) {
-    const Upright theirs = ctx.capsule_of(other);
+    const UprightCapsule theirs = ctx.capsule_of(other);
     const Vec3 offset = other.position - unit.position;
     const Fixed ahead = dot(offset, direction);
     if (other.team == unit.team || ahead <= zero || offset.y >= body.height || -offset.y >= theirs.height) return;
@@ -52,7 +52,7 @@ Vec3 motions_step(const TickContext& ctx, const Unit& unit, const Machine& machi
 
 /// Each tick takes its share of what is left, so a step or a push on the way does not change where it ends.
 Vec3 mantle_step(const TickContext& ctx, const Unit& unit) {
-  const Stance* mantle = unit.mantles ? open_stance(ctx, unit, WindowKind::mantle) : nullptr;
+  const StateWindow* mantle = unit.mantles ? open_window(ctx, unit, WindowKind::mantle) : nullptr;
   if (mantle == nullptr) return {};
   ctx.scratch_of(unit).holds_height = true;
   const auto [before, after] = shares_of(mantle->window, unit.machine);

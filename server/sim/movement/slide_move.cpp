@@ -22,13 +22,13 @@ Fixed climb_at(const Arena& arena, const Vec3& at, const Body& body, Fixed strid
   return (follows_ramp ? stride + contact_slack : body.step) + contact_slack;
 }
 
-struct Surroundings {
+struct NearbySolids {
   Vec3 way_out;  ///< Of the wall that it is deepest in, or zero.
   Fixed ground;
 };
 
-Surroundings survey(const Arena& arena, const Vec3& at, const Body& body, Fixed stride) {
-  Surroundings found{.ground = arena.bottom()};
+NearbySolids survey(const Arena& arena, const Vec3& at, const Body& body, Fixed stride) {
+  NearbySolids found{.ground = arena.bottom()};
   const Fixed climb = climb_at(arena, at, body, stride);
   const Solid* deepest = nullptr;
   arena.solids.for_each_under(at, body.radius, [&](const Solid& solid) {
@@ -49,7 +49,7 @@ Surroundings survey(const Arena& arena, const Vec3& at, const Body& body, Fixed 
 
 /// Pushes `at` out of walls, and gives the ground there.
 Fixed push_clear(const Arena& arena, Vec3& at, const Body& body, Fixed stride) {
-  Surroundings around = survey(arena, at, body, stride);
+  NearbySolids around = survey(arena, at, body, stride);
   for (int i = 0; i < pushes_per_stride && around.way_out != Vec3{}; ++i) {
     at = in_bounds(arena, at + around.way_out);
     around = survey(arena, at, body, stride);
@@ -98,7 +98,7 @@ std::optional<Vec3> walk_straight(const Arena& arena, Vec3 at, const Vec3& way, 
   const bool arrived = in_strides(flat(way), body.radius * Fixed::ratio(2, 3), [&](const Vec3& stride, Fixed size) {
     ++strides;
     at += stride;
-    const Surroundings around = survey(arena, at, body, size);
+    const NearbySolids around = survey(arena, at, body, size);
     const bool climbs = around.ground > at.y;
     at.y = around.ground;
     // Its middle must be over ground too, so that it keeps back from a deadly edge.

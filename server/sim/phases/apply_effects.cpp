@@ -9,7 +9,7 @@ void apply_effects(const TickContext& ctx, bool expires) {
   if (!posted.empty()) run_effect_round(ctx);
   if (expires) expire_statuses(ctx);
   for (int round = 1; round < max_chain_rounds && !posted.empty(); ++round) run_effect_round(ctx);
-  ctx.lose(Pool::chains, std::ssize(posted));
+  ctx.count_overflow(Pool::chains, std::ssize(posted));
   posted.clear();
 }
 

@@ -9,8 +9,8 @@
 namespace riposte::sim {
 namespace {
 
-void heal(Wear& wear) {
-  if (runs_out(wear.heals_in)) wear.points = 0;
+void heal(MeterDamage& meter_damage) {
+  if (runs_out(meter_damage.heals_in)) meter_damage.points = 0;
 }
 
 /// These run on the match's time, frozen or not.
@@ -54,7 +54,7 @@ void take_input_transition(const TickContext& ctx, Unit& unit, Machine& machine)
   }
   const State& state = ctx.state_of(machine);
   const bool is_busy = machine.use.skill != SkillIndex::none || !state.acts.empty();
-  if (is_busy && machine.state != state.initial && is_cut_off(ctx, unit, machine))
+  if (is_busy && machine.state != state.initial && is_interrupted(ctx, unit, machine))
     enter(ctx, unit, machine, state.initial);
 }
 

@@ -12,10 +12,10 @@
 namespace riposte::sim {
 namespace {
 
-void for_each_unit_involved(const TickContext& ctx, void (*visit)(const TickContext&, std::span<const Involvement>)) {
-  const std::vector<Involvement>& involvements = ctx.scratch.involvements;
-  for (auto first = involvements.begin(); first != involvements.end();) {
-    const auto last = std::ranges::upper_bound(first, involvements.end(), first->place, {}, &Involvement::place);
+void for_each_unit_involved(const TickContext& ctx, void (*visit)(const TickContext&, std::span<const ContactRef>)) {
+  const std::vector<ContactRef>& contact_refs = ctx.scratch.contact_refs;
+  for (auto first = contact_refs.begin(); first != contact_refs.end();) {
+    const auto last = std::ranges::upper_bound(first, contact_refs.end(), first->place, {}, &ContactRef::place);
     visit(ctx, {first, last});
     first = last;
   }
@@ -24,15 +24,15 @@ void for_each_unit_involved(const TickContext& ctx, void (*visit)(const TickCont
 void apply_contacts(const TickContext& ctx) {
   std::vector<Contact>& contacts = ctx.scratch.contacts;
   if (contacts.empty()) return;
-  std::vector<Involvement>& involvements = ctx.scratch.involvements;
-  involvements.clear();
+  std::vector<ContactRef>& contact_refs = ctx.scratch.contact_refs;
+  contact_refs.clear();
   for (std::uint32_t i = 0; i < contacts.size(); ++i) {
     decide_hit_result(ctx, contacts[i]);
-    if (contacts[i].hitbox != nullptr) involvements.push_back({contacts[i].attacker, i});
-    involvements.push_back({contacts[i].victim, i});
+    if (contacts[i].hitbox != nullptr) contact_refs.push_back({contacts[i].attacker, i});
+    contact_refs.push_back({contacts[i].victim, i});
   }
   record_hits(ctx);
-  std::ranges::sort(involvements);
+  std::ranges::sort(contact_refs);
   for_each_unit_involved(ctx, wear_guard);
   for_each_unit_involved(ctx, apply_reactions);
   process_deaths(ctx);

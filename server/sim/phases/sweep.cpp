@@ -4,7 +4,7 @@
 
 #include "sim/collision/pose_history.hpp"
 #include "sim/collision/swing_bounds.hpp"
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/phases/phases.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
@@ -12,13 +12,13 @@ namespace riposte::sim {
 namespace {
 
 /// One layer of a unit, swinging.
-struct Striker {
+struct SwingingLayer {
   const Unit& unit;
   const Machine& machine;
   std::span<const HitRecord> hit_records;  ///< The unit's.
 };
 
-std::span<const HitRecord> touched_by(const Striker& striker, std::int32_t strike) {
+std::span<const HitRecord> touched_by(const SwingingLayer& striker, std::int32_t strike) {
   return std::ranges::equal_range(striker.hit_records, std::pair{striker.machine.layer, strike}, {},
                                   [](const HitRecord& t) {
                                     return std::pair{t.layer, t.strike};
@@ -26,7 +26,7 @@ std::span<const HitRecord> touched_by(const Striker& striker, std::int32_t strik
 }
 
 /// Adds to the candidates. Unless the strike `has_room`, only victims that it may touch again are tried.
-void sweep_hitbox(const TickContext& ctx, const Striker& striker, const Hitbox& hitbox,
+void sweep_hitbox(const TickContext& ctx, const SwingingLayer& striker, const Hitbox& hitbox,
                   std::span<const HitRecord> touched, bool has_room) {
   Scratch& scratch = ctx.scratch;
   const Unit& attacker = striker.unit;
@@ -51,7 +51,7 @@ void sweep_hitbox(const TickContext& ctx, const Striker& striker, const Hitbox& 
       scratch.swing.begin(hitbox, track, clock(), path, ctx.capsule_of(attacker), ctx.arena);
     if (const auto impact = scratch.swing.first_contact(target)) {
       scratch.candidates.push_back({.victim = ctx.place_of(victim),
-                                    .blow = &hitbox.blow,
+                                    .properties = &hitbox.properties,
                                     .impact = *impact,
                                     .source = source_of(attacker, ctx.definitions, machine.use),
                                     .origin = attacker.position,
@@ -80,13 +80,13 @@ void keep_first(const TickContext& ctx, const Unit& attacker, std::size_t room) 
     if (contact.is_repeat || ctx.world.hit_records.size() + ctx.scratch.contacts.size() < max_touches) {
       ctx.scratch.contacts.push_back(contact);
     } else {
-      ctx.lose(Pool::touches);
+      ctx.count_overflow(Pool::touches);
     }
   }
 }
 
 /// `hitboxes` are those of one strike.
-void sweep_strike(const TickContext& ctx, const Striker& striker, std::span<const Hitbox> hitboxes) {
+void sweep_strike(const TickContext& ctx, const SwingingLayer& striker, std::span<const Hitbox> hitboxes) {
   const Machine& machine = striker.machine;
   const Span span = last_span(machine, ctx.state_of(machine));
   const auto is_open = [&](const Hitbox& hitbox) { return hitbox.window.open_on(span); };
@@ -105,7 +105,7 @@ void sweep_strike(const TickContext& ctx, const Striker& striker, std::span<cons
   if (!ctx.scratch.candidates.empty()) keep_first(ctx, striker.unit, room);
 }
 
-void sweep_blades(const TickContext& ctx, const Striker& striker) {
+void sweep_blades(const TickContext& ctx, const SwingingLayer& striker) {
   const std::vector<Hitbox>& hitboxes = ctx.state_of(striker.machine).hitboxes;
   for (auto first = hitboxes.begin(); first != hitboxes.end();) {
     const auto last = std::ranges::upper_bound(first, hitboxes.end(), first->strike, {}, &Hitbox::strike);

@@ -13,7 +13,8 @@ Fixed end_of_run(const TickContext& ctx, const Projectile& projectile, const Fli
   const ProjectileType& type = type_of(ctx, projectile);
   if (type.is_area()) return one;
   const Vec3 to = projectile.position + segment.way;
-  const Fixed until = std::min(segment.until, ctx.arena.first_wall(projectile.position, to).value_or(Entry{one}).share);
+  const Fixed until =
+      std::min(segment.until, ctx.arena.first_wall(projectile.position, to).value_or(RayHit{one}).share);
   if (passes_everyone(type, projectile)) return until;
   find_path_hits(ctx, projectile, projectile.position, to, is_instant(ctx, projectile) ? one : zero, one);
   const auto passed = static_cast<std::size_t>(projectile.chained < type.chains ? 0 : type.pierce - projectile.pierced);
@@ -58,7 +59,7 @@ void try_pairs(const TickContext& ctx) {
         continue;
       }
       if (++tried > max_clash_pairs)
-        return ctx.lose(Pool::clashes, static_cast<std::int64_t>(clash_candidates.size() - i));
+        return ctx.count_overflow(Pool::clashes, static_cast<std::int64_t>(clash_candidates.size() - i));
       try_pair(ctx, clash_candidates[i], clash_candidates[j++]);
     }
   }
@@ -73,8 +74,8 @@ void settle_clash(const TickContext& ctx, const Clash& clash) {
   if (first.until < clash.moment || second.until < second_moment) return;
   const std::int32_t first_rank = type_of(ctx, a).clash;
   const std::int32_t second_rank = type_of(ctx, ctx.world.projectiles[clash.second]).clash;
-  if (first_rank <= second_rank) first = {first.way, clash.moment, Fate::clashed};
-  if (second_rank <= first_rank) second = {second.way, second_moment, Fate::clashed};
+  if (first_rank <= second_rank) first = {first.way, clash.moment, ImpactKind::clashed};
+  if (second_rank <= first_rank) second = {second.way, second_moment, ImpactKind::clashed};
 }
 
 }  // namespace

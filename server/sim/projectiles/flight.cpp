@@ -33,7 +33,7 @@ class Flight {
     to_ = from_ + segment_.way * (segment_.until - progress_);
     starts_ = progress_;
     flown_ = it_.flown;
-    const Entry wall = ctx_.arena.first_wall(from_, to_).value_or(Entry{one * 2});
+    const RayHit wall = ctx_.arena.first_wall(from_, to_).value_or(RayHit{one * 2});
     find_path_hits(ctx_, it_, from_, to_, moment_at(starts_), moment_at(segment_.until));
     for (const PathHit& hit : ctx_.scratch.path_hits) {
       if (hit.share > wall.share) break;
@@ -46,7 +46,7 @@ class Flight {
       return meet_wall(wall.normal);
     }
     go_to(one);
-    if (segment_.fate != Fate::expired || is_instant()) end(ctx_, it_, segment_.fate);
+    if (segment_.outcome != ImpactKind::expired || is_instant()) end(ctx_, it_, segment_.outcome);
     return false;
   }
 
@@ -79,7 +79,7 @@ class Flight {
   Next reflect(const Unit& parrier, const Vec3& normal) {
     const Unit* sender = ctx_.living(it_.source.unit);
     const Vec3 back = sender == nullptr ? Vec3{} : direction_to_hit(ctx_, type_, it_.position, chest_of(ctx_, *sender));
-    report(ctx_, it_, Fate::reflected, normal, parrier.id);
+    report(ctx_, it_, ImpactKind::reflected, normal, parrier.id);
     it_.victims.clear();
     it_ = {.id = it_.id,
            .type = it_.type,
@@ -100,7 +100,7 @@ class Flight {
     const Unit* next = it_.chained < type_.chains && it_.stage == Stage::flying ? seek(ctx_, it_) : nullptr;
     const Vec3 heading = next == nullptr ? Vec3{} : normalized(chest_of(ctx_, *next) - it_.position);
     if (next == nullptr || heading == Vec3{}) return false;
-    report(ctx_, it_, Fate::chained, normal, victim.id);
+    report(ctx_, it_, ImpactKind::chained, normal, victim.id);
     ++it_.chained;
     it_.age = 1;
     it_.rewind = 0;  // No player aimed this link.
@@ -117,7 +117,7 @@ class Flight {
       return false;
     }
     ++it_.bounced;
-    report(ctx_, it_, Fate::bounced, normal);
+    report(ctx_, it_, ImpactKind::bounced, normal);
     const auto mirrored = [&](const Vec3& v) {
       return ctx_.arena.on_plane(v - normal * (std::min(zero, dot(v, normal)) * 2));
     };
@@ -139,8 +139,8 @@ class Flight {
   void stop(const Vec3& normal, const Unit* host, UnitId other) {
     if (type_.return_after > 0 && it_.stage == Stage::flying) return turn_back(ctx_, it_);
     if (type_.stick == 0 || (host == nullptr && other != UnitId::none))
-      return end(ctx_, it_, other == UnitId::none ? Fate::wall : Fate::unit, normal, other);
-    report(ctx_, it_, Fate::stuck, normal, other);
+      return end(ctx_, it_, other == UnitId::none ? ImpactKind::wall : ImpactKind::unit, normal, other);
+    report(ctx_, it_, ImpactKind::stuck, normal, other);
     it_.stage = Stage::stuck;
     it_.wait = type_.stick;
     it_.speed = zero;
@@ -171,7 +171,7 @@ void fly(const TickContext& ctx, Projectile& projectile, const FlightSegment& se
 }
 
 void turn_back(const TickContext& ctx, Projectile& projectile) {
-  report(ctx, projectile, Fate::returned);
+  report(ctx, projectile, ImpactKind::returned);
   projectile.stage = Stage::returning;
   projectile.heading = -projectile.heading;
   projectile.speed = std::max(projectile.speed, type_of(ctx, projectile).speed);

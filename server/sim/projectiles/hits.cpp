@@ -1,5 +1,5 @@
 #include "sim/collision/pose_history.hpp"
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/effects/effects.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
@@ -35,21 +35,21 @@ bool can_touch(const TickContext& ctx, const Projectile& projectile, const Unit&
   const bool is_ally = unit.team == source.team;
   // A missile starts inside its owner, so only an area takes that in.
   if ((type.affects == Side::allies && !is_ally) || (unit.id == source.unit && !type.is_area())) return false;
-  return (is_ally && type.harmless) || open_stance(ctx, unit, WindowKind::invulnerable) == nullptr;
+  return (is_ally && type.harmless) || open_window(ctx, unit, WindowKind::invulnerable) == nullptr;
 }
 
 std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, const Unit& victim, const Impact& impact,
                              Fixed distance) {
   const ProjectileType& type = type_of(ctx, projectile);
   if (projectile.victims.size() >= max_projectile_victims || ctx.scratch.contacts.size() >= max_touches) {
-    ctx.lose(Pool::touches);
+    ctx.count_overflow(Pool::touches);
     return std::nullopt;
   }
   // What flies comes from the way that it flies, wherever on the body it lands.
   const Vec3 thrust = normalized(flat(projectile.heading));
   const Vec3 origin =
       type.is_area() ? projectile.position : victim.position - thrust * std::clamp(projectile.flown, one, world_reach);
-  const Defence defence = type.harmless ? Defence::none : defence_of(ctx, victim, type.blow, origin);
+  const Defence defence = type.harmless ? Defence::none : defence_of(ctx, victim, type.properties, origin);
   const bool pulls = type.pulls && defence == Defence::none;
   const Target body = target_of(ctx, victim, projectile.rewind);
   if (projectile.victims.capacity() == 0) projectile.victims = spare_list(ctx);
@@ -64,7 +64,7 @@ std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, con
                .aim = {.direction = projectile.heading}});
   } else {
     ctx.scratch.contacts.push_back({.victim = ctx.place_of(victim),
-                                    .blow = &type.blow,
+                                    .properties = &type.properties,
                                     .impact = impact,
                                     .source = projectile.source,
                                     .origin = origin,

@@ -31,7 +31,7 @@ void home(const TickContext& ctx, Projectile& projectile) {
 }
 
 /// With its owner dead or gone, it holds its heading.
-FlightSegment segment_home(const TickContext& ctx, Projectile& projectile) {
+FlightSegment return_segment(const TickContext& ctx, Projectile& projectile) {
   const Fixed stride = projectile.speed / ctx.definitions.tick_rate;
   const Unit* owner = ctx.living(projectile.source.unit);
   if (owner == nullptr) return {projectile.heading * stride};
@@ -39,7 +39,7 @@ FlightSegment segment_home(const TickContext& ctx, Projectile& projectile) {
   if (offset != Vec3{}) projectile.heading = normalized(offset);
   const Fixed gap = length(offset) - ctx.type_of(*owner).radius;
   if (gap > stride) return {projectile.heading * stride};
-  return {projectile.heading * stride, share_of(gap.raw, stride.raw), Fate::caught};
+  return {projectile.heading * stride, share_of(gap.raw, stride.raw), ImpactKind::caught};
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ const Unit* seek(const TickContext& ctx, const Projectile& projectile) {
 FlightSegment plan_segment(const TickContext& ctx, Projectile& projectile) {
   const ProjectileType& type = type_of(ctx, projectile);
   if (type.kind == ProjectileKind::hitscan) return {projectile.heading * type.range};
-  if (projectile.stage == Stage::returning) return segment_home(ctx, projectile);
+  if (projectile.stage == Stage::returning) return return_segment(ctx, projectile);
   home(ctx, projectile);
   const Vec3 before = projectile.heading * projectile.speed;
   if (type.acceleration != zero)

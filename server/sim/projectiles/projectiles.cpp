@@ -1,7 +1,7 @@
 #include "sim/projectiles/projectiles.hpp"
 
 #include "sim/abilities/targeting.hpp"
-#include "sim/combat/stances.hpp"
+#include "sim/combat/open_windows.hpp"
 #include "sim/state/countdown.hpp"
 
 namespace riposte::sim {
@@ -27,7 +27,7 @@ void age_victims(Projectile& projectile) {
 FlightSegment follow(const TickContext& ctx, Projectile& aura) {
   const Unit* host = ctx.living(aura.target);
   if (host == nullptr) {
-    end(ctx, aura, Fate::expired);
+    end(ctx, aura, ImpactKind::expired);
     return {};
   }
   const Path& path = ctx.scratch_of(*host).path;
@@ -41,7 +41,7 @@ void stay_stuck(const TickContext& ctx, Projectile& projectile) {
   } else {
     projectile.target = UnitId::none;
   }
-  if (--projectile.wait <= 0) end(ctx, projectile, Fate::expired);
+  if (--projectile.wait <= 0) end(ctx, projectile, ImpactKind::expired);
 }
 
 /// Runs its timers, and says where it is going.
@@ -78,14 +78,14 @@ void spread(const TickContext& ctx, Projectile& area, const FlightSegment& segme
     const Unit& victim = ctx.world.units[hit.place];
     area.position = lerp(from, to, hit.share);
     const Impact impact = impact_on(ctx, area, victim, segment.until * hit.share);
-    const Upright body = ctx.capsule_of(victim);
+    const UprightCapsule body = ctx.capsule_of(victim);
     const Vec3 core = impact.point - impact.normal * body.radius;
     if (ctx.arena.is_clear(area.position, core) ||
         ctx.arena.is_clear(area.position, {core.x, eyes_of(ctx, victim).y, core.z}))
       touch(ctx, area, victim, impact, length(core - area.position) - body.radius);
   }
   area.position = in_reach(to);
-  if (segment.fate == Fate::clashed) end(ctx, area, segment.fate);
+  if (segment.outcome == ImpactKind::clashed) end(ctx, area, segment.outcome);
 }
 
 /// On the next tick, each is carried to where it stood from the projectile when that caught it.
@@ -109,10 +109,10 @@ void run(const TickContext& ctx, Projectile& projectile, const FlightSegment& se
   pull_victims(ctx, projectile);
   if (projectile.stage == Stage::gone) return;
   if (projectile.position != in_reach(projectile.position) || projectile.position.y < ctx.arena.kill_height) {
-    report(ctx, projectile, Fate::expired);
+    report(ctx, projectile, ImpactKind::expired);
     projectile.stage = Stage::gone;
   } else if (is_under_way(projectile.stage) && projectile.age >= type.lifetime) {
-    end(ctx, projectile, Fate::expired);
+    end(ctx, projectile, ImpactKind::expired);
   }
 }
 
@@ -143,20 +143,21 @@ void move_projectiles(const TickContext& ctx) {
   clear_away_the_gone(ctx);
 }
 
-void report(const TickContext& ctx, const Projectile& projectile, Fate fate, const Vec3& normal, UnitId other) {
-  emit(ctx, projectile, {.kind = EventKind::impact, .other = other, .from = number(fate)}, normal);
+void report(const TickContext& ctx, const Projectile& projectile, ImpactKind outcome, const Vec3& normal,
+            UnitId other) {
+  emit(ctx, projectile, {.kind = EventKind::impact, .other = other, .from = number(outcome)}, normal);
 }
 
-void end(const TickContext& ctx, Projectile& projectile, Fate fate, const Vec3& normal, UnitId other) {
-  report(ctx, projectile, fate, normal, other);
+void end(const TickContext& ctx, Projectile& projectile, ImpactKind outcome, const Vec3& normal, UnitId other) {
+  report(ctx, projectile, outcome, normal, other);
   projectile.stage = Stage::gone;
   const ProjectileIndex splash = type_of(ctx, projectile).splash;
-  if (splash == ProjectileIndex::none || fate == Fate::caught) return;
+  if (splash == ProjectileIndex::none || outcome == ImpactKind::caught) return;
   ctx.scratch.splashes.push_back({.type = splash,
                                   .source = projectile.source,
                                   .position = in_reach(projectile.position),
                                   .heading = projectile.heading,
-                                  .rewind = fate == Fate::expired ? 0 : projectile.rewind});
+                                  .rewind = outcome == ImpactKind::expired ? 0 : projectile.rewind});
 }
 
 }  // namespace riposte::sim

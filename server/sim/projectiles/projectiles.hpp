@@ -28,11 +28,12 @@ void add_projectile(const TickContext& ctx, Projectile projectile);
 /// Runs every projectile's tick.
 void move_projectiles(const TickContext& ctx);
 
-void report(const TickContext& ctx, const Projectile& projectile, Fate fate, const Vec3& normal = {},
+void report(const TickContext& ctx, const Projectile& projectile, ImpactKind outcome, const Vec3& normal = {},
             UnitId other = {});
 
 /// It is gone, and leaves its splash where it is.
-void end(const TickContext& ctx, Projectile& projectile, Fate fate, const Vec3& normal = {}, UnitId other = {});
+void end(const TickContext& ctx, Projectile& projectile, ImpactKind outcome, const Vec3& normal = {},
+         UnitId other = {});
 
 // ---- hits.cpp
 

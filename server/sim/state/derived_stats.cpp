@@ -93,7 +93,8 @@ void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats
 
 void equip_new_unit(Unit& unit, const Definitions& definitions) {
   const UnitType& type = definitions.unit_types[unit.type];
-  for (const Supply& supply : type.supplies) unit.resources.push_back({supply.start.raw * definitions.tick_rate});
+  for (const ResourceDef& resource_def : type.resource_defs)
+    unit.resources.push_back({resource_def.start.raw * definitions.tick_rate});
   unit.inventory = unit.build.items;
   for (const StartingItem& start : type.items) {
     if (unit.build.has_items) break;

@@ -152,10 +152,10 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{78, "taps"}.of(Indexes::buttons), unit.taps);
   visit(Field{79, "sequences"}, unit.sequences);
   visit(Field{80, "charging"}.of(Indexes::buttons), unit.charging);
-  visit(Field{81, "ai.mood", ai}, unit.ai.mood);
+  visit(Field{81, "ai.alertness", ai}, unit.ai.alertness);
   visit(Field{82, "ai.wait", ai}, unit.ai.wait);
   visit(Field{83, "ai.unseen", ai}, unit.ai.unseen);
-  visit(Field{84, "ai.provoker", ai}, unit.ai.provoker);
+  visit(Field{84, "ai.last_attacker", ai}, unit.ai.last_attacker);
   visit(Field{85, "ai.post.x", ai}.in(in_world), unit.ai.post.x.raw);
   visit(Field{86, "ai.post.y", ai}.in(in_world), unit.ai.post.y.raw);
   visit(Field{87, "ai.post.z", ai}.in(in_world), unit.ai.post.z.raw);
@@ -163,7 +163,7 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{89, "ai.stop", ai}, unit.ai.stop);
   visit(Field{90, "ai.plan", ai}, unit.ai.plan);
   visit(Field{91, "ai.plan_left", ai}, unit.ai.plan_left);
-  visit(Field{92, "ai.turn_left", ai}, unit.ai.turn_left);
+  visit(Field{92, "ai.attack_token_left", ai}, unit.ai.attack_token_left);
   visit(Field{93, "ai.answered", ai}, unit.ai.answered);
   visit(Field{94, "ai.chained", ai}, unit.ai.chained);
   visit(Field{95, "ai.rule", ai}, unit.ai.rule);
@@ -175,12 +175,12 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{101, "ai.search_in", ai}, unit.ai.search_in);
   visit(Field{102, "ai.search_wait", ai}, unit.ai.search_wait);
   visit(Field{103, "ai.first_profile", ai}.kept(), unit.ai.first_profile);
-  visit(Field{104, "ai.turn_wait", ai}, unit.ai.turn_wait);
+  visit(Field{104, "ai.attack_token_wait", ai}, unit.ai.attack_token_wait);
   visit(Field{105, "ai.detour.y", ai}.in(in_world), unit.ai.detour.y.raw);
   visit(Field{106, "mantles", rare}, unit.mantles);
-  visit(Field{107, "ai.is_cut_off", ai}, unit.ai.is_cut_off);
-  visit(Field{108, "ai.shunned", ai}, unit.ai.shunned);
-  visit(Field{109, "ai.shun_left", ai}, unit.ai.shun_left);
+  visit(Field{107, "ai.has_no_path", ai}, unit.ai.has_no_path);
+  visit(Field{108, "ai.ignored_target", ai}, unit.ai.ignored_target);
+  visit(Field{109, "ai.ignore_left", ai}, unit.ai.ignore_left);
   visit(Field{110, "ai.is_wary", ai}, unit.ai.is_wary);
   visit(Field{118, "unanswered", combat}.of(Indexes::buttons), unit.unanswered);
   visit(Field{119, "levels_gained", rare}.in({0, max_level - 1}).kept(), unit.levels_gained);

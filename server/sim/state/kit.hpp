@@ -37,7 +37,7 @@ struct Cooldown {
   Ticks length = 0;
 };
 
-/// What a unit has of the resource at the same place in its type's supplies.
+/// What a unit has of the resource at the same place in its type's `resource_defs`.
 struct ResourcePool {
   /// In ten-thousandths, times the tick rate, so that a tick's regeneration is whole.
   std::int64_t amount = 0;
@@ -67,7 +67,7 @@ struct ItemStack {
 };
 
 /// The attacks that some buttons start from a unit's first states.
-struct Openings {
+struct OpeningAttacks {
   Buttons buttons = 0;
   Fixed closest_range;  ///< From there, any of them will do.
   bool are_all_shots = false;
@@ -82,7 +82,7 @@ struct DerivedStats {
   ItemIndex weapon{};
   Movesets movesets;
   std::vector<SlottedSkill> skills;
-  std::optional<Openings> openings;  ///< Once its AI has asked.
+  std::optional<OpeningAttacks> opening_attacks;  ///< Once its AI has asked.
 };
 
 }  // namespace riposte::sim

@@ -35,7 +35,7 @@ enum class Defence : std::uint8_t { none, guarded, parried };
 /// A blade or a projectile touching a body. Units are given by their places in `World::units`.
 struct Contact {
   std::uint32_t victim = 0;
-  const Blow* blow = nullptr;
+  const HitProperties* properties = nullptr;
   Impact impact;
   Source source;
   Vec3 origin;  ///< Where it comes from, for guards, sides and knockback.
@@ -57,11 +57,11 @@ struct Contact {
 };
 
 /// One unit's part in a contact.
-struct Involvement {
+struct ContactRef {
   std::uint32_t place = 0;
   std::uint32_t contact = 0;
 
-  friend constexpr auto operator<=>(const Involvement&, const Involvement&) = default;
+  friend constexpr auto operator<=>(const ContactRef&, const ContactRef&) = default;
 };
 
 /// An AI's claim to something that is rationed. The least comes first.
@@ -117,7 +117,7 @@ struct PendingItemAction {
 struct FlightSegment {
   Vec3 way;           ///< In the whole tick.
   Fixed until = one;  ///< The moment at which it is cut short, if a clash or a catch does that.
-  Fate fate = Fate::expired;
+  ImpactKind outcome = ImpactKind::expired;
 };
 
 /// A unit in a projectile's way.
@@ -169,11 +169,11 @@ struct Scratch {
   HitStop shared_stop;
   Swing swing;
   Pathfinder pathfinder;
-  std::vector<Claim> turn_claims;
+  std::vector<Claim> attack_token_claims;
   std::vector<Claim> search_claims;
   std::vector<Contact> candidates;
   std::vector<Contact> contacts;
-  std::vector<Involvement> involvements;
+  std::vector<ContactRef> contact_refs;
   std::vector<HitRecord> new_hit_records;
   std::vector<PendingCast> casts;
   std::vector<PendingDeath> deaths;

@@ -35,7 +35,7 @@ struct TickContext {
   UnitScratch& scratch_of(const Unit& unit) const { return scratch.units[world.place_of(unit)]; }
   bool is_frozen(const Unit& unit) const { return scratch_of(unit).pace == zero; }
   Body body_of(const Unit& unit) const { return sim::body_of(unit, type_of(unit)); }
-  Upright capsule_of(const Unit& unit) const { return sim::capsule_of(unit, type_of(unit)); }
+  UprightCapsule capsule_of(const Unit& unit) const { return sim::capsule_of(unit, type_of(unit)); }
   Ticks ticks(Decimal seconds) const { return to_ticks(seconds, definitions.tick_rate); }
 
   bool has_mode() const { return world.mode != ModeIndex::none; }
@@ -70,7 +70,7 @@ struct TickContext {
     scratch.events.push_back(event);
   }
   /// One event at the end of the tick reports all that a pool had no room for.
-  void lose(Pool pool, std::int64_t count = 1) const { scratch.lost.at(number(pool)) += count; }
+  void count_overflow(Pool pool, std::int64_t count = 1) const { scratch.lost.at(number(pool)) += count; }
 };
 
 /// For an event.

@@ -29,7 +29,7 @@ inline StateTime end_of_pass(const Machine& machine, const State& state) {
   return machine.repeats < state.repeat.times ? state.repeat.to : state.end;
 }
 
-enum class Mood : std::uint8_t { calm, alert, fighting, returning };
+enum class AiAlertness : std::uint8_t { calm, alert, fighting, returning };
 
 /// What a fighting AI is doing, until `plan_left` runs out.
 enum class Plan : std::uint8_t { none, attack, stand_off, circle_left, circle_right, guard, dodge, rule };
@@ -38,32 +38,32 @@ enum class Plan : std::uint8_t { none, attack, stand_off, circle_left, circle_ri
 struct AiState {
   AiIndex profile{};
   AiIndex first_profile{};  ///< What it spawned with, before any rule changed it.
-  Mood mood{};
+  AiAlertness alertness{};
   Ticks wait = 0;  ///< A pause on patrol, a reaction delay, or its patience on the way home.
   Ticks look_in = 0;
   UnitId target{};
   Ticks unseen = 0;         ///< How long its target has been out of sight.
-  UnitId provoker{};        ///< Who struck it on the last tick.
+  UnitId last_attacker{};   ///< Who struck it on the last tick.
   Vec3 post;                ///< Where its leash is tied.
   std::uint32_t route = 0;  ///< One more than its index in the arena's routes, or 0 for none.
   std::uint32_t stop = 0;   ///< The one that it is making for.
   Plan plan{};
   Ticks plan_left = 0;
   Ticks attack_in = 0;
-  Ticks turn_left = 0;         ///< Above 0, it is one of those allowed to attack its target.
-  Ticks turn_wait = 0;         ///< How long it has queued for that.
-  std::uint32_t answered = 0;  ///< The entry of its target's last attack that it chose an answer to.
-  std::uint32_t chained = 0;   ///< The entry of its own last attack that it chose whether to follow up.
-  std::uint32_t rule = 0;      ///< For Plan::rule.
+  Ticks attack_token_left = 0;  ///< Above 0, it is one of those allowed to attack its target.
+  Ticks attack_token_wait = 0;  ///< How long it has queued for that.
+  std::uint32_t answered = 0;   ///< The entry of its target's last attack that it chose an answer to.
+  std::uint32_t chained = 0;    ///< The entry of its own last attack that it chose whether to follow up.
+  std::uint32_t rule = 0;       ///< For Plan::rule.
   std::uint32_t rules_spent = 0;
   Timers rule_waits;
   bool has_detour = false;
   Vec3 detour;  ///< The next corner of its way round an obstacle.
   Ticks search_in = 0;
-  Ticks search_wait = 0;    ///< How long it has queued for a search.
-  bool is_cut_off = false;  ///< Its last search found no way nearer to its goal.
-  UnitId shunned{};         ///< An enemy that it could not reach, and passes over while it has another.
-  Ticks shun_left = 0;
+  Ticks search_wait = 0;     ///< How long it has queued for a search.
+  bool has_no_path = false;  ///< Its last search found no way nearer to its goal.
+  UnitId ignored_target{};   ///< An enemy that it could not reach, and passes over while it has another.
+  Ticks ignore_left = 0;
   bool is_wary = false;  ///< Its leash has pulled it back, so it waits for an enemy to come within it.
   Buttons holding = 0;   ///< For an attack that goes on while a button is down.
   Ticks hold_left = 0;
@@ -71,7 +71,7 @@ struct AiState {
 };
 
 /// What hits have taken off poise or a guard.
-struct Wear {
+struct MeterDamage {
   std::int32_t points = 0;
   Ticks heals_in = 0;
 };
@@ -142,8 +142,8 @@ struct Unit {
   Ticks ease_length = 0;
   std::int32_t combo = 0;
   Ticks combo_left = 0;
-  Wear poise;
-  Wear guard;
+  MeterDamage poise;
+  MeterDamage guard;
   UnitId struck_by{};  ///< Who gets the kill if it falls to its death soon. Kept only where it could.
   Ticks credit_left = 0;
   Ticks respawn_in = 0;
@@ -226,12 +226,12 @@ inline StateTime paced(StateTime speed, Fixed pace) {
 }
 
 /// What blades hit. A body that is lower than it is wide narrows to a ball.
-inline Upright capsule_at(const Vec3& position, Fixed crouch_depth, const UnitType& type) {
+inline UprightCapsule capsule_at(const Vec3& position, Fixed crouch_depth, const UnitType& type) {
   const Fixed height = type.height - crouch_depth;
   return {position, std::min(type.radius, height / 2), height};
 }
 
-inline Upright capsule_of(const Unit& unit, const UnitType& type) {
+inline UprightCapsule capsule_of(const Unit& unit, const UnitType& type) {
   return capsule_at(unit.position, unit.crouch_depth, type);
 }
 

@@ -126,13 +126,13 @@ class Validator {
 
   std::string_view conflict_in(const Unit& unit) const {
     const UnitType& type = definitions_.unit_types[unit.type];
-    const auto holds = [&](const ResourcePool& pool, const Supply& supply) {
-      return is_in(pool.amount, {0, supply.max.raw * definitions_.tick_rate});
+    const auto holds = [&](const ResourcePool& pool, const ResourceDef& resource_def) {
+      return is_in(pool.amount, {0, resource_def.max.raw * definitions_.tick_rate});
     };
     const auto fits_body = [&](Fixed crouch_depth) { return is_in(crouch_depth.raw, {0, type.height.raw}); };
     if (unit.machine.layer != 0 || !conflict_in(unit.machine).empty()) return "state or time";
     if (!rises(unit.layers, &Machine::layer) || (!unit.layers.empty() && unit.layers[0].layer == 0)) return "layers";
-    if (!std::ranges::equal(unit.resources, type.supplies, holds)) return "resources";
+    if (!std::ranges::equal(unit.resources, type.resource_defs, holds)) return "resources";
     if (!std::ranges::is_sorted(unit.statuses, {}, &Status::effect)) return "statuses";
     if (!rises(unit.inventory, &ItemStack::item) || !is_valid(unit.build)) return "items";
     if (!fits_body(unit.crouch_depth)) return "body";

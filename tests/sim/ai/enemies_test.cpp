@@ -8,7 +8,7 @@
 namespace riposte::test {
 namespace {
 
-using sim::Mood;
+using sim::AiAlertness;
 using testing::Contains;
 using testing::EndsWith;
 using testing::Not;
@@ -40,7 +40,7 @@ TEST_F(Noticing, IsFollowedByAChaseAfterTheReactionDelay) {
 }
 
 TEST_F(Noticing, NeedsRangeFieldOfViewAndALineOfSight) {
-  const auto notices = [&] { return play().unit("b", 1).ai.mood == Mood::alert; };
+  const auto notices = [&] { return play().unit("b", 1).ai.alertness == AiAlertness::alert; };
   ai_has("sight=10, field_of_view=90");
   b.yaw = 135;
   EXPECT_TRUE(notices());
@@ -92,9 +92,9 @@ TEST_F(Posts, APatrolWalksItsStopsInOrderAndPausesAtEach) {
 TEST_F(Posts, ItGoesHomePastItsLeashAndTakesNoNoticeOnTheWay) {
   ai_has("leash=5, field_of_view=360, reaction=0");
   const Outcome outcome = play();
-  EXPECT_EQ(outcome.unit("b", 60).ai.mood, Mood::fighting);
-  EXPECT_EQ(outcome.unit("b", 62).ai.mood, Mood::returning);
-  EXPECT_EQ(outcome.unit("b", 110).ai.mood, Mood::returning);
+  EXPECT_EQ(outcome.unit("b", 60).ai.alertness, AiAlertness::fighting);
+  EXPECT_EQ(outcome.unit("b", 62).ai.alertness, AiAlertness::returning);
+  EXPECT_EQ(outcome.unit("b", 110).ai.alertness, AiAlertness::returning);
   EXPECT_GT(outcome.position("b", 117)[2], 9.5);
   EXPECT_EQ(outcome.victims(), Lines{});
 }

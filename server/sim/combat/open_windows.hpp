@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/combat/senses.hpp"
+#include "sim/fsm/machine.hpp"
+
+// What a unit's open windows do for it, and which way it faces another.
+
+namespace riposte::sim {
+
+/// The first window of `kind` that is open in any layer and passes `test`, or null.
+template <class Test>
+const StateWindow* open_window(const TickContext& ctx, const Unit& unit, WindowKind kind, Test test) {
+  for (const Machine& machine : machines_of(unit)) {
+    const State& state = ctx.state_of(machine);
+    for (const StateWindow& each : state.windows) {
+      if (each.kind == kind && each.window.open_on(last_span(machine, state)) && test(each)) return &each;
+    }
+  }
+  return nullptr;
+}
+
+inline const StateWindow* open_window(const TickContext& ctx, const Unit& unit, WindowKind kind) {
+  return open_window(ctx, unit, kind, [](const StateWindow&) { return true; });
+}
+
+/// Against a blow that comes from `origin`.
+inline Defence defence_of(const TickContext& ctx, const Unit& victim, const HitProperties& properties,
+                          const Vec3& origin) {
+  if (properties.unblockable) return Defence::none;
+  const auto covers = [&](const StateWindow& window) { return is_within_arc(victim, origin, window.half_arc); };
+  if (open_window(ctx, victim, WindowKind::parry, covers) != nullptr) return Defence::parried;
+  return open_window(ctx, victim, WindowKind::guard, covers) != nullptr ? Defence::guarded : Defence::none;
+}
+
+inline bool is_in_front(const Unit& unit, const Vec3& point) {
+  return exact_dot(forward(unit.yaw), point - unit.position) > 0;
+}
+
+/// Whether something harmful of `source` can touch `victim`.
+inline bool is_target(const TickContext& ctx, const Source& source, const Unit& victim) {
+  const bool friendly_fire = ctx.world.friendly_fire || ctx.mode.friendly_fire;
+  return victim.id != source.unit && (victim.team != source.team || friendly_fire) &&
+         open_window(ctx, victim, WindowKind::invulnerable) == nullptr;
+}
+
+}  // namespace riposte::sim
