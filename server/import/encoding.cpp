@@ -57,10 +57,8 @@ Result<std::string> decode(std::string bytes, const std::string& encoding) {
     if (!encoding.empty()) return to_utf8(std::move(bytes), encoding);
     return Error{
         "is not UTF-8 text; save it as CSV UTF-8, or say what it is with --encoding: gb18030 or big5 for Chinese, "
-        "cp932 "
-        "for Japanese, cp949 for Korean, windows-1252 for Western or windows-1250 for Central European Windows files, "
-        "or "
-        "windows-1251 for Cyrillic ones"};
+        "cp932 for Japanese, cp949 for Korean, windows-1252 for Western or windows-1250 for Central European "
+        "Windows files, or windows-1251 for Cyrillic ones"};
   }
   if (encoding.empty() || is_ascii(bytes)) return bytes;
   // Taking either reading in silence would sometimes garble a name.

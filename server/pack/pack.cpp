@@ -4,7 +4,6 @@
 
 #include <xxhash.h>
 
-#include "core/ensure.hpp"
 #include "pack/check/checks.hpp"
 #include "pack/load/canonical.hpp"
 #include "pack/load/read_sheets.hpp"
@@ -45,11 +44,9 @@ Result<Pack, Problems> Pack::from(Source source) {
 }
 
 std::string_view Pack::setting(std::string_view key) const {
-  const Table& keys = setting_keys();
-  const std::size_t place = keys.find(key).value_or(keys.columns.size());
-  ensure(place < keys.columns.size(), "there is such a setting");
+  const Column& setting = setting_keys()[key];
   const auto rows = sheets_["settings"].starting_with(key);
-  return rows.empty() ? keys.columns[place].fallback : rows.front().text("value");
+  return rows.empty() ? setting.fallback : rows.front().text("value");
 }
 
 std::vector<SourceTable> Pack::to_tables() const {

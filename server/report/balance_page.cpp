@@ -205,8 +205,7 @@ std::string trends(const Json& balance) {
     cards += trend_card(variants, matchup);
   return fmt::format(
       "<section><h2>Win rate by {}</h2><p>Each is on the same seeds. They are evenly spaced, in the order "
-      "below.</p><div "
-      "class=\"cards\">\n{}</div></section>\n",
+      "below.</p><div class=\"cards\">\n{}</div></section>\n",
       balance["cell"].is_null() ? "pack" : escaped(shown(balance["cell"])), cards);
 }
 

@@ -22,7 +22,7 @@ std::string label_of(const Row& row) {
   if (row.text("opens") != "0" || row.text("closes") != "1")
     label += fmt::format(" {}-{}", row.text("opens"), row.text("closes"));
   const std::vector<pack::Column>& columns = row.table->columns;
-  for (std::size_t i = row.table->find("priority").value_or(0); i < columns.size(); ++i) {
+  for (std::size_t i = row.table->index_of("priority"); i < columns.size(); ++i) {
     if (!row.cells[i].empty()) label += fmt::format(", {} {}", columns[i].name, row.cells[i]);
   }
   return row.text("target") == "stay" ? label + ": stay" : label;

@@ -115,7 +115,7 @@ class SheetReader {
     }
     if (table_.name == "settings" && row.is_valid) read_setting(row, source);
     if (table_.name == "states" && row.text("animation") == row.text("id")) {
-      row.cells[table_.find("animation").value_or(0)].clear();
+      row.cells[table_.index_of("animation")].clear();
     }
     sheet_.rows.push_back(std::move(row));
   }
@@ -135,7 +135,7 @@ class SheetReader {
 
   /// A setting's value has the type of its key.
   void read_setting(Row& row, const SourceRow& source) {
-    const Column& key = setting_keys().columns[setting_keys().find(row.cells[0]).value_or(0)];
+    const Column& key = setting_keys()[row.cells[0]];
     if (auto cell = read_cell(key, row.cells[1])) {
       row.cells[1] = cell->empty() ? std::string(key.fallback) : *std::move(cell);
     } else {

@@ -6,11 +6,7 @@
 
 namespace riposte::pack {
 
-std::string_view Row::text(std::string_view column) const {
-  const std::size_t place = table->find(column).value_or(cells.size());
-  ensure(place < cells.size(), "the table has this column");
-  return text_at(place);
-}
+std::string_view Row::text(std::string_view column) const { return text_at(table->index_of(column)); }
 
 Decimal Row::decimal(std::string_view column) const { return parse_decimal(text(column)).value_or(Decimal{}); }
 

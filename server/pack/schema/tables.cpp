@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ensure.hpp"
 #include "pack/schema/columns.hpp"
 
 namespace riposte::pack {
@@ -14,8 +15,10 @@ std::optional<std::size_t> Table::find(std::string_view column) const {
   return static_cast<std::size_t>(found - columns.begin());
 }
 
-const Column& Table::operator[](std::string_view column) const {
-  return columns.at(find(column).value_or(columns.size()));
+std::size_t Table::index_of(std::string_view column) const {
+  const std::optional<std::size_t> index = find(column);
+  if (!index) throw_bug("the table has this column");
+  return *index;
 }
 
 std::span<const Table> all_tables() {

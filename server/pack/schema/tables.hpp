@@ -71,8 +71,9 @@ struct Table {
   std::vector<Column> columns;
 
   std::optional<std::size_t> find(std::string_view column) const;
-  /// It must exist.
-  const Column& operator[](std::string_view column) const;
+  /// For these two, the column must exist.
+  std::size_t index_of(std::string_view column) const;
+  const Column& operator[](std::string_view column) const { return columns[index_of(column)]; }
   /// The table whose ids are in the first column.
   std::string_view owner() const { return columns.front().refers.empty() ? name : columns.front().refers; }
 };
