@@ -41,9 +41,10 @@ struct Field {
   Indexes indexes{};
   bool outlasts_death = false;  ///< If not, a respawn sets it to 0, or empties it.
 
-  consteval Field in(Range values) const { return {tag, name, group, values, indexes, outlasts_death}; }
-  consteval Field of(Indexes list) const { return {tag, name, group, range, list, outlasts_death}; }
-  consteval Field kept() const { return {tag, name, group, range, indexes, true}; }
+  // Not consteval: in a template, clang 16 then leaves the result partly uninitialized.
+  constexpr Field in(Range values) const { return {tag, name, group, values, indexes, outlasts_death}; }
+  constexpr Field of(Indexes list) const { return {tag, name, group, range, list, outlasts_death}; }
+  constexpr Field kept() const { return {tag, name, group, range, indexes, true}; }
 };
 
 /// An enum that is a place in one of the pack's lists.
