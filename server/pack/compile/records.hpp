@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ensure.hpp"
+#include "core/ids.hpp"
 #include "pack/load/rows.hpp"
 
 // From rows to the simulation's records, as each column's description binds it.
