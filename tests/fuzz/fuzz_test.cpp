@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "fuzz/targets.hpp"
+#include "support/bulk.hpp"
 #include "support/dice.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
@@ -29,14 +30,14 @@ class ExtremePacks : public testing::TestWithParam<int> {};
 
 TEST_P(ExtremePacks, ThatTheChecksAcceptPlayWithNoOverflowHangOrAssertion) {
   int accepted = 0;
-  for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+  for (std::uint64_t seed = 1; seed <= bulk(60); ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed * 1000 + static_cast<std::uint64_t>(GetParam()));
     std::string input;
     for (int i = 0; i < 4 + 4 * GetParam(); ++i) input += dice.between<char>(0, 255);
     EXPECT_NO_THROW(accepted += fuzz::packs.run(input) ? 1 : 0);
   }
-  EXPECT_GE(accepted, 20);
+  EXPECT_GE(accepted, bulk(20));
 }
 
 INSTANTIATE_TEST_SUITE_P(Edits, ExtremePacks, testing::Values(10, 40, 120));

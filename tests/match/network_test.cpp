@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "replay/view.hpp"
+#include "support/bulk.hpp"
 #include "support/host/fake_match.hpp"
 
 namespace riposte::test {
@@ -111,11 +112,11 @@ INSTANTIATE_TEST_SUITE_P(AHundredSeedsEach, BadNetworks, testing::Range(0, 10));
 TEST_P(BadNetworks, ConvergeAndDeliverEveryPressAndEventExactlyOnce) {
   const lab::Scenario scenario = two_players();
   int by_udp = 0;
-  for (int seed = GetParam() * 100 + 1; seed <= GetParam() * 100 + 100; ++seed) {
+  for (int seed = GetParam() * 100 + 1; seed <= GetParam() * 100 + bulk(100); ++seed) {
     by_udp += play_through_bad_weather(scenario, static_cast<std::uint64_t>(seed));
     ASSERT_FALSE(HasFailure()) << "seed " << seed;
   }
-  EXPECT_GT(by_udp, 100 * 120);
+  EXPECT_GT(by_udp, bulk(100) * 120);
 }
 
 TEST(Udp, FallsBackToTheStreamWhileItIsBlockedAndLosesNoPress) {

@@ -4,6 +4,7 @@
 
 #include "lab/bot.hpp"
 #include "replay/compare/verify.hpp"
+#include "support/bulk.hpp"
 #include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
@@ -49,7 +50,7 @@ TEST(RecordingSizes, AMinuteOfTenPlayersWhoseHandsNeverRestTakesAtMost400Kb) {
 
 TEST(RecordingSizes, AnHourVerifiesInConstantMemory) {
   const TempFolder folder;
-  lab::Scenario hour = ten_heroes(3600, false);
+  lab::Scenario hour = ten_heroes(bulk(3600), false);
   hour.commands.at(Tick{}).spawns.resize(4);
   ASSERT_TRUE(lab::play(hour, {.recording = folder / "m.rpl"}));
   std::vector<std::size_t> in_use;
@@ -57,11 +58,11 @@ TEST(RecordingSizes, AnHourVerifiesInConstantMemory) {
   EXPECT_EQ(replay::verify(folder / "m.rpl",
                            [&](std::uint64_t) { in_use.push_back(mallinfo2().uordblks + mallinfo2().hblkhd); })
                 .last_good_tick,
-            Tick{216'000});
-  ASSERT_EQ(in_use.size(), 361U);
+            Tick{bulk(216'000)});
+  ASSERT_EQ(std::ssize(in_use), bulk(360) + 1);
   // From the sixth minute on. A sanitizer's own allocator shows nothing here.
-  EXPECT_LE(std::ranges::max(in_use), in_use[36] + 128 * std::size_t{1024});
-  RecordProperty("growth", static_cast<int>(std::ranges::max(in_use) - in_use[36]));
+  EXPECT_LE(std::ranges::max(in_use), in_use[bulk(36)] + 128 * std::size_t{1024});
+  RecordProperty("growth", static_cast<int>(std::ranges::max(in_use) - in_use[bulk(36)]));
 }
 
 }  // namespace

@@ -162,12 +162,13 @@ TEST_P(RandomPlay, HasTheSameHashesIfTheWorldIsSavedAndRestoredOnEveryTick) {
   const auto [seed, tick_rate, arena] = GetParam();
   Melee plain(seed, tick_rate, arena);
   Melee restored(seed, tick_rate, arena);
-  for (int tick = 1; tick <= 10'000; ++tick) {
+  for (int tick = 1; tick <= bulk(10'000); ++tick) {
     plain.step();
     restored.save_and_restore();
     restored.step();
     ASSERT_EQ(sim::hash(restored.world()), sim::hash(plain.world())) << tick;
   }
+  if (bulk_step > 1) return;  // Only the whole match is sure to have every kind of event.
   using enum EventKind;
   for (const EventKind kind : {hit, release, interrupt, refusal, effect, effect_end, damage, heal, absorb, launch,
                                impact, item, spawn, vanish})

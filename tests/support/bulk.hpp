@@ -2,13 +2,14 @@
 
 namespace riposte::test {
 
-/// How many trials a bulk test makes. Under a sanitizer, where each takes many times as long, it makes a tenth of them.
-constexpr int bulk(int full) {
+/// Under ASan, where each trial takes many times as long, a bulk test makes only every tenth.
 #ifdef __SANITIZE_ADDRESS__
-  return full / 10;
+inline constexpr int bulk_step = 10;
 #else
-  return full;
+inline constexpr int bulk_step = 1;
 #endif
-}
+
+/// How many trials a bulk test makes.
+constexpr int bulk(int full) { return full / bulk_step; }
 
 }  // namespace riposte::test
