@@ -34,9 +34,9 @@ class Unseen {
       for (int value = number(first); value <= number(last); ++value) left.insert(what + std::to_string(value));
     };
     add("event ", EventKind::state, EventKind::vanish);
-    add("fate ", ImpactKind::wall, ImpactKind::returned);
-    add("parting ", EffectEndReason::expired, EffectEndReason::died);
-    add("handling ", ItemAction::take, ItemAction::reload);
+    add("impact ", ImpactKind::wall, ImpactKind::returned);
+    add("effect end ", EffectEndReason::expired, EffectEndReason::died);
+    add("item action ", ItemAction::take, ItemAction::reload);
   }
 
   void see(sim::World world, std::span<const Event> events) {
@@ -46,9 +46,9 @@ class Unseen {
     });
     for (const Event& event : events) {
       left.erase("event " + std::to_string(number(event.kind)));
-      if (event.kind == EventKind::impact) left.erase("fate " + std::to_string(event.from));
-      if (event.kind == EventKind::effect_end) left.erase("parting " + std::to_string(event.from));
-      if (event.kind == EventKind::item) left.erase("handling " + std::to_string(event.from));
+      if (event.kind == EventKind::impact) left.erase("impact " + std::to_string(event.from));
+      if (event.kind == EventKind::effect_end) left.erase("effect end " + std::to_string(event.from));
+      if (event.kind == EventKind::item) left.erase("item action " + std::to_string(event.from));
     }
   }
 
