@@ -21,7 +21,7 @@ endif()
 # spent compiling them would not be won back.
 function(riposte_optimise release sanitizer)
   foreach(target IN LISTS ARGN)
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=(address|thread)")
       target_compile_options(${target} PRIVATE ${sanitizer})
     else()
       target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${release}>)

@@ -1,7 +1,7 @@
 riposte_layer(core)
 riposte_layer(sim BY_FOLDER USES core)
 riposte_layer(io USES core LINKS riposte_fmt)
-riposte_layer(pack USES sim io LINKS riposte_fmt riposte_xxhash)
+riposte_layer(pack COLD schema USES sim io LINKS riposte_fmt riposte_xxhash)
 riposte_layer(wire USES core LINKS riposte_proto)
 riposte_layer(replay USES pack wire LINKS riposte_proto riposte_fmt riposte_xxhash ${ZSTD_LIBRARY})
 
@@ -42,6 +42,7 @@ add_dependencies(riposte_host riposte_page)
 
 add_executable(riposte cli/main.cpp)
 target_link_libraries(riposte PRIVATE riposte_cli CLI11::CLI11)
+riposte_link_hot_first(riposte)
 
 riposte_optimise(-O2 -O1 riposte_pack)
 riposte_optimise(-O2 -O0 riposte_host riposte_net riposte_client riposte_import riposte_bake riposte_report)

@@ -9,7 +9,7 @@ thread_local std::int64_t count = 0;
 
 }  // namespace
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(RIPOSTE_ASAN) || defined(RIPOSTE_TSAN)
 
 // A sanitizer keeps its own operators, and calls this.
 extern "C" void __sanitizer_malloc_hook(const volatile void* /*memory*/, std::size_t /*size*/) { ++count; }

@@ -3,7 +3,7 @@
 namespace riposte::test {
 
 /// Under ASan, where each trial takes many times as long, a bulk test makes only every tenth.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef RIPOSTE_ASAN
 inline constexpr int bulk_step = 10;
 #else
 inline constexpr int bulk_step = 1;
