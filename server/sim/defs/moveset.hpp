@@ -10,6 +10,7 @@
 #include "sim/defs/indices.hpp"
 #include "sim/defs/tags.hpp"
 #include "sim/defs/time.hpp"
+#include "sim/limits.hpp"
 
 // States and their rows, compiled. Where a column sets an enum, the names of its values are the column's words.
 
