@@ -17,11 +17,15 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
                                   ${CCACHE})
 endif()
 
+# Each of address, thread and fuzzer that the flags ask for.
+string(REGEX MATCH "-fsanitize=[^ ]+" riposte_sanitizers "${CMAKE_CXX_FLAGS}")
+string(REGEX MATCHALL "address|thread|fuzzer" riposte_sanitizers "${riposte_sanitizers}")
+
 # riposte_optimise(RELEASE_FLAG SANITIZER_FLAG TARGET...) optimises those targets less than the preset does, since time
-# spent compiling them would not be won back.
+# spent compiling them would not be won back. The fuzzer runs for long enough to win it back.
 function(riposte_optimise release sanitizer)
   foreach(target IN LISTS ARGN)
-    if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=(address|thread)")
+    if(riposte_sanitizers AND NOT "fuzzer" IN_LIST riposte_sanitizers)
       target_compile_options(${target} PRIVATE ${sanitizer})
     else()
       target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${release}>)
