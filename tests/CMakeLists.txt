@@ -7,6 +7,12 @@ if(RIPOSTE_VERIFIER_ONLY)
   return()
 endif()
 
+# For the builds of portable/, which cannot read a recording. The second is here only to be linted.
+add_executable(riposte_export_recording EXCLUDE_FROM_ALL portable/export_recording.cpp)
+target_link_libraries(riposte_export_recording PRIVATE riposte_replay)
+add_library(riposte_verify_exported OBJECT EXCLUDE_FROM_ALL portable/verify_exported.cpp)
+target_link_libraries(riposte_verify_exported PRIVATE riposte_sim)
+
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 include(GoogleTest)

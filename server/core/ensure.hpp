@@ -10,8 +10,15 @@ class Bug : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-/// Out of line, so that a check adds only a branch to its caller.
-[[noreturn, gnu::cold, gnu::noinline]] inline void throw_bug(const char* invariant) { throw Bug(invariant); }
+/// Out of line, so that a check adds only a branch to its caller. It traps where there are no exceptions, as in
+/// WebAssembly.
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_bug([[maybe_unused]] const char* invariant) {
+#ifdef __cpp_exceptions
+  throw Bug(invariant);
+#else
+  __builtin_trap();
+#endif
+}
 
 /// Asserts in every build type.
 constexpr void ensure(bool holds, const char* invariant) {

@@ -37,7 +37,7 @@ class IndexedBy : public std::vector<T> {
   T& operator[](Index index) { return this->data()[checked(index)]; }
   const T& operator[](Index index) const { return this->data()[checked(index)]; }
   /// In bytes, which spares the division that a size takes.
-  bool has(Index index) const { return number(index) * sizeof(T) < this->size() * sizeof(T); }
+  bool has(Index index) const { return std::uint64_t{number(index)} * sizeof(T) < this->size() * sizeof(T); }
 
  private:
   std::size_t checked(Index index) const {

@@ -33,7 +33,7 @@ class [[nodiscard]] Result {
 
  private:
   static auto& checked(auto& value) {
-    if (!value) throw Bug("a result is checked before it is used");
+    if (!value) throw_bug("a result is checked before it is used");
     return *value;
   }
 

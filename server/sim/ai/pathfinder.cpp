@@ -108,7 +108,7 @@ class Pathfinder::Search {
   }
 
   std::uint16_t& slot_of(std::int64_t key) {
-    for (std::size_t i = mix(static_cast<std::uint64_t>(key));; ++i) {
+    for (auto i = static_cast<std::size_t>(mix(static_cast<std::uint64_t>(key)));; ++i) {
       std::uint16_t& slot = memory_.table_[i % table_size];
       if (slot == 0 || memory_.nodes_[slot - 1U].key == key) return slot;
     }

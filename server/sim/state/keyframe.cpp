@@ -54,7 +54,7 @@ template <class Record>
 bool take_records(ByteView& in, std::uint64_t count, std::vector<Record>& records) {
   const std::size_t most = std::is_same_v<Record, HitRecord> || std::is_same_v<Record, Score> ? max_touches : max_units;
   if (count > std::min(most, in.size())) return false;
-  records.resize(count);
+  records.resize(static_cast<std::size_t>(count));
   return std::ranges::all_of(records, [&](Record& record) { return take_record(in, record); });
 }
 
