@@ -81,6 +81,13 @@ void add_ports(CLI::App& serve, host::Options& server) {
       .add_flag("--trusted-network", server.trusted_network,
                 "No stranger can listen on the network, so neither port needs TLS")
       ->check(refuse_non_boolean);
+  serve
+      .add_option_function<std::string>(
+          "--simulate-latency",
+          [&server](const std::string& text) { server.simulated_network = *host::parse_conditions(text); },
+          "For testing, give every client this round trip, as in 150ms or 150ms,jitter=20ms,loss=2%")
+      ->check([](const std::string& text) { return host::parse_conditions(text).error().message; })
+      ->type_name("DELAY");
   add_admin_port(serve, server);
   serve
       .add_flag("--admin-trusted", server.admin_trusted,

@@ -43,6 +43,11 @@ inline constexpr std::int32_t max_match_seconds = 86'400;
 /// Results in one page.
 inline constexpr int max_page_results = 1000;
 
+/// A simulated round trip, and its jitter. What a stall lets go at once still fits a mailbox.
+inline constexpr std::chrono::milliseconds max_simulated_delay{1000};
+/// A simulated loss, in per cent.
+inline constexpr std::int64_t max_simulated_loss = 50;
+
 /// Bytes in a token.
 inline constexpr std::size_t max_token_bytes = 4096;
 

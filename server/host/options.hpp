@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "host/auth/secrets.hpp"
+#include "host/latency/conditions.hpp"
 #include "host/storage/retention.hpp"
 #include "pack/pack.hpp"
 #include "sim/limits.hpp"
@@ -44,6 +45,7 @@ struct Options {
   int drain_seconds = 0;
   std::uint16_t agones_port = 0;  ///< Of its sidecar, on loopback. 0: there is none.
   int idle_seconds = 60;
+  std::optional<NetworkConditions> simulated_network;
   /// Reads the pack again, for a reload.
   std::function<Result<pack::Pack, pack::Problems>()> read_pack;
   /// What `content check` would warn of.

@@ -27,6 +27,7 @@ using namespace std::chrono_literals;
 /// How long a shutdown waits for goodbyes to reach clients.
 constexpr std::chrono::seconds farewell_time{1};
 constexpr std::chrono::milliseconds watch_interval{150};
+constexpr std::chrono::milliseconds latency_pump_interval{1};
 /// A port that the system picks for TCP may be taken for UDP.
 constexpr int free_port_tries = 20;
 
@@ -80,6 +81,8 @@ class Server::Parts {
     result_writer_->finish();
     recordings_->finish();
     data_.reset();
+    pumping_.cancel();
+    if (latency_) latency_->flush();
     sockets_.finish();
     sockets_.run_for(farewell_time);
     if (agones_) agones_->shut_down();
@@ -196,7 +199,8 @@ class Server::Parts {
     context_ = std::make_unique<ServerContext>(ServerContext{options_, token_secret_, packs_, *results_, *recordings_,
                                                              *result_writer_, metrics_, *registry_, admission_,
                                                              is_starting_, is_draining_});
-    join_handler_ = std::make_unique<JoinHandler>(*context_);
+    if (options_.simulated_network) simulate_network(*options_.simulated_network);
+    join_handler_ = std::make_unique<JoinHandler>(*context_, latency_.get());
     drain_ = std::make_unique<Drain>(*context_, sockets_);
     catch_signal();
     spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
@@ -217,6 +221,21 @@ class Server::Parts {
     spdlog::info("game port: ws{}://{} ({}{})", tls_ ? "s" : "", game_->authority(), udp_ ? "and UDP; " : "",
                  has_practice ? "the practice match is open" : "no practice match; --practice opens one to anyone");
     if (has_practice && has_page()) spdlog::info("play at {}", page_url(*game_, tls_ != nullptr));
+  }
+
+  void simulate_network(const NetworkConditions& conditions) {
+    spdlog::warn(
+        "SIMULATING A BAD NETWORK: --simulate-latency adds a round trip of {} ms, {} ms of jitter and {}% loss for "
+        "every client",
+        conditions.round_trip.count(), conditions.jitter.count(), to_string(conditions.loss));
+    latency_ = std::make_unique<LatencySimulator>(conditions, /*seed=*/0, net::Clock::now);
+    pump_latency();
+  }
+
+  void pump_latency() {
+    if (!game_) return;
+    latency_->pump();
+    pumping_.at(net::Clock::now() + latency_pump_interval, [this] { pump_latency(); });
   }
 
   /// It takes its turn with the API's reloads.
@@ -280,6 +299,8 @@ class Server::Parts {
   std::unique_ptr<ResultWriter> result_writer_;
   std::unique_ptr<MatchRegistry> registry_;
   std::unique_ptr<ServerContext> context_;
+  std::unique_ptr<LatencySimulator> latency_;
+  net::Timer pumping_{sockets_};
   std::unique_ptr<JoinHandler> join_handler_;
   std::jthread resumer_;
   CallQueue api_;

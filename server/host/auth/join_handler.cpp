@@ -35,6 +35,7 @@ void JoinHandler::admit(std::shared_ptr<net::Connection> connection, net::UdpPor
     link.udp = udp->add_channel();
     request.udp = {link.udp->id(), {link.udp->key().begin(), link.udp->key().end()}};
   }
+  if (latency_ != nullptr) latency_->interpose(link.connection, link.udp);
   context_.registry.when_resumed(*id, [&context = context_, id = *id, request, link] {
     const auto runner = find_runner(context, id, request.claims.has_value());
     if (!runner) return deliver(match::message_for(request.client, runner.error()), link, context.metrics);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/latency/latency_simulator.hpp"
 #include "host/runtime/server_context.hpp"
 
 namespace riposte::host {
@@ -8,7 +9,8 @@ namespace riposte::host {
 /// on the game port's loop.
 class JoinHandler {
  public:
-  explicit JoinHandler(const ServerContext& context) : context_(context) {}
+  /// `latency` is null unless a network is simulated.
+  JoinHandler(const ServerContext& context, LatencySimulator* latency) : context_(context), latency_(latency) {}
 
   /// `udp` is null if the server has none.
   void admit(std::shared_ptr<net::Connection> connection, net::UdpPort* udp);
@@ -18,6 +20,7 @@ class JoinHandler {
   Result<std::string, wire::Refusal> vet(net::Connection& connection, match::JoinRequest& request) const;
 
   const ServerContext& context_;
+  LatencySimulator* latency_;
   std::uint64_t clients_seen_ = 0;
 };
 
