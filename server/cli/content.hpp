@@ -3,6 +3,7 @@
 #include "bake/bake.hpp"
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
+#include "host/options.hpp"
 #include "sim/limits.hpp"
 
 // The commands under `content`.
@@ -21,6 +22,9 @@ struct ContentOptions {
   std::string unit;
   std::string victim;
   int tick_rate = sim::default_tick_rate;
+  int snapshot_rate = host::Options().snapshot_rate;
+  int reaction_ms = 0;
+  int distance = 10;  ///< Metres.
   std::string format = "mermaid";
 };
 

@@ -102,6 +102,12 @@ class Commands {
     add_id(frames, "--unit", options_->unit, "The attacker, for its speeds; left out, they are all 1");
     add_id(frames, "--victim", options_->victim, "The unit that is hit; left out, one with the attacker's own moveset");
     add_whole(frames, "--tick-rate", options_->tick_rate, "Ticks a second", sim::min_tick_rate, sim::max_tick_rate);
+    add_whole(frames, "--snapshot-rate", options_->snapshot_rate, "Snapshots a second, for the round trips", 1,
+              sim::max_tick_rate);
+    add_whole(frames, "--reaction-ms", options_->reaction_ms,
+              "A player's reaction time, to take off the round trips; left out, none", 0, 10'000);
+    add_whole(frames, "--distance", options_->distance, "Metres that a shot flies, for the round trips", 0,
+              sim::world_reach_metres);
     add_json(frames, options_->json);
 
     CLI::App& graph =

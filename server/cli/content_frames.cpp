@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include "cli/content.hpp"
+#include "host/runtime/server_context.hpp"
 #include "pack/compile/compile.hpp"
 #include "report/json.hpp"
 #include "report/text_table.hpp"
+#include "study/answer.hpp"
 #include "study/frames.hpp"
 
 namespace riposte::cli {
@@ -30,7 +32,11 @@ Json to_json(const study::Ranges& ranges) {
   return list;
 }
 
-Json to_json(const Frames& frames) {
+std::optional<std::int64_t> round_trip_of(const Frames& frames, const study::Defender& defender) {
+  return frames.first_touch ? study::greatest_round_trip(*frames.first_touch, defender) : std::nullopt;
+}
+
+Json to_json(const Frames& frames, const study::Defender& defender) {
   const auto or_null = [](std::optional<std::int64_t> ticks) { return ticks ? Json(*ticks) : Json(); };
   Json cancels = Json::array();
   for (const study::Cancel& cancel : frames.cancels) {
@@ -51,6 +57,8 @@ Json to_json(const Frames& frames) {
           {"on_hit", or_null(frames.on_hit)},
           {"on_guard", or_null(frames.on_guard)},
           {"launches", frames.launches},
+          {"first_touch", or_null(frames.first_touch)},
+          {"round_trip_ms", or_null(round_trip_of(frames, defender))},
           {"cancels", cancels}};
 }
 
@@ -62,14 +70,16 @@ std::string to_text(const study::Ranges& ranges) {
 }
 
 /// An attack's first row has its figures, and each has one of its cancels.
-void add_rows(const Frames& frames, std::vector<report::TextRow>& rows) {
+void add_rows(const Frames& frames, const study::Defender& defender, std::vector<report::TextRow>& rows) {
   const auto lead = [](std::optional<std::int64_t> ticks) { return ticks ? fmt::format("{:+}", *ticks) : "-"; };
   const double metres = static_cast<double>(frames.reach.value_or(zero).to_decimal().raw) / Decimal::scale;
+  const std::optional<std::int64_t> round_trip = round_trip_of(frames, defender);
+  const std::string answer = round_trip ? fmt::format("{} ms", *round_trip) : frames.first_touch ? "none" : "-";
   const std::size_t first = rows.size();
   rows.push_back({fmt::format("{}", fmt::join(ids_of(frames), " > ")), std::to_string(frames.startup()),
                   std::to_string(frames.active_ticks()), std::to_string(frames.recovery()),
                   std::to_string(frames.total), frames.reach.has_value() ? fmt::format("{:.2f}", metres) : "-",
-                  frames.launches ? "launch" : lead(frames.on_hit), lead(frames.on_guard), "", ""});
+                  frames.launches ? "launch" : lead(frames.on_hit), lead(frames.on_guard), answer, "", ""});
   rows.resize(first + std::max<std::size_t>(1, frames.cancels.size()), report::TextRow(rows.back().size()));
   for (std::size_t i = 0; i < frames.cancels.size(); ++i) {
     const study::Cancel& cancel = frames.cancels[i];
@@ -78,18 +88,23 @@ void add_rows(const Frames& frames, std::vector<report::TextRow>& rows) {
   }
 }
 
-void print_tables(std::span<const Frames> all, int tick_rate) {
+void print_tables(std::span<const Frames> all, const study::Defender& defender) {
   std::vector<std::string> lines;
   for (auto next = all.begin(); next != all.end();) {
     const std::string& moveset = next->states.front()->moveset;
-    lines.push_back(fmt::format("{}, at {} ticks a second", printable(moveset), tick_rate));
-    std::vector<report::TextRow> rows{
-        {"attack", "start-up", "active", "recovery", "total", "reach", "on hit", "on guard", "cancels", ""}};
-    for (; next != all.end() && next->states.front()->moveset == moveset; ++next) add_rows(*next, rows);
+    lines.push_back(fmt::format("{}, at {} ticks a second", printable(moveset), defender.tick_rate));
+    std::vector<report::TextRow> rows{{"attack", "start-up", "active", "recovery", "total", "reach", "on hit",
+                                       "on guard", "round trip", "cancels", ""}};
+    for (; next != all.end() && next->states.front()->moveset == moveset; ++next) add_rows(*next, defender, rows);
     report::add_table(std::move(rows), lines);
   }
   lines.emplace_back(all.empty() ? "no state has a hitbox or releases a skill"
                                  : "Times are in ticks, and reach in metres. * has conditions.");
+  if (!all.empty()) {
+    lines.push_back(
+        fmt::format("The round trip is the greatest at which the attack can be seen and answered, with {} ms to react.",
+                    defender.reaction_ms));
+  }
   for (const std::string& line : lines) print(line);
 }
 
@@ -121,14 +136,16 @@ Exit content_frames(const ContentOptions& options) {
     const auto found = sim::find_id(definitions.unit_types, id);
     return found ? &definitions.unit_types[*found] : nullptr;
   };
-  const study::Duel duel{unit(options.unit), unit(options.victim)};
+  const study::Duel duel{unit(options.unit), unit(options.victim), Fixed::whole(options.distance)};
+  const study::Defender defender{
+      options.tick_rate, host::snapshot_interval_for(options.tick_rate, options.snapshot_rate), options.reaction_ms};
   const std::vector<Frames> all = study::frames_of(*pack, definitions, wanted, duel);
   if (!options.json) {
-    print_tables(all, options.tick_rate);
+    print_tables(all, defender);
     return Exit::success;
   }
   Json list = Json::array();
-  for (const Frames& frames : all) list.push_back(to_json(frames));
+  for (const Frames& frames : all) list.push_back(to_json(frames, defender));
   print(report::to_line({{"tick_rate", options.tick_rate}, {"attacks", list}}));
   return Exit::success;
 }

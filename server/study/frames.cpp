@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "study/answer.hpp"
 #include "study/reach.hpp"
 
 namespace riposte::study {
@@ -55,6 +56,7 @@ class FrameMeter {
     Frames frames{timeline_.states(), timeline_.ticks(), active_ticks()};
     frames.cancels = cancels();
     frames.reach = reach_of(definitions_, frames.states);
+    frames.first_touch = first_touch(definitions_, timeline_, duel_.attacker, duel_.distance);
     if (last_.properties != nullptr) add_advantage(frames);
     return frames;
   }

@@ -26,6 +26,7 @@ struct Frames {
   std::optional<std::int64_t> on_hit;
   std::optional<std::int64_t> on_guard;
   bool launches = false;
+  std::optional<std::int64_t> first_touch;  ///< Of an enemy, with a shot's flight counted.
 
   std::int64_t startup() const { return active.front().first - 1; }
   std::int64_t active_ticks() const { return active.back().last - startup(); }
@@ -35,6 +36,7 @@ struct Frames {
 struct Duel {
   const sim::UnitType* attacker = nullptr;  ///< Null: every speed is 1.
   const sim::UnitType* victim = nullptr;    ///< Null: one of the attack's own moveset, at speed 1.
+  Fixed distance;                           ///< That a shot flies to the victim.
 };
 
 /// For the attacks of `movesets`, or of all if it is empty. They point into `definitions`, which are the pack's.

@@ -84,11 +84,24 @@ TEST_F(ContentCommands, FramesAreThoseOfTheRulesExample) {
   EXPECT_EQ(
       slash.dump(),
       R"({"moveset":"sword","state":"slash","states":["slash"],"startup":12,"active":12,"recovery":36,"total":60,)"
-      R"("active_ticks":[[13,24]],"reach":2.05,"on_hit":-17,"on_guard":-18,"launches":false,"cancels":[)"
+      R"("active_ticks":[[13,24]],"reach":2.05,"on_hit":-17,"on_guard":-18,"launches":false,"first_touch":13,)"
+      R"("round_trip_ms":133,"cancels":[)"
       R"({"trigger":"press:roll","target":"roll","conditional":false,"ticks":[[2,12],[49,60]]},)"
       R"({"trigger":"press:attack","target":"thrust","conditional":false,"ticks":[[49,60]]}]})");
   EXPECT_EQ(json_of({"content", "frames", pack, "--tick-rate", "30"})["attacks"][0]["startup"], 6);
   EXPECT_THAT(riposte({"content", "frames", pack, "--unit", "rde"}).err, HasSubstr(R"(did you mean "red"?)"));
+}
+
+TEST_F(ContentCommands, FramesGiveTheRoundTripForASnapshotRateAReactionAndADistance) {
+  const auto slash = [&](const char* flag, const char* value) {
+    return json_of({"content", "frames", pack, flag, value})["attacks"][0]["round_trip_ms"];
+  };
+  EXPECT_EQ(slash("--snapshot-rate", "60"), 166);
+  EXPECT_EQ(slash("--reaction-ms", "100"), 33);
+  EXPECT_EQ(slash("--reaction-ms", "250"), Json());
+  EXPECT_THAT(riposte({"content", "frames", pack, "--reaction-ms", "250"}).out,
+              testing::AllOf(testing::ContainsRegex("slash .* none "), testing::ContainsRegex("thrust .* 183 ms")));
+  EXPECT_NE(riposte({"content", "frames", "--distance", "20"}).out, riposte({"content", "frames"}).out);
 }
 
 TEST_F(ContentCommands, ABakeGivesTheSamePackOnStandardOutputAndInEachKindOfFile) {
