@@ -3,7 +3,7 @@
 #include "bench/benchmarks.hpp"
 #include "bench/colyseus.hpp"
 #include "match/client_view.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "sim/step.hpp"
 #include "support/sim/scenes.hpp"
 
@@ -53,9 +53,9 @@ Sizes sizes_of(const test::Scene& scene) {
       const wire::Inputs& inputs = acknowledgements[acknowledgements.size() - acknowledgement_age];
       require(client_view.acknowledge(inputs, match::Transport::datagram, world.tick));
     }
-    match::SnapshotCache shown(replay::view_of(world, definitions), names);
+    match::SnapshotCache shown(replicate::view_of(world, definitions), names);
     wire::Snapshot own_part{.frame_ack = number(world.tick)};
-    own_part.own.emplace(replay::own_view_of(world.units.front(), definitions)).frame_applied = number(world.tick);
+    own_part.own.emplace(replicate::own_view_of(world.units.front(), definitions)).frame_applied = number(world.tick);
     match::Output output;
     client_view.show(shown, own_part, definitions.tick_rate, false, output);
 

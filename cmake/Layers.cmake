@@ -51,7 +51,7 @@ endfunction()
 # riposte_link_hot_first(PROGRAM...) is for programs whose own code is optimised less than the simulation. Of the copies
 # of an inline function, the linker keeps the first that it sees, which would otherwise be the slow one.
 function(riposte_link_hot_first)
-  set(libraries sim core pack wire replay)
+  set(libraries sim core pack wire replicate replay)
   list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:riposte_\\0>")
   list(JOIN libraries , libraries)
   foreach(program IN LISTS ARGN)

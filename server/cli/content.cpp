@@ -14,6 +14,7 @@
 #include "store/pack_file.hpp"
 #include "study/graph.hpp"
 #include "study/warnings.hpp"
+#include "wire/packed/records.hpp"
 
 namespace riposte::cli {
 namespace {
@@ -188,6 +189,11 @@ Exit content_graph(const ContentOptions& options) {
 
 Exit content_tables(bool as_sql) {
   std::cout << (as_sql ? pack::sql_schema() : pack::reference_page());
+  return Exit::success;
+}
+
+Exit content_fields() {
+  std::cout << wire::fields_as_csv(wire::replicated_fields());
   return Exit::success;
 }
 

@@ -44,6 +44,7 @@ Exit content_frames(const ContentOptions& options);
 Exit content_graph(const ContentOptions& options);
 Exit content_bake(const BakeOptions& options);
 Exit content_tables(bool as_sql);
+Exit content_fields();
 
 /// The row of a table with this id, or else an error that suggests one.
 Result<const pack::Row*> find_row(const pack::Pack& pack, std::string_view table, const std::string& id);

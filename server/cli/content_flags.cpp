@@ -155,10 +155,12 @@ void add_content_commands(CLI::App& content, Action& chosen) {
   commands.add_diff();
   add_bake(content, chosen);
   const auto as_sql = std::make_shared<bool>();
-  add_command(
+  const auto fields = std::make_shared<bool>();
+  CLI::App& tables = add_command(
       content, {"tables", "Describe every table and column, as Markdown", "content tables"},
-      [as_sql] { return content_tables(*as_sql); }, chosen)
-      .add_flag("--sql", *as_sql, "Print their SQLite schema instead");
+      [as_sql, fields] { return *fields ? content_fields() : content_tables(*as_sql); }, chosen);
+  CLI::Option* sql = tables.add_flag("--sql", *as_sql, "Print their SQLite schema instead");
+  tables.add_flag("--fields", *fields, "Print the table of replicated fields instead, as CSV")->excludes(sql);
 }
 
 }  // namespace riposte::cli

@@ -80,7 +80,8 @@ Result<BotFigures> run_bots(const BotOptions& options) {
                           .unit = options.unit,
                           .match = options.match,
                           .token = options.tokens.empty() ? "" : options.tokens[players.size()],
-                          .udp = options.udp};
+                          .udp = options.udp,
+                          .predict = false};
     auto client = client::Client::connect(options.url, join, {.trusted = options.trusted});
     if (!client) return client.error();
     players.push_back({*std::move(client), Bot(players.size())});

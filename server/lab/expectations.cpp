@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "report/event_lines.hpp"
 #include "report/findings.hpp"
 #include "report/state.hpp"
@@ -166,7 +166,7 @@ Result<Checked> play_and_check(const Scenario& scenario, PlayOptions options) {
   if (!result) return result.error();
   Played& played = *result;
   if (watches.empty()) return Checked{std::move(played)};
-  Json ending = report::winner_of(replay::view_of(played.world, content.definitions));
+  Json ending = report::winner_of(replicate::view_of(played.world, content.definitions));
   ending.update({{"ticks", number(played.world.tick)}, {"hash", to_hex(sim::hash(played.world))}});
   const Json last_world = report::world_json(played.world, content, played.names);
 

@@ -5,9 +5,9 @@
 #include "replay/checkpoint.hpp"
 #include "replay/compare/world_remapper.hpp"
 #include "replay/format/block_file.hpp"
+#include "replay/names.hpp"
 #include "replay/reader.hpp"
 #include "replay/recorder.hpp"
-#include "replay/view.hpp"
 #include "sim/step.hpp"
 
 namespace riposte::lab {

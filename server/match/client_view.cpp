@@ -1,153 +1,199 @@
 #include "match/client_view.hpp"
 
-#include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
 #include "match/interest.hpp"
 #include "match/limits.hpp"
-#include "wire/delta.hpp"
+#include "match/snapshot_prioritizer.hpp"
+#include "replicate/owner_state.hpp"
+#include "wire/packed/lists.hpp"
 
 namespace riposte::match {
 namespace {
 
-/// An event takes about this in a FlatBuffer, and never under half of it.
-constexpr std::size_t usual_event_bytes = 48;
-/// Room that the units always get. A snapshot that then overfills a datagram goes over the stream.
-constexpr std::size_t least_room_bytes = 256;
+/// Room that the records always get. A snapshot that then overfills a datagram goes over the stream.
+constexpr std::size_t least_room_bits = std::size_t{8} * 256;
 
-const View& nothing() {
-  static const View empty = std::make_shared<const wire::VisibleWorld>();
-  return empty;
-}
+/// How much of each new reading of the round trip is believed.
+constexpr double round_trip_smoothing = 0.125;
 
 }  // namespace
 
-void SnapshotCache::fill(wire::Snapshot& snapshot, const View& baseline, const View& view) {
-  const auto encode = [&] {
-    std::pair delta{wire::encode_delta(*baseline, *view), wire::Names{}};
-    for (const wire::VisibleUnit& unit : view->units) {
-      if (baseline->find(unit.id) == nullptr) delta.second.emplace(unit.id, names_.at(unit.id));
-    }
-    return delta;
-  };
-  if (view == whole_ && !deltas_.contains(baseline)) deltas_.emplace(baseline, encode());
-  std::tie(snapshot.delta, snapshot.names) = view == whole_ ? deltas_.at(baseline) : encode();
-}
+/// The pieces of the snapshot being written. One serves all of a thread's clients, so that its memory stays in the
+/// cache.
+struct ClientView::Draft {
+  std::uint32_t back = 0;
+  wire::BitWriter out;
+  wire::BitWriter singles;  ///< The scoreboard and `own`.
+  wire::BitWriter owner_state;
+  std::array<std::vector<std::uint32_t>, 2> departures;
+  std::vector<DueRecord> due;
 
-ClientView::ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius)
-    : client_(client), epoch_(epoch), unit_(unit), radius_(radius), baseline_(nothing()), sent_{nothing()} {}
+  /// All but the events and the entries.
+  std::size_t fixed_bits() const {
+    return out.bit_count() + singles.bit_count() + owner_state.bit_count() +
+           wire::ListWriter::departures_bits(departures[0]) + wire::ListWriter::departures_bits(departures[1]);
+  }
+};
 
-Result<> ClientView::add_events(std::span<const Event> events, const sim::World& world) {
+Ticks ClientView::round_trip() const { return static_cast<Ticks>(std::ceil(round_trip_.value_or(0))); }
+
+Result<> ClientView::add_events(PackedEvents& events, const sim::World& world) {
   // One tick's events never count against it, since it has had no chance at them.
-  if (feed_.unacknowledged() >= max_unacknowledged_events) {
+  if (events_.unacknowledged() >= max_unacknowledged_events) {
     return Error{fmt::format("{} events are unacknowledged", max_unacknowledged_events)};
   }
-  for (const Event& event : events) {
-    if (const auto told = as_told(event, world, unit_, radius_, *sent_.back())) feed_.add(*told);
+  for (std::size_t place = 0; place < events.events().size(); ++place) {
+    if (const auto told = as_told(events.events()[place], world, unit_, radius_, units_))
+      events_.add(told->tick, events.pack(place, *told));
   }
   return Done{};
 }
 
 Result<> ClientView::acknowledge(const wire::Inputs& inputs, Transport transport, Tick now) {
-  if (inputs.snapshot_ack > last_tick_ || !feed_.acknowledge(inputs.event_ack)) {
+  if (inputs.snapshot_ack > last_tick_ || !events_.acknowledge(inputs.event_ack)) {
     return Error{"it acknowledges a snapshot or an event that has not been sent"};
-  }
-  const auto acknowledged =
-      inputs.snapshot_ack == baseline_tick_
-          ? sent_.end()
-          : std::ranges::find(sent_, inputs.snapshot_ack, [](const View& view) { return view->tick; });
-  if (acknowledged != sent_.end()) {
-    baseline_ = *acknowledged;
-    baseline_tick_ = inputs.snapshot_ack;
-    sent_.erase(sent_.begin(), acknowledged);
   }
   transport_ = transport;
   sent_at_ = inputs.sent_at;
   read_at_ = now;
+  if (inputs.snapshot_ack <= acknowledged_) return Done{};
+  const auto kept = sent_.begin() + static_cast<std::ptrdiff_t>(kept_);
+  const auto found =
+      std::find_if(sent_.begin(), kept, [&](const Sent& s) { return s.slot.tick == inputs.snapshot_ack; });
+  if (found == kept) return Done{};
+  acknowledged_ = inputs.snapshot_ack;
+  units_.acknowledge(found->slot);
+  things_.acknowledge(found->slot);
+  kept_ -= static_cast<std::size_t>(found - sent_.begin());
+  std::rotate(sent_.begin(), found, kept);
+  const auto reading = static_cast<double>(now - acknowledged_);
+  round_trip_ = std::lerp(round_trip_.value_or(reading), reading, round_trip_smoothing);
   return Done{};
 }
 
-void ClientView::show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool reliable, Output& output) {
-  const Tick now = cache.whole()->tick;
-  snapshot.epoch = epoch_;
-  snapshot.tick = now;
-  snapshot.baseline = baseline_tick_;
+void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, bool reliable, Output& output) {
+  thread_local Draft draft;
+  const Tick now = cache.world().tick;
+  Sent& sent = start_snapshot(now);
+  update_view(cache);
+  write_own_part(cache.ring(), part, sent, draft);
+  draft.due.clear();
+  for (std::vector<std::uint32_t>& ids : draft.departures) ids.clear();
+  units_.list_due(cache, sent.slot, draft.due, draft.departures[0]);
+  things_.list_due(cache, sent.slot, draft.due, draft.departures[1]);
+
+  wire::SnapshotHeader header{epoch_, now, draft.back, part.waiting, std::nullopt, part.frame_ack, part.slack};
   // Inputs are read just before the tick that follows `read_at_`.
-  if (sent_at_ != 0)
-    snapshot.echo =
-        sent_at_ + static_cast<std::uint32_t>(std::max<std::int64_t>(0, now - read_at_ - 1) * 1000 / tick_rate);
-  if (snapshot.own) leave_out_the_same(*snapshot.own, now);
-  wire::Events due = feed_.due();
-  snapshot.first_event = due.first_event;
-  snapshot.events = std::move(due.events);
-  // The client may have this tick already, and would pass over the snapshot.
-  if (reliable) stream_events(snapshot, output);
+  if (sent_at_)
+    header.echo =
+        static_cast<std::uint16_t>(*sent_at_ + std::max<std::int64_t>(0, now - read_at_ - 1) * 1000 / tick_rate);
+  draft.out.clear();
+  wire::write_snapshot_header(draft.out, header);
 
-  View wanted = cache.whole();
-  if (radius_ != 0 && unit_ != UnitId::none)
-    wanted = std::make_shared<const wire::VisibleWorld>(within_interest(*wanted, unit_, radius_, *sent_.back()));
   const bool by_datagram = transport_ == Transport::datagram && !reliable;
-  const std::size_t budget = by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes;
-  Bytes message;
-  sent_.push_back(fit(cache, std::move(wanted), budget, snapshot, message, output));
-  if (sent_.size() > wire::max_baselines) sent_.erase(sent_.begin());
-  last_tick_ = now;
-  last_transport_ = by_datagram && message.size() <= budget ? Transport::datagram : Transport::stream;
-  output.messages.push_back({client_, std::move(message), last_transport_});
+  const std::size_t budget = 8 * (by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes);
+  const std::size_t fixed = draft.fixed_bits();
+  const std::size_t wanted = bits_of(draft.due, draft.back);
+  // The client may have a reliable snapshot's tick already, and would then pass over its events.
+  const std::size_t event_bits = events_.due_bits(now);
+  if (reliable || (fixed + wanted + event_bits > budget && event_bits > budget / 4)) stream_events(now, output);
+  const std::size_t room = std::max(least_room_bits, budget - std::min(budget, fixed + events_.due_bits(now)));
+  if (wanted > room) prioritize(draft.due, draft.back, cache.world(), cache.world().find(unit_), room);
+
+  events_.write_due(draft.out, now);
+  draft.out.append(draft.singles.span());
+  write_list(units_, List::units, cache, sent.slot, draft);
+  write_list(things_, List::things, cache, sent.slot, draft);
+  draft.out.append(draft.owner_state.span());
+  oldest_baseline_ = things_.oldest_baseline(units_.oldest_baseline(sent_.front().slot.tick));
+  last_transport_ = by_datagram && draft.out.bit_count() <= budget ? Transport::datagram : Transport::stream;
+  output.send_packed(client_, draft.out.finish(), last_transport_);
 }
 
-/// A list that has not changed since the baseline is the same in whichever snapshot the client used last.
-void ClientView::leave_out_the_same(wire::Own& own, Tick now) {
-  const auto leave_out = [&](auto& list, auto& last, Tick& since) {
-    if (list != last || since == Tick{}) {
-      last = list;
-      since = now;
-    }
-    if (since > baseline_tick_) return false;
-    list.clear();
-    return true;
-  };
-  own.same_skills = leave_out(own.skills, own_.skills, skills_since_);
-  own.same_items = leave_out(own.items, own_.items, items_since_);
-}
-
-void ClientView::stream_events(wire::Snapshot& snapshot, Output& output) {
-  if (snapshot.events.empty()) return;
-  output.send(client_,
-              wire::Events{epoch_, std::exchange(snapshot.first_event, 0), std::exchange(snapshot.events, {})});
-  feed_.mark_sent_reliably();
-}
-
-/// Encodes as much of `wanted` as fits into `message`, and returns that. Events that crowd it go over the stream.
-View ClientView::fit(SnapshotCache& cache, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message,
-                     Output& output) {
-  // What is sent now is repeated until it is acknowledged, so room is left for it to grow, and for events to come.
-  const std::size_t reserve = budget / 8;
-  const auto fits = [&] {
-    if (snapshot.delta.size() + snapshot.events.size() * usual_event_bytes / 2 > budget) return false;
-    message = wire::encode(snapshot);
-    return message.size() + (snapshot.events.empty() ? reserve : 0) <= budget;
-  };
-  cache.fill(snapshot, baseline_, wanted);
-  bool is_whole = fits();
-  if (!is_whole && snapshot.events.size() * usual_event_bytes > reserve) {
-    stream_events(snapshot, output);
-    is_whole = fits();
+ClientView::Sent& ClientView::start_snapshot(Tick now) {
+  if (std::exchange(last_tick_, now) == now) {
+    sent_[kept_ - 1].slot.is_repeat = true;
+    return sent_[kept_ - 1];
   }
-  if (is_whole) {
-    prioritizer_.reset();
-    return wanted;
+  if (kept_ == wire::max_baselines) {
+    std::rotate(sent_.begin(), sent_.begin() + 1, sent_.end());
+    --kept_;
   }
-  snapshot.delta.clear();
-  snapshot.names.clear();
-  const std::size_t taken = wire::encode(snapshot).size() + reserve;
-  const std::size_t room = std::max(least_room_bytes + wanted->units.size() / 8, budget - std::min(budget, taken));
-  View chosen = std::make_shared<const wire::VisibleWorld>(
-      prioritizer_.choose({*baseline_, *sent_.back(), *wanted}, cache.names(), wanted->find(unit_), room));
-  cache.fill(snapshot, baseline_, chosen);
-  message = wire::encode(snapshot);
-  return chosen;
+  sent_.resize(std::max(sent_.size(), kept_ + 1));
+  Sent& sent = sent_[kept_++];
+  static_assert(wire::max_baselines == 32);
+  sent.slot = {now, std::exchange(next_bit_, std::rotl(next_bit_, 1))};
+  return sent;
+}
+
+void ClientView::update_view(const SnapshotCache& cache) {
+  if (radius_ == 0 || unit_ == UnitId::none) {
+    units_.update_view(cache.ring(), {});
+    things_.update_view(cache.ring(), {});
+    return;
+  }
+  // A player whose unit is not in the world sees only the scoreboard.
+  const wire::VisibleUnit* own = cache.world().find(unit_);
+  const auto update = [&](RecordFeed& feed, const auto& records) {
+    const auto test = [&](std::size_t place, bool was) {
+      return own != nullptr && is_in_view(*own, radius_, records[place], was);
+    };
+    feed.update_view(cache.ring(), std::cref(test));
+  };
+  update(units_, cache.world().units);
+  update(things_, cache.world().things);
+}
+
+void ClientView::write_own_part(const ViewRing& ring, const OwnPart& part, Sent& sent, Draft& draft) {
+  static const Sent nothing;
+  const bool has_baseline = sent_.front().slot.tick == acknowledged_ && acknowledged_ < sent.slot.tick;
+  const std::optional<std::size_t> view = has_baseline ? ring.place_of(acknowledged_) : std::nullopt;
+  const Sent& baseline = view ? sent_.front() : nothing;
+  draft.back = view ? static_cast<std::uint32_t>(sent.slot.tick - acknowledged_) : 0;
+
+  const wire::Layout& board = wire::replicated_fields()[wire::RecordKind::scoreboard];
+  const wire::Layout& own = wire::replicated_fields()[wire::RecordKind::own];
+  draft.singles.clear();
+  wire::write_changes(draft.singles, board, view ? ring[*view].scoreboard : board.blank, 0, ring.newest().scoreboard);
+  sent.own.clear();
+  draft.singles.flag(part.own.has_value());
+  if (part.own) {
+    wire::flatten(*part.own, sent.own);
+    wire::write_changes(draft.singles, own, baseline.own.empty() ? own.blank : baseline.own, 0, sent.own);
+  }
+
+  draft.owner_state.clear();
+  sent.owner_state.clear();
+  if (!draft.owner_state.flag(part.own && part.world != nullptr)) return;
+  const replicate::InView in_view{[this](UnitId id) { return units_.has(number(id)); },
+                                  [this](EntityId id) { return things_.has(number(id)); }};
+  replicate::owner_state_of(*part.world, *part.definitions, *part.world->find(unit_), in_view, sent.owner_state);
+  wire::write_owner_state(draft.owner_state, baseline.owner_state, sent.owner_state);
+}
+
+void ClientView::stream_events(Tick now, Output& output) {
+  if (!events_.has_due()) return;
+  wire::BitWriter out;
+  wire::write_events_header(out, epoch_, now);
+  events_.write_due(out, now);
+  events_.mark_sent_reliably();
+  output.send_packed(client_, out.finish(), Transport::stream);
+}
+
+void ClientView::write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft) {
+  const auto goes = [&](const DueRecord& record) { return record.list == list && record.is_chosen; };
+  wire::ListWriter writer(draft.out, draft.back);
+  writer.departures(draft.departures.at(number(list)));
+  writer.entries(static_cast<std::size_t>(std::ranges::count_if(draft.due, goes)));
+  for (const DueRecord& record : draft.due) {
+    if (!goes(record)) continue;
+    writer.entry(record.id, record.from);
+    draft.out.append(cache.span(record.changes));
+    feed.note_sent(record, slot);
+  }
 }
 
 }  // namespace riposte::match

@@ -1,64 +1,67 @@
 #pragma once
 
-#include <map>
-#include <memory>
-#include <span>
-
 #include "match/event_feed.hpp"
 #include "match/output.hpp"
-#include "match/snapshot_prioritizer.hpp"
+#include "match/record_feed.hpp"
+#include "sim/state/world.hpp"
+#include "wire/packed/owner_state.hpp"
+#include "wire/packed/snapshot.hpp"
 
 namespace riposte::match {
 
-using View = std::shared_ptr<const wire::VisibleWorld>;
-
-/// A match as it is at one snapshot. Clients who see all of it from the same baseline share one delta.
-class SnapshotCache {
- public:
-  SnapshotCache(View world, const wire::Names& names) : whole_(std::move(world)), names_(names) {}
-  SnapshotCache(wire::VisibleWorld world, const wire::Names& names)
-      : SnapshotCache(std::make_shared<const wire::VisibleWorld>(std::move(world)), names) {}
-
-  const View& whole() const { return whole_; }
-  const wire::Names& names() const { return names_; }
-
-  /// Fills in the delta from `baseline` to `view`, and the names that it needs.
-  void fill(wire::Snapshot& snapshot, const View& baseline, const View& view);
-
- private:
-  View whole_;
-  const wire::Names& names_;
-  std::map<View, std::pair<Bytes, wire::Names>> deltas_;
+/// What a snapshot has that is not the same for every client.
+struct OwnPart {
+  bool waiting = false;
+  Tick frame_ack{};
+  std::optional<wire::Slack> slack;
+  std::optional<wire::Own> own;
+  /// For a client that predicts: the world that `own` is of, and its tables.
+  const sim::World* world = nullptr;
+  const sim::Definitions* definitions = nullptr;
 };
 
 /// What one client has been sent and has acknowledged, within one epoch.
 class ClientView {
  public:
   /// A spectator has no `unit`. A `radius` of 0 is no limit.
-  ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius);
+  ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius)
+      : client_(client), epoch_(epoch), unit_(unit), radius_(radius) {}
 
   std::uint32_t epoch() const { return epoch_; }
   /// Whether it has yet to be shown this tick; or for a `reliable` snapshot, to be shown it where it cannot be lost.
   bool is_owed(Tick now, bool reliable) const {
     return last_tick_ < now || (reliable && last_transport_ == Transport::datagram);
   }
+  /// The oldest view that it may still need.
+  Tick oldest_baseline() const { return oldest_baseline_; }
+  /// From a snapshot to its acknowledgement, on average, in ticks.
+  Ticks round_trip() const;
 
   /// It takes those that are of interest. An error means that the client has fallen too far behind.
-  Result<> add_events(std::span<const Event> events, const sim::World& world);
+  Result<> add_events(PackedEvents& events, const sim::World& world);
 
   /// Snapshots follow the client's inputs to their transport. An error means that the client claims something that it
   /// was never sent.
   Result<> acknowledge(const wire::Inputs& inputs, Transport transport, Tick now);
 
-  /// Sends its view of the world in `cache`, and the events that are due. `snapshot` has all else. A snapshot that no
-  /// other will soon follow must be `reliable`: it goes over the stream.
-  void show(SnapshotCache& cache, wire::Snapshot snapshot, int tick_rate, bool reliable, Output& output);
+  /// Sends its view of the world in `cache`, and the events that are due. A snapshot that no other will soon follow
+  /// must be `reliable`: it goes over the stream.
+  void show(SnapshotCache& cache, const OwnPart& part, int tick_rate, bool reliable, Output& output);
 
  private:
-  void leave_out_the_same(wire::Own& own, Tick now);
-  void stream_events(wire::Snapshot& snapshot, Output& output);
-  View fit(SnapshotCache& cache, View wanted, std::size_t budget, wire::Snapshot& snapshot, Bytes& message,
-           Output& output);
+  /// A snapshot that may be a baseline.
+  struct Sent {
+    SnapshotSlot slot;
+    wire::Values own;  ///< Empty if it had none.
+    wire::OwnerState owner_state;
+  };
+  struct Draft;
+
+  Sent& start_snapshot(Tick now);
+  void update_view(const SnapshotCache& cache);
+  void write_own_part(const ViewRing& ring, const OwnPart& part, Sent& sent, Draft& draft);
+  void stream_events(Tick now, Output& output);
+  void write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft);
 
   ClientId client_;
   std::uint32_t epoch_;
@@ -66,19 +69,18 @@ class ClientView {
   std::int32_t radius_;
   Transport transport_ = Transport::stream;
   Transport last_transport_ = Transport::stream;  ///< Of the last snapshot.
-  View baseline_;
-  std::vector<View> sent_;  ///< Those that may still become the baseline. It is never empty.
-  // Those of the baseline and of the last sent, which most inputs need and nothing else of them.
-  Tick baseline_tick_{};
+  Tick acknowledged_{};
   Tick last_tick_{};
-  EventFeed feed_;
-  SnapshotPrioritizer prioritizer_;
-  std::uint32_t sent_at_ = 0;
+  Tick oldest_baseline_{};
+  std::optional<std::uint16_t> sent_at_;
   Tick read_at_{};
-  // Its lists as last sent, and the ticks of the snapshots in which they first were so.
-  wire::Own own_;
-  Tick skills_since_{};
-  Tick items_since_{};
+  std::optional<double> round_trip_;
+  std::vector<Sent> sent_;  ///< The oldest first, from the acknowledged one. Those past `kept_` are only spare memory.
+  std::size_t kept_ = 0;
+  std::uint32_t next_bit_ = 1;
+  RecordFeed units_{List::units};
+  RecordFeed things_{List::things};
+  EventFeed events_;
 };
 
 }  // namespace riposte::match

@@ -1,28 +1,56 @@
 #pragma once
 
-#include <deque>
-
-#include "wire/messages.hpp"
+#include "core/event.hpp"
+#include "match/snapshot_cache.hpp"
 
 namespace riposte::match {
+
+/// One tick's events. Each is packed once, however many clients are told of it.
+class PackedEvents {
+ public:
+  void start(std::span<const Event> events);
+  std::span<const Event> events() const { return events_; }
+
+  /// `told` is the event at `place`, as one client is told it. The bits last until the next call.
+  wire::BitSpan pack(std::size_t place, const Event& told);
+
+ private:
+  std::span<const Event> events_;
+  std::vector<Bits> known_;
+  wire::BitWriter bits_;
+  wire::Values row_;
+};
 
 /// One client's events, numbered from 1 and kept until it acknowledges them.
 class EventFeed {
  public:
-  void add(const Event& event) { events_.push_back(event); }
+  void add(Tick tick, wire::BitSpan packed);
   std::size_t unacknowledged() const { return events_.size(); }
 
   /// False if the client claims one that it was never sent.
   bool acknowledge(std::uint32_t number);
 
-  /// Those that the client may still lack. They count as sent.
-  wire::Events due();
+  bool has_due() const { return first_due() < events_.size(); }
+  /// What `write_due` would take.
+  std::size_t due_bits(Tick now) const;
+  /// Writes those that the client may still lack. They count as sent.
+  void write_due(wire::BitWriter& out, Tick now);
 
   /// The last that were due have gone where they cannot be lost, so they are not due again.
   void mark_sent_reliably() { sent_reliably_ = sent_; }
 
  private:
-  std::deque<Event> events_;
+  struct Entry {
+    Tick tick{};
+    std::uint32_t bits = 0;
+
+    std::size_t bytes() const { return (bits + 7) / 8; }
+  };
+
+  std::size_t first_due() const { return std::max(acknowledged_, sent_reliably_) - acknowledged_; }
+
+  std::vector<Entry> events_;
+  Bytes packed_;  ///< Theirs in turn, each from a new byte.
   std::uint32_t acknowledged_ = 0;
   std::uint32_t sent_reliably_ = 0;
   std::uint32_t sent_ = 0;

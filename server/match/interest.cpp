@@ -5,6 +5,11 @@ namespace {
 
 constexpr std::int64_t with_margin(std::int64_t radius) { return radius + radius / 10; }
 
+bool is_near(std::int64_t squared, std::int64_t radius, bool was_in_view) {
+  const std::int64_t reach = was_in_view ? with_margin(radius) : radius;
+  return squared <= reach * reach;
+}
+
 /// The unit that an event tells of. The other, if it has one, is only named.
 UnitId subject_of(const Event& event) {
   switch (event.kind) {
@@ -22,15 +27,15 @@ UnitId subject_of(const Event& event) {
   }
 }
 
-/// What one player can see of a world, by the rules of `within_interest`.
+/// What one player can see of a world, by the rules of `is_in_view`.
 class Sight {
  public:
-  Sight(const sim::World& world, const sim::Unit& own, std::int32_t radius, const wire::VisibleWorld& known)
+  Sight(const sim::World& world, const sim::Unit& own, std::int32_t radius, const RecordFeed& known)
       : world_(world), own_(own), radius_(radius), known_(known) {}
 
   bool has_unit(UnitId id) const {
     const sim::Unit* unit = world_.find(id);
-    const bool is_known = known_.find(id) != nullptr;
+    const bool is_known = known_.has(number(id));
     if (unit == nullptr) return is_known;
     return (unit->seat != 0 && unit->team == own_.team) ||
            is_within(is_known ? with_margin(radius_) : radius_, own_, unit->position);
@@ -56,34 +61,21 @@ class Sight {
   const sim::World& world_;
   const sim::Unit& own_;
   std::int32_t radius_;
-  const wire::VisibleWorld& known_;
+  const RecordFeed& known_;
 };
 
 }  // namespace
 
-wire::VisibleWorld within_interest(const wire::VisibleWorld& world, UnitId own_id, std::int32_t radius,
-                                   const wire::VisibleWorld& known) {
-  wire::VisibleWorld seen{.tick = world.tick, .scoreboard = world.scoreboard};
-  const wire::VisibleUnit* own = world.find(own_id);
-  if (own == nullptr) return seen;
-  const auto is_near = [&](const auto& record, const auto& known_records) {
-    const std::int64_t squared = distance_squared(*own, record);
-    return squared <= std::int64_t{radius} * radius ||
-           (squared <= with_margin(radius) * with_margin(radius) && wire::find_in(known_records, record.id) != nullptr);
-  };
-  std::ranges::copy_if(world.units, std::back_inserter(seen.units), [&](const wire::VisibleUnit& unit) {
-    return is_near(unit, known.units) || (unit.seat != 0 && unit.team == own->team);
-  });
-  for (wire::VisibleUnit& unit : seen.units) {
-    if (unit.lock != UnitId::none && seen.find(unit.lock) == nullptr) unit.lock = UnitId::none;
-  }
-  std::ranges::copy_if(world.things, std::back_inserter(seen.things),
-                       [&](const wire::VisibleThing& thing) { return is_near(thing, known.things); });
-  return seen;
+bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleUnit& unit, bool was_in_view) {
+  return is_near(distance_squared(own, unit), radius, was_in_view) || (unit.seat != 0 && unit.team == own.team);
+}
+
+bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleThing& thing, bool was_in_view) {
+  return is_near(distance_squared(own, thing), radius, was_in_view);
 }
 
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
-                             const wire::VisibleWorld& known) {
+                             const RecordFeed& known) {
   if (is_private(event.kind)) return event.unit == own ? std::optional(event) : std::nullopt;
   const bool is_news = event.kind == EventKind::death || (event.unit == UnitId::none && event.other == UnitId::none);
   if (radius == 0 || own == UnitId::none || is_news) return event;

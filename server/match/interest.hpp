@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/event.hpp"
+#include "match/record_feed.hpp"
 #include "sim/state/world.hpp"
 #include "wire/visible.hpp"
 
@@ -19,13 +20,14 @@ inline std::int64_t distance_squared(const wire::VisibleUnit& from, const wire::
   return distance_squared(from, wire::VisibleUnit{.x = to.position[0], .z = to.position[2]});
 }
 
-/// What is within `radius` of `own`, with the players of its team. What was `known` stays in view for a tenth further,
-/// so that nothing flickers on the edge. A player whose unit is not in the world sees only the scoreboard.
-wire::VisibleWorld within_interest(const wire::VisibleWorld& world, UnitId own, std::int32_t radius,
-                                   const wire::VisibleWorld& known);
+/// Whether a player sees a record: what is within `radius` of its unit, and the players of its team. What it saw before
+/// stays in view for a tenth further, so that nothing flickers on the edge.
+bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleUnit& unit, bool was_in_view);
+bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleThing& thing, bool was_in_view);
 
 /// What the player of `own`, or with none a spectator, is told of `event`, if anything. A `radius` of 0 is no limit.
+/// `known` has the units that it saw last.
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
-                             const wire::VisibleWorld& known);
+                             const RecordFeed& known);
 
 }  // namespace riposte::match

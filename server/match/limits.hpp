@@ -32,14 +32,11 @@ inline constexpr int return_seconds = 10;
 /// Seconds for which a finished match's clients wait for its result to be stored. Then they go without it.
 inline constexpr int max_result_wait_seconds = 8;
 
-/// Seconds of a client's input frames that may wait. Beyond it, those that work no button are dropped, so a burst
-/// adds no lasting delay and sending faster gains nothing.
-inline constexpr Decimal max_input_backlog_seconds{1'000};
+/// Seconds that a client may rewind beyond the round trip that the server measures and the two snapshots that a client
+/// draws behind. It covers jitter, and the margin by which inputs come early.
+inline constexpr Decimal rewind_allowance_seconds{800};
 
-/// Seconds without a new input frame after which a client's unit lets go of its controls.
-inline constexpr Decimal max_silence_seconds{5'000};
-
-/// Seconds of such silence after which an AI takes the seat, where the match has that.
+/// Seconds without a new input frame after which an AI takes the seat, where the match has that.
 inline constexpr int stand_in_seconds = 2;
 
 /// Bytes in a snapshot that goes over a WebSocket. A second of them about fills its mailbox.

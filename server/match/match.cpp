@@ -1,11 +1,15 @@
 #include "match/match.hpp"
 
+#include <fmt/core.h>
+
 #include "match/limits.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "sim/state/prefetch.hpp"
 
 namespace riposte::match {
 namespace {
+
+using replicate::InputQueue;
 
 /// One for all of a thread's matches, so that its working memory stays in the cache.
 sim::Stepper& stepper() {
@@ -129,26 +133,35 @@ void Match::admit(const Admission& admission, Output& output) {
     seat.inputs = InputQueue(tick_rate(), is_players ? spawned->input : sim::Input{});
     seat.client = admission.client;
     seat.absence = 0;
+    seat.slack.reset();
     recorder_.set_away(admission.seat, false);
   }
   const sim::Definitions& definitions = content_->definitions;
+  const replay::ContentMessages& content = content_messages();
+  const bool predicts = admission.predicts && admission.seat != 0;
+  if (admission.content != content.hash) {
+    output.send_parts(admission.client, content.content);
+    if (predicts) output.send_parts(admission.client, content.tables);
+  }
   const wire::Welcome welcome{.epoch = admission.epoch,
                               .match = id(),
                               .tick_rate = static_cast<std::uint16_t>(tick_rate()),
                               .snapshot_interval = static_cast<std::uint16_t>(hosting_.snapshot_interval),
                               .seat = admission.seat,
+                              .content = content.hash,
                               .arena = definitions.arenas[world_.arena].id,
                               .mode = definitions.modes[world_.mode].id,
                               .token = admission.token,
                               .udp = admission.udp,
                               .waiting = is_waiting()};
-  output.messages.push_back({admission.client, wire::encode_welcome(welcome, content_->encoded_description)});
+  output.send(admission.client, welcome);
   wire::Roster roster{admission.epoch};
   roster.seats.reserve(seats_.size());
   for (const auto& entry : seats_) roster.seats.push_back(describe(entry.second));
   output.send(admission.client, roster);
-  clients_.emplace(admission.client, AdmittedClient{admission.seat, ClientView(admission.client, admission.epoch, unit,
-                                                                               hosting_.interest_radius)});
+  clients_.emplace(admission.client,
+                   AdmittedClient{admission.seat, predicts,
+                                  ClientView(admission.client, admission.epoch, unit, hosting_.interest_radius)});
 }
 
 void Match::drop(ClientId client) {
@@ -170,7 +183,23 @@ Result<> Match::receive(ClientId client, const wire::Inputs& inputs, Transport t
   if (inputs.epoch != attendee.client_view.epoch()) return Done{};
   if (auto acknowledged = attendee.client_view.acknowledge(inputs, transport, world_.tick); !acknowledged)
     return acknowledged;
-  return attendee.seat == 0 ? Done{} : seats_.at(attendee.seat).inputs.receive(inputs);
+  if (attendee.seat == 0) return Done{};
+  SeatState& seat = seats_.at(attendee.seat);
+  seat.most_rewind = attendee.client_view.round_trip() + 2 * hosting_.snapshot_interval +
+                     sim::to_ticks(rewind_allowance_seconds, tick_rate());
+  return take_frames(seat, inputs.frames);
+}
+
+Result<> Match::take_frames(SeatState& seat, std::span<const wire::TickFrame> frames) {
+  for (const wire::TickFrame& entry : frames) {
+    const std::int64_t early = entry.tick - world_.tick - 1;
+    if (early >= std::int64_t{2} * wire::max_lead_seconds * tick_rate())
+      return Error{fmt::format("an input frame is for tick {}, but the match is at {}", number(entry.tick),
+                               number(world_.tick))};
+    const auto ticks = static_cast<Ticks>(std::max<std::int64_t>(early, -std::numeric_limits<Ticks>::max()));
+    if (seat.inputs.push(entry) && (!seat.slack || ticks < seat.slack->ticks)) seat.slack = {entry.tick, ticks};
+  }
+  return Done{};
 }
 
 void Match::tick(Output& output) {
@@ -210,7 +239,7 @@ void Match::take_inputs() {
   for (auto& entry : seats_) {
     SeatState& seat = entry.second;
     if (seat.is_kicked) continue;
-    const auto input = seat.inputs.next(world_.tick + 1, most_rewind);
+    const auto input = seat.inputs.next(world_.tick + 1, std::min(most_rewind, seat.most_rewind));
     const sim::Unit* unit = world_.find(seat.unit);
     const bool is_away = !seat.client || seat.inputs.silence() > stand_in_seconds * tick_rate();
     const bool wants_ai = hosting_.ai_holds_seats && is_away && !is_waiting();
@@ -222,9 +251,11 @@ void Match::take_inputs() {
 
 void Match::share_events(std::span<const Event> events, Output& output) {
   for (const Event& event : events) output.overflows += event.kind == EventKind::overflow ? event.amount : 0;
+  thread_local PackedEvents packed;
+  packed.start(events);
   std::vector<ClientId> too_slow;
   for (auto& entry : clients_) {
-    if (const auto added = entry.second.client_view.add_events(events, world_); !added) {
+    if (const auto added = entry.second.client_view.add_events(packed, world_); !added) {
       output.send(entry.first, wire::Refusal{wire::ErrorCode::too_slow, added.error().message});
       too_slow.push_back(entry.first);
     }
@@ -235,20 +266,37 @@ void Match::share_events(std::span<const Event> events, Output& output) {
 void Match::show(bool reliable, Output& output) {
   const auto is_behind = [&](const auto& entry) { return entry.second.client_view.is_owed(world_.tick, reliable); };
   if (std::ranges::none_of(clients_, is_behind)) return;
-  const View recorded = recorder_.view_at(world_.tick);
-  SnapshotCache cache = recorded ? SnapshotCache(recorded, recorder_.names())
-                                 : SnapshotCache(replay::view_of(world_, content_->definitions), recorder_.names());
-  for (auto& entry : clients_) {
-    if (!is_behind(entry)) continue;
-    wire::Snapshot snapshot{.waiting = is_waiting()};
-    if (entry.second.seat != 0) {
-      const SeatState& seat = seats_.at(entry.second.seat);
-      snapshot.frame_ack = seat.inputs.received();
-      if (const sim::Unit* unit = world_.find(seat.unit))
-        snapshot.own.emplace(replay::own_view_of(*unit, content_->definitions)).frame_applied = seat.inputs.applied();
-    }
-    entry.second.client_view.show(cache, std::move(snapshot), tick_rate(), reliable, output);
+  const sim::Definitions& definitions = content_->definitions;
+  const wire::View* view = recorder_.view_at(world_.tick);
+  if (thread_local wire::View unrecorded; view == nullptr) {
+    replicate::view_of(world_, definitions, unrecorded.world);
+    wire::flatten(unrecorded.world, unrecorded.flat);
+    view = &unrecorded;
   }
+  thread_local SnapshotCache cache;
+  cache.start(views_, *view, recorder_.names());
+  Tick oldest = world_.tick;
+  for (auto& entry : clients_) {
+    AdmittedClient& client = entry.second;
+    if (is_behind(entry)) client.client_view.show(cache, own_part(client), tick_rate(), reliable, output);
+    oldest = std::min(oldest, client.client_view.oldest_baseline());
+  }
+  views_.forget_before(oldest);
+}
+
+OwnPart Match::own_part(const AdmittedClient& client) {
+  OwnPart part{.waiting = is_waiting()};
+  if (client.seat == 0) return part;
+  SeatState& seat = seats_.at(client.seat);
+  part.frame_ack = seat.inputs.received();
+  part.slack = std::exchange(seat.slack, std::nullopt);
+  if (const sim::Unit* unit = world_.find(seat.unit))
+    part.own.emplace(replicate::own_view_of(*unit, content_->definitions)).frame_applied = seat.inputs.applied();
+  if (client.predicts) {
+    part.world = &world_;
+    part.definitions = &content_->definitions;
+  }
+  return part;
 }
 
 void Match::show_all(Output& output) { show(true, output); }

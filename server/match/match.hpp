@@ -5,8 +5,8 @@
 #include <boost/container/flat_map.hpp>
 
 #include "match/client_view.hpp"
-#include "match/input_queue.hpp"
 #include "replay/recorder.hpp"
+#include "replicate/input_queue.hpp"
 #include "sim/step.hpp"
 
 namespace riposte::match {
@@ -18,16 +18,20 @@ struct Admission {
   std::uint32_t epoch = 0;
   std::string token;
   wire::UdpOffer udp;
+  std::uint64_t content = 0;  ///< The hash of what it has already.
+  bool predicts = false;
 };
 
 struct SeatState {
   UnitId unit{};
   replay::Player player;
   std::uint16_t team = 0;
-  InputQueue inputs;
+  replicate::InputQueue inputs;
   std::optional<ClientId> client;
   std::int64_t absence = 0;  ///< Tick periods since it had one.
   bool is_kicked = false;
+  Ticks most_rewind = 0;             ///< What its client's round trip accounts for.
+  std::optional<wire::Slack> slack;  ///< Since its last snapshot.
 };
 
 /// These lie side by side in memory, since each tick reads them all and finds none in the cache.
@@ -43,6 +47,7 @@ class Match {
 
   const std::string& id() const { return hosting_.match; }
   const replay::Content& content() const { return *content_; }
+  const replay::ContentMessages& content_messages() const { return content_->messages_for(world_.arena); }
   const replay::Hosting& hosting() const { return hosting_; }
   const replay::Labels& labels() const { return labels_; }
   const sim::World& world() const { return world_; }
@@ -108,15 +113,18 @@ class Match {
  private:
   struct AdmittedClient {
     std::uint16_t seat = 0;
+    bool predicts = false;
     ClientView client_view;
   };
 
   int tick_rate() const { return content_->definitions.tick_rate; }
   void enlist(sim::Spawn spawn);
   void step(Output& output);
+  Result<> take_frames(SeatState& seat, std::span<const wire::TickFrame> frames);
   void take_inputs();
   void share_events(std::span<const Event> events, Output& output);
   void show(bool reliable, Output& output);
+  OwnPart own_part(const AdmittedClient& client);
 
   std::shared_ptr<const replay::Content> content_;
   replay::Labels labels_;
@@ -126,6 +134,7 @@ class Match {
   sim::Commands commands_;  ///< For the next tick.
   UnitId last_id_{};
   std::int64_t wait_ = 0;
+  ViewRing views_;
   Seats seats_;
   boost::container::flat_map<ClientId, AdmittedClient> clients_;
 };

@@ -5,6 +5,7 @@
 
 #include "replay/checkpoint.hpp"
 #include "wire/messages.hpp"
+#include "wire/packed/kinds.hpp"
 
 // A match does no I/O. What it wants done goes out as these values.
 
@@ -57,7 +58,19 @@ struct Output {
   std::vector<FinishedMatch> finished_matches;
   std::int64_t overflows = 0;  ///< What full pools had no room for.
 
-  void send(ClientId client, const wire::ServerMessage& message) { messages.push_back(message_for(client, message)); }
+  void send(ClientId client, const wire::ServerMessage& message) {
+    OutMessage out = message_for(client, message);
+    if (out.close_reason.empty()) return send_packed(client, std::move(out.message), Transport::stream);
+    messages.push_back(std::move(out));
+  }
+  /// For a message that is already encoded. A long one goes in parts.
+  void send_packed(ClientId client, Bytes message, Transport transport) {
+    if (message.size() > wire::max_part_bytes) return send_parts(client, wire::in_parts(std::move(message)));
+    messages.push_back({client, std::move(message), transport});
+  }
+  void send_parts(ClientId client, const std::vector<Bytes>& parts) {
+    for (const Bytes& part : parts) messages.push_back({client, part});
+  }
 };
 
 }  // namespace riposte::match

@@ -4,7 +4,7 @@
 
 #include "match/limits.hpp"
 #include "match/room.hpp"
-#include "replay/view.hpp"
+#include "replay/names.hpp"
 
 namespace riposte::match {
 
@@ -25,6 +25,7 @@ void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
+  if (std::holds_alternative<wire::Unknown>(*decoded)) return;
   if (const auto* order = std::get_if<wire::PlaybackControl>(&*decoded)) return control(*order, output);
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
@@ -41,9 +42,17 @@ void ReplayRoom::join(ClientId client, const wire::Join& join, Output& output) {
     return output.send(client, Refusal{ErrorCode::no_such_match, "no other tables were given with --content"});
   if (watchers_.size() >= max_spectators)
     return output.send(client, Refusal{ErrorCode::match_full, "the recording has too many spectators"});
+  const replay::ContentMessages& content = feed_of(*cursor).content;
+  if (join.content != content.hash) output.send_parts(client, content.content);
   welcome(client, *cursor, join.epoch + 1, output);
   output.send(client, loaded_.timeline);
   show(output);
+}
+
+ReplayRoom::Feed& ReplayRoom::feed_of(const replay::ReplayCursor& cursor) {
+  const auto [feed, is_new] = feeds_.try_emplace(&cursor);
+  if (is_new) feed->second.content = replay::content_messages(cursor.description(), cursor.reader().header().arena);
+  return feed->second;
 }
 
 void ReplayRoom::welcome(ClientId client, replay::ReplayCursor& cursor, std::uint32_t epoch, Output& output) {
@@ -53,7 +62,7 @@ void ReplayRoom::welcome(ClientId client, replay::ReplayCursor& cursor, std::uin
                                     .match = &cursor == loaded_.changed.get() ? "changed" : "recorded",
                                     .tick_rate = static_cast<std::uint16_t>(header.tick_rate),
                                     .snapshot_interval = static_cast<std::uint16_t>(interval),
-                                    .description = cursor.description(),
+                                    .content = feed_of(cursor).content.hash,
                                     .arena = header.arena,
                                     .mode = header.mode,
                                     .token = "none needed",
@@ -103,6 +112,7 @@ void ReplayRoom::jump(Tick tick, Output& output) {
     const Tick before = std::max(tick + -1, loaded_.timeline.first_tick);
     loaded_.recorded->seek(before);
     if (loaded_.changed) loaded_.changed->seek(before);
+    for (auto& entry : feeds_) entry.second.views = {};
     for (const auto& entry : watchers_)
       welcome(entry.first, *entry.second.cursor, entry.second.client_view.epoch() + 1, output);
   }
@@ -115,9 +125,11 @@ void ReplayRoom::advance(Output& output) {
   if (!loaded_.recorded->advance()) loaded_.timeline.last_tick = now();
   if (loaded_.changed) loaded_.changed->advance();
   const sim::World unseen;  // Spectators get events wherever they happen.
+  PackedEvents packed;
   for (auto next = watchers_.begin(); next != watchers_.end();) {
     auto& entry = *next++;
-    if (const auto added = entry.second.client_view.add_events(entry.second.cursor->events(), unseen); !added)
+    packed.start(entry.second.cursor->events());
+    if (const auto added = entry.second.client_view.add_events(packed, unseen); !added)
       disconnect(entry.first, Refusal{ErrorCode::too_slow, added.error().message}, output);
   }
 }
@@ -128,16 +140,24 @@ void ReplayRoom::show(Output& output) {
       return entry.second.cursor == cursor && entry.second.client_view.is_owed(cursor->tick(), false);
     };
     if (cursor == nullptr || std::ranges::none_of(watchers_, is_owed)) continue;
-    wire::VisibleWorld view = cursor->view();
+    wire::View view{cursor->view()};
     // Between recorded views there is nothing new to show, but one who has just come, or paused, must have the tick.
-    const bool is_stale = std::exchange(view.tick, cursor->tick()) != cursor->tick();
-    SnapshotCache cache(std::move(view), cursor->names());
+    const bool is_stale = std::exchange(view.world.tick, cursor->tick()) != cursor->tick();
+    const auto is_shown = [&](const auto& entry) {
+      return is_owed(entry) && (!is_stale || !playback_.playing || entry.second.client_view.is_owed(Tick{1}, false));
+    };
+    if (std::ranges::none_of(watchers_, is_shown)) continue;
+    wire::flatten(view.world, view.flat);
+    ViewRing& views = feed_of(*cursor).views;
+    SnapshotCache cache;
+    cache.start(views, view, cursor->names());
+    const OwnPart part{.waiting = !playback_.playing, .own = cursor->own_view(playback_.inspected)};
+    Tick oldest = cursor->tick();
     for (auto& entry : watchers_) {
-      ClientView& client_view = entry.second.client_view;
-      if (!is_owed(entry) || (is_stale && playback_.playing && !client_view.is_owed(Tick{1}, false))) continue;
-      client_view.show(cache, {.own = cursor->own_view(playback_.inspected), .waiting = !playback_.playing},
-                       tick_rate(), false, output);
+      if (is_shown(entry)) entry.second.client_view.show(cache, part, tick_rate(), false, output);
+      if (entry.second.cursor == cursor) oldest = std::min(oldest, entry.second.client_view.oldest_baseline());
     }
+    views.forget_before(oldest);
   }
 }
 

@@ -25,6 +25,13 @@ class ReplayRoom {
     ClientView client_view;
   };
 
+  /// What all who watch one cursor share.
+  struct Feed {
+    replay::ContentMessages content;
+    ViewRing views;
+  };
+
+  Feed& feed_of(const replay::ReplayCursor& cursor);
   void join(ClientId client, const wire::Join& join, Output& output);
   void welcome(ClientId client, replay::ReplayCursor& cursor, std::uint32_t epoch, Output& output);
   void control(const wire::PlaybackControl& control, Output& output);
@@ -35,6 +42,7 @@ class ReplayRoom {
   Tick now() const { return loaded_.recorded->tick(); }
 
   replay::LoadedReplay loaded_;
+  std::map<const replay::ReplayCursor*, Feed> feeds_;
   std::map<ClientId, ReplayViewer> watchers_;
   wire::Playback playback_{.playing = true};
   std::uint32_t progress_ = 0;  ///< Toward the next tick, as a percentage.

@@ -15,9 +15,12 @@ Result<wire::Join, Refusal> read_join(ByteView message) {
   auto* join = std::get_if<wire::Join>(&*decoded);
   if (join == nullptr) return Refusal{ErrorCode::bad_message, "Join must be the first message"};
   if (join->version != wire::protocol_version) {
+    const bool is_older = join->version < wire::protocol_version;
     return Refusal{ErrorCode::wrong_version,
-                   fmt::format("the client speaks protocol version {}, and this server version {}", join->version,
-                               wire::protocol_version)};
+                   fmt::format("the client speaks protocol version {}, and this server version {}: {}", join->version,
+                               wire::protocol_version,
+                               is_older ? "rebuild the client with the SDK of this server's release, or reload the page"
+                                        : "upgrade the server, or use the SDK of its release")};
   }
   return std::move(*join);
 }
@@ -34,7 +37,10 @@ void Room::join(JoinRequest request, Output& output) {
 
 void Room::admit(JoinRequest request, std::uint16_t seat, Output& output) {
   const TokenClaims claims{match_->id(), seat, seat == 0 ? UnitId::none : match_->seats().at(seat).unit};
-  match_->admit({request.client, seat, ++request.join.epoch, issue_token_(claims), request.udp}, output);
+  match_->admit({request.client, seat, ++request.join.epoch, issue_token_(claims), request.udp, request.join.content,
+                 request.join.predict},
+                output);
+  request.join.content = match_->content_messages().hash;
   std::erase_if(joined_, [&](const auto& entry) { return !match_->seat_of(entry.first); });
   const ClientId client = request.client;
   joined_.insert_or_assign(client, std::move(request));
@@ -56,6 +62,7 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
+  if (std::holds_alternative<wire::Unknown>(*decoded)) return;
   if (std::holds_alternative<wire::PlaybackControl>(*decoded)) return refuse("a live match has no playback to control");
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);

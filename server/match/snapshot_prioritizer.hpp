@@ -1,34 +1,18 @@
 #pragma once
 
-#include <map>
-
-#include "wire/visible.hpp"
+#include "match/record_feed.hpp"
 
 namespace riposte::match {
 
-/// Chooses what a snapshot brings up to date, when it has no room for everything.
+/// No less than the entries of `due` take in a snapshot whose baseline is `back` ticks old. Units come before things.
+std::size_t bits_of(std::span<const DueRecord> due, std::uint32_t back);
+
+/// Chooses which of `due` go in `room` bits, when not all can. `own` is the client's unit, if it has one.
 ///
-/// It starts from the last world sent, so nothing that a client has seen ever goes back. A third of the room is for
-/// what is nearest, in every snapshot. The rest take turns by how long they have waited over how far off they are,
-/// and none is passed over for a smaller one behind it, so each gets its turn.
-class SnapshotPrioritizer {
- public:
-  struct Worlds {
-    const wire::VisibleWorld& baseline;
-    const wire::VisibleWorld& last_sent;
-    const wire::VisibleWorld& wanted;
-  };
-
-  /// A world whose delta and names should take no more than `bytes`. Departures and the scoreboard are never held
-  /// back. `own` is the client's unit, if it has one.
-  wire::VisibleWorld choose(const Worlds& worlds, const wire::Names& names, const wire::VisibleUnit* own,
-                            std::size_t bytes);
-
-  /// Everything has been sent.
-  void reset() { stale_since_.clear(); }
-
- private:
-  std::map<std::uint64_t, Tick> stale_since_;  ///< By id, with things after all units.
-};
+/// The own unit always goes. A third of the room is for what is nearest, in every snapshot. The rest take turns by how
+/// long they have waited over how far off they are. None is passed over for a smaller one behind it, so each gets its
+/// turn.
+void prioritize(std::span<DueRecord> due, std::uint32_t back, const wire::VisibleWorld& world,
+                const wire::VisibleUnit* own, std::size_t room);
 
 }  // namespace riposte::match

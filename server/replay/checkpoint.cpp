@@ -4,12 +4,13 @@
 
 #include "pack/load/canonical.hpp"
 #include "replay/format/packed_rows.hpp"
+#include "replay/format/views.hpp"
+#include "replay/names.hpp"
 #include "replay/playback/verifying_player.hpp"
 #include "replay/recorder.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/world_hash.hpp"
-#include "wire/delta.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -81,7 +82,7 @@ std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& ca
   const sim::World& world = checkpoint.world;
   const TickRecord record{.tick = world.tick,
                           .hash = sim::hash(world),
-                          .view = wire::encode_delta({}, view_of(world, checkpoint.content->definitions)),
+                          .view = encode_view(replicate::view_of(world, checkpoint.content->definitions)),
                           .keyframe = Keyframe{sim::save(world), checkpoint.names, checkpoint.players,
                                                sim::rules_version, checkpoint.is_in_lobby, checkpoint.away}};
   Header header = header_of(*checkpoint.content, world, checkpoint.labels);

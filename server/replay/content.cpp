@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include <xxhash.h>
+
 #include "pack/compile/compile.hpp"
 #include "replay/controls.hpp"
+#include "replicate/tables.hpp"
 #include "sim/defs/attacks.hpp"
 #include "wire/messages.hpp"
+#include "wire/packed/kinds.hpp"
+#include "wire/packed/records.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -116,12 +121,32 @@ wire::Description describe(const pack::Pack& pack, const sim::Definitions& defin
 
 }  // namespace
 
+ContentMessages content_messages(wire::Description description, std::string_view arena, Bytes tables) {
+  std::erase_if(description.arenas, [&](const wire::Arena& each) { return each.id != arena; });
+  wire::ServerMessage message = wire::Content{0, std::move(description), wire::pack_fields(wire::replicated_fields())};
+  const Bytes unnamed = wire::encode(message);
+  // 0 is for a client that holds none.
+  const std::uint64_t hash =
+      XXH3_64bits_withSeed(unnamed.data(), unnamed.size(), XXH3_64bits(tables.data(), tables.size())) | 1;
+  std::get<wire::Content>(message).hash = hash;
+  return {hash, wire::in_parts(wire::encode(message)),
+          tables.empty() ? std::vector<Bytes>{} : wire::in_parts(std::move(tables))};
+}
+
+Content::Content(pack::Pack source, int tick_rate)
+    : pack(std::move(source)), definitions(pack::compile(pack, tick_rate)), description(describe(pack, definitions)) {}
+
+const ContentMessages& Content::messages_for(sim::ArenaIndex arena) const {
+  const std::scoped_lock lock(mutex_);
+  if (!messages_.contains(arena)) {
+    messages_[arena] =
+        content_messages(description, definitions.arenas[arena].id, replicate::tables_message(definitions, arena));
+  }
+  return messages_.at(arena);
+}
+
 std::shared_ptr<const Content> make_content(pack::Pack pack, int tick_rate) {
-  sim::Definitions definitions = pack::compile(pack, tick_rate);
-  wire::Description description = describe(pack, definitions);
-  Bytes encoded = wire::encode_description(description);
-  return std::make_shared<const Content>(
-      Content{std::move(pack), std::move(definitions), std::move(description), std::move(encoded)});
+  return std::make_shared<const Content>(std::move(pack), tick_rate);
 }
 
 }  // namespace riposte::replay

@@ -8,7 +8,7 @@
 namespace riposte::replay {
 
 /// Raised by any change to the file that an earlier release could not ignore.
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 
 /// Blocks a second, at the least. A crash loses one block's play and what is on its way to the disk, which together
 /// are to stay under a quarter second.

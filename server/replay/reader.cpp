@@ -5,8 +5,7 @@
 #include <fmt/core.h>
 
 #include "replay/limits.hpp"
-#include "replay/view.hpp"
-#include "wire/delta.hpp"
+#include "replay/names.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -96,10 +95,11 @@ Result<> Reader::take_in(const TickRecord& record) {
     return Error{"an event names something that the pack does not have"};
   }
   if (record.view) {
-    if (record.keyframe) view_ = {};
-    auto view = wire::decode_delta(view_, record.tick, *record.view);
-    if (!view || !description.covers(*view)) return Error{"a view is malformed"};
-    view_ = *std::move(view);
+    const Keyframe* keyframe = record.keyframe ? &*record.keyframe : nullptr;
+    const bool is_ready =
+        keyframe == nullptr || views_.restart(keyframe->fields.empty() ? header_.fields : keyframe->fields);
+    if (!is_ready || !views_.take(record.tick, *record.view) || !description.covers(view()))
+      return Error{"a view is malformed"};
   }
   if (record.keyframe) {
     if (follows_gap()) names_ = record.keyframe->names;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "replay/format/block_file.hpp"
+#include "replay/format/views.hpp"
 
 namespace riposte::replay {
 
@@ -41,7 +42,7 @@ class Reader {
   // As of the last tick given.
   std::optional<Tick> last_tick() const { return last_tick_; }
   const wire::Names& names() const { return names_; }
-  const wire::VisibleWorld& view() const { return view_; }
+  const wire::VisibleWorld& view() const { return views_.view(); }
   const Index& keyframes() const { return keyframes_; }
   const std::vector<Gap>& gaps() const { return gaps_; }
   bool follows_gap() const { return follows_gap_ && given_ == 1; }
@@ -75,7 +76,7 @@ class Reader {
   std::size_t given_ = 0;  ///< Of `ticks_`.
   std::optional<Tick> last_tick_;
   wire::Names names_;
-  wire::VisibleWorld view_;
+  ViewDecoder views_;
   Index keyframes_;
   std::vector<Gap> gaps_;
   std::optional<std::string> gap_cause_;  ///< Between a gap's block and the next.

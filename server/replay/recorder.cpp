@@ -3,11 +3,12 @@
 #include <utility>
 
 #include "core/version.hpp"
+#include "replay/format/views.hpp"
 #include "replay/limits.hpp"
-#include "replay/view.hpp"
+#include "replay/names.hpp"
+#include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/world_hash.hpp"
-#include "wire/delta.hpp"
 
 namespace riposte::replay {
 
@@ -26,7 +27,9 @@ Header header_of(const Content& content, const sim::World& world, Labels labels)
           definitions.modes[world.mode].id,
           world.shared_hit_stop,
           world.keeps_pose_history,
-          world.sight};
+          world.sight,
+          std::nullopt,
+          view_fields()};
 }
 
 Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels,
@@ -38,7 +41,7 @@ Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& wor
 }
 
 Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players)
-    : content_(std::move(content)), names_(std::move(names)), players_(std::move(players)) {}
+    : content_(std::move(content)), names_(std::move(names)), players_(std::move(players)), has_header_(false) {}
 
 void Recorder::add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events) {
   const int tick_rate = content_->definitions.tick_rate;
@@ -53,13 +56,16 @@ void Recorder::add(const sim::World& world, const sim::Commands& commands, std::
   if (is_keyframe) {
     flush();
     record.keyframe = Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_, away_};
+    if (!has_header_) record.keyframe->fields = view_fields();
     has_away_changed_ = false;
-    last_view_ = std::make_shared<const wire::VisibleWorld>();
+    view_.flat.clear();
   }
   if (is_keyframe || is_due(snapshot_interval(tick_rate))) {
-    auto view = std::make_shared<const wire::VisibleWorld>(view_of(world, content_->definitions));
-    record.view = wire::encode_delta(*last_view_, *view);
-    last_view_ = std::move(view);
+    replicate::view_of(world, content_->definitions, view_.world);
+    thread_local wire::FlatWorld flat;
+    wire::flatten(view_.world, flat);
+    record.view = encode_view(view_.flat, flat);
+    std::swap(view_.flat, flat);
   }
   ticks_.push_back(std::move(record));
   events_in_block_ += events.size();

@@ -6,6 +6,7 @@
 
 #include "replay/content.hpp"
 #include "replay/format/records.hpp"
+#include "wire/packed/records.hpp"
 
 namespace riposte::replay {
 
@@ -47,9 +48,7 @@ class Recorder {
 
   // As of the last tick.
   /// Null unless it recorded one of `tick`.
-  std::shared_ptr<const wire::VisibleWorld> view_at(Tick tick) const {
-    return last_view_ && last_view_->tick == tick ? last_view_ : nullptr;
-  }
+  const wire::View* view_at(Tick tick) const { return view_.flat.tick == tick && tick != Tick{} ? &view_ : nullptr; }
   const wire::Names& names() const { return names_; }
   const Players& players() const { return players_; }
   const std::vector<std::uint16_t>& away() const { return away_; }
@@ -58,12 +57,13 @@ class Recorder {
   std::shared_ptr<const Content> content_;
   wire::Names names_;
   Players players_;
+  bool has_header_ = true;  ///< If not, it cannot tell which table of fields the header has.
   std::vector<Note> notes_;
   bool wants_keyframe_ = true;
   bool is_in_lobby_ = false;
   std::vector<std::uint16_t> away_;  ///< Sorted.
   bool has_away_changed_ = false;
-  std::shared_ptr<const wire::VisibleWorld> last_view_;
+  wire::View view_;  ///< The last.
   std::vector<TickRecord> ticks_;
   std::size_t events_in_block_ = 0;
   std::vector<Block> blocks_;

@@ -1,7 +1,7 @@
 #include "report/event_lines.hpp"
 
 #include "core/enum_names.hpp"
-#include "replay/view.hpp"
+#include "replay/names.hpp"
 #include "report/json.hpp"
 #include "report/result.hpp"
 

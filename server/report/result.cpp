@@ -1,7 +1,7 @@
 #include "report/result.hpp"
 
 #include "core/hash.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "report/spawn_reader.hpp"
 #include "sim/state/world_hash.hpp"
 
@@ -33,7 +33,7 @@ Json fate_of(const replay::Player& player, const sim::Unit& unit, bool is_kicked
             {"team", unit.team},   {"unit", definitions.unit_types[unit.type].id},
             {"kicked", is_kicked}, {"level", unit.level()},
             {"hp", unit.hp}};
-  fate.update(figures_of(replay::figures_of(unit)));
+  fate.update(figures_of(replicate::figures_of(unit)));
   Json kills = Json::object();
   Json uses = Json::object();
   for (const sim::StatCounter& counter : unit.counters) {
@@ -44,7 +44,7 @@ Json fate_of(const replay::Player& player, const sim::Unit& unit, bool is_kicked
     }
   }
   Json resources = Json::object();
-  for (const wire::OwnResource& resource : replay::own_view_of(unit, definitions).resources)
+  for (const wire::OwnResource& resource : replicate::own_view_of(unit, definitions).resources)
     resources[definitions.resources.at(resource.resource)] = to_json(Decimal{resource.amount});
   fate.update({{"kills_by_unit", std::move(kills)},
                {"items_used", std::move(uses)},
@@ -77,7 +77,7 @@ Json figures_of(const wire::UnitFigures& figures) {
 Json result_of(const replay::Checkpoint& last) {
   const sim::World& world = last.world;
   const sim::Definitions& definitions = last.content->definitions;
-  Json result = standing_of(replay::scoreboard_of(world, definitions, false));
+  Json result = standing_of(replicate::scoreboard_of(world, definitions, false));
   Json players = Json::object();
   for (const auto& [id, player] : last.players)
     players[player.id] = fate_of(player, *world.find_even_retired(id), world.find(id) == nullptr, definitions);

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "report/event_lines.hpp"
 #include "report/result.hpp"
 #include "sim/abilities/skill_use.hpp"
@@ -88,7 +88,7 @@ Json thing_json(const wire::VisibleThing& thing, const wire::Description& descri
 }
 
 void add_own(Json& json, const sim::Unit& unit, const sim::Definitions& definitions) {
-  const wire::Own own = replay::own_view_of(unit, definitions);
+  const wire::Own own = replicate::own_view_of(unit, definitions);
   Json resources = Json::object();
   for (const wire::OwnResource& resource : own.resources)
     resources[definitions.resources.at(resource.resource)] = to_json(Decimal{resource.amount});
@@ -124,7 +124,7 @@ Json view_json(const wire::VisibleWorld& view, const wire::Description& descript
 }
 
 Json world_json(const sim::World& world, const replay::Content& content, const wire::Names& names) {
-  Json json = view_json(replay::view_of(world, content.definitions), content.description, names);
+  Json json = view_json(replicate::view_of(world, content.definitions), content.description, names);
   for (std::size_t i = 0; i < world.units.size(); ++i) add_own(json["units"][i], world.units[i], content.definitions);
   return json;
 }

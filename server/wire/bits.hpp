@@ -4,6 +4,9 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <limits>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/bytes.hpp"
@@ -16,10 +19,20 @@ namespace riposte::wire {
 /// The most bits after a code's leading one. Every value fits a double exactly, for clients that have only those.
 inline constexpr int max_code_bits = 48;
 
+/// The bits that `BitWriter::number` takes.
+constexpr std::size_t number_bits(std::uint64_t value, int order) {
+  const int width = std::max(order, 63 - std::countl_zero((value + (std::uint64_t{1} << order)) | 1));
+  return static_cast<std::size_t>(2 * width - order) + 1;
+}
+
+/// Some bits that start at a byte's lowest.
+struct BitSpan {
+  const std::uint8_t* bytes = nullptr;
+  std::size_t count = 0;
+};
+
 class BitWriter {
  public:
-  BitWriter() { bytes_.reserve(256); }
-
   /// Returns `set`, so that a flag can guard what follows it.
   bool flag(bool set) {
     bits(set ? 1 : 0, 1);
@@ -32,24 +45,55 @@ class BitWriter {
     bits(code - (std::uint64_t{1} << width), width);
   }
   void signed_number(std::int64_t value, int order) { number(zigzag(value), order); }
+  void text(std::string_view text) {
+    number(text.size(), 3);
+    for (const char letter : text) bits(static_cast<std::uint8_t>(letter), 8);
+  }
 
-  std::size_t bit_count() const { return bytes_.size() * 8 + static_cast<std::size_t>(pending_count_); }
+  /// `value` must fit in `count` bits, which are at most 56.
+  void bits(std::uint64_t value, int count) {
+    if (whole_ + sizeof(pending_) > bytes_.size()) bytes_.resize(std::max<std::size_t>(256, 2 * bytes_.size()));
+    pending_ |= value << pending_count_;
+    pending_count_ += count;
+    std::uint8_t* end = &bytes_[whole_];
+    for (std::size_t i = 0; i < sizeof(pending_); ++i) end[i] = static_cast<std::uint8_t>(pending_ >> (8 * i));
+    whole_ += static_cast<std::size_t>(pending_count_ / 8);
+    pending_ >>= pending_count_ & ~7;
+    pending_count_ %= 8;
+  }
+  /// They must be those of another writer.
+  void append(BitSpan span) {
+    for (std::size_t done = 0; done < span.count; done += 32) {
+      const auto count = static_cast<int>(std::min<std::size_t>(32, span.count - done));
+      std::uint64_t word = 0;
+      for (int i = 0; i * 8 < count; ++i)
+        word |= std::uint64_t{span.bytes[done / 8 + static_cast<std::size_t>(i)]} << (8 * i);
+      bits(word & ((std::uint64_t{1} << count) - 1), count);
+    }
+  }
+  /// Pads to a whole byte, and returns how many there are.
+  std::size_t align() {
+    bits(0, -pending_count_ & 7);
+    return whole_;
+  }
 
-  Bytes finish() && {
-    if (pending_count_ > 0) bytes_.push_back(static_cast<std::uint8_t>(pending_));
-    return std::move(bytes_);
+  std::size_t bit_count() const { return whole_ * 8 + static_cast<std::size_t>(pending_count_); }
+  /// Until the next write.
+  ByteView bytes() const { return ByteView(bytes_).first((bit_count() + 7) / 8); }
+  BitSpan span() const { return {bytes_.data(), bit_count()}; }
+  Bytes finish() const { return {bytes().begin(), bytes().end()}; }
+
+  /// It keeps its memory.
+  void clear() {
+    whole_ = 0;
+    pending_ = 0;
+    pending_count_ = 0;
   }
 
  private:
-  void bits(std::uint64_t value, int count) {
-    pending_ |= value << pending_count_;
-    for (pending_count_ += count; pending_count_ >= 8; pending_count_ -= 8, pending_ >>= 8) {
-      bytes_.push_back(static_cast<std::uint8_t>(pending_));
-    }
-  }
-
-  Bytes bytes_;
-  std::uint64_t pending_ = 0;
+  Bytes bytes_;  ///< Longer than what has been written, which is all in it.
+  std::size_t whole_ = 0;
+  std::uint64_t pending_ = 0;  ///< The bits of the byte that is not whole yet.
   int pending_count_ = 0;
 };
 
@@ -77,6 +121,29 @@ class BitReader {
     return code - (std::uint64_t{1} << order);
   }
   std::int64_t signed_number(int order) { return unzigzag(number(order)); }
+  /// It fails on one that `Value` cannot hold, or that is over `most`.
+  template <class Value>
+  Value number_as(int order, std::uint64_t most = static_cast<std::uint64_t>(std::numeric_limits<Value>::max())) {
+    const std::uint64_t value = number(order);
+    if (value > most) fail();
+    return failed_ ? Value{} : static_cast<Value>(value);
+  }
+  std::string text(std::size_t most) {
+    std::string text(number_as<std::size_t>(3, most), ' ');
+    for (char& letter : text) letter = static_cast<char>(bits(8));
+    return text;
+  }
+  /// At most 56.
+  std::uint64_t bits(int count) {
+    if (at_ + static_cast<std::size_t>(count) > bytes_.size() * 8) fail();
+    if (failed_) return 0;
+    const std::uint64_t value = peek() & ((std::uint64_t{1} << count) - 1);
+    at_ += static_cast<std::size_t>(count);
+    return value;
+  }
+
+  /// The whole bytes that are still to be read.
+  ByteView rest() const { return bytes_.subspan((at_ + 7) / 8); }
 
   void fail() { failed_ = true; }
   bool failed() const { return failed_; }

@@ -16,16 +16,27 @@ bool Description::is_whole() const {
 }
 
 bool Description::covers(const VisibleWorld& world) const {
-  const auto has_state = [&](const VisibleMachine& machine) { return machine.state < states.size(); };
+  const auto has_state = [&](const VisibleMachine& machine) {
+    return machine.state < states.size() && machine.skill <= skills.size();
+  };
   const auto has_effect = [&](const VisibleEffect& effect) { return is_numbered(effect.effect, effects); };
   const auto has_unit = [&](const VisibleUnit& unit) {
     return unit.type < unit_types.size() && std::ranges::all_of(unit.machines, has_state) &&
            unit.weapon <= items.size() && std::ranges::all_of(unit.effects, has_effect);
   };
   const auto has_thing = [&](const VisibleThing& thing) {
-    return thing.stage == ThingStage::pickup ? is_numbered(thing.type, items) : is_numbered(thing.type, projectiles);
+    return thing.skill <= skills.size() &&
+           (thing.stage == ThingStage::pickup ? is_numbered(thing.type, items) : is_numbered(thing.type, projectiles));
   };
   return std::ranges::all_of(world.units, has_unit) && std::ranges::all_of(world.things, has_thing);
+}
+
+bool Description::covers(const Own& own) const {
+  const auto has_resource = [&](const OwnResource& r) { return is_numbered(r.resource, resources); };
+  const auto has_skill = [&](const OwnSkill& s) { return s.slot < slots.size() && is_numbered(s.skill, skills); };
+  const auto has_item = [&](const OwnItem& i) { return is_numbered(i.item, items); };
+  return std::ranges::all_of(own.resources, has_resource) && std::ranges::all_of(own.skills, has_skill) &&
+         std::ranges::all_of(own.items, has_item);
 }
 
 bool Description::covers(const Event& event) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/event.hpp"
+#include "wire/own.hpp"
 #include "wire/visible.hpp"
 
 // What a client needs to know of a pack. proto/common.fbs says what each field means.
@@ -171,6 +172,7 @@ struct Description {
   // Whether every index in it points into these lists. Whatever comes from outside is held to this.
   bool is_whole() const;
   bool covers(const VisibleWorld& world) const;
+  bool covers(const Own& own) const;
   bool covers(const Event& event) const;
 
   friend bool operator==(const Description&, const Description&) = default;

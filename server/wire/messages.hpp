@@ -10,6 +10,7 @@
 #include "core/result.hpp"
 #include "wire/description.hpp"
 #include "wire/limits.hpp"
+#include "wire/packed/inputs.hpp"
 
 // The protocol's messages as plain values. proto/client.fbs and proto/server.fbs say what each field means.
 
@@ -24,31 +25,9 @@ struct Join {
   bool spectate = false;
   bool udp = false;
   std::uint32_t epoch = 0;
+  std::uint64_t content = 0;
+  bool predict = true;
   friend bool operator==(const Join&, const Join&) = default;
-};
-
-inline constexpr int full_move = 10'000;
-inline constexpr int input_aim_steps = 65'536;
-
-struct InputFrame {
-  std::int16_t move_x = 0;  ///< Up to `full_move`.
-  std::int16_t move_z = 0;
-  std::uint32_t held = 0;
-  std::uint32_t pressed = 0;
-  std::uint16_t aim_yaw = 0;  ///< In `input_aim_steps` to a turn.
-  std::int16_t aim_pitch = 0;
-  Tick view_tick{};
-  friend bool operator==(const InputFrame&, const InputFrame&) = default;
-};
-
-struct Inputs {
-  std::uint32_t epoch = 0;
-  std::uint32_t first_frame = 0;
-  std::vector<InputFrame> frames;
-  Tick snapshot_ack{};
-  std::uint32_t event_ack = 0;
-  std::uint32_t sent_at = 0;
-  friend bool operator==(const Inputs&, const Inputs&) = default;
 };
 
 struct Leave {
@@ -63,13 +42,25 @@ struct PlaybackControl {
   friend bool operator==(const PlaybackControl&, const PlaybackControl&) = default;
 };
 
-using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl>;
+/// A kind of message from a later release, which is passed over.
+struct Unknown {
+  friend bool operator==(const Unknown&, const Unknown&) = default;
+};
+
+using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl, Unknown>;
 
 /// What a client needs to move its game traffic to UDP. The key is empty if it cannot.
 struct UdpOffer {
   std::uint64_t id = 0;
   Bytes key;
   friend bool operator==(const UdpOffer&, const UdpOffer&) = default;
+};
+
+struct Content {
+  std::uint64_t hash = 0;
+  Description description;
+  Bytes fields;
+  friend bool operator==(const Content&, const Content&) = default;
 };
 
 struct Welcome {
@@ -79,7 +70,7 @@ struct Welcome {
   std::uint16_t tick_rate = 0;
   std::uint16_t snapshot_interval = 0;
   std::uint16_t seat = 0;
-  Description description;
+  std::uint64_t content = 0;
   std::string arena;
   std::string mode;
   std::string token;
@@ -101,79 +92,6 @@ struct Roster {
   std::uint32_t epoch = 0;
   std::vector<Seat> seats;
   friend bool operator==(const Roster&, const Roster&) = default;
-};
-
-struct Events {
-  std::uint32_t epoch = 0;
-  std::uint32_t first_event = 0;
-  std::vector<Event> events;
-  friend bool operator==(const Events&, const Events&) = default;
-};
-
-struct OwnResource {
-  std::uint32_t resource = 0;
-  std::int64_t amount = 0;
-  std::int64_t max = 0;
-  friend bool operator==(const OwnResource&, const OwnResource&) = default;
-};
-
-struct OwnSkill {
-  std::uint32_t slot = 0;
-  std::uint32_t skill = 0;
-  std::int32_t level = 0;
-  std::int32_t charges = 0;
-  Ticks ready_in = 0;
-  friend bool operator==(const OwnSkill&, const OwnSkill&) = default;
-};
-
-struct OwnItem {
-  std::uint32_t item = 0;
-  std::int32_t count = 0;
-  std::int32_t loaded = 0;
-  bool equipped = false;
-  friend bool operator==(const OwnItem&, const OwnItem&) = default;
-};
-
-struct Own {
-  UnitId unit{};
-  std::uint32_t frame_applied = 0;
-  std::int64_t x = 0;
-  std::int64_t y = 0;
-  std::int64_t z = 0;
-  std::int64_t rise = 0;
-  std::int32_t yaw = 0;
-  std::int64_t stride_x = 0;
-  std::int64_t stride_z = 0;
-  std::int32_t air_jumps = 0;
-  std::int32_t combo = 0;
-  std::int32_t poise = 0;
-  std::int32_t guard_points = 0;
-  std::vector<OwnResource> resources;
-  std::vector<OwnSkill> skills;
-  std::vector<OwnItem> items;
-  std::int32_t charge = 0;
-  std::int32_t move_speed = 0;
-  bool same_skills = false;
-  bool same_items = false;
-  friend bool operator==(const Own&, const Own&) = default;
-};
-
-/// Whether every index in `own` points into the description.
-bool covers(const Description& description, const Own& own);
-
-struct Snapshot {
-  std::uint32_t epoch = 0;
-  Tick tick{};
-  Tick baseline{};
-  Bytes delta;
-  Names names;
-  std::uint32_t first_event = 0;
-  std::vector<Event> events;
-  std::uint32_t frame_ack = 0;
-  std::optional<Own> own;
-  std::uint32_t echo = 0;
-  bool waiting = false;
-  friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };
 
 enum class ErrorCode : std::uint8_t {
@@ -235,22 +153,11 @@ struct Playback {
   friend bool operator==(const Playback&, const Playback&) = default;
 };
 
-/// A kind of message from a later release, which a client passes over.
-struct Unknown {
-  friend bool operator==(const Unknown&, const Unknown&) = default;
-};
-
-using ServerMessage = std::variant<Welcome, Snapshot, Refusal, Goodbye, Roster, Events, Timeline, Playback, Unknown>;
+/// The packed ones are not among these, since they cannot be read without those before them. They decode as `Unknown`.
+using ServerMessage = std::variant<Welcome, Content, Refusal, Goodbye, Roster, Timeline, Playback, Unknown>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);
-/// The same bytes, without copying it into a message first.
-Bytes encode(const Snapshot& snapshot);
-
-/// A large pack's description is slow to encode, so that is done once, and each Welcome takes a copy of the bytes in
-/// place of its own `description`.
-Bytes encode_description(const Description& description);
-Bytes encode_welcome(const Welcome& welcome, ByteView description);
 
 // Any bytes, at any alignment, are safe.
 Result<ClientMessage> decode_client_message(ByteView bytes);

@@ -17,6 +17,10 @@ namespace riposte::wire {
 inline constexpr int steps_per_metre = 256;
 inline constexpr int yaw_steps = 1024;
 inline constexpr int aim_steps = 4096;
+inline constexpr int move_yaw_steps = 256;
+inline constexpr int move_share_steps = 32;
+/// To a metre a second.
+inline constexpr int rise_steps = 64;
 /// What a tick adds to a machine's time at speed 1.
 inline constexpr int time_per_tick = 10'000;
 
@@ -26,6 +30,7 @@ struct VisibleMachine {
   std::uint8_t entries = 0;  ///< Rises, and wraps, with each entry to a state: restart the animation when it changes.
   std::int64_t time = 0;     ///< The state ends at its ticks x `time_per_tick`.
   std::int32_t speed = 0;    ///< What the next tick will add to `time`: 0 in hit-stop.
+  std::uint32_t skill = 0;   ///< The number of the skill in progress, or 0.
 
   friend bool operator==(const VisibleMachine&, const VisibleMachine&) = default;
 };
@@ -62,6 +67,19 @@ struct VisibleUnit {
   std::int32_t shield = 0;
   std::vector<VisibleEffect> effects;
   std::uint64_t tags = 0;  ///< A bit for each of the description's tags that it has.
+  // With these, a predictor carries it on beyond the snapshot.
+  std::int32_t move_yaw = 0;     ///< The way that it is steered, in `move_yaw_steps` to a turn.
+  std::int32_t move_share = 0;   ///< How hard, out of `move_share_steps`.
+  std::uint32_t held = 0;        ///< Its buttons that are down.
+  std::int32_t rise = 0;         ///< Its upward speed, in `rise_steps`.
+  Ticks freeze = 0;              ///< Of hit-stop, still to come.
+  std::int32_t knockback_x = 0;  ///< Still to come, in `steps_per_metre`.
+  std::int32_t knockback_z = 0;
+  Ticks knockback_left = 0;
+  std::int32_t move_speed = 0;  ///< In ten-thousandths, as are the next three.
+  std::int32_t attack_speed = 0;
+  std::int32_t skill_speed = 0;
+  std::int32_t cast_speed = 0;
 
   friend bool operator==(const VisibleUnit&, const VisibleUnit&) = default;
 };
@@ -78,6 +96,9 @@ struct VisibleThing {
   std::int32_t count = 0;                  ///< Of a pickup.
   std::array<std::int32_t, 3> position{};  ///< In `steps_per_metre`.
   std::array<std::int32_t, 3> velocity{};  ///< The same, in a second.
+  std::uint32_t skill = 0;                 ///< The number of the skill that made a projectile, or 0.
+  UnitId target{};                         ///< Whom it homes on, is stuck to or follows.
+  Tick starts{};                           ///< When it set off, or will.
 
   friend bool operator==(const VisibleThing&, const VisibleThing&) = default;
 };

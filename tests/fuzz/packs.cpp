@@ -1,6 +1,6 @@
 #include "fuzz/targets.hpp"
 #include "replay/content.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/validate.hpp"
 #include "sim/state/world_hash.hpp"
@@ -133,11 +133,11 @@ void play(const replay::Content& content, Dice& dice) {
     if (const Result<> sound = sim::validate(world, definitions); !sound) throw Bug(sound.error().message);
     for (const Event& event : events) ensure(content.description.covers(event), "a client can read every event");
     if (number(world.tick) % 4 != 0) continue;
-    const wire::VisibleWorld view = replay::view_of(world, definitions);
+    const wire::VisibleWorld view = replicate::view_of(world, definitions);
     auto decoded = wire::decode_delta(shown, view.tick, wire::encode_delta(shown, view));
     ensure(decoded && *decoded == view && content.description.covers(view), "a client sees the world as it is");
     shown = *std::move(decoded);
-    for (const sim::Unit& unit : world.units) replay::own_view_of(unit, definitions);
+    for (const sim::Unit& unit : world.units) replicate::own_view_of(unit, definitions);
   }
   const Result<sim::World> restored = sim::restore(sim::save(world), definitions);
   ensure(restored && sim::hash(*restored) == sim::hash(world), "the world comes back from a keyframe");

@@ -3,7 +3,7 @@
 #include "match/limits.hpp"
 #include "replay/compare/verify.hpp"
 #include "replay/format/packed_rows.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "report/result.hpp"
 #include "sim/state/world_hash.hpp"
 #include "support/host/fake_match.hpp"
@@ -84,7 +84,7 @@ TEST_F(HostedRooms, BeginWithoutALatePlayerWhoThenFindsItsUnit) {
   EXPECT_EQ(fake->world().tick, Tick{62});
   const FakeClient& bo = fake->join(2);
   fake->run(1);
-  EXPECT_EQ(bo.session.world(), replay::view_of(fake->world(), fake->match().content().definitions));
+  EXPECT_EQ(bo.session.world(), replicate::view_of(fake->world(), fake->match().content().definitions));
   EXPECT_EQ(bo.session.own_unit()->id, UnitId{2});
 }
 

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "support/bulk.hpp"
 #include "support/host/fake_match.hpp"
 
@@ -82,7 +82,7 @@ int play_through_bad_weather(const lab::Scenario& scenario, std::uint64_t seed) 
     for (int i = 0; i < ticks; ++i) {
       fake.run();
       if (number(fake.world().tick) % 3 == 0)
-        truth[fake.world().tick] = replay::view_of(fake.world(), scenario.content->definitions);
+        truth[fake.world().tick] = replicate::view_of(fake.world(), scenario.content->definitions);
     }
   };
   run(300);

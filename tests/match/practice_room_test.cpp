@@ -8,7 +8,8 @@
 #include "lab/bot.hpp"
 #include "match/limits.hpp"
 #include "replay/compare/verify.hpp"
-#include "replay/view.hpp"
+#include "replay/names.hpp"
+#include "replicate/view.hpp"
 #include "support/dice.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
@@ -100,7 +101,7 @@ TEST_F(PracticeMatches, GiveEachGuestAUnitAndAnOpponentNearby) {
   const client::Session& other = join(2, {.unit = "raider"});
   tick(3);
   ASSERT_EQ(ada.status(), Status::playing);
-  EXPECT_EQ(ada.world(), replay::view_of(world(), content->definitions));
+  EXPECT_EQ(ada.world(), replicate::view_of(world(), content->definitions));
   EXPECT_EQ(
       ada.names(),
       (wire::Names{{UnitId{1}, "Ada"}, {UnitId{2}, "opponent 1"}, {UnitId{3}, "guest 2"}, {UnitId{4}, "opponent 2"}}));
@@ -117,7 +118,7 @@ TEST_F(PracticeMatches, ShowEveryoneTheProjectilesButOnlyItsPlayerAUnitsRefusals
     send(1, mage.input_message({.pressed = content->definitions.find_button(button).value_or(0)}));
     tick(60);
   }
-  EXPECT_EQ(other.world(), replay::view_of(world(), content->definitions));
+  EXPECT_EQ(other.world(), replicate::view_of(world(), content->definitions));
   EXPECT_FALSE(other.world().things.empty());
   EXPECT_THAT(mage.own().value_or(wire::Own{}).resources,
               testing::ElementsAre(testing::Field(&wire::OwnResource::max, 1'000'000)));

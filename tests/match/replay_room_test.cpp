@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include "client/session.hpp"
-#include "replay/view.hpp"
 #include "support/host/transcript.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"

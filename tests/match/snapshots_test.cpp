@@ -3,7 +3,7 @@
 
 #include "match/interest.hpp"
 #include "replay/compare/verify.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
@@ -68,7 +68,7 @@ TEST(Budgets, Bring500RunningUnitsThrough1200BytePacketsStarveNoneAndConverge) {
   fake.run(300);
   fake.weather = {};
   fake.run(30);
-  EXPECT_EQ(client.session.world(), replay::view_of(fake.world(), scenario.content->definitions));
+  EXPECT_EQ(client.session.world(), replicate::view_of(fake.world(), scenario.content->definitions));
   EXPECT_EQ(client.messages[number(Transport::datagram)] - by_udp, 610);
 }
 
@@ -80,7 +80,7 @@ TEST(Budgets, KeepWhatIsNearestFreshInEverySnapshot) {
   fake.run(120);
   for (int i = 0; i < 40; ++i) {
     fake.run(3);
-    const wire::VisibleWorld truth = replay::view_of(fake.world(), scenario.content->definitions);
+    const wire::VisibleWorld truth = replicate::view_of(fake.world(), scenario.content->definitions);
     ASSERT_NE(client.session.world(), truth);
     for (const UnitId near : {UnitId{1}, UnitId{15}}) ASSERT_EQ(*client.session.world().find(near), *truth.find(near));
   }
@@ -259,7 +259,7 @@ TEST(Secrets, OfWhatAUnitDoesWithItsItemsAndCooldownsGoToItsPlayerAlone) {
   };
   for (int i = 0; i < 1800; ++i) {
     fake.run();
-    truth[fake.world().tick] = replay::own_view_of(fake.unit(1), scenario.content->definitions);
+    truth[fake.world().tick] = replicate::own_view_of(fake.unit(1), scenario.content->definitions);
   }
   EXPECT_GT(std::ranges::count(gunner.events, EventKind::item, &Event::kind), 2);
   EXPECT_GT(enemy.events.size(), 20U);

@@ -19,6 +19,7 @@ class Taper {
     send(wire::Join{});
     keep(wire::encode(wire::Roster{1, {{1, UnitId{1}, 2, "Ada 剑", "{}"}}}));
     keep(wire::encode(wire::ServerMessage(wire::Unknown{})));
+    keep({255, 1, 2});
     send(wire::PlaybackControl{wire::Action::speed, 1100});
     const std::uint32_t last = number(session_.timeline().last_tick);
     for (std::uint32_t round = 0; session_.playback().playing; ++round) {
@@ -27,7 +28,7 @@ class Taper {
       if (round == 40 && last > 900) send(wire::PlaybackControl{wire::Action::seek, last - 200});
       room_.tick(output_);
       deliver();
-      acknowledgements_.push_back(session_.inputs());
+      acknowledgements_.push_back(session_.inputs({}, true));
       if (acknowledgements_.size() < 3) continue;
       send(acknowledgements_.front());
       acknowledgements_.pop_front();
@@ -38,24 +39,45 @@ class Taper {
   }
 
  private:
-  void send(const wire::ClientMessage& message) {
-    room_.receive(match::ClientId{1}, wire::encode(message), output_);
+  void send(const wire::ClientMessage& message) { send(wire::encode(message)); }
+  void send(const Bytes& message) {
+    room_.receive(match::ClientId{1}, message, output_);
     deliver();
   }
 
-  /// Some snapshots are lost, some come again late, and some have their events sent apart.
+  /// Some snapshots are lost, some come again late, some come in parts, and some have their events sent ahead of them.
   void deliver() {
-    for (const match::OutMessage& letter : std::exchange(output_.messages, {})) {
-      auto message = wire::decode_server_message(letter.message);
-      auto* snapshot = std::get_if<wire::Snapshot>(&*message);
-      const int turn = snapshot == nullptr || snapshot->waiting ? 0 : ++snapshots_ % 7;
-      if (turn == 2) late_ = letter.message;
+    for (const match::OutMessage& out : std::exchange(output_.messages, {})) {
+      const Bytes& message = out.message;
+      wire::BitReader in(message);
+      const bool is_snapshot = wire::packed_kind(message) == wire::PackedKind::snapshot;
+      const wire::SnapshotHeader header = is_snapshot ? wire::read_snapshot_header(in) : wire::SnapshotHeader{};
+      const int turn = !is_snapshot || header.waiting ? 0 : ++snapshots_ % 7;
+      if (turn == 2) late_ = message;
       if (turn == 3) continue;
-      if (turn == 5)
-        keep(wire::encode(wire::Events{snapshot->epoch, snapshot->first_event, std::exchange(snapshot->events, {})}));
-      keep(wire::encode(*message));
+      if (turn == 5) keep(events_of(header, in));
+      if (turn == 6) {
+        keep(part_of(wire::PackedKind::part, ByteView(message).first(3)));
+        keep(part_of(wire::PackedKind::last_part, ByteView(message).subspan(3)));
+      } else {
+        keep(message);
+      }
       if (turn == 4) keep(late_);
     }
+  }
+
+  /// A snapshot's events come straight after its header. The rest of it is then bits that a client passes over.
+  static Bytes events_of(const wire::SnapshotHeader& header, wire::BitReader& in) {
+    wire::BitWriter out;
+    wire::write_events_header(out, header.epoch, header.tick);
+    while (!in.failed()) out.flag(in.flag());
+    return out.finish();
+  }
+
+  static Bytes part_of(wire::PackedKind kind, ByteView bytes) {
+    Bytes part(bytes.size() + 1, number(kind));
+    std::ranges::copy(bytes, part.begin() + 1);
+    return part;
   }
 
   void keep(const Bytes& message) {
@@ -67,7 +89,7 @@ class Taper {
   match::ReplayRoom room_;
   match::Output output_;
   client::Session session_;
-  std::deque<wire::Inputs> acknowledgements_;
+  std::deque<Bytes> acknowledgements_;
   Bytes late_;
   int snapshots_ = 0;
   std::string stream_;

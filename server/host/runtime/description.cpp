@@ -1,7 +1,7 @@
 #include "host/runtime/description.hpp"
 
 #include "core/hash.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 #include "report/result.hpp"
 
 namespace riposte::host {
@@ -29,7 +29,7 @@ Json describe(const match::Room& room) {
   Json seats = Json::array();
   for (const auto& entry : match.seats()) seats.push_back(describe(entry.second, world));
   // An outcome is not told before it is stored.
-  const Json standing = report::standing_of(replay::scoreboard_of(world, definitions, false));
+  const Json standing = report::standing_of(replicate::scoreboard_of(world, definitions, false));
   Json described{{"id", match.id()},
                  {"state", room.is_open() ? state : "finishing"},
                  {"practice", match.hosting().is_practice},

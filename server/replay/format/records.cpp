@@ -2,9 +2,10 @@
 
 #include <proto/replay_generated.h>
 
-#include "replay/view.hpp"
+#include "replay/format/views.hpp"
+#include "replay/names.hpp"
+#include "replicate/view.hpp"
 #include "sim/state/world_hash.hpp"
-#include "wire/delta.hpp"
 #include "wire/flat.hpp"
 
 namespace riposte::replay {
@@ -37,7 +38,8 @@ std::optional<Hosting> get_hosting(const proto::Hosting* h) {
 }  // namespace
 
 Ending ending_of(const sim::World& world, const sim::Definitions& definitions) {
-  Ending ending{.tick = world.tick, .hash = sim::hash(world), .scoreboard = scoreboard_of(world, definitions, true)};
+  Ending ending{
+      .tick = world.tick, .hash = sim::hash(world), .scoreboard = replicate::scoreboard_of(world, definitions, true)};
   for (const sim::Unit& unit : world.units) {
     const Vec3& at = unit.position;
     ending.units.push_back({unit.id,
@@ -61,10 +63,11 @@ Block to_block(const Header& header) {
   const auto arena = put(b, header.arena);
   const auto mode = put(b, header.mode);
   const auto hosting = put_hosting(b, header.hosting);
+  const auto fields = put(b, header.fields);
   const auto root = proto::CreateHeaderBlock(b, header.rules_version, release, labels, header.seed,
                                              static_cast<std::uint16_t>(header.tick_rate), header.friendly_fire, pack,
                                              description, arena, mode, header.shared_hit_stop,
-                                             header.keeps_pose_history, hosting, header.sight.raw);
+                                             header.keeps_pose_history, hosting, header.sight.raw, fields);
   return {BlockKind::header, wire::finish(b, root)};
 }
 
@@ -87,7 +90,8 @@ std::optional<Header> decode_header(ByteView bytes) {
                 block->shared_hit_stop(),
                 block->keeps_trails(),
                 std::clamp(Fixed{block->sight()}, zero, sim::world_reach),
-                get_hosting(block->hosting())};
+                get_hosting(block->hosting()),
+                get(block->fields())};
 }
 
 Block to_block(const Ending& ending) {
@@ -97,23 +101,24 @@ Block to_block(const Ending& ending) {
     return proto::CreateFinalUnit(b, number(u.id), u.state, u.hp, narrow(u.position[0]), narrow(u.position[1]),
                                   narrow(u.position[2]), narrow(u.yaw));
   });
-  const auto scoreboard = put(b, wire::encode_delta({}, {.scoreboard = ending.scoreboard}));
+  const auto scoreboard = put(b, encode_view({.scoreboard = ending.scoreboard}));
+  const auto fields = put(b, scoreboard_fields());
   return {BlockKind::ending,
-          wire::finish(b, proto::CreateEndingBlock(b, number(ending.tick), ending.hash, units, scoreboard))};
+          wire::finish(b, proto::CreateEndingBlock(b, number(ending.tick), ending.hash, units, scoreboard, fields))};
 }
 
 std::optional<Ending> decode_ending(ByteView bytes) {
   const wire::Verified<proto::EndingBlock> block(bytes);
   if (!block) return std::nullopt;
-  const auto view = wire::decode_delta({}, Tick{}, get(block->scoreboard()));
-  if (!view) return std::nullopt;
+  ViewDecoder views;
+  if (!views.restart(get(block->fields())) || !views.take(Tick{}, get(block->scoreboard()))) return std::nullopt;
   return Ending{
       Tick{block->tick()}, block->hash(),
       get_each(block->units(),
                [](const proto::FinalUnit& u) {
                  return FinalUnit{UnitId{u.unit()}, u.state(), u.hp(), {{{u.x()}, {u.y()}, {u.z()}}}, {u.yaw()}};
                }),
-      view->scoreboard};
+      views.view().scoreboard};
 }
 
 Block to_block(const Index& index) {

@@ -64,6 +64,7 @@ struct Header {
   bool keeps_pose_history = false;
   Fixed sight;
   std::optional<Hosting> hosting;
+  Bytes fields;  ///< The table that its views are in, packed. Empty in format 1.
 };
 
 struct Keyframe {
@@ -73,6 +74,7 @@ struct Keyframe {
   std::uint32_t rules_version = sim::rules_version;
   bool is_in_lobby = false;
   std::vector<std::uint16_t> away;
+  Bytes fields;  ///< If it has any, they take the header's place until the next keyframe.
 };
 
 struct TickRecord {

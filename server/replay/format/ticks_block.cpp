@@ -51,8 +51,9 @@ Block to_block(std::span<const TickRecord> ticks) {
     const auto world = put(b, first.keyframe->world);
     const auto names = put(b, first.keyframe->names);
     const auto away = put(b, first.keyframe->away);
+    const auto fields = put(b, first.keyframe->fields);
     keyframe = proto::CreateKeyframe(b, world, names, put_players(b, first.keyframe->players),
-                                     first.keyframe->rules_version, first.keyframe->is_in_lobby, away);
+                                     first.keyframe->rules_version, first.keyframe->is_in_lobby, away, fields);
   }
   const auto hash_list = put(b, hashes);
   const auto despawn_list = put_offsets(b, despawns);
@@ -105,9 +106,9 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
   if (const proto::Keyframe* keyframe = block->keyframe()) {
     std::vector<std::uint16_t> away;
     if (const auto* seats = keyframe->away()) away.assign(seats->begin(), seats->end());
-    ticks.front().keyframe =
-        Keyframe{get(keyframe->world()),    get(keyframe->names()),  get_players(keyframe->players()),
-                 keyframe->rules_version(), keyframe->is_in_lobby(), std::move(away)};
+    ticks.front().keyframe = Keyframe{
+        get(keyframe->world()),  get(keyframe->names()), get_players(keyframe->players()), keyframe->rules_version(),
+        keyframe->is_in_lobby(), std::move(away),        get(keyframe->fields())};
   }
   return whole ? std::optional(std::move(ticks)) : std::nullopt;
 }

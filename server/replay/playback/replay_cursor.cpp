@@ -1,7 +1,7 @@
 #include "replay/playback/replay_cursor.hpp"
 
 #include "replay/limits.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 
 namespace riposte::replay {
 
@@ -70,7 +70,7 @@ void ReplayCursor::seek(Tick tick) {
 }
 
 wire::VisibleWorld ReplayCursor::view() const {
-  if (what_if_) return view_of(what_if_->world(), shown_->definitions);
+  if (what_if_) return replicate::view_of(what_if_->world(), shown_->definitions);
   // A unit may have left since the view was recorded.
   wire::VisibleWorld recorded = reader_->view();
   std::erase_if(recorded.units, [&](const wire::VisibleUnit& unit) { return !names().contains(unit.id); });
@@ -79,7 +79,7 @@ wire::VisibleWorld ReplayCursor::view() const {
 
 std::optional<wire::Own> ReplayCursor::own_view(UnitId unit) const {
   const sim::Unit* found = what_if_ && unit != UnitId::none ? what_if_->world().find(unit) : nullptr;
-  return found == nullptr ? std::nullopt : std::optional(own_view_of(*found, shown_->definitions));
+  return found == nullptr ? std::nullopt : std::optional(replicate::own_view_of(*found, shown_->definitions));
 }
 
 }  // namespace riposte::replay

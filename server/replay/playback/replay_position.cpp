@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "replay/names.hpp"
 #include "replay/playback/verifying_player.hpp"
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -49,7 +50,7 @@ Result<ReplayPosition> go_to(Reader& reader, Tick tick) {
     track_players(checkpoint.players, record.commands);
   }
   checkpoint.world = player.world();
-  position.view = view_of(checkpoint.world, checkpoint.content->definitions);
+  position.view = replicate::view_of(checkpoint.world, checkpoint.content->definitions);
   return position;
 }
 

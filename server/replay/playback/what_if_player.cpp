@@ -1,6 +1,6 @@
 #include "replay/playback/what_if_player.hpp"
 
-#include "replay/view.hpp"
+#include "replay/names.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/validate.hpp"
 

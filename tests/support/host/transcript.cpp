@@ -12,11 +12,6 @@ namespace {
 class Scribe {
  public:
   void take(ByteView message) {
-    // A player's stream acknowledges its frames, and a session takes no word of one that it has not sent.
-    const Result<wire::ServerMessage> decoded = wire::decode_server_message(message);
-    if (const auto* snapshot = decoded ? std::get_if<wire::Snapshot>(&*decoded) : nullptr) {
-      for (; frames_ < snapshot->frame_ack; ++frames_) session_.add_frame({});
-    }
     if (!session_.receive(message)) return;
     history_.add(session_);
     write_world(session_.world());
@@ -92,7 +87,6 @@ class Scribe {
 
   client::Session session_;
   client::History history_;
-  std::uint32_t frames_ = 0;
   std::string text_;
 };
 
@@ -121,10 +115,10 @@ std::string client_transcript_of(std::string_view stream) {
     if (const auto* j = std::get_if<wire::Join>(&message)) text += fmt::format("join {} {}\n", j->version, j->token);
     const auto* in = std::get_if<wire::Inputs>(&message);
     if (in == nullptr) continue;
-    text += fmt::format("inputs {} {} {} {}\n", in->epoch, in->first_frame, number(in->snapshot_ack), in->event_ack);
-    for (const wire::InputFrame& f : in->frames) {
-      text += fmt::format("frame {} {} {} {} {} {} {}\n", f.move_x, f.move_z, f.held, f.pressed, f.aim_yaw, f.aim_pitch,
-                          number(f.view_tick));
+    text += fmt::format("inputs {} {} {}\n", in->epoch, number(in->snapshot_ack), in->event_ack);
+    for (const auto& [tick, f] : in->frames) {
+      text += fmt::format("frame {} {} {} {} {} {} {} {}\n", number(tick), f.move_x, f.move_z, f.held, f.pressed,
+                          f.aim_yaw, f.aim_pitch, number(f.view_tick));
     }
   }
   return text;

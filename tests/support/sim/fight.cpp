@@ -8,13 +8,13 @@
 #include "core/ensure.hpp"
 #include "core/text.hpp"
 #include "lab/play.hpp"
-#include "replay/view.hpp"
+#include "replay/format/views.hpp"
+#include "replicate/view.hpp"
 #include "report/event_lines.hpp"
 #include "report/json.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
-#include "wire/delta.hpp"
 
 namespace riposte::test {
 namespace {
@@ -130,8 +130,10 @@ const Event& Outcome::first(EventKind kind) const {
 }
 
 wire::VisibleWorld Outcome::seen(int tick) const {
-  wire::VisibleWorld view =
-      *wire::decode_delta({}, Tick{}, wire::encode_delta({}, replay::view_of(world(tick), content().definitions)));
+  replay::ViewDecoder decoder;
+  const Bytes encoded = replay::encode_view(replicate::view_of(world(tick), content().definitions));
+  ensure(decoder.restart(replay::view_fields()) && decoder.take(Tick{}, encoded), "the view can be read");
+  const wire::VisibleWorld& view = decoder.view();
   ensure(content().description.covers(view), "a client would take the view");
   return view;
 }
@@ -141,7 +143,7 @@ wire::VisibleUnit Outcome::seen(const std::string& name, int tick) const {
 }
 
 wire::Own Outcome::own(const std::string& name, std::optional<int> tick) const {
-  return replay::own_view_of(unit(name, tick), content().definitions);
+  return replicate::own_view_of(unit(name, tick), content().definitions);
 }
 
 Lines Outcome::log(const std::string& event, const std::string& keys) const {

@@ -1,11 +1,10 @@
-#include "replay/view.hpp"
+#include "replicate/view.hpp"
 
-#include "replay/limits.hpp"
 #include "sim/abilities/skill_use.hpp"
 #include "sim/fsm/carry.hpp"
 #include "wire/limits.hpp"
 
-namespace riposte::replay {
+namespace riposte::replicate {
 namespace {
 
 static_assert(wire::time_per_tick == Decimal::scale);
@@ -13,9 +12,11 @@ static_assert(wire::max_visible_units == sim::max_units);
 static_assert(wire::max_visible_things == sim::max_projectiles + sim::max_pickups);
 static_assert(wire::max_visible_effects == sim::max_statuses + sim::max_inventory + 1);
 
-std::int32_t to_steps(Fixed metres) {
-  return static_cast<std::int32_t>(shift_rounded(Wide{metres.raw} * wire::steps_per_metre, Fixed::fraction_bits));
+std::int32_t scaled_to(Fixed value, int steps) {
+  return static_cast<std::int32_t>(shift_rounded(Wide{value.raw} * steps, Fixed::fraction_bits));
 }
+
+std::int32_t to_steps(Fixed metres) { return scaled_to(metres, wire::steps_per_metre); }
 
 std::int32_t to_steps(Angle angle, int steps) {
   return static_cast<std::int32_t>(divide_rounded(angle.raw * steps, full_turn.raw) % steps);
@@ -23,20 +24,9 @@ std::int32_t to_steps(Angle angle, int steps) {
 
 std::array<std::int32_t, 3> to_steps(const Vec3& v) { return {to_steps(v.x), to_steps(v.y), to_steps(v.z)}; }
 
-wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit, const sim::Definitions& definitions) {
-  const sim::State& state = definitions.states[machine.state];
-  const bool stands = unit.pace() == zero || machine.stopped || machine.time == state.end;
-  const sim::StateTime speed = sim::paced(sim::hastened(sim::speed_in(unit.attributes(), state), machine), unit.pace());
-  return {.running = true,
-          .state = number(machine.state),
-          .entries = static_cast<std::uint8_t>(machine.entries),
-          .time = machine.time,
-          .speed = stands ? 0 : static_cast<std::int32_t>(speed)};
-}
-
 void add_kit(wire::VisibleUnit& seen, const sim::Unit& unit, Tick now, const sim::Definitions& definitions) {
   for (const sim::Machine& machine : sim::machines_of(unit))
-    seen.machines.at(machine.layer) = view_of(machine, unit, definitions);
+    seen.machines.at(machine.layer) = replicate::view_of(machine, unit, definitions);
   seen.hp_bonus = unit.attributes().hp - definitions.unit_types[unit.type].attributes.hp;
   seen.levels_gained = unit.levels_gained;
   seen.weapon = number(unit.derived.weapon);
@@ -51,45 +41,99 @@ void add_kit(wire::VisibleUnit& seen, const sim::Unit& unit, Tick now, const sim
   }
 }
 
-std::vector<wire::VisibleThing> things_of(const sim::World& world) {
-  std::vector<wire::VisibleThing> things;
-  things.reserve(world.projectiles.size() + world.pickups.size());
-  for (const sim::Projectile& p : world.projectiles) {
-    things.push_back({p.id, wire::ThingStage{number(p.stage)}, number(p.type), p.source.unit, p.source.team, 0,
-                      to_steps(p.position), to_steps(p.heading * p.speed)});
+void add_motion(wire::VisibleUnit& seen, const sim::Unit& unit) {
+  if (unit.move_input != Vec3{}) {
+    seen.move_yaw = to_steps(unit.bearing, wire::move_yaw_steps);
+    seen.move_share = std::max(1, scaled_to(length(unit.move_input), wire::move_share_steps));
   }
-  for (const sim::Pickup& p : world.pickups) {
-    if (p.count > 0)
-      things.push_back({p.id, wire::ThingStage::pickup, number(p.item), {}, 0, p.count, to_steps(p.position)});
+  seen.held = unit.input.held;
+  seen.rise = scaled_to(unit.velocity_y, wire::rise_steps);
+  seen.freeze = unit.freeze;
+  if (unit.knockback_left > 0) {
+    seen.knockback_x = to_steps(unit.knockback.x);
+    seen.knockback_z = to_steps(unit.knockback.z);
+    seen.knockback_left = unit.knockback_left;
   }
-  std::ranges::sort(things, {}, &wire::VisibleThing::id);
-  return things;
+  const auto raw = [](Decimal value) { return static_cast<std::int32_t>(value.raw); };
+  const sim::Attributes& attributes = unit.attributes();
+  seen.move_speed = raw(attributes.move_speed);
+  seen.attack_speed = raw(attributes.attack_speed);
+  seen.skill_speed = raw(attributes.skill_speed);
+  seen.cast_speed = raw(attributes.cast_speed);
+}
+
+void view_unit(const sim::Unit& unit, Tick now, const sim::Definitions& definitions, wire::VisibleUnit& seen) {
+  seen = {.id = unit.id,
+          .type = number(unit.type),
+          .team = unit.team,
+          .seat = unit.seat,
+          .x = to_steps(unit.position.x),
+          .y = to_steps(unit.position.y),
+          .z = to_steps(unit.position.z),
+          .yaw = to_steps(unit.yaw, wire::yaw_steps),
+          .aim_yaw = to_steps(unit.input.aim_yaw, wire::aim_steps),
+          .aim_pitch = to_steps(unit.input.aim_pitch, wire::aim_steps),
+          .hp = unit.hp,
+          .grounded = !unit.airborne,
+          .stoop = to_steps(unit.crouch_depth),
+          .switches = unit.switches,
+          .lock = unit.lock,
+          .effects = std::move(seen.effects)};
+  seen.effects.clear();
+  add_kit(seen, unit, now, definitions);
+  add_motion(seen, unit);
 }
 
 }  // namespace
 
-wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& definitions) {
-  wire::VisibleWorld view{
-      .tick = world.tick, .scoreboard = scoreboard_of(world, definitions, false), .things = things_of(world)};
-  view.units.reserve(world.units.size());
-  for (const sim::Unit& unit : world.units) {
-    view.units.push_back({.id = unit.id,
-                          .type = number(unit.type),
-                          .team = unit.team,
-                          .seat = unit.seat,
-                          .x = to_steps(unit.position.x),
-                          .y = to_steps(unit.position.y),
-                          .z = to_steps(unit.position.z),
-                          .yaw = to_steps(unit.yaw, wire::yaw_steps),
-                          .aim_yaw = to_steps(unit.input.aim_yaw, wire::aim_steps),
-                          .aim_pitch = to_steps(unit.input.aim_pitch, wire::aim_steps),
-                          .hp = unit.hp,
-                          .grounded = !unit.airborne,
-                          .stoop = to_steps(unit.crouch_depth),
-                          .switches = unit.switches,
-                          .lock = unit.lock});
-    add_kit(view.units.back(), unit, world.tick, definitions);
+wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit, const sim::Definitions& definitions) {
+  const sim::State& state = definitions.states[machine.state];
+  const bool stands = unit.pace() == zero || machine.stopped || machine.time == state.end;
+  const sim::StateTime speed = sim::paced(sim::hastened(sim::speed_in(unit.attributes(), state), machine), unit.pace());
+  return {.running = true,
+          .state = number(machine.state),
+          .entries = static_cast<std::uint8_t>(machine.entries),
+          .time = machine.time,
+          .speed = stands ? 0 : static_cast<std::int32_t>(speed),
+          .skill = number(machine.use.skill)};
+}
+
+wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now) {
+  const bool waits = projectile.stage == sim::Stage::waiting;
+  return {.id = projectile.id,
+          .stage = wire::ThingStage{number(projectile.stage)},
+          .type = number(projectile.type),
+          .owner = projectile.source.unit,
+          .team = projectile.source.team,
+          .position = to_steps(projectile.position),
+          .velocity = to_steps(projectile.heading * projectile.speed),
+          .skill = number(projectile.source.skill),
+          .target = projectile.target,
+          .starts = now + (waits ? projectile.wait
+                                 : -static_cast<Ticks>(std::min<std::int64_t>(projectile.age, number(now))))};
+}
+
+wire::VisibleThing view_of(const sim::Pickup& pickup) {
+  return {pickup.id, wire::ThingStage::pickup, number(pickup.item), {}, 0, pickup.count, to_steps(pickup.position)};
+}
+
+void view_of(const sim::World& world, const sim::Definitions& definitions, wire::VisibleWorld& view) {
+  view.tick = world.tick;
+  view.scoreboard = scoreboard_of(world, definitions, false);
+  view.units.resize(world.units.size());
+  for (std::size_t i = 0; i < world.units.size(); ++i)
+    view_unit(world.units[i], world.tick, definitions, view.units[i]);
+  view.things.clear();
+  for (const sim::Projectile& projectile : world.projectiles) view.things.push_back(view_of(projectile, world.tick));
+  for (const sim::Pickup& pickup : world.pickups) {
+    if (pickup.count > 0) view.things.push_back(view_of(pickup));
   }
+  std::ranges::sort(view.things, {}, &wire::VisibleThing::id);
+}
+
+wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& definitions) {
+  wire::VisibleWorld view;
+  view_of(world, definitions, view);
   return view;
 }
 
@@ -156,28 +200,4 @@ wire::UnitFigures figures_of(const sim::Unit& unit) {
           std::min(f.damage_taken, wire::most_damage_shown)};
 }
 
-Ticks snapshot_interval(int tick_rate) { return sim::to_ticks(snapshot_seconds, tick_rate); }
-
-void track_names(wire::Names& names, const sim::Commands& commands, std::span<const Event> events,
-                 const wire::Description& description) {
-  for (const UnitId unit : commands.despawns) names.erase(unit);
-  for (const UnitId unit : commands.retirements) names.erase(unit);
-  for (const sim::Spawn& spawn : commands.spawns) names[spawn.id] = spawn.name;
-  for (const Event& event : events) {
-    if (event.kind == EventKind::spawn) names[event.unit] = name_by_type(event, description);
-    if (event.kind == EventKind::vanish) names.erase(event.unit);
-  }
-}
-
-void track_players(Players& players, const sim::Commands& commands) {
-  for (const UnitId unit : commands.despawns) players.erase(unit);
-  for (const sim::Spawn& spawn : commands.spawns) {
-    if (spawn.seat != 0) players[spawn.id] = {spawn.seat, spawn.name, spawn.player, spawn.cosmetic};
-  }
-}
-
-std::string name_by_type(const Event& event, const wire::Description& description) {
-  return description.unit_types.at(event.subject).id + '#' + std::to_string(number(event.unit));
-}
-
-}  // namespace riposte::replay
+}  // namespace riposte::replicate

@@ -7,17 +7,6 @@
 
 namespace riposte::replay {
 
-/// What any client may see of `world`.
-wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& definitions);
-
-/// What only its player is told.
-wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions);
-
-/// With every unit's figures if `with_figures`, or the match is over.
-wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, bool with_figures);
-
-wire::UnitFigures figures_of(const sim::Unit& unit);
-
 /// Ticks from one snapshot, or one recorded view, to the next.
 Ticks snapshot_interval(int tick_rate);
 

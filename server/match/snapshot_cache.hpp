@@ -1,0 +1,42 @@
+#pragma once
+
+#include "match/view_ring.hpp"
+
+namespace riposte::match {
+
+/// Where some bits are among others.
+struct Bits {
+  std::uint32_t first_byte = 0;
+  std::uint32_t count = 0;
+};
+
+/// The bits of a match's newest view, while its clients are shown it. A record's changes from one baseline are written
+/// once, however many clients are sent them.
+class SnapshotCache {
+ public:
+  /// Adds `view` to `ring`. It keeps the references until it is next started.
+  void start(ViewRing& ring, const wire::View& view, const wire::Names& names);
+
+  const ViewRing& ring() const { return *ring_; }
+  const wire::VisibleWorld& world() const { return *world_; }
+
+  /// `baseline` is a place in the ring, of a view that has the record. With none, the record is whole, after its name.
+  Bits changes(List list, std::size_t place, std::optional<std::size_t> baseline);
+  /// A whole unit that does not tell whom it is locked onto.
+  Bits without_lock(std::size_t place);
+
+  /// Until the next call of any of those.
+  wire::BitSpan span(Bits bits) const { return {bits_.bytes().data() + bits.first_byte, bits.count}; }
+
+ private:
+  Bits write(List list, std::uint32_t id, wire::Row row, std::optional<std::size_t> baseline);
+
+  const ViewRing* ring_ = nullptr;
+  const wire::VisibleWorld* world_ = nullptr;
+  const wire::Names* names_ = nullptr;
+  wire::BitWriter bits_;
+  std::array<std::vector<Bits>, 2> known_;  ///< For each list: by baseline, with none last, and then by place.
+  wire::Values row_;
+};
+
+}  // namespace riposte::match

@@ -1,0 +1,116 @@
+#include "replay/format/views.hpp"
+
+#include "replay/format/views_1.hpp"
+#include "wire/limits.hpp"
+#include "wire/packed/lists.hpp"
+
+namespace riposte::replay {
+namespace {
+
+using wire::RecordKind;
+
+wire::Row or_blank(const wire::Values& row, const wire::Layout& layout) { return row.empty() ? layout.blank : row; }
+
+void write_list(wire::BitWriter& out, const wire::Layout& layout, const wire::Rows& last, const wire::Rows& rows,
+                std::int64_t elapsed) {
+  thread_local std::vector<std::uint32_t> departures;
+  /// Places in `rows` and in `last`.
+  thread_local std::vector<std::pair<std::size_t, std::optional<std::size_t>>> entries;
+  departures.clear();
+  entries.clear();
+  std::size_t old = 0;
+  for (std::size_t place = 0; place < rows.size(); ++place) {
+    for (; old < last.size() && last.id(old) < rows.id(place); ++old) departures.push_back(last.id(old));
+    if (old == last.size() || last.id(old) != rows.id(place)) {
+      entries.emplace_back(place, std::nullopt);
+    } else if (++old; wire::changed_groups(layout, last[old - 1], elapsed, rows[place]) != 0) {
+      entries.emplace_back(place, old - 1);
+    }
+  }
+  for (; old < last.size(); ++old) departures.push_back(last.id(old));
+
+  wire::ListWriter list(out, elapsed);
+  list.departures(departures);
+  list.entries(entries.size());
+  for (const auto& [place, before] : entries) {
+    list.entry(rows.id(place), before ? elapsed : 0);
+    wire::write_changes(out, layout, before ? last[*before] : layout.blank, before ? elapsed : 0, rows[place]);
+  }
+}
+
+/// The age of the view before, or 0 if there is none.
+std::int64_t age_of(const wire::FlatWorld& last, Tick now) { return last.scoreboard.empty() ? 0 : now - last.tick; }
+
+}  // namespace
+
+const Bytes& view_fields() {
+  static const Bytes packed = wire::pack_fields(
+      wire::replicated_fields(), std::array{RecordKind::unit, RecordKind::thing, RecordKind::scoreboard});
+  return packed;
+}
+
+const Bytes& scoreboard_fields() {
+  static const Bytes packed = wire::pack_fields(wire::replicated_fields(), std::array{RecordKind::scoreboard});
+  return packed;
+}
+
+Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view) {
+  const wire::FieldTable& table = wire::replicated_fields();
+  const std::int64_t elapsed = age_of(last, view.tick);
+  thread_local wire::BitWriter out;
+  out.clear();
+  const wire::Layout& board = table[RecordKind::scoreboard];
+  wire::write_changes(out, board, or_blank(last.scoreboard, board), 0, view.scoreboard);
+  write_list(out, table[RecordKind::unit], last.units, view.units, elapsed);
+  write_list(out, table[RecordKind::thing], last.things, view.things, elapsed);
+  return out.finish();
+}
+
+Bytes encode_view(const wire::VisibleWorld& view) {
+  wire::FlatWorld flat;
+  wire::flatten(view, flat);
+  return encode_view({}, flat);
+}
+
+Result<> ViewDecoder::restart(const Bytes& fields) {
+  view_ = {};
+  last_ = {};
+  if (fields == fields_) return Done{};
+  fields_.clear();
+  records_.reset();
+  if (fields.empty()) return Done{};
+  auto table = wire::unpack_fields(fields);
+  if (!table) return table.error();
+  fields_ = fields;
+  records_ = std::make_shared<const wire::RecordReader>(*std::move(table));
+  return Done{};
+}
+
+Result<> ViewDecoder::take(Tick tick, ByteView view) {
+  if (!records_) {
+    auto decoded = wire::format_1::decode_delta(view_, tick, view);
+    if (!decoded) return decoded.error();
+    view_ = *std::move(decoded);
+    return Done{};
+  }
+  if (tick < last_.tick) return Error{"a view is older than the one before it"};
+  const wire::FieldTable& table = records_->table();
+  const std::int64_t elapsed = age_of(last_, tick);
+  wire::BitReader in(view);
+  next_.tick = tick;
+  next_.scoreboard.clear();
+  const wire::Layout& board = table[RecordKind::scoreboard];
+  wire::read_changes(in, board, or_blank(last_.scoreboard, board), 0, next_.scoreboard);
+  const auto read = [&](RecordKind kind, const wire::Rows& last, std::size_t most, wire::Rows& rows) {
+    const auto find = [&](std::int64_t from) { return from == elapsed ? &last : nullptr; };
+    wire::read_list(in, {table[kind], last, elapsed, elapsed, most, find}, rows);
+  };
+  read(RecordKind::unit, last_.units, wire::max_visible_units, next_.units);
+  read(RecordKind::thing, last_.things, wire::max_visible_things, next_.things);
+  if (in.failed()) return Error{"a view is malformed"};
+  std::swap(last_, next_);
+  records_->read(last_, view_);
+  return Done{};
+}
+
+}  // namespace riposte::replay

@@ -1,0 +1,131 @@
+#include "replicate/owner_state.hpp"
+
+#include "replicate/limits.hpp"
+#include "sim/state/fields.hpp"
+
+namespace riposte::replicate {
+namespace {
+
+// A record's number is its place in its list times `kinds`, plus its kind. A unit's lists take the kinds from
+// `first_unit_list` on, in the order of fields.hpp.
+enum Kind : std::uint8_t { the_world, the_unit, hit_record, projectile, touch, first_unit_list };
+constexpr std::uint32_t kinds = 32;
+
+/// Each element of a list has this tag, which no field has, so that one whose fields are all 0 is still there. For a
+/// touch its value is the projectile's id.
+constexpr std::uint16_t presence_tag = 0;
+
+template <class Record>
+void add_record(wire::OwnerState& state, std::uint32_t record, const Record& fields, std::int64_t presence = 1) {
+  state.push_back({record, presence_tag, 0, presence});
+  sim::visit_values(fields, [&](const sim::Field& field, std::uint32_t place, std::int64_t value) {
+    if (value != 0 && field.told == sim::Told::exactly)
+      state.push_back({record, static_cast<std::uint16_t>(field.tag), static_cast<std::uint8_t>(place), value});
+  });
+}
+
+/// Another unit's attributes, and where it stood, are not for the bearer of its effect to know.
+sim::Status as_told(sim::Status status, UnitId bearer) {
+  if (status.source.unit == bearer) return status;
+  status.source = {status.source.unit, status.source.team, status.source.skill, status.source.level};
+  if (!status.is_placed) status.origin = {};
+  return status;
+}
+
+template <class Record>
+const Record& as_told(const Record& record, UnitId /*bearer*/) {
+  return record;
+}
+
+/// The exact path of a scattered shot would give away most of a roll, from which the seed could be worked out.
+bool is_told_exactly(const sim::Projectile& projectile, const sim::Definitions& definitions) {
+  return std::ranges::all_of(definitions.skills[projectile.source.skill].shots,
+                             [](const sim::Shot& shot) { return shot.half_spread == Angle{}; });
+}
+
+void add_projectiles(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions, UnitId own,
+                     const InView& in_view) {
+  std::uint32_t exact = 0;
+  std::uint32_t touches = 0;
+  for (const sim::Projectile& each : world.projectiles) {
+    const bool is_own = each.source.unit == own;
+    if (is_own && exact < max_exact_projectiles && is_told_exactly(each, definitions) && in_view.has_thing(each.id))
+      add_record(state, exact++ * kinds + projectile, each);
+    for (const sim::Victim& victim : each.victims) {
+      if (touches < max_told_touches && (victim.unit == own || (is_own && in_view.has_unit(victim.unit))))
+        add_record(state, touches++ * kinds + touch, victim, number(each.id));
+    }
+  }
+}
+
+/// Sets one value in a list's record. Records come in order, each with its presence first.
+template <class Record>
+bool set_in_list(std::vector<Record>& records, const wire::OwnerValue& value) {
+  const std::size_t place = value.record / kinds;
+  if (value.tag != presence_tag)
+    return place < records.size() &&
+           sim::assign(records[place], value.tag * sim::Timers::count + value.place, value.value);
+  if (place != records.size()) return false;
+  records.emplace_back();
+  return true;
+}
+
+bool set_value(OwnerRecords& records, const wire::OwnerValue& value) {
+  sim::World& world = records.world;
+  const std::uint32_t kind = value.record % kinds;
+  const std::uint32_t code = value.tag * sim::Timers::count + value.place;
+  if (value.place >= sim::Timers::count) return false;
+  switch (kind) {
+    case the_world: return value.tag == presence_tag || sim::assign(world, code, value.value);
+    case the_unit: return value.tag == presence_tag || sim::assign(world.units[0], code, value.value);
+    case hit_record: return set_in_list(world.hit_records, value);
+    case projectile: return set_in_list(world.projectiles, value);
+    case touch:
+      if (value.tag == presence_tag) records.touches.push_back({EntityId{static_cast<std::uint32_t>(value.value)}});
+      return !records.touches.empty() &&
+             (value.tag == presence_tag || sim::assign(records.touches.back().victim, code, value.value));
+    default:
+      bool is_set = false;
+      std::uint32_t next = first_unit_list;
+      sim::visit_lists(world.units[0], [&](const sim::Field& /*list*/, auto& list) {
+        if (next++ == kind) is_set = set_in_list(list, value);
+      });
+      return is_set;
+  }
+}
+
+}  // namespace
+
+void owner_state_of(const sim::World& world, const sim::Definitions& definitions, const sim::Unit& unit,
+                    const InView& in_view, wire::OwnerState& state) {
+  state.clear();
+  add_record(state, the_world, world);
+  add_record(state, the_unit, unit);
+  std::uint32_t kind = first_unit_list;
+  sim::visit_lists(unit, [&](const sim::Field& field, const auto& list) {
+    for (std::uint32_t place = 0; place < list.size() && field.told == sim::Told::exactly; ++place)
+      add_record(state, place * kinds + kind, as_told(list[place], unit.id));
+    ++kind;
+  });
+  ensure(kind <= kinds, "each of a unit's lists has a kind");
+  std::uint32_t told = 0;
+  for (const sim::HitRecord& record : world.hit_records) {
+    const bool is_ours = record.attacker == unit.id || record.victim == unit.id;
+    if (is_ours && told < max_told_touches && in_view.has_unit(record.attacker) && in_view.has_unit(record.victim))
+      add_record(state, told++ * kinds + hit_record, record);
+  }
+  add_projectiles(state, world, definitions, unit.id, in_view);
+  std::ranges::sort(state, {}, &wire::OwnerValue::key);
+}
+
+Result<> read_owner_state(const wire::OwnerState& state, OwnerRecords& records) {
+  // Assigning a blank one keeps the memory of the lists.
+  static const sim::World blank{.units = {sim::Unit{}}};
+  records.world = blank;
+  records.touches.clear();
+  if (!std::ranges::all_of(state, [&](const wire::OwnerValue& value) { return set_value(records, value); }))
+    return Error{"the state to predict from has a field that this release does not know"};
+  return Done{};
+}
+
+}  // namespace riposte::replicate

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/state/world.hpp"
+#include "wire/own.hpp"
+#include "wire/visible.hpp"
+
+// From the simulation's records to the replicated ones.
+
+namespace riposte::replicate {
+
+/// What any client may see of `world`.
+wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& definitions);
+/// The same, in memory that is used again.
+void view_of(const sim::World& world, const sim::Definitions& definitions, wire::VisibleWorld& view);
+
+wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit, const sim::Definitions& definitions);
+wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now);
+wire::VisibleThing view_of(const sim::Pickup& pickup);
+
+/// What only its player is told.
+wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions);
+
+/// With every unit's figures if `with_figures`, or the match is over.
+wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, bool with_figures);
+
+wire::UnitFigures figures_of(const sim::Unit& unit);
+
+}  // namespace riposte::replicate

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "wire/packed/inputs.hpp"
+
+namespace riposte::wire {
+
+/// Input frames that wait their turn, on either side of a connection. It can be shortened without changing what
+/// happens to any button, or in which order.
+class FrameQueue {
+ public:
+  /// `held` is what is down before its first frame.
+  explicit FrameQueue(std::uint32_t held = 0) : held_(held) {}
+
+  /// Ticks must rise. A button that is newly held counts as pressed.
+  void push(TickFrame entry);
+  /// It must not be empty.
+  TickFrame pop();
+  void drop_through(Tick tick);
+
+  /// Of the frames that are due by `tick`, drops those in which no button goes down or up, but for the last.
+  void thin_through(Tick tick);
+  /// Drops such frames, the oldest first, until it has `most`. If that is not enough, the oldest two become one.
+  void cut_to(std::size_t most);
+
+  const std::vector<TickFrame>& frames() const { return frames_; }
+
+ private:
+  void erase(std::size_t place);
+
+  std::vector<TickFrame> frames_;
+  std::vector<bool> works_buttons_;
+  std::uint32_t held_;  ///< In the last one pushed.
+};
+
+}  // namespace riposte::wire

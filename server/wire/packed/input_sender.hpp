@@ -1,0 +1,45 @@
+#pragma once
+
+#include "wire/packed/frame_queue.hpp"
+#include "wire/packed/input_clock.hpp"
+
+namespace riposte::wire {
+
+/// One epoch's input, on the client: it turns controls into a frame for each tick, and repeats those until they are
+/// acknowledged.
+class InputSender {
+ public:
+  explicit InputSender(int tick_rate = 1) : tick_rate_(tick_rate), clock_(tick_rate) {}
+
+  /// For each newer snapshot.
+  void observe(const SnapshotHeader& header, double now);
+
+  /// Presses `buttons` in the next frame. A second tap of one goes into the frame after that, and so on.
+  void tap(std::uint32_t buttons);
+
+  /// Makes the frames that are due, and gives them until the next call. A press waits for the next frame. With no
+  /// `view_tick` in `controls`, a frame's is the tick before its own, as in a predicted picture.
+  std::span<const TickFrame> update(const InputFrame& controls, double now);
+
+  /// The input clock, or 0 while it stands. It stops at the greatest lead.
+  double tick_at(double now);
+
+  /// `inputs` has the epoch and the acknowledgements. Frames that have gone `by_stream` do not go that way again.
+  Bytes message(Inputs inputs, double now, bool by_stream);
+
+ private:
+  double latest_tick() const;
+
+  int tick_rate_;
+  InputClock clock_;
+  bool is_waiting_ = false;
+  Tick snapshot_{};
+  Tick last_made_{};
+  Tick last_streamed_{};
+  std::uint32_t held_ = 0;
+  std::deque<std::uint32_t> taps_;  ///< For each frame to come.
+  FrameQueue unacknowledged_;
+  std::vector<TickFrame> made_;
+};
+
+}  // namespace riposte::wire

@@ -1,0 +1,113 @@
+#include "wire/packed/inputs.hpp"
+
+#include "wire/bits.hpp"
+#include "wire/limits.hpp"
+#include "wire/packed/kinds.hpp"
+
+namespace riposte::wire {
+namespace {
+
+/// No header or frame takes more.
+constexpr std::size_t most_header_bytes = 32;
+constexpr std::size_t most_frame_bytes = 48;
+
+std::int64_t rewind_of(const TickFrame& entry) {
+  return entry.frame.view_tick == Tick{} ? 0 : std::max<std::int64_t>(0, entry.tick - entry.frame.view_tick);
+}
+
+void write_frame(BitWriter& out, const TickFrame& last, const TickFrame& next) {
+  const InputFrame& from = last.frame;
+  const InputFrame& to = next.frame;
+  const bool moves = to.move_x != from.move_x || to.move_z != from.move_z;
+  const bool aims = to.aim_yaw != from.aim_yaw || to.aim_pitch != from.aim_pitch;
+  const bool rewinds = rewind_of(next) != rewind_of(last);
+  if (!out.flag(next.tick - last.tick != 1 || moves || aims || rewinds || to.held != from.held || to.pressed != 0))
+    return;
+  out.signed_number(next.tick - last.tick - 1, 0);
+  if (out.flag(moves)) {
+    out.signed_number(to.move_x, 12);
+    out.signed_number(to.move_z, 12);
+  }
+  if (out.flag(to.held != from.held)) out.number(to.held, 3);
+  if (out.flag(to.pressed != 0)) out.number(to.pressed, 3);
+  if (out.flag(aims)) {
+    out.signed_number(static_cast<std::int16_t>(to.aim_yaw - from.aim_yaw), 7);
+    out.signed_number(to.aim_pitch - from.aim_pitch, 7);
+  }
+  if (out.flag(rewinds)) out.number(static_cast<std::uint64_t>(rewind_of(next)), 2);
+}
+
+template <class Value>
+Value narrowed(BitReader& in, std::int64_t value) {
+  if (!std::in_range<Value>(value)) in.fail();
+  return static_cast<Value>(value);
+}
+
+/// `rewind` is the last frame's, and becomes this one's.
+TickFrame read_frame(BitReader& in, const TickFrame& last, std::uint32_t& rewind) {
+  TickFrame next = last;
+  InputFrame& frame = next.frame;
+  frame.pressed = 0;
+  const bool differs = in.flag();
+  next.tick =
+      Tick{narrowed<std::uint32_t>(in, number(last.tick) + std::int64_t{1} + (differs ? in.signed_number(0) : 0))};
+  if (differs && in.flag()) {
+    frame.move_x = narrowed<std::int16_t>(in, in.signed_number(12));
+    frame.move_z = narrowed<std::int16_t>(in, in.signed_number(12));
+  }
+  if (differs && in.flag()) frame.held = in.number_as<std::uint32_t>(3);
+  if (differs && in.flag()) frame.pressed = in.number_as<std::uint32_t>(3);
+  if (differs && in.flag()) {
+    frame.aim_yaw = static_cast<std::uint16_t>(frame.aim_yaw + in.signed_number(7));
+    frame.aim_pitch = narrowed<std::int16_t>(in, frame.aim_pitch + in.signed_number(7));
+  }
+  if (differs && in.flag()) rewind = in.number_as<std::uint32_t>(2);
+  frame.view_tick = Tick{number(next.tick) > rewind ? number(next.tick) - rewind : 1};
+  return next;
+}
+
+}  // namespace
+
+PackedInputs pack_inputs(const Inputs& inputs) {
+  BitWriter frames;
+  std::size_t count = 0;
+  TickFrame last{inputs.snapshot_ack};
+  for (; count < std::min(inputs.frames.size(), max_input_frames); ++count) {
+    if (most_header_bytes + frames.bytes().size() + most_frame_bytes > max_datagram_message_bytes) break;
+    write_frame(frames, last, inputs.frames[count]);
+    last = inputs.frames[count];
+  }
+  BitWriter out;
+  out.bits(number(PackedKind::inputs), 8);
+  out.number(inputs.epoch, 0);
+  out.number(number(inputs.snapshot_ack), 14);
+  out.number(inputs.event_ack, 8);
+  if (out.flag(inputs.sent_at.has_value())) out.number(inputs.sent_at.value_or(0), 16);
+  out.number(count, 2);
+  out.append(frames.span());
+  return {out.finish(), count};
+}
+
+Result<Inputs> unpack_inputs(ByteView message) {
+  BitReader in(message);
+  in.bits(8);
+  Inputs inputs{.epoch = in.number_as<std::uint32_t>(0)};
+  inputs.snapshot_ack = Tick{in.number_as<std::uint32_t>(14)};
+  inputs.event_ack = in.number_as<std::uint32_t>(8);
+  if (in.flag()) inputs.sent_at = in.number_as<std::uint16_t>(16);
+  const std::uint64_t count = in.number(2);
+  if (count > max_input_frames)
+    return Error{"the message has over " + std::to_string(max_input_frames) + " input frames"};
+  inputs.frames.reserve(static_cast<std::size_t>(count));
+  TickFrame last{inputs.snapshot_ack};
+  std::uint32_t rewind = 0;
+  while (inputs.frames.size() < count && !in.failed()) {
+    last = read_frame(in, last, rewind);
+    if (last.tick <= (inputs.frames.empty() ? Tick{} : inputs.frames.back().tick)) in.fail();
+    inputs.frames.push_back(last);
+  }
+  if (in.failed()) return Error{"the message is not a valid Inputs"};
+  return inputs;
+}
+
+}  // namespace riposte::wire
