@@ -1,5 +1,7 @@
 #include "client/client.hpp"
 
+#include <cmath>
+
 #include "client/transport_selector.hpp"
 #include "core/text.hpp"
 #include "net/connection.hpp"
@@ -15,6 +17,10 @@ using net::Clock;
 constexpr Clock::duration dead_time = 10s;
 constexpr Clock::duration first_pause = 100ms;
 constexpr Clock::duration longest_pause = 1s;
+/// How long the game's last controls, and its last picture, count as its present ones.
+constexpr Clock::duration lasting_time = 250ms;
+/// A game that does not poll for this long has been busy with something else.
+constexpr Clock::duration long_pause = 1s;
 /// How often `wait` looks at its timers.
 constexpr Clock::duration wake_time = 50ms;
 
@@ -28,6 +34,7 @@ class Client::Link {
   }
 
   bool poll() {
+    note_pause(Clock::now());
     // One piece of the loop's work at a time, so that a backlog waits in the socket and cannot overfill the mailbox.
     do {
       if (link_ && read(*link_)) return true;
@@ -40,10 +47,23 @@ class Client::Link {
 
   void wait(Time deadline) { loop_.wait(std::min(deadline, Clock::now() + wake_time)); }
 
-  void send(const wire::InputFrame& frame) {
-    if (!link_) return;
-    link_->selector.send(frame, Clock::now());
-    flush(*link_);
+  void send(wire::InputFrame frame) {
+    controls_ = frame;
+    controls_.pressed = 0;
+    controls_at_ = Clock::now();
+    if (frame.view_tick == Tick{} && !session.is_predicting() && controls_at_ - drawn_at_ < lasting_time)
+      frame.view_tick = drawn_tick_;
+    send_at(frame, controls_at_);
+  }
+
+  Picture picture() {
+    drawn_at_ = Clock::now();
+    // The picture is of the newest frame, which may have come due since the game gave its controls.
+    if (session.is_predicting() && drawn_at_ - controls_at_ < lasting_time) send_at(controls_, drawn_at_);
+    if (std::optional<Picture> predicted = session.predicted_picture(drawn_at_)) return *std::move(predicted);
+    Picture picture = history.at(session.clock().draw_tick(drawn_at_), session);
+    drawn_tick_ = Tick{static_cast<std::uint32_t>(std::lround(picture.tick))};
+    return picture;
   }
 
   void control(const wire::PlaybackControl& order) {
@@ -73,8 +93,22 @@ class Client::Link {
     TransportSelector selector;
     Time last_heard = Clock::now();
     bool is_welcomed = false;
+    bool was_neglected = false;
     std::unique_ptr<net::UdpSocket> udp;
   };
+
+  /// While the game is busy elsewhere, such as with loading, nothing is sent or heard.
+  void note_pause(Time now) {
+    if (now - std::exchange(polled_at_, now) < long_pause || !link_) return;
+    link_->last_heard = now;
+    link_->was_neglected = true;
+  }
+
+  void send_at(const wire::InputFrame& frame, Time now) {
+    if (!link_) return;
+    link_->selector.send(frame, now);
+    flush(*link_);
+  }
 
   void dial(const wire::Join& join) {
     link_ = std::make_unique<ServerLink>(
@@ -110,6 +144,12 @@ class Client::Link {
     const auto stop = link.connection->stopped();
     // Whatever came just before the end is read first.
     if (stop && read(link)) return true;
+    // The server does not wait long for a Join.
+    if (stop && link.was_neglected && session.status() == Status::joining && !is_leaving_) {
+      link.connection->close();
+      dial(join_);
+      return false;
+    }
     const bool is_dead =
         now - link.last_heard > dead_time && (session.status() != Status::playing || !session.is_waiting());
     if (stop || is_dead) session.interrupt(stop ? stop->reason : "the server has gone silent");
@@ -149,6 +189,11 @@ class Client::Link {
   std::shared_ptr<net::TlsContext> tls_;
   net::Loop loop_;
   std::unique_ptr<ServerLink> link_;
+  wire::InputFrame controls_;
+  Time controls_at_;
+  Tick drawn_tick_{};
+  Time drawn_at_;
+  Time polled_at_ = Clock::now();
   bool has_played_ = false;
   bool is_leaving_ = false;
   Time try_at_;
@@ -180,7 +225,9 @@ bool Client::poll() {
   return is_newer;
 }
 
-Picture Client::picture() const { return link_->history.at(session().clock().draw_tick(Clock::now()), session()); }
+Picture Client::picture() const { return link_->picture(); }
+
+std::vector<PredictedEvent> Client::take_predicted() { return session().take_predicted(Clock::now()); }
 
 void Client::control(wire::Action action, std::uint32_t value) { link_->control({action, value}); }
 

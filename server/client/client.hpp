@@ -40,11 +40,14 @@ class Client {
   /// Likewise, but waits for a newer world until `deadline`, or until the session is over.
   bool wait(Time deadline);
 
-  /// Sends this tick's controls. It does nothing unless the session is playing.
+  /// Gives the present controls, and sends a frame of them for each tick that has begun. Call it for each picture, and
+  /// at least once a tick. It does nothing unless the session is playing.
   void send(const wire::InputFrame& frame);
 
-  /// What to draw now: the world a little behind the newest, between two snapshots.
+  /// What to draw now: the predicted world, or without prediction one a little behind the newest snapshot.
   Picture picture() const;
+  /// The sounds and sparks to play with it, and what became of earlier ones.
+  std::vector<PredictedEvent> take_predicted();
 
   /// For a server that plays a recording.
   void control(wire::Action action, std::uint32_t value = 0);

@@ -3,11 +3,10 @@
 #include <cmath>
 #include <utility>
 
+#include "predict/limits.hpp"
+
 namespace riposte::client {
 namespace {
-
-/// A unit that seems to move faster, in metres a second, has blinked or respawned.
-constexpr double fastest_glide = 60;
 
 /// A moment between two snapshots, in ticks.
 struct SnapshotPair {
@@ -38,7 +37,8 @@ DrawnUnit draw(const wire::VisibleUnit& from, const wire::VisibleUnit& to, Snaps
                const Session& session) {
   constexpr double steps = wire::steps_per_metre;
   const double metres = std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) / steps;
-  const bool glides = metres * session.welcome().tick_rate <= fastest_glide * (position.since + position.until);
+  const bool glides =
+      metres * session.welcome().tick_rate <= predict::fastest_glide * (position.since + position.until);
   const SnapshotPair way = glides ? position : SnapshotPair{};
   DrawnUnit drawn{from,
                   {way.mix(from.x, to.x) / steps, way.mix(from.y, to.y) / steps, way.mix(from.z, to.z) / steps},
@@ -62,6 +62,7 @@ Picture History::at(double tick, const Session& session) const {
   if (worlds_.empty() || epoch_ != session.welcome().epoch) return {};
   const auto tick_of = [](const wire::VisibleWorld& world) { return static_cast<double>(number(world.tick)); };
   Picture picture{std::clamp(tick, tick_of(worlds_.front()), tick_of(worlds_.back()))};
+  picture.own = session.own();
   const auto next = std::ranges::upper_bound(worlds_, picture.tick, {}, tick_of);
   const wire::VisibleWorld& from = next[-1];
   const wire::VisibleWorld& to = next == worlds_.end() ? from : *next;

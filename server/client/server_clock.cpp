@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "wire/packed/input_clock.hpp"
+
 namespace riposte::client {
 namespace {
 
@@ -12,12 +14,7 @@ constexpr double jump_seconds = 0.5;
 
 }  // namespace
 
-std::uint32_t ServerClock::stamp(Time now) {
-  return static_cast<std::uint32_t>(
-      std::chrono::duration_cast<std::chrono::milliseconds>(now.time_since_epoch()).count());
-}
-
-void ServerClock::observe(const wire::Snapshot& snapshot, Time now) {
+void ServerClock::observe(const wire::SnapshotHeader& snapshot, Time now) {
   const auto tick = static_cast<double>(number(snapshot.tick));
   const double reading = tick - local_ticks(now);
   const double error = reading - offset_.value_or(reading);
@@ -28,9 +25,9 @@ void ServerClock::observe(const wire::Snapshot& snapshot, Time now) {
     jitter_ += (std::abs(error) - jitter_) * smoothing;
   }
   stopped_at_ = tick;
-  // While the match stands still, the server does not count how long it holds an echo.
-  if (snapshot.echo == 0 || snapshot.waiting) return;
-  const Seconds trip = std::chrono::milliseconds(std::max(0, static_cast<std::int32_t>(stamp(now) - snapshot.echo)));
+  const std::optional<double> seconds = wire::round_trip_of(snapshot, seconds_of(now));
+  if (!seconds) return;
+  const Seconds trip(*seconds);
   const Seconds before = round_trip_.value_or(trip);
   round_trip_ = before + (trip - before) * (2 * smoothing);
 }

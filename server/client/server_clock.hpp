@@ -2,12 +2,14 @@
 
 #include <chrono>
 
-#include "wire/messages.hpp"
+#include "wire/packed/snapshot.hpp"
 
 namespace riposte::client {
 
 using Time = std::chrono::steady_clock::time_point;
 using Seconds = std::chrono::duration<double>;
+
+inline double seconds_of(Time now) { return Seconds(now.time_since_epoch()).count(); }
 
 /// Keeps step with the server's ticks, from when snapshots arrive. All is 0 until the first has.
 class ServerClock {
@@ -15,9 +17,7 @@ class ServerClock {
   ServerClock() = default;
   ServerClock(int tick_rate, Ticks snapshot_interval) : tick_rate_(tick_rate), interval_(snapshot_interval) {}
 
-  /// For `Inputs::sent_at`.
-  static std::uint32_t stamp(Time now);
-  void observe(const wire::Snapshot& snapshot, Time now);
+  void observe(const wire::SnapshotHeader& snapshot, Time now);
   /// It stands still until the next snapshot, and then runs at `pace` times the tick rate.
   void restart(double pace) {
     pace_ = pace;
@@ -33,7 +33,7 @@ class ServerClock {
   double draw_tick(Time now) const;
 
  private:
-  double local_ticks(Time now) const { return Seconds(now.time_since_epoch()).count() * tick_rate_ * pace_; }
+  double local_ticks(Time now) const { return seconds_of(now) * tick_rate_ * pace_; }
 
   int tick_rate_ = 1;
   Ticks interval_ = 1;

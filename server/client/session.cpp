@@ -3,32 +3,29 @@
 #include <algorithm>
 #include <utility>
 
-#include "wire/delta.hpp"
-
 namespace riposte::client {
 
 bool Session::receive(ByteView message, Time now) {
   if (is_over()) return false;
+  const auto whole = parts_.take(message);
+  if (!whole) fail(whole.error().message);
+  if (!whole || !whole->has_value()) return false;
+  const Result<bool> is_newer = take_whole(whole->value_or(ByteView{}), now);
+  if (!is_newer) fail(is_newer.error().message);
+  return is_newer && *is_newer;
+}
+
+Result<bool> Session::take_whole(ByteView message, Time now) {
+  if (wire::packed_kind(message)) return take_packed(message, now);
   auto decoded = wire::decode_server_message(message);
-  if (!decoded) {
-    fail(decoded.error().message);
-    return false;
-  }
-  const auto is_current = [&](const auto* body) {
-    return body != nullptr && status_ == Status::playing && body->epoch == epoch_.welcome.epoch;
-  };
-  if (auto* welcome = std::get_if<wire::Welcome>(&*decoded)) {
-    take_welcome(std::move(*welcome));
-  } else if (auto* snapshot = std::get_if<wire::Snapshot>(&*decoded); is_current(snapshot)) {
-    // One that is late or repeated holds nothing that will not come again.
-    if (snapshot->tick <= world().tick) return false;
-    epoch_.clock.observe(*snapshot, now);
-    const Result<> taken = take_snapshot(std::move(*snapshot));
-    if (taken) return true;
-    fail(taken.error().message);
-  } else if (const auto* events = std::get_if<wire::Events>(&*decoded); is_current(events)) {
-    if (const Result<> taken = take_events(events->first_event, events->events); !taken) fail(taken.error().message);
-  } else if (const auto* roster = std::get_if<wire::Roster>(&*decoded); is_current(roster)) {
+  if (!decoded) return decoded.error();
+  Result<> taken = Done{};
+  if (auto* content = std::get_if<wire::Content>(&*decoded)) {
+    taken = take_content(std::move(*content));
+  } else if (auto* welcome = std::get_if<wire::Welcome>(&*decoded)) {
+    taken = take_welcome(std::move(*welcome));
+  } else if (const auto* roster = std::get_if<wire::Roster>(&*decoded)) {
+    if (status_ != Status::playing || roster->epoch != epoch_.welcome.epoch) return false;
     for (const wire::Seat& seat : roster->seats) epoch_.seats[seat.seat] = seat;
   } else if (auto* timeline = std::get_if<wire::Timeline>(&*decoded)) {
     timeline_ = std::move(*timeline);
@@ -37,17 +34,59 @@ bool Session::receive(ByteView message, Time now) {
   } else {
     take_farewell(*decoded);
   }
-  return false;
+  return taken ? Result<bool>(false) : taken.error();
 }
 
-void Session::take_welcome(wire::Welcome welcome) {
-  if (status_ == Status::playing && welcome.epoch <= epoch_.welcome.epoch) return;
+Result<bool> Session::take_packed(ByteView message, Time now) {
+  if (wire::packed_kind(message) == wire::PackedKind::tables) {
+    auto tables = predict::content_of_tables(message);
+    if (!tables) return tables.error();
+    content_.tables = *std::move(tables);
+  }
+  if (status_ != Status::playing) return false;
+  const std::size_t had = epoch_.events.size();
+  Result<bool> is_newer = core_.receive(message, seconds_of(now), epoch_.events);
+  if (!is_newer) return is_newer;
+  const auto covers = [&](const auto& record) { return description().covers(record); };
+  const std::optional<wire::Own>& self = own();
+  if (!std::ranges::all_of(std::span(epoch_.events).subspan(had), covers) ||
+      (*is_newer && (!covers(world()) || (self && !covers(*self))))) {
+    // Nothing with an index that is out of range may reach the game.
+    epoch_.events.resize(had);
+    core_ = {};
+    return Error{"a snapshot or an event names something that the pack does not have"};
+  }
+  if (*is_newer) {
+    epoch_.clock.observe(core_.snapshots().header(), now);
+    epoch_.is_waiting = core_.snapshots().header().waiting;
+  }
+  return is_newer;
+}
+
+Result<> Session::take_content(wire::Content content) {
+  auto fields = wire::unpack_fields(content.fields);
+  if (!fields) return fields.error();
+  content_ = {content.hash,
+              std::make_shared<const wire::Description>(std::move(content.description)),
+              {std::make_shared<const wire::RecordReader>(*std::move(fields))}};
+  return Done{};
+}
+
+Result<> Session::take_welcome(wire::Welcome welcome) {
+  if (status_ == Status::playing && welcome.epoch <= epoch_.welcome.epoch) return Done{};
+  if (!content_.description || welcome.content != content_.hash)
+    return Error{"the welcome names content that was not sent"};
+  predict::ClientContent tables = content_.tables;
+  tables.tick_rate = welcome.tick_rate;
+  core_.start_epoch(welcome.epoch, std::move(tables));
   const ServerClock clock(welcome.tick_rate, welcome.snapshot_interval);
   const bool is_waiting = welcome.waiting;
-  epoch_ = {.welcome = std::move(welcome), .clock = clock, .is_waiting = is_waiting};
+  epoch_ = {
+      .welcome = std::move(welcome), .description = content_.description, .clock = clock, .is_waiting = is_waiting};
   status_ = Status::playing;
   is_suspended_ = false;
   reason_.clear();
+  return Done{};
 }
 
 void Session::take_playback(const wire::Playback& playback) {
@@ -68,94 +107,49 @@ void Session::take_farewell(const wire::ServerMessage& message) {
   }
 }
 
-/// Any that overtook earlier ones are passed over, since they come again until they are acknowledged.
-Result<> Session::take_events(std::uint32_t first, const std::vector<Event>& events) {
-  if (first > epoch_.events_received + 1) return Done{};
-  for (const Event& event : events) {
-    if (!description().covers(event)) return Error{"an event is malformed"};
-    if (first++ <= epoch_.events_received) continue;
-    epoch_.events.push_back(event);
-    ++epoch_.events_received;
-  }
-  return Done{};
-}
-
-Result<> Session::take_own(std::optional<wire::Own> own) {
-  if (own && !wire::covers(description(), *own)) return Error{"a snapshot names something that the pack does not have"};
-  if (own && epoch_.own) {
-    if (own->same_skills) own->skills = std::move(epoch_.own->skills);
-    if (own->same_items) own->items = std::move(epoch_.own->items);
-  }
-  epoch_.own = std::move(own);
-  return Done{};
-}
-
-Result<> Session::take_snapshot(wire::Snapshot snapshot) {
-  if (auto taken = take_world(snapshot); !taken) return taken;
-  if (auto taken = take_own(std::move(snapshot.own)); !taken) return taken;
-  epoch_.is_waiting = snapshot.waiting;
-  epoch_.names.merge(snapshot.names);
-  // A name is sent again for as long as the baseline lacks its unit, so it is kept while any baseline has it.
-  std::erase_if(epoch_.names, [&](const auto& entry) {
-    return std::none_of(epoch_.worlds.rbegin(), epoch_.worlds.rend(),
-                        [&](const wire::VisibleWorld& kept) { return kept.find(entry.first) != nullptr; });
-  });
-
-  if (auto taken = take_events(snapshot.first_event, snapshot.events); !taken) return taken;
-
-  const std::uint32_t newly_acknowledged = snapshot.frame_ack - epoch_.frames_acknowledged;
-  if (newly_acknowledged > epoch_.unacknowledged.size())
-    return Error{"a snapshot acknowledges input that was not sent"};
-  epoch_.unacknowledged.erase(epoch_.unacknowledged.begin(), epoch_.unacknowledged.begin() + newly_acknowledged);
-  epoch_.frames_acknowledged = snapshot.frame_ack;
-  return Done{};
-}
-
-Result<> Session::take_world(const wire::Snapshot& snapshot) {
-  std::deque<wire::VisibleWorld>& worlds = epoch_.worlds;
-  const wire::VisibleWorld nothing;
-  const auto kept = std::ranges::find(worlds, snapshot.baseline, &wire::VisibleWorld::tick);
-  if (kept == worlds.end() && snapshot.baseline != Tick{}) return Error{"a snapshot's baseline was never acknowledged"};
-  auto decoded = wire::decode_delta(kept == worlds.end() ? nothing : *kept, snapshot.tick, snapshot.delta);
-  if (!decoded) return decoded.error();
-  if (!description().covers(*decoded)) return Error{"a snapshot names something that the pack does not have"};
-  worlds.push_back(*std::move(decoded));
-  while (worlds.front().tick < snapshot.baseline) worlds.pop_front();
-  // The baseline stays, however old, since the server keeps to it until it hears of a newer one.
-  if (worlds.size() > wire::max_baselines + 1) worlds.erase(worlds.begin() + 1);
-  return Done{};
-}
-
 void Session::tap(std::uint32_t buttons) {
-  for (std::uint32_t& frame : epoch_.taps) buttons &= std::exchange(frame, frame | buttons);
-  if (buttons != 0 && epoch_.taps.size() < wire::max_waiting_frames) epoch_.taps.push_back(buttons);
+  if (!epoch_.is_waiting && welcome().seat != 0) core_.tap(buttons);
 }
 
-void Session::add_frame(wire::InputFrame frame) {
-  if (epoch_.is_waiting || welcome().seat == 0) return epoch_.taps.clear();
-  tap(std::exchange(frame.pressed, 0));
-  if (!epoch_.taps.empty()) {
-    frame.pressed = epoch_.taps.front();
-    epoch_.taps.pop_front();
-  }
-  if (frame.view_tick == Tick{}) frame.view_tick = world().tick;
-  epoch_.held_back.push(frame);
-  epoch_.held_back.thin_to(1);
-  while (epoch_.held_back.size() > 0 && epoch_.unacknowledged.size() < wire::max_input_frames)
-    epoch_.unacknowledged.push_back(epoch_.held_back.pop().frame);
+std::size_t Session::add_frame(wire::InputFrame frame, Time now) {
+  if (epoch_.is_waiting || welcome().seat == 0) return 0;
+  if (frame.view_tick == Tick{} && !is_predicting()) frame.view_tick = world().tick;
+  return core_.update(frame, seconds_of(now));
 }
 
-wire::Inputs Session::inputs(Time now) const {
-  return {epoch_.welcome.epoch, epoch_.frames_acknowledged + 1, epoch_.unacknowledged,
-          world().tick,         epoch_.events_received,         ServerClock::stamp(now)};
-}
+Bytes Session::inputs(Time now, bool by_stream) { return core_.inputs(seconds_of(now), by_stream); }
 
 Bytes Session::input_message(const wire::InputFrame& frame, Time now) {
-  add_frame(frame);
-  return wire::encode(inputs(now));
+  add_frame(frame, now);
+  return inputs(now, true);
+}
+
+std::optional<Picture> Session::predicted_picture(Time now) {
+  Picture picture;
+  if (!core_.draw(seconds_of(now), picture)) return std::nullopt;
+  return picture;
+}
+
+std::vector<PredictedEvent> Session::take_predicted(Time now) {
+  while (const std::optional<PredictedEvent> next = core_.take_event()) epoch_.undrawn.push_back(*next);
+  const auto is_drawn = [&](const PredictedEvent& next) {
+    return is_predicting() || is_over() || next.verdict != Verdict::unforeseen ||
+           number(next.event.tick) <= epoch_.clock.draw_tick(now);
+  };
+  const auto end = std::ranges::find_if_not(epoch_.undrawn, is_drawn);
+  std::vector<PredictedEvent> taken(epoch_.undrawn.begin(), end);
+  epoch_.undrawn.erase(epoch_.undrawn.begin(), end);
+  return taken;
+}
+
+std::vector<Correction> Session::take_corrections() {
+  std::vector<Correction> taken;
+  while (std::optional<Correction> next = core_.take_correction()) taken.push_back(*std::move(next));
+  return taken;
 }
 
 void Session::interrupt(std::string reason) {
+  parts_.clear();
   if (epoch_.welcome.token.empty()) return fail(std::move(reason));
   if (status_ != Status::playing) return;
   status_ = Status::reconnecting;
@@ -166,6 +160,8 @@ wire::Join Session::rejoin(wire::Join first) const {
   first.match = epoch_.welcome.match;
   first.token = epoch_.welcome.token;
   first.epoch = epoch_.welcome.epoch;
+  // Content that no Welcome has named yet may lack its tables.
+  first.content = content_.hash == epoch_.welcome.content ? content_.hash : 0;
   return first;
 }
 

@@ -3,9 +3,20 @@
 #include <deque>
 
 #include "client/server_clock.hpp"
-#include "wire/frame_queue.hpp"
+#include "predict/client_core.hpp"
+#include "wire/messages.hpp"
+#include "wire/packed/kinds.hpp"
 
 namespace riposte::client {
+
+using predict::Animation;
+using predict::CancelWindow;
+using predict::Correction;
+using predict::DrawnThing;
+using predict::DrawnUnit;
+using predict::Picture;
+using predict::PredictedEvent;
+using predict::Verdict;
 
 enum class Status : std::uint8_t {
   joining,
@@ -25,13 +36,25 @@ class Session {
   /// Presses `buttons` in the next frame. A second tap of one goes into the frame after that, and so on.
   void tap(std::uint32_t buttons);
 
-  /// Numbers this tick's controls. Call it once a tick while playing. A `view_tick` of 0 stands for that of `world()`.
-  /// It does nothing for a spectator, or while the match waits.
-  void add_frame(wire::InputFrame frame);
-  /// All that is still unacknowledged, and its own acknowledgements.
-  wire::Inputs inputs(Time now = {}) const;
-  /// Both of those, encoded.
-  Bytes input_message(const wire::InputFrame& frame, Time now = {});
+  /// Makes a frame of these controls for each tick that has begun by the input clock, and returns how many. A press
+  /// waits for the next frame. Call it at least once a tick. A `view_tick` of 0 stands for that of the predicted
+  /// picture, or with none, for that of `world()`. It does nothing for a spectator, or while the match waits.
+  std::size_t add_frame(wire::InputFrame frame, Time now);
+  /// The frames that are still unacknowledged, and its own acknowledgements. Frames that have gone `by_stream`, where
+  /// they cannot be lost, do not go that way again.
+  Bytes inputs(Time now, bool by_stream);
+  /// Both of those, for a stream.
+  Bytes input_message(const wire::InputFrame& frame, Time now);
+
+  /// What to draw, if it predicts. Otherwise draw from a `History`.
+  std::optional<Picture> predicted_picture(Time now);
+  bool is_predicting() const { return core_.is_predicting(); }
+  /// Why it does not, if that is a fault.
+  const std::string& prediction_fault() const { return core_.fault(); }
+  /// Each cue, contact, launch and impact, as soon as it is in the picture, and then what became of those that were
+  /// predicted. Without prediction, each is unforeseen.
+  std::vector<PredictedEvent> take_predicted(Time now);
+  std::vector<Correction> take_corrections();
 
   /// For the transport to report that it has broken. If the session has a token, it is then `reconnecting`.
   void interrupt(std::string reason);
@@ -51,10 +74,10 @@ class Session {
 
   // Empty until the status is `playing`. Every index in a world or an event is within the description's lists.
   const wire::Welcome& welcome() const { return epoch_.welcome; }
-  const wire::Description& description() const { return epoch_.welcome.description; }
-  const wire::VisibleWorld& world() const { return epoch_.worlds.back(); }
-  const wire::Names& names() const { return epoch_.names; }
-  const std::optional<wire::Own>& own() const { return epoch_.own; }
+  const wire::Description& description() const { return *epoch_.description; }
+  const wire::VisibleWorld& world() const { return core_.snapshots().world(); }
+  const wire::Names& names() const { return core_.snapshots().names(); }
+  const std::optional<wire::Own>& own() const { return core_.snapshots().own(); }
   const std::map<std::uint16_t, wire::Seat>& seats() const { return epoch_.seats; }
   const ServerClock& clock() const { return epoch_.clock; }
   /// Whether the match stands still until its players are in.
@@ -62,7 +85,10 @@ class Session {
   /// Only a server that plays a recording sends these. Otherwise the last tick is 0.
   const wire::Timeline& timeline() const { return timeline_; }
   const wire::Playback& playback() const { return playback_; }
-  const wire::VisibleUnit* own_unit() const { return epoch_.own ? world().find(epoch_.own->unit) : nullptr; }
+  const wire::VisibleUnit* own_unit() const {
+    const std::optional<wire::Own>& self = own();
+    return self ? world().find(self->unit) : nullptr;
+  }
 
   /// The events since the last call, each once and in order. Take them after each new world: a new epoch drops any
   /// that are left, since their ids mean nothing in it.
@@ -77,27 +103,27 @@ class Session {
   /// All that a new epoch starts afresh.
   struct Epoch {
     wire::Welcome welcome;
-    std::deque<wire::VisibleWorld> worlds{1};  ///< Possible baselines, then the latest.
-    wire::Names names;
-    std::optional<wire::Own> own;
+    std::shared_ptr<const wire::Description> description = std::make_shared<const wire::Description>();
     std::vector<Event> events;
-    std::uint32_t events_received = 0;
-    std::vector<wire::InputFrame> unacknowledged;
-    std::uint32_t frames_acknowledged = 0;
-    wire::FrameQueue held_back;      ///< Those given while `unacknowledged` was full.
-    std::deque<std::uint32_t> taps;  ///< For each frame to come.
+    std::deque<PredictedEvent> undrawn;  ///< Without prediction, events wait for the picture to reach them.
     std::map<std::uint16_t, wire::Seat> seats;
     ServerClock clock;
     bool is_waiting = false;
   };
 
-  void take_welcome(wire::Welcome welcome);
+  /// The last that the server sent.
+  struct HeldContent {
+    std::uint64_t hash = 0;
+    std::shared_ptr<const wire::Description> description;
+    predict::ClientContent tables;
+  };
+
+  Result<bool> take_whole(ByteView message, Time now);
+  Result<bool> take_packed(ByteView message, Time now);
+  Result<> take_content(wire::Content content);
+  Result<> take_welcome(wire::Welcome welcome);
   void take_playback(const wire::Playback& playback);
   void take_farewell(const wire::ServerMessage& message);
-  Result<> take_events(std::uint32_t first, const std::vector<Event>& events);
-  Result<> take_own(std::optional<wire::Own> own);
-  Result<> take_snapshot(wire::Snapshot snapshot);
-  Result<> take_world(const wire::Snapshot& snapshot);
   void end(Status status, std::string reason);
 
   Status status_ = Status::joining;
@@ -106,7 +132,10 @@ class Session {
   bool is_suspended_ = false;
   wire::Timeline timeline_;
   wire::Playback playback_;
+  wire::PartJoiner parts_;
+  HeldContent content_;
   Epoch epoch_;
+  predict::ClientCore core_;
 };
 
 }  // namespace riposte::client

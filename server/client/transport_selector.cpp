@@ -31,8 +31,8 @@ bool TransportSelector::take_packet(ByteView packet, Time now) {
 
 void TransportSelector::send(const wire::InputFrame& frame, Time now) {
   if (session_.status() != Status::playing) return;
-  session_.add_frame(frame);
-  send_inputs(now);
+  const bool makes_frames = session_.welcome().seat != 0 && !session_.is_waiting();
+  if (session_.add_frame(frame, now) > 0 || (!makes_frames && session_.world().tick != acknowledged_)) send_inputs(now);
 }
 
 void TransportSelector::keep_up(Time now) {
@@ -42,26 +42,13 @@ void TransportSelector::keep_up(Time now) {
 }
 
 void TransportSelector::send_inputs(Time now) {
-  wire::Inputs inputs = session_.inputs(now);
-  if (std::exchange(epoch_, inputs.epoch) != inputs.epoch) frames_streamed_ = 0;
-  acknowledged_ = inputs.snapshot_ack;
+  acknowledged_ = session_.world().tick;
   last_sent_ = now;
-  const std::vector<wire::InputFrame> frames = std::move(inputs.frames);
-  const std::uint32_t first = inputs.first_frame;
-  const auto message_of = [&](std::size_t from, std::size_t most) {
-    inputs.first_frame = first + static_cast<std::uint32_t>(from);
-    const std::span<const wire::InputFrame> part =
-        std::span(frames).subspan(from, std::min(most, frames.size() - from));
-    inputs.frames.assign(part.begin(), part.end());
-    return wire::encode(inputs);
-  };
-  if (!path_ || !path_->is_up(now)) {
-    outbox_.stream.push_back(message_of(std::max(first, frames_streamed_ + 1) - first, frames.size()));
-    frames_streamed_ = first - 1 + static_cast<std::uint32_t>(frames.size());
-    return;
+  if (path_ && path_->is_up(now)) {
+    outbox_.packets.push_back(path_->seal(session_.inputs(now, false)));
+  } else {
+    outbox_.stream.push_back(session_.inputs(now, true));
   }
-  for (std::size_t from = 0; from == 0 || from < frames.size(); from += wire::max_datagram_frames)
-    outbox_.packets.push_back(path_->seal(message_of(from, wire::max_datagram_frames)));
 }
 
 }  // namespace riposte::client

@@ -20,7 +20,7 @@ class TransportSelector {
   bool take_message(ByteView message, Time now);
   bool take_packet(ByteView packet, Time now);
 
-  /// This tick's controls.
+  /// The present controls. They go out if a frame is due.
   void send(const wire::InputFrame& frame, Time now);
   /// Call it often. It tries UDP, and acknowledges snapshots for a client that sends no controls.
   void keep_up(Time now);
@@ -35,8 +35,6 @@ class TransportSelector {
   Session& session_;
   std::optional<net::ClientPath> path_;
   Outbox outbox_;
-  std::uint32_t epoch_ = 0;
-  std::uint32_t frames_streamed_ = 0;  ///< These cannot be lost, so the stream does not carry them again.
   Tick acknowledged_{};
   Time last_sent_;
   std::uint64_t bytes_received_ = 0;

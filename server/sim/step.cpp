@@ -30,6 +30,7 @@ Stepper::~Stepper() = default;
 
 std::span<const Event> Stepper::start(World& world, const Definitions& definitions, const Commands& commands) {
   clear(*scratch_);
+  scratch_->predicted_for = UnitId::none;
   const TickContext ctx{world, definitions, *scratch_};
   lay_pickups(ctx);
   spawn_units(ctx, commands);
@@ -40,6 +41,18 @@ std::span<const Event> Stepper::start(World& world, const Definitions& definitio
 }
 
 std::span<const Event> Stepper::step(World& world, const Definitions& definitions, const Commands& commands) {
+  scratch_->predicted_for = UnitId::none;
+  return run_tick(world, definitions, commands);
+}
+
+std::span<const Event> Stepper::predict(World& world, const Definitions& definitions, const Commands& commands,
+                                        UnitId own) {
+  ensure(own != UnitId::none, "a prediction is for a unit");
+  scratch_->predicted_for = own;
+  return run_tick(world, definitions, commands);
+}
+
+std::span<const Event> Stepper::run_tick(World& world, const Definitions& definitions, const Commands& commands) {
   clear(*scratch_);
   world.tick = world.tick + 1;
   const TickContext ctx{world, definitions, *scratch_};
@@ -53,6 +66,7 @@ std::span<const Event> Stepper::step(World& world, const Definitions& definition
   finish(ctx);
   apply_effects(ctx, false);
   record_poses(ctx);
+  if (ctx.is_predicted()) return scratch_->events;
   spawn_summons(ctx);
   report_overflows(ctx);
   count_stats(ctx);

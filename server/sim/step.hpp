@@ -30,7 +30,14 @@ class Stepper {
   /// Runs the next tick.
   std::span<const Event> step(World& world, const Definitions& definitions, const Commands& commands);
 
+  /// Runs the next tick as the player of `own` can foresee it. No roll is drawn, so nothing crits or scatters, and no
+  /// effect applies unless it is certain. No unit dies, respawns or is summoned, and the mode stands still. Only
+  /// contacts that `own` has a part in count, and others fire no hitscans, which would go where their aim was long ago.
+  std::span<const Event> predict(World& world, const Definitions& definitions, const Commands& commands, UnitId own);
+
  private:
+  std::span<const Event> run_tick(World& world, const Definitions& definitions, const Commands& commands);
+
   std::unique_ptr<Scratch> scratch_;
 };
 

@@ -19,7 +19,7 @@ Vec3 fanned(const TickContext& ctx, const Vec3& direction, const Shot& shot, std
 
 /// Evenly over the cone's cross-section.
 Vec3 scattered(const TickContext& ctx, UnitId shooter, const Vec3& direction, Angle half_spread) {
-  Unit* unit = half_spread == Angle{} ? nullptr : ctx.world.find(shooter);
+  Unit* unit = half_spread == Angle{} || ctx.is_predicted() ? nullptr : ctx.world.find(shooter);
   if (unit == nullptr) return direction;
   RollStream rolls = ctx.world.rolls(*unit, RollKind::spread);
   const Rotation off = rotation(half_spread * root(product({rolls.below(Fixed::unit)}, one)));
@@ -42,6 +42,7 @@ void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const
   // Effects can cast tens of thousands of times in a tick.
   if (ctx.world.projectiles.size() >= max_projectiles) return ctx.count_overflow(Pool::projectiles, shot.count);
   const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
+  if (type.kind == ProjectileKind::hitscan && ctx.is_predicted() && unit.id != ctx.scratch.predicted_for) return;
   const Angle yaw = flat(aim.direction) == Vec3{} ? unit.yaw : heading(aim.direction);
   const bool at_point = shot.origin == ShotOrigin::point;
   const Vec3 from = at_point ? in_reach(aim.point + ctx.arena.on_plane(rotated(shot.offset, rotation(yaw))))

@@ -36,7 +36,8 @@ void take_damage(const TickContext& ctx, Unit& unit) {
   constexpr std::int64_t most = std::int64_t{1} << 40;
   std::int64_t total = 0;
   for (DamageShare& share : ctx.scratch.damage_shares) total += share.damage = std::min(share.damage, most);
-  const auto lost = static_cast<std::int32_t>(std::min<std::int64_t>(absorb(ctx, unit, total), unit.hp));
+  const std::int32_t can_lose = ctx.is_predicted() ? std::max(0, unit.hp - 1) : unit.hp;
+  const auto lost = static_cast<std::int32_t>(std::min<std::int64_t>(absorb(ctx, unit, total), can_lose));
   unit.hp -= lost;
   if (ctx.keeps_stats(unit)) unit.match_stats.damage_taken += lost;
   if (lost > 0) count_damage_dealt(ctx, unit, lost, total);

@@ -60,8 +60,8 @@ void decide_hit_result(const TickContext& ctx, Contact& contact) {
 
   contact.defence = defence_of(ctx, victim, properties, contact.origin);
   const bool lands = contact.defence == Defence::none;
-  const bool crit =
-      lands && ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
+  const bool crit = lands && !ctx.is_predicted() &&
+                    ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
   contact.force = std::max(is_meant_to_harm ? ctx.definitions.min_damage : 0,
                            damage_times(crit ? source.crit_multiplier : Decimal::whole(1)));
   if (contact.defence != Defence::parried) contact.damage = lands ? contact.force : damage_times(properties.chip);

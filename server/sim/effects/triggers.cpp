@@ -6,6 +6,7 @@ namespace {
 /// The source rolls, or the target if the source has left the match. A certainty takes no roll.
 bool roll_chance(const TickContext& ctx, const PendingEffect& pending, Decimal chance) {
   if (chance == Decimal::whole(100)) return true;
+  if (ctx.is_predicted()) return false;
   Unit* roller = ctx.world.find(pending.source.unit);
   if (roller == nullptr) roller = ctx.world.find(pending.target);
   return roller != nullptr && ctx.world.rolls(*roller, RollKind::effect).chance(chance);

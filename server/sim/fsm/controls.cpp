@@ -11,13 +11,6 @@ namespace {
 /// A move input that swings this far round from its last flick is a new one.
 constexpr Angle flick_turn = Angle::degrees(60);
 
-void steer_by(const TickContext& ctx, Unit& unit, const Input& input) {
-  if (input.move_x == unit.input.move_x && input.move_z == unit.input.move_z) return;
-  const Vec3 move = ctx.arena.on_plane({Fixed::from({input.move_x}), zero, Fixed::from({input.move_z})});
-  unit.move_input = limited(move, one);
-  unit.bearing = heading(move);
-}
-
 bool ends_with(const History& history, const Sequence& sequence) {
   for (std::size_t back = 0; back < sequence.steps.size(); ++back) {
     if (history.steps.at(back) != sequence.steps[sequence.steps.size() - 1 - back] + 1) return false;
@@ -71,13 +64,19 @@ bool has_buffered(const Unit& unit) {
 
 }  // namespace
 
+void steer_by(const Arena& arena, Unit& unit, const Input& input) {
+  const Vec3 move = arena.on_plane({Fixed::from({input.move_x}), zero, Fixed::from({input.move_z})});
+  unit.move_input = limited(move, one);
+  unit.bearing = heading(move);
+}
+
 /// The dead, and those who wait for a countdown, still keep track of their controls, so that what is held all along is
 /// not a new press.
 void take_input(const TickContext& ctx, Unit& unit, const Input& input) {
   const Buttons pressed = input.pressed | (input.held & ~unit.input.held);
   const Buttons released = (unit.input.held | pressed) & ~input.held;
   const bool was_moving = unit.move_input != Vec3{};
-  steer_by(ctx, unit, input);
+  if (input.move_x != unit.input.move_x || input.move_z != unit.input.move_z) steer_by(ctx.arena, unit, input);
   unit.input = input;
   if (!unit.alive() || !ctx.is_live) return;
   buffer_buttons(ctx, unit, pressed, released, input.held);

@@ -6,6 +6,9 @@
 
 namespace riposte::sim {
 
+/// Sets the unit's `move_input` and `bearing`, which follow from its input alone.
+void steer_by(const Arena& arena, Unit& unit, const Input& input);
+
 /// Takes in a tick's input: it buffers presses, releases, taps and sequences, and works the lock-on.
 void take_input(const TickContext& ctx, Unit& unit, const Input& input);
 

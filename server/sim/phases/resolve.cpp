@@ -24,6 +24,11 @@ void for_each_unit_involved(const TickContext& ctx, void (*visit)(const TickCont
 
 void apply_contacts(const TickContext& ctx) {
   std::vector<Contact>& contacts = ctx.scratch.contacts;
+  if (ctx.is_predicted()) {
+    const UnitId own = ctx.scratch.predicted_for;
+    std::erase_if(contacts,
+                  [&](const Contact& c) { return c.source.unit != own && ctx.world.units[c.victim].id != own; });
+  }
   if (contacts.empty()) return;
   std::vector<ContactRef>& contact_refs = ctx.scratch.contact_refs;
   contact_refs.clear();
@@ -39,7 +44,7 @@ void apply_contacts(const TickContext& ctx) {
 }
 
 void kill_the_fallen(const TickContext& ctx) {
-  if (!ctx.arena.is_deadly()) return;
+  if (!ctx.arena.is_deadly() || ctx.is_predicted()) return;
   for (Unit& unit : ctx.world.units) {
     if (!unit.alive() || unit.position.y > ctx.arena.kill_height) continue;
     unit.hp = 0;

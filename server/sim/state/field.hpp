@@ -15,6 +15,13 @@ enum class Group : std::uint8_t { usual, ai, combat, rare };
 /// What a plain integer, a mask's bits or a set of timers stands for in the pack. An index says so by its type.
 enum class Indexes : std::uint8_t { nothing, buttons, switches, routes };
 
+/// How the predictor of a unit's own player comes by a field.
+enum class Told : std::uint8_t {
+  exactly,  ///< It is sent as part of the state that prediction starts from.
+  by_view,  ///< It follows from the replicated fields, or from the player's own input.
+  never,    ///< It is the server's secret, or prediction has no use for it.
+};
+
 /// Of a field's raw value, with both ends included.
 struct Range {
   std::int64_t least = 0;
@@ -42,11 +49,14 @@ struct Field {
   Range range;  ///< All 0: its type's own. An enum has its named values, and an index those of its list.
   Indexes indexes{};
   bool outlasts_death = false;  ///< If not, a respawn sets it to 0, or empties it.
+  Told told = group == Group::ai ? Told::never : Told::exactly;
 
   // Not consteval: in a template, clang 16 then leaves the result partly uninitialized.
-  constexpr Field in(Range values) const { return {tag, name, group, values, indexes, outlasts_death}; }
-  constexpr Field of(Indexes list) const { return {tag, name, group, range, list, outlasts_death}; }
-  constexpr Field kept() const { return {tag, name, group, range, indexes, true}; }
+  constexpr Field in(Range values) const { return {tag, name, group, values, indexes, outlasts_death, told}; }
+  constexpr Field of(Indexes list) const { return {tag, name, group, range, list, outlasts_death, told}; }
+  constexpr Field kept() const { return {tag, name, group, range, indexes, true, told}; }
+  constexpr Field viewed() const { return {tag, name, group, range, indexes, outlasts_death, Told::by_view}; }
+  constexpr Field secret() const { return {tag, name, group, range, indexes, outlasts_death, Told::never}; }
 };
 
 /// An enum that is a place in one of the pack's lists.

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "sim/state/field.hpp"
 #include "sim/state/world.hpp"
 
-// The one list of the world's fields. Hashes, keyframes, differences, validation, remapping to another pack and
-// respawning all walk it, so they cannot disagree. field.hpp says what a line can state.
+// The one list of the world's fields. Hashes, keyframes, differences, validation, remapping to another pack,
+// respawning and prediction all walk it, so they cannot disagree. field.hpp says what a line can state.
 //
 // A tag is permanent: never change one, and never use one again. A new field must be 0 wherever its feature is not
 // in use, which leaves the hashes of older recordings as they were. A list within a record takes its tag from the same
@@ -19,18 +21,18 @@ concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Record>;
 
 template <MaybeConst<World> Record, class Visit>
 constexpr void visit_fields(Record& world, Visit&& visit) {
-  visit(Field{1, "seed"}, world.seed);
-  visit(Field{2, "tick"}, world.tick);
+  visit(Field{1, "seed"}.secret(), world.seed);
+  visit(Field{2, "tick"}.viewed(), world.tick);
   visit(Field{3, "friendly_fire"}, world.friendly_fire);
-  visit(Field{4, "last_id"}, world.last_id);
+  visit(Field{4, "last_id"}.secret(), world.last_id);
   visit(Field{5, "shared_hit_stop"}, world.shared_hit_stop);
-  visit(Field{6, "arena"}, world.arena);
+  visit(Field{6, "arena"}.viewed(), world.arena);
   visit(Field{7, "mode"}, world.mode);
-  visit(Field{8, "wave"}, world.wave);
-  visit(Field{9, "wave_in"}, world.wave_in);
+  visit(Field{8, "wave"}.secret(), world.wave);
+  visit(Field{9, "wave_in"}.secret(), world.wave_in);
   visit(Field{10, "is_over"}, world.is_over);
-  visit(Field{11, "winner"}, world.winner);
-  visit(Field{12, "last_entity"}, world.last_entity);
+  visit(Field{11, "winner"}.secret(), world.winner);
+  visit(Field{12, "last_entity"}.secret(), world.last_entity);
   visit(Field{13, "freeze"}, world.freeze);
   visit(Field{14, "ease_left"}, world.ease_left);
   visit(Field{15, "keeps_pose_history"}, world.keeps_pose_history);
@@ -54,7 +56,7 @@ constexpr void visit_fields(Record& machine, Visit&& visit) {
   using enum Group;
   visit(Field{13, "machine.state"}, machine.state);
   visit(Field{14, "machine.before"}, machine.before);
-  visit(Field{15, "machine.time"}, machine.time);
+  visit(Field{15, "machine.time"}.viewed(), machine.time);
   visit(Field{16, "machine.entries"}.kept(), machine.entries);
   visit(Field{17, "machine.stopped", rare}, machine.stopped);
   visit(Field{45, "machine.repeats", rare}, machine.repeats);
@@ -75,54 +77,54 @@ constexpr void visit_fields(Record& machine, Visit&& visit) {
 template <MaybeConst<Input> Record, class Visit>
 constexpr void visit_fields(Record& input, Visit&& visit) {
   using enum Group;
-  visit(Field{18, "input.move_x"}.in(either_way(max_move_input)).kept(), input.move_x);
-  visit(Field{19, "input.move_z"}.in(either_way(max_move_input)).kept(), input.move_z);
-  visit(Field{20, "input.held", combat}.of(Indexes::buttons).kept(), input.held);
-  visit(Field{21, "input.pressed"}.of(Indexes::buttons).kept(), input.pressed);
-  visit(Field{22, "input.aim_yaw", combat}.in(one_turn).kept(), input.aim_yaw.raw);
-  visit(Field{23, "input.aim_pitch", combat}.in(either_way(quarter_turn.raw)).kept(), input.aim_pitch.raw);
-  visit(Field{132, "input.rewind", combat}.in({0, 1'000'000}).kept(), input.rewind);
+  visit(Field{18, "input.move_x"}.in(either_way(max_move_input)).kept().viewed(), input.move_x);
+  visit(Field{19, "input.move_z"}.in(either_way(max_move_input)).kept().viewed(), input.move_z);
+  visit(Field{20, "input.held", combat}.of(Indexes::buttons).kept().viewed(), input.held);
+  visit(Field{21, "input.pressed"}.of(Indexes::buttons).kept().viewed(), input.pressed);
+  visit(Field{22, "input.aim_yaw", combat}.in(one_turn).kept().viewed(), input.aim_yaw.raw);
+  visit(Field{23, "input.aim_pitch", combat}.in(either_way(quarter_turn.raw)).kept().viewed(), input.aim_pitch.raw);
+  visit(Field{132, "input.rewind", combat}.in({0, 1'000'000}).kept().viewed(), input.rewind);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
 constexpr void visit_fields(Record& unit, Visit&& visit) {
   using enum Group;
-  visit(Field{1, "id"}.kept(), unit.id);
+  visit(Field{1, "id"}.kept().viewed(), unit.id);
   visit(Field{2, "type"}.kept(), unit.type);
   visit(Field{3, "team"}.kept(), unit.team);
   visit(Field{4, "seat", combat}.kept(), unit.seat);
-  visit(Field{5, "hp"}, unit.hp);
-  visit(Field{6, "position.x"}.in(in_world), unit.position.x.raw);
-  visit(Field{7, "position.y", rare}.in(in_world), unit.position.y.raw);
-  visit(Field{8, "position.z"}.in(in_world), unit.position.z.raw);
-  visit(Field{9, "yaw"}.in(one_turn), unit.yaw.raw);
-  visit(Field{10, "velocity_y", rare}.in(either_way(max_fall_speed.raw)), unit.velocity_y.raw);
+  visit(Field{5, "hp"}.viewed(), unit.hp);
+  visit(Field{6, "position.x"}.in(in_world).viewed(), unit.position.x.raw);
+  visit(Field{7, "position.y", rare}.in(in_world).viewed(), unit.position.y.raw);
+  visit(Field{8, "position.z"}.in(in_world).viewed(), unit.position.z.raw);
+  visit(Field{9, "yaw"}.in(one_turn).viewed(), unit.yaw.raw);
+  visit(Field{10, "velocity_y", rare}.in(either_way(max_fall_speed.raw)).viewed(), unit.velocity_y.raw);
   visit(Field{11, "airborne", rare}, unit.airborne);
   visit(Field{12, "freeze", combat}, unit.freeze);
   visit_fields(unit.machine, visit);
   visit_fields(unit.input, visit);
-  visit(Field{24, "move_input.x"}.in(unit_length(1)).kept(), unit.move_input.x.raw);
-  visit(Field{25, "move_input.z"}.in(unit_length(1)).kept(), unit.move_input.z.raw);
-  visit(Field{26, "bearing"}.in(one_turn).kept(), unit.bearing.raw);
+  visit(Field{24, "move_input.x"}.in(unit_length(1)).kept().viewed(), unit.move_input.x.raw);
+  visit(Field{25, "move_input.z"}.in(unit_length(1)).kept().viewed(), unit.move_input.z.raw);
+  visit(Field{26, "bearing"}.in(one_turn).kept().viewed(), unit.bearing.raw);
   visit(Field{27, "ai.profile", ai}, unit.ai.profile);
   visit(Field{28, "ai.target", ai}, unit.ai.target);
   visit(Field{29, "ai.look_in", ai}, unit.ai.look_in);
   visit(Field{30, "ai.attack_in", ai}, unit.ai.attack_in);
-  visit(Field{31, "rolls_drawn.crit"}.kept(), unit.rolls_drawn[number(RollKind::crit)]);
-  visit(Field{32, "rolls_drawn.kill", combat}.kept(), unit.rolls_drawn[number(RollKind::kill)]);
-  visit(Field{33, "rolls_drawn.ai", combat}.kept(), unit.rolls_drawn[number(RollKind::ai)]);
-  visit(Field{34, "home.x"}.in(in_world).kept(), unit.home.x.raw);
-  visit(Field{35, "home.y", rare}.in(in_world).kept(), unit.home.y.raw);
-  visit(Field{36, "home.z"}.in(in_world).kept(), unit.home.z.raw);
-  visit(Field{37, "home_yaw"}.in(one_turn).kept(), unit.home_yaw.raw);
-  visit(Field{38, "respawn_delay", combat}.kept(), unit.respawn_delay);
-  visit(Field{39, "respawn_in", combat}, unit.respawn_in);
+  visit(Field{31, "rolls_drawn.crit"}.kept().secret(), unit.rolls_drawn[number(RollKind::crit)]);
+  visit(Field{32, "rolls_drawn.kill", combat}.kept().secret(), unit.rolls_drawn[number(RollKind::kill)]);
+  visit(Field{33, "rolls_drawn.ai", combat}.kept().secret(), unit.rolls_drawn[number(RollKind::ai)]);
+  visit(Field{34, "home.x"}.in(in_world).kept().secret(), unit.home.x.raw);
+  visit(Field{35, "home.y", rare}.in(in_world).kept().secret(), unit.home.y.raw);
+  visit(Field{36, "home.z"}.in(in_world).kept().secret(), unit.home.z.raw);
+  visit(Field{37, "home_yaw"}.in(one_turn).kept().secret(), unit.home_yaw.raw);
+  visit(Field{38, "respawn_delay", combat}.kept().secret(), unit.respawn_delay);
+  visit(Field{39, "respawn_in", combat}.secret(), unit.respawn_in);
   visit(Field{40, "presses"}.of(Indexes::buttons), unit.presses);
   visit(Field{41, "releases"}.of(Indexes::buttons), unit.releases);
   visit(Field{43, "ease_left", combat}, unit.ease_left);
   visit(Field{44, "ease_length", combat}, unit.ease_length);
-  visit(Field{47, "stride.x", combat}.in(either_way(world_reach.raw * 3)), unit.stride.x.raw);
-  visit(Field{48, "stride.z", combat}.in(either_way(world_reach.raw * 3)), unit.stride.z.raw);
+  visit(Field{47, "stride.x", combat}.in(either_way(world_reach.raw * 3)).viewed(), unit.stride.x.raw);
+  visit(Field{48, "stride.z", combat}.in(either_way(world_reach.raw * 3)).viewed(), unit.stride.z.raw);
   visit(Field{49, "knockback.x", combat}.in(in_world), unit.knockback.x.raw);
   visit(Field{50, "knockback.z", combat}.in(in_world), unit.knockback.z.raw);
   visit(Field{51, "knockback_left", combat}, unit.knockback_left);
@@ -139,16 +141,18 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{62, "poise.heals_in", combat}, unit.poise.heals_in);
   visit(Field{63, "guard.points", combat}, unit.guard.points);
   visit(Field{64, "guard.heals_in", combat}, unit.guard.heals_in);
-  visit(Field{65, "fall_credit.unit", rare}, unit.fall_credit.unit);
-  visit(Field{66, "fall_credit.left", rare}, unit.fall_credit.left);
-  visit(Field{67, "roams", combat}.kept(), unit.roams);
-  visit(Field{68, "from_wave", rare}.kept(), unit.from_wave);
-  visit(Field{69, "figures.kills", combat}.kept(), unit.match_stats.kills);
-  visit(Field{70, "figures.deaths", combat}.kept(), unit.match_stats.deaths);
-  visit(Field{71, "figures.hits", combat}.kept(), unit.match_stats.hits);
-  visit(Field{72, "figures.guards", combat}.kept(), unit.match_stats.guards);
-  visit(Field{73, "figures.damage_dealt", combat}.in({0, std::int64_t{1} << 62}).kept(), unit.match_stats.damage_dealt);
-  visit(Field{74, "figures.damage_taken", combat}.in({0, std::int64_t{1} << 62}).kept(), unit.match_stats.damage_taken);
+  visit(Field{65, "fall_credit.unit", rare}.secret(), unit.fall_credit.unit);
+  visit(Field{66, "fall_credit.left", rare}.secret(), unit.fall_credit.left);
+  visit(Field{67, "roams", combat}.kept().secret(), unit.roams);
+  visit(Field{68, "from_wave", rare}.kept().secret(), unit.from_wave);
+  visit(Field{69, "figures.kills", combat}.kept().secret(), unit.match_stats.kills);
+  visit(Field{70, "figures.deaths", combat}.kept().secret(), unit.match_stats.deaths);
+  visit(Field{71, "figures.hits", combat}.kept().secret(), unit.match_stats.hits);
+  visit(Field{72, "figures.guards", combat}.kept().secret(), unit.match_stats.guards);
+  visit(Field{73, "figures.damage_dealt", combat}.in({0, std::int64_t{1} << 62}).kept().secret(),
+        unit.match_stats.damage_dealt);
+  visit(Field{74, "figures.damage_taken", combat}.in({0, std::int64_t{1} << 62}).kept().secret(),
+        unit.match_stats.damage_taken);
   visit(Field{75, "history.steps", rare}, unit.history.steps);
   visit(Field{76, "history.ages", rare}, unit.history.ages);
   visit(Field{77, "history.flick", combat}.in(one_turn), unit.history.flick.raw);
@@ -171,7 +175,7 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{94, "ai.chained", ai}, unit.ai.chained);
   visit(Field{95, "ai.rule", ai}, unit.ai.rule);
   visit(Field{96, "ai.rules_spent", ai}, unit.ai.rules_spent);
-  visit(Field{97, "ai.rule_waits"}, unit.ai.rule_waits);
+  visit(Field{97, "ai.rule_waits"}.secret(), unit.ai.rule_waits);
   visit(Field{98, "ai.has_detour", ai}, unit.ai.has_detour);
   visit(Field{99, "ai.detour.x", ai}.in(in_world), unit.ai.detour.x.raw);
   visit(Field{100, "ai.detour.z", ai}.in(in_world), unit.ai.detour.z.raw);
@@ -192,13 +196,13 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{122, "ai.holding", ai}.of(Indexes::buttons), unit.ai.holding);
   visit(Field{123, "ai.hold_left", ai}, unit.ai.hold_left);
   visit(Field{124, "ai.evaded", ai}, unit.ai.evaded);
-  visit(Field{125, "rolls_drawn.effect", combat}.kept(), unit.rolls_drawn[number(RollKind::effect)]);
-  visit(Field{126, "rolls_drawn.spread", combat}.kept(), unit.rolls_drawn[number(RollKind::spread)]);
-  visit(Field{133, "build.has_items", rare}.kept(), unit.build.has_items);
-  visit(Field{141, "fall_credit.team", rare}, unit.fall_credit.team);
-  visit(Field{142, "fall_credit.skill", rare}, unit.fall_credit.skill);
-  visit(Field{143, "fall_credit.level", rare}, unit.fall_credit.level);
-  visit(Field{144, "fall_credit.is_thrown", rare}, unit.fall_credit.is_thrown);
+  visit(Field{125, "rolls_drawn.effect", combat}.kept().secret(), unit.rolls_drawn[number(RollKind::effect)]);
+  visit(Field{126, "rolls_drawn.spread", combat}.kept().secret(), unit.rolls_drawn[number(RollKind::spread)]);
+  visit(Field{133, "build.has_items", rare}.kept().secret(), unit.build.has_items);
+  visit(Field{141, "fall_credit.team", rare}.secret(), unit.fall_credit.team);
+  visit(Field{142, "fall_credit.skill", rare}.secret(), unit.fall_credit.skill);
+  visit(Field{143, "fall_credit.level", rare}.secret(), unit.fall_credit.level);
+  visit(Field{144, "fall_credit.is_thrown", rare}.secret(), unit.fall_credit.is_thrown);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -210,9 +214,9 @@ constexpr void visit_lists(Record& unit, Visit&& visit) {
   visit(Field{130, "inventory"}, unit.inventory);
   visit(Field{134, "build.perks"}.kept(), unit.build.perks);
   visit(Field{135, "build.skills"}.kept(), unit.build.skills);
-  visit(Field{136, "build.items"}.kept(), unit.build.items);
-  visit(Field{137, "counters"}.kept(), unit.counters);
-  visit(Field{138, "pose_history"}, unit.pose_history);
+  visit(Field{136, "build.items"}.kept().secret(), unit.build.items);
+  visit(Field{137, "counters"}.kept().secret(), unit.counters);
+  visit(Field{138, "pose_history"}.secret(), unit.pose_history);
   visit(Field{145, "stronger_statuses"}, unit.stronger_statuses);
 }
 
@@ -402,6 +406,27 @@ constexpr void visit_values(const Record& record, Visit&& visit) {
       visit(field, 0, static_cast<std::int64_t>(value));
     }
   });
+}
+
+/// False if the record has no such field, or the value does not fit it.
+template <class Record>
+bool assign(Record& record, std::uint64_t code, std::int64_t value) {
+  bool fits = false;
+  visit_fields(record, [&]<class Value>(const Field& field, Value& member) {
+    if (field.tag != code / Timers::count) return;
+    const auto place = static_cast<std::uint32_t>(code % Timers::count);
+    if constexpr (std::is_same_v<Value, Timers>) {
+      fits = value > 0 && value <= std::numeric_limits<Ticks>::max();
+      if (fits) member.set(place, static_cast<Ticks>(value));
+    } else if constexpr (Array<Value>) {
+      fits = place < member.size() && std::in_range<typename Value::value_type>(value);
+      if (fits) member.at(place) = static_cast<typename Value::value_type>(value);
+    } else {
+      member = static_cast<Value>(value);
+      fits = place == 0 && static_cast<std::int64_t>(member) == value;
+    }
+  });
+  return fits;
 }
 
 }  // namespace riposte::sim

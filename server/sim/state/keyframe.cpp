@@ -1,8 +1,5 @@
 #include "sim/state/keyframe.hpp"
 
-#include <limits>
-#include <utility>
-
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/fields.hpp"
 #include "sim/state/validate.hpp"
@@ -24,27 +21,6 @@ void put_record(Bytes& out, const Record& record) {
     for (const auto& part : parts) put_record(out, part);
   });
   put_varint(out, 0);
-}
-
-/// False if the record has no such field, or the value does not fit it.
-template <class Record>
-bool assign(Record& record, std::uint64_t code, std::int64_t value) {
-  bool fits = false;
-  visit_fields(record, [&]<class Value>(const Field& field, Value& member) {
-    if (field.tag != code / Timers::count) return;
-    const auto place = static_cast<std::uint32_t>(code % Timers::count);
-    if constexpr (std::is_same_v<Value, Timers>) {
-      fits = value > 0 && value <= std::numeric_limits<Ticks>::max();
-      if (fits) member.set(place, static_cast<Ticks>(value));
-    } else if constexpr (Array<Value>) {
-      fits = place < member.size() && std::in_range<typename Value::value_type>(value);
-      if (fits) member.at(place) = static_cast<typename Value::value_type>(value);
-    } else {
-      member = static_cast<Value>(value);
-      fits = place == 0 && static_cast<std::int64_t>(member) == value;
-    }
-  });
-  return fits;
 }
 
 template <class Record>

@@ -183,6 +183,7 @@ struct WorkLists {
 /// Working memory. Each part is filled anew within a tick before it is read.
 struct Scratch {
   bool brute_force = false;                 ///< See Stepper.
+  UnitId predicted_for{};                   ///< Likewise.
   std::vector<UnitScratch> units;           ///< By place.
   std::vector<EarlierPass> earlier_passes;  ///< By place.
   WorkLists work;

@@ -42,6 +42,9 @@ struct TickContext {
   UprightCapsule capsule_of(const Unit& unit) const { return sim::capsule_of(unit, type_of(unit)); }
   Ticks ticks(Decimal seconds) const { return to_ticks(seconds, definitions.tick_rate); }
 
+  /// The tick is a client's guess. See `Stepper::predict`.
+  bool is_predicted() const { return scratch.predicted_for != UnitId::none; }
+
   bool has_mode() const { return world.mode != ModeIndex::none; }
   bool keeps_stats(const Unit& unit) const { return has_mode() || unit.seat != 0; }
 

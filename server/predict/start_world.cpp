@@ -1,0 +1,141 @@
+#include "predict/start_world.hpp"
+
+#include "replicate/input_queue.hpp"
+#include "sim/fsm/controls.hpp"
+#include "sim/state/derived_stats.hpp"
+#include "sim/state/fields.hpp"
+#include "sim/state/validate.hpp"
+
+namespace riposte::predict {
+namespace {
+
+sim::Input own_input(const wire::VisibleUnit& seen, const wire::TickFrame* applied, Ticks most_rewind) {
+  if (applied == nullptr) return carried_input(seen);
+  sim::Input input = replicate::input_of(applied->frame, applied->tick, most_rewind);
+  // The server may have let go of the controls since.
+  input.held = seen.held;
+  input.pressed = 0;
+  if (seen.move_share == 0) input.move_x = input.move_z = 0;
+  return input;
+}
+
+/// Gives the own unit the fields that fields.hpp says follow from the view.
+void add_viewed_fields(const wire::VisibleUnit& seen, const wire::Own& own, sim::Unit& unit) {
+  unit.id = seen.id;
+  unit.hp = seen.hp;
+  unit.home = unit.position = {{own.x}, {own.y}, {own.z}};
+  unit.yaw = {own.yaw};
+  unit.velocity_y = {own.rise};
+  unit.stride = {{own.stride_x}, zero, {own.stride_z}};
+  for (sim::Machine& machine : sim::machines_of(unit)) {
+    if (machine.layer < seen.machines.size()) machine.time = seen.machines.at(machine.layer).time;
+  }
+}
+
+/// The server has the last word on hp, which rolls change, and on who caused an effect. Inputs are what is predicted
+/// from.
+bool is_answered_for(const sim::Field& field) {
+  constexpr std::array<std::string_view, 5> others{"hp", "input.", "move_input.", "bearing", "source."};
+  return field.told != sim::Told::never &&
+         std::ranges::none_of(others, [&](std::string_view start) { return field.name.starts_with(start); });
+}
+
+template <class Value>
+bool are_equal(const Value& a, const Value& b) {
+  return a == b;
+}
+
+bool are_equal(const sim::Timers& a, const sim::Timers& b) {
+  bool equal = a.running() == b.running();
+  sim::Timers::for_each_bit(a.running(), [&](std::uint32_t timer) { equal = equal && a.left(timer) == b.left(timer); });
+  return equal;
+}
+
+/// The member of `other` that `member` is of `record`.
+template <class Record, class Member>
+const Member& same_member(const Record& record, const Member& member, const Record& other) {
+  const auto bytes = [](const auto& object) { return reinterpret_cast<const char*>(&object); };
+  return *reinterpret_cast<const Member*>(bytes(other) + (bytes(member) - bytes(record)));
+}
+
+template <class Record>
+std::string difference_in(const Record& first, const Record& second) {
+  std::string found;
+  sim::visit_fields(first, [&](const sim::Field& field, const auto& value) {
+    if (!are_equal(value, same_member(first, value, second)) && found.empty() && is_answered_for(field))
+      found = field.name;
+  });
+  sim::visit_inner_lists(first, [&](const sim::Field& field, const auto& list) {
+    if (!found.empty() || field.told == sim::Told::never) return;
+    const auto& other = same_member(first, list, second);
+    if (list.size() != other.size()) found = field.name;
+    for (std::size_t i = 0; found.empty() && i < list.size(); ++i) {
+      if (const std::string inner = difference_in(list[i], other[i]); !inner.empty())
+        found = std::string(field.name) + '.' + inner;
+    }
+  });
+  return found;
+}
+
+}  // namespace
+
+Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::TickFrame* applied,
+                          const sim::Definitions& definitions, sim::World& world) {
+  const wire::VisibleWorld& view = snapshot.world();
+  const std::optional<wire::Own>& own = snapshot.own();
+  const wire::VisibleUnit* self = own ? view.find(own->unit) : nullptr;
+  if (!own || self == nullptr || !is_covered(view, definitions))
+    return Error{"a snapshot names something that the tables do not have"};
+  if (auto read = replicate::read_owner_state(*snapshot.owner_state(), owner_); !read) return read;
+
+  // The units come first, since projectiles refer to them.
+  world.tick = view.tick;
+  world.units.resize(view.units.size());
+  for (std::size_t i = 0; i < view.units.size(); ++i) carried_.make(view.units[i], definitions, world.units[i]);
+
+  sim::World& exact = owner_.world;
+  exact.tick = view.tick;
+  exact.arena = sim::ArenaIndex{static_cast<std::uint32_t>(definitions.arenas.size() - 1)};
+  exact.last_id = view.units.back().id;
+  exact.last_entity = EntityId{std::numeric_limits<std::uint32_t>::max()};
+  sim::Unit& unit = exact.units[0];
+  add_viewed_fields(*self, *own, unit);
+  unit.input = own_input(*self, applied, exact.keeps_pose_history ? definitions.max_rewind : 0);
+  sim::steer_by(definitions.arenas.back(), unit, unit.input);
+  add_things(view, definitions, world);
+  if (auto valid = sim::validate(exact, definitions); !valid) return valid;
+  sim::derive_stats(unit, definitions, unit.derived);
+
+  // Of another unit's entries, the view has only the lowest eight bits.
+  for (sim::HitRecord& record : exact.hit_records) record.entry &= record.attacker == unit.id ? ~0U : 0xffU;
+  std::swap(*world.find(unit.id), unit);
+  std::swap(world.units, exact.units);
+  std::swap(world, exact);
+  return Done{};
+}
+
+/// Those that the owner state has exactly stay as they are.
+void StartWorld::add_things(const wire::VisibleWorld& view, const sim::Definitions& definitions,
+                            const sim::World& world) {
+  std::vector<sim::Projectile>& projectiles = owner_.world.projectiles;
+  const auto exact = std::ssize(projectiles);
+  for (const wire::VisibleThing& thing : view.things) {
+    if (thing.stage == wire::ThingStage::pickup) {
+      owner_.world.pickups.push_back(carried_pickup(thing, definitions));
+    } else if (std::ranges::count(projectiles.begin(), projectiles.begin() + exact, thing.id, &sim::Projectile::id) ==
+               0) {
+      projectiles.push_back(carried_projectile(thing, world, definitions));
+    }
+  }
+  std::ranges::sort(projectiles, {}, &sim::Projectile::id);
+  for (const replicate::Touch& touch : owner_.touches) {
+    const auto found = std::ranges::find(projectiles, touch.projectile, &sim::Projectile::id);
+    if (found != projectiles.end()) found->victims.push_back(touch.victim);
+  }
+}
+
+std::string first_difference(const sim::Unit& predicted, const sim::Unit& real) {
+  return difference_in(predicted, real);
+}
+
+}  // namespace riposte::predict
