@@ -22,6 +22,9 @@ constexpr std::array benchmarks{
     Benchmark{"heap", "Units in one heap, all swinging, in ms of CPU for a tick", heap},
     Benchmark{"misses", "True hits that are missed", misses},
     Benchmark{"payload", "Bytes in a snapshot", payload},
+    Benchmark{"fighting", "Bytes in a snapshot of the built-in heroes as they fight", fighting},
+    Benchmark{"latency", "What a player feels, by network and round trip", latency},
+    Benchmark{"prediction", "The predictor's CPU time at 150 ms, among ten players", prediction},
     Benchmark{"hosting", "A server with 20 matches of 10 clients", hosting},
     Benchmark{"capacity", "Matches of 10 clients on UDP, with the server held to one core", capacity},
     Benchmark{"verify", "replay verify of ten heroes in the courtyard, on one core", verify},
@@ -43,7 +46,7 @@ int run(const std::vector<std::string_view>& names) {
     fmt::print(stderr,
                "Usage: ./dev bench [NAME...]\n\nThere is no benchmark '{}'. With no name, all but the last run:\n",
                name);
-    for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "  {:<10}{}\n", benchmark.name, benchmark.title);
+    for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "  {:<12}{}\n", benchmark.name, benchmark.title);
     return 2;
   }
   int status = 0;

@@ -37,7 +37,7 @@ Json survey(replay::Reader& reader) {
   const std::uint32_t ticks = number(reader.last_tick().value_or(Tick{}));
   constexpr std::array states{"closed", "unfinished", "unfinished", "cut_off", "damaged"};
   return {{"state", states.at(number(reader.state()))},
-          {"format_version", replay::format_version},
+          {"format_version", reader.format()},
           {"rules_version", header.rules_version},
           {"release", header.release},
           {"labels", header.labels},

@@ -17,8 +17,6 @@ using net::Clock;
 constexpr Clock::duration dead_time = 10s;
 constexpr Clock::duration first_pause = 100ms;
 constexpr Clock::duration longest_pause = 1s;
-/// How long the game's last controls, and its last picture, count as its present ones.
-constexpr Clock::duration lasting_time = 250ms;
 /// A game that does not poll for this long has been busy with something else.
 constexpr Clock::duration long_pause = 1s;
 /// How often `wait` looks at its timers.
@@ -48,18 +46,19 @@ class Client::Link {
   void wait(Time deadline) { loop_.wait(std::min(deadline, Clock::now() + wake_time)); }
 
   void send(wire::InputFrame frame) {
-    controls_ = frame;
-    controls_.pressed = 0;
-    controls_at_ = Clock::now();
-    if (frame.view_tick == Tick{} && !session.is_predicting() && controls_at_ - drawn_at_ < lasting_time)
-      frame.view_tick = drawn_tick_;
-    send_at(frame, controls_at_);
+    if (!link_) return;
+    const Time now = Clock::now();
+    if (frame.view_tick == Tick{} && !session.is_predicting() && now - drawn_at_ < lasting_time) frame.view_tick = drawn_tick_;
+    link_->selector.send(frame, now);
+    flush(*link_);
   }
 
   Picture picture() {
     drawn_at_ = Clock::now();
-    // The picture is of the newest frame, which may have come due since the game gave its controls.
-    if (session.is_predicting() && drawn_at_ - controls_at_ < lasting_time) send_at(controls_, drawn_at_);
+    if (link_) {
+      link_->selector.repeat_controls(drawn_at_);
+      flush(*link_);
+    }
     if (std::optional<Picture> predicted = session.predicted_picture(drawn_at_)) return *std::move(predicted);
     Picture picture = history.at(session.clock().draw_tick(drawn_at_), session);
     drawn_tick_ = Tick{static_cast<std::uint32_t>(std::lround(picture.tick))};
@@ -102,12 +101,6 @@ class Client::Link {
     if (now - std::exchange(polled_at_, now) < long_pause || !link_) return;
     link_->last_heard = now;
     link_->was_neglected = true;
-  }
-
-  void send_at(const wire::InputFrame& frame, Time now) {
-    if (!link_) return;
-    link_->selector.send(frame, now);
-    flush(*link_);
   }
 
   void dial(const wire::Join& join) {
@@ -189,8 +182,6 @@ class Client::Link {
   std::shared_ptr<net::TlsContext> tls_;
   net::Loop loop_;
   std::unique_ptr<ServerLink> link_;
-  wire::InputFrame controls_;
-  Time controls_at_;
   Tick drawn_tick_{};
   Time drawn_at_;
   Time polled_at_ = Clock::now();

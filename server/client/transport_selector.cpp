@@ -30,6 +30,17 @@ bool TransportSelector::take_packet(ByteView packet, Time now) {
 }
 
 void TransportSelector::send(const wire::InputFrame& frame, Time now) {
+  controls_ = frame;
+  controls_.pressed = 0;
+  controls_at_ = now;
+  add_frame(frame, now);
+}
+
+void TransportSelector::repeat_controls(Time now) {
+  if (session_.is_predicting() && now - controls_at_ < lasting_time) add_frame(controls_, now);
+}
+
+void TransportSelector::add_frame(const wire::InputFrame& frame, Time now) {
   if (session_.status() != Status::playing) return;
   const bool makes_frames = session_.welcome().seat != 0 && !session_.is_waiting();
   if (session_.add_frame(frame, now) > 0 || (!makes_frames && session_.world().tick != acknowledged_)) send_inputs(now);

@@ -5,6 +5,9 @@
 
 namespace riposte::client {
 
+/// How long the game's last controls, and its last picture, count as its present ones.
+inline constexpr std::chrono::milliseconds lasting_time{250};
+
 /// What is to be sent.
 struct Outbox {
   std::vector<Bytes> stream;
@@ -22,6 +25,9 @@ class TransportSelector {
 
   /// The present controls. They go out if a frame is due.
   void send(const wire::InputFrame& frame, Time now);
+  /// A predicted picture is of the newest frame, which may have come due since the game gave its controls. So call this
+  /// before each.
+  void repeat_controls(Time now);
   /// Call it often. It tries UDP, and acknowledges snapshots for a client that sends no controls.
   void keep_up(Time now);
 
@@ -30,11 +36,14 @@ class TransportSelector {
   std::uint64_t bytes_received() const { return bytes_received_; }
 
  private:
+  void add_frame(const wire::InputFrame& frame, Time now);
   void send_inputs(Time now);
 
   Session& session_;
   std::optional<net::ClientPath> path_;
   Outbox outbox_;
+  wire::InputFrame controls_;
+  Time controls_at_;
   Tick acknowledged_{};
   Time last_sent_;
   std::uint64_t bytes_received_ = 0;

@@ -290,8 +290,11 @@ OwnPart Match::own_part(const AdmittedClient& client) {
   SeatState& seat = seats_.at(client.seat);
   part.frame_ack = seat.inputs.received();
   part.slack = std::exchange(seat.slack, std::nullopt);
-  if (const sim::Unit* unit = world_.find(seat.unit))
-    part.own.emplace(replicate::own_view_of(*unit, content_->definitions)).frame_applied = seat.inputs.applied();
+  if (const sim::Unit* unit = world_.find(seat.unit)) {
+    wire::Own& own = part.own.emplace(replicate::own_view_of(*unit, content_->definitions));
+    own.frame_applied = seat.inputs.applied();
+    own.frames_late = seat.inputs.misses();
+  }
   if (client.predicts) {
     part.world = &world_;
     part.definitions = &content_->definitions;

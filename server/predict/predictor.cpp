@@ -21,11 +21,12 @@ Result<std::optional<Correction>> Predictor::correct(const wire::SnapshotReader&
   if (auto restarted = restart(snapshot); !restarted) return restarted.error();
   if (own_ == UnitId::none) return std::optional<Correction>();
 
-  const std::optional<wire::Slack>& slack = snapshot.header().slack;
   const std::optional<wire::Own>& own = snapshot.own();
+  const bool was_late = own && (std::exchange(frames_late_, own->frames_late) != own->frames_late || !had_frame_);
+  had_frame_ = own && own->frame_applied == tick;
   Correction correction{.tick = tick,
                         .field = was_predicted ? first_difference(guess_, *world_.find(own_)) : "",
-                        .was_input_late = (slack && slack->ticks < 0) || (own && own->frame_applied != tick)};
+                        .was_input_late = was_late};
   correction.distance = run_again_to(reached);
   if (was_predicted && correction.field.empty() && correction.distance >= least_told_metres)
     correction.field = "others";

@@ -37,6 +37,8 @@ class Predictor {
   EventMatcher& events_;
   std::deque<wire::TickFrame> frames_;  ///< From the last that the server is known to have used.
   UnitId own_{};                        ///< None while there is nothing to predict.
+  std::uint32_t frames_late_ = 0;
+  bool had_frame_ = false;  ///< The last snapshot's tick was run with its own.
   StartWorld start_;
   sim::World world_;
   sim::Stepper stepper_;

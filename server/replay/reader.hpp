@@ -39,6 +39,8 @@ class Reader {
   /// The next tick, which lasts until the next call; or null when there are no more.
   const TickRecord* next();
 
+  std::uint32_t format() const { return blocks_.format(); }
+
   // As of the last tick given.
   std::optional<Tick> last_tick() const { return last_tick_; }
   const wire::Names& names() const { return names_; }

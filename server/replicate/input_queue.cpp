@@ -55,6 +55,7 @@ std::optional<sim::Input> InputQueue::next(Tick now, Ticks most_rewind) {
     let_go_ |= last_.held;
     input = {.aim_yaw = last_.aim_yaw, .aim_pitch = last_.aim_pitch};
   }
+  if (applied_ != Tick{} && applied_ != now) ++misses_;
   if (input == last_) return std::nullopt;
   return last_ = input;
 }

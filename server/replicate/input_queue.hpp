@@ -28,6 +28,8 @@ class InputQueue {
   /// The ticks of the last frames that it has had and has used, or 0.
   Tick received() const { return received_; }
   Tick applied() const { return applied_; }
+  /// Ticks, since its first frame, on which it did not use that tick's own.
+  std::uint32_t misses() const { return misses_; }
   /// Ticks since it last had a frame to use.
   Ticks silence() const { return silence_; }
 
@@ -36,6 +38,7 @@ class InputQueue {
   wire::FrameQueue waiting_;
   Tick received_{};
   Tick applied_{};
+  std::uint32_t misses_ = 0;
   Ticks silence_ = 0;
   sim::Buttons let_go_ = 0;  ///< They stay up until pressed again, or the old press would count twice.
   sim::Input last_;

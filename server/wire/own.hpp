@@ -52,6 +52,7 @@ struct Own {
   std::vector<OwnItem> items;
   std::int32_t charge = 0;
   std::int32_t move_speed = 0;
+  std::uint32_t frames_late = 0;
   friend bool operator==(const Own&, const Own&) = default;
 };
 

@@ -5,6 +5,7 @@
 #include "match/replay_room.hpp"
 #include "net/paths.hpp"
 #include "support/host/admin.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/host/transcript.hpp"
 #include "support/sim/fight.hpp"
 
@@ -80,49 +81,69 @@ Inputs client_message_seeds() {
   const auto first = [](const wire::Join& join) { return text_of(wire::encode(join)); };
   const wire::InputFrame frame{100, -10'000, 1, 3, 500, -500, Tick{1}};
   return {joined({first({.name = "Ada", .unit = "red", .udp = true}),
-                  after(3, wire::Inputs{1, 1, {frame, frame}, Tick{1}, 0, 7}),
-                  after('\x83', wire::Inputs{1, 2, {frame, {}, frame}, Tick{2}}), after(3, wire::Leave{})}),
+                  after(3, wire::Inputs{1, {{Tick{1}, frame}, {Tick{2}, frame}}, Tick{1}, 0, 7}),
+                  after('\x83', wire::Inputs{1, {{Tick{2}, frame}, {Tick{3}}, {Tick{9}, frame}}, Tick{2}}), after(3, wire::Leave{})}),
           joined({first({.spectate = true}), after(1, wire::PlaybackControl{wire::Action::seek, 100}),
                   after(1, wire::PlaybackControl{wire::Action::inspect, 1}), after(1, wire::Inputs{.epoch = 1})}),
           first({.match = "m", .token = host::mint_token({"m", 1, UnitId{1}}, 2000, token_secret), .epoch = 3})};
 }
 
-// ---- From a server. An empty first piece stands for a real Welcome, so that short inputs reach the deltas.
+// ---- From a server. An empty first piece stands for a real content and Welcome, so that short inputs reach the snapshots.
 
-Inputs golden_stream() {
+/// What the gunner of a fight is sent, and how many of those messages come before its first snapshot.
+struct PlayersStream {
   Inputs messages;
-  for (const Bytes& message : messages_of(read_text(source_path("tests/streams/corners.bin"))))
-    messages.push_back(text_of(message));
-  return messages;
+  std::ptrdiff_t greeting = 0;
+};
+
+const PlayersStream& players_stream() {
+  static const PlayersStream stream = [] {
+    PlayersStream made;
+    FakeMatch fake(scenario_of(R"({"ticks": 0, "arena": "courtyard", "units": [
+      {"name": "a", "unit": "gunner", "team": 1, "position": [0, 0, 0], "player": "a"},
+      {"name": "b", "unit": "mage", "team": 2, "position": [0, 0, 6], "ai": "caster"}]})", builtin_pack()),
+                   {.snapshot_interval = 3});
+    FakeClient& gunner = fake.join(1, false, 0, [&](ByteView message) { made.messages.emplace_back(message.begin(), message.end()); });
+    made.greeting = std::ssize(made.messages);
+    Dice dice(1);
+    gunner.controls = [&](FakeClient&) { return wire::InputFrame{.move_x = 3000, .pressed = 1U << dice.between(0, 15)}; };
+    fake.run(120);
+    return made;
+  }();
+  return stream;
 }
 
 bool read_server_messages(std::string_view input) {
-  static const client::Session welcomed = [] {
-    client::Session session;
-    session.receive(bytes_of(golden_stream().front()));
-    return session;
-  }();
-  const Inputs pieces = pieces_of(input);
-  client::Session session = pieces.front().empty() ? welcomed : client::Session();
+  Inputs pieces = pieces_of(input);
+  const PlayersStream& real = players_stream();
+  const std::ptrdiff_t given = pieces.front().empty() ? real.greeting : 0;
+  pieces.insert(pieces.begin(), real.messages.begin(), real.messages.begin() + given);
+  client::Session session;
   client::History history;
+  client::Time now{std::chrono::hours(1)};
   for (const std::string& piece : pieces) {
     if (piece.empty()) continue;
     const Bytes bytes = bytes_of(piece);
-    hold_to_round_trip(bytes, wire::decode_server_message);
-    if (!session.receive(bytes)) continue;
+    if (&piece - pieces.data() >= given) hold_to_round_trip(bytes, wire::decode_server_message);
+    if (!session.receive(bytes, now += std::chrono::milliseconds(50))) continue;
     history.add(session);
     history.at(static_cast<double>(number(session.world().tick)) - 1.5, session);
     session.take_events();
-    session.input_message({});
+    session.input_message({.move_z = 5000, .pressed = 1}, now + std::chrono::milliseconds(40));
+    session.predicted_picture(now + std::chrono::milliseconds(40));
+    ensure(!session.prediction_fault().starts_with("prediction has stopped"), "no snapshot makes the simulation fail");
   }
   return session.status() == client::Status::playing;
 }
 
 Inputs server_message_seeds() {
-  Inputs messages = golden_stream();
-  Inputs seeds{joined({messages.begin(), messages.begin() + 6})};
-  messages.front().clear();
-  for (const int count : {8, 16, 40}) seeds.push_back(joined({messages.begin(), messages.begin() + count}));
+  Inputs golden;
+  for (const Bytes& message : messages_of(read_text(source_path("tests/streams/corners.bin")))) golden.push_back(text_of(message));
+  Inputs seeds{joined({golden.begin(), golden.begin() + 16})};
+  const PlayersStream& real = players_stream();
+  Inputs snapshots(real.messages.begin() + real.greeting - 1, real.messages.end());
+  snapshots.front().clear();
+  for (const int count : {4, 16, 40}) seeds.push_back(joined({snapshots.begin(), snapshots.begin() + count}));
   return seeds;
 }
 

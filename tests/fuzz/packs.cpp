@@ -1,5 +1,6 @@
 #include "fuzz/targets.hpp"
 #include "replay/content.hpp"
+#include "replay/format/views.hpp"
 #include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/validate.hpp"
@@ -8,7 +9,6 @@
 #include "study/warnings.hpp"
 #include "support/dice.hpp"
 #include "support/tables.hpp"
-#include "wire/delta.hpp"
 
 // Any pack that the checks accept must play. An input's first bytes seed a match, and each further four change cells of
 // a real pack to what their columns only just allow.
@@ -125,7 +125,9 @@ void play(const replay::Content& content, Dice& dice) {
   if (dice.one_in(3)) world.mode = static_cast<sim::ModeIndex>(dice.index(definitions.modes.size()));
   sim::Stepper stepper;
   stepper.start(world, definitions, reader(definitions, world, dice));
-  wire::VisibleWorld shown;
+  wire::FlatWorld shown;
+  replay::ViewDecoder decoder;
+  ensure(static_cast<bool>(decoder.restart(replay::view_fields())), "the table of fields can be read");
   // A pack may fill every pool, which is slow and has tests of its own.
   for (std::size_t work = 0; work < 20'000 && number(world.tick) < 240 && !world.is_over;) {
     const auto events = stepper.step(world, definitions, fumble(definitions, world, dice));
@@ -134,9 +136,11 @@ void play(const replay::Content& content, Dice& dice) {
     for (const Event& event : events) ensure(content.description.covers(event), "a client can read every event");
     if (number(world.tick) % 4 != 0) continue;
     const wire::VisibleWorld view = replicate::view_of(world, definitions);
-    auto decoded = wire::decode_delta(shown, view.tick, wire::encode_delta(shown, view));
-    ensure(decoded && *decoded == view && content.description.covers(view), "a client sees the world as it is");
-    shown = *std::move(decoded);
+    wire::FlatWorld flat;
+    wire::flatten(view, flat);
+    ensure(decoder.take(view.tick, replay::encode_view(shown, flat)) && decoder.view() == view && content.description.covers(view),
+           "a client sees the world as it is");
+    shown = std::move(flat);
     for (const sim::Unit& unit : world.units) replicate::own_view_of(unit, definitions);
   }
   const Result<sim::World> restored = sim::restore(sim::save(world), definitions);

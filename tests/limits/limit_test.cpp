@@ -33,7 +33,7 @@ const std::map<std::string, std::string> tried_elsewhere{
     {"max_spectators", "HostedRooms.AdmitOnlyToSeatsThatTheyHaveAndAtMost64Spectators"},
     {"max_stream_snapshot_bytes", "Snapshots.AreWholeUpToTheirTransportsSizeAndNeverOverIt"},
     {"max_datagram_message_bytes", "Messages.FitADatagramWithAsManyFramesAsOneIsGiven"},
-    {"max_datagram_frames", "Messages.FitADatagramWithAsManyFramesAsOneIsGiven"},
+    {"max_part_bytes", "Messages.GoInPartsOnlyWhenTheyAreLongAndComeTogetherAgain"},
     {"max_input_frames", "Messages.CarryAsManyInputFramesAsTheLimitAndNoMore"},
     {"max_batch_wait", "Batches.AreNoCloserTogetherThanTheirWaitHoweverOftenWorkComes"},
     {"max_webhook_attempts", "WebhookPauses.DoubleUpToFiveMinutesAndThenEnd"},

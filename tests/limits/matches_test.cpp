@@ -2,11 +2,14 @@
 #include "match/limits.hpp"
 #include "match/replay_room.hpp"
 #include "match/schedule.hpp"
+#include "predict/limits.hpp"
+#include "replay/format/views.hpp"
 #include "replay/limits.hpp"
+#include "replicate/limits.hpp"
+#include "replicate/owner_state.hpp"
 #include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "wire/bits.hpp"
-#include "wire/delta.hpp"
 
 namespace riposte::test {
 namespace {
@@ -23,24 +26,62 @@ std::string in_message(size_t bytes) {
   return fault_of(wire::decode_client_message(message));
 }
 
-std::string with_input_backlog(size_t frames) {
-  match::InputQueue queue(60, {});
-  ensure(static_cast<bool>(queue.receive({1, 1, std::vector<wire::InputFrame>(frames)})), "the frames are in order");
-  size_t ticks = 0;
-  for (; queue.applied() < frames; ++ticks) queue.next(Tick{1}, 0);
-  return dropped(ticks, frames);
+std::string with_presses_waiting(size_t count) {
+  replicate::InputQueue queue(60);
+  for (std::uint32_t tick = 1; tick <= count; ++tick) queue.push({Tick{tick}, {.pressed = 1}});
+  size_t used = 0;
+  while (queue.next(Tick{1000}, 0)) ++used;
+  return dropped(used, count);
 }
 
-std::string with_presses_waiting(size_t count) {
-  wire::FrameQueue queue;
-  for (size_t i = 0; i < count; ++i) queue.push({.pressed = 1});
-  return dropped(queue.size(), count);
+/// A client's clock runs for so many seconds with no further snapshot.
+std::string with_lead(size_t seconds) {
+  wire::InputSender sender(60);
+  sender.observe({.tick = Tick{1}}, 0);
+  return sender.tick_at(static_cast<double>(seconds)) >= 60 * static_cast<double>(seconds) ? "" : "it stops";
+}
+
+wire::FieldTable table_of(size_t fields, size_t name_bytes) {
+  return {{wire::Layout(std::vector(fields, wire::Field{std::string(name_bytes, 'x')}))}};
+}
+
+std::string in_table(size_t fields, size_t name_bytes) { return fault_of(wire::unpack_fields(wire::pack_fields(table_of(fields, name_bytes)))); }
+
+std::string in_owner_state(size_t values) {
+  wire::OwnerState state;
+  for (std::uint32_t record = 0; record < values; ++record) state.push_back({record, 0, 0, 1});
+  wire::BitWriter out;
+  wire::write_owner_state(out, {}, state);
+  wire::BitReader in(out.bytes());
+  wire::read_owner_state(in, {}, state);
+  return in.failed() ? "it is refused" : "";
+}
+
+/// So many of a player's projectiles, each of which has touched so many units.
+std::string with_own_projectiles(size_t count, size_t victims) {
+  const auto content = replay::make_content(builtin_pack(), 60);
+  sim::World world{.units = {{.id = UnitId{1}}}};
+  for (std::uint32_t id = 1; id <= count; ++id)
+    world.projectiles.push_back({.id = EntityId{id}, .source = {UnitId{1}}, .victims = std::vector<sim::Victim>(victims)});
+  wire::OwnerState state;
+  replicate::owner_state_of(world, content->definitions, world.units[0], {[](UnitId) { return true; }, [](EntityId) { return true; }}, state);
+  replicate::OwnerRecords told;
+  ensure(static_cast<bool>(replicate::read_owner_state(state, told)), "it is read");
+  return dropped(told.world.projectiles.size(), count) + dropped(told.touches.size(), victims);
+}
+
+std::string with_events_untaken(size_t count) {
+  predict::EventMatcher matcher;
+  for (size_t i = 0; i < count; ++i) matcher.add_confirmed({.kind = EventKind::cue});
+  size_t taken = 0;
+  while (matcher.take()) ++taken;
+  return dropped(taken, count);
 }
 
 /// Ticks on which a client's last frame holds, its own among them.
 std::string with_silence(size_t ticks) {
-  match::InputQueue queue(60, {});
-  ensure(queue.receive({1, 1, {{.move_x = 5}}}) && queue.next(Tick{1}, 0), "the frame is taken");
+  replicate::InputQueue queue(60);
+  ensure(queue.push({Tick{1}, {.move_x = 5}}) && queue.next(Tick{1}, 0), "the frame is taken");
   for (size_t i = 1; i < ticks; ++i) {
     if (queue.next(Tick{1}, 0)) return "it lets go";
   }
@@ -71,55 +112,79 @@ wire::VisibleWorld crowd_of(size_t units, Tick tick = Tick{1}) {
 /// One spectator's part of a match.
 class Showing {
  public:
-  /// Gives what it is sent.
-  wire::Snapshot show(const wire::VisibleWorld& world) {
+  /// Gives what it has made of that.
+  const wire::SnapshotReader& show(const wire::VisibleWorld& world, const std::string& name = "unit") {
     wire::Names names;
-    for (const wire::VisibleUnit& unit : world.units) names[unit.id] = "unit";
-    match::SnapshotCache scene(world, names);
-    client_view.show(scene, {}, 60, false, output);
-    return std::get<wire::Snapshot>(*wire::decode_server_message(output.messages.back().message));
+    for (const wire::VisibleUnit& unit : world.units) names[unit.id] = name;
+    wire::View view{world};
+    wire::flatten(world, view.flat);
+    match::SnapshotCache cache;
+    cache.start(views, view, names);
+    client_view.show(cache, {}, 60, false, output);
+    ensure(static_cast<bool>(reader.take(output.messages.back().message)), "the snapshot can be read");
+    return reader;
   }
 
+  Result<> add_events(std::span<const Event> events) {
+    match::PackedEvents packed;
+    packed.start(events);
+    return client_view.add_events(packed, {});
+  }
+
+  match::ViewRing views;
+  wire::SnapshotReader reader{std::make_shared<const wire::RecordReader>(wire::replicated_fields()), 1, false};
   match::ClientView client_view{match::ClientId{1}, 1, UnitId::none, 0};
   match::Output output;
 };
 
-/// The first of so many snapshots is acknowledged.
+/// The first of so many snapshots is acknowledged just before the last.
 std::string with_snapshots_in_flight(size_t count) {
   Showing showing;
-  for (std::uint32_t tick = 1; tick <= count; ++tick) showing.show(crowd_of(1, Tick{tick}));
+  for (std::uint32_t tick = 1; tick < count; ++tick) showing.show(crowd_of(1, Tick{tick}));
   ensure(static_cast<bool>(showing.client_view.acknowledge({.snapshot_ack = Tick{1}}, {}, Tick{99})), "it was sent");
-  return showing.show(crowd_of(1, Tick{100})).baseline == Tick{1} ? "" : "it keeps to the last";
+  return showing.show(crowd_of(1, Tick{100})).header().back == 99 ? "" : "it has no baseline";
 }
 
 std::string with_events(size_t count) {
   Showing showing;
   const Event wave{.kind = EventKind::wave};
-  ensure(static_cast<bool>(showing.client_view.add_events(std::vector(count - 1, wave), {})),
+  ensure(static_cast<bool>(showing.add_events(std::vector(count - 1, wave))),
          "one tick's are all taken");
-  return fault_of(showing.client_view.add_events({&wave, 1}, {}));
+  return fault_of(showing.add_events({&wave, 1}));
 }
 
-std::string in_delta(const wire::VisibleWorld& world) {
-  return wire::decode_delta({}, world.tick, wire::encode_delta({}, world)) ? "" : "it is refused";
+std::string in_view(const wire::VisibleWorld& world) {
+  replay::ViewDecoder decoder;
+  return decoder.restart(replay::view_fields()) && decoder.take(world.tick, replay::encode_view(world)) ? "" : "it is refused";
 }
 
 std::string with_things(size_t count) {
   wire::VisibleWorld world = crowd_of(0);
   for (std::uint32_t id = 1; id <= count; ++id) world.things.push_back({.id = EntityId{id}});
-  return in_delta(world);
+  return in_view(world);
 }
 
 std::string with_effects(size_t count) {
-  wire::VisibleWorld world = crowd_of(1);
-  world.units[0].effects.resize(count, {1, 1});
-  return in_delta(world);
+  const wire::Layout& layout = wire::replicated_fields()[wire::RecordKind::unit];
+  wire::Values row = layout.blank;
+  row[layout.lists.at(0)] = static_cast<std::int64_t>(count);
+  row.resize(row.size() + 3 * count, 1);
+  wire::BitWriter out;
+  wire::write_changes(out, layout, layout.blank, 0, row);
+  wire::BitReader in(out.bytes());
+  wire::Values read;
+  wire::read_changes(in, layout, layout.blank, 0, read);
+  return read == row ? "" : "it is refused";
+}
+
+std::string with_name(size_t bytes) {
+  return dropped(Showing().show(crowd_of(1), std::string(bytes, 'x')).names().at(UnitId{1}).size(), bytes);
 }
 
 std::string in_code(size_t bits) {
   wire::BitWriter out;
   out.number(std::uint64_t{1} << bits, 4);
-  const Bytes bytes = std::move(out).finish();
+  const Bytes bytes = out.finish();
   return wire::BitReader(bytes).number(4) == std::uint64_t{1} << bits ? "" : "it is refused";
 }
 
@@ -168,15 +233,22 @@ std::string in_block(size_t bytes) {
 std::vector<Limit> match_limits() {
   return {
       {"max_client_message_bytes", wire::max_client_message_bytes, "is over 8192", in_message},
-      {"max_input_backlog_seconds", ticks_in(match::max_input_backlog_seconds), "keeps 6", with_input_backlog},
-      {"max_waiting_frames", wire::max_waiting_frames, "keeps 128", with_presses_waiting},
-      {"max_silence_seconds", ticks_in(match::max_silence_seconds), "lets go", with_silence},
+      {"max_waiting_frames", wire::max_waiting_frames, "keeps 640", with_presses_waiting},
+      {"max_lead_seconds", wire::max_lead_seconds, "it stops", with_lead},
+      {"max_fields", wire::max_fields, "malformed", [](size_t n) { return in_table(n, 1); }},
+      {"max_field_name_bytes", wire::max_field_name_bytes, "malformed", [](size_t n) { return in_table(1, n); }},
+      {"max_shown_name_bytes", wire::max_shown_name_bytes, "keeps 1024", with_name},
+      {"max_owner_values", wire::max_owner_values, "refused", in_owner_state},
+      {"max_exact_projectiles", replicate::max_exact_projectiles, "keeps 12", [](size_t n) { return with_own_projectiles(n, 0); }},
+      {"max_told_touches", replicate::max_told_touches, "keeps 32", [](size_t n) { return with_own_projectiles(1, n); }},
+      {"max_untaken", predict::max_untaken, "keeps 4096", with_events_untaken},
+      {"max_silence_seconds", ticks_in(replicate::max_silence_seconds), "lets go", with_silence},
       {"max_catch_up_seconds", static_cast<size_t>(sim::to_ticks(match::max_catch_up_seconds, 100)), "keeps 25",
        with_late_ticks},
       {"max_result_wait_seconds", size_t{match::max_result_wait_seconds} * 60, "are let go", with_result_wait},
-      {"max_baselines", wire::max_baselines, "keeps to the last", with_snapshots_in_flight},
+      {"max_baselines", wire::max_baselines, "has no baseline", with_snapshots_in_flight},
       {"max_unacknowledged_events", match::max_unacknowledged_events, "are unacknowledged", with_events},
-      {"max_visible_units", wire::max_visible_units, "refused", [](size_t n) { return in_delta(crowd_of(n)); }},
+      {"max_visible_units", wire::max_visible_units, "refused", [](size_t n) { return in_view(crowd_of(n)); }},
       {"max_visible_things", wire::max_visible_things, "refused", with_things},
       {"max_visible_effects", wire::max_visible_effects, "refused", with_effects},
       {"max_code_bits", wire::max_code_bits, "refused", in_code},
@@ -186,7 +258,6 @@ std::vector<Limit> match_limits() {
   };
 }
 
-/// Room is kept for events, so the last crowd that is sent whole fills seven eighths.
 TEST(Snapshots, AreWholeUpToTheirTransportsSizeAndNeverOverIt) {
   for (const match::Transport transport : {match::Transport::stream, match::Transport::datagram}) {
     const size_t most =
@@ -195,7 +266,7 @@ TEST(Snapshots, AreWholeUpToTheirTransportsSizeAndNeverOverIt) {
     const auto is_whole = [&](size_t units) {
       Showing showing;
       EXPECT_TRUE(showing.client_view.acknowledge({}, transport, Tick{}));
-      const size_t shown = showing.show(crowd_of(units)).names.size();
+      const size_t shown = showing.show(crowd_of(units)).names().size();
       bytes = showing.output.messages.back().message.size();
       EXPECT_LE(bytes, most);
       return shown == units;
@@ -204,7 +275,7 @@ TEST(Snapshots, AreWholeUpToTheirTransportsSizeAndNeverOverIt) {
     for (size_t cut = 5000; cut - whole > 1;) (is_whole((whole + cut) / 2) ? whole : cut) = (whole + cut) / 2;
     EXPECT_FALSE(is_whole(whole + 1));
     EXPECT_TRUE(is_whole(whole));
-    EXPECT_GT(bytes, most * 7 / 8 - 64);
+    EXPECT_GT(bytes, most - 64);
   }
 }
 

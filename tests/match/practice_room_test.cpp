@@ -67,12 +67,16 @@ class PracticeMatches : public testing::Test {
     for (int i = 0; i < count; ++i) {
       practice->tick(output);
       deliver();
+      now += std::chrono::nanoseconds(1'000'000'000 / content->definitions.tick_rate);
     }
   }
 
+  /// Ticks until each guest has had a snapshot, and so can make frames.
+  void start_clocks() { tick(replay::snapshot_interval(content->definitions.tick_rate)); }
+
   void deliver() {
     for (const match::OutMessage& out : std::exchange(output.messages, {})) {
-      if (!is_lost || !is_lost()) sessions[out.client].receive(out.message);
+      if (!is_lost || !is_lost()) sessions[out.client].receive(out.message, now);
     }
   }
 
@@ -91,6 +95,7 @@ class PracticeMatches : public testing::Test {
   std::unique_ptr<match::PracticeRoom> practice;
   match::Output output;
   std::map<ClientId, client::Session> sessions;
+  client::Time now{std::chrono::hours(1)};
   std::function<bool()> is_lost;
   std::vector<match::TokenClaims> passes;
   TempFolder folder;
@@ -114,8 +119,9 @@ TEST_F(PracticeMatches, GiveEachGuestAUnitAndAnOpponentNearby) {
 TEST_F(PracticeMatches, ShowEveryoneTheProjectilesButOnlyItsPlayerAUnitsRefusalsAndResources) {
   client::Session& mage = join(1, {.unit = "mage"});
   client::Session& other = join(2);
+  start_clocks();
   for (const char* button : {"light", "special", "special"}) {
-    send(1, mage.input_message({.pressed = content->definitions.find_button(button).value_or(0)}));
+    send(1, mage.input_message({.pressed = content->definitions.find_button(button).value_or(0)}, now));
     tick(60);
   }
   EXPECT_EQ(other.world(), replicate::view_of(world(), content->definitions));
@@ -140,7 +146,7 @@ TEST_F(PracticeMatches, LetABotShootWithEachRangedHeroAndTheRecordingVerifies) {
   for (int i = 0; i < 600; ++i) {
     for (auto& [client, bot] : bots) {
       client::Session& session = sessions[ClientId{client}];
-      send(client, session.input_message(bot.think(session)));
+      send(client, session.input_message(bot.think(session), now));
       for (const Event& event : session.take_events()) {
         if (event.kind == EventKind::hit && event.projectile != 0) marksmen.insert(event.unit);
       }
@@ -246,10 +252,11 @@ TEST_F(PracticeMatches, RefuseABadJoinAndSayWhy) {
 TEST_F(PracticeMatches, RefuseOnlyTheSenderOfABadMessage) {
   const client::Session& bystander = join(1);
   const std::vector<Bytes> bad{
-      {1, 2, 3},
+      {2, 2, 3},
+      {1, 0, 0},
       wire::encode(wire::Join{}),
-      wire::encode(wire::Inputs{.epoch = 1, .first_frame = 121, .frames = {{}}}),
-      wire::encode(wire::Inputs{.epoch = 1, .first_frame = 0, .frames = {{}}}),
+      wire::encode(wire::Inputs{.epoch = 1, .frames = {{Tick{200}}}}),
+      wire::encode(wire::Inputs{.epoch = 1, .frames = {{Tick{2}}, {Tick{2}}}}),
       wire::encode(wire::Inputs{.epoch = 1, .snapshot_ack = Tick{9999}}),
       wire::encode(wire::Inputs{.epoch = 1, .event_ack = 9999}),
   };
@@ -267,12 +274,42 @@ TEST_F(PracticeMatches, RefuseOnlyTheSenderOfABadMessage) {
   EXPECT_EQ(bystander.world().units.size(), 2U);
 }
 
+TEST_F(PracticeMatches, PassOverKindsOfMessageThatALaterClientAdds) {
+  const client::Session& guest = join(1);
+  send(1, {201, 2, 3});
+  send(1, wire::encode(wire::ClientMessage(wire::Unknown{})));
+  tick(3);
+  EXPECT_EQ(guest.status(), Status::playing);
+  EXPECT_EQ(guest.world().tick, Tick{3});
+}
+
+TEST_F(PracticeMatches, SendTheirContentOnlyToAGuestWhoLacksIt) {
+  const auto bytes_sent = [&](auto cause) {
+    cause();
+    std::size_t bytes = 0;
+    for (const match::OutMessage& out : output.messages) bytes += out.message.size();
+    deliver();
+    return bytes;
+  };
+  EXPECT_GT(bytes_sent([&] { practice->join({ClientId{1}}, output); }), 20'000U);
+  const client::Session& guest = sessions[ClientId{1}];
+  EXPECT_LT(bytes_sent([&] { practice->restart(output); }), 500U);
+  EXPECT_LT(bytes_sent([&] { practice->join({ClientId{2}, {.content = guest.welcome().content}}, output); }), 1000U);
+  EXPECT_THAT(sessions[ClientId{2}].reason(), HasSubstr("content that was not sent"));
+  tick(3);
+  EXPECT_EQ(guest.welcome().epoch, 2U);
+  EXPECT_TRUE(guest.is_predicting());
+}
+
 TEST_F(PracticeMatches, TellTheOwnerItsExactPlaceAndItsLastAppliedInput) {
   client::Session& guest = join(1);
-  for (int i = 0; i < 5; ++i) send(1, guest.input_message({.move_x = -7000}));
-  tick(3);
+  start_clocks();
+  for (int i = 0; i < 6; ++i) {
+    send(1, guest.input_message({.move_x = -7000}, now));
+    tick();
+  }
   const wire::Own own = guest.own().value_or(wire::Own{});
-  EXPECT_EQ(own.frame_applied, 3U);
+  EXPECT_EQ(own.frame_applied, Tick{9});
   EXPECT_EQ(own.x, world().units[0].position.x.raw);
   EXPECT_LT(own.x, 0);
 }
@@ -280,7 +317,8 @@ TEST_F(PracticeMatches, TellTheOwnerItsExactPlaceAndItsLastAppliedInput) {
 TEST_F(PracticeMatches, GiveASnapshotThatCanDriveAnAnimator) {
   open(Tables().set("attributes", "", "skill_speed=1.5").pack(), 60);
   client::Session& guest = join(1);
-  send(1, guest.input_message({.pressed = 1}));
+  start_clocks();
+  send(1, wire::encode(wire::Inputs{.epoch = 1, .frames = {{Tick{4}, {.pressed = 1}}}}));
   tick(12);
   const wire::VisibleMachine& machine = guest.own_unit()->machines[0];
   EXPECT_EQ(guest.description().states.at(machine.state).animation, "slash");
@@ -297,7 +335,7 @@ TEST_F(PracticeMatches, DeliverEveryEventOnceAndTheExactWorldThoughMessagesAreLo
   for (int i = 0; i < 3030; ++i) {
     const bool blackout = i % 1000 > 700 && i % 1000 < 900;  // Longer than baselines are kept.
     is_lost = [&] { return i < 3000 && (blackout || dice.one_in(3)); };
-    if (const Bytes message = guest.input_message(bot.think(guest)); !is_lost()) send(1, message);
+    if (const Bytes message = guest.input_message(bot.think(guest), now); !is_lost()) send(1, message);
     tick();
     ASSERT_EQ(guest.status(), Status::playing) << guest.reason();
     std::ranges::copy(guest.take_events(), std::back_inserter(seen));
@@ -331,14 +369,15 @@ TEST_F(PracticeMatches, ShowAModeFromItsCountdownToItsResultAndThenStartAfresh) 
   client::Session& guest = join(1);
   const auto play_until = [&](wire::Phase phase) {
     for (int i = 0; i < 20 * 700 && guest.world().scoreboard.phase != phase; ++i) {
-      send(1, guest.input_message({}));
+      send(1, guest.input_message({}, now));
       tick();
     }
     return guest.world().scoreboard;
   };
   EXPECT_EQ(play_until(wire::Phase::countdown).ends, Tick{60});
   EXPECT_EQ(guest.welcome().arena, "courtyard");
-  EXPECT_EQ(guest.description().arenas.at(1).solids.size(), content->definitions.arenas.back().solids.all().size());
+  ASSERT_EQ(guest.description().arenas.size(), 1U);
+  EXPECT_EQ(guest.description().arenas.at(0).solids.size(), content->definitions.arenas.back().solids.all().size());
   const wire::Scoreboard result = play_until(wire::Phase::over);
   EXPECT_EQ(result.winner, 0);
   EXPECT_EQ(result.figures.at(0).deaths, 1);
@@ -374,14 +413,14 @@ TEST_F(PracticeMatches, StartANewRecordingAndEpochEachHourWithGuestsStillSeated)
   Bytes stale;
   for (int i = 0; i < 36'000; ++i) {
     ASSERT_EQ(guest.welcome().epoch, 1U);
-    send(1, stale = guest.input_message({}));
+    send(1, stale = guest.input_message({}, now));
     tick();
     guest.take_events();
   }
   EXPECT_EQ(guest.welcome().epoch, 2U);
   EXPECT_EQ(guest.welcome().match, "m2");
   send(1, stale);
-  send(1, guest.input_message({.move_x = wire::full_move}));
+  send(1, wire::encode(wire::Inputs{.epoch = 2, .frames = {{Tick{1}, {.move_x = wire::full_move}}}}));
   tick();
   ASSERT_EQ(guest.status(), Status::playing);
   EXPECT_EQ(guest.world().tick, Tick{1});

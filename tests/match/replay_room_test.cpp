@@ -49,7 +49,7 @@ class ReplayRooms : public testing::Test {
     for (int i = 0; i < ticks; ++i) {
       room->tick(output);
       deliver();
-      send(0, own.inputs());
+      room->receive(match::ClientId{0}, own.inputs({}, true), output);
     }
   }
 

@@ -197,7 +197,7 @@ TEST_F(Snipers, AreToldAllOfAnEnemyInSight) {
 TEST_F(Snipers, AreToldOfWhatIsDoneToThemButNotWhereASkillFoundAHiddenUnit) {
   open("20");
   const auto told = [&](const Event& event) {
-    return match::as_told(event, fake->world(), UnitId{1}, 10 * wire::steps_per_metre, {});
+    return match::as_told(event, fake->world(), UnitId{1}, 10 * wire::steps_per_metre, match::RecordFeed(match::List::units));
   };
   const UnitId own{1};
   const UnitId hidden{2};
@@ -211,8 +211,9 @@ TEST_F(Snipers, AreToldOfWhatIsDoneToThemButNotWhereASkillFoundAHiddenUnit) {
   EXPECT_FALSE(told({.kind = EventKind::release, .unit = hidden, .other = own}));
   EXPECT_EQ(told({.kind = EventKind::release, .unit = own, .other = hidden}),
             (Event{.kind = EventKind::release, .unit = own}));
-  EXPECT_TRUE(
-      match::within_interest(watcher->session.world(), UnitId{3}, 10 * wire::steps_per_metre, {}).units.empty());
+  fake->match().retire_seat(1);
+  fake->run(6);
+  EXPECT_THAT(gunner->session.world().units, testing::IsEmpty());
 }
 
 /// Every byte that a client in `seat` is sent, while the gunner of seat 1 does nothing.

@@ -59,9 +59,8 @@ class Tap {
   }
   void take(const Bytes& message) {
     keep(message, received);
-    if (!session_.receive(message)) return;
-    for (int i = 0; i < session_.welcome().snapshot_interval; ++i) session_.add_frame(bot_.think(session_));
-    send(wire::encode(session_.inputs()));
+    const client::Time now = net::Clock::now();
+    if (session_.receive(message, now)) send(session_.input_message(bot_.think(session_), now));
   }
 
   net::Loop loop_;

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <proto/server_generated.h>
 
 #include "core/text.hpp"
 #include "core/version.hpp"
@@ -78,19 +79,30 @@ TEST_P(Releases, HaveTheirDataFolderTakenUpAndTheirSaveResumed) {
   }));
 }
 
-TEST_P(Releases, HaveTheirMessagesReadAsTheyWere) {
+TEST_P(Releases, HaveTheirMessagesReadAsTheyWereOrTheirClientsToldHowToUpgrade) {
+  const Bytes first = messages_of(read_text(kept / "client.bin")).front();
+  const auto join = match::read_join(first);
+  if (std::get<wire::Join>(*wire::decode_client_message(first)).version < wire::protocol_version) {
+    EXPECT_EQ(join.error().code, wire::ErrorCode::wrong_version);
+    EXPECT_THAT(join.error().message, testing::HasSubstr("rebuild the client with the SDK"));
+    // The kinds of message that end a session keep their numbers and fields, so that release's client can read this.
+    const Bytes last = messages_of(read_text(kept / "server.bin")).back();
+    EXPECT_EQ(std::get<wire::Goodbye>(*wire::decode_server_message(last)).reason, "the match has moved to another server");
+    EXPECT_EQ(number(proto::ServerBody::Error), 3);
+    return;
+  }
+  EXPECT_TRUE(join);
   EXPECT_THAT(read_text(kept / "server.txt"), testing::EndsWith("end the match has moved to another server\n"));
   EXPECT_EQ(transcript_of(read_text(kept / "server.bin")), read_text(kept / "server.txt"));
   EXPECT_EQ(client_transcript_of(read_text(kept / "client.bin")), read_text(kept / "client.txt"));
 }
 
-TEST_P(Releases, HaveTheirClientsJoinAndTokenTaken) {
-  const auto join = match::read_join(messages_of(read_text(kept / "client.bin")).front());
-  ASSERT_TRUE(join) << join.error().message;
+TEST_P(Releases, HaveTheirClientsTokenTaken) {
+  const auto join = std::get<wire::Join>(*wire::decode_client_message(messages_of(read_text(kept / "client.bin")).front()));
   // As of that match, since it has long expired.
   std::tm finished{};
   strptime(facts["result"]["finished"].get<std::string>().c_str(), "%FT%TZ", &finished);
-  const auto pass = host::check_token(join->token, timegm(&finished), token_secret);
+  const auto pass = host::check_token(join.token, timegm(&finished), token_secret);
   ASSERT_TRUE(pass) << pass.error().message;
   EXPECT_EQ(*pass, (match::TokenClaims{"finished", 1}));
 }

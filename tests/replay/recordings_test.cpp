@@ -201,7 +201,7 @@ TEST_F(Recordings, ThatRunOutOfDiskEndAtAWholeBlock) {
 TEST_F(Recordings, KeepAllBeforeTicksThatCannotBePacked) {
   const Outcome outcome = play();
   const lab::Scenario script = scenario();
-  const auto content = std::make_shared<replay::Content>(*script.content);
+  const auto content = std::make_shared<replay::Content>(script.content->pack, script.content->definitions.tick_rate);
   replay::Recorder recorder(content, outcome.world(0), {});
   recorder.add(outcome.world(0), script.commands.at(Tick{}), {});
   // At a rate past the limit, more ticks gather than a block holds.

@@ -1,56 +1,37 @@
 #include "wire/messages.hpp"
 
+#include <numeric>
+
 #include <gtest/gtest.h>
 #include <proto/client_generated.h>
 #include <proto/server_generated.h>
 
 #include "replay/content.hpp"
+#include "support/bits.hpp"
 #include "support/dice.hpp"
 #include "support/tables.hpp"
+#include "wire/bits.hpp"
 #include "wire/flat.hpp"
+#include "wire/packed/kinds.hpp"
 
 namespace riposte::test {
 namespace {
 
 std::vector<wire::ClientMessage> client_messages() {
-  return {wire::Join{7, "Ada", "knight", "practice", "token", true, true, 3},
-          wire::Inputs{2, 40, {{-3, 4, 5, 6, 65'535, -8, Tick{7}}, {}}, Tick{9}, 10, 11}, wire::Leave{}};
+  const std::vector<wire::TickFrame> frames{{Tick{8}, {-3, 4, 5, 6, 65'535, -8, Tick{7}}},
+                                            {Tick{9}, {-3, 4, 5, 0, 65'535, -8, Tick{8}}},
+                                            {Tick{40}, {-32'768, 32'767, ~0U, ~0U, 1, 32'767, Tick{40}}}};
+  return {wire::Join{7, "Ada", "knight", "practice", "token", true, true, 3, ~0ULL, false},
+          wire::Inputs{2, frames, Tick{9}, 10, 11}, wire::Leave{}, wire::Unknown{}};
 }
 
 std::vector<wire::ServerMessage> server_messages() {
-  const Event hit{Tick{4}, EventKind::hit,     UnitId{1},     UnitId{2}, 3, 4,          std::int64_t{1} << 60, true,
-                  1,       {-4'000'000, 2, 3}, {-1000, 5, 6}, 2,         7, EntityId{8}};
-  return {
-      wire::Welcome{1,
-                    2,
-                    "match",
-                    60,
-                    3,
-                    4,
-                    replay::make_content(builtin_pack(), 60)->description,
-                    "courtyard",
-                    "duel",
-                    "token",
-                    {~0ULL, {1, 2}},
-                    true},
-      wire::Snapshot{
-          1,
-          Tick{6},
-          Tick{3},
-          {1, 2},
-          {{UnitId{1}, "Ada"}},
-          5,
-          {hit},
-          6,
-          wire::Own{UnitId{1},         2,  -3, 4,    5,   6, 7, 8, 9, 10, 11, 12, 13, {{1, 2, 3}}, {{1, 2, 3, 4, 5}},
-                    {{1, 2, 3, true}}, 14, 15, true, true},
-          16,
-          true},
-      wire::Refusal{wire::ErrorCode::match_full, "full"},
-      wire::Goodbye{"bye", true},
-      wire::Roster{1, {{2, UnitId{3}, 4, "Ada", "hat"}}},
-      wire::Events{1, 2, {hit}},
-      wire::Unknown{}};
+  return {wire::Content{5, replay::make_content(builtin_pack(), 60)->description, {1, 2}},
+          wire::Welcome{1, 2, "match", 60, 3, 4, 5, "courtyard", "duel", "token", {~0ULL, {1, 2}}, true},
+          wire::Refusal{wire::ErrorCode::match_full, "full"},
+          wire::Goodbye{"bye", true},
+          wire::Roster{1, {{2, UnitId{3}, 4, "Ada", "hat"}}},
+          wire::Unknown{}};
 }
 
 template <class Message, class Decode>
@@ -111,25 +92,71 @@ TEST(Messages, ThatShareOneLongStringAreNotCopiedWithoutBound) {
   flatbuffers::FlatBufferBuilder builder;
   const auto shared = builder.CreateVector(std::vector(10'000, builder.CreateString(std::string(100'000, 'x'))));
   const auto description = proto::CreateDescription(builder, 0, 0, shared);
-  const auto welcome = proto::CreateWelcome(builder, 1, 1, 0, 60, 3, 0, description);
+  const auto content = proto::CreateContent(builder, 1, description);
   proto::FinishServerMessageBuffer(builder,
-                                   proto::CreateServerMessage(builder, proto::ServerBody::Welcome, welcome.Union()));
+                                   proto::CreateServerMessage(builder, proto::ServerBody::Content, content.Union()));
   const wire::ServerMessage message = *wire::decode_server_message({builder.GetBufferPointer(), builder.GetSize()});
   std::size_t copied = 0;
-  for (const std::string& cue : std::get<wire::Welcome>(message).description.cues) copied += cue.size();
+  for (const std::string& cue : std::get<wire::Content>(message).description.cues) copied += cue.size();
   EXPECT_LT(copied, 10 * builder.GetSize());
 }
 
 TEST(Messages, CarryAsManyInputFramesAsTheLimitAndNoMore) {
-  wire::Inputs inputs{1, 1, std::vector(wire::max_input_frames, wire::InputFrame{1, 2, 3, 4, 5, 6})};
-  EXPECT_TRUE(wire::decode_client_message(wire::encode(inputs)));
-  inputs.frames.emplace_back();
-  EXPECT_FALSE(wire::decode_client_message(wire::encode(inputs)));
+  const auto claiming = [](std::size_t count) {
+    wire::BitWriter out;
+    out.bits(1, 8);
+    for (const int order : {0, 14, 8}) out.number(1, order);
+    out.flag(false);
+    out.number(count, 2);
+    for (std::size_t i = 0; i < count; ++i) out.flag(false);
+    return wire::decode_client_message(out.finish());
+  };
+  EXPECT_EQ(std::get<wire::Inputs>(*claiming(wire::max_input_frames)).frames.back().tick, Tick{121});
+  EXPECT_FALSE(claiming(wire::max_input_frames + 1));
 }
 
 TEST(Messages, FitADatagramWithAsManyFramesAsOneIsGiven) {
-  const wire::Inputs inputs{1, 1, std::vector(wire::max_datagram_frames, wire::InputFrame{1}), Tick{1}, 1, 1};
-  EXPECT_LE(wire::encode(inputs).size(), wire::max_datagram_message_bytes);
+  Dice dice(1);
+  wire::Inputs inputs{~0U, {}, Tick{~0U}, ~0U, 65'535};
+  for (std::uint32_t i = 1; i <= wire::max_input_frames; ++i) {
+    const auto far = static_cast<std::int16_t>(i % 2 == 0 ? -32'768 : 32'767);
+    inputs.frames.push_back({Tick{i << 24}, {far, far, ~i, ~0U, dice.between<std::uint16_t>(0, 65'535), far, Tick{i}}});
+  }
+  const wire::PackedInputs packed = wire::pack_inputs(inputs);
+  EXPECT_LE(packed.message.size(), wire::max_datagram_message_bytes);
+  EXPECT_GT(packed.message.size(), wire::max_datagram_message_bytes - 100);
+  inputs.frames.resize(packed.frames);
+  EXPECT_EQ(*wire::unpack_inputs(packed.message), inputs);
+}
+
+TEST(Messages, OfInputsAreTheBitsThatTheProtocolSpecifies) {
+  const wire::InputFrame frame{.move_z = -1, .held = 2, .pressed = 2, .aim_yaw = 65'535, .view_tick = Tick{5}};
+  wire::Inputs inputs{1, {{Tick{7}, frame}, {Tick{8}, frame}}, Tick{3}, 4};
+  inputs.frames[1].frame.pressed = 0;
+  inputs.frames[1].frame.view_tick = Tick{6};
+  EXPECT_EQ(wire::encode(inputs), from_bits("10000000 010 "                    // Inputs, of epoch 1
+                                            "1 11000000000000 1 00100000 0 "   // acknowledges tick 3 and event 4; no clock
+                                            "1 01 "                            // two frames
+                                            "1 00111 "                         // the first skips three ticks,
+                                            "1 1000000000000 1100000000000 "   // moves by 0, -1
+                                            "1 1010 1 1010 "                   // holds and presses 2,
+                                            "1 11000000 10000000 1 101 "       // turns by -1, and rewinds 2
+                                            "0"));                             // the second is the same
+}
+
+TEST(Messages, GoInPartsOnlyWhenTheyAreLongAndComeTogetherAgain) {
+  for (const std::size_t size : {wire::max_part_bytes, wire::max_part_bytes + 1, 5 * wire::max_part_bytes}) {
+    Bytes message(size);
+    std::iota(message.begin(), message.end(), std::uint8_t{0});
+    const std::vector<Bytes> parts = wire::in_parts(message);
+    EXPECT_EQ(parts.size() > 1, size > wire::max_part_bytes);
+    wire::PartJoiner joiner;
+    for (const Bytes& part : parts) {
+      EXPECT_LE(part.size(), wire::max_part_bytes);
+      const std::optional<ByteView> whole = *joiner.take(part);
+      EXPECT_EQ(std::ranges::equal(whole.value_or(ByteView{}), message), &part == &parts.back());
+    }
+  }
 }
 
 TEST(Descriptions, GiveClientsAnimationsAttacksAndTheirOwnColumns) {

@@ -221,8 +221,8 @@ Result<BlockReader> BlockReader::start(std::FILE* file, std::uint64_t size) {
       !std::ranges::equal(signature, ByteView(head).first(signature.size()))) {
     return Error{"is not a Riposte recording"};
   }
-  if (const auto version = little_endian_at<std::uint32_t>(head, signature.size());
-      version == 0 || version > format_version) {
+  reader.format_ = little_endian_at<std::uint32_t>(head, signature.size());
+  if (const std::uint32_t version = reader.format_; version == 0 || version > format_version) {
     return Error{
         fmt::format("is damaged or from a newer release: it has recording format version {}, and Riposte {} "
                     "reads up to {}",

@@ -72,6 +72,7 @@ class BlockReader {
   /// `bytes` must outlive it.
   static Result<BlockReader> open(std::span<std::uint8_t> bytes);
 
+  std::uint32_t format() const { return format_; }
   /// Of the next block.
   std::uint64_t offset() const { return offset_; }
   std::uint64_t size() const { return size_; }
@@ -101,6 +102,7 @@ class BlockReader {
   std::unique_ptr<ZSTD_DCtx_s, Deleter> context_;
   std::uint64_t size_;
   std::uint64_t offset_ = 0;
+  std::uint32_t format_ = 0;
   bool has_writer_ = false;
 };
 

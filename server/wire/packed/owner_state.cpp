@@ -83,7 +83,7 @@ void read_owner_state(BitReader& in, const OwnerState& from, OwnerState& to) {
   while (const auto step = in.number_as<std::ptrdiff_t>(2, static_cast<std::uint64_t>(from.end() - old) + 1)) {
     for (const auto end = old + (step - 1); old != end; ++old) to.push_back(last = *old);
     const bool is_new = in.flag();
-    if ((!is_new && old == from.end()) || to.size() > max_owner_values) return in.fail();
+    if ((!is_new && old == from.end()) || to.size() >= max_owner_values) return in.fail();
     last = is_new ? read_key(in, last) : *old++;
     last.value = read_difference(in, last.value);
     if (last.value != 0) to.push_back(last);

@@ -218,6 +218,7 @@ void visit_fields(Record& own, Visit& visit) {
   visit(meters.value("combo", 1, u31).rare(), own.combo);
   visit(meters.change("poise", 6, u31).rare(), own.poise);
   visit(meters.change("guard_points", 6, u31).rare(), own.guard_points);
+  visit(meters.change("frames_late", 2, u32).rare(), own.frames_late);
   constexpr Group height{3};
   visit(height.change("y", 31, wide).rare(), own.y);
   visit(height.change("rise", 33, wide).rare(), own.rise);

@@ -37,11 +37,12 @@ FakeMatch::FakeMatch(std::unique_ptr<match::Match> resumed)
       tick_rate_(match().content().definitions.tick_rate),
       dice_(1) {}
 
-FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epoch) {
+FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epoch, std::function<void(ByteView)> on_message) {
   const match::ClientId id{clients_.size() + 1};
   FakeClient& client = clients_[id];
   client.id = id;
-  match::JoinRequest request{id, {.epoch = last_epoch}, match::TokenClaims{"m", seat}};
+  client.on_message = std::move(on_message);
+  match::JoinRequest request{id, {.epoch = last_epoch, .predict = predicts}, match::TokenClaims{"m", seat}};
   if (udp) {
     const net::Key key{static_cast<std::uint8_t>(id)};
     client.path = std::make_unique<net::ServerPath>(number(id), key);
@@ -64,7 +65,7 @@ void FakeMatch::run(int ticks) {
       send_post(client);
     }
     deliver_due();
-    room->tick(output);
+    around_tick([this] { room->tick(output); });
     carry();
     const client::Time next = start + microseconds(++ticks_ * 1'000'000 / tick_rate_);
     while (!in_flight_.empty() && in_flight_.begin()->first < next) {
@@ -86,9 +87,10 @@ void FakeMatch::carry() {
     const bool by_udp = out.transport == Transport::datagram && !client.path->address().empty();
     ++client.messages.at(number(by_udp ? Transport::datagram : Transport::stream));
     if (by_udp) {
-      to_client(client, client.path->seal(out.message), client.path->address());
+      to_client(client, client.path->seal(out.message), client.path->address(), out.message);
     } else {
       by_stream(client, false, [this, &client, message = std::move(out.message)] {
+        if (client.on_message) client.on_message(message);
         note(client, client.selector->take_message(message, now_));
       });
     }
@@ -100,9 +102,10 @@ void FakeMatch::note(FakeClient& client, bool is_newer) {
   if (is_newer && client.on_world) client.on_world(client.session.world());
 }
 
-void FakeMatch::to_client(FakeClient& client, const Bytes& packet, const net::Address& to) {
-  by_packet(packet.size(), [this, &client, packet, to] {
+void FakeMatch::to_client(FakeClient& client, const Bytes& packet, const net::Address& to, const Bytes& message) {
+  by_packet(packet.size(), [this, &client, packet, to, message] {
     if (to != client.address) return;
+    if (client.on_message && !message.empty()) client.on_message(message);
     note(client, client.selector->take_packet(packet, now_));
     send_post(client);
   });

@@ -22,6 +22,7 @@ struct Weather {
 struct FakeClient {
   match::ClientId id{};
   client::Session session;
+  std::function<void(ByteView)> on_message;  ///< As it arrives.
   std::unique_ptr<client::TransportSelector> selector = std::make_unique<client::TransportSelector>(session);
   std::unique_ptr<net::ServerPath> path;
   net::Address address = "home";
@@ -41,7 +42,7 @@ class FakeMatch {
   explicit FakeMatch(std::unique_ptr<match::Match> resumed);
 
   /// Seat 0 is to watch.
-  FakeClient& join(std::uint16_t seat, bool udp = false, std::uint32_t last_epoch = 0);
+  FakeClient& join(std::uint16_t seat, bool udp = false, std::uint32_t last_epoch = 0, std::function<void(ByteView)> on_message = {});
   void run(int ticks = 1);
   /// Carries what the room has put out.
   void carry();
@@ -57,13 +58,16 @@ class FakeMatch {
   Weather weather;
   match::Output output;
   std::vector<replay::Block> blocks;
+  /// For timing the server.
+  std::function<void(const std::function<void()>&)> around_tick = [](const std::function<void()>& tick) { tick(); };
+  bool predicts = true;  ///< For those who join from now on.
 
  private:
   void deliver_due();
   void send_post(FakeClient& client);
   void by_stream(FakeClient& client, bool upward, std::function<void()> arrive);
   void by_packet(std::size_t size, const std::function<void()>& arrive);
-  void to_client(FakeClient& client, const Bytes& packet, const net::Address& to);
+  void to_client(FakeClient& client, const Bytes& packet, const net::Address& to, const Bytes& message = {});
   static void note(FakeClient& client, bool is_newer);
   client::Time::duration flight();
 

@@ -1,7 +1,9 @@
-#include "wire/delta.hpp"
+#include "replay/format/views.hpp"
 
 #include <gtest/gtest.h>
 
+#include "replay/format/views_1.hpp"
+#include "support/bits.hpp"
 #include "support/dice.hpp"
 
 namespace riposte::test {
@@ -10,24 +12,11 @@ namespace {
 using wire::VisibleUnit;
 using wire::VisibleWorld;
 
-/// Bytes from bits written in the order that they are sent.
-Bytes from_bits(std::string_view text) {
-  Bytes bytes;
-  std::size_t count = 0;
-  for (const char bit : text) {
-    if (bit == ' ') continue;
-    if (count % 8 == 0) bytes.push_back(0);
-    if (bit == '1') bytes.back() = static_cast<std::uint8_t>(bytes.back() | 1U << count % 8);
-    ++count;
-  }
-  return bytes;
-}
-
 VisibleUnit idler(std::uint32_t id) {
   return {.id = UnitId{id}, .hp = 100, .machines = {{{true, 3, 1, 20'000, 10'000}}}};
 }
 
-TEST(Deltas, AreTheBitsThatTheProtocolSpecifies) {
+TEST(Views, OfFormat1AreReadAsTheyWereWritten) {
   const VisibleWorld baseline{Tick{3}, {idler(1), idler(2), idler(3)}};
   VisibleWorld world{Tick{6}, {idler(1), idler(3), {.id = UnitId{4}, .team = 2}}};
   world.units[0].machines[0].time = 50'000;
@@ -50,8 +39,7 @@ TEST(Deltas, AreTheBitsThatTheProtocolSpecifies) {
       "1 1 010 011 "                     // things: no departure; one arrival, id 3
       "0 1 10000000 10000000 11000000 "  // at the origin, with the velocity 0, 0, -1
       "1 1100 1010 1110 1000 1000");     // flying, of type 2, from unit 3 of team 0, with no count
-  EXPECT_EQ(wire::encode_delta(baseline, world), expected);
-  EXPECT_EQ(*wire::decode_delta(baseline, world.tick, expected), world);
+  EXPECT_EQ(*wire::format_1::decode_delta(baseline, world.tick, expected), world);
 }
 
 void change_at_random(VisibleUnit& unit, Dice& dice) {
@@ -74,6 +62,12 @@ void change_at_random(VisibleUnit& unit, Dice& dice) {
   maybe(unit.levels_gained, 0, 999);
   maybe(unit.weapon, 0, 200'000);
   maybe(unit.master, 0, 4'294'967'295);
+  maybe(unit.move_yaw, 0, wire::move_yaw_steps - 1);
+  maybe(unit.move_share, 0, wire::move_share_steps);
+  maybe(unit.held, 0, 4'294'967'295);
+  for (std::int32_t* way : {&unit.rise, &unit.knockback_x, &unit.knockback_z}) maybe(*way, -1'024'000, 1'024'000);
+  for (std::int32_t* count : {&unit.freeze, &unit.knockback_left, &unit.move_speed, &unit.attack_speed, &unit.skill_speed, &unit.cast_speed})
+    maybe(*count, 0, 10'000'000);
   maybe(unit.shield, 0, 2'147'483'647);
   if (dice.one_in(5)) unit.tags = std::uint64_t{1} << dice.index(64) | dice.index(16);
   if (dice.one_in(5)) unit.effects.resize(dice.index(4));
@@ -85,6 +79,7 @@ void change_at_random(VisibleUnit& unit, Dice& dice) {
   for (wire::VisibleMachine& machine : unit.machines) {
     maybe(machine.running, 0, 1);
     maybe(machine.state, 0, 200'000);
+    maybe(machine.skill, 0, 200'000);
     maybe(machine.entries, 0, 255);
     maybe(machine.time, 0, 8'640'000'000);
     maybe(machine.speed, 0, 10'000'000);
@@ -101,7 +96,7 @@ std::vector<wire::VisibleThing> random_things(std::vector<wire::VisibleThing> th
     if (dice.one_in(2)) thing.position.at(dice.index(3)) = dice.between<std::int32_t>(-1'024'000, 1'024'000);
     if (dice.one_in(4)) thing.velocity.at(dice.index(3)) = dice.between<std::int32_t>(-256'000, 256'000);
     if (dice.one_in(4))
-      thing = {thing.id, dice.between<wire::ThingStage>(0, 4), 7, UnitId{last_id}, 65'535, 1'000'000, thing.position};
+      thing = {thing.id, dice.between<wire::ThingStage>(0, 4), 7, UnitId{last_id}, 65'535, 1'000'000, thing.position, {}, 9, UnitId{5}, Tick{last_id}};
   }
   return things;
 }
@@ -131,38 +126,43 @@ std::vector<VisibleWorld> random_history(Dice& dice) {
   return history;
 }
 
-TEST(Deltas, GiveBackAnyWorldFromAnyEarlierOne) {
+Bytes view_between(const VisibleWorld& from, const VisibleWorld& to) {
+  std::array<wire::FlatWorld, 2> flat;
+  wire::flatten(from, flat[0]);
+  wire::flatten(to, flat[1]);
+  return replay::encode_view(flat[0], flat[1]);
+}
+
+replay::ViewDecoder decoder_at(const VisibleWorld& world) {
+  replay::ViewDecoder decoder;
+  ensure(decoder.restart(replay::view_fields()) && decoder.take(world.tick, replay::encode_view(world)), "it is read");
+  return decoder;
+}
+
+TEST(Views, GiveBackAnyWorldFromAnyEarlierOne) {
   Dice dice(1);
   const std::vector<VisibleWorld> history = random_history(dice);
   for (int trial = 0; trial < 5000; ++trial) {
-    const std::size_t later = dice.index(history.size());
-    const VisibleWorld& baseline = history[later - std::min(later, dice.index(dice.one_in(4) ? 300 : 3))];
-    const auto decoded =
-        wire::decode_delta(baseline, history[later].tick, wire::encode_delta(baseline, history[later]));
-    ASSERT_TRUE(decoded) << trial;
-    ASSERT_EQ(*decoded, history[later]) << trial;
+    const std::size_t later = 1 + dice.index(history.size() - 1);
+    const VisibleWorld& baseline = history[later - 1 - std::min(later - 1, dice.index(dice.one_in(4) ? 300 : 3))];
+    replay::ViewDecoder decoder = decoder_at(baseline);
+    ASSERT_TRUE(decoder.take(history[later].tick, view_between(baseline, history[later]))) << trial;
+    ASSERT_EQ(decoder.view(), history[later]) << trial;
   }
 }
 
-TEST(Deltas, OfALaterReleaseReadWithoutWhatItAddsAtTheirEnd) {
-  Dice dice(3);
-  const VisibleWorld world = random_history(dice).back();
-  Bytes delta = wire::encode_delta({}, world);
-  delta.insert(delta.end(), 9, 0xFF);
-  EXPECT_EQ(*wire::decode_delta({}, world.tick, delta), world);
-}
-
-TEST(Deltas, ThatAreDamagedAreRefusedOrStillAWorld) {
+TEST(Views, ThatAreDamagedAreRefusedOrStillAWorld) {
   Dice dice(2);
   const std::vector<VisibleWorld> history = random_history(dice);
   for (int trial = 0; trial < 5000; ++trial) {
     const std::size_t i = dice.index(history.size() - 1);
     const VisibleWorld& world = history[i + 1];
-    Bytes delta = wire::encode_delta(history[i], world);
-    ASSERT_FALSE(wire::decode_delta(history[i], world.tick, ByteView(delta).first(dice.index(delta.size())))) << trial;
-    delta[dice.index(delta.size())] = dice.between<std::uint8_t>(0, 255);
-    if (const auto decoded = wire::decode_delta(history[i], world.tick, delta)) {
-      ASSERT_EQ(*wire::decode_delta({}, world.tick, wire::encode_delta({}, *decoded)), *decoded) << trial;
+    Bytes view = view_between(history[i], world);
+    replay::ViewDecoder decoder = decoder_at(history[i]);
+    ASSERT_FALSE(decoder.take(world.tick, ByteView(view).first(dice.index(view.size())))) << trial;
+    view[dice.index(view.size())] = dice.between<std::uint8_t>(0, 255);
+    if (decoder.take(world.tick, view)) {
+      ASSERT_EQ(decoder_at(decoder.view()).view(), decoder.view()) << trial;
     }
   }
 }
