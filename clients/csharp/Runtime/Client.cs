@@ -3,17 +3,21 @@ using System.Diagnostics;
 
 namespace Riposte
 {
-    /// <summary>A Session over a transport. It connects at the first Poll, and again when it has to.</summary>
+    /// <summary>A Session over a transport and UDP. It connects at the first Poll, and again when it has to.</summary>
     public sealed class Client : IDisposable
     {
         // Seconds between tries. The wait doubles, and is spread so that a match's clients do not all come at once.
         const double FirstWait = 0.1, LongestWait = 2;
+
+        // A flood of packets must not keep the game in Poll.
+        const int MaxPacketsAPoll = 256;
 
         readonly Uri url;
         readonly Func<Uri, ITransport> open;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());
         ITransport transport;
+        IPacketSocket packets;
         double dialAt, wait = FirstWait;
         bool polling;
 
@@ -28,7 +32,9 @@ namespace Riposte
 #else
             open = options.OpenTransport ?? (to => new Transport.WebSocketTransport(to, options));
 #endif
-            Session = new Session(options, message => transport?.Send(message));
+            Action<ArraySegment<byte>> sendPacket = packet => packets?.Send(packet);
+            Session = new Session(
+                options, message => transport?.Send(message), options.OpenTransport == null ? sendPacket : null);
         }
 
         public Session Session { get; }
@@ -50,6 +56,7 @@ namespace Riposte
                     Session.Connected(now);
                 }
                 Receive(now);
+                ReceivePackets(now);
                 Session.Update(now);
                 if (Session.Status == SessionStatus.Playing) wait = FirstWait;
                 if (transport != null && !Session.IsConnected) HangUp(now);
@@ -60,12 +67,11 @@ namespace Riposte
             }
         }
 
-        /// <summary>Leaves the match. The connection closes in the background.</summary>
+        /// <summary>Leaves the match and frees the predictor. The connection closes in the background.</summary>
         public void Dispose()
         {
             Session.Leave();
-            transport?.Dispose();
-            transport = null;
+            Close();
         }
 
         void Receive(double now)
@@ -80,10 +86,28 @@ namespace Riposte
             }
         }
 
+        void ReceivePackets(double now)
+        {
+            if (!Session.HasUdpKey) return;
+#if !UNITY_WEBGL || UNITY_EDITOR
+            packets = packets ?? ((Transport.WebSocketTransport)transport).OpenUdp();
+#endif
+            packets?.KeepOpen(now);
+            for (int i = 0; i < MaxPacketsAPoll && packets != null && packets.Receive(out ArraySegment<byte> next); i++)
+                Session.ReceivePacket(next, now);
+        }
+
+        void Close()
+        {
+            transport?.Dispose();
+            packets?.Dispose();
+            transport = null;
+            packets = null;
+        }
+
         void HangUp(double now)
         {
-            transport.Dispose();
-            transport = null;
+            Close();
             dialAt = now + wait * (0.5 + random.NextDouble() / 2);
             wait = Math.Min(2 * wait, LongestWait);
         }

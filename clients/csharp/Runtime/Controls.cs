@@ -10,7 +10,7 @@ namespace Riposte
     /// </summary>
     public sealed class Controls
     {
-        const int MaxButtons = 32;
+        const int MaxButtons = 32, StalledTicks = 2;
         const double FullSpeed = 10000, AimStepsPerDegree = 65536 / 360.0;
 
         enum Act { Down, Up, EndOfTick }
@@ -22,29 +22,37 @@ namespace Riposte
         }
 
         readonly Queue<Change> changes = new Queue<Change>(64);
-        InputFrame frame;
 
-        // What is down once every waiting change is made. frame.Held is what the server was last told.
-        uint down;
-        bool changedThisTick;
+        // What is down once every waiting change is made, and what the next frame has gathered so far.
+        uint down, pressed;
+        bool isUnmarked;
+        double framedAt = double.NegativeInfinity;
 
         internal Controls() { }
+
+        internal double MoveX { get; private set; }
+        internal double MoveZ { get; private set; }
+        internal double AimYaw { get; private set; }
+        internal double AimPitch { get; private set; }
+
+        /// <summary>What is down in the next frame.</summary>
+        internal uint Held { get; private set; }
 
         /// <summary>A direction on the ground in world space. Length 1 is full speed, and more is cut to it.</summary>
         public void Move(double x, double z)
         {
             x = Finite(x);
             z = Finite(z);
-            double scale = FullSpeed / Math.Max(1, Math.Sqrt(x * x + z * z));
-            frame.MoveX = (short)Math.Round(x * scale);
-            frame.MoveZ = (short)Math.Round(z * scale);
+            double length = Math.Max(1, Math.Sqrt(x * x + z * z));
+            MoveX = x / length;
+            MoveZ = z / length;
         }
 
         /// <summary>Degrees. Yaw turns from +z toward +x, and pitch is positive upward.</summary>
         public void Aim(double yaw, double pitch)
         {
-            frame.AimYaw = (ushort)((int)Math.Round(Finite(yaw) % 360 * AimStepsPerDegree) & 0xffff);
-            frame.AimPitch = (short)Math.Round(Math.Max(-90, Math.Min(90, Finite(pitch))) * AimStepsPerDegree);
+            AimYaw = Finite(yaw) % 360;
+            AimPitch = Math.Max(-90, Math.Min(90, Finite(pitch)));
         }
 
         /// <summary>Puts a button down or lets it up. To repeat what is so already does nothing.</summary>
@@ -64,40 +72,65 @@ namespace Riposte
             if ((down & bit) == 0) Add(Act.Up, bit);
         }
 
-        internal InputFrame TakeFrame(uint viewTick)
+        /// <summary>Makes the changes that can share the next frame, and gives the buttons that they press.</summary>
+        internal uint Gather()
         {
-            frame.Pressed = 0;
-            frame.ViewTick = viewTick;
-            while (changes.Count > 0)
+            uint before = pressed;
+            for (; changes.Count > 0; changes.Dequeue())
             {
                 Change change = changes.Peek();
-                if (change.Act == Act.Down && (frame.Pressed & change.Button) != 0) break;
-                changes.Dequeue();
-                if (change.Act == Act.EndOfTick) break;
-                if (change.Act == Act.Down) frame.Pressed |= change.Button;
-                frame.Held = change.Act == Act.Down ? frame.Held | change.Button : frame.Held & ~change.Button;
+                if (change.Act == Act.EndOfTick || (change.Act == Act.Down && (pressed & change.Button) != 0)) break;
+                if (change.Act == Act.Down) pressed |= change.Button;
+                Held = change.Act == Act.Down ? Held | change.Button : Held & ~change.Button;
             }
+            return pressed & ~before;
+        }
+
+        /// <summary>A frame has taken what was gathered.</summary>
+        internal void EndFrame(double now)
+        {
+            pressed = 0;
+            framedAt = now;
+            if (changes.Count > 0 && changes.Peek().Act == Act.EndOfTick) changes.Dequeue();
+            if (changes.Count == 0) isUnmarked = false;
+        }
+
+        internal InputFrame TakeFrame(double now)
+        {
+            Gather();
+            var frame = new InputFrame
+            {
+                Held = Held, Pressed = pressed,
+                MoveX = (short)Math.Round(MoveX * FullSpeed), MoveZ = (short)Math.Round(MoveZ * FullSpeed),
+                AimYaw = (ushort)((int)Math.Round(AimYaw * AimStepsPerDegree) & 0xffff),
+                AimPitch = (short)Math.Round(AimPitch * AimStepsPerDegree),
+            };
+            EndFrame(now);
             return frame;
         }
 
-        /// <summary>Keeps the changes of different ticks in different frames, however long they wait.</summary>
-        internal void EndTick()
+        /// <summary>
+        /// While no frames are made, this keeps the changes of different updates for different frames.
+        /// </summary>
+        internal void EndUpdate(double now, int tickRate)
         {
-            if (changedThisTick) changes.Enqueue(new Change { Act = Act.EndOfTick });
-            changedThisTick = false;
+            if (!isUnmarked || (now - framedAt) * tickRate < StalledTicks) return;
+            changes.Enqueue(new Change { Act = Act.EndOfTick });
+            isUnmarked = false;
         }
 
         internal void DropChanges()
         {
             changes.Clear();
-            changedThisTick = false;
-            frame.Held = down;
+            isUnmarked = false;
+            pressed = 0;
+            Held = down;
         }
 
         void Add(Act act, uint button)
         {
             changes.Enqueue(new Change { Act = act, Button = button });
-            changedThisTick = true;
+            isUnmarked = true;
         }
 
         static uint Bit(int button)

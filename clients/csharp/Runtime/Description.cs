@@ -2,6 +2,12 @@ using System;
 
 namespace Riposte
 {
+    public sealed partial class Welcome
+    {
+        /// <summary>Of the pack that this epoch is played with.</summary>
+        public Description Description;
+    }
+
     public sealed partial class Description
     {
         /// <summary>The index of a button, or -1 if the pack has none of that name.</summary>

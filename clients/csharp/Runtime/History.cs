@@ -9,43 +9,38 @@ namespace Riposte
     {
         const int Kept = 32;
 
-        readonly World empty = new World();
         readonly List<World> recent = new List<World>(Kept + 1);
 
-        // Two more than are kept: a baseline that is older than all of them, and the one being read.
-        readonly List<World> spare = new List<World>(Kept + 2);
-        readonly DeltaReader deltas = new DeltaReader();
-        readonly NameCache names = new NameCache();
-        World baseline;
+        // One more than are kept, for the one being read.
+        readonly List<World> spare = new List<World>(Kept + 1);
+        readonly WorldReader reader;
 
         public History()
         {
-            for (int i = 0; i < Kept + 2; i++) spare.Add(new World());
+            reader = new WorldReader(this);
+            for (int i = 0; i < Kept + 1; i++) spare.Add(new World());
         }
 
         public World Newest => recent.Count == 0 ? null : recent[recent.Count - 1];
 
         public void Clear()
         {
-            SetBaseline(null);
             foreach (World world in recent) spare.Add(world);
             recent.Clear();
         }
 
-        public void Add(ref Snapshot snapshot, Description description)
+        public void Add(BitReader bits, SnapshotHead head, FieldTable table, Description description)
         {
-            World from = Find(snapshot.Baseline), world = spare[spare.Count - 1];
-            world.Tick = snapshot.Tick;
-            deltas.Read(snapshot.Delta.Bytes, from, world);
-            Name(world, snapshot.Names);
+            World world = spare[spare.Count - 1];
+            reader.Read(bits, head, table, world.Records);
+            world.Fill(head.Tick, table);
             CheckIndices(world, description);
 
             spare.RemoveAt(spare.Count - 1);
             recent.Add(world);
-            if (from != empty) SetBaseline(from);
             if (recent.Count > Kept)
             {
-                if (recent[0] != baseline) spare.Add(recent[0]);
+                spare.Add(recent[0]);
                 recent.RemoveAt(0);
             }
             // The pool grows all at once, so that garbage comes only with a world larger than any before.
@@ -64,10 +59,8 @@ namespace Riposte
             return tick;
         }
 
-        World Find(uint tick)
+        public World Find(long tick)
         {
-            if (tick == 0) return empty;
-            if (baseline != null && baseline.Tick == tick) return baseline;
             foreach (World world in recent)
             {
                 if (world.Tick == tick) return world;
@@ -75,34 +68,16 @@ namespace Riposte
             throw new MalformedException("a snapshot's baseline is unknown");
         }
 
-        void SetBaseline(World world)
-        {
-            if (baseline != null && baseline != world && !recent.Contains(baseline)) spare.Add(baseline);
-            baseline = world;
-        }
-
-        void Name(World world, Vector unitNames)
-        {
-            for (int i = 0; i < unitNames.Count; i++)
-            {
-                UnitName entry = Read.UnitName(unitNames.Table(i));
-                int index = Lists.IndexOf(world.UnitList, entry.Unit);
-                if (index < 0) continue;
-                Unit unit = world.UnitList[index];
-                unit.Name = names.Get(entry.Name);
-                world.UnitList[index] = unit;
-            }
-        }
-
         static void CheckIndices(World world, Description description)
         {
             foreach (Unit unit in world.UnitList)
             {
-                if (unit.Type >= description.UnitTypes.Length) throw new MalformedException("a unit's type is unknown");
+                if ((uint)unit.Type >= description.UnitTypes.Length)
+                    throw new MalformedException("a unit's type is unknown");
                 for (int layer = 0; layer < Unit.Layers; layer++)
                 {
                     Machine machine = unit.Machine(layer);
-                    if (machine.Running && machine.State >= description.States.Length)
+                    if (machine.Running && (uint)machine.State >= description.States.Length)
                         throw new MalformedException("a unit's state is unknown");
                 }
             }

@@ -20,4 +20,17 @@ namespace Riposte
         /// <summary>Gives each message, good until the next call, before it tells of the connection's end.</summary>
         ReceiveResult Receive(out ArraySegment<byte> message);
     }
+
+    /// <summary>
+    /// Datagrams to and from the server. It is an interface so that a WebGL build can leave sockets out.
+    /// </summary>
+    interface IPacketSocket : IDisposable
+    {
+        /// <summary>Call it often, and first.</summary>
+        void KeepOpen(double now);
+        void Send(ArraySegment<byte> packet);
+
+        /// <summary>The packet is good until the next call.</summary>
+        bool Receive(out ArraySegment<byte> packet);
+    }
 }

@@ -4,46 +4,87 @@ using Riposte.Wire;
 
 namespace Riposte
 {
-    /// <summary>Makes one numbered frame a tick. Over a WebSocket each goes only once, so none is kept.</summary>
+    /// <summary>
+    /// A thin client's Inputs. It makes a frame for each tick, and keeps it until it is acknowledged.
+    /// </summary>
     sealed class InputSender
     {
-        const int MaxUnacknowledged = 120;
+        const int MaxWaiting = 120;
 
-        // Seconds of ticks that are made up for after a stall. The server's buffer holds no more.
-        const double MaxCatchUp = 0.1;
+        // Seconds. With no new frame, Inputs still go this often, to acknowledge and to repeat what may be lost.
+        public const double IdleTime = 0.1;
 
         readonly Controls controls;
-        uint numbered, acknowledged;
-        double nextTickAt;
+        readonly InputClock clock = new InputClock();
+        readonly InputsWriter writer = new InputsWriter();
+        readonly List<InputFrame> waiting = new List<InputFrame>(MaxWaiting + 1);
+
+        // What was down before the first frame that waits, and the last frame to go by the stream, which loses none.
+        uint heldBefore, streamed;
+        uint acknowledged;
+        bool hasSeat;
+        double sentAt;
 
         public InputSender(Controls controls) { this.controls = controls; }
 
-        public List<InputFrame> Frames { get; } = new List<InputFrame>(MaxUnacknowledged);
-        public uint FirstFrame => numbered - (uint)Frames.Count + 1;
-
-        public void Reset(double now)
+        public void Reset(Welcome welcome)
         {
-            numbered = acknowledged = 0;
-            nextTickAt = now;
+            clock.Reset(welcome.TickRate);
+            waiting.Clear();
+            heldBefore = streamed = acknowledged = 0;
+            hasSeat = welcome.Seat != 0;
+            sentAt = double.NegativeInfinity;
         }
 
-        public void Acknowledge(uint frame) => acknowledged = Math.Min(Math.Max(acknowledged, frame), numbered);
-
-        /// <summary>Whether a tick has come. If so, Frames has those to send, which may be none.</summary>
-        public bool Advance(double now, Welcome welcome, bool waiting, uint viewTick)
+        public void Arrived(SnapshotHead snapshot, double roundTrip, double now)
         {
-            if (now < nextTickAt) return false;
-            Frames.Clear();
-            if (welcome.Seat == 0) controls.DropChanges();
-            controls.EndTick();
-            for (nextTickAt = Math.Max(nextTickAt, now - MaxCatchUp); nextTickAt <= now;)
+            if (hasSeat) clock.Arrived(snapshot, roundTrip, now);
+            while (waiting.Count > 0 && waiting[0].Tick <= snapshot.FrameAck) DropFirst();
+        }
+
+        /// <summary>Gives the Inputs that are due, or an empty message.</summary>
+        public ArraySegment<byte> Update(InputsHead head, double viewTick, double now, bool byStream)
+        {
+            clock.TakeDue(now, out long firstTick, out long lastTick);
+            for (long tick = firstTick; tick <= lastTick; tick++)
             {
-                nextTickAt += 1.0 / welcome.TickRate;
-                if (welcome.Seat == 0 || waiting || numbered - acknowledged == MaxUnacknowledged) continue;
-                Frames.Add(controls.TakeFrame(viewTick));
-                numbered++;
+                InputFrame frame = controls.TakeFrame(now);
+                frame.Tick = (uint)tick;
+                frame.Rewind = (uint)Math.Max(Math.Round(tick - viewTick), 0);
+                waiting.Add(frame);
+                if (waiting.Count > MaxWaiting) DropOne();
             }
-            return true;
+            bool hasNews = clock.IsRunning ? firstTick <= lastTick : head.SnapshotAck != acknowledged;
+            if (!hasNews && now - sentAt < IdleTime) return default(ArraySegment<byte>);
+            sentAt = now;
+            acknowledged = head.SnapshotAck;
+            int first = 0, end = waiting.Count;
+            while (byStream && first < end && waiting[first].Tick <= streamed) first++;
+            ArraySegment<byte> message = writer.Write(head, waiting, first, ref end);
+            if (byStream && end > first) streamed = waiting[end - 1].Tick;
+            return message;
+        }
+
+        // The oldest in which no button goes down or up. If there is none, the oldest hands its presses on.
+        void DropOne()
+        {
+            uint held = heldBefore;
+            for (int i = 0; i < waiting.Count - 1; held = waiting[i++].Held)
+            {
+                if (waiting[i].Pressed != 0 || waiting[i].Held != held) continue;
+                waiting.RemoveAt(i);
+                return;
+            }
+            InputFrame next = waiting[1];
+            if (waiting[0].Tick > streamed) next.Pressed |= waiting[0].Pressed;
+            waiting[1] = next;
+            DropFirst();
+        }
+
+        void DropFirst()
+        {
+            heldBefore = waiting[0].Held;
+            waiting.RemoveAt(0);
         }
     }
 }

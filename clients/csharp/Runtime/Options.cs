@@ -20,6 +20,12 @@ namespace Riposte
 
         /// <summary>How long to keep trying to get back in. 0 is not at all.</summary>
         public double PatienceSeconds = 60;
+
+        /// <summary>To predict if the native library is there. Session.WhyNotPredicted says why it does not.</summary>
+        public bool Predict = true;
+
+        /// <summary>To use UDP while it works. Session.WhyNotOnUdp says why it does not.</summary>
+        public bool Udp = true;
     }
 
     public sealed class ClientOptions : JoinOptions
@@ -33,7 +39,7 @@ namespace Riposte
         /// </summary>
         public Func<Uri, Stream> Dial;
 
-        /// <summary>Starts each connection in place of the built-in WebSocket, and so of the two above.</summary>
+        /// <summary>Starts each connection in place of the built-in WebSocket, the two above and UDP.</summary>
         public Func<Uri, ITransport> OpenTransport;
     }
 }

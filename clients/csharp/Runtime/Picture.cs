@@ -15,6 +15,9 @@ namespace Riposte
         /// <summary>When this changes, the state was entered or has looped: jump to Time.</summary>
         public byte Entries;
 
+        /// <summary>The skill in progress, for Description.Skill, or 0.</summary>
+        public int Skill;
+
         /// <summary>Normalized, from 0 to 1.</summary>
         public double Time;
 
@@ -24,12 +27,16 @@ namespace Riposte
 
     public struct DrawnUnit : IHasId
     {
-        /// <summary>As in the last world that is not after the picture, for all that is not mixed.</summary>
+        /// <summary>
+        /// As in the last world that is not after the picture. In a predicted picture, what the predictor knows is put
+        /// over that.
+        /// </summary>
         public Unit Unit;
         public Vec3 Position;
 
         /// <summary>Degrees. Yaws are from 0 up to 360, and pitch is positive upward.</summary>
         public double Yaw, AimYaw, AimPitch;
+        public bool IsOwn;
         internal LayerPose Pose0, Pose1, Pose2;
 
         public uint Id => Unit.Id;
@@ -39,32 +46,76 @@ namespace Riposte
     public struct DrawnThing
     {
         public Thing Thing;
+
+        /// <summary>Key your objects by this. A predicted projectile keeps it when the server gives it an id.</summary>
+        public uint Key;
         public Vec3 Position;
+
+        /// <summary>Whether it is a projectile of the player's own unit.</summary>
+        public bool IsOwn;
     }
 
-    /// <summary>The match between two snapshots, as docs/reference/protocol.md, "Drawing", has it.</summary>
+    /// <summary>A part of one of the own unit's present states in which a button leads to another state.</summary>
+    public struct CancelWindow
+    {
+        /// <summary>The target is an index into Description.States.</summary>
+        public int Layer, Button, Target;
+
+        /// <summary>In the normalized time of that layer's pose.</summary>
+        public double Opens, Closes;
+        public bool IsOpen;
+    }
+
+    /// <summary>
+    /// What to draw. It is predicted, or mixed from two snapshots as docs/reference/protocol.md, "Drawing", has it.
+    /// </summary>
     public sealed class Picture
     {
         // In metres a second. A unit that goes faster was put there, and must not be seen to slide.
         const double MaxSpeed = 60;
         const double TimePerTick = 10000;
 
-        readonly List<DrawnUnit> units = new List<DrawnUnit>();
-        readonly List<DrawnThing> things = new List<DrawnThing>();
+        internal readonly List<DrawnUnit> UnitList = new List<DrawnUnit>();
+        internal readonly List<DrawnThing> ThingList = new List<DrawnThing>();
+        internal readonly List<CancelWindow> WindowList = new List<CancelWindow>(32);
+        readonly Own own = new Own();
         Welcome welcome;
         double sinceBefore, untilAfter, share;
 
         public double Tick { get; private set; }
-        public Slice<DrawnUnit> Units => new Slice<DrawnUnit>(units);
-        public Slice<DrawnThing> Things => new Slice<DrawnThing>(things);
+        public bool IsPredicted { get; private set; }
+        public Slice<DrawnUnit> Units => new Slice<DrawnUnit>(UnitList);
+        public Slice<DrawnThing> Things => new Slice<DrawnThing>(ThingList);
 
-        public bool TryGetUnit(uint id, out DrawnUnit unit) => Lists.TryGet(units, id, out unit);
+        /// <summary>
+        /// For the HUD: the newest snapshot's, or null. In a predicted picture its resources, skills, items, charge,
+        /// speed, jumps, combo, poise and guard points are those of the picture's tick.
+        /// </summary>
+        public Own Own { get; private set; }
+
+        /// <summary>Only a predicted picture has any.</summary>
+        public Slice<CancelWindow> CancelWindows => new Slice<CancelWindow>(WindowList);
+
+        public bool TryGetUnit(uint id, out DrawnUnit unit) => Lists.TryGet(UnitList, id, out unit);
+
+        internal static double LengthOf(State state) => TimePerTick * Math.Max(state.Ticks, 1);
 
         internal void Clear()
         {
             Tick = 0;
-            units.Clear();
-            things.Clear();
+            IsPredicted = false;
+            Own = null;
+            UnitList.Clear();
+            ThingList.Clear();
+            WindowList.Clear();
+        }
+
+        internal void BeginPredicted(double tick, World newest)
+        {
+            Clear();
+            Tick = tick;
+            IsPredicted = true;
+            Own = newest.ReadOwn(own);
         }
 
         internal void Draw(History history, Welcome match, double tick)
@@ -73,6 +124,7 @@ namespace Riposte
             if (history.Newest == null) return;
             World before, after;
             welcome = match;
+            Own = history.Newest.ReadOwn(own);
             Tick = history.Around(tick, out before, out after);
             sinceBefore = Tick - before.Tick;
             untilAfter = after.Tick - Tick;
@@ -81,7 +133,7 @@ namespace Riposte
             foreach (Unit a in before.UnitList)
             {
                 Unit b;
-                units.Add(MixUnit(a, after.TryGetUnit(a.Id, out b) ? b : a, reach));
+                UnitList.Add(MixUnit(a, after.TryGetUnit(a.Id, out b) ? b : a, reach));
             }
             foreach (Thing a in before.ThingList)
             {
@@ -89,7 +141,11 @@ namespace Riposte
                 Vec3 moved = after.TryGetThing(a.Id, out b)
                     ? share * (b.Position.Metres - a.Position.Metres)
                     : sinceBefore / welcome.TickRate * a.Velocity.Metres;
-                things.Add(new DrawnThing { Thing = a, Position = a.Position.Metres + moved });
+                ThingList.Add(new DrawnThing
+                {
+                    Thing = a, Key = a.Id, Position = a.Position.Metres + moved,
+                    IsOwn = a.Stage != ThingStage.Pickup && a.Owner == Own?.Unit,
+                });
             }
         }
 
@@ -100,6 +156,7 @@ namespace Riposte
             return new DrawnUnit
             {
                 Unit = a,
+                IsOwn = a.Id == Own?.Unit,
                 Position = a.Position.Metres + bodyShare * step,
                 Yaw = MixTurn(a.Yaw, b.Yaw, Unit.YawSteps, bodyShare),
                 AimYaw = MixTurn(a.AimYaw, b.AimYaw, Unit.AimSteps, share),
@@ -129,11 +186,12 @@ namespace Riposte
         {
             if (!machine.Running) return default(LayerPose);
             State state = welcome.Description.States[machine.State];
-            double length = TimePerTick * Math.Max(state.Ticks, 1);
+            double length = LengthOf(state);
             return new LayerPose
             {
                 Running = true, State = machine.State, Animation = state.Animation, Entries = machine.Entries,
-                Time = Math.Min(time / length, 1), Rate = (double)machine.Speed * welcome.TickRate / length,
+                Skill = machine.Skill, Time = Math.Min(time / length, 1),
+                Rate = (double)machine.Speed * welcome.TickRate / length,
             };
         }
     }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using Riposte.Udp;
 using Riposte.Wire;
 
 namespace Riposte
@@ -9,11 +10,11 @@ namespace Riposte
 
     /// <summary>
     /// The protocol, with no socket, thread or clock: bytes come in, bytes go out, and time is passed in as seconds
-    /// from any start. Client drives one over a WebSocket. Use it from one thread at a time.
+    /// from any start. Client drives one over real sockets. Use it from one thread at a time.
     /// </summary>
     public sealed class Session
     {
-        public const uint ProtocolVersion = 1;
+        public const uint ProtocolVersion = 2;
 
         // Seconds. A running match is never silent for this long, and a Join is answered well within it.
         const double MaxSilence = 10;
@@ -23,25 +24,34 @@ namespace Riposte
         readonly Action<ArraySegment<byte>> send;
         readonly FlatBuffer buffer = new FlatBuffer();
         readonly MessageWriter writer = new MessageWriter();
+        readonly BitReader bits = new BitReader();
+        readonly PartJoiner parts = new PartJoiner();
+        readonly Contents contents = new Contents();
         readonly History history = new History();
         readonly EventFeed events = new EventFeed();
         readonly ViewClock view = new ViewClock();
         readonly List<Seat> seats = new List<Seat>();
         readonly InputSender inputs;
-        Own lastOwn = new Own(), spareOwn = new Own();
+        readonly UdpPath udp;
+        readonly Prediction prediction;
+        FieldTable fields;
         SessionStatus announced;
         bool matchWaits;
         double heardAt, lostAt;
 
         /// <param name="options">Who joins what.</param>
         /// <param name="send">Takes each message for the server. Its bytes are reused after the call.</param>
-        public Session(JoinOptions options, Action<ArraySegment<byte>> send)
+        /// <param name="sendPacket">Takes each UDP packet in the same way. Without it, there is no UDP.</param>
+        public Session(
+            JoinOptions options, Action<ArraySegment<byte>> send, Action<ArraySegment<byte>> sendPacket = null)
         {
             if (options == null) throw new ArgumentNullException(nameof(options));
             if (send == null) throw new ArgumentNullException(nameof(send));
             this.options = options;
             this.send = send;
             inputs = new InputSender(Controls);
+            udp = new UdpPath(options.Udp, sendPacket);
+            prediction = new Prediction(options.Predict);
         }
 
         public event Action<SessionStatus> StatusChanged;
@@ -53,8 +63,19 @@ namespace Riposte
         /// <summary>Each event once, as soon as it comes.</summary>
         public event Action<MatchEvent> EventReceived;
 
-        /// <summary>Each event once, when the picture reaches its tick: the time for a spark or a sound.</summary>
+        /// <summary>
+        /// Each event once, when the picture has reached its tick. A predicted picture is ahead of the snapshots, so
+        /// that is then the first Update after the event comes.
+        /// </summary>
         public event Action<MatchEvent> EventDue;
+
+        /// <summary>
+        /// Cues, contacts and shots as the picture shows them, predicted or not: for sparks and sounds.
+        /// </summary>
+        public event Action<PredictedEvent> EventPredicted;
+
+        /// <summary>A snapshot disagreed with what had been predicted of the player's own unit.</summary>
+        public event Action<Correction> Corrected;
 
         public SessionStatus Status { get; private set; }
         public bool IsOver => Status >= SessionStatus.Ended;
@@ -77,7 +98,7 @@ namespace Riposte
         public World World => history.Newest;
 
         /// <summary>Null if the newest snapshot told of no unit.</summary>
-        public Own Own { get; private set; }
+        public Own Own => World?.Own;
 
         /// <summary>What to draw now, as of the last Update.</summary>
         public Picture Picture { get; } = new Picture();
@@ -96,14 +117,25 @@ namespace Riposte
         /// <summary>The latest measure, in seconds, or 0. It includes the wait for the next Poll.</summary>
         public double RoundTrip { get; private set; }
 
+        /// <summary>Whether inputs go by UDP now. Snapshots follow them.</summary>
+        public bool IsOnUdp => udp.IsUp;
+
+        /// <summary>Each is empty while there is nothing to explain.</summary>
+        public string WhyNotOnUdp => udp.Reason;
+        public string WhyNotPredicted => Picture.IsPredicted ? "" : prediction.Reason;
+
+        internal bool HasUdpKey => udp.IsOpen;
+
         /// <summary>Call this with each new connection. It sends Join.</summary>
         public void Connected(double now)
         {
             if (IsOver) return;
             IsConnected = true;
             heardAt = now;
-            string token = string.IsNullOrEmpty(Welcome?.Token) ? options.Token : Welcome.Token;
-            send(writer.Join(options, token, Welcome?.Epoch ?? 0));
+            udp.Close();
+            parts.Reset();
+            contents.KeepOnly(Welcome?.Content ?? 0);
+            send(writer.Join(options, Welcome, udp.IsPossible, prediction.IsPossible));
         }
 
         /// <summary>Call this when the connection breaks, or could not be made.</summary>
@@ -124,16 +156,26 @@ namespace Riposte
             World world = World;
             try
             {
-                Take(Read.ServerMessage(buffer.Open(message, Read.Identifier)), now);
+                ArraySegment<byte> whole = message;
+                if (parts.Take(ref whole)) Take(whole, now);
             }
             catch (MalformedException malformed)
             {
                 Fail("the server sent a malformed message: " + malformed.Message);
                 return;
             }
+            prediction.Receive(message, now);
+            events.Accept(prediction.Has(Welcome));
             if (Welcome != welcome) Welcomed?.Invoke(Welcome);
             else if (World != world) SnapshotReceived?.Invoke(World);
             Announce();
+        }
+
+        /// <summary>Takes one UDP packet. One that is not the server's, or that has come before, is dropped.</summary>
+        public void ReceivePacket(ArraySegment<byte> packet, double now)
+        {
+            if (udp.Take(packet, now, out ArraySegment<byte> message) && !PartJoiner.IsPart(message))
+                Receive(message, now);
         }
 
         /// <summary>Call this each frame. It sends the input that is due, and draws the picture.</summary>
@@ -143,18 +185,17 @@ namespace Riposte
             if (IsConnected && !maySayNothing && now - heardAt > MaxSilence) Lose("the server is silent", now);
             if (Status == SessionStatus.Reconnecting && now - lostAt >= options.PatienceSeconds)
                 Stop(SessionStatus.Failed, "could not reconnect: " + Reason, Error);
-            if (Status == SessionStatus.Playing && inputs.Advance(now, Welcome, IsWaiting, (uint)Math.Round(view.Tick)))
-            {
-                send(writer.Inputs(
-                    Welcome.Epoch, inputs.FirstFrame, inputs.Frames, World?.Tick ?? 0, events.LastNumber, Stamp(now)));
-            }
+            udp.Update(now);
+            if (Status == SessionStatus.Playing) SendInputs(now);
             view.Advance(now, Welcome, Pace);
-            Draw(view.Tick, Picture);
+            if (!prediction.Draw(now, World, Welcome, Picture)) Draw(view.Tick, Picture);
             Announce();
-            events.DeliverHeld(EventDue, Status == SessionStatus.Playing ? Picture.Tick : double.MaxValue);
+            prediction.Deliver(EventPredicted, Corrected);
+            double reached = Status == SessionStatus.Playing ? Picture.Tick : double.MaxValue;
+            events.DeliverHeld(EventDue, EventPredicted, reached);
         }
 
-        /// <summary>Draws a tick of your own choice, cut to the range of the last 32 snapshots.</summary>
+        /// <summary>Draws a tick of your own choice from the last 32 snapshots, cut to their range.</summary>
         public void Draw(double tick, Picture into) => into.Draw(history, Welcome, tick);
 
         /// <summary>
@@ -170,19 +211,48 @@ namespace Riposte
             return true;
         }
 
+        /// <summary>Ends the session. Like any other end, that frees its native memory.</summary>
         public void Leave()
         {
             if (IsConnected) send(writer.Leave());
             Stop(SessionStatus.Ended, "left");
         }
 
+        void SendInputs(double now)
+        {
+            var head = new InputsHead
+            {
+                Epoch = Welcome.Epoch, SnapshotAck = World?.Tick ?? 0, EventAck = events.LastNumber,
+                SentAt = Stamp(now),
+            };
+            if (Welcome.Seat == 0) Controls.DropChanges();
+            ArraySegment<byte> message = prediction.Has(Welcome)
+                ? prediction.Update(Controls, now, IsWaiting, !udp.IsUp)
+                : inputs.Update(head, view.Tick, now, !udp.IsUp);
+            Controls.EndUpdate(now, Welcome.TickRate);
+            if (message.Count == 0) return;
+            if (udp.IsUp) udp.Send(message);
+            else send(message);
+        }
+
         // Kinds are only ever added, so one that is unknown is passed over.
-        void Take(ServerMessage message, double now)
+        void Take(ArraySegment<byte> message, double now)
+        {
+            int first = message.Count == 0 ? 0 : message.Array[message.Offset];
+            if (first % 2 == 0) TakeFlat(Read.ServerMessage(buffer.Open(message, Read.Identifier)), now);
+            if (first != (int)PackedKind.Snapshot && first != (int)PackedKind.Events) return;
+            bits.Open(message, 1);
+            uint epoch = bits.UInt(0, "an epoch"), tick = bits.UInt(14, "a tick");
+            if (!IsCurrent(epoch)) return;
+            if (first == (int)PackedKind.Events) events.Read(bits, tick, fields.Event);
+            else if (World == null || tick > World.Tick) TakeSnapshot(new SnapshotHead(tick, bits), now);
+        }
+
+        void TakeFlat(ServerMessage message, double now)
         {
             ServerBody kind = message.BodyType;
             if (kind == ServerBody.Welcome) Begin(Read.Welcome(message.Body.Required), now);
-            else if (kind == ServerBody.Snapshot) TakeSnapshot(Read.Snapshot(message.Body.Required), now);
-            else if (kind == ServerBody.Events) TakeEvents(Read.EventBatch(message.Body.Required));
+            else if (kind == ServerBody.Content) contents.Add(Read.Content(message.Body.Required));
             else if (kind == ServerBody.Roster) TakeSeats(Read.Roster(message.Body.Required));
             else if (kind == ServerBody.Error) TakeError(Read.Error(message.Body.Required), now);
             else if (kind == ServerBody.Goodbye) TakeGoodbye(Read.Goodbye(message.Body.Required), now);
@@ -196,45 +266,32 @@ namespace Riposte
         {
             if (welcome.Version != ProtocolVersion) throw new MalformedException("it is of another protocol version");
             if (welcome.TickRate == 0 || welcome.SnapshotInterval == 0) throw new MalformedException("a rate is 0");
+            Contents.Entry content = contents.Find(welcome.Content);
+            welcome.Description = content.Description;
+            fields = content.Fields;
             // Presses made before the first Welcome still count. Later ones were meant for a fight that has moved on.
             if (Welcome != null) Controls.DropChanges();
             Welcome = welcome;
             matchWaits = welcome.Waiting;
-            Own = null;
-            lastOwn.SkillList.Clear();
-            lastOwn.ItemList.Clear();
             seats.Clear();
             history.Clear();
             Picture.Clear();
             events.Reset();
             view.Reset();
-            inputs.Reset(now);
+            inputs.Reset(welcome);
+            udp.Open(welcome, now);
             SetStatus(SessionStatus.Playing, "", null);
         }
 
-        void TakeSnapshot(Snapshot snapshot, double now)
+        void TakeSnapshot(SnapshotHead head, double now)
         {
-            if (!IsCurrent(snapshot.Epoch) || snapshot.Tick <= World?.Tick) return;
-            Read.Own(snapshot.Own, spareOwn);
-            if (spareOwn.SameSkills) Lists.Copy(lastOwn.SkillList, spareOwn.SkillList);
-            if (spareOwn.SameItems) Lists.Copy(lastOwn.ItemList, spareOwn.ItemList);
-            history.Add(ref snapshot, Description);
-            Own = snapshot.Own.Exists ? spareOwn : null;
-            if (Own != null)
-            {
-                spareOwn = lastOwn;
-                lastOwn = Own;
-            }
-            events.Take(snapshot.FirstEvent, snapshot.Events);
-            inputs.Acknowledge(snapshot.FrameAck);
-            view.Arrived(snapshot.Tick, now);
-            matchWaits = snapshot.Waiting;
-            if (snapshot.Echo != 0) RoundTrip = Math.Max((int)(Stamp(now) - snapshot.Echo), 0) / 1000.0;
-        }
-
-        void TakeEvents(EventBatch more)
-        {
-            if (IsCurrent(more.Epoch)) events.Take(more.FirstEvent, more.Events);
+            events.Read(bits, head.Tick, fields.Event);
+            history.Add(bits, head, fields, Description);
+            view.Arrived(head.Tick, now);
+            matchWaits = head.IsWaiting;
+            if (head.Echo.HasValue) RoundTrip = Math.Max((int)(short)(Stamp(now) - head.Echo.Value), 0) / 1000.0;
+            if (!prediction.Has(Welcome)) inputs.Arrived(head, RoundTrip, now);
+            else inputs.Reset(Welcome);
         }
 
         void TakeSeats(Roster roster)
@@ -285,16 +342,18 @@ namespace Riposte
             Reason = reason;
             Error = code;
             IsConnected = status == SessionStatus.Playing;
+            if (!IsConnected) udp.Close();
+            if (IsOver) prediction.End("the session is over");
         }
 
         void Announce()
         {
-            events.DeliverFresh(EventReceived, EventDue != null);
+            events.DeliverFresh(EventReceived, EventDue != null, EventPredicted != null);
             if (announced == Status) return;
             announced = Status;
             StatusChanged?.Invoke(Status);
         }
 
-        static uint Stamp(double now) => (uint)(long)(now * 1000);
+        static ushort Stamp(double now) => (ushort)(long)(now * 1000);
     }
 }

@@ -29,5 +29,9 @@ namespace Riposte
         public int X, Y, Z;
 
         public Vec3 Metres => new Vec3(X / StepsPerMetre, Y / StepsPerMetre, Z / StepsPerMetre);
+
+        internal static int Nearest(double metres) => (int)Math.Round(metres * StepsPerMetre);
+        internal static GridVec3 Nearest(Vec3 v) =>
+            new GridVec3 { X = Nearest(v.X), Y = Nearest(v.Y), Z = Nearest(v.Z) };
     }
 }

@@ -1,111 +1,90 @@
 using System;
 using System.Collections.Generic;
+using Riposte.Wire;
 
 namespace Riposte
 {
     public enum Phase { NoMode, Countdown, Playing, Over }
+    public enum ThingStage { Waiting, Flying, Returning, Stuck, Pickup }
 
     /// <summary>
-    /// One snapshot, in the whole numbers of docs/reference/protocol.md, "The visible world". It is reused: copy what
-    /// must outlast the next Poll.
+    /// One snapshot, in the whole numbers of docs/reference/protocol.md, "The visible world", except that Winner is the
+    /// winning team or -1. It is reused: copy what must outlast the next Poll.
     /// </summary>
-    public sealed class World
+    public sealed partial class World
     {
+        internal readonly WorldRecords Records = new WorldRecords();
         internal readonly List<Unit> UnitList = new List<Unit>();
         internal readonly List<Thing> ThingList = new List<Thing>();
-        internal readonly List<Score> ScoreList = new List<Score>();
-        internal readonly List<Figures> FigureList = new List<Figures>();
-        readonly List<ActiveEffect> effects = new List<ActiveEffect>();
+        readonly UnitElements unitElements = new UnitElements();
+        readonly ThingElements thingElements = new ThingElements();
+        readonly Own own = new Own();
+        FieldTable table;
 
         internal World() { }
 
-        public uint Tick { get; internal set; }
-        public Phase Phase { get; internal set; }
-
-        /// <summary>The last tick of the countdown or of the time limit, or 0.</summary>
-        public uint PhaseEnds { get; internal set; }
-        public int Wave { get; internal set; }
-
-        /// <summary>The winning team, or -1. Once the match is over, -1 is a draw.</summary>
-        public int Winner { get; internal set; } = -1;
-
+        public uint Tick { get; private set; }
         public Slice<Unit> Units => new Slice<Unit>(UnitList);
         public Slice<Thing> Things => new Slice<Thing>(ThingList);
-        public Slice<Score> Scores => new Slice<Score>(ScoreList);
-        public Slice<Figures> Figures => new Slice<Figures>(FigureList);
+        internal Own Own { get; private set; }
 
         public bool TryGetUnit(uint id, out Unit unit) => Lists.TryGet(UnitList, id, out unit);
         public bool TryGetThing(uint id, out Thing thing) => Lists.TryGet(ThingList, id, out thing);
 
-        internal void CopyScoreboard(World from)
+        /// <summary>Makes all that a game sees from the records.</summary>
+        internal void Fill(uint tick, FieldTable fields)
         {
-            Phase = from.Phase;
-            PhaseEnds = from.PhaseEnds;
-            Wave = from.Wave;
-            Winner = from.Winner;
-            Lists.Copy(from.ScoreList, ScoreList);
-            Lists.Copy(from.FigureList, FigureList);
+            Tick = tick;
+            table = fields;
+            Fill(Records.Store.At(table.Scoreboard, Records.Scoreboard));
+            Own = ReadOwn(own);
+            UnitList.Clear();
+            unitElements.Clear();
+            foreach (Entry entry in Records.Units)
+            {
+                var unit = new Unit { Id = entry.Id, Name = entry.Name };
+                unit.Fill(Records.Store.At(table.Unit, entry.Start), unitElements);
+                UnitList.Add(unit);
+            }
+            ThingList.Clear();
+            thingElements.Clear();
+            foreach (Entry entry in Records.Things)
+            {
+                var thing = new Thing { Id = entry.Id };
+                thing.Fill(Records.Store.At(table.Thing, entry.Start), thingElements);
+                ThingList.Add(thing);
+            }
         }
 
-        /// <summary>Copies in the effects that its units point to, since their first home will be reused.</summary>
-        internal void AdoptEffects()
+        /// <summary>Fills an Own and gives it, or gives null if the snapshot told of no unit.</summary>
+        internal Own ReadOwn(Own into)
         {
-            effects.Clear();
-            for (int i = 0; i < UnitList.Count; i++)
-            {
-                Unit unit = UnitList[i];
-                int start = effects.Count;
-                foreach (ActiveEffect effect in unit.Effects) effects.Add(effect);
-                unit.Effects = new Slice<ActiveEffect>(effects, start, unit.Effects.Count);
-                UnitList[i] = unit;
-            }
+            if (Records.Own == WorldRecords.None) return null;
+            into.Fill(Records.Store.At(table.Own, Records.Own));
+            return into;
         }
 
         internal void ReserveLike(World other)
         {
+            Records.ReserveLike(other.Records);
             Lists.Reserve(UnitList, other.UnitList.Capacity);
             Lists.Reserve(ThingList, other.ThingList.Capacity);
-            Lists.Reserve(ScoreList, other.ScoreList.Capacity);
-            Lists.Reserve(FigureList, other.FigureList.Capacity);
-            Lists.Reserve(effects, other.effects.Capacity);
+            Elements.ReserveLike(other.Elements);
+            unitElements.ReserveLike(other.unitElements);
+            thingElements.ReserveLike(other.thingElements);
+            own.Elements.ReserveLike(other.own.Elements);
         }
     }
 
-    public struct Unit : IHasId
+    /// <summary>
+    /// Type is a valid index into Description.UnitTypes, as a running machine's State is into Description.States.
+    /// </summary>
+    public partial struct Unit : IHasId
     {
         public const int Layers = 3;
 
         /// <summary>Steps to a turn, of Yaw and of the aim.</summary>
         public const int YawSteps = 1024, AimSteps = 4096;
-
-        public uint Id { get; internal set; }
-        public string Name;
-
-        /// <summary>A valid index into Description.UnitTypes.</summary>
-        public int Type;
-
-        /// <summary>Seat 0 means that no client drives it.</summary>
-        public int Team, Seat;
-
-        /// <summary>Of its feet.</summary>
-        public GridVec3 Position;
-        public int Yaw, AimYaw, AimPitch, Hp, LevelsGained;
-        public bool Grounded;
-
-        /// <summary>How much lower than its type's its body is, in 1/256 m.</summary>
-        public int Stoop;
-
-        /// <summary>Bit i is Description.Switches[i], or Description.Tags[i].</summary>
-        public ulong Switches, Tags;
-
-        /// <summary>The unit that it is locked onto, and the one that summoned it; or 0.</summary>
-        public uint Lock, Master;
-
-        /// <summary>For Description.Item, or 0.</summary>
-        public int Weapon;
-        public long HpBonus, Shield;
-        public Slice<ActiveEffect> Effects;
-        internal Machine Machine0, Machine1, Machine2;
 
         /// <summary>Layer 0 is the base layer.</summary>
         public Machine Machine(int layer) => OfLayer(layer, Machine0, Machine1, Machine2);
@@ -117,55 +96,10 @@ namespace Riposte
         }
     }
 
-    public struct Machine
+    /// <summary>
+    /// A projectile, an area or a pickup. Type is for Description.Projectile, or a pickup's for Item.
+    /// </summary>
+    public partial struct Thing : IHasId
     {
-        public bool Running;
-
-        /// <summary>While it is running, a valid index into Description.States.</summary>
-        public int State;
-
-        /// <summary>Counts entries to states, loops and repeats too.</summary>
-        public byte Entries;
-
-        /// <summary>In ten-thousandths of a tick.</summary>
-        public long Time;
-
-        /// <summary>What each tick adds to Time.</summary>
-        public int Speed;
-    }
-
-    public struct ActiveEffect
-    {
-        public int Effect, Stacks;
-
-        /// <summary>Its last tick, or 0.</summary>
-        public uint Ends;
-    }
-
-    public enum ThingStage { Waiting, Flying, Returning, Stuck, Pickup }
-
-    /// <summary>A projectile, an area or a pickup.</summary>
-    public struct Thing : IHasId
-    {
-        public uint Id { get; internal set; }
-        public ThingStage Stage;
-
-        /// <summary>For Description.Projectile, or for a pickup Description.Item.</summary>
-        public int Type;
-        public uint Owner;
-        public int Team, Count;
-        public GridVec3 Position, Velocity;
-    }
-
-    public struct Score
-    {
-        public int Team;
-        public long Points;
-    }
-
-    public struct Figures
-    {
-        public uint Unit;
-        public long Kills, Deaths, Hits, Guards, DamageDealt, DamageTaken;
     }
 }

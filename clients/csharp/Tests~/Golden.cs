@@ -22,8 +22,15 @@ static class Golden
 
     public static Session Listener()
     {
-        var session = new Session(new JoinOptions(), message => { });
+        var session = new Session(new JoinOptions { Predict = false }, message => { });
         session.Connected(0);
+        return session;
+    }
+
+    public static Session Welcomed(string name)
+    {
+        Session session = Listener();
+        foreach (byte[] message in Messages(name).TakeWhile(m => session.Welcome == null)) session.Receive(message);
         return session;
     }
 

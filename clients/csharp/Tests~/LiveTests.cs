@@ -1,22 +1,19 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Net.Sockets;
 using System.Security.Cryptography.X509Certificates;
-using System.Text.RegularExpressions;
 using System.Threading;
 using Riposte;
 
 static class LiveTests
 {
-    const string OneSeat = "{\"id\": \"m\", \"seats\": [{\"player\": \"p\", \"unit\": \"knight\", \"team\": 1}]}";
-
-    public static void APlayerHitsItsOpponentAndHearsOfItOnceOnItsOwnThread()
+    public static void APlayerHitsItsOpponentAndHearsOfItOnceOnItsOwnThread() => Play.InEveryWay(options =>
     {
+        options.Name = "Ada 剑";
         using (Server server = Server.Serve())
-        using (var client = new Client(server.Url, new ClientOptions { Name = "Ada 剑" }))
+        using (var client = new Client(server.Url, options))
         {
             Session session = client.Session;
             List<MatchEvent> received = new List<MatchEvent>(), due = new List<MatchEvent>();
@@ -27,10 +24,12 @@ static class LiveTests
             session.EventReceived += e => threads.Add(Thread.CurrentThread);
             session.EventReceived += received.Add;
             session.EventDue += due.Add;
-            Enter(client);
+            var shown = new List<PredictedEvent>();
+            session.EventPredicted += shown.Add;
+            client.Enter(options);
             Check.Equal(session.Seats.Single().Name, "Ada 剑");
             Predicate<MatchEvent> isOurHit = e => e.Kind == EventKind.Hit && e.Unit == session.Own.Unit;
-            client.PollUntil("a hit", () => Fight(session) && due.Exists(isOurHit));
+            client.PollUntil("a hit", () => session.Fight() && due.Exists(isOurHit));
             MatchEvent hit = due.Find(isOurHit);
             Check.That(hit.Amount > 0 && hit.HasContact, "damage and a contact");
 
@@ -40,28 +39,35 @@ static class LiveTests
             Check.Equal(received.Count(e => e.Equals(hit)), 1);
             Check.That(due.SequenceEqual(received.Take(due.Count)), "the same events from both callbacks");
             Check.Equal(threads.Single(), Thread.CurrentThread);
+            uint id = shown.Single(e => e.Event.Kind == hit.Kind && e.Event.Tick == hit.Tick && e.Event.Unit == hit.Unit
+                && e.Event.Amount == hit.Amount).Id;
+            Check.Equal(shown.Count(e => e.Id == id && e.IsNew), 1);
         }
-    }
+    });
 
-    public static void AWarmClientAllocatesOnlyWhatMonosWebSocketDoesInTheBackground()
+    public static void AWarmClientAllocatesOnlyWhatMonosWebSocketDoesInTheBackground() => Play.InEveryWay(options =>
     {
         const int BytesPerReceive = 128, BytesPerSend = 40;
         MeteredStream meter = null;
-        var options = new ClientOptions { Dial = url => meter = new MeteredStream(new TcpClient(url.Host, url.Port)) };
+        options.Dial = url => meter = new MeteredStream(new TcpClient(url.Host, url.Port));
         using (Server server = Server.Serve("--snapshot-rate 60"))
         using (var client = new Client(server.Url, options))
         {
-            Enter(client);
+            client.Enter(options);
             Session session = client.Session;
             int snapshots = 0;
             long polled = 0;
+            bool isAsAsked = true;
             session.SnapshotReceived += world => snapshots++;
             session.EventDue += e => { };
+            session.EventPredicted += e => { };
+            session.Corrected += correction => { };
             Func<bool> step = () =>
             {
                 long before = GC.GetAllocatedBytesForCurrentThread();
                 client.Poll();
-                Fight(session);
+                session.Fight();
+                isAsAsked &= (session.WhyNotPredicted == "") == options.Predict && session.IsOnUdp == options.Udp;
                 polled += GC.GetAllocatedBytesForCurrentThread() - before;
                 return snapshots >= 120;
             };
@@ -70,13 +76,14 @@ static class LiveTests
             {
                 long read = meter.ReaderBytes, written = meter.WriterBytes, writes = meter.Writes;
                 polled = snapshots = 0;
+                isAsAsked = true;
                 Check.Eventually("snapshots", step);
                 Check.That(read > 0 && written > 0, "a meter that saw the threads start");
-                return polled == 0 && meter.ReaderBytes - read <= BytesPerReceive * snapshots
+                return isAsAsked && polled == 0 && meter.ReaderBytes - read <= BytesPerReceive * snapshots
                     && meter.WriterBytes - written <= BytesPerSend * (meter.Writes - writes);
             });
         }
-    }
+    });
 
     public static void ASpectatorSeesAPlayerComeAndLeave()
     {
@@ -85,12 +92,13 @@ static class LiveTests
         using (var stayer = new Client(server.Url))
         using (var watcher = new Client(server.Url, new ClientOptions { Spectate = true }))
         {
-            Enter(stayer);
-            Enter(player);
+            stayer.Enter();
+            player.Enter();
             uint id = player.Session.Own.Unit;
             Func<bool> seesPlayer = () => watcher.Session.Picture.Units.Any(unit => unit.Id == id);
             watcher.PollUntil("the player", seesPlayer);
             Check.That(watcher.Session.Welcome.Seat == 0 && watcher.Session.Own == null, "no seat");
+            Check.That(!watcher.Session.Picture.IsPredicted && watcher.Session.WhyNotPredicted != "", "a thin picture");
             Check.That(!watcher.Session.Control(PlaybackAction.Pause), "no playback in a live match");
             player.Dispose();
             Check.Equal(player.Session.Status, SessionStatus.Ended);
@@ -105,10 +113,10 @@ static class LiveTests
             ExpectRefusal(new Client(server.Url, new ClientOptions { Unit = "nobody" }), ErrorCode.BadJoin);
             var altered = new ClientOptions { Token = new string('x', 300) };
             ExpectRefusal(new Client(server.Url, altered), ErrorCode.BadToken);
-            var options = new ClientOptions { Token = SeatToken(server) };
+            var options = new ClientOptions { Token = server.SeatToken() };
             Client first = new Client(server.Url, options), second = new Client(server.Url, options);
-            Enter(first);
-            Enter(second);
+            first.Enter();
+            second.Enter();
             ExpectRefusal(first, ErrorCode.Replaced);
             server.Post("/v1/matches/m/kick", "{\"seat\": 1, \"reason\": \"idle\"}");
             ExpectRefusal(second, ErrorCode.Kicked);
@@ -119,12 +127,12 @@ static class LiveTests
     public static void APlayerWalksOnAfterTheServerIsRestartedAndAfterItIsKilled()
     {
         using (Server server = Server.Serve())
-        using (var client = new Client(server.Url, new ClientOptions { Token = SeatToken(server) }))
+        using (var client = new Client(server.Url, new ClientOptions { Token = server.SeatToken() }))
         {
             Session session = client.Session;
             var statuses = new List<SessionStatus>();
             session.StatusChanged += statuses.Add;
-            Walk(client);
+            client.Walk();
             foreach (bool gently in new[] { true, false })
             {
                 uint unit = session.Own.Unit, epoch = session.Welcome.Epoch;
@@ -132,8 +140,9 @@ static class LiveTests
                 client.PollUntil("the loss", () => session.Status == SessionStatus.Reconnecting);
                 server.StartAgain();
                 client.PollUntil("a new epoch", () => session.Welcome.Epoch > epoch);
-                Walk(client);
+                client.Walk();
                 Check.Equal(session.Own.Unit, unit);
+                client.PollUntil("prediction and UDP again", () => session.Picture.IsPredicted && session.IsOnUdp);
             }
             Check.Equal(string.Join(" ", statuses), "Playing Reconnecting Playing Reconnecting Playing");
         }
@@ -143,7 +152,8 @@ static class LiveTests
     {
         string cert = Path.Combine(Runner.Scratch, "cert.pem"), key = Path.Combine(Runner.Scratch, "key.pem");
         string hash = new X509Certificate2(cert).GetCertHashString();
-        var pinned = new ClientOptions { CheckCertificate = (s, seen, c, e) => seen.GetCertHashString() == hash };
+        var pinned = new ClientOptions { Udp = false };
+        pinned.CheckCertificate = (s, seen, c, e) => seen.GetCertHashString() == hash;
         using (Server server = Server.Serve($"--tls-cert \"{cert}\" --tls-key \"{key}\""))
         using (var wary = new Client(server.Url))
         using (var trusting = new Client(server.Url, pinned))
@@ -151,7 +161,7 @@ static class LiveTests
             Check.Contains(server.Url, "wss://");
             wary.PollUntil("a failure", () => wary.Session.Status == SessionStatus.Failed);
             Check.Contains(wary.Session.Reason.ToLowerInvariant(), "certificate");
-            Walk(trusting);
+            trusting.Walk();
             Check.That(trusting.Session.Own.FrameApplied > 0, "input over TLS");
         }
     }
@@ -186,43 +196,11 @@ static class LiveTests
     public static void TheReadmesExampleLandsABlow()
     {
         using (Server server = Server.Serve())
-        using (Process example = Server.Launch("mono", $"\"{Runner.Scratch}/example.exe\" {server.Url}"))
         {
-            if (!example.WaitForExit(Check.PatienceMilliseconds)) example.Kill();
-            Check.Contains(example.StandardOutput.ReadToEnd() + example.StandardError.ReadToEnd(), "Hit unit ");
-            Check.Equal(example.ExitCode, 0);
+            string said = Server.Run("mono", $"\"{Runner.Scratch}/example.exe\" {server.Url}");
+            Check.Contains(said, "Hit unit ");
+            Check.That(!said.Contains("Not predicted") && !said.Contains("Not on UDP"), "both by default: " + said);
         }
-    }
-
-    static string SeatToken(Server server) =>
-        Regex.Match(server.Post("/v1/matches", OneSeat), "\"token\": *\"([^\"]+)\"").Groups[1].Value;
-
-    static void Enter(Client client) =>
-        client.PollUntil("a unit", () => client.Session.Own != null && client.Session.Picture.Units.Count > 0);
-
-    static void Walk(Client client)
-    {
-        Enter(client);
-        Func<double> x = () => client.Session.Picture.Units.Single(u => u.Id == client.Session.Own.Unit).Position.X;
-        double start = x();
-        client.Session.Controls.Move(1, 0);
-        client.PollUntil("a metre's walk", () => x() > start + 1);
-        client.Session.Controls.Move(0, 0);
-    }
-
-    static bool Fight(Session session)
-    {
-        Unit own;
-        if (!session.World.TryGetUnit(session.Own.Unit, out own)) return false;
-        Attack attack = session.Description.UnitTypes[own.Type].Attacks[0];
-        foreach (Unit other in session.World.Units)
-        {
-            if (other.Team == own.Team) continue;
-            Vec3 way = other.Position.Metres - own.Position.Metres;
-            session.Controls.Move(way.X, way.Z);
-            session.Controls.Hold(attack.Button, way.Length < attack.Range && session.World.Tick % 12 < 6);
-        }
-        return true;
     }
 
     static void ExpectRefusal(Client client, ErrorCode code)

@@ -24,10 +24,32 @@ static class PackageTests
         Check.Equal(guids.Where(guid => guid != "").Distinct().Count(), metas.Length);
     }
 
-    public static void TheGeneratedCodeIsThatOfTheSchemas() => Check.That(
-        File.ReadAllText(Runner.Scratch + "/Generated.cs")
-            == File.ReadAllText(Runner.Package + "/Runtime/Wire/Generated.cs"),
-        "Generated.cs to be current: run Tools~/generate");
+    public static void TheGeneratedCodeIsThatOfTheSchemasAndTheFields()
+    {
+        foreach (string file in new[] { "Generated.cs", "GeneratedFields.cs" })
+        {
+            string committed = File.ReadAllText($"{Runner.Package}/Runtime/Wire/{file}");
+            Check.That(File.ReadAllText($"{Runner.Scratch}/{file}") == committed, $"a new {file}: run Tools~/generate");
+        }
+    }
+
+    public static void ANewFieldOrListNeedsNoEditByHand()
+    {
+        string folder = Directory.CreateDirectory(Runner.Scratch + "/newer").FullName;
+        string[] released = File.ReadAllLines(Runner.InRepository("proto/fields.csv"));
+        File.WriteAllLines(folder + "/fields.csv", released.Concat(new[]
+        {
+            "fury_left,unit,11,value,3,1,0,100,0,0", "marks,thing,3,list,0,1,0,9,0,1",
+            "marks.is_lit,thing,0,value,0,0,0,1,0,0",
+        }));
+        File.WriteAllText(
+            folder + "/Game.cs",
+            "class Game { bool Uses(Riposte.Unit u, Riposte.Thing t) => u.FuryLeft > 0 && t.Marks[0].IsLit; }");
+        Server.Run($"{Runner.Package}/Tools~/generate", $"\"{folder}\" \"{folder}/fields.csv\"");
+        var sources = Directory.GetFiles(Runner.Package + "/Runtime", "*.cs", SearchOption.AllDirectories)
+            .Where(path => !Path.GetFileName(path).StartsWith("Generated")).Concat(Directory.GetFiles(folder, "*.cs"));
+        Server.Run("mcs", $"-warnaserror -target:library -out:\"{folder}/g.dll\" \"{string.Join("\" \"", sources)}\"");
+    }
 
     public static void ThePackageHasTheServersVersion()
     {
@@ -39,8 +61,7 @@ static class PackageTests
     {
         Session session = Golden.Listener();
         List<byte[]> messages = Golden.Messages("abilities");
-        session.Receive(messages[0]);
-        UnitView view = UnityEngine.Object.Instantiate(Prefab(session.Description));
+        UnitView view = UnityEngine.Object.Instantiate(Prefab(Golden.Welcomed("abilities").Description));
         Animator animator = view.GetComponent<Animator>();
         var picture = new Picture();
         var animations = new HashSet<string>();
@@ -68,19 +89,19 @@ static class PackageTests
             view.Show(unit, 0.5);
             Check.Equal(animator.Plays, played);
         };
-        foreach (byte[] message in messages.Skip(1)) session.Receive(message);
+        foreach (byte[] message in messages) session.Receive(message);
         Check.That(animations.Count > 3 && !animator.applyRootMotion, "several animations, and no root motion");
     }
 
-    public static void TheSampleShowsALiveMatchAndSteers()
+    public static void TheSampleShowsALiveMatchSteersAndSparks()
     {
-        Session described = Golden.Listener();
-        described.Receive(Golden.Messages("siege")[0]);
+        Session described = Golden.Welcomed("siege");
         List<GameObject> scene = UnityEngine.Object.Scene;
         scene.Clear();
         using (Server server = Server.Serve())
         {
             var match = new MatchView { Address = server.Url, Prefab = Prefab(described.Description) };
+            match.Sparks = new ParticleSystem();
             match.SendMessage("OnEnable");
             Input.Axes["Horizontal"] = -1;
             Check.Eventually("two units, one of which has walked", () =>
@@ -90,6 +111,13 @@ static class PackageTests
             });
             Check.Contains(Debug.LastLog, "Playing");
             Check.That(scene.All(unit => unit.GetComponent<Animator>().Plays > 0), "animators that play");
+            Input.Axes["Horizontal"] = 0;
+            Check.Eventually("sparks from the opponent's blade", () =>
+            {
+                match.SendMessage("Update");
+                return match.Sparks.Emitted > 0;
+            });
+            Check.That(match.Sparks.transform.position.y > 0, "sparks above the ground");
             match.SendMessage("OnDisable");
         }
     }

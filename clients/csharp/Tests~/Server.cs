@@ -36,6 +36,20 @@ sealed class Server : IDisposable
             UseShellExecute = false, RedirectStandardOutput = true, RedirectStandardError = true,
         });
 
+    /// <summary>Runs a program that must succeed, and gives what it printed.</summary>
+    public static string Run(string program, string arguments)
+    {
+        using (Process run = Launch(program, arguments))
+        {
+            var output = run.StandardOutput.ReadToEndAsync();
+            var errors = run.StandardError.ReadToEndAsync();
+            if (!run.WaitForExit(Check.PatienceMilliseconds)) run.Kill();
+            run.WaitForExit();
+            Check.That(run.ExitCode == 0, $"{program} to succeed:\n{output.Result}{errors.Result}");
+            return output.Result;
+        }
+    }
+
     public string Post(string route, string json)
     {
         using (var web = new WebClient { Proxy = null })

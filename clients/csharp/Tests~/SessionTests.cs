@@ -7,124 +7,121 @@ static class SessionTests
 {
     const double Tick = 1 / 60.0;
 
-    public static void TwoTapsInATickGoOnTwoFrames()
-    {
-        var sent = new List<byte[]>();
-        Session session = Fake.Joined(sent);
-        session.Controls.Tap(0);
-        session.Controls.Tap(0);
-        session.Controls.Hold(1, true);
-        Run(session, 0, 3);
-        Check.Equal(Buttons(sent), "0/1 2/3 2/0");
-    }
-
-    public static void PressesWaitInOrderWhile120FramesAreUnacknowledged()
-    {
-        var sent = new List<byte[]>();
-        Session session = Fake.Joined(sent);
-        Run(session, 0, 130);
-        session.Controls.Tap(1);
-        Run(session, 130, 135);
-        session.Controls.Tap(0);
-        Run(session, 135, 140);
-        Check.Equal(Fake.Frames(sent).Count, 120);
-        sent.Clear();
-        session.Receive(Fake.Snapshot(3, frameAck: 120), 140 * Tick);
-        Run(session, 140, 143);
-        Check.Equal(Fake.Number(sent[0], 1), 121);
-        Check.Equal(Buttons(sent), "0/2 0/1 0/0");
-    }
-
-    public static void ATapWaitsForTheMatchToBegin()
-    {
-        var sent = new List<byte[]>();
-        Session session = Fake.Joined(sent, waiting: true);
-        session.Controls.Tap(2);
-        Run(session, 0, 900);
-        Check.Equal(Buttons(sent), "");
-        session.Receive(Fake.Snapshot(3), 900 * Tick);
-        Run(session, 900, 901);
-        Check.Equal(Buttons(sent), "0/4");
-    }
-
-    public static void MoveAndAimAreCutToTheirRanges()
-    {
-        var sent = new List<byte[]>();
-        Session session = Fake.Joined(sent);
-        session.Controls.Move(-3, 4);
-        session.Controls.Aim(-90, 200);
-        session.Receive(Fake.Snapshot(30));
-        Run(session, 0, 2);
-        byte[] frame = Fake.Frames(sent)[1];
-        var values = new[] { 0, 2, 12, 14, 16 }.Select(at => BitConverter.ToInt16(frame, at));
-        Check.Equal(string.Join(" ", values), "-6000 8000 -16384 16384 30");
-    }
-
     public static void EachEventComesOnceAndAGapIsPassedOver()
     {
-        Session session = Fake.Joined(new List<byte[]>());
+        Session session = Fake.Joined();
         var ticks = new List<uint>();
         session.EventReceived += e => ticks.Add(e.Tick);
-        session.Receive(Fake.Snapshot(3, 0, 0, 1, 1, 1, 2));
-        session.Receive(Fake.Snapshot(6, 0, 0, 1, 5, 5));
-        session.Receive(Fake.EventList(2, 2, 3, 4));
-        session.Receive(Fake.Snapshot(9, 0, 0, 2, 5, 99));
-        session.Receive(Fake.Snapshot(9, 0, 0, 1, 4, 4, 5));
+        session.Receive(Packed.Snapshot(3, firstEvent: 1, events: new[] { 1, 2 }));
+        session.Receive(Packed.Snapshot(6, firstEvent: 5, events: new[] { 5 }));
+        session.Receive(Packed.Events(6, 2, 2, 3, 4));
+        session.Receive(Packed.Snapshot(9, epoch: 2, firstEvent: 5, events: new[] { 9 }));
+        session.Receive(Packed.Snapshot(5, firstEvent: 5, events: new[] { 1 }));
+        session.Receive(Packed.Snapshot(9, firstEvent: 4, events: new[] { 4, 5 }));
         Check.Equal(string.Join(" ", ticks), "1 2 3 4 5");
     }
 
     public static void ThePictureRunsTwoSnapshotsBehindAndEventsWaitForIt()
     {
-        Session session = Fake.Joined(new List<byte[]>());
+        Session session = Fake.Joined();
         var dueAt = new List<double>();
+        var verdicts = new List<Verdict>();
         session.EventDue += e => dueAt.Add(session.Picture.Tick);
+        session.EventPredicted += e => dueAt.Add(session.Picture.Tick);
+        session.EventPredicted += e => verdicts.Add(e.Verdict);
         for (int tick = 3; tick <= 300; tick++)
         {
-            int[] events = tick == 240 ? new[] { tick } : new int[0];
-            if (tick % 3 == 0) session.Receive(Fake.Snapshot((uint)tick, 0, 0, 1, 1, events), tick * Tick);
+            int[] events = tick == 240 || tick == 243 ? new[] { 240 } : null;
+            if (tick % 3 == 0) session.Receive(Packed.Snapshot(tick, firstEvent: 1, events: events), tick * Tick);
             double before = session.Picture.Tick;
             session.Update(tick * Tick);
             Check.That(session.Picture.Tick >= before, "a picture that never goes back");
         }
         Check.That(Math.Abs(session.Picture.Tick - 294) < 0.1, "tick 294, not " + session.Picture.Tick);
-        Check.That(dueAt.Count == 1 && dueAt[0] >= 240 && dueAt[0] < 241.1, "the event as its tick is drawn");
+        Check.That(dueAt.Count == 2 && dueAt.All(at => at >= 240 && at < 241.1), "the event as its tick is drawn");
+        Check.Equal(verdicts.Single(), Verdict.Unforeseen);
+        Check.Equal(session.WhyNotPredicted, "the option Predict is off");
     }
 
-    public static void ABaselineOutlivesTheLast32Worlds()
+    public static void ABaselineMayBeAnyOfTheLast32Worlds()
     {
-        Session session = Fake.Joined(new List<byte[]>());
-        session.Receive(Fake.Snapshot(1));
-        for (uint tick = 2; tick <= 200; tick++) session.Receive(Fake.Snapshot(tick, tick < 100 ? 1u : 99u));
-        Check.Equal(session.World.Tick, 200u);
+        Session session = Fake.Joined();
+        for (int tick = 1; tick <= 100; tick++) session.Receive(Packed.Snapshot(tick, back: Math.Min(tick - 1, 32)));
+        Check.Equal(session.World.Tick, 100u);
+        session.Receive(Packed.Snapshot(101, back: 33));
+        Check.Contains(session.Reason, "baseline is unknown");
     }
 
     public static void AnUnknownKindIsPassedOver()
     {
-        Session session = Fake.Joined(new List<byte[]>());
+        Session session = Fake.Joined();
         session.Receive(Fake.Message(200, 1, "new"));
+        session.Receive(new byte[] { 11, 255, 255 });
+        session.Receive(Packed.Snapshot(3).Concat(new byte[] { 255, 0, 255 }).ToArray());
         Check.Equal(session.Status, SessionStatus.Playing);
+        Check.Equal(session.World.Tick, 3u);
     }
 
-    public static void AfterSilenceItRejoinsThroughUnavailableWithItsTokenAndEpoch()
+    public static void TheRoundTripIsRightWhenTheStampWrapsAround()
+    {
+        Session session = Fake.Joined();
+        session.Receive(Packed.Snapshot(3, echo: 65500), 65.5805);
+        Check.Equal(session.RoundTrip, 0.08);
+    }
+
+    public static void AfterSilenceItRejoinsThroughUnavailableWithItsMatchTokenEpochAndContent()
     {
         var sent = new List<byte[]>();
         Session session = Fake.Joined(sent);
+        Check.Equal(Fake.Number(sent[0], 8), 0);
         session.Update(10.1);
         Check.Equal(session.Status, SessionStatus.Reconnecting);
         session.Connected(11);
         session.Receive(Fake.Error(ErrorCode.Unavailable, "draining"), 11);
         session.Connected(12);
-        Check.Equal(Fake.Text(sent.Last(), 4), "again");
-        Check.Equal(Fake.Number(sent.Last(), 7), 1);
+        byte[] join = sent.Last();
+        Check.Equal($"{Fake.Text(join, 3)} {Fake.Text(join, 4)} {Fake.Number(join, 7)}", "m again 1");
+        Check.Equal(Fake.Number(join, 8), Fake.ContentHash);
         session.Receive(Fake.Welcome(2), 12);
         session.Update(12);
         Check.Equal(session.Status, SessionStatus.Playing);
-        Check.Equal(Fake.Number(sent.Last(), 0), 2);
+        Check.Equal(session.Description.Buttons[0], "a");
+        Check.Equal(new SentInputs(sent.Last()).Epoch, 2);
+    }
+
+    public static void ContentIsKeptByItsHashOverEpochs()
+    {
+        Session session = Fake.Joined();
+        session.Receive(Fake.Content(hash: 2, button: "b"));
+        Check.Equal(session.Description.Buttons[0], "a");
+        session.Receive(Fake.Welcome(2, content: 2));
+        Check.Equal(session.Description.Buttons[0], "b");
+        session.Receive(Fake.Welcome(3));
+        Check.Equal(session.Description.Buttons[0], "a");
+        session.Receive(Fake.Welcome(4, content: 3));
+        Check.Contains(session.Reason, "its content has not come");
+    }
+
+    public static void PartsMakeOneMessageAndThoseOfABrokenConnectionAreForgotten()
+    {
+        Session session = Fake.Joined();
+        byte[] content = Fake.Content(hash: 2, button: "b");
+        Func<byte, IEnumerable<byte>, byte[]> part = (kind, bytes) => bytes.Prepend(kind).ToArray();
+        session.Receive(part(7, content.Take(50)));
+        session.Disconnected("reset", 0);
+        session.Connected(0);
+        session.Receive(part(7, content.Take(100)));
+        session.Receive(part(7, content.Skip(100).Take(100)));
+        session.Receive(part(9, content.Skip(200)));
+        session.Receive(Fake.Welcome(2, content: 2));
+        Check.Equal(session.Description.Buttons[0], "b");
+        for (int i = 0; i < 17; i++) session.Receive(part(7, new byte[1 << 20]));
+        Check.Contains(session.Reason, "too long");
     }
 
     public static void ItGivesUpWhenTheTimeToReconnectRunsOut()
     {
-        Session session = Fake.Joined(new List<byte[]>());
+        Session session = Fake.Joined();
         session.Receive(Fake.Goodbye("suspended", true), 1);
         session.Connected(50);
         session.Disconnected("refused", 50);
@@ -134,13 +131,4 @@ static class SessionTests
         Check.Equal(session.Status, SessionStatus.Failed);
         Check.Equal(session.Reason, "could not reconnect: refused");
     }
-
-    // Each update is half way through its tick, so that rounding cannot move a frame.
-    static void Run(Session session, int from, int to)
-    {
-        for (int tick = from; tick < to; tick++) session.Update((tick + 0.5) * Tick);
-    }
-
-    /// <summary>Each frame as held/pressed.</summary>
-    static string Buttons(List<byte[]> sent) => string.Join(" ", Fake.Frames(sent).Select(f => f[4] + "/" + f[8]));
 }

@@ -22,6 +22,7 @@ static class StreamTests
             long cold = 0, warm = 0;
             session.SnapshotReceived += world => worlds++;
             session.EventDue += e => due++;
+            session.EventPredicted += e => { };
             for (int i = 0; i < 2 * messages.Count; i++)
             {
                 int worldsBefore = worlds;
@@ -62,9 +63,9 @@ static class StreamTests
 
     public static void AMalformedSnapshotLeavesTheLastWorld()
     {
-        Session session = Fake.Joined(new List<byte[]>());
-        session.Receive(Fake.Snapshot(3));
-        session.Receive(Fake.Snapshot(6, baseline: 5));
+        Session session = Fake.Joined();
+        session.Receive(Packed.Snapshot(3));
+        session.Receive(Packed.Snapshot(6, back: 1));
         Check.Equal(session.Status, SessionStatus.Failed);
         Check.Contains(session.Reason, "baseline is unknown");
         Check.Equal(session.World.Tick, 3u);
@@ -96,8 +97,7 @@ static class StreamTests
 
     public static void TheDescriptionIsWhole()
     {
-        Session session = Golden.Listener();
-        session.Receive(Golden.Messages("siege")[0]);
+        Session session = Golden.Welcomed("siege");
         Description d = session.Description;
         Check.That(d.PackHash != 0, "a hash");
         foreach (string[] names in new[] { d.Cues, d.HitEffects, d.Slots, d.Skills, d.Effects, d.Resources, d.Tags })

@@ -16,11 +16,12 @@ static class TransportTests
     public static void AGamesOwnTransportCarriesAJoinAReconnectionAndALeave()
     {
         var opened = new List<InMemory>();
-        Func<Uri, ITransport> open = url => new InMemory(opened, Fake.Welcome(), Fake.Snapshot(3));
+        Func<Uri, ITransport> open = url => new InMemory(opened, Fake.Content(), Fake.Welcome(), Packed.Snapshot(3));
         var client = new Client("ws://127.0.0.1", new ClientOptions { OpenTransport = open });
         client.Poll();
         Check.Equal(Fake.Kind(opened[0].Sent[0]), Fake.JoinKind);
         Check.Equal(client.Session.World.Tick, 3u);
+        Check.Equal(client.Session.WhyNotOnUdp, "this transport has no UDP");
         opened[0].AtTheEnd = ReceiveResult.Closed;
         client.Poll();
         Check.Equal($"{client.Session.Status}: {client.Session.Reason}", "Reconnecting: unplugged");
@@ -37,6 +38,7 @@ static class TransportTests
         using (var peer = new Peer())
         {
             peer.Upgrade();
+            peer.Write(Frame(0x82, Fake.Content()));
             peer.Write(Frame(0x02, Fake.Welcome()));
             // A ping, the message's empty last part, and a close.
             peer.Write(0x89, 0, 0x80, 0, 0x88, 0);
@@ -55,7 +57,7 @@ static class TransportTests
         Refuses("malformed frame", 0xc2, 0);
         Refuses("not binary", 0x81, 0);
         Refuses("out of bounds", 0x82, 0);
-        Refuses("not a ServerMessage", 0x82, 8, 1, 2, 3, 4, 5, 6, 7, 8);
+        Refuses("not a ServerMessage", 0x82, 8, 2, 2, 3, 4, 5, 6, 7, 8);
     }
 
     public static void AMessageIsRefusedAtItsFirstByteOver16MiB()
@@ -91,6 +93,7 @@ static class TransportTests
         using (var peer = new Peer())
         {
             peer.Upgrade();
+            peer.Write(Frame(0x82, Fake.Content()));
             peer.Write(Frame(0x82, Fake.Welcome()));
             peer.Write(bytes);
             ExpectFailure(peer.Client, reason);
@@ -146,7 +149,7 @@ static class TransportTests
         public Peer()
         {
             listener.Start();
-            Client = new Client("ws://" + listener.LocalEndpoint);
+            Client = new Client("ws://" + listener.LocalEndpoint, new ClientOptions { Udp = false });
             Accept();
         }
 

@@ -63,6 +63,14 @@ namespace UnityEngine
         }
     }
 
+    public class ParticleSystem
+    {
+        public readonly Transform transform = new Transform();
+        public int Emitted;
+
+        public void Emit(int count) => Emitted += count;
+    }
+
     public class RuntimeAnimatorController
     {
         public AnimationClip[] animationClips;

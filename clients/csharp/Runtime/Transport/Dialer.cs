@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
 using System.Net.WebSockets;
@@ -19,12 +20,13 @@ namespace Riposte.Transport
         const int TimeoutMilliseconds = 10000, MaxHeaderBytes = 16 * 1024, BlankLine = 0x0d0a0d0a;
         const string AcceptSuffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
 
-        public static Stream Dial(Uri url, RemoteCertificateValidationCallback checkCertificate)
+        public static Stream Dial(Uri url, RemoteCertificateValidationCallback checkCertificate, out IPEndPoint peer)
         {
             bool secure = url.Scheme == "wss";
-            var tcp = new TcpClient(url.DnsSafeHost, url.Port >= 0 ? url.Port : secure ? 443 : 80);
+            var tcp = new TcpClient(url.DnsSafeHost, PortOf(url));
             try
             {
+                peer = (IPEndPoint)tcp.Client.RemoteEndPoint;
                 tcp.NoDelay = true;
                 tcp.SendTimeout = TimeoutMilliseconds;
                 if (!secure) return tcp.GetStream();
@@ -40,6 +42,20 @@ namespace Riposte.Transport
             {
                 tcp.Close();
                 throw;
+            }
+        }
+
+        /// <summary>Where a URL leads, or null.</summary>
+        public static IPEndPoint Resolve(Uri url)
+        {
+            try
+            {
+                IPAddress[] all = Dns.GetHostAddresses(url.DnsSafeHost);
+                return all.Length == 0 ? null : new IPEndPoint(all[0], PortOf(url));
+            }
+            catch (SocketException)
+            {
+                return null;
             }
         }
 
@@ -69,5 +85,7 @@ namespace Riposte.Transport
             }
             return WebSocket.CreateFromStream(stream, false, null, Timeout.InfiniteTimeSpan);
         }
+
+        static int PortOf(Uri url) => url.Port >= 0 ? url.Port : url.Scheme == "wss" ? 443 : 80;
     }
 }

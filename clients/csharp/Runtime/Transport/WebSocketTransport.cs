@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using System.Net;
 using System.Net.WebSockets;
 using System.Threading;
 using System.Threading.Tasks;
@@ -13,7 +14,7 @@ namespace Riposte.Transport
     /// </summary>
     sealed class WebSocketTransport : ITransport
     {
-        // A Welcome, with the description of a large pack, is the longest message.
+        // Far more than the server sends at once, since it cuts a long message into parts.
         const int MaxMessageBytes = 16 << 20, ChunkBytes = 16 << 10;
 
         // Mono's WebSocket gives empty parts without end for a frame whose length has its top bit set.
@@ -28,6 +29,7 @@ namespace Riposte.Transport
 
         static readonly CancellationToken Never = CancellationToken.None;
         readonly Thread reader;
+        volatile IPEndPoint peer;
 
         // Guarded by the gate. Each box has messages, each after its length.
         readonly object gate = new object();
@@ -72,6 +74,9 @@ namespace Riposte.Transport
             }
         }
 
+        /// <summary>A socket for the same host and port, or null while their address is not known.</summary>
+        public IPacketSocket OpenUdp() => peer == null ? null : new UdpSocket(peer);
+
         public void Dispose() => End("closed");
 
         void Post(ByteList box, ArraySegment<byte> message)
@@ -97,7 +102,7 @@ namespace Riposte.Transport
         {
             try
             {
-                Stream stream = options.Dial != null ? options.Dial(url) : Dialer.Dial(url, options.CheckCertificate);
+                Stream stream = Dial(url, options);
                 new Thread(() => Write(stream)) { IsBackground = true, Name = "Riposte writer" }.Start();
                 WebSocket opened = Dialer.Upgrade(new BlockingStream(stream), url);
                 lock (gate)
@@ -117,6 +122,19 @@ namespace Riposte.Transport
                     End("the server sent a malformed frame: " + cause.Message, ReceiveResult.Malformed);
                 else End(cause.Message);
             }
+        }
+
+        // A name may have several addresses, so UDP takes the one that TCP reached, if that can be known.
+        Stream Dial(Uri url, ClientOptions options)
+        {
+            if (options.Dial != null)
+            {
+                if (options.Udp) Task.Run(() => peer = Dialer.Resolve(url));
+                return options.Dial(url);
+            }
+            Stream stream = Dialer.Dial(url, options.CheckCertificate, out IPEndPoint reached);
+            peer = reached;
+            return stream;
         }
 
         void ReadMessages()

@@ -2,23 +2,24 @@ using System;
 
 namespace Riposte.Wire
 {
-    /// <summary>The codes of docs/reference/protocol.md, "Deltas".</summary>
+    /// <summary>Reads the codes of docs/reference/packed.md.</summary>
     sealed class BitReader
     {
         const int MaxWidth = 48;
 
+        readonly ByteList text = new ByteList(256);
         ArraySegment<byte> bytes;
         long position;
 
-        public void Open(ArraySegment<byte> stream)
+        public void Open(ArraySegment<byte> stream, int skippedBytes)
         {
             bytes = stream;
-            position = 0;
+            position = 8L * skippedBytes;
         }
 
         public bool Flag()
         {
-            if (position >> 3 >= bytes.Count) throw new MalformedException("a delta is cut short");
+            if (position >> 3 >= bytes.Count) throw new MalformedException("it is cut short");
             int bit = bytes.Array[bytes.Offset + (int)(position >> 3)] >> (int)(position & 7) & 1;
             position++;
             return bit != 0;
@@ -29,14 +30,9 @@ namespace Riposte.Wire
             int width = k;
             while (!Flag())
             {
-                if (++width > MaxWidth) throw new MalformedException("a number in a delta is too long");
+                if (++width > MaxWidth) throw new MalformedException("a number is too long");
             }
-            long rest = 0;
-            for (int i = 0; i < width; i++)
-            {
-                if (Flag()) rest |= 1L << i;
-            }
-            return (1L << width) + rest - (1L << k);
+            return (1L << width) + Bits(width) - (1L << k);
         }
 
         public long Signed(int k)
@@ -45,13 +41,31 @@ namespace Riposte.Wire
             return value % 2 == 0 ? value / 2 : -(value + 1) / 2;
         }
 
-        public uint UInt(int k) => (uint)Within(Unsigned(k), 0, uint.MaxValue);
-        public int Int(int k) => (int)Within(Unsigned(k), 0, int.MaxValue);
-        public void AddTo(ref int value, int k) => value = (int)Within(value + Signed(k), int.MinValue, int.MaxValue);
-
-        public static long Within(long value, long least, long most)
+        /// <summary>The UTF-8 is good until the next call.</summary>
+        public ArraySegment<byte> Text()
         {
-            if (value < least || value > most) throw new MalformedException("a number in a delta is out of range");
+            text.Count = 0;
+            for (long left = Unsigned(3); left > 0; left--) text.Add(Bits(8), 1);
+            return text.All;
+        }
+
+        public uint UInt(int k, string what) => ToUInt(Unsigned(k), what);
+        public int AtMost(int k, int most, string what) => (int)Within(Unsigned(k), 0, most, what);
+        public static uint ToUInt(long value, string what) => (uint)Within(value, 0, uint.MaxValue, what);
+
+        public static long Within(long value, long least, long most, string what)
+        {
+            if (value < least || value > most) throw new MalformedException(what + " is out of range");
+            return value;
+        }
+
+        long Bits(int count)
+        {
+            long value = 0;
+            for (int i = 0; i < count; i++)
+            {
+                if (Flag()) value |= 1L << i;
+            }
             return value;
         }
     }

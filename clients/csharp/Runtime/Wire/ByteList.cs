@@ -33,10 +33,17 @@ namespace Riposte.Wire
             for (int i = 0; i < size; i++) Data[at + i] = (byte)(value >> 8 * i);
         }
 
+        public ulong Get(int at, int size)
+        {
+            ulong value = 0;
+            for (int i = 0; i < size; i++) value |= (ulong)Data[at + i] << 8 * i;
+            return value;
+        }
+
         /// <summary>Gives the bytes that follow their length at a position, and moves that past them.</summary>
         public ArraySegment<byte> Next(ref int at)
         {
-            int count = Data[at] | Data[at + 1] << 8 | Data[at + 2] << 16 | Data[at + 3] << 24;
+            int count = (int)Get(at, 4);
             at += 4 + count;
             return new ArraySegment<byte>(Data, at - count, count);
         }

@@ -15,7 +15,9 @@ namespace Riposte
     /// <summary>What a button first leads to, so that a client can choose a fitting key for it in any
     /// pack.</summary>
     public enum ButtonRole { Other, Attack, Guard, Dodge, Jump, Lock, }
-    enum ServerBody { NONE, Welcome, Snapshot, Error, Goodbye, Roster, Events, Timeline, Playback, }
+    /// <summary>The numbers are permanent, so that a client of any version can read an Error. Snapshots are packed
+    /// messages.</summary>
+    enum ServerBody { NONE, Welcome, Error = 3, Goodbye = 4, Roster = 5, Timeline = 7, Playback = 8, Content = 9, }
     public enum HitboxShape { Blade, Sphere, Box, }
     public enum SolidShape { Box, Ramp, Pillar, }
     public enum UnitKind { Hero, Minion, Elite, Boss, }
@@ -61,22 +63,11 @@ namespace Riposte
     public sealed partial class Moveset { public string Id;
         /// <summary>The buttons that it answers to, starting with those of its initial state.</summary>
         public ButtonControl[] Controls; }
-    public struct OwnItem { public int Item; public int Count;
-        /// <summary>Rounds in its magazine.</summary>
-        public int Loaded; public bool Equipped; }
-    public struct OwnResource { public int Resource;
-        /// <summary>In ten-thousandths.</summary>
-        public long Amount; public long Max; }
-    public struct OwnSkill {
-        /// <summary>An index into Description.slots.</summary>
-        public int Slot; public int Skill; public int Level; public int Charges;
-        /// <summary>Ticks until it can be begun, as far as cooldowns go.</summary>
-        public int ReadyIn; }
     /// <summary>From such a server: it follows each Welcome, and comes again with each change.</summary>
     public struct Playback { public bool Playing;
         /// <summary>A percentage.</summary>
         public uint Speed;
-        /// <summary>The unit that Snapshot.own is about, or 0.</summary>
+        /// <summary>The unit that a snapshot's `own` is about, or 0.</summary>
         public uint Inspected; }
     public sealed partial class ProjectileType { public string Id; public ProjectileKind Kind; public float Radius; }
     public struct Seat { public int Number; public uint Unit; public int Team; public string Name;
@@ -104,31 +95,30 @@ namespace Riposte
         /// <summary>Ticks from one snapshot to the next.</summary>
         public int SnapshotInterval;
         /// <summary>0 for a spectator.</summary>
-        public int Seat; public Description Description;
-        /// <summary>The id of one of the description's arenas. Empty: an open floor at y = 0.</summary>
+        public int Seat;
+        /// <summary>The hash of this epoch's Content.</summary>
+        internal ulong Content;
+        /// <summary>The id of the description's arena. Empty: an open floor at y = 0.</summary>
         public string Arena;
         /// <summary>Empty: none.</summary>
         public string Mode;
         /// <summary>Join with this to come back to the same seat.</summary>
         public string Token;
-        /// <summary>As in Snapshot.</summary>
+        /// <summary>If Join asked for UDP and the server has it: the connection's id, and its key of 32
+        /// bytes.</summary>
+        internal ulong UdpId; internal byte[] UdpKey;
+        /// <summary>The match stands still until its players are in.</summary>
         public bool Waiting; }
     public struct StateWindow { public string Kind; public float Opens; public float Closes; }
 }
 
 namespace Riposte.Wire
 {
-    struct Contact { public int X; public int Y; public int Z; public int NormalX; public int NormalY;
-        public int NormalZ; }
+    struct Content { public ulong Hash; public Table Description; public Vector Fields; }
     struct Error { public ErrorCode Code; public Vector Message; }
-    struct EventBatch { public uint Epoch; public uint FirstEvent; public Vector Events; }
     struct Goodbye { public Vector Reason; public bool Resumable; }
     struct Roster { public uint Epoch; public Vector Seats; }
     struct ServerMessage { public ServerBody BodyType; public Table Body; }
-    struct Snapshot { public uint Epoch; public uint Tick; public uint Baseline; public Vector Delta;
-        public Vector Names; public uint FirstEvent; public Vector Events; public uint FrameAck; public Table Own;
-        public uint Echo; public bool Waiting; }
-    struct UnitName { public uint Unit; public Vector Name; }
 
     static class Read
     {
@@ -142,8 +132,8 @@ namespace Riposte.Wire
             Text = t.Vector(1, 1).Text, };
         public static readonly Func<Table, ClientRow> ClientRow = t => new ClientRow {
             TableName = t.Vector(0, 1).Text, Cells = t.Vector(1).ToArray(Cell), };
-        public static readonly Func<Table, Contact> Contact = t => new Contact { X = t.Int(0), Y = t.Int(4),
-            Z = t.Int(8), NormalX = t.Short(12), NormalY = t.Short(14), NormalZ = t.Short(16), };
+        public static readonly Func<Table, Content> Content = t => new Content { Hash = t.ULong(0),
+            Description = t.Child(1).Required, Fields = t.Vector(2, 1), };
         public static readonly Func<Table, ButtonControl> ButtonControl = t => new ButtonControl {
             Button = t.Byte(0), Role = (ButtonRole)t.Byte(1), Slot = t.Int(2), };
         public static readonly Func<Table, Description> Description = t => new Description { PackHash = t.ULong(0),
@@ -156,12 +146,6 @@ namespace Riposte.Wire
             Tags = t.Vector(16).Texts(), Movesets = t.Vector(17).ToArray(Moveset), };
         public static readonly Func<Table, Error> Error = t => new Error { Code = (ErrorCode)t.Byte(0),
             Message = t.Vector(1, 1), };
-        public static readonly Func<Table, MatchEvent> MatchEvent = t => new MatchEvent { Tick = t.UInt(0),
-            Kind = (EventKind)t.Byte(1), Unit = t.UInt(2), Other = t.UInt(3), Subject = t.Int(4), From = t.Int(5),
-            Amount = t.Long(6), Crit = t.Bool(7), HitEffect = t.Int(8), Contact = t.Struct(9), Layer = t.Byte(10),
-            Projectile = t.Int(11), Thing = t.UInt(12), };
-        public static readonly Func<Table, EventBatch> EventBatch = t => new EventBatch { Epoch = t.UInt(0),
-            FirstEvent = t.UInt(1), Events = t.Vector(2), };
         public static readonly Func<Table, Goodbye> Goodbye = t => new Goodbye { Reason = t.Vector(0, 1),
             Resumable = t.Bool(1), };
         public static readonly Func<Table, Hitbox> Hitbox = t => new Hitbox { Opens = t.Float(0),
@@ -173,19 +157,6 @@ namespace Riposte.Wire
             Text = t.Vector(2, 1).Text, };
         public static readonly Func<Table, Moveset> Moveset = t => new Moveset { Id = t.Vector(0, 1).Text,
             Controls = t.Vector(1).ToArray(ButtonControl), };
-        public static void Own(Table t, Own own) { own.Unit = t.UInt(0); own.FrameApplied = t.UInt(1);
-            own.X = t.Long(2); own.Y = t.Long(3); own.Z = t.Long(4); own.Rise = t.Long(5); own.Yaw = t.Int(6);
-            own.StrideX = t.Long(7); own.StrideZ = t.Long(8); own.AirJumps = t.Int(9); own.Combo = t.Int(10);
-            own.Poise = t.Int(11); own.GuardPoints = t.Int(12); t.Vector(13).Fill(own.ResourceList, OwnResource);
-            t.Vector(14).Fill(own.SkillList, OwnSkill); t.Vector(15).Fill(own.ItemList, OwnItem);
-            own.Charge = t.Int(16); own.MoveSpeed = t.Int(17); own.SameSkills = t.Bool(18);
-            own.SameItems = t.Bool(19); }
-        public static readonly Func<Table, OwnItem> OwnItem = t => new OwnItem { Item = t.Int(0), Count = t.Int(1),
-            Loaded = t.Int(2), Equipped = t.Bool(3), };
-        public static readonly Func<Table, OwnResource> OwnResource = t => new OwnResource { Resource = t.Int(0),
-            Amount = t.Long(1), Max = t.Long(2), };
-        public static readonly Func<Table, OwnSkill> OwnSkill = t => new OwnSkill { Slot = t.Int(0),
-            Skill = t.Int(1), Level = t.Int(2), Charges = t.Int(3), ReadyIn = t.Int(4), };
         public static readonly Func<Table, Playback> Playback = t => new Playback { Playing = t.Bool(0),
             Speed = t.UInt(1), Inspected = t.UInt(2), };
         public static readonly Func<Table, Vec3> Vec3 = t => new Vec3 { X = t.Float(0), Y = t.Float(4),
@@ -197,10 +168,6 @@ namespace Riposte.Wire
             Team = t.UShort(2), Name = t.Vector(3, 1).Text, Cosmetic = t.Vector(4, 1).Text, };
         public static readonly Func<Table, ServerMessage> ServerMessage = t => new ServerMessage {
             BodyType = (ServerBody)t.Byte(0), Body = t.Child(1), };
-        public static readonly Func<Table, Snapshot> Snapshot = t => new Snapshot { Epoch = t.UInt(0),
-            Tick = t.UInt(1), Baseline = t.UInt(2), Delta = t.Vector(3, 1), Names = t.Vector(4),
-            FirstEvent = t.UInt(5), Events = t.Vector(6), FrameAck = t.UInt(7), Own = t.Child(8), Echo = t.UInt(9),
-            Waiting = t.Bool(10), };
         public static readonly Func<Table, Solid> Solid = t => new Solid { Shape = (SolidShape)t.Byte(0),
             Base = Vec3(t.Struct(1)), Yaw = t.Float(2), Size = Vec3(t.Struct(3)), };
         public static readonly Func<Table, State> State = t => new State { Moveset = t.Vector(0, 1).Text,
@@ -212,15 +179,14 @@ namespace Riposte.Wire
             Keys = t.Vector(1, 28).Structs(TrackKey), };
         public static readonly Func<Table, TrackKey> TrackKey = t => new TrackKey { Time = t.Float(0),
             Base = Vec3(t.Struct(4)), Tip = Vec3(t.Struct(16)), };
-        public static readonly Func<Table, UnitName> UnitName = t => new UnitName { Unit = t.UInt(0),
-            Name = t.Vector(1, 1), };
         public static readonly Func<Table, UnitType> UnitType = t => new UnitType { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, Radius = t.Float(2), Height = t.Float(3), Hp = t.Int(4),
             Attacks = t.Vector(5).ToArray(Attack), Kind = (UnitKind)t.Byte(6), };
         public static readonly Func<Table, Welcome> Welcome = t => new Welcome { Version = t.UInt(0),
             Epoch = t.UInt(1), Match = t.Vector(2, 1).Text, TickRate = t.UShort(3), SnapshotInterval = t.UShort(4),
-            Seat = t.UShort(5), Description = Description(t.Child(6).Required), Arena = t.Vector(7, 1).Text,
-            Mode = t.Vector(8, 1).Text, Token = t.Vector(9, 1).Text, Waiting = t.Bool(12), };
+            Seat = t.UShort(5), Content = t.ULong(6), Arena = t.Vector(7, 1).Text, Mode = t.Vector(8, 1).Text,
+            Token = t.Vector(9, 1).Text, UdpId = t.ULong(10), UdpKey = t.Vector(11, 1).ToBytes(),
+            Waiting = t.Bool(12), };
         public static readonly Func<Table, StateWindow> StateWindow = t => new StateWindow {
             Kind = t.Vector(0, 1).Text, Opens = t.Float(1), Closes = t.Float(2), };
     }

@@ -1,63 +1,35 @@
 using System;
-using System.Collections.Generic;
 using System.Text;
 
 namespace Riposte.Wire
 {
-    struct InputFrame
-    {
-        public short MoveX, MoveZ, AimPitch;
-        public ushort AimYaw;
-        public uint Held, Pressed, ViewTick;
-    }
-
     /// <summary>
-    /// Writes the messages of proto/client.fbs, front to back. Every field gets four bytes, so all stay aligned.
+    /// Writes the messages of proto/client.fbs, front to back. Every field gets eight bytes, so all stay aligned.
     /// A result is good until the next call.
     /// </summary>
     sealed class MessageWriter
     {
         const uint ClientIdentifier = 'R' | 'P' << 8 | 'C' << 16 | 'L' << 24;
 
-        enum Body { Join = 1, Inputs, Leave, PlaybackControl }
+        enum Body { Join = 1, Leave = 3, PlaybackControl }
 
         readonly ByteList bytes = new ByteList(4096);
         int table;
 
-        public ArraySegment<byte> Join(JoinOptions options, string token, uint epoch)
+        /// <summary>`last` is the last Welcome, if this is to come back.</summary>
+        public ArraySegment<byte> Join(JoinOptions options, Welcome last, bool udp, bool predict)
         {
-            Begin(Body.Join, 8);
+            Begin(Body.Join, 10);
             Set(0, Session.ProtocolVersion);
             SetText(1, options.Name);
             SetText(2, options.Unit);
-            SetText(3, options.Match);
-            SetText(4, token);
+            SetText(3, last?.Match ?? options.Match);
+            SetText(4, string.IsNullOrEmpty(last?.Token) ? options.Token : last.Token);
             Set(5, options.Spectate ? 1 : 0);
-            Set(7, epoch);
-            return bytes.All;
-        }
-
-        public ArraySegment<byte> Inputs(
-            uint epoch, uint firstFrame, List<InputFrame> frames, uint snapshotAck, uint eventAck, uint sentAt)
-        {
-            Begin(Body.Inputs, 6);
-            Set(0, epoch);
-            Set(1, firstFrame);
-            Set(3, snapshotAck);
-            Set(4, eventAck);
-            Set(5, sentAt);
-            PointHere(Field(2));
-            bytes.Add(frames.Count, 4);
-            foreach (InputFrame frame in frames)
-            {
-                bytes.Add(frame.MoveX, 2);
-                bytes.Add(frame.MoveZ, 2);
-                bytes.Add(frame.Held, 4);
-                bytes.Add(frame.Pressed, 4);
-                bytes.Add(frame.AimYaw, 2);
-                bytes.Add(frame.AimPitch, 2);
-                bytes.Add(frame.ViewTick, 4);
-            }
+            Set(6, udp ? 1 : 0);
+            Set(7, last?.Epoch ?? 0);
+            Set(8, (long)(last?.Content ?? 0));
+            Set(9, predict ? 1 : 0);
             return bytes.All;
         }
 
@@ -89,13 +61,13 @@ namespace Riposte.Wire
         {
             int vtable = bytes.Count;
             bytes.Add(4 + 2 * fields, 2);
-            bytes.Add(4 + 4 * fields, 2);
-            for (int i = 0; i < fields; i++) bytes.Add(4 + 4 * i, 2);
+            bytes.Add(8 + 8 * fields, 2);
+            for (int i = 0; i < fields; i++) bytes.Add(8 + 8 * i, 2);
             Align();
             PointHere(referrer);
             table = bytes.Count;
-            bytes.Add(table - vtable, 4);
-            for (int i = 0; i < fields; i++) bytes.Add(0, 4);
+            bytes.Add(table - vtable, 8);
+            for (int i = 0; i < fields; i++) bytes.Add(0, 8);
         }
 
         void SetText(int field, string text)
@@ -108,9 +80,9 @@ namespace Riposte.Wire
             Align();
         }
 
-        int Field(int field) => table + 4 + 4 * field;
-        void Set(int field, long value) => bytes.Set(Field(field), value, 4);
+        int Field(int field) => table + 8 + 8 * field;
+        void Set(int field, long value) => bytes.Set(Field(field), value, 8);
         void PointHere(int referrer) => bytes.Set(referrer, bytes.Count - referrer, 4);
-        void Align() => bytes.Add(0, -bytes.Count & 3);
+        void Align() => bytes.Add(0, -bytes.Count & 7);
     }
 }

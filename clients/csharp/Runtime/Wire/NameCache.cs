@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Text;
 
 namespace Riposte.Wire
 {
@@ -11,16 +12,15 @@ namespace Riposte.Wire
         readonly Dictionary<ArraySegment<byte>, string> names =
             new Dictionary<ArraySegment<byte>, string>(new SameBytes());
 
-        public string Get(Vector utf8)
+        public string Get(ArraySegment<byte> bytes)
         {
-            if (utf8.Count == 0) return "";
-            ArraySegment<byte> bytes = utf8.Bytes;
+            if (bytes.Count == 0) return "";
             string name;
             if (names.TryGetValue(bytes, out name)) return name;
             if (names.Count == MaxNames) names.Clear();
             var copy = new ByteList(bytes.Count);
             copy.Add(bytes);
-            return names[copy.All] = utf8.Text;
+            return names[copy.All] = Encoding.UTF8.GetString(copy.Data, 0, copy.Count);
         }
 
         sealed class SameBytes : IEqualityComparer<ArraySegment<byte>>

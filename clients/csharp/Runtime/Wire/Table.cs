@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Text;
 
 namespace Riposte.Wire
@@ -75,15 +74,10 @@ namespace Riposte.Wire
         public ArraySegment<byte> Bytes => Count == 0 ? default(ArraySegment<byte>) : buffer.Range(start, Count);
         public string Text => Count == 0 ? "" : Encoding.UTF8.GetString(Bytes.Array, Bytes.Offset, Count);
 
+        public byte[] ToBytes() => Map((v, i) => (byte)v.buffer.Number(v.At(i), 1));
         public T[] ToArray<T>(Func<Table, T> read) => Map((v, i) => read(v.Table(i)));
         public T[] Structs<T>(Func<Table, T> read) => Map((v, i) => read(new Table(v.buffer, v.At(i), true)));
         public string[] Texts() => Map((v, i) => v.buffer.VectorAt(v.buffer.Follow(v.At(i)), 1).Text);
-
-        public void Fill<T>(List<T> list, Func<Table, T> read)
-        {
-            list.Clear();
-            for (int i = 0; i < Count; i++) list.Add(read(Table(i)));
-        }
 
         long At(int index) => start + (long)index * stride;
 

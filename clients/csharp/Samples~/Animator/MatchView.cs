@@ -3,11 +3,19 @@ using UnityEngine;
 
 namespace Riposte.Samples
 {
-    /// <summary>Joins a match, and keeps one copy of a prefab for each unit in view.</summary>
+    /// <summary>
+    /// Joins a match, and keeps one copy of a prefab for each unit in view. The code is the same with the predictor
+    /// and without it.
+    /// </summary>
     public sealed class MatchView : MonoBehaviour
     {
+        const int SparksAHit = 12;
+
         public string Address = "ws://127.0.0.1:7777";
         public UnitView Prefab;
+
+        /// <summary>Plays where a blade or a shot lands. It may be left empty.</summary>
+        public ParticleSystem Sparks;
 
         readonly Dictionary<uint, UnitView> views = new Dictionary<uint, UnitView>();
         readonly List<uint> departed = new List<uint>();
@@ -17,6 +25,7 @@ namespace Riposte.Samples
         {
             client = new Client(Address, new ClientOptions { Name = "Unity" });
             client.Session.Welcomed += welcome => RemoveDeparted();
+            client.Session.EventPredicted += Spark;
             client.Session.StatusChanged += status => Debug.Log($"Riposte: {status} {client.Session.Reason}");
         }
 
@@ -34,6 +43,15 @@ namespace Riposte.Samples
                 if (!views.TryGetValue(unit.Id, out view)) views[unit.Id] = view = Instantiate(Prefab);
                 view.Show(unit, session.Pace);
             }
+        }
+
+        void Spark(PredictedEvent shown)
+        {
+            bool lands = shown.Event.HasContact && shown.Event.Kind != EventKind.Launch;
+            if (Sparks == null || !shown.IsNew || !lands) return;
+            Vec3 point = shown.Event.Point;
+            Sparks.transform.position = new Vector3((float)point.X, (float)point.Y, (float)point.Z);
+            Sparks.Emit(SparksAHit);
         }
 
         static void Steer(Session session)

@@ -1,0 +1,34 @@
+using System;
+
+namespace Riposte.Wire
+{
+    /// <summary>Puts the parts of a long message together.</summary>
+    sealed class PartJoiner
+    {
+        const int MaxMessageBytes = 16 << 20;
+
+        // Only a pack's content is so long, so the room is not kept.
+        ByteList parts;
+
+        public void Reset() => parts = null;
+
+        /// <summary>Whether there is a whole message now. A last part is replaced by the whole.</summary>
+        public bool Take(ref ArraySegment<byte> message)
+        {
+            if (!IsPart(message)) return true;
+            parts = parts ?? new ByteList(4 * message.Count);
+            if (parts.Count + message.Count - 1 > MaxMessageBytes) throw new MalformedException("it is too long");
+            parts.Add(new ArraySegment<byte>(message.Array, message.Offset + 1, message.Count - 1));
+            if (message.Array[message.Offset] == (byte)PackedKind.Part) return false;
+            message = parts.All;
+            Reset();
+            return true;
+        }
+
+        public static bool IsPart(ArraySegment<byte> message)
+        {
+            var kind = (PackedKind)(message.Count == 0 ? 0 : message.Array[message.Offset]);
+            return kind == PackedKind.Part || kind == PackedKind.LastPart;
+        }
+    }
+}

@@ -1,0 +1,149 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Text.RegularExpressions;
+using System.Threading;
+using Riposte;
+
+/// <summary>The real predictor and the real server.</summary>
+static class PredictionTests
+{
+    public static void APressShowsInTheVeryNextPictureWithItsCancelWindows()
+    {
+        using (Server server = Server.Serve())
+        using (Client client = Settled(server.Url, server.SeatToken()))
+        {
+            Session session = client.Session;
+            int idle = session.Me().Pose(0).State;
+            Check.Equal(session.WhyNotPredicted, "");
+            session.Controls.Tap(AttackButton(session));
+            Thread.Sleep(17);
+            client.Poll();
+            DrawnUnit me = session.Me();
+            Check.That(session.Description.States[me.Pose(0).State].Hitboxes.Length > 0, "a swing in the picture");
+            Check.Equal(me.Unit.Machine(0).State, me.Pose(0).State);
+            Check.Equal(me.Pose(0).Animation, session.Description.States[me.Pose(0).State].Animation);
+            Check.Equal(session.World.Units.Single().Machine(0).State, idle);
+            Check.That(me.Unit.Name == "p" && me.Unit.Hp > 0, "the snapshot's own fields");
+            CancelWindow next = session.Picture.CancelWindows.First(window => window.Button == AttackButton(session));
+            Check.That(next.Opens < next.Closes && next.Target != me.Pose(0).State, "a way into the next swing");
+        }
+    }
+
+    public static void TwoTapsAtOnceBothReachTheServer()
+    {
+        using (Server server = Server.Serve())
+        using (Client client = Settled(server.Url, server.SeatToken("mage")))
+        {
+            Session session = client.Session;
+            int jump = Button(session, control => control.Role == ButtonRole.Jump);
+            session.Controls.Tap(jump);
+            session.Controls.Tap(jump);
+            client.PollUntil("a second jump", () => session.Own.AirJumps == 1);
+        }
+    }
+
+    public static void AShotAndItsAmmunitionShowAheadOfTheServerAndKeepTheirKey()
+    {
+        using (Server server = Server.Serve())
+        using (var relay = new Relay(server, 0.3))
+        using (Client client = Settled(relay.Url, server.SeatToken("archer")))
+        {
+            Session session = client.Session;
+            Func<Own, int> arrows = own => own.Items.Single(i => session.Description.Item(i.Item).Id == "arrows").Count;
+            int before = arrows(session.Own);
+            session.Controls.Aim(0, 45);
+            session.Controls.Tap(AttackButton(session));
+            client.PollUntil("an arrow", () => session.Picture.Things.Count > 0);
+            DrawnThing shot = session.Picture.Things.Single();
+            Check.That(shot.IsOwn && session.World.Things.Count == 0, "an arrow that the server has not told of");
+            Check.Equal(session.Description.Projectile(shot.Thing.Type).Id, "arrow");
+            Check.Equal($"{arrows(session.Picture.Own)} {arrows(session.Own)}", $"{before - 1} {before}");
+            client.PollUntil("the server's arrow", () => session.World.Things.Count > 0);
+            DrawnThing confirmed = session.Picture.Things.Single();
+            Check.Equal(confirmed.Key, shot.Key);
+            Check.Equal(confirmed.Thing.Id, session.World.Things[0].Id);
+            Check.That(confirmed.Thing.Id != shot.Thing.Id, "a new id");
+            Check.That(confirmed.Position.Z > shot.Position.Z, "an arrow that has flown on");
+        }
+    }
+
+    public static void ACooldownAndItsCostShowAheadOfTheServer()
+    {
+        using (Server server = Server.Serve())
+        using (var relay = new Relay(server, 0.3))
+        using (Client client = Settled(relay.Url, server.SeatToken("mage")))
+        {
+            Session session = client.Session;
+            Func<Own, OwnSkill> ward = own => own.Skills.Single(s => session.Description.Skill(s.Skill) == "ward");
+            int slot = ward(session.Own).Slot + 1;
+            session.Controls.Tap(Button(session, control => control.Slot == slot));
+            client.PollUntil("a cooldown", () => ward(session.Picture.Own).ReadyIn > 0);
+            Check.Equal(ward(session.Own).ReadyIn, 0);
+            OwnResource told = session.Own.Resources[0], predicted = session.Picture.Own.Resources[0];
+            Check.That(predicted.Max == told.Max && predicted.Amount < told.Amount, "mana that is spent");
+        }
+    }
+
+    public static void InAFightEachEventIsNewOnceAndEachPredictionIsSettled()
+    {
+        using (Server server = Server.Serve())
+        using (var relay = new Relay(server, 0.1))
+        using (var client = new Client(relay.Url))
+        {
+            Session session = client.Session;
+            var told = new List<MatchEvent>();
+            var given = new List<PredictedEvent>();
+            var corrections = new List<Correction>();
+            session.EventReceived += told.Add;
+            session.EventPredicted += given.Add;
+            session.Corrected += corrections.Add;
+            client.Enter();
+            client.PollUntil("a confirmed contact and a correction", () => session.Fight() && corrections.Count > 0
+                && given.Exists(e => e.Verdict == Verdict.Confirmed && e.Event.HasContact));
+            session.Leave();
+            client.Poll();
+
+            foreach (var verdicts in given.GroupBy(e => e.Id, e => e.Verdict).Select(g => string.Join(" ", g)))
+                Check.Contains("|Predicted Confirmed|Predicted Withdrawn|Unforeseen|", $"|{verdicts}|");
+            Func<MatchEvent, string> text = e =>
+                $"{e.Tick} {e.Kind} {e.Unit} {e.Other} {e.Subject} {e.Amount} {e.HitEffect} {Math.Round(e.Point.Y, 3)}";
+            var shown = told.Where(e => e.HasContact || e.Kind == EventKind.Cue);
+            var real = given.Where(e => e.Verdict == Verdict.Confirmed || e.Verdict == Verdict.Unforeseen);
+            Check.Equal(
+                string.Join("\n", real.Select(e => text(e.Event)).OrderBy(line => line)),
+                string.Join("\n", shown.Select(text).OrderBy(line => line)));
+            Check.That(
+                corrections.All(c => c.Tick > 0 && c.Distance >= 0 && Regex.IsMatch(c.Field, @"^[\w.\[\] ]+$")),
+                "corrections that name their fields");
+        }
+    }
+
+    public static void IfThePredictorFailsTheClientPlaysOnThinAndSaysWhy()
+    {
+        using (Server server = Server.Serve())
+        using (Client client = Settled(server.Url, server.SeatToken()))
+        {
+            // Tables, which only the predictor reads. The time of the next Poll makes up for this one's.
+            client.Session.Receive(new byte[] { 5, 0 });
+            client.Walk();
+            Check.That(!client.Session.Picture.IsPredicted, "a thin picture");
+            Check.Contains(client.Session.WhyNotPredicted, "the predictor could not read a message: ");
+        }
+    }
+
+    static int Button(Session session, Func<ButtonControl, bool> fits) =>
+        session.Description.Movesets.SelectMany(moveset => moveset.Controls).First(fits).Button;
+
+    static int AttackButton(Session session) => session.Description.UnitTypes[session.Me().Unit.Type].Attacks[0].Button;
+
+    /// <summary>A client whose input clock has found its place.</summary>
+    static Client Settled(string url, string token)
+    {
+        var options = new ClientOptions { Token = token };
+        var client = new Client(url, options);
+        client.Enter(options);
+        client.PollFor(90);
+        return client;
+    }
+}
