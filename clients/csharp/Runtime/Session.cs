@@ -156,8 +156,8 @@ namespace Riposte
             World world = World;
             try
             {
-                ArraySegment<byte> whole = message;
-                if (parts.Take(ref whole)) Take(whole, now);
+                // The predictor acknowledges what it is given, so it must not get a snapshot that outran its Welcome.
+                if (!parts.Take(ref message) || !Take(message, now)) return;
             }
             catch (MalformedException malformed)
             {
@@ -235,17 +235,18 @@ namespace Riposte
             else send(message);
         }
 
-        // Kinds are only ever added, so one that is unknown is passed over.
-        void Take(ArraySegment<byte> message, double now)
+        // Kinds are only ever added, so one that is unknown is passed over. It gives false for another epoch's.
+        bool Take(ArraySegment<byte> message, double now)
         {
             int first = message.Count == 0 ? 0 : message.Array[message.Offset];
             if (first % 2 == 0) TakeFlat(Read.ServerMessage(buffer.Open(message, Read.Identifier)), now);
-            if (first != (int)PackedKind.Snapshot && first != (int)PackedKind.Events) return;
+            if (first != (int)PackedKind.Snapshot && first != (int)PackedKind.Events) return true;
             bits.Open(message, 1);
             uint epoch = bits.UInt(0, "an epoch"), tick = bits.UInt(14, "a tick");
-            if (!IsCurrent(epoch)) return;
+            if (!IsCurrent(epoch)) return false;
             if (first == (int)PackedKind.Events) events.Read(bits, tick, fields.Event);
             else if (World == null || tick > World.Tick) TakeSnapshot(new SnapshotHead(tick, bits), now);
+            return true;
         }
 
         void TakeFlat(ServerMessage message, double now)
@@ -289,7 +290,9 @@ namespace Riposte
             history.Add(bits, head, fields, Description);
             view.Arrived(head.Tick, now);
             matchWaits = head.IsWaiting;
-            if (head.Echo.HasValue) RoundTrip = Math.Max((int)(short)(Stamp(now) - head.Echo.Value), 0) / 1000.0;
+            // While the match stands still, the server does not count how long it has held an echo.
+            if (head.Echo.HasValue && !matchWaits)
+                RoundTrip = Math.Max((int)(short)(Stamp(now) - head.Echo.Value), 0) / 1000.0;
             if (!prediction.Has(Welcome)) inputs.Arrived(head, RoundTrip, now);
             else inputs.Reset(Welcome);
         }

@@ -8,7 +8,7 @@ using Riposte;
 /// <summary>Small server messages, and a reader of the client's FlatBuffers.</summary>
 static class Fake
 {
-    public const int JoinKind = 1, LeaveKind = 3;
+    public const int JoinKind = 1, LeaveKind = 3, WelcomeKind = 1;
     public const long ContentHash = 0x1234_5678_9abc_def0, UdpId = 77;
     public static readonly byte[] UdpKey = Enumerable.Range(1, 32).Select(i => (byte)i).ToArray();
 

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Net.WebSockets;
 using System.Text.RegularExpressions;
 using System.Threading;
 using Riposte;
@@ -130,6 +131,51 @@ static class PredictionTests
             Check.That(!client.Session.Picture.IsPredicted, "a thin picture");
             Check.Contains(client.Session.WhyNotPredicted, "the predictor could not read a message: ");
         }
+    }
+
+    public static void ASnapshotThatOutrunsItsWelcomeIsNotAcknowledged()
+    {
+        var sent = new List<byte[]>();
+        var session = new Session(new JoinOptions(), message => sent.Add(message.ToArray()));
+        session.Connected(0);
+        List<byte[]> opening = OpeningFor(sent.Single());
+        byte[] snapshot = opening.Last();
+        int welcome = opening.FindIndex(message => message[0] % 2 == 0 && Fake.Kind(message) == Fake.WelcomeKind);
+        opening.RemoveAt(opening.Count - 1);
+        opening.Insert(welcome, snapshot);
+        foreach (byte[] message in opening) session.Receive(message);
+        session.Update(0);
+        Check.Equal(new SentInputs(sent.Last()).SnapshotAck, 0);
+        session.Receive(snapshot);
+        session.Update(0.2);
+        Check.Equal(new SentInputs(sent.Last()).SnapshotAck, session.World.Tick);
+        Check.Equal(session.WhyNotPredicted, "");
+        session.Leave();
+    }
+
+    /// <summary>The server's answer to a Join, up to its first snapshot.</summary>
+    static List<byte[]> OpeningFor(byte[] join)
+    {
+        CancellationToken patience = new CancellationTokenSource(Check.PatienceMilliseconds).Token;
+        var messages = new List<byte[]>();
+        var buffer = new byte[1 << 16];
+        using (Server server = Server.Serve())
+        using (var socket = new ClientWebSocket())
+        {
+            socket.Options.Proxy = null;
+            socket.ConnectAsync(new Uri(server.Url), patience).Wait();
+            socket.SendAsync(new ArraySegment<byte>(join), WebSocketMessageType.Binary, true, patience).Wait();
+            for (int count = 0; messages.Count == 0 || messages.Last()[0] != 1;)
+            {
+                var room = new ArraySegment<byte>(buffer, count, buffer.Length - count);
+                WebSocketReceiveResult part = socket.ReceiveAsync(room, patience).Result;
+                count += part.Count;
+                if (!part.EndOfMessage) continue;
+                messages.Add(buffer.Take(count).ToArray());
+                count = 0;
+            }
+        }
+        return messages;
     }
 
     static int Button(Session session, Func<ButtonControl, bool> fits) =>

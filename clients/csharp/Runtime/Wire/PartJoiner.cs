@@ -7,16 +7,14 @@ namespace Riposte.Wire
     {
         const int MaxMessageBytes = 16 << 20;
 
-        // Only a pack's content is so long, so the room is not kept.
-        ByteList parts;
+        readonly ByteList parts = new ByteList(4096);
 
-        public void Reset() => parts = null;
+        public void Reset() => parts.Count = 0;
 
-        /// <summary>Whether there is a whole message now. A last part is replaced by the whole.</summary>
+        /// <summary>Whether there is a whole message now. A last part gives way to it, until the next call.</summary>
         public bool Take(ref ArraySegment<byte> message)
         {
             if (!IsPart(message)) return true;
-            parts = parts ?? new ByteList(4 * message.Count);
             if (parts.Count + message.Count - 1 > MaxMessageBytes) throw new MalformedException("it is too long");
             parts.Add(new ArraySegment<byte>(message.Array, message.Offset + 1, message.Count - 1));
             if (message.Array[message.Offset] == (byte)PackedKind.Part) return false;
