@@ -24,8 +24,9 @@ static class PredictionTests
             Check.That(session.Description.States[me.Pose(0).State].Hitboxes.Length > 0, "a swing in the picture");
             Check.Equal(me.Unit.Machine(0).State, me.Pose(0).State);
             Check.Equal(me.Pose(0).Animation, session.Description.States[me.Pose(0).State].Animation);
-            Check.Equal(session.World.Units.Single().Machine(0).State, idle);
-            Check.That(me.Unit.Name == "p" && me.Unit.Hp > 0, "the snapshot's own fields");
+            Unit told = session.World.Units.Single();
+            Check.Equal(told.Machine(0).State, idle);
+            Check.Equal($"{me.Unit.Name} {me.Unit.Hp}", $"{told.Name} {told.Hp}");
             CancelWindow next = session.Picture.CancelWindows.First(window => window.Button == AttackButton(session));
             Check.That(next.Opens < next.Closes && next.Target != me.Pose(0).State, "a way into the next swing");
         }
@@ -44,7 +45,7 @@ static class PredictionTests
         }
     }
 
-    public static void AShotAndItsAmmunitionShowAheadOfTheServerAndKeepTheirKey()
+    public static void ShotsAndTheirAmmunitionShowAheadOfTheServerAndKeepTheirKeys()
     {
         using (Server server = Server.Serve())
         using (var relay = new Relay(server, 0.3))
@@ -54,18 +55,21 @@ static class PredictionTests
             Func<Own, int> arrows = own => own.Items.Single(i => session.Description.Item(i.Item).Id == "arrows").Count;
             int before = arrows(session.Own);
             session.Controls.Aim(0, 45);
-            session.Controls.Tap(AttackButton(session));
-            client.PollUntil("an arrow", () => session.Picture.Things.Count > 0);
-            DrawnThing shot = session.Picture.Things.Single();
-            Check.That(shot.IsOwn && session.World.Things.Count == 0, "an arrow that the server has not told of");
-            Check.Equal(session.Description.Projectile(shot.Thing.Type).Id, "arrow");
-            Check.Equal($"{arrows(session.Picture.Own)} {arrows(session.Own)}", $"{before - 1} {before}");
-            client.PollUntil("the server's arrow", () => session.World.Things.Count > 0);
-            DrawnThing confirmed = session.Picture.Things.Single();
-            Check.Equal(confirmed.Key, shot.Key);
-            Check.Equal(confirmed.Thing.Id, session.World.Things[0].Id);
-            Check.That(confirmed.Thing.Id != shot.Thing.Id, "a new id");
-            Check.That(confirmed.Position.Z > shot.Position.Z, "an arrow that has flown on");
+            session.Controls.Tap(session.Description.Button("heavy"));
+            client.PollUntil("a volley", () => session.Picture.Things.Count > 0);
+            DrawnThing[] shots = session.Picture.Things.ToArray();
+            Check.That(shots.All(shot => shot.IsOwn) && session.World.Things.Count == 0, "arrows not yet told of");
+            Check.Equal(session.Description.Projectile(shots[0].Thing.Type).Id, "arrow");
+            Check.Equal($"{arrows(session.Picture.Own)} {arrows(session.Own)}", $"{before - 3} {before}");
+            client.PollUntil("the server's arrows", () => session.World.Things.Count > 0);
+            Check.Equal(session.Picture.Things.Count, 5);
+            foreach (DrawnThing shot in shots)
+            {
+                DrawnThing confirmed = session.Picture.Things.Single(thing => thing.Key == shot.Key);
+                Check.That(session.World.TryGetThing(confirmed.Thing.Id, out Thing told), "the server's id");
+                Check.That(told.Skill != 0 && confirmed.Thing.Skill == told.Skill, "the snapshot's own fields");
+                Check.That(confirmed.Position.Z > shot.Position.Z, "an arrow that has flown on");
+            }
         }
     }
 
