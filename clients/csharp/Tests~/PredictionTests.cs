@@ -17,8 +17,9 @@ static class PredictionTests
             Session session = client.Session;
             int idle = session.Me().Pose(0).State;
             Check.Equal(session.WhyNotPredicted, "");
-            session.Controls.Tap(AttackButton(session));
-            Thread.Sleep(17);
+            session.Controls.Tap(session.Description.Button("light"));
+            // A frame of the game, in which a tick begins even if the input clock is running slow.
+            Thread.Sleep(18);
             client.Poll();
             DrawnUnit me = session.Me();
             Check.That(session.Description.States[me.Pose(0).State].Hitboxes.Length > 0, "a swing in the picture");
@@ -27,8 +28,12 @@ static class PredictionTests
             Unit told = session.World.Units.Single();
             Check.Equal(told.Machine(0).State, idle);
             Check.Equal($"{me.Unit.Name} {me.Unit.Hp}", $"{told.Name} {told.Hp}");
-            CancelWindow next = session.Picture.CancelWindows.First(window => window.Button == AttackButton(session));
-            Check.That(next.Opens < next.Closes && next.Target != me.Pose(0).State, "a way into the next swing");
+            int roll = session.Description.Button("roll");
+            Func<CancelWindow> window = () => session.Picture.CancelWindows.First(each => each.Button == roll);
+            Check.Equal(session.Description.States[window().Target].Id, "roll");
+            Check.That(Math.Abs(window().Opens - 0.65) < 0.01 && window().Closes > 0.99, "the pack's window");
+            Check.Equal(window().IsOpen, session.Me().Pose(0).Time > 0.6);
+            client.PollUntil("the window to open", () => window().IsOpen);
         }
     }
 
@@ -129,7 +134,7 @@ static class PredictionTests
         using (Server server = Server.Serve())
         using (Client client = Settled(server.Url, server.SeatToken()))
         {
-            // Tables, which only the predictor reads. The time of the next Poll makes up for this one's.
+            // Tables, which only the predictor reads.
             client.Session.Receive(new byte[] { 5, 0 });
             client.Walk();
             Check.That(!client.Session.Picture.IsPredicted, "a thin picture");
@@ -184,8 +189,6 @@ static class PredictionTests
 
     static int Button(Session session, Func<ButtonControl, bool> fits) =>
         session.Description.Movesets.SelectMany(moveset => moveset.Controls).First(fits).Button;
-
-    static int AttackButton(Session session) => session.Description.UnitTypes[session.Me().Unit.Type].Attacks[0].Button;
 
     /// <summary>A client whose input clock has found its place.</summary>
     static Client Settled(string url, string token)
