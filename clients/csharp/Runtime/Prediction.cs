@@ -37,8 +37,9 @@ namespace Riposte
 
         public void Receive(ArraySegment<byte> message, double now)
         {
-            if (predictor != null && !predictor.Receive(message, now))
-                End("the predictor could not read a message: " + predictor.Error);
+            if (predictor == null) return;
+            if (!predictor.Receive(message, now)) End("the predictor could not read a message: " + predictor.Error);
+            Collect();
         }
 
         /// <summary>Gives the Inputs that are due, or an empty message.</summary>
@@ -86,6 +87,8 @@ namespace Riposte
             if (predictor == null) return;
             while (predictor.TakeEvent(out PredictedEvent next))
             {
+                // Events can come before an epoch's first snapshot. The session then gives them as a thin client does.
+                if (next.Verdict == Verdict.Unforeseen && predictor.Epoch == 0) continue;
                 if (next.Verdict == Verdict.Predicted) unsettled[next.Id] = next.Event;
                 else unsettled.Remove(next.Id);
                 events.Enqueue(next);

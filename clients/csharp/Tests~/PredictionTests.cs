@@ -162,6 +162,23 @@ static class PredictionTests
         session.Leave();
     }
 
+    public static void AnEventThatOutrunsTheFirstSnapshotIsGivenOnce()
+    {
+        var sent = new List<byte[]>();
+        var session = new Session(new JoinOptions(), message => sent.Add(message.ToArray()));
+        var given = new List<PredictedEvent>();
+        session.EventPredicted += given.Add;
+        session.Connected(0);
+        List<byte[]> opening = OpeningFor(sent.Single());
+        opening.Insert(opening.Count - 1, Packed.Events(1, 1, 1));
+        foreach (byte[] message in opening) session.Receive(message);
+        session.Update(0);
+        Check.That(session.Picture.IsPredicted, "a predicted picture");
+        // The snapshot has cues of its own. Only the early one is of no unit.
+        Check.Equal(string.Join(" ", given.Where(e => e.Event.Unit == 0).Select(e => e.Verdict)), "Unforeseen");
+        session.Leave();
+    }
+
     /// <summary>The server's answer to a Join, up to its first snapshot.</summary>
     static List<byte[]> OpeningFor(byte[] join)
     {
