@@ -173,6 +173,7 @@ namespace Riposte
         public int Combo { get; internal set; }
         public int Poise { get; internal set; }
         public int GuardPoints { get; internal set; }
+        public uint FramesLate { get; internal set; }
         public long Y { get; internal set; }
         public long Rise { get; internal set; }
         public int AirJumps { get; internal set; }
@@ -195,11 +196,12 @@ namespace Riposte
             Combo = (int)r[10];
             Poise = (int)r[11];
             GuardPoints = (int)r[12];
-            Y = r[13];
-            Rise = r[14];
-            AirJumps = (int)r[15];
-            Unit = (uint)r[16];
-            MoveSpeed = (int)r[17];
+            FramesLate = (uint)r[13];
+            Y = r[14];
+            Rise = r[15];
+            AirJumps = (int)r[16];
+            Unit = (uint)r[17];
+            MoveSpeed = (int)r[18];
         }
     }
 
@@ -543,6 +545,7 @@ namespace Riposte.Wire
             new KnownField("combo", 0),
             new KnownField("poise", 0),
             new KnownField("guard_points", 0),
+            new KnownField("frames_late", 0),
             new KnownField("y", 0),
             new KnownField("rise", 0),
             new KnownField("air_jumps", 0),
