@@ -50,7 +50,8 @@ class DelayingProxy::Carrier {
 
   Steady::time_point arrival() {
     const std::int64_t most = std::int64_t{weather_.round_trip_ms} * 500;
-    return Steady::now() + std::chrono::microseconds(most - dice_.between(0, std::min<std::int64_t>(most, weather_.jitter_ms * 1000LL)));
+    return Steady::now() + std::chrono::microseconds(
+                               most - dice_.between(0, std::min<std::int64_t>(most, weather_.jitter_ms * 1000LL)));
   }
 
   void at(Steady::time_point due, std::function<void()> work) {
@@ -102,11 +103,12 @@ class DelayingProxy::Carrier {
   }
 
   void read_from_server(const udp::endpoint& client, Path& path) {
-    path.socket.async_receive(asio::buffer(path.buffer), [this, client, &path](const error_code& error, std::size_t size) {
-      if (error) return;
-      forward(packets_, client, path.buffer, size);
-      read_from_server(client, path);
-    });
+    path.socket.async_receive(asio::buffer(path.buffer),
+                              [this, client, &path](const error_code& error, std::size_t size) {
+                                if (error) return;
+                                forward(packets_, client, path.buffer, size);
+                                read_from_server(client, path);
+                              });
   }
 
   std::uint16_t server_port_;

@@ -16,15 +16,13 @@ namespace {
 constexpr std::array round_trips{0, 80, 150};
 constexpr double fake_seconds = 600;
 constexpr double real_seconds = 60;
-/// The knight's first cut lands after 0.22 s at its own speed, and after 0.35 s at this.
-constexpr double slow_attack_speed = 0.68;
 
 /// One of each, for one network and round trip. Some have copies, which fit more readings into the same real time.
 struct Trials {
   explicit Trials(std::uint64_t copies) {
     for (std::uint64_t seed = 1; seed <= copies; ++seed) {
-      all.push_back(&slow.emplace_back(slow_attack_speed, seed));
-      all.push_back(&fast.emplace_back(1.1, seed));
+      all.push_back(&slow.emplace_back(test::slow_attack_speed, seed));
+      all.push_back(&fast.emplace_back(test::usual_attack_speed, seed));
       all.push_back(&cancel.emplace_back(seed));
       all.push_back(&blade.emplace_back(seed));
     }
@@ -72,14 +70,17 @@ std::vector<std::pair<std::string, std::string>> results_of(const Trials& t) {
           {"seen blades that hit", share_in(t.blade, &test::BladeTrial::confirmed)},
           {"a lone player's corrections", std::to_string(corrections)},
           {"ten players: moved under 0.1 m", fmt::format("{:.2f}%", 100 * foreseeable.share_below(0.1))},
-          {"  snapshots left out", fmt::format("{:.1f}%", 100 - 100.0 * static_cast<double>(foreseeable.size()) / static_cast<double>(moves.size()))},
+          {"  snapshots left out", fmt::format("{:.1f}%", 100 - 100.0 * static_cast<double>(foreseeable.size()) /
+                                                                    static_cast<double>(moves.size()))},
           {"  with none left out", fmt::format("{:.2f}%", 100 * moves.share_below(0.1))},
-          {"  others' error, median and 99% m", fmt::format("{:.2f}, {:.2f}", others.quantile(0.5), others.quantile(0.99))}};
+          {"  others' error, median and 99% m",
+           fmt::format("{:.2f}, {:.2f}", others.quantile(0.5), others.quantile(0.99))}};
 }
 
 void run_on_fake_network(Trials& trials, int round_trip, bool udp) {
   std::uint64_t seed = 0;
-  for (test::Trial* trial : trials.all) test::FakeTrial(*trial, test::rough_weather(round_trip, udp), udp, ++seed).run(fake_seconds);
+  for (test::Trial* trial : trials.all)
+    test::FakeTrial(*trial, test::rough_weather(round_trip, udp), udp, ++seed).run(fake_seconds);
 }
 
 struct Player {
@@ -94,7 +95,8 @@ std::vector<Player> seat_players(const test::Served& served, const Trials& trial
     report::Json request{{"seats", report::Json::array()}};
     if (!trial->arena().empty()) request["arena"] = trial->arena();
     for (const std::string& seat : trial->seats())
-      request["seats"].push_back(report::Json::parse(fmt::format(R"({{"player": "p{}", {}}})", request["seats"].size(), seat)));
+      request["seats"].push_back(
+          report::Json::parse(fmt::format(R"({{"player": "p{}", {}}})", request["seats"].size(), seat)));
     const report::Json match = served.create(request.dump());
     for (std::size_t seat = 0; seat < trial->seats().size(); ++seat) {
       auto client = client::Client::connect(fmt::format("ws://127.0.0.1:{}", port),
@@ -102,7 +104,8 @@ std::vector<Player> seat_players(const test::Served& served, const Trials& trial
       require(client);
       players.push_back({trial, seat, *std::move(client)});
     }
-    for (const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(20); std::chrono::steady_clock::now() < end;) {
+    for (const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
+         std::chrono::steady_clock::now() < end;) {
       for (Player& player : players) player.client.poll();
     }
   }
@@ -117,14 +120,16 @@ void run_on_real_sockets(Trials& trials, int round_trip, bool udp) {
   // A display's clock is never quite the server's.
   constexpr auto frame_time = std::chrono::microseconds(16'683);
   const net::Clock::time_point start = net::Clock::now() + std::chrono::seconds(1);
-  for (net::Clock::time_point due = net::Clock::now(); due < start + client::Seconds(real_seconds); due = std::max(due + frame_time, net::Clock::now())) {
+  for (net::Clock::time_point due = net::Clock::now(); due < start + client::Seconds(real_seconds);
+       due = std::max(due + frame_time, net::Clock::now())) {
     std::this_thread::sleep_until(due);
     for (Player& player : players) {
       client::Session& session = player.client.session();
       while (player.client.poll()) continue;
       require(!session.is_over(), session.reason());
       const client::Picture picture = player.client.picture();
-      player.client.send(test::play_frame(*player.trial, player.seat, session, picture, session.take_events(), start, net::Clock::now()));
+      player.client.send(test::play_frame(*player.trial, player.seat, session, picture, session.take_events(), start,
+                                          net::Clock::now()));
     }
   }
   for (const Player& player : players) require(player.client.is_on_udp() == udp, "a client is on the wrong transport");
@@ -136,7 +141,8 @@ Table latency() {
   Table table{{"", "0 ms", "80 ms", "150 ms"}};
   for (const bool is_real : {false, true}) {
     for (const bool udp : {true, false}) {
-      table.push_back({fmt::format("{}, {}", is_real ? "REAL SOCKETS" : "FAKE NETWORK", udp ? "UDP" : "WEBSOCKET"), "", "", ""});
+      table.push_back(
+          {fmt::format("{}, {}", is_real ? "REAL SOCKETS" : "FAKE NETWORK", udp ? "UDP" : "WEBSOCKET"), "", "", ""});
       const std::size_t first = table.size();
       for (const int round_trip : round_trips) {
         Trials trials(is_real ? 4 : 1);

@@ -42,12 +42,16 @@ Table payload() {
 }
 
 Table fighting() {
-  Table table{{"units", "thin", "with prediction's state", "target", "share"}};
+  Table table{{"units", "transport", "thin", "with prediction's state", "snapshots that are whole", "target", "share"}};
   for (const auto& [units, target] : {std::pair{10, 200}, std::pair{100, 1200}}) {
     const test::Scene scene = test::battle(units, 3600);
-    const double bytes = test::snapshot_sizes(scene, true).bytes;
-    table.push_back({std::to_string(units), fmt::format("{:.0f}", test::snapshot_sizes(scene, false).bytes),
-                     fmt::format("{:.0f}", bytes), std::to_string(target), at_most(bytes / target, 1)});
+    for (const bool udp : {false, true}) {
+      const test::SnapshotSizes sizes = test::snapshot_sizes(scene, true, udp);
+      table.push_back({std::to_string(units), udp ? "UDP" : "WebSocket",
+                       fmt::format("{:.0f}", test::snapshot_sizes(scene, false, udp).bytes),
+                       fmt::format("{:.0f}", sizes.bytes), fmt::format("{:.0f}%", 100 * sizes.whole),
+                       std::to_string(target), at_most(sizes.bytes / target, 1)});
+    }
   }
   return table;
 }

@@ -41,9 +41,10 @@ RecordedFight record_fight() {
   first.controls = [&, play = first.controls](test::FakeClient& client) {
     const wire::InputFrame frame = play(client);
     constexpr double degrees = 360.0 / wire::input_aim_steps;
-    fight.given.push_back({client::seconds_of(run.fake.now()), {},
-                           {1.0 * frame.move_x / wire::full_move, 1.0 * frame.move_z / wire::full_move, frame.aim_yaw * degrees,
-                            frame.aim_pitch * degrees, frame.held, frame.pressed}});
+    fight.given.push_back({client::seconds_of(run.fake.now()),
+                           {},
+                           {1.0 * frame.move_x / wire::full_move, 1.0 * frame.move_z / wire::full_move,
+                            frame.aim_yaw * degrees, frame.aim_pitch * degrees, frame.held, frame.pressed}});
     return frame;
   };
   run.fake.around_tick = [&](const std::function<void()>& tick) { fight.serving_seconds += cpu_seconds_of(tick); };
@@ -87,7 +88,7 @@ double predictor_seconds(const RecordedFight& fight) {
   };
   std::for_each(fight.given.begin(), first_snapshot, give);
   const double seconds = cpu_seconds_of([&] { std::for_each(first_snapshot, fight.given.end(), give); });
-  require(drawn > 9 * ticks, "it did not predict");
+  require(drawn > 9 * fight_ticks, "it did not predict");
   return seconds / fight_ticks;
 }
 

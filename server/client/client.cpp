@@ -48,7 +48,8 @@ class Client::Link {
   void send(wire::InputFrame frame) {
     if (!link_) return;
     const Time now = Clock::now();
-    if (frame.view_tick == Tick{} && !session.is_predicting() && now - drawn_at_ < lasting_time) frame.view_tick = drawn_tick_;
+    if (frame.view_tick == Tick{} && !session.is_predicting() && now - drawn_at_ < lasting_time)
+      frame.view_tick = drawn_tick_;
     link_->selector.send(frame, now);
     flush(*link_);
   }

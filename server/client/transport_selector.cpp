@@ -49,7 +49,11 @@ void TransportSelector::add_frame(const wire::InputFrame& frame, Time now) {
 void TransportSelector::keep_up(Time now) {
   if (session_.status() != Status::playing) return;
   if (Bytes ping = path_ ? path_->ping_if_due(now) : Bytes{}; !ping.empty()) outbox_.packets.push_back(std::move(ping));
-  if (session_.world().tick != acknowledged_ && now - last_sent_ >= acknowledge_time) send_inputs(now);
+  // A player whose UDP has stopped gets no snapshots, and so soon makes no frames. Only its inputs bring them to the
+  // stream.
+  const bool has_news =
+      session_.world().tick != acknowledged_ || (session_.welcome().seat != 0 && !session_.is_waiting());
+  if (has_news && now - last_sent_ >= acknowledge_time) send_inputs(now);
 }
 
 void TransportSelector::send_inputs(Time now) {

@@ -9,7 +9,6 @@
 #include "lab/limits.hpp"
 #include "replay/checkpoint.hpp"
 #include "replay/playback/what_if_player.hpp"
-#include "replicate/view.hpp"
 #include "report/findings.hpp"
 #include "report/state.hpp"
 
@@ -130,7 +129,7 @@ class WhatIfRun {
   }
 
  private:
-  wire::VisibleWorld view() const { return replicate::view_of(what_if_.world(), definitions_); }
+  wire::VisibleWorld view() const { return replay::recorded_view_of(what_if_.world(), definitions_); }
 
   replay::Reader& reader_;
   replay::WhatIfPlayer& what_if_;

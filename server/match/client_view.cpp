@@ -65,6 +65,7 @@ Result<> ClientView::acknowledge(const wire::Inputs& inputs, Transport transport
       std::find_if(sent_.begin(), kept, [&](const Sent& s) { return s.slot.tick == inputs.snapshot_ack; });
   if (found == kept) return Done{};
   acknowledged_ = inputs.snapshot_ack;
+  if (inputs.event_ack < found->last_event) events_.doubt_streamed();
   units_.acknowledge(found->slot);
   things_.acknowledge(found->slot);
   kept_ -= static_cast<std::size_t>(found - sent_.begin());
@@ -95,6 +96,7 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
 
   const bool by_datagram = transport_ == Transport::datagram && !reliable;
   const std::size_t budget = 8 * (by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes);
+  if (by_datagram || reliable) events_.doubt_streamed();
   const std::size_t fixed = draft.fixed_bits();
   const std::size_t wanted = bits_of(draft.due, draft.back);
   // The client may have a reliable snapshot's tick already, and would then pass over its events.
@@ -104,6 +106,8 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
   if (wanted > room) prioritize(draft.due, draft.back, cache.world(), cache.world().find(unit_), room);
 
   events_.write_due(draft.out, now);
+  sent.last_event = events_.sent();
+  if (!by_datagram) events_.mark_streamed();
   draft.out.append(draft.singles.span());
   write_list(units_, List::units, cache, sent.slot, draft);
   write_list(things_, List::things, cache, sent.slot, draft);

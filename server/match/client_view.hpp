@@ -52,6 +52,7 @@ class ClientView {
   /// A snapshot that may be a baseline.
   struct Sent {
     SnapshotSlot slot;
+    std::uint32_t last_event = 0;
     wire::Values own;  ///< Empty if it had none.
     wire::OwnerState owner_state;
   };

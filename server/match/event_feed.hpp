@@ -38,6 +38,11 @@ class EventFeed {
 
   /// The last that were due have gone where they cannot be lost, so they are not due again.
   void mark_sent_reliably() { sent_reliably_ = sent_; }
+  /// They have gone in a snapshot over the stream. The client takes that, unless a datagram overtakes it.
+  void mark_streamed() { streamed_ = sent_; }
+  /// Those are due again.
+  void doubt_streamed() { streamed_ = 0; }
+  std::uint32_t sent() const { return sent_; }
 
  private:
   struct Entry {
@@ -47,12 +52,13 @@ class EventFeed {
     std::size_t bytes() const { return (bits + 7) / 8; }
   };
 
-  std::size_t first_due() const { return std::max(acknowledged_, sent_reliably_) - acknowledged_; }
+  std::size_t first_due() const { return std::max({acknowledged_, sent_reliably_, streamed_}) - acknowledged_; }
 
   std::vector<Entry> events_;
   Bytes packed_;  ///< Theirs in turn, each from a new byte.
   std::uint32_t acknowledged_ = 0;
   std::uint32_t sent_reliably_ = 0;
+  std::uint32_t streamed_ = 0;
   std::uint32_t sent_ = 0;
 };
 

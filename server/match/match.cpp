@@ -267,10 +267,9 @@ void Match::show(bool reliable, Output& output) {
   const auto is_behind = [&](const auto& entry) { return entry.second.client_view.is_owed(world_.tick, reliable); };
   if (std::ranges::none_of(clients_, is_behind)) return;
   const sim::Definitions& definitions = content_->definitions;
-  const wire::View* view = recorder_.view_at(world_.tick);
-  if (thread_local wire::View unrecorded; view == nullptr) {
-    replicate::view_of(world_, definitions, unrecorded.world);
-    wire::flatten(unrecorded.world, unrecorded.flat);
+  const wire::VisibleWorld* view = recorder_.view_at(world_.tick);
+  if (thread_local wire::VisibleWorld unrecorded; view == nullptr) {
+    replicate::view_of(world_, definitions, unrecorded);
     view = &unrecorded;
   }
   thread_local SnapshotCache cache;

@@ -140,14 +140,13 @@ void ReplayRoom::show(Output& output) {
       return entry.second.cursor == cursor && entry.second.client_view.is_owed(cursor->tick(), false);
     };
     if (cursor == nullptr || std::ranges::none_of(watchers_, is_owed)) continue;
-    wire::View view{cursor->view()};
+    wire::VisibleWorld view = cursor->view();
     // Between recorded views there is nothing new to show, but one who has just come, or paused, must have the tick.
-    const bool is_stale = std::exchange(view.world.tick, cursor->tick()) != cursor->tick();
+    const bool is_stale = std::exchange(view.tick, cursor->tick()) != cursor->tick();
     const auto is_shown = [&](const auto& entry) {
       return is_owed(entry) && (!is_stale || !playback_.playing || entry.second.client_view.is_owed(Tick{1}, false));
     };
     if (std::ranges::none_of(watchers_, is_shown)) continue;
-    wire::flatten(view.world, view.flat);
     ViewRing& views = feed_of(*cursor).views;
     SnapshotCache cache;
     cache.start(views, view, cursor->names());

@@ -4,14 +4,15 @@
 
 namespace riposte::match {
 
-void SnapshotCache::start(ViewRing& ring, const wire::View& view, const wire::Names& names) {
-  ring.add(view.flat);
+void SnapshotCache::start(ViewRing& ring, const wire::VisibleWorld& view, const wire::Names& names) {
+  wire::flatten(view, flat_);
+  ring.add(flat_);
   ring_ = &ring;
-  world_ = &view.world;
+  world_ = &view;
   names_ = &names;
   bits_.clear();
   for (const List list : {List::units, List::things})
-    known_.at(number(list)).assign((ring.size() + 1) * rows_of(view.flat, list).size(), {});
+    known_.at(number(list)).assign((ring.size() + 1) * rows_of(ring.newest(), list).size(), {});
 }
 
 Bits SnapshotCache::changes(List list, std::size_t place, std::optional<std::size_t> baseline) {

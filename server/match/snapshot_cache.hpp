@@ -15,7 +15,7 @@ struct Bits {
 class SnapshotCache {
  public:
   /// Adds `view` to `ring`. It keeps the references until it is next started.
-  void start(ViewRing& ring, const wire::View& view, const wire::Names& names);
+  void start(ViewRing& ring, const wire::VisibleWorld& view, const wire::Names& names);
 
   const ViewRing& ring() const { return *ring_; }
   const wire::VisibleWorld& world() const { return *world_; }
@@ -36,6 +36,7 @@ class SnapshotCache {
   const wire::Names* names_ = nullptr;
   wire::BitWriter bits_;
   std::array<std::vector<Bits>, 2> known_;  ///< For each list: by baseline, with none last, and then by place.
+  wire::FlatWorld flat_;
   wire::Values row_;
 };
 

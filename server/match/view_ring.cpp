@@ -4,7 +4,7 @@
 
 namespace riposte::match {
 
-void ViewRing::add(const wire::FlatWorld& view) {
+void ViewRing::add(wire::FlatWorld& view) {
   if (size_ > 0 && newest().tick == view.tick) return;
   static const wire::FlatWorld nothing;
   const wire::FlatWorld& last = size_ == 0 ? nothing : newest();
@@ -24,7 +24,7 @@ void ViewRing::add(const wire::FlatWorld& view) {
   }
   if (size_ == wire::max_baselines) drop_oldest(1);
   views_.resize(std::max(views_.size(), size_ + 1));
-  views_[size_++] = view;
+  std::swap(views_[size_++], view);
 }
 
 void ViewRing::forget_before(Tick tick) {

@@ -15,8 +15,8 @@ inline const wire::Layout& layout_of(List list) { return wire::replicated_fields
 /// A match's last few snapshots of the whole world. Every client's baselines are among them.
 class ViewRing {
  public:
-  /// Ticks must rise, but adding the newest again does nothing.
-  void add(const wire::FlatWorld& view);
+  /// Ticks must rise, but adding the newest again does nothing. It leaves spare memory in `view`.
+  void add(wire::FlatWorld& view);
   /// The newest always stays.
   void forget_before(Tick tick);
 

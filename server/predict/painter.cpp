@@ -109,7 +109,8 @@ double Painter::end_correction(UnitId own) {
     Body* old = find_body(old_projectiles_, body.id);
     std::int64_t least = old == nullptr ? tolerance + 1 : 0;
     for (Body& guess : old_projectiles_) {
-      const std::int64_t apart = std::abs(guess.thing.starts - body.thing.starts);
+      const bool is_either_stuck = guess.thing.starts == Tick{} || body.thing.starts == Tick{};
+      const std::int64_t apart = is_either_stuck ? tolerance : std::abs(guess.thing.starts - body.thing.starts);
       if (guess.id < first_predicted_id || guess.key == EntityId::none || apart >= least ||
           guess.thing.owner != body.thing.owner || guess.thing.type != body.thing.type)
         continue;

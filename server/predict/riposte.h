@@ -138,6 +138,8 @@ RIPOSTE_API riposte_predictor* riposte_create(void);
 RIPOSTE_API void riposte_destroy(riposte_predictor* predictor);
 
 /* Give it every message from the server, in the order that they came, by any transport and over all reconnections.
+ * If you read snapshots yourself too, give it only those that you take: one by UDP can overtake its epoch's Welcome, and
+ * the predictor would acknowledge it.
  * It returns 1 if the message gave a newer world, -1 if the message was malformed, and otherwise 0. */
 RIPOSTE_API int32_t riposte_receive(riposte_predictor* predictor, const uint8_t* message, uint32_t size, double now);
 

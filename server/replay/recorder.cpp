@@ -58,14 +58,14 @@ void Recorder::add(const sim::World& world, const sim::Commands& commands, std::
     record.keyframe = Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_, away_};
     if (!has_header_) record.keyframe->fields = view_fields();
     has_away_changed_ = false;
-    view_.flat.clear();
+    last_flat_.clear();
   }
   if (is_keyframe || is_due(snapshot_interval(tick_rate))) {
-    replicate::view_of(world, content_->definitions, view_.world);
+    replicate::view_of(world, content_->definitions, view_);
     thread_local wire::FlatWorld flat;
-    wire::flatten(view_.world, flat);
-    record.view = encode_view(view_.flat, flat);
-    std::swap(view_.flat, flat);
+    wire::flatten_recorded(view_, flat);
+    record.view = encode_view(last_flat_, flat);
+    std::swap(last_flat_, flat);
   }
   ticks_.push_back(std::move(record));
   events_in_block_ += events.size();

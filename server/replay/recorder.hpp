@@ -48,7 +48,7 @@ class Recorder {
 
   // As of the last tick.
   /// Null unless it recorded one of `tick`.
-  const wire::View* view_at(Tick tick) const { return view_.flat.tick == tick && tick != Tick{} ? &view_ : nullptr; }
+  const wire::VisibleWorld* view_at(Tick tick) const { return view_.tick == tick && tick != Tick{} ? &view_ : nullptr; }
   const wire::Names& names() const { return names_; }
   const Players& players() const { return players_; }
   const std::vector<std::uint16_t>& away() const { return away_; }
@@ -63,7 +63,8 @@ class Recorder {
   bool is_in_lobby_ = false;
   std::vector<std::uint16_t> away_;  ///< Sorted.
   bool has_away_changed_ = false;
-  wire::View view_;  ///< The last.
+  wire::VisibleWorld view_;  ///< The last, with the fields that are not recorded too.
+  wire::FlatWorld last_flat_;
   std::vector<TickRecord> ticks_;
   std::size_t events_in_block_ = 0;
   std::vector<Block> blocks_;

@@ -99,7 +99,8 @@ wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit,
 }
 
 wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now) {
-  const bool waits = projectile.stage == sim::Stage::waiting;
+  const auto age = static_cast<Ticks>(std::min<std::int64_t>(projectile.age, number(now)));
+  const Tick starts = now + (projectile.stage == sim::Stage::waiting ? projectile.wait : -age);
   return {.id = projectile.id,
           .stage = wire::ThingStage{number(projectile.stage)},
           .type = number(projectile.type),
@@ -109,8 +110,7 @@ wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now) {
           .velocity = to_steps(projectile.heading * projectile.speed),
           .skill = number(projectile.source.skill),
           .target = projectile.target,
-          .starts = now + (waits ? projectile.wait
-                                 : -static_cast<Ticks>(std::min<std::int64_t>(projectile.age, number(now))))};
+          .starts = projectile.stage == sim::Stage::stuck ? Tick{} : starts};
 }
 
 wire::VisibleThing view_of(const sim::Pickup& pickup) {

@@ -77,9 +77,9 @@ struct VisibleUnit {
   std::int32_t knockback_z = 0;
   Ticks knockback_left = 0;
   std::int32_t move_speed = 0;  ///< In ten-thousandths, as are the next three.
-  std::int32_t attack_speed = 0;
-  std::int32_t skill_speed = 0;
-  std::int32_t cast_speed = 0;
+  std::int32_t attack_speed = 10'000;
+  std::int32_t skill_speed = 10'000;
+  std::int32_t cast_speed = 10'000;
 
   friend bool operator==(const VisibleUnit&, const VisibleUnit&) = default;
 };
@@ -98,7 +98,7 @@ struct VisibleThing {
   std::array<std::int32_t, 3> velocity{};  ///< The same, in a second.
   std::uint32_t skill = 0;                 ///< The number of the skill that made a projectile, or 0.
   UnitId target{};                         ///< Whom it homes on, is stuck to or follows.
-  Tick starts{};                           ///< When it set off, or will.
+  Tick starts{};                           ///< When it set off, or will; or 0 once it is stuck.
 
   friend bool operator==(const VisibleThing&, const VisibleThing&) = default;
 };

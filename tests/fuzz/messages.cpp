@@ -82,13 +82,15 @@ Inputs client_message_seeds() {
   const wire::InputFrame frame{100, -10'000, 1, 3, 500, -500, Tick{1}};
   return {joined({first({.name = "Ada", .unit = "red", .udp = true}),
                   after(3, wire::Inputs{1, {{Tick{1}, frame}, {Tick{2}, frame}}, Tick{1}, 0, 7}),
-                  after('\x83', wire::Inputs{1, {{Tick{2}, frame}, {Tick{3}}, {Tick{9}, frame}}, Tick{2}}), after(3, wire::Leave{})}),
+                  after('\x83', wire::Inputs{1, {{Tick{2}, frame}, {Tick{3}}, {Tick{9}, frame}}, Tick{2}}),
+                  after(3, wire::Leave{})}),
           joined({first({.spectate = true}), after(1, wire::PlaybackControl{wire::Action::seek, 100}),
                   after(1, wire::PlaybackControl{wire::Action::inspect, 1}), after(1, wire::Inputs{.epoch = 1})}),
           first({.match = "m", .token = host::mint_token({"m", 1, UnitId{1}}, 2000, token_secret), .epoch = 3})};
 }
 
-// ---- From a server. An empty first piece stands for a real content and Welcome, so that short inputs reach the snapshots.
+// ---- From a server. An empty first piece stands for a real content and Welcome, so that short inputs reach the
+// snapshots.
 
 /// What the gunner of a fight is sent, and how many of those messages come before its first snapshot.
 struct PlayersStream {
@@ -101,12 +103,16 @@ const PlayersStream& players_stream() {
     PlayersStream made;
     FakeMatch fake(scenario_of(R"({"ticks": 0, "arena": "courtyard", "units": [
       {"name": "a", "unit": "gunner", "team": 1, "position": [0, 0, 0], "player": "a"},
-      {"name": "b", "unit": "mage", "team": 2, "position": [0, 0, 6], "ai": "caster"}]})", builtin_pack()),
+      {"name": "b", "unit": "mage", "team": 2, "position": [0, 0, 6], "ai": "caster"}]})",
+                               builtin_pack()),
                    {.snapshot_interval = 3});
-    FakeClient& gunner = fake.join(1, false, 0, [&](ByteView message) { made.messages.emplace_back(message.begin(), message.end()); });
+    FakeClient& gunner =
+        fake.join(1, false, 0, [&](ByteView message) { made.messages.emplace_back(message.begin(), message.end()); });
     made.greeting = std::ssize(made.messages);
     Dice dice(1);
-    gunner.controls = [&](FakeClient&) { return wire::InputFrame{.move_x = 3000, .pressed = 1U << dice.between(0, 15)}; };
+    gunner.controls = [&](FakeClient&) {
+      return wire::InputFrame{.move_x = 3000, .pressed = 1U << dice.between(0, 15)};
+    };
     fake.run(120);
     return made;
   }();
@@ -138,7 +144,8 @@ bool read_server_messages(std::string_view input) {
 
 Inputs server_message_seeds() {
   Inputs golden;
-  for (const Bytes& message : messages_of(read_text(source_path("tests/streams/corners.bin")))) golden.push_back(text_of(message));
+  for (const Bytes& message : messages_of(read_text(source_path("tests/streams/corners.bin"))))
+    golden.push_back(text_of(message));
   Inputs seeds{joined({golden.begin(), golden.begin() + 16})};
   const PlayersStream& real = players_stream();
   Inputs snapshots(real.messages.begin() + real.greeting - 1, real.messages.end());

@@ -137,8 +137,9 @@ void play(const replay::Content& content, Dice& dice) {
     if (number(world.tick) % 4 != 0) continue;
     const wire::VisibleWorld view = replicate::view_of(world, definitions);
     wire::FlatWorld flat;
-    wire::flatten(view, flat);
-    ensure(decoder.take(view.tick, replay::encode_view(shown, flat)) && decoder.view() == view && content.description.covers(view),
+    wire::flatten_recorded(view, flat);
+    ensure(decoder.take(view.tick, replay::encode_view(shown, flat)) && decoder.view() == wire::as_recorded(view) &&
+               content.description.covers(view),
            "a client sees the world as it is");
     shown = std::move(flat);
     for (const sim::Unit& unit : world.units) replicate::own_view_of(unit, definitions);

@@ -104,7 +104,7 @@ TEST_F(Servers, GiveABadMessageAnErrorAndCloseOnlyThatConnection) {
   constexpr int closing = 8;
   const std::vector<std::tuple<int, std::string, std::string>> cases{
       {binary, "", "not a valid ClientMessage"},
-      {binary, std::string(8192, '\xFF'), "not a valid ClientMessage"},
+      {binary, std::string(8192, '\xFE'), "not a valid ClientMessage"},
       {binary, std::string(8193, '\xFF'), "over 8192 bytes"},
       {text, "hello", "must be binary"},
   };
@@ -122,6 +122,18 @@ TEST_F(Servers, GiveABadMessageAnErrorAndCloseOnlyThatConnection) {
   while (bystander.poll()) continue;
   ASSERT_TRUE(bystander.wait(patience()));
   EXPECT_EQ(bystander.session().world().units.size(), 2U);
+}
+
+TEST_F(Servers, AreDialledAgainByAClientWhoseConnectionLapsedWhileItsGameWasLoading) {
+  start();
+  options.port = server->port();
+  client::Client loading = connect();
+  // A restart ends the connection as the server's wait for a Join would, only sooner.
+  stop();
+  start();
+  std::this_thread::sleep_for(std::chrono::milliseconds(1100));
+  EXPECT_TRUE(loading.wait(patience())) << loading.session().reason();
+  EXPECT_EQ(loading.session().welcome().seat, 1);
 }
 
 TEST_F(Servers, FreeTheSeatOfAClientThatVanishes) {

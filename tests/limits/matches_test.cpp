@@ -45,7 +45,9 @@ wire::FieldTable table_of(size_t fields, size_t name_bytes) {
   return {{wire::Layout(std::vector(fields, wire::Field{std::string(name_bytes, 'x')}))}};
 }
 
-std::string in_table(size_t fields, size_t name_bytes) { return fault_of(wire::unpack_fields(wire::pack_fields(table_of(fields, name_bytes)))); }
+std::string in_table(size_t fields, size_t name_bytes) {
+  return fault_of(wire::unpack_fields(wire::pack_fields(table_of(fields, name_bytes))));
+}
 
 std::string in_owner_state(size_t values) {
   wire::OwnerState state;
@@ -62,9 +64,11 @@ std::string with_own_projectiles(size_t count, size_t victims) {
   const auto content = replay::make_content(builtin_pack(), 60);
   sim::World world{.units = {{.id = UnitId{1}}}};
   for (std::uint32_t id = 1; id <= count; ++id)
-    world.projectiles.push_back({.id = EntityId{id}, .source = {UnitId{1}}, .victims = std::vector<sim::Victim>(victims)});
+    world.projectiles.push_back(
+        {.id = EntityId{id}, .source = {UnitId{1}}, .victims = std::vector<sim::Victim>(victims)});
   wire::OwnerState state;
-  replicate::owner_state_of(world, content->definitions, world.units[0], {[](UnitId) { return true; }, [](EntityId) { return true; }}, state);
+  replicate::owner_state_of(world, content->definitions, world.units[0],
+                            {[](UnitId) { return true; }, [](EntityId) { return true; }}, state);
   replicate::OwnerRecords told;
   ensure(static_cast<bool>(replicate::read_owner_state(state, told)), "it is read");
   return dropped(told.world.projectiles.size(), count) + dropped(told.touches.size(), victims);
@@ -116,10 +120,8 @@ class Showing {
   const wire::SnapshotReader& show(const wire::VisibleWorld& world, const std::string& name = "unit") {
     wire::Names names;
     for (const wire::VisibleUnit& unit : world.units) names[unit.id] = name;
-    wire::View view{world};
-    wire::flatten(world, view.flat);
     match::SnapshotCache cache;
-    cache.start(views, view, names);
+    cache.start(views, world, names);
     client_view.show(cache, {}, 60, false, output);
     ensure(static_cast<bool>(reader.take(output.messages.back().message)), "the snapshot can be read");
     return reader;
@@ -148,14 +150,15 @@ std::string with_snapshots_in_flight(size_t count) {
 std::string with_events(size_t count) {
   Showing showing;
   const Event wave{.kind = EventKind::wave};
-  ensure(static_cast<bool>(showing.add_events(std::vector(count - 1, wave))),
-         "one tick's are all taken");
+  ensure(static_cast<bool>(showing.add_events(std::vector(count - 1, wave))), "one tick's are all taken");
   return fault_of(showing.add_events({&wave, 1}));
 }
 
 std::string in_view(const wire::VisibleWorld& world) {
   replay::ViewDecoder decoder;
-  return decoder.restart(replay::view_fields()) && decoder.take(world.tick, replay::encode_view(world)) ? "" : "it is refused";
+  return decoder.restart(replay::view_fields()) && decoder.take(world.tick, replay::encode_view(world))
+             ? ""
+             : "it is refused";
 }
 
 std::string with_things(size_t count) {
@@ -239,8 +242,10 @@ std::vector<Limit> match_limits() {
       {"max_field_name_bytes", wire::max_field_name_bytes, "malformed", [](size_t n) { return in_table(1, n); }},
       {"max_shown_name_bytes", wire::max_shown_name_bytes, "keeps 1024", with_name},
       {"max_owner_values", wire::max_owner_values, "refused", in_owner_state},
-      {"max_exact_projectiles", replicate::max_exact_projectiles, "keeps 12", [](size_t n) { return with_own_projectiles(n, 0); }},
-      {"max_told_touches", replicate::max_told_touches, "keeps 32", [](size_t n) { return with_own_projectiles(1, n); }},
+      {"max_exact_projectiles", replicate::max_exact_projectiles, "keeps 12",
+       [](size_t n) { return with_own_projectiles(n, 0); }},
+      {"max_told_touches", replicate::max_told_touches, "keeps 32",
+       [](size_t n) { return with_own_projectiles(1, n); }},
       {"max_untaken", predict::max_untaken, "keeps 4096", with_events_untaken},
       {"max_silence_seconds", ticks_in(replicate::max_silence_seconds), "lets go", with_silence},
       {"max_catch_up_seconds", static_cast<size_t>(sim::to_ticks(match::max_catch_up_seconds, 100)), "keeps 25",

@@ -92,12 +92,14 @@ TEST_F(HostedRooms, GiveTheSameUnitToANewConnectionWhileTheOldLooksAlive) {
   FakeClient& old = open().join(1);
   old.controls = [](FakeClient&) { return wire::InputFrame{.move_x = wire::full_move}; };
   fake->run(30);
+  const std::int32_t reached = old.session.own_unit()->x;
+  ASSERT_GT(reached, 500);
   const FakeClient& fresh = fake->join(1, false, old.session.welcome().epoch);
   fake->run(30);
   EXPECT_EQ(old.session.error_code(), ErrorCode::replaced);
   EXPECT_EQ(fresh.session.welcome().epoch, 2U);
   EXPECT_EQ(fresh.session.own_unit()->id, UnitId{1});
-  EXPECT_EQ(fresh.session.own_unit()->x, 640);
+  EXPECT_EQ(fresh.session.own_unit()->x, reached);
 }
 
 TEST_F(HostedRooms, HaveAnAiHoldASeatWhileItsPlayerIsGoneOrSilent) {

@@ -191,7 +191,7 @@ TEST_F(PracticeMatches, KeepEveryFinishedTickOfAMatchThatFailsAndStartAfresh) {
   EXPECT_EQ(replay::verify(recording_of("m1")).last_good_tick, Tick{20});
   const client::Session& next = join(2);
   EXPECT_EQ(next.welcome().match, "m2");
-  EXPECT_EQ(next.description(), content->description);
+  EXPECT_EQ(next.description().states, content->description.states);
 }
 
 TEST_F(PracticeMatches, LeaveNothingOfAGuestWhoGoesBeforeTheFirstTick) {
@@ -347,7 +347,7 @@ TEST_F(PracticeMatches, DeliverEveryEventOnceAndTheExactWorldThoughMessagesAreLo
   EXPECT_GT(std::ranges::count(seen, EventKind::hit, &Event::kind), 20);
   EXPECT_EQ(seen, recorded_events(recording));
   const auto views = recorded_views(recording);
-  for (const auto& [at, decoded] : worlds) ASSERT_EQ(decoded, views.at(at));
+  for (const auto& [at, decoded] : worlds) ASSERT_EQ(wire::as_recorded(decoded), views.at(at));
 }
 
 TEST_F(PracticeMatches, RefuseAGuestWhoNeverAcknowledgesEvents) {

@@ -197,7 +197,8 @@ TEST_F(Snipers, AreToldAllOfAnEnemyInSight) {
 TEST_F(Snipers, AreToldOfWhatIsDoneToThemButNotWhereASkillFoundAHiddenUnit) {
   open("20");
   const auto told = [&](const Event& event) {
-    return match::as_told(event, fake->world(), UnitId{1}, 10 * wire::steps_per_metre, match::RecordFeed(match::List::units));
+    return match::as_told(event, fake->world(), UnitId{1}, 10 * wire::steps_per_metre,
+                          match::RecordFeed(match::List::units));
   };
   const UnitId own{1};
   const UnitId hidden{2};

@@ -87,7 +87,8 @@ TEST_P(Releases, HaveTheirMessagesReadAsTheyWereOrTheirClientsToldHowToUpgrade) 
     EXPECT_THAT(join.error().message, testing::HasSubstr("rebuild the client with the SDK"));
     // The kinds of message that end a session keep their numbers and fields, so that release's client can read this.
     const Bytes last = messages_of(read_text(kept / "server.bin")).back();
-    EXPECT_EQ(std::get<wire::Goodbye>(*wire::decode_server_message(last)).reason, "the match has moved to another server");
+    EXPECT_EQ(std::get<wire::Goodbye>(*wire::decode_server_message(last)).reason,
+              "the match has moved to another server");
     EXPECT_EQ(number(proto::ServerBody::Error), 3);
     return;
   }
@@ -98,7 +99,8 @@ TEST_P(Releases, HaveTheirMessagesReadAsTheyWereOrTheirClientsToldHowToUpgrade) 
 }
 
 TEST_P(Releases, HaveTheirClientsTokenTaken) {
-  const auto join = std::get<wire::Join>(*wire::decode_client_message(messages_of(read_text(kept / "client.bin")).front()));
+  const auto join =
+      std::get<wire::Join>(*wire::decode_client_message(messages_of(read_text(kept / "client.bin")).front()));
   // As of that match, since it has long expired.
   std::tm finished{};
   strptime(facts["result"]["finished"].get<std::string>().c_str(), "%FT%TZ", &finished);

@@ -75,7 +75,7 @@ TEST_F(Recordings, AChangedInputIsCaughtOnItsTick) {
 }
 
 TEST_F(Recordings, AChangedRecordOfWhatHappenedIsCaught) {
-  change_tick(file, 27, [](TickRecord& record) { record.view = Bytes{0b1001}; });  // "Nothing has changed."
+  change_tick(file, 27, [](TickRecord& record) { record.view = Bytes{0b1011'0001, 0b01}; });  // "Nothing has changed."
   expect_difference(27, "the visible state");
   change_tick(file, 26, [](TickRecord& record) { ++record.events.at(0).amount; });
   expect_difference(26, "the events");
@@ -238,7 +238,7 @@ TEST_F(Recordings, AreFramedAsTheFormatSays) {
   const std::string bytes = read_text(file);
   const Bytes expected{
       'R',  'I',  'P',  'O',  'S',  'T',  'E',  0,                     // signature
-      1,    0,    0,    0,                                             // format version
+      2,    0,    0,    0,                                             // format version
       2,                                                               // kind: ticks
       11,   0,    0,    0,                                             // packed size
       2,    0,    0,    0,                                             // unpacked size

@@ -66,7 +66,8 @@ void change_at_random(VisibleUnit& unit, Dice& dice) {
   maybe(unit.move_share, 0, wire::move_share_steps);
   maybe(unit.held, 0, 4'294'967'295);
   for (std::int32_t* way : {&unit.rise, &unit.knockback_x, &unit.knockback_z}) maybe(*way, -1'024'000, 1'024'000);
-  for (std::int32_t* count : {&unit.freeze, &unit.knockback_left, &unit.move_speed, &unit.attack_speed, &unit.skill_speed, &unit.cast_speed})
+  for (std::int32_t* count :
+       {&unit.freeze, &unit.knockback_left, &unit.move_speed, &unit.attack_speed, &unit.skill_speed, &unit.cast_speed})
     maybe(*count, 0, 10'000'000);
   maybe(unit.shield, 0, 2'147'483'647);
   if (dice.one_in(5)) unit.tags = std::uint64_t{1} << dice.index(64) | dice.index(16);
@@ -96,7 +97,17 @@ std::vector<wire::VisibleThing> random_things(std::vector<wire::VisibleThing> th
     if (dice.one_in(2)) thing.position.at(dice.index(3)) = dice.between<std::int32_t>(-1'024'000, 1'024'000);
     if (dice.one_in(4)) thing.velocity.at(dice.index(3)) = dice.between<std::int32_t>(-256'000, 256'000);
     if (dice.one_in(4))
-      thing = {thing.id, dice.between<wire::ThingStage>(0, 4), 7, UnitId{last_id}, 65'535, 1'000'000, thing.position, {}, 9, UnitId{5}, Tick{last_id}};
+      thing = {thing.id,
+               dice.between<wire::ThingStage>(0, 4),
+               7,
+               UnitId{last_id},
+               65'535,
+               1'000'000,
+               thing.position,
+               {},
+               9,
+               UnitId{5},
+               Tick{last_id}};
   }
   return things;
 }
@@ -128,8 +139,8 @@ std::vector<VisibleWorld> random_history(Dice& dice) {
 
 Bytes view_between(const VisibleWorld& from, const VisibleWorld& to) {
   std::array<wire::FlatWorld, 2> flat;
-  wire::flatten(from, flat[0]);
-  wire::flatten(to, flat[1]);
+  wire::flatten_recorded(from, flat[0]);
+  wire::flatten_recorded(to, flat[1]);
   return replay::encode_view(flat[0], flat[1]);
 }
 
@@ -147,7 +158,19 @@ TEST(Views, GiveBackAnyWorldFromAnyEarlierOne) {
     const VisibleWorld& baseline = history[later - 1 - std::min(later - 1, dice.index(dice.one_in(4) ? 300 : 3))];
     replay::ViewDecoder decoder = decoder_at(baseline);
     ASSERT_TRUE(decoder.take(history[later].tick, view_between(baseline, history[later]))) << trial;
-    ASSERT_EQ(decoder.view(), history[later]) << trial;
+    ASSERT_EQ(decoder.view(), wire::as_recorded(history[later])) << trial;
+  }
+}
+
+TEST(Views, ThatAreSentHaveTheFieldsThatRecordingsLeaveOutToo) {
+  Dice dice(4);
+  const wire::RecordReader records(wire::replicated_fields());
+  for (const VisibleWorld& world : random_history(dice)) {
+    wire::FlatWorld flat;
+    wire::flatten(world, flat);
+    VisibleWorld read;
+    records.read(flat, read);
+    ASSERT_EQ(read, world);
   }
 }
 

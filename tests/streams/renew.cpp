@@ -45,7 +45,7 @@ class Taper {
     deliver();
   }
 
-  /// Some snapshots are lost, some come again late, some come in parts, and some have their events sent ahead of them.
+  /// Some snapshots come again late, and some in parts. Some have their events sent ahead, and half of those are lost.
   void deliver() {
     for (const match::OutMessage& out : std::exchange(output_.messages, {})) {
       const Bytes& message = out.message;
@@ -54,8 +54,8 @@ class Taper {
       const wire::SnapshotHeader header = is_snapshot ? wire::read_snapshot_header(in) : wire::SnapshotHeader{};
       const int turn = !is_snapshot || header.waiting ? 0 : ++snapshots_ % 7;
       if (turn == 2) late_ = message;
+      if (turn == 3 || turn == 5) keep(events_of(header, in));
       if (turn == 3) continue;
-      if (turn == 5) keep(events_of(header, in));
       if (turn == 6) {
         keep(part_of(wire::PackedKind::part, ByteView(message).first(3)));
         keep(part_of(wire::PackedKind::last_part, ByteView(message).subspan(3)));

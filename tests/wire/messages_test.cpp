@@ -134,14 +134,15 @@ TEST(Messages, OfInputsAreTheBitsThatTheProtocolSpecifies) {
   wire::Inputs inputs{1, {{Tick{7}, frame}, {Tick{8}, frame}}, Tick{3}, 4};
   inputs.frames[1].frame.pressed = 0;
   inputs.frames[1].frame.view_tick = Tick{6};
-  EXPECT_EQ(wire::encode(inputs), from_bits("10000000 010 "                    // Inputs, of epoch 1
-                                            "1 11000000000000 1 00100000 0 "   // acknowledges tick 3 and event 4; no clock
-                                            "1 01 "                            // two frames
-                                            "1 00111 "                         // the first skips three ticks,
-                                            "1 1000000000000 1100000000000 "   // moves by 0, -1
-                                            "1 1010 1 1010 "                   // holds and presses 2,
-                                            "1 11000000 10000000 1 101 "       // turns by -1, and rewinds 2
-                                            "0"));                             // the second is the same
+  EXPECT_EQ(wire::encode(inputs),
+            from_bits("10000000 010 "                   // Inputs, of epoch 1
+                      "1 11000000000000 1 00100000 0 "  // acknowledges tick 3 and event 4; no clock
+                      "1 01 "                           // two frames
+                      "1 00111 "                        // the first skips three ticks,
+                      "1 1000000000000 1100000000000 "  // moves by 0, -1
+                      "1 1010 1 1010 "                  // holds and presses 2,
+                      "1 11000000 10000000 1 101 "      // turns by -1, and rewinds 2
+                      "0"));                            // the second is the same
 }
 
 TEST(Messages, GoInPartsOnlyWhenTheyAreLongAndComeTogetherAgain) {

@@ -9,7 +9,6 @@
 #include "pack/load/canonical.hpp"
 #include "replay/playback/verifying_player.hpp"
 #include "replay/playback/what_if_player.hpp"
-#include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
 
 namespace riposte::replay {
@@ -24,7 +23,7 @@ Verification under_other_rules(const std::string& what, std::uint32_t version) {
 Result<> compare_tick(const Reader& reader, const TickRecord& record, VerifyingPlayer& player,
                       const sim::Definitions& definitions) {
   if (auto same = reader.follows_gap() ? player.skip_to(record) : player.play(record); !same) return same;
-  if (record.view && replicate::view_of(player.world(), definitions) != reader.view())
+  if (record.view && recorded_view_of(player.world(), definitions) != reader.view())
     return Error{"the visible state is not that recorded"};
   return Done{};
 }
@@ -52,7 +51,7 @@ Divergence look_for_cause(Reader& reader, const TickRecord& first, VerifyingPlay
   const wire::Names& names = reader.names();
   for (const TickRecord* record = &first; record->tick == player.world().tick && !reader.follows_gap();) {
     comparer.add_events(record->tick, record->events, player.events(), names, names);
-    if (record->view) comparer.add_views(reader.view(), replicate::view_of(player.world(), definitions), names, names);
+    if (record->view) comparer.add_views(reader.view(), recorded_view_of(player.world(), definitions), names, names);
     if (comparer.divergence().first_tick()) break;
     if (record->keyframe) return {.field = divergence_from(*record->keyframe, player.world(), definitions)};
     record = reader.next();

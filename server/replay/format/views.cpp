@@ -1,6 +1,7 @@
 #include "replay/format/views.hpp"
 
 #include "replay/format/views_1.hpp"
+#include "replicate/view.hpp"
 #include "wire/limits.hpp"
 #include "wire/packed/lists.hpp"
 
@@ -44,18 +45,21 @@ std::int64_t age_of(const wire::FlatWorld& last, Tick now) { return last.scorebo
 }  // namespace
 
 const Bytes& view_fields() {
-  static const Bytes packed = wire::pack_fields(
-      wire::replicated_fields(), std::array{RecordKind::unit, RecordKind::thing, RecordKind::scoreboard});
+  static const Bytes packed = wire::pack_fields(wire::recorded_fields());
   return packed;
 }
 
 const Bytes& scoreboard_fields() {
-  static const Bytes packed = wire::pack_fields(wire::replicated_fields(), std::array{RecordKind::scoreboard});
+  static const Bytes packed = wire::pack_fields(wire::recorded_fields(), std::array{RecordKind::scoreboard});
   return packed;
 }
 
+wire::VisibleWorld recorded_view_of(const sim::World& world, const sim::Definitions& definitions) {
+  return wire::as_recorded(replicate::view_of(world, definitions));
+}
+
 Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view) {
-  const wire::FieldTable& table = wire::replicated_fields();
+  const wire::FieldTable& table = wire::recorded_fields();
   const std::int64_t elapsed = age_of(last, view.tick);
   thread_local wire::BitWriter out;
   out.clear();
@@ -68,7 +72,7 @@ Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view) {
 
 Bytes encode_view(const wire::VisibleWorld& view) {
   wire::FlatWorld flat;
-  wire::flatten(view, flat);
+  wire::flatten_recorded(view, flat);
   return encode_view({}, flat);
 }
 

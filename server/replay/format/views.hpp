@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sim/state/world.hpp"
 #include "wire/packed/records.hpp"
 
 // A recording's views: what a spectator saw, each as the changes since the one before. docs/reference/replays.md gives
@@ -13,7 +14,10 @@ namespace riposte::replay {
 const Bytes& view_fields();
 const Bytes& scoreboard_fields();
 
-/// `last` is the view before, which is empty at a keyframe.
+/// What a recording shows of `world`.
+wire::VisibleWorld recorded_view_of(const sim::World& world, const sim::Definitions& definitions);
+
+/// Both are from `wire::flatten_recorded`. `last` is the view before, which is empty at a keyframe.
 Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view);
 /// One with none before it.
 Bytes encode_view(const wire::VisibleWorld& view);

@@ -70,7 +70,7 @@ void ReplayCursor::seek(Tick tick) {
 }
 
 wire::VisibleWorld ReplayCursor::view() const {
-  if (what_if_) return replicate::view_of(what_if_->world(), shown_->definitions);
+  if (what_if_) return recorded_view_of(what_if_->world(), shown_->definitions);
   // A unit may have left since the view was recorded.
   wire::VisibleWorld recorded = reader_->view();
   std::erase_if(recorded.units, [&](const wire::VisibleUnit& unit) { return !names().contains(unit.id); });

@@ -4,7 +4,6 @@
 
 #include "replay/names.hpp"
 #include "replay/playback/verifying_player.hpp"
-#include "replicate/view.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -50,7 +49,7 @@ Result<ReplayPosition> go_to(Reader& reader, Tick tick) {
     track_players(checkpoint.players, record.commands);
   }
   checkpoint.world = player.world();
-  position.view = replicate::view_of(checkpoint.world, checkpoint.content->definitions);
+  position.view = recorded_view_of(checkpoint.world, checkpoint.content->definitions);
   return position;
 }
 

@@ -10,6 +10,9 @@ namespace {
 /// After a longer pause of the game's, the frames that it missed are not made up.
 constexpr double most_overdue_seconds = 0.1;
 
+/// In ticks.
+constexpr double longest_press_wait = 0.75;
+
 }  // namespace
 
 void InputSender::observe(const SnapshotHeader& header, double now) {
@@ -35,30 +38,61 @@ void InputSender::tap(std::uint32_t buttons) {
   if (buttons != 0 && taps_.size() < max_input_frames) taps_.push_back(buttons);
 }
 
-std::span<const TickFrame> InputSender::update(const InputFrame& controls, double now) {
-  made_.clear();
+void InputSender::note_buttons(const InputFrame& controls, double now) {
+  const Edge edge{controls.held, controls.pressed | (controls.held & ~held_), held_ & ~controls.held, now};
   // A button that was tapped as it went down is pressed only once.
   std::uint32_t newly_held = controls.held & ~std::exchange(held_, controls.held);
-  for (const std::uint32_t waiting : taps_) newly_held &= ~waiting;
-  tap(controls.pressed | newly_held);
-  if (is_waiting_) taps_.clear();
+  for (auto tap = taps_.rbegin(); tap != taps_.rend(); ++tap) newly_held &= ~std::exchange(*tap, *tap & ~newly_held);
+  if ((edge.pressed | edge.released) == 0) return;
+  Edge* last = edges_.empty() ? nullptr : &edges_.back();
+  const bool shares_frame =
+      last != nullptr && (edge.pressed == 0 || (last->pressed == 0 && (edge.pressed & last->released) == 0) ||
+                          edges_.size() == max_input_frames);
+  if (shares_frame) {
+    *last = {edge.held, last->pressed | edge.pressed, last->released | edge.released, last->since};
+  } else {
+    edges_.push_back(edge);
+  }
+}
+
+void InputSender::make_frame(Tick tick, InputFrame frame) {
+  frame.pressed = 0;
+  if (!edges_.empty()) {
+    frame.held = edges_.front().held;
+    frame.pressed = edges_.front().pressed;
+    edges_.pop_front();
+  }
+  if (!taps_.empty()) {
+    // A tap of a button that this frame presses anyway waits for the next.
+    frame.pressed |= std::exchange(taps_.front(), taps_.front() & frame.pressed);
+    if (taps_.front() == 0) taps_.pop_front();
+  }
+  if (frame.view_tick == Tick{}) frame.view_tick = tick + -1;
+  unacknowledged_.push(made_.emplace_back(TickFrame{last_made_ = tick, frame}));
+}
+
+std::span<const TickFrame> InputSender::update(const InputFrame& controls, double now) {
+  made_.clear();
+  note_buttons(controls, now);
+  if (is_waiting_) {
+    edges_.clear();
+    taps_.clear();
+  }
   if (!clock_.is_running()) return {};
 
   const double clock = tick_at(now);
   const auto due = static_cast<std::int64_t>(std::ceil(clock));
   const auto oldest = due - static_cast<std::int64_t>(std::ceil(most_overdue_seconds * tick_rate_));
-  const bool has_paused = number(last_made_) + 1 < oldest || clock >= latest_tick();
-  const std::int64_t first =
-      last_made_ == Tick{} ? due : std::max<std::int64_t>(number(last_made_) + std::int64_t{1}, oldest);
-  for (std::int64_t tick = first; tick <= due; ++tick) {
-    last_made_ = Tick{static_cast<std::uint32_t>(tick)};
-    InputFrame& frame = made_.emplace_back(TickFrame{last_made_, controls}).frame;
-    frame.pressed = taps_.empty() ? 0 : taps_.front();
-    if (!taps_.empty()) taps_.pop_front();
-    if (frame.view_tick == Tick{}) frame.view_tick = last_made_ + -1;
-    unacknowledged_.push(made_.back());
+  const std::int64_t next = number(last_made_) + std::int64_t{1};
+  const bool has_paused = (last_made_ != Tick{} && next < oldest) || clock >= latest_tick();
+  for (std::int64_t tick = last_made_ == Tick{} ? due : std::max(next, oldest); tick <= due; ++tick) {
+    make_frame(Tick{static_cast<std::uint32_t>(tick)}, controls);
     if (!has_paused) clock_.note_frame(last_made_);
   }
+  // While the clock runs a little slow, a press would now and then miss a picture. Its frame is made early instead.
+  if (next == due + 1 && !has_paused && !edges_.empty() &&
+      (now - edges_.front().since) * tick_rate_ > longest_press_wait)
+    make_frame(last_made_ + 1, controls);
   unacknowledged_.cut_to(max_input_frames);
   return made_;
 }

@@ -17,8 +17,8 @@ class InputSender {
   /// Presses `buttons` in the next frame. A second tap of one goes into the frame after that, and so on.
   void tap(std::uint32_t buttons);
 
-  /// Makes the frames that are due, and gives them until the next call. A press waits for the next frame. With no
-  /// `view_tick` in `controls`, a frame's is the tick before its own, as in a predicted picture.
+  /// Makes the frames that are due, and gives them until the next call. Presses wait for a frame each, in their order.
+  /// With no `view_tick` in `controls`, a frame's is the tick before its own, as in a predicted picture.
   std::span<const TickFrame> update(const InputFrame& controls, double now);
 
   /// The input clock, or 0 while it stands. It stops at the greatest lead.
@@ -28,7 +28,17 @@ class InputSender {
   Bytes message(Inputs inputs, double now, bool by_stream);
 
  private:
+  /// The buttons as they were after a press or a release.
+  struct Edge {
+    std::uint32_t held = 0;
+    std::uint32_t pressed = 0;
+    std::uint32_t released = 0;
+    double since = 0;
+  };
+
   double latest_tick() const;
+  void note_buttons(const InputFrame& controls, double now);
+  void make_frame(Tick tick, InputFrame frame);
 
   int tick_rate_;
   InputClock clock_;
@@ -37,7 +47,9 @@ class InputSender {
   Tick last_made_{};
   Tick last_streamed_{};
   std::uint32_t held_ = 0;
-  std::deque<std::uint32_t> taps_;  ///< For each frame to come.
+  // Each of these has one for each frame to come.
+  std::deque<Edge> edges_;
+  std::deque<std::uint32_t> taps_;
   FrameQueue unacknowledged_;
   std::vector<TickFrame> made_;
 };

@@ -32,23 +32,26 @@ template <class Member>
 concept List = requires(Member list) { list.size(); };
 
 template <class Record>
-std::vector<Field> fields_of(const std::string& list = "") {
+std::vector<Field> fields_of(bool only_recorded, const std::string& list = "") {
   std::vector<Field> fields;
   auto add = [&]<class Member>(const Line& line, const Member& /*member*/) {
+    if (only_recorded && !line.is_recorded) return;
     const std::string whole = list + std::string(line.part);
     fields.push_back({whole + (whole.empty() ? "" : ".") + std::string(line.name), line.coding});
-    if constexpr (List<Member>) fields.back().elements = fields_of<typename Member::value_type>(fields.back().name);
+    if constexpr (List<Member>)
+      fields.back().elements = fields_of<typename Member::value_type>(false, fields.back().name);
   };
   const Record record;
   replicated::visit_fields(record, add);
   return fields;
 }
 
-template <class Record>
+template <bool only_recorded = false, class Record>
 void flatten_record(const Record& record, std::size_t fields, Values& out) {
   std::size_t at = out.size();
   out.resize(at + fields);
   auto add = [&]<class Member>(const Line& line, const Member& member) {
+    if (only_recorded && !line.is_recorded) return;
     if constexpr (List<Member>) {
       ensure(std::ssize(member) <= line.coding.most, "a replicated list is no longer than its field allows");
       out[at++] = std::ssize(member);
@@ -65,11 +68,17 @@ void flatten_record(const Record& record, std::size_t fields, Values& out) {
 
 std::size_t field_count(RecordKind kind) { return replicated_fields()[kind].codings.size(); }
 
-template <class Record>
-void flatten_list(const std::vector<Record>& records, RecordKind kind, Rows& rows) {
-  const std::size_t fields = field_count(kind);
-  rows.clear();
-  for (const Record& record : records) flatten_record(record, fields, rows.add(number(record.id)));
+template <bool only_recorded>
+void flatten_world(const VisibleWorld& world, const FieldTable& table, FlatWorld& out) {
+  const auto flatten_list = [&](const auto& records, RecordKind kind, Rows& rows) {
+    for (const auto& record : records)
+      flatten_record<only_recorded>(record, table[kind].codings.size(), rows.add(number(record.id)));
+  };
+  out.clear();
+  out.tick = world.tick;
+  flatten_list(world.units, RecordKind::unit, out.units);
+  flatten_list(world.things, RecordKind::thing, out.things);
+  flatten_record<only_recorded>(world.scoreboard, table[RecordKind::scoreboard].codings.size(), out.scoreboard);
 }
 
 std::vector<Binding> bindings_of(const std::vector<Field>& ours, const std::vector<Field>& theirs) {
@@ -117,9 +126,15 @@ void fill(Record& record, const std::vector<Binding>& bindings, Row row, const L
 }  // namespace
 
 const FieldTable& replicated_fields() {
-  static const FieldTable table{{Layout(fields_of<VisibleUnit>()), Layout(fields_of<VisibleThing>()),
-                                 Layout(fields_of<Scoreboard>()), Layout(fields_of<Own>()),
-                                 Layout(fields_of<Event>())}};
+  static const FieldTable table{{Layout(fields_of<VisibleUnit>(false)), Layout(fields_of<VisibleThing>(false)),
+                                 Layout(fields_of<Scoreboard>(false)), Layout(fields_of<Own>(false)),
+                                 Layout(fields_of<Event>(false))}};
+  return table;
+}
+
+const FieldTable& recorded_fields() {
+  static const FieldTable table{{Layout(fields_of<VisibleUnit>(true)), Layout(fields_of<VisibleThing>(true)),
+                                 Layout(fields_of<Scoreboard>(true))}};
   return table;
 }
 
@@ -128,12 +143,18 @@ void flatten(const Scoreboard& board, Values& out) { flatten_record(board, field
 void flatten(const Own& own, Values& out) { flatten_record(own, field_count(RecordKind::own), out); }
 void flatten(const Event& event, Values& out) { flatten_record(event, field_count(RecordKind::event), out); }
 
-void flatten(const VisibleWorld& world, FlatWorld& out) {
-  out.tick = world.tick;
-  flatten_list(world.units, RecordKind::unit, out.units);
-  flatten_list(world.things, RecordKind::thing, out.things);
-  out.scoreboard.clear();
-  flatten(world.scoreboard, out.scoreboard);
+void flatten(const VisibleWorld& world, FlatWorld& out) { flatten_world<false>(world, replicated_fields(), out); }
+void flatten_recorded(const VisibleWorld& world, FlatWorld& out) { flatten_world<true>(world, recorded_fields(), out); }
+
+VisibleWorld as_recorded(VisibleWorld world) {
+  auto reset = []<class Member>(const Line& line, Member&& member) {
+    if constexpr (!List<Member>) {
+      if (!line.is_recorded) set_member(member, line.coding.initial);
+    }
+  };
+  for (VisibleUnit& unit : world.units) replicated::visit_fields(unit, reset);
+  for (VisibleThing& thing : world.things) replicated::visit_fields(thing, reset);
+  return world;
 }
 
 RecordReader::RecordReader(FieldTable table) : table_(std::move(table)) {

@@ -9,10 +9,12 @@
 
 namespace riposte::wire {
 
-/// The table that this release sends and stores.
+/// The table that this release sends.
 const FieldTable& replicated_fields();
+/// The one that it stores in recordings: of units, things and the scoreboard, less what only a predictor needs.
+const FieldTable& recorded_fields();
 
-// Each adds a row in that table's layout to `out`. A value is cut to its field's range.
+// Each adds a row in the layout of `replicated_fields` to `out`. A value is cut to its field's range.
 void flatten(const VisibleUnit& unit, Values& out);
 void flatten(const Scoreboard& board, Values& out);
 void flatten(const Own& own, Values& out);
@@ -20,12 +22,11 @@ void flatten(const Event& event, Values& out);
 
 /// It uses the memory of `out` again.
 void flatten(const VisibleWorld& world, FlatWorld& out);
+/// Likewise, in the layout of `recorded_fields`.
+void flatten_recorded(const VisibleWorld& world, FlatWorld& out);
 
-/// A world both ways, in which each list has the same order.
-struct View {
-  VisibleWorld world;
-  FlatWorld flat;
-};
+/// With the initial value in each field that recordings leave out.
+VisibleWorld as_recorded(VisibleWorld world);
 
 /// Makes this release's records from rows in any release's table. It finds each field by its name. One that the table
 /// lacks gets its initial value, and one that this release lacks is passed over.

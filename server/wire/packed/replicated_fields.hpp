@@ -36,6 +36,7 @@ struct Line {
   std::string_view name;
   Coding coding;
   std::string_view part;  ///< Of the record, if the field is in one. It goes before the name.
+  bool is_recorded = true;
 
   /// For a field that often stays as it is while others of its group change.
   constexpr Line rare() const {
@@ -48,7 +49,9 @@ struct Line {
     line.coding.initial = initial;
     return line;
   }
-  constexpr Line in(std::string_view whole) const { return {name, coding, whole}; }
+  /// For a field that only a predictor needs, and so recordings leave out.
+  constexpr Line carried() const { return {name, coding, part, false}; }
+  constexpr Line in(std::string_view whole) const { return {name, coding, whole, is_recorded}; }
 };
 
 /// Makes the lines of one group of fields that tend to change together. The first three groups cost least to name.
@@ -84,10 +87,10 @@ concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Record>;
 
 template <MaybeConst<VisibleMachine> Record, class Visit>
 void visit_fields(Record& machine, std::string_view name, Group group, Visit& visit) {
-  visit(group.value("running", 0, bit).in(name), machine.running);
-  visit(group.value("state", 5).rare().in(name), machine.state);
+  visit(group.value("running", 1, bit).rare().in(name), machine.running);
+  visit(group.value("state", 6).rare().in(name), machine.state);
   visit(group.turn("entries", 2, 256).rare().in(name), machine.entries);
-  visit(group.value("skill", 2).rare().in(name), machine.skill);
+  visit(group.value("skill", 2).rare().in(name).carried(), machine.skill);
   visit(group.value("speed", 14, {0, 1 << 24}).rare().in(name), machine.speed);
   visit(group.line("time", Code::clock, 16, {0, std::int64_t{1} << 40}).in(name), machine.time);
 }
@@ -95,43 +98,42 @@ void visit_fields(Record& machine, std::string_view name, Group group, Visit& vi
 template <MaybeConst<VisibleUnit> Record, class Visit>
 void visit_fields(Record& unit, Visit& visit) {
   constexpr Group place{0};
-  visit(place.change("x", 7, in_world), unit.x);
-  visit(place.change("z", 7, in_world), unit.z);
-  constexpr Group steering{1};
-  visit(steering.turn("yaw", 4, yaw_steps).rare(), unit.yaw);
-  visit(steering.turn("move_yaw", 3, move_yaw_steps).rare(), unit.move_yaw);
-  visit(steering.value("move_share", 3, {0, move_share_steps}).rare(), unit.move_share);
-  visit(steering.value("held", 2).rare(), unit.held);
+  visit(place.change("x", 6, in_world), unit.x);
+  visit(place.change("z", 6, in_world), unit.z);
+  constexpr Group turning{1};
+  visit(turning.turn("yaw", 4, yaw_steps).rare(), unit.yaw);
+  visit(turning.turn("aim_yaw", 6, aim_steps).rare(), unit.aim_yaw);
+  visit(turning.turn("move_yaw", 4, move_yaw_steps).rare().carried(), unit.move_yaw);
   visit_fields(unit.machines[0], "machines[0]", Group{2}, visit);
-  constexpr Group aim{3};
-  visit(aim.turn("aim_yaw", 6, aim_steps), unit.aim_yaw);
-  visit(aim.change("aim_pitch", 5, {-aim_steps / 4, aim_steps / 4}).rare(), unit.aim_pitch);
+  constexpr Group controls{3};
+  visit(controls.value("move_share", 4, {0, move_share_steps}).rare().carried(), unit.move_share);
+  visit(controls.value("held", 2).rare().carried(), unit.held);
+  visit(controls.change("aim_pitch", 5, {-aim_steps / 4, aim_steps / 4}).rare(), unit.aim_pitch);
+  visit(controls.value("lock", 4).rare(), unit.lock);
+  visit(controls.value("switches", 1).rare(), unit.switches);
+  visit(controls.value("tags[0]", 4).rare(), Half{&unit.tags, 0});
   constexpr Group blows{4};
   visit(blows.change("hp", 6, u31).rare(), unit.hp);
-  visit(blows.value("freeze", 2, u31).rare(), unit.freeze);
-  visit(blows.change("knockback_x", 6, in_world).rare(), unit.knockback_x);
-  visit(blows.change("knockback_z", 6, in_world).rare(), unit.knockback_z);
-  visit(blows.value("knockback_left", 2, u31).rare(), unit.knockback_left);
-  constexpr Group marks{5};
-  visit(marks.value("switches", 1).rare(), unit.switches);
-  visit(marks.value("lock", 3).rare(), unit.lock);
-  visit(marks.value("tags[0]", 6).rare(), Half{&unit.tags, 0});
-  visit(marks.value("tags[1]", 0).rare(), Half{&unit.tags, 32});
-  constexpr Group height{6};
+  visit(blows.value("freeze", 2, u31).rare().carried(), unit.freeze);
+  visit(blows.change("knockback_x", 6, in_world).rare().carried(), unit.knockback_x);
+  visit(blows.change("knockback_z", 6, in_world).rare().carried(), unit.knockback_z);
+  visit(blows.value("knockback_left", 2, u31).rare().carried(), unit.knockback_left);
+  visit_fields(unit.machines[1], "machines[1]", Group{5}, visit);
+  visit_fields(unit.machines[2], "machines[2]", Group{6}, visit);
+  constexpr Group height{7};
   visit(height.change("y", 7, in_world).rare(), unit.y);
-  visit(height.change("rise", 7, i32).rare(), unit.rise);
+  visit(height.change("rise", 7, i32).rare().carried(), unit.rise);
   visit(height.value("grounded", 1, bit).from(1).rare(), unit.grounded);
   visit(height.change("stoop", 6, {0, in_world.most}).rare(), unit.stoop);
-  visit_fields(unit.machines[1], "machines[1]", Group{7}, visit);
-  visit_fields(unit.machines[2], "machines[2]", Group{8}, visit);
-  constexpr Group bearing{9};
+  constexpr Group bearing{8};
+  visit(bearing.value("tags[1]", 0).rare(), Half{&unit.tags, 32});
   visit(bearing.value("shield", 6, u31).rare(), unit.shield);
   visit(bearing.list("effects", max_visible_effects), unit.effects);
-  visit(bearing.value("move_speed", 16, u31).rare(), unit.move_speed);
-  visit(bearing.value("attack_speed", 14, u31).from(10'000).rare(), unit.attack_speed);
-  visit(bearing.value("skill_speed", 14, u31).from(10'000).rare(), unit.skill_speed);
-  visit(bearing.value("cast_speed", 14, u31).from(10'000).rare(), unit.cast_speed);
-  constexpr Group identity{10};
+  visit(bearing.value("move_speed", 16, u31).rare().carried(), unit.move_speed);
+  visit(bearing.value("attack_speed", 14, u31).from(10'000).rare().carried(), unit.attack_speed);
+  visit(bearing.value("skill_speed", 14, u31).from(10'000).rare().carried(), unit.skill_speed);
+  visit(bearing.value("cast_speed", 14, u31).from(10'000).rare().carried(), unit.cast_speed);
+  constexpr Group identity{9};
   visit(identity.value("type", 3).rare(), unit.type);
   visit(identity.value("team", 2, u16).rare(), unit.team);
   visit(identity.value("seat", 3, u16).rare(), unit.seat);
@@ -154,9 +156,9 @@ void visit_fields(Record& effect, Visit& visit) {
 template <MaybeConst<VisibleThing> Record, class Visit>
 void visit_fields(Record& thing, Visit& visit) {
   constexpr Group place{0};
-  visit(place.change("position[0]", 9, in_world), thing.position[0]);
+  visit(place.change("position[0]", 8, in_world), thing.position[0]);
   visit(place.change("position[1]", 7, in_world).rare(), thing.position[1]);
-  visit(place.change("position[2]", 9, in_world), thing.position[2]);
+  visit(place.change("position[2]", 8, in_world), thing.position[2]);
   constexpr Group flight{1};
   visit(flight.change("velocity[0]", 9, in_world).rare(), thing.velocity[0]);
   visit(flight.change("velocity[1]", 7, in_world).rare(), thing.velocity[1]);
@@ -167,9 +169,9 @@ void visit_fields(Record& thing, Visit& visit) {
   visit(identity.value("owner", 3).rare(), thing.owner);
   visit(identity.value("team", 2, u16).rare(), thing.team);
   visit(identity.value("count", 3, u31).rare(), thing.count);
-  visit(identity.value("skill", 4).rare(), thing.skill);
-  visit(identity.value("target", 3).rare(), thing.target);
-  visit(identity.value("starts", 14).rare(), thing.starts);
+  visit(identity.value("skill", 4).rare().carried(), thing.skill);
+  visit(identity.value("target", 3).rare().carried(), thing.target);
+  visit(identity.value("starts", 14).rare().carried(), thing.starts);
 }
 
 template <MaybeConst<Scoreboard> Record, class Visit>
@@ -257,7 +259,7 @@ template <MaybeConst<Event> Record, class Visit>
 void visit_fields(Record& event, Visit& visit) {
   constexpr Group always{0};
   visit(always.value("kind", 2, u8), event.kind);
-  visit(always.value("unit", 4), event.unit);
+  visit(always.value("unit", 5), event.unit);
   visit(always.value("subject", 5), event.subject);
   visit(always.value("from", 5).rare(), event.from);
   constexpr Group often{1};

@@ -37,7 +37,8 @@ FakeMatch::FakeMatch(std::unique_ptr<match::Match> resumed)
       tick_rate_(match().content().definitions.tick_rate),
       dice_(1) {}
 
-FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epoch, std::function<void(ByteView)> on_message) {
+FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epoch,
+                            std::function<void(ByteView)> on_message) {
   const match::ClientId id{clients_.size() + 1};
   FakeClient& client = clients_[id];
   client.id = id;

@@ -42,7 +42,8 @@ class FakeMatch {
   explicit FakeMatch(std::unique_ptr<match::Match> resumed);
 
   /// Seat 0 is to watch.
-  FakeClient& join(std::uint16_t seat, bool udp = false, std::uint32_t last_epoch = 0, std::function<void(ByteView)> on_message = {});
+  FakeClient& join(std::uint16_t seat, bool udp = false, std::uint32_t last_epoch = 0,
+                   std::function<void(ByteView)> on_message = {});
   void run(int ticks = 1);
   /// Carries what the room has put out.
   void carry();

@@ -7,7 +7,7 @@
 
 namespace riposte::test {
 
-SnapshotSizes snapshot_sizes(const Scene& scene, bool predicts) {
+SnapshotSizes snapshot_sizes(const Scene& scene, bool predicts, bool udp) {
   constexpr int interval = 3;
   constexpr std::size_t acknowledgement_age = 2;
   const sim::Definitions& definitions = scene.content->definitions;
@@ -26,27 +26,31 @@ SnapshotSizes snapshot_sizes(const Scene& scene, bool predicts) {
     if (number(world.tick) % interval != 0) continue;
     if (acknowledgements.size() >= acknowledgement_age) {
       const wire::Inputs& inputs = acknowledgements[acknowledgements.size() - acknowledgement_age];
-      ensure(static_cast<bool>(client_view.acknowledge(inputs, match::Transport::stream, world.tick)), "it was sent");
+      ensure(static_cast<bool>(client_view.acknowledge(
+                 inputs, udp ? match::Transport::datagram : match::Transport::stream, world.tick)),
+             "it was sent");
     }
-    wire::View view{replicate::view_of(world, definitions)};
-    wire::flatten(view.world, view.flat);
+    const wire::VisibleWorld view = replicate::view_of(world, definitions);
     wire::Names names;
     for (const sim::Unit& unit : world.units) names[unit.id] = "knight";
     match::SnapshotCache cache;
     cache.start(ring, view, names);
-    match::OwnPart part{false, world.tick + 1, wire::Slack{world.tick, 0}, {}, predicts ? &world : nullptr, &definitions};
+    match::OwnPart part{false,       world.tick + 1, wire::Slack{world.tick, 0}, {}, predicts ? &world : nullptr,
+                        &definitions};
     part.own.emplace(replicate::own_view_of(*world.find(own), definitions)).frame_applied = world.tick;
     match::Output output;
     client_view.show(cache, part, definitions.tick_rate, false, output);
 
-    for (const match::OutMessage& out : output.messages) ensure(static_cast<bool>(reader.take(out.message)), "it is read");
-    ensure(reader.world() == view.world, "the client has the whole world");
+    for (const match::OutMessage& out : output.messages)
+      ensure(static_cast<bool>(reader.take(out.message)), "it is read");
     acknowledgements.push_back({.snapshot_ack = world.tick, .event_ack = reader.events_received(), .sent_at = 1});
     if (reader.header().back == 0) continue;
-    sizes.worlds.push_back(view.world);
+    sizes.worlds.push_back(view);
+    sizes.whole += reader.world() == view ? 1 : 0;
     for (const match::OutMessage& out : output.messages) sizes.bytes += static_cast<double>(out.message.size());
   }
   sizes.bytes /= static_cast<double>(sizes.worlds.size());
+  sizes.whole /= static_cast<double>(sizes.worlds.size());
   return sizes;
 }
 

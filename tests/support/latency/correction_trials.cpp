@@ -11,9 +11,9 @@ std::vector<std::string> LoneTrial::seats() const { return {fmt::format(R"("unit
 wire::InputFrame LoneTrial::play(std::size_t /*seat*/, const Frame& frame) {
   if (frame.session.world().units.size() > 1) company_until_ = frame.now + 0.5;
   for (const client::Correction& correction : frame.corrections) {
-    if (correction.was_input_late || frame.now < company_until_) {
-      ++other_corrections;
-    } else {
+    if (correction.was_input_late) {
+      ++late_corrections;
+    } else if (frame.now >= company_until_) {
       corrections.push_back(correction);
     }
   }
@@ -38,7 +38,8 @@ wire::InputFrame LoneTrial::play(std::size_t /*seat*/, const Frame& frame) {
     controls_.held = held;
     controls_.aim_pitch = dice_.between<std::int16_t>(-6000, 3000);
   }
-  if (dice_.one_in(60)) controls_.held = dice_.one_in(2) ? 0 : any_button() | (dice_.one_in(3) ? frame.button("crouch") : 0);
+  if (dice_.one_in(60))
+    controls_.held = dice_.one_in(2) ? 0 : any_button() | (dice_.one_in(3) ? frame.button("crouch") : 0);
   wire::InputFrame controls = controls_;
   if (dice_.one_in(14)) controls.pressed = any_button();
   // A stick that lets go for a moment makes a dash of the next press.
@@ -67,7 +68,8 @@ wire::InputFrame BrawlTrial::play(std::size_t seat, const Frame& frame) {
   if (frame.now >= player.next_choice) {
     player.next_choice = frame.now + dice_.between<int>(200, 600) / 1000.0;
     player.circling = dice_.between<int>(-1, 1);
-    constexpr std::array choices{"light", "light", "light", "light", "light", "heavy", "special", "guard", "roll", "jump"};
+    constexpr std::array choices{"light", "light",   "light", "light", "light",
+                                 "heavy", "special", "guard", "roll",  "jump"};
     const std::string_view choice = choices.at(dice_.index(choices.size()));
     controls.pressed = is_in_range || dice_.one_in(8) ? frame.button(choice) : 0;
     player.held = choice == "guard" || (seat >= 6 && player.held == 0) ? controls.pressed : 0;
@@ -102,13 +104,15 @@ void BrawlTrial::take_readings(Player& player, const Frame& frame) {
 void BrawlTrial::compare_others(Player& player, const Frame& frame) {
   const client::Picture& picture = frame.picture;
   const Tick whole{static_cast<std::uint32_t>(picture.tick)};
-  if (player.last_picture && player.last_picture->tick < number(whole) && player.last_picture->units.size() == picture.units.size()) {
+  if (player.last_picture && player.last_picture->tick < number(whole) &&
+      player.last_picture->units.size() == picture.units.size()) {
     const double share = (number(whole) - player.last_picture->tick) / (picture.tick - player.last_picture->tick);
     for (std::size_t i = 0; i < picture.units.size(); ++i) {
       const client::DrawnUnit& before = player.last_picture->units[i];
       if (before.unit.hp == 0 || before.unit.id == frame.self().unit.id) continue;
       for (std::size_t axis = 0; axis < 3; ++axis)
-        player.drawn[whole][before.unit.id].at(axis) = std::lerp(before.position.at(axis), picture.units[i].position.at(axis), share);
+        player.drawn[whole][before.unit.id].at(axis) =
+            std::lerp(before.position.at(axis), picture.units[i].position.at(axis), share);
     }
   }
   player.last_picture = picture;

@@ -20,9 +20,9 @@ class LoneTrial : public Trial {
   std::string arena() const override { return "courtyard"; }
   wire::InputFrame play(std::size_t seat, const Frame& frame) override;
 
-  /// Those with no input late, while the hero has summoned no company. The others are only counted.
+  /// Those with no input late, while the hero has summoned no company.
   std::vector<client::Correction> corrections;
-  int other_corrections = 0;
+  int late_corrections = 0;
   std::set<std::string> states;  ///< That the server put it in, each after its moveset.
 
  private:
@@ -40,8 +40,8 @@ class BrawlTrial : public Trial {
   std::string arena() const override { return "courtyard"; }
   wire::InputFrame play(std::size_t seat, const Frame& frame) override;
 
-  /// Metres by which each snapshot moved a player's own unit. `foreseeable` leaves out those near the tick of a contact,
-  /// effect, death or respawn of that unit which its picture had not shown, or had shown wrongly.
+  /// Metres by which each snapshot moved a player's own unit. `foreseeable` leaves out those near the tick of a
+  /// contact, effect, death or respawn of that unit which its picture had not shown, or had shown wrongly.
   Readings own_moves(bool foreseeable) const;
   Readings others_errors;  ///< Metres from where a living unit was drawn to where the server had it on that tick.
   std::map<client::Verdict, int> contacts;  ///< Of those that a player had a part in.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/interpolation.hpp"
 #include "support/host/fake_match.hpp"
 #include "support/latency/trial.hpp"
 

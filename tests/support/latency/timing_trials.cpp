@@ -8,7 +8,7 @@ namespace riposte::test {
 namespace {
 
 /// One that outlasts any trial, and never crits.
-std::string knight(int team, double x, double z, int yaw, double attack_speed = 1.1) {
+std::string knight(int team, double x, double z, int yaw, double attack_speed = usual_attack_speed) {
   return fmt::format(R"("unit": "knight", "team": {}, "position": [{}, 0, {}], "yaw": {},
                         "attributes": {{"hp": 1000000, "crit_rate": 0, "attack_speed": {}}})",
                      team, x, z, yaw, attack_speed);
@@ -24,12 +24,15 @@ std::optional<wire::InputFrame> square_up(const Frame& frame, double metres) {
   const client::DrawnUnit& self = frame.self();
   const client::DrawnUnit& enemy = *frame.enemy();
   const double gap = metres_between(self, enemy) - metres;
-  const wire::InputFrame way = toward(self, enemy.position[0], enemy.position[2], std::abs(gap) > 0.04 ? std::clamp(4 * gap, -0.5, 1.0) : 0.02);
+  const wire::InputFrame way =
+      toward(self, enemy.position[0], enemy.position[2], std::abs(gap) > 0.04 ? std::clamp(4 * gap, -0.5, 1.0) : 0.02);
   const double off = std::remainder(self.yaw - 360.0 * way.aim_yaw / wire::input_aim_steps, 360);
   return std::abs(gap) > 0.04 || std::abs(off) > 3 ? std::optional(way) : std::nullopt;
 }
 
-double seconds(Dice& dice, double least, double most) { return least + (most - least) * dice.between<int>(0, 1000) / 1000; }
+double seconds(Dice& dice, double least, double most) {
+  return least + (most - least) * dice.between<int>(0, 1000) / 1000;
+}
 
 }  // namespace
 
@@ -49,7 +52,9 @@ wire::InputFrame PressTrial::play(std::size_t /*seat*/, const Frame& frame) {
   return {.pressed = frame.button("light")};
 }
 
-std::vector<std::string> ParryTrial::seats() const { return {knight(1, 0, 0, 0, attack_speed_), knight(2, 0, 1.6, 180)}; }
+std::vector<std::string> ParryTrial::seats() const {
+  return {knight(1, 0, 0, 0, attack_speed_), knight(2, 0, 1.6, 180)};
+}
 
 wire::InputFrame ParryTrial::attack(const Frame& frame) {
   if (!is_at_ease(frame, frame.self()) || !is_at_ease(frame, *frame.enemy())) {
@@ -69,11 +74,14 @@ wire::InputFrame ParryTrial::defend(const Frame& frame) {
   }
   const client::DrawnUnit& enemy = *frame.enemy();
   const client::Animation& cut = enemy.animations[0];
-  const bool is_due = wind_up > 0 && frame.state_of(enemy) == "cut_1" && cut.rate > 0 && wind_up - cut.time / cut.rate <= 0.08;
+  const bool is_due =
+      wind_up > 0 && frame.state_of(enemy) == "cut_1" && cut.rate > 0 && wind_up - cut.time / cut.rate <= 0.08;
   if (is_due && frame.now > guard_until_ + 0.4) guard_until_ = frame.now + 0.3;
   if (frame.now < guard_until_) return {.held = frame.button("guard")};
   const wire::InputFrame way = toward(frame.self(), enemy.position[0], enemy.position[2], 0.02);
-  return std::abs(std::remainder(frame.self().yaw - 360.0 * way.aim_yaw / wire::input_aim_steps, 360)) > 5 ? way : wire::InputFrame{};
+  return std::abs(std::remainder(frame.self().yaw - 360.0 * way.aim_yaw / wire::input_aim_steps, 360)) > 5
+             ? way
+             : wire::InputFrame{};
 }
 
 std::vector<std::string> CancelTrial::seats() const { return {knight(1, 0, 0, 0)}; }
@@ -96,7 +104,8 @@ wire::InputFrame CancelTrial::play(std::size_t /*seat*/, const Frame& frame) {
 std::vector<std::string> FireTrial::seats() const {
   const auto gunner = [](int x) {
     return fmt::format(R"("unit": "gunner", "team": 1, "position": [{}, 0, 0],
-                          "items": [{{"item": "rifle"}}, {{"item": "bullets", "count": 120}}])", x);
+                          "items": [{{"item": "rifle"}}, {{"item": "bullets", "count": 120}}])",
+                       x);
   };
   return {gunner(0), gunner(5)};
 }
@@ -113,9 +122,9 @@ wire::InputFrame FireTrial::play(std::size_t seat, const Frame& frame) {
   }
   if (seat == 0) return {.held = frame.button("light")};
   const std::vector<std::string>& skills = frame.session.description().skills;
-  const bool is_ready = std::ranges::any_of(frame.picture.own.value_or(wire::Own{}).skills, [&](const wire::OwnSkill& skill) {
-    return skills.at(skill.skill - 1) == "rifle_burst" && skill.ready_in <= 3;
-  });
+  const bool is_ready = std::ranges::any_of(
+      frame.picture.own.value_or(wire::Own{}).skills,
+      [&](const wire::OwnSkill& skill) { return skills.at(skill.skill - 1) == "rifle_burst" && skill.ready_in <= 3; });
   return {.pressed = is_ready ? frame.button("heavy") : 0};
 }
 
@@ -134,7 +143,8 @@ wire::InputFrame ComboTrial::play(std::size_t seat, const Frame& frame) {
     const bool is_open = std::ranges::any_of(frame.picture.cancel_windows, [&](const client::CancelWindow& window) {
       return window.is_open && frame.state_named(window.target).starts_with("cut_");
     });
-    const bool presses = is_open && std::exchange(pressed_in_, self.animations[0].entries) != self.animations[0].entries;
+    const bool presses =
+        is_open && std::exchange(pressed_in_, self.animations[0].entries) != self.animations[0].entries;
     return {.pressed = presses ? frame.button("light") : 0};
   }
   if (!is_at_ease(frame, *frame.enemy())) next_chain_ = frame.now + 0.5;

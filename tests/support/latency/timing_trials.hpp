@@ -24,15 +24,21 @@ class PressTrial : public Trial {
   double next_press_ = 0;
 };
 
+/// The knight's first cut lands after 0.22 s at its usual speed, and after 0.35 s at the slow one.
+inline constexpr double usual_attack_speed = 1.1;
+inline constexpr double slow_attack_speed = 0.68;
+
 /// One knight cuts at another, who guards when its picture shows the blade 0.08 s from landing. It takes the first cut
 /// unguarded, to learn when that is.
 class ParryTrial : public Trial {
  public:
   ParryTrial(double attack_speed, std::uint64_t seed) : attack_speed_(attack_speed), dice_(seed) {}
   std::vector<std::string> seats() const override;
-  wire::InputFrame play(std::size_t seat, const Frame& frame) override { return seat == 0 ? attack(frame) : defend(frame); }
+  wire::InputFrame play(std::size_t seat, const Frame& frame) override {
+    return seat == 0 ? attack(frame) : defend(frame);
+  }
 
-  Readings parried;  ///< For each cut that touched.
+  Readings parried;    ///< For each cut that touched.
   double wind_up = 0;  ///< In seconds.
 
  private:
@@ -104,7 +110,7 @@ class BladeTrial : public Trial {
   wire::InputFrame run(const Frame& frame);
 
   Dice dice_;
-  double way_ = 1;   ///< The runner's, along x.
+  double way_ = 1;  ///< The runner's, along x.
   double lane_ = 1.4;
   double lead_ = 1;  ///< Metres before the runner is level at which the next cut begins.
   double last_x_ = 0;

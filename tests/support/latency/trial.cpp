@@ -40,7 +40,9 @@ std::uint32_t Frame::button(std::string_view name) const {
   return 1U << (std::ranges::find(buttons, name) - buttons.begin());
 }
 
-double Readings::mean() const { return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(size()); }
+double Readings::mean() const {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(size());
+}
 
 double Readings::quantile(double share) const {
   if (values.empty()) return std::nan("");
@@ -50,19 +52,25 @@ double Readings::quantile(double share) const {
 }
 
 double Readings::share_below(double limit) const {
-  return static_cast<double>(std::ranges::count_if(values, [&](double value) { return value < limit; })) / static_cast<double>(size());
+  return static_cast<double>(std::ranges::count_if(values, [&](double value) { return value < limit; })) /
+         static_cast<double>(size());
 }
 
 pack::Pack trial_pack() {
   const TempFolder folder;
   std::filesystem::copy(source_path("packs/builtin"), folder.path());
-  write_text(folder / "transitions.csv", read_text(folder / "transitions.csv") + "sword,roll,press:jump,jump,0.5,0.5833,,,,,,\n");
+  write_text(folder / "transitions.csv",
+             read_text(folder / "transitions.csv") + "sword,roll,press:jump,jump,0.5,0.5833,,,,,,\n");
   return checked(import::read_folder(folder.path()));
 }
 
 wire::InputFrame play_frame(Trial& trial, std::size_t seat, client::Session& session, const client::Picture& picture,
                             std::vector<Event> events, client::Time start, client::Time now) {
-  const Frame frame{session, picture, std::move(events), session.take_predicted(now), session.take_corrections(),
+  const Frame frame{session,
+                    picture,
+                    std::move(events),
+                    session.take_predicted(now),
+                    session.take_corrections(),
                     client::Seconds(now - start).count() - settling_seconds};
   return frame.now < 0 || find_self(picture) == nullptr ? wire::InputFrame{} : trial.play(seat, frame);
 }
@@ -73,7 +81,9 @@ double metres_between(const client::DrawnUnit& a, const client::DrawnUnit& b) {
 
 wire::InputFrame toward(const client::DrawnUnit& self, double x, double z, double pace) {
   const double bearing = std::atan2(x - self.position[0], z - self.position[2]);
-  const auto part = [&](double share) { return static_cast<std::int16_t>(std::lround(share * pace * wire::full_move)); };
+  const auto part = [&](double share) {
+    return static_cast<std::int16_t>(std::lround(share * pace * wire::full_move));
+  };
   return {.move_x = part(std::sin(bearing)),
           .move_z = part(std::cos(bearing)),
           .aim_yaw = static_cast<std::uint16_t>(std::lround(bearing / 2 / std::numbers::pi * wire::input_aim_steps))};
