@@ -27,6 +27,9 @@ riposte_notices(server ${notices} libboost1.81-dev libcli11-dev libcpp-jwt-dev l
                 libpugixml-dev libspdlog-dev libsqlitecpp-dev nlohmann-json3-dev prometheus-cpp-dev)
 riposte_notices(sdk ${CMAKE_INSTALL_DOCDIR}-dev/notices libboost1.81-dev libflatbuffers-dev)
 if(RIPOSTE_PAGE)
+  # riposte.wasm holds parts of these, and the page holds riposte.wasm.
+  riposte_notices(server ${notices} libc++-19-dev-wasm32 wasi-libc)
+  riposte_notices(sdk ${CMAKE_INSTALL_DOCDIR}-dev/notices libc++-19-dev-wasm32 wasi-libc)
   install(FILES ${PROJECT_SOURCE_DIR}/clients/node_modules/three/LICENSE DESTINATION ${notices} RENAME three.txt
           COMPONENT server)
 endif()
@@ -47,5 +50,5 @@ set(CPACK_DEBIAN_SERVER_DESCRIPTION "The program riposte, a systemd unit for it,
 set(CPACK_DEBIAN_SDK_PACKAGE_NAME riposte-dev)
 set(CPACK_DEBIAN_SDK_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_SDK_PACKAGE_DEPENDS "libboost-url1.81-dev, libsodium-dev, libssl-dev, pkgconf")
-set(CPACK_DEBIAN_SDK_DESCRIPTION "The C++ client: a static library, its headers and a CMake package.")
+set(CPACK_DEBIAN_SDK_DESCRIPTION "The C++ client, with its CMake package, and the predictor for C and WebAssembly.")
 include(CPack)

@@ -22,10 +22,12 @@ file(GLOB page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/types
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.fbs)
 add_custom_command(
   OUTPUT ${page}/page.js ${page}/page.css
-  COMMAND ${NPM} run --silent generate --workspace typescript
+  COMMAND ${CMAKE_COMMAND} -E env RIPOSTE_WASM=${wasm_file} ${NPM} run --silent generate --workspace typescript
   COMMAND ${NPM} run --silent build --workspace web -- --outdir=${page}
   WORKING_DIRECTORY ${clients}
   DEPENDS ${page_sources} ${schemas} ${clients}/node_modules/.package-lock.json ${clients}/web/package.json
+          ${wasm_file}
   COMMENT "Bundling the browser client")
 add_custom_target(riposte_page DEPENDS ${page}/page.js ${page}/page.css)
+add_dependencies(riposte_page riposte_wasm)
 set(page_files ${clients}/web/src/index.html ${page}/page.js ${page}/page.css)

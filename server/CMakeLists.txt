@@ -39,6 +39,7 @@ riposte_embed(riposte_host riposte::host::openapi_files ${PROJECT_SOURCE_DIR}/do
 riposte_embed(riposte_report riposte::report::style_files ${PROJECT_SOURCE_DIR}/server/report/*.css)
 riposte_embed(riposte_import riposte::import::builtin_files ${PROJECT_SOURCE_DIR}/packs/builtin/*.csv)
 
+include(${PROJECT_SOURCE_DIR}/cmake/Predictor.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)
 riposte_embed(riposte_host riposte::host::page_files ${page_files})
 add_dependencies(riposte_host riposte_page)

@@ -70,6 +70,10 @@ if("thread" IN_LIST riposte_sanitizers)
   gtest_discover_tests(riposte_threaded_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX "Races." PROPERTIES TIMEOUT 600)
 endif()
 
+add_executable(riposte_record_session EXCLUDE_FROM_ALL portable/record_session.cpp)
+target_link_libraries(riposte_record_session PRIVATE riposte_support)
+riposte_optimise(-O0 -O0 riposte_record_session riposte_export_recording)
+
 add_executable(riposte_keep_release EXCLUDE_FROM_ALL releases/keep.cpp)
 target_link_libraries(riposte_keep_release PRIVATE riposte_support)
 add_dependencies(riposte_keep_release riposte)
