@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,6 +10,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const binary = process.env.RIPOSTE ?? join(root, "build/release/bin/riposte");
 /** Long only so that a fault fails a test rather than hang it. */
 export const patience = 120_000;
+export const key = "an admin key for tests, and for nothing else";
 
 const folders = [];
 process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
@@ -17,6 +18,13 @@ process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive:
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), "riposte-"));
   folders.push(folder);
+  return folder;
+}
+
+/** A folder with these files, such as tables to lay over a pack. */
+export function layer(files) {
+  const folder = temporaryFolder();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   return folder;
 }
 
@@ -46,4 +54,15 @@ export async function start(test, words, port = 0) {
 
 export function serve(test, data, more = [], port = 0) {
   return start(test, ["serve", "--admin-port", "0", "--data", data, ...more], port);
+}
+
+/** To the API of a server that was given `key`. */
+export async function post(server, route, body) {
+  const answer = await fetch(`${/admin port: (\S+)/.exec(server.log())[1]}/v1/${route}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key}` },
+    body: JSON.stringify(body),
+  });
+  if (!answer.ok) throw new Error(await answer.text());
+  return answer.json();
 }

@@ -1,21 +1,27 @@
+import type { Epoch } from "./epoch.js";
+import { type SocketEvent, whyLost, whyNotConnected } from "./failure.js";
 import type { Action } from "./generated/riposte/proto/action.js";
-import { encodeControl, encodeJoin, encodeLeave, type GameEvent, type InputFrame, type Join } from "./messages.js";
+import { loadPredictor } from "./load.js";
+import { encodeControl, encodeLeave, type Join } from "./messages.js";
 import type { Picture } from "./picture.js";
-import { type Epoch, Session, type Status } from "./session.js";
+import type { Predictor } from "./predictor.js";
+import { Session, type Status } from "./session.js";
+import type { Correction } from "./structs.js";
+import type { Verdict } from "./verdicts.js";
+import type { GameEvent } from "./world.js";
 
 // In milliseconds. A running match is never silent for `deadTime`, so the connection is dead, whatever it says.
 const deadTime = 10_000;
 const firstPause = 100;
 const longestPause = 1000;
 const wakeTime = 4;
-const acknowledgeTime = 100;
-/** After a stall, such as a hidden tab's, the missed frames are not made up. */
-const longestCatchUp = 250;
+/** A longer gap between two wakes is a stall of this thread, such as a hidden tab's. */
+const longestWake = 250;
 
 /** What it needs of a WebSocket. The browser's, Node 22's and that of the package `ws` all fit. */
 export interface Socket {
   binaryType: string;
-  addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+  addEventListener(type: "open" | "close" | "error", listener: (event: object) => void): void;
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
   send(data: Uint8Array): void;
   close(): void;
@@ -26,10 +32,15 @@ export interface Options {
   WebSocket?: new (url: string) => Socket;
   /** How long it keeps trying to get back into its match. Left out, 60. */
   patienceSeconds?: number;
+  /** False makes it a thin client, which never loads the predictor. */
+  predict?: boolean;
   /** After each newer world. */
   onWorld?: (epoch: Epoch) => void;
-  /** Each once, and in order. */
+  /** The events that the server has confirmed, each once and in order. */
   onEvent?: (event: GameEvent, epoch: Epoch) => void;
+  /** Cues and contacts as the picture shows them, and later whether the server agreed. */
+  onPredicted?: (event: GameEvent, verdict: Verdict, id: number) => void;
+  onCorrection?: (correction: Correction) => void;
   onStatus?: (status: Status, reason: string) => void;
 }
 
@@ -47,11 +58,11 @@ export class Client {
   private readonly held = new Set<string>();
   private readonly timer = setInterval(() => this.wake(performance.now()), wakeTime);
   private socket: Socket | null = null;
+  private isOpen = false;
+  private isLoading: boolean;
   private told: Status = "joining";
-  private lastHeard = 0;
+  private lastHeard = performance.now();
   private lastWoken = performance.now();
-  private lastSent = 0;
-  private nextFrame = 0;
   private nextTry = 0;
   private giveUpAt = 0;
   private pause = firstPause;
@@ -61,7 +72,15 @@ export class Client {
     private readonly join: Join = {},
     private readonly options: Options = {},
   ) {
-    this.dial(join);
+    // The Join says whether to predict, so it dials only when it knows whether it has a predictor.
+    this.isLoading = options.predict !== false && !join.spectate;
+    if (!this.isLoading) this.dial();
+    else {
+      loadPredictor().then(
+        (predictor) => this.finishLoading(predictor),
+        (fault) => this.finishLoading(`the predictor did not load: ${String(fault)}`),
+      );
+    }
   }
 
   /** Presses and lets go. Buttons go by their names in the pack, and one that it lacks does nothing. */
@@ -78,10 +97,13 @@ export class Client {
     this.held.delete(button);
   }
 
-  /** What to draw now: the world a little behind the newest, between two snapshots. */
+  /** What to draw now. Set the controls first, since it uses and sends them. */
   picture(): Picture {
-    const { epoch } = this.session;
-    return epoch?.picture(epoch.clock.drawTick(performance.now())) ?? { tick: 0, units: [], things: [] };
+    const now = performance.now();
+    this.update(now);
+    const picture = this.session.picture(now);
+    this.tellPredictions();
+    return picture;
   }
 
   /** For a server that plays a recording. */
@@ -96,29 +118,53 @@ export class Client {
     this.settle();
   }
 
+  /** Ends as a broken connection does, so that the token of its `welcome` can take the seat again. */
+  disconnect(): void {
+    this.session.end("ended", "disconnected");
+    this.settle();
+  }
+
+  private get isPlaying(): boolean {
+    return this.session.status === "playing";
+  }
+
   private bitsOf(buttons: Iterable<string>): number {
     const names = this.session.epoch?.description.buttons ?? [];
     return [...buttons].reduce((bits, name) => bits + (names.includes(name) ? 2 ** names.indexOf(name) : 0), 0);
   }
 
-  private dial(join: Join): void {
+  private finishLoading(outcome: Predictor | string): void {
+    if (this.isLoading && !this.session.isOver) {
+      this.isLoading = false;
+      this.session.adopt(outcome);
+      this.dial();
+    } else if (typeof outcome !== "string") outcome.destroy();
+  }
+
+  private dial(): void {
+    const Dialled = this.options.WebSocket ?? (typeof WebSocket === "undefined" ? null : WebSocket);
     this.lastHeard = performance.now();
     try {
-      const socket: Socket = new (this.options.WebSocket ?? WebSocket)(this.url);
-      const isCurrent = (): boolean => this.socket === socket;
-      this.socket = socket;
-      socket.binaryType = "arraybuffer";
-      socket.addEventListener("open", () => isCurrent() && socket.send(encodeJoin(join)));
-      socket.addEventListener("message", ({ data }) => isCurrent() && this.receive(data as ArrayBuffer));
-      const lose = (): void => this.lose(this.session.epoch ? "the connection was lost" : "there is no answer");
-      for (const type of ["close", "error"] as const) socket.addEventListener(type, () => isCurrent() && lose());
+      if (!Dialled) throw new Error('there is no global WebSocket; give that of the package "ws" as an option');
+      this.listen((this.socket = new Dialled(this.url)));
     } catch (fault) {
-      this.session.end("failed", String(fault));
+      this.session.end("failed", whyNotConnected(this.url, fault));
     }
   }
 
-  private get isPlaying(): boolean {
-    return this.session.status === "playing";
+  private listen(socket: Socket): void {
+    const isCurrent = (): boolean => this.socket === socket;
+    const open = (): void => {
+      this.isOpen = true;
+      socket.send(this.session.joinMessage(this.join));
+    };
+    const lose = (event: SocketEvent): void =>
+      this.lose(this.isOpen ? whyLost(event) : whyNotConnected(this.url, event.error));
+    socket.binaryType = "arraybuffer";
+    socket.addEventListener("open", () => isCurrent() && open());
+    socket.addEventListener("message", ({ data }) => isCurrent() && this.receive(data));
+    for (const type of ["close", "error"] as const)
+      socket.addEventListener(type, (event) => isCurrent() && lose(event));
   }
 
   private send(message: Uint8Array): void {
@@ -127,9 +173,10 @@ export class Client {
     this.bytesSent += message.length;
   }
 
-  private receive(data: ArrayBuffer): void {
+  private receive(data: unknown): void {
+    if (typeof data === "string") this.session.end("failed", "the server sent text, so it is not a Riposte server");
     const now = (this.lastHeard = performance.now());
-    const bytes = new Uint8Array(data);
+    const bytes = new Uint8Array(typeof data === "string" ? new ArrayBuffer(0) : (data as ArrayBuffer));
     const wasPlaying = this.isPlaying;
     this.bytesReceived += bytes.length;
     const isNewer = this.session.receive(bytes, now);
@@ -137,10 +184,11 @@ export class Client {
     this.settle();
     const { epoch } = this.session;
     if (!epoch) return;
-    // A hidden tab's timers are slowed, but its messages are not.
-    if (isNewer && now - this.lastSent > acknowledgeTime) this.sendInputs(epoch, now);
     if (isNewer) this.options.onWorld?.(epoch);
     for (const event of epoch.takeEvents()) this.options.onEvent?.(event, epoch);
+    // A hidden tab's timers are slowed, but its messages are not.
+    this.update(performance.now());
+    this.tellPredictions();
   }
 
   private lose(reason: string): void {
@@ -153,12 +201,13 @@ export class Client {
     this.pause = Math.min(2 * this.pause, longestPause);
     this.hangUp();
     this.session.interrupt(reason);
+    if (this.session.status === "reconnecting" && now >= this.giveUpAt) this.session.end("failed", reason);
     this.settle();
   }
 
   private hangUp(): void {
     const { socket } = this;
-    this.socket = null;
+    [this.socket, this.isOpen] = [null, false];
     socket?.close();
   }
 
@@ -170,46 +219,36 @@ export class Client {
     }
     if (status === this.told) return;
     this.told = status;
+    if (isOver) this.tellPredictions();
     this.options.onStatus?.(status, reason);
   }
 
+  private update(now: number): void {
+    const message = this.session.update({ move: this.move, aim: this.aim, held: this.bitsOf(this.held) }, now);
+    if (message) this.send(message);
+  }
+
+  private tellPredictions(): void {
+    for (const { event, verdict, id } of this.session.takePredicted()) this.options.onPredicted?.(event, verdict, id);
+    for (const correction of this.session.takeCorrections()) this.options.onCorrection?.(correction);
+  }
+
   private wake(now: number): void {
-    const { epoch, status, reason } = this.session;
     // While this thread was held up, messages could not be heard, so that is not the server's silence.
-    if (now - this.lastWoken > longestCatchUp)
-      this.lastHeard = Math.min(now, this.lastHeard + now - this.lastWoken - longestCatchUp);
+    this.lastHeard = Math.min(now, this.lastHeard + Math.max(0, now - this.lastWoken - longestWake));
     this.lastWoken = now;
-    if (this.socket && now - this.lastHeard > deadTime && !(this.isPlaying && epoch?.isWaiting)) {
-      this.lose("the server has gone silent");
-    } else if (epoch && status === "reconnecting" && !this.socket) {
-      const { match, token, epoch: last } = epoch.welcome;
-      if (now >= this.giveUpAt) this.session.end("failed", reason);
-      else if (now >= this.nextTry) this.dial({ ...this.join, match, token, epoch: last });
-    } else if (epoch && this.isPlaying && epoch.welcome.seat !== 0 && !epoch.isWaiting && now >= this.nextFrame) {
-      if (now - this.nextFrame > longestCatchUp) this.nextFrame = now;
-      for (; this.nextFrame <= now; this.nextFrame += 1000 / epoch.welcome.tickRate) epoch.addFrame(this.frame(epoch));
-      this.sendInputs(epoch, now);
-    }
-    if (epoch?.isWaiting && this.isPlaying) this.lastHeard = now;
+    if (this.session.epoch?.isWaiting && this.isPlaying) this.lastHeard = now;
+    if (now - this.lastHeard > deadTime) this.timeOut();
+    if (this.session.status === "reconnecting" && !this.socket && now >= this.nextTry) this.dial();
+    this.update(now);
+    this.tellPredictions();
     this.settle();
   }
 
-  private frame(epoch: Epoch): InputFrame {
-    const fullMove = 10_000 / Math.max(1, Math.hypot(this.move.x, this.move.z));
-    const steps = (degrees: number): number => Math.round((degrees / 360) * 65_536);
-    return {
-      moveX: Math.round(this.move.x * fullMove),
-      moveZ: Math.round(this.move.z * fullMove),
-      held: this.bitsOf(this.held),
-      pressed: 0,
-      aimYaw: steps(this.aim.yaw) & 0xffff,
-      aimPitch: steps(Math.max(-90, Math.min(90, this.aim.pitch))),
-      viewTick: Math.max(0, Math.min(epoch.world.tick, Math.round(epoch.clock.drawTick(performance.now())))),
-    };
-  }
-
-  private sendInputs(epoch: Epoch, now: number): void {
-    this.lastSent = now;
-    this.send(epoch.inputMessage(now));
+  private timeOut(): void {
+    const time = `${deadTime / 1000} s`;
+    if (this.isLoading) this.finishLoading(`the predictor did not load within ${time}`);
+    else if (this.isOpen) this.lose(`the server has been silent for ${time}`);
+    else if (this.socket) this.lose(whyNotConnected(this.url, new Error(`there was no answer within ${time}`)));
   }
 }

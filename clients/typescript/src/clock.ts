@@ -1,13 +1,19 @@
-import type { Snapshot } from "./messages.js";
+import type { Timing } from "./snapshot.js";
 
 /** How much of each new reading is believed: about the last second of snapshots counts. */
 const smoothing = 0.05;
 /** A reading further off than this is a stall or a pause, and is followed at once. */
 const jumpSeconds = 0.5;
 
+/** In milliseconds, if the snapshot tells it. While a match stands still, the server does not time its echo. */
+export function roundTripOf({ echo, isWaiting }: Timing, now: number): number | null {
+  // Both count modulo 65,536, and rounding can put the echo just ahead.
+  return echo === null || isWaiting ? null : Math.max(0, ((Math.floor(now) - echo) << 16) >> 16);
+}
+
 /** Keeps step with the server's ticks, from when snapshots arrive. Times are in milliseconds, from any start. */
 export class ServerClock {
-  /** From sending an input to seeing the first tick that could have used it. */
+  /** 0 until it is known. */
   roundTrip = 0;
   private offset = 0;
   private jitter = 0;
@@ -20,16 +26,15 @@ export class ServerClock {
     private readonly interval: number,
   ) {}
 
-  observe(snapshot: Snapshot, now: number): void {
+  observe(snapshot: Timing, now: number): void {
     const error = snapshot.tick - this.localTicks(now) - this.offset;
     const follows = this.isStopped || Math.abs(error) > jumpSeconds * this.tickRate;
     this.offset += follows ? error : error * smoothing;
     if (!follows) this.jitter += (Math.abs(error) - this.jitter) * smoothing;
-    this.isStopped = snapshot.waiting;
+    this.isStopped = snapshot.isWaiting;
     this.newest = snapshot.tick;
-    if (snapshot.echo === 0 || snapshot.waiting) return;
-    const trip = Math.max(0, (Math.floor(now) - snapshot.echo) | 0);
-    this.roundTrip += (trip - this.roundTrip) * (this.roundTrip === 0 ? 1 : 2 * smoothing);
+    const trip = roundTripOf(snapshot, now);
+    if (trip !== null) this.roundTrip += (trip - this.roundTrip) * (this.roundTrip === 0 ? 1 : 2 * smoothing);
   }
 
   /** It stands still until the next snapshot, and then runs at `pace` times the tick rate. */

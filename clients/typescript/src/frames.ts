@@ -1,15 +1,31 @@
-import type { InputFrame } from "./messages.js";
+import type { InputFrame } from "./inputs.js";
 
-const mostUnacknowledged = 120;
-const mostWaiting = 128;
+const mostWaitingTaps = 128;
+const fullMove = 10_000;
+const stepsPerTurn = 65_536;
 
-/** Numbers input frames. However long the server is silent, no press is lost and none is merged with another. */
-export class FrameQueue {
-  private acknowledged = 0;
-  private sent = 0;
-  private readonly numbered: InputFrame[] = [];
-  /** Those that work a button, and came while `numbered` was full. */
-  private readonly waiting: InputFrame[] = [];
+/** What the player's hands are doing. A number that is not finite counts as 0. */
+export interface Controls {
+  /** A direction on the ground, of length up to 1. */
+  move: { x: number; z: number };
+  /** In degrees. Up is positive. */
+  aim: { yaw: number; pitch: number };
+  /** A bit for each button that is down, by its place in the description's buttons. */
+  held: number;
+}
+
+/** A vector that was normalized with no length is an easy slip, and must not reach the wire or the predictor. */
+export function finiteControls({ move, aim, held }: Controls): Controls {
+  const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
+  return {
+    move: { x: finite(move.x), z: finite(move.z) },
+    aim: { yaw: finite(aim.yaw), pitch: finite(aim.pitch) },
+    held: held >>> 0,
+  };
+}
+
+/** Makes input frames of the controls. However long no frame is due, no press is lost or merged with another. */
+export class FrameMaker {
   private readonly taps: number[] = [];
   private held = 0;
 
@@ -19,30 +35,29 @@ export class FrameQueue {
       this.taps[place] = frame | buttons;
       buttons &= frame;
     }
-    if (buttons !== 0 && this.taps.length < mostWaiting) this.taps.push(buttons);
+    if (buttons !== 0 && this.taps.length < mostWaitingTaps) this.taps.push(buttons);
   }
 
-  add(given: InputFrame): void {
-    this.tap(given.pressed);
-    const frame = { ...given, pressed: ((this.taps.shift() ?? 0) | (given.held & ~this.held)) >>> 0 };
-    const worksButton = frame.pressed !== 0 || frame.held !== this.held;
-    this.held = frame.held;
-    const room = mostUnacknowledged - this.numbered.length;
-    if (worksButton || this.waiting.length < room) this.waiting.push(frame);
-    if (this.waiting.length > mostWaiting) this.waiting[1].pressed |= this.waiting.shift()?.pressed ?? 0;
-    this.numbered.push(...this.waiting.splice(0, room));
+  /** For a predictor, which then makes the frames. */
+  takeTaps(held: number): number[] {
+    this.held = held;
+    return this.taps.splice(0);
   }
 
-  /** Those not taken before, as a WebSocket loses nothing. */
-  take(): { firstFrame: number; frames: InputFrame[] } {
-    const frames = this.numbered.slice(this.sent - this.acknowledged);
-    this.sent += frames.length;
-    return { firstFrame: this.sent - frames.length + 1, frames };
-  }
-
-  acknowledge(last: number): void {
-    if (last > this.sent) throw new Error("a snapshot acknowledges input that was not sent");
-    this.numbered.splice(0, last - this.acknowledged);
-    this.acknowledged = Math.max(this.acknowledged, last);
+  make(tick: number, { move, aim, held }: Controls, viewTick: number): InputFrame {
+    const scale = fullMove / Math.max(1, Math.hypot(move.x, move.z));
+    const steps = (degrees: number): number => Math.round((degrees / 360) * stepsPerTurn);
+    const pressed = ((this.taps.shift() ?? 0) | (held & ~this.held)) >>> 0;
+    this.held = held;
+    return {
+      tick,
+      moveX: Math.round(move.x * scale),
+      moveZ: Math.round(move.z * scale),
+      held,
+      pressed,
+      aimYaw: steps(aim.yaw) & (stepsPerTurn - 1),
+      aimPitch: steps(Math.max(-90, Math.min(90, aim.pitch))),
+      rewind: Math.max(0, tick - Math.round(viewTick)),
+    };
   }
 }

@@ -1,34 +1,31 @@
+// The messages that are FlatBuffers.
+
 import { Builder, ByteBuffer } from "flatbuffers";
 
 import type { Action } from "./generated/riposte/proto/action.js";
 import { ClientBody } from "./generated/riposte/proto/client-body.js";
 import { ClientMessageT } from "./generated/riposte/proto/client-message.js";
+import type { ContentT } from "./generated/riposte/proto/content.js";
 import type { DescriptionT } from "./generated/riposte/proto/description.js";
 import type { ErrorT } from "./generated/riposte/proto/error.js";
-import type { EventT } from "./generated/riposte/proto/event.js";
-import type { EventsT } from "./generated/riposte/proto/events.js";
 import type { GoodbyeT } from "./generated/riposte/proto/goodbye.js";
-import { InputFrameT } from "./generated/riposte/proto/input-frame.js";
-import { InputsT } from "./generated/riposte/proto/inputs.js";
 import { JoinT } from "./generated/riposte/proto/join.js";
 import { LeaveT } from "./generated/riposte/proto/leave.js";
-import type { OwnT } from "./generated/riposte/proto/own.js";
 import { PlaybackControlT } from "./generated/riposte/proto/playback-control.js";
 import type { PlaybackT } from "./generated/riposte/proto/playback.js";
 import type { RosterT } from "./generated/riposte/proto/roster.js";
 import type { SeatT } from "./generated/riposte/proto/seat.js";
 import { ServerBody } from "./generated/riposte/proto/server-body.js";
 import { ServerMessage as Root } from "./generated/riposte/proto/server-message.js";
-import type { SnapshotT } from "./generated/riposte/proto/snapshot.js";
 import type { TimelineT } from "./generated/riposte/proto/timeline.js";
 import type { WelcomeT } from "./generated/riposte/proto/welcome.js";
 
-const protocolVersion = 1;
+const protocolVersion = 2;
 
-/** The fields that may be absent. An absent text is empty. */
-const optional = ["own", "contact"] as const;
+/** Every other 64-bit number that this client reads fits a `number`. */
+const hashes = ["packHash", "hash", "content"] as const;
 
-/** A schema's table as plain data. Every 64-bit number but the pack's hash fits a `number`. */
+/** A schema's table as plain data. An absent text is empty. */
 type Plain<T> = T extends bigint
   ? number
   : T extends string | Uint8Array
@@ -37,37 +34,34 @@ type Plain<T> = T extends bigint
       ? Plain<Item>[]
       : T extends object
         ? {
-            [Key in Exclude<keyof T, "pack">]: Key extends "packHash"
+            [Key in Exclude<keyof T, "pack">]: Key extends (typeof hashes)[number]
               ? bigint
-              : Plain<NonNullable<T[Key]>> | (Key extends (typeof optional)[number] ? null : never);
+              : Plain<NonNullable<T[Key]>>;
           }
         : T;
 
+export type ContentMessage = Plain<ContentT>;
 export type Description = Plain<DescriptionT>;
-export type GameEvent = Plain<EventT>;
-export type Own = Plain<OwnT>;
 export type Playback = Plain<PlaybackT>;
 export type Seat = Plain<SeatT>;
-export type Snapshot = Plain<SnapshotT>;
 export type Timeline = Plain<TimelineT>;
 export type Welcome = Plain<WelcomeT>;
-export type InputFrame = Plain<InputFrameT>;
-export type Inputs = Plain<InputsT>;
-export type Join = Partial<Omit<Plain<JoinT>, "version" | "udp">>;
+type FullJoin = Partial<Omit<Plain<JoinT>, "version" | "udp">>;
+/** The session fills in the rest. */
+export type Join = Omit<FullJoin, "content" | "predict">;
 
 export type ServerMessage =
+  | { kind: "Content"; body: ContentMessage }
   | { kind: "Welcome"; body: Welcome }
-  | { kind: "Snapshot"; body: Snapshot }
   | { kind: "Error"; body: Plain<ErrorT> }
   | { kind: "Goodbye"; body: Plain<GoodbyeT> }
   | { kind: "Roster"; body: Plain<RosterT> }
-  | { kind: "Events"; body: Plain<EventsT> }
   | { kind: "Timeline"; body: Timeline }
   | { kind: "Playback"; body: Playback };
 
 function plain(value: unknown, key = ""): unknown {
-  if (value === null) return optional.some((name) => name === key) ? null : "";
-  if (typeof value === "bigint") return key === "packHash" ? value : Number(value);
+  if (value === null) return "";
+  if (typeof value === "bigint") return hashes.some((name) => name === key) ? value : Number(value);
   if (Array.isArray(value)) return value.map((item) => plain(item));
   if (typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plain(field, name)]));
@@ -108,14 +102,12 @@ function encode(kind: ClientBody, body: ClientMessageT["body"]): Uint8Array {
   return builder.asUint8Array();
 }
 
-export function encodeJoin(join: Join): Uint8Array {
-  const { name, unit, match, token, spectate, epoch } = join;
-  return encode(ClientBody.Join, new JoinT(protocolVersion, name, unit, match, token, spectate, false, epoch));
-}
-
-export function encodeInputs(inputs: Inputs): Uint8Array {
-  const frames = inputs.frames.map((frame) => Object.assign(new InputFrameT(), frame));
-  return encode(ClientBody.Inputs, Object.assign(new InputsT(), inputs, { frames }));
+export function encodeJoin(join: FullJoin): Uint8Array {
+  const { name, unit, match, token, spectate, epoch, content, predict } = join;
+  return encode(
+    ClientBody.Join,
+    new JoinT(protocolVersion, name, unit, match, token, spectate, false, epoch, content, predict),
+  );
 }
 
 export function encodeLeave(): Uint8Array {

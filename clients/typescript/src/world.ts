@@ -1,5 +1,8 @@
 // What a client can see, at the precision of a snapshot. docs/reference/protocol.md says what each field means.
 
+import type { EventFields, OwnFields, ScoreboardFields, ThingFields, UnitFields } from "./generated/fields.js";
+import type { EventKind } from "./generated/riposte/proto/event-kind.js";
+
 export const stepsPerMetre = 256;
 export const yawSteps = 1024;
 export const aimSteps = 4096;
@@ -8,39 +11,13 @@ export const timePerTick = 10_000;
 
 export type Triple = [number, number, number];
 
-export interface Machine {
-  running: boolean;
-  state: number;
-  entries: number;
-  time: number;
-  speed: number;
-}
-
-export interface Unit {
+export interface Unit extends Omit<UnitFields, "tags"> {
   id: number;
-  type: number;
-  team: number;
-  seat: number;
-  x: number;
-  y: number;
-  z: number;
-  yaw: number;
-  aimYaw: number;
-  aimPitch: number;
-  hp: number;
-  grounded: boolean;
-  stoop: number;
-  switches: number;
-  lock: number;
-  machines: Machine[];
-  hpBonus: number;
-  levelsGained: number;
-  weapon: number;
-  master: number;
-  shield: number;
-  effects: { effect: number; stacks: number; ends: number }[];
   tags: bigint;
 }
+
+export type Machine = Unit["machines"][number];
+export type Own = OwnFields;
 
 export enum Stage {
   Waiting,
@@ -50,15 +27,9 @@ export enum Stage {
   Pickup,
 }
 
-export interface Thing {
+export interface Thing extends ThingFields {
   id: number;
   stage: Stage;
-  type: number;
-  owner: number;
-  team: number;
-  count: number;
-  position: Triple;
-  velocity: Triple;
 }
 
 export enum Phase {
@@ -68,24 +39,28 @@ export enum Phase {
   Over,
 }
 
-export interface Figures {
-  unit: number;
-  kills: number;
-  deaths: number;
-  hits: number;
-  guards: number;
-  damageDealt: number;
-  damageTaken: number;
-}
-
-export interface Scoreboard {
+export interface Scoreboard extends Omit<ScoreboardFields, "winner"> {
   phase: Phase;
-  ends: number;
-  wave: number;
   /** Once it is over, null is a draw. */
   winner: number | null;
-  scores: { team: number; points: number }[];
-  figures: Figures[];
+}
+
+export type Figures = Scoreboard["figures"][number];
+
+/** A point in millimetres, and a normal in thousandths. */
+export interface Contact {
+  x: number;
+  y: number;
+  z: number;
+  normalX: number;
+  normalY: number;
+  normalZ: number;
+}
+
+export interface GameEvent extends Omit<EventFields, "point" | "normal"> {
+  tick: number;
+  kind: EventKind;
+  contact: Contact | null;
 }
 
 /** Its lists are by id. Later worlds share its parts, so do not change it. */

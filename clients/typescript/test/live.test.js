@@ -90,7 +90,8 @@ test("a refusal and a missing server each end with a reason", async (t) => {
   await server.stop();
   const late = connect(t, server.url, {}).session;
   await eventually(() => late.isOver);
-  assert.deepEqual([late.status, late.reason], ["failed", "there is no answer"]);
+  assert.equal(late.status, "failed");
+  assert.match(late.reason, /the connection was refused/);
 });
 
 test("a recording is paused and wound", async (t) => {

@@ -14,79 +14,41 @@ function* messagesOf(name) {
 }
 
 const fine = (value) => Math.floor(value * 1000 + 0.123456);
-const all = (list) => list.flatMap(Object.values);
+/** The values of these fields of each record, in order. */
+const pick = (records, names) => records.flatMap((record) => names.split(" ").flatMap((name) => record[name]));
 
 /** As tests/streams/README.md has it. */
 function* linesOf(epoch) {
   const { tick, units, things, scoreboard: board } = epoch.world;
   yield ["world", epoch.welcome.epoch, tick, board.phase, board.ends, board.wave, board.winner ?? -1];
-  for (const score of board.scores) yield ["score", ...Object.values(score)];
-  for (const figures of board.figures) yield ["figures", ...Object.values(figures)];
-  for (const u of units) {
+  for (const score of board.scores) yield ["score", score.team, score.points];
+  for (const each of board.figures)
+    yield ["figures", ...pick([each], "unit kills deaths hits guards damageDealt damageTaken")];
+  for (const unit of units) {
     yield [
       "unit",
-      epoch.names.get(u.id),
-      u.id,
-      u.type,
-      u.team,
-      u.seat,
-      u.x,
-      u.y,
-      u.z,
-      u.yaw,
-      u.aimYaw,
-      u.aimPitch,
-      u.hp,
-      u.grounded,
-      u.stoop,
-      u.switches,
-      u.lock,
-      u.hpBonus,
-      u.levelsGained,
-      u.weapon,
-      u.master,
-      u.shield,
-      u.tags,
-      ...all(u.machines),
-      ...all(u.effects),
+      epoch.names.get(unit.id),
+      ...pick([unit], "id type team seat x y z yaw aimYaw aimPitch hp grounded stoop switches lock"),
+      ...pick([unit], "hpBonus levelsGained weapon master shield tags"),
+      ...pick(unit.machines, "running state entries time speed"),
+      ...pick(unit.effects, "effect stacks ends"),
     ];
   }
-  for (const thing of things) yield ["thing", ...Object.values(thing).flat()];
-  const o = epoch.own;
-  if (o) {
+  for (const thing of things) yield ["thing", ...pick([thing], "id stage type owner team count position velocity")];
+  if (epoch.own) {
     yield [
       "own",
-      o.unit,
-      o.x,
-      o.y,
-      o.z,
-      o.yaw,
-      o.combo,
-      o.poise,
-      o.guardPoints,
-      o.charge,
-      o.moveSpeed,
-      ...all(o.resources),
-      ...all(o.skills),
-      ...all(o.items),
+      ...pick([epoch.own], "unit x y z yaw combo poise guardPoints charge moveSpeed"),
+      ...pick(epoch.own.resources, "resource amount max"),
+      ...pick(epoch.own.skills, "slot skill level charges readyIn"),
+      ...pick(epoch.own.items, "item count loaded equipped"),
     ];
   }
-  for (const e of epoch.takeEvents()) {
+  for (const event of epoch.takeEvents()) {
     yield [
       "event",
-      e.tick,
-      e.kind,
-      e.unit,
-      e.other,
-      e.subject,
-      e.from,
-      e.amount,
-      e.crit,
-      e.hitEffect,
-      e.layer,
-      e.projectile,
-      e.thing,
-      ...Object.values(e.contact ?? Array(6).fill(0)),
+      ...pick([event], "tick kind unit other subject from amount crit hitEffect layer projectile thing"),
+      ...(event.contact ? pick([event.contact], "x y z normalX normalY normalZ") : Array(6).fill(0)),
     ];
   }
   const picture = epoch.picture(tick - 2.75);

@@ -64,12 +64,12 @@ export class Cast {
   }
 
   private updateProps({ things }: Picture, matchSeconds: number): void {
-    const present = new Set(things.map(({ thing }) => thing.id));
-    for (const [id, prop] of this.props) if (!present.has(id) && this.props.delete(id)) strike(prop);
+    const present = new Set(things.map(({ key }) => key));
+    for (const [key, prop] of this.props) if (!present.has(key) && this.props.delete(key)) strike(prop);
     for (const drawn of things) {
-      const prop = this.props.get(drawn.thing.id) ?? new Prop(this.pack, drawn);
+      const prop = this.props.get(drawn.key) ?? new Prop(this.pack, drawn);
       if (!prop.parent) this.group.add(prop);
-      this.props.set(drawn.thing.id, prop);
+      this.props.set(drawn.key, prop);
       prop.update(drawn, matchSeconds);
     }
   }

@@ -1,4 +1,12 @@
-import { type Client, type DrawnUnit, type Epoch, type Picture, Shape, stepsPerMetre } from "@riposte/client";
+import {
+  type Client,
+  type Correction,
+  type DrawnUnit,
+  type Epoch,
+  type Picture,
+  Shape,
+  stepsPerMetre,
+} from "@riposte/client";
 import {
   BoxGeometry,
   type BufferGeometry,
@@ -10,16 +18,18 @@ import {
   Vector3,
 } from "three";
 
-import { make, tinted } from "./dom.js";
+import { inWords, make, tinted } from "./dom.js";
 import { type Hitbox, isOpen, type Pack } from "./pack.js";
 import { radians, type Stage, stretch, strike } from "./stage.js";
 
 const unitsShown = 12;
+const correctionsShown = 5;
 const windowColours: Record<string, string> = {
   hitbox: "#ff6161",
   guard: "#62b6ff",
   parry: "#c58bff",
   invulnerable: "#ffc857",
+  cancel: "#57d38c",
   other: "#6b7890",
 };
 
@@ -56,12 +66,36 @@ function boxesOf(drawn: DrawnUnit, pack: Pack): Group {
   return boxes;
 }
 
+function span(from: number, to: number, colour: string): HTMLElement {
+  const made = tinted(make("i"), colour);
+  Object.assign(made.style, { left: `${99 * from}%`, width: `${100 * (to - from)}%` });
+  return made;
+}
+
+/** A row for each button that leads out of the own unit's present states. */
+function cancelWindowsOf({ cancelWindows, units, own }: Picture, { ids }: Pack): HTMLElement[] {
+  const animations = units.find(({ unit }) => unit.id === own?.unit)?.animations;
+  return cancelWindows.map(({ opens, closes, layer, button, target, isOpen }) => {
+    const time = animations?.[layer]?.time ?? 0;
+    return make(
+      "div",
+      "cancel",
+      make("span", isOpen ? "" : "dim", `${inWords(ids.buttons[button])} → ${ids.states[target].id}`),
+      make("div", "windows", span(opens, closes, windowColours.cancel), span(time, time, "#fff")),
+    );
+  });
+}
+
+function correctionLineOf({ tick, field, distance, wasInputLate }: Correction): HTMLElement {
+  const cause = wasInputLate ? " · late input" : "";
+  return make("div", "correction", make("span", "dim", `${tick} `), `${field} ${distance.toFixed(3)} m${cause}`);
+}
+
+function sectionOf(title: string, rows: HTMLElement[]): HTMLElement[] {
+  return [make("h3", "", rows.length > 0 ? title : `${title}: none`), ...rows];
+}
+
 function timelinesOf(drawn: DrawnUnit, epoch: Epoch, pack: Pack): HTMLElement[] {
-  const span = (from: number, to: number, colour: string): HTMLElement => {
-    const made = tinted(make("i"), colour);
-    Object.assign(made.style, { left: `${99 * from}%`, width: `${100 * (to - from)}%` });
-    return made;
-  };
   return pack
     .statesOf(drawn)
     .flatMap(({ state, time }, layer) => [
@@ -83,16 +117,22 @@ function timelinesOf(drawn: DrawnUnit, epoch: Epoch, pack: Pack): HTMLElement[] 
     ]);
 }
 
-/** Hitboxes and hurtboxes, the nearest units' states and windows, and the connection. */
+/** Hitboxes and hurtboxes, the nearest units' states and windows, the connection, and how prediction fares. */
 export class Debug {
   readonly element = Object.assign(make("div", "debug panel"), { hidden: true });
   private boxes = new Group();
   private counted = { at: 0, down: 0, up: 0, text: "" };
+  /** The newest first. */
+  private corrections: Correction[] = [];
 
   constructor(private readonly stage: Stage) {}
 
   toggle(): void {
     this.element.hidden = !this.element.hidden;
+  }
+
+  addCorrection(correction: Correction): void {
+    this.corrections = [correction, ...this.corrections].slice(0, correctionsShown);
   }
 
   close(): void {
@@ -116,9 +156,14 @@ export class Debug {
       name.style.color = colour;
       return name;
     });
+    const fault = client.session.predictionFault;
     this.element.replaceChildren(
       make("div", "", `tick ${Math.floor(picture.tick)} · round trip ${Math.round(epoch.clock.roundTrip)} ms`),
       make("div", "", this.counted.text),
+      make("div", "", picture.isPredicted ? "predicted" : `not predicted${fault && `: ${fault}`}`),
+      ...(picture.isPredicted ? sectionOf("Corrections", this.corrections.map(correctionLineOf)) : []),
+      ...(picture.isPredicted ? sectionOf("Cancel windows", cancelWindowsOf(picture, pack)) : []),
+      make("h3", "", "States"),
       make("div", "", ...key),
       ...nearest.flatMap((drawn) => timelinesOf(drawn, epoch, pack)),
     );

@@ -8,6 +8,7 @@ const stickPixels = 50;
 
 /** Whether a key is for the field that has the focus. */
 function isForField({ target, code }: KeyboardEvent): boolean {
+  if (target instanceof HTMLInputElement && target.type === "checkbox") return code === "Space";
   if (target instanceof HTMLInputElement) return target.type !== "range" || code.startsWith("Arrow");
   return target instanceof HTMLSelectElement;
 }

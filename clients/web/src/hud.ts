@@ -1,4 +1,4 @@
-import { type Epoch, findById, ItemKind, Phase, type Unit } from "@riposte/client";
+import { type Epoch, findById, ItemKind, type Own, Phase, type Unit } from "@riposte/client";
 
 import { bar, inWords, make, setText, tableRow } from "./dom.js";
 import type { Pack } from "./pack.js";
@@ -21,20 +21,19 @@ export function effectsOf(unit: Unit, epoch: Epoch): string[] {
   );
 }
 
-export function itemsOf({ own, description: { items } }: Epoch): string[] {
-  return (own?.items ?? []).map(({ item, count, loaded, equipped }) => {
+export function itemsOf(own: Own, { description: { items } }: Epoch): string[] {
+  return own.items.map(({ item, count, loaded, equipped }) => {
     const { id, name, kind, magazine } = items[item - 1];
     const amount = magazine > 0 ? ` ${loaded}/${magazine}` : kind > ItemKind.Gear ? ` ×${count}` : "";
     return (equipped ? "● " : "") + (name || inWords(id)) + amount;
   });
 }
 
-function vitalsOf(unit: Unit, epoch: Epoch, pack: Pack): HTMLElement[] {
-  const own = epoch.own?.unit === unit.id ? epoch.own : null;
+function vitalsOf(unit: Unit, own: Own | null, epoch: Epoch, pack: Pack): HTMLElement[] {
   const most = pack.greatestHp(unit);
   const level = unit.levelsGained > 0 ? `, level ${unit.levelsGained + 1}` : "";
   const shield = unit.shield > 0 ? ` + ${unit.shield}` : "";
-  const chips = [...effectsOf(unit, epoch), ...(own ? itemsOf(epoch) : [])].map((text) => make("span", "", text));
+  const chips = [...effectsOf(unit, epoch), ...(own ? itemsOf(own, epoch) : [])].map((text) => make("span", "", text));
   return [
     make("b", "", (epoch.names.get(unit.id) ?? "") + level),
     bar(`${unit.hp} / ${most}${shield}`, unit.hp / most, unit.hp * 4 < most ? "#c93838" : "#2e9e5f"),
@@ -107,8 +106,10 @@ export class Hud {
   private readonly banner = make("div", "banner panel");
   readonly element = make("div", "", this.vitals, this.score, this.banner);
 
-  update(epoch: Epoch, pack: Pack, self: Unit | undefined, isReplay: boolean): void {
-    this.vitals.replaceChildren(...(self && !isReplay ? vitalsOf(self, epoch, pack) : []));
+  update(epoch: Epoch, pack: Pack, self: Unit | undefined, own: Own | null, isReplay: boolean): void {
+    this.vitals.replaceChildren(
+      ...(self && !isReplay ? vitalsOf(self, own?.unit === self.id ? own : null, epoch, pack) : []),
+    );
     setText(this.score, scoreOf(epoch, self));
     this.banner.replaceChildren(...bannerOf(epoch, isReplay));
     for (const part of [this.vitals, this.score, this.banner]) part.hidden = !part.textContent;

@@ -29,7 +29,7 @@ function factsOf(id: number, epoch: Epoch): Map<string, string> {
       poise: own && own.poise > 0 ? String(own.poise) : "",
       resources: own?.resources.map((r) => `${ids.resources[r.resource - 1]} ${r.amount / 10_000}`).join(", ") ?? "",
       cooldowns: cooling?.map(({ skill, readyIn }) => `${ids.skills[skill - 1]} ${readyIn} ticks`).join(", ") ?? "",
-      items: own ? itemsOf(epoch).join(", ") : "",
+      items: own ? itemsOf(own, epoch).join(", ") : "",
     }),
   );
 }

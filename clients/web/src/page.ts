@@ -1,6 +1,7 @@
 import { ErrorCode, type Join, type Session, type Status } from "@riposte/client";
 
 import { resultOf } from "./hud.js";
+import { LagPanel } from "./lag-panel.js";
 import { Pack } from "./pack.js";
 import { Screens } from "./screens.js";
 import { Theatre } from "./theatre.js";
@@ -35,7 +36,9 @@ class Page {
   constructor(
     private readonly theatre: Theatre,
     private readonly screens: Screens,
+    private readonly lagPanel: LagPanel,
   ) {
+    lagPanel.onPredictionChange = () => this.rejoin();
     theatre.devices.onButton = (code, isDown) => {
       if (screens.element.hidden || !isDown) return this.visit?.press(code, isDown) ?? false;
       screens.press(code);
@@ -56,7 +59,18 @@ class Page {
     this.theatre.draw(seconds);
   }
 
-  private join(request: Join, chooses: boolean): void {
+  /** Only a Join can ask for prediction, so it goes back to its seat by a new connection. */
+  private rejoin(): void {
+    const last = this.visit;
+    if (!last?.client.session.epoch) return;
+    const { match, token, epoch } = last.client.session.epoch.welcome;
+    this.visit = null;
+    last.client.disconnect();
+    last.close();
+    this.join({ match, token, epoch }, false).showsDebug = last.showsDebug;
+  }
+
+  private join(request: Join, chooses: boolean): Visit {
     const last = this.visit;
     let hasArrived = false;
     const settle = (): void => {
@@ -77,6 +91,7 @@ class Page {
       {
         url: new URL(".", location.href).href.replace("http", "ws"),
         theatre: this.theatre,
+        lagPanel: this.lagPanel,
         onArrival: settle,
         onLeave: () => this.leave(),
         onStatus: (status, reason) => {
@@ -93,6 +108,7 @@ class Page {
     visit.element.hidden = true;
     this.screens.element.before(visit.element);
     this.screens.busy("Connecting");
+    return visit;
   }
 
   private leave(): void {
@@ -131,7 +147,11 @@ function open(): void {
   if (!canvas?.getContext("webgl2", { antialias: true }) || !labels) {
     return screens.stop("No 3D graphics", "This page needs WebGL 2.", () => location.reload());
   }
-  const page = new Page(new Theatre(canvas, labels), screens);
+  const lagPanel = new LagPanel();
+  if (lagPanel.faults.length > 0) {
+    return screens.stop("The address has a mistake", lagPanel.faults.join(" "), () => (location.search = ""));
+  }
+  const page = new Page(new Theatre(canvas, labels), screens, lagPanel);
   let last = performance.now();
   const frame = (): void => {
     const now = performance.now();

@@ -76,10 +76,14 @@ export class Pilot {
     return true;
   }
 
-  update(self: DrawnUnit, picture: Picture, epoch: Epoch, pack: Pack, walls: Object3D[]): void {
+  /** Call it before the picture is made, so that the picture shows it. */
+  steer(): void {
     const { x, y } = this.devices.push;
     const yaw = radians(this.orbit.yaw);
     this.client.move = { x: x * Math.cos(yaw) + y * Math.sin(yaw), z: y * Math.cos(yaw) - x * Math.sin(yaw) };
+  }
+
+  update(self: DrawnUnit, picture: Picture, epoch: Epoch, pack: Pack, walls: Object3D[]): void {
     const chest = (drawn: DrawnUnit): Vector3 => chestOf(drawn, pack);
     const others = picture.units.filter((each) => each !== self && each.unit.hp > 0).map(chest);
     const lock = picture.units.find(({ unit }) => unit.id === self.unit.lock);
@@ -90,7 +94,7 @@ export class Pilot {
       ? { yaw: degrees(Math.atan2(way.x, way.z)), pitch: degrees(Math.atan2(way.y, Math.hypot(way.x, way.z))) }
       : { yaw: this.orbit.yaw, pitch: 0 };
     this.bind(self, pack);
-    this.showCooldowns(epoch);
+    this.showCooldowns(picture, epoch);
   }
 
   /** What is under the crosshair: the nearest unit, wall or floor. */
@@ -128,7 +132,7 @@ export class Pilot {
     if (this.shown.length > mostUnfolded) this.row.querySelector(".lesser")?.before(this.more);
   }
 
-  private showCooldowns({ own, welcome }: Epoch): void {
+  private showCooldowns({ own }: Picture, { welcome }: Epoch): void {
     for (const {
       binding: { slot },
       element,

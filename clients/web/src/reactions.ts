@@ -1,7 +1,8 @@
-import { EventKind, type GameEvent, ProjectileKind } from "@riposte/client";
+import { type Contact, EventKind, type GameEvent, ProjectileKind, Verdict } from "@riposte/client";
 import { Vector3 } from "three";
 
 import type { Cast } from "./cast.js";
+import type { Figure } from "./figure.js";
 import type { Orbit } from "./orbit.js";
 import type { Sparks } from "./sparks.js";
 
@@ -25,10 +26,24 @@ const refusals = [
   "full",
 ];
 
-/** Shows events, each when the picture reaches its tick. */
+/** A hidden tab draws nothing, so only the latest are kept. */
+function enqueue(queue: GameEvent[], event: GameEvent): void {
+  if (queue.push(event) > 2000) queue.splice(0, 1500);
+}
+
+function pointOf({ x, y, z }: Contact): Vector3 {
+  return new Vector3(x, y, z).divideScalar(1000);
+}
+
+function chestOf(figure: Figure): Vector3 {
+  return new Vector3(0, 0.75 * figure.height, 0).add(figure.position);
+}
+
+/** Shows sparks and shakes as the picture has them, and numbers and words only once the server has confirmed them. */
 export class Reactions {
-  private waiting: GameEvent[] = [];
-  /** Where each hitscan of this tick last was. */
+  private readonly pictured: GameEvent[] = [];
+  private readonly confirmed: GameEvent[] = [];
+  /** Where each hitscan of this frame last was. */
   private readonly beams = new Map<number, Vector3>();
 
   constructor(
@@ -36,37 +51,41 @@ export class Reactions {
     private readonly orbit: Orbit,
   ) {}
 
-  /** A hidden tab draws nothing, so only the latest are kept. */
-  add(event: GameEvent): void {
-    if (this.waiting.push(event) > 2000) this.waiting = this.waiting.slice(-500);
+  addPredicted(event: GameEvent, verdict: Verdict): void {
+    if (verdict === Verdict.Predicted || verdict === Verdict.Unforeseen) enqueue(this.pictured, event);
+  }
+
+  addConfirmed(event: GameEvent): void {
+    enqueue(this.confirmed, event);
   }
 
   clear(): void {
-    this.waiting = [];
+    this.pictured.length = this.confirmed.length = 0;
   }
 
   play(tick: number, cast: Cast, self: number): void {
-    const due = this.waiting.findIndex((event) => event.tick > Math.ceil(tick));
-    for (const event of this.waiting.splice(0, due < 0 ? Infinity : due)) {
-      if (event.contact) this.showContact(event, event.contact, cast, self);
-      else this.showOnUnit(event, cast);
+    for (const event of this.pictured.splice(0)) {
+      if (event.contact) this.showSparks(event, event.contact, cast, self);
+      else this.showCue(event, cast);
     }
     this.beams.clear();
+    const due = this.confirmed.findIndex((event) => event.tick > Math.ceil(tick));
+    for (const event of this.confirmed.splice(0, due < 0 ? Infinity : due)) {
+      if (event.contact) this.showOutcome(event, pointOf(event.contact), self);
+      else this.showOnUnit(event, cast);
+    }
   }
 
-  private showContact(event: GameEvent, contact: NonNullable<GameEvent["contact"]>, cast: Cast, self: number): void {
-    const at = new Vector3(contact.x, contact.y, contact.z).divideScalar(1000);
+  private showSparks(event: GameEvent, contact: Contact, cast: Cast, self: number): void {
+    const at = pointOf(contact);
     const outward = new Vector3(contact.normalX, contact.normalY, contact.normalZ).divideScalar(1000);
     const projectile = event.projectile > 0 ? cast.pack.ids.projectiles.at(event.projectile - 1) : undefined;
     if (event.kind === EventKind.Hit) {
       this.sparks.burst(at, outward, "#ffb347", event.crit ? 30 : 16);
-      const colour = event.other === self ? "var(--bad)" : event.crit ? "var(--gold)" : "var(--ink)";
-      this.sparks.say(`${event.amount}${event.crit ? "!" : ""}`, at, colour);
       cast.figure(event.other)?.hurt();
       if (event.other === self || event.unit === self) this.orbit.shake(event.other === self ? 0.7 : 0.3);
     } else if (event.kind === EventKind.Guard || event.kind === EventKind.Parry) {
       this.sparks.burst(at, outward, "#8fd0ff", 14);
-      this.sparks.say(event.kind === EventKind.Guard ? "guarded" : "parried", at, "var(--cool)");
     } else if (projectile) {
       const colour = cast.pack.colour("projectiles", projectile.id);
       const from = this.beams.get(event.thing);
@@ -76,11 +95,27 @@ export class Reactions {
     }
   }
 
+  private showCue({ unit, subject }: GameEvent, cast: Cast): void {
+    const figure = cast.figure(unit);
+    const strength = Number(cast.pack.cell("cues", "client_shake", { name: cast.pack.ids.cues[subject] }));
+    if (!figure || !(strength > 0)) return;
+    this.orbit.shake(Math.min(2, strength) / (1 + chestOf(figure).distanceTo(this.orbit.focus) / 6));
+  }
+
+  private showOutcome(event: GameEvent, at: Vector3, self: number): void {
+    if (event.kind === EventKind.Hit) {
+      const colour = event.other === self ? "var(--bad)" : event.crit ? "var(--gold)" : "var(--ink)";
+      this.sparks.say(`${event.amount}${event.crit ? "!" : ""}`, at, colour);
+    } else if (event.kind === EventKind.Guard || event.kind === EventKind.Parry) {
+      this.sparks.say(event.kind === EventKind.Guard ? "guarded" : "parried", at, "var(--cool)");
+    }
+  }
+
   private showOnUnit(event: GameEvent, cast: Cast): void {
     const isOnBearer = event.kind === EventKind.Damage || event.kind === EventKind.Heal;
     const figure = cast.figure(isOnBearer ? event.other : event.unit);
     if (!figure) return;
-    const chest = new Vector3(0, 0.75 * figure.height, 0).add(figure.position);
+    const chest = chestOf(figure);
     if (isOnBearer) {
       const heals = event.kind === EventKind.Heal;
       this.sparks.say(`${heals ? "+" : ""}${event.amount}`, chest, heals ? "var(--good)" : "var(--gold)");
@@ -90,9 +125,6 @@ export class Reactions {
       this.sparks.say("guard broken", chest, "var(--gold)");
     } else if ([EventKind.Spawn, EventKind.Respawn, EventKind.Death].includes(event.kind)) {
       this.sparks.burst(chest, new Vector3(0, 0.6, 0), "#c9d6ff", 24);
-    } else if (event.kind === EventKind.Cue) {
-      const strength = Number(cast.pack.cell("cues", "client_shake", { name: cast.pack.ids.cues[event.subject] }));
-      if (strength > 0) this.orbit.shake(Math.min(2, strength) / (1 + chest.distanceTo(this.orbit.focus) / 6));
     }
   }
 }

@@ -13,9 +13,11 @@ import { Vector3 } from "three";
 import type { Cast } from "./cast.js";
 import { Debug } from "./debug.js";
 import { Deck } from "./deck.js";
+import { delayedSocket } from "./delayed-socket.js";
 import { button, make } from "./dom.js";
 import { Hud } from "./hud.js";
 import { Inspector } from "./inspector.js";
+import type { LagPanel } from "./lag-panel.js";
 import { chestOf, Pilot } from "./pilot.js";
 import { Reactions } from "./reactions.js";
 import type { Theatre } from "./theatre.js";
@@ -26,6 +28,7 @@ const readingTime = 66;
 export interface Host {
   url: string;
   theatre: Theatre;
+  lagPanel: LagPanel;
   onStatus: (status: Status, reason: string) => void;
   /** Once, when there is first something to see. */
   onArrival: () => void;
@@ -42,6 +45,8 @@ export class Visit {
   private readonly debug: Debug;
   private readonly crosshair = make("div", "crosshair");
   private readonly menu: HTMLElement;
+  private readonly side: HTMLElement;
+  private readonly lagButton = button(() => this.host.lagPanel.toggle(), "Lag");
   private pilot: Pilot | null = null;
   private replay: { deck: Deck; inspector: Inspector; changed: Client | null } | null = null;
   private cast: Cast | null = null;
@@ -65,12 +70,25 @@ export class Visit {
       "menu",
       button(() => this.debug.toggle(), "Debug"),
     );
-    this.element = make("div", "layer", this.crosshair, this.hud.element, this.debug.element, this.menu);
+    this.side = make("div", "side", this.debug.element);
+    this.element = make("div", "layer", this.crosshair, this.hud.element, this.side, this.menu);
     this.client = new Client(host.url, join, {
+      WebSocket: delayedSocket(host.lagPanel.lag),
+      predict: host.lagPanel.predicts,
       onStatus: host.onStatus,
       onWorld: (epoch) => this.enter(epoch),
-      onEvent: (event) => this.reactions.add(event),
+      onEvent: (event) => this.reactions.addConfirmed(event),
+      onPredicted: (event, verdict) => this.reactions.addPredicted(event, verdict),
+      onCorrection: (correction) => this.debug.addCorrection(correction),
     });
+  }
+
+  get showsDebug(): boolean {
+    return !this.debug.element.hidden;
+  }
+
+  set showsDebug(isShown: boolean) {
+    this.debug.element.hidden = !isShown;
   }
 
   close(): void {
@@ -96,6 +114,7 @@ export class Visit {
     const { client, theatre, epoch } = this;
     // While a new epoch waits for its first world, the old picture stays.
     if (!epoch || epoch !== client.session.epoch) return;
+    this.pilot?.steer();
     const picture = client.picture();
     const cast = (this.cast = theatre.recast(this.cast, epoch, false));
     const self = this.subjectOf(picture, epoch);
@@ -110,7 +129,14 @@ export class Visit {
     this.replay?.deck.update();
     if (performance.now() - this.readAt < readingTime) return;
     this.readAt = performance.now();
-    this.hud.update(epoch, cast.pack, findById(epoch.world.units, self?.unit.id ?? 0), this.replay !== null);
+    this.hud.update(
+      epoch,
+      cast.pack,
+      findById(epoch.world.units, self?.unit.id ?? 0),
+      picture.own,
+      this.replay !== null,
+    );
+    this.lagButton.classList.toggle("in-use", this.host.lagPanel.isInUse);
     this.replay?.inspector.update(self?.unit.id ?? 0, epoch, this.replay.changed?.session.epoch ?? null);
   }
 
@@ -134,7 +160,7 @@ export class Visit {
     const { timeline } = client.session;
     orbit.aims = false;
     if (timeline) {
-      const changed = timeline.compared ? new Client(host.url, { match: "changed" }) : null;
+      const changed = timeline.compared ? new Client(host.url, { match: "changed" }, { predict: false }) : null;
       this.replay = {
         deck: new Deck(client, timeline),
         inspector: new Inspector((unit) => this.follow(unit)),
@@ -145,7 +171,11 @@ export class Visit {
     } else if (epoch.welcome.seat !== 0) {
       this.pilot = new Pilot(client, devices, orbit);
       this.element.append(this.pilot.element);
-      this.menu.prepend(button(() => (orbit.aims = !orbit.aims), "Aim"));
+      this.menu.prepend(
+        button(() => (orbit.aims = !orbit.aims), "Aim"),
+        this.lagButton,
+      );
+      this.side.prepend(host.lagPanel.element);
     } else {
       this.menu.prepend(button(() => this.followNext(), "Next unit"));
     }

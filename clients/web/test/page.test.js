@@ -1,34 +1,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { binary, eventually, root, serve, start, temporaryFolder } from "../../testing/riposte.js";
+import { binary, eventually, key, layer, post, root, serve, start, temporaryFolder } from "../../testing/riposte.js";
 import { healthOf, launch, openTab } from "./browser.js";
 
 const duel = join(root, "tests/packs/duel");
-const key = "an admin key for tests, and for nothing else";
 const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
-
-function layer(files) {
-  const folder = temporaryFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
-}
-
-async function post(server, route, body) {
-  const answer = await fetch(`${/admin port: (\S+)/.exec(server.log())[1]}/v1/${route}`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${key}` },
-    body: JSON.stringify(body),
-  });
-  assert.ok(answer.ok, await answer.clone().text());
-  return answer.json();
-}
 
 test("a player walks up and hits, a second tab sees it, and both outlast a restart", async (t) => {
   const data = temporaryFolder();
@@ -308,5 +290,48 @@ test("a recording is scrubbed, stepped, and shown beside other tables", async (t
 
   await viewer.stop();
   await page.getByRole("heading", { name: "The match has ended" }).waitFor();
+  page.assertClean();
+});
+
+test("the page predicts, adds the lag of its address, and turns prediction off without losing its unit", async (t) => {
+  const harmless = layer({ "attributes.csv": "id,move_speed\nraider,0\n" });
+  const server = await serve(t, temporaryFolder(), ["--content", ":builtin", "--content", harmless]);
+  const page = await openTab(t, browser, `${server.page}/?rtt=300&jitter=10`);
+  await page.getByLabel("Your name").fill("Ada");
+  await page.getByRole("button", { name: "Knight" }).click();
+  await page.getByRole("button", { name: "Debug" }).click();
+  const says = (text) => page.locator(".debug").getByText(text, { exact: true }).first().waitFor();
+  await says("predicted");
+  await says("light → cut_1");
+  await eventually(async () => /round trip (\d+) ms/.exec(await page.locator(".debug").textContent())[1] >= 300);
+
+  // Inputs that suddenly take longer come late, so the server has the unit elsewhere.
+  await page.getByRole("button", { name: "Lag" }).click();
+  await page.getByLabel("Round trip").fill("700");
+  await page.getByLabel("Loss").fill("20");
+  await page.getByLabel("Loss").blur();
+  await eventually(async () => {
+    await page.keyboard.press("KeyQ");
+    return (await page.locator(".correction").allTextContents()).some((line) => /^\d+ \S+ \d+\.\d+ m/.test(line));
+  });
+  await page.getByLabel("Round trip").fill("0");
+  await page.getByLabel("Loss").fill("0");
+
+  await page.getByLabel("Prediction").click();
+  await says("not predicted");
+  assert.equal(new URL(page.url()).search, "?jitter=10&predict=off");
+  assert.equal(await page.locator(".plate", { hasText: "Ada" }).count(), 1);
+  await page.locator(".vitals b", { hasText: "Ada" }).waitFor();
+  await page.getByLabel("Prediction").click();
+  await says("predicted");
+  page.assertClean();
+});
+
+test("a mistake in the address's lag is explained", async (t) => {
+  const server = await serve(t, temporaryFolder());
+  const page = await openTab(t, browser, `${server.page}/?rtt=fast`);
+  await page.getByText('rtt must be a whole number from 0 to 1000, not "fast".').waitFor();
+  await page.getByRole("button", { name: "Start again" }).click();
+  await page.getByText("Choose a fighter").waitFor();
   page.assertClean();
 });
