@@ -23,7 +23,7 @@ export class Prediction {
     this.attempt((predictor) => {
       predictor.receive(message, now);
       this.led = epoch?.welcome.epoch === predictor.epoch ? epoch : null;
-      this.fault = this.led ? "" : predictor.error;
+      this.fault = predictor.error;
       this.collect(predictor, epoch);
     });
     if (this.led) return;

@@ -28,10 +28,10 @@ const kindsWithVerdict = [
   EventKind.Impact,
 ];
 /** How far from its predicted tick the server's event may be, and still be the same one. */
-const sameEventTicks = 6;
+const sameEventTicks = 9;
 
 function isSame(predicted: GameEvent, told: GameEvent): boolean {
-  const keys = ["kind", "unit", "other", "subject", "projectile"] as const;
+  const keys = ["kind", "unit", "other", "subject", "from", "projectile"] as const;
   return keys.every((key) => predicted[key] === told[key]) && Math.abs(predicted.tick - told.tick) <= sameEventTicks;
 }
 

@@ -223,7 +223,10 @@ test("a session over a transport of one's own predicts, leaks nothing in a frame
   const predictor = await loadPredictor();
   const destroy = t.mock.method(predictor, "destroy");
   const session = new Session(predictor);
-  const socket = new WebSocket(server.url).on("message", (bytes) => session.receive(bytes, performance.now()));
+  let latest;
+  const socket = new WebSocket(server.url).on("message", (bytes) =>
+    session.receive((latest = bytes), performance.now()),
+  );
   t.after(() => socket.terminate());
   await once(socket, "open");
   socket.send(session.joinMessage({ token }));
@@ -234,10 +237,17 @@ test("a session over a transport of one's own predicts, leaks nothing in a frame
   };
   await eventually(() => frame().isPredicted && session.epoch.ownUnit.x > 4 * 256);
 
-  // A leak of 16 bytes in a frame would be five pages.
-  const before = predictor.memoryBytes;
-  for (let i = 0; i < 20_000; ++i) frame();
-  assert.ok(predictor.memoryBytes - before <= 2 * 65_536, `it grew by ${predictor.memoryBytes - before} bytes`);
+  // The predictor's buffers are at their largest once it has run a second ahead. A leak of 8 bytes a frame is two pages.
+  let now = performance.now();
+  const memoryAfter = (frames) => {
+    for (let i = 0; i < frames; ++i) {
+      session.receive(latest, (now += 16));
+      session.update(still, now);
+      assert.ok(session.picture(now).isPredicted);
+    }
+    return predictor.memoryBytes;
+  };
+  assert.equal(memoryAfter(200), memoryAfter(20_000));
   session.end("ended", "done");
   assert.deepEqual([destroy.mock.callCount(), session.predictor, frame().isPredicted], [1, null, false]);
 });

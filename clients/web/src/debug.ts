@@ -91,8 +91,8 @@ function correctionLineOf({ tick, field, distance, wasInputLate }: Correction): 
   return make("div", "correction", make("span", "dim", `${tick} `), `${field} ${distance.toFixed(3)} m${cause}`);
 }
 
-function sectionOf(title: string, rows: HTMLElement[]): HTMLElement[] {
-  return [make("h3", "", rows.length > 0 ? title : `${title}: none`), ...rows];
+function sectionOf(title: string, className: string, rows: HTMLElement[]): HTMLElement {
+  return make("section", className, make("h3", "", rows.length > 0 ? title : `${title}: none`), ...rows);
 }
 
 function timelinesOf(drawn: DrawnUnit, epoch: Epoch, pack: Pack): HTMLElement[] {
@@ -161,12 +161,18 @@ export class Debug {
       make("div", "", `tick ${Math.floor(picture.tick)} · round trip ${Math.round(epoch.clock.roundTrip)} ms`),
       make("div", "", this.counted.text),
       make("div", "", picture.isPredicted ? "predicted" : `not predicted${fault && `: ${fault}`}`),
-      ...(picture.isPredicted ? sectionOf("Corrections", this.corrections.map(correctionLineOf)) : []),
-      ...(picture.isPredicted ? sectionOf("Cancel windows", cancelWindowsOf(picture, pack)) : []),
+      ...(picture.isPredicted ? this.predictionOf(picture, pack) : []),
       make("h3", "", "States"),
       make("div", "", ...key),
       ...nearest.flatMap((drawn) => timelinesOf(drawn, epoch, pack)),
     );
+  }
+
+  private predictionOf(picture: Picture, pack: Pack): HTMLElement[] {
+    return [
+      sectionOf("Corrections", "", this.corrections.map(correctionLineOf)),
+      sectionOf("Cancel windows", "cancels", cancelWindowsOf(picture, pack)),
+    ];
   }
 
   private count({ bytesReceived: down, bytesSent: up }: Client): void {
