@@ -13,7 +13,7 @@ const jitter = 20;
 const frameTime = 1000 / 60;
 const settlingTime = 2500;
 const guardLeadSeconds = 0.08;
-const duelsAtOnce = 5;
+const duelsAtOnce = 10;
 const swings = [
   { button: "heavy", state: "cleave" },
   { button: "light", state: "cut_1" },
@@ -24,6 +24,14 @@ const trials = Number(count);
 if (!Number.isInteger(trials) || trials < 1 || trials > 200 || !["predicted", "thin"].includes(kind)) {
   console.error("Usage: npm run latency -- [TRIALS, from 1 to 200] [thin]");
   process.exit(2);
+}
+
+/** As evenly as a display does. Node's intervals are whole milliseconds, and drift. */
+async function draw(duel) {
+  for (let due = performance.now(); !duel.player.session.isOver; due += frameTime) {
+    await sleep(Math.max(0, due - performance.now()));
+    duel.onFrame(duel.player.picture());
+  }
 }
 
 /** Two knights face to face. The attacker has a direct connection, and the player comes by `url`. */
@@ -39,8 +47,8 @@ async function startDuel(server, url) {
   const attacker = new Client(server.url, { token: seats[0].token }, { WebSocket, predict: false, onEvent });
   const player = new Client(url, { token: seats[1].token }, { WebSocket, predict: kind !== "thin" });
   const duel = { attacker, player, events, onFrame: () => undefined };
-  const frames = setInterval(() => duel.onFrame(player.picture()), frameTime);
-  duel.end = () => [clearInterval(frames), attacker.leave(), player.leave()];
+  duel.end = () => [attacker, player].forEach((client) => client.leave());
+  void draw(duel);
   await eventually(() => player.picture().units.length === 2 && !player.session.epoch.isWaiting);
   await sleep(settlingTime + 100 * Math.random());
   if (player.picture().isPredicted === (kind === "thin")) throw new Error(player.session.predictionFault);
@@ -103,7 +111,7 @@ async function measure(server, roundTrip) {
       duel.end();
     }
   };
-  await Promise.all(Array.from({ length: duelsAtOnce }, (_, place) => sleep(700 * place).then(work)));
+  await Promise.all(Array.from({ length: duelsAtOnce }, (_, place) => sleep(450 * place).then(work)));
   proxy.close();
   const times = results.map(({ time }) => time);
   const mean = times.reduce((sum, time) => sum + time) / times.length;

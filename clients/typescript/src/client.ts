@@ -3,6 +3,7 @@ import { type SocketEvent, whyLost, whyNotConnected } from "./failure.js";
 import type { Action } from "./generated/riposte/proto/action.js";
 import { loadPredictor } from "./load.js";
 import { encodeControl, encodeLeave, type Join } from "./messages.js";
+import { DrawingPace } from "./pace.js";
 import type { Picture } from "./picture.js";
 import type { Predictor } from "./predictor.js";
 import { Session, type Status } from "./session.js";
@@ -56,6 +57,7 @@ export class Client {
   bytesSent = 0;
 
   private readonly held = new Set<string>();
+  private readonly pace = new DrawingPace();
   private readonly timer = setInterval(() => this.wake(performance.now()), wakeTime);
   private socket: Socket | null = null;
   private isOpen = false;
@@ -100,6 +102,7 @@ export class Client {
   /** What to draw now. Set the controls first, since it uses and sends them. */
   picture(): Picture {
     const now = performance.now();
+    this.pace.notePicture(now);
     this.update(now);
     const picture = this.session.picture(now);
     this.tellPredictions();
@@ -187,8 +190,7 @@ export class Client {
     if (isNewer) this.options.onWorld?.(epoch);
     for (const event of epoch.takeEvents()) this.options.onEvent?.(event, epoch);
     // A hidden tab's timers are slowed, but its messages are not.
-    this.update(performance.now());
-    this.tellPredictions();
+    this.updateBetweenPictures(performance.now());
   }
 
   private lose(reason: string): void {
@@ -228,6 +230,12 @@ export class Client {
     if (message) this.send(message);
   }
 
+  private updateBetweenPictures(now: number): void {
+    const { epoch } = this.session;
+    if (epoch && !this.pace.expectsPicture(now, epoch.welcome.tickRate)) this.update(now);
+    this.tellPredictions();
+  }
+
   private tellPredictions(): void {
     for (const { event, verdict, id } of this.session.takePredicted()) this.options.onPredicted?.(event, verdict, id);
     for (const correction of this.session.takeCorrections()) this.options.onCorrection?.(correction);
@@ -240,8 +248,7 @@ export class Client {
     if (this.session.epoch?.isWaiting && this.isPlaying) this.lastHeard = now;
     if (now - this.lastHeard > deadTime) this.timeOut();
     if (this.session.status === "reconnecting" && !this.socket && now >= this.nextTry) this.dial();
-    this.update(now);
-    this.tellPredictions();
+    this.updateBetweenPictures(now);
     this.settle();
   }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { EventKind, Session, Verdict } from "../dist/index.js";
+import { Client, EventKind, Session, Verdict } from "../dist/index.js";
 import { content, flat, readInputs, readJoin, Record, snapshot, still, u, welcome } from "./script.js";
 
 function sessionAfter(...messages) {
@@ -88,4 +88,35 @@ test("a thin client gives each contact once, as unforeseen, when its picture get
   session.receive(snapshot({ tick: 112, events }), 200);
   session.receive(flat("Goodbye", {}), 300);
   assert.deepEqual([toldAt(400), session.epoch.takeEvents().length], [[], 3]);
+});
+
+test("a game that draws each tick has every press in the frame of its next picture, and one that stops still sends", (t) => {
+  let now = 0;
+  let wake;
+  let socket;
+  const frames = [];
+  t.mock.method(performance, "now", () => now);
+  t.mock.method(globalThis, "setInterval", (callback) => void (wake = callback));
+  class Socket extends EventTarget {
+    constructor() {
+      socket = super();
+    }
+    send = (bytes) => frames.push(...readInputs(bytes).frames);
+  }
+  const client = new Client("ws://game.invalid", {}, { WebSocket: Socket, predict: false });
+  for (const { buffer } of [content(), welcome({ tick_rate: 50 }), snapshot({ tick: 100 })]) {
+    socket.dispatchEvent(new MessageEvent("message", { data: buffer }));
+  }
+  // Ticks begin at multiples of 20 ms, and pictures come 10 ms after them.
+  for (now = 2; now < 300; now += 2) {
+    if (now % 4 === 0) wake();
+    if (now % 20 === 8 && now > 40) client.tap("light");
+    if (now % 20 !== 10) continue;
+    const before = frames.length;
+    client.picture();
+    const presses = frames.slice(before).map(({ pressed }) => pressed);
+    if (now > 40) assert.deepEqual(presses, [1]);
+  }
+  for (; now < 500; now += 4) wake();
+  assert.deepEqual([frames[0].tick, frames.at(-1).tick, frames.length], [102, 126, 25]);
 });
