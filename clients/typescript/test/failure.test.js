@@ -44,7 +44,7 @@ function setGlobal(t, name, value) {
 test("a port with no server is said to have refused, and the address's secrets are left out", async (t) => {
   const server = createServer();
   const address = await listen(t, server);
-  await once(server.close(), "close");
+  await new Promise((closed) => server.close(closed));
   assert.equal(
     await reasonFor(`ws://ada:secret@${address}/?key=secret`),
     `cannot connect to ws://${address}/: the connection was refused, so no server is listening there (ECONNREFUSED)`,
