@@ -18,8 +18,9 @@ add_custom_command(
   COMMENT "Installing the browser client's packages")
 
 set(page ${CMAKE_CURRENT_BINARY_DIR}/page)
-file(GLOB page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/typescript/src/*.ts)
-file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.fbs)
+file(GLOB page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/typescript/src/*.ts
+     ${clients}/typescript/generate ${clients}/typescript/tools/*.js)
+file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.fbs ${PROJECT_SOURCE_DIR}/proto/*.csv)
 add_custom_command(
   OUTPUT ${page}/page.js ${page}/page.css
   COMMAND ${CMAKE_COMMAND} -E env RIPOSTE_WASM=${wasm_file} ${NPM} run --silent generate --workspace typescript

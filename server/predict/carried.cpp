@@ -97,10 +97,17 @@ void set_motion(const wire::VisibleUnit& seen, const sim::Definitions& definitio
   unit.knockback_left = seen.knockback_left;
   unit.input = carried_input(seen);
   if (seen.move_share > 0) sim::steer_by(arena, unit, unit.input);
-  // Its speed is taken to be the one that it is making for.
+}
+
+/// A unit's speed is not sent. It has gone from `before`, if that is known, toward the one that its controls ask for.
+Vec3 stride_of(const sim::Unit& unit, const Vec3* before, std::int64_t elapsed, const sim::Definitions& definitions) {
   const sim::Attributes& attributes = unit.attributes();
-  if (attributes.acceleration || attributes.air_acceleration)
-    unit.stride = unit.move_input * (attributes.stride * definitions.states[unit.machine.state].move);
+  Fixed share = unit.alive() ? definitions.states[unit.machine.state].move : zero;
+  for (const sim::Machine& machine : sim::machines_of(unit)) share = share * definitions.states[machine.state].move_scale;
+  const Vec3 wanted = unit.move_input * (attributes.stride * std::min(share, Fixed::whole(sim::max_pace)));
+  const std::optional<Fixed>& acceleration = unit.airborne ? attributes.air_acceleration : attributes.acceleration;
+  if (before == nullptr || !acceleration || elapsed > definitions.tick_rate) return wanted;
+  return *before + limited(wanted - *before, *acceleration * (unit.freeze > 0 ? 0 : elapsed));
 }
 
 }  // namespace
@@ -133,7 +140,21 @@ sim::Input carried_input(const wire::VisibleUnit& seen) {
   return input;
 }
 
-void CarriedUnits::make(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit) {
+void CarriedUnits::make(const wire::VisibleWorld& view, const sim::Definitions& definitions, std::vector<sim::Unit>& units) {
+  units.resize(view.units.size());
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    sim::Unit& unit = units[i];
+    make_unit(view.units[i], definitions, unit);
+    const auto known = std::ranges::lower_bound(strides_, unit.id, {}, &std::pair<UnitId, Vec3>::first);
+    const bool is_known = known != strides_.end() && known->first == unit.id;
+    unit.stride = stride_of(unit, is_known ? &known->second : nullptr, view.tick - tick_, definitions);
+  }
+  tick_ = view.tick;
+  strides_.clear();
+  for (const sim::Unit& unit : units) strides_.emplace_back(unit.id, unit.stride);
+}
+
+void CarriedUnits::make_unit(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit) {
   const auto [fresh, is_new] = fresh_.try_emplace({seen.type, seen.levels_gained, seen.weapon});
   if (is_new) fresh->second = fresh_unit(seen, definitions);
   unit = fresh->second;

@@ -20,10 +20,14 @@ sim::Input carried_input(const wire::VisibleUnit& seen);
 /// ammunition.
 class CarriedUnits {
  public:
-  /// It uses the memory of `unit` again.
-  void make(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit);
+  /// One for each unit of `view`. It uses the memory of `units` again.
+  void make(const wire::VisibleWorld& view, const sim::Definitions& definitions, std::vector<sim::Unit>& units);
 
  private:
+  void make_unit(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit);
+
+  Tick tick_{};
+  std::vector<std::pair<UnitId, Vec3>> strides_;  ///< By id: the speed that each was taken to have on that tick.
   /// By type, level and weapon: a unit with all that follows from those.
   std::map<std::tuple<std::uint32_t, std::int32_t, std::uint32_t>, sim::Unit> fresh_;
 };

@@ -90,8 +90,7 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
 
   // The units come first, since projectiles refer to them.
   world.tick = view.tick;
-  world.units.resize(view.units.size());
-  for (std::size_t i = 0; i < view.units.size(); ++i) carried_.make(view.units[i], definitions, world.units[i]);
+  carried_.make(view, definitions, world.units);
 
   sim::World& exact = owner_.world;
   exact.tick = view.tick;
@@ -118,15 +117,20 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
 void StartWorld::add_things(const wire::VisibleWorld& view, const sim::Definitions& definitions,
                             const sim::World& world) {
   std::vector<sim::Projectile>& projectiles = owner_.world.projectiles;
-  const auto exact = std::ssize(projectiles);
+  std::vector<sim::Pickup>& pickups = owner_.world.pickups;
+  const auto exact_projectiles = std::ssize(projectiles);
+  const auto exact_pickups = std::ssize(pickups);
+  const auto has_exactly = [](const auto& things, std::ptrdiff_t exact, EntityId id) {
+    return std::any_of(things.begin(), things.begin() + exact, [&](const auto& thing) { return thing.id == id; });
+  };
   for (const wire::VisibleThing& thing : view.things) {
     if (thing.stage == wire::ThingStage::pickup) {
-      owner_.world.pickups.push_back(carried_pickup(thing, definitions));
-    } else if (std::ranges::count(projectiles.begin(), projectiles.begin() + exact, thing.id, &sim::Projectile::id) ==
-               0) {
+      if (!has_exactly(pickups, exact_pickups, thing.id)) pickups.push_back(carried_pickup(thing, definitions));
+    } else if (!has_exactly(projectiles, exact_projectiles, thing.id)) {
       projectiles.push_back(carried_projectile(thing, world, definitions));
     }
   }
+  std::ranges::sort(pickups, {}, &sim::Pickup::id);
   std::ranges::sort(projectiles, {}, &sim::Projectile::id);
   for (const replicate::Touch& touch : owner_.touches) {
     const auto found = std::ranges::find(projectiles, touch.projectile, &sim::Projectile::id);

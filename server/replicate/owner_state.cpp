@@ -2,13 +2,14 @@
 
 #include "replicate/limits.hpp"
 #include "sim/state/fields.hpp"
+#include "wire/limits.hpp"
 
 namespace riposte::replicate {
 namespace {
 
 // A record's number is its place in its list times `kinds`, plus its kind. A unit's lists take the kinds from
 // `first_unit_list` on, in the order of fields.hpp.
-enum Kind : std::uint8_t { the_world, the_unit, hit_record, projectile, touch, first_unit_list };
+enum Kind : std::uint8_t { the_world, the_unit, hit_record, projectile, touch, pickup, first_unit_list };
 constexpr std::uint32_t kinds = 32;
 
 /// Each element of a list has this tag, which no field has, so that one whose fields are all 0 is still there. For a
@@ -49,12 +50,22 @@ void add_projectiles(wire::OwnerState& state, const sim::World& world, const sim
   std::uint32_t touches = 0;
   for (const sim::Projectile& each : world.projectiles) {
     const bool is_own = each.source.unit == own;
-    if (is_own && exact < max_exact_projectiles && is_told_exactly(each, definitions) && in_view.has_thing(each.id))
+    if (is_own && exact < max_exact_things && is_told_exactly(each, definitions) && in_view.has_thing(each.id))
       add_record(state, exact++ * kinds + projectile, each);
     for (const sim::Victim& victim : each.victims) {
       if (touches < max_told_touches && (victim.unit == own || (is_own && in_view.has_unit(victim.unit))))
         add_record(state, touches++ * kinds + touch, victim, number(each.id));
     }
+  }
+}
+
+/// Those that the unit could take before it next hears, and that the replicated fields do not tell all of.
+void add_pickups(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions, const sim::Unit& unit) {
+  std::uint32_t told = 0;
+  for (const sim::Pickup& each : world.pickups) {
+    const bool is_coming = each.count == 0 && each.wait <= wire::max_lead_seconds * definitions.tick_rate;
+    if ((each.spot == 0 || is_coming) && told < max_exact_things && within(each.position - unit.position, told_pickup_metres))
+      add_record(state, told++ * kinds + pickup, each);
   }
 }
 
@@ -80,6 +91,7 @@ bool set_value(OwnerRecords& records, const wire::OwnerValue& value) {
     case the_unit: return value.tag == presence_tag || sim::assign(world.units[0], code, value.value);
     case hit_record: return set_in_list(world.hit_records, value);
     case projectile: return set_in_list(world.projectiles, value);
+    case pickup: return set_in_list(world.pickups, value);
     case touch:
       if (value.tag == presence_tag) records.touches.push_back({EntityId{static_cast<std::uint32_t>(value.value)}});
       return !records.touches.empty() &&
@@ -115,6 +127,7 @@ void owner_state_of(const sim::World& world, const sim::Definitions& definitions
       add_record(state, told++ * kinds + hit_record, record);
   }
   add_projectiles(state, world, definitions, unit.id, in_view);
+  add_pickups(state, world, definitions, unit);
   std::ranges::sort(state, {}, &wire::OwnerValue::key);
 }
 

@@ -7,7 +7,7 @@
 #include "wire/packed/owner_state.hpp"
 
 // What a player's predictor is sent beside the replicated fields: the fields that sim/state/fields.hpp says it is told
-// exactly, of the world, the player's unit and its projectiles, and what has touched what.
+// exactly, of the world, the player's unit, its projectiles and the pickups at its feet, and what has touched what.
 
 namespace riposte::replicate {
 
@@ -29,7 +29,7 @@ struct Touch {
 
 /// The records of an owner state. Its fields that are not told exactly are 0, and no field has been validated.
 struct OwnerRecords {
-  sim::World world;  ///< With the one unit, its hit records and those against it, and its exact projectiles.
+  sim::World world;  ///< With the one unit, its hit records and those against it, and the exact things.
   std::vector<Touch> touches;
 };
 

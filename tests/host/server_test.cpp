@@ -73,7 +73,7 @@ TEST_F(Servers, TwoClientsFightSeeTheServersWorldAtEverySnapshotAndTheRecordingV
   const auto views = recorded_views(recordings[0]);
   const std::vector<Event> events = recorded_events(recordings[0]);
   for (Duellist& duellist : duellists) {
-    for (const wire::VisibleWorld& world : duellist.worlds) ASSERT_EQ(world, views.at(world.tick));
+    for (const wire::VisibleWorld& world : duellist.worlds) ASSERT_EQ(wire::as_recorded(world), views.at(world.tick));
     EXPECT_FALSE(std::ranges::search(events, duellist.events).empty());
     EXPECT_TRUE(eventually([&] { return !duellist.client.poll() && duellist.client.session().is_suspended(); }));
     EXPECT_EQ(duellist.client.session().status(), Status::reconnecting);

@@ -242,7 +242,7 @@ std::vector<Limit> match_limits() {
       {"max_field_name_bytes", wire::max_field_name_bytes, "malformed", [](size_t n) { return in_table(1, n); }},
       {"max_shown_name_bytes", wire::max_shown_name_bytes, "keeps 1024", with_name},
       {"max_owner_values", wire::max_owner_values, "refused", in_owner_state},
-      {"max_exact_projectiles", replicate::max_exact_projectiles, "keeps 12",
+      {"max_exact_things", replicate::max_exact_things, "keeps 12",
        [](size_t n) { return with_own_projectiles(n, 0); }},
       {"max_told_touches", replicate::max_told_touches, "keeps 32",
        [](size_t n) { return with_own_projectiles(1, n); }},

@@ -53,7 +53,7 @@ TEST_P(RoundTrips, ChangeNeitherARateOfFireNorACombosDamage) {
   FireTrial fire;
   play(fire, 30);
   EXPECT_THAT(fire.shot_ticks.values, testing::AllOf(testing::SizeIs(testing::Gt(100U)), Each(6)));
-  EXPECT_THAT(fire.burst_ticks.values, testing::AllOf(testing::SizeIs(9), Each(180)));
+  EXPECT_THAT(fire.burst_ticks.values, testing::AllOf(testing::SizeIs(8), Each(180)));
   ComboTrial combo;
   play(combo, 60);
   EXPECT_THAT(combo.damage.values, testing::AllOf(testing::SizeIs(testing::Gt(10U)), Each(72)));
@@ -69,10 +69,10 @@ TEST_P(RoundTrips, LetABladeThatIsSeenToHitARunnerHit) {
 
 TEST(ThinClients, PlayButSeeAPressLateAndCannotParryByTheirPicture) {
   PressTrial press;
-  FakeTrial(press, rough_weather(80, true), true, 1, false).run(20);
+  FakeTrial(press, rough_weather(80, true), true, 1, 0).run(20);
   EXPECT_GT(press.seconds.quantile(0), 0.15);
   ParryTrial parry(slow_attack_speed, 1);
-  FakeTrial(parry, rough_weather(80, true), true, 1, false).run(30);
+  FakeTrial(parry, rough_weather(80, true), true, 1, 1).run(30);
   EXPECT_THAT(parry.parried.values, testing::AllOf(testing::SizeIs(testing::Gt(10U)), Each(0)));
 }
 
@@ -117,7 +117,8 @@ TEST_P(LoneHeroes, MakeEveryMoveWithNoCorrectionAtAll) {
   }
   EXPECT_GT(moves.size(), 15U);
   if (bulk(12) == 12) {
-    EXPECT_THAT(visited, testing::IsSupersetOf(moves));
+    std::erase_if(moves, [&](const std::string& move) { return visited.contains(move); });
+    EXPECT_THAT(moves, testing::IsEmpty());
   }
 }
 

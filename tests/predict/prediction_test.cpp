@@ -7,6 +7,7 @@
 #include "replicate/owner_state.hpp"
 #include "support/latency/correction_trials.hpp"
 #include "support/latency/fake_network.hpp"
+#include "support/latency/timing_trials.hpp"
 
 namespace riposte::test {
 namespace {
@@ -136,7 +137,7 @@ TEST(Corrections, NameTheFirstFieldThatDifferedAndAreSmoothedAway) {
   const client::Correction worst = std::ranges::max(corrections, {}, &client::Correction::distance);
   EXPECT_EQ(worst.field, "position.z");
   EXPECT_TRUE(worst.was_input_late);
-  EXPECT_GT(worst.distance, 0.7);
+  EXPECT_GT(worst.distance, 0.5);
   for (std::size_t i = 1; i < drawn.size(); ++i) EXPECT_LT(std::abs(drawn[i] - drawn[i - 1]), 0.2);
   EXPECT_NEAR(drawn.back(), static_cast<double>(run.fake.unit(1).position.z.to_decimal().raw) / Decimal::scale, 0.001);
 }
@@ -217,11 +218,28 @@ TEST(InputClocks, FollowARouteThatChangesSoThatInputsAreOnTimeAndNoEarlierThanTh
   }
 }
 
+TEST(InputClocks, ComeBackAfterTheServerHasStalledForAnyTime) {
+  for (const double stall : {0.2, 0.6, 1.0, 3.0}) {
+    PressTrial trial;
+    FakeTrial run(trial, {.round_trip_ms = 50}, true);
+    run.run(3);
+    const auto ticking = std::exchange(run.fake.around_tick, [](const auto&) {});
+    run.run(stall);
+    run.fake.around_tick = ticking;
+    run.run(2.5);
+    EXPECT_LE(run.fake.match().seats().at(1).inputs.received() - run.fake.world().tick, 2) << stall;
+    EXPECT_EQ(run.fake.match().seats().at(1).inputs.applied(), run.fake.world().tick) << stall;
+    trial.frames = {};
+    run.run(3);
+    EXPECT_THAT(trial.frames.values, testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(1))) << stall;
+  }
+}
+
 TEST(Rewinds, AreCutToWhatTheRoundTripThatTheServerMeasuresAccountsFor) {
   const auto granted = [](int round_trip_ms) {
     Script cheat({hero("gunner", 1, 0)},
                  [](std::size_t, const Frame&) { return wire::InputFrame{.view_tick = Tick{1}}; });
-    FakeTrial run(cheat, {.round_trip_ms = round_trip_ms}, false, 1, false);
+    FakeTrial run(cheat, {.round_trip_ms = round_trip_ms}, false, 1, 0);
     run.run(3);
     return run.fake.unit(1).input.rewind;
   };

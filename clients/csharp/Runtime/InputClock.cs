@@ -45,6 +45,8 @@ namespace Riposte
         {
             newestSnapshot = snapshot.Tick;
             if (!snapshot.IsWaiting && !IsRunning) Start(snapshot.Tick + 1 + roundTrip * rate, now);
+            // A server that has stalled lets the time go, and no frame is made so far ahead that could tell of that.
+            else if (IsRunning && now * rate + offset > snapshot.Tick + MaxAhead * rate) Start(snapshot.Tick + 1, now);
             // Those are the frames of a predictor that has stopped.
             lastFrame = Math.Max(lastFrame, snapshot.FrameAck ?? 0);
             IsRunning = !snapshot.IsWaiting;

@@ -28,7 +28,7 @@ net::Response answer_game_port(const net::Request& request) {
       {200,
        std::string(file->text),
        types.at(std::filesystem::path(name).extension()) + "; charset=utf-8",
-       {{"Content-Security-Policy", "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"},
+       {{"Content-Security-Policy", "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; base-uri 'none'; form-action 'none'"},
         {"X-Content-Type-Options", "nosniff"},
         {"Cache-Control", "no-cache"}}});
 }

@@ -59,7 +59,7 @@ class FakeMatch {
   Weather weather;
   match::Output output;
   std::vector<replay::Block> blocks;
-  /// For timing the server.
+  /// For timing the server, or stalling it.
   std::function<void(const std::function<void()>&)> around_tick = [](const std::function<void()>& tick) { tick(); };
   bool predicts = true;  ///< For those who join from now on.
 

@@ -19,10 +19,10 @@ lab::Scenario scenario_for(const Trial& trial, std::uint64_t seed) {
 
 Weather rough_weather(int round_trip_ms, bool udp) { return {round_trip_ms + 20, 20, udp ? 2 : 0}; }
 
-FakeTrial::FakeTrial(Trial& trial, Weather weather, bool udp, std::uint64_t seed, bool predicts)
+FakeTrial::FakeTrial(Trial& trial, Weather weather, bool udp, std::uint64_t seed, std::optional<std::size_t> thin_seat)
     : fake(scenario_for(trial, seed), {.snapshot_interval = 3}, weather, seed) {
-  fake.predicts = predicts;
   for (std::size_t seat = 0; seat < trial.seats().size(); ++seat) {
+    fake.predicts = thin_seat != seat;
     FakeClient& joined = *clients.emplace_back(&fake.join(static_cast<std::uint16_t>(seat + 1), udp));
     client::History& history = histories_.emplace_back();
     joined.on_world = [&](const wire::VisibleWorld&) { history.add(joined.session); };

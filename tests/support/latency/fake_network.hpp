@@ -10,10 +10,10 @@ namespace riposte::test {
 /// can only be longer, and so is from 0 to 20 ms.
 Weather rough_weather(int round_trip_ms, bool udp);
 
-/// A trial on the seeded fake network.
+/// A trial on the seeded fake network. Every player predicts, but for that of `thin_seat`.
 class FakeTrial {
  public:
-  FakeTrial(Trial& trial, Weather weather, bool udp, std::uint64_t seed = 1, bool predicts = true);
+  FakeTrial(Trial& trial, Weather weather, bool udp, std::uint64_t seed = 1, std::optional<std::size_t> thin_seat = {});
   FakeTrial(const FakeTrial&) = delete;
   FakeTrial& operator=(const FakeTrial&) = delete;
   ~FakeTrial() = default;

@@ -70,7 +70,7 @@ wire::InputFrame ParryTrial::defend(const Frame& frame) {
     if (event.kind == EventKind::state && frame.state_named(event.subject) == "cut_1") began_ = event.tick;
     if (!is_contact(event.kind)) continue;
     if (wind_up > 0) parried.count(event.kind == EventKind::parry);
-    if (wind_up == 0) wind_up = static_cast<double>(event.tick - began_ + 1) / frame.session.welcome().tick_rate;
+    if (wind_up == 0) wind_up = static_cast<double>(event.tick - began_) / frame.session.welcome().tick_rate;
   }
   const client::DrawnUnit& enemy = *frame.enemy();
   const client::Animation& cut = enemy.animations[0];

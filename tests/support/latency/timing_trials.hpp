@@ -26,7 +26,7 @@ class PressTrial : public Trial {
 
 /// The knight's first cut lands after 0.22 s at its usual speed, and after 0.35 s at the slow one.
 inline constexpr double usual_attack_speed = 1.1;
-inline constexpr double slow_attack_speed = 0.68;
+inline constexpr double slow_attack_speed = 0.71;
 
 /// One knight cuts at another, who guards when its picture shows the blade 0.08 s from landing. It takes the first cut
 /// unguarded, to learn when that is.
