@@ -14,12 +14,13 @@ namespace riposte::bench {
 namespace {
 
 constexpr std::array round_trips{0, 80, 150};
-constexpr double fake_seconds = 600;
-constexpr double real_seconds = 60;
+constexpr double fake_seconds = 180;
+constexpr double real_seconds = 45;
 
 /// One of each, for one network and round trip. Some have copies, which fit more readings into the same real time.
 struct Trials {
-  explicit Trials(std::uint64_t copies) {
+  Trials(std::uint64_t copies, std::uint64_t brawls) {
+    for (std::uint64_t seed = 1; seed <= brawls; ++seed) all.push_back(&brawl.emplace_back(seed));
     for (std::uint64_t seed = 1; seed <= copies; ++seed) {
       all.push_back(&slow.emplace_back(test::slow_attack_speed, seed));
       all.push_back(&fast.emplace_back(test::usual_attack_speed, seed));
@@ -32,19 +33,19 @@ struct Trials {
   test::PressTrial press;
   test::FireTrial fire;
   test::ComboTrial combo;
-  test::BrawlTrial brawl{1};
+  std::deque<test::BrawlTrial> brawl;
   std::deque<test::ParryTrial> slow;
   std::deque<test::ParryTrial> fast;
   std::deque<test::CancelTrial> cancel;
   std::deque<test::BladeTrial> blade;
   std::deque<test::LoneTrial> lone;
-  std::vector<test::Trial*> all{&press, &fire, &combo, &brawl};
+  std::vector<test::Trial*> all{&press, &fire, &combo};
 };
 
 template <class Trial>
 std::string share_in(const std::deque<Trial>& trials, test::Readings Trial::*readings) {
   test::Readings all;
-  for (const Trial& trial : trials) std::ranges::copy((trial.*readings).values, std::back_inserter(all.values));
+  for (const Trial& trial : trials) all.add(trial.*readings);
   return fmt::format("{:.1f}% of {}", 100 * all.mean(), all.size());
 }
 
@@ -56,9 +57,14 @@ std::string spread_of(const test::Readings& readings) {
 std::vector<std::pair<std::string, std::string>> results_of(const Trials& t) {
   std::size_t corrections = 0;
   for (const test::LoneTrial& trial : t.lone) corrections += trial.corrections.size();
-  const test::Readings foreseeable = t.brawl.own_moves(true);
-  const test::Readings moves = t.brawl.own_moves(false);
-  const test::Readings& others = t.brawl.others_errors;
+  test::Readings foreseeable;
+  test::Readings moves;
+  test::Readings others;
+  for (const test::BrawlTrial& trial : t.brawl) {
+    foreseeable.add(trial.own_moves(true));
+    moves.add(trial.own_moves(false));
+    others.add(trial.others_errors);
+  }
   return {{"press to picture, mean ms", fmt::format("{:.0f}", 1000 * t.press.seconds.mean())},
           {"  most frames", fmt::format("{}", t.press.frames.quantile(1))},
           {"parries of a 0.35 s wind-up", share_in(t.slow, &test::ParryTrial::parried)},
@@ -145,7 +151,7 @@ Table latency() {
           {fmt::format("{}, {}", is_real ? "REAL SOCKETS" : "FAKE NETWORK", udp ? "UDP" : "WEBSOCKET"), "", "", ""});
       const std::size_t first = table.size();
       for (const int round_trip : round_trips) {
-        Trials trials(is_real ? 4 : 1);
+        Trials trials(is_real ? 4 : 2, is_real ? 2 : 5);
         (is_real ? run_on_real_sockets : run_on_fake_network)(trials, round_trip, udp);
         std::size_t row = first;
         for (const auto& [name, result] : results_of(trials)) {
@@ -153,7 +159,6 @@ Table latency() {
           table[row++].push_back(result);
         }
       }
-      if (getenv("Q")) return table;
     }
   }
   return table;

@@ -103,7 +103,8 @@ void set_motion(const wire::VisibleUnit& seen, const sim::Definitions& definitio
 Vec3 stride_of(const sim::Unit& unit, const Vec3* before, std::int64_t elapsed, const sim::Definitions& definitions) {
   const sim::Attributes& attributes = unit.attributes();
   Fixed share = unit.alive() ? definitions.states[unit.machine.state].move : zero;
-  for (const sim::Machine& machine : sim::machines_of(unit)) share = share * definitions.states[machine.state].move_scale;
+  for (const sim::Machine& machine : sim::machines_of(unit))
+    share = share * definitions.states[machine.state].move_scale;
   const Vec3 wanted = unit.move_input * (attributes.stride * std::min(share, Fixed::whole(sim::max_pace)));
   const std::optional<Fixed>& acceleration = unit.airborne ? attributes.air_acceleration : attributes.acceleration;
   if (before == nullptr || !acceleration || elapsed > definitions.tick_rate) return wanted;
@@ -140,7 +141,8 @@ sim::Input carried_input(const wire::VisibleUnit& seen) {
   return input;
 }
 
-void CarriedUnits::make(const wire::VisibleWorld& view, const sim::Definitions& definitions, std::vector<sim::Unit>& units) {
+void CarriedUnits::make(const wire::VisibleWorld& view, const sim::Definitions& definitions,
+                        std::vector<sim::Unit>& units) {
   units.resize(view.units.size());
   for (std::size_t i = 0; i < units.size(); ++i) {
     sim::Unit& unit = units[i];

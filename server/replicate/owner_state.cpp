@@ -60,11 +60,13 @@ void add_projectiles(wire::OwnerState& state, const sim::World& world, const sim
 }
 
 /// Those that the unit could take before it next hears, and that the replicated fields do not tell all of.
-void add_pickups(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions, const sim::Unit& unit) {
+void add_pickups(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions,
+                 const sim::Unit& unit) {
   std::uint32_t told = 0;
   for (const sim::Pickup& each : world.pickups) {
     const bool is_coming = each.count == 0 && each.wait <= wire::max_lead_seconds * definitions.tick_rate;
-    if ((each.spot == 0 || is_coming) && told < max_exact_things && within(each.position - unit.position, told_pickup_metres))
+    if ((each.spot == 0 || is_coming) && told < max_exact_things &&
+        within(each.position - unit.position, told_pickup_metres))
       add_record(state, told++ * kinds + pickup, each);
   }
 }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "sim/state/derived_stats.hpp"
 #include "support/bulk.hpp"
 #include "support/latency/correction_trials.hpp"
 #include "support/latency/fake_network.hpp"
@@ -77,27 +78,40 @@ TEST(ThinClients, PlayButSeeAPressLateAndCannotParryByTheirPicture) {
 }
 
 TEST(TenPlayers, AreSeldomMovedByATenthOfAMetreAt80Ms) {
-  BrawlTrial trial(1);
-  FakeTrial(trial, rough_weather(80, true), true).run(120);
-  const Readings moves = trial.own_moves(true);
-  EXPECT_GT(moves.size(), 18'000U);
+  Readings moves;
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    BrawlTrial trial(seed);
+    FakeTrial(trial, rough_weather(80, true), true, seed).run(bulk(120));
+    moves.add(trial.own_moves(true));
+    EXPECT_GT(trial.contacts[client::Verdict::confirmed], bulk(200));
+    EXPECT_LT(trial.others_errors.quantile(0.5), 0.1);
+  }
+  EXPECT_GT(std::ssize(moves.values), bulk(55'000));
   EXPECT_GE(moves.share_below(0.1), 0.99);
-  EXPECT_GT(trial.contacts[client::Verdict::confirmed], 200);
-  EXPECT_LT(trial.others_errors.quantile(0.5), 0.1);
 }
 
 class LoneHeroes : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(BuiltIn, LoneHeroes, testing::ValuesIn(built_in_heroes));
 
-/// The states that a unit's own buttons and movement can lead to, in every moveset that it has been in.
-std::set<std::string> moves_of(const sim::Definitions& definitions, const std::set<std::string>& visited) {
+/// The states that a hero's own buttons and movement lead to, but for those of skills that need an enemy.
+std::set<std::string> moves_of(const char* hero, const sim::Definitions& definitions) {
+  sim::Unit unit{.type = sim::find_id(definitions.unit_types, hero).value_or(sim::UnitTypeIndex{})};
+  sim::equip_new_unit(unit, definitions);
+  std::vector<sim::StateIndex> reached;
+  const auto reach = [&](std::optional<sim::StateIndex> state) {
+    if (!state || std::ranges::count(reached, *state) > 0) return;
+    const std::optional<sim::SlotIndex> slot = definitions.states[*state].slot;
+    const sim::SlottedSkill* skill = sim::skill_in(unit, slot);
+    if (!slot || (skill != nullptr && !definitions.skills[skill->skill].needs_target)) reached.push_back(*state);
+  };
+  std::ranges::for_each(unit.derived.movesets, reach);
   std::set<std::string> moves;
-  for (const sim::State& state : definitions.states) {
-    if (!visited.contains(state.moveset + '.' + state.id)) continue;
-    for (const sim::Transition& row : state.inputs) {
-      if (!row.target || row.trigger.kind == sim::TriggerKind::tag) continue;
-      moves.insert(state.moveset + '.' + definitions.states[*row.target].id);
-    }
+  while (moves.size() < reached.size()) {
+    const sim::State& state = definitions.states[reached[moves.size()]];
+    moves.insert(state.moveset + '.' + state.id);
+    if (state.ending == sim::Ending::next) reach(state.next);
+    for (const sim::Transition& row : state.inputs)
+      reach(row.trigger.kind == sim::TriggerKind::tag ? std::nullopt : row.target);
   }
   return moves;
 }
@@ -105,7 +119,7 @@ std::set<std::string> moves_of(const sim::Definitions& definitions, const std::s
 TEST_P(LoneHeroes, MakeEveryMoveWithNoCorrectionAtAll) {
   std::set<std::string> visited;
   std::set<std::string> moves;
-  for (int seed = 1; seed <= bulk(12); ++seed) {
+  for (int seed = 1; seed <= bulk(30); ++seed) {
     LoneTrial trial(GetParam(), static_cast<std::uint64_t>(seed));
     FakeTrial run(trial, {.round_trip_ms = 150}, true, static_cast<std::uint64_t>(seed));
     run.run(90);
@@ -113,10 +127,10 @@ TEST_P(LoneHeroes, MakeEveryMoveWithNoCorrectionAtAll) {
       ADD_FAILURE() << "seed " << seed << ", tick " << number(correction.tick) << ": " << correction.field;
     EXPECT_EQ(trial.late_corrections, 0);
     visited.merge(trial.states);
-    moves = moves_of(run.fake.match().content().definitions, visited);
+    moves = moves_of(GetParam(), run.fake.match().content().definitions);
   }
   EXPECT_GT(moves.size(), 15U);
-  if (bulk(12) == 12) {
+  if (bulk_step == 1) {
     std::erase_if(moves, [&](const std::string& move) { return visited.contains(move); });
     EXPECT_THAT(moves, testing::IsEmpty());
   }

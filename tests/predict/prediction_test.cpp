@@ -7,7 +7,6 @@
 #include "replicate/owner_state.hpp"
 #include "support/latency/correction_trials.hpp"
 #include "support/latency/fake_network.hpp"
-#include "support/latency/timing_trials.hpp"
 
 namespace riposte::test {
 namespace {
@@ -220,18 +219,19 @@ TEST(InputClocks, FollowARouteThatChangesSoThatInputsAreOnTimeAndNoEarlierThanTh
 
 TEST(InputClocks, ComeBackAfterTheServerHasStalledForAnyTime) {
   for (const double stall : {0.2, 0.6, 1.0, 3.0}) {
-    PressTrial trial;
-    FakeTrial run(trial, {.round_trip_ms = 50}, true);
+    double drawn = 0;
+    Script script({hero("knight", 1, 0)}, [&](std::size_t, const Frame& frame) {
+      drawn = frame.picture.tick;
+      return wire::InputFrame{};
+    });
+    FakeTrial run(script, {.round_trip_ms = 50}, true);
     run.run(3);
     const auto ticking = std::exchange(run.fake.around_tick, [](const auto&) {});
     run.run(stall);
     run.fake.around_tick = ticking;
-    run.run(2.5);
-    EXPECT_LE(run.fake.match().seats().at(1).inputs.received() - run.fake.world().tick, 2) << stall;
+    run.run(1.5);
     EXPECT_EQ(run.fake.match().seats().at(1).inputs.applied(), run.fake.world().tick) << stall;
-    trial.frames = {};
-    run.run(3);
-    EXPECT_THAT(trial.frames.values, testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(1))) << stall;
+    EXPECT_NEAR(drawn, number(run.fake.world().tick) + 2, 3) << stall;
   }
 }
 

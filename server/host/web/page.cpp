@@ -23,14 +23,14 @@ net::Response answer_game_port(const net::Request& request) {
   if (name == "index.html" && !has_page()) return {404, std::string(page_files().front().text)};
   const auto file = std::ranges::find(page_files(), name, &io::EmbeddedFile::name);
   if (file == page_files().end() || !has_page()) return answer_health(request);
-  return only_get(
-      request,
-      {200,
-       std::string(file->text),
-       types.at(std::filesystem::path(name).extension()) + "; charset=utf-8",
-       {{"Content-Security-Policy", "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; base-uri 'none'; form-action 'none'"},
-        {"X-Content-Type-Options", "nosniff"},
-        {"Cache-Control", "no-cache"}}});
+  return only_get(request, {200,
+                            std::string(file->text),
+                            types.at(std::filesystem::path(name).extension()) + "; charset=utf-8",
+                            {{"Content-Security-Policy",
+                              "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "
+                              "base-uri 'none'; form-action 'none'"},
+                             {"X-Content-Type-Options", "nosniff"},
+                             {"Cache-Control", "no-cache"}}});
 }
 
 std::string page_url(const net::Listener& listener, bool is_secure) {

@@ -29,12 +29,14 @@ std::optional<double> round_trip_of(const SnapshotHeader& header, double now) {
 
 void InputClock::observe(const SnapshotHeader& header, double now) {
   const bool was_running = std::exchange(is_running_, !header.waiting);
-  // A server that has stalled lets the time go. No frame is made so far ahead, so no reading would bring the clock back.
+  // A server that has stalled lets the time go. No frame is made so far ahead, so no reading would bring the clock
+  // back.
   const bool is_lost = now * tick_rate_ + offset_ > number(header.tick) + 1.0 * max_lead_seconds * tick_rate_;
   if (!was_running || is_lost) {
     frames_.clear();
     readings_.clear();
-    target_ = offset_ = number(header.tick) + 1 + ((was_running ? 0 : round_trip_of(header, now).value_or(0)) - now) * tick_rate_;
+    target_ = offset_ =
+        number(header.tick) + 1 + ((was_running ? 0 : round_trip_of(header, now).value_or(0)) - now) * tick_rate_;
     steered_at_ = now;
   }
   if (header.slack) {

@@ -31,6 +31,7 @@ struct Readings {
   std::vector<double> values;
 
   void add(double value) { values.push_back(value); }
+  void add(const Readings& more) { values.insert(values.end(), more.values.begin(), more.values.end()); }
   void count(bool is_success) { add(is_success ? 1 : 0); }
   std::size_t size() const { return values.size(); }
   double mean() const;
