@@ -1,6 +1,7 @@
 #include <thread>
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "bench/benchmarks.hpp"
 #include "bench/delaying_proxy.hpp"
@@ -119,6 +120,7 @@ std::vector<Player> seat_players(const test::Served& served, const Trials& trial
 }
 
 void run_on_real_sockets(Trials& trials, int round_trip, bool udp) {
+  spdlog::set_level(spdlog::level::warn);
   test::Served served;
   served.start(test::trial_pack());
   const DelayingProxy proxy(served.server->port(), test::rough_weather(round_trip, udp));

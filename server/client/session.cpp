@@ -53,7 +53,7 @@ Result<bool> Session::take_packed(ByteView message, Time now) {
       (*is_newer && (!covers(world()) || (self && !covers(*self))))) {
     // Nothing with an index that is out of range may reach the game.
     epoch_.events.resize(had);
-    core_ = {};
+    core_.start_epoch(0, {});
     return Error{"a snapshot or an event names something that the pack does not have"};
   }
   if (*is_newer) {
@@ -169,6 +169,7 @@ void Session::fail(std::string reason) { end(Status::failed, std::move(reason));
 
 void Session::end(Status status, std::string reason) {
   if (is_over()) return;
+  core_.stop_predicting();
   status_ = status;
   reason_ = std::move(reason);
 }

@@ -32,7 +32,7 @@ void ClientCore::guarded(Call call) {
     call();
   } catch (const std::logic_error& bug) {
     content_.fault = std::string("prediction has stopped, since this did not hold: ") + bug.what();
-    predictor_.reset();
+    stop_predicting();
   }
 #else
   call();
@@ -47,6 +47,11 @@ void ClientCore::start_epoch(std::uint32_t epoch, ClientContent content) {
   sender_ = wire::InputSender(std::max(1, content_.tick_rate));
   matcher_->start_epoch(content_.tick_rate);
   if (content_.definitions) predictor_ = std::make_unique<Predictor>(*content_.definitions, *matcher_);
+}
+
+void ClientCore::stop_predicting() {
+  predictor_.reset();
+  matcher_->start_epoch(content_.tick_rate);
 }
 
 Result<bool> ClientCore::receive(ByteView message, double now, std::vector<Event>& events) {

@@ -34,6 +34,8 @@ class ClientCore {
 
   /// Epoch 0 is none.
   void start_epoch(std::uint32_t epoch, ClientContent content);
+  /// Until the next epoch. What is still only predicted is withdrawn.
+  void stop_predicting();
   std::uint32_t epoch() const { return epoch_; }
 
   /// Takes a Snapshot or an Events message, and adds the events that are new to `events`. True if it gave a newer

@@ -93,6 +93,10 @@ bool Predictor::draw(double tick, const wire::SnapshotReader& snapshot, Picture&
   if (due - world_.tick > 1) run_to(due);
   tell_events();
   painter_.draw(world_, snapshot.world(), own_, tick, picture);
+  if (const std::optional<wire::Own>& told = snapshot.own(); told && picture.own) {
+    picture.own->frame_applied = told->frame_applied;
+    picture.own->frames_late = told->frames_late;
+  }
   return true;
 }
 

@@ -119,7 +119,7 @@ std::set<std::string> moves_of(const char* hero, const sim::Definitions& definit
 TEST_P(LoneHeroes, MakeEveryMoveWithNoCorrectionAtAll) {
   std::set<std::string> visited;
   std::set<std::string> moves;
-  for (int seed = 1; seed <= bulk(30); ++seed) {
+  for (int seed = 1; seed <= bulk(20); ++seed) {
     LoneTrial trial(GetParam(), static_cast<std::uint64_t>(seed));
     FakeTrial run(trial, {.round_trip_ms = 150}, true, static_cast<std::uint64_t>(seed));
     run.run(90);

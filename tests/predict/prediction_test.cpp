@@ -98,6 +98,19 @@ TEST(PredictedContacts, BringTheirHitStopAtOnceButLeaveDamageAndDeathToTheServer
   EXPECT_GT(told[Verdict::confirmed].first - told[Verdict::predicted].first, 0.15);
 }
 
+TEST(PredictedEvents, AreWithdrawnWhenTheSessionEndsBeforeTheServerHasSpoken) {
+  Script script({hero("gunner", 1, 0)},
+                [](std::size_t, const Frame& frame) { return wire::InputFrame{.held = frame.button("light")}; });
+  FakeTrial run(script, {.round_trip_ms = 300}, false);
+  run.run(3);
+  client::Session& session = run.clients[0]->session;
+  session.take_predicted(run.fake.now());
+  session.fail("the player has gone to bed");
+  EXPECT_THAT(session.take_predicted(run.fake.now()),
+              testing::AllOf(testing::SizeIs(testing::Ge(3U)),
+                             testing::Each(testing::Field(&client::PredictedEvent::verdict, Verdict::withdrawn))));
+}
+
 TEST(PredictedPictures, SpendAmmunitionAndStartACooldownBeforeTheServerHasHeard) {
   int checked = 0;
   Script script({hero("gunner", 1, 0)}, [&](std::size_t, const Frame& frame) {

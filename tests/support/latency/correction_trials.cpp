@@ -23,6 +23,12 @@ wire::InputFrame LoneTrial::play(std::size_t /*seat*/, const Frame& frame) {
     states.insert(state.moveset + '.' + state.id);
   }
 
+  // Chance alone would seldom take it up a wall.
+  if (std::fmod(frame.now, 45) > 35) {
+    wire::InputFrame climb = toward(frame.self(), 13, -10, 1);
+    climb.pressed = dice_.one_in(30) ? frame.button("jump") : 0;
+    return climb;
+  }
   const std::vector<std::string>& buttons = frame.session.description().buttons;
   // It would soon have nothing left to use if it dropped things as often as it did all else.
   const auto any_button = [&] {
