@@ -8,8 +8,11 @@
 namespace riposte::predict {
 namespace {
 
-/// What makes two events the same to a player, whatever their ticks, places and damage.
-auto identity_of(const Event& e) { return std::tie(e.kind, e.unit, e.other, e.subject, e.from, e.projectile); }
+/// What makes two events the same to a player, whatever their ticks, places and damage. A shot makes one impact,
+/// whatever it turns out to have met.
+auto identity_of(const Event& e) {
+  return std::tuple(e.kind, e.unit, e.kind == EventKind::impact ? UnitId::none : e.other, e.subject, e.projectile);
+}
 
 }  // namespace
 

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "core/fixed.hpp"
+
 namespace riposte::predict {
 
 /// Seconds in which a correction's offset in the picture falls to about a third.
@@ -12,6 +14,9 @@ inline constexpr double most_smoothed_metres = 3;
 
 /// Metres a second past which a unit is not drawn on its way from one tick to the next, for the same reason.
 inline constexpr double fastest_glide = 60;
+
+/// A correction of less than this, among other units, comes of the rounding of their places and is not reported.
+inline constexpr Fixed rounding_metres = Fixed::ratio(1, 100);
 
 /// Seconds by which the server's event or projectile may be before or after the predicted one that it confirms.
 inline constexpr double match_seconds = 0.15;

@@ -180,7 +180,8 @@ void Painter::draw_unit(const sim::Unit& unit, const Body& body, DrawnUnit& draw
 }
 
 void Painter::draw(const sim::World& world, const wire::VisibleWorld& view, UnitId own, double tick, Picture& picture) {
-  share_ = std::clamp(tick - number(world.tick) + 1, 0.0, 1.0);
+  // When the input clock is set back, the picture waits for it.
+  share_ = std::clamp(std::max(tick, drawn_tick_) - number(world.tick) + 1, 0.0, 1.0);
   picture.tick = number(world.tick) + share_ - 1;
   picture.is_predicted = true;
   fade(picture.tick);

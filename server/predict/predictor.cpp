@@ -2,15 +2,10 @@
 
 #include <cmath>
 
+#include "predict/limits.hpp"
 #include "wire/limits.hpp"
 
 namespace riposte::predict {
-namespace {
-
-/// Less than this is the rounding of other units' positions.
-constexpr double least_told_metres = 0.001;
-
-}  // namespace
 
 Result<std::optional<Correction>> Predictor::correct(const wire::SnapshotReader& snapshot) {
   const Tick tick = snapshot.world().tick;
@@ -24,11 +19,12 @@ Result<std::optional<Correction>> Predictor::correct(const wire::SnapshotReader&
   const std::optional<wire::Own>& own = snapshot.own();
   const bool was_late = own && (std::exchange(frames_late_, own->frames_late) != own->frames_late || !had_frame_);
   had_frame_ = own && own->frame_applied == tick;
-  Correction correction{.tick = tick,
-                        .field = was_predicted ? first_difference(guess_, *world_.find(own_)) : "",
-                        .was_input_late = was_late};
+  Correction correction{
+      .tick = tick,
+      .field = was_predicted ? first_difference(guess_, *world_.find(own_), world_.units.size() > 1) : "",
+      .was_input_late = was_late};
   correction.distance = run_again_to(reached);
-  if (was_predicted && correction.field.empty() && correction.distance >= least_told_metres)
+  if (was_predicted && correction.field.empty() && correction.distance * Fixed::unit >= rounding_metres.raw)
     correction.field = "others";
   return correction.field.empty() ? std::nullopt : std::optional(std::move(correction));
 }

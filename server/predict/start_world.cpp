@@ -1,5 +1,6 @@
 #include "predict/start_world.hpp"
 
+#include "predict/limits.hpp"
 #include "replicate/input_queue.hpp"
 #include "sim/fsm/controls.hpp"
 #include "sim/state/derived_stats.hpp"
@@ -40,6 +41,13 @@ bool is_answered_for(const sim::Field& field) {
          std::ranges::none_of(others, [&](std::string_view start) { return field.name.starts_with(start); });
 }
 
+bool is_only_rounding(const sim::Field& field, std::int64_t first, std::int64_t second) {
+  if (field.name == "yaw") return abs(turn_between({first}, {second})) <= Angle::degrees(1);
+  constexpr std::array<std::string_view, 3> lengths{"position.", "stride.", "knockback."};
+  return std::ranges::any_of(lengths, [&](std::string_view start) { return field.name.starts_with(start); }) &&
+         std::abs(first - second) < rounding_metres.raw;
+}
+
 template <class Value>
 bool are_equal(const Value& a, const Value& b) {
   return a == b;
@@ -59,18 +67,22 @@ const Member& same_member(const Record& record, const Member& member, const Reco
 }
 
 template <class Record>
-std::string difference_in(const Record& first, const Record& second) {
+std::string difference_in(const Record& first, const Record& second, bool has_company) {
   std::string found;
   sim::visit_fields(first, [&](const sim::Field& field, const auto& value) {
-    if (!are_equal(value, same_member(first, value, second)) && found.empty() && is_answered_for(field))
-      found = field.name;
+    const auto& other = same_member(first, value, second);
+    if (are_equal(value, other) || !found.empty() || !is_answered_for(field)) return;
+    if constexpr (std::is_same_v<decltype(other), const std::int64_t&>) {
+      if (has_company && is_only_rounding(field, value, other)) return;
+    }
+    found = field.name;
   });
   sim::visit_inner_lists(first, [&](const sim::Field& field, const auto& list) {
     if (!found.empty() || field.told == sim::Told::never) return;
     const auto& other = same_member(first, list, second);
     if (list.size() != other.size()) found = field.name;
     for (std::size_t i = 0; found.empty() && i < list.size(); ++i) {
-      if (const std::string inner = difference_in(list[i], other[i]); !inner.empty())
+      if (const std::string inner = difference_in(list[i], other[i], has_company); !inner.empty())
         found = std::string(field.name) + '.' + inner;
     }
   });
@@ -138,8 +150,8 @@ void StartWorld::add_things(const wire::VisibleWorld& view, const sim::Definitio
   }
 }
 
-std::string first_difference(const sim::Unit& predicted, const sim::Unit& real) {
-  return difference_in(predicted, real);
+std::string first_difference(const sim::Unit& predicted, const sim::Unit& real, bool has_company) {
+  return difference_in(predicted, real, has_company);
 }
 
 }  // namespace riposte::predict

@@ -22,7 +22,8 @@ class StartWorld {
   replicate::OwnerRecords owner_;
 };
 
-/// The first field that prediction answers for in which two units differ, or nothing.
-std::string first_difference(const sim::Unit& predicted, const sim::Unit& real);
+/// The first field that prediction answers for in which two units differ, or nothing. A unit that `has_company` is
+/// pushed and turned by others whose places were rounded, so a little is allowed for that.
+std::string first_difference(const sim::Unit& predicted, const sim::Unit& real, bool has_company);
 
 }  // namespace riposte::predict

@@ -2,7 +2,6 @@
 
 #include "replicate/limits.hpp"
 #include "sim/state/fields.hpp"
-#include "wire/limits.hpp"
 
 namespace riposte::replicate {
 namespace {
@@ -64,7 +63,7 @@ void add_pickups(wire::OwnerState& state, const sim::World& world, const sim::De
                  const sim::Unit& unit) {
   std::uint32_t told = 0;
   for (const sim::Pickup& each : world.pickups) {
-    const bool is_coming = each.count == 0 && each.wait <= wire::max_lead_seconds * definitions.tick_rate;
+    const bool is_coming = each.count == 0 && each.wait <= definitions.tick_rate;
     if ((each.spot == 0 || is_coming) && told < max_exact_things &&
         within(each.position - unit.position, told_pickup_metres))
       add_record(state, told++ * kinds + pickup, each);

@@ -24,13 +24,14 @@ inline constexpr std::size_t max_field_name_bytes = 255;
 /// Values in the state that a predictor starts from.
 inline constexpr std::size_t max_owner_values = std::size_t{1} << 16;
 
-/// Seconds by which a client's input clock may lead its newest snapshot. The server allows twice that.
-inline constexpr int max_lead_seconds = 1;
+/// Seconds by which a client's input clock may lead its newest snapshot, on the slowest network. The server allows
+/// twice that.
+inline constexpr int max_lead_seconds = 3;
 
 /// Input frames in one message: half a second unacknowledged at the highest tick rate.
 inline constexpr std::size_t max_input_frames = 120;
 
-/// Frames that wait on the server: those of the greatest lead at the highest tick rate, and a backlog.
+/// Frames that wait on the server: nearly three seconds of them at the highest tick rate.
 inline constexpr std::size_t max_waiting_frames = 640;
 
 /// Bytes in the name of a player or of a scenario's unit. Every client is sent them all.

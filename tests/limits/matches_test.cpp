@@ -34,11 +34,11 @@ std::string with_presses_waiting(size_t count) {
   return dropped(used, count);
 }
 
-/// A client's clock runs for so many seconds with no further snapshot.
+/// On a very slow network, a client's clock gets so many seconds past its only snapshot.
 std::string with_lead(size_t seconds) {
   wire::InputSender sender(60);
-  sender.observe({.tick = Tick{1}}, 0);
-  return sender.tick_at(static_cast<double>(seconds)) >= 60 * static_cast<double>(seconds) ? "" : "it stops";
+  sender.observe({.tick = Tick{1}, .echo = wire::stamp_of(-5)}, 0);
+  return sender.tick_at(60) >= 60 * static_cast<double>(seconds) ? "" : "it stops";
 }
 
 wire::FieldTable table_of(size_t fields, size_t name_bytes) {

@@ -255,7 +255,7 @@ TEST_F(PracticeMatches, RefuseOnlyTheSenderOfABadMessage) {
       {2, 2, 3},
       {1, 0, 0},
       wire::encode(wire::Join{}),
-      wire::encode(wire::Inputs{.epoch = 1, .frames = {{Tick{200}}}}),
+      wire::encode(wire::Inputs{.epoch = 1, .frames = {{Tick{400}}}}),
       wire::encode(wire::Inputs{.epoch = 1, .frames = {{Tick{2}}, {Tick{2}}}}),
       wire::encode(wire::Inputs{.epoch = 1, .snapshot_ack = Tick{9999}}),
       wire::encode(wire::Inputs{.epoch = 1, .event_ack = 9999}),

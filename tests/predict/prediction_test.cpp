@@ -248,6 +248,65 @@ TEST(InputClocks, ComeBackAfterTheServerHasStalledForAnyTime) {
   }
 }
 
+/// A knight runs straight ahead, and notes how its picture moves.
+class Runner : public Script {
+ public:
+  Runner() : Script({hero("knight", 1, 0)}, {}) {}
+  wire::InputFrame play(std::size_t /*seat*/, const Frame& frame) override {
+    if (last_tick > 0) steps.add(frame.picture.tick - last_tick);
+    last_tick = frame.picture.tick;
+    return {.move_z = wire::full_move};
+  }
+
+  Readings steps;  ///< In ticks, from each picture to the next.
+  double last_tick = 0;
+};
+
+TEST(InputClocks, KeepTheirPlaceWhenSnapshotsAreOnlyHeldUp) {
+  for (const int stall_ms : {800, 1300, 3000}) {
+    Runner runner;
+    FakeTrial run(runner, {.round_trip_ms = 50}, false);
+    run.run(3);
+    // One slow message each way holds up all behind it.
+    run.fake.weather.round_trip_ms = 2 * stall_ms;
+    run.fake.run(3);
+    run.fake.weather.round_trip_ms = 50;
+    run.run(stall_ms / 1000.0 + 0.3);
+    EXPECT_EQ(run.fake.match().seats().at(1).inputs.applied(), run.fake.world().tick) << stall_ms;
+    EXPECT_NEAR(runner.last_tick, number(run.fake.world().tick) + 2, 4) << stall_ms;
+  }
+}
+
+TEST(PredictedPictures, NeverGoBackOnAStreamThatStalls) {
+  Runner runner;
+  FakeTrial(runner, {170, 20, 2}, false).run(60);
+  EXPECT_GE(runner.steps.quantile(0), 0);
+  EXPECT_LT(runner.steps.share_below(0.9), 0.01);
+}
+
+TEST(PredictedPictures, RunEvenlyWithARoundTripOfASecond) {
+  Runner runner;
+  FakeTrial run(runner, {.round_trip_ms = 1000}, false);
+  run.run(8);
+  runner.steps = {};
+  run.run(5);
+  EXPECT_GT(runner.steps.quantile(0), 0.9);
+  EXPECT_EQ(run.fake.match().seats().at(1).inputs.applied(), run.fake.world().tick);
+}
+
+TEST(Corrections, AreNotReportedForTheRoundingOfAnotherUnitsPlace) {
+  int corrections = 0;
+  Script script({hero("knight", 1, 0), hero("knight", 2, 6)}, [&](std::size_t seat, const Frame& frame) {
+    if (seat == 1) return wire::InputFrame{.move_x = 3000};
+    corrections += frame.now > 1 ? static_cast<int>(frame.corrections.size()) : 0;
+    return wire::InputFrame{.pressed = is_at(frame, 0.1) ? frame.button("lock") : 0};
+  });
+  FakeTrial run(script, {.round_trip_ms = 80}, false);
+  run.run(6);
+  EXPECT_EQ(run.fake.unit(1).lock, UnitId{2});
+  EXPECT_EQ(corrections, 0);
+}
+
 TEST(Rewinds, AreCutToWhatTheRoundTripThatTheServerMeasuresAccountsFor) {
   const auto granted = [](int round_trip_ms) {
     Script cheat({hero("gunner", 1, 0)},

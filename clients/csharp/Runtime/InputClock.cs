@@ -15,7 +15,7 @@ namespace Riposte
         const double FastestRise = 0.1, FastestFall = 0.03;
 
         // Seconds.
-        const double RouteChange = 0.1, MaxOverdue = 0.1, MaxAhead = 1;
+        const double RouteChange = 0.1, MaxOverdue = 0.1, Lost = 0.2, LeastLead = 1, SpareLead = 0.5, MaxLead = 3;
 
         struct Made
         {
@@ -29,7 +29,8 @@ namespace Riposte
         readonly double[] readings = new double[ReadingsKept];
         int readingCount, rate;
         double offset, target, steeredAt;
-        long newestSnapshot, lastFrame;
+        double? tooFarSince;
+        long newestSnapshot, latestTick, lastFrame;
 
         public bool IsRunning { get; private set; }
 
@@ -43,10 +44,11 @@ namespace Riposte
         /// <summary>The round trip is in seconds, and is 0 if it is not known.</summary>
         public void Arrived(SnapshotHead snapshot, double roundTrip, double now)
         {
+            double gap = IsRunning ? Math.Min(1, (double)(snapshot.Tick - newestSnapshot) / rate) : 0;
             newestSnapshot = snapshot.Tick;
+            latestTick = newestSnapshot + (long)(Math.Max(LeastLead, Math.Min(SpareLead + roundTrip + gap, MaxLead)) * rate);
             if (!snapshot.IsWaiting && !IsRunning) Start(snapshot.Tick + 1 + roundTrip * rate, now);
-            // A server that has stalled lets the time go, and no frame is made so far ahead that could tell of that.
-            else if (IsRunning && now * rate + offset > snapshot.Tick + MaxAhead * rate) Start(snapshot.Tick + 1, now);
+            else if (IsRunning && IsLost(now)) Start(snapshot.Tick + 1, now);
             // Those are the frames of a predictor that has stopped.
             lastFrame = Math.Max(lastFrame, snapshot.FrameAck ?? 0);
             IsRunning = !snapshot.IsWaiting;
@@ -64,7 +66,7 @@ namespace Riposte
             Steer(now);
             double clock = now * rate + offset;
             first = Math.Max(first, (long)Math.Ceiling(clock + 1 - MaxOverdue * rate));
-            last = Math.Min((long)Math.Floor(clock) + 1, newestSnapshot + (long)(MaxAhead * rate));
+            last = Math.Min((long)Math.Floor(clock) + 1, latestTick);
             bool isCatchingUp = first > lastFrame + 1;
             for (long tick = first; tick <= last; lastFrame = tick++)
             {
@@ -72,8 +74,20 @@ namespace Riposte
             }
         }
 
+        /// <summary>
+        /// After a long stall of the server no frame may be made, and so no reading would bring the clock back. Snapshots
+        /// that were only held up on the way look the same, but they all come at once.
+        /// </summary>
+        bool IsLost(double now)
+        {
+            double clock = now * rate + offset;
+            tooFarSince = clock > latestTick ? tooFarSince ?? now : (double?)null;
+            return now - (tooFarSince ?? now) >= Lost || clock < newestSnapshot - RouteChange * rate;
+        }
+
         void Start(double clock, double now)
         {
+            tooFarSince = null;
             offset = target = clock - now * rate;
             lastFrame = Math.Max(lastFrame, (long)clock);
             steeredAt = now;
@@ -103,7 +117,8 @@ namespace Riposte
             double highest = Greatest(FewReadings, 0), lowest = Greatest(FewReadings, FewReadings - 1);
             if (lowest <= offset + RouteChange * rate && highest >= target - RouteChange * rate) return;
             readingCount = FewReadings;
-            offset = target = highest;
+            target = highest;
+            if (Math.Abs(target - offset) > RouteChange * rate) offset = target;
         }
 
         /// <summary>The greatest of the latest readings, once some are left out. Array.Sort may make garbage.</summary>

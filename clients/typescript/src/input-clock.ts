@@ -13,7 +13,9 @@ const fastestRise = 0.1;
 const fastestFall = 0.03;
 const routeChangeSeconds = 0.1;
 const overdueSeconds = 0.1;
-const furthestAheadSeconds = 1;
+/** The lead that is allowed is what the round trip and the time between snapshots need, and some to spare. */
+const leadSeconds = { least: 1, spare: 0.5, most: 3 };
+const lostSeconds = 0.2;
 const rememberedSeconds = 4;
 
 /** Says when to make the frame of each tick, so that it reaches the server just in time. Times are in milliseconds. */
@@ -25,6 +27,8 @@ export class InputClock {
   private readonly made = new Map<number, number>();
   private isRunning = false;
   private newestSnapshot = 0;
+  private latestTick = 0;
+  private tooFarSince: number | null = null;
   private lastFrame = 0;
   private steeredAt = 0;
 
@@ -32,12 +36,14 @@ export class InputClock {
 
   observe(snapshot: Timing, now: number): void {
     const { tick, isWaiting, frameAck, slack } = snapshot;
+    const gap = this.isRunning ? Math.min(1, (tick - this.newestSnapshot) / this.tickRate) : 0;
+    const needed = leadSeconds.spare + (roundTripOf(snapshot, now) ?? 0) / 1000 + gap;
+    const lead = Math.max(leadSeconds.least, Math.min(leadSeconds.most, needed));
     this.newestSnapshot = tick;
+    this.latestTick = tick + Math.floor(lead * this.tickRate);
     // Those of a predictor that has since stopped.
     this.lastFrame = Math.max(this.lastFrame, frameAck);
-    // After a long stall of the server, no frame may be made, and so no reading would ever bring the clock back.
-    const isTooFarAhead = this.ticksIn(now) + this.offset > tick + furthestAheadSeconds * this.tickRate;
-    if (!this.isRunning || isTooFarAhead) this.start(snapshot, now);
+    if (!this.isRunning || this.isLost(now)) this.start(snapshot, now);
     this.isRunning = !isWaiting;
     const offset = slack && this.made.get(slack.frame);
     if (slack && typeof offset === "number") this.takeReading(offset - slack.ticks, now);
@@ -54,7 +60,7 @@ export class InputClock {
     this.steer(now);
     const clock = this.ticksIn(now) + this.offset;
     const first = Math.max(this.lastFrame + 1, Math.ceil(clock + 1 - overdueSeconds * this.tickRate));
-    const last = Math.min(Math.floor(clock) + 1, this.newestSnapshot + furthestAheadSeconds * this.tickRate);
+    const last = Math.min(Math.floor(clock) + 1, this.latestTick);
     const isCatchingUp = first > this.lastFrame + 1;
     const due: number[] = [];
     for (let tick = first; tick <= last; ++tick) {
@@ -77,8 +83,21 @@ export class InputClock {
     return (milliseconds * this.tickRate) / 1000;
   }
 
+  /**
+   * After a long stall of the server no frame may be made, and so no reading would bring the clock back. Snapshots that
+   * were only held up on the way look the same, but they all come at once.
+   */
+  private isLost(now: number): boolean {
+    const clock = this.ticksIn(now) + this.offset;
+    this.tooFarSince = clock > this.latestTick ? (this.tooFarSince ?? now) : null;
+    const isBehind = clock < this.newestSnapshot - routeChangeSeconds * this.tickRate;
+    return isBehind || now - (this.tooFarSince ?? now) >= 1000 * lostSeconds;
+  }
+
   private start(snapshot: Timing, now: number): void {
-    this.offset = snapshot.tick + 1 + this.ticksIn((roundTripOf(snapshot, now) ?? 0) - now);
+    const roundTrip = this.isRunning ? 0 : (roundTripOf(snapshot, now) ?? 0);
+    this.offset = snapshot.tick + 1 + this.ticksIn(roundTrip - now);
+    this.tooFarSince = null;
     this.lastFrame = Math.max(this.lastFrame, snapshot.tick + 1);
     this.steeredAt = now;
     this.readings = [];
@@ -103,7 +122,7 @@ export class InputClock {
     const margin = routeChangeSeconds * this.tickRate;
     if (latest.every((each) => each > offset + margin) || latest.every((each) => each < target - margin)) {
       this.readings = latest;
-      this.offset = this.target;
+      if (Math.abs(this.target - offset) > margin) this.offset = this.target;
     }
   }
 }

@@ -13,6 +13,10 @@ constexpr std::size_t readings_per_outlier = 25;
 /// So many readings in a row, all this far off, mean that the route has changed.
 constexpr std::size_t few_readings = 4;
 constexpr double far_seconds = 0.1;
+/// The lead that is allowed is what the round trip and the time between snapshots need, and this to spare.
+constexpr double spare_lead_seconds = 0.5;
+constexpr double least_lead_seconds = 1;
+constexpr double lost_seconds = 0.2;
 /// The shares by which the clock may run fast and slow. Late inputs do more harm than early ones.
 constexpr double most_gain = 0.1;
 constexpr double most_loss = 0.03;
@@ -29,14 +33,18 @@ std::optional<double> round_trip_of(const SnapshotHeader& header, double now) {
 
 void InputClock::observe(const SnapshotHeader& header, double now) {
   const bool was_running = std::exchange(is_running_, !header.waiting);
-  // A server that has stalled lets the time go. No frame is made so far ahead, so no reading would bring the clock
-  // back.
-  const bool is_lost = now * tick_rate_ + offset_ > number(header.tick) + 1.0 * max_lead_seconds * tick_rate_;
-  if (!was_running || is_lost) {
+  const double round_trip = round_trip_of(header, now).value_or(0);
+  const double gap = was_running ? static_cast<double>(header.tick - snapshot_) / tick_rate_ : 0;
+  const double lead =
+      std::clamp<double>(spare_lead_seconds + round_trip + std::min(gap, 1.0), least_lead_seconds, max_lead_seconds);
+  snapshot_ = header.tick;
+  latest_tick_ =
+      std::min<double>(number(header.tick) + std::floor(lead * tick_rate_), std::numeric_limits<Ticks>::max());
+  if (!was_running || is_lost(header.tick, now)) {
+    too_far_since_.reset();
     frames_.clear();
     readings_.clear();
-    target_ = offset_ =
-        number(header.tick) + 1 + ((was_running ? 0 : round_trip_of(header, now).value_or(0)) - now) * tick_rate_;
+    target_ = offset_ = number(header.tick) + 1 + ((was_running ? 0 : round_trip) - now) * tick_rate_;
     steered_at_ = now;
   }
   if (header.slack) {
@@ -46,20 +54,29 @@ void InputClock::observe(const SnapshotHeader& header, double now) {
   while (!frames_.empty() && frames_.front().first <= header.frame_ack) frames_.pop_front();
 }
 
+/// A server that has stalled lets the time go. No frame is made so far ahead, so no reading would bring the clock back.
+/// Snapshots that were only held up on the way look the same, but they all come at once.
+bool InputClock::is_lost(Tick snapshot, double now) {
+  const double clock = now * tick_rate_ + offset_;
+  too_far_since_ = clock > latest_tick_ ? std::optional(too_far_since_.value_or(now)) : std::nullopt;
+  return now - too_far_since_.value_or(now) >= lost_seconds || clock < number(snapshot) - far_seconds * tick_rate_;
+}
+
 void InputClock::take_reading(double reading) {
   readings_.push_back(reading);
   if (readings_.size() > most_readings) readings_.pop_front();
-  bool jumps = false;
+  bool has_changed = false;
   if (readings_.size() >= few_readings) {
     const auto latest = readings_.end() - few_readings;
     const auto [least, most] = std::minmax_element(latest, readings_.end());
-    jumps = *least > offset_ + far_seconds * tick_rate_ || *most < target_ - far_seconds * tick_rate_;
-    if (jumps) readings_.erase(readings_.begin(), latest);
+    has_changed = *least > offset_ + far_seconds * tick_rate_ || *most < target_ - far_seconds * tick_rate_;
+    if (has_changed) readings_.erase(readings_.begin(), latest);
   }
   std::vector<double> sorted(readings_.begin(), readings_.end());
   std::ranges::sort(sorted, std::ranges::greater{});
   target_ = sorted[sorted.size() / readings_per_outlier];
-  if (jumps || (readings_.size() < few_readings && target_ > offset_)) offset_ = target_;
+  const bool is_far = std::abs(target_ - offset_) > far_seconds * tick_rate_;
+  if ((has_changed && is_far) || (readings_.size() < few_readings && target_ > offset_)) offset_ = target_;
 }
 
 double InputClock::tick_at(double now) {

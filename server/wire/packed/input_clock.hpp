@@ -25,10 +25,14 @@ class InputClock {
   /// The frame for tick k is due once this has passed k - 1. Each call moves the clock a little toward its target.
   double tick_at(double now);
 
+  /// No frame may be made for a later tick, until another snapshot has come.
+  double latest_tick() const { return latest_tick_; }
+
   /// The frame for `tick` has been made, as soon as it was due. So its slack tells of the network.
   void note_frame(Tick tick);
 
  private:
+  bool is_lost(Tick snapshot, double now);
   void take_reading(double reading);
 
   int tick_rate_;
@@ -36,6 +40,9 @@ class InputClock {
   double offset_ = 0;  ///< From the client's own clock, in ticks.
   double target_ = 0;
   double steered_at_ = 0;
+  Tick snapshot_{};
+  double latest_tick_ = 0;
+  std::optional<double> too_far_since_;
   std::deque<std::pair<Tick, double>> frames_;  ///< Those not yet acknowledged, with the offset of each.
   std::deque<double> readings_;                 ///< Offsets that would have been just enough.
 };

@@ -17,20 +17,15 @@ constexpr double longest_press_wait = 0.75;
 
 void InputSender::observe(const SnapshotHeader& header, double now) {
   clock_.observe(header, now);
-  snapshot_ = header.tick;
   is_waiting_ = header.waiting;
   unacknowledged_.drop_through(header.frame_ack);
   last_made_ = std::max(last_made_, header.frame_ack);
 }
 
-double InputSender::latest_tick() const {
-  return std::min<double>(number(snapshot_) + 1.0 * max_lead_seconds * tick_rate_, std::numeric_limits<Ticks>::max());
-}
-
 double InputSender::tick_at(double now) {
   if (!clock_.is_running()) return 0;
   const double tick = clock_.tick_at(now);
-  return tick >= 1 ? std::min(tick, latest_tick()) : 1;
+  return tick >= 1 ? std::min(tick, clock_.latest_tick()) : 1;
 }
 
 void InputSender::tap(std::uint32_t buttons) {
@@ -84,7 +79,7 @@ std::span<const TickFrame> InputSender::update(const InputFrame& controls, doubl
   const auto due = static_cast<std::int64_t>(std::ceil(clock));
   const auto oldest = due - static_cast<std::int64_t>(std::ceil(most_overdue_seconds * tick_rate_));
   const std::int64_t next = number(last_made_) + std::int64_t{1};
-  const bool has_paused = (last_made_ != Tick{} && next < oldest) || clock >= latest_tick();
+  const bool has_paused = (last_made_ != Tick{} && next < oldest) || clock >= clock_.latest_tick();
   for (std::int64_t tick = last_made_ == Tick{} ? due : std::max(next, oldest); tick <= due; ++tick) {
     make_frame(Tick{static_cast<std::uint32_t>(tick)}, controls);
     if (!has_paused) clock_.note_frame(last_made_);

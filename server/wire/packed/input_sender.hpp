@@ -36,14 +36,12 @@ class InputSender {
     double since = 0;
   };
 
-  double latest_tick() const;
   void note_buttons(const InputFrame& controls, double now);
   void make_frame(Tick tick, InputFrame frame);
 
   int tick_rate_;
   InputClock clock_;
   bool is_waiting_ = false;
-  Tick snapshot_{};
   Tick last_made_{};
   Tick last_streamed_{};
   std::uint32_t held_ = 0;

@@ -11,25 +11,25 @@ namespace Riposte
         public string Name;
         public GridVec3 Position;
         public int Yaw;
+        public int AimYaw;
         public int MoveYaw;
+        internal Machine Machine0;
         public int MoveShare;
         public uint Held;
-        internal Machine Machine0;
-        public int AimYaw;
         public int AimPitch;
+        public uint Lock;
+        public ulong Switches;
+        public ulong Tags;
         public int Hp;
         public int Freeze;
         public int KnockbackX;
         public int KnockbackZ;
         public int KnockbackLeft;
-        public ulong Switches;
-        public uint Lock;
-        public ulong Tags;
+        internal Machine Machine1;
+        internal Machine Machine2;
         public int Rise;
         public bool Grounded;
         public int Stoop;
-        internal Machine Machine1;
-        internal Machine Machine2;
         public long Shield;
         public Slice<ActiveEffect> Effects;
         public int MoveSpeed;
@@ -49,42 +49,42 @@ namespace Riposte
             Position.X = (int)r[0];
             Position.Z = (int)r[1];
             Yaw = (int)r[2];
-            MoveYaw = (int)r[3];
-            MoveShare = (int)r[4];
-            Held = (uint)r[5];
-            Machine0.Running = r[6] != 0;
-            Machine0.State = (int)r[7];
-            Machine0.Entries = (byte)r[8];
-            Machine0.Skill = (int)r[9];
-            Machine0.Speed = (int)r[10];
-            Machine0.Time = r[11];
-            AimYaw = (int)r[12];
+            AimYaw = (int)r[3];
+            MoveYaw = (int)r[4];
+            Machine0.Running = r[5] != 0;
+            Machine0.State = (int)r[6];
+            Machine0.Entries = (byte)r[7];
+            Machine0.Skill = (int)r[8];
+            Machine0.Speed = (int)r[9];
+            Machine0.Time = r[10];
+            MoveShare = (int)r[11];
+            Held = (uint)r[12];
             AimPitch = (int)r[13];
-            Hp = (int)r[14];
-            Freeze = (int)r[15];
-            KnockbackX = (int)r[16];
-            KnockbackZ = (int)r[17];
-            KnockbackLeft = (int)r[18];
-            Switches = (ulong)r[19];
-            Lock = (uint)r[20];
-            Tags |= (uint)r[21];
-            Tags |= (ulong)r[22] << 32;
-            Position.Y = (int)r[23];
-            Rise = (int)r[24];
-            Grounded = r[25] != 0;
-            Stoop = (int)r[26];
-            Machine1.Running = r[27] != 0;
-            Machine1.State = (int)r[28];
-            Machine1.Entries = (byte)r[29];
-            Machine1.Skill = (int)r[30];
-            Machine1.Speed = (int)r[31];
-            Machine1.Time = r[32];
-            Machine2.Running = r[33] != 0;
-            Machine2.State = (int)r[34];
-            Machine2.Entries = (byte)r[35];
-            Machine2.Skill = (int)r[36];
-            Machine2.Speed = (int)r[37];
-            Machine2.Time = r[38];
+            Lock = (uint)r[14];
+            Switches = (ulong)r[15];
+            Tags |= (uint)r[16];
+            Hp = (int)r[17];
+            Freeze = (int)r[18];
+            KnockbackX = (int)r[19];
+            KnockbackZ = (int)r[20];
+            KnockbackLeft = (int)r[21];
+            Machine1.Running = r[22] != 0;
+            Machine1.State = (int)r[23];
+            Machine1.Entries = (byte)r[24];
+            Machine1.Skill = (int)r[25];
+            Machine1.Speed = (int)r[26];
+            Machine1.Time = r[27];
+            Machine2.Running = r[28] != 0;
+            Machine2.State = (int)r[29];
+            Machine2.Entries = (byte)r[30];
+            Machine2.Skill = (int)r[31];
+            Machine2.Speed = (int)r[32];
+            Machine2.Time = r[33];
+            Position.Y = (int)r[34];
+            Rise = (int)r[35];
+            Grounded = r[36] != 0;
+            Stoop = (int)r[37];
+            Tags |= (ulong)r[38] << 32;
             Shield = r[39];
             Effects = new Slice<ActiveEffect>(elements.Effects, elements.Effects.Count, r.Count(40));
             for (int i = 0; i < r.Count(40); i++) elements.Effects.Add(new ActiveEffect(r.Element(40, i)));
@@ -418,30 +418,25 @@ namespace Riposte.Wire
             new KnownField("x", 0),
             new KnownField("z", 0),
             new KnownField("yaw", 0),
+            new KnownField("aim_yaw", 0),
             new KnownField("move_yaw", 0),
-            new KnownField("move_share", 0),
-            new KnownField("held", 0),
             new KnownField("machines[0].running", 0),
             new KnownField("machines[0].state", 0),
             new KnownField("machines[0].entries", 0),
             new KnownField("machines[0].skill", 0),
             new KnownField("machines[0].speed", 0),
             new KnownField("machines[0].time", 0),
-            new KnownField("aim_yaw", 0),
+            new KnownField("move_share", 0),
+            new KnownField("held", 0),
             new KnownField("aim_pitch", 0),
+            new KnownField("lock", 0),
+            new KnownField("switches", 0),
+            new KnownField("tags[0]", 0),
             new KnownField("hp", 0),
             new KnownField("freeze", 0),
             new KnownField("knockback_x", 0),
             new KnownField("knockback_z", 0),
             new KnownField("knockback_left", 0),
-            new KnownField("switches", 0),
-            new KnownField("lock", 0),
-            new KnownField("tags[0]", 0),
-            new KnownField("tags[1]", 0),
-            new KnownField("y", 0),
-            new KnownField("rise", 0),
-            new KnownField("grounded", 1),
-            new KnownField("stoop", 0),
             new KnownField("machines[1].running", 0),
             new KnownField("machines[1].state", 0),
             new KnownField("machines[1].entries", 0),
@@ -454,6 +449,11 @@ namespace Riposte.Wire
             new KnownField("machines[2].skill", 0),
             new KnownField("machines[2].speed", 0),
             new KnownField("machines[2].time", 0),
+            new KnownField("y", 0),
+            new KnownField("rise", 0),
+            new KnownField("grounded", 1),
+            new KnownField("stoop", 0),
+            new KnownField("tags[1]", 0),
             new KnownField("shield", 0),
             new KnownField("effects", 0, new KnownField[]
             {
