@@ -12,6 +12,8 @@ add_executable(riposte_export_recording EXCLUDE_FROM_ALL portable/export_recordi
 target_link_libraries(riposte_export_recording PRIVATE riposte_replay)
 add_library(riposte_verify_exported OBJECT EXCLUDE_FROM_ALL portable/verify_exported.cpp)
 target_link_libraries(riposte_verify_exported PRIVATE riposte_sim)
+target_include_directories(riposte_verify_exported PRIVATE .)
+target_include_directories(riposte_export_recording PRIVATE .)
 
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)

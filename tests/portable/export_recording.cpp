@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "exported_recording.hpp"
+#include "portable/exported_recording.hpp"
 #include "replay/checkpoint.hpp"
 #include "replay/playback/what_if_player.hpp"
 #include "sim/defs/packed_definitions.hpp"

@@ -1,4 +1,4 @@
-#include "exported_recording.hpp"
+#include "portable/exported_recording.hpp"
 #include "sim/defs/packed_definitions.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/validate.hpp"
