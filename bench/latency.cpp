@@ -143,25 +143,27 @@ void run_on_real_sockets(Trials& trials, int round_trip, bool udp) {
   for (const Player& player : players) require(player.client.is_on_udp() == udp, "a client is on the wrong transport");
 }
 
+void add_rows(Table& table, bool is_real, bool udp) {
+  table.push_back(
+      {fmt::format("{}, {}", is_real ? "REAL SOCKETS" : "FAKE NETWORK", udp ? "UDP" : "WEBSOCKET"), "", "", ""});
+  const std::size_t first = table.size();
+  for (const int round_trip : round_trips) {
+    Trials trials(is_real ? 4 : 2, is_real ? 2 : 5);
+    (is_real ? run_on_real_sockets : run_on_fake_network)(trials, round_trip, udp);
+    std::size_t row = first;
+    for (const auto& [name, result] : results_of(trials)) {
+      if (row == table.size()) table.push_back({name});
+      table[row++].push_back(result);
+    }
+  }
+}
+
 }  // namespace
 
 Table latency() {
   Table table{{"", "0 ms", "80 ms", "150 ms"}};
   for (const bool is_real : {false, true}) {
-    for (const bool udp : {true, false}) {
-      table.push_back(
-          {fmt::format("{}, {}", is_real ? "REAL SOCKETS" : "FAKE NETWORK", udp ? "UDP" : "WEBSOCKET"), "", "", ""});
-      const std::size_t first = table.size();
-      for (const int round_trip : round_trips) {
-        Trials trials(is_real ? 4 : 2, is_real ? 2 : 5);
-        (is_real ? run_on_real_sockets : run_on_fake_network)(trials, round_trip, udp);
-        std::size_t row = first;
-        for (const auto& [name, result] : results_of(trials)) {
-          if (row == table.size()) table.push_back({name});
-          table[row++].push_back(result);
-        }
-      }
-    }
+    for (const bool udp : {true, false}) add_rows(table, is_real, udp);
   }
   return table;
 }

@@ -55,6 +55,7 @@ void Load::take_turn(Player& player, Counts& counts) {
   while (const auto message = player.connection->receive())
     counts.snapshots += player.selector.take_message(*message, now) ? 1 : 0;
   if (session.status() != client::Status::playing) return;
+  if (session.is_predicting()) session.stop_predicting();
   if (!player.udp && !session.welcome().udp.key.empty())
     player.udp = net::UdpSocket::open(loop_, player.connection->peer());
   while (const auto packet = player.udp ? player.udp->receive() : std::nullopt)

@@ -14,7 +14,8 @@ namespace riposte::bench {
 inline constexpr std::size_t seats_per_match = 10;
 
 /// `riposte serve` on loopback, and bots that fight in its matches. The bots are the C++ client's sessions, all on this
-/// thread. Each sends 60 inputs a second, and their moments are spread over the tick.
+/// thread. Each sends 60 inputs a second, and their moments are spread over the tick. They cost the server what
+/// predicting clients do, but run no predictor, since one core could not run a thousand.
 class Load {
  public:
   struct Counts {

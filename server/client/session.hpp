@@ -49,6 +49,8 @@ class Session {
   /// What to draw, if it predicts. Otherwise draw from a `History`.
   std::optional<Picture> predicted_picture(Time now);
   bool is_predicting() const { return core_.is_predicting(); }
+  /// It plays as a thin client until the next epoch. The server goes on sending the state to predict from.
+  void stop_predicting() { core_.stop_predicting(); }
   /// Why it does not, if that is a fault.
   const std::string& prediction_fault() const { return core_.fault(); }
   /// Each cue, contact, launch and impact, as soon as it is in the picture, and then what became of those that were

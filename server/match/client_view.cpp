@@ -16,6 +16,9 @@ namespace {
 /// Room that the records always get. A snapshot that then overfills a datagram goes over the stream.
 constexpr std::size_t least_room_bits = std::size_t{8} * 256;
 
+/// Memory that is kept for the next snapshots. A client that was slow to acknowledge gives the rest back.
+constexpr std::size_t most_spare_snapshots = 2;
+
 /// How much of each new reading of the round trip is believed.
 constexpr double round_trip_smoothing = 0.125;
 
@@ -70,6 +73,7 @@ Result<> ClientView::acknowledge(const wire::Inputs& inputs, Transport transport
   things_.acknowledge(found->slot);
   kept_ -= static_cast<std::size_t>(found - sent_.begin());
   std::rotate(sent_.begin(), found, kept);
+  sent_.resize(std::min(sent_.size(), kept_ + most_spare_snapshots));
   const auto reading = static_cast<double>(now - acknowledged_);
   round_trip_ = std::lerp(round_trip_.value_or(reading), reading, round_trip_smoothing);
   return Done{};

@@ -62,7 +62,7 @@ class ClientView {
   void update_view(const SnapshotCache& cache);
   void write_own_part(const ViewRing& ring, const OwnPart& part, Sent& sent, Draft& draft);
   void stream_events(Tick now, Output& output);
-  void write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft);
+  static void write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft);
 
   ClientId client_;
   std::uint32_t epoch_;

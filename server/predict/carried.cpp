@@ -72,7 +72,7 @@ sim::Machine carried_machine(const wire::VisibleMachine& seen, std::uint8_t laye
 void set_machines(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit) {
   unit.machine = carried_machine(seen.machines[0], 0, unit, definitions);
   unit.layers.clear();
-  for (std::uint8_t layer = 1; layer < seen.machines.size(); ++layer) {
+  for (std::uint8_t layer = 1; layer < sim::max_layers; ++layer) {
     if (seen.machines.at(layer).running)
       unit.layers.push_back(carried_machine(seen.machines.at(layer), layer, unit, definitions));
   }

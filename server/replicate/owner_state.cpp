@@ -33,7 +33,7 @@ sim::Status as_told(sim::Status status, UnitId bearer) {
 }
 
 template <class Record>
-const Record& as_told(const Record& record, UnitId /*bearer*/) {
+Record as_told(const Record& record, UnitId /*bearer*/) {
   return record;
 }
 

@@ -131,7 +131,8 @@ bool read_server_messages(std::string_view input) {
     if (piece.empty()) continue;
     const Bytes bytes = bytes_of(piece);
     if (&piece - pieces.data() >= given) hold_to_round_trip(bytes, wire::decode_server_message);
-    if (!session.receive(bytes, now += std::chrono::milliseconds(50))) continue;
+    now += std::chrono::milliseconds(50);
+    if (!session.receive(bytes, now)) continue;
     history.add(session);
     history.at(static_cast<double>(number(session.world().tick)) - 1.5, session);
     session.take_events();

@@ -93,7 +93,7 @@ TEST(Lists, TakeNoMoreBitsForTheirIdsThanIsAllowedForThem) {
     wire::ListWriter list(out, 0);
     const std::size_t count = 1 + dice.index(40);
     list.entries(count);
-    const std::uint32_t first = dice.between<std::uint32_t>(1, 5000);
+    const auto first = dice.between<std::uint32_t>(1, 5000);
     const int most_step = 1 << dice.between(0, 12);
     std::uint32_t id = first;
     for (std::size_t i = 0; i < count; ++i) list.entry(id += i == 0 ? 0 : dice.between<std::uint32_t>(1, most_step), 0);

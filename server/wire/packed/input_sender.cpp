@@ -1,6 +1,7 @@
 #include "wire/packed/input_sender.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "wire/limits.hpp"
 
@@ -37,7 +38,7 @@ void InputSender::note_buttons(const InputFrame& controls, double now) {
   const Edge edge{controls.held, controls.pressed | (controls.held & ~held_), held_ & ~controls.held, now};
   // A button that was tapped as it went down is pressed only once.
   std::uint32_t newly_held = controls.held & ~std::exchange(held_, controls.held);
-  for (auto tap = taps_.rbegin(); tap != taps_.rend(); ++tap) newly_held &= ~std::exchange(*tap, *tap & ~newly_held);
+  for (std::uint32_t& tap : std::views::reverse(taps_)) newly_held &= ~std::exchange(tap, tap & ~newly_held);
   if ((edge.pressed | edge.released) == 0) return;
   Edge* last = edges_.empty() ? nullptr : &edges_.back();
   const bool shares_frame =

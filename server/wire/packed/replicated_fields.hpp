@@ -29,7 +29,7 @@ inline constexpr Range i16{-32'768, 32'767};
 inline constexpr Range i32{-0x7fff'ffff, 0x7fff'ffff};
 /// The difference of any two of these still fits a code.
 inline constexpr Range wide{-(std::int64_t{1} << 46) + 1, (std::int64_t{1} << 46) - 1};
-inline constexpr Range in_world{-4096 * steps_per_metre, 4096 * steps_per_metre};
+inline constexpr Range in_world{std::int64_t{-4096} * steps_per_metre, std::int64_t{4096} * steps_per_metre};
 
 /// A line of the list. The order of a code suits the field's usual change over a round trip.
 struct Line {
@@ -81,6 +81,8 @@ struct Half {
   Whole* whole = nullptr;
   int shift = 0;
 };
+template <class Whole>
+Half(Whole*, int) -> Half<Whole>;
 
 template <class T, class Record>
 concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Record>;

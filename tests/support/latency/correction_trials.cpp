@@ -8,7 +8,7 @@ namespace riposte::test {
 
 std::vector<std::string> LoneTrial::seats() const { return {fmt::format(R"("unit": "{}", "team": 1)", hero_)}; }
 
-wire::InputFrame LoneTrial::play(std::size_t /*seat*/, const Frame& frame) {
+void LoneTrial::take_readings(const Frame& frame) {
   if (frame.session.world().units.size() > 1) company_until_ = frame.now + 0.5;
   for (const client::Correction& correction : frame.corrections) {
     if (correction.was_input_late) {
@@ -22,7 +22,10 @@ wire::InputFrame LoneTrial::play(std::size_t /*seat*/, const Frame& frame) {
     const wire::State& state = frame.session.description().states.at(event.subject);
     states.insert(state.moveset + '.' + state.id);
   }
+}
 
+wire::InputFrame LoneTrial::play(std::size_t /*seat*/, const Frame& frame) {
+  take_readings(frame);
   // Chance alone would seldom take it up a wall.
   if (std::fmod(frame.now, 45) > 35) {
     wire::InputFrame climb = toward(frame.self(), 13, -10, 1);

@@ -26,6 +26,8 @@ class LoneTrial : public Trial {
   std::set<std::string> states;  ///< That the server put it in, each after its moveset.
 
  private:
+  void take_readings(const Frame& frame);
+
   std::string hero_;
   Dice dice_;
   wire::InputFrame controls_;
