@@ -107,8 +107,8 @@ TEST(OwnerStates, ComeBackFromAnyOther) {
   const auto random_state = [&] {
     wire::OwnerState state;
     for (std::uint32_t key = 0; key < 200; ++key) {
-      const std::int64_t far =
-          dice.one_in(2) ? std::numeric_limits<std::int64_t>::min() : dice.between(1, 1LL << dice.between(0, 62));
+      const std::int64_t far = dice.one_in(2) ? std::numeric_limits<std::int64_t>::min()
+                                              : dice.between(1, std::int64_t{1} << dice.between(0, 62));
       if (dice.one_in(3))
         state.push_back({key / 20 * 31, static_cast<std::uint16_t>(key % 20 / 2 * 14),
                          static_cast<std::uint8_t>(key % 2), dice.one_in(2) ? 7 : far});
