@@ -77,16 +77,17 @@ TEST(ThinClients, PlayButSeeAPressLateAndCannotParryByTheirPicture) {
   EXPECT_THAT(parry.parried.values, testing::AllOf(testing::SizeIs(testing::Gt(10U)), Each(0)));
 }
 
+// It is whole under ASan too, since a tenth of it is too few snapshots to tell 99% by.
 TEST(TenPlayers, AreSeldomMovedByATenthOfAMetreAt80Ms) {
   Readings moves;
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     BrawlTrial trial(seed);
-    FakeTrial(trial, rough_weather(80, true), true, seed).run(bulk(120));
+    FakeTrial(trial, rough_weather(80, true), true, seed).run(120);
     moves.add(trial.own_moves(true));
-    EXPECT_GT(trial.contacts[client::Verdict::confirmed], bulk(200));
+    EXPECT_GT(trial.contacts[client::Verdict::confirmed], 200);
     EXPECT_LT(trial.others_errors.quantile(0.5), 0.1);
   }
-  EXPECT_GT(std::ssize(moves.values), bulk(55'000));
+  EXPECT_GT(std::ssize(moves.values), 55'000);
   EXPECT_GE(moves.share_below(0.1), 0.99);
 }
 
