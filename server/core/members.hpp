@@ -7,6 +7,9 @@
 
 namespace riposte {
 
+template <class T, class Record>
+concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Record>;
+
 /// Stands in for an initializer of any type. It is never called.
 struct AnyInitializer {
   template <class Member>

@@ -104,9 +104,12 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
   const std::size_t fixed = draft.fixed_bits();
   const std::size_t wanted = bits_of(draft.due, draft.back);
   // The client may have a reliable snapshot's tick already, and would then pass over its events.
-  const std::size_t event_bits = events_.due_bits(now);
-  if (reliable || (fixed + wanted + event_bits > budget && event_bits > budget / 4)) stream_events(now, output);
-  const std::size_t room = std::max(least_room_bits, budget - std::min(budget, fixed + events_.due_bits(now)));
+  std::size_t event_bits = events_.due_bits(now);
+  if (reliable || (fixed + wanted + event_bits > budget && event_bits > budget / 4)) {
+    stream_events(now, output);
+    event_bits = events_.due_bits(now);
+  }
+  const std::size_t room = std::max(least_room_bits, budget - std::min(budget, fixed + event_bits));
   if (wanted > room) prioritize(draft.due, draft.back, cache.world(), cache.world().find(unit_), room);
 
   events_.write_due(draft.out, now);

@@ -24,9 +24,9 @@ wire::BitSpan PackedEvents::pack(std::size_t place, const Event& told) {
     wire::flatten(told, row_);
     const std::size_t first_byte = bits_.align();
     wire::write_changes(bits_, layout, layout.blank, 0, row_);
-    known = {static_cast<std::uint32_t>(first_byte), static_cast<std::uint32_t>(bits_.bit_count() - first_byte * 8)};
+    known = Bits::since(first_byte, bits_);
   }
-  return {bits_.bytes().data() + known.first_byte, known.count};
+  return known.in(bits_);
 }
 
 void EventFeed::add(Tick tick, wire::BitSpan packed) {

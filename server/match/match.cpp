@@ -235,7 +235,7 @@ void Match::step(Output& output) {
 
 void Match::take_inputs() {
   const sim::Definitions& definitions = content_->definitions;
-  const Ticks most_rewind = world_.keeps_pose_history ? definitions.max_rewind : 0;
+  const Ticks most_rewind = world_.most_rewind(definitions);
   for (auto& entry : seats_) {
     SeatState& seat = entry.second;
     if (seat.is_kicked) continue;

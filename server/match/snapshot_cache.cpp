@@ -42,7 +42,7 @@ Bits SnapshotCache::write(List list, std::uint32_t id, wire::Row row, std::optio
     if (list == List::units) bits_.text(std::string_view(names_->at(UnitId{id})).substr(0, wire::max_shown_name_bytes));
     wire::write_changes(bits_, layout, layout.blank, 0, row);
   }
-  return {static_cast<std::uint32_t>(first_byte), static_cast<std::uint32_t>(bits_.bit_count() - first_byte * 8)};
+  return Bits::since(first_byte, bits_);
 }
 
 }  // namespace riposte::match

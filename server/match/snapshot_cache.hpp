@@ -8,6 +8,12 @@ namespace riposte::match {
 struct Bits {
   std::uint32_t first_byte = 0;
   std::uint32_t count = 0;
+
+  /// All that `out` has from a byte on.
+  static Bits since(std::size_t first, const wire::BitWriter& out) {
+    return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(out.bit_count() - first * 8)};
+  }
+  wire::BitSpan in(const wire::BitWriter& out) const { return {out.bytes().data() + first_byte, count}; }
 };
 
 /// The bits of a match's newest view, while its clients are shown it. A record's changes from one baseline are written
@@ -26,7 +32,7 @@ class SnapshotCache {
   Bits without_lock(std::size_t place);
 
   /// Until the next call of any of those.
-  wire::BitSpan span(Bits bits) const { return {bits_.bytes().data() + bits.first_byte, bits.count}; }
+  wire::BitSpan span(Bits bits) const { return bits.in(bits_); }
 
  private:
   Bits write(List list, std::uint32_t id, wire::Row row, std::optional<std::size_t> baseline);

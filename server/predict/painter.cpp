@@ -45,13 +45,6 @@ double length_of(const Pose& way) { return std::sqrt(way[0] * way[0] + way[1] * 
 
 std::int32_t to_steps(double value, double steps) { return static_cast<std::int32_t>(std::lround(value * steps)); }
 
-/// In a list by id, or null.
-template <class Bodies>
-auto* find_body(Bodies& bodies, std::uint32_t id) {
-  const auto found = std::ranges::lower_bound(bodies, id, {}, [](const auto& body) { return body.id; });
-  return found != bodies.end() && found->id == id ? &*found : nullptr;
-}
-
 }  // namespace
 
 void Painter::note_before(const sim::World& world) {
@@ -65,7 +58,7 @@ void Painter::note_before(const sim::World& world) {
   }
   spare_.clear();
   for (const sim::Projectile& projectile : world.projectiles) {
-    const Body* known = find_body(projectiles_, number(projectile.id));
+    const Body* known = wire::find_in(projectiles_, number(projectile.id));
     spare_.push_back(known != nullptr ? *known : Body{.id = number(projectile.id), .key = projectile.id});
     spare_.back().before = pose_at(projectile.position);
   }
@@ -76,7 +69,7 @@ void Painter::note_after(const sim::World& world) {
   for (std::size_t i = 0; i < units_.size(); ++i) units_[i].after = pose_in_world(world.units[i]);
   spare_.clear();
   for (const sim::Projectile& projectile : world.projectiles) {
-    const Body* known = find_body(projectiles_, number(projectile.id));
+    const Body* known = wire::find_in(projectiles_, number(projectile.id));
     // One that has just set off is drawn on its way from where it started.
     const Fixed flown = projectile.age > 0 ? projectile.speed / definitions_.tick_rate : zero;
     spare_.push_back(known != nullptr ? *known
@@ -99,14 +92,14 @@ void Painter::start_correction() {
 double Painter::end_correction(UnitId own) {
   double own_moved = 0;
   for (Body& body : units_) {
-    const Body* old = find_body(old_units_, body.id);
+    const Body* old = wire::find_in(old_units_, body.id);
     if (old == nullptr) continue;
     keep_offset(*old, body, true);
     if (body.id == number(own)) own_moved = length_of(way_between(old->after, body.after));
   }
   const auto tolerance = std::lround(match_seconds * definitions_.tick_rate);
   for (Body& body : projectiles_) {
-    Body* old = find_body(old_projectiles_, body.id);
+    Body* old = wire::find_in(old_projectiles_, body.id);
     std::int64_t least = old == nullptr ? tolerance + 1 : 0;
     for (Body& guess : old_projectiles_) {
       const bool is_either_stuck = guess.thing.starts == Tick{} || body.thing.starts == Tick{};
@@ -125,7 +118,7 @@ double Painter::end_correction(UnitId own) {
 }
 
 EntityId Painter::shown_id(EntityId id) const {
-  const Body* body = number(id) < first_predicted_id ? nullptr : find_body(projectiles_, number(id));
+  const Body* body = number(id) < first_predicted_id ? nullptr : wire::find_in(projectiles_, number(id));
   return body == nullptr ? id : body->key;
 }
 

@@ -97,7 +97,7 @@ bool Predictor::draw(double tick, const wire::SnapshotReader& snapshot, Picture&
 }
 
 void Predictor::run_to(Tick tick) {
-  const Ticks most_rewind = world_.keeps_pose_history ? definitions_.max_rewind : 0;
+  const Ticks most_rewind = world_.most_rewind(definitions_);
   // A snapshot can be far behind the frames only if the server's ticks have gone back.
   tick = std::min(tick, base_ + 2 * wire::max_lead_seconds * definitions_.tick_rate);
   while (world_.tick < tick) {

@@ -111,7 +111,7 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
   exact.last_entity = EntityId{std::numeric_limits<std::uint32_t>::max()};
   sim::Unit& unit = exact.units[0];
   add_viewed_fields(*self, *own, unit);
-  unit.input = own_input(*self, applied, exact.keeps_pose_history ? definitions.max_rewind : 0);
+  unit.input = own_input(*self, applied, exact.most_rewind(definitions));
   sim::steer_by(definitions.arenas.back(), unit, unit.input);
   add_things(view, definitions, world);
   if (auto valid = sim::validate(exact, definitions); !valid) return valid;

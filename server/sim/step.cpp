@@ -7,7 +7,8 @@ namespace riposte::sim {
 namespace {
 
 /// A tick that ended in a throw may have left something behind.
-void clear(Scratch& scratch) {
+void clear(Scratch& scratch, UnitId predicted_for) {
+  scratch.predicted_for = predicted_for;
   scratch.events.clear();
   scratch.casts.clear();
   scratch.deaths.clear();
@@ -29,8 +30,7 @@ Stepper& Stepper::operator=(Stepper&&) noexcept = default;
 Stepper::~Stepper() = default;
 
 std::span<const Event> Stepper::start(World& world, const Definitions& definitions, const Commands& commands) {
-  clear(*scratch_);
-  scratch_->predicted_for = UnitId::none;
+  clear(*scratch_, UnitId::none);
   const TickContext ctx{world, definitions, *scratch_};
   lay_pickups(ctx);
   spawn_units(ctx, commands);
@@ -41,19 +41,18 @@ std::span<const Event> Stepper::start(World& world, const Definitions& definitio
 }
 
 std::span<const Event> Stepper::step(World& world, const Definitions& definitions, const Commands& commands) {
-  scratch_->predicted_for = UnitId::none;
-  return run_tick(world, definitions, commands);
+  return run_tick(world, definitions, commands, UnitId::none);
 }
 
 std::span<const Event> Stepper::predict(World& world, const Definitions& definitions, const Commands& commands,
                                         UnitId own) {
   ensure(own != UnitId::none, "a prediction is for a unit");
-  scratch_->predicted_for = own;
-  return run_tick(world, definitions, commands);
+  return run_tick(world, definitions, commands, own);
 }
 
-std::span<const Event> Stepper::run_tick(World& world, const Definitions& definitions, const Commands& commands) {
-  clear(*scratch_);
+std::span<const Event> Stepper::run_tick(World& world, const Definitions& definitions, const Commands& commands,
+                                         UnitId predicted_for) {
+  clear(*scratch_, predicted_for);
   world.tick = world.tick + 1;
   const TickContext ctx{world, definitions, *scratch_};
 

@@ -36,7 +36,8 @@ class Stepper {
   std::span<const Event> predict(World& world, const Definitions& definitions, const Commands& commands, UnitId own);
 
  private:
-  std::span<const Event> run_tick(World& world, const Definitions& definitions, const Commands& commands);
+  std::span<const Event> run_tick(World& world, const Definitions& definitions, const Commands& commands,
+                                  UnitId predicted_for);
 
   std::unique_ptr<Scratch> scratch_;
 };

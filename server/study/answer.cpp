@@ -47,12 +47,7 @@ Ticks flight_ticks(const sim::ProjectileType& type, Fixed distance, int tick_rat
 /// From the release of `skill` until it can touch an enemy.
 std::optional<Ticks> ticks_to_touch(const sim::Definitions& definitions, const sim::Skill& skill, Fixed distance) {
   if (skill.reach == zero) return std::nullopt;
-  const auto is_given = [](const sim::EffectTrigger& trigger) {
-    return trigger.on <= sim::TriggerEvent::release && trigger.to == sim::Recipient::target;
-  };
-  if (skill.targeting != sim::Targeting::self && skill.targets != sim::Side::allies &&
-      std::ranges::any_of(skill.effects, is_given))
-    return 0;
+  if (skill.affects_enemy_directly()) return 0;
   std::optional<Ticks> least;
   for (const sim::Shot& shot : skill.shots) {
     const sim::ProjectileType& type = definitions.projectiles[shot.projectile];

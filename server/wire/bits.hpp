@@ -128,6 +128,12 @@ class BitReader {
     if (value > most) fail();
     return failed_ ? Value{} : static_cast<Value>(value);
   }
+  /// Likewise for a value that was worked out from what it has read.
+  template <class Value>
+  Value narrowed(std::int64_t value) {
+    if (!std::in_range<Value>(value)) fail();
+    return static_cast<Value>(value);
+  }
   std::string text(std::size_t most) {
     std::string text(number_as<std::size_t>(3, most), ' ');
     for (char& letter : text) letter = static_cast<char>(bits(8));

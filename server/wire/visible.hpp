@@ -139,9 +139,9 @@ struct Scoreboard {
 };
 
 /// In a list by id, or null.
-template <class Record>
-const Record* find_in(const std::vector<Record>& records, decltype(Record::id) id) {
-  const auto found = std::ranges::lower_bound(records, id, {}, &Record::id);
+template <class Records>
+auto* find_in(Records& records, decltype(Records::value_type::id) id) {
+  const auto found = std::ranges::lower_bound(records, id, {}, &Records::value_type::id);
   return found != records.end() && found->id == id ? &*found : nullptr;
 }
 

@@ -5,7 +5,7 @@ import type { CodedWorld } from "./snapshot.js";
 import { readTable, type Row, type Table } from "./table.js";
 import { type GameEvent, type Own, Stage, type Thing, type Unit, type World } from "./world.js";
 
-const kindsWithContact = [EventKind.Hit, EventKind.Guard, EventKind.Parry, EventKind.Launch, EventKind.Impact];
+export const kindsWithContact = [EventKind.Hit, EventKind.Guard, EventKind.Parry, EventKind.Launch, EventKind.Impact];
 
 export function eventOf(tick: number, { point, normal, ...fields }: EventFields): GameEvent {
   const [[x, y, z], [normalX, normalY, normalZ]] = [point, normal];

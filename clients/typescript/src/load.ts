@@ -20,23 +20,12 @@ async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await unzip(new Uint8Array(text.length).map((_, place) => text.charCodeAt(place))));
 }
 
-/** The predictor does no I/O. Its C library asks the system only for a way to abort, so any such call is a trap. */
-function importsOf(module: WebAssembly.Module): WebAssembly.Imports {
-  const imports: WebAssembly.Imports = {};
-  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
-    (imports[from] ??= {})[name] = (): never => {
-      throw new Error(`it aborted, by calling ${name}`);
-    };
-  }
-  return imports;
-}
-
 /** A predictor with a memory of its own, so that a trap in one harms no other. It rejects where there can be none. */
 export async function loadPredictor(): Promise<Predictor> {
   const module = await (compiled ??= compile().catch((fault: unknown) => {
     compiled = null;
     throw fault;
   }));
-  const { exports } = await WebAssembly.instantiate(module, importsOf(module));
+  const { exports } = await WebAssembly.instantiate(module);
   return new Predictor(exports as unknown as Exports);
 }

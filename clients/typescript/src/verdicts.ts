@@ -1,3 +1,4 @@
+import { kindsWithContact } from "./content.js";
 import { EventKind } from "./generated/riposte/proto/event-kind.js";
 import type { GameEvent } from "./world.js";
 
@@ -19,14 +20,7 @@ export interface PredictedEvent {
   id: number;
 }
 
-const kindsWithVerdict = [
-  EventKind.Cue,
-  EventKind.Hit,
-  EventKind.Guard,
-  EventKind.Parry,
-  EventKind.Launch,
-  EventKind.Impact,
-];
+const kindsWithVerdict = [EventKind.Cue, ...kindsWithContact];
 /** How far from its predicted tick the server's event may be, and still be the same one. */
 const sameEventTicks = 9;
 

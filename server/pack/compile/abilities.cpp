@@ -50,12 +50,7 @@ Fixed reach_of(const sim::Skill& skill, const sim::Definitions& out) {
     const bool is_remote = shot.origin == sim::ShotOrigin::point && skill.targeting != sim::Targeting::self;
     reach = std::max(reach, is_remote ? skill.target_range : reach_of(type, out.tick_rate));
   }
-  const auto is_for_target = [](const sim::EffectTrigger& trigger) {
-    return trigger.on <= sim::TriggerEvent::release && trigger.to == sim::Recipient::target;
-  };
-  if (skill.targeting != sim::Targeting::self && skill.targets != sim::Side::allies &&
-      std::ranges::any_of(skill.effects, is_for_target))
-    reach = skill.target_range;
+  if (skill.affects_enemy_directly()) reach = skill.target_range;
   return std::min(reach, skill.target_range);
 }
 

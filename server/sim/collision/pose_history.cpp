@@ -15,7 +15,7 @@ const PoseSample& pose_at(const std::vector<PoseSample>& pose_history, std::int6
 Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bool is_hitscan) {
   const bool applies =
       skill.compensation == LagCompensation::on || (skill.compensation == LagCompensation::hitscan && is_hitscan);
-  return applies && ctx.world.keeps_pose_history ? std::min(unit.input.rewind, ctx.definitions.max_rewind) : 0;
+  return applies ? std::min(unit.input.rewind, ctx.world.most_rewind(ctx.definitions)) : 0;
 }
 
 Target target_of(const TickContext& ctx, const Unit& victim, Ticks rewind) {

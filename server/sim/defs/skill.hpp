@@ -89,6 +89,13 @@ struct Skill {
   Fixed reach;  ///< How far off its release can harm an enemy. It is 0 if it is no attack.
 
   bool has_effect_on(TriggerEvent event) const { return std::ranges::count(effects, event, &EffectTrigger::on) > 0; }
+  /// Whether it gives its target an effect with no contact, and that target can be an enemy.
+  bool affects_enemy_directly() const {
+    const auto is_for_target = [](const EffectTrigger& trigger) {
+      return trigger.on <= TriggerEvent::release && trigger.to == Recipient::target;
+    };
+    return targeting != Targeting::self && targets != Side::allies && std::ranges::any_of(effects, is_for_target);
+  }
   const Rank& at(std::int32_t level) const {
     return *(std::ranges::upper_bound(ranks.begin() + 1, ranks.end(), level, {}, &Rank::level) - 1);
   }

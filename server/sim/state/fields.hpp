@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/members.hpp"
 #include "sim/state/field.hpp"
 #include "sim/state/world.hpp"
 
@@ -15,9 +16,6 @@
 // numbers as that record's fields.
 
 namespace riposte::sim {
-
-template <class T, class Record>
-concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Record>;
 
 template <MaybeConst<World> Record, class Visit>
 constexpr void visit_fields(Record& world, Visit&& visit) {

@@ -85,6 +85,9 @@ struct World {
   }
   std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
 
+  /// The most ticks by which a hit can be rewound.
+  Ticks most_rewind(const Definitions& definitions) const { return keeps_pose_history ? definitions.max_rewind : 0; }
+
   bool has_entity_ids() const { return number(last_entity) < std::numeric_limits<std::uint32_t>::max(); }
   EntityId next_entity() { return last_entity = EntityId{number(last_entity) + 1}; }
 

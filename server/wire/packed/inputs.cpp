@@ -37,12 +37,6 @@ void write_frame(BitWriter& out, const TickFrame& last, const TickFrame& next) {
   if (out.flag(rewinds)) out.number(static_cast<std::uint64_t>(rewind_of(next)), 2);
 }
 
-template <class Value>
-Value narrowed(BitReader& in, std::int64_t value) {
-  if (!std::in_range<Value>(value)) in.fail();
-  return static_cast<Value>(value);
-}
-
 /// `rewind` is the last frame's, and becomes this one's.
 TickFrame read_frame(BitReader& in, const TickFrame& last, std::uint32_t& rewind) {
   TickFrame next = last;
@@ -50,16 +44,16 @@ TickFrame read_frame(BitReader& in, const TickFrame& last, std::uint32_t& rewind
   frame.pressed = 0;
   const bool differs = in.flag();
   next.tick =
-      Tick{narrowed<std::uint32_t>(in, number(last.tick) + std::int64_t{1} + (differs ? in.signed_number(0) : 0))};
+      Tick{in.narrowed<std::uint32_t>(number(last.tick) + std::int64_t{1} + (differs ? in.signed_number(0) : 0))};
   if (differs && in.flag()) {
-    frame.move_x = narrowed<std::int16_t>(in, in.signed_number(12));
-    frame.move_z = narrowed<std::int16_t>(in, in.signed_number(12));
+    frame.move_x = in.narrowed<std::int16_t>(in.signed_number(12));
+    frame.move_z = in.narrowed<std::int16_t>(in.signed_number(12));
   }
   if (differs && in.flag()) frame.held = in.number_as<std::uint32_t>(3);
   if (differs && in.flag()) frame.pressed = in.number_as<std::uint32_t>(3);
   if (differs && in.flag()) {
     frame.aim_yaw = static_cast<std::uint16_t>(frame.aim_yaw + in.signed_number(7));
-    frame.aim_pitch = narrowed<std::int16_t>(in, frame.aim_pitch + in.signed_number(7));
+    frame.aim_pitch = in.narrowed<std::int16_t>(frame.aim_pitch + in.signed_number(7));
   }
   if (differs && in.flag()) rewind = in.number_as<std::uint32_t>(2);
   frame.view_tick = Tick{number(next.tick) > rewind ? number(next.tick) - rewind : 1};

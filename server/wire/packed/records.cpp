@@ -139,7 +139,6 @@ const FieldTable& recorded_fields() {
 }
 
 void flatten(const VisibleUnit& unit, Values& out) { flatten_record(unit, field_count(RecordKind::unit), out); }
-void flatten(const Scoreboard& board, Values& out) { flatten_record(board, field_count(RecordKind::scoreboard), out); }
 void flatten(const Own& own, Values& out) { flatten_record(own, field_count(RecordKind::own), out); }
 void flatten(const Event& event, Values& out) { flatten_record(event, field_count(RecordKind::event), out); }
 

@@ -16,7 +16,6 @@ const FieldTable& recorded_fields();
 
 // Each adds a row in the layout of `replicated_fields` to `out`. A value is cut to its field's range.
 void flatten(const VisibleUnit& unit, Values& out);
-void flatten(const Scoreboard& board, Values& out);
 void flatten(const Own& own, Values& out);
 void flatten(const Event& event, Values& out);
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <type_traits>
-
 #include "core/event.hpp"
+#include "core/members.hpp"
 #include "wire/limits.hpp"
 #include "wire/own.hpp"
 #include "wire/packed/field_table.hpp"
@@ -83,9 +82,6 @@ struct Half {
 };
 template <class Whole>
 Half(Whole*, int) -> Half<Whole>;
-
-template <class T, class Record>
-concept MaybeConst = std::is_same_v<std::remove_const_t<T>, Record>;
 
 template <MaybeConst<VisibleMachine> Record, class Visit>
 void visit_fields(Record& machine, std::string_view name, Group group, Visit& visit) {

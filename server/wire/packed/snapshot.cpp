@@ -13,10 +13,7 @@ void write_start(BitWriter& out, PackedKind kind, std::uint32_t epoch, Tick tick
   out.number(number(tick), 14);
 }
 
-Tick tick_from(BitReader& in, std::int64_t tick) {
-  if (!std::in_range<std::uint32_t>(tick)) in.fail();
-  return Tick{static_cast<std::uint32_t>(tick)};
-}
+Tick tick_from(BitReader& in, std::int64_t tick) { return Tick{in.narrowed<std::uint32_t>(tick)}; }
 
 }  // namespace
 
