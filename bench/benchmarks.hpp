@@ -14,6 +14,7 @@ using Table = std::vector<report::TextRow>;
 Table ticks();
 Table growth();
 Table heap();
+Table formulas();
 Table misses();
 Table payload();
 Table fighting();

@@ -20,6 +20,7 @@ constexpr std::array benchmarks{
     Benchmark{"ticks", "A whole tick and its hash, in ns of CPU for each unit", ticks},
     Benchmark{"growth", "The built-in heroes and their AI, in ns of CPU for each unit and tick", growth},
     Benchmark{"heap", "Units in one heap, all swinging, in ms of CPU for a tick", heap},
+    Benchmark{"formulas", "A formula of ten terms, in ns of CPU", formulas},
     Benchmark{"misses", "True hits that are missed", misses},
     Benchmark{"payload", "Bytes in a snapshot", payload},
     Benchmark{"fighting", "Bytes in a snapshot of the built-in heroes as they fight", fighting},

@@ -6,6 +6,8 @@
 #include "bench/benchmarks.hpp"
 #include "bench/floor.hpp"
 #include "bench/measure.hpp"
+#include "pack/formula/compile_formula.hpp"
+#include "sim/formulas/evaluate.hpp"
 #include "sim/state/world_hash.hpp"
 #include "sim/step.hpp"
 #include "support/sim/scenes.hpp"
@@ -99,6 +101,29 @@ report::TextRow beside_bullet(int units) {
           fmt::format("{:.1f}", costs[0] / costs[1])};
 }
 
+/// In nanoseconds, for one unit of the scene against another, to the result that a cell would have.
+double formula_cost(const Scene& scene, std::string_view text) {
+  const auto compiled =
+      pack::compile_formula({text, {pack::with::two_units}}, pack::Vocabulary(scene.content->pack.sheets()));
+  require(static_cast<bool>(compiled), compiled.error().message);
+  sim::Definitions definitions = scene.content->definitions;
+  const auto formula = static_cast<sim::FormulaIndex>(definitions.formulas.size());
+  definitions.formulas.push_back(compiled->formula);
+  sim::World world = scene.world;
+  sim::Scratch scratch;
+  const sim::TickContext ctx{world, definitions, scratch};
+  constexpr int sweeps = 20'000;
+  std::int64_t total = 0;
+  const double seconds = cpu_seconds_of([&] {
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+      for (std::size_t i = 1; i < world.units.size(); ++i)
+        total += sim::number_of(ctx, formula, sim::situation_of(world.units[i - 1], &world.units[i])).raw;
+    }
+  });
+  require(total != 0, "the formula came to nothing");
+  return seconds * 1e9 / static_cast<double>(sweeps * (world.units.size() - 1));
+}
+
 }  // namespace
 
 Table ticks() {
@@ -115,6 +140,28 @@ Table growth() {
       medians_of(rounds, {[&] { return riposte_cost(small); }, [&] { return riposte_cost(large); }});
   return {{"1,000 units", "10,000 units", "growth"},
           {fmt::format("{:.0f}", costs[0]), fmt::format("{:.0f}", costs[1]), at_most(costs[1] / costs[0], 1.5)}};
+}
+
+Table formulas() {
+  const Scene crowd = test::crowd(100, 2000);
+  const Scene battle = test::battle(100, 600);
+  const std::array<std::pair<const char*, const char*>, 2> texts{
+      {{"a weighted sum",
+        "40 + 0.6 * source.magic_atk + 0.3 * source.phy_atk + 2 * source.level + 0.02 * source.max_hp + 0.1 * source.hp"
+        " + 0.25 * target.max_hp - 0.25 * target.hp - 0.5 * target.phy_def - 0.2 * target.magic_def"},
+       {"a choice, a bound and a quotient",
+        "if(target.hp < 0.3 * target.max_hp, 2, 1) * max(5, source.phy_atk + 4 * source.level) * 100 / (100 + "
+        "target.phy_def)"}}};
+  Table table{{"formula", "cost", "a crowd unit's tick", "share", "a hero's tick", "share"}};
+  for (const auto& text : texts) {
+    const std::vector<double> costs =
+        medians_of(rounds, {[&] { return formula_cost(battle, text.second); }, [&] { return riposte_cost(crowd); },
+                            [&] { return riposte_cost(battle); }});
+    table.push_back({text.first, fmt::format("{:.1f}", costs[0]), fmt::format("{:.0f}", costs[1]),
+                     at_most(costs[0] / costs[1], 0.1), fmt::format("{:.0f}", costs[2]),
+                     at_most(costs[0] / costs[2], 0.1)});
+  }
+  return table;
 }
 
 Table heap() {

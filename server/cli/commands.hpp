@@ -66,7 +66,7 @@ Exit serve(const ServeOptions& given);
 Exit health(const HealthOptions& options);
 Exit token(const TokenOptions& options);
 Exit bot(const lab::BotOptions& options, bool json);
-Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet);
+Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet, bool explains);
 Exit test(const CheckOptions& options, bool json);
 Exit balance(const BalanceOptions& options, bool json);
 

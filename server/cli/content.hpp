@@ -5,6 +5,7 @@
 #include "cli/terminal.hpp"
 #include "host/options.hpp"
 #include "sim/limits.hpp"
+#include "study/evaluate.hpp"
 
 // The commands under `content`.
 
@@ -36,6 +37,13 @@ struct BakeOptions {
   bool json = false;
 };
 
+struct EvalOptions {
+  std::string expression;
+  PackChoice pack;
+  study::Sample sample;
+  bool json = false;
+};
+
 Exit content_import(const ContentOptions& options);
 Exit content_export(const ContentOptions& options);
 Exit content_check(const ContentOptions& options);
@@ -43,6 +51,7 @@ Exit content_diff(const ContentOptions& options);
 Exit content_frames(const ContentOptions& options);
 Exit content_graph(const ContentOptions& options);
 Exit content_bake(const BakeOptions& options);
+Exit content_eval(const EvalOptions& options);
 Exit content_tables(bool as_sql);
 Exit content_fields();
 

@@ -70,6 +70,30 @@ void add_bake(CLI::App& content, Action& chosen) {
   add_json(bake, options->json);
 }
 
+void add_eval(CLI::App& content, Action& chosen) {
+  const auto options = std::make_shared<EvalOptions>();
+  study::Sample& sample = options->sample;
+  CLI::App& eval = add_command(
+      content,
+      {"eval", "Print the value of a formula",
+       "content eval '0.25 * (target.max_hp - target.hp)' --target knight --set target.hp=40"},
+      [options] { return content_eval(*options); }, chosen);
+  eval.add_option("expression", options->expression, "A formula; put -- before one that starts with a minus")
+      ->required();
+  add_pack(eval, options->pack);
+  CLI::Option* source = add_id(eval, "--source", sample.source.type, "A unit to be the source, fresh and on team 1");
+  add_whole(eval, "--source-level", sample.source.level, "Its level", 1, sim::max_level)->needs(source);
+  CLI::Option* target = add_id(eval, "--target", sample.target.type, "A unit to be the target, facing it on team 2");
+  add_whole(eval, "--target-level", sample.target.level, "Its level", 1, sim::max_level)->needs(target);
+  CLI::Option* skill = add_id(eval, "--skill", sample.skill, "The skill in use");
+  add_whole(eval, "--skill-level", sample.skill_level, "Its level", 1, sim::max_level)->needs(skill);
+  add_id(eval, "--mode", sample.mode, "The match's mode");
+  eval.add_option("--set", sample.given, "A value for one of its names, such as distance=4; give it again for more")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  add_json(eval, options->json);
+}
+
 class Commands {
  public:
   Commands(CLI::App& content, Action& chosen) : content_(content), chosen_(chosen) {}
@@ -153,6 +177,7 @@ void add_content_commands(CLI::App& content, Action& chosen) {
   commands.add_conversions();
   commands.add_studies();
   commands.add_diff();
+  add_eval(content, chosen);
   add_bake(content, chosen);
   const auto as_sql = std::make_shared<bool>();
   const auto fields = std::make_shared<bool>();

@@ -45,13 +45,15 @@ class CommandLine {
   }
 
   void add_run() {
-    CLI::App& run =
-        command(app_, "run", "Play a scripted match, and print its events as JSON Lines",
-                "run duel.json --record duel.rpl", [this] { return cli::run(file_, content_, out_, quiet_); });
+    CLI::App& run = command(app_, "run", "Play a scripted match, and print its events as JSON Lines",
+                            "run duel.json --record duel.rpl",
+                            [this] { return cli::run(file_, content_, out_, quiet_, explains_); });
     run.add_option("scenario", file_, "A scenario's JSON file")->required();
     add_pack(run, content_);
     run.add_option("--record", out_, "Record the match to this file")->check(refuse_empty)->type_name("FILE");
-    run.add_flag("--quiet", quiet_, "Print the end line only");
+    CLI::Option* quiet = run.add_flag("--quiet", quiet_, "Print the end line only");
+    run.add_flag("--explain", explains_, "Show how each hit's damage came about, and what each rule did")
+        ->excludes(quiet);
     run.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
   }
 
@@ -175,6 +177,7 @@ class CommandLine {
   std::string out_;
   bool json_ = false;
   bool quiet_ = false;
+  bool explains_ = false;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace riposte::cli {
 
-Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet) {
+Exit run(const std::string& scenario, const PackChoice& content, const std::string& record, bool quiet, bool explains) {
   auto pack = open_pack(content);
   if (!pack) return Exit::bad_input;
   const auto script = lab::read_scenario(scenario, *std::move(pack),
@@ -14,11 +14,14 @@ Exit run(const std::string& scenario, const PackChoice& content, const std::stri
   const wire::Description& description = script->content->description;
 
   lab::PlayOptions options{record, {{"scenario", std::filesystem::path(scenario).filename().string()}}};
+  options.explains = explains;
   wire::Names everyone;
   if (!quiet) {
     options.on_tick = [&](const lab::Played& so_far, std::span<const Event> events) {
       report::remember_names(everyone, so_far.names);
-      for (const Event& event : events) print(report::event_line(event, description, everyone));
+      for (const report::Json& line :
+           report::explained_events(so_far.world.tick, events, so_far.explanations, description, everyone))
+        print(report::to_line(line));
     };
   }
   const auto checked = lab::play_and_check(*script, options);

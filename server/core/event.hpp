@@ -9,18 +9,19 @@ namespace riposte {
 
 /// The numbers are permanent: recordings and the protocol carry them.
 enum class EventKind : std::uint8_t {
-  state = 1,     ///< `unit` went from state `from` to state `subject`, in `layer`.
-  cue = 2,       ///< `unit` fired the cue named `subject`. `amount` is 1 if it set a switch, and -1 if it cleared one.
-  hit = 3,       ///< `unit` hit `other` for `amount`, from state `subject` or with `projectile`; `crit`.
-  guard = 4,     ///< Likewise, but `other` guarded it, and `amount` is the chip damage.
-  death = 5,     ///< `unit` was killed by `other`, or by no one.
-  respawn = 6,   ///< `unit` came back to life.
-  overflow = 7,  ///< The Pool `subject` had no room for `amount` more. It may be that of `unit`.
-  parry = 8,     ///< As `guard`, but `other` parried it.
+  state = 1,  ///< `unit` went from state `from` to state `subject`, in `layer`.
+  cue = 2,  ///< `unit` fired the cue `subject`, or with `from` 1 a rule did. `amount` is 1 or -1 if it set or cleared a
+            ///< switch.
+  hit = 3,  ///< `unit` hit `other` for `amount`, from state `subject` or with `projectile`; `crit`.
+  guard = 4,        ///< Likewise, but `other` guarded it, and `amount` is the chip damage.
+  death = 5,        ///< `unit` was killed by `other`, or by no one.
+  respawn = 6,      ///< `unit` came back to life.
+  overflow = 7,     ///< The Pool `subject` had no room for `amount` more. It may be that of `unit`.
+  parry = 8,        ///< As `guard`, but `other` parried it.
   guard_break = 9,  ///< The guard of `unit` broke.
   start = 10,       ///< The countdown is over.
   wave = 11,        ///< Wave `amount` begins.
-  spawn = 12,       ///< A wave, or the summoner `other`, brought `unit`, of the type `subject`.
+  spawn = 12,       ///< A wave, a rule, or the summoner `other`, brought `unit`, of the type `subject`.
   result = 13,      ///< The match is over. Team `amount` won, or with -1 it is a draw.
   refusal = 14,     ///< `unit` could not use state `subject`, for the Reason `from`.
   release = 15,     ///< `unit` released skill `subject`, at `other` or at no one.
@@ -36,7 +37,15 @@ enum class EventKind : std::uint8_t {
   launch = 25,      ///< `thing`, a `projectile` of `unit`, set off from `point` along `normal`.
   impact = 26,      ///< It met the ImpactKind `from` at `point`, on `other` if that is a unit.
   item = 27,        ///< `unit` did the ItemAction `from` to `amount` of item `subject`; `thing` is the pickup, if any.
-  vanish = 28,      ///< The summoned `unit`, of the type `subject`, left the match. `other` was its master.
+  vanish = 28,      ///< `unit`, of the type `subject`, was brought by a rule or by its master `other`, and has left.
+  assist = 29,      ///< `unit` helped to kill `other`.
+  score = 30,       ///< Team `from` now has `amount` points.
+  round = 31,       ///< Round `amount` begins, with its countdown.
+  round_end = 32,   ///< Round `amount` is over, and another will follow.
+  team = 33,        ///< `unit` is now on team `amount`.
+  loadout = 34,     ///< The choice of the loadout `subject` by `unit` had the LoadoutOutcome `from`.
+  zone = 35,        ///< `unit` entered the zone `subject` if `amount` is 1, and left it if that is -1.
+  division_by_zero = 36,  ///< The formula `subject` divided by zero. Its source was `unit`, if it has one.
 };
 
 constexpr bool is_contact(EventKind kind) {
@@ -49,12 +58,13 @@ constexpr bool has_point(EventKind kind) {
 
 /// Only the player of its `unit` is told, since it gives away cooldowns, resources or an inventory.
 constexpr bool is_private(EventKind kind) {
-  return kind == EventKind::refusal || kind == EventKind::resource || kind == EventKind::item;
+  return kind == EventKind::refusal || kind == EventKind::resource || kind == EventKind::item ||
+         kind == EventKind::loadout || kind == EventKind::division_by_zero;
 }
 
 // The order of each of these is permanent too, and so are the names, which are the words in JSON.
 
-enum class Pool : std::uint8_t { units, touches, projectiles, effects, chains, pickups, clashes };
+enum class Pool : std::uint8_t { units, touches, projectiles, effects, chains, pickups, clashes, rules };
 
 /// Why something was refused.
 enum class Reason : std::uint8_t {
@@ -74,6 +84,7 @@ enum class Reason : std::uint8_t {
   rooted,
   no_item,
   full,
+  condition,
 };
 
 enum class EffectEndReason : std::uint8_t { expired, spent, cleansed, died };
@@ -92,10 +103,12 @@ enum class ImpactKind : std::uint8_t {
   returned
 };
 
-enum class ItemAction : std::uint8_t { take, drop, equip, unequip, use, reload };
+enum class ItemAction : std::uint8_t { take, drop, equip, unequip, use, reload, lose };
+
+enum class LoadoutOutcome : std::uint8_t { chosen, refused, taken };
 
 /// Something that happened. The simulation emits it, and recordings and clients get it unchanged.
-/// Skills, effects, resources, projectiles and items are numbered from 1.
+/// Skills, effects, resources, projectiles, items, loadouts, zones and formulas are numbered from 1.
 struct Event {
   Tick tick{};
   EventKind kind{};

@@ -13,10 +13,11 @@ using Identity = std::vector<std::string>;
 
 /// The keys of a track or a curve, and the stops of a route, make sense only together.
 std::size_t identity_columns(const pack::Table& table) {
-  if (table.name == "track_keys" || table.name == "curve_keys" || table.name == "patrol_stops")
+  if (table.name == "track_keys" || table.name == "curve_keys" || table.name == "patrol_stops" ||
+      table.name == "level_curves")
     return table.key_columns - 1;
   if (table.key_columns > 0) return table.key_columns;
-  return table.find("state") ? 2 : 1;
+  return table.find("state") || table.name == "zones" ? 2 : 1;
 }
 
 /// A source's table, with its columns by name.
@@ -38,7 +39,9 @@ class Part {
   void inherit(pack::SourceRow& row, const Part& below, const pack::SourceRow& old) {
     for (const auto& entry : below.places_) {
       const std::string& column = entry.first;
-      if (places_.contains(column) || (!described_.find(column) && !column.starts_with(pack::client_prefix))) continue;
+      const bool is_known =
+          described_.find(column) || column.starts_with(pack::client_prefix) || pack::may_be_stat(described_, column);
+      if (places_.contains(column) || !is_known) continue;
       const std::size_t place = place_for(column);
       row.cells.resize(std::max(row.cells.size(), place + 1));
       row.cells[place] = below.cell(old, column);

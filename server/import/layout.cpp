@@ -17,6 +17,12 @@ bool is_free_text(const pack::Column* column) {
          column->type == pack::Type::names;
 }
 
+/// Any one word could be a constant, but is more likely a label.
+bool is_plainly_fit(const pack::Column& column, const std::string& text) {
+  const auto read = pack::read_cell(column, text);
+  return read && (!pack::is_formula(column, *read) || pack::has_operator(text));
+}
+
 bool is_only_marks(std::string_view text) { return !text.empty() && text.find_first_not_of('#') == std::string::npos; }
 
 /// Such as #ff8800, or #1.
@@ -52,7 +58,8 @@ Layout::Layout(const pack::Table& table, const Grid& grid)
   for (const GridCell& cell : header().cells) {
     const std::string name = pack::header_name(cell.text);
     const auto column = std::ranges::find(table.columns, name, &pack::Column::name);
-    headings_.push_back({name, column == table.columns.end() ? nullptr : &*column, is_note(name)});
+    const pack::Column* unlisted = pack::may_be_stat(table, name) && !is_note(name) ? &pack::stat_column() : nullptr;
+    headings_.push_back({name, column == table.columns.end() ? unlisted : &*column, is_note(name)});
   }
   for (const GridRow& row : std::span(grid.rows).subspan(header_ + 1)) {
     if (is_data(row)) data_.push_back(&row);
@@ -113,7 +120,7 @@ std::size_t Layout::checked_cells(const GridRow& row) const {
     const pack::Column* column = headings_[place].column;
     if (is_free_text(column) || column->type == pack::Type::id || row.cells[place].text.empty()) continue;
     const auto text = read(row, place);
-    count += text && pack::read_cell(*column, *text) ? 1U : 0U;
+    count += text && is_plainly_fit(*column, *text) ? 1U : 0U;
   }
   return count;
 }
@@ -123,7 +130,7 @@ bool Layout::reads_well(const GridRow& row) const {
     const pack::Column* column = headings_[place].column;
     if (column == nullptr) continue;
     const auto text = place < row.cells.size() ? read(row, place) : std::string();
-    if (!text || (text->empty() ? column->required : !pack::read_cell(*column, *text))) return false;
+    if (!text || (text->empty() ? column->required : !is_plainly_fit(*column, *text))) return false;
   }
   return true;
 }

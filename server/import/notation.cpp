@@ -62,7 +62,7 @@ bool looks_like_date(std::string_view text) {
   const std::string lower = ascii_lower(text);
   const auto holds = [&](const char* part) { return lower.find(part) != none; };
   const auto months = {"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "月"};
-  if (lower.find_first_of(digits) == none) return false;
+  if (lower.find_first_of(digits) == none || pack::has_operator(text)) return false;
   if (std::ranges::any_of(months, holds)) return true;
   return lower.find_first_not_of("0123456789/-:. ") == none &&
          (lower.find_first_of("/-:", 1) != none || std::ranges::count(lower, '.') == 2);
@@ -114,7 +114,9 @@ Reading Notation::read(const pack::Column& column, const GridCell& cell) const {
   if (!with_comma) {
     if (with_point) return plain(*with_point);
     if (!looks_like_date(cell.text)) return cell.text;
-    return pack::Refusal{"looks like a date, which a spreadsheet may have made of a number; type the number again"};
+    return pack::Refusal{
+        "looks like a date, which a spreadsheet may have made of a number; type the number again, or put spaces round "
+        "an operator"};
   }
   if (!with_point) {
     // Among commas, a full-width one was more likely meant to separate two cells.

@@ -36,6 +36,7 @@ class SheetWriter {
     const auto at = static_cast<lxw_col_t>(place);
     const std::string& name = table_.header.cells[place];
     const pack::Column* column = place < described_.columns.size() ? &described_.columns[place] : nullptr;
+    if (pack::may_be_stat(described_, name)) column = &pack::stat_column();
     const bool is_numeric = column != nullptr && pack::is_numeric(column->type);
     worksheet_write_string(sheet_, 0, at, escaped_for_cell(name).c_str(), formats_.header);
     const std::string note =
@@ -52,7 +53,7 @@ class SheetWriter {
       width = std::max(width, text.size());
       ++row;
       if (text.empty()) continue;
-      if (is_numeric) {
+      if (is_numeric && !pack::is_formula(*column, text)) {
         worksheet_write_number(sheet_, row, at, std::stod(text), nullptr);
       } else {
         worksheet_write_string(sheet_, row, at, escaped_for_cell(text).c_str(), formats_.text);

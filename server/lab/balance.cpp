@@ -198,13 +198,19 @@ class Run {
   std::vector<Matchup> matchups_;
 };
 
+/// Brackets hold a formula together.
 std::vector<std::string> parts_of(const std::string& text, char between) {
-  std::vector<std::string> parts;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::string part = text.substr(start, text.find(between, start) - start);
-    start += part.size() + 1;
-    parts.emplace_back(trimmed(part));
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char letter : text) {
+    depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
+    if (letter == between && depth <= 0) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
   }
+  for (std::string& part : parts) part = std::string(trimmed(part));
   return parts;
 }
 

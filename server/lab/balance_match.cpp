@@ -212,6 +212,7 @@ Result<BalanceMatch> BalanceMatch::open(std::shared_ptr<const replay::Content> c
   if (!arena) return arena.error();
   const auto mode = pack::look_up(definitions.modes, "mode", settings.mode);
   if (!mode) return mode.error();
+  if (const Result<> fits = pack::check_fit(definitions, *mode, *arena); !fits) return fits.error();
   if (definitions.modes[*mode].kind == sim::ModeKind::waves)
     return Error{"the mode " + in_quotes(settings.mode) + " is against waves, not between two sides"};
   for (const Side& side : sides) {

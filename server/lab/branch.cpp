@@ -39,6 +39,9 @@ class BranchWriter {
     for (const sim::Handover& handover : commands.handovers)
       write(record.tick, handover.unit,
             {{"ai", report::text_or_null(definitions_.ais.has(handover.ai) ? definitions_.ais[handover.ai].id : "?")}});
+    for (const sim::Choice& choice : commands.choices)
+      write(record.tick, choice.unit,
+            {{"loadout", definitions_.loadouts.has(choice.loadout) ? definitions_.loadouts[choice.loadout].id : "?"}});
     for (const sim::UnitInput& command : commands.inputs) add(record.tick, command);
   }
 

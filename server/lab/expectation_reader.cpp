@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "lab/expectations.hpp"
 #include "report/event_lines.hpp"
+#include "sim/state/variables.hpp"
 
 namespace riposte::lab {
 namespace {
@@ -42,13 +43,23 @@ const std::map<std::string_view, std::string_view>& event_keys() {
       {"launch", "unit projectile id point heading"},
       {"impact", "unit projectile id point normal outcome victim"},
       {"item", "unit act item count"},
+      {"assist", "unit victim"},
+      {"score", "team points"},
+      {"round", "round"},
+      {"round_end", "round"},
+      {"team", "unit team"},
+      {"loadout", "unit loadout answer"},
+      {"enter", "unit zone"},
+      {"exit", "unit zone"},
+      {"division_by_zero", "unit cell"},
       {"overflow", "pool lost unit"}};
   return keys;
 }
 
 constexpr std::string_view unit_keys =
     "unit tick type team hp max_hp position yaw state time speed moveset grounded stoop aim lock level weapon shield "
-    "effects tags switches master resources cooldowns items poise guard_points combo ai";
+    "effects tags switches master resources cooldowns items poise guard_points combo ai stats variables kills deaths "
+    "assists loadout time_scale";
 
 bool is_one_of(std::string_view key, std::string_view list) { return std::ranges::count(words(list), key) > 0; }
 
@@ -69,15 +80,42 @@ class ExpectationReader {
       if (const auto kind = value["event"].choice("an event", kinds))
         read_keys(value, std::string("event tick layer times ").append(event_keys().at(kinds[*kind])));
     } else if (value["unit"]) {
-      value["tick"].whole(number(scenario_.world.tick), number(scenario_.last_tick));
+      read_tick(value);
+      scope_ = wire::VariableScope::unit;
       if (read_keys(value, std::string(unit_keys)) <= (value["tick"] ? 2U : 1U))
         value.report("must say something of the unit, such as its hp");
-    } else if (read_keys(value, "event unit outcome winner ticks hash") == 0 && value.is_object()) {
-      value.report("must have one of event, unit, outcome, winner, ticks and hash");
+    } else if (value["team"]) {
+      read_tick(value);
+      value["team"].whole(0, std::numeric_limits<std::uint16_t>::max());
+      scope_ = wire::VariableScope::team;
+      if (read_keys(value, "team tick points variables") <= (value["tick"] ? 2U : 1U))
+        value.report("must say something of the team: its points or its variables");
+    } else if (value["tick"]) {
+      read_tick(value);
+      if (read_keys(value, "event unit team tick round wave variables pickups") <= 1)
+        value.report("must have one of event, unit, team, round, wave, variables and pickups");
+    } else if (read_keys(value, "event unit team outcome winner ticks hash round wave variables pickups") == 0 &&
+               value.is_object()) {
+      value.report(
+          "must have one of event, unit, team, outcome, winner, ticks, hash, round, wave, variables and pickups");
     }
   }
 
  private:
+  void read_tick(const JsonValue& value) const {
+    value["tick"].whole(number(scenario_.world.tick), number(scenario_.last_tick));
+  }
+
+  /// Those of the match in hand, whose scope is that of the expectation.
+  Words variables() const {
+    Words ids;
+    for (const sim::VariableDef& variable : std::span(scenario_.content->definitions.variables).subspan(1)) {
+      if (number(variable.scope) == number(scope_) && sim::is_in_match(variable.mode, scenario_.world))
+        ids.emplace_back(variable.id);
+    }
+    return ids;
+  }
+
   /// Gives how many it has.
   std::size_t read_keys(const JsonValue& value, const std::string& allowed) {
     if (!value.has_only({}, words(allowed))) return 0;
@@ -94,11 +132,11 @@ class ExpectationReader {
     if (is_one_of(key, "crit grounded")) return static_cast<void>(value.boolean());
     if (key == "hash") return static_cast<void>(value.text());
     if (is_one_of(key, "point normal heading position aim")) return read_numbers(value, key == "aim" ? 2 : 3);
-    if (is_one_of(key, "effects resources cooldowns items")) return read_amounts(value, key);
+    if (is_one_of(key, "effects resources cooldowns items stats variables pickups")) return read_amounts(value, key);
     const std::optional<Words> ids = ids_for(key);
     if (!ids) return read_number(value, key == "winner");
     if (!is_one_of(key, "tags switches")) return read_id(value, key, *ids);
-    for (const JsonValue& item : value.items(64)) read_id(item, key, *ids);
+    for (const JsonValue& item : value.items(sim::max_tags)) read_id(item, key, *ids);
   }
 
   /// None if its value is a number.
@@ -110,10 +148,15 @@ class ExpectationReader {
     if (key == "hit_effect") return all(ids_.hit_effects);
     if (is_one_of(key, "skill cooldowns")) return all(ids_.skills);
     if (is_one_of(key, "resource resources")) return all(ids_.resources);
-    if (is_one_of(key, "item items weapon")) return sim::ids_of(ids_.items);
+    if (is_one_of(key, "item items weapon pickups")) return sim::ids_of(ids_.items);
     if (key == "projectile") return sim::ids_of(ids_.projectiles);
     if (key == "type") return sim::ids_of(ids_.unit_types);
     if (key == "ai") return sim::ids_of(definitions.ais);
+    if (key == "stats") return sim::ids_of(definitions.stats);
+    if (key == "variables") return variables();
+    if (key == "loadout") return sim::ids_of(ids_.loadouts);
+    if (key == "zone") return all(ids_.zones);
+    if (key == "cell") return all(ids_.formulas);
     if (key == "name") return all(ids_.cues);
     if (key == "tags") return all(ids_.tags);
     if (key == "switches") return all(ids_.switches);
@@ -169,6 +212,7 @@ class ExpectationReader {
   const wire::Description& ids_;
   const Words& names_;
   bool is_ending_ = false;
+  wire::VariableScope scope_{};
 };
 
 }  // namespace

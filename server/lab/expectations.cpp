@@ -8,6 +8,7 @@
 #include "replicate/view.hpp"
 #include "report/event_lines.hpp"
 #include "report/findings.hpp"
+#include "report/result.hpp"
 #include "report/state.hpp"
 #include "sim/state/world_hash.hpp"
 
@@ -73,11 +74,15 @@ class ExpectationCheck {
   explicit ExpectationCheck(const std::string& text)
       : wanted_(Json::parse(text)), times_(wanted_.value("times", Json{{"min", 1}})) {
     wanted_.erase("times");
-    if (is_of_event() || !wanted_.contains("unit")) return;
-    unit_ = shown(wanted_["unit"]);
+    if (is_of_event()) return;
     if (wanted_.contains("tick")) tick_ = wanted_["tick"].get<std::int64_t>();
-    wanted_.erase("unit");
     wanted_.erase("tick");
+    if (wanted_.contains("unit")) {
+      unit_ = shown(wanted_["unit"]);
+      wanted_.erase("unit");
+    } else if (wanted_.contains("team")) {
+      team_ = wanted_["team"];
+    }
   }
 
   bool is_of_event() const { return wanted_.contains("event"); }
@@ -87,25 +92,29 @@ class ExpectationCheck {
     if (!is_of_event() || event["event"] != wanted_["event"]) return;
     std::vector<std::string> faults = misfits(wanted_, event);
     if (faults.empty() && ++seen_ <= ticks_listed) ticks_.push_back(event["tick"].dump());
-    if (faults.empty() || (!nearest_.empty() && faults.size() >= nearest_faults_)) return;
-    nearest_faults_ = faults.size();
+    const Json tick = wanted_.value("tick", Json());
+    const std::pair miss{faults.size(),
+                         tick.is_number() ? std::abs(tick.get<double>() - event["tick"].get<double>()) : 0};
+    if (faults.empty() || (!nearest_.empty() && miss >= nearest_miss_)) return;
+    nearest_miss_ = miss;
     nearest_ = fmt::format("at tick {}, {}: {}", event["tick"].dump(), report::in_words(event), joined(faults, "; "));
   }
 
   void see_world(const Json& world) {
     has_looked_ = true;
-    const auto unit = std::ranges::find(world["units"], unit_, [](const Json& each) { return shown(each["name"]); });
-    const std::vector<std::string> faults =
-        unit == world["units"].end() ? std::vector<std::string>{"left, or not yet come"} : misfits(wanted_, *unit);
+    const std::vector<std::string> faults = faults_in(world);
+    const std::string subject = !unit_.empty() ? unit_ : team_.is_null() ? "the match" : "team " + team_.dump();
     if (!faults.empty())
-      fault_ = fmt::format("at tick {}, {} has {}", world["tick"].dump(), unit_, joined(faults, "; "));
+      fault_ = fmt::format("at tick {}, {} has {}", world["tick"].dump(), subject, joined(faults, "; "));
   }
 
   /// Empty if it is met.
   std::string verdict(const Json& last_world, const Json& ending) {
     if (is_of_event()) return event_verdict();
-    if (unit_.empty()) {
-      const std::vector<std::string> faults = misfits(wanted_, ending);
+    if (unit_.empty() && team_.is_null() && tick_ < 0) {
+      Json found = standing_in(last_world);
+      found.update(ending);
+      const std::vector<std::string> faults = misfits(wanted_, found);
       return faults.empty() ? "" : "the match ended with " + joined(faults, "; ");
     }
     if (tick_ < 0) see_world(last_world);
@@ -114,6 +123,30 @@ class ExpectationCheck {
   }
 
  private:
+  static Json standing_in(const Json& world) {
+    // A match with no mode and no variables has no standing of its own.
+    Json standing = world.value("result", report::standing_of({}, {}));
+    Json& pickups = standing["pickups"] = Json::object();
+    for (const Json& thing : world["things"]) {
+      const auto item = thing["type"].get<std::string>();
+      if (thing["stage"] == "pickup")
+        pickups[item] = pickups.value(item, std::int64_t{0}) + thing["count"].get<std::int64_t>();
+    }
+    return standing;
+  }
+
+  std::vector<std::string> faults_in(const Json& world) const {
+    if (!unit_.empty()) {
+      const auto unit = std::ranges::find(world["units"], unit_, [](const Json& each) { return shown(each["name"]); });
+      return unit == world["units"].end() ? std::vector<std::string>{"left, or not yet come"} : misfits(wanted_, *unit);
+    }
+    const Json standing = standing_in(world);
+    if (team_.is_null()) return misfits(wanted_, standing);
+    const auto team = std::ranges::find(standing["scores"], team_, [](const Json& each) { return each["team"]; });
+    return team == standing["scores"].end() ? std::vector<std::string>{"no place on the scoreboard"}
+                                            : misfits(wanted_, *team);
+  }
+
   std::string event_verdict() const {
     if (fits(times_, Json(seen_))) return "";
     std::vector<std::string> keys;
@@ -135,9 +168,10 @@ class ExpectationCheck {
   std::size_t seen_ = 0;
   std::vector<std::string> ticks_;
   std::string nearest_;
-  std::size_t nearest_faults_ = 0;
-  // Of a unit:
+  std::pair<std::size_t, double> nearest_miss_;  ///< In how many keys it differs, and by how many ticks.
+  // Of a unit, a team or the match:
   std::string unit_;
+  Json team_;
   std::int64_t tick_ = -1;  ///< Or the last.
   bool has_looked_ = false;
   std::string fault_;

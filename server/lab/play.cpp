@@ -44,7 +44,9 @@ class Recording {
 class ScenarioRun {
  public:
   ScenarioRun(const Scenario& scenario, const PlayOptions& options, Recording* recording)
-      : played{scenario.world, scenario.names}, scenario_(scenario), options_(options), recording_(recording) {}
+      : played{scenario.world, scenario.names}, scenario_(scenario), options_(options), recording_(recording) {
+    if (options.explains) stepper_.explain();
+  }
 
   Result<> run() {
     const sim::World& world = played.world;
@@ -75,7 +77,9 @@ class ScenarioRun {
     const auto events = tick == Tick{} ? stepper_.start(world, content.definitions, commands_)
                                        : stepper_.step(world, content.definitions, commands_);
     replay::track_names(played.names, commands_, events, content.description);
+    played.explanations = stepper_.explanations();
     if (options_.on_tick) options_.on_tick(played, events);
+    played.explanations = {};
     if (recording_ != nullptr) recording_->recorder.add(world, commands_, events);
   }
 

@@ -4,12 +4,14 @@
 
 #include "lab/scenario.hpp"
 #include "replay/format/records.hpp"
+#include "sim/formulas/explanation.hpp"
 
 namespace riposte::lab {
 
 struct Played {
   sim::World world;
   wire::Names names;
+  std::span<const sim::Explanation> explanations;  ///< Only for `on_tick`, if the options ask for them.
 };
 
 struct PlayOptions {
@@ -20,6 +22,7 @@ struct PlayOptions {
   std::function<void(const Played&, std::span<const Event>)> on_tick;
   /// Then says whether to stop there.
   std::function<bool(const sim::World&)> is_done;
+  bool explains = false;
 };
 
 /// Plays a scenario as fast as it can, to its last tick or its result. Only writing the recording can fail.

@@ -103,6 +103,10 @@ class WhatIfRun {
       if (record->view && comparer_.wants_views())
         comparer_.add_views(reader_.view(), view(), reader_.names(), what_if_.names());
     }
+    if (const std::optional<replay::Ending>& ending = reader_.ending()) {
+      comparer_.add_endings(ending->tick, ending->scoreboard,
+                            replay::ending_of(what_if_.world(), definitions_).scoreboard, what_if_.names());
+    }
     return Done{};
   }
 

@@ -26,6 +26,7 @@ class ScenarioReader {
   explicit ScenarioReader(Scenario& scenario) : scenario_(scenario), definitions_(scenario.content->definitions) {}
 
   void read(const JsonValue& root) {
+    root["about"].text();
     sim::World& world = scenario_.world;
     world.seed =
         root["seed"].whole(0, std::numeric_limits<std::uint64_t>::max()).value_or(scenario_.is_branch ? world.seed : 1);
@@ -107,11 +108,11 @@ class ScenarioReader {
 
   void read_input(const JsonValue& input) {
     constexpr auto controls = std::to_array<std::string_view>({"press", "hold", "release", "move", "aim", "rewind"});
-    if (!input.has_only({"tick", "unit", "ai", "leave"}, controls)) return;
+    if (!input.has_only({"tick", "unit", "ai", "leave", "loadout"}, controls)) return;
     const bool has_controls =
         std::ranges::any_of(controls, [&](std::string_view key) { return static_cast<bool>(input[key]); });
-    if (!has_controls && !input["ai"] && !input["leave"])
-      input.report("must have one of press, hold, release, move, aim, rewind, ai and leave");
+    if (!has_controls && !input["ai"] && !input["leave"] && !input["loadout"])
+      input.report("must have one of press, hold, release, move, aim, rewind, ai, leave and loadout");
     const Tick tick = tick_of(input["tick"], number(scenario_.world.tick) + 1);
     const UnitId unit = scripted_unit(input["unit"]).value_or(UnitId::none);
     if (input["ai"])
@@ -119,6 +120,9 @@ class ScenarioReader {
           {unit, input["ai"].is_null() ? sim::AiIndex::none
                                        : report::find_id(input["ai"], definitions_.ais, "an AI of the pack")});
     if (input["leave"].boolean().value_or(false)) scenario_.commands[tick].retirements.push_back(unit);
+    if (input["loadout"])
+      scenario_.commands[tick].choices.push_back(
+          {unit, report::find_id(input["loadout"], definitions_.loadouts, "a loadout of the pack")});
     if (!has_controls) return;
     if (run_by_ai_.contains(unit))
       input["unit"].report(in_quotes(input["unit"].verbatim()) +
@@ -177,12 +181,12 @@ Result<Scenario> parse_scenario(std::string_view text, const std::string& file, 
   const JsonValue root(*document);
   Scenario scenario;
   if (root["start"]) {
-    root.has_only({"start", "seed", "ticks", "inputs", "expect"});
+    root.has_only({"about", "start", "seed", "ticks", "inputs", "expect"});
     auto begun = read_start(root["start"].verbatim(), which == BranchPack::own ? nullptr : &pack);
     if (!begun) return Error{fmt::format("{}: start: {}", file, begun.error().message)};
     ScenarioReader(scenario = *std::move(begun)).read(root);
-  } else if (root.has_only({"seed", "tick_rate", "ticks", "friendly_fire", "shared_hit_stop", "interest_radius",
-                            "arena", "mode", "units", "inputs", "expect"})) {
+  } else if (root.has_only({"about", "seed", "tick_rate", "ticks", "friendly_fire", "shared_hit_stop",
+                            "interest_radius", "arena", "mode", "units", "inputs", "expect"})) {
     const auto tick_rate =
         root["tick_rate"].whole(sim::min_tick_rate, sim::max_tick_rate).value_or(sim::default_tick_rate);
     scenario.content = replay::make_content(std::move(pack), static_cast<int>(tick_rate));

@@ -77,7 +77,8 @@ bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::V
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
                              const RecordFeed& known) {
   if (is_private(event.kind)) return event.unit == own ? std::optional(event) : std::nullopt;
-  const bool is_news = event.kind == EventKind::death || (event.unit == UnitId::none && event.other == UnitId::none);
+  const bool is_news = event.kind == EventKind::death || event.kind == EventKind::assist ||
+                       (event.unit == UnitId::none && event.other == UnitId::none);
   if (radius == 0 || own == UnitId::none || is_news) return event;
   const sim::Unit* self = world.find(own);
   if (self == nullptr) return std::nullopt;

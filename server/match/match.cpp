@@ -99,8 +99,12 @@ void Match::enlist(sim::Spawn spawn) {
 void Match::add_seat(std::vector<sim::Spawn> party, Output& output) {
   const std::uint16_t seat = party.front().seat;
   for (sim::Spawn& spawn : party) enlist(std::move(spawn));
+  announce(seats_.at(seat), output);
+}
+
+void Match::announce(const SeatState& seat, Output& output) const {
   for (const auto& entry : clients_)
-    output.send(entry.first, wire::Roster{entry.second.client_view.epoch(), {describe(seats_.at(seat))}});
+    output.send(entry.first, wire::Roster{entry.second.client_view.epoch(), {describe(seat)}});
 }
 
 void Match::remove_seat(std::uint16_t seat, std::uint32_t companions) {
@@ -190,6 +194,16 @@ Result<> Match::receive(ClientId client, const wire::Inputs& inputs, Transport t
   return take_frames(seat, inputs.frames);
 }
 
+Result<> Match::receive(ClientId client, const wire::Choose& choose) {
+  const AdmittedClient& attendee = clients_.at(client);
+  if (choose.epoch != attendee.client_view.epoch() || attendee.seat == 0) return Done{};
+  if (!wire::is_numbered(choose.loadout, content_->description.loadouts))
+    return Error{fmt::format("it chooses loadout {}, but the pack has {}", choose.loadout,
+                             content_->description.loadouts.size())};
+  seats_.at(attendee.seat).choice = sim::LoadoutIndex{choose.loadout};
+  return Done{};
+}
+
 Result<> Match::take_frames(SeatState& seat, std::span<const wire::TickFrame> frames) {
   for (const wire::TickFrame& entry : frames) {
     const std::int64_t early = entry.tick - world_.tick - 1;
@@ -245,12 +259,27 @@ void Match::take_inputs() {
     const bool wants_ai = hosting_.ai_holds_seats && is_away && !is_waiting();
     if (unit != nullptr && wants_ai != (unit->ai.first_profile != sim::AiIndex::none))
       commands_.handovers.push_back({seat.unit, wants_ai ? definitions.unit_types[unit->type].ai : sim::AiIndex::none});
+    if (seat.choice != sim::LoadoutIndex::none)
+      commands_.choices.push_back({seat.unit, std::exchange(seat.choice, {})});
     if (input && !wants_ai) commands_.inputs.push_back({seat.unit, *input});
   }
 }
 
+/// A unit has changed its team. If it is a player's, every client's roster has to follow.
+void Match::note_team(const Event& event, Output& output) {
+  for (auto& entry : seats_) {
+    SeatState& seat = entry.second;
+    if (seat.unit != event.unit) continue;
+    seat.team = static_cast<std::uint16_t>(event.amount);
+    announce(seat, output);
+  }
+}
+
 void Match::share_events(std::span<const Event> events, Output& output) {
-  for (const Event& event : events) output.overflows += event.kind == EventKind::overflow ? event.amount : 0;
+  for (const Event& event : events) {
+    if (event.kind == EventKind::overflow) output.overflows += event.amount;
+    if (event.kind == EventKind::team) note_team(event, output);
+  }
   thread_local PackedEvents packed;
   packed.start(events);
   std::vector<ClientId> too_slow;
@@ -290,7 +319,7 @@ OwnPart Match::own_part(const AdmittedClient& client) {
   part.frame_ack = seat.inputs.received();
   part.slack = std::exchange(seat.slack, std::nullopt);
   if (const sim::Unit* unit = world_.find(seat.unit)) {
-    wire::Own& own = part.own.emplace(replicate::own_view_of(*unit, content_->definitions));
+    wire::Own& own = part.own.emplace(replicate::own_view_of(*unit, world_, content_->definitions));
     own.frame_applied = seat.inputs.applied();
     own.frames_late = seat.inputs.misses();
   }

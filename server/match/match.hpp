@@ -32,6 +32,7 @@ struct SeatState {
   bool is_kicked = false;
   Ticks most_rewind = 0;             ///< What its client's round trip accounts for.
   std::optional<wire::Slack> slack;  ///< Since its last snapshot.
+  sim::LoadoutIndex choice{};        ///< For the next tick that runs.
 };
 
 /// These lie side by side in memory, since each tick reads them all and finds none in the cache.
@@ -86,6 +87,9 @@ class Match {
   /// The client must be admitted. Inputs of another epoch are passed over.
   Result<> receive(ClientId client, const wire::Inputs& inputs, Transport transport);
 
+  /// Likewise. Of a seat's choices between two ticks, the last counts.
+  Result<> receive(ClientId client, const wire::Choose& choose);
+
   /// Once each tick period. A client that has fallen too far behind is refused and dropped. Outside practice, clients
   /// see nothing of the tick that gives a result until `show_all`.
   void tick(Output& output);
@@ -119,9 +123,11 @@ class Match {
 
   int tick_rate() const { return content_->definitions.tick_rate; }
   void enlist(sim::Spawn spawn);
+  void announce(const SeatState& seat, Output& output) const;
   void step(Output& output);
   Result<> take_frames(SeatState& seat, std::span<const wire::TickFrame> frames);
   void take_inputs();
+  void note_team(const Event& event, Output& output);
   void share_events(std::span<const Event> events, Output& output);
   void show(bool reliable, Output& output);
   OwnPart own_part(const AdmittedClient& client);

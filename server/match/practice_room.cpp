@@ -17,8 +17,12 @@ using wire::Refusal;
 constexpr int seats_per_row = 8;
 constexpr Fixed seat_spacing = Fixed::whole(12);
 constexpr Fixed opponent_distance = Fixed::whole(5);
-/// A guest's team is its seat, from 1.
-constexpr std::uint16_t opponents_team = 0;
+/// Guests take a mode's `teams` in turn, and each one's opponent is on the next. With none, a guest's team is its seat,
+/// and all opponents are on team 0.
+std::uint16_t team_for(const sim::Mode& mode, std::uint16_t seat, bool is_opponent) {
+  if (mode.teams == 0) return is_opponent ? 0 : seat;
+  return static_cast<std::uint16_t>((is_opponent ? seat : seat - 1) % mode.teams + 1);
+}
 
 sim::UnitTypeIndex type_from_setting(const replay::Content& content, std::string_view key,
                                      sim::UnitTypeIndex fallback) {
@@ -40,7 +44,8 @@ bool PracticeRoom::is_idle() const {
 }
 
 bool PracticeRoom::has_opponents() const {
-  return match()->content().definitions.modes[match()->world().mode].kind != sim::ModeKind::waves;
+  const sim::Mode& mode = match()->content().definitions.modes[match()->world().mode];
+  return mode.kind != sim::ModeKind::waves && mode.teams != 1;
 }
 
 Result<std::uint16_t, Refusal> PracticeRoom::find_seat(const JoinRequest& request, Output& output) {
@@ -90,7 +95,7 @@ std::vector<sim::Spawn> PracticeRoom::party_for(std::uint16_t seat, std::string 
   const int place = seat - 1;
   sim::Spawn own{.name = std::move(name),
                  .type = type,
-                 .team = seat,
+                 .team = team_for(mode, seat, false),
                  .seat = seat,
                  .position = {seat_spacing * (place % seats_per_row), zero, seat_spacing * (place / seats_per_row)},
                  .respawn_delay = mode.id.empty() ? sim::to_ticks(practice_respawn_seconds, definitions.tick_rate) : 0,
@@ -99,11 +104,15 @@ std::vector<sim::Spawn> PracticeRoom::party_for(std::uint16_t seat, std::string 
     own.team = mode.wave_team == 1 ? 2 : 1;
     return {own};
   }
-  const sim::UnitTypeIndex opponent_type =
+  sim::UnitTypeIndex opponent_type =
       type_from_setting(content, "practice_opponent", type_from_setting(content, "practice_unit", {}));
+  if (!mode.id.empty()) {
+    const std::string_view own_choice = content.pack["modes"].starting_with(mode.id).front().text("practice_opponent");
+    opponent_type = sim::find_id(definitions.unit_types, own_choice).value_or(opponent_type);
+  }
   const sim::Spawn opponent{.name = fmt::format("opponent {}", seat),
                             .type = opponent_type,
-                            .team = opponents_team,
+                            .team = team_for(mode, seat, true),
                             .position = own.position + Vec3{.z = opponent_distance},
                             .yaw = half_turn,
                             .ai = definitions.unit_types[opponent_type].ai,

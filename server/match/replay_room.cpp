@@ -25,7 +25,7 @@ void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
-  if (std::holds_alternative<wire::Unknown>(*decoded)) return;
+  if (std::holds_alternative<wire::Unknown>(*decoded) || std::holds_alternative<wire::Choose>(*decoded)) return;
   if (const auto* order = std::get_if<wire::PlaybackControl>(&*decoded)) return control(*order, output);
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);

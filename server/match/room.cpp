@@ -64,6 +64,10 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
   if (std::holds_alternative<wire::Unknown>(*decoded)) return;
   if (std::holds_alternative<wire::PlaybackControl>(*decoded)) return refuse("a live match has no playback to control");
+  if (const auto* choose = std::get_if<wire::Choose>(&*decoded)) {
+    if (const auto taken = match_->receive(client, *choose); !taken) refuse(taken.error().message);
+    return;
+  }
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
   if (const auto taken = match_->receive(client, *inputs, transport); !taken) refuse(taken.error().message);

@@ -27,8 +27,13 @@ inline constexpr std::size_t max_id_bytes = 128;
 /// Rows of one table that apply to one state. Every tick of a unit in that state looks through them.
 inline constexpr std::size_t max_rows_per_state = 256;
 
-/// Rows of one table that belong to one skill or one effect. Each use or application looks through them.
+/// Rows of one table that belong to one skill, one effect or one rule. Each use or application looks through them.
 inline constexpr std::size_t max_rows_per_ability = 32;
+
+/// Bytes in a formula, and how deeply its brackets, its signs and the constants that it names may nest. They bound the
+/// stack that reading it takes.
+inline constexpr std::size_t max_formula_bytes = 1024;
+inline constexpr std::size_t max_formula_depth = 24;
 
 /// Splashes that can follow from one projectile, each from the last. They may all come on one tick.
 inline constexpr std::size_t max_splash_depth = 8;

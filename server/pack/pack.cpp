@@ -6,6 +6,7 @@
 
 #include "pack/check/checks.hpp"
 #include "pack/load/canonical.hpp"
+#include "pack/load/read_formulas.hpp"
 #include "pack/load/read_sheets.hpp"
 
 namespace riposte::pack {
@@ -29,10 +30,13 @@ Pack::Pack(Sheets sheets)
 Result<Pack, Problems> Pack::from(Source source) {
   Findings findings(std::move(source.problems));
   Sheets sheets = read_sheets(source.tables, findings);
+  read_formulas(sheets, findings);
   check_references(sheets, findings);
   check_rules(sheets, findings);
   check_abilities(sheets, findings);
   check_matches(sheets, findings);
+  check_modes(sheets, findings);
+  check_formulas(sheets, findings);
   check_ignored_cells(sheets, findings);
   Problems problems = std::move(findings).take();
   if (problems.empty()) {

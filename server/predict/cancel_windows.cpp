@@ -16,8 +16,8 @@ void list_cancel_windows(const sim::Unit& unit, const sim::Definitions& definiti
     };
     for (const sim::Transition& row : state.inputs) {
       if (!row.target || !sim::names_button(row.trigger.kind) || !sim::is_willed(row.trigger.kind)) continue;
-      windows.push_back({machine.layer, row.trigger.subject, number(*row.target), normalized(row.window.opens()),
-                         normalized(row.window.closes), row.window.open_on(next)});
+      windows.push_back({machine.layer, static_cast<std::uint8_t>(row.trigger.subject), number(*row.target),
+                         normalized(row.window.opens()), normalized(row.window.closes), row.window.open_on(next)});
     }
   }
 }

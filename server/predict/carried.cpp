@@ -2,7 +2,10 @@
 
 #include "predict/limits.hpp"
 #include "sim/fsm/controls.hpp"
+#include "sim/modes/teams.hpp"
+#include "sim/modes/timers.hpp"
 #include "sim/state/derived_stats.hpp"
+#include "sim/state/variables.hpp"
 
 namespace riposte::predict {
 namespace {
@@ -10,6 +13,12 @@ namespace {
 Fixed from_steps(std::int32_t steps) { return Fixed::ratio(steps, wire::steps_per_metre); }
 Vec3 from_steps(const std::array<std::int32_t, 3>& v) { return {from_steps(v[0]), from_steps(v[1]), from_steps(v[2])}; }
 Angle from_steps(std::int32_t angle, int steps) { return Angle{angle * full_turn.raw} / steps; }
+
+/// Whether `place` is one of `list`, and not its blank first.
+template <class List>
+bool is_named(std::uint32_t place, const List& list) {
+  return place > 0 && place < list.size();
+}
 
 void put_in_hand(sim::Unit& unit, sim::ItemIndex weapon, const sim::Definitions& definitions) {
   if (weapon != sim::ItemIndex::none && sim::find_stack(unit, weapon) == nullptr) {
@@ -63,7 +72,7 @@ sim::Machine carried_machine(const wire::VisibleMachine& seen, std::uint8_t laye
                        .repeats = time >= state.repeat.to ? state.repeat.times : 0,
                        .layer = layer,
                        .use = {.skill = sim::SkillIndex{seen.skill}, .level = 1}};
-  const sim::StateTime usual = sim::speed_in(unit.attributes(), state);
+  const sim::StateTime usual = sim::paced(sim::speed_in(unit.attributes(), state), one - unit.time.lag);
   if (seen.speed > 0 && seen.speed != usual && unit.freeze == 0)
     machine.haste = std::min(Fixed::ratio(seen.speed - usual, usual), Fixed::whole(128));
   return machine;
@@ -76,9 +85,40 @@ void set_machines(const wire::VisibleUnit& seen, const sim::Definitions& definit
     if (seen.machines.at(layer).running)
       unit.layers.push_back(carried_machine(seen.machines.at(layer), layer, unit, definitions));
   }
-  sim::Tags of_states = 0;
-  for (const sim::Machine& machine : sim::machines_of(unit)) of_states |= definitions.states[machine.state].tags;
-  unit.derived.tags |= seen.tags & ~of_states;
+}
+
+/// What formulas may ask of it. It has only the effects whose stacks are counted, and they never pulse.
+void set_marks(const wire::VisibleUnit& seen, Tick now, const sim::Definitions& definitions, sim::Unit& unit) {
+  sim::Tags of_states;
+  for (const sim::Machine& machine : sim::machines_of(unit)) of_states.add(definitions.states[machine.state].tags);
+  unit.derived.tags.mask |= seen.tags & ~of_states.mask;
+  for (const wire::VisibleTag& more : seen.more_tags) {
+    if (const auto tag = static_cast<sim::Tag>(more.tag); !of_states.has(tag)) unit.derived.tags.add(tag);
+  }
+  for (const wire::VisibleVariable& held : seen.variables)
+    sim::store_in(unit.variables, definitions, {sim::VariableIndex{held.variable}, 0, {held.value}});
+  for (const wire::VisibleEffect& effect : seen.effects) {
+    const sim::EffectIndex index{effect.effect};
+    const auto place = std::ranges::upper_bound(unit.statuses, index, {}, &sim::Status::effect);
+    const bool is_passive = place != unit.statuses.begin() && place[-1].effect == index && place[-1].is_passive;
+    if (!definitions.effects[index].is_counted || is_passive) continue;
+    unit.statuses.insert(place, {.effect = index,
+                                 .source = {.power = Decimal::whole(1)},
+                                 .stacks = std::clamp(effect.stacks, 1, definitions.effects[index].max_stacks),
+                                 .left = effect.ends > now ? (effect.ends - now) * Decimal::scale : 0,
+                                 .pulse_in = sim::most_points * Decimal::scale});
+  }
+  const std::int64_t max_hp = std::int64_t{definitions.unit_types[unit.type].attributes.hp} + seen.hp_bonus;
+  unit.derived.attributes.hp = static_cast<std::int32_t>(std::clamp<std::int64_t>(max_hp, 1, sim::most_points));
+}
+
+/// Its own time scale is what is left of the one shown, once the match's is taken out.
+void set_time(const wire::VisibleUnit& seen, const sim::World& exact, sim::Unit& unit) {
+  const Fixed slowest = Fixed::from(sim::slowest_time);
+  const Fixed share = std::clamp(Fixed::ratio(seen.time_scale, wire::time_per_tick), slowest, one);
+  const Fixed shared = seen.id == exact.slow_motion.spared ? one : std::max(slowest, one - exact.time.lag);
+  unit.time.lag = one - share;
+  unit.derived.attributes.time_scale = std::min(one, share / shared).to_decimal();
 }
 
 void set_motion(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit) {
@@ -111,22 +151,32 @@ Vec3 stride_of(const sim::Unit& unit, const Vec3* before, std::int64_t elapsed, 
   return *before + limited(wanted - *before, *acceleration * (unit.freeze > 0 ? 0 : elapsed));
 }
 
+template <class Held>
+bool has_variables(const std::vector<Held>& held, const sim::Definitions& definitions) {
+  return std::ranges::all_of(held, [&](const Held& each) { return is_named(each.variable, definitions.variables); });
+}
+
 }  // namespace
 
-bool is_covered(const wire::VisibleWorld& world, const sim::Definitions& definitions) {
+bool is_covered(const wire::VisibleWorld& world, const wire::Own& own, const sim::Definitions& definitions) {
   const auto has_machine = [&](const wire::VisibleMachine& machine) {
     return machine.state < definitions.states.size() && machine.skill < definitions.skills.size();
   };
+  const auto has_effect = [&](const wire::VisibleEffect& each) { return is_named(each.effect, definitions.effects); };
+  const auto has_timer = [&](const wire::VisibleTimer& each) { return is_named(each.timer, definitions.timers); };
   const auto has_unit = [&](const wire::VisibleUnit& unit) {
     return unit.type < definitions.unit_types.size() && unit.weapon < definitions.items.size() &&
-           unit.levels_gained < sim::max_level && std::ranges::all_of(unit.machines, has_machine);
+           unit.levels_gained < sim::max_level && std::ranges::all_of(unit.machines, has_machine) &&
+           std::ranges::all_of(unit.effects, has_effect) && has_variables(unit.variables, definitions);
   };
   const auto has_thing = [&](const wire::VisibleThing& thing) {
     const bool is_pickup = thing.stage == wire::ThingStage::pickup;
     return thing.type > 0 && thing.type < (is_pickup ? definitions.items.size() : definitions.projectiles.size()) &&
            thing.skill < definitions.skills.size();
   };
-  return std::ranges::all_of(world.units, has_unit) && std::ranges::all_of(world.things, has_thing);
+  return std::ranges::all_of(world.units, has_unit) && std::ranges::all_of(world.things, has_thing) &&
+         std::ranges::all_of(world.scoreboard.timers, has_timer) &&
+         has_variables(world.scoreboard.variables, definitions) && has_variables(own.variables, definitions);
 }
 
 sim::Input carried_input(const wire::VisibleUnit& seen) {
@@ -141,12 +191,12 @@ sim::Input carried_input(const wire::VisibleUnit& seen) {
   return input;
 }
 
-void CarriedUnits::make(const wire::VisibleWorld& view, const sim::Definitions& definitions,
+void CarriedUnits::make(const wire::VisibleWorld& view, const sim::World& exact, const sim::Definitions& definitions,
                         std::vector<sim::Unit>& units) {
   units.resize(view.units.size());
   for (std::size_t i = 0; i < units.size(); ++i) {
     sim::Unit& unit = units[i];
-    make_unit(view.units[i], definitions, unit);
+    make_unit(view.units[i], exact, definitions, unit);
     const auto known = std::ranges::lower_bound(strides_, unit.id, {}, &std::pair<UnitId, Vec3>::first);
     const bool is_known = known != strides_.end() && known->first == unit.id;
     unit.stride = stride_of(unit, is_known ? &known->second : nullptr, view.tick - tick_, definitions);
@@ -156,7 +206,8 @@ void CarriedUnits::make(const wire::VisibleWorld& view, const sim::Definitions& 
   for (const sim::Unit& unit : units) strides_.emplace_back(unit.id, unit.stride);
 }
 
-void CarriedUnits::make_unit(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit) {
+void CarriedUnits::make_unit(const wire::VisibleUnit& seen, const sim::World& exact,
+                             const sim::Definitions& definitions, sim::Unit& unit) {
   const auto [fresh, is_new] = fresh_.try_emplace({seen.type, seen.levels_gained, seen.weapon});
   if (is_new) fresh->second = fresh_unit(seen, definitions);
   unit = fresh->second;
@@ -169,14 +220,17 @@ void CarriedUnits::make_unit(const wire::VisibleUnit& seen, const sim::Definitio
   unit.freeze = seen.freeze;
   for (sim::Status& passive : unit.statuses) passive.source.unit = seen.id;
   set_speeds(seen, definitions.tick_rate, unit.derived.attributes);
+  if (exact.may_slow_time(definitions)) set_time(seen, exact, unit);
   set_machines(seen, definitions, unit);
+  set_marks(seen, exact.tick, definitions, unit);
   set_motion(seen, definitions, unit);
 }
 
 sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::World& world,
                                    const sim::Definitions& definitions) {
   const sim::SkillIndex skill{seen.skill};
-  const Vec3 velocity = from_steps(seen.velocity);
+  const Vec3 velocity =
+      from_steps(seen.velocity) * (one / std::max(Fixed::from(sim::slowest_time), one - world.time.lag));
   const auto ticks = [](std::int64_t count) { return static_cast<Ticks>(std::clamp<std::int64_t>(count, 0, 1 << 30)); };
   sim::Projectile projectile{.id = seen.id,
                              .type = sim::ProjectileIndex{seen.type},
@@ -196,6 +250,24 @@ sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::Wo
   const sim::Unit* host = is_stuck || type.kind == sim::ProjectileKind::aura ? world.find(seen.target) : nullptr;
   if (host != nullptr) projectile.offset = projectile.position - host->position;
   return projectile;
+}
+
+void carry_standing(const wire::Scoreboard& board, const wire::Own& own, const sim::Definitions& definitions,
+                    sim::Unit& unit, sim::World& world) {
+  const auto store = [&](std::uint32_t variable, std::uint32_t team, std::int64_t value) {
+    const sim::VariableScope scope = definitions.variables.at(variable).scope;
+    sim::store_in(scope == sim::VariableScope::unit ? unit.variables : world.variables, definitions,
+                  {sim::VariableIndex{variable},
+                   static_cast<std::uint16_t>(scope == sim::VariableScope::team ? team : 0),
+                   {value}});
+  };
+  for (const wire::BoardVariable& held : board.variables) store(held.variable, held.owner, held.value);
+  for (const wire::VisibleVariable& held : own.variables) store(held.variable, unit.team, held.value);
+  for (const wire::TeamScore& score : board.scores) sim::score_of(world, score.team).points = score.points;
+  for (const wire::VisibleTimer& running : board.timers)
+    sim::start_timer(world, sim::TimerIndex{running.timer},
+                     std::max<std::int64_t>(0, running.ends - world.tick) * Decimal::scale);
+  world.wave = board.wave;
 }
 
 sim::Pickup carried_pickup(const wire::VisibleThing& seen, const sim::Definitions& definitions) {

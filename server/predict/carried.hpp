@@ -4,14 +4,14 @@
 #include <tuple>
 
 #include "sim/state/world.hpp"
-#include "wire/visible.hpp"
+#include "wire/own.hpp"
 
 // The simulation's records, guessed from the replicated ones, so that it can carry them on beyond a snapshot.
 
 namespace riposte::predict {
 
-/// Whether every index in `world` is one that `definitions` has.
-bool is_covered(const wire::VisibleWorld& world, const sim::Definitions& definitions);
+/// Whether every index in `world` and `own` that it needs is one that `definitions` has.
+bool is_covered(const wire::VisibleWorld& world, const wire::Own& own, const sim::Definitions& definitions);
 
 /// The controls that `seen` shows. Its move is near the real one.
 sim::Input carried_input(const wire::VisibleUnit& seen);
@@ -20,11 +20,13 @@ sim::Input carried_input(const wire::VisibleUnit& seen);
 /// ammunition.
 class CarriedUnits {
  public:
-  /// One for each unit of `view`. It uses the memory of `units` again.
-  void make(const wire::VisibleWorld& view, const sim::Definitions& definitions, std::vector<sim::Unit>& units);
+  /// One for each unit of `view`. `exact` has the world's own fields. It uses the memory of `units` again.
+  void make(const wire::VisibleWorld& view, const sim::World& exact, const sim::Definitions& definitions,
+            std::vector<sim::Unit>& units);
 
  private:
-  void make_unit(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit);
+  void make_unit(const wire::VisibleUnit& seen, const sim::World& exact, const sim::Definitions& definitions,
+                 sim::Unit& unit);
 
   Tick tick_{};
   std::vector<std::pair<UnitId, Vec3>> strides_;  ///< By id: the speed that each was taken to have on that tick.
@@ -32,9 +34,13 @@ class CarriedUnits {
   std::map<std::tuple<std::uint32_t, std::int32_t, std::uint32_t>, sim::Unit> fresh_;
 };
 
-/// `world` has the units, and the tick.
+/// `world` has the units, the tick and its time's lag.
 sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::World& world,
                                    const sim::Definitions& definitions);
+
+/// Gives `world` its scores, timers and variables, and the player's `unit` those that only it is sent.
+void carry_standing(const wire::Scoreboard& board, const wire::Own& own, const sim::Definitions& definitions,
+                    sim::Unit& unit, sim::World& world);
 
 sim::Pickup carried_pickup(const wire::VisibleThing& seen, const sim::Definitions& definitions);
 

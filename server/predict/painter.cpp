@@ -71,13 +71,13 @@ void Painter::note_after(const sim::World& world) {
   for (const sim::Projectile& projectile : world.projectiles) {
     const Body* known = wire::find_in(projectiles_, number(projectile.id));
     // One that has just set off is drawn on its way from where it started.
-    const Fixed flown = projectile.age > 0 ? projectile.speed / definitions_.tick_rate : zero;
+    const Fixed flown = projectile.age > 0 ? projectile.speed * (one - world.time.lag) / definitions_.tick_rate : zero;
     spare_.push_back(known != nullptr ? *known
                                       : Body{.id = number(projectile.id),
                                              .before = pose_at(projectile.position - projectile.heading * flown),
                                              .key = projectile.id});
     spare_.back().after = pose_at(projectile.position);
-    spare_.back().thing = replicate::view_of(projectile, world.tick);
+    spare_.back().thing = replicate::view_of(projectile, world);
   }
   std::swap(projectiles_, spare_);
 }
@@ -198,7 +198,7 @@ void Painter::draw(const sim::World& world, const wire::VisibleWorld& view, Unit
   }
   std::ranges::sort(picture.things, {}, [](const DrawnThing& drawn) { return drawn.thing.id; });
   const sim::Unit& self = *world.find(own);
-  picture.own = replicate::own_view_of(self, definitions_);
+  picture.own = replicate::own_view_of(self, world, definitions_);
   list_cancel_windows(self, definitions_, picture.cancel_windows);
 }
 

@@ -96,16 +96,15 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
   const wire::VisibleWorld& view = snapshot.world();
   const std::optional<wire::Own>& own = snapshot.own();
   const wire::VisibleUnit* self = own ? view.find(own->unit) : nullptr;
-  if (!own || self == nullptr || !is_covered(view, definitions))
+  if (!own || self == nullptr || !is_covered(view, *own, definitions))
     return Error{"a snapshot names something that the tables do not have"};
   if (auto read = replicate::read_owner_state(*snapshot.owner_state(), owner_); !read) return read;
 
-  // The units come first, since projectiles refer to them.
-  world.tick = view.tick;
-  carried_.make(view, definitions, world.units);
-
   sim::World& exact = owner_.world;
-  exact.tick = view.tick;
+  world.tick = exact.tick = view.tick;
+  world.time = exact.time;
+  // The units come first, since projectiles refer to them.
+  carried_.make(view, exact, definitions, world.units);
   exact.arena = sim::ArenaIndex{static_cast<std::uint32_t>(definitions.arenas.size() - 1)};
   exact.last_id = view.units.back().id;
   exact.last_entity = EntityId{std::numeric_limits<std::uint32_t>::max()};
@@ -116,6 +115,8 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
   add_things(view, definitions, world);
   if (auto valid = sim::validate(exact, definitions); !valid) return valid;
   sim::derive_stats(unit, definitions, unit.derived);
+  unit.variables = world.find(unit.id)->variables;
+  carry_standing(view.scoreboard, *own, definitions, unit, exact);
 
   // Of another unit's entries, the view has only the lowest eight bits.
   for (sim::HitRecord& record : exact.hit_records) record.entry &= record.attacker == unit.id ? ~0U : 0xffU;

@@ -12,3 +12,9 @@ _Noreturn void verbose_abort(const char* format, ...) {
   (void)format;
   __builtin_trap();
 }
+
+/* Debian builds the compiler's own 128-bit remainder with a stack protector, whose runtime would ask the system for
+ * random bytes. */
+unsigned long stack_guard __asm__("__stack_chk_guard") = 0x52495053;
+_Noreturn void stack_smashed(void) __asm__("__stack_chk_fail");
+_Noreturn void stack_smashed(void) { __builtin_trap(); }

@@ -51,8 +51,8 @@ wire::UnitType describe(sim::UnitTypeIndex index, const pack::Row& row, const si
   sim::Unit fresh{.type = index};
   sim::equip_new_unit(fresh, definitions);
   sim::for_each_opening(fresh, definitions, [&](const sim::Transition& opening, Fixed range) {
-    described.attacks.push_back(
-        {opening.trigger.subject, to_float(range), opening.trigger.kind == sim::TriggerKind::hold});
+    described.attacks.push_back({static_cast<std::uint8_t>(opening.trigger.subject), to_float(range),
+                                 opening.trigger.kind == sim::TriggerKind::hold});
   });
   described.kind = wire::UnitKind{number(type.kind)};
   return described;
@@ -64,6 +64,12 @@ wire::Arena describe(const sim::Arena& arena) {
     described.solids.push_back({wire::SolidShape{number(solid.shape)}, to_floats(solid.base),
                                 to_float(angle_of(solid.facing.sin, solid.facing.cos).to_decimal()),
                                 to_floats({solid.half_width * 2, solid.height, solid.half_depth * 2})});
+  }
+  for (const sim::ZoneShape& zone : arena.zones) {
+    const Fixed half_depth = zone.kind == sim::ZoneKind::cylinder ? zone.half_width : zone.half_depth;
+    described.zones.push_back({number(zone.zone), wire::ZoneKind{number(zone.kind)}, to_floats(zone.base),
+                               to_float(angle_of(zone.facing.sin, zone.facing.cos).to_decimal()),
+                               to_floats({zone.half_width * 2, zone.height, half_depth * 2}), number(zone.scale)});
   }
   return described;
 }
@@ -95,6 +101,27 @@ void describe_abilities(const pack::Pack& pack, const sim::Definitions& definiti
   }
 }
 
+void describe_rules(const pack::Pack& pack, const sim::Definitions& definitions, wire::Description& description) {
+  for (const pack::Row& row : pack["variables"].rows) {
+    const sim::VariableDef& variable = definitions.variables.at(description.variables.size() + 1);
+    description.variables.push_back(
+        {variable.id, std::string(row.text("name")), wire::VariableScope{number(variable.scope)}});
+  }
+  for (const pack::Row& row : pack["timers"].rows)
+    description.timers.push_back({std::string(row.text("id")), std::string(row.text("name"))});
+  for (const pack::Row& row : pack["loadouts"].rows) {
+    const sim::Loadout& loadout = definitions.loadouts.at(description.loadouts.size() + 1);
+    description.loadouts.push_back({loadout.id, std::string(row.text("name")), number(loadout.unit)});
+    for (const sim::Mode& mode : definitions.modes) {
+      if (mode.loadouts != sim::LoadoutChanges::never && (!row.has("mode") || row.text("mode") == mode.id))
+        description.loadouts.back().modes.push_back(mode.id);
+    }
+  }
+  description.zones.assign(definitions.zones.begin() + 1, definitions.zones.end());
+  for (const sim::Formula& formula : std::span(definitions.formulas).subspan(1))
+    description.formulas.push_back(formula.id);
+}
+
 wire::Description describe(const pack::Pack& pack, const sim::Definitions& definitions) {
   wire::Description description{.pack_hash = pack.hash(),
                                 .buttons = definitions.buttons,
@@ -104,6 +131,7 @@ wire::Description describe(const pack::Pack& pack, const sim::Definitions& defin
                                 .slots = definitions.slots,
                                 .tags = definitions.tags};
   describe_abilities(pack, definitions, description);
+  describe_rules(pack, definitions, description);
   for (const sim::Arena& arena : std::span(definitions.arenas).subspan(1))
     description.arenas.push_back(describe(arena));
   for (const sim::Track& track : definitions.tracks) description.tracks.push_back(describe(track));

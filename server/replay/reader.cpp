@@ -74,7 +74,8 @@ Result<> Reader::read_ticks(const Block& block, std::uint64_t offset) {
 Result<> Reader::read_ending(const Block& block) {
   auto ending = decode_ending(block.bytes);
   const auto has_state = [&](const FinalUnit& unit) { return unit.state < header_.description.states.size(); };
-  if (!ending || ending->tick != last_tick_ || !std::ranges::all_of(ending->units, has_state)) {
+  if (!ending || ending->tick != last_tick_ || !std::ranges::all_of(ending->units, has_state) ||
+      !header_.description.covers(ending->scoreboard)) {
     return Error{"its ending does not fit its ticks"};
   }
   ending_ = std::move(ending);

@@ -8,6 +8,7 @@ namespace riposte::replicate {
 namespace {
 
 static_assert(wire::time_per_tick == Decimal::scale);
+static_assert(wire::masked_tags == sim::masked_tags && wire::most_described_tags == sim::max_tags);
 static_assert(wire::max_visible_units == sim::max_units);
 static_assert(wire::max_visible_things == sim::max_projectiles + sim::max_pickups);
 static_assert(wire::max_visible_effects == sim::max_statuses + sim::max_inventory + 1);
@@ -24,6 +25,20 @@ std::int32_t to_steps(Angle angle, int steps) {
 
 std::array<std::int32_t, 3> to_steps(const Vec3& v) { return {to_steps(v.x), to_steps(v.y), to_steps(v.z)}; }
 
+void add_tags(wire::VisibleUnit& seen, const sim::Unit& unit, const sim::Definitions& definitions) {
+  // An empty magazine is for its own player to know.
+  seen.tags = sim::UnitTags(unit, definitions).mask() & ~sim::empty_tag;
+  if (definitions.tags.size() <= sim::masked_tags) return;
+  const auto add = [&](const sim::Tags& tags) {
+    for (const sim::Tag tag : tags.more) {
+      const auto place = std::ranges::lower_bound(seen.more_tags, tag, {}, &wire::VisibleTag::tag);
+      if (place == seen.more_tags.end() || place->tag != tag) seen.more_tags.insert(place, {tag});
+    }
+  };
+  add(unit.derived.tags);
+  for (const sim::Machine& machine : sim::machines_of(unit)) add(definitions.states[machine.state].tags);
+}
+
 void add_kit(wire::VisibleUnit& seen, const sim::Unit& unit, Tick now, const sim::Definitions& definitions) {
   for (const sim::Machine& machine : sim::machines_of(unit))
     seen.machines.at(machine.layer) = replicate::view_of(machine, unit, definitions);
@@ -31,8 +46,6 @@ void add_kit(wire::VisibleUnit& seen, const sim::Unit& unit, Tick now, const sim
   seen.levels_gained = unit.levels_gained;
   seen.weapon = number(unit.derived.weapon);
   seen.master = unit.master;
-  // An empty magazine is for its own player to know.
-  seen.tags = sim::tags_of(unit, definitions) & ~sim::empty_tag;
   seen.shield =
       static_cast<std::int32_t>(std::min<std::int64_t>(sim::shield_of(unit), std::numeric_limits<std::int32_t>::max()));
   for (const sim::Status& status : unit.statuses) {
@@ -62,7 +75,8 @@ void add_motion(wire::VisibleUnit& seen, const sim::Unit& unit) {
   seen.cast_speed = raw(attributes.cast_speed);
 }
 
-void view_unit(const sim::Unit& unit, Tick now, const sim::Definitions& definitions, wire::VisibleUnit& seen) {
+void view_unit(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions,
+               wire::VisibleUnit& seen) {
   seen = {.id = unit.id,
           .type = number(unit.type),
           .team = unit.team,
@@ -78,9 +92,16 @@ void view_unit(const sim::Unit& unit, Tick now, const sim::Definitions& definiti
           .stoop = to_steps(unit.crouch_depth),
           .switches = unit.switches,
           .lock = unit.lock,
-          .effects = std::move(seen.effects)};
+          .effects = std::move(seen.effects),
+          .more_tags = std::move(seen.more_tags),
+          .variables = std::move(seen.variables),
+          .time_scale = scaled_to(one - unit.time.lag, wire::time_per_tick)};
   seen.effects.clear();
-  add_kit(seen, unit, now, definitions);
+  seen.more_tags.clear();
+  seen.variables.clear();
+  add_kit(seen, unit, world.tick, definitions);
+  add_tags(seen, unit, definitions);
+  if (definitions.variables.size() > 1) add_variables(unit, world, definitions, sim::SeenBy::all, seen.variables);
   add_motion(seen, unit);
 }
 
@@ -98,7 +119,8 @@ wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit,
           .skill = number(machine.use.skill)};
 }
 
-wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now) {
+wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& world) {
+  const Tick now = world.tick;
   const auto age = static_cast<Ticks>(std::min<std::int64_t>(projectile.age, number(now)));
   const Tick starts = now + (projectile.stage == sim::Stage::waiting ? projectile.wait : -age);
   return {.id = projectile.id,
@@ -107,7 +129,7 @@ wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now) {
           .owner = projectile.source.unit,
           .team = projectile.source.team,
           .position = to_steps(projectile.position),
-          .velocity = to_steps(projectile.heading * projectile.speed),
+          .velocity = to_steps(projectile.heading * (projectile.speed * (one - world.time.lag))),
           .skill = number(projectile.source.skill),
           .target = projectile.target,
           .starts = projectile.stage == sim::Stage::stuck ? Tick{} : starts};
@@ -119,12 +141,11 @@ wire::VisibleThing view_of(const sim::Pickup& pickup) {
 
 void view_of(const sim::World& world, const sim::Definitions& definitions, wire::VisibleWorld& view) {
   view.tick = world.tick;
-  view.scoreboard = scoreboard_of(world, definitions, false);
+  view.scoreboard = scoreboard_of(world, definitions, Audience::clients);
   view.units.resize(world.units.size());
-  for (std::size_t i = 0; i < world.units.size(); ++i)
-    view_unit(world.units[i], world.tick, definitions, view.units[i]);
+  for (std::size_t i = 0; i < world.units.size(); ++i) view_unit(world.units[i], world, definitions, view.units[i]);
   view.things.clear();
-  for (const sim::Projectile& projectile : world.projectiles) view.things.push_back(view_of(projectile, world.tick));
+  for (const sim::Projectile& projectile : world.projectiles) view.things.push_back(view_of(projectile, world));
   for (const sim::Pickup& pickup : world.pickups) {
     if (pickup.count > 0) view.things.push_back(view_of(pickup));
   }
@@ -137,7 +158,7 @@ wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& defi
   return view;
 }
 
-wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions) {
+wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions) {
   const sim::Attributes& attributes = unit.attributes();
   wire::Own own{.unit = unit.id,
                 .x = unit.position.x.raw,
@@ -151,7 +172,10 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions
                 .combo = unit.combo,
                 .poise = std::max(0, attributes.poise.points - unit.poise.points),
                 .guard_points = std::max(0, attributes.guard.points - unit.guard.points),
-                .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw)};
+                .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw),
+                .loadout = number(unit.loadout),
+                .next_loadout = number(unit.next_loadout)};
+  add_variables(unit, world, definitions, sim::SeenBy::owner, own.variables);
   own.skills.reserve(unit.derived.skills.size());
   own.items.reserve(unit.inventory.size());
   for (const sim::ResourceDef& resource_def : definitions.unit_types[unit.type].resource_defs)
@@ -168,36 +192,6 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions
     own.charge = std::max(own.charge, static_cast<std::int32_t>(machine.use.charge / full));
   }
   return own;
-}
-
-wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, bool with_figures) {
-  if (world.mode == sim::ModeIndex::none) return {};
-  const sim::Mode& mode = definitions.modes[world.mode];
-  wire::Scoreboard board{.phase = wire::Phase::playing, .wave = world.wave};
-  if (world.is_over) {
-    board.phase = wire::Phase::over;
-    if (world.winner > 0) board.winner = static_cast<std::uint16_t>(world.winner - 1);
-  } else if (world.tick < Tick{} + mode.countdown) {
-    board.phase = wire::Phase::countdown;
-    board.ends = Tick{} + mode.countdown;
-  } else if (mode.time_limit > 0) {
-    board.ends = Tick{} + mode.countdown + mode.time_limit;
-  }
-  for (const sim::Score& score : world.scores) board.scores.push_back({score.team, score.points});
-  if (!with_figures && !world.is_over) return board;
-  for (const sim::Unit& unit : world.units) board.figures.push_back(figures_of(unit));
-  return board;
-}
-
-wire::UnitFigures figures_of(const sim::Unit& unit) {
-  const sim::MatchStats& f = unit.match_stats;
-  return {unit.id,
-          f.kills,
-          f.deaths,
-          f.hits,
-          f.guards,
-          std::min(f.damage_dealt, wire::most_damage_shown),
-          std::min(f.damage_taken, wire::most_damage_shown)};
 }
 
 }  // namespace riposte::replicate

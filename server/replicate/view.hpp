@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/state/world.hpp"
+#include "replicate/scoreboard.hpp"
 #include "wire/own.hpp"
 #include "wire/visible.hpp"
 
@@ -14,15 +14,10 @@ wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& defi
 void view_of(const sim::World& world, const sim::Definitions& definitions, wire::VisibleWorld& view);
 
 wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit, const sim::Definitions& definitions);
-wire::VisibleThing view_of(const sim::Projectile& projectile, Tick now);
+wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& world);
 wire::VisibleThing view_of(const sim::Pickup& pickup);
 
 /// What only its player is told.
-wire::Own own_view_of(const sim::Unit& unit, const sim::Definitions& definitions);
-
-/// With every unit's figures if `with_figures`, or the match is over.
-wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, bool with_figures);
-
-wire::UnitFigures figures_of(const sim::Unit& unit);
+wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions);
 
 }  // namespace riposte::replicate

@@ -32,10 +32,14 @@ class CharacterReader {
       : definitions_(definitions),
         spawn_(spawn),
         type_(definitions.unit_types[spawn.type]),
-        build_(spawn.character.build) {}
+        build_(spawn.character.build),
+        attributes_(enum_names<sim::Stat>.begin(), enum_names<sim::Stat>.end()) {
+    std::ranges::copy(sim::ids_of(definitions.stats), std::back_inserter(attributes_));
+  }
 
   void read(const JsonValue& unit) {
-    for (const std::string& name : unit["attributes"].keys(sim::stat_count)) read_attribute(unit["attributes"], name);
+    for (const std::string& name : unit["attributes"].keys(attributes_.size()))
+      read_attribute(unit["attributes"], name);
     for (const std::string& slot : unit["skills"].keys(sim::max_unit_skills)) read_skill(unit["skills"], slot);
     for (const std::string& id : unit["resources"].keys(sim::max_unit_resources)) read_stock(unit["resources"], id);
     read_items(unit["items"]);
@@ -46,14 +50,29 @@ class CharacterReader {
   }
 
  private:
+  /// For the attribute at `place` in `attributes_`.
+  static sim::Perk perk_of(std::size_t place, sim::ItemIndex item, sim::Operation operation, Decimal value) {
+    if (place < sim::stat_count) return {item, static_cast<sim::Stat>(place), operation, value};
+    return {item, {}, operation, value, static_cast<sim::StatIndex>(place - sim::stat_count + 1)};
+  }
+
   void read_attribute(const JsonValue& attributes, const std::string& name) {
-    const auto stat = place_of(attributes, name, enum_names<sim::Stat>, "an attribute that a character can have");
-    if (!stat) return;
-    const pack::Column& column = column_of("attributes", name);
-    const auto value = attributes[name].decimal(column.least, column.most);
-    if (!value) return;
-    if (column.type == pack::Type::whole && !value->is_whole()) attributes[name].report("must be a whole number");
-    build_.perks.push_back({{}, static_cast<sim::Stat>(*stat), sim::Operation::override, *value});
+    const auto place = place_of(attributes, name, attributes_, "an attribute that a character can have");
+    if (!place) return;
+    const auto value = *place < sim::stat_count
+                           ? built_in_value(attributes[name], column_of("attributes", name))
+                           : stat_value(attributes[name], definitions_.stats.at(*place - sim::stat_count + 1));
+    if (value) build_.perks.push_back(perk_of(*place, {}, sim::Operation::override, *value));
+  }
+
+  static std::optional<Decimal> built_in_value(const JsonValue& given, const pack::Column& column) {
+    const auto value = given.decimal(column.least, column.most);
+    if (value && column.type == pack::Type::whole && !value->is_whole()) given.report("must be a whole number");
+    return value;
+  }
+
+  static std::optional<Decimal> stat_value(const JsonValue& given, const sim::StatDef& stat) {
+    return given.decimal(stat.least, stat.most);
   }
 
   void read_skill(const JsonValue& skills, const std::string& name) {
@@ -118,20 +137,20 @@ class CharacterReader {
 
   void read_modifier(const JsonValue& value, sim::ItemIndex item) {
     if (!value.has_only({"attribute", "operation", "value"})) return;
-    const auto stat =
-        static_cast<sim::Stat>(value["attribute"].required().choice("an attribute", enum_names<sim::Stat>).value_or(0));
+    const std::size_t place = value["attribute"].required().choice("an attribute", attributes_).value_or(0);
     const auto operation =
         static_cast<sim::Operation>(value["operation"].choice("an operation", enum_names<sim::Operation>).value_or(0));
     const bool is_factor = operation == sim::Operation::multiply;
     const auto amount =
         value["value"].required().decimal(is_factor ? 0 : -sim::most_points, is_factor ? 1000 : sim::most_points);
-    build_.perks.push_back({item, stat, operation, amount.value_or(Decimal{})});
+    build_.perks.push_back(perk_of(place, item, operation, amount.value_or(Decimal{})));
   }
 
   const sim::Definitions& definitions_;
   sim::Spawn& spawn_;
   const sim::UnitType& type_;
   sim::Build& build_;
+  std::vector<std::string_view> attributes_;  ///< Those that every pack has, and then its own stats.
 };
 
 }  // namespace

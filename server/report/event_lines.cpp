@@ -138,6 +138,22 @@ class EventKeys {
                 {"act", word_for<ItemAction>(e.from)},
                 {"item", description_.items.at(e.subject - 1).id},
                 {"count", e.amount}};
+      case assist: return {{"event", "assist"}, {"unit", unit_}, {"victim", other_}};
+      case score: return {{"event", "score"}, {"team", e.from}, {"points", e.amount}};
+      case round: return {{"event", "round"}, {"round", e.amount}};
+      case round_end: return {{"event", "round_end"}, {"round", e.amount}};
+      case team: return {{"event", "team"}, {"unit", unit_}, {"team", e.amount}};
+      case loadout:
+        return {{"event", "loadout"},
+                {"unit", unit_},
+                {"loadout", description_.loadouts.at(e.subject - 1).id},
+                {"answer", word_for<LoadoutOutcome>(e.from)}};
+      case zone:
+        return {{"event", e.amount > 0 ? "enter" : "exit"},
+                {"unit", unit_},
+                {"zone", description_.zones.at(e.subject - 1)}};
+      case division_by_zero:
+        return {{"event", "division_by_zero"}, {"unit", unit_}, {"cell", description_.formulas.at(e.subject - 1)}};
     }
     return {{"event", "unknown"}, {"kind", number(e.kind)}};
   }
@@ -148,15 +164,24 @@ class EventKeys {
   Json other_;
 };
 
-Json to_json(const wire::Scoreboard& board, const wire::Names& names) {
+Json to_json(const wire::Scoreboard& board, const wire::Description& description, const wire::Names& names) {
   Json figures = Json::array();
   for (const wire::UnitFigures& f : board.figures) {
     figures.push_back({{"name", name_of(f.unit, names)}});
     figures.back().update(figures_of(f));
   }
-  Json result = standing_of(board);
+  Json result = standing_of(board, description);
   result["figures"] = std::move(figures);
   return result;
+}
+
+Json steps_of_rule(const sim::Explanation& explanation, const wire::Names& names) {
+  sim::Working lines = explanation.working;
+  for (std::size_t i = 0; i < explanation.recipients.size(); ++i) {
+    if (const auto name = names.find(explanation.recipients[i]); name != names.end())
+      lines[i] += ", for " + name->second;
+  }
+  return lines;
 }
 
 }  // namespace
@@ -172,6 +197,7 @@ std::vector<std::string_view> words_of(std::string_view key) {
   if (key == "cause") return {enum_names<EffectEndReason>.begin(), enum_names<EffectEndReason>.end()};
   if (key == "outcome") return {enum_names<ImpactKind>.begin(), enum_names<ImpactKind>.end()};
   if (key == "act") return {enum_names<ItemAction>.begin(), enum_names<ItemAction>.end()};
+  if (key == "answer") return {enum_names<LoadoutOutcome>.begin(), enum_names<LoadoutOutcome>.end()};
   if (key == "switch") return {"on", "off"};
   return {};
 }
@@ -182,11 +208,35 @@ Json event_json(const Event& event, const wire::Description& description, const 
   return line;
 }
 
+std::vector<Json> explained_events(Tick tick, std::span<const Event> events,
+                                   std::span<const sim::Explanation> explanations, const wire::Description& description,
+                                   const wire::Names& names) {
+  std::vector<Json> lines;
+  auto next = explanations.begin();
+  for (std::size_t place = 0; place <= events.size(); ++place) {
+    Json line = place < events.size() ? event_json(events[place], description, names) : Json();
+    for (; next != explanations.end() && next->event <= place; ++next) {
+      if (next->rule.empty()) {
+        line["explain"] = next->working;
+      } else {
+        lines.push_back({{"tick", number(tick)},
+                         {"event", "rule"},
+                         {"rule", next->rule},
+                         {"explain", steps_of_rule(*next, names)}});
+      }
+    }
+    if (place < events.size()) lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
 std::string event_line(const Event& event, const wire::Description& description, const wire::Names& names) {
   return to_line(event_json(event, description, names));
 }
 
 std::string end_line(const replay::Ending& ending, const wire::Description& description, const wire::Names& names) {
+  const wire::Scoreboard& board = ending.scoreboard;
+  std::map<std::uint32_t, Json> variables = variables_of(board, description, wire::VariableScope::unit);
   Json units = Json::array();
   for (const replay::FinalUnit& unit : ending.units) {
     units.push_back({{"name", name_of(unit.id, names)},
@@ -194,10 +244,15 @@ std::string end_line(const replay::Ending& ending, const wire::Description& desc
                      {"hp", unit.hp},
                      {"position", {to_json(unit.position[0]), to_json(unit.position[1]), to_json(unit.position[2])}},
                      {"yaw", to_json(unit.yaw)}});
+    if (variables.contains(number(unit.id))) units.back()["variables"] = std::move(variables[number(unit.id)]);
   }
   Json line{
       {"tick", number(ending.tick)}, {"event", "end"}, {"hash", to_hex(ending.hash)}, {"units", std::move(units)}};
-  if (ending.scoreboard.phase != wire::Phase::no_mode) line["result"] = to_json(ending.scoreboard, names);
+  if (board.phase != wire::Phase::no_mode) {
+    line["result"] = to_json(board, description, names);
+  } else if (const auto of_match = variables_of(board, description, wire::VariableScope::match); !of_match.empty()) {
+    line["variables"] = of_match.begin()->second;
+  }
   return to_line(line);
 }
 

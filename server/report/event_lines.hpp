@@ -4,6 +4,7 @@
 
 #include "replay/format/records.hpp"
 #include "report/json.hpp"
+#include "sim/formulas/explanation.hpp"
 
 // The JSON Lines that `run` and `replay events` print. docs/reference/events.md lists their keys.
 
@@ -21,6 +22,12 @@ std::string end_line(const replay::Ending& ending, const wire::Description& desc
 
 /// What `event_line` prints.
 Json event_json(const Event& event, const wire::Description& description, const wire::Names& names);
+
+/// A tick's events, each with any working behind it as `explain`; and among them a `rule` line for each rule that
+/// acted.
+std::vector<Json> explained_events(Tick tick, std::span<const Event> events,
+                                   std::span<const sim::Explanation> explanations, const wire::Description& description,
+                                   const wire::Names& names);
 
 /// The values that an event's `key` can have, if they are fixed words.
 std::vector<std::string_view> words_of(std::string_view key);

@@ -22,7 +22,7 @@ const std::map<std::string, std::string_view>& sentences() {
       {"death", "{unit} was killed by {killer}"},
       {"respawn", "{unit} respawned"},
       {"overflow", "the pool of {pool} had no room for {lost}"},
-      {"start", "the match began"},
+      {"start", "play began"},
       {"wave", "wave {wave} came"},
       {"spawn", "{unit} appeared"},
       {"vanish", "{unit} vanished"},
@@ -40,13 +40,23 @@ const std::map<std::string, std::string_view>& sentences() {
       {"level", "{unit} reached level {level}"},
       {"launch", "{unit} launched {projectile}"},
       {"impact", "the {projectile} of {unit} had the outcome {outcome}"},
-      {"item", "{unit} did {act} on {item}, for {count}"}};
+      {"item", "{unit} did {act} on {item}, for {count}"},
+      {"assist", "{unit} helped to kill {victim}"},
+      {"score", "team {team} came to a score of {points}"},
+      {"round", "round {round} began"},
+      {"round_end", "round {round} ended"},
+      {"team", "{unit} went over to team {team}"},
+      {"loadout", "the loadout {loadout} of {unit} was {answer}"},
+      {"enter", "{unit} entered {zone}"},
+      {"exit", "{unit} left {zone}"},
+      {"division_by_zero", "{cell} divided by zero"}};
   return all;
 }
 
 std::string_view sentence_of(const Json& event) {
   const auto found = sentences().find(event["event"].get<std::string>());
   if (event["event"] == "result" && event["winner"].is_null()) return "the match was drawn";
+  if (event["event"] == "cue" && event["unit"].is_null()) return "a rule fired the cue {name}";
   return found == sentences().end() ? "an event of an unknown kind came" : found->second;
 }
 
@@ -157,6 +167,15 @@ Json view_finding(const replay::ViewDivergence& divergence, const wire::Descript
       mismatch.field.empty() ? "the visible state differs in a figure or a clock" : both_values("the match", mismatch));
 }
 
+Json variable_finding(const replay::VariableDivergence& divergence) {
+  using enum wire::VariableScope;
+  const wire::VariableScope scope = divergence.variable.scope;
+  const Mismatch mismatch{"variables." + divergence.variable.id, to_json(divergence.was), to_json(divergence.now)};
+  const std::string owner = scope == unit ? divergence.owner : scope == team ? "team " + divergence.owner : "the match";
+  return finding(divergence.tick, "ending", scope == unit ? Json(owner) : Json(), mismatch,
+                 "at the end, " + both_values(owner, mismatch));
+}
+
 }  // namespace
 
 std::string shown(const Json& value) {
@@ -186,6 +205,7 @@ Json findings_of(const replay::Divergence& divergence) {
     findings.push_back(finding(field.tick, "keyframe", text_or_null(field.unit), mismatch,
                                both_values(field.unit.empty() ? "the match" : field.unit, mismatch)));
   }
+  if (divergence.variable) findings.push_back(variable_finding(*divergence.variable));
   return findings;
 }
 

@@ -3,6 +3,7 @@
 #include "core/hash.hpp"
 #include "replicate/view.hpp"
 #include "report/spawn_reader.hpp"
+#include "sim/state/variables.hpp"
 #include "sim/state/world_hash.hpp"
 
 namespace riposte::report {
@@ -15,9 +16,11 @@ Json inventory_of(const sim::Unit& unit, const sim::Definitions& definitions) {
     Json modifiers = Json::array();
     for (const sim::Perk& perk : unit.build.perks) {
       if (perk.item != stack.item) continue;
-      modifiers.push_back({{"attribute", enum_names<sim::Stat>.at(number(perk.stat))},
-                           {"operation", enum_names<sim::Operation>.at(number(perk.operation))},
-                           {"value", to_json(perk.value)}});
+      modifiers.push_back(
+          {{"attribute", perk.own_stat == sim::StatIndex::none ? enum_names<sim::Stat>.at(number(perk.stat))
+                                                               : definitions.stats[perk.own_stat].id},
+           {"operation", enum_names<sim::Operation>.at(number(perk.operation))},
+           {"value", to_json(perk.value)}});
     }
     inventory.push_back({{"item", definitions.items[stack.item].id},
                          {"count", stack.count},
@@ -28,10 +31,14 @@ Json inventory_of(const sim::Unit& unit, const sim::Definitions& definitions) {
   return inventory;
 }
 
-Json fate_of(const replay::Player& player, const sim::Unit& unit, bool is_kicked, const sim::Definitions& definitions) {
-  Json fate{{"seat", player.seat}, {"name", player.name},
-            {"team", unit.team},   {"unit", definitions.unit_types[unit.type].id},
-            {"kicked", is_kicked}, {"level", unit.level()},
+Json fate_of(const replay::Player& player, const sim::Unit& unit, const sim::World& world,
+             const sim::Definitions& definitions) {
+  Json fate{{"seat", player.seat},
+            {"name", player.name},
+            {"team", unit.team},
+            {"unit", definitions.unit_types[unit.type].id},
+            {"kicked", world.find(unit.id) == nullptr},
+            {"level", unit.level()},
             {"hp", unit.hp}};
   fate.update(figures_of(replicate::figures_of(unit)));
   Json kills = Json::object();
@@ -44,30 +51,68 @@ Json fate_of(const replay::Player& player, const sim::Unit& unit, bool is_kicked
     }
   }
   Json resources = Json::object();
-  for (const wire::OwnResource& resource : replicate::own_view_of(unit, definitions).resources)
+  for (const wire::OwnResource& resource : replicate::own_view_of(unit, world, definitions).resources)
     resources[definitions.resources.at(resource.resource)] = to_json(Decimal{resource.amount});
   fate.update({{"kills_by_unit", std::move(kills)},
                {"items_used", std::move(uses)},
                {"resources", std::move(resources)},
-               {"inventory", inventory_of(unit, definitions)}});
+               {"inventory", inventory_of(unit, definitions)},
+               {"loadout", text_or_null(definitions.loadouts[unit.loadout].id)},
+               {"variables", variables_of(unit, world, definitions)}});
   return fate;
 }
 
 }  // namespace
 
-Json standing_of(const wire::Scoreboard& board) {
+Json standing_of(const wire::Scoreboard& board, const wire::Description& description) {
   const char* outcome = board.winner ? "win" : "draw";
+  const auto variables_in = [](const std::map<std::uint32_t, Json>& all, std::uint32_t owner) {
+    return all.contains(owner) ? all.at(owner) : Json::object();
+  };
+  const std::map<std::uint32_t, Json> of_teams = variables_of(board, description, wire::VariableScope::team);
   Json scores = Json::array();
-  for (const wire::TeamScore& score : board.scores) scores.push_back({{"team", score.team}, {"points", score.points}});
+  for (const wire::TeamScore& score : board.scores)
+    scores.push_back(
+        {{"team", score.team}, {"points", score.points}, {"variables", variables_in(of_teams, score.team)}});
   return {{"outcome", board.phase == wire::Phase::over ? outcome : "unfinished"},
           {"winner", board.winner ? Json(*board.winner) : Json()},
           {"wave", board.wave},
-          {"scores", std::move(scores)}};
+          {"round", std::int64_t{board.rounds_played} + 1},
+          {"scores", std::move(scores)},
+          {"variables", variables_in(variables_of(board, description, wire::VariableScope::match), 0)}};
+}
+
+std::map<std::uint32_t, Json> variables_of(const wire::Scoreboard& board, const wire::Description& description,
+                                           wire::VariableScope scope) {
+  std::map<std::uint32_t, Json> owners;
+  for (const wire::BoardVariable& held : board.variables) {
+    const wire::Variable& variable = description.variables.at(held.variable - 1);
+    if (variable.scope == scope) owners[held.owner][variable.id] = to_json(Decimal{held.value});
+  }
+  return owners;
+}
+
+Json variables_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions) {
+  Json values = Json::object();
+  for (std::uint32_t place = 1; place < definitions.variables.size(); ++place) {
+    const sim::VariableDef& variable = definitions.variables.at(place);
+    if (variable.scope == sim::VariableScope::unit && sim::is_in_match(variable.mode, world))
+      values[variable.id] = to_json(sim::value_in(unit.variables, definitions, sim::VariableIndex{place}));
+  }
+  return values;
+}
+
+Json stats_of(const sim::Unit& unit, const sim::Definitions& definitions) {
+  Json values = Json::object();
+  for (std::size_t place = 0; place < unit.derived.stats.size(); ++place)
+    values[definitions.stats.at(place + 1).id] = to_json(unit.derived.stats[place]);
+  return values;
 }
 
 Json figures_of(const wire::UnitFigures& figures) {
   return {{"kills", figures.kills},
           {"deaths", figures.deaths},
+          {"assists", figures.assists},
           {"hits", figures.hits},
           {"guards", figures.guards},
           {"damage_dealt", figures.damage_dealt},
@@ -77,10 +122,11 @@ Json figures_of(const wire::UnitFigures& figures) {
 Json result_of(const replay::Checkpoint& last) {
   const sim::World& world = last.world;
   const sim::Definitions& definitions = last.content->definitions;
-  Json result = standing_of(replicate::scoreboard_of(world, definitions, false));
+  Json result = standing_of(replicate::scoreboard_of(world, definitions, replicate::Audience::results),
+                            last.content->description);
   Json players = Json::object();
   for (const auto& [id, player] : last.players)
-    players[player.id] = fate_of(player, *world.find_even_retired(id), world.find(id) == nullptr, definitions);
+    players[player.id] = fate_of(player, *world.find_even_retired(id), world, definitions);
   result.update({{"mode", text_or_null(definitions.modes[world.mode].id)},
                  {"arena", text_or_null(definitions.arenas[world.arena].id)},
                  {"pack", to_hex(last.content->pack.hash())},

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pack/compile/look_up.hpp"
 #include "report/limits.hpp"
 #include "wire/limits.hpp"
 
@@ -18,7 +19,10 @@ bool read_setting(const JsonValue& root, const sim::Definitions& definitions, si
   world.shared_hit_stop = root["shared_hit_stop"].boolean().value_or(false);
   world.arena = find_id(root["arena"], definitions.arenas, "an arena of the pack");
   world.mode = find_id(root["mode"], definitions.modes, "a mode of the pack");
-  return !root["arena"] || world.arena != sim::ArenaIndex::open_floor;
+  if (root["arena"] && world.arena == sim::ArenaIndex::open_floor) return false;
+  if (const Result<> fits = pack::check_fit(definitions, world.mode, world.arena); !fits)
+    root["mode"].report(fits.error().message);
+  return true;
 }
 
 std::span<const std::string_view> spawn_keys() {

@@ -58,6 +58,11 @@ Json unit_json(const wire::VisibleUnit& unit, const wire::Description& descripti
     stacks[id] = stacks.value(id, std::int64_t{0}) + effect.stacks;
     if (effect.ends != Tick{}) ends[id] = std::max(ends.value(id, 0U), number(effect.ends));
   }
+  Json tags = names_in(unit.tags, description.tags);
+  for (const wire::VisibleTag& more : unit.more_tags) tags.push_back(description.tags.at(more.tag));
+  Json variables = Json::object();
+  for (const wire::VisibleVariable& held : unit.variables)
+    variables[description.variables.at(held.variable - 1).id] = to_json(Decimal{held.value});
   json.update({{"layers", std::move(layers)},
                {"grounded", unit.grounded},
                {"stoop", metres(unit.stoop)},
@@ -68,9 +73,11 @@ Json unit_json(const wire::VisibleUnit& unit, const wire::Description& descripti
                {"shield", unit.shield},
                {"effects", std::move(stacks)},
                {"effects_end", std::move(ends)},
-               {"tags", names_in(unit.tags, description.tags)},
+               {"tags", std::move(tags)},
                {"switches", names_in(unit.switches, description.switches)},
-               {"master", name_of(unit.master, names)}});
+               {"master", name_of(unit.master, names)},
+               {"time_scale", ratio(unit.time_scale, wire::time_per_tick)},
+               {"variables", std::move(variables)}});
   return json;
 }
 
@@ -87,8 +94,8 @@ Json thing_json(const wire::VisibleThing& thing, const wire::Description& descri
           {"velocity", metres(thing.velocity)}};
 }
 
-void add_own(Json& json, const sim::Unit& unit, const sim::Definitions& definitions) {
-  const wire::Own own = replicate::own_view_of(unit, definitions);
+void add_own(Json& json, const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions) {
+  const wire::Own own = replicate::own_view_of(unit, world, definitions);
   Json resources = Json::object();
   for (const wire::OwnResource& resource : own.resources)
     resources[definitions.resources.at(resource.resource)] = to_json(Decimal{resource.amount});
@@ -108,6 +115,12 @@ void add_own(Json& json, const sim::Unit& unit, const sim::Definitions& definiti
                {"poise", own.poise},
                {"guard_points", own.guard_points},
                {"combo", own.combo},
+               {"stats", stats_of(unit, definitions)},
+               {"variables", variables_of(unit, world, definitions)},
+               {"kills", unit.match_stats.kills},
+               {"deaths", unit.match_stats.deaths},
+               {"assists", unit.match_stats.assists},
+               {"loadout", text_or_null(definitions.loadouts[unit.loadout].id)},
                {"ai", text_or_null(definitions.ais[unit.ai.profile].id)}});
 }
 
@@ -117,20 +130,27 @@ Json view_json(const wire::VisibleWorld& view, const wire::Description& descript
   Json json{{"tick", number(view.tick)}, {"units", Json::array()}, {"things", Json::array()}};
   for (const wire::VisibleUnit& unit : view.units) json["units"].push_back(unit_json(unit, description, names));
   for (const wire::VisibleThing& thing : view.things) json["things"].push_back(thing_json(thing, description, names));
-  if (view.scoreboard.phase == wire::Phase::no_mode) return json;
-  json["result"] = standing_of(view.scoreboard);
-  json["result"]["phase_ends"] = number(view.scoreboard.ends);
+  const wire::Scoreboard& board = view.scoreboard;
+  if (board.phase == wire::Phase::no_mode && board.variables.empty()) return json;
+  Json timers = Json::object();
+  for (const wire::VisibleTimer& running : board.timers)
+    timers[description.timers.at(running.timer - 1).id] = number(running.ends);
+  json["result"] = standing_of(board, description);
+  json["result"].update({{"phase_ends", number(board.ends)}, {"timers", std::move(timers)}});
   return json;
 }
 
 Json world_json(const sim::World& world, const replay::Content& content, const wire::Names& names) {
-  Json json = view_json(replicate::view_of(world, content.definitions), content.description, names);
-  for (std::size_t i = 0; i < world.units.size(); ++i) add_own(json["units"][i], world.units[i], content.definitions);
+  wire::VisibleWorld view = replicate::view_of(world, content.definitions);
+  view.scoreboard = replicate::scoreboard_of(world, content.definitions, replicate::Audience::results);
+  Json json = view_json(view, content.description, names);
+  for (std::size_t i = 0; i < world.units.size(); ++i)
+    add_own(json["units"][i], world.units[i], world, content.definitions);
   return json;
 }
 
 Json winner_of(const wire::VisibleWorld& view) {
-  wire::Scoreboard board = view.scoreboard;
+  wire::Scoreboard board{.phase = view.scoreboard.phase, .winner = view.scoreboard.winner};
   if (board.phase == wire::Phase::no_mode) {
     std::set<std::uint16_t> teams;
     std::set<std::uint16_t> standing;
@@ -141,7 +161,7 @@ Json winner_of(const wire::VisibleWorld& view) {
     if (teams.size() > 1 && standing.size() < 2) board.phase = wire::Phase::over;
     if (teams.size() > 1 && standing.size() == 1) board.winner = *standing.begin();
   }
-  const Json all = standing_of(board);
+  const Json all = standing_of(board, {});
   return {{"outcome", all["outcome"]}, {"winner", all["winner"]}};
 }
 

@@ -61,13 +61,23 @@ struct Handover {
   friend bool operator==(const Handover&, const Handover&) = default;
 };
 
-/// All that reaches a world from outside on one tick. Units leave first, then spawn, change hands and take input.
+/// A player asks for another hero or loadout, which it gets when the mode allows.
+struct Choice {
+  UnitId unit{};
+  LoadoutIndex loadout{};
+
+  friend bool operator==(const Choice&, const Choice&) = default;
+};
+
+/// All that reaches a world from outside on one tick. Units leave first, then spawn, change hands, choose and take
+/// input.
 struct Commands {
   std::vector<UnitId> despawns;
   std::vector<Spawn> spawns;
   std::vector<UnitInput> inputs;
   std::vector<UnitId> retirements;  ///< Like a despawn, but the world keeps the unit as it was, for the result.
   std::vector<Handover> handovers;
+  std::vector<Choice> choices;
 
   void clear() {
     despawns.clear();
@@ -75,6 +85,7 @@ struct Commands {
     inputs.clear();
     retirements.clear();
     handovers.clear();
+    choices.clear();
   }
   friend bool operator==(const Commands&, const Commands&) = default;
 };

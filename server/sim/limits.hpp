@@ -22,9 +22,38 @@ inline constexpr Fixed world_reach = Fixed::whole(world_reach_metres);
 /// Units alive or dead in one match. It bounds a tick's cost and a keyframe's size.
 inline constexpr std::size_t max_units = 10'000;
 
-/// Buttons and tags in a pack: each has a bit in a mask.
+/// Buttons in a pack: each has a bit in a mask.
 inline constexpr std::size_t max_buttons = 32;
-inline constexpr std::size_t max_tags = 64;
+
+/// Tags in a pack, which is some forty for each of a hundred heroes.
+inline constexpr std::size_t max_tags = 4096;
+
+/// Stats that a pack declares. Each is a column of `attributes`, and each update of a unit's derived stats visits them.
+inline constexpr std::size_t max_stats = 64;
+
+/// Instructions in a formula, with those of the constants that it names. It bounds what one evaluation costs.
+inline constexpr std::size_t max_formula_steps = 1024;
+
+/// Variables in a pack, and timers. Clients are sent those of their match.
+inline constexpr std::size_t max_variables = 256;
+inline constexpr std::size_t max_timers = 256;
+
+/// Names of zones in a pack: each has a bit in a mask. Each row of an arena is tried against every unit on every tick.
+inline constexpr std::size_t max_zones = 64;
+inline constexpr std::size_t max_zone_shapes = 256;
+
+/// Rules of one mode.
+inline constexpr std::size_t max_mode_rules = 256;
+
+/// Passes in which rules may set off further rules within a tick. It ends two that answer each other.
+inline constexpr int max_rule_passes = 8;
+
+/// Steps of formulas, and acts, after which no further rule runs in a tick. It bounds rules that branch.
+inline constexpr std::int64_t max_rule_work = 4'000'000;
+
+/// Enemies that a unit remembers as having harmed it, for assists; and firings of triggers that it remembers.
+inline constexpr std::size_t max_attackers_remembered = 32;
+inline constexpr std::size_t max_trigger_records = 64;
 
 /// Movesets that a unit runs at once. A snapshot has a place for each.
 inline constexpr std::size_t max_layers = 3;
@@ -111,6 +140,9 @@ inline constexpr int max_pace = 100;
 
 /// The ceiling on hp, an attack, a shield and the like. Every product of these has been held to fit.
 inline constexpr std::int64_t most_points = 1'000'000'000;
+
+/// The least share of its usual speed at which time can run.
+inline constexpr Decimal slowest_time{100};
 
 /// A unit of this mass or more is a fixture: no hit, pull or effect of another's moves it.
 inline constexpr Decimal immovable_mass = Decimal::whole(1000);

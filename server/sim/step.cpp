@@ -1,5 +1,6 @@
 #include "sim/step.hpp"
 
+#include "sim/effects/effects.hpp"
 #include "sim/items/pickups.hpp"
 #include "sim/phases/phases.hpp"
 
@@ -20,6 +21,13 @@ void clear(Scratch& scratch, UnitId predicted_for) {
   scratch.summons.clear();
   scratch.splashes.clear();
   scratch.lost = {};
+  scratch.deaths_counted = scratch.events_counted = scratch.earlier_count = 0;
+  scratch.divisions_by_zero.clear();
+  scratch.rules.occurred.clear();
+  scratch.rules.leavers.clear();
+  scratch.rules.has_headcount_changed = false;
+  scratch.workings.clear();
+  scratch.explanations.clear();
 }
 
 }  // namespace
@@ -29,14 +37,17 @@ Stepper::Stepper(Stepper&&) noexcept = default;
 Stepper& Stepper::operator=(Stepper&&) noexcept = default;
 Stepper::~Stepper() = default;
 
+void Stepper::explain() { scratch_->explains = true; }
+std::span<const Explanation> Stepper::explanations() const { return scratch_->explanations; }
+
 std::span<const Event> Stepper::start(World& world, const Definitions& definitions, const Commands& commands) {
   clear(*scratch_, UnitId::none);
   const TickContext ctx{world, definitions, *scratch_};
   lay_pickups(ctx);
   spawn_units(ctx, commands);
   record_poses(ctx);
-  report_overflows(ctx);
   update_mode(ctx);
+  report_overflows(ctx);
   return scratch_->events;
 }
 
@@ -56,6 +67,7 @@ std::span<const Event> Stepper::run_tick(World& world, const Definitions& defini
   world.tick = world.tick + 1;
   const TickContext ctx{world, definitions, *scratch_};
 
+  if (world.may_slow_time(definitions)) pace_time(ctx);
   spawn_units(ctx, commands);
   decide(ctx, commands);
   advance(ctx);
@@ -64,12 +76,13 @@ std::span<const Event> Stepper::run_tick(World& world, const Definitions& defini
   resolve(ctx);
   finish(ctx);
   apply_effects(ctx, false);
+  if (definitions.has_varying_modifiers) update_modifiers(ctx, ctx.world.units);
   record_poses(ctx);
   if (ctx.is_predicted()) return scratch_->events;
   spawn_summons(ctx);
-  report_overflows(ctx);
   count_stats(ctx);
   update_mode(ctx);
+  report_overflows(ctx);
   return scratch_->events;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/event.hpp"
+#include "sim/formulas/explanation.hpp"
 #include "sim/state/world.hpp"
 
 namespace riposte::sim {
@@ -34,6 +35,11 @@ class Stepper {
   /// effect applies unless it is certain. No unit dies, respawns or is summoned, and the mode stands still. Only
   /// contacts that `own` has a part in count, and others fire no hitscans, which would go where their aim was long ago.
   std::span<const Event> predict(World& world, const Definitions& definitions, const Commands& commands, UnitId own);
+
+  /// From now on, it notes how each hit's damage came about, and what each rule did. That changes no result.
+  void explain();
+  /// Those of the last tick, in the order of its events.
+  std::span<const Explanation> explanations() const;
 
  private:
   std::span<const Event> run_tick(World& world, const Definitions& definitions, const Commands& commands,

@@ -102,12 +102,29 @@ void copy(SQLite::Database& from, SQLite::Database& to) {
   if (SQLite::Backup(to, from).executeStep() != SQLITE_DONE) throw SQLite::Exception("the database is locked");
 }
 
+/// A column that may hold a formula keeps whatever type it is given, so a number is given as one.
+void bind_cell(SQLite::Statement& insert, int place, const std::string& text, bool takes_numbers) {
+  const std::optional<Decimal> value = takes_numbers ? parse_decimal(text) : std::nullopt;
+  if (!value) {
+    if (!text.empty()) insert.bind(place, text);
+  } else if (value->is_whole()) {
+    insert.bind(place, value->whole_part());
+  } else {
+    insert.bind(place, static_cast<double>(value->raw) / Decimal::scale);
+  }
+}
+
 void insert_rows(SQLite::Database& database, const pack::SourceTable& table) {
+  const pack::Table& described = *pack::find_table(table.name);
   std::vector<std::string> columns;
+  std::vector<bool> takes_numbers;
   for (const std::string& column : table.header.cells) {
     columns.push_back(identifier(column));
-    if (column.starts_with(pack::client_prefix)) {
-      database.exec(fmt::format("ALTER TABLE {} ADD COLUMN {} TEXT", identifier(table.name), columns.back()));
+    const bool is_stat = pack::may_be_stat(described, column);
+    takes_numbers.push_back(is_stat || (described.find(column) && pack::is_numeric(described[column].type)));
+    if (!described.find(column)) {
+      database.exec(fmt::format("ALTER TABLE {} ADD COLUMN {} {}", identifier(table.name), columns.back(),
+                                is_stat ? "ANY" : "TEXT"));
     }
   }
   const std::vector<char> marks(columns.size(), '?');
@@ -116,10 +133,8 @@ void insert_rows(SQLite::Database& database, const pack::SourceTable& table) {
   for (const pack::SourceRow& row : table.rows) {
     insert.reset();
     insert.clearBindings();
-    // A strict table turns the text of a number into its column's type.
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      if (!row.cells[i].empty()) insert.bind(static_cast<int>(i + 1), row.cells[i]);
-    }
+    for (std::size_t i = 0; i < row.cells.size(); ++i)
+      bind_cell(insert, static_cast<int>(i + 1), row.cells[i], takes_numbers[i]);
     insert.exec();
   }
 }
@@ -184,7 +199,8 @@ pack::Source read_pack_file(const fs::path& file) {
     SQLite::Database database = open(file, SQLite::OPEN_READONLY);
     database.exec("BEGIN");  // One view of all tables, even while an editor saves.
     if (auto marks = check_marks(database); !marks) return refuse(marks.error().message);
-    // Migrations only add tables, and columns with defaults, so the tables of any earlier version read as they are.
+    // Migrations only add tables, columns with defaults, and values that a column takes, so the tables of any earlier
+    // version read as they are.
     return read_tables(database, file.string());
   } catch (const SQLite::Exception& failure) {
     if (failure.getErrorCode() == SQLITE_NOTADB)

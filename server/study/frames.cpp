@@ -22,7 +22,7 @@ sim::StateTime speed_for(const sim::UnitType* unit, const State& state) {
 bool is_conditional(const sim::Transition& row) {
   const sim::Conditions& only = row.conditions;
   return only.step || only.standing != sim::Standing::any || only.holding != 0 || only.min_move.raw > 0 ||
-         only.below_move || only.tags.required != 0 || only.tags.forbidden != 0;
+         only.below_move || !only.tags.empty() || only.when != sim::FormulaIndex::none;
 }
 
 /// Those on which the row is open, and no row that always applies hides it.
@@ -206,7 +206,9 @@ class FrameMeter {
     const bool ends = frames.states.back()->ending == sim::Ending::next;
     const std::optional<std::int64_t> left = ends ? std::optional(frames.total - last_.tick) : std::nullopt;
 
-    frames.launches = last_.properties->launch > zero && reaction(idle, TriggerKind::launch_front) != nullptr;
+    frames.launches =
+        (last_.properties->launch > zero || last_.properties->formulas.launch != sim::FormulaIndex::none) &&
+        reaction(idle, TriggerKind::launch_front) != nullptr;
     const State* hurt = last_.properties->knockdown ? reaction(idle, TriggerKind::knockdown_front) : nullptr;
     if (hurt == nullptr) hurt = reaction(idle, TriggerKind::hit_front);
     if (hurt != nullptr && !frames.launches) frames.on_hit = lead(ticks_in(hurt, duel_.victim), left);

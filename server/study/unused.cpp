@@ -48,7 +48,7 @@ void warn_of_skills_that_never_hit(const pack::Pack& pack, pack::Findings& findi
     striking_slots.insert(
         pack["states"].starting_with(hitbox.text("moveset"), hitbox.text("state")).front().text("slot"));
   std::map<std::string_view, bool> can_hit;
-  for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills"}) {
+  for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills", "loadout_skills"}) {
     for (const Row& row : pack[table].rows) can_hit[row.text("skill")] |= striking_slots.contains(row.text("slot"));
   }
   for (const Row& shot : pack["shots"].rows) can_hit[shot.text("skill")] |= harms(pack, shot.text("projectile"));
@@ -64,6 +64,22 @@ void warn_of_skills_that_never_hit(const pack::Pack& pack, pack::Findings& findi
     }
     for (const Row& effect : pack["skill_effects"].starting_with(skill.text("id"))) {
       if (effect.text("occasion") == "hit" || effect.text("occasion") == "crit") findings.add(effect, "occasion", why);
+    }
+  }
+}
+
+/// The attack is added to a skill's damage by `atk_scale`, so a formula that names it too would count it twice.
+void warn_of_attacks_counted_twice(const pack::Pack& pack, pack::Findings& findings) {
+  for (const Row& skill : pack["skills"].rows) {
+    if (!skill.cells[skill.table->index_of("atk_scale")].empty()) continue;
+    for (const auto& [column, attack] :
+         {std::pair{"phy_damage", "source.phy_atk"}, {"magic_damage", "source.magic_atk"}}) {
+      if (skill.written(column).find(attack) != std::string_view::npos)
+        findings.add(
+            skill, column,
+            fmt::format(
+                "names {}, which a blank atk_scale adds once more; set atk_scale to 0, or to 1 if that is meant",
+                attack));
     }
   }
 }
@@ -87,6 +103,7 @@ void warn_of_unused(const pack::Pack& pack, pack::Findings& findings) {
     if (!slots.contains(row.text("slot"))) findings.add(row, "slot", "is unused: no state has this slot");
   }
   warn_of_skills_that_never_hit(pack, findings);
+  warn_of_attacks_counted_twice(pack, findings);
 }
 
 }  // namespace riposte::study

@@ -21,6 +21,10 @@ Offset<proto::PlaybackControl> put_body(Builder& b, const PlaybackControl& contr
   return proto::CreatePlaybackControl(b, proto::Action{number(control.action)}, control.value);
 }
 
+Offset<proto::Choose> put_body(Builder& b, const Choose& choose) {
+  return proto::CreateChoose(b, choose.epoch, choose.loadout);
+}
+
 template <class Body>
 Bytes finish_client_message(Builder& b, Offset<Body> body) {
   return finish(b, proto::CreateClientMessage(b, proto::ClientBodyTraits<Body>::enum_value, body.Union()),
@@ -65,8 +69,11 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
   }
   if (const proto::PlaybackControl* control = message->body_as_PlaybackControl())
     return ClientMessage(PlaybackControl{Action{number(control->action())}, control->value()});
+  if (const proto::Choose* choose = message->body_as_Choose())
+    return ClientMessage(Choose{choose->epoch(), choose->loadout()});
   if (message->body_type() == proto::ClientBody::Leave) return ClientMessage(Leave{});
-  if (message->body_type() == proto::ClientBody::Join || message->body_type() == proto::ClientBody::PlaybackControl)
+  if (message->body_type() == proto::ClientBody::Join || message->body_type() == proto::ClientBody::PlaybackControl ||
+      message->body_type() == proto::ClientBody::Choose)
     return Error{"the message names a body, but has none"};
   return ClientMessage(Unknown{});
 }

@@ -88,12 +88,26 @@ struct Solid {
 
 enum class Plane : std::uint8_t { none, xy, zy };
 
+enum class ZoneKind : std::uint8_t { cylinder, box };
+
+struct ZoneShape {
+  std::uint32_t zone = 0;
+  ZoneKind shape{};
+  std::array<float, 3> base{};
+  float yaw = 0;
+  std::array<float, 3> size{};
+  std::uint32_t scale = 0;
+
+  friend bool operator==(const ZoneShape&, const ZoneShape&) = default;
+};
+
 struct Arena {
   std::string id;
   bool has_floor = false;
   float kill_height = 0;
   Plane plane{};
   std::vector<Solid> solids;
+  std::vector<ZoneShape> zones;
   friend bool operator==(const Arena&, const Arena&) = default;
 };
 
@@ -129,6 +143,32 @@ struct Moveset {
   std::string id;
   std::vector<Control> controls;
   friend bool operator==(const Moveset&, const Moveset&) = default;
+};
+
+enum class VariableScope : std::uint8_t { match, team, unit };
+
+struct Variable {
+  std::string id;
+  std::string name;
+  VariableScope scope{};
+
+  friend bool operator==(const Variable&, const Variable&) = default;
+};
+
+struct Timer {
+  std::string id;
+  std::string name;
+
+  friend bool operator==(const Timer&, const Timer&) = default;
+};
+
+struct Loadout {
+  std::string id;
+  std::string name;
+  std::uint32_t unit_type = 0;
+  std::vector<std::string> modes;
+
+  friend bool operator==(const Loadout&, const Loadout&) = default;
 };
 
 /// Whether `ordinal` is that of one of `list`, which is numbered from 1.
@@ -168,10 +208,16 @@ struct Description {
   std::vector<ItemType> items;
   std::vector<std::string> tags;
   std::vector<Moveset> movesets;
+  std::vector<Variable> variables;
+  std::vector<Timer> timers;
+  std::vector<std::string> zones;
+  std::vector<Loadout> loadouts;
+  std::vector<std::string> formulas;
 
   // Whether every index in it points into these lists. Whatever comes from outside is held to this.
   bool is_whole() const;
   bool covers(const VisibleWorld& world) const;
+  bool covers(const Scoreboard& board) const;
   bool covers(const Own& own) const;
   bool covers(const Event& event) const;
 

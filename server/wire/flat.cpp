@@ -6,7 +6,7 @@
 namespace riposte::wire {
 namespace {
 
-static_assert(number(proto::EventKind::MAX) == number(EventKind::vanish));
+static_assert(number(proto::EventKind::MAX) == number(EventKind::division_by_zero));
 
 proto::Point point(const std::array<float, 3>& p) { return {p[0], p[1], p[2]}; }
 std::array<float, 3> point(const proto::Point* p) {
@@ -89,15 +89,29 @@ Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
     const proto::Point size = point(solid.size);
     return proto::CreateSolid(b, proto::SolidShape{number(solid.shape)}, &base, solid.yaw, &size);
   });
-  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{number(arena.plane)}, solids);
+  const auto zones = put_each(b, arena.zones, [&](const ZoneShape& zone) {
+    const proto::Point base = point(zone.base);
+    const proto::Point size = point(zone.size);
+    return proto::CreateZoneShape(b, zone.zone, proto::ZoneKind{number(zone.shape)}, &base, zone.yaw, &size,
+                                  zone.scale);
+  });
+  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{number(arena.plane)}, solids,
+                            zones);
 }
 
 Arena get_arena(const proto::Arena& arena) {
   const auto solid = [](const proto::Solid& s) {
     return Solid{SolidShape{number(s.shape())}, point(s.base()), s.yaw(), point(s.size())};
   };
-  return {get(arena.id()), arena.has_floor(), arena.kill_height(), Plane{number(arena.plane())},
-          get_each(arena.solids(), solid)};
+  const auto zone = [](const proto::ZoneShape& z) {
+    return ZoneShape{z.zone(), ZoneKind{number(z.shape())}, point(z.base()), z.yaw(), point(z.size()), z.scale()};
+  };
+  return {get(arena.id()),
+          arena.has_floor(),
+          arena.kill_height(),
+          Plane{number(arena.plane())},
+          get_each(arena.solids(), solid),
+          get_each(arena.zones(), zone)};
 }
 
 Offset<proto::ProjectileType> put_projectile(Builder& b, const ProjectileType& type) {
@@ -127,6 +141,32 @@ Offset<proto::Moveset> put_moveset(Builder& b, const Moveset& moveset) {
 Moveset get_moveset(const proto::Moveset& moveset) {
   const auto control = [](const proto::Control& c) { return Control{c.button(), Role{number(c.role())}, c.slot()}; };
   return {get(moveset.id()), get_each(moveset.controls(), control)};
+}
+
+Offset<proto::Variable> put_variable(Builder& b, const Variable& variable) {
+  const auto id = put(b, variable.id);
+  return proto::CreateVariable(b, id, put(b, variable.name), proto::VariableScope{number(variable.scope)});
+}
+
+Variable get_variable(const proto::Variable& variable) {
+  return {get(variable.id()), get(variable.name()), VariableScope{number(variable.scope())}};
+}
+
+Offset<proto::Timer> put_timer(Builder& b, const Timer& timer) {
+  const auto id = put(b, timer.id);
+  return proto::CreateTimer(b, id, put(b, timer.name));
+}
+
+Timer get_timer(const proto::Timer& timer) { return {get(timer.id()), get(timer.name())}; }
+
+Offset<proto::Loadout> put_loadout(Builder& b, const Loadout& loadout) {
+  const auto id = put(b, loadout.id);
+  const auto name = put(b, loadout.name);
+  return proto::CreateLoadout(b, id, name, loadout.unit_type, put_texts(b, loadout.modes));
+}
+
+Loadout get_loadout(const proto::Loadout& loadout) {
+  return {get(loadout.id()), get(loadout.name()), loadout.unit_type(), get_texts(loadout.modes())};
 }
 
 Offset<proto::ClientRow> put_client_row(Builder& b, const ClientRow& row) {
@@ -206,9 +246,15 @@ Offset<proto::Description> put(Builder& builder, const Description& description)
   const auto projectiles = put_each(builder, description.projectiles, with(put_projectile));
   const auto items = put_each(builder, description.items, with(put_item));
   const auto movesets = put_each(builder, description.movesets, with(put_moveset));
+  const auto tags = put_texts(builder, description.tags);
+  const auto variables = put_each(builder, description.variables, with(put_variable));
+  const auto timers = put_each(builder, description.timers, with(put_timer));
+  const auto zones = put_texts(builder, description.zones);
+  const auto loadouts = put_each(builder, description.loadouts, with(put_loadout));
   return proto::CreateDescription(builder, description.pack_hash, buttons, cues, unit_types, states, tracks,
                                   client_rows, switches, hit_effects, arenas, slots, skills, effects, resources,
-                                  projectiles, items, put_texts(builder, description.tags), movesets);
+                                  projectiles, items, tags, movesets, variables, timers, zones, loadouts,
+                                  put_texts(builder, description.formulas));
 }
 
 Description get(const proto::Description& description) {
@@ -229,7 +275,12 @@ Description get(const proto::Description& description) {
           get_each(description.projectiles(), get_projectile),
           get_each(description.items(), get_item),
           get_texts(description.tags()),
-          get_each(description.movesets(), get_moveset)};
+          get_each(description.movesets(), get_moveset),
+          get_each(description.variables(), get_variable),
+          get_each(description.timers(), get_timer),
+          get_texts(description.zones()),
+          get_each(description.loadouts(), get_loadout),
+          get_texts(description.formulas())};
 }
 
 }  // namespace riposte::wire

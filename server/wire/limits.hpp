@@ -54,4 +54,9 @@ inline constexpr std::size_t max_visible_units = 10'000;
 inline constexpr std::size_t max_visible_things = 8192 + 1024;
 inline constexpr std::size_t max_visible_effects = 65;
 
+/// Tags, variables and timers in a description: as many as a pack can have.
+inline constexpr std::size_t most_described_tags = 4096;
+inline constexpr std::size_t most_described_variables = 256;
+inline constexpr std::size_t most_described_timers = 256;
+
 }  // namespace riposte::wire

@@ -42,12 +42,19 @@ struct PlaybackControl {
   friend bool operator==(const PlaybackControl&, const PlaybackControl&) = default;
 };
 
+struct Choose {
+  std::uint32_t epoch = 0;
+  std::uint32_t loadout = 0;
+
+  friend bool operator==(const Choose&, const Choose&) = default;
+};
+
 /// A kind of message from a later release, which is passed over.
 struct Unknown {
   friend bool operator==(const Unknown&, const Unknown&) = default;
 };
 
-using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl, Unknown>;
+using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl, Choose, Unknown>;
 
 /// What a client needs to move its game traffic to UDP. The key is empty if it cannot.
 struct UdpOffer {

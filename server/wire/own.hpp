@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/ids.hpp"
+#include "wire/visible.hpp"
 
 // What only a unit's player is told. docs/reference/protocol.md says what each field means.
 
@@ -53,6 +53,9 @@ struct Own {
   std::int32_t charge = 0;
   std::int32_t move_speed = 0;
   std::uint32_t frames_late = 0;
+  std::vector<VisibleVariable> variables;
+  std::uint32_t loadout = 0;
+  std::uint32_t next_loadout = 0;
   friend bool operator==(const Own&, const Own&) = default;
 };
 

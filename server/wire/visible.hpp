@@ -43,6 +43,22 @@ struct VisibleEffect {
   friend bool operator==(const VisibleEffect&, const VisibleEffect&) = default;
 };
 
+/// The tags that have a bit in `VisibleUnit::tags`.
+inline constexpr std::uint32_t masked_tags = 64;
+
+struct VisibleTag {
+  std::uint32_t tag = 0;  ///< An index into the description's tags.
+
+  friend bool operator==(const VisibleTag&, const VisibleTag&) = default;
+};
+
+struct VisibleVariable {
+  std::uint32_t variable = 0;  ///< Its number among the description's variables, from 1.
+  std::int64_t value = 0;      ///< In ten-thousandths.
+
+  friend bool operator==(const VisibleVariable&, const VisibleVariable&) = default;
+};
+
 struct VisibleUnit {
   UnitId id{};
   std::uint32_t type = 0;  ///< An index into the description's unit types.
@@ -66,7 +82,10 @@ struct VisibleUnit {
   UnitId master{};           ///< Who summoned it.
   std::int32_t shield = 0;
   std::vector<VisibleEffect> effects;
-  std::uint64_t tags = 0;  ///< A bit for each of the description's tags that it has.
+  std::uint64_t tags = 0;                  ///< A bit for each of the description's tags that it has.
+  std::vector<VisibleTag> more_tags;       ///< Those that have no bit, in order.
+  std::vector<VisibleVariable> variables;  ///< Those that all may see.
+  std::int32_t time_scale = 10'000;        ///< How fast its time runs, in ten-thousandths.
   // With these, a predictor carries it on beyond the snapshot.
   std::int32_t move_yaw = 0;     ///< The way that it is steered, in `move_yaw_steps` to a turn.
   std::int32_t move_share = 0;   ///< How hard, out of `move_share_steps`.
@@ -103,7 +122,7 @@ struct VisibleThing {
   friend bool operator==(const VisibleThing&, const VisibleThing&) = default;
 };
 
-enum class Phase : std::uint8_t { no_mode, countdown, playing, over };
+enum class Phase : std::uint8_t { no_mode, countdown, playing, over, between_rounds };
 
 struct TeamScore {
   std::uint16_t team = 0;
@@ -120,20 +139,39 @@ struct UnitFigures {
   std::int32_t guards = 0;
   std::int64_t damage_dealt = 0;  ///< At most `most_damage_shown`.
   std::int64_t damage_taken = 0;
+  std::int32_t assists = 0;
 
   friend bool operator==(const UnitFigures&, const UnitFigures&) = default;
 };
 
 inline constexpr std::int64_t most_damage_shown = std::int64_t{1} << 47;
 
-/// How a match with a mode stands.
+struct BoardVariable {
+  std::uint32_t variable = 0;  ///< As in a VisibleVariable.
+  std::uint32_t owner = 0;     ///< Its team or its unit, by the variable's scope; or 0 for the match.
+  std::int64_t value = 0;
+
+  friend bool operator==(const BoardVariable&, const BoardVariable&) = default;
+};
+
+struct VisibleTimer {
+  std::uint32_t timer = 0;  ///< Its number among the description's timers, from 1.
+  Tick ends{};              ///< The tick on which it next goes off.
+
+  friend bool operator==(const VisibleTimer&, const VisibleTimer&) = default;
+};
+
+/// How a match stands. With no mode, it has only variables.
 struct Scoreboard {
   Phase phase{};
-  Tick ends{};  ///< The last tick of the countdown, or of the time limit; 0 if there is none.
+  Tick ends{};  ///< The last tick of the countdown, the time limit or the pause between rounds; 0 if there is none.
   std::int32_t wave = 0;
   std::optional<std::uint16_t> winner;  ///< Once it is over, none means a draw.
   std::vector<TeamScore> scores;
   std::vector<UnitFigures> figures;  ///< Only once it is over.
+  std::int32_t rounds_played = 0;
+  std::vector<BoardVariable> variables;  ///< Of the match and its teams. A recording's ending has the units' too.
+  std::vector<VisibleTimer> timers;      ///< Those that are running.
 
   friend bool operator==(const Scoreboard&, const Scoreboard&) = default;
 };

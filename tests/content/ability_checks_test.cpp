@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "sim/limits.hpp"
 #include "support/sim/casting.hpp"
 
 namespace riposte::test {
@@ -89,7 +90,7 @@ TEST_F(AbilityChecks, CatchACostThatWouldNeverBePaid) {
 }
 
 TEST_F(AbilityChecks, HoldAnInventoryAndTheTagsToTheirLimits) {
-  for (int i = 1; i < 60; ++i) tables.add("effects", fmt::format("id=e{0}, tags=t{0}", i));
+  for (std::size_t i = 1; i < sim::max_tags - 4; ++i) tables.add("effects", fmt::format("id=e{0}, tags=t{0}", i));
   EXPECT_EQ(tables.problems(), Lines{});
   EXPECT_THAT(Tables(tables).add("effects", "id=last, tags=too_many").problems(),
               ElementsAre(HasSubstr("one tag too many")));

@@ -191,7 +191,9 @@ TEST(Columns, AreEachBoundToAMemberUnlessTheyOnlyPlaceTheirRowOrAreReadElsewhere
     }
   }
   EXPECT_EQ(unbound, (Lines{"settings.value", "units.name", "movesets.initial", "states.groups", "states.animation",
-                            "items.name", "patrol_stops.route"}));
+                            "skills.tags", "items.name", "loadouts.name", "constants.value", "variables.name",
+                            "patrol_stops.route", "modes.score_limit", "modes.wave_pause", "modes.practice_opponent",
+                            "rule_acts.rule", "rule_acts.recipient", "timers.name"}));
 }
 
 }  // namespace

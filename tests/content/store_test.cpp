@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <sqlite3.h>
 
+#include "import/folder.hpp"
 #include "pack/schema/sql.hpp"
 #include "store/migrations.hpp"
 #include "store/pack_file.hpp"
@@ -29,6 +30,17 @@ Lines query(SQLite::Database& database, const std::string& sql) {
   return rows;
 }
 
+/// The built-in one, with a row in each table that it leaves empty.
+pack::Pack pack_with_every_table() {
+  return Tables(import::builtin_source())
+      .add("state_effects", "moveset=sword, state=idle, occasion=enter, effect=burning")
+      .add("loadout_items", "loadout=knight, item=bow")
+      .add("loadout_skills", "loadout=knight, slot=light, skill=cut")
+      .add("level_curves", "curve=steady, level=1, value=1")
+      .add("stats", "id=luck")
+      .pack();
+}
+
 class PackFiles : public testing::Test {
  protected:
   void SetUp() override { ASSERT_TRUE(store::write_pack_file(pack, file)); }
@@ -37,7 +49,7 @@ class PackFiles : public testing::Test {
 
   TempFolder folder;
   std::string file = folder / "pack.db";
-  pack::Pack pack = builtin_pack();
+  pack::Pack pack = pack_with_every_table();
 };
 
 /// Each column, constraint and index of the database, after its table's name. Their order and spacing, and the spelling
@@ -99,7 +111,7 @@ TEST_F(PackFiles, RefuseEditsOutsideEachColumnsRange) {
       }
     }
   }
-  EXPECT_THROW(edit("UPDATE attributes SET hp = 'lots'"), SQLite::Exception);
+  EXPECT_THROW(edit("UPDATE level_curves SET level = 'lots'"), SQLite::Exception);
 }
 
 TEST_F(PackFiles, HaveAForeignKeyForEveryReferenceToARow) {

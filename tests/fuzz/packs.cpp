@@ -142,7 +142,7 @@ void play(const replay::Content& content, Dice& dice) {
                content.description.covers(view),
            "a client sees the world as it is");
     shown = std::move(flat);
-    for (const sim::Unit& unit : world.units) replicate::own_view_of(unit, definitions);
+    for (const sim::Unit& unit : world.units) replicate::own_view_of(unit, world, definitions);
   }
   const Result<sim::World> restored = sim::restore(sim::save(world), definitions);
   ensure(restored && sim::hash(*restored) == sim::hash(world), "the world comes back from a keyframe");

@@ -172,6 +172,7 @@ TEST(Balance, CallsAMatchThatRunsOutOfTimeADraw) {
 
 TEST(SweptValues, TakeAListOrARange) {
   EXPECT_EQ(*lab::sweep_values("10, 20,,front"), (Lines{"10", "20", "", "front"}));
+  EXPECT_EQ(*lab::sweep_values("min(1, a),max(2, (b))"), (Lines{"min(1, a)", "max(2, (b))"}));
   EXPECT_EQ(*lab::sweep_values("0.1:0.35:0.1"), (Lines{"0.1", "0.2", "0.3"}));
   EXPECT_EQ(lab::sweep_values("1:64:1")->size(), 64U);
   for (const char* bad : {"1:65:1", "1:2:0", "2:1:1", "a:b:c", "0:100000000000:0.0001"})

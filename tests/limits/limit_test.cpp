@@ -39,6 +39,7 @@ const std::map<std::string, std::string> tried_elsewhere{
     {"max_webhook_attempts", "WebhookPauses.DoubleUpToFiveMinutesAndThenEnd"},
     {"max_answered_bytes", "AgonesReconcilers.RetireBeforeTheirAnnotationsOutgrowKubernetes"},
     {"max_watch_line_bytes", "UnderAgones.TheWatchOutlastsNonsenseAndABrokenConnection"},
+    {"max_rule_work", "RuleWork.StopsRulesThatBranchOnceATicksAllowanceIsSpent"},
     {"max_table_rows", "Csv.TakesRowsUpToTheLimit"}};
 
 /// Those of the `max_` constants in `source` that this program has no test to run for.

@@ -377,7 +377,7 @@ TEST_F(PracticeMatches, ShowAModeFromItsCountdownToItsResultAndThenStartAfresh) 
   EXPECT_EQ(play_until(wire::Phase::countdown).ends, Tick{60});
   EXPECT_EQ(guest.welcome().arena, "courtyard");
   ASSERT_EQ(guest.description().arenas.size(), 1U);
-  EXPECT_EQ(guest.description().arenas.at(0).solids.size(), content->definitions.arenas.back().solids.all().size());
+  EXPECT_EQ(guest.description().arenas.at(0).solids.size(), content->pack["solids"].starting_with("courtyard").size());
   const wire::Scoreboard result = play_until(wire::Phase::over);
   EXPECT_EQ(result.winner, 0);
   EXPECT_EQ(result.figures.at(0).deaths, 1);

@@ -261,7 +261,7 @@ TEST(Secrets, OfWhatAUnitDoesWithItsItemsAndCooldownsGoToItsPlayerAlone) {
   };
   for (int i = 0; i < 1800; ++i) {
     fake.run();
-    truth[fake.world().tick] = replicate::own_view_of(fake.unit(1), scenario.content->definitions);
+    truth[fake.world().tick] = replicate::own_view_of(fake.unit(1), fake.world(), scenario.content->definitions);
   }
   EXPECT_GT(std::ranges::count(gunner.events, EventKind::item, &Event::kind), 2);
   EXPECT_GT(enemy.events.size(), 20U);

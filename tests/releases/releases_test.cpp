@@ -4,7 +4,10 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "host/auth/tokens.hpp"
+#include "replay/checkpoint.hpp"
 #include "replay/compare/verify.hpp"
+#include "sim/state/keyframe.hpp"
+#include "sim/step.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/process.hpp"
 #include "support/host/transcript.hpp"
@@ -110,6 +113,27 @@ TEST_P(Releases, HaveTheirClientsTokenTaken) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Kept, Releases, testing::ValuesIn(releases()));
+
+TEST(WavesOfTheFirstRelease, GoOnFromEachKeyframeThroughTheRestToAResult) {
+  replay::Reader reader = *replay::Reader::open(source_path("tests/releases/siege-1.0.0.rpl"));
+  const auto content = *replay::content_of(reader.header());
+  std::set<std::int32_t> resumed_in;
+  while (const replay::TickRecord* record = reader.next()) {
+    if (!record->keyframe) continue;
+    sim::World world = *sim::restore(record->keyframe.value_or(replay::Keyframe{}).world, content->definitions);
+    std::int32_t wave = *resumed_in.insert(world.wave).first;
+    sim::Stepper stepper;
+    while (!world.is_over && world.tick < Tick{20'000}) {
+      for (const Event& event : stepper.step(world, content->definitions, {})) {
+        if (event.kind != EventKind::wave) continue;
+        EXPECT_EQ(event.amount, ++wave);
+      }
+    }
+    EXPECT_EQ(wave, 3) << number(record->tick);
+    EXPECT_GT(world.winner, 0) << number(record->tick);
+  }
+  EXPECT_EQ(resumed_in, (std::set{0, 1, 2, 3}));
+}
 
 TEST(ThisRelease, IsKeptToo) { EXPECT_THAT(releases(), testing::Contains(release_version)); }
 

@@ -33,10 +33,10 @@ class Unseen {
     const auto add = [&](const char* what, auto first, auto last) {
       for (int value = number(first); value <= number(last); ++value) left.insert(what + std::to_string(value));
     };
-    add("event ", EventKind::state, EventKind::vanish);
+    add("event ", EventKind::state, EventKind::division_by_zero);
     add("impact ", ImpactKind::wall, ImpactKind::returned);
     add("effect end ", EffectEndReason::expired, EffectEndReason::died);
-    add("item action ", ItemAction::take, ItemAction::reload);
+    add("item action ", ItemAction::take, ItemAction::lose);
   }
 
   void see(sim::World world, std::span<const Event> events) {

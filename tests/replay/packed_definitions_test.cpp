@@ -58,9 +58,12 @@ TEST_F(PackedDefinitions, AsAPlayerIsSentThemGiveTheSameFightsWhenNoUnitHasAnAi)
     sim::Definitions whole = (*replay::content_of(reader.header()))->definitions;
     sim::World server = *replay::empty_world(reader.header(), whole);
     const sim::Definitions sent = *sim::unpack_definitions(sim::pack_definitions(whole, server.arena));
-    // Summons and waves would bring an AI, and spawn points a route for one.
+    // Summons and waves would bring an AI, and spawn points a route for one. A player is sent no rules.
     for (sim::UnitType& type : whole.unit_types) type.ai = {};
-    for (sim::Mode& mode : whole.modes) mode.waves.clear();
+    for (sim::Mode& mode : whole.modes) {
+      mode.waves.clear();
+      mode.rules.clear();
+    }
     for (sim::SpawnPoint& point : whole.arenas[server.arena].spawn_points) point.route = 0;
 
     sim::World client = server;

@@ -20,10 +20,11 @@ Bytes snapshot_of(const sim::World& world, const sim::Definitions& definitions, 
   cache.start(ring, view, names);
   match::Output output;
   match::ClientView({}, 1, own, 0)
-      .show(
-          cache,
-          {.own = replicate::own_view_of(*world.find(own), definitions), .world = &world, .definitions = &definitions},
-          60, false, output);
+      .show(cache,
+            {.own = replicate::own_view_of(*world.find(own), world, definitions),
+             .world = &world,
+             .definitions = &definitions},
+            60, false, output);
   return output.messages.at(0).message;
 }
 

@@ -67,9 +67,10 @@ TEST_F(LastTeam, EndsWithEachUnitsFigures) {
       report::end_line(ending, outcome.content().description, {{UnitId{1}, "a"}, {UnitId{2}, "b"}});
   EXPECT_EQ(
       line.substr(line.find(R"("result")")),
-      R"("result":{"outcome":"win","winner":1,"wave":0,"scores":[{"team":1,"points":1},{"team":2,"points":0}],"figures":[)"
-      R"({"name":"a","kills":1,"deaths":0,"hits":1,"guards":0,"damage_dealt":30,"damage_taken":0},)"
-      R"({"name":"b","kills":0,"deaths":1,"hits":0,"guards":1,"damage_dealt":0,"damage_taken":30}]}})");
+      R"("result":{"outcome":"win","winner":1,"wave":0,"round":1,"scores":[{"team":1,"points":1,"variables":{}},)"
+      R"({"team":2,"points":0,"variables":{}}],"variables":{},"figures":[)"
+      R"({"name":"a","kills":1,"deaths":0,"assists":0,"hits":1,"guards":0,"damage_dealt":30,"damage_taken":0},)"
+      R"({"name":"b","kills":0,"deaths":1,"assists":0,"hits":0,"guards":1,"damage_dealt":0,"damage_taken":30}]}})");
 }
 
 class Deathmatch : public Mode {

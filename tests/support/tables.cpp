@@ -17,6 +17,9 @@ Cells parse_cells(const std::string& text) {
   Cells cells;
   std::istringstream stream(text);
   for (std::string cell; std::getline(stream, cell, ',');) {
+    for (std::string more;
+         std::ranges::count(cell, '(') > std::ranges::count(cell, ')') && std::getline(stream, more, ',');)
+      cell += ',' + more;
     const std::size_t equals = cell.find('=');
     ensure(equals != std::string::npos, "a cell is written column=value");
     cells.emplace_back(trimmed(std::string_view(cell).substr(0, equals)), cell.substr(equals + 1));

@@ -9,7 +9,8 @@ namespace riposte::test {
 
 using Lines = std::vector<std::string>;
 
-/// The tables of tests/packs/duel, to be edited. Cells are written `column=value`, between commas.
+/// The tables of tests/packs/duel, to be edited. Cells are written `column=value`, between commas that are not in
+/// brackets.
 ///
 /// In that pack, `slash` swings a 2 m blade from left to right through 180 degrees, between 0.2 and 0.4 of a second,
 /// for 40 damage. `thrust` holds it straight ahead between 0.5 and 0.7, for 25. Units have 100 hp.

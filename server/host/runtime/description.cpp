@@ -29,7 +29,8 @@ Json describe(const match::Room& room) {
   Json seats = Json::array();
   for (const auto& entry : match.seats()) seats.push_back(describe(entry.second, world));
   // An outcome is not told before it is stored.
-  const Json standing = report::standing_of(replicate::scoreboard_of(world, definitions, false));
+  const Json standing = report::standing_of(replicate::scoreboard_of(world, definitions, replicate::Audience::results),
+                                            match.content().description);
   Json described{{"id", match.id()},
                  {"state", room.is_open() ? state : "finishing"},
                  {"practice", match.hosting().is_practice},
@@ -42,6 +43,8 @@ Json describe(const match::Room& room) {
   if (room.is_open())
     described.update({{"units", world.units.size()},
                       {"wave", standing.at("wave")},
+                      {"round", standing.at("round")},
+                      {"variables", standing.at("variables")},
                       {"scores", standing.at("scores")},
                       {"spectators", match.spectators()},
                       {"seats", std::move(seats)}});

@@ -49,6 +49,7 @@ Result<replay::Checkpoint> new_practice(const Options& options, PackCache::Share
   if (!arena) return arena.error();
   const auto mode = pack::look_up(definitions.modes, "mode", options.mode);
   if (!mode) return mode.error();
+  if (const Result<> fits = pack::check_fit(definitions, *mode, *arena); !fits) return fits.error();
   if (definitions.unit_types.empty()) return Error{"the pack has no units, so there can be no match"};
   replay::Checkpoint initial = new_match(options, std::move(content), draw_match_id("practice"));
   initial.hosting.is_practice = true;

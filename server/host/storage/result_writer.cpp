@@ -20,7 +20,7 @@ std::string body_of(const match::FinishedMatch& finished_match, std::int64_t fin
   if (last.content) {
     body.update(report::result_of(last));
   } else {
-    body.update(report::standing_of({}));
+    body.update(report::standing_of({}, {}));
     for (const char* unknown : {"mode", "arena", "pack", "tick_rate", "tick", "hash"}) body[unknown] = nullptr;
     body["players"] = report::Json::object();
   }

@@ -37,22 +37,30 @@ void check_lasting(const RowCheck& row) {
 void check_effect(const RowCheck& row) {
   row.just_if("action", "resource", "resource");
   row.just_if("action", "summon", "unit");
-  row.just_if("action", "cast", "skill");
+  if (!row.is("action", "cooldown")) row.just_if("action", "cast", "skill");
+  row.just_if("action", "variable", "variable");
+  row.refuse_if(row.is("action", "slow_match") && !row.sets("time"), "action", "needs the column time");
+  row.refuse_if(row.is("action", "slow_match") && !row->varies("amount") && row.sets("amount") &&
+                    (row->decimal("amount") < sim::slowest_time || row->decimal("amount") >= Decimal::whole(1)),
+                "amount", "is not a share of the usual speed, from 0.01 to under 1");
+  row.only_if(row.is("action", "slow_match"), {"spares_target"}, "the action is slow_match");
+  row.refuse_if(row.sets("defence") && row.sets("damage_type"), "defence", "has no use beside a damage_type");
   row.just_if("action", "give", "item");
   const bool takes_amount = !row.is("action", "none") && !row.is("action", "cast");
   const auto terms = {"amount", "phy_scale", "magic_scale", "hp_scale", "damage_share"};
   row.refuse_if(takes_amount && std::ranges::none_of(terms, [&](const char* term) { return row.sets(term); }), "action",
                 "needs an amount");
   for (const char* term : terms) row.only_if(takes_amount, {term}, "there is an action that takes an amount");
-  row.only_if(row.is("action", "push") || row.is("action", "summon"), {"time"},
-              "the action is push or summon: duration is how long an effect lasts");
-  row.only_if(row.is("action", "damage"), {"defence"}, "the action is damage");
+  row.only_if(row.is("action", "push") || row.is("action", "summon") || row.is("action", "slow_match"), {"time"},
+              "the action is push, summon or slow_match: duration is how long an effect lasts");
+  row.only_if(row.is("action", "damage"), {"defence", "damage_type"}, "the action is damage");
   row.only_if(lasts(*row), {"period", "slow", "immune", "max_stacks", "stack_by", "refresh"},
               "the effect has a duration, or is endless");
   row.refuse_if(row.sets("duration") && row.sets("endless"), "endless", "contradicts its duration");
   row.refuse_if(row.is("action", "shield") && (!lasts(*row) || row.sets("period")), "action",
                 "needs a duration or to be endless, and no period");
-  row.refuse_if(row.sets("period") && row.sets("duration") && row->decimal("period") > row->decimal("duration"),
+  row.refuse_if(row.sets("period") && row.sets("duration") && !row->varies("duration") &&
+                    row->decimal("period") > row->decimal("duration"),
                 "period", "is longer than the duration, so it would never pulse");
 }
 
@@ -65,11 +73,12 @@ void check_modifier(const RowCheck& row) {
 
 void check_trigger(const RowCheck& row) {
   if (!row.is("occasion", "apply")) check_lasting(row);
-  const bool is_for_the_dead = row.is("occasion", row.is("recipient", "bearer") ? "death" : "kill");
+  const bool is_for_the_dead = row.is("recipient", "bearer")
+                                   ? row.is("occasion", "death")
+                                   : row.is("occasion", "kill") || row.is("occasion", "assist");
   row.refer(
-      "applies",
-      [&](const Row& effect) { return !is_for_the_dead || (effect.text("action") == "cast" && !lasts(effect)); },
-      "would go to a dead unit, on which only an instant cast works");
+      "applies", [&](const Row& effect) { return !is_for_the_dead || works_on_the_dead(effect); },
+      "would go to a dead unit, on which only an instant cast or variable works");
 }
 
 void check_skill(const RowCheck& row) {
@@ -140,6 +149,13 @@ void check_unit(const RowCheck& row) {
                 fmt::format("is less than its {} rows of unit_items", items));
 }
 
+void check_loadout(const RowCheck& row) {
+  const auto items = std::ssize(row.sheets()["loadout_items"].starting_with(row->text("id")));
+  row.refer(
+      "unit", [&](const Row& unit) { return items <= unit.whole("inventory"); },
+      fmt::format("has an inventory that is less than these {} rows of loadout_items", items));
+}
+
 void check_act(const RowCheck& row) {
   const auto states = row.sheets()["states"].starting_with(row->text("moveset"), row->text("state"));
   row.refuse_if(
@@ -195,7 +211,7 @@ void check_slots(const Sheets& sheets, Findings& findings) {
       with_hitbox.insert(state.text("slot"));
   }
   for (const auto& releasing : releasing_slots(sheets)) never_released.erase(releasing.second);
-  for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills"}) {
+  for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills", "loadout_skills"}) {
     for (const Row& row : sheets[table].rows) {
       if (table != "unit_skills") slots.check(row, "slot", row.text("slot"), findings);
       const auto skills = sheets["skills"].starting_with(row.text("skill"));
@@ -227,6 +243,8 @@ void check_abilities(const Sheets& sheets, Findings& findings) {
   each("items", check_item);
   each("item_skills", check_item_skill);
   each("unit_items", check_unit_item);
+  each("loadout_items", check_unit_item);
+  each("loadouts", check_loadout);
   each("pickups", check_count_fits);
   check_tags(sheets, findings);
   check_slots(sheets, findings);

@@ -26,7 +26,9 @@ struct Uses {
     for (const auto& [table, column] : {std::pair{"skill_effects", "effect"},
                                         {"effect_triggers", "applies"},
                                         {"projectiles", "applies"},
-                                        {"items", "effect"}}) {
+                                        {"items", "effect"},
+                                        {"state_effects", "effect"},
+                                        {"rule_acts", "effect"}}) {
       for (const Row& row : sheets[table].rows) applied.insert(row.text(column));
     }
 
@@ -37,7 +39,7 @@ struct Uses {
         striking_slots.insert(state.text("slot"));
       if (state.flag("charging")) charging_slots.insert(state.text("slot"));
     }
-    for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills"}) {
+    for (const std::string_view table : {"unit_skills", "item_skills", "effect_skills", "loadout_skills"}) {
       for (const Row& row : sheets[table].rows) {
         slotted.insert(row.text("skill"));
         if (striking_slots.contains(row.text("slot"))) striking.insert(row.text("skill"));
@@ -156,11 +158,16 @@ void check_level_cells(const RowCheck& row, const Uses& /*uses*/) {
               "the skill has rows in skill_costs");
 }
 
-void check_skill_effect_cells(const RowCheck& row, const Uses& /*uses*/) {
+void check_trigger_cells(const RowCheck& row, const Uses& /*uses*/) {
+  const auto occasions = {"hit", "crit", "kill", "guard", "struck", "apply"};
+  row.only_if(std::ranges::count(occasions, row->text("occasion")) > 0, {"once_per_cast"},
+              "its occasion can come several times for one cast, as a hit can");
+}
+
+void check_skill_effect_cells(const RowCheck& row, const Uses& uses) {
+  check_trigger_cells(row, uses);
   if (!row.is("occasion", "kill") || !row.is("recipient", "target")) return;
-  row.refer(
-      "effect", [](const Row& effect) { return effect.text("action") == "cast" && !lasts(effect); },
-      "would go to a dead unit, on which only an instant cast works");
+  row.refer("effect", works_on_the_dead, "would go to a dead unit, on which only an instant cast or variable works");
 }
 
 void check_shot_cells(const RowCheck& row, const Uses& /*uses*/) {
@@ -199,7 +206,7 @@ void check_projectile_cells(const RowCheck& row, const Uses& /*uses*/) {
 void check_effect_cells(const RowCheck& row, const Uses& uses) {
   row.only_if(row.is("action", "summon"), {"max_summons"}, "the action is summon");
   row.only_if(row.sets("action") || !lasts(*row), {"period"}, "the effect has an action");
-  row.only_if(!uses.is_only_passive(row->text("id")), {"chance", "requires", "forbids", "cleanses"},
+  row.only_if(!uses.is_only_passive(row->text("id")), {"chance", "requires", "forbids", "cleanses", "when"},
               "something applies the effect: a passive is always there");
   row.only_if(row.sets("period") || !lasts(*row), {"refresh"}, "the effect has a period");
 }
@@ -234,8 +241,21 @@ void check_ai_rule_cells(const RowCheck& row, const Uses& /*uses*/) {
 }
 
 void check_mode_cells(const RowCheck& row, const Uses& /*uses*/) {
-  row.only_if(row.is("kind", "deathmatch"), {"score_limit"}, "its kind is deathmatch");
-  row.only_if(row.is("kind", "waves"), {"wave_team", "wave_pause"}, "its kind is waves");
+  row.only_if(row.is("kind", "deathmatch") || row.is("kind", "custom"), {"score_limit"},
+              "its kind is deathmatch or custom");
+  row.only_if(!row.sheets()["waves"].starting_with(row->text("id")).empty() || row.is("kind", "waves"), {"wave_team"},
+              "it has waves");
+  row.only_if(row.is("kind", "waves"), {"wave_pause"}, "its kind is waves");
+  row.only_if(!row.is("kind", "waves"), {"teams"}, "its players fight each other, as against waves they do not");
+  const auto is_offered = [&](const Row& loadout) {
+    return !loadout.has("mode") || loadout.text("mode") == row->text("id");
+  };
+  row.only_if(has_row(row.sheets()["loadouts"].rows, is_offered), {"loadouts"}, "the table loadouts has a row for it");
+}
+
+void check_zone_cells(const RowCheck& row, const Uses& /*uses*/) {
+  row.only_if(row.is("shape", "box") || row->decimal("depth") == row->decimal("width"), {"depth", "yaw"},
+              "its shape is box: a cylinder is round, and its width is its diameter");
 }
 
 }  // namespace
@@ -271,6 +291,9 @@ void check_ignored_cells(const Sheets& sheets, Findings& findings) {
   each("ai", check_ai_cells);
   each("ai_rules", check_ai_rule_cells);
   each("modes", check_mode_cells);
+  each("zones", check_zone_cells);
+  each("effect_triggers", check_trigger_cells);
+  each("loadout_items", check_unit_item_cells);
 }
 
 }  // namespace riposte::pack

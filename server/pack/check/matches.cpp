@@ -73,27 +73,12 @@ void check_ai_rules(const Sheets& sheets, const KnownNames& buttons, Findings& f
   }
 }
 
-void check_modes(const Sheets& sheets, Findings& findings) {
-  const Sheet& modes = sheets["modes"];
-  for (const Row& mode : modes.rows) {
-    if (mode.is_valid && mode.text("kind") == "deathmatch" && mode.decimal("respawn").raw == 0 &&
-        mode.decimal("time_limit").raw == 0) {
-      findings.add(mode, "kind", "needs a respawn or a time_limit, or it may never end");
-    }
-    const bool has_waves = !sheets["waves"].starting_with(mode.text("id")).empty();
-    if (!mode.is_valid || sheets["waves"].incomplete || has_waves == (mode.text("kind") == "waves")) continue;
-    findings.add(mode, "kind",
-                 has_waves ? "has no use for its rows in the table waves" : "needs rows in the table waves");
-  }
-}
-
 }  // namespace
 
 void check_matches(const Sheets& sheets, Findings& findings) {
   for (const Row& arena : sheets["arenas"].rows) {
     if (arena.is_valid) check_arena(sheets, arena, findings);
   }
-  check_modes(sheets, findings);
   if (sheets["transitions"].incomplete || sheets["states"].incomplete) return;
   KnownNames buttons("a button that any transition, moveset or sequence uses");
   for (const NameUse& use : button_uses(sheets)) buttons.add(use.name);

@@ -16,7 +16,7 @@ namespace {
 void check_pair(const Sheet& sheet, std::string_view first, std::string_view second, std::string_view fault,
                 Findings& findings) {
   for (const Row& row : sheet.rows) {
-    if (!row.has(second) || row.decimal(second) >= row.decimal(first)) continue;
+    if (!row.has(second) || row.varies(second) || row.decimal(second) >= row.decimal(first)) continue;
     findings.add(row, second, fmt::format("{} {}, which is {}", fault, first, row.text(first)));
   }
 }
@@ -105,6 +105,11 @@ void check_varieties(const Sheets& sheets, Findings& findings) {
                 sim::max_switches, findings);
   check_variety(uses_in("sequences", "id", [](const Row& row) { return row.is_valid; }), "sequence", sim::max_sequences,
                 findings);
+  const auto all = [](const Row& row) { return !row.cells.front().empty(); };
+  check_variety(uses_in("stats", "id", all), "stat", sim::max_stats, findings);
+  check_variety(uses_in("variables", "id", all), "variable", sim::max_variables, findings);
+  check_variety(uses_in("timers", "id", all), "timer", sim::max_timers, findings);
+  check_variety(uses_in("zones", "zone", all), "zone", sim::max_zones, findings);
 }
 
 /// The rows that share a first cell belong to one owner.
@@ -135,7 +140,7 @@ void check_rules(const Sheets& sheets, Findings& findings) {
     if (state.is_valid) check_state(sheets, state, findings);
   }
   check_varieties(sheets, findings);
-  for (const char* table : {"unit_skills", "item_skills", "effect_skills"})
+  for (const char* table : {"unit_skills", "item_skills", "effect_skills", "loadout_skills"})
     check_count(sheets[table], "fills", "slots", sim::max_unit_skills, findings);
   for (const char* table : {"skill_costs", "skill_links", "skill_effects", "shots", "modifiers", "effect_triggers"})
     check_count(sheets[table], "has", "rows", max_rows_per_ability, findings);
@@ -143,6 +148,8 @@ void check_rules(const Sheets& sheets, Findings& findings) {
   check_count(sheets["pickups"], "has", "pickups", sim::max_pickups, findings);
   check_count(sheets["solids"], "has", "solids", sim::max_solids, findings);
   check_count(sheets["spawn_points"], "has", "spawn points", sim::max_spawn_points, findings);
+  check_count(sheets["zones"], "has", "rows of zones", sim::max_zone_shapes, findings);
+  check_count(sheets["rules"], "has", "rules", sim::max_mode_rules, findings);
   check_count(sheets["ai_rules"], "has", "rules", sim::max_ai_rules, findings);
 }
 

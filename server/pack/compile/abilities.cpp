@@ -26,6 +26,13 @@ sim::Effect effect_of(const Linker& linker, const Row& row) {
   effect.modifiers = linker.records_of<sim::Modifier>("modifiers", effect.id);
   effect.skills = linker.slotted_skills("effect_skills", effect.id);
   effect.triggers = linker.records_of<sim::EffectTrigger>("effect_triggers", effect.id);
+  for (sim::EffectTrigger& trigger : effect.triggers)
+    trigger.of_effect = sim::EffectIndex{linker.vocabulary.index_of("effects", effect.id).value_or(0)};
+  effect.has_varying_modifiers = effect.slow.varies();
+  for (const sim::Modifier& modifier : effect.modifiers) {
+    effect.has_varying_modifiers |= modifier.formula != sim::FormulaIndex::none;
+    effect.slows_time |= modifier.stat == sim::Stat::time_scale;
+  }
   return effect;
 }
 
@@ -61,6 +68,7 @@ sim::Skill skill_of(const Linker& linker, const Row& row, const sim::Definitions
   skill.costs = linker.records_of<sim::Cost>("skill_costs", skill.id);
   skill.shots = linker.records_of<sim::Shot>("shots", skill.id);
   skill.effects = linker.records_of<sim::EffectTrigger>("skill_effects", skill.id);
+  for (sim::EffectTrigger& trigger : skill.effects) trigger.of_skill = static_cast<sim::SkillIndex>(out.skills.size());
   skill.linked = linker.records_of<sim::SkillIndex>("skill_links", skill.id);
   skill.reach = reach_of(skill, out);
   return skill;

@@ -28,12 +28,15 @@ sim::Definitions compile(const Pack& pack, int tick_rate) {
                                             .hit_effects = linker.hit_effects.all(),
                                             .slots = linker.slots.all(),
                                             .tags = {sim::built_in_tags.begin(), sim::built_in_tags.end()}});
-  out.tags.insert(out.tags.end(), linker.own_tags.all().begin(), linker.own_tags.all().end());
+  const std::vector<std::string>& own_tags = linker.vocabulary.own_tags().all();
+  out.tags.insert(out.tags.end(), own_tags.begin(), own_tags.end());
   out.cues.assign(linker.cues.all().begin(), linker.cues.all().end());
   compile_movesets(linker, out);
   compile_abilities(linker, out);
   for (const Row& row : pack["units"].rows) out.unit_types.push_back(unit_type_of(linker, row));
   compile_matches(linker, out);
+  compile_modes(linker, out);
+  compile_formulas(linker, out);
   return out;
 }
 

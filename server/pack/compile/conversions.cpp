@@ -18,10 +18,33 @@ void convert(const Cell& cell, sim::SlotIndex& value) {
   value = static_cast<sim::SlotIndex>(slots.has(cell.text) ? slots.index(cell.text) : slots.all().size());
 }
 
-sim::Tags tag_mask(const Cell& tags) {
-  sim::Tags mask = 0;
-  for (const std::string_view name : words(tags.text)) mask |= sim::Tags{1} << tags.linker().tag_index(name);
+std::vector<std::string_view> damage_type_ids(const Pack& pack) {
+  std::vector<std::string_view> ids{"physical", "magic"};
+  for (const Row& row : pack["damage_types"].rows) {
+    if (row.text("id") != ids[0] && row.text("id") != ids[1]) ids.push_back(row.text("id"));
+  }
+  return ids;
+}
+
+void convert(const Cell& cell, sim::DamageTypeIndex& value) {
+  if (cell.column.type == Type::choice && cell.text == "none") return;
+  const std::vector<std::string_view> ids = damage_type_ids(cell.linker().pack);
+  value = static_cast<sim::DamageTypeIndex>(std::ranges::find(ids, cell.text) - ids.begin() + 1);
+}
+
+void convert(const Cell& cell, sim::ZoneIndex& value) {
+  value = sim::ZoneIndex{cell.linker().vocabulary.zones().ordinal(cell.text)};
+}
+
+sim::Tags tag_set(const Cell& tags) {
+  sim::Tags mask;
+  for (const std::string_view name : words(tags.text)) mask.add(tags.linker().tag_index(name));
   return mask;
+}
+
+void modified_stat(const Cell& attribute, sim::Modifier& modifier) {
+  modifier.stat = enum_named<sim::Stat>(attribute.text).value_or(sim::Stat{});
+  modifier.own_stat = sim::StatIndex{attribute.linker().vocabulary.index_of("stats", attribute.text).value_or(0)};
 }
 
 sim::Buttons button_mask(const Cell& buttons) {

@@ -13,6 +13,11 @@ inline void convert(const Cell& cell, Decimal& value) { value = cell.decimal(); 
 inline void convert(const Cell& cell, Fixed& value) { value = cell.fixed(); }
 inline void convert(const Cell& cell, Angle& value) { value = Angle::from(cell.decimal()); }
 inline void convert(const Cell& cell, std::string& value) { value = cell.text; }
+inline void convert(const Cell& cell, sim::FormulaIndex& value) { value = cell.linker().formula_in(cell); }
+inline void convert(const Cell& cell, sim::Amount& value) { value = {cell.decimal(), cell.linker().formula_in(cell)}; }
+/// `none` is no type, and leaves the value as it is.
+void convert(const Cell& cell, sim::DamageTypeIndex& value);
+void convert(const Cell& cell, sim::ZoneIndex& value);
 void convert(const Cell& cell, sim::AiIndex& value);
 void convert(const Cell& cell, sim::CueIndex& value);
 void convert(const Cell& cell, sim::CurveIndex& value);
@@ -72,7 +77,11 @@ inline Angle half_angle(const Cell& degrees) { return Angle::from(degrees.decima
 
 // ---- Names.
 
-sim::Tags tag_mask(const Cell& tags);
+/// `physical`, `magic`, and then the pack's own.
+std::vector<std::string_view> damage_type_ids(const Pack& pack);
+
+sim::Tags tag_set(const Cell& tags);
+void modified_stat(const Cell& attribute, sim::Modifier& modifier);
 sim::Buttons button_mask(const Cell& buttons);
 sim::StateIndex initial_state(const Cell& moveset);
 /// A state of the moveset in the row's first cell.

@@ -1,16 +1,13 @@
 #include "pack/compile/linker.hpp"
 
+#include <fmt/core.h>
+
+#include "pack/diff/changes.hpp"
+#include "pack/load/read_formulas.hpp"
 #include "pack/load/readings.hpp"
 
 namespace riposte::pack {
 namespace {
-
-Names names_of(const std::vector<NameUse>& uses) {
-  std::vector<std::string> names;
-  names.reserve(uses.size());
-  for (const NameUse& use : uses) names.emplace_back(use.name);
-  return Names(std::move(names));
-}
 
 Names switch_names(const Pack& pack) {
   std::vector<std::string> names;
@@ -27,37 +24,24 @@ Names ai_names(const Pack& pack) {
   return Names(std::move(names));
 }
 
-Names hit_effect_names(const Pack& pack) {
-  std::vector<std::string> names = names_in(pack["hitboxes"].rows, "effect").all();
-  const Names more = names_in(pack["projectiles"].rows, "effect");
+Names names_in_both(const Sheet& first, std::string_view column, const Sheet& second, std::string_view other_column) {
+  std::vector<std::string> names = names_in(first.rows, column).all();
+  const Names more = names_in(second.rows, other_column);
   names.insert(names.end(), more.all().begin(), more.all().end());
   return Names(std::move(names));
 }
 
 }  // namespace
 
-Names::Names(std::vector<std::string> names) : names_(std::move(names)) {
-  std::ranges::sort(names_);
-  names_.erase(std::ranges::unique(names_).begin(), names_.end());
-}
-
-Names names_in(std::span<const Row> rows, std::string_view column) {
-  std::vector<std::string> names;
-  for (const Row& row : rows) {
-    if (row.has(column)) names.emplace_back(row.text(column));
-  }
-  return Names(std::move(names));
-}
-
 Linker::Linker(const Pack& source, int rate)
     : pack(source),
       tick_rate(rate),
       buttons(names_of(button_uses(pack.sheets()))),
       slots(names_in(pack["states"].rows, "slot")),
-      cues(names_in(pack["cues"].rows, "name")),
+      cues(names_in_both(pack["cues"], "name", pack["rule_acts"], "cue")),
       switches(switch_names(pack)),
-      hit_effects(hit_effect_names(pack)),
-      own_tags(names_of(tag_grants(pack.sheets()))),
+      hit_effects(names_in_both(pack["hitboxes"], "effect", pack["projectiles"], "effect")),
+      vocabulary(pack.sheets()),
       tracks(names_in(pack["track_keys"].rows, "track")),
       curves(names_in(pack["curve_keys"].rows, "curve")),
       ais(ai_names(pack)),
@@ -65,16 +49,27 @@ Linker::Linker(const Pack& source, int rate)
       equip_slots(names_in(pack["items"].rows, "equip_slot")),
       settings{.table = &setting_keys()} {
   for (const Column& key : setting_keys().columns) settings.cells.emplace_back(pack.setting(key.name));
-  const std::vector<Row>& states = pack["states"].rows;
-  for (std::size_t i = 0; i < states.size() && !pack["ai_rules"].rows.empty(); ++i) {
-    for (const std::string& name : names_of_state(states[i]))
-      states_by_name[name].push_back(static_cast<sim::StateIndex>(i));
-  }
+  formulas.emplace_back();
 }
 
-std::uint8_t Linker::tag_index(std::string_view name) const {
-  const auto place = std::ranges::find(sim::built_in_tags, name) - sim::built_in_tags.begin();
-  return static_cast<std::uint8_t>(place + (place == std::ssize(sim::built_in_tags) ? own_tags.index(name) : 0));
+sim::Tag Linker::tag_index(std::string_view name) const {
+  return static_cast<sim::Tag>(vocabulary.index_of("tags", name).value_or(0));
+}
+
+sim::FormulaIndex Linker::formula_in(const Cell& cell) const {
+  if (!is_formula(cell.column, cell.text)) return sim::FormulaIndex::none;
+  // A row for many states is read once for each.
+  const bool is_internal = cell.row.origin == nullptr;
+  const auto known = is_internal ? compiled_.end() : compiled_.find({&cell.row, &cell.column});
+  if (known != compiled_.end()) return known->second;
+  FormulaRequest request = request_for(cell.row, cell.column, pack.sheets());
+  request.is_internal = is_internal;
+  if (is_internal) request.place.meanings = with::everything;
+  sim::Formula& formula = formulas.emplace_back(compile_formula(request, vocabulary)->formula);
+  formula.id = fmt::format("{}[{}].{}", cell.row.table->name, label_of(cell.row), cell.column.name);
+  if (cell.column.type != Type::condition)
+    std::tie(formula.least, formula.most) = std::tie(cell.column.least, cell.column.most);
+  return compiled_[{&cell.row, &cell.column}] = static_cast<sim::FormulaIndex>(formulas.size() - 1);
 }
 
 std::vector<sim::SlottedSkill> Linker::slotted_skills(std::string_view table, std::string_view owner) const {

@@ -13,6 +13,7 @@ sim::Arena arena_of(const Linker& linker, const Row& row) {
   arena.spawn_points =
       read_records<sim::SpawnPoint>(linker.pack["spawn_points"].starting_with(arena.id), {.routes = &routes});
   arena.pickups = linker.records_of<sim::PickupSpot>("pickups", arena.id);
+  arena.zones = linker.records_of<sim::ZoneShape>("zones", arena.id);
   return arena;
 }
 
@@ -33,16 +34,6 @@ sim::AiProfile ai_of(const Linker& linker, const std::string& id) {
   return ai;
 }
 
-sim::Mode mode_of(const Linker& linker, const Row& row, const sim::Definitions& out) {
-  auto mode = read_record<sim::Mode>(row, {&linker});
-  for (sim::Squad& squad : linker.records_of<sim::Squad>("waves", mode.id)) {
-    if (squad.ai == sim::AiIndex::none) squad.ai = out.unit_types[squad.type].ai;
-    if (mode.waves.empty() || mode.waves.back().back().wave != squad.wave) mode.waves.emplace_back();
-    mode.waves.back().push_back(squad);
-  }
-  return mode;
-}
-
 }  // namespace
 
 void compile_matches(const Linker& linker, sim::Definitions& out) {
@@ -50,8 +41,8 @@ void compile_matches(const Linker& linker, sim::Definitions& out) {
   for (const Row& row : linker.pack["arenas"].rows) out.arenas.push_back(arena_of(linker, row));
   out.ais.emplace_back();
   for (const std::string& id : linker.ais.all()) out.ais.push_back(ai_of(linker, id));
-  out.modes.emplace_back();
-  for (const Row& row : linker.pack["modes"].rows) out.modes.push_back(mode_of(linker, row, out));
+  out.zones.emplace_back();
+  for (const std::string& zone : linker.vocabulary.zones().all()) out.zones.push_back(zone);
 }
 
 }  // namespace riposte::pack

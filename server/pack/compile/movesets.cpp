@@ -55,7 +55,8 @@ void finish_hitboxes(sim::State& state, const sim::Definitions& out) {
   }
   // Of two hitboxes that touch a victim at the same moment, the first here counts.
   std::ranges::stable_sort(state.hitboxes, {}, [](const sim::Hitbox& h) {
-    return std::pair{h.strike, -h.properties.damage_scale.raw};
+    const sim::HitProperties& dealt = h.properties;
+    return std::tuple{h.strike, dealt.formulas.damage_scale == sim::FormulaIndex::none, -dealt.damage_scale.raw};
   });
 }
 
@@ -74,6 +75,7 @@ sim::State state_of(const Linker& linker, const Row& row, sim::Definitions& out)
   read("cues", state.cues);
   read("hit_stops", state.stops);
   read("acts", state.acts);
+  read("state_effects", state.effects);
   add_transitions(context, row, state, out);
   finish_hitboxes(state, out);
   for (sim::Motion& motion : state.motions) {

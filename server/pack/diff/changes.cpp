@@ -16,11 +16,18 @@ constexpr std::size_t most_candidates = 256;
 
 using Rows = std::vector<const Row*>;
 
-std::span<const std::string> own_cells(const Row& row) { return std::span(row.cells).first(row.table->columns.size()); }
+/// Those that the table has in every pack.
+std::span<const Column> shared_columns(const Table& table) {
+  return std::span(table.columns).first(table.columns.size() - table.stat_columns);
+}
+
+std::span<const std::string> own_cells(const Row& row) {
+  return std::span(row.cells).first(shared_columns(*row.table).size());
+}
 
 std::size_t cells_differing(const Row& first, const Row& second) {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < first.table->columns.size(); ++i) count += first.cells[i] != second.cells[i] ? 1U : 0U;
+  for (std::size_t i = 0; i < own_cells(first).size(); ++i) count += first.cells[i] != second.cells[i] ? 1U : 0U;
   return count;
 }
 
@@ -44,9 +51,9 @@ Rows rows_only_in(const Sheet& sheet, const Sheet& other) {
 }
 
 void add_cells(const Row& before, const Row& after, std::vector<Change>& changes) {
-  for (const Column& column : before.table->columns) {
-    const std::string_view was = before.text(column.name);
-    const std::string_view now = after.text(column.name);
+  for (const Column& column : shared_columns(*before.table)) {
+    const std::string_view was = before.written(column.name);
+    const std::string_view now = after.written(column.name);
     if (was != now)
       changes.push_back(
           {before.table->name, label_of(before), column.name, std::string(was), std::string(now), &before, &after});
@@ -89,16 +96,23 @@ void add_changes(const Sheet& before, const Sheet& after, std::vector<Change>& c
   for (const Row* row : come) changes.push_back({.table = table.name, .row = label_of(*row), .after = row});
 }
 
-std::string client_cell(const Sheet& sheet, const Row& row, std::string_view column) {
-  const auto found = std::ranges::find(sheet.client_columns, column);
-  if (found == sheet.client_columns.end()) return {};
-  return row.cells.at(sheet.table->columns.size() + static_cast<std::size_t>(found - sheet.client_columns.begin()));
+/// Blank if the sheet has no such column.
+std::string extra_cell(const Sheet& sheet, const Row& row, std::string_view column) {
+  for (std::size_t place = own_cells(row).size(); place < sheet.width(); ++place) {
+    if (sheet.column_name(place) == column) return row.cells[place];
+  }
+  return {};
 }
 
-/// Rows pair up if their own cells are the same, or as `changes` has paired them.
-void add_client_changes(const Sheet& before, const Sheet& after, std::vector<Change>& changes) {
-  std::set<std::string_view> columns(before.client_columns.begin(), before.client_columns.end());
-  columns.insert(after.client_columns.begin(), after.client_columns.end());
+/// In the columns for clients, or else in those for stats. Rows pair up if their own cells are the same, or as
+/// `changes` has paired them.
+void add_extra_changes(const Sheet& before, const Sheet& after, bool for_clients, std::vector<Change>& changes) {
+  std::set<std::string_view> columns;
+  for (const Sheet* sheet : {&before, &after}) {
+    for (std::size_t place = shared_columns(*sheet->table).size(); place < sheet->width(); ++place) {
+      if ((place >= sheet->table->columns.size()) == for_clients) columns.insert(sheet->column_name(place));
+    }
+  }
   if (columns.empty()) return;
   Rows kept;
   Rows same;
@@ -112,8 +126,8 @@ void add_client_changes(const Sheet& before, const Sheet& after, std::vector<Cha
   }
   for (const auto& [old_row, new_row] : pairs) {
     for (const std::string_view column : columns) {
-      const std::string was = client_cell(before, *old_row, column);
-      const std::string now = client_cell(after, *new_row, column);
+      const std::string was = extra_cell(before, *old_row, column);
+      const std::string now = extra_cell(after, *new_row, column);
       if (was != now) changes.push_back({before.table->name, label_of(*old_row), column, was, now, old_row, new_row});
     }
   }
@@ -143,13 +157,14 @@ std::vector<Change> changes_between(const Pack& before, const Pack& after) {
   }
   for (const Table& table : all_tables()) {
     if (table.name != "settings") add_changes(before[table.name], after[table.name], changes);
+    add_extra_changes(before[table.name], after[table.name], false, changes);
   }
   return changes;
 }
 
 std::vector<Change> all_changes_between(const Pack& before, const Pack& after) {
   std::vector<Change> changes = changes_between(before, after);
-  for (const Table& table : all_tables()) add_client_changes(before[table.name], after[table.name], changes);
+  for (const Table& table : all_tables()) add_extra_changes(before[table.name], after[table.name], true, changes);
   return changes;
 }
 

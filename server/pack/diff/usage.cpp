@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "pack/formula/tokens.hpp"
 #include "pack/load/cells.hpp"
 
 namespace riposte::pack {
@@ -19,12 +20,26 @@ Subject subject_of(const Row& row) {
 
 /// What a reference names may come into play, but need not.
 bool is_only_possible(const Table& table, const Column& column) {
-  constexpr auto tables = std::to_array<std::string_view>(
-      {"unit_skills", "item_skills", "effect_skills", "unit_items", "pickups", "waves", "ai_rules", "acts"});
+  constexpr auto tables =
+      std::to_array<std::string_view>({"unit_skills", "item_skills", "effect_skills", "unit_items", "pickups", "waves",
+                                       "ai_rules", "acts", "rule_acts", "loadout_items", "loadout_skills"});
   return column.refers == "ai" || column.refers == "units" || std::ranges::find(tables, table.name) != tables.end();
 }
 
+/// Any word of a formula may be the id of a constant, a curve or a stat. One that is none leads nowhere.
+void add_formula_names(const Row& row, std::vector<Subject>& found) {
+  for (std::size_t place = 0; place < row.table->columns.size(); ++place) {
+    if (!is_formula(row.table->columns[place], row.cells[place])) continue;
+    const auto tokens = tokens_of(row.cells[place]);
+    for (const Token& token : *tokens) {
+      if (token.kind != TokenKind::name) continue;
+      for (const char* table : {"constants", "level_curves", "stats"}) found.emplace_back(table, token.text);
+    }
+  }
+}
+
 void add_references(const Row& row, Reach reach, std::vector<Subject>& found) {
+  add_formula_names(row, found);
   if (row.table->name == "states" && reach == Reach::possible) found.push_back(subject_of(row));
   const TriggerText trigger = row.table->name == "transitions" ? split_trigger(row.text("trigger")) : TriggerText{};
   if (trigger.kind == sim::TriggerKind::sequence) found.emplace_back("sequences", trigger.subject);
@@ -52,6 +67,8 @@ void add_references(const Pack& pack, const Subject& subject, Reach reach, std::
 }  // namespace
 
 Subjects reached_from(Subjects subjects, const Pack& first, const Pack& second, Reach reach) {
+  // Every hit may have these types, whatever its skill says.
+  subjects.insert({{"damage_types", "physical"}, {"damage_types", "magic"}});
   std::vector<Subject> waiting(subjects.begin(), subjects.end());
   while (!waiting.empty()) {
     const Subject subject = std::move(waiting.back());
@@ -66,9 +83,11 @@ Subjects reached_from(Subjects subjects, const Pack& first, const Pack& second, 
 
 bool bears_on(const Change& change, const Subjects& subjects) {
   if (change.table == "settings") return !change.row.starts_with("practice_");
+  const bool is_of_the_match =
+      change.table == "variables" || change.table == "timers" || change.table.starts_with("loadout");
   const bool is_for_show = change.column == "animation" || (change.column == "name" && change.table != "cues");
   const auto is_used = [&](const Row* row) { return row != nullptr && subjects.contains(subject_of(*row)); };
-  return !is_for_show && (is_used(change.before) || is_used(change.after));
+  return !is_for_show && (is_of_the_match || is_used(change.before) || is_used(change.after));
 }
 
 }  // namespace riposte::pack

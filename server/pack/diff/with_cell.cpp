@@ -53,6 +53,7 @@ Result<Pack> with_cell(const Pack& pack, std::string_view cell, const std::strin
   const Table* table = find_table(name);
   if (table == nullptr)
     return Error{fmt::format("there is no table {}{}", in_quotes(name), did_you_mean(name, names_of(all_tables())))};
+  table = pack[name].table;
   const std::string_view column_name = cell.substr(closes + 2);
   const std::optional<std::size_t> column = table->find(column_name);
   if (!column)

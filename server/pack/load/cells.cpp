@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "pack/formula/syntax.hpp"
 #include "pack/limits.hpp"
 
 namespace riposte::pack {
@@ -58,6 +59,7 @@ CellText read_id(const Column& column, std::string_view text) {
 CellText read_choice(const Column& column, std::string_view text) {
   const std::string word = ascii_lower(narrowed(text));
   if (takes(column, word)) return word;
+  if (column.is_open) return read_name(word);
   return Refusal{fmt::format("is not one of {}", fmt::join(column.words, ", ")),
                  std::string(nearest_name(word, column.words))};
 }
@@ -122,6 +124,15 @@ CellText read_steps(std::string_view text) {
   return fmt::format("{}", fmt::join(steps, " "));
 }
 
+/// It is kept as it was typed, so that a message can give a position in it. Its names are checked later.
+CellText read_formula(std::string_view text) {
+  if (text.starts_with('=')) text = trimmed(text.substr(1));
+  const std::string line = replaced(replaced(replaced(replaced(text, "\r\n", " "), "\r", " "), "\n", " "), "\t", " ");
+  const Result<Node, FormulaFault> parsed = parse_formula(line);
+  if (!parsed) return Refusal{parsed.error().message};
+  return line;
+}
+
 CellText read_number(const Column& column, std::string_view text) {
   if (column.type == Type::flag) {
     // A spreadsheet saves TRUE and FALSE to CSV in its own language.
@@ -133,6 +144,9 @@ CellText read_number(const Column& column, std::string_view text) {
   const auto value = parse_decimal(text);
   if (!value) {
     if (column.type == Type::flag) return Refusal{"is not 0 or 1"};
+    CellText formula = column.is_plain ? Refusal{} : read_formula(text);
+    if (formula && parse_decimal(*formula)) return read_number(column, *formula);
+    if (formula || (!column.is_plain && has_operator(text))) return formula;
     return Refusal{"is not a number; write one like 1250.5, with no unit"};
   }
   if (*value < column.least || *value > column.most) return Refusal{"is not in the range " + range_text(column)};
@@ -149,6 +163,8 @@ CellText read_by_type(const Column& column, std::string_view text) {
     case Type::text: return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
     case Type::choice: return read_choice(column, text);
     case Type::trigger: return read_trigger(with_plain_colons(text));
+    case Type::condition:
+    case Type::formula: return read_formula(text);
     default: return read_number(column, text);
   }
 }
@@ -179,6 +195,14 @@ Result<Done, Refusal> check_rounding(std::string_view number) {
   const bool is_calculated = digits.size() - digits.find_first_of("123456789") >= 5;
   if (is_calculated && (rounded->raw != 0 || std::abs(exact) < 1e-6)) return Done{};
   return Refusal{fmt::format("would be rounded to {}, since a number has four decimal places", to_string(*rounded))};
+}
+
+bool has_operator(std::string_view text) {
+  const std::string plain = ascii_lower(narrowed(text));
+  const auto holds = [&](const char* part) { return plain.find(part) != std::string::npos; };
+  return plain.find_first_of("*(<>=_") != std::string::npos || plain.find('+', 1) != std::string::npos ||
+         std::ranges::any_of(std::array{" - ", " / ", "source.", "target.", "other.", "each.", "hit.", "skill."},
+                             holds);
 }
 
 std::string header_name(std::string_view cell) { return ascii_lower(trimmed(cell)); }

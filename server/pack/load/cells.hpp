@@ -23,6 +23,9 @@ Result<std::string, Refusal> read_cell(const Column& column, std::string_view te
 /// It is for what a designer writes: a stored pack is read as it always was.
 Result<Done, Refusal> check_rounding(std::string_view number);
 
+/// Whether text is plainly meant as a formula, and not as a number with a unit, a date or a word.
+bool has_operator(std::string_view text);
+
 /// The column that a header's cell names.
 std::string header_name(std::string_view cell);
 

@@ -23,7 +23,7 @@ class Findings {
     add(*row.origin, {.table = std::string(row.table->name),
                       .row = row.number,
                       .column = std::string(column),
-                      .value = std::string(row.text(column)),
+                      .value = std::string(row.written(column)),
                       .message = std::move(message),
                       .suggestion = std::move(suggestion)});
   }

@@ -89,8 +89,10 @@ class SheetReader {
     std::size_t place = 0;
     while (place < sheet_.width() && sheet_.column_name(place) != name) ++place;
     if (place == sheet_.width()) {
+      const char* or_stat = table_.name == "attributes" ? ", nor an id in stats" : "";
       report(source_.header, "", name,
-             {"is not a column of this table, nor a note that starts with #", nearest_of(name, table_.columns)});
+             {fmt::format("is not a column of this table{}, nor a note that starts with #", or_stat),
+              nearest_of(name, table_.columns)});
       return refused;
     }
     if (has_column(place)) {
@@ -184,6 +186,25 @@ bool read_reserved_words(Sheet& sheet, const Sheets& sheets) {
   return has_changed;
 }
 
+/// The table `attributes` with a column for each of a pack's stats.
+struct AttributesTable {
+  std::set<std::string> stats;
+  Table table = *find_table("attributes");
+};
+
+void add_stat_columns(Sheet& attributes, const Sheet& stats) {
+  const auto own = std::make_shared<AttributesTable>();
+  for (const Row& stat : stats.rows) {
+    const std::string& id = stat.cells.front();
+    if (!id.empty() && !own->table.find(id) && !id.starts_with(client_prefix) && own->stats.size() < sim::max_stats)
+      own->stats.insert(header_name(id));
+  }
+  for (const std::string& id : own->stats) own->table.columns.emplace_back(stat_column()).name = id;
+  own->table.stat_columns = own->stats.size();
+  attributes.table = &own->table;
+  attributes.own_table = own;
+}
+
 void sort_rows(Sheet& sheet) {
   std::ranges::sort(sheet.rows, {}, [](const Row& row) { return std::tie(row.cells, row.origin->order, row.number); });
 }
@@ -197,16 +218,22 @@ std::string too_large_a_table() {
 Sheets read_sheets(std::span<const SourceTable> sources, Findings& findings) {
   Sheets sheets;
   for (const Table& table : all_tables()) sheets.all.push_back({&table, client_columns_of(table, sources)});
+  const auto sheet_of = [&](std::string_view name) {
+    return std::ranges::find(sheets.all, name, [](const Sheet& sheet) { return sheet.table->name; });
+  };
+  for (std::size_t order = 0; order < sources.size(); ++order) {
+    if (sources[order].name == "stats") SheetReader(sources[order], order, *sheet_of("stats"), findings).read();
+  }
+  add_stat_columns(*sheet_of("attributes"), sheets["stats"]);
   for (std::size_t order = 0; order < sources.size(); ++order) {
     const SourceTable& source = sources[order];
-    const auto sheet = std::ranges::find(sheets.all, find_table(source.name), &Sheet::table);
-    if (sheet != sheets.all.end()) {
-      SheetReader(source, order, *sheet, findings).read();
-    } else {
+    if (const auto sheet = sheet_of(source.name); sheet == sheets.all.end()) {
       findings.add({.file = source.file,
                     .value = source.name,
                     .message = "is not a table, nor a note that starts with #",
                     .suggestion = nearest_of(source.name, all_tables())});
+    } else if (source.name != "stats") {
+      SheetReader(source, order, *sheet, findings).read();
     }
   }
   for (Sheet& sheet : sheets.all) sort_rows(sheet);

@@ -31,6 +31,13 @@ std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& st
   return reaching;
 }
 
+Names names_of(const std::vector<NameUse>& uses) {
+  std::vector<std::string> names;
+  names.reserve(uses.size());
+  for (const NameUse& use : uses) names.emplace_back(use.name);
+  return Names(std::move(names));
+}
+
 std::vector<NameUse> button_uses(const Sheets& sheets) {
   std::vector<NameUse> uses;
   const auto read = [&](std::string_view table, std::string_view column, auto buttons_in) {
@@ -55,7 +62,8 @@ std::vector<NameUse> button_uses(const Sheets& sheets) {
 std::vector<NameUse> tag_grants(const Sheets& sheets) {
   std::vector<NameUse> grants;
   for (const Sheet& sheet : sheets.all) {
-    if (!sheet.table->find("tags")) continue;
+    // A skill's tags describe the skill, and no unit has them.
+    if (!sheet.table->find("tags") || sheet.table->name == "skills") continue;
     for (const Row& row : sheet.rows) {
       for (const std::string_view tag : words(row.text("tags"))) {
         if (std::ranges::count(sim::built_in_tags, tag) == 0) grants.push_back({&row, "tags", tag});

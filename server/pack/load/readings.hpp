@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "pack/load/rows.hpp"
+#include "pack/load/names.hpp"
 #include "sim/defs/definitions.hpp"
 
 // Readings of rows that both the checks and the compiler need.
@@ -40,6 +40,8 @@ struct NameUse {
   std::string_view name;
 };
 
+Names names_of(const std::vector<NameUse>& uses);
+
 /// Those of transitions, movesets and sequences. Between them they are all of the pack's buttons.
 std::vector<NameUse> button_uses(const Sheets& sheets);
 
@@ -60,7 +62,12 @@ std::vector<std::string> names_of_state(const Row& state);
 using Releasing = std::set<std::pair<std::string_view, std::string_view>>;
 Releasing releasing_slots(const Sheets& sheets);
 
-inline bool lasts(const Row& effect) { return effect.decimal("duration").raw > 0 || effect.flag("endless"); }
+inline bool lasts(const Row& effect) { return effect.may_be_positive("duration") || effect.flag("endless"); }
+
+inline bool works_on_the_dead(const Row& effect) {
+  return !lasts(effect) && (effect.text("action") == "cast" || effect.text("action") == "variable");
+}
+
 inline bool can_be_worn(const Row& item) { return item.text("kind") == "weapon" || item.text("kind") == "gear"; }
 
 inline std::int32_t stack_of(const Row& item) {

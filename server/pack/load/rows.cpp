@@ -38,7 +38,7 @@ std::span<const Row> Sheet::starting_with(std::string_view first, std::string_vi
 const Sheet& Sheets::operator[](std::string_view table) const {
   const Table* described = find_table(table);
   ensure(described != nullptr, "there is such a table");
-  return all.at(static_cast<std::size_t>(described - all_tables().data()));
+  return all.at(static_cast<std::size_t>(std::distance(all_tables().data(), described)));
 }
 
 }  // namespace riposte::pack

@@ -26,10 +26,19 @@ struct Row {
   std::vector<std::string> cells;  ///< The table's columns, then its sheet's client columns.
   bool is_valid = true;            ///< If not, a cell was refused and left blank.
   std::shared_ptr<const Origin> origin;
+  std::vector<std::string> values;  ///< Beside the cells, if any is a formula of constants: what that comes to.
 
-  /// The cell, or the column's default. The column must exist.
+  /// The cell, or the column's default, or what a formula of constants comes to. The column must exist.
   std::string_view text(std::string_view column) const;
-  std::string_view text_at(std::size_t i) const { return cells[i].empty() ? table->columns[i].fallback : cells[i]; }
+  std::string_view text_at(std::size_t i) const {
+    return values.empty() || values[i].empty() ? written_at(i) : values[i];
+  }
+  /// Likewise, with a formula as it was written.
+  std::string_view written(std::string_view column) const { return written_at(table->index_of(column)); }
+  std::string_view written_at(std::size_t i) const { return cells[i].empty() ? table->columns[i].fallback : cells[i]; }
+  /// Whether it is a formula that is worked out in play. As a number it is then 0.
+  bool varies(std::string_view column) const { return is_formula((*table)[column], text(column)); }
+  bool may_be_positive(std::string_view column) const { return varies(column) || decimal(column).raw > 0; }
   /// A blank cell with no default is 0.
   Decimal decimal(std::string_view column) const;
   std::int32_t whole(std::string_view column) const { return static_cast<std::int32_t>(decimal(column).whole_part()); }
@@ -46,7 +55,8 @@ struct Sheet {
   const Table* table = nullptr;
   std::vector<std::string> client_columns;  ///< Sorted.
   std::vector<Row> rows;
-  bool incomplete = false;  ///< Rows or their ids may be missing, so references to them cannot be judged.
+  bool incomplete = false;                ///< Rows or their ids may be missing, so references to them cannot be judged.
+  std::shared_ptr<const void> own_table;  ///< Keeps `table`, if that has columns for the pack's stats.
   std::vector<std::string> files_lacking_rows;  ///< Of its sources that `lacks_rows`.
 
   std::size_t width() const { return table->columns.size() + client_columns.size(); }

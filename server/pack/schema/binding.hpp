@@ -33,6 +33,22 @@ struct Described : Column {
     return std::move(*this).template apply<Record, decltype(store)>(store);
   }
 
+  /// A formula here may name more than constants, and is then worked out in play. The member that it is bound to must
+  /// be an Amount, or there must be a second that is a FormulaIndex.
+  Described varies(Meanings meanings) && {
+    return std::move(*this).varies([=](const Row&, const Sheets&) { return Place{meanings}; });
+  }
+
+  Described varies(std::function<Place(const Row&, const Sheets&)> by_row) && {
+    place = std::move(by_row);
+    return std::move(*this);
+  }
+
+  Described plain() && {
+    is_plain = true;
+    return std::move(*this);
+  }
+
   /// Moves the last binding into a larger record, once for each of these parts of that record.
   template <class... Parts>
   Described in(Parts... parts) && {

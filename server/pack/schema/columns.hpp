@@ -83,10 +83,10 @@ inline Described id() { return required(text("id", Type::id, "What other rows ca
 inline Described moveset() { return required(reference("moveset", "movesets", "The moveset.")); }
 inline Described tags(std::string_view name, std::string_view about) { return text(name, Type::names, about); }
 inline Described required_tags(std::string_view about) {
-  return tags("requires", about).to(&sim::TagTest::required, tag_mask);
+  return tags("requires", about).to(&sim::TagTest::required, tag_set);
 }
 inline Described forbidden_tags(std::string_view about) {
-  return tags("forbids", about).to(&sim::TagTest::forbidden, tag_mask);
+  return tags("forbids", about).to(&sim::TagTest::forbidden, tag_set);
 }
 inline Described percentage(std::string_view name, std::string_view fallback, std::string_view about) {
   Described column = decimal(name, fallback, between(0, 100), about);
@@ -100,8 +100,16 @@ inline Described skill_level() {
 }
 
 inline Described attribute() {
-  return required(choice<sim::Stat>("attribute", "The column of `attributes`.")).to(&sim::Modifier::stat);
+  Described column = required(choice<sim::Stat>("attribute", "The column of `attributes`."));
+  column.is_open = true;
+  return std::move(column).apply(modified_stat);
 }
+
+inline Described condition(std::string_view about) { return text("when", Type::condition, about); }
+
+/// The columns that `skill_effects`, `effect_triggers` and `state_effects` end with. They are bound to an
+/// EffectTrigger.
+std::vector<Column> with_trigger_columns(std::vector<Column> columns, Meanings meanings);
 
 /// Those of `hitboxes` that say what a contact does, which `projectiles` has too. They are bound to a HitProperties.
 std::vector<Column> blow_columns();
@@ -112,6 +120,8 @@ std::vector<Table> moveset_tables();
 std::vector<Table> skill_tables();
 std::vector<Table> effect_tables();
 std::vector<Table> item_tables();
+std::vector<Table> formula_tables();
 std::vector<Table> match_tables();
+std::vector<Table> mode_tables();
 
 }  // namespace riposte::pack::columns

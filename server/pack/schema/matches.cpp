@@ -21,8 +21,10 @@ Angle wrapped_angle(const Cell& degrees) { return wrapped(Angle::from(degrees.de
 std::uint32_t route(const Cell& cell) { return cell.context.routes->ordinal(cell.text); }
 
 std::vector<sim::StateIndex> states_named(const Cell& cell) {
-  const auto named = cell.linker().states_by_name.find(cell.text);
-  return named == cell.linker().states_by_name.end() ? std::vector<sim::StateIndex>() : named->second;
+  std::vector<sim::StateIndex> states;
+  for (const std::uint32_t state : *cell.linker().vocabulary.states_named(cell.text))
+    states.push_back(sim::StateIndex{state});
+  return states;
 }
 
 Table arenas() {
@@ -75,6 +77,26 @@ Table patrol_stops() {
       decimal("pause", "0", period, "Seconds that it waits here.").to(&T::pause, ticks)};
   return with_parts({"patrol_stops", "The routes that AI walks round and round while it has no enemy.", 3, columns},
                     &T::position);
+}
+
+Table zones() {
+  using T = sim::ZoneShape;
+  Described height = size("height", 4000, "Metres.");
+  height.fallback = "3";
+  const std::vector<Column> columns{
+      arena(),
+      required(text("zone", Type::name, "The zone. It is all of the arena's rows that have this name.")).to(&T::zone),
+      option<sim::ZoneKind>("shape", "A cylinder stands upright.").to(&T::kind),
+      x("Metres, as are `y` and `z`: the middle of its underside."),
+      y(),
+      z(),
+      yaw().to(&T::facing, facing),
+      size("width", 8000, "Metres along its own x. A cylinder's diameter.").to(&T::half_width, half),
+      std::move(height).to(&T::height),
+      size("depth", 8000, "Metres along its own z. A cylinder has none.").to(&T::half_depth, half),
+      reference("scale", "variables", "A variable of the match that multiplies its width and its depth.")
+          .to(&T::scale)};
+  return with_parts({"zones", "Named parts of an arena, for rules and formulas.", 0, columns}, &T::base);
 }
 
 Table ai() {
@@ -132,7 +154,9 @@ Table ai_rules() {
           .to(&T::max_distance),
       std::move(target_state).to(&T::target_states, states_named),
       text("ready", Type::name, "Only while it could begin its skill in this slot.").to(&T::ready),
-      percentage("chance", "100", "Taken four times a second while the rest holds.").to(&T::chance),
+      percentage("chance", "100", "Taken four times a second while the rest holds.")
+          .varies(with::two_units)
+          .to(&T::chance),
       decimal("cooldown", "0", period, "Seconds before the rule can apply again.").to(&T::cooldown, ticks),
       flag("once", "Whether it applies only once in a life.").to(&T::once),
       required(choice<sim::AiAction>("action", "What it does.")).to(&T::action),
@@ -141,48 +165,20 @@ Table ai_rules() {
       reference("become", "ai", "The AI that it then changes to: a boss's next phase.").to(&T::become),
       required_tags("Only while it has all these tags."),
       forbidden_tags("Only while it has none of these."),
-      tags("target_tags", "Only while its target has all these.").to(&T::target_tags, tag_mask),
+      tags("target_tags", "Only while its target has all these.").to(&T::target_tags, tag_set),
       reference("resource", "resources", "The resource that `max_resource` is of.").to(&T::resource),
       percentage("max_resource", "100", "Only at this percentage of that, or less.").to(&T::max_resource),
-      reference("item", "items", "What `fetch` goes for. Blank: anything that it has room for.").to(&T::item)};
+      reference("item", "items", "What `fetch` goes for. Blank: anything that it has room for.").to(&T::item),
+      condition("Only while this holds.").varies(with::two_units).to(&T::when)};
   return with_parts(
       {"ai_rules", "What an AI does before anything else in a fight, when all of a row's conditions hold.", 0, columns},
       &T::tags);
 }
 
-Table modes() {
-  using T = sim::Mode;
-  const std::vector<Column> columns{
-      id().to(&T::id),
-      required(choice<sim::ModeKind>("kind", "See [Modes](../designers/modes.md).")).to(&T::kind),
-      decimal("countdown", "3", between(0, 3600), "Seconds before play starts.").to(&T::countdown, ticks),
-      decimal("time_limit", "0", period, "Seconds of play. With 0, no limit.").to(&T::time_limit, ticks),
-      whole("score_limit", "0", points, "The kills that win a deathmatch. With 0, no limit.").to(&T::score_limit),
-      decimal("respawn", "0", period, "Seconds that the dead wait. With 0, they stay dead.").to(&T::respawn, ticks),
-      flag("friendly_fire", "Whether attacks hit their own team.").to(&T::friendly_fire),
-      whole("wave_team", "0", team_number, "The team that waves are on.").to(&T::wave_team),
-      decimal("wave_pause", "3", between(0, 3600), "Seconds from the end of one wave to the next.")
-          .to(&T::wave_pause, ticks)};
-  return {"modes", "How a match is won.", 1, columns};
-}
-
-Table waves() {
-  using T = sim::Squad;
-  const std::vector<Column> columns{
-      required(reference("mode", "modes", "The mode.")),
-      required(whole("wave", "", between(1, 10'000), "Waves come from the lowest to the highest."))
-          .to(&T::wave)
-          .sorts(),
-      required(reference("unit", "units", "Who comes.")).to(&T::type),
-      whole("count", "1", between(1, 10'000), "How many.").to(&T::count),
-      reference("ai", "ai", "What drives them. Blank: the unit's own.", {"simple"}).to(&T::ai)};
-  return {"waves", "Who comes in each wave of a `waves` mode.", 0, columns};
-}
-
 }  // namespace
 
 std::vector<Table> match_tables() {
-  return {arenas(), solids(), spawn_points(), patrol_stops(), ai(), ai_rules(), modes(), waves()};
+  return {arenas(), solids(), spawn_points(), patrol_stops(), zones(), ai(), ai_rules()};
 }
 
 }  // namespace riposte::pack::columns

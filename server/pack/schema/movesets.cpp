@@ -68,8 +68,8 @@ void repeat_time(const Cell& cell, sim::State& state) {
 sim::Trigger trigger_of(const Cell& cell) {
   const Linker& linker = cell.linker();
   const auto [kind, subject] = split_trigger(cell.text);
-  if (kind == sim::TriggerKind::sequence) return {kind, linker.index_of<std::uint8_t>("sequences", subject)};
-  return {kind, sim::names_tag(kind) ? linker.tag_index(subject) : linker.buttons.index<std::uint8_t>(subject)};
+  if (kind == sim::TriggerKind::sequence) return {kind, linker.index_of<std::uint16_t>("sequences", subject)};
+  return {kind, sim::names_tag(kind) ? linker.tag_index(subject) : linker.buttons.index<std::uint16_t>(subject)};
 }
 
 std::optional<sim::StateIndex> target_state(const Cell& cell) {
@@ -86,6 +86,19 @@ std::vector<std::uint8_t> sequence_steps(const Cell& cell) {
 }
 
 std::uint32_t hit_effect(const Cell& cell) { return cell.linker().hit_effects.ordinal(cell.text); }
+
+Place place_of_transition(const Row& row, const Sheets& /*sheets*/) {
+  const bool reacts = sim::is_reaction(split_trigger(row.text("trigger")).kind);
+  return {with::two_units | (reacts ? with::skill | with::crit | with::damage : 0)};
+}
+
+/// For a property of a contact that may be a formula.
+Described per_contact(Described column, sim::FormulaIndex sim::HitFormulas::*formula, Meanings more = with::damage) {
+  return std::move(column)
+      .varies(with::two_units | with::skill | with::crit | more)
+      .to(formula)
+      .in(&sim::HitProperties::formulas);
+}
 
 Table movesets() {
   using T = sim::LockOn;
@@ -130,7 +143,7 @@ Table states() {
           .to(&T::height),
       option<sim::ComboEffect>("combo", "What entering it does to the combo's step.").to(&T::combo),
       ai_allows().to(&T::permissions, word_mask),
-      tags("tags", "Tags that the unit has while it is in this state.").to(&T::tags, tag_mask),
+      tags("tags", "Tags that the unit has while it is in this state.").to(&T::tags, tag_set),
       decimal("move_scale", "1", between(0, 100), "What it multiplies the base layer's `move` by, from any layer.")
           .to(&T::move_scale),
       flag("charging", "Whether time in it builds its skill's charge.").to(&T::charging)};
@@ -156,7 +169,8 @@ Table transitions() {
           .not_below("min_move")
           .to(&sim::Conditions::below_move),
       required_tags("Only while the unit has all these tags."),
-      forbidden_tags("Only while it has none of these.")};
+      forbidden_tags("Only while it has none of these."),
+      condition("Only while this holds.").varies(place_of_transition).to(&sim::Conditions::when)};
   return with_parts({"transitions", "The ways from one state to another.", 0, columns}, &T::window,
                     &sim::Conditions::tags, &T::conditions);
 }
@@ -198,12 +212,15 @@ Table hitbox_columns() {
       required(reference("track", "track_keys", "The blade's path.")).to(&T::track),
       decimal("radius", "0.05", between(0, 100), "A blade's or a sphere's, in metres.").to(&T::radius),
       whole("strike", "1", points, "Hitboxes of one strike touch a victim once between them.").to(&T::strike),
-      decimal("damage_scale", "1", factor, "What its damage is multiplied by. With 0 it does none at all.")
-          .to(&HitProperties::damage_scale),
+      per_contact(decimal("damage_scale", "1", factor, "What its damage is multiplied by. With 0 it does none at all.")
+                      .to(&HitProperties::damage_scale),
+                  &sim::HitFormulas::damage_scale, 0),
       decimal("hit_stop", "0", moment, "Seconds for which a contact freezes the victim, and a blade's wielder.")
           .apply(freeze_length)
           .in(&HitProperties::hit_stop, &HitProperties::guard_stop),
-      decimal("launch", "0", speed, "Metres a second at which a launched victim rises.").to(&HitProperties::launch),
+      per_contact(
+          decimal("launch", "0", speed, "Metres a second at which a launched victim rises.").to(&HitProperties::launch),
+          &sim::HitFormulas::launch),
       option<sim::Shape>("shape", "A capsule from base to tip, a ball at the tip, or a box from base to tip.")
           .to(&T::shape),
       decimal("width", "0.5", between(0, 100), "A box's, in metres.").to(&T::half_width, half),
@@ -220,14 +237,22 @@ Table hitbox_columns() {
       flag("knockdown", "Whether it tries the victim's `knockdown_*` rows.").to(&HitProperties::knockdown),
       flag("turns_victim", "Whether a victim that reacts turns to face the attacker.").to(&HitProperties::turns_victim),
       flag("unblockable", "Whether it passes guards and parries.").to(&HitProperties::unblockable),
-      decimal("chip", "0", normalized, "The share of its damage that passes a guard.").to(&HitProperties::chip),
-      whole("poise_damage", "", points, "What it takes off poise. Blank: its damage.").to(&HitProperties::poise_damage),
-      whole("guard_damage", "", points, "What it takes off a guard. Blank: the damage that it would have done.")
-          .to(&HitProperties::guard_damage),
-      decimal("knockback", "0", distance, "Metres that a victim who reacts is thrown back.")
-          .to(&HitProperties::knockback),
-      decimal("guard_knockback", "0", distance, "Metres that a victim who guards is pushed back.")
-          .to(&HitProperties::guard_knockback),
+      per_contact(
+          decimal("chip", "0", normalized, "The share of its damage that passes a guard.").to(&HitProperties::chip),
+          &sim::HitFormulas::chip, 0),
+      per_contact(whole("poise_damage", "", points, "What it takes off poise. Blank: its damage.")
+                      .to(&HitProperties::poise_damage),
+                  &sim::HitFormulas::poise_damage),
+      per_contact(
+          whole("guard_damage", "", points, "What it takes off a guard. Blank: the damage that it would have done.")
+              .to(&HitProperties::guard_damage),
+          &sim::HitFormulas::guard_damage),
+      per_contact(decimal("knockback", "0", distance, "Metres that a victim who reacts is thrown back.")
+                      .to(&HitProperties::knockback),
+                  &sim::HitFormulas::knockback),
+      per_contact(decimal("guard_knockback", "0", distance, "Metres that a victim who guards is pushed back.")
+                      .to(&HitProperties::guard_knockback),
+                  &sim::HitFormulas::guard_knockback),
       decimal("knockback_time", "0.2", positive_to(60), "Seconds that either takes.")
           .to(&HitProperties::knockback_ticks, ticks)};
   return {"hitboxes", "The parts of a state in which a blade can hit.", 0, columns};
@@ -322,6 +347,16 @@ Table acts() {
                     &T::window);
 }
 
+Table state_effects() {
+  using T = sim::EffectTrigger;
+  const std::vector<Column> columns{
+      moveset(), state(),
+      required(choice("occasion", words_from(sim::TriggerEvent::enter, sim::TriggerEvent::leave), "When.")).to(&T::on),
+      required(reference("effect", "effects", "The effect, which the unit gives itself.")).to(&T::effect)};
+  return {"state_effects", "The effects that entering or leaving a state applies.", 0,
+          with_trigger_columns(columns, with::one_unit | with::skill)};
+}
+
 }  // namespace
 
 std::vector<Column> blow_columns() {
@@ -333,8 +368,8 @@ std::vector<Column> blow_columns() {
 }
 
 std::vector<Table> moveset_tables() {
-  return {movesets(),   states(),    transitions(), sequences(),  windows(), hitboxes(),
-          track_keys(), hit_stops(), motions(),     curve_keys(), cues(),    acts()};
+  return {movesets(),  states(),  transitions(), sequences(), windows(), hitboxes(),     track_keys(),
+          hit_stops(), motions(), curve_keys(),  cues(),      acts(),    state_effects()};
 }
 
 }  // namespace riposte::pack::columns

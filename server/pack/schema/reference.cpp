@@ -14,6 +14,8 @@ std::string reference_text(const Column& column) {
 }
 
 std::string values_text(const Column& column) {
+  constexpr std::string_view formula_link = "[formula](../designers/formulas.md)";
+  const std::string in_play = column.place ? fmt::format(", or a {}", formula_link) : "";
   switch (column.type) {
     case Type::id: return column.refers.empty() ? "id" : reference_text(column);
     case Type::name: return "name";
@@ -22,10 +24,13 @@ std::string values_text(const Column& column) {
                                   : fmt::format("any of `{}`", fmt::join(column.words, "`, `"));
     case Type::steps: return "steps between spaces";
     case Type::text: return "text";
-    case Type::choice: return fmt::format("`{}`", fmt::join(column.words, "`, `"));
+    case Type::choice:
+      return fmt::format("`{}`{}", fmt::join(column.words, "`, `"), column.is_open ? ", or an id in `stats`" : "");
+    case Type::condition: return "[condition](../designers/formulas.md#conditions)";
+    case Type::formula: return std::string(formula_link);
     case Type::trigger: return "[trigger](../rules.md#transitions)";
-    case Type::decimal: return range_text(column);
-    case Type::whole: return "whole, " + range_text(column);
+    case Type::decimal: return range_text(column) + in_play;
+    case Type::whole: return "whole, " + range_text(column) + in_play;
     default: return "0 or 1";
   }
 }
@@ -57,7 +62,10 @@ std::string reference_page() {
       "# Tables\n\n"
       "Every table and column of a pack. `riposte content tables` prints this page.\n"
       "[Content](../designers/content.md) says how tables are stored and checked, and [Rules](../rules.md) what they "
-      "do.\n";
+      "do.\n"
+      "Any number but a key may be [worked out from constants](../designers/formulas.md#constants). Where a column "
+      "says\n"
+      "that it takes a formula, that may also read the fight.\n";
   for (const Table& table : all_tables()) {
     page += fmt::format("\n## {}\n\n{}", table.name, table.about);
     for (std::size_t i = 0; i < table.key_columns; ++i) {

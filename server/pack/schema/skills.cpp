@@ -3,6 +3,9 @@
 namespace riposte::pack::columns {
 namespace {
 
+constexpr Meanings of_a_use = with::one_unit | with::skill;
+constexpr Meanings of_a_contact = with::two_units | with::skill | with::crit;
+
 Described skill() { return required(reference("skill", "skills", "The skill.")); }
 
 sim::Rank& first_rank(sim::Skill& skill) { return skill.ranks.front(); }
@@ -24,10 +27,18 @@ Table skills() {
       id().to(&T::id),
       decimal("cooldown", "0", period, "Seconds from one beginning to the next, or for a charge to come back.")
           .to(&sim::Rank::cooldown, ticks)
-          .to(&sim::Rank::cooldown_rounding, rounding),
-      decimal("phy_damage", "0", signed_points, "Added to physical damage.").to(&sim::Rank::phy_damage),
-      decimal("magic_damage", "0", points, "Added to magic damage. With 0 there is none.").to(&sim::Rank::magic_damage),
-      decimal("atk_scale", "1", factor, "What the attacker's attack is multiplied by.").to(&sim::Rank::atk_scale),
+          .to(&sim::Rank::cooldown_rounding, rounding)
+          .varies(of_a_use)
+          .to(&sim::Rank::cooldown_formula),
+      decimal("phy_damage", "0", signed_points, "Added to physical damage.")
+          .varies(of_a_contact)
+          .to(&sim::Rank::phy_damage),
+      decimal("magic_damage", "0", points, "Added to magic damage. With 0 there is none.")
+          .varies(of_a_contact)
+          .to(&sim::Rank::magic_damage),
+      decimal("atk_scale", "1", factor, "What the attacker's attack is multiplied by.")
+          .varies(of_a_contact)
+          .to(&sim::Rank::atk_scale),
       whole("hit_max", "", between(1, sim::most_points), "The most victims of one strike or area. Blank: no limit.")
           .to(&T::hit_max),
       decimal("range", "", distance,
@@ -38,7 +49,9 @@ Table skills() {
           .to(&T::group, cooldown_group),
       decimal("group_cooldown", "", period, "For this many seconds. Blank: its `cooldown`.")
           .to(&T::group_cooldown, ticks)
-          .to(&T::group_cooldown_rounding, rounding),
+          .to(&T::group_cooldown_rounding, rounding)
+          .varies(of_a_use)
+          .to(&T::group_cooldown_formula),
       option<sim::Commit>("paid_at", "When the cost of a use is paid and its cooldown starts.").to(&T::commit),
       option<sim::Standing>("standing", "Only on the ground, or only in the air.").to(&T::standing),
       required_tags("Only while the unit has all these tags."),
@@ -56,7 +69,13 @@ Table skills() {
       decimal("charge_power", "2", factor, "What a full charge multiplies its power by.").to(&T::charge_power),
       option<sim::LagCompensation>("lag_compensation",
                                    "Which of its hits are tested against where its player saw the victims.")
-          .to(&T::compensation)};
+          .to(&T::compensation),
+      tags("tags", "What kind of skill it is, for formulas to ask. Its user does not have them."),
+      reference("damage_type", "damage_types",
+                "The type of all its damage. Blank: `physical` for `phy_damage`, and `magic` for `magic_damage`.",
+                {"physical", "magic"})
+          .to(&T::damage_type),
+      condition("It can begin only while this holds.").varies(with::two_units | with::skill).to(&T::when)};
   return with_parts({"skills", "What an attack or an ability does, apart from how it moves.", 1, columns}, &T::tags,
                     first_rank);
 }
@@ -66,10 +85,14 @@ Table skill_levels() {
   const std::vector<Column> columns{
       skill(),
       required(whole("level", "", between(1, sim::max_level), "The level.")).to(&T::level).sorts(),
-      decimal("cooldown", "", period, "As in `skills`.").to(&T::cooldown, ticks).to(&T::cooldown_rounding, rounding),
-      decimal("phy_damage", "", signed_points, "Likewise.").to(&T::phy_damage),
-      decimal("magic_damage", "", points, "Likewise.").to(&T::magic_damage),
-      decimal("atk_scale", "", factor, "Likewise.").to(&T::atk_scale),
+      decimal("cooldown", "", period, "As in `skills`.")
+          .to(&T::cooldown, ticks)
+          .to(&T::cooldown_rounding, rounding)
+          .varies(of_a_use)
+          .to(&T::cooldown_formula),
+      decimal("phy_damage", "", signed_points, "Likewise.").varies(of_a_contact).to(&T::phy_damage),
+      decimal("magic_damage", "", points, "Likewise.").varies(of_a_contact).to(&T::magic_damage),
+      decimal("atk_scale", "", factor, "Likewise.").varies(of_a_contact).to(&T::atk_scale),
       decimal("power", "", factor, "What its damage and its effects' amounts are multiplied by: at first, 1.")
           .to(&T::power),
       decimal("cost_scale", "", factor, "What its costs are multiplied by: at first, 1.").to(&T::cost_scale)};
@@ -78,10 +101,10 @@ Table skill_levels() {
 
 Table skill_costs() {
   using T = sim::Cost;
-  const std::vector<Column> columns{skill(),
-                                    required(reference("resource", "resources", "The resource.")).to(&T::resource),
-                                    required(decimal("amount", "", between(0, 1'000'000), "How much.")).to(&T::amount),
-                                    option<sim::CostTiming>("per", "Once for a use, or on each release.").to(&T::per)};
+  const std::vector<Column> columns{
+      skill(), required(reference("resource", "resources", "The resource.")).to(&T::resource),
+      required(decimal("amount", "", between(0, 1'000'000), "How much.")).varies(of_a_use).to(&T::amount),
+      option<sim::CostTiming>("per", "Once for a use, or on each release.").to(&T::per)};
   return {"skill_costs", "What a skill costs.", 0, columns};
 }
 
@@ -99,9 +122,9 @@ Table skill_effects() {
       skill(),
       required(choice("occasion", words_from(sim::TriggerEvent::begin, sim::TriggerEvent::kill), "When.")).to(&T::on),
       required(reference("effect", "effects", "The effect.")).to(&T::effect),
-      option<sim::Recipient>("recipient", "The skill's target or victim, or its user.").to(&T::to),
-      percentage("chance", "100", "The percentage of times that it does.").to(&T::chance)};
-  return {"skill_effects", "The effects that a skill applies.", 0, columns};
+      option<sim::Recipient>("recipient", "The skill's target or victim, or its user.").to(&T::to)};
+  return {"skill_effects", "The effects that a skill applies.", 0,
+          with_trigger_columns(columns, with::two_units | with::hit)};
 }
 
 Table shots() {
@@ -116,7 +139,7 @@ Table shots() {
           .to(&Vec3::y)
           .apply(leaves_chest),
       decimal("z", "0", offset, "Metres ahead.").to(&Vec3::z),
-      whole("count", "1", between(1, 100), "How many.").to(&T::count),
+      whole("count", "1", between(1, 100), "How many.").varies(of_a_use).to(&T::count),
       decimal("fan", "0", between(0, 360), "Degrees from the first to the last. 360 is a ring.").to(&T::fan),
       decimal("spread", "0", between(0, 180), "Degrees across the cone in which each strays at random.")
           .to(&T::half_spread, half_angle),

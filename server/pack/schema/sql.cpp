@@ -11,7 +11,8 @@ constexpr std::string_view sql_preface =
     R"(-- A pack's schema, as `riposte content tables --sql` prints it. A test holds it equal to the result of migrations/pack.
 -- docs/reference/tables.md says what each column means.
 --
--- Numbers are read as decimals with four places. A table may also have TEXT columns named client_...
+-- Numbers are read as decimals with four places. Where a number may be a formula, its column is ANY, and a formula is
+-- text. A table may also have TEXT columns named client_..., and attributes has an ANY column for each row of stats.
 -- Foreign keys are deferred, since movesets and states refer to each other. Where a cell is either a row's id or a
 -- reserved word, a generated column carries its foreign key. Tracks, curves, routes, slots, tags and buttons have no
 -- row of their own to refer to, so those are checked when the pack is read, as are the keys and values of settings.
@@ -27,12 +28,18 @@ CREATE INDEX states_by_on_end ON states (moveset, on_end_ref);
 CREATE INDEX units_by_ai ON units (ai_ref);
 )";
 
+bool holds_formulas(const Column& column) { return takes_formulas(column.type) && !column.is_plain; }
+
 std::string sql_check(const Table& table, const Column& column) {
   if (is_numeric(column.type)) {
     const std::string least = column.floor.column.empty() ? to_string(column.least) : std::string(column.floor.column);
-    return fmt::format(" CHECK ({} BETWEEN {} AND {})", column.name, least, to_string(column.most));
+    const std::string unless = !holds_formulas(column) ? ""
+                               : column.floor.column.empty()
+                                   ? fmt::format("typeof({}) = 'text' OR ", column.name)
+                                   : fmt::format("'text' IN (typeof({}), typeof({})) OR ", column.name, least);
+    return fmt::format(" CHECK ({}{} BETWEEN {} AND {})", unless, column.name, least, to_string(column.most));
   }
-  if (column.type == Type::choice && table.name != setting_keys().name)
+  if (column.type == Type::choice && !column.is_open && table.name != setting_keys().name)
     return fmt::format(" CHECK ({} IN ('{}'))", column.name, fmt::join(column.words, "', '"));
   if (column.type == Type::id && column.refers.empty() && column.words.empty())
     return fmt::format(" CHECK ({} NOT IN ('', '*', 'loop', 'stay'))", column.name);
@@ -41,10 +48,10 @@ std::string sql_check(const Table& table, const Column& column) {
 
 std::string sql_column(const Table& table, const Column& column) {
   const bool is_number = is_numeric(column.type);
-  std::string sql = fmt::format("{} {}", column.name,
-                                column.type == Type::decimal ? "REAL"
-                                : is_number                  ? "INTEGER"
-                                                             : "TEXT");
+  const char* number_type = holds_formulas(column) ? "ANY" : column.type == Type::decimal ? "REAL" : "INTEGER";
+  // It is a keyword of SQL.
+  const std::string_view name = column.name == "when" ? "\"when\"" : column.name;
+  std::string sql = fmt::format("{} {}", name, is_number ? number_type : "TEXT");
   if (column.required || !column.fallback.empty()) sql += " NOT NULL";
   if (table.key_columns == 1 && &column == table.columns.data()) sql += " PRIMARY KEY";
   if (!column.fallback.empty()) sql += fmt::format(" DEFAULT {0}{1}{0}", is_number ? "" : "'", column.fallback);

@@ -24,9 +24,12 @@ std::size_t Table::index_of(std::string_view column) const {
 std::span<const Table> all_tables() {
   static const std::vector<Table> tables = [] {
     std::vector<Table> all;
-    for (const std::vector<Table>& some :
-         {unit_tables(), moveset_tables(), skill_tables(), effect_tables(), item_tables(), match_tables()})
+    for (const std::vector<Table>& some : {unit_tables(), moveset_tables(), skill_tables(), effect_tables(),
+                                           item_tables(), formula_tables(), match_tables(), mode_tables()})
       all.insert(all.end(), some.begin(), some.end());
+    for (Table& table : all) {
+      for (Column& key : std::span(table.columns).first(table.key_columns)) key.is_plain = true;
+    }
     return all;
   }();
   return tables;
@@ -36,6 +39,11 @@ const Table* find_table(std::string_view name) {
   const auto tables = all_tables();
   const auto found = std::ranges::find(tables, name, &Table::name);
   return found == tables.end() ? nullptr : &*found;
+}
+
+const Column& stat_column() {
+  static const Column column = decimal("", "", signed_points, "One of the pack's stats. Blank: its `base`.");
+  return column;
 }
 
 const Table& setting_keys() {
@@ -60,6 +68,9 @@ const Table& setting_keys() {
               .to(&T::drop_time, ticks),
           decimal("max_rewind", "0.3", between(0, 1), "The most seconds by which lag compensation looks back.")
               .to(&T::max_rewind, ticks),
+          decimal("assist_time", "10", between(0, 3600),
+                  "Seconds after harming an enemy within which its death earns an assist. With 0, none does.")
+              .to(&T::assist_time, ticks),
           reference("practice_unit", "units", "What a practice match gives its guests. Blank: the first unit by id."),
           reference("practice_opponent", "units", "What it sets against them. Blank: the same as `practice_unit`.")}};
   return keys;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/decimal.hpp"
+#include "pack/formula/place.hpp"
 
 // The one description of the tables. It drives reading, checking, compiling, importing and exporting, and both
 // schema/pack.sql and docs/reference/tables.md are printed from it.
@@ -16,13 +17,15 @@
 namespace riposte::pack {
 
 enum class Type : std::uint8_t {
-  id,       ///< Text that names a row. It cannot be a reserved word.
-  name,     ///< Text that names something with no row of its own, such as a slot or a cue.
-  names,    ///< Names between spaces, in no order.
-  text,     ///< Anything.
-  choice,   ///< One of the column's `words`.
-  trigger,  ///< Such as `press:attack`.
-  steps,    ///< The steps of a sequence, between spaces.
+  id,         ///< Text that names a row. It cannot be a reserved word.
+  name,       ///< Text that names something with no row of its own, such as a slot or a cue.
+  names,      ///< Names between spaces, in no order.
+  text,       ///< Anything.
+  choice,     ///< One of the column's `words`.
+  trigger,    ///< Such as `press:attack`.
+  steps,      ///< The steps of a sequence, between spaces.
+  condition,  ///< A formula that is true or false.
+  formula,    ///< One that is a number, and that is always worked out in play.
   decimal,
   whole,
   flag,  ///< 0 or 1.
@@ -31,6 +34,8 @@ enum class Type : std::uint8_t {
 constexpr bool is_numeric(Type type) { return type >= Type::decimal; }
 
 struct Cell;
+struct Row;
+struct Sheets;
 
 /// Stores a cell in a member of one type of record.
 struct Binding {
@@ -61,7 +66,18 @@ struct Column {
   } floor;
   Order order{};
   std::vector<Binding> bindings;
+  /// What a formula here may name. If it is not set, only constants.
+  std::function<Place(const Row&, const Sheets&)> place;
+  bool is_plain = false;  ///< It takes a number and no formula, as every key does.
+  bool is_open = false;   ///< A choice that also takes the ids of `stats`, which only the whole pack can check.
 };
+
+constexpr bool takes_formulas(Type type) { return type >= Type::condition && type != Type::flag; }
+
+/// For a cell's canonical text.
+inline bool is_formula(const Column& column, std::string_view text) {
+  return takes_formulas(column.type) && !text.empty() && (!is_numeric(column.type) || !parse_decimal(text));
+}
 
 struct Table {
   std::string_view name;
@@ -69,6 +85,7 @@ struct Table {
   /// How many of the first columns tell one row from another. With 0, rows may repeat.
   std::size_t key_columns = 0;
   std::vector<Column> columns;
+  std::size_t stat_columns = 0;  ///< How many of the last are for one pack's own stats.
 
   std::optional<std::size_t> find(std::string_view column) const;
   /// For these two, the column must exist.
@@ -83,6 +100,14 @@ inline constexpr std::string_view client_prefix = "client_";
 
 std::span<const Table> all_tables();
 const Table* find_table(std::string_view name);
+
+/// What a column of `attributes` is like that has the name of one of the pack's stats.
+const Column& stat_column();
+
+/// For a reader that has not seen the pack's `stats`: whether a column that the table does not list may be one of them.
+inline bool may_be_stat(const Table& table, std::string_view name) {
+  return table.name == "attributes" && !name.empty() && !name.starts_with(client_prefix) && !table.find(name);
+}
 
 /// The keys of the `settings` table, each described like a column.
 const Table& setting_keys();

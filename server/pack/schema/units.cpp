@@ -12,6 +12,14 @@ std::vector<sim::Modifier> growth_of(const Cell& attributes) {
   return attributes.linker().records_of<sim::Modifier>("growth", attributes.text);
 }
 
+std::vector<Decimal> own_stats_of(const Cell& attributes) {
+  const Row& row = attributes.linker().row_of("attributes", attributes.text);
+  std::vector<Decimal> values;
+  for (const Row& stat : attributes.linker().pack["stats"].rows)
+    values.push_back(row.has(stat.text("id")) ? row.decimal(stat.text("id")) : stat.decimal("base"));
+  return values;
+}
+
 /// The columns that follow it change what it has copied.
 template <class Record>
 void copy_referred(const Cell& cell, Record& record) {
@@ -71,8 +79,12 @@ Table attributes() {
           .in(&T::guard),
       decimal("mass", "1", positive_to(1'000'000),
               "Of two units that push each other, the lighter gives way more. From 1,000, no attack moves it.")
-          .to(&T::mass)};
-  return {"attributes", "The numbers of a kind of unit.", 1, columns};
+          .to(&T::mass),
+      whole("min_hp", "0", points, "Damage does not take its hp below this.").to(&T::min_hp),
+      decimal("time_scale", "1", {sim::slowest_time, Decimal::whole(1)},
+              "The share of its usual speed at which its time runs.")
+          .to(&T::time_scale)};
+  return {"attributes", "The numbers of a kind of unit. It also has a column for each row of `stats`.", 1, columns};
 }
 
 Table units() {
@@ -82,7 +94,8 @@ Table units() {
       text("name", Type::text, "A name for players to see."),
       required(reference("attributes", "attributes", "Its numbers."))
           .to(&T::attributes, referred<sim::Attributes>)
-          .to(&T::growth, growth_of),
+          .to(&T::growth, growth_of)
+          .to(&T::stats, own_stats_of),
       moveset().apply(runs_in<0>).to(&T::lock_on, referred<sim::LockOn>),
       decimal("radius", "0.4", positive_to(50), "Of its capsule, in metres.").to(&T::radius),
       decimal("height", "1.8", positive_to(100), "Of its capsule overall: at least twice the radius.").to(&T::height),
@@ -94,7 +107,7 @@ Table units() {
           .to(&T::mantle_height),
       reference("layer_1", "movesets", "A moveset that runs beside its own.").apply(runs_in<1>),
       reference("layer_2", "movesets", "Another.").apply(runs_in<2>),
-      tags("tags", "Tags that it always has.").to(&T::tags, tag_mask),
+      tags("tags", "Tags that it always has.").to(&T::tags, tag_set),
       reference("passive", "effects", "An endless effect that it always has.").to(&T::passive),
       whole("inventory", "8", between(0, sim::max_inventory),
             "The most different items that it carries. With 0 it picks up nothing.")
@@ -123,7 +136,7 @@ Table resources() {
   const std::vector<Column> columns{
       id(), decimal("max", "100", points, "The most that a unit can have.").to(&T::max),
       percentage("start", "100", "The percentage of that which it spawns with.").to(&T::start),
-      decimal("regen", "0", signed_points, "What it gains in a second.").to(&T::regen),
+      decimal("regen", "0", signed_points, "What it gains in a second.").varies(with::one_unit).to(&T::regen),
       decimal("regen_delay", "0", between(0, 3600), "Seconds after a loss for which it gains none.")
           .apply(regen_delay)};
   return {"resources", "What skills are paid with: mana, stamina.", 1, columns};
@@ -135,7 +148,7 @@ Table unit_resources() {
       required(reference("unit", "units", "The unit.")),
       required(reference("resource", "resources", "The resource.")).apply(copy_referred<T>).to(&T::resource),
       decimal("max", "", points, "Blank: the resource's.").to(&T::max),
-      decimal("regen", "", signed_points, "Blank: the resource's.").to(&T::regen)};
+      decimal("regen", "", signed_points, "Blank: the resource's.").varies(with::one_unit).to(&T::regen)};
   return {"unit_resources", "The resources that a unit has.", 2, columns};
 }
 

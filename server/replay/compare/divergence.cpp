@@ -35,6 +35,16 @@ void for_each_differing(const std::vector<Record>& first, const std::vector<Reco
   }
 }
 
+/// Less the variables and timers that the other pack lacks. Adding one is no difference until it makes one.
+wire::VisibleWorld shared_part_of(wire::VisibleWorld world, const IdRemap& to_other) {
+  const auto is_unshared = [&](const auto& held) { return to_other.variables(held.variable) == IdMap::missing; };
+  for (wire::VisibleUnit& unit : world.units) std::erase_if(unit.variables, is_unshared);
+  std::erase_if(world.scoreboard.variables, is_unshared);
+  std::erase_if(world.scoreboard.timers,
+                [&](const wire::VisibleTimer& each) { return to_other.timers(each.timer) == IdMap::missing; });
+  return world;
+}
+
 }  // namespace
 
 std::optional<Tick> Divergence::first_tick() const {
@@ -42,11 +52,13 @@ std::optional<Tick> Divergence::first_tick() const {
   if (event) ticks.insert(event->tick);
   if (view) ticks.insert(view->was.tick);
   if (field) ticks.insert(field->tick);
+  if (variable) ticks.insert(variable->tick);
   return ticks.empty() ? std::nullopt : std::optional(*ticks.begin());
 }
 
 Comparer::Comparer(const wire::Description& was, const wire::Description& now, int tick_rate)
     : id_remap_(was, now),
+      back_(now, was),
       partner_ticks_(partner_seconds * tick_rate),
       divergence_{std::make_shared<const wire::Description>(was), std::make_shared<const wire::Description>(now)} {}
 
@@ -85,9 +97,11 @@ void Comparer::find_partner(EventDivergence& lone, std::span<const Event> was, s
   }
 }
 
-void Comparer::add_views(const wire::VisibleWorld& was, const wire::VisibleWorld& now, const wire::Names& was_names,
-                         const wire::Names& now_names) {
+void Comparer::add_views(const wire::VisibleWorld& whole_was, const wire::VisibleWorld& whole_now,
+                         const wire::Names& was_names, const wire::Names& now_names) {
   if (divergence_.view) return;
+  const wire::VisibleWorld was = shared_part_of(whole_was, id_remap_);
+  const wire::VisibleWorld now = shared_part_of(whole_now, back_);
   const wire::VisibleWorld translated = id_remap_(was);
   if (translated == now) return;
   std::set<UnitId> units;
@@ -95,6 +109,26 @@ void Comparer::add_views(const wire::VisibleWorld& was, const wire::VisibleWorld
   for_each_differing(translated.things, now.things,
                      [&](const wire::VisibleThing& thing) { units.insert(thing.owner); });
   divergence_.view = {was, now, merged(now_names, was_names), {units.begin(), units.end()}};
+}
+
+void Comparer::add_endings(Tick tick, const wire::Scoreboard& was, const wire::Scoreboard& now,
+                           const wire::Names& names) {
+  if (divergence_.first_tick()) return;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::int64_t> recorded;
+  for (const wire::BoardVariable& held : was.variables)
+    recorded[{id_remap_.variables(held.variable), held.owner}] = held.value;
+  for (const wire::BoardVariable& held : now.variables) {
+    const auto old = recorded.find({held.variable, held.owner});
+    if (old == recorded.end() || old->second == held.value) continue;
+    const wire::Variable& variable = divergence_.now_ids->variables.at(held.variable - 1);
+    const bool is_named = variable.scope == wire::VariableScope::unit && names.contains(UnitId{held.owner});
+    divergence_.variable = {tick,
+                            variable,
+                            is_named ? names.at(UnitId{held.owner}) : std::to_string(held.owner),
+                            {old->second},
+                            {held.value}};
+    return;
+  }
 }
 
 }  // namespace riposte::replay

@@ -32,12 +32,22 @@ struct FieldDivergence {
   sim::Difference difference;
 };
 
+/// At the end of a match, which is when a recording has the variables that not all clients see.
+struct VariableDivergence {
+  Tick tick{};
+  wire::Variable variable;
+  std::string owner;  ///< A unit's name, or a team's number.
+  Decimal was;
+  Decimal now;
+};
+
 struct Divergence {
   std::shared_ptr<const wire::Description> was_ids;
   std::shared_ptr<const wire::Description> now_ids;
   std::optional<EventDivergence> event;
   std::optional<ViewDivergence> view;
   std::optional<FieldDivergence> field;
+  std::optional<VariableDivergence> variable;
 
   /// Of the earliest, if there is any.
   std::optional<Tick> first_tick() const;
@@ -52,6 +62,8 @@ class Comparer {
                   const wire::Names& now_names);
   void add_views(const wire::VisibleWorld& was, const wire::VisibleWorld& now, const wire::Names& was_names,
                  const wire::Names& now_names);
+  /// It counts only if nothing else has differed.
+  void add_endings(Tick tick, const wire::Scoreboard& was, const wire::Scoreboard& now, const wire::Names& names);
 
   bool wants_views() const { return !divergence_.view; }
   const IdRemap& id_remap() const { return id_remap_; }
@@ -62,6 +74,7 @@ class Comparer {
   void find_partner(EventDivergence& lone, std::span<const Event> was, std::span<const Event> now) const;
 
   IdRemap id_remap_;
+  IdRemap back_;
   Ticks partner_ticks_;
   Divergence divergence_;
 };

@@ -19,6 +19,24 @@ std::vector<std::string> ids_of(const std::vector<Named>& list) {
   return ids;
 }
 
+/// A tag may gain or lose its bit. Those that the other pack lacks are dropped.
+void move_tags(const IdMap& tags, wire::VisibleUnit& unit) {
+  const std::uint64_t mask = std::exchange(unit.tags, 0);
+  std::vector<wire::VisibleTag> all = std::exchange(unit.more_tags, {});
+  for (std::uint32_t bit = 0; bit < wire::masked_tags && mask >> bit != 0; ++bit) {
+    if ((mask >> bit & 1) != 0) all.push_back({bit});
+  }
+  for (const wire::VisibleTag& old : all) {
+    const std::uint32_t tag = tags(old.tag);
+    if (tag < wire::masked_tags) {
+      unit.tags |= std::uint64_t{1} << tag;
+    } else if (tag != IdMap::missing) {
+      unit.more_tags.push_back({tag});
+    }
+  }
+  std::ranges::sort(unit.more_tags, {}, &wire::VisibleTag::tag);
+}
+
 }  // namespace
 
 IdMap::IdMap(std::vector<std::string> from, const std::vector<std::string>& to, bool from_one) : ids_(std::move(from)) {
@@ -55,7 +73,12 @@ IdRemap::IdRemap(const wire::Description& from, const wire::Description& to)
       resources(from.resources, to.resources, true),
       projectiles(ids_of(from.projectiles), ids_of(to.projectiles), true),
       items(ids_of(from.items), ids_of(to.items), true),
-      tags(from.tags, to.tags, false) {}
+      tags(from.tags, to.tags, false),
+      variables(ids_of(from.variables), ids_of(to.variables), true),
+      timers(ids_of(from.timers), ids_of(to.timers), true),
+      zones(from.zones, to.zones, true),
+      loadouts(ids_of(from.loadouts), ids_of(to.loadouts), true),
+      formulas(from.formulas, to.formulas, true) {}
 
 Event IdRemap::operator()(Event event) const {
   using enum EventKind;
@@ -73,6 +96,9 @@ Event IdRemap::operator()(Event event) const {
     case interrupt: subjects = &skills; break;
     case resource: subjects = &resources; break;
     case item: subjects = &items; break;
+    case loadout: subjects = &loadouts; break;
+    case zone: subjects = &zones; break;
+    case division_by_zero: subjects = &formulas; break;
     default: subjects = is_of_effect(event.kind) ? &effects : nullptr;
   }
   if (subjects != nullptr) event.subject = (*subjects)(event.subject);
@@ -86,12 +112,15 @@ wire::VisibleWorld IdRemap::operator()(wire::VisibleWorld world) const {
     unit.type = unit_types(unit.type);
     unit.switches = static_cast<std::uint32_t>(switches.bits(unit.switches));
     unit.weapon = items(unit.weapon);
-    unit.tags = tags.bits(unit.tags);
+    move_tags(tags, unit);
+    for (wire::VisibleVariable& held : unit.variables) held.variable = variables(held.variable);
     for (wire::VisibleMachine& machine : unit.machines) machine.state = machine.running ? states(machine.state) : 0;
     for (wire::VisibleEffect& effect : unit.effects) effect.effect = effects(effect.effect);
   }
   for (wire::VisibleThing& thing : world.things)
     thing.type = (thing.stage == wire::ThingStage::pickup ? items : projectiles)(thing.type);
+  for (wire::BoardVariable& held : world.scoreboard.variables) held.variable = variables(held.variable);
+  for (wire::VisibleTimer& running : world.scoreboard.timers) running.timer = timers(running.timer);
   return world;
 }
 

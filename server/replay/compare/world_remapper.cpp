@@ -5,10 +5,12 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "pack/compile/look_up.hpp"
 #include "replay/compare/row_remap.hpp"
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/fields.hpp"
 #include "sim/state/validate.hpp"
+#include "sim/state/variables.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -59,6 +61,7 @@ WorldRemapper::WorldRemapper(const Content& from, const Content& to, sim::ArenaI
       ais_(map_of(from_.ais, to_.ais)),
       arenas_(map_of(from_.arenas, to_.arenas)),
       modes_(map_of(from_.modes, to_.modes)),
+      stats_(map_of(from_.stats, to_.stats)),
       routes_(routes_of(from_.arenas[arena], to_)),
       sequences_(sequence_ids(from.pack), sequence_ids(to.pack), false) {}
 
@@ -93,19 +96,28 @@ Result<sim::World> WorldRemapper::world(sim::World world) {
   if (is_same_) return world;
   const sim::ArenaIndex old_arena = world.arena;
   move_indices(world);
+  world.variables = moved_variables(world.variables);
+  move_timers(world);
   for (sim::Unit& unit : world.units) move_unit(unit);
   for (sim::Unit& unit : world.retired) move_unit(unit);
   for (sim::Projectile& projectile : world.projectiles) move_indices(projectile);
   // Before its first tick a world has no units and no pickups, and that tick lays them.
   if (world.tick != Tick{} || world.last_id != UnitId::none || !world.pickups.empty()) move_pickups(world, old_arena);
   if (!lack_.empty()) return Error{lack_};
+  if (Result<> fits = pack::check_fit(to_, world.mode, world.arena); !fits) return fits.error();
   if (const Result<> sound = sim::validate(world, to_); !sound) return Error{"on this pack, " + sound.error().message};
   return world;
 }
 
 void WorldRemapper::move_unit(sim::Unit& unit) {
   const sim::Unit old = unit;
+  forget_what_is_gone(unit);
   move_indices(unit);
+  unit.variables = moved_variables(old.variables);
+  for (std::uint32_t zone = 1; zone < from_.zones.size(); ++zone) {
+    if ((old.zones >> (zone - 1) & 1) != 0 && ids_.zones(zone) != IdMap::missing)
+      unit.zones |= std::uint64_t{1} << (ids_.zones(zone) - 1);
+  }
   for (sim::StatCounter& counter : unit.counters) {
     const bool is_kills = counter.of == sim::StatCounter::Of::kills;
     move(counter.subject, is_kills ? ids_.unit_types : ids_.items, is_kills ? "unit" : "item");
@@ -117,6 +129,37 @@ void WorldRemapper::move_unit(sim::Unit& unit) {
   for (std::size_t i = 0; i < unit.layers.size(); ++i) fit(unit.layers[i], old.layers[i]);
   move_rules(unit.ai, old.ai.profile);
   fit_kit(unit, old);
+}
+
+/// What the other pack has no use for is dropped. Its variables and zones are put back once they have been moved.
+void WorldRemapper::forget_what_is_gone(sim::Unit& unit) const {
+  unit.variables.clear();
+  unit.zones = 0;
+  std::erase_if(unit.trigger_records, [&](const sim::TriggerRecord& record) {
+    return ids_.skills(number(record.of_skill)) == IdMap::missing ||
+           ids_.effects(number(record.of_effect)) == IdMap::missing ||
+           ids_.effects(number(record.effect)) == IdMap::missing;
+  });
+  std::erase_if(unit.modifier_values, [&](const sim::ModifierValue& value) {
+    const std::uint32_t effect = ids_.effects(number(value.effect));
+    return effect == IdMap::missing || !to_.effects.at(effect).has_varying_modifiers;
+  });
+}
+
+/// One that the other pack lacks, or gives another scope, is dropped.
+std::vector<sim::VariableValue> WorldRemapper::moved_variables(const std::vector<sim::VariableValue>& old) const {
+  std::vector<sim::VariableValue> values;
+  for (const sim::VariableValue& held : old) {
+    const sim::VariableIndex variable{ids_.variables(number(held.variable))};
+    if (to_.variables.has(variable) && to_.variables[variable].scope == from_.variables[held.variable].scope)
+      sim::store_in(values, to_, {variable, held.team, held.value});
+  }
+  return values;
+}
+
+void WorldRemapper::move_timers(sim::World& world) const {
+  for (sim::RunningTimer& running : world.timers) running.timer = sim::TimerIndex{ids_.timers(number(running.timer))};
+  std::erase_if(world.timers, [&](const sim::RunningTimer& running) { return !to_.timers.has(running.timer); });
 }
 
 void WorldRemapper::move_sequences(sim::Unit& unit) const {
@@ -233,6 +276,7 @@ Result<sim::Commands> WorldRemapper::commands(sim::Commands commands) {
   if (is_same_) return commands;
   for (sim::UnitInput& command : commands.inputs) move_indices(command.input);
   for (sim::Handover& handover : commands.handovers) move(handover.ai, ais_, "AI");
+  for (sim::Choice& choice : commands.choices) move(choice.loadout, ids_.loadouts, "loadout");
   for (sim::Spawn& spawn : commands.spawns) {
     move(spawn.type, ids_.unit_types, "unit");
     move(spawn.ai, ais_, "AI");
@@ -259,6 +303,7 @@ void Renumbering::apply(sim::Commands& commands, const sim::World& world) {
   std::ranges::for_each(commands.despawns, follow);
   std::ranges::for_each(commands.retirements, follow);
   std::ranges::for_each(commands.handovers, follow, &sim::Handover::unit);
+  std::ranges::for_each(commands.choices, follow, &sim::Choice::unit);
   std::ranges::for_each(commands.inputs, follow, &sim::UnitInput::unit);
 }
 

@@ -31,6 +31,9 @@ class WorldRemapper {
   NamedMap map_for(sim::AiIndex) const { return {&ais_, "AI"}; }
   NamedMap map_for(sim::ArenaIndex) const { return {&arenas_, "arena"}; }
   NamedMap map_for(sim::ModeIndex) const { return {&modes_, "mode"}; }
+  NamedMap map_for(sim::StatIndex) const { return {&stats_, "stat"}; }
+  NamedMap map_for(sim::VariableIndex) const { return {&ids_.variables, "variable"}; }
+  NamedMap map_for(sim::LoadoutIndex) const { return {&ids_.loadouts, "loadout"}; }
 
   /// Every field of it and of its lists that fields.hpp says is an index.
   template <class Record>
@@ -38,6 +41,9 @@ class WorldRemapper {
   template <class Index>
   void move(Index& index, const IdMap& map, const char* what);
   void move_unit(sim::Unit& unit);
+  void forget_what_is_gone(sim::Unit& unit) const;
+  std::vector<sim::VariableValue> moved_variables(const std::vector<sim::VariableValue>& old) const;
+  void move_timers(sim::World& world) const;
   void move_cooldowns(sim::Unit& unit);
   void move_sequences(sim::Unit& unit) const;
   void move_rules(sim::AiState& ai, sim::AiIndex old_profile) const;
@@ -52,7 +58,7 @@ class WorldRemapper {
   const sim::Definitions& to_;
   bool is_same_;
   IdRemap ids_;
-  IdMap ais_, arenas_, modes_, routes_, sequences_;
+  IdMap ais_, arenas_, modes_, stats_, routes_, sequences_;
   std::string lack_;
 };
 

@@ -12,7 +12,7 @@ wire::Offset<proto::Character> put_character(wire::Builder& b, const sim::Charac
   if (character == sim::Character{}) return {};
   const sim::Build& build = character.build;
   const auto perks = put_each(b, build.perks, [&](const sim::Perk& p) {
-    return proto::CreatePerk(b, number(p.item), number(p.stat), number(p.operation), p.value.raw);
+    return proto::CreatePerk(b, number(p.item), number(p.stat), number(p.operation), p.value.raw, number(p.own_stat));
   });
   const auto skills = put_each(b, build.skills, [&](const sim::SlottedSkill& s) {
     return proto::CreateSlottedSkill(b, number(s.slot), number(s.skill), s.level);
@@ -29,7 +29,11 @@ wire::Offset<proto::Character> put_character(wire::Builder& b, const sim::Charac
 sim::Character get_character(const proto::Character* c) {
   if (c == nullptr) return {};
   const auto perk = [](const proto::Perk& p) {
-    return sim::Perk{sim::ItemIndex{p.item()}, sim::Stat{p.stat()}, sim::Operation{p.operation()}, {p.value()}};
+    return sim::Perk{sim::ItemIndex{p.item()},
+                     sim::Stat{p.stat()},
+                     sim::Operation{p.operation()},
+                     {p.value()},
+                     sim::StatIndex{p.own_stat()}};
   };
   const auto skill = [](const proto::SlottedSkill& s) {
     return sim::SlottedSkill{sim::SlotIndex{s.slot()}, sim::SkillIndex{s.skill()}, s.level()};

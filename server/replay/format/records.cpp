@@ -38,8 +38,9 @@ std::optional<Hosting> get_hosting(const proto::Hosting* h) {
 }  // namespace
 
 Ending ending_of(const sim::World& world, const sim::Definitions& definitions) {
-  Ending ending{
-      .tick = world.tick, .hash = sim::hash(world), .scoreboard = replicate::scoreboard_of(world, definitions, true)};
+  Ending ending{.tick = world.tick,
+                .hash = sim::hash(world),
+                .scoreboard = replicate::scoreboard_of(world, definitions, replicate::Audience::results)};
   for (const sim::Unit& unit : world.units) {
     const Vec3& at = unit.position;
     ending.units.push_back({unit.id,

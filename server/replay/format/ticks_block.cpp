@@ -31,6 +31,7 @@ Block to_block(std::span<const TickRecord> ticks) {
 
   std::vector<Offset<proto::Handover>> handovers;
   std::vector<Offset<proto::Note>> notes;
+  std::vector<Offset<proto::Choice>> choices;
 
   for (const TickRecord& record : ticks) {
     put_little_endian(hashes, record.hash);
@@ -40,6 +41,8 @@ Block to_block(std::span<const TickRecord> ticks) {
       despawns.push_back(proto::CreateDespawn(b, tick, number(unit), true));
     for (const sim::Handover& h : record.commands.handovers)
       handovers.push_back(proto::CreateHandover(b, tick, number(h.unit), number(h.ai)));
+    for (const sim::Choice& c : record.commands.choices)
+      choices.push_back(proto::CreateChoice(b, tick, number(c.unit), number(c.loadout)));
     for (const Note& note : record.notes)
       notes.push_back(proto::CreateNote(b, tick, proto::NoteKind{number(note.kind)}, put(b, note.text)));
     for (const sim::Spawn& spawn : record.commands.spawns) spawns.push_back(put_spawn(b, record.tick, spawn));
@@ -63,8 +66,9 @@ Block to_block(std::span<const TickRecord> ticks) {
   const auto view_list = put(b, pack_views(ticks));
   const auto handover_list = put_offsets(b, handovers);
   const auto note_list = put_offsets(b, notes);
+  const auto choice_list = put_offsets(b, choices);
   const auto root = proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs,
-                                            event_list, view_list, keyframe, handover_list, note_list);
+                                            event_list, view_list, keyframe, handover_list, note_list, choice_list);
   return {BlockKind::ticks, wire::finish(b, root), first.keyframe ? std::optional(first.tick) : std::nullopt};
 }
 
@@ -98,6 +102,9 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
   });
   each(block->handovers(), [&](const proto::Handover& h) {
     at(h.tick()).commands.handovers.push_back({UnitId{h.unit()}, sim::AiIndex{h.ai()}});
+  });
+  each(block->choices(), [&](const proto::Choice& c) {
+    at(c.tick()).commands.choices.push_back({UnitId{c.unit()}, sim::LoadoutIndex{c.loadout()}});
   });
   each(block->notes(), [&](const proto::Note& n) {
     at(n.tick()).notes.push_back({NoteKind{number(n.kind())}, get(n.text())});

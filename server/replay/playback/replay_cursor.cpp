@@ -79,7 +79,8 @@ wire::VisibleWorld ReplayCursor::view() const {
 
 std::optional<wire::Own> ReplayCursor::own_view(UnitId unit) const {
   const sim::Unit* found = what_if_ && unit != UnitId::none ? what_if_->world().find(unit) : nullptr;
-  return found == nullptr ? std::nullopt : std::optional(replicate::own_view_of(*found, shown_->definitions));
+  return found == nullptr ? std::nullopt
+                          : std::optional(replicate::own_view_of(*found, what_if_->world(), shown_->definitions));
 }
 
 }  // namespace riposte::replay

@@ -2,17 +2,18 @@
 #include "sim/collision/pose_history.hpp"
 #include "sim/combat/senses.hpp"
 #include "sim/effects/effects.hpp"
+#include "sim/formulas/evaluate.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
 namespace riposte::sim {
 namespace {
 
 /// A fan lies flat, but stands upright where play is held to a plane. One of 360 degrees is an even ring.
-Vec3 fanned(const TickContext& ctx, const Vec3& direction, const Shot& shot, std::int32_t place) {
-  if (shot.count == 1 || shot.fan == Angle{}) return direction;
+Vec3 fanned(const TickContext& ctx, const Vec3& direction, const Shot& shot, std::int32_t count, std::int32_t place) {
+  if (count == 1 || shot.fan == Angle{}) return direction;
   const Angle off = shot.fan == full_turn
-                        ? Angle{full_turn.raw * place} / shot.count
-                        : Angle{shot.fan.raw * (2 * place - shot.count + 1)} / (2 * std::int64_t{shot.count - 1});
+                        ? Angle{full_turn.raw * place} / count
+                        : Angle{shot.fan.raw * (2 * place - count + 1)} / (2 * std::int64_t{count - 1});
   if (ctx.arena.plane == Plane::none) return rotated(direction, rotation(off));
   return direction_of(heading(direction), pitch_of(direction) + off);
 }
@@ -39,8 +40,10 @@ void stop_short_of_bodies(const TickContext& ctx, Projectile& projectile, const 
 }
 
 void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const Aim& aim, const Shot& shot) {
+  const auto situation = [&] { return situation_of(unit, nullptr, source.skill, source.level); };
+  const auto count = static_cast<std::int32_t>(number_of(ctx, shot.count, situation).whole_part());
   // Effects can cast tens of thousands of times in a tick.
-  if (ctx.world.projectiles.size() >= max_projectiles) return ctx.count_overflow(Pool::projectiles, shot.count);
+  if (ctx.world.projectiles.size() >= max_projectiles) return ctx.count_overflow(Pool::projectiles, count);
   const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
   if (type.kind == ProjectileKind::hitscan && ctx.is_predicted() && unit.id != ctx.scratch.predicted_for) return;
   const Angle yaw = flat(aim.direction) == Vec3{} ? unit.yaw : heading(aim.direction);
@@ -70,20 +73,21 @@ void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const
     projectile.offset = from - host.position;
   }
   if (!at_point && !type.is_area()) stop_short_of_bodies(ctx, projectile, chest_of(ctx, unit));
-  for (std::int32_t i = 0; i < shot.count; ++i) {
-    projectile.heading = scattered(ctx, unit.id, fanned(ctx, direction, shot, i), shot.half_spread);
+  for (std::int32_t i = 0; i < count; ++i) {
+    projectile.heading = scattered(ctx, unit.id, fanned(ctx, direction, shot, count, i), shot.half_spread);
     projectile.wait = ctx.ticks({shot.stagger.raw * i});
     add_projectile(ctx, projectile);
   }
 }
 
-void cast(const TickContext& ctx, const Unit& unit, const Source& source) {
+void cast(const TickContext& ctx, Unit& unit, Source source) {
+  if (ctx.definitions.numbers_casts) source.cast = cast_of_release(++unit.releases_made);
   const Skill& skill = ctx.definitions.skills[source.skill];
   const Aim aim = aim_of(ctx, unit, skill);
   ctx.emit({.kind = EventKind::release, .unit = unit.id, .other = aim.target, .subject = number(source.skill)});
   for (const Shot& shot : skill.shots) shoot(ctx, unit, source, aim, shot);
   post_triggers(ctx, skill.effects, TriggerEvent::release, unit.id,
-                {.target = aim.target, .source = source, .origin = unit.position, .aim = aim});
+                {.target = aim.target, .source = source, .origin = unit.position, .aim = aim, .hit = hit_by(source)});
 }
 
 }  // namespace

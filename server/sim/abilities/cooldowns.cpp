@@ -1,5 +1,6 @@
 #include "sim/abilities/cooldowns.hpp"
 
+#include "sim/formulas/conditions.hpp"
 #include "sim/fsm/carry.hpp"
 
 namespace riposte::sim {
@@ -37,6 +38,22 @@ void spend_charge(Unit& unit, const Cooldown& wanted, std::int32_t charges, Fixe
   cooldown->carry = cut_to_carry(cooldown->carry + late);
 }
 
+/// Time that is taken off goes on to the wait for the next charge. A skill that is ready has to wait for its last one.
+void change_wait(Unit& unit, std::uint32_t key, std::int32_t charges, Ticks by) {
+  auto cooldown = std::ranges::lower_bound(unit.cooldowns, key, {}, &Cooldown::key);
+  const bool is_known = cooldown != unit.cooldowns.end() && cooldown->key == key;
+  if (!is_known || cooldown->spent == 0) {
+    if (by <= 0) return;
+    if (!is_known) cooldown = unit.cooldowns.insert(cooldown, {.key = key});
+    *cooldown = {key, charges, by, std::max(1, charges > 1 ? 0 : by)};
+    return;
+  }
+  std::int64_t left = std::min(std::int64_t{cooldown->left} + by, most_points);
+  for (; left <= 0 && --cooldown->spent > 0;) left += cooldown->length;
+  cooldown->left = static_cast<Ticks>(std::max<std::int64_t>(0, left));
+  cooldown->carry = zero;
+}
+
 /// The use in progress that the cooldown is of, or null.
 const Use* use_behind(const Unit& unit, const Definitions& definitions, const Cooldown& cooldown) {
   for (const Machine& machine : machines_of(unit)) {
@@ -57,15 +74,40 @@ std::int32_t charges_left(const Unit& unit, const Definitions& definitions, Skil
   return std::max(0, definitions.skills[skill].charges - cooldown_of(unit, number(skill)).spent);
 }
 
-void start_cooldowns(Unit& unit, const Definitions& definitions, const Use& use, Fixed late) {
-  const Skill& skill = definitions.skills[use.skill];
+void start_cooldowns(const TickContext& ctx, Unit& unit, const Use& use, Fixed late) {
+  const Skill& skill = ctx.definitions.skills[use.skill];
   const Rank& rank = skill.at(use.level);
-  Cooldown wanted{.key = number(use.skill), .length = rank.cooldown, .rounding = rank.cooldown_rounding};
+  const auto wait_of = [&](std::uint32_t key, Ticks length, Fixed rounding, FormulaIndex formula) -> Cooldown {
+    if (formula == FormulaIndex::none) return {.key = key, .length = length, .rounding = rounding};
+    const Decimal seconds = number_of(ctx, formula, situation_of(unit, nullptr, use.skill, use.level));
+    return {.key = key, .length = ctx.ticks(seconds), .rounding = rounding_of(seconds, ctx.definitions.tick_rate)};
+  };
+  before_change(ctx, unit);
+  Cooldown wanted = wait_of(number(use.skill), rank.cooldown, rank.cooldown_rounding, rank.cooldown_formula);
   spend_charge(unit, wanted, skill.charges, late);
   if (skill.group == 0) return;
-  if (skill.group_cooldown) wanted = {.length = *skill.group_cooldown, .rounding = skill.group_cooldown_rounding};
+  if (skill.group_cooldown)
+    wanted = wait_of(skill.group, *skill.group_cooldown, skill.group_cooldown_rounding, skill.group_cooldown_formula);
   wanted.key = skill.group;
   spend_charge(unit, wanted, 1, late);
+}
+
+void change_cooldowns(Unit& unit, const Definitions& definitions, SkillIndex skill, Decimal seconds) {
+  const Decimal size = std::min(Decimal{std::abs(seconds.raw)}, Decimal::whole(86'400));
+  const Ticks by = to_ticks(size, definitions.tick_rate) * (seconds.raw < 0 ? -1 : 1);
+  const auto change = [&](SkillIndex each) { change_wait(unit, number(each), definitions.skills[each].charges, by); };
+  if (skill != SkillIndex::none) change(skill);
+  // A skill may be in two slots, and still changes only once.
+  const std::vector<SlottedSkill>& slotted = unit.derived.skills;
+  for (auto each = slotted.begin(); skill == SkillIndex::none && each != slotted.end(); ++each) {
+    if (std::ranges::find(slotted, each->skill, &SlottedSkill::skill) == each) change(each->skill);
+  }
+  // A group is only ever brought forward: the skill's own wait holds it back.
+  for (std::size_t i = 0; by < 0 && i < unit.cooldowns.size(); ++i) {
+    const std::uint32_t key = unit.cooldowns[i].key;
+    if (key >= definitions.skills.size() && (skill == SkillIndex::none || key == definitions.skills[skill].group))
+      change_wait(unit, key, 1, by);
+  }
 }
 
 void run_cooldowns(Unit& unit) {

@@ -4,6 +4,7 @@
 
 #include "sim/abilities/targeting.hpp"
 #include "sim/effects/effects.hpp"
+#include "sim/formulas/conditions.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/state/countdown.hpp"
 
@@ -16,8 +17,9 @@ std::size_t place_of(const UnitType& type, ResourceIndex resource) {
                                   type.resource_defs.begin());
 }
 
-Decimal price_of(const Cost& cost, const Rank& rank) {
-  return {divide_rounded(Wide{cost.amount.raw} * rank.cost_scale.raw, Decimal::scale)};
+Decimal price_of(const TickContext& ctx, const Unit& unit, const Cost& cost, SkillIndex skill, std::int32_t level) {
+  const Decimal amount = number_of(ctx, cost.amount, [&] { return situation_of(unit, nullptr, skill, level); });
+  return {divide_rounded(Wide{amount.raw} * ctx.definitions.skills[skill].at(level).cost_scale.raw, Decimal::scale)};
 }
 
 /// Whether it can pay for a release, and `with_use`, for the use too.
@@ -28,7 +30,7 @@ Reason refusal_to_pay(const TickContext& ctx, const Unit& unit, SkillIndex index
     Decimal due;
     for (const Cost& each : skill.costs) {
       if (each.resource == cost.resource && (with_use || each.per == CostTiming::release))
-        due.raw += price_of(each, skill.at(level)).raw;
+        due.raw += price_of(ctx, unit, each, index, level).raw;
     }
     if (resource_of(unit, ctx.definitions, cost.resource).first < due) return Reason::cost;
   }
@@ -37,9 +39,12 @@ Reason refusal_to_pay(const TickContext& ctx, const Unit& unit, SkillIndex index
 }
 
 void pay(const TickContext& ctx, Unit& unit, const Use& use, CostTiming per) {
-  const Skill& skill = ctx.definitions.skills[use.skill];
-  for (const Cost& cost : skill.costs) {
-    if (cost.per == per) change_resource(ctx, unit, cost.resource, {-price_of(cost, skill.at(use.level)).raw});
+  const std::vector<Cost>& costs = ctx.definitions.skills[use.skill].costs;
+  if (costs.empty()) return;
+  before_change(ctx, unit);
+  for (const Cost& cost : costs) {
+    if (cost.per == per)
+      change_resource(ctx, unit, cost.resource, {-price_of(ctx, unit, cost, use.skill, use.level).raw});
   }
 }
 
@@ -47,7 +52,7 @@ void pay(const TickContext& ctx, Unit& unit, const Use& use, CostTiming per) {
 void commit(const TickContext& ctx, Unit& unit, Use& use, Fixed late = zero) {
   if (!std::exchange(use.unpaid, false)) return;
   pay(ctx, unit, use, CostTiming::use);
-  start_cooldowns(unit, ctx.definitions, use, late);
+  start_cooldowns(ctx, unit, use, late);
 }
 
 /// For something that was due at `time` in the machine's state, and is done on this tick.
@@ -67,8 +72,9 @@ void pay_for_release(const TickContext& ctx, Unit& unit, const Use& use) {
 void pay_for_beginning(const TickContext& ctx, Unit& unit, Use& use) {
   const Skill& skill = ctx.definitions.skills[use.skill];
   commit(ctx, unit, use);
-  const bool is_free =
-      skill.at(use.level).cooldown == 0 && std::ranges::count(skill.costs, CostTiming::use, &Cost::per) == 0;
+  const Rank& rank = skill.at(use.level);
+  const bool is_free = rank.cooldown == 0 && rank.cooldown_formula == FormulaIndex::none &&
+                       std::ranges::count(skill.costs, CostTiming::use, &Cost::per) == 0;
   if (is_free && use.unreleased && (use.weapon == ItemIndex::none || use.weapon == unit.derived.weapon))
     pay_for_release(ctx, unit, use);
 }
@@ -99,11 +105,11 @@ Use use_of(const TickContext& ctx, const Unit& unit, const State& state) {
 }
 
 /// A state's own tags are for the other layers, and do not count against its skill.
-Tags tags_against(const TickContext& ctx, const Unit& unit, const Machine& machine) {
-  return unit.derived.tags | (ctx.tags_of(unit) & ~ctx.state_of(machine).tags);
+UnitTags tags_against(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+  return ctx.tags_of(unit).without(ctx.state_of(machine));
 }
 
-Reason refusal_by_control(const Skill& skill, Tags tags) {
+Reason refusal_by_control(const Skill& skill, TagMask tags) {
   if ((tags & stun_tag) != 0) return Reason::stunned;
   return (tags & silence_tag) != 0 && !skill.ignores_silence ? Reason::silenced : Reason::none;
 }
@@ -130,6 +136,7 @@ Decimal change_resource(const TickContext& ctx, Unit& unit, ResourceIndex resour
 }
 
 void recover(const TickContext& ctx, Unit& unit) {
+  if (unit.time.skips) return;
   run_cooldowns(unit);
   if (!unit.alive() || !ctx.is_live) return;
   for (std::size_t i = 0; i < unit.resources.size(); ++i) {
@@ -138,22 +145,25 @@ void recover(const TickContext& ctx, Unit& unit) {
     // The last tick of a delay gives what is due for the part of it that is left over.
     const bool waits = pool.wait > 0;
     if (waits && !runs_out(pool.wait)) continue;
-    const std::int64_t gain =
-        waits ? (Fixed{resource_def.regen.raw} * resource_def.delay_rounding).raw : resource_def.regen.raw;
+    const Decimal regen = number_of(ctx, resource_def.regen, [&] { return situation_of(unit); });
+    const std::int64_t gain = waits ? (Fixed{regen.raw} * resource_def.delay_rounding).raw : regen.raw;
     pool.amount = std::clamp<std::int64_t>(pool.amount + gain, 0, resource_def.max.raw * ctx.definitions.tick_rate);
   }
 }
 
 Reason refusal_to_begin(const TickContext& ctx, const Unit& unit, SkillIndex index, std::int32_t level) {
   const Skill& skill = ctx.definitions.skills[index];
-  const Tags tags = ctx.tags_of(unit);
-  if (const Reason refusal = refusal_by_control(skill, tags); refusal != Reason::none) return refusal;
+  const UnitTags tags = ctx.tags_of(unit);
+  if (const Reason refusal = refusal_by_control(skill, tags.mask()); refusal != Reason::none) return refusal;
   if (skill.weapon != ItemIndex::none && skill.weapon != unit.derived.weapon) return Reason::weapon;
   if (!stands_so(unit, skill.standing)) return Reason::standing;
-  if ((tags & skill.tags.forbidden) != 0) return Reason::forbidden_tag;
-  if (!skill.tags.passes(tags)) return Reason::missing_tag;
+  if (tags.has_any(skill.tags.forbidden)) return Reason::forbidden_tag;
+  if (!tags.has_all(skill.tags.required)) return Reason::missing_tag;
   if (const Reason refusal = refusal_to_pay(ctx, unit, index, level, true); refusal != Reason::none) return refusal;
-  if (!skill.needs_target || find_target(ctx, unit, skill) != nullptr) return Reason::none;
+  if (!skill.needs_target || find_target(ctx, unit, skill) != nullptr) {
+    const bool is_met = skill.when == FormulaIndex::none || skill_condition_holds(ctx, unit, index, level);
+    return is_met ? Reason::none : Reason::condition;
+  }
   const Unit* locked = ctx.living(unit.lock);
   const bool is_too_far = locked != nullptr && !within(locked->position - unit.position, skill.target_range);
   return is_too_far ? Reason::out_of_range : Reason::no_target;
@@ -176,8 +186,8 @@ void renew_use(const TickContext& ctx, const Unit& unit, Machine& machine) {
   if (machine.state == state.initial && (use.exhausted || use.skill != fresh.skill || use.weapon != fresh.weapon))
     use = fresh;
   const TagTest& test = ctx.definitions.skills[use.skill].tags;
-  const bool has_tags = TagTest{.required = test.required}.passes(ctx.tags_of(unit)) &&
-                        TagTest{.forbidden = test.forbidden}.passes(tags_against(ctx, unit, machine));
+  const bool has_tags =
+      ctx.tags_of(unit).has_all(test.required) && !tags_against(ctx, unit, machine).has_any(test.forbidden);
   if (use.skill != SkillIndex::none && (use.skill != fresh.skill || !has_tags)) use.exhausted = true;
 }
 
@@ -189,9 +199,9 @@ void post_beginning(const TickContext& ctx, Unit& unit, const Use& use) {
   const Skill& skill = ctx.definitions.skills[use.skill];
   if (!skill.has_effect_on(TriggerEvent::begin)) return;
   const Aim aim = aim_of(ctx, unit, skill);
-  post_triggers(
-      ctx, skill.effects, TriggerEvent::begin, unit.id,
-      {.target = aim.target, .source = source_of(unit, ctx.definitions, use), .origin = unit.position, .aim = aim});
+  const Source source = source_of(unit, ctx.definitions, use);
+  post_triggers(ctx, skill.effects, TriggerEvent::begin, unit.id,
+                {.target = aim.target, .source = source, .origin = unit.position, .aim = aim, .hit = hit_by(source)});
 }
 
 void release(const TickContext& ctx, Unit& unit, Machine& machine, StateTime time) {
@@ -211,9 +221,9 @@ void release(const TickContext& ctx, Unit& unit, Machine& machine, StateTime tim
 bool is_interrupted(const TickContext& ctx, const Unit& unit, const Machine& machine) {
   const Use& use = machine.use;
   if (use.skill == SkillIndex::none)
-    return !ctx.state_of(machine).acts.empty() && (tags_against(ctx, unit, machine) & stun_tag) != 0;
+    return !ctx.state_of(machine).acts.empty() && (tags_against(ctx, unit, machine).mask() & stun_tag) != 0;
   return use.exhausted || (use.weapon != ItemIndex::none && use.weapon != unit.derived.weapon) ||
-         refusal_by_control(ctx.definitions.skills[use.skill], tags_against(ctx, unit, machine)) != Reason::none;
+         refusal_by_control(ctx.definitions.skills[use.skill], tags_against(ctx, unit, machine).mask()) != Reason::none;
 }
 
 void end_use(const TickContext& ctx, Unit& unit, Machine& machine) {

@@ -1,6 +1,7 @@
 #include "sim/abilities/summons.hpp"
 
 #include "sim/modes/spawning.hpp"
+#include "sim/modes/zones.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/state/countdown.hpp"
 
@@ -105,7 +106,7 @@ void summon(const TickContext& ctx, const PendingEffect& pending) {
     Unit* unit = spawn_unit(ctx, spawn);
     if (unit == nullptr) continue;
     unit->master = master;
-    unit->life_left = effect.time > 0 ? effect.time + 1 : 0;
+    unit->life_left = pending.time > 0 ? pending.time + 1 : 0;
     unit->respawn_delay = 0;
     ctx.emit({.kind = EventKind::spawn, .unit = unit->id, .other = master, .subject = number(unit->type)});
   }
@@ -114,11 +115,14 @@ void summon(const TickContext& ctx, const PendingEffect& pending) {
 
 void dismiss_summons(const TickContext& ctx) {
   World& world = ctx.world;
+  std::vector<Unit>& leavers = ctx.scratch.rules.leavers;
+  const std::size_t earlier_leavers = leavers.size();
   const std::size_t earlier = ctx.scratch.events.size();
   for (Unit& unit : world.units) {
-    if (unit.master == UnitId::none) continue;
-    if (!runs_out(unit.life_left) && ctx.living(unit.master) != nullptr) continue;
+    if (unit.master == UnitId::none && !unit.from_rule) continue;
+    if (!runs_out(unit.life_left) && (unit.from_rule || ctx.living(unit.master) != nullptr)) continue;
     ctx.emit({.kind = EventKind::vanish, .unit = unit.id, .other = unit.master, .subject = number(unit.type)});
+    if (unit.zones != 0) leavers.push_back(unit);
   }
   const auto gone = std::span(ctx.scratch.events).subspan(earlier);
   if (gone.empty()) return;
@@ -127,7 +131,7 @@ void dismiss_summons(const TickContext& ctx) {
     return found != gone.end() && found->unit == id ? &*found : nullptr;
   };
   const auto pass_on = [&](UnitId& source) {
-    if (const Event* event = find_gone(source)) source = event->other;
+    if (const Event* event = find_gone(source); event != nullptr && event->other != UnitId::none) source = event->other;
   };
   std::erase_if(world.units, [&](const Unit& unit) { return find_gone(unit.id) != nullptr; });
   for (Projectile& projectile : world.projectiles) pass_on(projectile.source.unit);
@@ -136,6 +140,7 @@ void dismiss_summons(const TickContext& ctx) {
     for (Status& status : unit.stronger_statuses) pass_on(status.source.unit);
     pass_on(unit.fall_credit.unit);
   }
+  for (const Unit& unit : std::span(leavers).subspan(earlier_leavers)) leave_zones(ctx, unit);
 }
 
 }  // namespace riposte::sim

@@ -86,13 +86,17 @@ void run_ai(const TickContext& ctx) {
   share_searches(ctx);
 }
 
-Input AiController::think() {
+void AiController::run_timers() {
   const auto count_down = [](auto&... timers) { ((timers -= timers > 0 ? 1 : 0), ...); };
   count_down(ai_.wait, ai_.look_in, ai_.plan_left, ai_.attack_in, ai_.attack_token_left, ai_.search_in, ai_.ignore_left,
              ai_.hold_left);
   if (ai_.ignore_left == 0) ai_.ignored_target = UnitId::none;
   if (ai_.hold_left == 0) ai_.holding = 0;
   ai_.rule_waits.count_down();
+}
+
+Input AiController::think() {
+  if (!unit_.time.skips) run_timers();
   input_.aim_yaw = unit_.yaw;
 
   look();

@@ -14,6 +14,8 @@ class AiController {
   Input think();
 
  private:
+  void run_timers();
+
   // awareness.cpp: whom it fights, and what it does when there is no one.
   void look();
   const Unit* spot_enemy() const;

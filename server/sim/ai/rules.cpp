@@ -3,6 +3,7 @@
 
 #include "sim/abilities/skill_use.hpp"
 #include "sim/ai/controller.hpp"
+#include "sim/formulas/evaluate.hpp"
 #include "sim/fsm/machine.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/items/pickups.hpp"
@@ -32,7 +33,8 @@ bool AiController::applies(const AiRule& rule) const {
   const auto is_wanted = [&](const Machine& m) { return std::ranges::binary_search(rule.target_states, m.state); };
   if (!rule.target_states.empty() && !is_wanted(target_->machine) && std::ranges::none_of(target_->layers, is_wanted))
     return false;
-  if (!rule.tags.passes(ctx_.tags_of(unit_)) || !TagTest{rule.target_tags}.passes(ctx_.tags_of(*target_))) return false;
+  if (!ctx_.tags_of(unit_).passes(rule.tags) || !ctx_.tags_of(*target_).has_all(rule.target_tags)) return false;
+  if (rule.when != FormulaIndex::none && !condition_holds(ctx_, rule.when, situation_of(unit_, target_))) return false;
   const std::pair<Decimal, Decimal> stock = resource_of(unit_, ctx_.definitions, rule.resource);
   if (stock.first.raw * whole > Wide{rule.max_resource.raw} * stock.second.raw) return false;
   if (rule.action == AiAction::fetch && nearest_pickup(ctx_, unit_, rule.item, profile_.sight) == nullptr) return false;
@@ -61,7 +63,7 @@ bool AiController::pick_rule() {
     if ((ai_.rules_spent >> i & 1) != 0 || ai_.rule_waits.is_running(i) || !applies(rule)) continue;
     if (rule.button != 0 && rule.action != AiAction::fetch && !can_press(rule.button)) continue;
     // A chance is taken once a look, not once a tick, so that it means the same at any tick rate.
-    const bool is_taken = chance(rule.chance);
+    const bool is_taken = chance(number_of(ctx_, rule.chance, [&] { return situation_of(unit_, target_); }));
     ai_.rule_waits.set(i, is_taken ? rule.cooldown : ctx_.ticks(look_seconds));
     if (!is_taken) continue;
     if (rule.once) ai_.rules_spent |= 1U << i;

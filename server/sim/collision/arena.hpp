@@ -6,6 +6,7 @@
 
 #include "core/ids.hpp"
 #include "sim/collision/solid_index.hpp"
+#include "sim/collision/zone.hpp"
 #include "sim/defs/indices.hpp"
 #include "sim/limits.hpp"
 
@@ -63,6 +64,7 @@ struct Arena {
   std::vector<SpawnPoint> spawn_points;
   std::vector<Route> routes;  ///< By id.
   std::vector<PickupSpot> pickups;
+  std::vector<ZoneShape> zones;  ///< By zone.
 
   /// Whether a unit can get down to the kill height.
   bool is_deadly() const { return bottom() <= kill_height; }

@@ -25,7 +25,7 @@ void take_damage(const TickContext& ctx, Unit& unit);
 bool react(const TickContext& ctx, Unit& unit, Machine& machine, TriggerKind kind);
 
 /// For a unit whose hp has just reached 0.
-void die(const TickContext& ctx, Unit& unit, const Source& killer, bool from_front);
+void die(const TickContext& ctx, Unit& unit, const Source& killer, const Hit& blow, bool from_front);
 
 /// Once all who die together have: each sets off its triggers and its killer's, and only then do their effects end.
 void process_deaths(const TickContext& ctx);

@@ -14,8 +14,9 @@ void age_hit_records(const TickContext& ctx) {
   for (HitRecord& record : world.hit_records) {
     if (record.is_ready) {
       record.again_at = zero;
-    } else if (record.again_in > 0 && !ctx.is_frozen(*world.find(record.attacker))) {
-      record.is_ready = runs_out(record.again_in);
+    } else if (record.again_in > 0) {
+      const Unit& attacker = *world.find(record.attacker);
+      if (!ctx.is_frozen(attacker) && !attacker.time.skips) record.is_ready = runs_out(record.again_in);
     }
   }
 }

@@ -9,7 +9,7 @@
 namespace riposte::sim {
 namespace {
 
-void report(const TickContext& ctx, const Contact& contact, bool crit) {
+void report(const TickContext& ctx, const Contact& contact) {
   constexpr std::array kinds{EventKind::hit, EventKind::guard, EventKind::parry};
   const Machine* machine = contact.machine;
   ctx.emit({.kind = kinds.at(number(contact.defence)),
@@ -17,7 +17,7 @@ void report(const TickContext& ctx, const Contact& contact, bool crit) {
             .other = ctx.world.units[contact.victim].id,
             .subject = machine == nullptr ? 0 : number(machine->state),
             .amount = contact.damage,
-            .crit = crit,
+            .crit = contact.crit,
             .hit_effect = contact.properties->effect,
             .point = in_thousandths<std::int32_t>(contact.impact.point),
             .normal = in_thousandths<std::int16_t>(contact.impact.normal),
@@ -26,20 +26,84 @@ void report(const TickContext& ctx, const Contact& contact, bool crit) {
             .thing = contact.thing});
 }
 
-void post_effects(const TickContext& ctx, const Contact& contact, const Unit& victim, bool crit) {
+void post_effects(const TickContext& ctx, const Contact& contact, const Unit& victim) {
   const Source& source = contact.source;
-  if (contact.defence != Defence::none) return retaliate(ctx, victim, TriggerEvent::guard, source, contact.force);
+  if (contact.defence != Defence::none)
+    return retaliate(ctx, victim, TriggerEvent::guard, source, hit_by(source, contact.force));
   const PendingEffect pending{.target = victim.id,
                               .effect = ctx.definitions.projectiles[contact.projectile].applies,
                               .source = source,
                               .origin = contact.origin,
                               .is_placed = contact.is_placed,
                               .aim = {.direction = contact.thrust},
-                              .basis = as_basis(contact.damage)};
+                              .hit = hit_by(source, contact.damage, contact.crit)};
   post(ctx, pending);
   fire_attacker_triggers(ctx, TriggerEvent::hit, pending);
-  if (crit) fire_attacker_triggers(ctx, TriggerEvent::crit, pending);
-  retaliate(ctx, victim, TriggerEvent::struck, source, contact.damage);
+  if (contact.crit) fire_attacker_triggers(ctx, TriggerEvent::crit, pending);
+  retaliate(ctx, victim, TriggerEvent::struck, source, pending.hit);
+}
+
+/// Sets the contact's force and damage.
+void work_out_damage(const TickContext& ctx, Contact& contact, const Situation& situation, Working* working) {
+  const Source& source = contact.source;
+  const HitProperties& properties = *contact.properties;
+  const auto given = [&]() -> const Situation& { return situation; };
+  const Decimal damage_scale =
+      number_of(ctx, {properties.damage_scale, properties.formulas.damage_scale}, given, working, "damage_scale");
+  const bool has_strength = damage_scale.raw > 0 && source.power.raw > 0 && contact.falloff.raw > 0;
+  const std::optional<Exact> damage =
+      has_strength ? skill_damage(ctx, source, ctx.world.units[contact.victim].attributes(), situation, working)
+                   : std::nullopt;
+  if (!damage) {
+    if (working != nullptr)
+      working->emplace_back("it does no damage, since a factor or all of its skill's damage is 0");
+    return;
+  }
+  const auto times = [&](const char* name, Decimal multiplier) {
+    const std::int64_t result =
+        damage_times(*damage, scaled(scaled(damage_scale, source.power), contact.falloff), multiplier);
+    if (working == nullptr) return result;
+    std::string line = "damage = " + to_string(to_decimal(*damage));
+    for (const auto& [label, factor] : {std::pair{"damage_scale", damage_scale},
+                                        {"power", source.power},
+                                        {"falloff", contact.falloff},
+                                        {name, multiplier}}) {
+      if (factor != Decimal::whole(1)) line.append(" * ").append(label).append(" ").append(to_string(factor));
+    }
+    working->push_back(
+        line == "damage = " + std::to_string(result) ? line : line + ", rounded down to " + std::to_string(result));
+    return result;
+  };
+  const std::int64_t force = times("crit_multiplier", contact.crit ? source.crit_multiplier : Decimal::whole(1));
+  contact.force = std::max(ctx.definitions.min_damage, force);
+  if (working != nullptr && contact.force > force)
+    working->push_back("damage = min_damage = " + std::to_string(contact.force));
+  if (contact.defence == Defence::none) contact.damage = contact.force;
+  if (contact.defence == Defence::guarded)
+    contact.damage = times("chip", number_of(ctx, {properties.chip, properties.formulas.chip}, given, working, "chip"));
+}
+
+/// Gives the contact properties of its own, with what their formulas come to.
+void vary_properties(const TickContext& ctx, Contact& contact, const Situation& situation) {
+  std::vector<HitProperties>& varied = ctx.scratch.varied_properties;
+  // Contacts point into it, so it must not move.
+  if (varied.empty()) varied.reserve(ctx.scratch.contacts.size());
+  HitProperties& own = varied.emplace_back(*contact.properties);
+  const auto set = [&]<class Member>(Member& member, FormulaIndex formula) {
+    if (formula == FormulaIndex::none) return;
+    const Decimal value = number_of(ctx, formula, situation);
+    if constexpr (std::is_same_v<Member, Fixed>) {
+      member = Fixed::from(value);
+    } else {
+      member = value.whole_part();
+    }
+  };
+  set(own.launch, own.formulas.launch);
+  set(own.poise_damage, own.formulas.poise_damage);
+  set(own.guard_damage, own.formulas.guard_damage);
+  set(own.knockback, own.formulas.knockback);
+  set(own.guard_knockback, own.formulas.guard_knockback);
+  contact.properties = &own;
 }
 
 }  // namespace
@@ -49,28 +113,24 @@ void decide_hit_result(const TickContext& ctx, Contact& contact) {
   Unit* attacker = ctx.world.find(source.unit);
   Unit& victim = ctx.world.units[contact.victim];
   const HitProperties& properties = *contact.properties;
-  const Rank& rank = ctx.definitions.skills[source.skill].at(source.level);
-  const bool is_meant_to_harm = properties.damage_scale.raw > 0 && source.power.raw > 0 && contact.falloff.raw > 0 &&
-                                (rank.atk_scale.raw > 0 || rank.phy_damage.raw > 0 || rank.magic_damage.raw > 0);
-  const auto damage_times = [&](Decimal multiplier) {
-    if (!is_meant_to_harm) return std::int64_t{0};
-    return damage_of(source, victim.attributes(), rank,
-                     scaled(scaled(properties.damage_scale, source.power), contact.falloff), multiplier);
-  };
-
   contact.defence = defence_of(ctx, victim, properties, contact.origin);
   const bool lands = contact.defence == Defence::none;
-  const bool crit = lands && !ctx.is_predicted() &&
-                    ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
-  contact.force = std::max(is_meant_to_harm ? ctx.definitions.min_damage : 0,
-                           damage_times(crit ? source.crit_multiplier : Decimal::whole(1)));
-  if (contact.defence != Defence::parried) contact.damage = lands ? contact.force : damage_times(properties.chip);
+  contact.crit = lands && !ctx.is_predicted() &&
+                 ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
+  Situation situation = situation_of(ctx.world, source, victim.id, hit_by(source, 0, contact.crit));
+  work_out_damage(ctx, contact, situation, ctx.explain_next_event());
+  if (properties.formulas != HitFormulas{}) {
+    situation.hit = hit_by(source, contact.force, contact.crit);
+    vary_properties(ctx, contact, situation);
+  }
+  report(ctx, contact);
 
-  report(ctx, contact, crit);
   const HitStop& stop = lands ? properties.hit_stop : properties.guard_stop;
   earn_hit_stop(ctx, victim, stop);
   if (contact.hitbox != nullptr) earn_hit_stop(ctx, ctx.world.units[contact.attacker], stop);
-  post_effects(ctx, contact, victim, crit);
+  contact.posted.first = ctx.posted_count();
+  post_effects(ctx, contact, victim);
+  contact.posted.end = ctx.posted_count();
   if (!lands && ctx.keeps_stats(victim)) ++victim.match_stats.guards;
   Unit* credited = lands ? ctx.world.find_credited(source.unit) : nullptr;
   if (credited != nullptr && ctx.keeps_stats(*credited)) ++credited->match_stats.hits;

@@ -30,7 +30,7 @@ inline void start_hit_stops(const TickContext& ctx) {
     const UnitScratch& unit_scratch = ctx.scratch_of(unit);
     HitStop stop = unit_scratch.stop;
     combine(stop, shared);
-    if (unit_scratch.pace == one) {
+    if (!unit_scratch.is_in_hit_stop) {
       unit.ease_left = unit.ease_length = stop.ease;
       for (Machine& machine : machines_of(unit)) machine.carry = cut_to_carry(machine.carry + stop.rounding);
     }

@@ -4,6 +4,7 @@
 #include "sim/combat/contacts.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/open_windows.hpp"
+#include "sim/formulas/conditions.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
 // What a tick's contacts come to for one unit. Every sum and choice here is the same in any order of contacts.
@@ -102,6 +103,21 @@ Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const Cont
     if (rivals == 1 || ctx.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
   }
   return chief;
+}
+
+/// For the conditions of its reactions: the contact with the most force, of those that it suffered if there are any.
+Provocation provocation_of(const TickContext& ctx, std::span<const ContactRef> contact_refs) {
+  const auto other_in = [&](const ContactRef& contact_ref) {
+    const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
+    return contact.victim == contact_ref.place ? contact.source.unit : ctx.world.units[contact.victim].id;
+  };
+  const ContactRef& chief = *std::ranges::max_element(contact_refs, {}, [&](const ContactRef& contact_ref) {
+    const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
+    return std::tuple{contact.victim == contact_ref.place, contact.damage, contact.force,
+                      ctx.world.tie_break(other_in(contact_ref))};
+  });
+  const Contact& contact = ctx.scratch.contacts[chief.contact];
+  return {other_in(chief), hit_by(contact.source, contact.force, contact.crit)};
 }
 
 /// Whether `damage` uses up what is left. If it does, the whole is there again for the next time.
@@ -221,12 +237,14 @@ void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
     if (contact.victim == contact_ref.place) {
       add_as_victim(totals, unit, contact);
-      ctx.scratch.damage_shares.push_back({contact.source.unit, contact.damage});
+      ctx.scratch.damage_shares.push_back({&contact.source, contact.damage, contact.crit, contact.posted});
     } else {
       add_as_attacker(totals, unit, ctx.world.units[contact.victim], contact);
     }
   }
+  before_change(ctx, unit);
   take_damage(ctx, unit);
+  const Provocation provocation = ctx.scratch.provocation = provocation_of(ctx, contact_refs);
   if (unit.alive()) {
     record_attacker(ctx, unit, contact_refs, totals);
     const bool gives_way = react_alive(ctx, unit, totals);
@@ -236,8 +254,9 @@ void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact
       if (gives_way && contact.victim == contact_ref.place) take_hold(ctx, contact);
     }
   } else {
-    die(ctx, unit, chief_attacker(ctx, unit, contact_refs, totals.worst.first),
-        totals.worst.second || is_turned(totals));
+    const Source killer = chief_attacker(ctx, unit, contact_refs, totals.worst.first);
+    const bool was_crit = provocation.other == killer.unit && provocation.hit.crit;
+    die(ctx, unit, killer, hit_by(killer, totals.worst.first, was_crit), totals.worst.second || is_turned(totals));
     if (!unit.machine.stopped) stagger(unit, totals);
   }
 }

@@ -40,6 +40,12 @@ class Strike {
   }
 
   const Track& track_of(const Hitbox& hitbox) const { return ctx_.definitions.tracks[hitbox.track]; }
+  Source source() const {
+    Source source = source_of(attacker_, ctx_.definitions, machine_.use);
+    if (ctx_.definitions.numbers_casts) source.cast = cast_of_swing(machine_);
+    return source;
+  }
+
   void begin_swing(const Hitbox& hitbox) const {
     ctx_.scratch.swing.begin(hitbox, track_of(hitbox), clock_, path_, ctx_.capsule_of(attacker_), ctx_.arena);
   }
@@ -64,7 +70,7 @@ class Strike {
         scratch.candidates.push_back({.victim = ctx_.place_of(victim),
                                       .properties = &hitbox.properties,
                                       .impact = *impact,
-                                      .source = source_of(attacker_, ctx_.definitions, machine_.use),
+                                      .source = source(),
                                       .origin = attacker_.position,
                                       .thrust = forward(attacker_.yaw),
                                       .hitbox = &hitbox,

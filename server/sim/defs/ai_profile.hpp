@@ -13,7 +13,7 @@ struct AiRule {
   Fixed max_distance;
   std::vector<StateIndex> target_states;  ///< Sorted. Empty: any.
   std::optional<SlotIndex> ready;
-  Decimal chance;
+  Amount chance;
   Ticks cooldown = 0;
   bool once = false;
   AiAction action{};
@@ -21,7 +21,8 @@ struct AiRule {
   Ticks duration = 0;
   AiIndex become{};
   TagTest tags;
-  Tags target_tags = 0;
+  Tags target_tags;
+  FormulaIndex when{};
   ResourceIndex resource{};
   Decimal max_resource;  ///< A percentage of that.
   ItemIndex item{};

@@ -7,7 +7,7 @@
 #include "sim/collision/track.hpp"
 #include "sim/defs/ai_profile.hpp"
 #include "sim/defs/effect.hpp"
-#include "sim/defs/item.hpp"
+#include "sim/defs/mode.hpp"
 #include "sim/defs/projectile_type.hpp"
 #include "sim/limits.hpp"
 
@@ -42,6 +42,8 @@ struct Attributes {
   MeterDef poise;
   MeterDef guard;
   Decimal mass;
+  std::int32_t min_hp = 0;
+  Decimal time_scale;
 };
 
 /// For each layer that runs, the initial state of its moveset.
@@ -68,34 +70,13 @@ struct UnitType {
   LockOn lock_on;
   std::vector<SlottedSkill> skills;
   Movesets movesets;
-  Tags tags = 0;
+  Tags tags;
   EffectIndex passive{};
   std::int32_t inventory = 0;
   std::vector<StartingItem> items;  ///< Those that it starts with in use come first.
   std::vector<ResourceDef> resource_defs;
   std::vector<Modifier> growth;  ///< What each level above the first adds.
-};
-
-enum class ModeKind : std::uint8_t { last_team, deathmatch, waves };
-
-struct Squad {
-  UnitTypeIndex type{};
-  AiIndex ai{};
-  std::int32_t count = 0;
-  std::int32_t wave = 0;  ///< As its table numbers it.
-};
-
-struct Mode {
-  std::string id;
-  ModeKind kind{};
-  Ticks countdown = 0;
-  Ticks time_limit = 0;          ///< 0: none.
-  std::int32_t score_limit = 0;  ///< 0: none.
-  Ticks respawn = 0;             ///< 0: never.
-  bool friendly_fire = false;
-  std::uint16_t wave_team = 0;
-  Ticks wave_pause = 0;
-  std::vector<std::vector<Squad>> waves;
+  std::vector<Decimal> stats;    ///< Its value of each of the pack's own, from the first.
 };
 
 struct Definitions {
@@ -108,6 +89,13 @@ struct Definitions {
   std::int32_t max_attackers = 0;  ///< 0: no limit.
   Ticks drop_time = 0;
   Ticks max_rewind = 0;
+  Ticks assist_time = 0;
+  // What the pack makes use of. A tick does no work for the rest.
+  bool slows_time = false;
+  bool has_varying_modifiers = false;
+  bool numbers_casts = false;  ///< A trigger fires once for a cast.
+  bool recalls_hits = false;   ///< A formula asks what a hit took, or for its crit, so lasting effects keep those.
+  bool conditions_read_targets = false;  ///< Those of a transition or a skill.
   std::vector<std::string> buttons;
   Buttons timed_buttons = 0;     ///< Those with a `tap` or a `charge` row.
   Buttons sequence_buttons = 0;  ///< Those in a sequence.
@@ -129,6 +117,14 @@ struct Definitions {
   IndexedBy<AiIndex, AiProfile> ais;
   IndexedBy<ArenaIndex, Arena> arenas;
   IndexedBy<ModeIndex, Mode> modes;
+  IndexedBy<FormulaIndex, Formula> formulas;
+  std::vector<LevelCurve> level_curves;
+  IndexedBy<StatIndex, StatDef> stats;
+  IndexedBy<DamageTypeIndex, DamageType> damage_types;  ///< `physical` and `magic` come first.
+  IndexedBy<VariableIndex, VariableDef> variables;
+  IndexedBy<TimerIndex, TimerDef> timers;
+  IndexedBy<ZoneIndex, std::string> zones;
+  IndexedBy<LoadoutIndex, Loadout> loadouts;
 
   std::optional<Buttons> find_button(std::string_view name) const;
 };

@@ -18,6 +18,13 @@ enum class EffectIndex : std::uint32_t { none = 0 };
 enum class ProjectileIndex : std::uint32_t { none = 0 };
 enum class ItemIndex : std::uint32_t { none = 0 };
 enum class AiIndex : std::uint32_t { none = 0 };
+enum class FormulaIndex : std::uint32_t { none = 0 };
+enum class StatIndex : std::uint32_t { none = 0 };
+enum class DamageTypeIndex : std::uint32_t { none = 0 };
+enum class VariableIndex : std::uint32_t { none = 0 };
+enum class TimerIndex : std::uint32_t { none = 0 };
+enum class ZoneIndex : std::uint32_t { none = 0 };
+enum class LoadoutIndex : std::uint32_t { none = 0 };
 enum class ArenaIndex : std::uint32_t { open_floor = 0 };
 enum class ModeIndex : std::uint32_t { none = 0 };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/vec3.hpp"
-#include "sim/defs/indices.hpp"
+#include "sim/defs/effect_trigger.hpp"
 #include "sim/defs/tags.hpp"
 #include "sim/defs/time.hpp"
 #include "sim/limits.hpp"
@@ -21,6 +21,7 @@ using Buttons = std::uint32_t;
 
 /// In order of precedence: first the input triggers, then the reactions.
 enum class TriggerKind : std::uint8_t {
+  always,
   tag,
   sequence,
   press,
@@ -64,7 +65,7 @@ constexpr TriggerKinds bit_of(TriggerKind kind) { return TriggerKinds{1} << numb
 
 struct Trigger {
   TriggerKind kind{};
-  std::uint8_t subject = 0;  ///< The index of its button, its sequence or its tag.
+  std::uint16_t subject = 0;  ///< The index of its button, its sequence or its tag.
 
   friend constexpr auto operator<=>(const Trigger&, const Trigger&) = default;
 };
@@ -81,6 +82,7 @@ struct Conditions {
   Buttons holding = 0;
   Decimal min_move;
   std::optional<Decimal> below_move;
+  FormulaIndex when{};
   TagTest tags;
 };
 
@@ -120,6 +122,19 @@ struct HitStop {
 
 enum class Shape : std::uint8_t { blade, sphere, box };
 
+/// The formulas of those of a contact's properties that have one.
+struct HitFormulas {
+  FormulaIndex damage_scale{};
+  FormulaIndex chip{};
+  FormulaIndex launch{};
+  FormulaIndex poise_damage{};
+  FormulaIndex guard_damage{};
+  FormulaIndex knockback{};
+  FormulaIndex guard_knockback{};
+
+  friend bool operator==(const HitFormulas&, const HitFormulas&) = default;
+};
+
 /// What a contact does, be it of a hitbox or of a projectile.
 struct HitProperties {
   Decimal damage_scale;
@@ -136,6 +151,7 @@ struct HitProperties {
   Fixed knockback;
   Fixed guard_knockback;
   Ticks knockback_ticks = 0;
+  HitFormulas formulas;
 };
 
 struct Hitbox {
@@ -229,7 +245,7 @@ struct State {
   Fixed height = one;  ///< A share of the unit's.
   ComboEffect combo{};
   std::uint32_t permissions = 0;
-  Tags tags = 0;
+  Tags tags;
   Fixed move_scale = one;
   bool charging = false;
   StateIndex initial{};  ///< Of its moveset.
@@ -244,6 +260,7 @@ struct State {
   std::vector<Cue> cues;  ///< By time.
   std::vector<TimedStop> stops;
   std::vector<Act> acts;
+  std::vector<EffectTrigger> effects;
   /// How far from where the unit starts it can touch something, in this state or those that continue its skill by
   /// `on_end`. It is 0 if it is no attack.
   Fixed reach;

@@ -1,6 +1,7 @@
 #include "sim/defs/packed_definitions.hpp"
 
 #include "core/packing.hpp"
+#include "sim/formulas/validate_formula.hpp"
 
 namespace riposte {
 namespace {
@@ -81,6 +82,13 @@ bool is_listed(const Definitions& in, EffectIndex index) { return number(index) 
 bool is_listed(const Definitions& in, ProjectileIndex index) { return number(index) < in.projectiles.size(); }
 bool is_listed(const Definitions& in, ItemIndex index) { return number(index) < in.items.size(); }
 bool is_listed(const Definitions& in, AiIndex index) { return number(index) < in.ais.size(); }
+bool is_listed(const Definitions& in, ModeIndex index) { return number(index) < in.modes.size(); }
+bool is_listed(const Definitions& in, FormulaIndex index) { return number(index) < in.formulas.size(); }
+bool is_listed(const Definitions& in, StatIndex index) { return number(index) < in.stats.size(); }
+bool is_listed(const Definitions& in, VariableIndex index) { return number(index) < in.variables.size(); }
+bool is_listed(const Definitions& in, TimerIndex index) { return number(index) < in.timers.size(); }
+bool is_listed(const Definitions& in, ZoneIndex index) { return number(index) < in.zones.size(); }
+bool is_listed(const Definitions& in, DamageTypeIndex index) { return number(index) < in.damage_types.size(); }
 
 bool has_sound_rows(const State& state, const Definitions& definitions) {
   const auto has_subject = [&](const Transition& row) {
@@ -94,6 +102,33 @@ bool has_sound_rows(const State& state, const Definitions& definitions) {
   return std::ranges::all_of(state.inputs, has_subject) && std::ranges::all_of(state.runs, is_of_inputs);
 }
 
+bool is_sound_zone(const ZoneShape& shape) {
+  const Vec3 facing{shape.facing.sin, zero, shape.facing.cos};
+  return shape.zone != ZoneIndex::none && is_modest(shape.base) && is_modest(facing) && within(facing, one * 2) &&
+         is_modest({shape.half_width, shape.height, shape.half_depth});
+}
+
+bool has_sound_formulas(const Definitions& in) {
+  const auto has_all_stats = [&](const UnitType& type) { return type.stats.size() + 1 == in.stats.size(); };
+  return !in.variables.empty() && !in.loadouts.empty() && !in.timers.empty() && in.stats.size() <= max_stats + 1 &&
+         in.damage_types.has(magic_damage) && in.zones.size() <= max_zones + 1 &&
+         std::ranges::all_of(in.unit_types, has_all_stats) &&
+         std::ranges::all_of(in.formulas, [&](const Formula& formula) { return is_safe_to_run(formula, in); });
+}
+
+/// Blanks the formulas that nothing leads to, and takes from the rest what only an explanation needs.
+void trim_formulas(Definitions& definitions) {
+  std::vector<bool> is_used(definitions.formulas.size());
+  for_each_id(definitions, [&]<class Index>(Index index) {
+    if constexpr (std::is_same_v<Index, FormulaIndex>) is_used[number(index)] = true;
+  });
+  for (std::size_t i = 0; i < is_used.size(); ++i) {
+    Formula& formula = definitions.formulas.at(i);
+    formula =
+        is_used[i] ? Formula{formula.code, formula.least, formula.most, formula.reads_target, formula.sets} : Formula{};
+  }
+}
+
 /// Whether all that the simulation follows as an index, typed or not, leads somewhere.
 bool has_sound_indices(const Definitions& in) {
   bool are_listed = true;
@@ -101,13 +136,14 @@ bool has_sound_indices(const Definitions& in) {
   const auto has_routes = [](const Arena& arena) {
     return std::ranges::none_of(arena.routes, [](const Route& route) { return route.stops.empty(); }) &&
            std::ranges::all_of(arena.spawn_points,
-                               [&](const SpawnPoint& at) { return at.route <= arena.routes.size(); });
+                               [&](const SpawnPoint& at) { return at.route <= arena.routes.size(); }) &&
+           std::ranges::all_of(arena.zones, is_sound_zone);
   };
   const auto has_steps = [](const Sequence& each) {
     return !each.steps.empty() && each.steps.size() <= max_sequence_steps;
   };
-  return are_listed && !in.arenas.empty() && !in.modes.empty() && !in.skills.empty() && !in.effects.empty() &&
-         !in.projectiles.empty() && !in.items.empty() && in.buttons.size() <= max_buttons &&
+  return are_listed && has_sound_formulas(in) && !in.arenas.empty() && !in.modes.empty() && !in.skills.empty() &&
+         !in.effects.empty() && !in.projectiles.empty() && !in.items.empty() && in.buttons.size() <= max_buttons &&
          in.sequences.size() <= max_sequences && std::ranges::all_of(in.sequences, has_steps) &&
          std::ranges::all_of(in.arenas, has_routes) &&
          std::ranges::all_of(in.states, [&](const State& state) { return has_sound_rows(state, in); }) &&
@@ -124,11 +160,17 @@ Bytes pack_definitions(const Definitions& definitions, ArenaIndex arena) {
   if (arena != ArenaIndex::open_floor) known.arenas.push_back(definitions.arenas[arena]);
   known.arenas.back().routes.clear();
   for (SpawnPoint& point : known.arenas.back().spawn_points) point.route = 0;
-  for (Mode& mode : known.modes) mode.waves.clear();
+  for (Mode& mode : known.modes) {
+    mode.waves.clear();
+    mode.rules.clear();
+    mode.routes.clear();
+    mode.occasions = 0;
+  }
   known.ais.resize(1);
   for_each_id(known, []<class Index>(Index& index) {
     if constexpr (std::is_same_v<Index, AiIndex>) index = AiIndex::none;
   });
+  trim_formulas(known);
   return pack_definitions_with_secrets(known);
 }
 

@@ -10,7 +10,7 @@
 namespace riposte::sim {
 
 /// What a player may know of a match in `arena`. That arena is the last of `arenas`, and any other but the open floor
-/// is left out. So are AI profiles, patrol routes and waves, and every `AiIndex` is `none`.
+/// is left out. So are AI profiles, patrol routes, waves and the modes' rules, and every `AiIndex` is `none`.
 Bytes pack_definitions(const Definitions& definitions, ArenaIndex arena);
 
 /// With nothing left out, and so never for a player.

@@ -13,9 +13,10 @@ struct Rank {
   std::int32_t level = 1;
   Ticks cooldown = 0;
   Fixed cooldown_rounding;
-  Decimal phy_damage;
-  Decimal magic_damage;
-  Decimal atk_scale;
+  FormulaIndex cooldown_formula{};
+  Amount phy_damage;
+  Amount magic_damage;
+  Amount atk_scale;
   Decimal power = Decimal::whole(1);
   Decimal cost_scale = Decimal::whole(1);
 };
@@ -25,7 +26,7 @@ enum class CostTiming : std::uint8_t { use, release };
 struct Cost {
   ResourceIndex resource{};
   CostTiming per{};
-  Decimal amount;
+  Amount amount;
 };
 
 enum class ShotOrigin : std::uint8_t { unit, point };
@@ -35,23 +36,10 @@ struct Shot {
   ShotOrigin origin{};
   Vec3 offset;
   bool at_chest = true;  ///< Its height is the unit's chest's, and not `offset.y`.
-  std::int32_t count = 0;
+  Amount count;
   Angle fan;
   Angle half_spread;
   Decimal stagger;  ///< Seconds.
-};
-
-/// What sets off an effect. Skills have the first five, and effects the rest from `hit`.
-enum class TriggerEvent : std::uint8_t { begin, release, hit, crit, kill, guard, struck, death, apply, end };
-
-enum class Recipient : std::uint8_t { target, self };
-
-/// A row of `skill_effects` or of `effect_triggers`.
-struct EffectTrigger {
-  TriggerEvent on{};
-  EffectIndex effect{};
-  Recipient to{};
-  Decimal chance;
 };
 
 enum class Commit : std::uint8_t { begin, release };
@@ -69,9 +57,12 @@ struct Skill {
   std::uint32_t group = 0;  ///< Its key among a unit's cooldowns, which is above every skill's index; or 0.
   std::optional<Ticks> group_cooldown;
   Fixed group_cooldown_rounding;
+  FormulaIndex group_cooldown_formula{};
   Commit commit{};
   Standing standing{};
   TagTest tags;
+  FormulaIndex when{};
+  DamageTypeIndex damage_type{};  ///< None: physical for `phy_damage`, and magic for `magic_damage`.
   bool ignores_silence = false;
   ItemIndex weapon{};
   std::int32_t ammo = 0;
@@ -114,7 +105,7 @@ struct ResourceDef {
   ResourceIndex resource{};
   Decimal max;
   Decimal start;
-  Decimal regen;    ///< In a second.
+  Amount regen;     ///< In a second.
   Ticks delay = 0;  ///< Rounded up.
   Fixed delay_rounding;
 };

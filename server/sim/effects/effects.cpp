@@ -7,6 +7,7 @@
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/open_windows.hpp"
 #include "sim/items/inventory.hpp"
+#include "sim/modes/teams.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
@@ -20,33 +21,40 @@ class Receiver {
 
   void receive(const PendingEffect& pending) {
     const Effect& effect = ctx_.definitions.effects[pending.effect];
-    // The dead can still cast, so that a death or a kill can set off a blast.
-    if (!unit_.alive() && (effect.action != Action::cast || effect.lasts())) return;
+    if (!unit_.alive() && !effect.works_on_the_dead()) return;
     if (pending.is_pulse) return act(effect, pending);
     if (!admits(effect, pending)) return;
     end_statuses(ctx_, unit_, EffectEndReason::cleansed, [&](const Status& status) {
-      return (ctx_.definitions.effects[status.effect].tags & effect.cleanses) != 0;
+      return ctx_.definitions.effects[status.effect].tags.meets(effect.cleanses);
     });
     if (effect.lasts() && !add_status(ctx_, unit_, pending)) return;
+    const std::uint32_t first_posted = ctx_.posted_count();
+    const std::size_t earlier_shares = ctx_.scratch.damage_shares.size();
     if (effect.period == 0) act(effect, pending);
-
     PendingEffect onward = pending;
     onward.target = pending.source.unit;
-    if (effect.action == Action::damage) onward.basis = as_basis(pending.amount.whole_part());
+    if (effect.action == Action::damage) onward.hit = hit_of(pending);
     post_triggers(ctx_, effect.triggers, TriggerEvent::apply, unit_.id, onward);
+    if (ctx_.scratch.damage_shares.size() > earlier_shares)
+      ctx_.scratch.damage_shares.back().posted = {first_posted, ctx_.posted_count()};
   }
 
   /// The round's damage is taken all at once, and the greatest gets the kill.
   void apply_round_damage() {
     if (worst_ == nullptr) return;
     take_damage(ctx_, unit_);
-    if (!unit_.alive()) return die(ctx_, unit_, worst_->source, is_in_front(unit_, worst_->origin));
+    if (!unit_.alive()) return die(ctx_, unit_, worst_->source, hit_of(*worst_), is_in_front(unit_, worst_->origin));
     credit_strike(ctx_, unit_, worst_->source);
     if (unit_.ai.profile != AiIndex::none && !worst_->is_pulse) unit_.ai.last_attacker = worst_->source.unit;
   }
 
  private:
+  /// An effect's own damage, as a hit.
+  static Hit hit_of(const PendingEffect& pending) { return hit_by(pending.source, pending.amount.whole_part()); }
+
   void report(EventKind kind, const PendingEffect& pending, std::int64_t amount) const {
+    if (Working* working = kind != EventKind::immune && pending.explanation > 0 ? ctx_.explain_next_event() : nullptr)
+      *working = ctx_.scratch.workings[pending.explanation - 1];
     ctx_.emit({.kind = kind,
                .unit = pending.source.unit,
                .other = unit_.id,
@@ -55,7 +63,9 @@ class Receiver {
   }
 
   bool admits(const Effect& effect, const PendingEffect& pending) const {
-    if ((effect.tags & unit_.derived.immune) == 0) return effect.wants.passes(ctx_.tags_of(unit_));
+    // One whose duration comes to nothing is kept off as an immunity would.
+    const bool is_over = effect.duration_formula != FormulaIndex::none && pending.duration == 0;
+    if (!is_over && !effect.tags.meets(unit_.derived.immune)) return ctx_.tags_of(unit_).passes(effect.wants);
     report(EventKind::immune, pending, 0);
     return false;
   }
@@ -72,6 +82,9 @@ class Receiver {
              {.item = effect.item, .count = points, .loaded = ctx_.definitions.items[effect.item].magazine});
         break;
       case Action::resource: return resource_def(effect.resource, pending.amount);
+      case Action::variable: return add_to_variable(ctx_, effect.variable, &unit_, unit_.team, pending.amount);
+      case Action::cooldown: return change_cooldowns(unit_, ctx_.definitions, effect.skill, pending.amount);
+      case Action::slow_match: return slow_match(effect, pending);
       case Action::heal: return heal(pending, points);
       case Action::blink:
       case Action::push:
@@ -104,6 +117,17 @@ class Receiver {
     if (healed > 0) report(EventKind::heal, pending, healed);
   }
 
+  /// The slowest stands, and of equals the longest.
+  void slow_match(const Effect& effect, const PendingEffect& pending) const {
+    const Fixed lag = one - Fixed::from(std::clamp(pending.amount, slowest_time, Decimal::whole(1)));
+    const SlowMotion wanted{lag, pending.time, effect.spares_target ? unit_.id : UnitId::none};
+    const auto rank = [&](const SlowMotion& slow) {
+      return std::tuple{slow.lag, slow.left, ctx_.world.tie_break(slow.spared)};
+    };
+    SlowMotion& present = ctx_.world.slow_motion;
+    if (lag > zero && wanted.left > 0 && (present.left == 0 || rank(wanted) > rank(present))) present = wanted;
+  }
+
   void cast(SkillIndex skill, const PendingEffect& pending) const {
     Source source = source_of(unit_, ctx_.definitions, skill, unit_.level());
     source.is_retaliation = pending.source.is_retaliation;
@@ -114,7 +138,7 @@ class Receiver {
     if (unit_.is_immovable() && pending.source.unit != unit_.id) return;
     credit_throw(ctx_, unit_, pending.source);
     if (effect.action == Action::blink) return blink(pending.aim, metres);
-    if (effect.action == Action::push) return push(pending, metres, effect.time);
+    if (effect.action == Action::push) return push(pending, metres);
     unit_.airborne = unit_.airborne || metres > zero;
     unit_.velocity_y = unit_.airborne ? metres : zero;
   }
@@ -132,22 +156,22 @@ class Receiver {
   }
 
   /// It adds to what is still to come of any other. A pull stops at its origin.
-  void push(const PendingEffect& pending, Fixed metres, Ticks ticks) {
+  void push(const PendingEffect& pending, Fixed metres) {
     const Vec3 offset = flat(unit_.position - pending.origin);
     Vec3 way = normalized(offset == Vec3{} ? flat(pending.aim.direction) : offset) * metres;
     const bool is_dash = offset == Vec3{} && pending.source.unit == unit_.id && !pending.is_placed;
     if (metres < zero && !is_dash) way = limited(-(offset + unit_.knockback), -metres);
     unit_.knockback = limited(unit_.knockback + way, most_displacement);
-    unit_.knockback_left = std::max({1, ticks, unit_.knockback_left});
+    unit_.knockback_left = std::max({1, pending.time, unit_.knockback_left});
   }
 
   void add_damage(const PendingEffect& pending, std::int32_t points) {
     if (points == 0) return;
     report(EventKind::damage, pending, points);
-    ctx_.scratch.damage_shares.push_back({pending.source.unit, points});
+    ctx_.scratch.damage_shares.push_back({&pending.source, points});
     if (worst_ == nullptr || pending.amount > worst_->amount) worst_ = &pending;
     if (!pending.is_pulse && pending.source.unit != unit_.id)
-      retaliate(ctx_, unit_, TriggerEvent::struck, pending.source, points);
+      retaliate(ctx_, unit_, TriggerEvent::struck, pending.source, hit_of(pending));
   }
 
   const TickContext& ctx_;
@@ -155,19 +179,24 @@ class Receiver {
   const PendingEffect* worst_ = nullptr;
 };
 
-}  // namespace
-
+/// What it sets off is posted for the next round.
 void run_effect_round(const TickContext& ctx) {
   std::vector<PendingEffect>& round = ctx.scratch.round;
   round.clear();
   round.swap(ctx.scratch.posted);
-  std::erase_if(round, [&](const PendingEffect& pending) { return ctx.world.find(pending.target) == nullptr; });
   for (PendingEffect& pending : round) {
-    if (!pending.is_pulse) pending.amount = amount_of(ctx, pending, *ctx.world.find(pending.target));
+    const Unit* target = ctx.world.find(pending.target);
+    if (target == nullptr || !passes_conditions(ctx, pending)) {
+      pending.effect = EffectIndex::none;
+    } else if (!pending.is_pulse) {
+      pending.amount = amount_of(ctx, pending, *target, explain_effect(ctx, pending));
+      work_out_times(ctx, pending);
+    }
   }
+  std::erase_if(round, [](const PendingEffect& pending) { return pending.effect == EffectIndex::none; });
   std::ranges::sort(round, {}, [&](const PendingEffect& d) {
     const Effect& effect = ctx.definitions.effects[d.effect];
-    return std::tuple{d.target, effect.immune == 0, effect.action, d.effect, ctx.world.tie_break(d.source.unit),
+    return std::tuple{d.target, effect.immune.empty(), effect.action, d.effect, ctx.world.tie_break(d.source.unit),
                       d.order};
   });
   for (auto next = round.begin(); next != round.end();) {
@@ -180,22 +209,15 @@ void run_effect_round(const TickContext& ctx) {
   cast_all(ctx);
 }
 
-Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Unit& target) {
-  const Effect& effect = ctx.definitions.effects[pending.effect];
-  const Source& source = pending.source;
-  const Attributes& attributes = target.attributes();
-  constexpr Wide scale = Decimal::scale;
-  // In hundred-millionths, so that each term is exact.
-  Wide sum = effect.amount.raw * scale + Wide{source.phy_atk.raw} * effect.phy_scale.raw +
-             Wide{source.magic_atk.raw} * effect.magic_scale.raw + scale * attributes.hp * effect.hp_scale.raw +
-             scale * pending.basis * effect.damage_share.raw;
-  if (effect.armour != Armour::none)
-    sum -= scale * (effect.armour == Armour::physical ? attributes.phy_def : attributes.magic_def).raw;
-  const bool is_points =
-      effect.action == Action::damage || effect.action == Action::heal || effect.action == Action::shield;
-  sum *= is_points || effect.action == Action::resource ? source.power.raw : scale;
-  constexpr Wide most = Wide{Decimal::whole(most_points).raw};
-  return {static_cast<std::int64_t>(std::clamp<Wide>(sum / (scale * scale), is_points ? 0 : -most, most))};
+}  // namespace
+
+void run_effect_rounds(const TickContext& ctx, bool expires) {
+  std::vector<PendingEffect>& posted = ctx.scratch.posted;
+  if (!posted.empty()) run_effect_round(ctx);
+  if (expires) expire_statuses(ctx);
+  for (int round = 1; round < max_chain_rounds && !posted.empty(); ++round) run_effect_round(ctx);
+  ctx.count_overflow(Pool::chains, std::ssize(posted));
+  posted.clear();
 }
 
 }  // namespace riposte::sim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/formulas/evaluate.hpp"
 #include "sim/fsm/machine.hpp"
 
 // The one way by which effects reach units. Whatever causes one posts a `PendingEffect`. Pending effects are applied
@@ -7,24 +8,26 @@
 
 namespace riposte::sim {
 
-constexpr std::int32_t as_basis(std::int64_t damage) {
-  return static_cast<std::int32_t>(std::min<std::int64_t>(damage, most_points));
-}
-
 /// A pending effect that comes from a unit itself rather than from a skill, and goes the way that it faces.
-inline PendingEffect effect_from(const TickContext& ctx, const Unit& unit, UnitId target, EffectIndex effect = {},
-                                 std::int32_t basis = 0) {
+inline PendingEffect effect_from(const TickContext& ctx, const Unit& unit, UnitId target, EffectIndex effect = {}) {
   return {.target = target,
           .effect = effect,
           .source = source_of(unit, ctx.definitions),
           .origin = unit.position,
-          .aim = {.direction = forward(unit.yaw)},
-          .basis = basis};
+          .aim = {.direction = forward(unit.yaw)}};
+}
+
+/// For the formulas of its effect. `pending` must outlive it.
+inline Situation situation_of(const World& world, const PendingEffect& pending) {
+  Situation situation = situation_of(world, pending.source, pending.target, pending.hit);
+  situation.set(Party::other, world, pending.other);
+  return situation;
 }
 
 // ---- triggers.cpp
 
-/// Rolls the effect's own chance, unless it is a pulse. Nothing is posted if `pending` names no effect or no target.
+/// Rolls the effect's own chance, unless it is a pulse or must wait. Nothing is posted if `pending` names no effect or
+/// no target.
 void post(const TickContext& ctx, PendingEffect pending);
 
 /// Posts those of `effect_triggers` that are `on` this occasion, each to `self` or to the target of `pending`.
@@ -32,24 +35,45 @@ void post_triggers(const TickContext& ctx, std::span<const EffectTrigger> trigge
                    const PendingEffect& pending);
 
 /// Sets off the triggers of the lasting effects that `bearer` has.
-void fire_triggers(const TickContext& ctx, const Unit& bearer, TriggerEvent on, UnitId other, std::int64_t damage,
+void fire_triggers(const TickContext& ctx, const Unit& bearer, TriggerEvent on, UnitId other, const Hit& hit,
                    bool is_retaliation = false);
 
 /// Likewise for being struck or guarding, unless the blow is itself a retaliation.
-void retaliate(const TickContext& ctx, const Unit& bearer, TriggerEvent on, const Source& blow, std::int64_t damage);
+void retaliate(const TickContext& ctx, const Unit& bearer, TriggerEvent on, const Source& blow, const Hit& hit);
 
 /// Likewise for the source of `pending`, and with those of its skill.
 void fire_attacker_triggers(const TickContext& ctx, TriggerEvent on, const PendingEffect& pending);
 
-// ---- effects.cpp
+/// As its round begins: whether its trigger and its effect pass what `post` could not judge. If so, the trigger has
+/// fired.
+bool passes_conditions(const TickContext& ctx, const PendingEffect& pending);
+
+// ---- amounts.cpp
 
 /// What a pending effect comes to for `target`, before stacks.
-Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Unit& target);
+Decimal amount_of(const TickContext& ctx, const PendingEffect& pending, const Unit& target, Working* working = nullptr);
 
-/// Applies all that has been posted. What that sets off is posted for the next round.
-void run_effect_round(const TickContext& ctx);
+/// Sets its `duration` and its `time`.
+void work_out_times(const TickContext& ctx, PendingEffect& pending);
+
+/// Where to write how its amount came about, or null if no one has asked, or it neither damages nor heals.
+Working* explain_effect(const TickContext& ctx, PendingEffect& pending);
+
+// ---- effects.cpp
+
+/// Runs rounds of pending effects until nothing is left, or `max_chain_rounds` have run. With `expires`, the statuses
+/// that have run out end after the first round, which has their last pulse.
+void run_effect_rounds(const TickContext& ctx, bool expires);
+
+// ---- modifiers.cpp
+
+/// Works out the formulas of these units' modifiers again, and then their derived stats.
+void update_modifiers(const TickContext& ctx, std::span<Unit> units);
 
 // ---- statuses.cpp
+
+/// What a pulse of `status` would post, less its amount.
+PendingEffect effect_of(const TickContext& ctx, const Unit& unit, const Status& status);
 
 /// Adds a lasting effect or a stack of it. False if the unit has no room, which it reports.
 bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending);

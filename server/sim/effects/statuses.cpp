@@ -1,3 +1,4 @@
+#include "sim/combat/assists.hpp"
 #include "sim/effects/effects.hpp"
 
 // A status keeps its time exactly, and a pulse or an end falls on the tick nearest to it. So the number of pulses is
@@ -9,12 +10,6 @@ namespace {
 constexpr ExactTime one_tick = Decimal::scale;
 constexpr ExactTime half_tick = one_tick / 2;
 
-PendingEffect effect_of(const TickContext& ctx, const Unit& unit, const Status& status) {
-  PendingEffect pending = effect_from(ctx, unit, unit.id, status.effect, status.basis);
-  if (!status.is_passive) pending.source = status.source;
-  return pending;
-}
-
 /// For `stacks` of `status`, at the strength of `application`.
 void pulse(const TickContext& ctx, const Unit& unit, Status& status, const Status& application, std::int32_t stacks) {
   const Action action = ctx.definitions.effects[status.effect].action;
@@ -24,7 +19,13 @@ void pulse(const TickContext& ctx, const Unit& unit, Status& status, const Statu
   const Unit* source = application.is_placed ? nullptr : ctx.world.find(application.source.unit);
   if (source != nullptr || action == Action::push)
     pending.origin = source != nullptr ? source->position : application.origin;
-  const std::int64_t due = amount_of(ctx, pending, unit).raw * stacks + status.owed.raw;
+  Working* working = explain_effect(ctx, pending);
+  const std::int64_t due = amount_of(ctx, pending, unit, working).raw * stacks + status.owed.raw;
+  if (working != nullptr && (stacks > 1 || status.owed.raw != 0)) {
+    working->push_back("with " + std::to_string(stacks) + (stacks == 1 ? " stack" : " stacks") + ", and " +
+                       to_string(status.owed) + " left over from earlier pulses, that is " + to_string(Decimal{due}));
+  }
+  work_out_times(ctx, pending);
   if (action == Action::damage || action == Action::heal) status.owed = {due % Decimal::scale};
   pending.amount = std::clamp(Decimal{due}, Decimal::whole(-most_points), Decimal::whole(most_points));
   post(ctx, pending);
@@ -81,12 +82,13 @@ void renew(const TickContext& ctx, Unit& unit, Status& status, const PendingEffe
 }
 
 /// The renewal came at some moment of this tick, so a pulse that misses the end by less than a tick still comes.
-ExactTime time_left(const Effect& effect, const Status& status, ExactTime carry) {
+ExactTime time_left(const Effect& effect, const Status& status, const PendingEffect& pending) {
   if (effect.endless) return 0;
-  const ExactTime left = std::max<ExactTime>(1, effect.duration + carry);
+  const ExactTime carry = pending.carry;
+  const ExactTime left = std::max<ExactTime>(1, pending.duration + carry);
   if (effect.period == 0 || status.pulse_in == effect.period + carry) return left;
   const ExactTime misses_by = ((status.pulse_in - left) % effect.period + effect.period) % effect.period;
-  return misses_by < one_tick ? std::min(left + misses_by, effect.duration + one_tick) : left;
+  return misses_by < one_tick ? std::min(left + misses_by, pending.duration + one_tick) : left;
 }
 
 /// One that has run out is left with a negative time: a tick less than the little that it had left.
@@ -103,6 +105,14 @@ void age(const TickContext& ctx, const Unit& unit, Status& status) {
 }
 
 }  // namespace
+
+PendingEffect effect_of(const TickContext& ctx, const Unit& unit, const Status& status) {
+  PendingEffect pending = effect_from(ctx, unit, unit.id, status.effect);
+  if (!status.is_passive) pending.source = status.source;
+  pending.hit = hit_by(pending.source, status.basis, status.was_crit);
+  pending.hit.taken = status.taken;
+  return pending;
+}
 
 bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending) {
   const Effect& effect = ctx.definitions.effects[pending.effect];
@@ -124,9 +134,13 @@ bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending
     status->is_placed = pending.is_placed;
   }
   status->source = pending.source;
-  status->basis = pending.basis;
+  status->basis = pending.hit.damage;
+  if (ctx.definitions.recalls_hits) {
+    status->taken = pending.hit.taken;
+    status->was_crit = pending.hit.crit;
+  }
   status->stacks = std::min(status->stacks + 1, effect.max_stacks);
-  status->left = time_left(effect, *status, pending.carry);
+  status->left = time_left(effect, *status, pending);
   if (effect.action == Action::shield) {
     const std::int64_t points = pending.amount.whole_part();
     const std::int64_t filled = std::min({status->shield + points, points * effect.max_stacks, most_points});
@@ -138,14 +152,21 @@ bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending
             .subject = number(pending.effect),
             .amount = status->stacks});
   refresh_stats(ctx, unit);
+  if (Unit* giver = ctx.world.find_credited(pending.source.unit); giver != nullptr && ctx.keeps_stats(*giver))
+    remember_attacker(ctx, unit, *giver);
   return true;
 }
 
 void age_statuses(const TickContext& ctx) {
   for (Unit& unit : ctx.units_at(ctx.scratch.work.bearers)) {
     const auto is_timed = [&](const Status& status) { return !ctx.definitions.effects[status.effect].endless; };
-    for (Status& earlier : unit.stronger_statuses) earlier.left -= is_timed(earlier) ? one_tick : 0;
-    for (Status& status : unit.statuses) age(ctx, unit, status);
+    const auto runs = [&](const Status& status) {
+      return !unit.time.skips || ctx.definitions.effects[status.effect].slows_time;
+    };
+    for (Status& earlier : unit.stronger_statuses) earlier.left -= is_timed(earlier) && runs(earlier) ? one_tick : 0;
+    for (Status& status : unit.statuses) {
+      if (runs(status)) age(ctx, unit, status);
+    }
     // One whose time is over is still wanted if the status does something at its end.
     std::erase_if(unit.stronger_statuses, [&](const Status& earlier) {
       const std::vector<EffectTrigger>& triggers = ctx.definitions.effects[earlier.effect].triggers;

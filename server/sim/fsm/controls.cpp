@@ -86,12 +86,12 @@ void take_input(const TickContext& ctx, Unit& unit, const Input& input) {
 
 TriggerKinds kinds_that_may_hold(const TickContext& ctx, const Unit& unit) {
   using enum TriggerKind;
-  TriggerKinds kinds = bit_of(no_tag) | bit_of(free) | bit_of(unit.airborne ? fall : land);
+  TriggerKinds kinds = bit_of(always) | bit_of(no_tag) | bit_of(free) | bit_of(unit.airborne ? fall : land);
   if (has_buffered(unit)) kinds |= bit_of(sequence) | bit_of(press) | bit_of(tap) | bit_of(release);
   if (unit.buttons_down() != 0) kinds |= bit_of(charge) | bit_of(hold);
   const bool steers = unit.move_input != Vec3{};
-  const bool has_tags = ctx.tags_of(unit) != 0;
-  if (has_tags) kinds |= bit_of(tag);
+  const bool has_tags = ctx.tags_of(unit).mask() != 0;
+  if (has_tags || ctx.definitions.tags.size() > masked_tags) kinds |= bit_of(tag);
   if (steers) kinds |= bit_of(move) | bit_of(ledge);
   return steers && !has_tags && ctx.is_live ? kinds : kinds | bit_of(stop);
 }
@@ -102,8 +102,9 @@ bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit) {
     return unit.move_input != Vec3{} && ctx.is_live && !ctx.has_any(unit, stun_tag | root_tag);
   };
   switch (trigger.kind) {
-    case TriggerKind::tag: return ctx.has_any(unit, Tags{1} << trigger.subject);
-    case TriggerKind::no_tag: return !ctx.has_any(unit, Tags{1} << trigger.subject);
+    case TriggerKind::always: return ctx.is_live;
+    case TriggerKind::tag: return ctx.tags_of(unit).has(trigger.subject);
+    case TriggerKind::no_tag: return !ctx.tags_of(unit).has(trigger.subject);
     case TriggerKind::sequence: return unit.sequences.is_running(trigger.subject);
     case TriggerKind::press: return unit.presses.is_running(trigger.subject);
     case TriggerKind::tap: return unit.taps.is_running(trigger.subject);
@@ -135,7 +136,7 @@ bool is_about_to_lapse(const Trigger& trigger, const Unit& unit) {
 
 Buttons button_of(const TickContext& ctx, const Trigger& trigger) {
   if (!is_willed(trigger.kind)) return 0;
-  const std::uint8_t step =
+  const std::uint16_t step =
       trigger.kind == TriggerKind::sequence ? ctx.definitions.sequences[trigger.subject].steps.back() : trigger.subject;
   return step < max_buttons ? 1U << step : 0;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sim/abilities/skill_use.hpp"
+#include "sim/effects/effects.hpp"
+#include "sim/formulas/conditions.hpp"
 #include "sim/fsm/controls.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/movement/slide_move.hpp"
@@ -10,11 +12,11 @@
 namespace riposte::sim {
 namespace {
 
+/// All but its `when`.
 bool are_met(const TickContext& ctx, const Conditions& conditions, const Unit& unit) {
   if (conditions.step && *conditions.step != unit.combo) return false;
   if (!stands_so(unit, conditions.standing)) return false;
-  if ((conditions.tags.required | conditions.tags.forbidden) != 0 && !conditions.tags.passes(ctx.tags_of(unit)))
-    return false;
+  if (!conditions.tags.empty() && !ctx.tags_of(unit).passes(conditions.tags)) return false;
   if ((unit.buttons_down() & conditions.holding) != conditions.holding) return false;
   if (conditions.min_move.raw == 0 && !conditions.below_move) return true;
   const Decimal move = length(unit.move_input).to_decimal();
@@ -92,8 +94,18 @@ void start(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex init
   apply_state_entry(ctx, unit, machine);
 }
 
+/// They are the unit's own, and belong to the skill in progress if there is one.
+void post_state_effects(const TickContext& ctx, const Unit& unit, const Machine& machine, TriggerEvent on) {
+  const State& state = ctx.state_of(machine);
+  if (state.effects.empty()) return;
+  PendingEffect pending = effect_from(ctx, unit, unit.id);
+  pending.hit = {.skill = machine.use.skill, .level = machine.use.level};
+  post_triggers(ctx, state.effects, on, unit.id, pending);
+}
+
 void leave(const TickContext& ctx, Unit& unit, const Machine& machine) {
   const State& left = ctx.state_of(machine);
+  post_state_effects(ctx, unit, machine, TriggerEvent::leave);
   for (const Cue& cue : left.cues) {
     if (cue.always && cue.time >= machine.time && machine.time < left.end) fire(ctx, unit, machine, cue);
   }
@@ -126,7 +138,10 @@ bool is_open(const TickContext& ctx, const Unit& unit, const Machine& machine, c
   const bool is_chosen = !is_reaction(row.trigger.kind);
   const Span span = is_chosen ? next_span(ctx, unit, machine) : last_span(machine, state);
   const auto applies = [&](const Transition& each) {
-    return each.window.open_on(span) && are_met(ctx, each.conditions, unit);
+    if (!each.window.open_on(span) || !are_met(ctx, each.conditions, unit)) return false;
+    const FormulaIndex when = each.conditions.when;
+    return when == FormulaIndex::none ||
+           (is_chosen ? input_condition_holds : reaction_condition_holds)(ctx, when, unit);
   };
   if (!row.target || !applies(row)) return false;
   if (row.scope == Scope::own) return true;
@@ -188,6 +203,7 @@ void refresh_stats(const TickContext& ctx, Unit& unit) {
 }
 
 void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex target, Fixed carry) {
+  before_change(ctx, unit);
   leave(ctx, unit, machine);
   const bool continues = continues_skill(ctx, machine, target);
   if (!continues) end_use(ctx, unit, machine);
@@ -202,6 +218,7 @@ void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex targ
     post_beginning(ctx, unit, machine.use);
   }
   apply_state_entry(ctx, unit, machine);
+  post_state_effects(ctx, unit, machine, TriggerEvent::enter);
   carry_over(ctx, unit, machine, carry);
 }
 

@@ -19,14 +19,8 @@ void report(const TickContext& ctx, const Unit& unit, ItemAction what, ItemIndex
 /// Something that only heals is not used up at full hp.
 bool would_be_wasted(const TickContext& ctx, const Unit& unit, const Item& item) {
   const Effect& effect = ctx.definitions.effects[item.effect];
-  return effect.action == Action::heal && !effect.lasts() && effect.cleanses == 0 && effect.triggers.empty() &&
+  return effect.action == Action::heal && !effect.lasts() && effect.cleanses.empty() && effect.triggers.empty() &&
          unit.hp == unit.attributes().hp;
-}
-
-void use_up(Unit& unit, ItemIndex item, std::int32_t count) {
-  const auto held = std::ranges::find(unit.inventory, item, &ItemStack::item);
-  held->count -= count;
-  if (held->count == 0) unit.inventory.erase(held);
 }
 
 /// The weapon after the one in hand, or before it, by id and round again. None if there is no other.
@@ -91,11 +85,8 @@ void run_item_action(const TickContext& ctx, Unit& unit, const Act& act) {
     post(ctx, effect_from(ctx, unit, unit.id, item.effect));
   } else if (act.kind != ActKind::drop) {
     equip(ctx, unit, index);
-  } else if (drop(ctx, unit, *held)) {
-    const ItemIndex next = index == unit.derived.weapon ? other_weapon(ctx, unit, true) : ItemIndex::none;
-    report(ctx, unit, ItemAction::drop, index, held->count, ctx.world.last_entity);
-    use_up(unit, index, held->count);
-    if (next != ItemIndex::none) equip(ctx, unit, next);
+  } else if (const Pickup* pickup = drop(ctx, *held, ground_at(ctx, unit), ctx.definitions.drop_time)) {
+    return lose(ctx, unit, index, held->count, pickup->id);
   }
   refresh_stats(ctx, unit);
 }
@@ -128,6 +119,24 @@ std::int32_t give(const TickContext& ctx, Unit& unit, const Pickup& offered) {
   return count;
 }
 
+bool may_pick_up(const TickContext& ctx, const Unit& unit, ItemIndex item) {
+  return room_for(ctx, unit, item) > 0 && condition_holds(ctx, ctx.definitions.items[item].when, situation_of(unit));
+}
+
+void use_up(Unit& unit, ItemIndex item, std::int32_t count) {
+  const auto held = std::ranges::find(unit.inventory, item, &ItemStack::item);
+  held->count -= count;
+  if (held->count == 0) unit.inventory.erase(held);
+}
+
+void lose(const TickContext& ctx, Unit& unit, ItemIndex item, std::int32_t count, EntityId pickup) {
+  const ItemIndex next = item == unit.derived.weapon ? other_weapon(ctx, unit, true) : ItemIndex::none;
+  report(ctx, unit, pickup == EntityId::none ? ItemAction::lose : ItemAction::drop, item, count, pickup);
+  use_up(unit, item, count);
+  if (next != ItemIndex::none) equip(ctx, unit, next);
+  refresh_stats(ctx, unit);
+}
+
 void spend_rounds(const TickContext& ctx, Unit& unit, std::int32_t rounds) {
   const Item& weapon = ctx.definitions.items[unit.derived.weapon];
   if (ItemStack* held = find_stack(unit, unit.derived.weapon); held != nullptr && weapon.magazine > 0) {
@@ -143,7 +152,8 @@ Reason refusal_of(const TickContext& ctx, const Unit& unit, const Act& act) {
   if (act.kind == ActKind::pick_up) {
     const Pickup* pickup = pickup_at_hand(ctx, unit, act.item);
     if (pickup == nullptr) return Reason::no_item;
-    return room_for(ctx, unit, pickup->item) > 0 ? Reason::none : Reason::full;
+    if (room_for(ctx, unit, pickup->item) == 0) return Reason::full;
+    return may_pick_up(ctx, unit, pickup->item) ? Reason::none : Reason::condition;
   }
   const ItemStack* held = find_stack(unit, item_for(ctx, unit, act));
   if (held == nullptr) return Reason::no_item;

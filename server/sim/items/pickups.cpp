@@ -12,7 +12,8 @@ constexpr Fixed dropped_radius = Fixed::whole(1);
 
 PickupSpot spot_of(const TickContext& ctx, const Pickup& pickup) {
   return pickup.spot > 0 ? ctx.arena.pickups[pickup.spot - 1]
-                         : PickupSpot{.radius = dropped_radius, .by = PickupMethod::button};
+                         : PickupSpot{.radius = dropped_radius,
+                                      .by = pickup.is_by_rule ? PickupMethod::touch : PickupMethod::button};
 }
 
 void stock(const TickContext& ctx, Pickup& pickup) {
@@ -57,7 +58,7 @@ void share(const TickContext& ctx, Pickup& pickup) {
     if (!unit.alive() || (taker != nullptr && ctx.world.tie_break(unit.id) > ctx.world.tie_break(taker->id))) return;
     const bool wants_it = unit_scratch.grabs == pickup.id ||
                           (spot.by == PickupMethod::touch && reaches(ctx, unit, unit_scratch.path.from, pickup));
-    if (wants_it && room_for(ctx, unit, pickup.item) > 0) taker = &unit;
+    if (wants_it && may_pick_up(ctx, unit, pickup.item)) taker = &unit;
   });
   if (taker == nullptr) return;
   pickup.count -= give(ctx, ctx.world.units[ctx.place_of(*taker)], pickup);
@@ -66,34 +67,36 @@ void share(const TickContext& ctx, Pickup& pickup) {
 
 }  // namespace
 
+/// They have the first ids, and keep them from round to round.
 void lay_pickups(const TickContext& ctx) {
-  for (std::uint32_t spot = 1; spot <= ctx.arena.pickups.size(); ++spot)
-    stock(ctx, ctx.world.pickups.emplace_back(Pickup{.id = ctx.world.next_entity(), .spot = spot}));
+  World& world = ctx.world;
+  world.pickups.clear();
+  for (std::uint32_t spot = 1; spot <= ctx.arena.pickups.size(); ++spot) {
+    stock(ctx, world.pickups.emplace_back(Pickup{.id = EntityId{spot}, .spot = spot}));
+    world.last_entity = std::max(world.last_entity, EntityId{spot});
+  }
 }
 
-bool drop(const TickContext& ctx, const Unit& unit, const ItemStack& stack) {
+Pickup* drop(const TickContext& ctx, const ItemStack& stack, const Vec3& at, Ticks lies_for) {
   World& world = ctx.world;
   if (world.pickups.size() >= max_pickups || !world.has_entity_ids()) {
     ctx.count_overflow(Pool::pickups);
-    return false;
+    return nullptr;
   }
-  const Vec3 at{unit.position.x, ctx.arena.ground_under(unit.position, ctx.body_of(unit)), unit.position.z};
-  const Ticks lies_for = ctx.definitions.drop_time;
-  world.pickups.push_back(
-      {world.next_entity(), stack.item, stack.count, stack.loaded, at, 0, lies_for > 0 ? lies_for + 1 : 0});
-  return true;
+  return &world.pickups.emplace_back(
+      Pickup{world.next_entity(), stack.item, stack.count, stack.loaded, at, 0, lies_for > 0 ? lies_for + 1 : 0});
 }
 
 const Pickup* nearest_pickup(const TickContext& ctx, const Unit& unit, ItemIndex item, Fixed range) {
   return best_pickup(ctx, unit, item, [&](const Pickup& pickup) {
-    return within(pickup.position - unit.position, range) && room_for(ctx, unit, pickup.item) > 0 ? 0 : -1;
+    return within(pickup.position - unit.position, range) && may_pick_up(ctx, unit, pickup.item) ? 0 : -1;
   });
 }
 
 const Pickup* pickup_at_hand(const TickContext& ctx, const Unit& unit, ItemIndex item) {
   return best_pickup(ctx, unit, item, [&](const Pickup& pickup) {
     if (!reaches(ctx, unit, unit.position, pickup)) return -1;
-    return room_for(ctx, unit, pickup.item) > 0 ? 0 : 1;
+    return may_pick_up(ctx, unit, pickup.item) ? 0 : 1;
   });
 }
 

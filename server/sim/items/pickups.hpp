@@ -4,16 +4,21 @@
 
 namespace riposte::sim {
 
-/// Puts out the arena's pickups, on tick 0.
+/// Puts out the arena's pickups, on tick 0 and for each later round.
 void lay_pickups(const TickContext& ctx);
 
-/// Leaves `stack` on the ground. False if the match has no room, which it reports.
-bool drop(const TickContext& ctx, const Unit& unit, const ItemStack& stack);
+/// Where something that it drops comes to lie.
+inline Vec3 ground_at(const TickContext& ctx, const Unit& unit) {
+  return {unit.position.x, ctx.arena.ground_under(unit.position, ctx.body_of(unit)), unit.position.z};
+}
 
-/// The nearest pickup within `range` that the unit has room for, and that is of `item` unless that is none.
+/// Leaves `stack` at `at`, for good if `lies_for` is 0. Null if the match has no room, which it reports.
+Pickup* drop(const TickContext& ctx, const ItemStack& stack, const Vec3& at, Ticks lies_for);
+
+/// The nearest pickup within `range` that the unit may take, and that is of `item` unless that is none.
 const Pickup* nearest_pickup(const TickContext& ctx, const Unit& unit, ItemIndex item, Fixed range);
 
-/// The nearest that it could take by reaching for it, or if there is none, one that it has no room for.
+/// The nearest that it could take by reaching for it, or if there is none, one that it may not.
 const Pickup* pickup_at_hand(const TickContext& ctx, const Unit& unit, ItemIndex item);
 
 /// Each pickup goes to one of those who touch it or reach for it, by `World::tie_break`.

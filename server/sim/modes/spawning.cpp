@@ -3,10 +3,13 @@
 #include <tuple>
 
 #include "core/ensure.hpp"
-#include "sim/fsm/machine.hpp"
+#include "sim/effects/effects.hpp"
+#include "sim/modes/loadouts.hpp"
+#include "sim/modes/teams.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/state/countdown.hpp"
 #include "sim/state/fields.hpp"
+#include "sim/state/variables.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -24,15 +27,16 @@ void for_each_spawn_point(const Arena& arena, std::uint16_t team, Visit visit) {
   }
 }
 
-/// Units that arrive take the points in turn. The unit is the last in the world.
-const SpawnPoint* next_spawn_point(const TickContext& ctx, const Unit& unit, TeamSizes& team_sizes) {
+/// Units that arrive take the points in turn. The unit is the last of the first `count` in the world.
+const SpawnPoint* next_spawn_point(const TickContext& ctx, const Unit& unit, std::size_t count, TeamSizes& team_sizes) {
   std::array<const SpawnPoint*, max_spawn_points> points{};
-  std::size_t count = 0;
-  for_each_spawn_point(ctx.arena, unit.team, [&](const SpawnPoint& point) { points.at(count++) = &point; });
-  if (count == 0) return nullptr;
-  const bool are_its_own = points[0]->team == unit.team;
-  const std::size_t arrivals = are_its_own ? team_sizes.of(ctx.world, unit.team) : ctx.world.units.size();
-  return points.at((arrivals - 1) % count);
+  std::size_t found = 0;
+  const std::uint16_t side = side_of(ctx.world, unit.team);
+  for_each_spawn_point(ctx.arena, side, [&](const SpawnPoint& point) { points.at(found++) = &point; });
+  if (found == 0) return nullptr;
+  const bool are_its_own = points[0]->team == side;
+  const std::size_t arrivals = are_its_own ? team_sizes.of(std::span(ctx.world.units).first(count), unit.team) : count;
+  return points.at((arrivals - 1) % found);
 }
 
 /// A unit that respawns takes the point furthest from any living enemy.
@@ -40,7 +44,7 @@ const SpawnPoint* safest_spawn_point(const TickContext& ctx, const Unit& unit) {
   const SpawnPoint* safest = nullptr;
   std::pair<Wide, std::uint64_t> best{-1, 0};
   std::uint64_t tie_break = ctx.world.tie_break(unit.id);
-  for_each_spawn_point(ctx.arena, unit.team, [&](const SpawnPoint& point) {
+  for_each_spawn_point(ctx.arena, side_of(ctx.world, unit.team), [&](const SpawnPoint& point) {
     std::pair safety{product(world_reach * 4, world_reach * 4), tie_break = mix(tie_break + golden_step)};
     for (const Unit& other : ctx.world.units) {
       if (other.alive() && other.team != unit.team)
@@ -51,12 +55,7 @@ const SpawnPoint* safest_spawn_point(const TickContext& ctx, const Unit& unit) {
   return safest;
 }
 
-void set_home(const TickContext& ctx, Unit& unit, const Vec3& position, Angle yaw) {
-  unit.home = make_room(ctx.arena, position, body_of({}, ctx.type_of(unit)));
-  unit.home_yaw = yaw;
-}
-
-void set_home(const TickContext& ctx, Unit& unit, const SpawnPoint* point) {
+void take_point(const TickContext& ctx, Unit& unit, const SpawnPoint* point) {
   if (point == nullptr) return;
   set_home(ctx, unit, point->position, point->yaw);
   if (point->route != 0) unit.ai.route = point->route;
@@ -75,14 +74,19 @@ void bring_to_life(const TickContext& ctx, Unit& unit) {
   };
   visit_fields(unit, forget);
   visit_lists(unit, forget);
-  unit.derived.skills.clear();
-  unit.derived = {.skills = std::move(unit.derived.skills)};
+  reset_variables(unit.variables, ctx.definitions, Reset::life);
   unit.position = unit.home;
   unit.yaw = unit.home_yaw;
   unit.ai.profile = unit.ai.first_profile;
   equip_new_unit(unit, ctx.definitions);
   unit.airborne = unit.home.y > ctx.arena.ground_under(unit.home, ctx.body_of(unit)) + contact_slack;
   enter_initial(ctx, unit);
+  if (ctx.definitions.has_varying_modifiers) {
+    update_modifiers(ctx, {&unit, 1});
+    unit.hp = unit.attributes().hp;
+  }
+  ctx.note({Occasion::spawn, 0, unit.id, unit.team});
+  ctx.scratch.rules.has_headcount_changed = true;
 }
 
 void begin_with(const TickContext& ctx, Unit& unit, const Character& character) {
@@ -106,9 +110,14 @@ void let_go_of(World& world, UnitId unit) {
 
 }  // namespace
 
-std::size_t TeamSizes::of(const World& world, std::uint16_t team) {
-  for (; counted_ < world.units.size(); ++counted_) ++sizes_[world.units[counted_].team];
+std::size_t TeamSizes::of(std::span<const Unit> units, std::uint16_t team) {
+  for (; counted_ < units.size(); ++counted_) ++sizes_[units[counted_].team];
   return sizes_[team];
+}
+
+void set_home(const TickContext& ctx, Unit& unit, const Vec3& position, Angle yaw) {
+  unit.home = make_room(ctx.arena, position, body_of({}, ctx.type_of(unit)));
+  unit.home_yaw = yaw;
 }
 
 Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn, TeamSizes& team_sizes) {
@@ -129,28 +138,48 @@ Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn, TeamSizes& team_siz
                                     .respawn_delay = spawn.respawn_delay > 0 ? spawn.respawn_delay : ctx.mode.respawn,
                                     .levels_gained = spawn.level - 1,
                                     .build = spawn.character.build});
+  world.has_slowed_character |= std::ranges::count(unit.build.perks, Stat::time_scale, &Perk::stat) > 0;
   set_home(ctx, unit, spawn.position, spawn.yaw);
-  if (spawn.roams) set_home(ctx, unit, next_spawn_point(ctx, unit, team_sizes));
+  if (spawn.roams) take_point(ctx, unit, next_spawn_point(ctx, unit, world.units.size(), team_sizes));
   bring_to_life(ctx, unit);
   begin_with(ctx, unit, spawn.character);
 
-  const auto score = std::ranges::lower_bound(world.scores, unit.team, {}, &Score::team);
-  if (ctx.has_mode() && (score == world.scores.end() || score->team != unit.team))
-    world.scores.insert(score, {unit.team});
+  if (ctx.has_mode()) score_of(world, unit.team);
   return &unit;
+}
+
+Unit* bring_unit(const TickContext& ctx, Spawn spawn, TeamSizes& team_sizes) {
+  spawn.id = UnitId{number(ctx.world.last_id) + 1};
+  Unit* unit = spawn_unit(ctx, spawn, team_sizes);
+  if (unit == nullptr) return nullptr;
+  unit->respawn_delay = 0;
+  ctx.emit({.kind = EventKind::spawn, .unit = unit->id, .subject = number(unit->type)});
+  return unit;
+}
+
+void respawn(const TickContext& ctx, Unit& unit) {
+  let_go_of(ctx.world, unit.id);
+  bring_to_life(ctx, unit);
+  ctx.emit({.kind = EventKind::respawn, .unit = unit.id});
+}
+
+void share_spawn_points(const TickContext& ctx) {
+  TeamSizes team_sizes;
+  for (Unit& unit : ctx.world.units) {
+    if (unit.roams) take_point(ctx, unit, next_spawn_point(ctx, unit, ctx.place_of(unit) + 1, team_sizes));
+  }
 }
 
 /// All choose their places before any is alive again, so that none sees further than another.
 void respawn_due_units(const TickContext& ctx) {
   if (ctx.world.is_over) return;
   for (Unit& unit : ctx.world.units) {
-    if (unit.respawn_in == 1 && unit.roams) set_home(ctx, unit, safest_spawn_point(ctx, unit));
+    if (unit.respawn_in != 1) continue;
+    if (ctx.mode.loadouts == LoadoutChanges::respawn) take_loadout(ctx, unit);
+    if (unit.roams) take_point(ctx, unit, safest_spawn_point(ctx, unit));
   }
   for (Unit& unit : ctx.world.units) {
-    if (!runs_out(unit.respawn_in)) continue;
-    let_go_of(ctx.world, unit.id);
-    bring_to_life(ctx, unit);
-    ctx.emit({.kind = EventKind::respawn, .unit = unit.id});
+    if (runs_out(unit.respawn_in)) respawn(ctx, unit);
   }
 }
 

@@ -18,19 +18,19 @@ Turning toward_unit(const TickContext& ctx, const Unit& unit, const Unit& other,
 struct MoveSettings {
   const State* facing = nullptr;  ///< That of the highest layer that faces by aim or by a lock, or else the base's.
   Fixed share;                    ///< Of its full speed.
-  Tags tags = 0;
+  TagMask tags = 0;
   bool has_windows = false;
 };
 
 MoveSettings gait_of(const TickContext& ctx, const Unit& unit) {
   const State& base = ctx.state_of(unit);
-  MoveSettings gait{&base, base.move, unit.derived.tags | base.tags, !base.windows.empty()};
+  MoveSettings gait{&base, base.move, unit.derived.tags.mask | base.tags.mask, !base.windows.empty()};
   if (base.move_scale != one) gait.share = gait.share * base.move_scale;
   for (const Machine& layer : unit.layers) {
     const State& state = ctx.state_of(layer);
     if (state.facing != Facing::move) gait.facing = &state;
     gait.share = gait.share * state.move_scale;
-    gait.tags |= state.tags;
+    gait.tags |= state.tags.mask;
     gait.has_windows |= !state.windows.empty();
   }
   gait.share = std::min(gait.share, Fixed::whole(max_pace));

@@ -66,8 +66,10 @@ Vec3 mantle_step(const TickContext& ctx, const Unit& unit) {
 
 /// It starts fast and slows evenly to rest, and waits out any hit-stop.
 Vec3 knockback_step(const TickContext& ctx, Unit& unit) {
-  if (unit.knockback_left == 0 || ctx.scratch_of(unit).pace < one) return {};
-  const Vec3 part = unit.knockback * Fixed::ratio(2, std::int64_t{unit.knockback_left--} + 1);
+  if (unit.knockback_left == 0 || ctx.scratch_of(unit).is_in_hit_stop) return {};
+  Vec3 part = unit.knockback * Fixed::ratio(2, std::int64_t{unit.knockback_left} + 1);
+  if (!unit.time.skips) --unit.knockback_left;
+  if (unit.time.lag != zero && unit.knockback_left > 0) part = part * (one - unit.time.lag);
   unit.knockback = unit.knockback - part;
   return part;
 }

@@ -3,6 +3,7 @@
 #include "sim/abilities/skill_use.hpp"
 #include "sim/combat/hit_records.hpp"
 #include "sim/combat/hit_stop.hpp"
+#include "sim/formulas/conditions.hpp"
 #include "sim/fsm/machine.hpp"
 #include "sim/phases/phases.hpp"
 
@@ -45,10 +46,9 @@ void advance_use(const TickContext& ctx, Unit& unit, Machine& machine) {
     commit_for_blade(ctx, unit, machine, std::max(open->window.opens(), machine.before));
 }
 
-void run_clock_to(const TickContext& ctx, Unit& unit, Machine& machine, StateTime time) {
+/// All that lies in the span that the machine's clock has just covered.
+[[gnu::noinline]] void play_span(const TickContext& ctx, Unit& unit, Machine& machine) {
   const State& state = ctx.state_of(machine);
-  machine.before = machine.time;
-  machine.time = time;
   advance_use(ctx, unit, machine);
   if (machine.before == state.end) return;  // It stays at 1, whose cues have fired.
 
@@ -60,6 +60,15 @@ void run_clock_to(const TickContext& ctx, Unit& unit, Machine& machine, StateTim
     if (span.contains(timed.time)) earn_hit_stop(ctx, unit, timed.stop);
   }
   if (unit.alive() && ctx.is_live) perform_acts(ctx, unit, machine, span);
+}
+
+void run_clock_to(const TickContext& ctx, Unit& unit, Machine& machine, StateTime time) {
+  machine.before = machine.time;
+  machine.time = time;
+  // Most states, such as those for standing and running, have nothing in them to play.
+  const State& state = ctx.state_of(machine);
+  if (state.charging || machine.use.unpaid || !state.cues.empty() || !state.stops.empty() || !state.acts.empty())
+    play_span(ctx, unit, machine);
 }
 
 /// The input row that the unit would take at once from the state that its `on_end` leads to, or null.
@@ -124,6 +133,7 @@ void add_to_work_lists(const TickContext& ctx, const Unit& unit) {
 }  // namespace
 
 void advance(const TickContext& ctx) {
+  reveal_changes(ctx);
   age_hit_records(ctx);
   WorkLists& work = ctx.scratch.work;
   for (WorkLists::Places* list : {&work.crouchers, &work.strikers, &work.bearers, &work.finishers}) list->clear();

@@ -10,26 +10,28 @@ void increment_counter(Unit& unit, StatCounter::Of of, std::uint32_t subject) {
   ++(found == unit.counters.end() ? unit.counters.emplace_back(StatCounter{of, subject}) : *found).count;
 }
 
-/// Killing one of its own team, or a summons, earns nothing. The team scores even if the killer has left the match.
+/// Killing one of its own team, or a summons, earns nothing.
 void count_death(const TickContext& ctx, const Death& death) {
   World& world = ctx.world;
   Unit& dead = world.units[death.place];
   if (ctx.keeps_stats(dead)) ++dead.match_stats.deaths;
-  if (death.killer.unit == UnitId::none || death.killer.team == dead.team || dead.master != UnitId::none) return;
-  if (Unit* killer = world.find_credited(death.killer.unit)) {
-    if (ctx.keeps_stats(*killer)) ++killer->match_stats.kills;
-    increment_counter(*killer, StatCounter::Of::kills, number(dead.type));
-  }
-  const auto score = std::ranges::find(world.scores, death.killer.team, &Score::team);
-  if (score != world.scores.end()) ++score->points;
+  Unit* killer = world.find_credited(death.killer.unit);
+  ctx.note(
+      {Occasion::death, 0, killer != nullptr ? killer->id : death.killer.unit, death.killer.team, dead.id, death.blow});
+  ctx.scratch.rules.has_headcount_changed = true;
+  if (killer == nullptr || death.killer.team == dead.team || dead.master != UnitId::none) return;
+  if (ctx.keeps_stats(*killer)) ++killer->match_stats.kills;
+  increment_counter(*killer, StatCounter::Of::kills, number(dead.type));
 }
 
 }  // namespace
 
 void count_stats(const TickContext& ctx) {
   if (ctx.world.is_over) return;
-  for (const Death& death : ctx.scratch.deaths) count_death(ctx, death);
-  for (const Event& event : ctx.scratch.events) {
+  Scratch& scratch = ctx.scratch;
+  while (scratch.deaths_counted < scratch.deaths.size()) count_death(ctx, scratch.deaths[scratch.deaths_counted++]);
+  const std::size_t counted = std::exchange(scratch.events_counted, scratch.events.size());
+  for (const Event& event : std::span(scratch.events).subspan(counted)) {
     if (event.kind != EventKind::item || event.from != number(ItemAction::use)) continue;
     if (Unit* unit = ctx.world.find(event.unit)) increment_counter(*unit, StatCounter::Of::uses, event.subject);
   }

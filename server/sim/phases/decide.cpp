@@ -2,6 +2,7 @@
 #include "sim/ai/ai.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/senses.hpp"
+#include "sim/formulas/conditions.hpp"
 #include "sim/fsm/controls.hpp"
 #include "sim/fsm/machine.hpp"
 #include "sim/phases/phases.hpp"
@@ -21,6 +22,7 @@ void run_timers(Unit& unit) {
   if (unit.freeze > 0) --unit.freeze;
   if (runs_out(unit.ease_left)) unit.ease_length = 0;
   age_fall_credit(unit);
+  if (unit.time.skips) return;
   heal(unit.poise);
   heal(unit.guard);
 }
@@ -35,7 +37,8 @@ void begin_tick(const TickContext& ctx) {
   for (Unit& unit : ctx.world.units) {
     look_ahead(ctx.world, unit, &Unit::presses, [&](const Unit& next) { prefetch_other(ctx.world, next.lock); });
     // Built in place: a copy would wait for each store to its source to land.
-    new (&ctx.scratch_of(unit)) UnitScratch{.path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace()};
+    new (&ctx.scratch_of(unit)) UnitScratch{
+        .path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace(), .is_in_hit_stop = unit.freeze > 0};
     if (unit.ai.profile != AiIndex::none && unit.alive()) work.thinkers.push_back(ctx.place_of(unit));
     run_timers(unit);
     if (unit.lock != UnitId::none) check_lock_on(ctx, unit);
@@ -88,6 +91,7 @@ void act_on_inputs(const TickContext& ctx, Unit& unit) {
   for (Machine& machine : machines_of(unit)) take_input_transition(ctx, unit, machine);
   if (unit.unanswered != 0) tell_refusals(ctx, unit, false);
   if (unit.unanswered != 0) tell_refusals(ctx, unit, true);
+  if (unit.time.skips) return;
   age_buffers(ctx, unit);
   age_combo(ctx, unit);
 }
@@ -96,6 +100,7 @@ void act_on_inputs(const TickContext& ctx, Unit& unit) {
 
 void decide(const TickContext& ctx, const Commands& commands) {
   begin_tick(ctx);
+  reveal_changes(ctx);
   for (const UnitInput& command : commands.inputs) {
     if (Unit* unit = ctx.world.find(command.unit)) take_input(ctx, *unit, command.input);
   }

@@ -6,7 +6,10 @@ namespace riposte::sim {
 
 // Each line of `Stepper::step` is a file of this folder.
 
-/// Units leave, come back to life and join, and waves arrive.
+/// Works out by how much the time of each unit, and of projectiles, is slowed on this tick.
+void pace_time(const TickContext& ctx);
+
+/// A new round begins, units leave, come back to life and join, and waves arrive.
 void spawn_units(const TickContext& ctx, const Commands& commands);
 
 // The six phases of docs/rules.md.
@@ -17,8 +20,7 @@ void sweep(const TickContext& ctx);
 void resolve(const TickContext& ctx);
 void finish(const TickContext& ctx);
 
-/// Runs rounds of pending effects until nothing is left, or `max_chain_rounds` have run. With `expires`, the statuses
-/// that have run out end after the first round, which has their last pulse.
+/// Runs the rounds of pending effects. While the match is not live, they are dropped.
 void apply_effects(const TickContext& ctx, bool expires);
 
 /// Adds where each body ends this tick to its pose history, and forgets what can no longer be rewound to.
@@ -27,13 +29,13 @@ void record_poses(const TickContext& ctx);
 /// Those who were summoned on this tick arrive.
 void spawn_summons(const TickContext& ctx);
 
-/// Emits one event for each pool that had no room for something.
+/// Emits one event for each pool that had no room for something, and for each formula that divided by zero.
 void report_overflows(const TickContext& ctx);
 
-/// Adds this tick's deaths, and the items used, to match stats and scores.
+/// Adds this tick's deaths, and the items used, to match stats.
 void count_stats(const TickContext& ctx);
 
-/// The mode ends its countdown, calls its waves and gives its result.
+/// The mode ends its countdown, runs its timers and its rules, and gives its result.
 void update_mode(const TickContext& ctx);
 
 }  // namespace riposte::sim

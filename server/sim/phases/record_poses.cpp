@@ -11,6 +11,8 @@ void record_poses(const TickContext& ctx) {
     while (poses.size() > 1 && now - poses[1].tick >= ctx.definitions.max_rewind) poses.erase(poses.begin());
     if (!poses.empty() && poses.back().position == unit.position && poses.back().crouch_depth == unit.crouch_depth)
       continue;
+    // A rule's effect may move a unit again, after its pose for this tick has been taken.
+    if (!poses.empty() && poses.back().tick == now) poses.pop_back();
     poses.push_back({now, unit.position, unit.crouch_depth, !poses.empty() && ctx.scratch_of(unit).blinked});
   }
 }

@@ -7,6 +7,8 @@ void report_overflows(const TickContext& ctx) {
     const std::int64_t lost = ctx.scratch.lost.at(pool);
     if (lost > 0) ctx.emit({.kind = EventKind::overflow, .subject = pool, .amount = lost});
   }
+  for (const auto& [formula, source] : ctx.scratch.divisions_by_zero)
+    ctx.emit({.kind = EventKind::division_by_zero, .unit = source, .subject = number(formula)});
 }
 
 }  // namespace riposte::sim

@@ -4,6 +4,7 @@
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/hit_stop.hpp"
 #include "sim/effects/effects.hpp"
+#include "sim/formulas/conditions.hpp"
 #include "sim/items/inventory.hpp"
 #include "sim/items/pickups.hpp"
 #include "sim/phases/phases.hpp"
@@ -32,6 +33,8 @@ void apply_contacts(const TickContext& ctx) {
   if (contacts.empty()) return;
   std::vector<ContactRef>& contact_refs = ctx.scratch.contact_refs;
   contact_refs.clear();
+  ctx.scratch.varied_properties.clear();
+  reveal_changes(ctx);
   for (std::uint32_t i = 0; i < contacts.size(); ++i) {
     decide_hit_result(ctx, contacts[i]);
     if (contacts[i].hitbox != nullptr) contact_refs.push_back({contacts[i].attacker, i});
@@ -48,7 +51,8 @@ void kill_the_fallen(const TickContext& ctx) {
   for (Unit& unit : ctx.world.units) {
     if (!unit.alive() || unit.position.y > ctx.arena.kill_height) continue;
     unit.hp = 0;
-    die(ctx, unit, killer_of_fallen(ctx, unit), false);
+    const Source killer = killer_of_fallen(ctx, unit);
+    die(ctx, unit, killer, hit_by(killer), false);
   }
 }
 

@@ -5,6 +5,7 @@ namespace riposte::sim {
 
 void spawn_summons(const TickContext& ctx) {
   for (const PendingEffect& pending : ctx.scratch.summons) summon(ctx, pending);
+  ctx.scratch.summons.clear();
 }
 
 }  // namespace riposte::sim

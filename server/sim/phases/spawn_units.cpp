@@ -1,7 +1,10 @@
 #include "sim/abilities/skill_use.hpp"
 #include "sim/abilities/summons.hpp"
-#include "sim/modes/game_mode.hpp"
+#include "sim/modes/loadouts.hpp"
+#include "sim/modes/rounds.hpp"
 #include "sim/modes/spawning.hpp"
+#include "sim/modes/waves.hpp"
+#include "sim/modes/zones.hpp"
 #include "sim/phases/phases.hpp"
 #include "sim/state/countdown.hpp"
 
@@ -14,12 +17,18 @@ void hand_over(Unit& unit, AiIndex ai) {
   unit.move_input = {};
 }
 
-void take_out(World& world, UnitId id, bool is_kept) {
+void take_out(const TickContext& ctx, UnitId id, bool is_kept) {
+  World& world = ctx.world;
   Unit* unit = world.find(id);
   if (unit == nullptr) return;
+  leave_zones(ctx, *unit);
+  ctx.note({Occasion::leave, 0, id, unit->team});
+  ctx.scratch.rules.has_headcount_changed = true;
   if (is_kept && world.retired.size() < max_units) {
     unit->pose_history.clear();
     world.retired.push_back(std::move(*unit));
+  } else if (ctx.has_mode()) {
+    ctx.scratch.rules.leavers.push_back(std::move(*unit));
   }
   world.units.erase(world.units.begin() + (unit - world.units.data()));
 }
@@ -28,8 +37,9 @@ void take_out(World& world, UnitId id, bool is_kept) {
 
 void spawn_units(const TickContext& ctx, const Commands& commands) {
   World& world = ctx.world;
-  for (const UnitId id : commands.despawns) take_out(world, id, false);
-  for (const UnitId id : commands.retirements) take_out(world, id, true);
+  for (const UnitId id : commands.despawns) take_out(ctx, id, false);
+  for (const UnitId id : commands.retirements) take_out(ctx, id, true);
+  if (!ctx.is_predicted() && runs_out(world.round_in)) begin_next_round(ctx);
   bool has_summoned = false;
   bool has_respawning = false;
   for (Unit& unit : world.units) {
@@ -38,7 +48,7 @@ void spawn_units(const TickContext& ctx, const Commands& commands) {
       prefetch(next.resources.data());
     });
     if (!unit.cooldowns.empty() || !unit.resources.empty()) recover(ctx, unit);
-    has_summoned |= unit.master != UnitId::none;
+    has_summoned |= unit.master != UnitId::none || unit.from_rule;
     has_respawning |= unit.respawn_in > 0;
   }
   if (has_summoned) dismiss_summons(ctx);
@@ -49,6 +59,7 @@ void spawn_units(const TickContext& ctx, const Commands& commands) {
   for (const Handover& handover : commands.handovers) {
     if (Unit* unit = world.find(handover.unit)) hand_over(*unit, handover.ai);
   }
+  for (const Choice& choice : commands.choices) choose_loadout(ctx, choice);
   if (runs_out(world.wave_in) && world.wave < std::ssize(ctx.mode.waves)) spawn_wave(ctx);
 }
 

@@ -132,7 +132,7 @@ class Flight {
     };
     // Its speed already has this whole tick's fall in it, and the part still to come is not mirrored.
     const bool falls = !is_instant() && it_.chained == 0 && type_.gravity != zero;
-    const Vec3 fall{.y = falls ? type_.gravity * (one - progress_) : zero};
+    const Vec3 fall{.y = falls ? type_.gravity * pace_of(ctx_) * (one - progress_) : zero};
     const Vec3 rebound =
         is_instant() ? mirrored(segment_.way) : mirrored(it_.heading * it_.speed + fall) * type_.bounciness;
     const bool settles = falls && type_.bounces > 0 && type_.bounciness < one && type_.return_after == 0;
@@ -154,8 +154,7 @@ class Flight {
       segment_ = {rebound};
     } else {
       it_.speed = std::min(length(rebound - fall), max_fall_speed);
-      segment_ = {(rebound + rebound - fall) / Fixed::whole(2 * std::int64_t{ctx_.definitions.tick_rate}),
-                  std::min(one, life_left(type_, it_))};
+      segment_ = {way_between(ctx_, rebound, rebound - fall), std::min(one, life_left(type_, it_))};
     }
     return true;
   }

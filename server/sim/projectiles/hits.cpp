@@ -84,7 +84,8 @@ std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, con
                .source = projectile.source,
                .origin = origin,
                .is_placed = is_placed,
-               .aim = {.direction = projectile.heading}});
+               .aim = {.direction = projectile.heading},
+               .hit = hit_by(projectile.source)});
   } else {
     ctx.scratch.contacts.push_back({.victim = ctx.place_of(victim),
                                     .properties = &type.properties,

@@ -26,12 +26,13 @@ void home(const TickContext& ctx, Projectile& projectile) {
   projectile.target = target == nullptr ? UnitId::none : target->id;
   const Vec3 goal = target == nullptr ? Vec3{} : normalized(chest_of(ctx, *target) - projectile.position);
   if (goal != Vec3{})
-    projectile.heading = turned_toward(ctx, projectile.heading, goal, projectile.chained > 0 ? half_turn : type.turn);
+    projectile.heading =
+        turned_toward(ctx, projectile.heading, goal, projectile.chained > 0 ? half_turn : type.turn * pace_of(ctx));
 }
 
 /// With its owner dead or gone, it holds its heading.
 FlightSegment return_segment(const TickContext& ctx, Projectile& projectile) {
-  const Fixed stride = projectile.speed / ctx.definitions.tick_rate;
+  const Fixed stride = projectile.speed * pace_of(ctx) / ctx.definitions.tick_rate;
   const Unit* owner = ctx.living(projectile.source.unit);
   if (owner == nullptr) return {projectile.heading * stride};
   const Vec3 offset = chest_of(ctx, *owner) - projectile.position;
@@ -60,15 +61,15 @@ FlightSegment plan_segment(const TickContext& ctx, Projectile& projectile) {
   home(ctx, projectile);
   const Vec3 before = projectile.heading * projectile.speed;
   if (type.acceleration != zero)
-    projectile.speed =
-        std::clamp(projectile.speed + type.acceleration, zero, std::max(projectile.speed, type.max_speed));
+    projectile.speed = std::clamp(projectile.speed + type.acceleration * pace_of(ctx), zero,
+                                  std::max(projectile.speed, type.max_speed));
   Vec3 after = projectile.heading * projectile.speed;
   if (type.gravity != zero && projectile.chained == 0) {
-    after.y -= type.gravity;
+    after.y -= type.gravity * pace_of(ctx);
     projectile.speed = std::min(length(after), max_fall_speed);
     if (after != Vec3{}) projectile.heading = normalized(after);
   }
-  return {(before + after) / Fixed::whole(2 * std::int64_t{ctx.definitions.tick_rate})};
+  return {way_between(ctx, before, after)};
 }
 
 }  // namespace riposte::sim

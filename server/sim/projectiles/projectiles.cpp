@@ -51,24 +51,27 @@ void stay_stuck(const TickContext& ctx, Projectile& projectile) {
   } else {
     projectile.target = UnitId::none;
   }
-  if (--projectile.wait <= 0) end(ctx, projectile, ImpactKind::expired);
+  if (!ctx.world.time.skips && --projectile.wait <= 0) end(ctx, projectile, ImpactKind::expired);
 }
 
 /// Runs its timers, and says where it is going.
 FlightSegment begin_tick(const TickContext& ctx, Projectile& projectile) {
   const ProjectileType& type = type_of(ctx, projectile);
   if (projectile.stage == Stage::stuck) stay_stuck(ctx, projectile);
-  const bool sets_off = projectile.stage == Stage::waiting && projectile.wait-- == 0;
+  const bool skips = ctx.world.time.skips;
+  const bool sets_off = projectile.stage == Stage::waiting && projectile.wait == 0;
+  if (projectile.stage == Stage::waiting && !sets_off && !skips) --projectile.wait;
   if (sets_off) {
-    projectile.wait = 0;
     projectile.stage = Stage::flying;
     emit(ctx, projectile, {.kind = EventKind::launch}, projectile.heading);
   }
   if (!is_under_way(projectile.stage)) return {};
   if (type.return_after > 0 && projectile.stage == Stage::flying && projectile.age >= type.return_after)
     turn_back(ctx, projectile);
-  ++projectile.age;
-  age_victims(projectile);
+  if (!skips || type.kind == ProjectileKind::hitscan) {
+    ++projectile.age;
+    age_victims(projectile);
+  }
   if (type.kind == ProjectileKind::aura) return follow(ctx, projectile);
   if (type.is_area()) return {};
   if (sets_off || projectile.squeeze != zero) fit_to_room(ctx, projectile);

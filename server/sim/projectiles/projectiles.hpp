@@ -10,6 +10,15 @@ inline const ProjectileType& type_of(const TickContext& ctx, const Projectile& p
   return ctx.definitions.projectiles[projectile.type];
 }
 
+/// The share of their usual speed at which projectiles move on this tick.
+inline Fixed pace_of(const TickContext& ctx) { return one - ctx.world.time.lag; }
+
+/// How far one flies in this tick, from its velocities at the start and at the end.
+inline Vec3 way_between(const TickContext& ctx, const Vec3& before, const Vec3& after) {
+  const Vec3 way = (before + after) / Fixed::whole(2 * std::int64_t{ctx.definitions.tick_rate});
+  return ctx.world.time.lag == zero ? way : way * pace_of(ctx);
+}
+
 /// Whether it goes on through those that it hits, whatever its `pierce`.
 inline bool passes_everyone(const ProjectileType& type, const Projectile& projectile) {
   return projectile.stage == Stage::returning || (type.pulls && type.return_after == 0);

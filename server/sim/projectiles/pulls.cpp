@@ -12,7 +12,7 @@ void pull(const TickContext& ctx, const Projectile& projectile, const Victim& vi
 
 }  // namespace
 
-bool can_be_pulled(const Unit& unit) { return !unit.is_immovable() && (unit.derived.immune & root_tag) == 0; }
+bool can_be_pulled(const Unit& unit) { return !unit.is_immovable() && (unit.derived.immune.mask & root_tag) == 0; }
 
 void take_hold(const TickContext& ctx, const Contact& contact) {
   Unit& unit = ctx.world.units[contact.victim];

@@ -13,6 +13,7 @@ struct Perk {
   Stat stat{};
   Operation operation{};
   Decimal value;
+  StatIndex own_stat{};  ///< As in a Modifier.
 
   friend bool operator==(const Perk&, const Perk&) = default;
 };

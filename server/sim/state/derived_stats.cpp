@@ -2,7 +2,6 @@
 
 #include <limits>
 
-#include "sim/combat/damage_formula.hpp"
 #include "sim/state/stat_sums.hpp"
 
 namespace riposte::sim {
@@ -23,12 +22,14 @@ void add_items(const Unit& unit, const Definitions& definitions, ItemKind kind, 
   for (const ItemStack& stack : unit.inventory) {
     const Item& item = definitions.items[stack.item];
     if (!stack.equipped || item.kind != kind) continue;
-    derived.tags |= item.tags;
+    derived.tags.add(item.tags);
     fill_slots(derived.skills, item.skills);
     if (item.moveset) derived.movesets.at(item.layer) = item.moveset;
     if (kind == ItemKind::weapon) derived.weapon = stack.item;
   }
 }
+
+Modifier modifier_of(const Perk& perk) { return {perk.stat, perk.operation, perk.value, perk.own_stat}; }
 
 /// Its type's, with any that are its own.
 Attributes base_of(const Unit& unit, const Definitions& definitions) {
@@ -36,9 +37,47 @@ Attributes base_of(const Unit& unit, const Definitions& definitions) {
   if (unit.build.perks.empty()) return usual;
   StatSums own;
   for (const Perk& perk : unit.build.perks) {
-    if (perk.item == ItemIndex::none) own.add({perk.stat, perk.operation, perk.value}, 1);
+    if (perk.item == ItemIndex::none) own.add(modifier_of(perk), 1);
   }
   return own.applied_to(usual, definitions.tick_rate);
+}
+
+/// Calls `visit(modifier, times)` for its growth, and for the modifiers of its items in use and of its effects.
+template <class Visit>
+void for_each_modifier(const Unit& unit, const Definitions& definitions, Visit visit) {
+  for (const Modifier& growth : definitions.unit_types[unit.type].growth) visit(growth, unit.levels_gained);
+  for (const Perk& perk : unit.build.perks) {
+    const ItemStack* held = find_stack(unit, perk.item);
+    if (held != nullptr && held->equipped) visit(modifier_of(perk), 1);
+  }
+  for (const Status& status : unit.statuses) {
+    const std::vector<Modifier>& modifiers = definitions.effects[status.effect].modifiers;
+    for (std::size_t row = 0; row < modifiers.size(); ++row) {
+      const Modifier& modifier = modifiers[row];
+      if (modifier.formula == FormulaIndex::none) {
+        visit(modifier, status.stacks);
+      } else if (const ModifierValue* known = worked_out(unit, status, row)) {
+        visit({modifier.stat, modifier.operation, known->value, modifier.own_stat}, status.stacks);
+      }
+    }
+  }
+}
+
+void derive_own_stats(const Unit& unit, const Definitions& definitions, std::vector<Decimal>& stats) {
+  std::array<StatSum, max_stats> own;
+  std::array<StatSum, max_stats> sums;
+  for (const Perk& perk : unit.build.perks) {
+    if (perk.item == ItemIndex::none && perk.own_stat != StatIndex::none)
+      own.at(number(perk.own_stat) - 1).add(perk.operation, perk.value, 1);
+  }
+  for_each_modifier(unit, definitions, [&](const Modifier& modifier, std::int32_t times) {
+    if (modifier.own_stat != StatIndex::none)
+      sums.at(number(modifier.own_stat) - 1).add(modifier.operation, modifier.value, times);
+  });
+  for (std::size_t i = 0; i < stats.size(); ++i) {
+    const StatDef& stat = definitions.stats.at(i + 1);
+    stats[i] = sums.at(i).applied_to(own.at(i).applied_to(stats[i], stat.least, stat.most), stat.least, stat.most);
+  }
 }
 
 std::int32_t passive_count(const Unit& unit, const Definitions& definitions, EffectIndex effect) {
@@ -63,27 +102,31 @@ void add_passive(Unit& unit, const Definitions& definitions, EffectIndex effect)
 
 void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats& derived) {
   const UnitType& type = definitions.unit_types[unit.type];
-  derived = {.tags = type.tags, .movesets = type.movesets, .skills = std::move(derived.skills)};
-  derived.skills.assign(type.skills.begin(), type.skills.end());
+  derived.tags = type.tags;
+  derived.immune.clear();
+  derived.weapon = ItemIndex::none;
+  derived.movesets = type.movesets;
+  derived.skills = type.skills;
+  derived.stats = type.stats;
+  derived.opening_attacks.reset();
   fill_slots(derived.skills, unit.build.skills);
   add_items(unit, definitions, ItemKind::gear, derived);
   add_items(unit, definitions, ItemKind::weapon, derived);
-  if (derived.weapon != ItemIndex::none && rounds_of(unit, definitions, derived.weapon) == 0) derived.tags |= empty_tag;
+  if (derived.weapon != ItemIndex::none && rounds_of(unit, definitions, derived.weapon) == 0)
+    derived.tags.mask |= empty_tag;
 
   StatSums sums;
-  for (const Modifier& growth : type.growth) sums.add(growth, unit.levels_gained);
-  for (const Perk& perk : unit.build.perks) {
-    const ItemStack* held = find_stack(unit, perk.item);
-    if (held != nullptr && held->equipped) sums.add({perk.stat, perk.operation, perk.value}, 1);
-  }
+  for_each_modifier(unit, definitions,
+                    [&](const Modifier& modifier, std::int32_t times) { sums.add(modifier, times); });
   for (const Status& status : unit.statuses) {
     const Effect& effect = definitions.effects[status.effect];
-    derived.tags |= effect.tags;
-    derived.immune |= effect.immune;
+    derived.tags.add(effect.tags);
+    derived.immune.add(effect.immune);
     fill_slots(derived.skills, effect.skills);
-    for (const Modifier& modifier : effect.modifiers) sums.add(modifier, status.stacks);
-    sums.slow_by(effect.slow);
+    const ModifierValue* slow = effect.slow.varies() ? worked_out(unit, status, effect.modifiers.size()) : nullptr;
+    sums.slow_by(slow != nullptr ? slow->value : effect.slow.value);
   }
+  if (!derived.stats.empty()) derive_own_stats(unit, definitions, derived.stats);
   derived.attributes = sums.applied_to(base_of(unit, definitions), definitions.tick_rate);
   std::erase_if(derived.skills, [](const SlottedSkill& row) { return row.skill == SkillIndex::none; });
   for (SlottedSkill& row : derived.skills) {
@@ -91,17 +134,28 @@ void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats
   }
 }
 
+const ModifierValue* worked_out(const Unit& unit, const Status& status, std::size_t row) {
+  const auto found = std::ranges::find_if(unit.modifier_values, [&](const ModifierValue& each) {
+    return each.effect == status.effect && each.source == status.source.unit && each.row == row;
+  });
+  return found == unit.modifier_values.end() ? nullptr : &*found;
+}
+
+void hand_out(Unit& unit, const Definitions& definitions, std::span<const StartingItem> items) {
+  unit.inventory.clear();
+  for (const StartingItem& start : items) {
+    const Item& item = definitions.items[start.item];
+    unit.inventory.push_back({start.item, start.count, item.magazine, is_free_for(unit, definitions, item)});
+  }
+  std::ranges::sort(unit.inventory, {}, &ItemStack::item);
+}
+
 void equip_new_unit(Unit& unit, const Definitions& definitions) {
   const UnitType& type = definitions.unit_types[unit.type];
   for (const ResourceDef& resource_def : type.resource_defs)
     unit.resources.push_back({resource_def.start.raw * definitions.tick_rate});
   unit.inventory = unit.build.items;
-  for (const StartingItem& start : type.items) {
-    if (unit.build.has_items) break;
-    const Item& item = definitions.items[start.item];
-    unit.inventory.push_back({start.item, start.count, item.magazine, is_free_for(unit, definitions, item)});
-  }
-  std::ranges::sort(unit.inventory, {}, &ItemStack::item);
+  if (!unit.build.has_items) hand_out(unit, definitions, type.items);
   unit.hp = std::numeric_limits<std::int32_t>::max();
   update_derived_stats(unit, definitions);
 }
@@ -115,6 +169,9 @@ void update_derived_stats(Unit& unit, const Definitions& definitions) {
     if (status.is_passive) status.stacks = passive_count(unit, definitions, status.effect);
   }
   std::erase_if(unit.statuses, [](const Status& status) { return status.stacks == 0; });
+  std::erase_if(unit.modifier_values, [&](const ModifierValue& each) {
+    return std::ranges::count(unit.statuses, each.effect, &Status::effect) == 0;
+  });
   derive_stats(unit, definitions, unit.derived);
   unit.hp = std::min(unit.hp, unit.attributes().hp);
 }

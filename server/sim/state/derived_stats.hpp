@@ -1,13 +1,21 @@
 #pragma once
 
-#include "sim/state/unit.hpp"
+#include <span>
+
+#include "sim/state/unit_tags.hpp"
 
 // What a unit's type, level, items and effects come to. Nothing here needs a tick in progress.
 
 namespace riposte::sim {
 
-/// It fills `derived` in place, so that the memory of its list of skills is used again.
+/// It fills `derived` in place, so that the memory of its lists is used again.
 void derive_stats(const Unit& unit, const Definitions& definitions, DerivedStats& derived);
+
+/// What a formula of the status came to, or null if that has not been worked out yet.
+const ModifierValue* worked_out(const Unit& unit, const Status& status, std::size_t row);
+
+/// Makes `items` its whole inventory. Each is in use if its place is still free.
+void hand_out(Unit& unit, const Definitions& definitions, std::span<const StartingItem> items);
 
 /// Gives a unit that has nothing yet its own items or its type's, its resources, and its derived stats and hp.
 void equip_new_unit(Unit& unit, const Definitions& definitions);
@@ -21,13 +29,6 @@ Source source_of(const Unit& unit, const Definitions& definitions, SkillIndex sk
 
 /// Likewise for a skill in progress, with the power of its charge.
 Source source_of(const Unit& unit, const Definitions& definitions, const Use& use);
-
-/// With those of its states.
-inline Tags tags_of(const Unit& unit, const Definitions& definitions) {
-  Tags tags = unit.derived.tags;
-  for (const Machine& machine : machines_of(unit)) tags |= definitions.states[machine.state].tags;
-  return tags;
-}
 
 /// The skill that `unit` has in `slot`, if there are both.
 const SlottedSkill* skill_in(const Unit& unit, std::optional<SlotIndex> slot);

@@ -50,8 +50,9 @@ struct Pickup {
   std::int32_t count = 0;  ///< 0 while it waits to respawn.
   std::int32_t loaded = 0;
   Vec3 position;
-  std::uint32_t spot = 0;  ///< One more than its index in the arena's pickups, or 0 if it was dropped.
-  Ticks wait = 0;          ///< Until it respawns, or if it was dropped, until it goes.
+  std::uint32_t spot = 0;   ///< One more than its index in the arena's pickups, or 0 if it was dropped.
+  Ticks wait = 0;           ///< Until it respawns, or if it was dropped, until it goes.
+  bool is_by_rule = false;  ///< A rule dropped or placed it, so a touch takes it.
 };
 
 }  // namespace riposte::sim

@@ -13,7 +13,7 @@ namespace riposte::sim {
 enum class Group : std::uint8_t { usual, ai, combat, rare };
 
 /// What a plain integer, a mask's bits or a set of timers stands for in the pack. An index says so by its type.
-enum class Indexes : std::uint8_t { nothing, buttons, switches, routes };
+enum class Indexes : std::uint8_t { nothing, buttons, switches, routes, zones };
 
 /// How the predictor of a unit's own player comes by a field.
 enum class Told : std::uint8_t {

@@ -35,6 +35,17 @@ constexpr void visit_fields(Record& world, Visit&& visit) {
   visit(Field{14, "ease_left"}, world.ease_left);
   visit(Field{15, "keeps_pose_history"}, world.keeps_pose_history);
   visit(Field{16, "sight"}.in({0, world_reach.raw}), world.sight.raw);
+  using enum Group;
+  visit(Field{17, "rounds_played", rare}, world.rounds_played);
+  visit(Field{18, "round_began", rare}, world.round_began);
+  visit(Field{19, "round_in", rare}, world.round_in);
+  visit(Field{20, "slow_motion.lag", rare}.in(within_tick), world.slow_motion.lag.raw);
+  visit(Field{21, "slow_motion.left", rare}, world.slow_motion.left);
+  visit(Field{22, "slow_motion.spared", rare}, world.slow_motion.spared);
+  visit(Field{23, "time.lag", rare}.in(within_tick), world.time.lag.raw);
+  visit(Field{24, "time.debt", rare}.in(within_tick), world.time.debt.raw);
+  visit(Field{25, "time.skips", rare}, world.time.skips);
+  visit(Field{26, "has_slowed_character", rare}, world.has_slowed_character);
 }
 
 /// The world's lists of records.
@@ -46,6 +57,8 @@ constexpr void visit_lists(Record& world, Visit&& visit) {
   visit(Field{4, "projectiles"}, world.projectiles);
   visit(Field{5, "pickups"}, world.pickups);
   visit(Field{6, "retired"}, world.retired);
+  visit(Field{7, "variables"}, world.variables);
+  visit(Field{8, "timers"}, world.timers);
 }
 
 /// Its tags are among a unit's, since the base layer's are fields of the unit.
@@ -201,6 +214,15 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{142, "fall_credit.skill", rare}.secret(), unit.fall_credit.skill);
   visit(Field{143, "fall_credit.level", rare}.secret(), unit.fall_credit.level);
   visit(Field{144, "fall_credit.is_thrown", rare}.secret(), unit.fall_credit.is_thrown);
+  visit(Field{146, "zones", rare}.of(Indexes::zones).secret(), unit.zones);
+  visit(Field{147, "from_rule", rare}.kept().secret(), unit.from_rule);
+  visit(Field{148, "figures.assists", rare}.kept().secret(), unit.match_stats.assists);
+  visit(Field{149, "time.lag", rare}.in(within_tick), unit.time.lag.raw);
+  visit(Field{150, "time.debt", rare}.in(within_tick), unit.time.debt.raw);
+  visit(Field{151, "time.skips", rare}, unit.time.skips);
+  visit(Field{152, "releases_made", rare}.kept(), unit.releases_made);
+  visit(Field{153, "loadout", rare}.kept(), unit.loadout);
+  visit(Field{154, "next_loadout", rare}.kept(), unit.next_loadout);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -216,6 +238,10 @@ constexpr void visit_lists(Record& unit, Visit&& visit) {
   visit(Field{137, "counters"}.kept().secret(), unit.counters);
   visit(Field{138, "pose_history"}.secret(), unit.pose_history);
   visit(Field{145, "stronger_statuses"}, unit.stronger_statuses);
+  visit(Field{155, "variables"}.kept().secret(), unit.variables);
+  visit(Field{156, "attackers"}.secret(), unit.attackers);
+  visit(Field{157, "modifier_values"}, unit.modifier_values);
+  visit(Field{158, "trigger_records"}, unit.trigger_records);
 }
 
 template <MaybeConst<Perk> Record, class Visit>
@@ -224,6 +250,45 @@ constexpr void visit_fields(Record& perk, Visit&& visit) {
   visit(Field{2, "stat"}, perk.stat);
   visit(Field{3, "operation"}, perk.operation);
   visit(Field{4, "value"}.in(either_way(most_points * Decimal::scale)), perk.value.raw);
+  visit(Field{5, "own_stat"}, perk.own_stat);
+}
+
+template <MaybeConst<VariableValue> Record, class Visit>
+constexpr void visit_fields(Record& held, Visit&& visit) {
+  visit(Field{1, "variable"}, held.variable);
+  visit(Field{2, "team"}, held.team);
+  visit(Field{3, "value"}.in(either_way(most_points * Decimal::scale)), held.value.raw);
+}
+
+template <MaybeConst<RunningTimer> Record, class Visit>
+constexpr void visit_fields(Record& timer, Visit&& visit) {
+  visit(Field{1, "timer"}, timer.timer);
+  visit(Field{2, "left"}.in(up_to(most_points)), timer.left);
+}
+
+template <MaybeConst<Attacker> Record, class Visit>
+constexpr void visit_fields(Record& attacker, Visit&& visit) {
+  visit(Field{1, "unit"}, attacker.unit);
+  visit(Field{2, "until"}, attacker.until);
+}
+
+template <MaybeConst<ModifierValue> Record, class Visit>
+constexpr void visit_fields(Record& modifier, Visit&& visit) {
+  visit(Field{1, "effect"}, modifier.effect);
+  visit(Field{2, "source"}, modifier.source);
+  visit(Field{3, "row"}, modifier.row);
+  visit(Field{4, "value"}.in(either_way(most_points * Decimal::scale)), modifier.value.raw);
+}
+
+template <MaybeConst<TriggerRecord> Record, class Visit>
+constexpr void visit_fields(Record& record, Visit&& visit) {
+  visit(Field{1, "of_skill"}, record.of_skill);
+  visit(Field{2, "of_effect"}, record.of_effect);
+  visit(Field{3, "on"}, record.on);
+  visit(Field{4, "effect"}, record.effect);
+  visit(Field{5, "ready"}, record.ready);
+  visit(Field{6, "caster"}, record.caster);
+  visit(Field{7, "cast"}, record.cast);
 }
 
 template <MaybeConst<SlottedSkill> Record, class Visit>
@@ -279,6 +344,7 @@ constexpr void visit_fields(Record& source, Visit&& visit) {
   visit(Field{108, "source.crit_rate"}.in(up_to(100)), source.crit_rate.raw);
   visit(Field{109, "source.crit_multiplier"}.in(up_to(1000)), source.crit_multiplier.raw);
   visit(Field{110, "source.is_retaliation"}, source.is_retaliation);
+  visit(Field{111, "source.cast"}, source.cast);
 }
 
 template <MaybeConst<Status> Record, class Visit>
@@ -295,6 +361,8 @@ constexpr void visit_fields(Record& status, Visit&& visit) {
   visit(Field{9, "origin.x", Group::rare}.in(either_way(world_reach.raw * 2)), status.origin.x.raw);
   visit(Field{10, "origin.z", Group::rare}.in(either_way(world_reach.raw * 2)), status.origin.z.raw);
   visit(Field{11, "is_placed", Group::rare}, status.is_placed);
+  visit(Field{12, "taken", Group::rare}, status.taken);
+  visit(Field{13, "was_crit", Group::rare}, status.was_crit);
 }
 
 template <MaybeConst<ItemStack> Record, class Visit>
@@ -358,6 +426,7 @@ constexpr void visit_fields(Record& pickup, Visit&& visit) {
   visit(Field{7, "position.z"}.in(in_world), pickup.position.z.raw);
   visit(Field{8, "spot"}, pickup.spot);
   visit(Field{9, "wait"}, pickup.wait);
+  visit(Field{10, "is_by_rule"}, pickup.is_by_rule);
 }
 
 template <MaybeConst<HitRecord> Record, class Visit>
@@ -375,7 +444,8 @@ constexpr void visit_fields(Record& record, Visit&& visit) {
 template <MaybeConst<Score> Record, class Visit>
 constexpr void visit_fields(Record& score, Visit&& visit) {
   visit(Field{1, "team"}, score.team);
-  visit(Field{2, "points"}, score.points);
+  visit(Field{2, "points"}.in(either_way(most_points)), score.points);
+  visit(Field{3, "side"}.in({0, 65'536}), score.side);
 }
 
 /// Visits the lists within a record of one of the world's lists, if it has any.

@@ -28,7 +28,9 @@ bool take_record(ByteView& in, Record& record);
 
 template <class Record>
 bool take_records(ByteView& in, std::uint64_t count, std::vector<Record>& records) {
-  const std::size_t most = std::is_same_v<Record, HitRecord> || std::is_same_v<Record, Score> ? max_touches : max_units;
+  constexpr bool are_small =
+      std::is_same_v<Record, HitRecord> || std::is_same_v<Record, Score> || std::is_same_v<Record, VariableValue>;
+  const std::size_t most = are_small ? max_variables * 65'536 : max_units;
   if (count > std::min(most, in.size())) return false;
   records.resize(static_cast<std::size_t>(count));
   return std::ranges::all_of(records, [&](Record& record) { return take_record(in, record); });

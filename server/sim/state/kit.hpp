@@ -18,7 +18,13 @@ struct Source {
   Decimal crit_rate;
   Decimal crit_multiplier;
   bool is_retaliation = false;  ///< It answers a blow, and is not answered in turn.
+  std::uint32_t cast = 0;       ///< Tells one release or swing of its unit from others, if the pack `numbers_casts`.
 };
+
+/// The product of two factors, to four places, and no greater than a `damage_scale` can be.
+constexpr Decimal scaled(Decimal factor, Decimal by) {
+  return std::min(Decimal::whole(1000), Decimal{divide_rounded(factor.raw * by.raw, Decimal::scale)});
+}
 
 /// A skill in progress. It stays the one that was begun, whatever becomes of its slot.
 struct Use {
@@ -60,6 +66,40 @@ struct Status {
   std::int32_t shield = 0;
   Vec3 origin;             ///< For pulses that push: what they are away from, on the ground.
   bool is_placed = false;  ///< That stays where it is, rather than go with the source.
+  // Of the hit that set it off, if the pack `recalls_hits`:
+  std::int32_t taken = 0;
+  bool was_crit = false;
+};
+
+/// What the formula of a modifier, or of a `slow`, came to when it was last worked out.
+struct ModifierValue {
+  EffectIndex effect{};
+  UnitId source{};
+  std::uint32_t row = 0;  ///< Among its effect's modifiers, or their number for its `slow`.
+  Decimal value;
+
+  friend bool operator==(const ModifierValue&, const ModifierValue&) = default;
+};
+
+/// A trigger that has fired for a unit, and is cooling down or must not fire again for the same cast.
+struct TriggerRecord {
+  // As in its EffectTrigger:
+  SkillIndex of_skill{};
+  EffectIndex of_effect{};
+  TriggerEvent on{};
+  EffectIndex effect{};
+  Tick ready{};  ///< The first on which it can fire again.
+  UnitId caster{};
+  std::uint32_t cast = 0;
+};
+
+/// A variable that does not have its starting value.
+struct VariableValue {
+  VariableIndex variable{};
+  std::uint16_t team = 0;  ///< If it is a team's.
+  Decimal value;
+
+  std::pair<VariableIndex, std::uint16_t> key() const { return {variable, team}; }
 };
 
 struct ItemStack {
@@ -82,11 +122,12 @@ struct OpeningAttacks {
 /// so has no place in hashes or keyframes.
 struct DerivedStats {
   Attributes attributes;
-  Tags tags = 0;  ///< Without those of its states.
-  Tags immune = 0;
+  Tags tags;  ///< Without those of its states.
+  Tags immune;
   ItemIndex weapon{};
   Movesets movesets;
   std::vector<SlottedSkill> skills;
+  std::vector<Decimal> stats;                     ///< As in its type.
   std::optional<OpeningAttacks> opening_attacks;  ///< Once its AI has asked.
 };
 

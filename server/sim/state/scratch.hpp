@@ -6,6 +6,7 @@
 #include "sim/ai/pathfinder.hpp"
 #include "sim/collision/grid.hpp"
 #include "sim/collision/swing.hpp"
+#include "sim/formulas/explanation.hpp"
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/prefetch.hpp"
 #include "sim/state/world.hpp"
@@ -22,6 +23,7 @@ struct UnitScratch {
   bool has_motions = false;  ///< One of its states has.
   bool holds_height = false;
   bool blinked = false;
+  bool is_in_hit_stop = false;  ///< Or is easing into one.
   Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
   bool gives_way = false;  ///< To such a unit, in the pass under way.
   UnitId pusher{};         ///< Who pushes it furthest in that pass.
@@ -35,6 +37,28 @@ struct UnitScratch {
 struct EarlierPass {
   std::uint32_t place = 0;
   Machine machine;
+};
+
+/// What a formula can ask of the hit that set something off.
+struct Hit {
+  std::int32_t damage = 0;
+  std::int32_t taken = 0;  ///< Of that, the hp that its victim lost.
+  bool crit = false;
+  SkillIndex skill{};
+  std::int32_t level = 0;
+  UnitId caster{};
+  std::uint32_t cast = 0;
+};
+
+inline Hit hit_by(const Source& source, std::int64_t damage = 0, bool crit = false) {
+  const auto points = static_cast<std::int32_t>(std::min(damage, most_points));
+  return {points, 0, crit, source.skill, source.level, source.unit, source.cast};
+}
+
+/// Some of `Scratch::posted`.
+struct PostedRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
 };
 
 enum class Defence : std::uint8_t { none, guarded, parried };
@@ -62,6 +86,8 @@ struct Contact {
   std::int64_t force = 0;   ///< The damage before any defence.
   std::int64_t damage = 0;  ///< After it.
   bool broke_guard = false;
+  bool crit = false;
+  PostedRange posted;  ///< What it has set off.
 };
 
 /// One unit's part in a contact.
@@ -74,8 +100,10 @@ struct ContactRef {
 
 /// One unit's part of the damage that another takes at once.
 struct DamageShare {
-  UnitId attacker{};
+  const Source* source = nullptr;
   std::int64_t damage = 0;
+  bool crit = false;
+  PostedRange posted;  ///< What it has set off, which is to be told how much hp it took.
 };
 
 /// An AI's claim to something that is rationed. The least comes first.
@@ -104,11 +132,71 @@ struct PendingEffect {
   Vec3 origin;             ///< What a push is away from.
   bool is_placed = false;  ///< That is a place, such as an area's centre, rather than wherever the source is.
   Aim aim;
-  std::int32_t basis = 0;  ///< The damage that set it off.
-  ExactTime carry = 0;     ///< From the start of this tick to the exact end of the status that set it off.
+  Hit hit;
+  ExactTime carry = 0;  ///< From the start of this tick to the exact end of the status that set it off.
   bool is_pulse = false;
   Decimal amount;           ///< A pulse brings its own. Otherwise it is worked out when its round begins.
   std::uint32_t order = 0;  ///< Its place in the order of posting.
+  UnitId other{};           ///< The `target` of the trigger that set it off.
+  const EffectTrigger* trigger = nullptr;  ///< That trigger, if it is still to be judged.
+  UnitId holder{};                         ///< If so, who keeps its cooldown.
+  // Like the amount, these are worked out when its round begins.
+  ExactTime duration = 0;
+  Ticks time = 0;
+  std::uint32_t explanation = 0;  ///< One more than its place in `Scratch::workings`, or 0.
+};
+
+/// Something that may set off rules.
+struct Occurrence {
+  Occasion occasion{};
+  std::uint32_t subject = 0;
+  UnitId source{};
+  std::int32_t team = -1;  ///< The source's, or the one whose score or variable has changed.
+  UnitId target{};
+  Hit hit;
+  std::uint32_t order = 0;  ///< Its place in the order of noting.
+};
+
+/// The other side of what a unit is reacting to.
+struct Provocation {
+  UnitId other{};
+  Hit hit;
+};
+
+/// What acts have asked of the match's end on this tick.
+struct EndClaim {
+  std::int32_t priority = 0;
+  std::int32_t winner = -1;
+};
+
+/// A unit that an act is to be done to, with the act's numbers.
+struct PlannedAct {
+  UnitId unit{};
+  Decimal value;
+  std::int32_t team = -1;
+  Decimal time;
+  std::int32_t level = 1;
+};
+
+/// The working memory of a mode's rules.
+struct RuleScratch {
+  std::vector<Occurrence> occurred;  ///< For the next pass.
+  std::vector<Occurrence> pass;
+  std::size_t events_seen = 0;
+  bool has_headcount_changed = false;
+  std::optional<EndClaim> end;
+  std::vector<PlannedAct> planned;
+  std::vector<Unit> leavers;  ///< Those of this tick that the world has not kept, if a rule may ask about them.
+  std::vector<std::uint16_t> teams;
+  std::int64_t work = 0;
+};
+
+/// A unit whose modifiers are being worked out again.
+struct ModifierUpdate {
+  Unit* unit = nullptr;
+  bool converts = false;
+  std::vector<ModifierValue> before;
+  std::vector<ModifierValue> values;
 };
 
 /// A skill that has been released and paid for.
@@ -121,6 +209,7 @@ struct PendingCast {
 struct Death {
   std::uint32_t place = 0;
   Source killer;
+  Hit blow;
 };
 
 /// An act on a unit's items, which waits for the Resolve phase.
@@ -203,6 +292,8 @@ struct Scratch {
   std::vector<PendingCast> casts;
   std::vector<Death> deaths;
   std::size_t deaths_processed = 0;  ///< Those whose triggers have fired.
+  std::size_t deaths_counted = 0;    ///< In match stats, as are the next.
+  std::size_t events_counted = 0;
   std::vector<DamageShare> damage_shares;
   std::vector<PendingItemAction> item_actions;
   std::vector<PendingEffect> posted;  ///< For the next round.
@@ -215,9 +306,21 @@ struct Scratch {
   std::vector<Screen> screens;
   std::size_t clash_pairs = 0;  ///< Tried so far.
   std::vector<Projectile> splashes;
-  std::vector<std::vector<Victim>> spare_lists;                ///< Empty ones, whose projectiles are gone.
-  std::array<std::int64_t, number(Pool::clashes) + 1> lost{};  ///< By pool, in this tick.
+  std::vector<std::vector<Victim>> spare_lists;              ///< Empty ones, whose projectiles are gone.
+  std::array<std::int64_t, number(Pool::rules) + 1> lost{};  ///< By pool, in this tick.
   std::vector<Event> events;
+  std::vector<HitProperties> varied_properties;  ///< Of the contacts that have formulas.
+  Provocation provocation;
+  /// Units as they were before this phase changed them. Only the first `earlier_count` are of this phase.
+  std::vector<Unit> earlier_selves;
+  std::size_t earlier_count = 0;
+  std::vector<std::uint32_t> earlier_places;     ///< By place: where in those it may be.
+  std::vector<ModifierUpdate> modifier_updates;  ///< Those past the ones in use are only spare memory.
+  std::vector<std::pair<FormulaIndex, UnitId>> divisions_by_zero;
+  RuleScratch rules;
+  bool explains = false;
+  std::vector<Working> workings;
+  std::vector<Explanation> explanations;
 };
 
 }  // namespace riposte::sim

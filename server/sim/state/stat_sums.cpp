@@ -7,40 +7,37 @@ constexpr Decimal least_positive{1};
 
 }  // namespace
 
-void StatSums::add(const Modifier& modifier, std::int32_t times) {
-  Sum& sum = sums_.at(number(modifier.stat));
-  sum.is_touched = true;
-  switch (modifier.operation) {
-    case Operation::add: sum.added += Wide{modifier.value.raw} * times; break;
+void StatSum::add(Operation operation, Decimal value, std::int32_t times) {
+  is_touched_ = true;
+  switch (operation) {
+    case Operation::add: added_ += Wide{value.raw} * times; break;
     case Operation::multiply:
       for (std::int32_t i = 0; i < times; ++i) {
         constexpr Wide greatest = Wide{product_scale} * 1'000'000 * Decimal::scale;
-        sum.product = divide_rounded(std::min(greatest, Wide{sum.product} * modifier.value.raw), Decimal::scale);
+        product_ = divide_rounded(std::clamp<Wide>(Wide{product_} * value.raw, 0, greatest), Decimal::scale);
       }
       break;
-    case Operation::override:
-      sum.replacement = std::min(sum.replacement.value_or(modifier.value), modifier.value);
-      break;
+    case Operation::override: replacement_ = std::min(replacement_.value_or(value), value); break;
   }
 }
 
-Decimal StatSums::value_of(Stat stat, Decimal base, Decimal least, std::int64_t most) const {
-  const Sum& sum = sums_.at(number(stat));
-  if (!sum.is_touched) return base;
-  if (sum.replacement) return std::clamp(*sum.replacement, least, Decimal::whole(most));
+Decimal StatSum::applied_to(Decimal base, Decimal least, Decimal most) const {
+  if (!is_touched_) return base;
+  if (replacement_) return std::clamp(*replacement_, least, most);
   constexpr Wide reach = Wide{1} << 62;
-  const Wide exact = std::clamp(base.raw + sum.added, -reach, reach) * sum.product;
-  return {
-      divide_rounded(std::clamp(exact, Wide{least.raw} * product_scale, Wide{Decimal::whole(most).raw} * product_scale),
-                     product_scale)};
+  const Wide exact = std::clamp(base.raw + added_, -reach, reach) * product_;
+  return {divide_rounded(std::clamp(exact, Wide{least.raw} * product_scale, Wide{most.raw} * product_scale),
+                         product_scale)};
 }
 
 Attributes StatSums::applied_to(Attributes attributes, int tick_rate) const {
   const auto change = [&](Stat stat, Decimal& value, Decimal least, std::int64_t most) {
-    value = value_of(stat, value, least, most);
+    value = sums_.at(number(stat)).applied_to(value, least, Decimal::whole(most));
   };
   const auto change_whole = [&](Stat stat, std::int32_t& value, std::int64_t least, std::int64_t most) {
-    value = static_cast<std::int32_t>(value_of(stat, Decimal::whole(value), Decimal::whole(least), most).whole_part());
+    Decimal exact = Decimal::whole(value);
+    change(stat, exact, Decimal::whole(least), most);
+    value = static_cast<std::int32_t>(exact.whole_part());
   };
   const Decimal usual_speed = attributes.move_speed;
   change_whole(Stat::hp, attributes.hp, 1, most_points);
@@ -58,11 +55,36 @@ Attributes StatSums::applied_to(Attributes attributes, int tick_rate) const {
   change_whole(Stat::poise, attributes.poise.points, 0, most_points);
   change_whole(Stat::guard_points, attributes.guard.points, 0, most_points);
   change(Stat::mass, attributes.mass, least_positive, 1'000'000);
+  change_whole(Stat::min_hp, attributes.min_hp, 0, most_points);
+  change(Stat::time_scale, attributes.time_scale, slowest_time, 1);
 
   constexpr std::int64_t whole = Decimal::whole(100).raw;
   attributes.move_speed = {divide_rounded(attributes.move_speed.raw * (whole - slow_.raw), whole)};
   if (attributes.move_speed != usual_speed) attributes.stride = Fixed::from(attributes.move_speed) / tick_rate;
   return attributes;
+}
+
+Decimal value_of(const Attributes& attributes, Stat stat) {
+  switch (stat) {
+    case Stat::hp: return Decimal::whole(attributes.hp);
+    case Stat::phy_atk: return attributes.phy_atk;
+    case Stat::phy_def: return attributes.phy_def;
+    case Stat::magic_atk: return attributes.magic_atk;
+    case Stat::magic_def: return attributes.magic_def;
+    case Stat::crit_rate: return attributes.crit_rate;
+    case Stat::crit_multiplier: return attributes.crit_multiplier;
+    case Stat::skill_speed: return attributes.skill_speed;
+    case Stat::move_speed: return attributes.move_speed;
+    case Stat::attack_speed: return attributes.attack_speed;
+    case Stat::cast_speed: return attributes.cast_speed;
+    case Stat::air_jumps: return Decimal::whole(attributes.air_jumps);
+    case Stat::poise: return Decimal::whole(attributes.poise.points);
+    case Stat::guard_points: return Decimal::whole(attributes.guard.points);
+    case Stat::mass: return attributes.mass;
+    case Stat::min_hp: return Decimal::whole(attributes.min_hp);
+    case Stat::time_scale: return attributes.time_scale;
+  }
+  return {};
 }
 
 }  // namespace riposte::sim

@@ -13,16 +13,16 @@ struct TickContext {
   Scratch& scratch;
   const Arena& arena = definitions.arenas[world.arena];
   const Mode& mode = definitions.modes[world.mode];
-  /// Neither counting down nor over. Only then do controls and blades work.
-  const bool is_live = world.tick - Tick{} > mode.countdown && !world.is_over;
+  /// Neither counting down, nor between rounds, nor over. Only then do controls and blades work.
+  const bool is_live = world.ticks_played(mode) > 0 && !world.is_over && world.round_in == 0;
   const bool is_on_open_floor = arena.is_open_floor();
 
   const UnitType& type_of(const Unit& unit) const { return definitions.unit_types[unit.type]; }
   const State& state_of(const Machine& machine) const { return definitions.states[machine.state]; }
   /// In its base layer.
   const State& state_of(const Unit& unit) const { return state_of(unit.machine); }
-  Tags tags_of(const Unit& unit) const { return sim::tags_of(unit, definitions); }
-  bool has_any(const Unit& unit, Tags tags) const { return (tags_of(unit) & tags) != 0; }
+  UnitTags tags_of(const Unit& unit) const { return {unit, definitions}; }
+  bool has_any(const Unit& unit, TagMask tags) const { return (tags_of(unit).mask() & tags) != 0; }
   std::uint32_t place_of(const Unit& unit) const { return static_cast<std::uint32_t>(world.place_of(unit)); }
   auto units_at(const WorkLists::Places& places) const {
     return places | std::views::transform([this](std::uint32_t place) -> Unit& { return world.units[place]; });
@@ -76,6 +76,18 @@ struct TickContext {
     event.tick = world.tick;
     scratch.events.push_back(event);
   }
+  /// Where to write how the next event came about, or null if no one has asked. It lasts until the next call.
+  Working* explain_next_event() const {
+    return scratch.explains ? &scratch.explanations.emplace_back(Explanation{scratch.events.size()}).working : nullptr;
+  }
+
+  std::uint32_t posted_count() const { return static_cast<std::uint32_t>(scratch.posted.size()); }
+
+  /// For the mode's rules, if it has any that would care.
+  void note(const Occurrence& occurrence) const {
+    if (mode.has_rule_on(occurrence.occasion)) scratch.rules.occurred.push_back(occurrence);
+  }
+
   /// One event at the end of the tick reports all that a pool had no room for.
   void count_overflow(Pool pool, std::int64_t count = 1) const { scratch.lost.at(number(pool)) += count; }
 };

@@ -35,6 +35,10 @@ inline StateTime end_of_pass(const Machine& machine, const State& state) {
   return machine.repeats < state.repeat.times ? state.repeat.to : state.end;
 }
 
+/// For `Source::cast`: a swing is one pass through a state. Its number is odd, and a release's even.
+inline std::uint32_t cast_of_swing(const Machine& machine) { return (machine.entries * 4 + machine.layer) * 2 + 1; }
+inline std::uint32_t cast_of_release(std::uint32_t releases_made) { return releases_made * 2; }
+
 enum class AiAlertness : std::uint8_t { calm, alert, fighting, returning };
 
 /// What a fighting AI is doing, until `plan_left` runs out.
@@ -100,6 +104,21 @@ struct MatchStats {
   std::int32_t guards = 0;        ///< Parries too.
   std::int64_t damage_dealt = 0;  ///< Not counting any beyond the victim's hp.
   std::int64_t damage_taken = 0;
+  std::int32_t assists = 0;
+};
+
+/// An enemy that has harmed a unit, and gets an assist if the unit dies soon enough.
+struct Attacker {
+  UnitId unit{};
+  Tick until{};
+};
+
+/// How far something's time lags behind the match's. What moves or runs a clock is slowed smoothly, and what counts
+/// whole ticks skips some.
+struct TimeLag {
+  Fixed lag;           ///< The share of each tick that it loses.
+  Fixed debt;          ///< What it has lost and not yet skipped.
+  bool skips = false;  ///< This tick.
 };
 
 /// How often a unit with a seat has killed a type of unit, or used an item.
@@ -144,6 +163,7 @@ struct Unit {
   bool mantles = false;
   bool roams = false;  ///< It respawns at any spawn point, not at its home.
   bool from_wave = false;
+  bool from_rule = false;
   std::vector<Machine> layers;  ///< Those that run beside the base, in order.
   Machine machine;              ///< Its base layer.
   Vec3 move_input;              ///< The move input, cut to length 1.
@@ -156,6 +176,7 @@ struct Unit {
   Ticks freeze = 0;     ///< Ticks of hit-stop still to come, with those of easing in.
   Ticks ease_left = 0;  ///< Of those, the ticks of easing in.
   Ticks ease_length = 0;
+  TimeLag time;
   std::int32_t combo = 0;
   Ticks combo_left = 0;
   MeterDamage poise;
@@ -182,7 +203,11 @@ struct Unit {
   Angle home_yaw;
   Ticks respawn_delay = 0;
   std::int32_t levels_gained = 0;
-  Ticks life_left = 0;  ///< Of a summons. With 0, it has no set end.
+  Ticks life_left = 0;              ///< Of a summons, or the corpse of a unit from a rule. With 0, it has no set end.
+  std::uint32_t releases_made = 0;  ///< If the pack `numbers_casts`.
+  std::uint64_t zones = 0;          ///< A bit for each that it is in, from the first, if its match has a mode.
+  LoadoutIndex loadout{};
+  LoadoutIndex next_loadout{};
   MatchStats match_stats;
   std::vector<ItemStack> inventory;  ///< By item.
   Build build;
@@ -191,6 +216,10 @@ struct Unit {
   std::vector<Status> stronger_statuses;
   std::vector<StatCounter> counters;
   std::vector<PoseSample> pose_history;  ///< The oldest first, over as long as a hit can be rewound.
+  std::vector<VariableValue> variables;  ///< By variable.
+  std::vector<Attacker> attackers;       ///< The latest last.
+  std::vector<ModifierValue> modifier_values;
+  std::vector<TriggerRecord> trigger_records;
   DerivedStats derived;
 
   bool alive() const { return hp > 0; }
@@ -200,8 +229,12 @@ struct Unit {
   /// A tap is down for its tick.
   Buttons buttons_down() const { return input.held | input.pressed; }
 
-  /// The share of its usual speed at which its next tick runs: 0 in hit-stop, and in between while that eases in.
-  Fixed pace() const { return freeze == 0 ? one : Fixed::ratio(ease_left, std::int64_t{ease_length} + 1); }
+  /// The share of its usual speed at which its next tick runs: 0 in hit-stop, and in between while that eases in or its
+  /// time is slowed.
+  Fixed pace() const {
+    const Fixed share = one - time.lag;
+    return freeze == 0 ? share : share * Fixed::ratio(ease_left, std::int64_t{ease_length} + 1);
+  }
 };
 
 /// A unit's machines for a `for` loop, the base first. The range is its own iterator. The layers must not change

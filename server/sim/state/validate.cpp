@@ -42,7 +42,7 @@ class Validator {
   }
 
   bool is_valid(const Build& build) const {
-    return build.perks.size() <= stat_count + max_inventory * max_item_modifiers &&
+    return build.perks.size() <= stat_count + max_stats + max_inventory * max_item_modifiers &&
            build.items.size() <= max_inventory && build.skills.size() <= max_unit_skills &&
            (build.has_items || build.items.empty()) && are_valid(build.perks) && are_valid(build.skills) &&
            are_valid(build.items) && rises(build.items, &ItemStack::item);
@@ -70,6 +70,10 @@ class Validator {
   std::size_t count(AiIndex) const { return definitions_.ais.size(); }
   std::size_t count(ArenaIndex) const { return definitions_.arenas.size(); }
   std::size_t count(ModeIndex) const { return definitions_.modes.size(); }
+  std::size_t count(StatIndex) const { return definitions_.stats.size(); }
+  std::size_t count(VariableIndex) const { return definitions_.variables.size(); }
+  std::size_t count(TimerIndex) const { return definitions_.timers.size(); }
+  std::size_t count(LoadoutIndex) const { return definitions_.loadouts.size(); }
 
   template <class Value>
   bool is_in_range(const Field& field, const Value& value) const {
@@ -140,6 +144,7 @@ class Validator {
     if (!std::ranges::equal(unit.resources, type.resource_defs, holds)) return "resources";
     if (!std::ranges::is_sorted(unit.statuses, {}, &Status::effect)) return "statuses";
     if (!rises(unit.inventory, &ItemStack::item) || !is_valid(unit.build)) return "items";
+    if (!rises(unit.variables, &VariableValue::key)) return "variables";
     if (!fits_body(unit.crouch_depth)) return "body";
     if (unit.ease_left > unit.ease_length) return "ease_left";
     if (!std::ranges::all_of(unit.pose_history, fits_body, &PoseSample::crouch_depth) ||
@@ -183,6 +188,9 @@ Result<> validate(const World& world, const Definitions& definitions) {
   if (!std::ranges::is_sorted(world.hit_records, {}, &HitRecord::key) || !validator.are_valid(world.hit_records) ||
       !std::ranges::is_sorted(world.scores, {}, &Score::team) || !validator.are_valid(world.scores))
     return Error{"the strikes' victims or the scores are out of order or out of range"};
+  if (!rises(world.variables, &VariableValue::key) || !validator.are_valid(world.variables) ||
+      !rises(world.timers, &RunningTimer::timer) || !validator.are_valid(world.timers))
+    return Error{"the variables or the timers are out of order or out of range"};
   if (!are_in_order(world.pickups, world.last_entity) || !are_in_order(world.projectiles, world.last_entity) ||
       !validator.are_valid(world.pickups) || !validator.are_valid(world.projectiles) ||
       std::ranges::any_of(world.pickups, [&](const Pickup& pickup) { return pickup.spot > arena.pickups.size(); }))
@@ -209,6 +217,10 @@ Result<> validate_commands(const Commands& commands, const World& world, const D
   }
   for (const Handover& handover : commands.handovers) {
     if (!definitions.ais.has(handover.ai)) return unit_error(handover.unit, "is handed to an AI that there is not");
+  }
+  for (const Choice& choice : commands.choices) {
+    if (!definitions.loadouts.has(choice.loadout))
+      return unit_error(choice.unit, "chooses a loadout that there is not");
   }
   for (const UnitInput& command : commands.inputs) {
     if (!validator.fault_in(command.input).empty()) return unit_error(command.unit, "has an input out of range");

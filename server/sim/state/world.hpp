@@ -33,6 +33,19 @@ struct HitRecord {
 struct Score {
   std::uint16_t team = 0;
   std::int32_t points = 0;
+  std::int32_t side = 0;  ///< One more than the team whose spawn points it takes, or 0 for its own.
+};
+
+struct RunningTimer {
+  TimerIndex timer{};
+  ExactTime left = 0;
+};
+
+/// An effect's slowing of the whole match.
+struct SlowMotion {
+  Fixed lag;  ///< As in a TimeLag.
+  Ticks left = 0;
+  UnitId spared{};
 };
 
 struct World {
@@ -50,14 +63,22 @@ struct World {
   EntityId last_entity{};
   Ticks freeze = 0;  ///< Of a hit-stop for the whole match, which stops projectiles too. It is as in a unit.
   Ticks ease_left = 0;
-  bool keeps_pose_history = false;      ///< If not, no hit is rewound.
-  Fixed sight;                          ///< How far a player is shown other units, or 0 for no limit.
-  std::vector<Unit> units;              ///< By id, which is spawn order.
-  std::vector<HitRecord> hit_records;   ///< By key.
-  std::vector<Score> scores;            ///< By team.
-  std::vector<Projectile> projectiles;  ///< By id.
-  std::vector<Pickup> pickups;          ///< By id.
-  std::vector<Unit> retired;            ///< In the order that they left. Only their match stats still change.
+  bool keeps_pose_history = false;  ///< If not, no hit is rewound.
+  Fixed sight;                      ///< How far a player is shown other units, or 0 for no limit.
+  std::int32_t rounds_played = 0;
+  Tick round_began{};  ///< With its countdown.
+  Ticks round_in = 0;  ///< Above 0, the round is over, and the next begins in this many ticks.
+  SlowMotion slow_motion;
+  bool has_slowed_character = false;     ///< One has brought a `time_scale` of its own, which its pack may not expect.
+  TimeLag time;                          ///< Of projectiles.
+  std::vector<Unit> units;               ///< By id, which is spawn order.
+  std::vector<HitRecord> hit_records;    ///< By key.
+  std::vector<Score> scores;             ///< By team.
+  std::vector<Projectile> projectiles;   ///< By id.
+  std::vector<Pickup> pickups;           ///< By id.
+  std::vector<Unit> retired;             ///< In the order that they left. Only their match stats still change.
+  std::vector<VariableValue> variables;  ///< Of the match and of its teams, by key.
+  std::vector<RunningTimer> timers;      ///< By timer.
 
   const Unit* find(UnitId id) const {
     // Until a unit leaves, ids are places.
@@ -84,6 +105,11 @@ struct World {
     return found == retired.end() ? nullptr : &*found;
   }
   std::size_t place_of(const Unit& unit) const { return static_cast<std::size_t>(&unit - units.data()); }
+
+  /// Ticks since the round's countdown ended. It is negative before that.
+  std::int64_t ticks_played(const Mode& rules) const { return tick - round_began - rules.countdown; }
+
+  bool may_slow_time(const Definitions& definitions) const { return definitions.slows_time || has_slowed_character; }
 
   /// The most ticks by which a hit can be rewound.
   Ticks most_rewind(const Definitions& definitions) const { return keeps_pose_history ? definitions.max_rewind : 0; }

@@ -127,6 +127,9 @@ void visit_fields(Record& unit, Visit& visit) {
   visit(bearing.value("tags[1]", 0).rare(), Half{&unit.tags, 32});
   visit(bearing.value("shield", 6, u31).rare(), unit.shield);
   visit(bearing.list("effects", max_visible_effects), unit.effects);
+  visit(bearing.list("more_tags", most_described_tags), unit.more_tags);
+  visit(bearing.list("variables", most_described_variables), unit.variables);
+  visit(bearing.value("time_scale", 14, u31).from(10'000).rare(), unit.time_scale);
   visit(bearing.value("move_speed", 16, u31).rare().carried(), unit.move_speed);
   visit(bearing.value("attack_speed", 14, u31).from(10'000).rare().carried(), unit.attack_speed);
   visit(bearing.value("skill_speed", 14, u31).from(10'000).rare().carried(), unit.skill_speed);
@@ -149,6 +152,17 @@ void visit_fields(Record& effect, Visit& visit) {
   visit(element.value("effect", 3).rare(), effect.effect);
   visit(element.value("stacks", 1, u31).rare(), effect.stacks);
   visit(element.change("ends", 10, u32).rare(), effect.ends);
+}
+
+template <MaybeConst<VisibleTag> Record, class Visit>
+void visit_fields(Record& tag, Visit& visit) {
+  visit(element.value("tag", 8).rare(), tag.tag);
+}
+
+template <MaybeConst<VisibleVariable> Record, class Visit>
+void visit_fields(Record& held, Visit& visit) {
+  visit(element.value("variable", 2).rare(), held.variable);
+  visit(element.change("value", 15, wide).rare(), held.value);
 }
 
 template <MaybeConst<VisibleThing> Record, class Visit>
@@ -175,12 +189,30 @@ void visit_fields(Record& thing, Visit& visit) {
 template <MaybeConst<Scoreboard> Record, class Visit>
 void visit_fields(Record& board, Visit& visit) {
   constexpr Group all{0};
-  visit(all.value("phase", 2, {0, number(Phase::over)}).rare(), board.phase);
+  visit(all.value("phase", 2, {0, number(Phase::between_rounds)}).rare(), board.phase);
   visit(all.value("ends", 14).rare(), board.ends);
   visit(all.value("wave", 3, u31).rare(), board.wave);
   visit(all.value("winner", 2, {0, u16.most + 1}).rare(), board.winner);
   visit(all.list("scores", u16.most + 1), board.scores);
   visit(all.list("figures", max_visible_units), board.figures);
+  constexpr Group rules{1};
+  constexpr std::size_t most_owners = 1 + (u16.most + 1) + max_visible_units;
+  visit(rules.value("rounds_played", 1, u31).rare(), board.rounds_played);
+  visit(rules.list("variables", most_owners * most_described_variables), board.variables);
+  visit(rules.list("timers", most_described_timers), board.timers);
+}
+
+template <MaybeConst<BoardVariable> Record, class Visit>
+void visit_fields(Record& held, Visit& visit) {
+  visit(element.value("variable", 2).rare(), held.variable);
+  visit(element.value("owner", 2).rare(), held.owner);
+  visit(element.change("value", 15, wide).rare(), held.value);
+}
+
+template <MaybeConst<VisibleTimer> Record, class Visit>
+void visit_fields(Record& timer, Visit& visit) {
+  visit(element.value("timer", 2).rare(), timer.timer);
+  visit(element.change("ends", 10, u32).rare(), timer.ends);
 }
 
 template <MaybeConst<TeamScore> Record, class Visit>
@@ -198,6 +230,7 @@ void visit_fields(Record& figures, Visit& visit) {
   visit(element.value("guards", 3, u31), figures.guards);
   visit(element.value("damage_dealt", 6, {0, most_damage_shown}), figures.damage_dealt);
   visit(element.value("damage_taken", 6, {0, most_damage_shown}), figures.damage_taken);
+  visit(element.value("assists", 2, u31), figures.assists);
 }
 
 template <MaybeConst<Own> Record, class Visit>
@@ -226,6 +259,9 @@ void visit_fields(Record& own, Visit& visit) {
   constexpr Group identity{4};
   visit(identity.value("unit", 3).rare(), own.unit);
   visit(identity.value("move_speed", 16, u31).rare(), own.move_speed);
+  visit(identity.list("variables", most_described_variables), own.variables);
+  visit(identity.value("loadout", 2).rare(), own.loadout);
+  visit(identity.value("next_loadout", 2).rare(), own.next_loadout);
 }
 
 template <MaybeConst<OwnResource> Record, class Visit>

@@ -37,7 +37,7 @@ SnapshotSizes snapshot_sizes(const Scene& scene, bool predicts, bool udp) {
     cache.start(ring, view, names);
     match::OwnPart part{false,       world.tick + 1, wire::Slack{world.tick, 0}, {}, predicts ? &world : nullptr,
                         &definitions};
-    part.own.emplace(replicate::own_view_of(*world.find(own), definitions)).frame_applied = world.tick;
+    part.own.emplace(replicate::own_view_of(*world.find(own), world, definitions)).frame_applied = world.tick;
     match::Output output;
     client_view.show(cache, part, definitions.tick_rate, false, output);
 

@@ -143,7 +143,7 @@ wire::VisibleUnit Outcome::seen(const std::string& name, int tick) const {
 }
 
 wire::Own Outcome::own(const std::string& name, std::optional<int> tick) const {
-  return replicate::own_view_of(unit(name, tick), content().definitions);
+  return replicate::own_view_of(unit(name, tick), world(tick), content().definitions);
 }
 
 Lines Outcome::log(const std::string& event, const std::string& keys) const {

@@ -1,0 +1,62 @@
+#include "pack/compile/mode_shorthand.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace riposte::pack {
+namespace {
+
+using NamedCells = std::vector<std::pair<std::string_view, std::string>>;
+
+Row row_with(std::string_view table, const NamedCells& cells) {
+  Row row{.table = find_table(table)};
+  row.cells.resize(row.table->columns.size());
+  for (const auto& [column, text] : cells) row.cells[row.table->index_of(column)] = text;
+  return row;
+}
+
+}  // namespace
+
+/// Those that end the match have priorities under 0, so that the mode's own rules come first.
+std::vector<ImpliedRule> implied_rules(const Row& mode, const Sheets& sheets) {
+  const std::string id(mode.text("id"));
+  const std::string_view kind = mode.text("kind");
+  const std::string wave_team(mode.text("wave_team"));
+  std::vector<ImpliedRule> rules;
+  const auto add = [&](const char* name, const char* occasion, int priority, const std::string& when, NamedCells act) {
+    const std::string rule = fmt::format("({})", name);
+    act.insert(act.end(), {{"mode", id}, {"rule", rule}, {"step", "1"}});
+    rules.push_back({row_with("rules", {{"mode", id},
+                                        {"id", rule},
+                                        {"occasion", occasion},
+                                        {"when", when},
+                                        {"priority", std::to_string(priority)}}),
+                     row_with("rule_acts", act)});
+  };
+  const auto won_by = [](const std::string& team) { return NamedCells{{"act", "end"}, {"team", team}}; };
+  if (kind != "custom") {
+    add("kill", "death", 0, "source.team != target.team and not target.is_summoned",
+        {{"act", "score"}, {"recipient", "source"}});
+  }
+  if (kind == "last_team") {
+    add("last team", "headcount", -1, "team_count > 1 and teams(not each.is_summoned) < 2",
+        won_by("first_team(not each.is_summoned)"));
+  }
+  if (kind == "waves") {
+    const std::string player = fmt::format("each.team != {} and not each.is_summoned", wave_team);
+    const std::string cleared = "not wave_is_due and count(each.from_wave) == 0";
+    add("first wave", "start", 0, "", {{"act", "wave"}});
+    add("victory", "headcount", -1, "wave == wave_count and " + cleared, won_by(fmt::format("first_team({})", player)));
+    add("defeat", "headcount", -2, fmt::format("first_team({}) < 0", player), won_by(wave_team));
+    add("next wave", "headcount", -3, cleared, {{"act", "wave"}, {"time", std::string(mode.text("wave_pause"))}});
+  }
+  if (mode.whole("score_limit") > 0 && (kind == "deathmatch" || kind == "custom"))
+    add("score limit", "score", -1, fmt::format("top_score >= {}", mode.text("score_limit")), won_by("leader"));
+  const auto is_on_time_up = [](const Row& rule) { return rule.text("occasion") == "time_up"; };
+  if (mode.decimal("time_limit").raw > 0 && std::ranges::none_of(sheets["rules"].starting_with(id), is_on_time_up))
+    add("time limit", "time_up", -2, "", won_by(kind == "last_team" ? "-1" : kind == "waves" ? wave_team : "leader"));
+  return rules;
+}
+
+}  // namespace riposte::pack
