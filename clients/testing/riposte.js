@@ -11,6 +11,11 @@ export const binary = process.env.RIPOSTE ?? join(root, "build/release/bin/ripos
 /** Long only so that a fault fails a test rather than hang it. */
 export const patience = 120_000;
 export const key = "an admin key for tests, and for nothing else";
+/** The flags that serve the mode of testing/trial. */
+export const trial = [
+  ...["--content", ":builtin", "--content", join(root, "clients/testing/trial")],
+  ...["--mode", "trial", "--arena", "yard"],
+];
 
 const folders = [];
 process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));

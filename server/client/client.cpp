@@ -66,17 +66,16 @@ class Client::Link {
     return picture;
   }
 
-  void control(const wire::PlaybackControl& order) {
+  void send_by_stream(Bytes message) {
     if (!link_) return;
-    link_->connection->send(wire::encode(order));
+    link_->connection->send(std::move(message));
     flush(*link_);
   }
 
   void leave() {
     is_leaving_ = true;
     if (!link_) return session.fail(session.reason());
-    link_->connection->send(wire::encode(wire::Leave{}));
-    flush(*link_);
+    send_by_stream(wire::encode(wire::Leave{}));
   }
 
   bool is_on_udp() const { return link_ && link_->selector.is_on_udp(Clock::now()); }
@@ -221,7 +220,16 @@ Picture Client::picture() const { return link_->picture(); }
 
 std::vector<PredictedEvent> Client::take_predicted() { return session().take_predicted(Clock::now()); }
 
-void Client::control(wire::Action action, std::uint32_t value) { link_->control({action, value}); }
+Result<> Client::choose(std::string_view loadout) {
+  Result<Bytes> message = standing().choose_message(loadout);
+  if (!message) return message.error();
+  link_->send_by_stream(*std::move(message));
+  return Done{};
+}
+
+void Client::control(wire::Action action, std::uint32_t value) {
+  link_->send_by_stream(wire::encode(wire::PlaybackControl{action, value}));
+}
 
 bool Client::wait(Time deadline) {
   while (!poll()) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "client/interpolation.hpp"
+#include "client/standing.hpp"
 
 namespace riposte::client {
 
@@ -48,6 +49,11 @@ class Client {
   Picture picture() const;
   /// The sounds and sparks to play with it, and what became of earlier ones.
   std::vector<PredictedEvent> take_predicted();
+
+  /// Variables, timers, the round, tags, zones and loadouts.
+  Standing standing() const { return Standing(session()); }
+  /// Asks for one of `standing().loadouts()`, and a `loadout` event gives the answer. With an error, nothing is sent.
+  Result<> choose(std::string_view loadout);
 
   /// For a server that plays a recording.
   void control(wire::Action action, std::uint32_t value = 0);

@@ -20,6 +20,11 @@ namespace Riposte
         public string HitEffect(int number) => Numbered(HitEffects, number);
         public ProjectileType Projectile(int number) => Numbered(Projectiles, number);
         public ItemType Item(int number) => Numbered(Items, number);
+        public Variable Variable(int number) => Numbered(Variables, number);
+        public ModeTimer Timer(int number) => Numbered(Timers, number);
+        public string Zone(int number) => Numbered(Zones, number);
+        public Loadout Loadout(int number) => Numbered(Loadouts, number);
+        public string Formula(int number) => Numbered(Formulas, number);
 
         static T Numbered<T>(T[] all, int number) where T : class =>
             number >= 1 && number <= all.Length ? all[number - 1] : null;

@@ -52,6 +52,7 @@ namespace Riposte
             inputs = new InputSender(Controls);
             udp = new UdpPath(options.Udp, sendPacket);
             prediction = new Prediction(options.Predict);
+            Standing = new Standing(this);
         }
 
         public event Action<SessionStatus> StatusChanged;
@@ -103,6 +104,9 @@ namespace Riposte
         /// <summary>What to draw now, as of the last Update.</summary>
         public Picture Picture { get; } = new Picture();
         public Controls Controls { get; } = new Controls();
+
+        /// <summary>Variables, timers, the round, tags, zones and loadouts.</summary>
+        public Standing Standing { get; }
 
         /// <summary>Null in a live match.</summary>
         public Timeline Timeline { get; private set; }
@@ -211,6 +215,18 @@ namespace Riposte
             return true;
         }
 
+        /// <summary>
+        /// Asks for one of Standing.Loadouts, and a Loadout event gives the answer. It gives false, and sends nothing,
+        /// unless the session is playing in a seat.
+        /// </summary>
+        /// <exception cref="ArgumentException">The match offers no loadout of that id.</exception>
+        public bool Choose(string loadout)
+        {
+            if (Status != SessionStatus.Playing || Welcome.Seat == 0) return false;
+            send(writer.Choose(Welcome.Epoch, Standing.LoadoutNumber(loadout)));
+            return true;
+        }
+
         /// <summary>Ends the session. Like any other end, that frees its native memory.</summary>
         public void Leave()
         {
@@ -277,6 +293,7 @@ namespace Riposte
             seats.Clear();
             history.Clear();
             Picture.Clear();
+            Standing.Reset(welcome);
             events.Reset();
             view.Reset();
             inputs.Reset(welcome);

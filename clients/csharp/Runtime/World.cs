@@ -4,7 +4,7 @@ using Riposte.Wire;
 
 namespace Riposte
 {
-    public enum Phase { NoMode, Countdown, Playing, Over }
+    public enum Phase { NoMode, Countdown, Playing, Over, BetweenRounds }
     public enum ThingStage { Waiting, Flying, Returning, Stuck, Pickup }
 
     /// <summary>

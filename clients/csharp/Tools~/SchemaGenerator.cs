@@ -11,7 +11,8 @@ static class SchemaGenerator
     // An internal type's lists, texts and children are left unread, for Session to take what it needs.
     const string Internal = "ServerMessage ServerBody Content Roster Error Goodbye";
     const string Classes =
-        "Welcome Timeline Description UnitType State Track ClientRow Arena ProjectileType ItemType Moveset";
+        "Welcome Timeline Description UnitType State Track ClientRow Arena ProjectileType ItemType Moveset "
+        + "Variable Timer Loadout";
     const string DeclaredByHand = "Point";
 
     // Only recordings have these.
@@ -21,12 +22,12 @@ static class SchemaGenerator
     const string Hidden = "content udp_id udp_key";
 
     // These fields are uint on the wire, but C# indexes its arrays by int.
-    const string Indices = "track slot";
+    const string Indices = "track slot unit_type zone scale";
 
     static readonly Dictionary<string, string> Renamed = new Dictionary<string, string>
     {
         ["Control"] = "ButtonControl", ["Plane"] = "ArenaPlane", ["Point"] = "Vec3", ["Role"] = "ButtonRole",
-        ["Shape"] = "HitboxShape", ["Window"] = "StateWindow", ["Seat.seat"] = "Number",
+        ["Shape"] = "HitboxShape", ["Timer"] = "ModeTimer", ["Window"] = "StateWindow", ["Seat.seat"] = "Number",
     };
 
     enum Kind { UType = 1, Bool, SByte, Byte, Short, UShort, Int, UInt, Long, ULong, Float, String = 13, Vector, Obj }

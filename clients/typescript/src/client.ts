@@ -109,6 +109,17 @@ export class Client {
     return picture;
   }
 
+  /**
+   * Asks for one of `standing.loadouts`, and a `Loadout` event gives the answer. It returns false, and sends nothing,
+   * unless the client is playing in a seat. It throws if the match offers no loadout of that id.
+   */
+  choose(loadout: string): boolean {
+    const { epoch } = this.session;
+    if (!epoch || !this.isPlaying || epoch.welcome.seat === 0) return false;
+    this.send(epoch.standing.chooseMessage(loadout));
+    return true;
+  }
+
   /** For a server that plays a recording. */
   control(action: Action, value = 0): void {
     this.send(encodeControl(action, value));

@@ -7,6 +7,7 @@ import { encodeInputs } from "./inputs.js";
 import type { Description, Seat, Welcome } from "./messages.js";
 import { type Picture, pictureAt } from "./picture.js";
 import { type CodedEvents, type CodedWorld, readEvents, readSnapshot } from "./snapshot.js";
+import { Standing } from "./standing.js";
 import { emptyWorld, findById, type GameEvent, type Own, type Unit, type World } from "./world.js";
 
 const worldsKept = 32;
@@ -18,6 +19,8 @@ export class Epoch {
   readonly seats = new Map<number, Seat>();
   /** By unit. */
   readonly names = new Map<number, string>();
+  /** Variables, timers, the round, tags, zones and loadouts. */
+  readonly standing: Standing = new Standing(this);
   /** What only its player is told, or in a recording, of the unit that is inspected. */
   own: Own | null = null;
   /** The match stands still until its players are in, or the recording is paused. */

@@ -3,6 +3,7 @@
 import { Builder, ByteBuffer } from "flatbuffers";
 
 import type { Action } from "./generated/riposte/proto/action.js";
+import { ChooseT } from "./generated/riposte/proto/choose.js";
 import { ClientBody } from "./generated/riposte/proto/client-body.js";
 import { ClientMessageT } from "./generated/riposte/proto/client-message.js";
 import type { ContentT } from "./generated/riposte/proto/content.js";
@@ -42,6 +43,7 @@ type Plain<T> = T extends bigint
 
 export type ContentMessage = Plain<ContentT>;
 export type Description = Plain<DescriptionT>;
+export type Loadout = Description["loadouts"][number];
 export type Playback = Plain<PlaybackT>;
 export type Seat = Plain<SeatT>;
 export type Timeline = Plain<TimelineT>;
@@ -112,6 +114,10 @@ export function encodeJoin(join: FullJoin): Uint8Array {
 
 export function encodeLeave(): Uint8Array {
   return encode(ClientBody.Leave, new LeaveT());
+}
+
+export function encodeChoose(epoch: number, loadout: number): Uint8Array {
+  return encode(ClientBody.Choose, new ChooseT(epoch, loadout));
 }
 
 export function encodeControl(action: Action, value: number): Uint8Array {

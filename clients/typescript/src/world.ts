@@ -37,6 +37,7 @@ export enum Phase {
   Countdown,
   Playing,
   Over,
+  BetweenRounds,
 }
 
 export interface Scoreboard extends Omit<ScoreboardFields, "winner"> {
@@ -46,6 +47,13 @@ export interface Scoreboard extends Omit<ScoreboardFields, "winner"> {
 }
 
 export type Figures = Scoreboard["figures"][number];
+
+/** The `from` of a `Loadout` event. */
+export enum LoadoutOutcome {
+  Chosen,
+  Refused,
+  Taken,
+}
 
 /** A point in millimetres, and a normal in thousandths. */
 export interface Contact {
@@ -75,7 +83,17 @@ export const emptyWorld: World = {
   tick: 0,
   units: [],
   things: [],
-  scoreboard: { phase: Phase.NoMode, ends: 0, wave: 0, winner: null, scores: [], figures: [] },
+  scoreboard: {
+    phase: Phase.NoMode,
+    ends: 0,
+    wave: 0,
+    winner: null,
+    scores: [],
+    figures: [],
+    roundsPlayed: 0,
+    variables: [],
+    timers: [],
+  },
 };
 
 export function findById<Item extends { id: number }>(list: Item[], id: number): Item | undefined {

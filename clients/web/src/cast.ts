@@ -1,20 +1,39 @@
-import type { DrawnUnit, Epoch, Picture } from "@riposte/client";
+import {
+  type DrawnThing,
+  type DrawnUnit,
+  type Epoch,
+  type Picture,
+  Stage as ThingStage,
+  type Unit,
+} from "@riposte/client";
 import { Group, Vector3 } from "three";
 
-import { bar, make, setShare, setText, tinted } from "./dom.js";
+import { bar, inWords, make, setShare, setText, tinted } from "./dom.js";
 import { Figure } from "./figure.js";
 import type { Pack } from "./pack.js";
+import { variablesOf } from "./scoreboard.js";
 import { type Stage, strike } from "./stage.js";
 import { Prop } from "./things.js";
 
 /** Metres from the camera beyond which a unit has no name over it. */
 const furthestPlate = 45;
+/** Likewise, for a pickup. */
+const furthestCaption = 24;
+const mostMarks = 4;
 
 interface Actor {
   figure: Figure;
   plate: HTMLElement;
   name: HTMLElement;
   health: HTMLElement;
+  marks: HTMLElement;
+}
+
+/** Its named variables that are not 0, and its effects. */
+function marksOf(unit: Unit, epoch: Epoch): string {
+  const variables = variablesOf(unit, epoch).flatMap(({ text, value }) => (value === 0 ? [] : [text]));
+  const effects = unit.effects.map(({ effect }) => inWords(epoch.description.effects[effect - 1]));
+  return [...new Set([...variables, ...effects])].slice(0, mostMarks).join("\n");
 }
 
 /** Keeps a figure on the stage for each unit of a picture, and a prop for each thing. */
@@ -23,6 +42,8 @@ export class Cast {
   private readonly group = new Group();
   private readonly actors = new Map<number, Actor>();
   private readonly props = new Map<number, Prop>();
+  /** The name over each pickup, by its key. */
+  private readonly captions = new Map<number, HTMLElement>();
 
   constructor(
     readonly pack: Pack,
@@ -44,10 +65,11 @@ export class Cast {
     for (const [id, { figure }] of this.actors) if (types.get(id) !== figure.unitType) this.dismiss(id);
     for (const drawn of picture.units) {
       const { unit } = drawn;
-      const { figure, plate, name, health } = this.actors.get(unit.id) ?? this.enrol(drawn);
+      const { figure, plate, name, health, marks } = this.actors.get(unit.id) ?? this.enrol(drawn);
       const side = this.isGhost ? "#62b6ff" : unit.team === self?.unit.team ? "#57d38c" : "#ff6161";
       figure.update(drawn, side, matchSeconds, seconds);
       setText(name, this.isGhost ? `changed: ${unit.hp} hp` : (epoch.names.get(unit.id) ?? ""));
+      setText(marks, this.isGhost ? "" : marksOf(unit, epoch));
       setShare(tinted(health, side), unit.hp / this.pack.greatestHp(unit));
       plate.classList.toggle("locked", self?.unit.lock === unit.id);
       const isFar = figure.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestPlate;
@@ -60,28 +82,40 @@ export class Cast {
 
   close(): void {
     for (const id of this.actors.keys()) this.dismiss(id);
+    for (const caption of this.captions.values()) caption.remove();
     strike(this.group);
   }
 
   private updateProps({ things }: Picture, matchSeconds: number): void {
     const present = new Set(things.map(({ key }) => key));
     for (const [key, prop] of this.props) if (!present.has(key) && this.props.delete(key)) strike(prop);
+    for (const [key, caption] of this.captions) if (!present.has(key) && this.captions.delete(key)) caption.remove();
     for (const drawn of things) {
       const prop = this.props.get(drawn.key) ?? new Prop(this.pack, drawn);
       if (!prop.parent) this.group.add(prop);
       this.props.set(drawn.key, prop);
       prop.update(drawn, matchSeconds);
+      if (drawn.thing.stage === ThingStage.Pickup && !this.isGhost) this.updateCaption(drawn, prop);
     }
+  }
+
+  private updateCaption({ thing, key }: DrawnThing, prop: Prop): void {
+    const { id, name } = this.pack.ids.items[thing.type - 1];
+    const caption = this.captions.get(key) ?? this.labels.appendChild(make("div", "caption"));
+    this.captions.set(key, caption);
+    setText(caption, name || inWords(id));
+    caption.hidden = prop.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestCaption;
+    this.stage.pin(caption, new Vector3(0, 0.9, 0).add(prop.position));
   }
 
   private enrol({ unit, position }: DrawnUnit): Actor {
     const figure = new Figure(this.pack, unit.type, this.isGhost);
-    const [name, health] = [make("div", "name"), bar("", 1, "")];
-    const plate = this.labels.appendChild(make("div", this.isGhost ? "plate changed" : "plate", name, health));
+    const [name, health, marks] = [make("div", "name"), bar("", 1, ""), make("div", "marks")];
+    const plate = this.labels.appendChild(make("div", this.isGhost ? "plate changed" : "plate", marks, name, health));
     plate.addEventListener("click", () => this.onPick(unit.id));
     figure.position.set(...position);
     this.group.add(figure, figure.weapon.trail);
-    const actor = { figure, plate, name, health };
+    const actor = { figure, plate, name, health, marks };
     this.actors.set(unit.id, actor);
     return actor;
   }

@@ -1,16 +1,11 @@
-import { type Epoch, findById, ItemKind, type Own, Phase, type Unit } from "@riposte/client";
+import { type Epoch, ItemKind, type Own, Phase, type Unit } from "@riposte/client";
 
-import { bar, inWords, make, setText, tableRow } from "./dom.js";
+import { bar, inWords, make, setText } from "./dom.js";
 import type { Pack } from "./pack.js";
+import { resultOf, scoreOf, secondsTo, standingOf, variablesOf } from "./scoreboard.js";
 
 /** Amounts of resources and charge are in ten-thousandths. */
 const whole = 10_000;
-const teamsShown = 6;
-const unitsInResult = 10;
-
-function secondsTo(tick: number, { world, welcome }: Epoch): number {
-  return Math.max(0, Math.ceil((tick - world.tick) / welcome.tickRate));
-}
 
 export function effectsOf(unit: Unit, epoch: Epoch): string[] {
   return unit.effects.map(
@@ -33,7 +28,10 @@ function vitalsOf(unit: Unit, own: Own | null, epoch: Epoch, pack: Pack): HTMLEl
   const most = pack.greatestHp(unit);
   const level = unit.levelsGained > 0 ? `, level ${unit.levelsGained + 1}` : "";
   const shield = unit.shield > 0 ? ` + ${unit.shield}` : "";
-  const chips = [...effectsOf(unit, epoch), ...(own ? itemsOf(own, epoch) : [])].map((text) => make("span", "", text));
+  const variables = variablesOf(unit, epoch).map(({ text }) => text);
+  const chips = [...variables, ...effectsOf(unit, epoch), ...(own ? itemsOf(own, epoch) : [])].map((text) =>
+    make("span", "", text),
+  );
   return [
     make("b", "", (epoch.names.get(unit.id) ?? "") + level),
     bar(`${unit.hp} / ${most}${shield}`, unit.hp / most, unit.hp * 4 < most ? "#c93838" : "#2e9e5f"),
@@ -45,73 +43,46 @@ function vitalsOf(unit: Unit, own: Own | null, epoch: Epoch, pack: Pack): HTMLEl
   ];
 }
 
-function scoreOf(epoch: Epoch, self: Unit | undefined): string {
-  const { phase, ends, wave, scores } = epoch.world.scoreboard;
-  if (phase !== Phase.Playing) return "";
-  const left = secondsTo(ends, epoch);
-  const best = [...scores].sort((first, second) => second.points - first.points).slice(0, teamsShown);
-  return [
-    ends > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "",
-    wave > 0 ? `Wave ${wave}` : "",
-    ...best.map(
-      ({ team, points }) => `${team === self?.team && self.seat ? "You" : `Team\u00a0${team}`}:\u00a0${points}`,
-    ),
-  ]
-    .filter(Boolean)
-    .join("\u00a0\u00a0·  ");
-}
-
-/** Empty until the match is over. */
-export function resultOf(epoch: Epoch): HTMLElement[] {
-  const { phase, winner, figures } = epoch.world.scoreboard;
-  if (phase !== Phase.Over) return [];
-  const team = epoch.seats.get(epoch.welcome.seat)?.team;
-  const title =
-    winner === null ? "A draw" : team === undefined ? `Team ${winner} wins` : team === winner ? "Victory" : "Defeat";
-  const own = team === undefined ? undefined : epoch.own?.unit;
-  const rows = [...figures]
-    .sort((first, second) => second.kills - first.kills || second.damageDealt - first.damageDealt)
-    .filter(({ unit }, place) => place < unitsInResult || unit === own)
-    .map(({ unit, kills, deaths, damageDealt, damageTaken }) => {
-      const name = epoch.names.get(unit) ?? `unit ${unit}`;
-      const row = tableRow([
-        name,
-        findById(epoch.world.units, unit)?.team ?? "",
-        kills,
-        deaths,
-        damageDealt,
-        damageTaken,
-      ]);
-      row.classList.toggle("own", unit === own);
-      return row;
-    });
-  const head = tableRow(["", "team", "kills", "deaths", "dealt", "taken"], "th");
-  return [make("h1", "", title), make("table", "result", head, ...rows)];
-}
-
 function bannerOf(epoch: Epoch, isReplay: boolean): HTMLElement[] {
   const { phase, ends } = epoch.world.scoreboard;
   if (epoch.isWaiting && !isReplay) return [make("b", "", "Waiting for the other players")];
-  if (phase === Phase.Countdown) return [make("h1", "", String(Math.max(1, secondsTo(ends, epoch))))];
+  const [{ round }, left] = [epoch.standing, Math.max(1, secondsTo(ends, epoch))];
+  if (phase === Phase.Countdown)
+    return [make("b", "", round > 1 ? `Round ${round}` : ""), make("h1", "", String(left))];
+  if (phase === Phase.BetweenRounds) {
+    return [make("h1", "", `Round ${round} is over`), make("div", "dim", `The next begins in ${left} s`)];
+  }
   const isEmpty = epoch.world.units.length === 0 && epoch.welcome.seat === 0 && !isReplay;
   if (isEmpty && phase !== Phase.Over) return [make("b", "", "No one is here yet")];
   const isDown = epoch.welcome.seat !== 0 && epoch.ownUnit?.hp === 0;
   return isDown && phase !== Phase.Over ? [make("b", "", "You have fallen")] : resultOf(epoch);
 }
 
-/** Health, resources, effects, ammunition, the score and the result. */
+/** Health, resources, effects, ammunition, the score, variables, timers and the result. */
 export class Hud {
   private readonly vitals = make("div", "vitals panel");
-  private readonly score = make("div", "score panel");
+  private readonly score = make("div");
+  private readonly standing = make("div", "standing");
+  private readonly board = make("div", "score panel", this.score, this.standing);
   private readonly banner = make("div", "banner panel");
-  readonly element = make("div", "", this.vitals, this.score, this.banner);
+  readonly element: HTMLElement;
+
+  /** `announcements` go under the banner, so that neither covers the other. */
+  constructor(announcements: HTMLElement) {
+    this.element = make("div", "", this.vitals, this.board, make("div", "banners", this.banner, announcements));
+    // The score grows with a mode's variables and timers, and the panels under it must make way.
+    new ResizeObserver(() =>
+      this.element.parentElement?.style.setProperty("--score-height", `${this.board.offsetHeight}px`),
+    ).observe(this.board);
+  }
 
   update(epoch: Epoch, pack: Pack, self: Unit | undefined, own: Own | null, isReplay: boolean): void {
     this.vitals.replaceChildren(
       ...(self && !isReplay ? vitalsOf(self, own?.unit === self.id ? own : null, epoch, pack) : []),
     );
     setText(this.score, scoreOf(epoch, self));
+    this.standing.replaceChildren(...standingOf(epoch, self));
     this.banner.replaceChildren(...bannerOf(epoch, isReplay));
-    for (const part of [this.vitals, this.score, this.banner]) part.hidden = !part.textContent;
+    for (const part of [this.vitals, this.board, this.banner]) part.hidden = !part.textContent;
   }
 }

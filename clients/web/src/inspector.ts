@@ -15,6 +15,10 @@ function factsOf(id: number, epoch: Epoch): Map<string, string> {
         `${ids.states[state].id} ${Math.min(1, time / timePerTick / ids.states[state].ticks).toFixed(2)}`,
     );
   const cooling = own?.skills.filter(({ readyIn }) => readyIn > 0);
+  const variables = ids.variables.flatMap(({ id: variable }) => {
+    const value = epoch.standing.unitVariable(variable, id);
+    return value === undefined ? [] : [`${variable} ${value}`];
+  });
   return new Map(
     Object.entries({
       unit: `${ids.unitTypes[unit.type].id}, team ${unit.team}`,
@@ -24,8 +28,9 @@ function factsOf(id: number, epoch: Epoch): Map<string, string> {
       position: [unit.x, unit.y, unit.z].map((steps) => (steps / stepsPerMetre).toFixed(2)).join(", "),
       yaw: ((360 * unit.yaw) / yawSteps).toFixed(0),
       lock: epoch.names.get(unit.lock) ?? "",
-      tags: ids.tags.filter((_, bit) => (unit.tags >> BigInt(bit)) & 1n).join(", "),
+      tags: ids.tags.filter((tag) => epoch.standing.hasTag(unit, tag)).join(", "),
       effects: effectsOf(unit, epoch).join(", "),
+      variables: variables.join(", "),
       poise: own && own.poise > 0 ? String(own.poise) : "",
       resources: own?.resources.map((r) => `${ids.resources[r.resource - 1]} ${r.amount / 10_000}`).join(", ") ?? "",
       cooldowns: cooling?.map(({ skill, readyIn }) => `${ids.skills[skill - 1]} ${readyIn} ticks`).join(", ") ?? "",

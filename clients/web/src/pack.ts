@@ -32,8 +32,8 @@ export class Pack {
   }
 
   /** The row's own, or else one that is always the same for its id. */
-  colour(table: string, id: string): string {
-    const given = this.cell(table, "client_colour", { id });
+  colour(table: string, id: string, where: Record<string, string> = { id }): string {
+    const given = this.cell(table, "client_colour", where);
     const hue = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 17);
     return /^#[0-9a-f]{6}$/i.test(given) ? given : `hsl(${hue}, 75%, 62%)`;
   }

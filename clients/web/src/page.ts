@@ -1,8 +1,8 @@
 import { ErrorCode, type Join, type Session, type Status } from "@riposte/client";
 
-import { resultOf } from "./hud.js";
 import { LagPanel } from "./lag-panel.js";
 import { Pack } from "./pack.js";
+import { resultOf } from "./scoreboard.js";
 import { Screens } from "./screens.js";
 import { Theatre } from "./theatre.js";
 import { Visit } from "./visit.js";

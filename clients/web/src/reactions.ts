@@ -24,6 +24,7 @@ const refusals = [
   "rooted",
   "no item",
   "full",
+  "not now",
 ];
 
 /** A hidden tab draws nothing, so only the latest are kept. */

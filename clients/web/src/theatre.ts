@@ -7,6 +7,7 @@ import { Orbit } from "./orbit.js";
 import { Pack } from "./pack.js";
 import { Sparks } from "./sparks.js";
 import { Stage, strike } from "./stage.js";
+import { Zones } from "./zones.js";
 
 /** What outlasts any one connection: the stage and its scenery, the camera, and the player's devices. */
 export class Theatre {
@@ -15,6 +16,7 @@ export class Theatre {
   readonly devices: Devices;
   readonly sparks: Sparks;
   scenery = new Scenery(undefined);
+  private zones: Zones | null = null;
   private builtFor = "";
 
   constructor(
@@ -27,7 +29,10 @@ export class Theatre {
     this.stage.world.add(this.scenery);
   }
 
-  build({ description, welcome }: Epoch): void {
+  build(epoch: Epoch, pack: Pack): void {
+    const { description, welcome } = epoch;
+    if (this.zones) strike(this.zones);
+    this.stage.world.add((this.zones = new Zones(epoch, pack)));
     const wanted = `${description.packHash} ${welcome.arena}`;
     if (wanted === this.builtFor) return;
     this.builtFor = wanted;
@@ -45,6 +50,7 @@ export class Theatre {
 
   draw(seconds: number): void {
     this.sparks.update(seconds);
+    this.zones?.update(seconds);
     this.scenery.follow(this.orbit.focus.x, this.orbit.focus.z);
     this.stage.draw(this.orbit.focus);
   }

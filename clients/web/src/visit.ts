@@ -4,9 +4,11 @@ import {
   type DrawnUnit,
   type Epoch,
   findById,
+  type GameEvent,
   type Join,
   type Picture,
   type Status,
+  yawSteps,
 } from "@riposte/client";
 import { Vector3 } from "three";
 
@@ -18,6 +20,9 @@ import { button, make } from "./dom.js";
 import { Hud } from "./hud.js";
 import { Inspector } from "./inspector.js";
 import type { LagPanel } from "./lag-panel.js";
+import { LoadoutPicker } from "./loadout-picker.js";
+import { News } from "./news.js";
+import { Pack } from "./pack.js";
 import { chestOf, Pilot } from "./pilot.js";
 import { Reactions } from "./reactions.js";
 import type { Theatre } from "./theatre.js";
@@ -41,20 +46,24 @@ export class Visit {
   readonly element: HTMLElement;
   private readonly theatre: Theatre;
   private readonly reactions: Reactions;
-  private readonly hud = new Hud();
+  private readonly news = new News();
+  private readonly hud = new Hud(this.news.announcements);
   private readonly debug: Debug;
   private readonly crosshair = make("div", "crosshair");
   private readonly menu: HTMLElement;
   private readonly side: HTMLElement;
   private readonly lagButton = button(() => this.host.lagPanel.toggle(), "Lag");
   private pilot: Pilot | null = null;
+  private picker: LoadoutPicker | null = null;
   private replay: { deck: Deck; inspector: Inspector; changed: Client | null } | null = null;
   private cast: Cast | null = null;
   private ghosts: Cast | null = null;
   private epoch: Epoch | null = null;
+  private pack: Pack | null = null;
   /** The unit that a spectator's camera is on. */
   private followed = 0;
   private aimsFor = -1;
+  private round = 1;
   private locked: number | undefined;
   private readAt = 0;
 
@@ -70,14 +79,14 @@ export class Visit {
       "menu",
       button(() => this.debug.toggle(), "Debug"),
     );
-    this.side = make("div", "side", this.debug.element);
+    this.side = make("div", "side", this.debug.element, this.news.feed);
     this.element = make("div", "layer", this.crosshair, this.hud.element, this.side, this.menu);
     this.client = new Client(host.url, join, {
       WebSocket: delayedSocket(host.lagPanel.lag),
       predict: host.lagPanel.predicts,
       onStatus: host.onStatus,
       onWorld: (epoch) => this.enter(epoch),
-      onEvent: (event) => this.reactions.addConfirmed(event),
+      onEvent: (event, epoch) => this.hear(event, epoch),
       onPredicted: (event, verdict) => this.reactions.addPredicted(event, verdict),
       onCorrection: (correction) => this.debug.addCorrection(correction),
     });
@@ -102,6 +111,7 @@ export class Visit {
     if (!isDown) return false;
     if (code === "Backquote") this.debug.toggle();
     else if (this.pilot && (code === "KeyV" || code === "Pad8")) this.theatre.orbit.aims = !this.theatre.orbit.aims;
+    else if (this.picker && (code === "KeyL" || code === "Pad9")) this.picker.chooseNext();
     else return this.replay?.deck.press(code) ?? false;
     return true;
   }
@@ -119,6 +129,7 @@ export class Visit {
     const cast = (this.cast = theatre.recast(this.cast, epoch, false));
     const self = this.subjectOf(picture, epoch);
     cast.onPick = (unit) => this.follow(unit);
+    this.faceNewRound(epoch);
     this.aimCamera(self, picture, cast, seconds);
     cast.update(picture, epoch, self, seconds);
     this.reactions.play(picture.tick, cast, this.pilot ? (self?.unit.id ?? 0) : 0);
@@ -136,15 +147,23 @@ export class Visit {
       picture.own,
       this.replay !== null,
     );
+    this.picker?.update(epoch);
     this.lagButton.classList.toggle("in-use", this.host.lagPanel.isInUse);
     this.replay?.inspector.update(self?.unit.id ?? 0, epoch, this.replay.changed?.session.epoch ?? null);
+  }
+
+  private hear(event: GameEvent, epoch: Epoch): void {
+    this.reactions.addConfirmed(event);
+    if (this.pack && epoch === this.epoch) this.news.add(event, epoch, this.pack);
   }
 
   private enter(epoch: Epoch): void {
     if (epoch === this.epoch) return;
     const isFirst = this.epoch === null;
     this.epoch = epoch;
-    this.theatre.build(epoch);
+    this.pack = new Pack(epoch.description);
+    this.theatre.build(epoch, this.pack);
+    this.news.clear();
     this.reactions.clear();
     if (!isFirst) return;
     this.furnish(epoch);
@@ -175,7 +194,8 @@ export class Visit {
         button(() => (orbit.aims = !orbit.aims), "Aim"),
         this.lagButton,
       );
-      this.side.prepend(host.lagPanel.element);
+      this.picker = new LoadoutPicker(client);
+      this.side.prepend(this.picker.element, host.lagPanel.element);
     } else {
       this.menu.prepend(button(() => this.followNext(), "Next unit"));
     }
@@ -201,6 +221,13 @@ export class Visit {
     const other = units.find(({ unit }) => unit.seat !== 0) ?? units.at(0);
     if (!this.replay) this.followed = other?.unit.id ?? 0;
     return other;
+  }
+
+  /** A new round may start the player on the other side of the arena, facing the other way. */
+  private faceNewRound({ standing, ownUnit }: Epoch): void {
+    if (!this.pilot || !ownUnit || standing.round === this.round) return;
+    this.round = standing.round;
+    this.theatre.orbit.yaw = (360 * ownUnit.yaw) / yawSteps;
   }
 
   private aimCamera(self: DrawnUnit | undefined, picture: Picture, { pack }: Cast, seconds: number): void {

@@ -7,7 +7,7 @@ namespace Riposte
         BadToken, Replaced, Kicked, Unavailable, }
     public enum EventKind { None, State, Cue, Hit, Guard, Death, Respawn, Overflow, Parry, GuardBreak, Start, Wave,
         Spawn, Result, Refusal, Release, Interrupt, Effect, EffectEnd, Immune, Damage, Heal, Absorb, Resource, Level,
-        Launch, Impact, Item, Vanish, }
+        Launch, Impact, Item, Vanish, Assist, Score, Round, RoundEnd, Team, Loadout, Zone, DivisionByZero, }
     public enum ItemKind { Weapon, Gear, Consumable, Ammo, Instant, }
     public enum MarkKind { Note, Hit, Death, Parting, }
     public enum ArenaPlane { None, XY, ZY, }
@@ -21,8 +21,10 @@ namespace Riposte
     public enum HitboxShape { Blade, Sphere, Box, }
     public enum SolidShape { Box, Ramp, Pillar, }
     public enum UnitKind { Hero, Minion, Elite, Boss, }
+    public enum VariableScope { Match, Team, Unit, }
+    public enum ZoneKind { Cylinder, Box, }
     public sealed partial class Arena { public string Id; public bool HasFloor; public float KillHeight;
-        public ArenaPlane Plane; public Solid[] Solids; }
+        public ArenaPlane Plane; public Solid[] Solids; public ZoneShape[] Zones; }
     /// <summary>A button that leads from one of a unit's first states to an attack.</summary>
     public struct Attack {
         /// <summary>An index into Description.buttons.</summary>
@@ -50,8 +52,12 @@ namespace Riposte
         /// <summary>These five are numbered from 1, so that 0 can mean none.</summary>
         public string[] Skills; public string[] Effects; public string[] Resources;
         public ProjectileType[] Projectiles; public ItemType[] Items;
-        /// <summary>Tag i is bit i of a unit's `tags`.</summary>
-        public string[] Tags; public Moveset[] Movesets; }
+        /// <summary>Tag i is bit i of a unit's `tags`, or from 64 on, an element of its `more_tags`.</summary>
+        public string[] Tags; public Moveset[] Movesets;
+        /// <summary>These five are numbered from 1 too.</summary>
+        public Variable[] Variables; public ModeTimer[] Timers; public string[] Zones; public Loadout[] Loadouts;
+        /// <summary>The cell of each, such as `effects[burn].amount`.</summary>
+        public string[] Formulas; }
     public struct Hitbox { public float Opens; public float Closes;
         /// <summary>An index into Description.tracks.</summary>
         public int Track; public float Radius; public HitboxShape Shape;
@@ -59,6 +65,11 @@ namespace Riposte
         public float Width; public float Height; }
     public sealed partial class ItemType { public string Id; public string Name; public ItemKind Kind;
         public int Magazine; }
+    public sealed partial class Loadout { public string Id; public string Name;
+        /// <summary>An index into Description.unit_types.</summary>
+        public int UnitType;
+        /// <summary>The ids of the modes in which a player can choose it.</summary>
+        public string[] Modes; }
     public struct Mark { public uint Tick; public MarkKind Kind; public string Text; }
     public sealed partial class Moveset { public string Id;
         /// <summary>The buttons that it answers to, starting with those of its initial state.</summary>
@@ -85,10 +96,14 @@ namespace Riposte
         public bool Compared;
         /// <summary>By tick.</summary>
         public Mark[] Marks; }
+    public sealed partial class ModeTimer { public string Id; public string Name; }
     public sealed partial class Track { public string Id; public TrackKey[] Keys; }
     public struct TrackKey { public float Time; public Vec3 Base; public Vec3 Tip; }
     public sealed partial class UnitType { public string Id; public string Name; public float Radius;
         public float Height; public int Hp; public Attack[] Attacks; public UnitKind Kind; }
+    public sealed partial class Variable { public string Id;
+        /// <summary>For players to see. It may be empty, as may a timer's and a loadout's.</summary>
+        public string Name; public VariableScope Scope; }
     /// <summary>Answers Join, and comes again whenever a new epoch starts.</summary>
     public sealed partial class Welcome { public uint Version; public uint Epoch; public string Match;
         public int TickRate;
@@ -110,6 +125,16 @@ namespace Riposte
         /// <summary>The match stands still until its players are in.</summary>
         public bool Waiting; }
     public struct StateWindow { public string Kind; public float Opens; public float Closes; }
+    /// <summary>As in the table `zones`. A zone is all the shapes that have its number.</summary>
+    public struct ZoneShape {
+        /// <summary>Its number in Description.zones.</summary>
+        public int Zone; public ZoneKind Shape;
+        /// <summary>The middle of its underside.</summary>
+        public Vec3 Base; public float Yaw;
+        /// <summary>A cylinder's width and depth are both its diameter.</summary>
+        public Vec3 Size;
+        /// <summary>The number of the match's variable that multiplies its width and depth, or 0.</summary>
+        public int Scale; }
 }
 
 namespace Riposte.Wire
@@ -125,7 +150,7 @@ namespace Riposte.Wire
         public const string Identifier = "RPSV";
         public static readonly Func<Table, Arena> Arena = t => new Arena { Id = t.Vector(0, 1).Text,
             HasFloor = t.Bool(1), KillHeight = t.Float(2), Plane = (ArenaPlane)t.Byte(3),
-            Solids = t.Vector(4).ToArray(Solid), };
+            Solids = t.Vector(4).ToArray(Solid), Zones = t.Vector(5).ToArray(ZoneShape), };
         public static readonly Func<Table, Attack> Attack = t => new Attack { Button = t.Byte(0), Range = t.Float(1),
             IsHeld = t.Bool(2), };
         public static readonly Func<Table, Cell> Cell = t => new Cell { Column = t.Vector(0, 1).Text,
@@ -143,7 +168,9 @@ namespace Riposte.Wire
             HitEffects = t.Vector(8).Texts(), Arenas = t.Vector(9).ToArray(Arena), Slots = t.Vector(10).Texts(),
             Skills = t.Vector(11).Texts(), Effects = t.Vector(12).Texts(), Resources = t.Vector(13).Texts(),
             Projectiles = t.Vector(14).ToArray(ProjectileType), Items = t.Vector(15).ToArray(ItemType),
-            Tags = t.Vector(16).Texts(), Movesets = t.Vector(17).ToArray(Moveset), };
+            Tags = t.Vector(16).Texts(), Movesets = t.Vector(17).ToArray(Moveset),
+            Variables = t.Vector(18).ToArray(Variable), Timers = t.Vector(19).ToArray(ModeTimer),
+            Zones = t.Vector(20).Texts(), Loadouts = t.Vector(21).ToArray(Loadout), Formulas = t.Vector(22).Texts(), };
         public static readonly Func<Table, Error> Error = t => new Error { Code = (ErrorCode)t.Byte(0),
             Message = t.Vector(1, 1), };
         public static readonly Func<Table, Goodbye> Goodbye = t => new Goodbye { Reason = t.Vector(0, 1),
@@ -153,6 +180,8 @@ namespace Riposte.Wire
             Width = t.Float(5), Height = t.Float(6), };
         public static readonly Func<Table, ItemType> ItemType = t => new ItemType { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, Kind = (ItemKind)t.Byte(2), Magazine = t.Int(3), };
+        public static readonly Func<Table, Loadout> Loadout = t => new Loadout { Id = t.Vector(0, 1).Text,
+            Name = t.Vector(1, 1).Text, UnitType = t.Int(2), Modes = t.Vector(3).Texts(), };
         public static readonly Func<Table, Mark> Mark = t => new Mark { Tick = t.UInt(0), Kind = (MarkKind)t.Byte(1),
             Text = t.Vector(2, 1).Text, };
         public static readonly Func<Table, Moveset> Moveset = t => new Moveset { Id = t.Vector(0, 1).Text,
@@ -175,6 +204,8 @@ namespace Riposte.Wire
             Windows = t.Vector(4).ToArray(StateWindow), Hitboxes = t.Vector(5).ToArray(Hitbox), };
         public static readonly Func<Table, Timeline> Timeline = t => new Timeline { FirstTick = t.UInt(0),
             LastTick = t.UInt(1), Compared = t.Bool(2), Marks = t.Vector(3).ToArray(Mark), };
+        public static readonly Func<Table, ModeTimer> ModeTimer = t => new ModeTimer { Id = t.Vector(0, 1).Text,
+            Name = t.Vector(1, 1).Text, };
         public static readonly Func<Table, Track> Track = t => new Track { Id = t.Vector(0, 1).Text,
             Keys = t.Vector(1, 28).Structs(TrackKey), };
         public static readonly Func<Table, TrackKey> TrackKey = t => new TrackKey { Time = t.Float(0),
@@ -182,6 +213,8 @@ namespace Riposte.Wire
         public static readonly Func<Table, UnitType> UnitType = t => new UnitType { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, Radius = t.Float(2), Height = t.Float(3), Hp = t.Int(4),
             Attacks = t.Vector(5).ToArray(Attack), Kind = (UnitKind)t.Byte(6), };
+        public static readonly Func<Table, Variable> Variable = t => new Variable { Id = t.Vector(0, 1).Text,
+            Name = t.Vector(1, 1).Text, Scope = (VariableScope)t.Byte(2), };
         public static readonly Func<Table, Welcome> Welcome = t => new Welcome { Version = t.UInt(0),
             Epoch = t.UInt(1), Match = t.Vector(2, 1).Text, TickRate = t.UShort(3), SnapshotInterval = t.UShort(4),
             Seat = t.UShort(5), Content = t.ULong(6), Arena = t.Vector(7, 1).Text, Mode = t.Vector(8, 1).Text,
@@ -189,5 +222,8 @@ namespace Riposte.Wire
             Waiting = t.Bool(12), };
         public static readonly Func<Table, StateWindow> StateWindow = t => new StateWindow {
             Kind = t.Vector(0, 1).Text, Opens = t.Float(1), Closes = t.Float(2), };
+        public static readonly Func<Table, ZoneShape> ZoneShape = t => new ZoneShape { Zone = t.Int(0),
+            Shape = (ZoneKind)t.Byte(1), Base = Vec3(t.Struct(2)), Yaw = t.Float(3), Size = Vec3(t.Struct(4)),
+            Scale = t.Int(5), };
     }
 }

@@ -32,6 +32,9 @@ namespace Riposte
         public int Stoop;
         public long Shield;
         public Slice<ActiveEffect> Effects;
+        public Slice<MoreTag> MoreTags;
+        public Slice<UnitVariable> Variables;
+        public int TimeScale;
         public int MoveSpeed;
         public int AttackSpeed;
         public int SkillSpeed;
@@ -88,17 +91,22 @@ namespace Riposte
             Shield = r[39];
             Effects = new Slice<ActiveEffect>(elements.Effects, elements.Effects.Count, r.Count(40));
             for (int i = 0; i < r.Count(40); i++) elements.Effects.Add(new ActiveEffect(r.Element(40, i)));
-            MoveSpeed = (int)r[41];
-            AttackSpeed = (int)r[42];
-            SkillSpeed = (int)r[43];
-            CastSpeed = (int)r[44];
-            Type = (int)r[45];
-            Team = (int)r[46];
-            Seat = (int)r[47];
-            HpBonus = r[48];
-            LevelsGained = (int)r[49];
-            Weapon = (int)r[50];
-            Master = (uint)r[51];
+            MoreTags = new Slice<MoreTag>(elements.MoreTags, elements.MoreTags.Count, r.Count(41));
+            for (int i = 0; i < r.Count(41); i++) elements.MoreTags.Add(new MoreTag(r.Element(41, i)));
+            Variables = new Slice<UnitVariable>(elements.Variables, elements.Variables.Count, r.Count(42));
+            for (int i = 0; i < r.Count(42); i++) elements.Variables.Add(new UnitVariable(r.Element(42, i)));
+            TimeScale = (int)r[43];
+            MoveSpeed = (int)r[44];
+            AttackSpeed = (int)r[45];
+            SkillSpeed = (int)r[46];
+            CastSpeed = (int)r[47];
+            Type = (int)r[48];
+            Team = (int)r[49];
+            Seat = (int)r[50];
+            HpBonus = r[51];
+            LevelsGained = (int)r[52];
+            Weapon = (int)r[53];
+            Master = (uint)r[54];
         }
     }
 
@@ -144,6 +152,9 @@ namespace Riposte
         public int Winner { get; internal set; }
         public Slice<Score> Scores => new Slice<Score>(Elements.Scores);
         public Slice<Figures> Figures => new Slice<Figures>(Elements.Figures);
+        public int RoundsPlayed { get; internal set; }
+        public Slice<BoardVariable> Variables => new Slice<BoardVariable>(Elements.Variables);
+        public Slice<RunningTimer> Timers => new Slice<RunningTimer>(Elements.Timers);
 
         internal void Fill(Record r)
         {
@@ -154,6 +165,9 @@ namespace Riposte
             Winner = (int)r[3] - 1;
             for (int i = 0; i < r.Count(4); i++) Elements.Scores.Add(new Score(r.Element(4, i)));
             for (int i = 0; i < r.Count(5); i++) Elements.Figures.Add(new Figures(r.Element(5, i)));
+            RoundsPlayed = (int)r[6];
+            for (int i = 0; i < r.Count(7); i++) Elements.Variables.Add(new BoardVariable(r.Element(7, i)));
+            for (int i = 0; i < r.Count(8); i++) Elements.Timers.Add(new RunningTimer(r.Element(8, i)));
         }
     }
 
@@ -179,6 +193,9 @@ namespace Riposte
         public int AirJumps { get; internal set; }
         public uint Unit { get; internal set; }
         public int MoveSpeed { get; internal set; }
+        public Slice<OwnVariable> Variables => new Slice<OwnVariable>(Elements.Variables);
+        public int Loadout { get; internal set; }
+        public int NextLoadout { get; internal set; }
 
         internal void Fill(Record r)
         {
@@ -202,6 +219,9 @@ namespace Riposte
             AirJumps = (int)r[16];
             Unit = (uint)r[17];
             MoveSpeed = (int)r[18];
+            for (int i = 0; i < r.Count(19); i++) Elements.Variables.Add(new OwnVariable(r.Element(19, i)));
+            Loadout = (int)r[20];
+            NextLoadout = (int)r[21];
         }
     }
 
@@ -268,6 +288,28 @@ namespace Riposte
         }
     }
 
+    public struct MoreTag
+    {
+        public int Tag;
+
+        internal MoreTag(Record r)
+        {
+            Tag = (int)r[0];
+        }
+    }
+
+    public struct UnitVariable
+    {
+        public int Variable;
+        public long Value;
+
+        internal UnitVariable(Record r)
+        {
+            Variable = (int)r[0];
+            Value = r[1];
+        }
+    }
+
     public struct Score
     {
         public int Team;
@@ -289,6 +331,7 @@ namespace Riposte
         public long Guards;
         public long DamageDealt;
         public long DamageTaken;
+        public int Assists;
 
         internal Figures(Record r)
         {
@@ -299,6 +342,33 @@ namespace Riposte
             Guards = r[4];
             DamageDealt = r[5];
             DamageTaken = r[6];
+            Assists = (int)r[7];
+        }
+    }
+
+    public struct BoardVariable
+    {
+        public int Variable;
+        public uint Owner;
+        public long Value;
+
+        internal BoardVariable(Record r)
+        {
+            Variable = (int)r[0];
+            Owner = (uint)r[1];
+            Value = r[2];
+        }
+    }
+
+    public struct RunningTimer
+    {
+        public int Timer;
+        public uint Ends;
+
+        internal RunningTimer(Record r)
+        {
+            Timer = (int)r[0];
+            Ends = (uint)r[1];
         }
     }
 
@@ -349,6 +419,18 @@ namespace Riposte
             Equipped = r[3] != 0;
         }
     }
+
+    public struct OwnVariable
+    {
+        public int Variable;
+        public long Value;
+
+        internal OwnVariable(Record r)
+        {
+            Variable = (int)r[0];
+            Value = r[1];
+        }
+    }
 }
 
 namespace Riposte.Wire
@@ -356,13 +438,19 @@ namespace Riposte.Wire
     sealed class UnitElements
     {
         public readonly List<ActiveEffect> Effects = new List<ActiveEffect>(16);
+        public readonly List<MoreTag> MoreTags = new List<MoreTag>(16);
+        public readonly List<UnitVariable> Variables = new List<UnitVariable>(16);
         public void Clear()
         {
             Effects.Clear();
+            MoreTags.Clear();
+            Variables.Clear();
         }
         public void ReserveLike(UnitElements other)
         {
             Lists.Reserve(Effects, other.Effects.Capacity);
+            Lists.Reserve(MoreTags, other.MoreTags.Capacity);
+            Lists.Reserve(Variables, other.Variables.Capacity);
         }
     }
 
@@ -380,15 +468,21 @@ namespace Riposte.Wire
     {
         public readonly List<Score> Scores = new List<Score>(16);
         public readonly List<Figures> Figures = new List<Figures>(16);
+        public readonly List<BoardVariable> Variables = new List<BoardVariable>(16);
+        public readonly List<RunningTimer> Timers = new List<RunningTimer>(16);
         public void Clear()
         {
             Scores.Clear();
             Figures.Clear();
+            Variables.Clear();
+            Timers.Clear();
         }
         public void ReserveLike(WorldElements other)
         {
             Lists.Reserve(Scores, other.Scores.Capacity);
             Lists.Reserve(Figures, other.Figures.Capacity);
+            Lists.Reserve(Variables, other.Variables.Capacity);
+            Lists.Reserve(Timers, other.Timers.Capacity);
         }
     }
 
@@ -397,17 +491,20 @@ namespace Riposte.Wire
         public readonly List<OwnResource> Resources = new List<OwnResource>(16);
         public readonly List<OwnSkill> Skills = new List<OwnSkill>(16);
         public readonly List<OwnItem> Items = new List<OwnItem>(16);
+        public readonly List<OwnVariable> Variables = new List<OwnVariable>(16);
         public void Clear()
         {
             Resources.Clear();
             Skills.Clear();
             Items.Clear();
+            Variables.Clear();
         }
         public void ReserveLike(OwnElements other)
         {
             Lists.Reserve(Resources, other.Resources.Capacity);
             Lists.Reserve(Skills, other.Skills.Capacity);
             Lists.Reserve(Items, other.Items.Capacity);
+            Lists.Reserve(Variables, other.Variables.Capacity);
         }
     }
 
@@ -461,6 +558,16 @@ namespace Riposte.Wire
                 new KnownField("effects.stacks", 0),
                 new KnownField("effects.ends", 0),
             }),
+            new KnownField("more_tags", 0, new KnownField[]
+            {
+                new KnownField("more_tags.tag", 0),
+            }),
+            new KnownField("variables", 0, new KnownField[]
+            {
+                new KnownField("variables.variable", 0),
+                new KnownField("variables.value", 0),
+            }),
+            new KnownField("time_scale", 10000),
             new KnownField("move_speed", 0),
             new KnownField("attack_speed", 10000),
             new KnownField("skill_speed", 10000),
@@ -510,6 +617,19 @@ namespace Riposte.Wire
                 new KnownField("figures.guards", 0),
                 new KnownField("figures.damage_dealt", 0),
                 new KnownField("figures.damage_taken", 0),
+                new KnownField("figures.assists", 0),
+            }),
+            new KnownField("rounds_played", 0),
+            new KnownField("variables", 0, new KnownField[]
+            {
+                new KnownField("variables.variable", 0),
+                new KnownField("variables.owner", 0),
+                new KnownField("variables.value", 0),
+            }),
+            new KnownField("timers", 0, new KnownField[]
+            {
+                new KnownField("timers.timer", 0),
+                new KnownField("timers.ends", 0),
             }),
         };
         public static readonly KnownField[] Own =
@@ -551,6 +671,13 @@ namespace Riposte.Wire
             new KnownField("air_jumps", 0),
             new KnownField("unit", 0),
             new KnownField("move_speed", 0),
+            new KnownField("variables", 0, new KnownField[]
+            {
+                new KnownField("variables.variable", 0),
+                new KnownField("variables.value", 0),
+            }),
+            new KnownField("loadout", 0),
+            new KnownField("next_loadout", 0),
         };
         public static readonly KnownField[] Event =
         {

@@ -11,7 +11,7 @@ namespace Riposte.Wire
     {
         const uint ClientIdentifier = 'R' | 'P' << 8 | 'C' << 16 | 'L' << 24;
 
-        enum Body { Join = 1, Leave = 3, PlaybackControl }
+        enum Body { Join = 1, Leave = 3, PlaybackControl, Choose }
 
         readonly ByteList bytes = new ByteList(4096);
         int table;
@@ -44,6 +44,14 @@ namespace Riposte.Wire
             Begin(Body.PlaybackControl, 2);
             Set(0, (long)action);
             Set(1, value);
+            return bytes.All;
+        }
+
+        public ArraySegment<byte> Choose(uint epoch, int loadout)
+        {
+            Begin(Body.Choose, 2);
+            Set(0, epoch);
+            Set(1, loadout);
             return bytes.All;
         }
 
