@@ -30,7 +30,8 @@ class ExtremePacks : public testing::TestWithParam<int> {};
 
 TEST_P(ExtremePacks, ThatTheChecksAcceptPlayWithNoOverflowHangOrAssertion) {
   int accepted = 0;
-  for (std::uint64_t seed = 1; seed <= bulk(60); ++seed) {
+  // The checks refuse about half, so a short run goes on until enough have been played.
+  for (std::uint64_t seed = 1; seed <= bulk(60) || (seed <= 60 && std::cmp_less(accepted, bulk(20))); ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed * 1000 + static_cast<std::uint64_t>(GetParam()));
     std::string input;
