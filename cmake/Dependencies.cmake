@@ -30,6 +30,7 @@ find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 3.37 REQUIRED) # Strict tables.
 find_package(SQLiteCpp REQUIRED)
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip) # Debian's package file for it names programs that it lacks.

@@ -30,8 +30,10 @@ if(RIPOSTE_PAGE)
   # riposte.wasm holds parts of these, and the page holds riposte.wasm.
   riposte_notices(server ${notices} libc++-19-dev-wasm32 wasi-libc)
   riposte_notices(sdk ${CMAKE_INSTALL_DOCDIR}-dev/notices libc++-19-dev-wasm32 wasi-libc)
-  install(FILES ${PROJECT_SOURCE_DIR}/clients/node_modules/three/LICENSE DESTINATION ${notices} RENAME three.txt
-          COMPONENT server)
+  foreach(library IN ITEMS three three-mesh-bvh)
+    install(FILES ${PROJECT_SOURCE_DIR}/clients/node_modules/${library}/LICENSE DESTINATION ${notices}
+            RENAME ${library}.txt COMPONENT server)
+  endforeach()
 endif()
 
 set(CPACK_GENERATOR DEB)

@@ -18,7 +18,7 @@ endif()
 
 riposte_layer(store USES pack LINKS riposte_fmt SQLiteCpp SQLite::SQLite3)
 riposte_layer(import USES pack LINKS riposte_fmt ${CSV_LIBRARY} PkgConfig::ZIP pugixml::pugixml ${XLSXWRITER_LIBRARY})
-riposte_layer(bake USES pack LINKS riposte_fmt Boost::url PkgConfig::SODIUM ${MESHOPTIMIZER_LIBRARY})
+riposte_layer(bake USES pack LINKS riposte_fmt Boost::url PkgConfig::SODIUM ${MESHOPTIMIZER_LIBRARY} PkgConfig::ASSIMP)
 riposte_layer(study USES pack LINKS riposte_fmt)
 riposte_layer(report USES replay LINKS riposte_fmt pugixml::pugixml)
 riposte_layer(match USES replay LINKS riposte_fmt)
@@ -38,6 +38,7 @@ riposte_embed(riposte_store riposte::store::results_migrations ${PROJECT_SOURCE_
 riposte_embed(riposte_host riposte::host::openapi_files ${PROJECT_SOURCE_DIR}/docs/openapi.json)
 riposte_embed(riposte_report riposte::report::style_files ${PROJECT_SOURCE_DIR}/server/report/*.css)
 riposte_embed(riposte_import riposte::import::builtin_files ${PROJECT_SOURCE_DIR}/packs/builtin/*.csv)
+riposte_embed(riposte_import riposte::import::builtin_levels ${PROJECT_SOURCE_DIR}/packs/builtin/levels/*.level)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Predictor.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/bake.hpp"
+#include "bake/level.hpp"
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
 #include "host/options.hpp"
@@ -37,6 +38,15 @@ struct BakeOptions {
   bool json = false;
 };
 
+struct LevelOptions {
+  std::string model;
+  bake::SceneCorrection correction;
+  bake::LevelRequest request;
+  std::string into;
+  std::string encoding;
+  bool json = false;
+};
+
 struct EvalOptions {
   std::string expression;
   PackChoice pack;
@@ -51,6 +61,7 @@ Exit content_diff(const ContentOptions& options);
 Exit content_frames(const ContentOptions& options);
 Exit content_graph(const ContentOptions& options);
 Exit content_bake(const BakeOptions& options);
+Exit content_level(const LevelOptions& options);
 Exit content_eval(const EvalOptions& options);
 Exit content_tables(bool as_sql);
 Exit content_fields();

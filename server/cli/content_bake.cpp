@@ -2,14 +2,10 @@
 
 #include "cli/content.hpp"
 #include "cli/files.hpp"
+#include "cli/write_rows.hpp"
 #include "import/csv.hpp"
-#include "import/edit.hpp"
-#include "import/folder.hpp"
-#include "import/layers.hpp"
-#include "io/folder_lock.hpp"
 #include "report/json.hpp"
 #include "report/text_table.hpp"
-#include "store/pack_file.hpp"
 
 namespace riposte::cli {
 namespace {
@@ -42,25 +38,6 @@ Exit list(const bake::Model& model, const BakeOptions& options) {
   lines.pop_back();
   for (const std::string& line : options.json ? std::vector{report::to_line(json)} : lines) print(line);
   return Exit::success;
-}
-
-/// Such a file holds only a whole, valid pack. An empty error has been told already.
-Result<io::Copies> write_to_sqlite(const std::string& file, const std::vector<pack::SourceTable>& tables) {
-  pack::Source source = store::read_pack_file(file);
-  if (source.problems.empty()) import::add_layer(source, {tables});
-  const auto pack = open_pack(std::move(source));
-  return pack ? store::write_pack_file(*pack, file) : Error{};
-}
-
-Result<io::Copies> write_into(const BakeOptions& options, const std::vector<pack::SourceTable>& tables) {
-  std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(options.into, error);
-  if (error) return Error{options.into + ": " + error.message()};
-  const std::filesystem::path path = std::filesystem::canonical(options.into, error);
-  const io::FolderLock turn(is_directory(status) ? path : path.parent_path());
-  if (is_directory(status) || import::format_of(options.into) != import::Format::other)
-    return import::replace_rows(options.into, tables, options.encoding);
-  return write_to_sqlite(options.into, tables);
 }
 
 Json to_json(const bake::Baked& baked) {
@@ -103,7 +80,7 @@ Exit content_bake(const BakeOptions& options) {
     complain(fmt::format("warning: {} does not travel in this clip, so the motion is 0", in_quotes(request.root)));
   for (pack::SourceTable& table : baked->tables) table.file = options.model;
   if (!options.into.empty()) {
-    const Result<io::Copies> written = write_into(options, baked->tables);
+    const Result<io::Copies> written = write_rows(options.into, baked->tables, options.encoding);
     if (!written) return refuse(written.error());
     tell_of(*written);
   }

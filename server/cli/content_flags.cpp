@@ -34,6 +34,42 @@ CLI::Option* add_point(CLI::App& to, const std::string& name, bake::Point& point
   return to.add_option_function<std::string>(name, read, about)->type_name("X,Y,Z");
 }
 
+void add_scale(CLI::App& to, double& scale, const std::string& about) {
+  to.add_option("--scale", scale, about)
+      ->check([](const std::string& text) {
+        const std::optional<Decimal> given = parse_decimal(text);
+        return given && given->raw > 0 && *given <= Decimal::whole(10'000) ? ""
+                                                                           : "must be a number from 0.0001 to 10000";
+      })
+      ->capture_default_str();
+}
+
+void add_level(CLI::App& content, Action& chosen) {
+  const auto options = std::make_shared<LevelOptions>();
+  bake::LevelRequest& request = options->request;
+  CLI::App& level = add_command(
+      content, {"level", "Make a model the level of an arena", "content level keep.glb --arena keep --into my-pack"},
+      [options] { return content_level(*options); }, chosen);
+  add_path(level, "model", options->model, "A glTF, GLB, FBX or OBJ file")->required();
+  add_id(level, "--arena", request.arena, "The arena to make, or to change")->required();
+  add_path(level, "--into", options->into, "The pack to write to, or a new folder; left out, it only reports")
+      ->type_name("PACK");
+  const auto add_patterns = [&](const char* name, std::vector<std::string>& patterns, const char* about) {
+    level.add_option(name, patterns, about)->allow_extra_args(false)->type_name("PATTERN");
+  };
+  add_patterns("--skip", request.skipped, "Nodes to leave out, such as 'grass*'; give it again for more");
+  add_patterns("--only-bodies", request.only_bodies, "Likewise, nodes that shots and sight pass through");
+  add_patterns("--only-shots", request.only_shots, "Likewise, nodes that bodies and sight pass through");
+  add_scale(level, options->correction.scale, "What to multiply the model's size by");
+  level
+      .add_option_function<std::string>(
+          "--up", [options](const std::string& axis) { options->correction.is_z_up = axis == "z"; },
+          "z, for a model that lies on its back")
+      ->check(CLI::IsMember({"y", "z"}));
+  add_encoding(level, options->encoding);
+  add_json(level, options->json);
+}
+
 void add_bake(CLI::App& content, Action& chosen) {
   const auto options = std::make_shared<BakeOptions>();
   bake::BakeRequest& request = options->request;
@@ -58,13 +94,7 @@ void add_bake(CLI::App& content, Action& chosen) {
   CLI::Option* moveset = add_id(bake, "--moveset", request.moveset, "With --state: write that travel as its motions");
   add_id(bake, "--state", request.state, "The state that plays the clip")->needs(root, moveset)->excludes(list);
   moveset->needs("--state");
-  bake.add_option("--scale", request.scale, "Metres in the model's unit")
-      ->check([](const std::string& text) {
-        const std::optional<Decimal> scale = parse_decimal(text);
-        return scale && scale->raw > 0 && *scale <= Decimal::whole(10'000) ? ""
-                                                                           : "must be a number from 0.0001 to 10000";
-      })
-      ->capture_default_str();
+  add_scale(bake, request.scale, "Metres in the model's unit");
   add_path(bake, "--into", options->into, "The pack to write to; left out, CSV on standard output")->type_name("PACK");
   add_encoding(bake, options->encoding);
   add_json(bake, options->json);
@@ -179,6 +209,7 @@ void add_content_commands(CLI::App& content, Action& chosen) {
   commands.add_diff();
   add_eval(content, chosen);
   add_bake(content, chosen);
+  add_level(content, chosen);
   const auto as_sql = std::make_shared<bool>();
   const auto fields = std::make_shared<bool>();
   CLI::App& tables = add_command(

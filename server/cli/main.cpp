@@ -129,6 +129,12 @@ class CommandLine {
     add_json(state, json_);
     add_whole(branch, "--until", until_, "Its last tick; left out, the recording's", 0, last_tick)->default_str("");
     add_path(branch, "--out", out_, "A new file; left out, standard output");
+
+    CLI::App& exporting = command(replay, "export", "Copy a server's recording, with its level in it",
+                                  "replay export riposte-data/replays/final.rpl --out final.rpl",
+                                  [this] { return replay_export(file_, out_); });
+    exporting.add_option("file", file_, "A recording")->required();
+    add_path(exporting, "--out", out_, "A new file")->required();
   }
 
   void add_replay(CLI::App& replay) {

@@ -42,6 +42,8 @@ Metrics::Metrics()
       overruns(counter(registry_, "tick_overruns_total", "Ticks that finished after the next was due.")),
       skipped_ticks(counter(registry_, "ticks_skipped_total", "Tick periods let go after a stall.")),
       overflows(counter(registry_, "overflows_total", "What the simulation's full pools had no room for.")),
+      untested_sights(counter(registry_, "untested_sights_total",
+                              "Enemies shown to a team because a tick had no time to test them.")),
       load(gauge(registry_, "load", "The least busy worker's share of time, planned or measured.")),
       matches(gauge(registry_, "matches", "Matches that are on, apart from practice.")),
       clients(gauge(registry_, "clients", "Clients in a match, spectators included.")),

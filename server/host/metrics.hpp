@@ -25,6 +25,7 @@ class Metrics {
   prometheus::Counter& overruns;
   prometheus::Counter& skipped_ticks;
   prometheus::Counter& overflows;
+  prometheus::Counter& untested_sights;
   prometheus::Gauge& load;
   prometheus::Gauge& matches;
   prometheus::Gauge& clients;

@@ -10,6 +10,7 @@
 #include "import/strays.hpp"
 #include "io/files.hpp"
 #include "pack/limits.hpp"
+#include "pack/load/levels.hpp"
 
 namespace riposte::import {
 namespace {
@@ -33,7 +34,7 @@ std::string line_of(const std::vector<GridCell>& cells, char decimal_mark, char 
   return std::ranges::all_of(texts, &std::string::empty) ? "" : csv_line(texts, separator);
 }
 
-/// It keeps the separator, the decimal mark and the line ends, and becomes UTF-8.
+/// It keeps the separator, the decimal mark and the line ends, and becomes UTF-8. It is empty if nothing is to change.
 Result<std::string> edited_text(const fs::path& file, const pack::SourceTable& table, const std::string& encoding) {
   std::error_code unknown;
   Result<std::string> bytes = fs::exists(file, unknown) ? io::read_file(file, pack::max_file_bytes) : std::string();
@@ -43,6 +44,7 @@ Result<std::string> edited_text(const fs::path& file, const pack::SourceTable& t
   const Grid grid = read_csv(*old, file.string(), table.name);
   const Result<EditPlan> plan = plan_edit(grid, table);
   if (!plan) return plan.error();
+  if (plan->rows.empty()) return std::string();
   const std::string line_end = old->find("\r\n") == std::string::npos ? "\n" : "\r\n";
   const std::vector<std::string_view> records = csv_records(*old);
   std::string text;
@@ -112,6 +114,7 @@ Result<> draft_file(const fs::path& file, const Tables& tables, const std::strin
     return in(file, {"is not the table " + tables.back()->name + "; give its folder"});
   const Result<std::string> text = edited_text(file, *tables.front(), encoding);
   if (!text) return in(file, text.error());
+  if (text->empty()) return Done{};
   const Result<fs::path> draft = drafts.add(file, *text);
   return draft ? Result<>(Done{}) : draft.error();
 }
@@ -119,7 +122,7 @@ Result<> draft_file(const fs::path& file, const Tables& tables, const std::strin
 }  // namespace
 
 Result<io::Copies> replace_rows(const fs::path& pack, std::span<const pack::SourceTable> tables,
-                                const std::string& encoding) {
+                                const std::string& encoding, ByteView level) {
   std::map<fs::path, Tables> by_file;
   for (const pack::SourceTable& table : tables) {
     std::error_code unknown;
@@ -131,6 +134,10 @@ Result<io::Copies> replace_rows(const fs::path& pack, std::span<const pack::Sour
   for (const auto& entry : by_file) {
     if (Result<> drafted = draft_file(entry.first, entry.second, encoding, drafts); !drafted) return drafted.error();
   }
+  std::error_code unknown;
+  const fs::path folder = fs::is_directory(pack, unknown) ? pack : pack.parent_path();
+  if (Result<> drafted = level.empty() ? Done{} : pack::draft_level(folder, level, drafts); !drafted)
+    return drafted.error();
   return drafts.commit();
 }
 

@@ -62,37 +62,42 @@ std::map<std::size_t, GridCell> shared_cells(const Layout& layout, const std::ve
   return shared;
 }
 
+/// For a file or a sheet that has no header yet.
+Result<EditPlan> plan_first_rows(Grid grid, const pack::SourceTable& table) {
+  GridRow& header = grid.rows.emplace_back(GridRow{1});
+  for (const std::string& column : table.header.cells) header.cells.push_back({column});
+  Result<EditPlan> plan = plan_edit(grid, table);
+  if (plan) plan->rows[1] = header.cells;
+  return plan;
+}
+
 }  // namespace
 
 Result<EditPlan> plan_edit(const Grid& grid, const pack::SourceTable& table) {
   const pack::Table& described = *pack::find_table(table.name);
   if (!grid.fault.empty()) return Error{grid.fault};
   EditPlan plan;
-  if (grid.rows.empty()) {
-    Grid headed = grid;
-    GridRow& header = headed.rows.emplace_back(GridRow{1});
-    for (const std::string& column : table.header.cells) header.cells.push_back({column});
-    Result<EditPlan> fresh = plan_edit(headed, table);
-    if (fresh) fresh->rows[1] = header.cells;
-    return fresh;
-  }
+  if (grid.rows.empty() && table.rows.empty()) return plan;
+  if (grid.rows.empty()) return plan_first_rows(grid, table);
   const Layout layout(described, grid);
   if (columns_named(described, layout.header()) == 0) return Error{"has no header for the table " + table.name};
   plan.decimal_mark = layout.notation().decimal_mark();
-  const std::vector<std::size_t> places = place_columns(grid, layout, table, plan);
+  const auto places = table.rows.empty() ? std::vector<std::size_t>() : place_columns(grid, layout, table, plan);
 
   const Identities given = identities_in(described, table);
   std::vector<std::size_t> vacant;
   std::vector<const GridRow*> old;
   for (const GridRow* row : layout.data()) {
     const auto cell = [&](std::string_view column) { return layout.text_in(*row, column); };
-    if (!given.contains(identity_of(described, cell))) continue;
+    if (table.imported_arena.empty() ? !given.contains(identity_of(described, cell)) : !is_imported(table, cell))
+      continue;
     vacant.push_back(row->number);
     old.push_back(row);
     plan.rows[row->number] = notes_in(*row, layout.header());
   }
   for (std::size_t next = grid.rows.back().number; vacant.size() < table.rows.size();) vacant.push_back(++next);
-  const std::map<std::size_t, GridCell> kept = shared_cells(layout, old);
+  const std::map<std::size_t, GridCell> kept =
+      shared_cells(layout, table.imported_arena.empty() ? old : decltype(old)());
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     std::vector<GridCell>& cells = plan.rows[vacant[i]];
     cells.resize(std::max({cells.size(), std::ranges::max(places) + 1, kept.empty() ? 0 : kept.rbegin()->first + 1}));

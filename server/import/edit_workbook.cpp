@@ -174,18 +174,21 @@ Result<> refuse_formulas_on(Workbook& book, const Workbook::Sheet& sheet) {
   return Done{};
 }
 
-Result<> edit_table(Workbook& book, Index& index, const pack::SourceTable& table) {
+Result<> edit_table(Workbook& book, Index& index, const pack::SourceTable& table,
+                    std::map<std::string, Xml>& edited_parts) {
   const auto sheet = std::ranges::find(book.sheets(), table.name, &Workbook::Sheet::table);
   const bool is_new = sheet == book.sheets().end();
-  if (Result<> free = is_new ? Done{} : refuse_formulas_on(book, *sheet); !free) return free;
   const Result<Grid> grid = is_new ? Grid{.table = table.name} : book.read(*sheet);
   if (!grid) return grid.error();
-  const Result<Xml> xml = is_new ? std::make_unique<pugi::xml_document>() : book.package().read(sheet->part);
+  if (const Result<EditPlan> plan = plan_edit(*grid, table); plan && plan->rows.empty()) return Done{};
+  if (Result<> free = is_new ? Done{} : refuse_formulas_on(book, *sheet); !free) return free;
+  Result<Xml> xml = is_new ? std::make_unique<pugi::xml_document>() : book.package().read(sheet->part);
   if (!xml) return xml.error();
   const std::string part = is_new ? index.add(table.name, **xml) : sheet->part;
   if (const Result<> edited = edit_sheet(*grid, table, (*xml)->document_element()); !edited)
     return Error{fmt::format("sheet {}: {}", table.name, edited.error().message)};
-  return book.package().write(part, **xml);
+  edited_parts[part] = *std::move(xml);
+  return Done{};
 }
 
 }  // namespace
@@ -193,8 +196,13 @@ Result<> edit_table(Workbook& book, Index& index, const pack::SourceTable& table
 Result<> edit_workbook(Workbook& book, const std::vector<const pack::SourceTable*>& tables) {
   Result<Index> index = Index::read(book);
   if (!index) return index.error();
+  // A part that has been written cannot be read again, so none is until all are ready.
+  std::map<std::string, Xml> parts;
   for (const pack::SourceTable* table : tables) {
-    if (Result<> edited = edit_table(book, *index, *table); !edited) return edited;
+    if (Result<> edited = edit_table(book, *index, *table, parts); !edited) return edited;
+  }
+  for (const auto& [part, xml] : parts) {
+    if (Result<> written = book.package().write(part, *xml); !written) return written;
   }
   return index->write(book.package());
 }

@@ -10,6 +10,7 @@
 #include "import/layout.hpp"
 #include "import/package.hpp"
 #include "import/write_workbook.hpp"
+#include "pack/load/levels.hpp"
 
 namespace riposte::import {
 namespace {
@@ -26,7 +27,13 @@ std::vector<pack::SourceTable> exported_tables(const pack::Pack& pack) {
   return tables;
 }
 
-Result<io::Copies> commit_export(io::Drafts& drafts, Existing existing) {
+/// The pack's levels go in `folder`.
+Result<io::Copies> commit_export(const pack::Pack& pack, const fs::path& folder, io::Drafts& drafts,
+                                 Existing existing) {
+  for (const auto& entry : pack.levels()) {
+    if (const Result<> drafted = pack::draft_level(folder, entry.second->bytes(), drafts); !drafted)
+      return drafted.error();
+  }
   const std::vector<fs::path> changed = drafts.changed();
   if (changed.empty() || existing == Existing::replace) return drafts.commit();
   std::string message;
@@ -53,7 +60,7 @@ Result<io::Copies> export_folder(const pack::Pack& pack, const fs::path& folder,
     const fs::path& file = files.try_emplace(table.name, folder / (table.name + ".csv")).first->second;
     if (const auto draft = drafts.add(file, write_csv(table)); !draft) return draft.error();
   }
-  return commit_export(drafts, existing);
+  return commit_export(pack, folder, drafts, existing);
 }
 
 Result<io::Copies> export_workbook(const pack::Pack& pack, const fs::path& file, Existing existing) {
@@ -66,7 +73,7 @@ Result<io::Copies> export_workbook(const pack::Pack& pack, const fs::path& file,
   if (const auto readable = Package::open(*draft); !readable)
     return Error{
         fmt::format("{}: is not written, as it {}; export it as CSV", file.string(), readable.error().message)};
-  return commit_export(drafts, existing);
+  return commit_export(pack, file.parent_path(), drafts, existing);
 }
 
 }  // namespace riposte::import

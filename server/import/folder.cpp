@@ -16,19 +16,23 @@
 #include "io/embedded.hpp"
 #include "io/files.hpp"
 #include "pack/limits.hpp"
+#include "pack/load/levels.hpp"
 
 namespace riposte::import {
 
 namespace fs = std::filesystem;
 
 std::span<const io::EmbeddedFile> builtin_files();
+std::span<const io::EmbeddedFile> builtin_levels();
 
 namespace {
 
 /// Gathers the tables of one layer, in which each can be given only once.
 class Reader {
  public:
-  explicit Reader(std::string encoding) : encoding_(std::move(encoding)) {}
+  /// `folder` is where its levels are kept.
+  Reader(const fs::path& folder, std::string encoding)
+      : encoding_(std::move(encoding)), source_{.level_finders = {pack::levels_in(folder)}} {}
 
   void read(const fs::path& file) {
     std::error_code unknown;
@@ -150,7 +154,7 @@ Result<std::vector<fs::path>> table_files(const fs::path& folder) {
 pack::Source read_folder(const fs::path& folder, const std::string& encoding) {
   const auto files = files_in(folder);
   if (!files) return {.problems = {{.file = folder.string(), .message = files.error().message}}};
-  Reader reader(encoding);
+  Reader reader(folder, encoding);
   for (const fs::path& file : *files) {
     if (is_table_file(file)) reader.read(file);
   }
@@ -161,13 +165,19 @@ pack::Source read_folder(const fs::path& folder, const std::string& encoding) {
 }
 
 pack::Source read_spreadsheet(const fs::path& file, const std::string& encoding) {
-  Reader reader(encoding);
+  Reader reader(file.parent_path(), encoding);
   reader.read(file);
   return std::move(reader).take(file, "has no sheet that is named for a table");
 }
 
 pack::Source builtin_source() {
-  pack::Source source;
+  const auto find = [](const std::string& name) -> std::optional<Result<Bytes>> {
+    const auto found =
+        std::ranges::find(builtin_levels(), pack::level_path({}, name).filename().string(), &io::EmbeddedFile::name);
+    if (found == builtin_levels().end()) return std::nullopt;
+    return Bytes(found->text.begin(), found->text.end());
+  };
+  pack::Source source{.level_finders = {find}};
   for (const io::EmbeddedFile& file : builtin_files()) {
     const std::string_view text = file.text.substr(file.text.starts_with(io::utf8_bom) ? io::utf8_bom.size() : 0);
     add_table(read_csv(text, fmt::format("built-in {}", file.name), table_name(file.name)), source);

@@ -35,6 +35,10 @@ class Part {
     return identity_of(described_, [&](std::string_view column) { return cell(row, column); });
   }
 
+  bool is_replaced_by_import(const pack::SourceRow& row, const pack::SourceTable& imported) const {
+    return is_imported(imported, [&](std::string_view column) { return cell(row, column); });
+  }
+
   /// Gives `row` the cells of `below`'s `old` row in the columns that this table was written without.
   void inherit(pack::SourceRow& row, const Part& below, const pack::SourceRow& old) {
     for (const auto& entry : below.places_) {
@@ -80,6 +84,7 @@ void lay_over(const pack::Table& described, pack::SourceTable& upper, std::vecto
     if (table.name != upper.name) continue;
     const Part below(described, table);
     std::erase_if(table.rows, [&](const pack::SourceRow& old) {
+      if (!upper.imported_arena.empty()) return below.is_replaced_by_import(old, upper);
       const auto found = given.find(below.identity(old));
       if (found == given.end()) return false;
       if (!inherits) return true;
@@ -102,12 +107,17 @@ Identity identity_of(const pack::Table& table, const std::function<std::string_v
   return identity;
 }
 
+bool is_imported(const pack::SourceTable& table, const std::function<std::string_view(std::string_view)>& cell) {
+  return trimmed(cell("arena")) == table.imported_arena && !trimmed(cell("node")).empty();
+}
+
 void add_layer(pack::Source& source, pack::Source layer) {
   for (pack::SourceTable& table : layer.tables) {
     const pack::Table* described = pack::find_table(table.name);
     if (described != nullptr && !source.tables.empty()) lay_over(*described, table, source.tables);
   }
   std::ranges::move(layer.tables, std::back_inserter(source.tables));
+  std::ranges::move(layer.level_finders, std::back_inserter(source.level_finders));
   std::ranges::move(layer.problems, std::back_inserter(source.problems));
 }
 

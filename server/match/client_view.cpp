@@ -43,13 +43,13 @@ struct ClientView::Draft {
 
 Ticks ClientView::round_trip() const { return static_cast<Ticks>(std::ceil(round_trip_.value_or(0))); }
 
-Result<> ClientView::add_events(PackedEvents& events, const sim::World& world) {
+Result<> ClientView::add_events(PackedEvents& events, const sim::World& world, const TeamSight* sight) {
   // One tick's events never count against it, since it has had no chance at them.
   if (events_.unacknowledged() >= max_unacknowledged_events) {
     return Error{fmt::format("{} events are unacknowledged", max_unacknowledged_events)};
   }
   for (std::size_t place = 0; place < events.events().size(); ++place) {
-    if (const auto told = as_told(events.events()[place], world, unit_, radius_, units_))
+    if (const auto told = as_told(events.events()[place], world, unit_, radius_, units_, sight))
       events_.add(told->tick, events.pack(place, *told));
   }
   return Done{};
@@ -83,7 +83,7 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
   thread_local Draft draft;
   const Tick now = cache.world().tick;
   Sent& sent = start_snapshot(now);
-  update_view(cache);
+  update_view(cache, part.sight);
   write_own_part(cache.ring(), part, sent, draft);
   draft.due.clear();
   for (std::vector<std::uint32_t>& ids : draft.departures) ids.clear();
@@ -140,8 +140,8 @@ ClientView::Sent& ClientView::start_snapshot(Tick now) {
   return sent;
 }
 
-void ClientView::update_view(const SnapshotCache& cache) {
-  if (radius_ == 0 || unit_ == UnitId::none) {
+void ClientView::update_view(const SnapshotCache& cache, const TeamSight* sight) {
+  if ((radius_ == 0 && sight == nullptr) || unit_ == UnitId::none) {
     units_.update_view(cache.ring(), {});
     things_.update_view(cache.ring(), {});
     return;
@@ -150,7 +150,8 @@ void ClientView::update_view(const SnapshotCache& cache) {
   const wire::VisibleUnit* own = cache.world().find(unit_);
   const auto update = [&](RecordFeed& feed, const auto& records) {
     const auto test = [&](std::size_t place, bool was) {
-      return own != nullptr && is_in_view(*own, radius_, records[place], was);
+      if (sight != nullptr && sight->hides(records[place].id)) return false;
+      return radius_ == 0 || (own != nullptr && is_in_view(*own, radius_, records[place], was));
     };
     feed.update_view(cache.ring(), std::cref(test));
   };

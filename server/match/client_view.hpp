@@ -3,6 +3,7 @@
 #include "match/event_feed.hpp"
 #include "match/output.hpp"
 #include "match/record_feed.hpp"
+#include "match/visibility.hpp"
 #include "sim/state/world.hpp"
 #include "wire/packed/owner_state.hpp"
 #include "wire/packed/snapshot.hpp"
@@ -18,6 +19,7 @@ struct OwnPart {
   /// For a client that predicts: the world that `own` is of, and its tables.
   const sim::World* world = nullptr;
   const sim::Definitions* definitions = nullptr;
+  const TeamSight* sight = nullptr;  ///< If anything is kept from its team.
 };
 
 /// What one client has been sent and has acknowledged, within one epoch.
@@ -38,7 +40,7 @@ class ClientView {
   Ticks round_trip() const;
 
   /// It takes those that are of interest. An error means that the client has fallen too far behind.
-  Result<> add_events(PackedEvents& events, const sim::World& world);
+  Result<> add_events(PackedEvents& events, const sim::World& world, const TeamSight* sight);
 
   /// Snapshots follow the client's inputs to their transport. An error means that the client claims something that it
   /// was never sent.
@@ -59,7 +61,7 @@ class ClientView {
   struct Draft;
 
   Sent& start_snapshot(Tick now);
-  void update_view(const SnapshotCache& cache);
+  void update_view(const SnapshotCache& cache, const TeamSight* sight);
   void write_own_part(const ViewRing& ring, const OwnPart& part, Sent& sent, Draft& draft);
   void stream_events(Tick now, Output& output);
   static void write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft);

@@ -27,6 +27,16 @@ UnitId subject_of(const Event& event) {
   }
 }
 
+bool is_kept_from(const TeamSight& sight, const Event& event, const sim::World& world) {
+  const UnitId subject = subject_of(event);
+  if (!sight.hides(subject)) return false;
+  // A team is told what its own blows do, and hears a shot that strikes a wall near it.
+  const sim::Unit* doer = world.find(event.unit);
+  if (doer != nullptr && doer->team == sight.team()) return false;
+  const Vec3 point{millimetres(event.point[0]), millimetres(event.point[1]), millimetres(event.point[2])};
+  return event.kind != EventKind::impact || event.other != UnitId::none || !sight.notices(point, world);
+}
+
 /// What one player can see of a world, by the rules of `is_in_view`.
 class Sight {
  public:
@@ -75,11 +85,16 @@ bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::V
 }
 
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
-                             const RecordFeed& known) {
+                             const RecordFeed& known, const TeamSight* team_sight) {
   if (is_private(event.kind)) return event.unit == own ? std::optional(event) : std::nullopt;
   const bool is_news = event.kind == EventKind::death || event.kind == EventKind::assist ||
                        (event.unit == UnitId::none && event.other == UnitId::none);
-  if (radius == 0 || own == UnitId::none || is_news) return event;
+  if (own == UnitId::none || is_news) return event;
+  if (team_sight != nullptr) {
+    if (is_kept_from(*team_sight, event, world)) return std::nullopt;
+    if (event.kind == EventKind::release && team_sight->hides(event.other)) event.other = UnitId::none;
+  }
+  if (radius == 0) return event;
   const sim::Unit* self = world.find(own);
   if (self == nullptr) return std::nullopt;
   const Sight sight(world, *self, radius, known);

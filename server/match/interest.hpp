@@ -2,6 +2,7 @@
 
 #include "core/event.hpp"
 #include "match/record_feed.hpp"
+#include "match/visibility.hpp"
 #include "sim/state/world.hpp"
 #include "wire/visible.hpp"
 
@@ -26,8 +27,8 @@ bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::V
 bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleThing& thing, bool was_in_view);
 
 /// What the player of `own`, or with none a spectator, is told of `event`, if anything. A `radius` of 0 is no limit.
-/// `known` has the units that it saw last.
+/// `known` has the units that it saw last. `team_sight` is null if nothing is kept from its team.
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
-                             const RecordFeed& known);
+                             const RecordFeed& known, const TeamSight* team_sight);
 
 }  // namespace riposte::match

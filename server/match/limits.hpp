@@ -36,6 +36,17 @@ inline constexpr int max_result_wait_seconds = 8;
 /// draws behind. It covers jitter, and the margin by which inputs come early.
 inline constexpr Decimal rewind_allowance_seconds{800};
 
+/// Seconds by which the test of what a player could see looks further ahead than its client runs, and the most that
+/// it looks ahead in all. A client that delays its acknowledgements gains no more than that.
+inline constexpr Decimal sight_margin_seconds{500};
+inline constexpr Decimal longest_sight_lead_seconds{6'000};
+
+/// Seconds beyond that for which an enemy stays in view with no further test.
+inline constexpr Decimal sight_hold_seconds{5'000};
+
+/// Tests of whether a player could see something, in one tick. It bounds what a crowd among walls costs.
+inline constexpr std::int64_t max_sight_tests = 64;
+
 /// Seconds without a new input frame after which an AI takes the seat, where the match has that.
 inline constexpr int stand_in_seconds = 2;
 

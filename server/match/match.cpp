@@ -48,6 +48,7 @@ Match::Match(replay::Checkpoint initial, std::vector<sim::Spawn> spawns)
       hosting_(std::move(initial.hosting)),
       world_(with_sight(std::move(initial.world), hosting_)),
       recorder_(content_, world_, labels_, hosting_) {
+  content_messages();  // A worker must not wait for the arena's navigation meshes.
   for (sim::Spawn& spawn : spawns) enlist(std::move(spawn));
   recorder_.set_in_lobby(hosting_.wait_seconds > 0 && !seats_.empty());
   const auto events = stepper().start(world_, content_->definitions, commands_);
@@ -61,6 +62,7 @@ Match::Match(replay::Checkpoint checkpoint, const std::string& account)
       hosting_(std::move(checkpoint.hosting)),
       world_(std::move(checkpoint.world)),
       recorder_(content_, std::move(checkpoint.names), std::move(checkpoint.players)) {
+  content_messages();
   for (const auto& entry : recorder_.players()) {
     const sim::Unit& unit = *world_.find_even_retired(entry.first);
     seats_.emplace(entry.second.seat, SeatState{.unit = unit.id,
@@ -144,8 +146,8 @@ void Match::admit(const Admission& admission, Output& output) {
   const replay::ContentMessages& content = content_messages();
   const bool predicts = admission.predicts && admission.seat != 0;
   if (admission.content != content.hash) {
-    output.send_parts(admission.client, content.content);
-    if (predicts) output.send_parts(admission.client, content.tables);
+    output.send_shared(admission.client, content.content);
+    if (predicts) output.send_shared(admission.client, content.tables);
   }
   const wire::Welcome welcome{.epoch = admission.epoch,
                               .match = id(),
@@ -163,6 +165,7 @@ void Match::admit(const Admission& admission, Output& output) {
   roster.seats.reserve(seats_.size());
   for (const auto& entry : seats_) roster.seats.push_back(describe(entry.second));
   output.send(admission.client, roster);
+  has_new_audience_ = true;
   clients_.emplace(admission.client,
                    AdmittedClient{admission.seat, predicts,
                                   ClientView(admission.client, admission.epoch, unit, hosting_.interest_radius)});
@@ -275,16 +278,35 @@ void Match::note_team(const Event& event, Output& output) {
   }
 }
 
+void Match::update_visibility(std::span<const Event> events, Output& output) {
+  has_new_audience_ = false;
+  visibility_.clear_audience();
+  Ticks round_trip = 0;
+  for (const auto& entry : clients_) {
+    if (entry.second.seat == 0) continue;
+    visibility_.add_audience(seats_.at(entry.second.seat).team);
+    round_trip = std::max(round_trip, entry.second.client_view.round_trip());
+  }
+  const Ticks lead = round_trip + 2 * hosting_.snapshot_interval + sim::to_ticks(sight_margin_seconds, tick_rate());
+  output.untested_sights +=
+      visibility_.update(world_, events, std::min(lead, sim::to_ticks(longest_sight_lead_seconds, tick_rate())));
+}
+
+const TeamSight* Match::sight_of(const AdmittedClient& client) const {
+  return client.seat == 0 ? nullptr : visibility_.of(seats_.at(client.seat).team);
+}
+
 void Match::share_events(std::span<const Event> events, Output& output) {
   for (const Event& event : events) {
     if (event.kind == EventKind::overflow) output.overflows += event.amount;
     if (event.kind == EventKind::team) note_team(event, output);
   }
+  update_visibility(events, output);
   thread_local PackedEvents packed;
   packed.start(events);
   std::vector<ClientId> too_slow;
   for (auto& entry : clients_) {
-    if (const auto added = entry.second.client_view.add_events(packed, world_); !added) {
+    if (const auto added = entry.second.client_view.add_events(packed, world_, sight_of(entry.second)); !added) {
       output.send(entry.first, wire::Refusal{wire::ErrorCode::too_slow, added.error().message});
       too_slow.push_back(entry.first);
     }
@@ -295,6 +317,7 @@ void Match::share_events(std::span<const Event> events, Output& output) {
 void Match::show(bool reliable, Output& output) {
   const auto is_behind = [&](const auto& entry) { return entry.second.client_view.is_owed(world_.tick, reliable); };
   if (std::ranges::none_of(clients_, is_behind)) return;
+  if (has_new_audience_) update_visibility({}, output);
   const sim::Definitions& definitions = content_->definitions;
   const wire::VisibleWorld* view = recorder_.view_at(world_.tick);
   if (thread_local wire::VisibleWorld unrecorded; view == nullptr) {
@@ -313,7 +336,7 @@ void Match::show(bool reliable, Output& output) {
 }
 
 OwnPart Match::own_part(const AdmittedClient& client) {
-  OwnPart part{.waiting = is_waiting()};
+  OwnPart part{.waiting = is_waiting(), .sight = sight_of(client)};
   if (client.seat == 0) return part;
   SeatState& seat = seats_.at(client.seat);
   part.frame_ack = seat.inputs.received();

@@ -128,6 +128,8 @@ class Match {
   Result<> take_frames(SeatState& seat, std::span<const wire::TickFrame> frames);
   void take_inputs();
   void note_team(const Event& event, Output& output);
+  void update_visibility(std::span<const Event> events, Output& output);
+  const TeamSight* sight_of(const AdmittedClient& client) const;
   void share_events(std::span<const Event> events, Output& output);
   void show(bool reliable, Output& output);
   OwnPart own_part(const AdmittedClient& client);
@@ -141,6 +143,8 @@ class Match {
   UnitId last_id_{};
   std::int64_t wait_ = 0;
   ViewRing views_;
+  Visibility visibility_{content_->definitions};
+  bool has_new_audience_ = false;  ///< Since `visibility_` was updated.
   Seats seats_;
   boost::container::flat_map<ClientId, AdmittedClient> clients_;
 };

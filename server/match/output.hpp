@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ struct OutMessage {
   /// Why this is the last message, after which the connection is closed. Empty if it is not.
   std::string close_reason;
   std::optional<wire::ErrorCode> refusal;
+  replay::SharedParts shared;  ///< In place of `message`.
+
+  std::span<const Bytes> parts() const { return shared ? *shared : std::span(&message, 1); }
 };
 
 struct Recorded {
@@ -56,7 +60,8 @@ struct Output {
   std::vector<Recorded> blocks;
   std::vector<std::string> left_open;  ///< Matches that have no blocks after these, and no ending.
   std::vector<FinishedMatch> finished_matches;
-  std::int64_t overflows = 0;  ///< What full pools had no room for.
+  std::int64_t overflows = 0;        ///< What full pools had no room for.
+  std::int64_t untested_sights = 0;  ///< What was shown to players because there was no time to test it.
 
   void send(ClientId client, const wire::ServerMessage& message) {
     OutMessage out = message_for(client, message);
@@ -65,11 +70,11 @@ struct Output {
   }
   /// For a message that is already encoded. A long one goes in parts.
   void send_packed(ClientId client, Bytes message, Transport transport) {
-    if (message.size() > wire::max_part_bytes) return send_parts(client, wire::in_parts(std::move(message)));
-    messages.push_back({client, std::move(message), transport});
+    if (message.size() <= wire::max_part_bytes) return messages.push_back({client, std::move(message), transport});
+    for (Bytes& part : wire::in_parts(std::move(message))) messages.push_back({client, std::move(part)});
   }
-  void send_parts(ClientId client, const std::vector<Bytes>& parts) {
-    for (const Bytes& part : parts) messages.push_back({client, part});
+  void send_shared(ClientId client, replay::SharedParts parts) {
+    messages.push_back({.client = client, .shared = std::move(parts)});
   }
 };
 

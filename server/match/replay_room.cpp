@@ -43,7 +43,7 @@ void ReplayRoom::join(ClientId client, const wire::Join& join, Output& output) {
   if (watchers_.size() >= max_spectators)
     return output.send(client, Refusal{ErrorCode::match_full, "the recording has too many spectators"});
   const replay::ContentMessages& content = feed_of(*cursor).content;
-  if (join.content != content.hash) output.send_parts(client, content.content);
+  if (join.content != content.hash) output.send_shared(client, content.content);
   welcome(client, *cursor, join.epoch + 1, output);
   output.send(client, loaded_.timeline);
   show(output);
@@ -51,7 +51,7 @@ void ReplayRoom::join(ClientId client, const wire::Join& join, Output& output) {
 
 ReplayRoom::Feed& ReplayRoom::feed_of(const replay::ReplayCursor& cursor) {
   const auto [feed, is_new] = feeds_.try_emplace(&cursor);
-  if (is_new) feed->second.content = replay::content_messages(cursor.description(), cursor.reader().header().arena);
+  if (is_new) feed->second.content = replay::content_messages(cursor.description_for_clients());
   return feed->second;
 }
 
@@ -129,7 +129,7 @@ void ReplayRoom::advance(Output& output) {
   for (auto next = watchers_.begin(); next != watchers_.end();) {
     auto& entry = *next++;
     packed.start(entry.second.cursor->events());
-    if (const auto added = entry.second.client_view.add_events(packed, unseen); !added)
+    if (const auto added = entry.second.client_view.add_events(packed, unseen, nullptr); !added)
       disconnect(entry.first, Refusal{ErrorCode::too_slow, added.error().message}, output);
   }
 }

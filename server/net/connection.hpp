@@ -29,6 +29,9 @@ class Connection {
 
   /// If the peer has stopped reading and the mailbox is full, the connection is dropped.
   virtual void send(Message message) = 0;
+  virtual void send_shared(const SharedMessages& messages) {
+    for (const Message& message : *messages) send(message);
+  }
   virtual std::optional<Message> receive() = 0;
   /// Once this is set, the messages that wait to be received are the last.
   virtual std::optional<Stop> stopped() const = 0;

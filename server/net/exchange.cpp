@@ -112,21 +112,22 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   void respond(Response response) {
     if (!response.file.empty()) {
-      file_.open(response.file, std::ios::binary | std::ios::ate);
+      file_.open(response.file, std::ios::binary);
       if (!file_) response = {404, "the file is gone\n"};
     }
-    file_left_ = file_.is_open() ? static_cast<std::size_t>(file_.tellg()) : 0;
-    file_.seekg(0);
+    file_left_ = static_cast<std::size_t>(response.file_to - response.file_from);
+    file_.seekg(static_cast<std::streamoff>(response.file_from));
     http::response<http::empty_body> head;
     head.result(response.status);
     head.set(http::field::content_type, response.content_type);
     head.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) head.set(name, value);
     head.keep_alive(false);
-    head.content_length(response.body.size() + file_left_);
+    head.content_length(response.body.size() + file_left_ + response.tail.size());
     std::ostringstream text;
     text << head.base();
     if (is_head_) file_left_ = 0;
+    if (!is_head_) tail_ = std::move(response.tail);
     write(text.str() + (is_head_ ? "" : response.body), &Exchange::write_rest);
   }
 
@@ -144,6 +145,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     file_left_ -= chunk.size();
     if (!chunk.empty() && file_.read(chunk.data(), std::ssize(chunk)))
       return write(std::move(chunk), &Exchange::write_rest);
+    if (chunk.empty() && !tail_.empty()) return write(std::exchange(tail_, {}), &Exchange::write_rest);
     error_code ignored;
     stream_.next_layer().shutdown(Stream::Socket::shutdown_send, ignored);
     if (!pending_slot_) allow(handshake_time);
@@ -170,6 +172,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   std::string outgoing_;
   std::ifstream file_;
   std::size_t file_left_ = 0;
+  std::string tail_;
 };
 
 }  // namespace

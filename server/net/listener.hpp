@@ -38,7 +38,11 @@ struct Response {
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
   Headers headers;
-  std::filesystem::path file;  ///< In place of the body, as far as it goes when the response begins.
+  // The body may go on with a part of a file, and then a tail.
+  std::filesystem::path file;
+  std::uint64_t file_from = 0;
+  std::uint64_t file_to = 0;
+  std::string tail;
 };
 
 /// Sends the response. It may be called later, and from any thread, but not once its loop is gone.

@@ -65,13 +65,8 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     });
   }
 
-  void send(Message message) override {
-    if (outbox_.put(std::move(message))) {
-      on_own_thread([](WebSocket& self) { self.write(); });
-    } else {
-      on_own_thread([](WebSocket& self) { self.drop("it stopped reading"); });
-    }
-  }
+  void send(Message message) override { write_or_drop(outbox_.put(std::move(message))); }
+  void send_shared(const SharedMessages& messages) override { write_or_drop(outbox_.put_shared(messages)); }
 
   std::optional<Message> receive() override { return inbox_.take(); }
 
@@ -95,6 +90,14 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
  private:
   void on_own_thread(void (*work)(WebSocket&)) {
     asio::post(executor_, [self = shared_from_this(), work] { work(*self); });
+  }
+
+  void write_or_drop(bool had_room) {
+    if (had_room) {
+      on_own_thread([](WebSocket& self) { self.write(); });
+    } else {
+      on_own_thread([](WebSocket& self) { self.drop("it stopped reading"); });
+    }
   }
 
   void on_open(const error_code& error) {
@@ -133,13 +136,23 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     if (incoming_.size() > max_message_bytes_) {
       return refuse("the message is over " + std::to_string(max_message_bytes_) + " bytes");
     }
-    if (stream_.is_message_done()) {
-      const auto* bytes = static_cast<const std::uint8_t*>(incoming_.data().data());
-      if (!inbox_.put({bytes, incoming_.size()})) return refuse("messages come faster than they are used");
+    if (stream_.is_message_done()) return hand_over();
+    read();
+  }
+
+  /// A level may come faster than a client takes it in, so a connection that was dialled waits for room.
+  void hand_over() {
+    const auto* bytes = static_cast<const std::uint8_t*>(incoming_.data().data());
+    if (inbox_.put({bytes, incoming_.size()})) {
       incoming_.clear();
       announce();
+      return read();
     }
-    read();
+    if (service_) return refuse("messages come faster than they are used");
+    pause_.expires_after(std::chrono::milliseconds(2));
+    pause_.async_wait([self = shared_from_this()](const error_code& error) {
+      if (!error && !self->closed_) self->hand_over();
+    });
   }
 
   /// Stops reading, and leaves it to the owner to say why and close.
@@ -208,6 +221,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   websocket::stream<Stream, false> stream_;
   asio::steady_timer deadline_;
   asio::steady_timer watch_;
+  asio::steady_timer pause_{executor_};
   std::size_t max_message_bytes_;
   ServiceShare service_;  ///< Null for a connection that was dialled.
   std::shared_ptr<PendingSlot> pending_slot_;

@@ -21,6 +21,9 @@ inline constexpr std::size_t max_title_rows = 32;
 /// Bytes in a pack's canonical form, which every recording holds.
 inline constexpr std::size_t max_pack_bytes = std::size_t{64} << 20;
 
+/// Bytes in the file of one level. A recording holds it, and so does a message to each client.
+inline constexpr std::size_t max_level_bytes = std::size_t{64} << 20;
+
 /// Bytes in an id or a name. Every client is sent them all.
 inline constexpr std::size_t max_id_bytes = 128;
 

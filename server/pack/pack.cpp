@@ -6,6 +6,7 @@
 
 #include "pack/check/checks.hpp"
 #include "pack/load/canonical.hpp"
+#include "pack/load/levels.hpp"
 #include "pack/load/read_formulas.hpp"
 #include "pack/load/read_sheets.hpp"
 
@@ -31,6 +32,7 @@ Result<Pack, Problems> Pack::from(Source source) {
   Findings findings(std::move(source.problems));
   Sheets sheets = read_sheets(source.tables, findings);
   read_formulas(sheets, findings);
+  read_levels(source, sheets, findings);
   check_references(sheets, findings);
   check_rules(sheets, findings);
   check_abilities(sheets, findings);
@@ -52,6 +54,21 @@ std::string_view Pack::setting(std::string_view key) const {
   const Column& setting = setting_keys()[key];
   const auto rows = sheets_["settings"].starting_with(key);
   return rows.empty() ? setting.fallback : rows.front().text("value");
+}
+
+bool Pack::has_all_levels() const {
+  return std::ranges::all_of(sheets_["arenas"].rows, [&](const Row& arena) {
+    return !arena.has("level") || levels().contains(arena.text("level"));
+  });
+}
+
+Source Pack::to_source() const {
+  const auto find = [levels = levels()](const std::string& name) -> std::optional<Result<Bytes>> {
+    const auto found = levels.find(name);
+    if (found == levels.end()) return std::nullopt;
+    return Bytes(found->second->bytes().begin(), found->second->bytes().end());
+  };
+  return {.tables = to_tables(), .level_finders = {find}, .may_lack_levels = !has_all_levels()};
 }
 
 std::vector<SourceTable> Pack::to_tables() const {

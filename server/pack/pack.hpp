@@ -27,6 +27,13 @@ class Pack {
   /// Every table with every column, defaults written out, and its rows in their source's order.
   std::vector<SourceTable> to_tables() const;
 
+  /// Those tables, with its levels.
+  Source to_source() const;
+
+  /// By name. The pack of a recording has only the one that its match was played on.
+  const Levels& levels() const { return sheets_.levels; }
+  bool has_all_levels() const;
+
  private:
   explicit Pack(Sheets sheets);
 

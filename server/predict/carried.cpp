@@ -1,6 +1,7 @@
 #include "predict/carried.hpp"
 
 #include "predict/limits.hpp"
+#include "sim/collision/collision_world.hpp"
 #include "sim/fsm/controls.hpp"
 #include "sim/modes/teams.hpp"
 #include "sim/modes/timers.hpp"
@@ -121,7 +122,8 @@ void set_time(const wire::VisibleUnit& seen, const sim::World& exact, sim::Unit&
   unit.derived.attributes.time_scale = std::min(one, share / shared).to_decimal();
 }
 
-void set_motion(const wire::VisibleUnit& seen, const sim::Definitions& definitions, sim::Unit& unit) {
+void set_motion(const wire::VisibleUnit& seen, const sim::World& exact, const sim::Definitions& definitions,
+                sim::Unit& unit) {
   const sim::Arena& arena = definitions.arenas.back();
   const sim::UnitType& type = definitions.unit_types[unit.type];
   unit.position = from_steps(std::array{seen.x, seen.y, seen.z});
@@ -131,7 +133,8 @@ void set_motion(const wire::VisibleUnit& seen, const sim::Definitions& definitio
   // Its rounded height may be a little under the slope that it stands on.
   if (seen.grounded && !arena.is_open_floor())
     unit.position.y = std::max(unit.position.y - from_steps(4),
-                               arena.ground_under(unit.position, sim::body_of(unit, type), from_steps(4)));
+                               sim::CollisionWorld(arena, exact.variables)
+                                   .ground_under(unit.position, sim::body_of(unit, type), from_steps(4)));
   unit.velocity_y = std::clamp(Fixed::ratio(seen.rise, wire::rise_steps), -sim::max_fall_speed, sim::max_fall_speed);
   unit.knockback = from_steps(std::array{seen.knockback_x, 0, seen.knockback_z});
   unit.knockback_left = seen.knockback_left;
@@ -149,6 +152,13 @@ Vec3 stride_of(const sim::Unit& unit, const Vec3* before, std::int64_t elapsed, 
   const std::optional<Fixed>& acceleration = unit.airborne ? attributes.air_acceleration : attributes.acceleration;
   if (before == nullptr || !acceleration || elapsed > definitions.tick_rate) return wanted;
   return *before + limited(wanted - *before, *acceleration * (unit.freeze > 0 ? 0 : elapsed));
+}
+
+void store_variable(std::uint32_t variable, std::uint32_t team, std::int64_t value, const sim::Definitions& definitions,
+                    std::vector<sim::VariableValue>& values) {
+  const bool is_teams = definitions.variables.at(variable).scope == sim::VariableScope::team;
+  sim::store_in(values, definitions,
+                {sim::VariableIndex{variable}, static_cast<std::uint16_t>(is_teams ? team : 0), {value}});
 }
 
 template <class Held>
@@ -223,7 +233,7 @@ void CarriedUnits::make_unit(const wire::VisibleUnit& seen, const sim::World& ex
   if (exact.may_slow_time(definitions)) set_time(seen, exact, unit);
   set_machines(seen, definitions, unit);
   set_marks(seen, exact.tick, definitions, unit);
-  set_motion(seen, definitions, unit);
+  set_motion(seen, exact, definitions, unit);
 }
 
 sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::World& world,
@@ -252,17 +262,20 @@ sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::Wo
   return projectile;
 }
 
+void carry_variables(const wire::Scoreboard& board, const sim::Definitions& definitions, sim::World& world) {
+  for (const wire::BoardVariable& held : board.variables) {
+    const sim::VariableScope scope = definitions.variables.at(held.variable).scope;
+    if (scope != sim::VariableScope::unit)
+      store_variable(held.variable, held.owner, held.value, definitions, world.variables);
+  }
+}
+
 void carry_standing(const wire::Scoreboard& board, const wire::Own& own, const sim::Definitions& definitions,
                     sim::Unit& unit, sim::World& world) {
-  const auto store = [&](std::uint32_t variable, std::uint32_t team, std::int64_t value) {
-    const sim::VariableScope scope = definitions.variables.at(variable).scope;
-    sim::store_in(scope == sim::VariableScope::unit ? unit.variables : world.variables, definitions,
-                  {sim::VariableIndex{variable},
-                   static_cast<std::uint16_t>(scope == sim::VariableScope::team ? team : 0),
-                   {value}});
-  };
-  for (const wire::BoardVariable& held : board.variables) store(held.variable, held.owner, held.value);
-  for (const wire::VisibleVariable& held : own.variables) store(held.variable, unit.team, held.value);
+  for (const wire::VisibleVariable& held : own.variables) {
+    const bool is_its_own = definitions.variables.at(held.variable).scope == sim::VariableScope::unit;
+    store_variable(held.variable, unit.team, held.value, definitions, is_its_own ? unit.variables : world.variables);
+  }
   for (const wire::TeamScore& score : board.scores) sim::score_of(world, score.team).points = score.points;
   for (const wire::VisibleTimer& running : board.timers)
     sim::start_timer(world, sim::TimerIndex{running.timer},

@@ -38,7 +38,10 @@ class CarriedUnits {
 sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::World& world,
                                    const sim::Definitions& definitions);
 
-/// Gives `world` its scores, timers and variables, and the player's `unit` those that only it is sent.
+/// Gives `world` the variables that all are sent. They say where its doors and lifts are.
+void carry_variables(const wire::Scoreboard& board, const sim::Definitions& definitions, sim::World& world);
+
+/// Gives `world` its scores and timers, and it and the player's `unit` the variables that only that player is sent.
 void carry_standing(const wire::Scoreboard& board, const wire::Own& own, const sim::Definitions& definitions,
                     sim::Unit& unit, sim::World& world);
 

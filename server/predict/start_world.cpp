@@ -103,6 +103,7 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
   sim::World& exact = owner_.world;
   world.tick = exact.tick = view.tick;
   world.time = exact.time;
+  carry_variables(view.scoreboard, definitions, exact);
   // The units come first, since projectiles refer to them.
   carried_.make(view, exact, definitions, world.units);
   exact.arena = sim::ArenaIndex{static_cast<std::uint32_t>(definitions.arenas.size() - 1)};

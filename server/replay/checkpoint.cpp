@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pack/load/canonical.hpp"
+#include "replay/export.hpp"
 #include "replay/format/packed_rows.hpp"
 #include "replay/format/views.hpp"
 #include "replay/names.hpp"
@@ -78,21 +79,36 @@ bool is_whole(const Checkpoint& checkpoint) {
 
 }  // namespace
 
-std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause) {
+std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause, LevelPlace place) {
   const sim::World& world = checkpoint.world;
   const TickRecord record{.tick = world.tick,
                           .hash = sim::hash(world),
                           .view = encode_view(replicate::view_of(world, checkpoint.content->definitions)),
                           .keyframe = Keyframe{sim::save(world), checkpoint.names, checkpoint.players,
                                                sim::rules_version, checkpoint.is_in_lobby, checkpoint.away}};
-  Header header = header_of(*checkpoint.content, world, checkpoint.labels);
-  if (!checkpoint.hosting.match.empty()) header.hosting = checkpoint.hosting;
-  return {to_block(header), gap_block(cause), to_block({&record, 1})};
+  const auto hosting = checkpoint.hosting.match.empty() ? std::nullopt : std::optional(checkpoint.hosting);
+  return {header_block(*checkpoint.content, world, checkpoint.labels, hosting, place), gap_block(cause),
+          to_block({&record, 1})};
+}
+
+Result<pack::Pack> pack_of(const Header& header) {
+  if (!header.level_name.empty() && header.level.empty()) return lack_of_level(header);
+  pack::Source source = pack::read_canonical(header.pack, "its pack");
+  source.level_finders.emplace_back([&](const std::string& name) {
+    return name == header.level_name ? std::optional<Result<Bytes>>(header.level) : std::nullopt;
+  });
+  auto pack = pack::Pack::from(std::move(source));
+  if (!pack) return Error{pack::describe(pack.error().front())};
+  for (const pack::Row& arena : (*pack)["arenas"].starting_with(header.arena)) {
+    if (!header.arena.empty() && arena.text("level") != header.level_name)
+      return Error{"its header names the wrong level"};
+  }
+  return *std::move(pack);
 }
 
 Result<std::shared_ptr<const Content>> content_of(const Header& header) {
-  auto pack = pack::Pack::from(pack::read_canonical(header.pack, "its pack"));
-  if (!pack) return Error{pack::describe(pack.error().front())};
+  Result<pack::Pack> pack = pack_of(header);
+  if (!pack) return pack.error();
   return make_content(*std::move(pack), header.tick_rate);
 }
 

@@ -4,6 +4,7 @@
 
 #include "replay/content.hpp"
 #include "replay/reader.hpp"
+#include "replay/recorder.hpp"
 
 namespace riposte::replay {
 
@@ -20,7 +21,8 @@ struct Checkpoint {
 };
 
 /// The start of a recording that takes up a match at `checkpoint`: a header, a gap for `cause`, and a keyframe.
-std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause);
+std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause,
+                             LevelPlace place = LevelPlace::within);
 
 /// A match as its recording leaves it.
 struct Recovered {
@@ -29,6 +31,9 @@ struct Recovered {
   Index keyframes;               ///< In those.
   std::string caveat;            ///< Empty, or a clause that says why it is as it was at its last keyframe.
 };
+
+/// With the level of its arena.
+Result<pack::Pack> pack_of(const Header& header);
 
 /// Makes a header's pack ready. A server shares the result among its matches.
 using ContentSource = std::function<Result<std::shared_ptr<const Content>>(const Header&)>;

@@ -7,6 +7,7 @@
 #include "pack/compile/compile.hpp"
 #include "replay/controls.hpp"
 #include "replicate/tables.hpp"
+#include "sim/ai/searches.hpp"
 #include "sim/defs/attacks.hpp"
 #include "wire/messages.hpp"
 #include "wire/packed/kinds.hpp"
@@ -63,7 +64,9 @@ wire::Arena describe(const sim::Arena& arena) {
   for (const sim::Solid& solid : arena.solids.all()) {
     described.solids.push_back({wire::SolidShape{number(solid.shape)}, to_floats(solid.base),
                                 to_float(angle_of(solid.facing.sin, solid.facing.cos).to_decimal()),
-                                to_floats({solid.half_width * 2, solid.height, solid.half_depth * 2})});
+                                to_floats({solid.half_width * 2, solid.height, solid.half_depth * 2}),
+                                number(solid.variable), to_floats(solid.travel),
+                                static_cast<std::uint8_t>(sim::blocks_all & ~solid.blocks)});
   }
   for (const sim::ZoneShape& zone : arena.zones) {
     const Fixed half_depth = zone.kind == sim::ZoneKind::cylinder ? zone.half_width : zone.half_depth;
@@ -72,6 +75,57 @@ wire::Arena describe(const sim::Arena& arena) {
                                to_floats({zone.half_width * 2, zone.height, half_depth * 2}), number(zone.scale)});
   }
   return described;
+}
+
+/// A mesh of more polygons than this is not worth its bytes, as it is only for an overlay.
+constexpr std::size_t most_shown_polygons = 20'000;
+
+/// One that covers hills is drawn in pieces, which follow the ground.
+void add_polygon(const sim::CollisionWorld& world, const sim::Body& body, const sim::GridBox& bounds,
+                 std::int32_t piece, wire::Arena& described) {
+  const bool is_level = bounds.most[1] - bounds.least[1] <= sim::to_grid(body.step);
+  const std::int32_t side = is_level ? std::numeric_limits<std::int32_t>::max() / 2 : piece;
+  for (std::int32_t x = bounds.least[0]; x < bounds.most[0]; x += side) {
+    for (std::int32_t z = bounds.least[2]; z < bounds.most[2]; z += side) {
+      for (const auto& [across, along] : {std::pair{0, 0}, {0, side}, {side, side}, {side, 0}}) {
+        Vec3 corner = sim::from_grid(sim::nearest_in(bounds, {x + across, bounds.most[1], z + along}));
+        if (bounds.least[1] < bounds.most[1])
+          corner.y = std::max(sim::from_grid(bounds.least[1]), world.ground_under(corner, body, millimetres(10)));
+        described.nav_polygons.push_back(to_floats(corner));
+      }
+    }
+  }
+}
+
+void add_nav_mesh(const sim::Arena& arena, const sim::NavMesh& mesh, wire::Arena& described) {
+  if (mesh.polygons.size() > most_shown_polygons) return;
+  constexpr std::int32_t pieces_across = 64;
+  const sim::GridBox whole =
+      arena.level ? arena.level->bounds() : sim::GridBox{.most = {sim::to_grid(sim::world_reach)}};
+  const std::int32_t piece = std::max({whole.most[0] - whole.least[0], whole.most[2] - whole.least[2],
+                                       pieces_across * 2 * sim::grid_steps_per_metre}) /
+                             pieces_across;
+  for (const sim::NavPolygon& polygon : mesh.polygons)
+    add_polygon(sim::CollisionWorld(arena), mesh.agent.body, polygon.bounds, piece, described);
+  for (const sim::NavEdge& edge : mesh.edges) {
+    if (edge.crossing == sim::Crossing::walk) continue;
+    for (const sim::GridPoint& end : {edge.first, edge.second})
+      described.nav_links.push_back(to_floats(sim::from_grid(end)));
+  }
+}
+
+/// Builds those of all sizes of body, so that no tick has to. It gives the commonest size's, or null if there is no
+/// need.
+const sim::NavMesh* build_nav_meshes(const sim::Definitions& definitions, const sim::Arena& arena) {
+  if (arena.is_open_floor()) return nullptr;
+  std::map<sim::NavAgent, int> counts;
+  const sim::NavMesh* commonest = nullptr;
+  for (const sim::UnitType& type : definitions.unit_types) {
+    const sim::NavMesh& mesh = arena.nav_meshes.find(arena, sim::nav_agent_of(type, definitions));
+    const int count = ++counts[mesh.agent];
+    if (commonest == nullptr || count > counts[commonest->agent]) commonest = &mesh;
+  }
+  return commonest;
 }
 
 void add_client_rows(const pack::Sheet& sheet, std::vector<wire::ClientRow>& rows) {
@@ -149,28 +203,49 @@ wire::Description describe(const pack::Pack& pack, const sim::Definitions& defin
 
 }  // namespace
 
-ContentMessages content_messages(wire::Description description, std::string_view arena, Bytes tables) {
+wire::Description description_for(wire::Description description, std::string_view arena, ByteView level) {
   std::erase_if(description.arenas, [&](const wire::Arena& each) { return each.id != arena; });
+  for (wire::Arena& each : description.arenas) each.level.assign(level.begin(), level.end());
+  return description;
+}
+
+ContentMessages content_messages(wire::Description description, Bytes tables) {
   wire::ServerMessage message = wire::Content{0, std::move(description), wire::pack_fields(wire::replicated_fields())};
   const Bytes unnamed = wire::encode(message);
   // 0 is for a client that holds none.
   const std::uint64_t hash =
       XXH3_64bits_withSeed(unnamed.data(), unnamed.size(), XXH3_64bits(tables.data(), tables.size())) | 1;
   std::get<wire::Content>(message).hash = hash;
-  return {hash, wire::in_parts(wire::encode(message)),
-          tables.empty() ? std::vector<Bytes>{} : wire::in_parts(std::move(tables))};
+  const auto shared = [](Bytes whole) {
+    return std::make_shared<const std::vector<Bytes>>(wire::in_parts(std::move(whole)));
+  };
+  return {hash, shared(wire::encode(message)), tables.empty() ? nullptr : shared(std::move(tables))};
 }
 
 Content::Content(pack::Pack source, int tick_rate)
-    : pack(std::move(source)), definitions(pack::compile(pack, tick_rate)), description(describe(pack, definitions)) {}
+    : pack(std::move(source)),
+      definitions(pack::compile(pack, tick_rate)),
+      description(describe(pack, definitions)),
+      messages_(definitions.arenas.size()) {}
+
+wire::Description Content::description_for(sim::ArenaIndex index) const {
+  const sim::Arena& arena = definitions.arenas[index];
+  wire::Description described =
+      replay::description_for(description, arena.id, arena.level ? arena.level->bytes() : ByteView());
+  if (const sim::NavMesh* mesh = build_nav_meshes(definitions, arena))
+    add_nav_mesh(arena, *mesh, described.arenas.front());
+  if (definitions.sight.walls_hide_in(arena))
+    described.arenas.front().camera_distance = to_float(definitions.sight.camera_distance);
+  return described;
+}
 
 const ContentMessages& Content::messages_for(sim::ArenaIndex arena) const {
-  const std::scoped_lock lock(mutex_);
-  if (!messages_.contains(arena)) {
-    messages_[arena] =
-        content_messages(description, definitions.arenas[arena].id, replicate::tables_message(definitions, arena));
-  }
-  return messages_.at(arena);
+  // A large level takes seconds, and matches in other arenas must not wait for that.
+  std::call_once(messages_[number(arena)].once, [&] {
+    messages_[number(arena)].made =
+        content_messages(description_for(arena), replicate::tables_message(definitions, arena));
+  });
+  return messages_[number(arena)].made;
 }
 
 std::shared_ptr<const Content> make_content(pack::Pack pack, int tick_rate) {

@@ -26,6 +26,9 @@ inline constexpr std::size_t block_events = 100'000;
 /// Bytes in a block, unpacked. It bounds the memory that reading any file can take.
 inline constexpr std::size_t max_block_bytes = std::size_t{256} << 20;
 
+/// Bytes in a level that even a server's recordings hold, rather than name.
+inline constexpr std::size_t small_level_bytes = std::size_t{64} << 10;
+
 /// Worlds that `replay view` keeps to seek back to. A longer recording has them further apart.
 inline constexpr std::size_t max_bookmarks = 256;
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "pack/load/levels.hpp"
 #include "replay/limits.hpp"
 #include "replay/names.hpp"
 
@@ -17,7 +18,15 @@ Error damage_after(std::optional<Tick> last_good, const std::string& fault) {
 
 }  // namespace
 
-Result<Reader> Reader::open(const std::filesystem::path& path) { return from(BlockReader::open(path)); }
+Result<Reader> Reader::open(const std::filesystem::path& path) {
+  Result<Reader> reader = from(BlockReader::open(path));
+  if (!reader || reader->header_.level_name.empty() || !reader->header_.level.empty()) return reader;
+  std::error_code unknown;
+  const std::filesystem::path data_folder = std::filesystem::canonical(path, unknown).parent_path().parent_path();
+  if (auto level = pack::levels_in(data_folder)(reader->header_.level_name); level && *level)
+    reader->header_.level = **std::move(level);
+  return reader;
+}
 Result<Reader> Reader::open(std::span<std::uint8_t> bytes) { return from(BlockReader::open(bytes)); }
 
 Result<Reader> Reader::from(Result<BlockReader> blocks) {

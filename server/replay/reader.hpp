@@ -24,7 +24,7 @@ enum class FileState : std::uint8_t {
 /// Reads a recording tick by tick, holding one block at a time. It gives every tick up to the last good block.
 class Reader {
  public:
-  /// Errors leave naming the file to the caller.
+  /// It looks for a level that is only named where a server keeps it. Errors leave naming the file to the caller.
   static Result<Reader> open(const std::filesystem::path& path);
   /// `bytes` must outlive it.
   static Result<Reader> open(std::span<std::uint8_t> bytes);

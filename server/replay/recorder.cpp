@@ -12,32 +12,40 @@
 
 namespace riposte::replay {
 
-Header header_of(const Content& content, const sim::World& world, Labels labels) {
+Block header_block(const Content& content, const sim::World& world, Labels labels, std::optional<Hosting> hosting,
+                   LevelPlace place) {
   const sim::Definitions& definitions = content.definitions;
   const ByteView pack = content.pack.canonical();
-  return {sim::rules_version,
-          std::string(release_version),
-          std::move(labels),
-          world.seed,
-          definitions.tick_rate,
-          world.friendly_fire,
-          {pack.begin(), pack.end()},
-          content.description,
-          definitions.arenas[world.arena].id,
-          definitions.modes[world.mode].id,
-          world.shared_hit_stop,
-          world.keeps_pose_history,
-          world.sight,
-          std::nullopt,
-          view_fields()};
+  Header header{sim::rules_version,
+                std::string(release_version),
+                std::move(labels),
+                world.seed,
+                definitions.tick_rate,
+                world.friendly_fire,
+                {pack.begin(), pack.end()},
+                content.description,
+                definitions.arenas[world.arena].id,
+                definitions.modes[world.mode].id,
+                world.shared_hit_stop,
+                world.keeps_pose_history,
+                world.sight,
+                std::move(hosting),
+                view_fields()};
+  const std::shared_ptr<const sim::Level>& level = definitions.arenas[world.arena].level;
+  if (!level) return to_block(header);
+  header.level_name = content.pack["arenas"].starting_with(header.arena).front().text("level");
+  const bool is_within = place == LevelPlace::within || level->bytes().size() <= small_level_bytes;
+  if (is_within) header.level.assign(level->bytes().begin(), level->bytes().end());
+  Block block = to_block(header);
+  if (!is_within) block.level = level;
+  return block;
 }
 
 Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels,
                    std::optional<Hosting> hosting)
     : content_(std::move(content)) {
-  Header header = header_of(*content_, world, std::move(labels));
-  header.hosting = std::move(hosting);
-  blocks_.push_back(to_block(header));
+  const LevelPlace place = hosting ? LevelPlace::beside : LevelPlace::within;
+  blocks_.push_back(header_block(*content_, world, std::move(labels), std::move(hosting), place));
 }
 
 Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players)

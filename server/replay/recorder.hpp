@@ -10,8 +10,12 @@
 
 namespace riposte::replay {
 
+/// Where a recording's level goes, if it is large. A server keeps it once for all its recordings.
+enum class LevelPlace : std::uint8_t { within, beside };
+
 /// `world` gives the seed and the rest of what is fixed for the whole match.
-Header header_of(const Content& content, const sim::World& world, Labels labels);
+Block header_block(const Content& content, const sim::World& world, Labels labels, std::optional<Hosting> hosting,
+                   LevelPlace place);
 
 /// Turns a match into blocks. It does no I/O: its owner takes the blocks and has them written.
 class Recorder {

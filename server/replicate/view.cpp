@@ -95,7 +95,8 @@ void view_unit(const sim::Unit& unit, const sim::World& world, const sim::Defini
           .effects = std::move(seen.effects),
           .more_tags = std::move(seen.more_tags),
           .variables = std::move(seen.variables),
-          .time_scale = scaled_to(one - unit.time.lag, wire::time_per_tick)};
+          .time_scale = scaled_to(one - unit.time.lag, wire::time_per_tick),
+          .is_stealthy = unit.attributes().stealth.raw > 0};
   seen.effects.clear();
   seen.more_tags.clear();
   seen.variables.clear();

@@ -4,6 +4,7 @@
 
 #include "pack/compile/look_up.hpp"
 #include "report/limits.hpp"
+#include "sim/collision/collision_world.hpp"
 #include "wire/limits.hpp"
 
 namespace riposte::report {
@@ -65,7 +66,8 @@ void read_place(const JsonValue& unit, const sim::Arena& arena, sim::Spawn& spaw
   }
   if (const auto at = unit["position"].decimals(3, sim::world_reach_metres); !at.empty()) {
     spawn.position = {Fixed::from(at[0]), Fixed::from(at[1]), Fixed::from(at[2])};
-    if (const char* fault = arena.fault_in_place(spawn.position)) unit["position"].report(fmt::format("is {}", fault));
+    if (const char* fault = sim::CollisionWorld(arena).fault_in_place(spawn.position))
+      unit["position"].report(fmt::format("is {}", fault));
   }
 }
 

@@ -130,10 +130,20 @@ inline constexpr std::size_t max_sequence_steps = 8;
 /// The combo counter rises no further.
 inline constexpr std::int32_t max_combo = 1000;
 
-/// Strides that one search for a way round obstacles may try. It also stops at 8,000 cells.
-inline constexpr std::int64_t max_search_strides = 30'000;
-/// Strides tried in one tick after which no further search starts. With the last, it bounds a tick's cost.
-inline constexpr std::int64_t max_tick_strides = 4'000;
+/// Triangles in a level. It bounds the time and the memory that loading one takes.
+inline constexpr std::size_t max_level_triangles = 4'000'000;
+
+/// Squares that an arena is divided into for one navigation mesh. It bounds the time that building one takes.
+inline constexpr std::size_t max_nav_squares = 1'000'000;
+
+/// Polygons that one search for a path may look at.
+inline constexpr std::int64_t max_search_polygons = 8'000;
+
+/// Polygons looked at in one tick after which no further search starts. With the last, it bounds a tick's cost.
+inline constexpr std::int64_t max_tick_polygons = 4'000;
+
+/// Enemies whose threat an AI remembers.
+inline constexpr std::size_t max_threats = 8;
 
 /// The greatest multiple of its `move_speed` at which a unit steers, with all its states' factors multiplied together.
 inline constexpr int max_pace = 100;

@@ -1,5 +1,6 @@
 #include "sim/step.hpp"
 
+#include "sim/ai/ai.hpp"
 #include "sim/effects/effects.hpp"
 #include "sim/items/pickups.hpp"
 #include "sim/phases/phases.hpp"
@@ -30,6 +31,27 @@ void clear(Scratch& scratch, UnitId predicted_for) {
   scratch.explanations.clear();
 }
 
+TickContext start_tick(World& world, const Definitions& definitions, Scratch& scratch, UnitId predicted_for) {
+  clear(scratch, predicted_for);
+  world.tick = world.tick + 1;
+  return {world, definitions, scratch};
+}
+
+/// The phases that are also predicted. `think` gives AI units their inputs.
+void run_fight(const TickContext& ctx, const Commands& commands, void (*think)(const TickContext&)) {
+  if (ctx.world.may_slow_time(ctx.definitions)) pace_time(ctx);
+  spawn_units(ctx, commands);
+  decide(ctx, commands, think);
+  advance(ctx);
+  move(ctx);
+  sweep(ctx);
+  resolve(ctx);
+  finish(ctx);
+  apply_effects(ctx, false);
+  if (ctx.definitions.has_varying_modifiers) update_modifiers(ctx, ctx.world.units);
+  record_poses(ctx);
+}
+
 }  // namespace
 
 Stepper::Stepper(bool brute_force) : scratch_(std::make_unique<Scratch>()) { scratch_->brute_force = brute_force; }
@@ -52,37 +74,20 @@ std::span<const Event> Stepper::start(World& world, const Definitions& definitio
 }
 
 std::span<const Event> Stepper::step(World& world, const Definitions& definitions, const Commands& commands) {
-  return run_tick(world, definitions, commands, UnitId::none);
-}
-
-std::span<const Event> Stepper::predict(World& world, const Definitions& definitions, const Commands& commands,
-                                        UnitId own) {
-  ensure(own != UnitId::none, "a prediction is for a unit");
-  return run_tick(world, definitions, commands, own);
-}
-
-std::span<const Event> Stepper::run_tick(World& world, const Definitions& definitions, const Commands& commands,
-                                         UnitId predicted_for) {
-  clear(*scratch_, predicted_for);
-  world.tick = world.tick + 1;
-  const TickContext ctx{world, definitions, *scratch_};
-
-  if (world.may_slow_time(definitions)) pace_time(ctx);
-  spawn_units(ctx, commands);
-  decide(ctx, commands);
-  advance(ctx);
-  move(ctx);
-  sweep(ctx);
-  resolve(ctx);
-  finish(ctx);
-  apply_effects(ctx, false);
-  if (definitions.has_varying_modifiers) update_modifiers(ctx, ctx.world.units);
-  record_poses(ctx);
-  if (ctx.is_predicted()) return scratch_->events;
+  const TickContext ctx = start_tick(world, definitions, *scratch_, UnitId::none);
+  run_fight(ctx, commands, run_ai);
   spawn_summons(ctx);
   count_stats(ctx);
   update_mode(ctx);
   report_overflows(ctx);
+  return scratch_->events;
+}
+
+/// It names neither the AI nor the mode's rules, which keeps their code out of the predictor.
+std::span<const Event> Stepper::predict(World& world, const Definitions& definitions, const Commands& commands,
+                                        UnitId own) {
+  ensure(own != UnitId::none, "a prediction is for a unit");
+  run_fight(start_tick(world, definitions, *scratch_, own), commands, [](const TickContext&) {});
   return scratch_->events;
 }
 

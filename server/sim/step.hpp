@@ -42,9 +42,6 @@ class Stepper {
   std::span<const Explanation> explanations() const;
 
  private:
-  std::span<const Event> run_tick(World& world, const Definitions& definitions, const Commands& commands,
-                                  UnitId predicted_for);
-
   std::unique_ptr<Scratch> scratch_;
 };
 

@@ -75,6 +75,37 @@ void read_rows(SQLite::Database& database, const std::string& name, pack::Source
   }
 }
 
+constexpr std::string_view levels_table = "level_files";
+constexpr std::size_t level_part_bytes = std::size_t{512} << 10;
+
+/// One that is over the limit is cut short there, and so does not match its name.
+pack::LevelFinder read_level_files(SQLite::Database& database) {
+  const auto levels = std::make_shared<std::map<std::string, Bytes>>();
+  SQLite::Statement parts(database, "SELECT name, bytes FROM level_files NOT INDEXED ORDER BY name, part");
+  while (parts.executeStep()) {
+    Bytes& level = (*levels)[parts.getColumn(0).getString()];
+    const std::string part = parts.getColumn(1).getString();
+    if (level.size() + part.size() <= pack::max_level_bytes) level.insert(level.end(), part.begin(), part.end());
+  }
+  return [levels](const std::string& name) {
+    return levels->contains(name) ? std::optional<Result<Bytes>>(levels->at(name)) : std::nullopt;
+  };
+}
+
+void insert_levels(SQLite::Database& database, const pack::Levels& levels) {
+  SQLite::Statement insert(database, "INSERT INTO level_files VALUES (?, ?, ?)");
+  for (const auto& [name, level] : levels) {
+    const ByteView bytes = level->bytes();
+    for (std::size_t start = 0; start < bytes.size(); start += level_part_bytes) {
+      insert.reset();
+      insert.bind(1, name);
+      insert.bind(2, static_cast<std::int64_t>(start / level_part_bytes));
+      insert.bind(3, &bytes[start], static_cast<int>(std::min(level_part_bytes, bytes.size() - start)));
+      insert.exec();
+    }
+  }
+}
+
 pack::Source read_tables(SQLite::Database& database, const std::string& file) {
   pack::Source source;
   SQLite::Statement schema(database,
@@ -84,6 +115,10 @@ pack::Source read_tables(SQLite::Database& database, const std::string& file) {
     const std::string name = schema.getColumn(0).getString();
     pack::SourceTable table{.file = file, .name = ascii_lower(name), .is_stored = true};
     const bool stored = schema.getColumn(1).getInt() != 0;
+    if (table.name == levels_table && stored) {
+      source.level_finders.push_back(read_level_files(database));
+      continue;
+    }
     if (pack::find_table(table.name) == nullptr) {
       if (!stored) continue;  // A designer's own view does no harm unread.
     } else if (stored) {
@@ -147,6 +182,7 @@ SQLite::Database build_in_memory(const pack::Pack& pack) {
   {
     SQLite::Transaction transaction(database);
     for (const pack::SourceTable& table : pack.to_tables()) insert_rows(database, table);
+    insert_levels(database, pack.levels());
     transaction.commit();
   }
   if (SQLite::Statement(database, "PRAGMA foreign_key_check").executeStep())

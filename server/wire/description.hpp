@@ -83,6 +83,10 @@ struct Solid {
   std::array<float, 3> base{};
   float yaw = 0;
   std::array<float, 3> size{};
+  std::uint32_t variable = 0;
+  std::array<float, 3> travel{};
+  std::uint8_t passes = 0;
+
   friend bool operator==(const Solid&, const Solid&) = default;
 };
 
@@ -108,6 +112,10 @@ struct Arena {
   Plane plane{};
   std::vector<Solid> solids;
   std::vector<ZoneShape> zones;
+  std::vector<std::uint8_t> level;
+  std::vector<std::array<float, 3>> nav_polygons;
+  std::vector<std::array<float, 3>> nav_links;
+  float camera_distance = -1;
   friend bool operator==(const Arena&, const Arena&) = default;
 };
 

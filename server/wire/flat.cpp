@@ -87,7 +87,9 @@ Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
   const auto solids = put_each(b, arena.solids, [&](const Solid& solid) {
     const proto::Point base = point(solid.base);
     const proto::Point size = point(solid.size);
-    return proto::CreateSolid(b, proto::SolidShape{number(solid.shape)}, &base, solid.yaw, &size);
+    const proto::Point travel = point(solid.travel);
+    return proto::CreateSolid(b, proto::SolidShape{number(solid.shape)}, &base, solid.yaw, &size, solid.variable,
+                              solid.variable == 0 ? nullptr : &travel, solid.passes);
   });
   const auto zones = put_each(b, arena.zones, [&](const ZoneShape& zone) {
     const proto::Point base = point(zone.base);
@@ -95,23 +97,42 @@ Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
     return proto::CreateZoneShape(b, zone.zone, proto::ZoneKind{number(zone.shape)}, &base, zone.yaw, &size,
                                   zone.scale);
   });
-  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{number(arena.plane)}, solids,
-                            zones);
+  const auto put_points = [&](const std::vector<std::array<float, 3>>& list) {
+    std::vector<proto::Point> points(list.size());
+    std::ranges::transform(list, points.begin(), [](const std::array<float, 3>& each) { return point(each); });
+    return list.empty() ? 0 : b.CreateVectorOfStructs(points);
+  };
+  const auto level = arena.level.empty() ? 0 : put(b, arena.level);
+  const auto nav_polygons = put_points(arena.nav_polygons);
+  const auto nav_links = put_points(arena.nav_links);
+  return proto::CreateArena(b, id, arena.has_floor, arena.kill_height, proto::Plane{number(arena.plane)}, solids, zones,
+                            level, nav_polygons, nav_links, arena.camera_distance);
 }
 
 Arena get_arena(const proto::Arena& arena) {
   const auto solid = [](const proto::Solid& s) {
-    return Solid{SolidShape{number(s.shape())}, point(s.base()), s.yaw(), point(s.size())};
+    return Solid{SolidShape{number(s.shape())},
+                 point(s.base()),
+                 s.yaw(),
+                 point(s.size()),
+                 s.variable(),
+                 point(s.travel()),
+                 s.passes()};
   };
   const auto zone = [](const proto::ZoneShape& z) {
     return ZoneShape{z.zone(), ZoneKind{number(z.shape())}, point(z.base()), z.yaw(), point(z.size()), z.scale()};
   };
+  const auto corner = [](const proto::Point& each) { return point(&each); };
   return {get(arena.id()),
           arena.has_floor(),
           arena.kill_height(),
           Plane{number(arena.plane())},
           get_each(arena.solids(), solid),
-          get_each(arena.zones(), zone)};
+          get_each(arena.zones(), zone),
+          get(arena.level()),
+          get_each(arena.nav_polygons(), corner),
+          get_each(arena.nav_links(), corner),
+          arena.camera_distance()};
 }
 
 Offset<proto::ProjectileType> put_projectile(Builder& b, const ProjectileType& type) {

@@ -86,6 +86,7 @@ struct VisibleUnit {
   std::vector<VisibleTag> more_tags;       ///< Those that have no bit, in order.
   std::vector<VisibleVariable> variables;  ///< Those that all may see.
   std::int32_t time_scale = 10'000;        ///< How fast its time runs, in ten-thousandths.
+  bool is_stealthy = false;                ///< Enemies that are sent it have seen through that.
   // With these, a predictor carries it on beyond the snapshot.
   std::int32_t move_yaw = 0;     ///< The way that it is steered, in `move_yaw_steps` to a turn.
   std::int32_t move_share = 0;   ///< How hard, out of `move_share_steps`.

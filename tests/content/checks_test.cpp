@@ -190,10 +190,12 @@ TEST(Columns, AreEachBoundToAMemberUnlessTheyOnlyPlaceTheirRowOrAreReadElsewhere
         unbound.push_back(std::string(table.name).append(".").append(column.name));
     }
   }
-  EXPECT_EQ(unbound, (Lines{"settings.value", "units.name", "movesets.initial", "states.groups", "states.animation",
-                            "skills.tags", "items.name", "loadouts.name", "constants.value", "variables.name",
-                            "patrol_stops.route", "modes.score_limit", "modes.wave_pause", "modes.practice_opponent",
-                            "rule_acts.rule", "rule_acts.recipient", "timers.name"}));
+  EXPECT_EQ(unbound, (Lines{"settings.value",          "units.name",      "movesets.initial",    "states.groups",
+                            "states.animation",        "skills.tags",     "items.name",          "pickups.node",
+                            "loadouts.name",           "constants.value", "variables.name",      "arenas.level",
+                            "solids.variable",         "solids.node",     "spawn_points.node",   "patrol_stops.route",
+                            "patrol_stops.node",       "zones.node",      "modes.score_limit",   "modes.wave_pause",
+                            "modes.practice_opponent", "rule_acts.rule",  "rule_acts.recipient", "timers.name"}));
 }
 
 }  // namespace

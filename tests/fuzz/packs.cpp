@@ -70,14 +70,15 @@ void put_back(pack::SourceTable& table, const pack::SourceTable& before, const p
 }
 
 Result<pack::Pack, pack::Problems> mended(Sheets tables, const Sheets& before) {
-  Result<pack::Pack, pack::Problems> pack = pack::Pack::from({tables});
+  static const std::vector<pack::LevelFinder> finders = import::builtin_source().level_finders;
+  Result<pack::Pack, pack::Problems> pack = pack::Pack::from({tables, {}, finders});
   for (int round = 0; !pack && round < 7; ++round) {
     for (const pack::Problem& problem : pack.error()) {
       for (std::size_t i = 0; i < tables.size(); ++i) {
         if (tables[i].name == problem.table) put_back(tables[i], before[i], problem, round);
       }
     }
-    pack = pack::Pack::from({tables});
+    pack = pack::Pack::from({tables, {}, finders});
   }
   return pack;
 }
@@ -96,7 +97,7 @@ sim::Commands reader(const sim::Definitions& definitions, const sim::World& worl
                      .ai = id % 2 == 0 ? definitions.unit_types[type].ai : sim::AiIndex::none,
                      .respawn_delay = 5,
                      .level = dice.one_in(3) ? sim::max_level : 1};
-    spawn.roams = arena.fault_in_place(spawn.position) != nullptr;
+    spawn.roams = sim::CollisionWorld(arena).fault_in_place(spawn.position) != nullptr;
     commands.spawns.push_back(std::move(spawn));
     if (!sim::validate_commands(commands, world, definitions)) commands.spawns.pop_back();
   }

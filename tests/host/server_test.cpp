@@ -268,5 +268,16 @@ TEST(Mailboxes, AreBoundedInMessagesAndInBytes) {
   EXPECT_FALSE(large.put({1}));
 }
 
+TEST(Mailboxes, GiveSharedMessagesInTheirTurnAndCountThemAsOne) {
+  const net::Message part(net::max_mailbox_bytes);
+  net::Mailbox mailbox;
+  ASSERT_TRUE(mailbox.put({1}));
+  ASSERT_TRUE(mailbox.put_shared(std::make_shared<const std::vector<net::Message>>(3, part)));
+  ASSERT_TRUE(mailbox.put({2}));
+  std::vector<std::size_t> sizes;
+  while (const std::optional<net::Message> message = mailbox.take()) sizes.push_back(message->size());
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{1, part.size(), part.size(), part.size(), 1}));
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -130,7 +130,7 @@ class Showing {
   Result<> add_events(std::span<const Event> events) {
     match::PackedEvents packed;
     packed.start(events);
-    return client_view.add_events(packed, {});
+    return client_view.add_events(packed, {}, nullptr);
   }
 
   match::ViewRing views;
@@ -198,7 +198,7 @@ std::string at_speed(size_t percent) {
   room.receive({}, wire::encode(wire::PlaybackControl{wire::Action::speed, static_cast<std::uint32_t>(percent)}),
                output);
   client::Session session;
-  for (const match::OutMessage& out : output.messages) session.receive(out.message);
+  for (const match::OutMessage& out : take_messages(output)) session.receive(out.message);
   return dropped(session.playback().speed, percent);
 }
 

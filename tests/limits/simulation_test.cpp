@@ -1,5 +1,9 @@
 #include "limits/limit.hpp"
-#include "sim/ai/pathfinder.hpp"
+#include "pack/limits.hpp"
+#include "pack/load/levels.hpp"
+#include "sim/collision/collision_world.hpp"
+#include "support/levels/places.hpp"
+#include "support/paths.hpp"
 #include "support/sim/casting.hpp"
 
 // The pools that are too large to fill twice are tried in tests/sim, which counts exactly what each keeps and loses.
@@ -21,12 +25,6 @@ class Trial : public Casting {
   std::string overflow() {
     const Lines pools = press(1, "a", "cast").play().log("overflow", "pool");
     return pools.empty() ? "" : pools.front();
-  }
-
-  /// Walls in `a`, 10 m from `b`.
-  void build_pen() {
-    for (const char* wall : {"x=-3, depth=7", "x=3, depth=7", "z=-3, width=7", "z=3, width=7"})
-      build(fmt::format("height=5, {}", wall));
   }
 };
 
@@ -105,8 +103,50 @@ std::string with_repeats(size_t count) {
   return releases == count ? "" : fmt::format("it releases {} times", releases);
 }
 
+/// Rows and rows of posts, 4 m apart, and a platform 5 m over the origin.
+Mesh posts(int rows) {
+  Mesh mesh = Mesh().floor(rows * 2 + 2).floor(1, 5);
+  for (int x = 2 - rows * 2; x < rows * 2; x += 4) {
+    for (int z = 2 - rows * 2; z < rows * 2; z += 4) mesh.wall(x - 0.2, z, x + 0.2, z, 2);
+  }
+  return mesh;
+}
+
+std::string with_threats(size_t count) {
+  Trial trial;
+  trial.inflict("harm", "action=damage, amount=1");
+  trial.b.more = R"("ai": "simple")";
+  for (size_t i = 0; i < count; ++i) {
+    trial.others.push_back({std::to_string(i), "red", 1, {static_cast<double>(i), 0, 5}});
+    trial.press(1, std::to_string(i), "cast");
+  }
+  const size_t known = trial.play().unit("b").threats.size();
+  return known == count ? "" : fmt::format("it knows {}", known);
+}
+
+/// One triangle, again and again.
+std::string with_triangles(size_t count) {
+  const Bytes one_triangle = Mesh().triangle({0, 0, 0}, {1, 0, 0}, {0, 0, 1}).bytes();
+  Bytes level(one_triangle.begin(), one_triangle.begin() + 10);
+  put_varint(level, count);
+  level.insert(level.end(), one_triangle.begin() + 11, one_triangle.end());
+  for (size_t i = 1; i < count; ++i) level.insert(level.end(), {0, 2, 2, 14});
+  return fault_of(sim::Level::read(std::move(level)));
+}
+
+std::string with_level_bytes(size_t count) {
+  const TempFolder folder;
+  const std::string name = pack::level_name({});
+  std::filesystem::create_directory(folder / "levels");
+  write_text(pack::level_path(folder.path(), name), std::string(count, 'a'));
+  return fault_of(pack::levels_in(folder.path())(name).value_or(Error{"it is not found"}));
+}
+
 std::vector<Limit> simulation_limits() {
   return {
+      {"max_threats", sim::max_threats, "it knows 8", with_threats},
+      {"max_level_triangles", sim::max_level_triangles, "more than 4000000 triangles", with_triangles},
+      {"max_level_bytes", pack::max_level_bytes, "67108864", with_level_bytes},
       {"max_projectile_victims", sim::max_projectile_victims, "touches", with_victims},
       {"max_clash_pairs", sim::max_clash_pairs, "clashes", with_clash_pairs},
       {"max_chain_rounds", sim::max_chain_rounds, "chains", with_rounds},
@@ -131,39 +171,44 @@ TEST(ThinBodies, KeepTheLeastRadiusFromSolids) {
 }
 
 TEST(Searches, ForAWayThatIsNotThereStopAtTheirLimit) {
-  const auto strides_in = [](const Trial& trial) {
-    const lab::Scenario scenario = trial.scenario();
-    const sim::Body body{millimetres(400), millimetres(1800), millimetres(300)};
-    std::int64_t strides = 0;
-    sim::Pathfinder().next_corner(scenario.content->definitions.arenas[scenario.world.arena], body,
-                                  {.z = Fixed::whole(10)}, {}, strides);
-    return strides;
+  const sim::Arena arena = arena_on(posts(92).level());
+  const auto work_to = [&](int x, int y) {
+    return sim::Pathfinder()
+        .find(arena.nav_meshes.find(arena, {hero_body}), sim::CollisionWorld(arena), {}, {.z = Fixed::whole(10)},
+              {Fixed::whole(x), Fixed::whole(y), zero})
+        .work;
   };
-  Trial trial;
-  trial.build("z=5, width=3, height=5");
-  EXPECT_LT(strides_in(trial), sim::max_tick_strides);
-  trial.build_pen();
-  EXPECT_GT(strides_in(trial), sim::max_tick_strides);
-  EXPECT_LT(strides_in(trial), sim::max_search_strides + 500);
+  EXPECT_LT(work_to(50, 0), sim::max_tick_polygons);
+  EXPECT_EQ(work_to(0, 5), sim::max_search_polygons);
 }
 
-TEST(Searches, WaitForALaterTickOnlyOnceThisOnesAllowanceIsSpent) {
+TEST(NavMeshes, GrowCoarserRatherThanHaveTooManySquares) {
+  const auto cell_among = [](int count) {
+    const sim::Arena arena = arena_on(posts(count).level());
+    return arena.nav_meshes.find(arena, {hero_body}).cell;
+  };
+  EXPECT_EQ(cell_among(4), 128);
+  EXPECT_EQ(cell_among(110), 256);
+}
+
+TEST(Searches, WaitForALaterTickOnlyOnceThisOnesAllowanceIsSpentAndNoOneIsStarved) {
   Trial trial;
+  trial.mesh = posts(66);
   trial.tables.add("ai", "id=hunter, hunts=1, sight=50, reaction=0");
   trial.b.more = R"("ai": "hunter")";
-  trial.others.push_back({"c", "blue", 2, {0, 0, 11}, 180, trial.b.more});
-  trial.seconds = 1;
-  const auto has_anyone_waited = [&] {
-    const Outcome outcome = trial.play();
-    bool has = false;
-    for (int tick = 0; tick <= 60; ++tick)
-      has |= std::ranges::any_of(outcome.world(tick).units, [](const sim::Unit& u) { return u.ai.search_wait > 0; });
-    return has;
+  for (int i = 0; i < 9; ++i)
+    trial.others.push_back({std::to_string(i), "blue", 2, {2.0 * i - 9, 0, 12}, 0, trial.b.more});
+  trial.seconds = 0.2;
+  const auto served_by = [](const Outcome& outcome, int tick) {
+    return std::ranges::count_if(outcome.world(tick).units,
+                                 [](const sim::Unit& unit) { return unit.ai.search_in > 0; });
   };
-  trial.build("z=5, width=1, height=5");
-  EXPECT_FALSE(has_anyone_waited());
-  trial.build_pen();
-  EXPECT_TRUE(has_anyone_waited());
+  trial.a.position = {0, 0, 4};
+  EXPECT_EQ(served_by(trial.play(), 1), 10);
+  trial.a.position = {0, 5, 0};
+  const Outcome out_of_reach = trial.play();
+  EXPECT_EQ(served_by(out_of_reach, 1), 1);
+  EXPECT_EQ(served_by(out_of_reach, 10), 10);
 }
 
 }  // namespace

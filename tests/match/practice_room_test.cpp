@@ -11,6 +11,7 @@
 #include "replay/names.hpp"
 #include "replicate/view.hpp"
 #include "support/dice.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
 #include "support/tables.hpp"
@@ -75,7 +76,7 @@ class PracticeMatches : public testing::Test {
   void start_clocks() { tick(replay::snapshot_interval(content->definitions.tick_rate)); }
 
   void deliver() {
-    for (const match::OutMessage& out : std::exchange(output.messages, {})) {
+    for (const match::OutMessage& out : take_messages(output)) {
       if (!is_lost || !is_lost()) sessions[out.client].receive(out.message, now);
     }
   }
@@ -287,7 +288,9 @@ TEST_F(PracticeMatches, SendTheirContentOnlyToAGuestWhoLacksIt) {
   const auto bytes_sent = [&](auto cause) {
     cause();
     std::size_t bytes = 0;
-    for (const match::OutMessage& out : output.messages) bytes += out.message.size();
+    for (const match::OutMessage& out : output.messages) {
+      for (const Bytes& part : out.parts()) bytes += part.size();
+    }
     deliver();
     return bytes;
   };

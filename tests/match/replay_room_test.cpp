@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "client/session.hpp"
+#include "support/host/fake_match.hpp"
 #include "support/host/transcript.hpp"
 #include "support/paths.hpp"
 #include "support/recordings.hpp"
@@ -54,8 +55,7 @@ class ReplayRooms : public testing::Test {
   }
 
   void deliver() {
-    for (const match::OutMessage& out : std::exchange(output.messages, {}))
-      sessions.at(number(out.client)).receive(out.message);
+    for (const match::OutMessage& out : take_messages(output)) sessions.at(number(out.client)).receive(out.message);
   }
 
   Lines marks() const {

@@ -198,7 +198,7 @@ TEST_F(Snipers, AreToldOfWhatIsDoneToThemButNotWhereASkillFoundAHiddenUnit) {
   open("20");
   const auto told = [&](const Event& event) {
     return match::as_told(event, fake->world(), UnitId{1}, 10 * wire::steps_per_metre,
-                          match::RecordFeed(match::List::units));
+                          match::RecordFeed(match::List::units), nullptr);
   };
   const UnitId own{1};
   const UnitId hidden{2};
@@ -228,7 +228,8 @@ Bytes sent_to(std::uint16_t seat, std::uint64_t seed, const std::string& gunner)
   fake.room->join({match::ClientId{1}, {}, match::TokenClaims{"m", seat}}, fake.output);
   for (int i = 0; i < 30; ++i) fake.room->tick(fake.output);
   Bytes all;
-  for (const match::OutMessage& out : fake.output.messages) std::ranges::copy(out.message, std::back_inserter(all));
+  for (const match::OutMessage& out : take_messages(fake.output))
+    std::ranges::copy(out.message, std::back_inserter(all));
   return all;
 }
 

@@ -62,7 +62,7 @@ void record_session(std::uint64_t seed) {
     while (const auto message = to_server.take(time))
       fake.room->receive(recorded_client, *message, match::Transport::stream, fake.output);
     fake.room->tick(fake.output);
-    for (match::OutMessage& out : std::exchange(fake.output.messages, {})) to_client.put(std::move(out.message), time);
+    for (match::OutMessage& out : take_messages(fake.output)) to_client.put(std::move(out.message), time);
 
     while (const auto message = to_client.take(time)) {
       write_entry(now, true, message->data(), message->size());

@@ -137,5 +137,18 @@ TEST_P(LoneHeroes, MakeEveryMoveWithNoCorrectionAtAll) {
   }
 }
 
+TEST_P(LoneHeroes, NeedNoCorrectionOnALevelWithALiftAndADoor) {
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    LoneTrial trial(GetParam(), seed, "lifts");
+    FakeTrial run(trial, {.round_trip_ms = 150}, true, seed);
+    run.run(1);
+    EXPECT_GT(run.fake.unit(1).position.y, millimetres(350));
+    run.run(bulk(50));
+    for (const client::Correction& correction : trial.corrections)
+      ADD_FAILURE() << "seed " << seed << ", tick " << number(correction.tick) << ": " << correction.field;
+    EXPECT_EQ(trial.late_corrections, 0);
+  }
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -47,8 +47,10 @@ class Taper {
 
   /// Some snapshots come again late, and some in parts. Some have their events sent ahead, and half of those are lost.
   void deliver() {
-    for (const match::OutMessage& out : std::exchange(output_.messages, {})) {
-      const Bytes& message = out.message;
+    std::vector<Bytes> messages;
+    for (const match::OutMessage& out : std::exchange(output_.messages, {}))
+      std::ranges::copy(out.parts(), std::back_inserter(messages));
+    for (const Bytes& message : messages) {
       wire::BitReader in(message);
       const bool is_snapshot = wire::packed_kind(message) == wire::PackedKind::snapshot;
       const wire::SnapshotHeader header = is_snapshot ? wire::read_snapshot_header(in) : wire::SnapshotHeader{};

@@ -6,6 +6,7 @@
 #include "core/ensure.hpp"
 #include "core/text.hpp"
 #include "import/folder.hpp"
+#include "pack/load/levels.hpp"
 #include "support/paths.hpp"
 
 namespace riposte::test {
@@ -81,6 +82,14 @@ Tables& Tables::remove(const std::string& table, const std::string& where) {
       std::erase_if(edited.rows, [&](pack::SourceRow& row) { return matches(edited, row, parse_cells(where)); });
   ensure(removed > 0, "an edit finds its row");
   return *this;
+}
+
+Tables& Tables::set_level(const std::string& arena, ByteView level) {
+  const std::string name = pack::level_name(level);
+  source_.level_finders.emplace_back([name, bytes = Bytes(level.begin(), level.end())](const std::string& wanted) {
+    return wanted == name ? std::optional<Result<Bytes>>(bytes) : std::nullopt;
+  });
+  return set("arenas", "id=" + arena, "level=" + name);
 }
 
 Tables Tables::stored() const {

@@ -25,6 +25,9 @@ class Tables {
   /// `moveset` is filled in if the table needs it and `cells` does not.
   Tables& add(const std::string& table, const std::string& cells);
   Tables& remove(const std::string& table, const std::string& where);
+  /// Gives an arena, which must be there, this level.
+  Tables& set_level(const std::string& arena, ByteView level);
+
   Tables reversed() const;
   /// As if they had been built into a pack, perhaps by an earlier release.
   Tables stored() const;

@@ -8,6 +8,7 @@
 #include "host/limits.hpp"
 #include "host/runtime/reload.hpp"
 #include "io/parse_number.hpp"
+#include "replay/export.hpp"
 
 namespace riposte::host {
 namespace {
@@ -35,9 +36,15 @@ net::Response fetch_recording(const Call& call) {
   const std::filesystem::path path = call.context.recordings.path_of(id);
   if (std::error_code error; !std::filesystem::is_regular_file(path, error))
     return error_response(404, "no_such_match", "there is no recording of a match " + in_quotes(call.id));
-  return {.content_type = "application/octet-stream",
+  const Result<replay::Export> whole = replay::export_recording(path);
+  if (!whole) return error_response(404, "no_such_match", "the recording is not whole: " + whole.error().message);
+  return {.body = {whole->head.begin(), whole->head.end()},
+          .content_type = "application/octet-stream",
           .headers = {{"Content-Disposition", "attachment; filename=" + id + ".rpl"}},
-          .file = path};
+          .file = path,
+          .file_from = whole->from,
+          .file_to = whole->to,
+          .tail = {whole->tail.begin(), whole->tail.end()}};
 }
 
 /// Negative if it is not a number from 0 to `most`.

@@ -96,7 +96,10 @@ net::Response launch(const Call& call, const MatchRegistration& registration, st
 /// A pack or a world, made ready, takes about 32 times the memory of its block, and one save may have half of all
 /// there is. The server's own pack is ready already.
 std::uint64_t most_block_bytes(const ServerContext& context) {
-  return static_cast<std::uint64_t>(memory_available() / 64) + context.packs.current()->pack.canonical().size();
+  const PackCache::Shared content = context.packs.current();
+  std::uint64_t ready = content->pack.canonical().size();
+  for (const auto& entry : content->pack.levels()) ready += entry.second->bytes().size();
+  return static_cast<std::uint64_t>(memory_available() / 64) + ready;
 }
 
 }  // namespace
@@ -138,7 +141,8 @@ net::Response resume_save(const Call& call) {
 
   const MatchRegistration registration{id, key_of(call.request, id), fingerprint};
   if (auto repeat = answer_repeat(call, registration, usual_token_seconds)) return *std::move(repeat);
-  std::vector<replay::Block> opening = replay::blocks_of(checkpoint, "they were played before the save");
+  std::vector<replay::Block> opening =
+      replay::blocks_of(checkpoint, "they were played before the save", replay::LevelPlace::beside);
   auto match = std::make_unique<match::Match>(std::move(checkpoint), "from a save" + recovered->caveat);
   return launch(call, registration, std::move(match), usual_token_seconds, std::move(opening));
 }

@@ -7,6 +7,7 @@
 #include "host/limits.hpp"
 #include "match/limits.hpp"
 #include "report/spawn_reader.hpp"
+#include "sim/collision/collision_world.hpp"
 
 namespace riposte::host {
 namespace {
@@ -62,7 +63,7 @@ class SpawnListReader {
     const Vec3 offset = forward(wrapped({golden.raw * rank})) * root(product(Fixed::whole(rank), one));
     spawn.position = arena_.on_plane(forward(bearing) * Fixed::whole(-6) + offset);
     if (!value["yaw"]) spawn.yaw = bearing;
-    if (arena_.fault_in_place(spawn.position) != nullptr && rank == 0)
+    if (sim::CollisionWorld(arena_).fault_in_place(spawn.position) != nullptr && rank == 0)
       value["position"].report("is required, since the arena has no spawn points");
     return spawn;
   }

@@ -70,6 +70,13 @@ class LatencySimulator::DelayedConnection final : public net::Connection {
     const std::scoped_lock lock(link_->mutex);
     link_->stream_out.put(std::move(message), link_->clock());
   }
+  /// A pack's content is not delayed, since a level would then fill the mailbox all at once.
+  void send_shared(const net::SharedMessages& messages) override {
+    const std::scoped_lock lock(link_->mutex);
+    while (std::optional<net::Message> earlier = link_->stream_out.take(DelayLine::Time::max()))
+      link_->connection->send(*std::move(earlier));
+    link_->connection->send_shared(messages);
+  }
   std::optional<net::Message> receive() override {
     const std::scoped_lock lock(link_->mutex);
     return link_->stream_in.take(link_->clock());

@@ -10,14 +10,16 @@ PackCache::Shared PackCache::current() const {
 PackCache::Shared PackCache::current(int tick_rate) {
   const Shared usual = current();
   const Shared known = find(usual->pack.hash(), tick_rate);
-  return known && std::ranges::equal(known->pack.canonical(), usual->pack.canonical())
+  return known && known->pack.has_all_levels() && std::ranges::equal(known->pack.canonical(), usual->pack.canonical())
              ? known
              : keep(replay::make_content(usual->pack, tick_rate));
 }
 
 Result<PackCache::Shared> PackCache::content_of(const replay::Header& header) {
   Shared known = find(header.description.pack_hash, header.tick_rate);
-  if (known && std::ranges::equal(known->pack.canonical(), header.pack)) return known;
+  if (known && std::ranges::equal(known->pack.canonical(), header.pack) &&
+      (known->pack.has_all_levels() || known->pack.levels().contains(header.level_name)))
+    return known;
   auto made = replay::content_of(header);
   if (made) keep(*made);
   return made;

@@ -29,8 +29,10 @@ double in_seconds(Clock::duration time) { return std::chrono::duration<double>(t
 
 void deliver(match::OutMessage out, const ClientLink& link, Metrics& metrics) {
   const bool by_udp = out.transport == Transport::datagram && link.udp && link.udp->send(out.message);
-  metrics.bytes_sent.at(number(by_udp ? Transport::datagram : Transport::stream))
-      ->Increment(static_cast<double>(out.message.size()));
+  for (const Bytes& part : out.parts())
+    metrics.bytes_sent.at(number(by_udp ? Transport::datagram : Transport::stream))
+        ->Increment(static_cast<double>(part.size()));
+  if (out.shared) return link.connection->send_shared(out.shared);
   if (!by_udp) link.connection->send(std::move(out.message));
   if (out.refusal) metrics.refusals.at(number(*out.refusal))->Increment();
   if (out.close_reason.empty()) return;
@@ -228,6 +230,8 @@ void Runner::carry_out() {
     services_.metrics.clients.Decrement();
   }
   services_.metrics.overflows.Increment(static_cast<double>(std::exchange(output_.overflows, 0)));
+  if (output_.untested_sights > 0)
+    services_.metrics.untested_sights.Increment(static_cast<double>(std::exchange(output_.untested_sights, 0)));
   output_.messages.clear();
   output_.blocks.clear();
   output_.left_open.clear();

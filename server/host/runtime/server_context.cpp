@@ -51,6 +51,8 @@ Result<replay::Checkpoint> new_practice(const Options& options, PackCache::Share
   if (!mode) return mode.error();
   if (const Result<> fits = pack::check_fit(definitions, *mode, *arena); !fits) return fits.error();
   if (definitions.unit_types.empty()) return Error{"the pack has no units, so there can be no match"};
+  // On a reload, the match itself begins on a worker, which must not wait for navigation meshes.
+  content->messages_for(*arena);
   replay::Checkpoint initial = new_match(options, std::move(content), draw_match_id("practice"));
   initial.hosting.is_practice = true;
   initial.world.arena = *arena;

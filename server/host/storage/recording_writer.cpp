@@ -2,11 +2,28 @@
 
 #include <utility>
 
+#include "host/storage/syncer.hpp"
+#include "pack/load/levels.hpp"
+
 namespace riposte::host {
 
 using replay::Block;
 using replay::BlockKind;
 using replay::BlockWriter;
+
+namespace {
+
+/// Once it returns, the level would outlast a power cut.
+Result<> store_level(const std::filesystem::path& data_folder, const sim::Level& level) {
+  const std::filesystem::path file = pack::level_path(data_folder, pack::level_name(level.bytes()));
+  if (std::error_code absent; std::filesystem::file_size(file, absent) == level.bytes().size()) return Done{};
+  io::Drafts drafts;
+  Result<> done = pack::draft_level(data_folder, level.bytes(), drafts);
+  if (done) done = drafts.commit_without_copies();
+  return done ? sync_paths({file, file.parent_path(), data_folder}) : done;
+}
+
+}  // namespace
 
 void RecordingWriter::add(Block block) {
   if (block.keyframe) lacks_keyframe_ = false;
@@ -35,6 +52,10 @@ Result<> RecordingWriter::write(replay::Compressor& compressor) {
 }
 
 Result<> RecordingWriter::write_all(replay::Compressor& compressor) {
+  if (!waiting_.empty() && waiting_.front().level) {
+    if (Result<> stored = store_level(path_.parent_path().parent_path(), *waiting_.front().level); !stored)
+      return stored;
+  }
   if (!file_) {
     auto opened = size_ == 0 ? BlockWriter::create(path_, BlockWriter::Existing::refuse)
                              : BlockWriter::reopen(path_, size_, index_);

@@ -66,7 +66,11 @@ void ReplayServer::deliver() {
   for (match::OutMessage& out : std::exchange(output_.messages, {})) {
     const auto found = connections_.find(out.client);
     if (found == connections_.end()) continue;
-    found->second->send(std::move(out.message));
+    if (out.shared) {
+      found->second->send_shared(out.shared);
+    } else {
+      found->second->send(std::move(out.message));
+    }
     if (out.close_reason.empty()) continue;
     found->second->close();
     connections_.erase(found);

@@ -56,7 +56,19 @@ void check_stat(const RowCheck& row, Findings& findings) {
   }
 }
 
+/// Clients draw and predict with such a variable.
+void refer_to_shared(const RowCheck& row, std::string_view column) {
+  const auto is_shared = [](const Row& variable) {
+    return variable.text("scope") == "match" && variable.text("seen_by") == "all";
+  };
+  row.refer(column, is_shared, "must be a variable of the match that is seen by all");
+}
+
 void check_variable(const RowCheck& row) {
+  refer_to_shared(row, "follows");
+  row.only_if(row.is("scope", "match"), {"follows"}, "its scope is match");
+  row.only_if(row.sets("follows"), {"rate"}, "it follows another variable");
+  row.refuse_if(row.is("follows", row->text("id")), "follows", "is the variable itself");
   check_within(row, "start", *row);
   row.refuse_if(row.is("resets", "life") && !row.is("scope", "unit"), "resets", "is only for a variable of each unit");
   row.refuse_if(row.is("seen_by", "owner") && row.is("scope", "match"), "seen_by",
@@ -98,11 +110,10 @@ void check_formulas(const Sheets& sheets, Findings& findings) {
     (row.is("scope", "match") ? plain : members).claim(row);
     check_variable(row);
   });
-  each("zones", [](const RowCheck& row) {
-    const auto is_shared = [](const Row& variable) {
-      return variable.text("scope") == "match" && variable.text("seen_by") == "all";
-    };
-    row.refer("scale", is_shared, "must be a variable of the match that is seen by all");
+  each("zones", [](const RowCheck& row) { refer_to_shared(row, "scale"); });
+  each("solids", [](const RowCheck& row) {
+    refer_to_shared(row, "variable");
+    row.only_if(row.sets("variable"), {"move_x", "move_y", "move_z"}, "it has a variable");
   });
   check_modifiers(sheets, findings);
 }

@@ -222,8 +222,9 @@ void check_unit_item_cells(const RowCheck& row, const Uses& /*uses*/) {
 }
 
 void check_arena_cells(const RowCheck& row, const Uses& /*uses*/) {
-  row.only_if(!row->flag("floor") || row->decimal("kill_height").raw >= 0, {"kill_height"},
+  row.only_if(row.sets("level") || !row->flag("floor") || row->decimal("kill_height").raw >= 0, {"kill_height"},
               "floor is 0: no unit gets below the floor");
+  row.only_if(row.sets("level"), {"max_slope"}, "it has a level");
 }
 
 void check_solid_cells(const RowCheck& row, const Uses& /*uses*/) {

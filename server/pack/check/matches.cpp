@@ -5,6 +5,7 @@
 #include "pack/check/checks.hpp"
 #include "pack/check/known_names.hpp"
 #include "pack/load/readings.hpp"
+#include "sim/collision/collision_world.hpp"
 
 namespace riposte::pack {
 namespace {
@@ -18,6 +19,7 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
                  fmt::format("is more than the depth, {}: a ramp rises at up to 45 degrees", solid.text("depth")));
   }
   const sim::Arena arena = terrain_of(sheets, row);
+  const sim::CollisionWorld world(arena);
   KnownNames routes("a route of arena " + in_quotes(id));
   for (const Row& stop : sheets["patrol_stops"].starting_with(id)) routes.add(stop.text("route"));
   for (const Sheet* sheet : {&sheets["spawn_points"], &sheets["patrol_stops"], &sheets["pickups"]}) {
@@ -25,7 +27,7 @@ void check_arena(const Sheets& sheets, const Row& row, Findings& findings) {
       if (!sheets["patrol_stops"].incomplete && sheet->table->find("route"))
         routes.check(place, "route", place.text("route"), findings);
       if (const char* fault =
-              place.is_valid ? arena.fault_in_place({place.fixed("x"), place.fixed("y"), place.fixed("z")}) : nullptr) {
+              place.is_valid ? world.fault_in_place({place.fixed("x"), place.fixed("y"), place.fixed("z")}) : nullptr) {
         findings.add(
             place, "y",
             fmt::format("puts the point {}, {}, {} {}", place.text("x"), place.text("y"), place.text("z"), fault));

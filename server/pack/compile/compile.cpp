@@ -7,6 +7,8 @@ namespace {
 
 sim::UnitType unit_type_of(const Linker& linker, const Row& row) {
   auto type = read_record<sim::UnitType>(row, {&linker});
+  type.mantles = std::ranges::any_of(linker.pack["transitions"].starting_with(row.text("moveset")),
+                                     [](const Row& each) { return each.text("trigger") == "ledge"; });
   type.skills = linker.slotted_skills("unit_skills", type.id);
   type.items = linker.records_of<sim::StartingItem>("unit_items", type.id);
   type.resource_defs = linker.records_of<sim::ResourceDef>("unit_resources", type.id);
@@ -34,6 +36,8 @@ sim::Definitions compile(const Pack& pack, int tick_rate) {
   compile_movesets(linker, out);
   compile_abilities(linker, out);
   for (const Row& row : pack["units"].rows) out.unit_types.push_back(unit_type_of(linker, row));
+  for (const sim::UnitType& type : out.unit_types)
+    out.highest_mantle = std::max(out.highest_mantle, type.mantles ? type.mantle_height : zero);
   compile_matches(linker, out);
   compile_modes(linker, out);
   compile_formulas(linker, out);

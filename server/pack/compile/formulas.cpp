@@ -14,6 +14,17 @@ bool has_once_per_cast(const std::vector<sim::EffectTrigger>& triggers) {
   return std::ranges::any_of(triggers, &sim::EffectTrigger::once_per_cast);
 }
 
+void link_variables(sim::Definitions& out) {
+  for (std::uint32_t i = 0; i < out.variables.size(); ++i) {
+    if (out.variables.at(i).follows != sim::VariableIndex::none)
+      out.following_variables.push_back(sim::VariableIndex{i});
+  }
+  for (const sim::Arena& arena : out.arenas) {
+    for (const sim::Solid& solid : arena.solids.all())
+      out.variables[solid.variable].moves_solids = solid.variable != sim::VariableIndex::none;
+  }
+}
+
 /// Notes which of the costlier mechanisms the pack uses.
 void note_uses(sim::Definitions& out) {
   const auto reads_target = [&](sim::FormulaIndex when) { return out.formulas[when].reads_target; };
@@ -56,6 +67,7 @@ void compile_formulas(const Linker& linker, sim::Definitions& out) {
     out.damage_types.push_back(row == nullptr ? sim::DamageType{std::string(id)}
                                               : read_record<sim::DamageType>(*row, {&linker}));
   }
+  link_variables(out);
   out.formulas = linker.formulas;
   note_uses(out);
 }

@@ -1,11 +1,26 @@
+#include <mutex>
+
 #include "pack/compile/linker.hpp"
 #include "pack/load/readings.hpp"
 
 namespace riposte::pack {
 namespace {
 
+/// Matches on several threads share an arena.
+class LockedNavMeshes final : public sim::NavMeshCache::Store {
+ public:
+  const sim::NavMesh& find(const sim::Arena& arena, const sim::NavAgent& agent) override {
+    const std::scoped_lock lock(mutex_);
+    return Store::find(arena, agent);
+  }
+
+ private:
+  std::mutex mutex_;
+};
+
 sim::Arena arena_of(const Linker& linker, const Row& row) {
   sim::Arena arena = terrain_of(linker.pack.sheets(), row);
+  arena.nav_meshes = sim::NavMeshCache(std::make_shared<LockedNavMeshes>());
   const Sheet& stops = linker.pack["patrol_stops"];
   const Names routes = names_in(stops.starting_with(arena.id), "route");
   for (const std::string& name : routes.all())

@@ -1,5 +1,6 @@
 #include <tuple>
 
+#include "pack/compile/bearings.hpp"
 #include "pack/compile/linker.hpp"
 #include "pack/load/readings.hpp"
 
@@ -38,7 +39,7 @@ void add_transitions(const Context& context, const Row& row, sim::State& state, 
   }
 }
 
-/// Gives the hitboxes their sizes and their order, and the state its reach.
+/// Gives the hitboxes their sizes and their order, and the state its reach, its bearings and its wind-up.
 void finish_hitboxes(sim::State& state, const sim::Definitions& out) {
   for (sim::Hitbox& hitbox : state.hitboxes) {
     if (hitbox.shape == sim::Shape::box) {
@@ -51,7 +52,10 @@ void finish_hitboxes(sim::State& state, const sim::Definitions& out) {
       if (motion.window.opens() <= hitbox.window.span.last) lunge += motion.offset.z;
     }
     const Fixed reach = out.tracks[hitbox.track].reach + hitbox.radius + std::clamp(lunge, zero, sim::world_reach);
+    const sim::StateTime middle = (hitbox.window.opens() + hitbox.window.closes) / 2;
+    state.wind_up = state.reach == zero ? middle : std::min(state.wind_up, middle);
     state.reach = std::max(state.reach, reach);
+    state.bearings |= bearings_of(hitbox, state, out);
   }
   // Of two hitboxes that touch a victim at the same moment, the first here counts.
   std::ranges::stable_sort(state.hitboxes, {}, [](const sim::Hitbox& h) {
@@ -91,11 +95,16 @@ sim::State state_of(const Linker& linker, const Row& row, sim::Definitions& out)
 void carry_reach_back(sim::Definitions& out) {
   for (sim::State& state : out.states) {
     const sim::State* later = &state;
+    sim::StateTime waited = 0;
     for (int hops = 0; hops < wind_up_states && state.reach == zero && state.slot && later->ending == sim::Ending::next;
          ++hops) {
+      waited += later->end;
       later = &out.states[later->next];
       if (later->slot != state.slot) break;
-      if (!later->hitboxes.empty()) state.reach = later->reach;
+      if (later->hitboxes.empty()) continue;
+      state.reach = later->reach;
+      state.bearings = later->bearings;
+      state.wind_up = waited + later->wind_up;
     }
   }
 }

@@ -60,7 +60,7 @@ Result<Pack> with_cell(const Pack& pack, std::string_view cell, const std::strin
     return Error{fmt::format("{} has no column {}{}", name, in_quotes(column_name),
                              did_you_mean(column_name, names_of(table->columns)))};
 
-  Source source{pack.to_tables()};
+  Source source = pack.to_source();
   for (SourceTable& each : source.tables) {
     each.file = "the changed pack";
     // Trying a knockback of 0 leaves its time with no use, which is no fault.

@@ -51,6 +51,8 @@ inline constexpr auto unit_members = [] {
                                  built_in_attribute("mass", Stat::mass),
                                  built_in_attribute("min_hp", Stat::min_hp),
                                  built_in_attribute("time_scale", Stat::time_scale),
+                                 built_in_attribute("stealth", Stat::stealth),
+                                 built_in_attribute("detection", Stat::detection),
                                  {"shield", shield},
                                  {"poise", poise},
                                  {"guard_points", guard_points},
@@ -90,6 +92,7 @@ inline constexpr auto plain_names = [] {
   constexpr ValueType number = ValueType::number;
   return std::to_array<BuiltIn>({{"distance", distance, number, with::source | with::target},
                                  {"bearing", bearing, number, with::source | with::target},
+                                 {"threat", threat, number, with::threat},
                                  {"amount", amount, number, with::amount},
                                  {"team", scoring_team, number, with::team},
                                  {"time", time, number, with::match},

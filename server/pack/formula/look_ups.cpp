@@ -172,7 +172,7 @@ ValueType FormulaCompiler::emit_built_in(const BuiltIn& built_in, sim::Party par
   if (!built_in.table.empty() && id == nullptr) return fail(node, "which needs an id in brackets after it");
   need(built_in.needs, node);
   std::uint32_t subject = id != nullptr ? index_in(built_in.table, *id) : number(built_in.stat);
-  if (built_in.read == sim::Read::distance || built_in.read == sim::Read::bearing) {
+  if (built_in.read >= sim::Read::distance && built_in.read <= sim::Read::threat) {
     // The source's is to the target, and any other's to the source.
     const bool is_source = party == sim::Party::source;
     need(is_source ? with::target : with::source, node);

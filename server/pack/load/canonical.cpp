@@ -92,7 +92,7 @@ Bytes write_canonical(const Sheets& sheets) {
 }
 
 Source read_canonical(ByteView bytes, const std::string& file) {
-  Source source;
+  Source source{.may_lack_levels = true};
   while (!bytes.empty()) {
     if (source.tables.size() == all_tables().size() ||
         !take_table(bytes, source.tables.emplace_back(SourceTable{.file = file, .is_stored = true}))) {

@@ -85,10 +85,19 @@ Releasing releasing_slots(const Sheets& sheets) {
 
 sim::Arena terrain_of(const Sheets& sheets, const Row& row) {
   auto arena = read_record<sim::Arena>(row);
+  if (row.has("level")) arena.has_floor = false;
+  if (const auto level = sheets.levels.find(row.text("level")); level != sheets.levels.end())
+    arena.level = {level->second};
+  const Sheet& variables = sheets["variables"];
   std::vector<sim::Solid> solids;
-  for (const Row& solid : sheets["solids"].starting_with(arena.id)) {
-    if (solid.is_valid && !is_too_steep(solid) && solids.size() < sim::max_solids)
-      solids.push_back(read_record<sim::Solid>(solid));
+  for (const Row& each : sheets["solids"].starting_with(arena.id)) {
+    if (!each.is_valid || is_too_steep(each) || solids.size() == sim::max_solids) continue;
+    sim::Solid& solid = solids.emplace_back(read_record<sim::Solid>(each));
+    for (const Row& variable :
+         each.has("variable") ? variables.starting_with(each.text("variable")) : std::span<const Row>()) {
+      solid.variable = static_cast<sim::VariableIndex>(&variable - variables.rows.data() + 1);
+      solid.first_value = variable.decimal("start");
+    }
   }
   arena.solids = sim::SolidIndex(std::move(solids));
   return arena;

@@ -52,7 +52,7 @@ inline bool is_too_steep(const Row& solid) {
   return solid.text("shape") == "ramp" && solid.decimal("height") > solid.decimal("depth");
 }
 
-/// A row of `arenas` with its solids, less any that are faulty, and with no spawn points or routes.
+/// A row of `arenas` with its level and its solids, less any that are faulty, and with no spawn points or routes.
 sim::Arena terrain_of(const Sheets& sheets, const Row& row);
 
 /// What a row of `states` answers to: its id, and `@` before each of its groups.

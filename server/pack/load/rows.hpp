@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 
 #include "core/fixed.hpp"
 #include "pack/schema/tables.hpp"
+#include "sim/collision/level.hpp"
 
 namespace riposte::pack {
 
@@ -65,9 +67,12 @@ struct Sheet {
   std::span<const Row> starting_with(std::string_view first, std::string_view second = {}) const;
 };
 
+using Levels = std::map<std::string, std::shared_ptr<const sim::Level>, std::less<>>;
+
 /// A sheet for each of `all_tables()`, in that order.
 struct Sheets {
   std::vector<Sheet> all;
+  Levels levels;  ///< Those that arenas name, as far as they have been found.
 
   /// The table must exist.
   const Sheet& operator[](std::string_view table) const;

@@ -1,8 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "core/bytes.hpp"
+#include "core/result.hpp"
 
 // What every reader of a file format produces, and every writer takes.
 
@@ -48,11 +53,20 @@ struct SourceTable {
   bool lacks_rows = false;
   /// For a layer: the columns that it was written without, and has taken from those below.
   std::vector<std::string> inherited_columns;
+  /// For the rows that the nodes of a level's model give: its arena. They replace just those of that which have a
+  /// `node`.
+  std::string imported_arena;
 };
+
+/// The bytes of the level of that name, if they are there. An error names the file.
+using LevelFinder = std::function<std::optional<Result<Bytes>>(const std::string& name)>;
 
 struct Source {
   std::vector<SourceTable> tables;
   Problems problems;
+  std::vector<LevelFinder> level_finders;
+  /// It is a recording's, which has only the level that its match was played on.
+  bool may_lack_levels = false;
 };
 
 }  // namespace riposte::pack

@@ -105,6 +105,12 @@ inline Described attribute() {
   return std::move(column).apply(modified_stat);
 }
 
+/// The last column of each table that `content level` writes to.
+inline Described node() {
+  return text("node", Type::text,
+              "The node of the level's model that the row came from. Each import replaces such rows.");
+}
+
 inline Described condition(std::string_view about) { return text("when", Type::condition, about); }
 
 /// The columns that `skill_effects`, `effect_triggers` and `state_effects` end with. They are bound to an

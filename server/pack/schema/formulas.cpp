@@ -60,7 +60,10 @@ Table variables() {
           .to(&T::resets),
       option<sim::SeenBy>("seen_by",
                           "The clients that are sent it. `owner` is the unit's player, or the team's players.")
-          .to(&T::seen_by)};
+          .to(&T::seen_by),
+      reference("follows", "variables", "Another variable of the match, whose value this one goes toward.")
+          .to(&T::follows),
+      decimal("rate", "1", positive_to(sim::most_points), "The most by which it does so in a second.").to(&T::rate)};
   return {"variables", "Numbers that rules and effects change, and formulas read.", 1, columns};
 }
 

@@ -75,7 +75,8 @@ Table pickups() {
       decimal("z", "0", across_world, "Metres.").to(&Vec3::z),
       decimal("radius", "0.5", between(0, 100), "Metres within which a body reaches it.").to(&T::radius),
       option<sim::PickupMethod>("taken_by", "`button` needs a state with the act `pick_up`.").to(&T::by),
-      decimal("respawn", "0", period, "Seconds until it is back. With 0, never.").to(&T::respawn, ticks)};
+      decimal("respawn", "0", period, "Seconds until it is back. With 0, never.").to(&T::respawn, ticks),
+      node()};
   return with_parts({"pickups", "Items that lie in an arena.", 0, columns}, &T::position);
 }
 

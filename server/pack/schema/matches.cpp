@@ -1,3 +1,4 @@
+#include "core/text.hpp"
 #include "pack/schema/columns.hpp"
 
 namespace riposte::pack::columns {
@@ -5,6 +6,8 @@ namespace {
 
 /// Low enough that a body can always stand on top of any solid.
 constexpr Range altitude = between(-2000, 2000);
+
+constexpr Meanings ai_meanings = with::two_units | with::threat;
 
 Described arena() { return required(reference("arena", "arenas", "The arena.")); }
 Described x(std::string_view about = "Metres.") { return decimal("x", "0", across_world, about).to(&Vec3::x); }
@@ -17,6 +20,15 @@ Described size(std::string_view name, std::int64_t most, std::string_view about)
 Described button(std::string_view name, std::string_view about) { return text(name, Type::name, about); }
 
 Rotation facing(const Cell& degrees) { return rotation(Angle::from(degrees.decimal())); }
+Fixed gradient(const Cell& degrees) { return facing(degrees).sin / facing(degrees).cos; }
+
+sim::Blocks blocks(const Cell& cell) {
+  sim::Blocks mask = 0;
+  for (const std::string_view word : words(cell.text))
+    mask |= static_cast<sim::Blocks>(1 << number(enum_named<sim::Blocked>(word).value_or(sim::Blocked{})));
+  return mask;
+}
+
 Angle wrapped_angle(const Cell& degrees) { return wrapped(Angle::from(degrees.decimal())); }
 std::uint32_t route(const Cell& cell) { return cell.context.routes->ordinal(cell.text); }
 
@@ -30,15 +42,24 @@ std::vector<sim::StateIndex> states_named(const Cell& cell) {
 Table arenas() {
   using T = sim::Arena;
   const std::vector<Column> columns{
-      id().to(&T::id), flag("floor", "Whether the plane y = 0 is solid everywhere.", "1").to(&T::has_floor),
+      id().to(&T::id),
+      flag("floor", "Whether the plane y = 0 is solid everywhere.", "1").to(&T::has_floor),
       decimal("kill_height", "-50", altitude, "A unit whose feet come down to this height dies.").to(&T::kill_height),
       option<sim::Plane>("plane", "For a side-scroller: the plane through the origin that play is held to.")
-          .to(&T::plane)};
+          .to(&T::plane),
+      text("level", Type::name, "The mesh that `content level` has imported, by its hash. It takes the floor's place."),
+      decimal("max_slope", "50", between(5, 80), "The steepest part of that which can be walked up, in degrees.")
+          .to(&T::max_gradient, gradient)};
   return {"arenas", "Places to fight in.", 1, columns};
 }
 
 Table solids() {
   using T = sim::Solid;
+  Described blocked = text("blocks", Type::names, "What it stops. Blades and blasts count as shots. Blank: all three.");
+  blocked.words = words_from(sim::Blocked::bodies, sim::Blocked::sight);
+  const auto travel = [](std::string_view name, Range range, Fixed Vec3::*part, std::string_view about) {
+    return decimal(name, "0", range, about).to(part).in(&T::travel);
+  };
   const std::vector<Column> columns{
       arena(),
       option<sim::SolidShape>("shape", "A ramp rises toward its own +z, at up to 45 degrees.").to(&T::shape),
@@ -48,7 +69,15 @@ Table solids() {
       yaw().to(&T::facing, facing),
       size("width", 8000, "Metres along its own x. A pillar's diameter.").to(&T::half_width, half),
       size("height", 1000, "Metres.").to(&T::height),
-      size("depth", 8000, "Metres along its own z. A pillar has none.").to(&T::half_depth, half)};
+      size("depth", 8000, "Metres along its own z. A pillar has none.").to(&T::half_depth, half),
+      std::move(blocked).to(&T::blocks, blocks),
+      reference("variable", "variables",
+                "A variable of the match that moves it as it goes from 0 to 1; or if it has no move, that removes it "
+                "from 0.5 on."),
+      travel("move_x", between(-1000, 1000), &Vec3::x, "Metres along the world's x, when that variable is 1."),
+      travel("move_y", between(-500, 500), &Vec3::y, "Likewise."),
+      travel("move_z", between(-1000, 1000), &Vec3::z, "Likewise."),
+      node()};
   return with_parts({"solids", "What an arena is built of.", 0, columns}, &T::base);
 }
 
@@ -61,7 +90,8 @@ Table spawn_points() {
       y(),
       z(),
       yaw().to(&T::yaw, wrapped_angle),
-      text("route", Type::name, "The patrol route of an AI that spawns here.").to(&T::route, route)};
+      text("route", Type::name, "The patrol route of an AI that spawns here.").to(&T::route, route),
+      node()};
   return with_parts({"spawn_points", "Where units that are given no position appear.", 0, columns}, &T::position);
 }
 
@@ -74,7 +104,8 @@ Table patrol_stops() {
       x(),
       y(),
       z(),
-      decimal("pause", "0", period, "Seconds that it waits here.").to(&T::pause, ticks)};
+      decimal("pause", "0", period, "Seconds that it waits here.").to(&T::pause, ticks),
+      node()};
   return with_parts({"patrol_stops", "The routes that AI walks round and round while it has no enemy.", 3, columns},
                     &T::position);
 }
@@ -94,8 +125,8 @@ Table zones() {
       size("width", 8000, "Metres along its own x. A cylinder's diameter.").to(&T::half_width, half),
       std::move(height).to(&T::height),
       size("depth", 8000, "Metres along its own z. A cylinder has none.").to(&T::half_depth, half),
-      reference("scale", "variables", "A variable of the match that multiplies its width and its depth.")
-          .to(&T::scale)};
+      reference("scale", "variables", "A variable of the match that multiplies its width and its depth.").to(&T::scale),
+      node()};
   return with_parts({"zones", "Named parts of an arena, for rules and formulas.", 0, columns}, &T::base);
 }
 
@@ -133,7 +164,20 @@ Table ai() {
       button("guard_button", "What it holds to guard.").to(&T::guard_button, button_mask),
       button("dodge_button", "What it taps to dodge.").to(&T::dodge_button, button_mask),
       button("notice_button", "What it taps on noticing an enemy.").to(&T::notice_button, button_mask),
-      button("lose_button", "What it taps on losing one.").to(&T::lose_button, button_mask)};
+      button("lose_button", "What it taps on losing one.").to(&T::lose_button, button_mask),
+      percentage("lead", "100", "How much of its target's movement it allows for, when it aims and when it swings.")
+          .to(&T::lead),
+      decimal("pursuit", "5", moment, "Seconds after its target has harmed it for which its leash does not hold it.")
+          .to(&T::pursuit, ticks),
+      decimal("threat_time", "10", positive_to(3600), "Seconds in which the threat of an enemy fades by half.")
+          .to(&T::threat_time, ticks),
+      text("target_score", Type::formula,
+           "It fights the enemy for which this is highest, and above 0. Blank: `(1 + threat) / distance`.")
+          .varies(ai_meanings)
+          .to(&T::target_score),
+      decimal("target_margin", "100", between(0, 10'000),
+              "The percentage by which another enemy's score must beat its target's.")
+          .to(&T::target_margin)};
   return {"ai", "How a unit with no player behaves. Chances are percentages.", 1, columns};
 }
 
@@ -144,7 +188,7 @@ Table ai_rules() {
   target_state.words = {"@"};
   const std::vector<Column> columns{
       required(reference("ai", "ai", "The AI.")),
-      whole("priority", "0", signed_points, "The highest wins.").sorts(),
+      whole("priority", "0", signed_points, "The highest wins.").sorts().to(&T::priority),
       percentage("min_hp", "0", "Only at this percentage of its hp, or more.").to(&T::min_hp),
       percentage("max_hp", "100", "Only at this percentage, or less.").not_below("min_hp").to(&T::max_hp),
       decimal("min_distance", "0", distance, "Only with this many metres between the two bodies, or more.")
@@ -154,9 +198,7 @@ Table ai_rules() {
           .to(&T::max_distance),
       std::move(target_state).to(&T::target_states, states_named),
       text("ready", Type::name, "Only while it could begin its skill in this slot.").to(&T::ready),
-      percentage("chance", "100", "Taken four times a second while the rest holds.")
-          .varies(with::two_units)
-          .to(&T::chance),
+      percentage("chance", "100", "Taken four times a second while the rest holds.").varies(ai_meanings).to(&T::chance),
       decimal("cooldown", "0", period, "Seconds before the rule can apply again.").to(&T::cooldown, ticks),
       flag("once", "Whether it applies only once in a life.").to(&T::once),
       required(choice<sim::AiAction>("action", "What it does.")).to(&T::action),
@@ -169,7 +211,11 @@ Table ai_rules() {
       reference("resource", "resources", "The resource that `max_resource` is of.").to(&T::resource),
       percentage("max_resource", "100", "Only at this percentage of that, or less.").to(&T::max_resource),
       reference("item", "items", "What `fetch` goes for. Blank: anything that it has room for.").to(&T::item),
-      condition("Only while this holds.").varies(with::two_units).to(&T::when)};
+      condition("Only while this holds.").varies(ai_meanings).to(&T::when),
+      decimal("score", "1", signed_points,
+              "Of the rules of one priority, the highest wins. With 0 or less, it does not apply.")
+          .varies(ai_meanings)
+          .to(&T::score)};
   return with_parts(
       {"ai_rules", "What an AI does before anything else in a fight, when all of a row's conditions hold.", 0, columns},
       &T::tags);

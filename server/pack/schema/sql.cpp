@@ -20,6 +20,16 @@ constexpr std::string_view sql_preface =
 PRAGMA application_id = 0x5249504B;
 )";
 
+constexpr std::string_view sql_levels = R"(
+-- The file of each level that arenas names, in parts of up to 512 KiB that are numbered from 0.
+CREATE TABLE level_files (
+  name TEXT NOT NULL,
+  part INTEGER NOT NULL,
+  bytes BLOB NOT NULL,
+  PRIMARY KEY (name, part)
+) STRICT;
+)";
+
 constexpr std::string_view sql_indexes = R"(
 -- While a deferred key is unmet, SQLite searches the referring tables on every insert into the table referred to.
 -- Without these, importing would take time that grows with the square of the rows.
@@ -98,7 +108,7 @@ std::string sql_table(const Table& table) {
 std::string sql_schema() {
   std::string sql(sql_preface);
   for (const Table& table : all_tables()) sql += sql_table(table);
-  return sql.append(sql_indexes);
+  return sql.append(sql_levels).append(sql_indexes);
 }
 
 }  // namespace riposte::pack

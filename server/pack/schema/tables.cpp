@@ -71,6 +71,18 @@ const Table& setting_keys() {
           decimal("assist_time", "10", between(0, 3600),
                   "Seconds after harming an enemy within which its death earns an assist. With 0, none does.")
               .to(&T::assist_time, ticks),
+          flag("line_of_sight", "Whether a player is sent only the enemies that its team could see or hear.", "1")
+              .to(&sim::SightSettings::walls_hide)
+              .in(&T::sight),
+          decimal("camera_distance", "6", between(0, 100), "The most metres from a unit's head to its player's camera.")
+              .to(&sim::SightSettings::camera_distance)
+              .in(&T::sight),
+          decimal("hearing", "4", distance, "Metres within which a player hears any enemy, through walls.")
+              .to(&sim::SightSettings::hearing)
+              .in(&T::sight),
+          decimal("noise_range", "15", distance, "Likewise, an enemy that releases a skill or lands a blow.")
+              .to(&sim::SightSettings::noise_range)
+              .in(&T::sight),
           reference("practice_unit", "units", "What a practice match gives its guests. Blank: the first unit by id."),
           reference("practice_opponent", "units", "What it sets against them. Blank: the same as `practice_unit`.")}};
   return keys;

@@ -83,7 +83,11 @@ Table attributes() {
       whole("min_hp", "0", points, "Damage does not take its hp below this.").to(&T::min_hp),
       decimal("time_scale", "1", {sim::slowest_time, Decimal::whole(1)},
               "The share of its usual speed at which its time runs.")
-          .to(&T::time_scale)};
+          .to(&T::time_scale),
+      decimal("stealth", "0", between(-1000, 1000),
+              "Above 0, enemies cannot see it. Below 0, it is shown to all players, even behind walls.")
+          .to(&T::stealth),
+      decimal("detection", "2", distance, "Metres within which it sees through an enemy's stealth.").to(&T::detection)};
   return {"attributes", "The numbers of a kind of unit. It also has a column for each row of `stats`.", 1, columns};
 }
 

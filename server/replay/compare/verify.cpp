@@ -6,7 +6,7 @@
 
 #include "core/hash.hpp"
 #include "pack/compile/compile.hpp"
-#include "pack/load/canonical.hpp"
+#include "replay/checkpoint.hpp"
 #include "replay/playback/verifying_player.hpp"
 #include "replay/playback/what_if_player.hpp"
 #include "sim/state/keyframe.hpp"
@@ -119,8 +119,8 @@ Verification verify(const std::filesystem::path& path, const Progress& progress)
   if (!reader) return {Verdict::unreadable, reader.error().message};
   const Header& header = reader->header();
   if (header.rules_version != sim::rules_version) return under_other_rules("was recorded", header.rules_version);
-  const auto pack = pack::Pack::from(pack::read_canonical(header.pack, "its pack"));
-  if (!pack) return {Verdict::unreadable, "cannot be played: " + pack::describe(pack.error().front())};
+  const auto pack = pack_of(header);
+  if (!pack) return {Verdict::unreadable, "cannot be played: " + pack.error().message};
   const sim::Definitions definitions = pack::compile(*pack, header.tick_rate);
   auto world = empty_world(header, definitions);
   if (!world) return {Verdict::unreadable, "cannot be played: " + world.error().message};

@@ -97,6 +97,12 @@ Bytes to_file(std::span<const Block> blocks, Compressor& compressor) {
   return file;
 }
 
+Bytes closing_bytes(const Index& index, std::uint64_t offset, Compressor& compressor) {
+  Bytes bytes = frame(to_block(index), compressor);
+  put_little_endian(bytes, offset);
+  return bytes;
+}
+
 bool is_closed(const std::filesystem::path& path) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(path, error);
@@ -168,12 +174,8 @@ Result<> BlockWriter::append(const Block& block, Compressor& compressor) {
   }
   const std::uint64_t start = size_;
   Bytes framed = frame(block, compressor);
-  if (block.kind == BlockKind::ending) {
-    const std::uint64_t index_offset = start + framed.size();
-    const Bytes index = frame(to_block(index_), compressor);
-    framed.insert(framed.end(), index.begin(), index.end());
-    put_little_endian(framed, index_offset);
-  }
+  if (block.kind == BlockKind::ending)
+    std::ranges::copy(closing_bytes(index_, start + framed.size(), compressor), std::back_inserter(framed));
   if (auto written = write(framed); !written) return written;
   if (block.keyframe) index_.push_back({*block.keyframe, start});
   if (block.kind != BlockKind::ending) return Done{};

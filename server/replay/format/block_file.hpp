@@ -33,6 +33,9 @@ class Compressor {
 /// A whole file of these blocks, none of which may be an ending.
 Bytes to_file(std::span<const Block> blocks, Compressor& compressor);
 
+/// What follows an ending, from byte `offset` on.
+Bytes closing_bytes(const Index& index, std::uint64_t offset, Compressor& compressor);
+
 /// Whether the file ends in an index, as only a closed recording does. It reads a few bytes, whatever the length.
 bool is_closed(const std::filesystem::path& path);
 

@@ -65,10 +65,12 @@ Block to_block(const Header& header) {
   const auto mode = put(b, header.mode);
   const auto hosting = put_hosting(b, header.hosting);
   const auto fields = put(b, header.fields);
-  const auto root = proto::CreateHeaderBlock(b, header.rules_version, release, labels, header.seed,
-                                             static_cast<std::uint16_t>(header.tick_rate), header.friendly_fire, pack,
-                                             description, arena, mode, header.shared_hit_stop,
-                                             header.keeps_pose_history, hosting, header.sight.raw, fields);
+  const auto level_name = header.level_name.empty() ? 0 : put(b, header.level_name);
+  const auto level = header.level.empty() ? 0 : put(b, header.level);
+  const auto root = proto::CreateHeaderBlock(
+      b, header.rules_version, release, labels, header.seed, static_cast<std::uint16_t>(header.tick_rate),
+      header.friendly_fire, pack, description, arena, mode, header.shared_hit_stop, header.keeps_pose_history, hosting,
+      header.sight.raw, fields, level_name, level);
   return {BlockKind::header, wire::finish(b, root)};
 }
 
@@ -92,7 +94,9 @@ std::optional<Header> decode_header(ByteView bytes) {
                 block->keeps_trails(),
                 std::clamp(Fixed{block->sight()}, zero, sim::world_reach),
                 get_hosting(block->hosting()),
-                get(block->fields())};
+                get(block->fields()),
+                get(block->level_name()),
+                get(block->level())};
 }
 
 Block to_block(const Ending& ending) {

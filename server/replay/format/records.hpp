@@ -64,7 +64,9 @@ struct Header {
   bool keeps_pose_history = false;
   Fixed sight;
   std::optional<Hosting> hosting;
-  Bytes fields;  ///< The table that its views are in, packed. Empty in format 1.
+  Bytes fields;            ///< The table that its views are in, packed. Empty in format 1.
+  std::string level_name;  ///< Of its arena's level, if that has one.
+  Bytes level;             ///< Empty if it is kept beside the recording, and has not been found.
 };
 
 struct Keyframe {
@@ -121,6 +123,8 @@ struct Block {
   BlockKind kind{};
   Bytes bytes;
   std::optional<Tick> keyframe;  ///< For the index.
+  /// For a header that only names its level: that level, which must be stored before the block is.
+  std::shared_ptr<const sim::Level> level;
 };
 
 Block to_block(const Header& header);

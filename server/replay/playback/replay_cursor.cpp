@@ -22,6 +22,12 @@ Result<std::unique_ptr<ReplayCursor>> ReplayCursor::open(const std::filesystem::
   return Error{cursor->fault_.empty() ? "has no ticks" : cursor->fault_};
 }
 
+wire::Description ReplayCursor::description_for_clients() const {
+  const Header& header = reader_->header();
+  const auto arena = shown_ ? sim::find_id(shown_->definitions.arenas, header.arena) : std::nullopt;
+  return arena ? shown_->description_for(*arena) : description_for(description(), header.arena, header.level);
+}
+
 bool ReplayCursor::advance() {
   events_ = {};
   notes_ = {};

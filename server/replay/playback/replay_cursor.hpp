@@ -24,6 +24,7 @@ class ReplayCursor {
   Tick tick() const { return tick_; }
   const Reader& reader() const { return *reader_; }
   const wire::Description& description() const { return shown_ ? shown_->description : reader_->header().description; }
+  wire::Description description_for_clients() const;
   bool has_every_tick() const { return what_if_ != nullptr; }
   /// Why it has stopped short, if it has.
   const std::string& fault() const { return fault_; }

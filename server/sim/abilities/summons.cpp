@@ -19,19 +19,19 @@ void retire_oldest(const TickContext& ctx, UnitId master, const Effect& effect) 
 }
 
 /// The ground under `at`, if a body would live through the drop to it.
-std::optional<Vec3> footing_under(const Arena& arena, const Vec3& at, const Body& body) {
-  if (arena.ground_under(at, {}) <= arena.kill_height) return std::nullopt;
-  return Vec3{at.x, arena.ground_under(at, body), at.z};
+std::optional<Vec3> footing_under(const CollisionWorld& world, const Vec3& at, const Body& body) {
+  if (world.ground_under(at, {}) <= world.arena.kill_height) return std::nullopt;
+  return Vec3{at.x, world.ground_under(at, body), at.z};
 }
 
 /// The first ground on the way from `point` back to the summoner. If it is over a drop itself, they come at its home.
-Vec3 gathering_place(const Arena& arena, const Vec3& point, const Unit& summoner, const Body& body) {
+Vec3 gathering_place(const CollisionWorld& world, const Vec3& point, const Unit& summoner, const Body& body) {
   constexpr int tries = 32;
   for (int i = 0; i <= tries; ++i) {
-    const Vec3 tried = make_room(arena, lerp(point, summoner.position, Fixed::ratio(i, tries)), body);
-    if (const auto footing = footing_under(arena, tried, body)) return *footing;
+    const Vec3 tried = make_room(world, lerp(point, summoner.position, Fixed::ratio(i, tries)), body);
+    if (const auto footing = footing_under(world, tried, body)) return *footing;
   }
-  return make_room(arena, summoner.home, body);
+  return make_room(world, summoner.home, body);
 }
 
 /// The places round a centre at which one cast's summons appear.
@@ -61,9 +61,9 @@ class Gathering {
 
  private:
   std::optional<Vec3> try_place(const Vec3& way) const {
-    const Vec3 place = slide_move(ctx_.arena, centre_, way, body_, true);
+    const Vec3 place = slide_move(ctx_.collision, centre_, way, body_, true);
     // Its middle must be on the same ground. On a ramp, its feet are above the slope by up to its radius.
-    if (place.y - ctx_.arena.ground_under(place, {}) > std::max(body_.step, body_.radius) + contact_slack)
+    if (place.y - ctx_.collision.ground_under(place, {}) > std::max(body_.step, body_.radius) + contact_slack)
       return std::nullopt;
     const auto overlaps = [&](const Unit& other) {
       return within(flat(other.position - place), body_.radius + ctx_.type_of(other).radius - millimetres(1));
@@ -95,7 +95,8 @@ void summon(const TickContext& ctx, const PendingEffect& pending) {
   const Body body = body_of({}, type);
   const UnitId master = summoner->master == UnitId::none ? summoner->id : summoner->master;
   const bool at_point = pending.aim.is_at_point;
-  const Vec3 centre = gathering_place(ctx.arena, at_point ? pending.aim.point : summoner->position, *summoner, body);
+  const Vec3 centre =
+      gathering_place(ctx.collision, at_point ? pending.aim.point : summoner->position, *summoner, body);
   const Fixed apart = at_point ? type.radius * (count == 1 ? 0 : 2) : ctx.type_of(*summoner).radius + type.radius * 2;
   Spawn spawn{
       .type = effect.unit, .team = summoner->team, .yaw = summoner->yaw, .ai = type.ai, .level = summoner->level()};

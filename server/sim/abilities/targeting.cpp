@@ -33,10 +33,10 @@ Vec3 point_along(const TickContext& ctx, const Unit& unit, const Vec3& direction
   Vec3 way = direction * (range * 2 + eyes.y - unit.position.y);
   if (!within(flat(way), range)) way = way * (range / length(flat(way)));
   Vec3 point = eyes + way;
-  if (const auto wall = ctx.arena.first_wall(eyes, point))
+  if (const auto wall = ctx.collision.first_wall(eyes, point))
     point = eyes + way * wall->share + wall->normal * millimetres(10);
   point = in_reach(point);
-  const Fixed ground = ctx.arena.ground_under(point, {});
+  const Fixed ground = ctx.collision.ground_under(point, {});
   return {point.x, ground > ctx.arena.kill_height ? ground : unit.position.y, point.z};
 }
 
@@ -80,7 +80,7 @@ Vec3 muzzle_of(const TickContext& ctx, const Unit& unit, const Shot& shot, Angle
   // A muzzle that is pressed through a wall, or through a slit, does not fire from the far side.
   const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
   const Fixed radius = type.is_area() ? zero : std::min(type.radius, ctx.type_of(unit).radius * 3 / 4);
-  const auto wall = muzzle == chest ? std::nullopt : ctx.arena.first_wall(chest, muzzle, radius);
+  const auto wall = muzzle == chest ? std::nullopt : ctx.collision.first_wall(chest, muzzle, radius);
   return in_reach(wall ? lerp(chest, muzzle, wall->share) + wall->normal * millimetres(1) : muzzle);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/ai/controller.hpp"
+#include "sim/ai/searches.hpp"
 #include "sim/fsm/controls.hpp"
 
 // What is rationed among AIs is shared out once all have thought, by need and then by `World::tie_break`, and never by
@@ -13,8 +14,6 @@
 
 namespace riposte::sim {
 namespace {
-
-constexpr std::int64_t hesitation_odds = 4;
 
 void sort_claims(std::vector<Claim>& claims) {
   std::ranges::sort(claims, {}, [](const Claim& c) { return std::tuple{c.queue, c.rank, c.tie_break, c.place}; });
@@ -38,26 +37,11 @@ void grant_attack_tokens(const TickContext& ctx) {
 /// Those that have waited longest search first, until the tick's allowance is spent.
 void share_searches(const TickContext& ctx) {
   sort_claims(ctx.scratch.search_claims);
-  std::int64_t strides = 0;
+  std::int64_t work = 0;
   for (const Claim& claim : ctx.scratch.search_claims) {
     Unit& unit = ctx.world.units[claim.place];
-    AiState& ai = unit.ai;
-    if (strides >= max_tick_strides) {
-      ++ai.search_wait;
-      continue;
-    }
-    const std::int64_t before = strides;
-    const auto corner =
-        ctx.scratch.pathfinder.next_corner(ctx.arena, ctx.body_of(unit), claim.from, claim.goal, strides);
-    ai.has_detour = corner.has_value();
-    ai.has_no_path = corner && flat(*corner) == flat(claim.from);
-    ai.detour = corner.value_or(Vec3{});
-    // After a long search it rests longer, so that a goal which cannot be reached does not cost that twice a second.
-    const Ticks usual = ctx.ticks(search_seconds);
-    ai.search_in = strides - before > max_tick_strides ? 3 * usual : usual;
-    // Two that chase each other round an obstacle in perfect step would never meet, so now and then one stops to look.
-    if (corner && ctx.world.rolls(unit, RollKind::ai).below(hesitation_odds) == 0) ai.detour = claim.from;
-    ai.search_wait = 0;
+    unit.ai.search_wait = work >= max_tick_polygons ? unit.ai.search_wait + 1 : 0;
+    if (unit.ai.search_wait == 0) work += search_for_path(ctx, unit, claim.from, claim.goal);
   }
 }
 
@@ -89,19 +73,13 @@ void run_ai(const TickContext& ctx) {
 void AiController::run_timers() {
   const auto count_down = [](auto&... timers) { ((timers -= timers > 0 ? 1 : 0), ...); };
   count_down(ai_.wait, ai_.look_in, ai_.plan_left, ai_.attack_in, ai_.attack_token_left, ai_.search_in, ai_.ignore_left,
-             ai_.hold_left);
+             ai_.hold_left, ai_.crossing_left, ai_.squeeze_left);
   if (ai_.ignore_left == 0) ai_.ignored_target = UnitId::none;
   if (ai_.hold_left == 0) ai_.holding = 0;
   ai_.rule_waits.count_down();
 }
 
-Input AiController::think() {
-  if (!unit_.time.skips) run_timers();
-  input_.aim_yaw = unit_.yaw;
-
-  look();
-  answer_provocation();
-  if (ai_.alertness == AiAlertness::alert && ai_.wait == 0) ai_.alertness = AiAlertness::fighting;
+void AiController::act() {
   switch (ai_.alertness) {
     case AiAlertness::calm: keep_post(); break;
     case AiAlertness::alert: break;
@@ -112,6 +90,18 @@ Input AiController::think() {
       break;
     case AiAlertness::returning: return_to_post(); break;
   }
+}
+
+Input AiController::think() {
+  if (!unit_.time.skips) run_timers();
+  input_.aim_yaw = unit_.yaw;
+
+  look();
+  if (ai_.alertness == AiAlertness::alert && ai_.wait == 0) ai_.alertness = AiAlertness::fighting;
+  const Ticks jammed = ai_.jammed;
+  if (!cross_link()) act();
+  if (ai_.jammed == jammed) ai_.jammed = 0;
+  ai_.target_was = target_ == nullptr ? Vec3{} : flat(target_->position);
   if (ai_.attack_token_left > 0)
     claim(ctx_.scratch.attack_token_claims, ai_.target, std::numeric_limits<std::int64_t>::min());
 

@@ -15,15 +15,23 @@ class AiController {
 
  private:
   void run_timers();
+  void act();
 
-  // awareness.cpp: whom it fights, and what it does when there is no one.
+  // awareness.cpp: whom it fights.
   void look();
-  const Unit* spot_enemy() const;
-  bool keeps_target(const Unit* rival);
-  void answer_provocation();
+  bool notices(const Unit& other) const;
+  Exact score_of(const Unit& enemy) const;
+  const Unit* best_enemy() const;
+  bool remembers_target(Ticks since_last_look);
+  bool prefers(const Unit& rival) const;
+  bool was_harmed_by(UnitId enemy, Ticks within) const;
+  bool is_beyond_leash(const Vec3& place) const;
   void take_target(const Unit& enemy);
   void lose_target(AiAlertness next);
+
+  // post.cpp: what it does when there is no one to fight.
   void keep_post();
+  void follow(const Unit& master);
   void return_to_post();
 
   // fight.cpp
@@ -32,12 +40,23 @@ class AiController {
   void choose_plan();
   void press_attack();
   void keep_distance(Fixed spacing, int circling);
-  const Machine* find_attack() const;
-  bool try_attack();
   bool has_attack_token();
   void use_turn();
-  const OpeningAttacks& opening_attacks() const;
   void set_plan(Plan plan, Ticks lasts);
+
+  // attacks.cpp: which of its attacks would land.
+  const Machine* find_attack() const;
+  const OpeningAttacks& opening_attacks() const;
+  Vec3 offset_after(StateTime wind_up, StateTime speed) const;
+  bool is_in_range(const State& state, Fixed range) const;
+  bool is_in_line(const State& state, const Skill& skill, bool needs_facing) const;
+  bool try_attack(bool needs_facing = false);
+
+  // cover.cpp: hiding from an enemy that it cannot get at.
+  /// It goes on through a guard or a dodge.
+  bool is_hiding() const { return ai_.cover != Vec3{}; }
+  bool take_cover();
+  Vec3 find_cover() const;
 
   // defence.cpp
   bool answer_threat();
@@ -47,10 +66,17 @@ class AiController {
 
   // aim.cpp
   SkillIndex skill_at_hand() const;
+  Vec3 lead_for(const Skill& skill) const;
+  Vec3 muzzle_for(const Skill& skill, const Vec3& point) const;
+  bool is_shot_clear(const Skill& skill, const Vec3& point) const;
+  std::optional<Vec3> aim_point(const Skill& skill) const;
+  const Unit* ally_in_line(const Skill& skill, const Vec3& point) const;
+  bool may_shoot(const Skill& skill);
   void take_aim();
 
   // rules.cpp
   bool pick_rule();
+  std::optional<std::uint32_t> best_rule(std::uint32_t untried) const;
   bool can_press(Buttons button);
   bool applies(const AiRule& rule) const;
   void follow_rule(const AiRule& rule, bool is_new);
@@ -60,12 +86,18 @@ class AiController {
 
   // walking.cpp
   void walk(const Vec3& direction, Fixed pace);
-  Vec3 round_bystanders(const Vec3& direction) const;
+  void steer(const Vec3& direction, Fixed pace);
+  Vec3 round_bystanders(const Vec3& direction);
   bool is_safe(const Vec3& way) const;
   bool can_strike_from_here() const;
   void head_for(const Vec3& goal, Fixed pace);
   bool is_at(const Vec3& place) const;
-  bool turn_to_target();
+  bool is_facing_target() const;
+  void turn_to_target();
+
+  // links.cpp
+  bool cross_link();
+  bool must_jump(const Vec3& direction) const;
 
   bool chance(Decimal percentage) { return ctx_.world.rolls(unit_, RollKind::ai).chance(percentage); }
   std::int64_t roll(std::int64_t bound) { return ctx_.world.rolls(unit_, RollKind::ai).below(bound); }
@@ -98,6 +130,10 @@ class AiController {
   const Machine* attack_ = nullptr;  ///< The first of its own machines that is in an attack.
   Vec3 toward_;                      ///< Of length 1, on the ground.
   Fixed distance_;                   ///< From its axis to its target's body.
+  Vec3 drift_;                       ///< As much of its target's last step as it allows for.
+  Angle wanted_yaw_;
+  bool is_shot_walled_ = false;         ///< An attack that it would have made has been ruled out for that.
+  const Unit* ally_in_line_ = nullptr;  ///< Likewise.
 };
 
 /// Tells one entry to a state from every other of the same unit.
@@ -105,6 +141,9 @@ inline std::uint32_t entry_of(const Machine& machine) { return machine.entries *
 
 /// Notes in each AI's scratch the missile that is soonest to reach it, if one is on its way.
 void warn_of_missiles(const TickContext& ctx);
+
+/// A gap between two bodies that an AI cannot hope to narrow.
+inline constexpr Fixed at_its_heels = millimetres(100);
 
 /// Seconds from one look round to the next.
 inline constexpr Decimal look_seconds{2'500};

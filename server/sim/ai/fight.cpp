@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "sim/ai/controller.hpp"
-#include "sim/fsm/machine.hpp"
+#include "sim/combat/senses.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -18,8 +18,8 @@ constexpr Fixed circle_pace = Fixed::ratio(1, 2);
 /// What is left of a turn that is being used: enough to last into the next tick, and no good for a new attack.
 constexpr Ticks used_token = 2;
 
-/// How long it holds the button of an attack that has no charge to build.
-constexpr Decimal hold_seconds{5'000};
+/// A target that moves faster than this, in metres a second, has blinked or been thrown, and is not led.
+constexpr Fixed fastest_led = Fixed::whole(30);
 
 }  // namespace
 
@@ -28,12 +28,20 @@ void AiController::fight() {
   const Fixed apart = length(offset);
   toward_ = apart == zero ? forward(unit_.yaw) : offset / apart;
   distance_ = apart - ctx_.type_of(*target_).radius;
-  input_.aim_yaw = heading(toward_);
+  const Vec3 step = flat(target_->position) - ai_.target_was;
+  if (step != Vec3{} && within(step, fastest_led / ctx_.definitions.tick_rate))
+    drift_ = step * (Fixed::from(profile_.lead) / 100);
+  const OpeningAttacks& openings = opening_attacks();
+  const Vec3 ahead = openings.are_all_shots ? offset + lead_for(ctx_.definitions.skills[openings.shot])
+                                            : offset_after(openings.wind_up, Decimal::scale);
+  // One that is coming at it is not met behind its own back.
+  wanted_yaw_ = wrapped(heading(exact_dot(ahead, toward_) > 0 ? ahead : toward_) - openings.bearing);
+  input_.aim_yaw = wanted_yaw_;
   attack_ = find_attack();
   if (ai_.plan_left == 0) ai_.plan = Plan::none;
 
   if (ai_.plan == Plan::rule) return follow_rule(profile_.rules[ai_.rule], false);
-  if (answer_threat() || pick_rule() || follow_up()) return;
+  if (answer_threat() || pick_rule() || follow_up() || take_cover()) return;
   if (ai_.plan == Plan::none) choose_plan();
   if (ai_.plan == Plan::attack) return press_attack();
   const int circling = ai_.plan == Plan::circle_left ? -1 : 1;
@@ -43,13 +51,6 @@ void AiController::fight() {
 void AiController::set_plan(Plan plan, Ticks lasts) {
   ai_.plan = plan;
   ai_.plan_left = lasts;
-}
-
-const Machine* AiController::find_attack() const {
-  for (const Machine& machine : machines_of(std::as_const(unit_))) {
-    if (reach_of(machine) > zero) return &machine;
-  }
-  return nullptr;
 }
 
 /// True while it is in an attack of its own. Once in each, at the first chance, it may go on to another.
@@ -79,7 +80,7 @@ void AiController::choose_plan() {
 
 void AiController::press_attack() {
   const Fixed range = opening_attacks().closest_range;
-  const bool is_near = distance_ <= profile_.spacing.value_or(range) + queue_margin + spacing_slack;
+  const bool is_near = distance_ <= std::max(range, profile_.spacing.value_or(range) + queue_margin + spacing_slack);
   if (is_near && !has_attack_token()) return keep_distance(profile_.spacing.value_or(range) + queue_margin, 0);
   if (!can_strike_from_here()) {
     head_for(target_->position, one);
@@ -88,14 +89,18 @@ void AiController::press_attack() {
     input_.move_x = input_.move_z = 0;
   }
   const bool may_attack = ai_.attack_in == 0 && is_allowed(AiPermission::attack);
-  if (distance_ <= range) {
-    if (!turn_to_target() && may_attack) try_attack();
-    return;
+  const bool has_turn = is_near || ctx_.definitions.max_attackers == 0;
+  if (may_attack && has_turn && try_attack(true)) return;
+  if (ally_in_line_ != nullptr) {
+    const bool is_on_right = cross(toward_, ally_in_line_->position - unit_.position).y > zero;
+    return walk(ctx_.arena.on_plane(rotated(toward_, rotation(is_on_right ? -quarter_turn : quarter_turn))), one);
   }
-  // It is out of some attack's range, but may be within another's.
-  const bool is_facing = dot(forward(unit_.yaw), toward_) > Fixed::ratio(9, 10);
-  if (!(may_attack && is_facing && (is_near || ctx_.definitions.max_attackers == 0) && try_attack()))
-    head_for(target_->position, one);
+  const Fixed coming = length(offset_after(opening_attacks().wind_up, Decimal::scale)) - ctx_.type_of(*target_).radius;
+  // Some attacks begin only from a stand.
+  const bool can_get_nearer = distance_ > ctx_.type_of(unit_).radius + at_its_heels / 2;
+  if (is_shot_walled_ || (std::max(distance_, coming) > range && can_get_nearer))
+    return head_for(target_->position, one);
+  turn_to_target();
 }
 
 void AiController::keep_distance(Fixed spacing, int circling) {
@@ -106,37 +111,13 @@ void AiController::keep_distance(Fixed spacing, int circling) {
   if (circling != 0 && is_allowed(AiPermission::circle)) {
     walk(rotated(toward_, rotation(Angle::degrees(circling * std::int64_t{is_crowding ? 125 : 85}))), circle_pace);
   } else if (is_crowding && ctx_.state_of(unit_).facing != Facing::move) {
-    walk(-toward_, circle_pace);
+    // It does not back off to where its target has cover.
+    const Vec3 behind = chest_of(ctx_, unit_) - toward_ * spacing_slack;
+    if (!ctx_.arena.has_obstacles() || ctx_.collision.is_clear(behind, chest_of(ctx_, *target_)))
+      walk(-toward_, circle_pace);
   } else {
     turn_to_target();
   }
-}
-
-/// Presses one of the attacks that it could begin on this tick and that has its target in range.
-bool AiController::try_attack() {
-  Buttons choices = 0;
-  for (const Machine& machine : machines_of(std::as_const(unit_))) {
-    for (const Transition& row : ctx_.state_of(machine).inputs) {
-      const auto range = attack_range(row, unit_, ctx_.definitions);
-      if (!range || !row.target || distance_ > *range || !can_take(ctx_, unit_, machine, row)) continue;
-      if (is_safe(rotated(ctx_.definitions.states[*row.target].root_motion, rotation(input_.aim_yaw))))
-        choices |= 1U << row.trigger.subject;
-    }
-  }
-  choices &= profile_.attack_buttons;
-  if (choices == 0) return false;
-  for (auto skip = roll(std::popcount(choices)); skip > 0; --skip) choices &= choices - 1;
-  const Buttons button = 1U << std::countr_zero(choices);
-  input_.pressed |= button;
-  if (const Transition* row = row_for(button); row != nullptr && row->trigger.kind == TriggerKind::hold) {
-    const Ticks charge_time = ctx_.definitions.skills[skill_at_hand()].charge_time;
-    ai_.holding = button;
-    ai_.hold_left = charge_time > 0 ? charge_time : ctx_.ticks(hold_seconds);
-  }
-  ai_.attack_in = about(profile_.attack_pause);
-  use_turn();
-  set_plan(Plan::none, 0);
-  return true;
 }
 
 /// Whether the limit on attackers lets it attack. If not, it asks to for the next tick. A boss waits for no one.
@@ -149,24 +130,6 @@ bool AiController::has_attack_token() {
 /// Called on each tick of an attack, it keeps the turn until just after.
 void AiController::use_turn() {
   if (ai_.attack_token_left > 0) ai_.attack_token_left = used_token;
-}
-
-const OpeningAttacks& AiController::opening_attacks() const {
-  std::optional<OpeningAttacks>& known = unit_.derived.opening_attacks;
-  if (known && known->buttons == profile_.attack_buttons) return *known;
-  constexpr Fixed unset = world_reach;
-  Fixed shortest = unset;
-  int shots = 0;
-  int blades = 0;
-  for_each_opening(unit_, ctx_.definitions, [&](const Transition& row, Fixed range) {
-    if ((profile_.attack_buttons >> row.trigger.subject & 1) == 0) return;
-    shortest = std::min(shortest, range);
-    ++(ctx_.definitions.states[row.target.value_or(StateIndex{})].reach > zero ? blades : shots);
-  });
-  return known.emplace(
-      OpeningAttacks{profile_.attack_buttons,
-                     std::max(shortest == unset ? zero : shortest, ctx_.type_of(unit_).radius + millimetres(100)),
-                     shots > 0 && blades == 0});
 }
 
 }  // namespace riposte::sim

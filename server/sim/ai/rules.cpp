@@ -43,7 +43,8 @@ bool AiController::applies(const AiRule& rule) const {
          (slotted != nullptr && refusal_to_begin(ctx_, unit_, slotted->skill, slotted->level) == Reason::none);
 }
 
-/// Only when the button would do something, and nothing deadly. An attack also needs its target in sight, and a turn.
+/// Only when the button would do something, and nothing deadly. An attack also needs its target in sight, a clear shot,
+/// and a turn.
 bool AiController::can_press(Buttons button) {
   const Transition* row = ctx_.is_frozen(unit_) ? nullptr : row_for(button);
   if (row == nullptr || !row->target) return false;
@@ -51,16 +52,32 @@ bool AiController::can_press(Buttons button) {
   if (!is_safe(rotated(state.root_motion, rotation(unit_.yaw)))) return false;
   const SlottedSkill* slotted = skill_in(unit_, state.slot);
   const Skill& skill = ctx_.definitions.skills[slotted == nullptr ? SkillIndex::none : slotted->skill];
-  return sim::reach_of(state, skill) == zero ||
-         (ai_.unseen == 0 && is_allowed(AiPermission::attack) && has_attack_token());
+  return sim::reach_of(state, skill) == zero || (ai_.unseen == 0 && is_allowed(AiPermission::attack) &&
+                                                 (state.reach > zero || may_shoot(skill)) && has_attack_token());
+}
+
+/// Of those that have a bit in `untried` and apply: the one with the highest priority, and then the highest score.
+std::optional<std::uint32_t> AiController::best_rule(std::uint32_t untried) const {
+  std::optional<std::uint32_t> best;
+  Decimal best_score;
+  for (; untried != 0; untried &= untried - 1) {
+    const auto i = static_cast<std::uint32_t>(std::countr_zero(untried));
+    const AiRule& rule = profile_.rules[i];
+    if (best && rule.priority < profile_.rules[*best].priority) break;
+    if ((!rule.score.varies() && rule.score.value <= best_score) || !applies(rule)) continue;
+    const Decimal score = number_of(ctx_, rule.score, [&] { return situation_of(unit_, target_); });
+    if (score > best_score) std::tie(best, best_score) = std::pair{i, score};
+  }
+  return best;
 }
 
 bool AiController::pick_rule() {
-  // A rule that was cut short on this tick may have made it another AI, whose rules these are not.
-  if (&profile_ != &ctx_.definitions.ais[ai_.profile]) return false;
-  for (std::uint32_t i = 0; i < profile_.rules.size(); ++i) {
+  if (profile_.rules.empty()) return false;
+  std::uint32_t untried = ~0U >> (32 - profile_.rules.size()) & ~ai_.rules_spent & ~ai_.rule_waits.running();
+  while (const std::optional<std::uint32_t> best = best_rule(untried)) {
+    const std::uint32_t i = *best;
     const AiRule& rule = profile_.rules[i];
-    if ((ai_.rules_spent >> i & 1) != 0 || ai_.rule_waits.is_running(i) || !applies(rule)) continue;
+    untried &= ~(1U << i);
     if (rule.button != 0 && rule.action != AiAction::fetch && !can_press(rule.button)) continue;
     // A chance is taken once a look, not once a tick, so that it means the same at any tick rate.
     const bool is_taken = chance(number_of(ctx_, rule.chance, [&] { return situation_of(unit_, target_); }));

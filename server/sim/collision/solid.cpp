@@ -5,9 +5,6 @@
 namespace riposte::sim {
 namespace {
 
-/// An overlap of less than this is rounding, and counts as touching.
-constexpr Fixed skin = Fixed::ratio(1, 10'000);
-
 Vec3 to_own_space(const Solid& solid, const Vec3& point) { return unrotated(point - solid.base, solid.facing); }
 
 /// In its own space, from the nearest point of a box's or a ramp's outline to `point`; zero inside it.
@@ -150,25 +147,6 @@ Vec3 Solid::offset_to(const Vec3& point) const {
   const Vec3 aside =
       shape == SolidShape::pillar ? flat(own) - limited(flat(own), half_width) : beyond_outline(*this, own);
   return rotated(aside + Vec3{.y = own.y - std::clamp(own.y, zero, height)}, facing);
-}
-
-/// A solid is convex, so it lies wholly behind the plane through its nearest point, and the ball can go as far as that
-/// plane. A flat face takes one such step, and an edge a few.
-std::optional<RayHit> Solid::stops_ball(const Vec3& from, const Vec3& to, Fixed radius) const {
-  constexpr int most_steps = 32;
-  const Vec3 way = to - from;
-  RayHit hit;
-  for (int step = 0; step < most_steps; ++step) {
-    const Vec3 offset = offset_to(from + way * hit.share);
-    hit.standoff = length(offset);
-    const Fixed gap = hit.standoff - radius;
-    hit.normal = offset == Vec3{} ? normalized(-way) : normalized(offset);
-    const Fixed closing = -dot(way, hit.normal);
-    if (closing <= skin / 100 || gap > closing * (one - hit.share)) return std::nullopt;
-    if (gap <= skin) break;
-    hit.share += share_of(gap.raw, closing.raw);
-  }
-  return hit;
 }
 
 }  // namespace riposte::sim

@@ -13,7 +13,10 @@ SolidIndex::SolidIndex(std::vector<Solid> solids) : solids_(std::move(solids)) {
   for (const Solid& solid : solids_) {
     const Vec3 least = solid.base - solid.extent();
     const Vec3 most = solid.base + solid.extent();
-    bounds_.push_back({least.x, most.x, least.z, most.z});
+    const Vec3& travel = solid.travel;
+    bounds_.push_back({least.x + std::min(zero, travel.x), most.x + std::max(zero, travel.x),
+                       least.z + std::min(zero, travel.z), most.z + std::max(zero, travel.z)});
+    has_movers_ |= solid.variable != VariableIndex::none;
   }
   along_x_ = Axis(bounds_, &Bounds::least_x, &Bounds::most_x);
   along_z_ = Axis(bounds_, &Bounds::least_z, &Bounds::most_z);

@@ -8,13 +8,16 @@
 
 namespace riposte::sim {
 
-/// An arena's solids, filed by where they stand. It never changes once it is built.
+/// An arena's solids, filed by all the places where they can be. It never changes once it is built.
 class SolidIndex {
  public:
   SolidIndex() = default;
   explicit SolidIndex(std::vector<Solid> solids);
 
   const std::vector<Solid>& all() const { return solids_; }
+
+  /// Whether a variable moves or switches any.
+  bool has_movers() const { return has_movers_; }
 
   /// Whether `test` holds for a solid whose bounds, seen from above, come within `margin` of those of `a` and `b`.
   /// Each is tried at most once, in no promised order.
@@ -33,15 +36,6 @@ class SolidIndex {
       }
     }
     return false;
-  }
-
-  /// Calls `visit` for each solid that a disc meets, seen from above.
-  template <class Visit>
-  void for_each_under(const Vec3& centre, Fixed radius, Visit visit) const {
-    any_near(centre, centre, radius, [&](const Solid& solid) {
-      if (solid.meets_disc(centre, radius)) visit(solid);
-      return false;
-    });
   }
 
  private:
@@ -86,6 +80,7 @@ class SolidIndex {
   std::vector<Bounds> bounds_;
   Axis along_x_;
   Axis along_z_;
+  bool has_movers_ = false;
 };
 
 }  // namespace riposte::sim

@@ -43,9 +43,9 @@ Fixed padding_of(const Hitbox& hitbox) { return hitbox.shape == Shape::box ? zer
 }  // namespace
 
 void Swing::begin(const Hitbox& hitbox, const Track& track, const Clock& clock, const Path& attacker,
-                  const UprightCapsule& body, const Arena& arena) {
+                  const UprightCapsule& body, const CollisionWorld& collision) {
   hitbox_ = &hitbox;
-  arena_ = &arena;
+  collision_ = &collision;
   attacker_ = attacker;
   spine_ = to_capsule({{}, body.radius, body.height});
   facing_ = rotation(attacker.from_yaw);
@@ -105,7 +105,7 @@ std::optional<Impact> Swing::impact_of(const Sample& touch, const Target& target
   const Vec3 origin = lerp(attacker_.from, attacker_.to, touch.moment);
   const Vec3& struck = touch.closest.on_upright;
   const Vec3 core = origin + rotated(struck, touch.facing);
-  if (!arena_->is_clear(origin + Vec3{.y = std::clamp(struck.y, spine_.base.y, spine_.tip.y)}, core))
+  if (!collision_->is_clear(origin + Vec3{.y = std::clamp(struck.y, spine_.base.y, spine_.tip.y)}, core))
     return std::nullopt;
 
   // A hitbox that opens right through the target's axis has no side to have come from but the attacker's.

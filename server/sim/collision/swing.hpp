@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/capsule.hpp"
+#include "sim/collision/collision_world.hpp"
 #include "sim/defs/definitions.hpp"
 
 namespace riposte::sim {
@@ -46,7 +47,7 @@ class Swing {
  public:
   /// The hitbox's window must be open on this tick. It, `track` and `arena` must outlive the swing.
   void begin(const Hitbox& hitbox, const Track& track, const Clock& clock, const Path& attacker,
-             const UprightCapsule& body, const Arena& arena);
+             const UprightCapsule& body, const CollisionWorld& collision);
 
   /// Where the hitbox first touches `target` with no wall between it and the attacker. In the open, an overlap of
   /// 5 mm is always found, and a gap is never taken for a touch. It looks from the moment `from` on.
@@ -77,7 +78,7 @@ class Swing {
 
   std::vector<Stretch> stretches_;
   const Hitbox* hitbox_ = nullptr;
-  const Arena* arena_ = nullptr;
+  const CollisionWorld* collision_ = nullptr;
   Path attacker_;
   Capsule spine_;    ///< The attacker's body, in its own space.
   Rotation facing_;  ///< At the start of the tick.

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "sim/abilities/skill_use.hpp"
+#include "sim/ai/threat.hpp"
 #include "sim/combat/assists.hpp"
 #include "sim/combat/contacts.hpp"
 #include "sim/effects/effects.hpp"
@@ -32,6 +33,7 @@ void count_damage_dealt(const TickContext& ctx, Unit& victim, std::int64_t lost,
     Hit hit = hit_by(*share.source, share.damage, share.crit);
     hit.taken = static_cast<std::int32_t>(due - std::exchange(credited, due));
     for (std::uint32_t i = share.posted.first; i < share.posted.end; ++i) ctx.scratch.posted[i].hit.taken = hit.taken;
+    if (victim.ai.profile != AiIndex::none) add_threat(ctx, victim, share.source->unit, share.damage);
     Unit* attacker = ctx.world.find_credited(share.source->unit);
     ctx.note({Occasion::damage, 0, attacker != nullptr ? attacker->id : share.source->unit, share.source->team,
               victim.id, hit});

@@ -15,7 +15,7 @@ void credit(const TickContext& ctx, Unit& unit, const Source& source, bool is_th
 
 bool is_over_the_edge(const TickContext& ctx, const Unit& unit) {
   return unit.airborne && ctx.arena.is_deadly() &&
-         ctx.arena.ground_under(unit.position, ctx.body_of(unit)) <= ctx.arena.kill_height;
+         ctx.collision.ground_under(unit.position, ctx.body_of(unit)) <= ctx.arena.kill_height;
 }
 
 void credit_strike(const TickContext& ctx, Unit& unit, const Source& source) {

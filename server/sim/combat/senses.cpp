@@ -16,7 +16,8 @@ Vec3 chest_of(const TickContext& ctx, const Unit& unit) {
 }
 
 bool can_see(const TickContext& ctx, const Unit& unit, const Unit& other) {
-  return ctx.arena.solids.all().empty() || ctx.arena.is_clear(eyes_of(ctx, unit), eyes_of(ctx, other));
+  return !is_concealed(unit, other) &&
+         (!ctx.arena.has_obstacles() || ctx.collision.is_clear(eyes_of(ctx, unit), eyes_of(ctx, other), blocks_sight));
 }
 
 bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
@@ -55,7 +56,8 @@ void check_lock_on(const TickContext& ctx, Unit& unit) {
   // What a player has seen stays visible for a tenth further.
   if (unit.seat != 0 && ctx.world.sight != zero) range = std::min(range, ctx.world.sight * Fixed::ratio(11, 10));
   const Unit* locked = ctx.living(unit.lock);
-  if (!unit.alive() || locked == nullptr || !within(locked->position - unit.position, range)) {
+  if (!unit.alive() || locked == nullptr || !within(locked->position - unit.position, range) ||
+      is_concealed(unit, *locked)) {
     unit.lock = UnitId::none;
   }
 }

@@ -14,7 +14,13 @@ Vec3 eyes_of(const TickContext& ctx, const Unit& unit);
 /// What is aimed at, and where a shot starts by default.
 Vec3 chest_of(const TickContext& ctx, const Unit& unit);
 
-/// Whether no wall is between their heads.
+/// Whether `other` is an enemy whose stealth `unit` cannot see through from where it is.
+inline bool is_concealed(const Unit& unit, const Unit& other) {
+  return other.attributes().stealth.raw > 0 && other.team != unit.team &&
+         !within(other.position - unit.position, Fixed::from(unit.attributes().detection));
+}
+
+/// Whether no wall is between their heads, and `other` is not concealed.
 bool can_see(const TickContext& ctx, const Unit& unit, const Unit& other);
 
 /// Whether `point` lies within `half_arc` of the way that `unit` faces. The very spot where it stands does.

@@ -47,7 +47,7 @@ class Strike {
   }
 
   void begin_swing(const Hitbox& hitbox) const {
-    ctx_.scratch.swing.begin(hitbox, track_of(hitbox), clock_, path_, ctx_.capsule_of(attacker_), ctx_.arena);
+    ctx_.scratch.swing.begin(hitbox, track_of(hitbox), clock_, path_, ctx_.capsule_of(attacker_), ctx_.collision);
   }
 
   /// Unless the strike `has_room`, only victims that it may touch again are tried.

@@ -7,6 +7,8 @@ namespace riposte::sim {
 enum class AiAction : std::uint8_t { press, hold, approach, retreat, circle, wait, fetch };
 
 struct AiRule {
+  std::int32_t priority = 0;
+  Amount score;
   Decimal min_hp;  ///< Percentages of its own.
   Decimal max_hp;
   Fixed min_distance;  ///< Between the two bodies.
@@ -38,7 +40,12 @@ struct AiProfile {
   Ticks reaction = 0;
   Ticks memory = 0;
   std::optional<Fixed> leash;
+  Ticks pursuit = 0;
   bool retaliates = false;
+  Ticks threat_time = 0;
+  FormulaIndex target_score{};  ///< None: one more than its threat, over its distance.
+  Decimal target_margin;
+  Decimal lead;
   Decimal guard;
   Decimal dodge;
   Decimal trade;

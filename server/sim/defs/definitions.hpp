@@ -44,6 +44,8 @@ struct Attributes {
   Decimal mass;
   std::int32_t min_hp = 0;
   Decimal time_scale;
+  Decimal stealth;    ///< Above 0 it hides the unit from enemies, and below 0 it shows it to all.
+  Decimal detection;  ///< Metres within which it sees through stealth.
 };
 
 /// For each layer that runs, the initial state of its moveset.
@@ -76,7 +78,21 @@ struct UnitType {
   std::vector<StartingItem> items;  ///< Those that it starts with in use come first.
   std::vector<ResourceDef> resource_defs;
   std::vector<Modifier> growth;  ///< What each level above the first adds.
+  bool mantles = false;          ///< Its own moveset has a `ledge` row.
   std::vector<Decimal> stats;    ///< Its value of each of the pack's own, from the first.
+};
+
+/// What a server keeps from players. The simulation has no use for it.
+struct SightSettings {
+  bool walls_hide = true;
+  Fixed camera_distance;
+  Fixed hearing;
+  Fixed noise_range;
+
+  /// A side-scroller's camera sees past every wall.
+  bool walls_hide_in(const Arena& arena) const {
+    return walls_hide && arena.has_obstacles() && arena.plane == Plane::none;
+  }
 };
 
 struct Definitions {
@@ -90,6 +106,8 @@ struct Definitions {
   Ticks drop_time = 0;
   Ticks max_rewind = 0;
   Ticks assist_time = 0;
+  SightSettings sight;
+  Fixed highest_mantle;  ///< Of all units. Navigation meshes have links up to it.
   // What the pack makes use of. A tick does no work for the rest.
   bool slows_time = false;
   bool has_varying_modifiers = false;
@@ -122,6 +140,7 @@ struct Definitions {
   IndexedBy<StatIndex, StatDef> stats;
   IndexedBy<DamageTypeIndex, DamageType> damage_types;  ///< `physical` and `magic` come first.
   IndexedBy<VariableIndex, VariableDef> variables;
+  std::vector<VariableIndex> following_variables;
   IndexedBy<TimerIndex, TimerDef> timers;
   IndexedBy<ZoneIndex, std::string> zones;
   IndexedBy<LoadoutIndex, Loadout> loadouts;

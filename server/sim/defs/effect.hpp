@@ -26,6 +26,8 @@ enum class Stat : std::uint8_t {
   mass,
   min_hp,
   time_scale,
+  stealth,
+  detection,
 };
 inline constexpr std::size_t stat_count = enum_names<Stat>.size();
 

@@ -49,6 +49,7 @@ enum class Read : std::uint8_t {
   z,
   distance,  ///< To the Party `subject`.
   bearing,   ///< Likewise.
+  threat,    ///< Likewise, from.
   alive,
   airborne,
   is_player,

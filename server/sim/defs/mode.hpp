@@ -19,6 +19,9 @@ struct VariableDef {
   Decimal most;
   Reset resets{};
   SeenBy seen_by{};
+  VariableIndex follows{};
+  Decimal rate;  ///< The most by which it goes toward that in a second.
+  bool moves_solids = false;
 };
 
 /// A row of `timers`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -227,6 +228,17 @@ enum class ComboEffect : std::uint8_t { keep, add, reset };
 /// What a state lets the AI begin: each is a bit.
 enum class AiPermission : std::uint8_t { attack, guard, dodge, trade, circle };
 
+/// A bit for each of 32 sectors round a unit. The first is centred straight ahead, and they go clockwise.
+using Bearings = std::uint32_t;
+
+/// Those that are within `half_arc` of a bearing.
+constexpr Bearings bearings_round(Angle bearing, Angle half_arc) {
+  constexpr std::int64_t sector = full_turn.raw / 32;
+  const std::int64_t start = wrapped(bearing - half_arc + Angle{sector / 2}).raw;
+  const std::int64_t count = (start % sector + half_arc.raw * 2) / sector + 1;
+  return count >= 32 ? ~Bearings{0} : std::rotl((Bearings{1} << count) - 1, static_cast<int>(start / sector));
+}
+
 struct State {
   std::string moveset;
   std::string id;
@@ -264,7 +276,9 @@ struct State {
   /// How far from where the unit starts it can touch something, in this state or those that continue its skill by
   /// `on_end`. It is 0 if it is no attack.
   Fixed reach;
-  Vec3 root_motion;  ///< The sum of its motions.
+  Bearings bearings = 0;  ///< Likewise, the ways from the unit in which it can.
+  StateTime wind_up = 0;  ///< Likewise, until the middle of the first hitbox's window.
+  Vec3 root_motion;       ///< The sum of its motions.
 
   void add_input(const Transition& row) {
     if (runs.empty() || runs.back().kind != bit_of(row.trigger.kind))

@@ -38,6 +38,35 @@ struct Rebuilding<sim::Track> {
 };
 
 template <>
+struct Rebuilding<sim::SharedLevel> {
+  using Stored = std::string;
+
+  static Stored store(const sim::SharedLevel& level) {
+    return level ? Stored(level->bytes().begin(), level->bytes().end()) : Stored();
+  }
+
+  static std::optional<sim::SharedLevel> rebuild(const Stored& bytes, MemoryBudget& budget) {
+    if (bytes.empty()) return sim::SharedLevel{};
+    constexpr std::uint64_t bytes_for_a_byte = 10;
+    if (!budget.spend(bytes.size() * bytes_for_a_byte)) return std::nullopt;
+    const auto level = sim::Level::read({bytes.begin(), bytes.end()});
+    return level ? std::optional(sim::SharedLevel{*level}) : std::nullopt;
+  }
+};
+
+/// It is built again wherever it is needed.
+template <>
+struct Rebuilding<sim::NavMeshCache> {
+  using Stored = bool;
+
+  static Stored store(const sim::NavMeshCache& /*cache*/) { return false; }
+
+  static std::optional<sim::NavMeshCache> rebuild(Stored /*nothing*/, MemoryBudget& /*budget*/) {
+    return sim::NavMeshCache();
+  }
+};
+
+template <>
 struct Rebuilding<sim::SolidIndex> {
   using Stored = std::vector<sim::Solid>;
 
@@ -48,7 +77,7 @@ struct Rebuilding<sim::SolidIndex> {
       const Vec3 size{solid.half_width, solid.height, solid.half_depth};
       const Vec3 facing{solid.facing.sin, zero, solid.facing.cos};
       return is_modest(solid.base) && is_modest(size) && std::min({size.x, size.y, size.z}) >= zero &&
-             is_modest(facing) && within(facing, one * 2);
+             is_modest(facing) && within(facing, one * 2) && is_modest(solid.travel);
     };
     // The index of 64 solids, or of fewer, takes less than this.
     constexpr std::size_t index_bytes = 8192;
@@ -65,7 +94,7 @@ namespace riposte::sim {
 namespace {
 
 /// The memory that unpacked tables may take.
-constexpr MemoryBudget tables_budget{std::uint64_t{256} << 20};
+constexpr MemoryBudget tables_budget{std::uint64_t{768} << 20};
 
 constexpr std::size_t tables_heading_bytes = sizeof(rules_version) + sizeof(std::uint64_t);
 constexpr std::size_t tables_checksum_bytes = sizeof(std::uint64_t);
@@ -137,7 +166,8 @@ bool has_sound_indices(const Definitions& in) {
     return std::ranges::none_of(arena.routes, [](const Route& route) { return route.stops.empty(); }) &&
            std::ranges::all_of(arena.spawn_points,
                                [&](const SpawnPoint& at) { return at.route <= arena.routes.size(); }) &&
-           std::ranges::all_of(arena.zones, is_sound_zone);
+           std::ranges::all_of(arena.zones, is_sound_zone) && arena.max_gradient > zero &&
+           arena.max_gradient <= Fixed::whole(10);
   };
   const auto has_steps = [](const Sequence& each) {
     return !each.steps.empty() && each.steps.size() <= max_sequence_steps;

@@ -45,7 +45,7 @@ class Receiver {
     take_damage(ctx_, unit_);
     if (!unit_.alive()) return die(ctx_, unit_, worst_->source, hit_of(*worst_), is_in_front(unit_, worst_->origin));
     credit_strike(ctx_, unit_, worst_->source);
-    if (unit_.ai.profile != AiIndex::none && !worst_->is_pulse) unit_.ai.last_attacker = worst_->source.unit;
+    if (unit_.ai.profile != AiIndex::none) unit_.ai.last_attacker = worst_->source.unit;
   }
 
  private:
@@ -148,8 +148,8 @@ class Receiver {
     const Vec3 way = aim.is_at_point ? limited(flat(aim.point - unit_.position), abs(metres))
                                      : normalized(flat(aim.direction)) * metres;
     const Body body = ctx_.body_of(unit_);
-    unit_.position = slide_move(ctx_.arena, unit_.position, way, body, !unit_.airborne);
-    if (unit_.position.y > ctx_.arena.ground_under(unit_.position, body) + contact_slack) unit_.airborne = true;
+    unit_.position = slide_move(ctx_.collision, unit_.position, way, body, !unit_.airborne);
+    if (unit_.position.y > ctx_.collision.ground_under(unit_.position, body) + contact_slack) unit_.airborne = true;
     ctx_.scratch_of(unit_).path.from = ctx_.scratch_of(unit_).path.to = unit_.position;
     ctx_.scratch_of(unit_).blinked = true;
     ctx_.scratch.grid_is_fresh = false;

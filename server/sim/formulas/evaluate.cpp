@@ -106,7 +106,7 @@ class Evaluator {
   Decimal of_unit(const Instruction& step) {
     const std::size_t party = number(step.party);
     if (step.read == Read::exists) return truth(is_someone(party));
-    const bool is_of_two = step.read == Read::distance || step.read == Read::bearing;
+    const bool is_of_two = step.read >= Read::distance && step.read <= Read::threat;
     asked_of_no_one_ |= !is_someone(party) || (is_of_two && !is_someone(step.subject));
     const Unit* unit = units_.at(party);
     if (step.read < Read::exists)

@@ -1,6 +1,7 @@
 #include "sim/formulas/reads.hpp"
 
 #include "sim/abilities/skill_use.hpp"
+#include "sim/ai/threat.hpp"
 #include "sim/modes/teams.hpp"
 #include "sim/modes/zones.hpp"
 #include "sim/state/stat_sums.hpp"
@@ -61,6 +62,7 @@ Decimal read_unit(const TickContext& ctx, const Formula& formula, const Instruct
     case z: return unit.position.z.to_decimal();
     case distance: return second == nullptr ? Decimal{} : length(second->position - unit.position).to_decimal();
     case bearing: return second == nullptr ? Decimal{} : bearing_of(unit, *second);
+    case threat: return second == nullptr ? Decimal{} : threat_of(unit, second->id).points;
     case alive: return truth(unit.alive());
     case airborne: return truth(unit.airborne);
     case is_player: return truth(unit.seat != 0);

@@ -35,7 +35,7 @@ bool is_able(const TickContext& ctx, const Unit& unit, const Machine& machine, c
   if (machine.layer > 0 || target.height <= ctx.state_of(unit).height) return true;
   Body body = ctx.body_of(unit);
   body.height = ctx.type_of(unit).height * target.height;
-  return ctx.arena.fits(unit.position, body);
+  return ctx.collision.fits(unit.position, body);
 }
 
 /// Starts the present state again as a fresh entry, with no event and no new cooldown.
@@ -175,8 +175,9 @@ bool can_take(const TickContext& ctx, const Unit& unit, const Machine& machine, 
 }
 
 std::optional<Vec3> ledge_ahead(const TickContext& ctx, const Unit& unit) {
-  if (ctx.arena.solids.all().empty()) return std::nullopt;
-  return find_ledge(ctx.arena, unit.position, forward(unit.yaw), ctx.body_of(unit), ctx.type_of(unit).mantle_height);
+  if (!ctx.arena.has_obstacles()) return std::nullopt;
+  return find_ledge(ctx.collision, unit.position, forward(unit.yaw), ctx.body_of(unit),
+                    ctx.type_of(unit).mantle_height);
 }
 
 void fire(const TickContext& ctx, Unit& unit, const Machine& machine, const Cue& cue) {

@@ -33,7 +33,7 @@ bool reaches(const TickContext& ctx, const Unit& unit, const Vec3& from, const P
   const auto share = first_touch({at - from, at - unit.position, spot_of(ctx, pickup).radius}, body);
   if (!share) return false;
   const Vec3 chest = chest_of(ctx, unit);
-  return ctx.arena.is_clear(lerp(chest + from - unit.position, chest, *share), at + Vec3{.y = millimetres(20)});
+  return ctx.collision.is_clear(lerp(chest + from - unit.position, chest, *share), at + Vec3{.y = millimetres(20)});
 }
 
 template <class Rank>

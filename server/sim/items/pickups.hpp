@@ -9,7 +9,7 @@ void lay_pickups(const TickContext& ctx);
 
 /// Where something that it drops comes to lie.
 inline Vec3 ground_at(const TickContext& ctx, const Unit& unit) {
-  return {unit.position.x, ctx.arena.ground_under(unit.position, ctx.body_of(unit)), unit.position.z};
+  return {unit.position.x, ctx.collision.ground_under(unit.position, ctx.body_of(unit)), unit.position.z};
 }
 
 /// Leaves `stack` at `at`, for good if `lies_for` is 0. Null if the match has no room, which it reports.

@@ -184,7 +184,7 @@ class Performance {
     const UnitType& type = ctx_.definitions.unit_types[*act_.unit];
     const Body body = body_of({}, type);
     const std::optional<Vec3> at = place();
-    const Vec3 centre = make_room(ctx_.arena, at.value_or(Vec3{}), body);
+    const Vec3 centre = make_room(ctx_.collision, at.value_or(Vec3{}), body);
     Spawn spawn{.type = *act_.unit,
                 .team = team_number(),
                 .ai = act_.ai == AiIndex::none ? type.ai : act_.ai,
@@ -199,7 +199,7 @@ class Performance {
       ctx_.scratch.rules.work += act_work;
       const Fixed out = body.radius * 2 * root(product(Fixed::whole(i), one));
       spawn.position =
-          slide_move(ctx_.arena, centre, forward(spawn.yaw + Angle{golden_angle.raw * i}) * out, body, true);
+          slide_move(ctx_.collision, centre, forward(spawn.yaw + Angle{golden_angle.raw * i}) * out, body, true);
       Unit* unit = bring_unit(ctx_, spawn, team_sizes);
       unit->from_rule = true;
       if (spawn.route != 0) unit->ai.route = spawn.route;

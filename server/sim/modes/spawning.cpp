@@ -75,11 +75,13 @@ void bring_to_life(const TickContext& ctx, Unit& unit) {
   visit_fields(unit, forget);
   visit_lists(unit, forget);
   reset_variables(unit.variables, ctx.definitions, Reset::life);
-  unit.position = unit.home;
+  // A door may have closed on its home.
+  const bool may_be_blocked = ctx.arena.solids.has_movers();
+  unit.position = may_be_blocked ? make_room(ctx.collision, unit.home, body_of({}, ctx.type_of(unit))) : unit.home;
   unit.yaw = unit.home_yaw;
   unit.ai.profile = unit.ai.first_profile;
   equip_new_unit(unit, ctx.definitions);
-  unit.airborne = unit.home.y > ctx.arena.ground_under(unit.home, ctx.body_of(unit)) + contact_slack;
+  unit.airborne = unit.position.y > ctx.collision.ground_under(unit.position, ctx.body_of(unit)) + contact_slack;
   enter_initial(ctx, unit);
   if (ctx.definitions.has_varying_modifiers) {
     update_modifiers(ctx, {&unit, 1});
@@ -116,7 +118,7 @@ std::size_t TeamSizes::of(std::span<const Unit> units, std::uint16_t team) {
 }
 
 void set_home(const TickContext& ctx, Unit& unit, const Vec3& position, Angle yaw) {
-  unit.home = make_room(ctx.arena, position, body_of({}, ctx.type_of(unit)));
+  unit.home = make_room(ctx.collision, position, body_of({}, ctx.type_of(unit)));
   unit.home_yaw = yaw;
 }
 

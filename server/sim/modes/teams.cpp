@@ -1,5 +1,6 @@
 #include "sim/modes/teams.hpp"
 
+#include "sim/movement/movers.hpp"
 #include "sim/state/variables.hpp"
 
 namespace riposte::sim {
@@ -14,9 +15,11 @@ void change_variable(const TickContext& ctx, VariableIndex variable, Unit* unit,
   if (defined.scope != VariableScope::match && team < 0) return;
   std::vector<VariableValue>& values = unit != nullptr ? unit->variables : ctx.world.variables;
   const auto owner = static_cast<std::uint16_t>(defined.scope == VariableScope::team ? team : 0);
-  if (adds) by.raw += value_in(values, ctx.definitions, variable, owner).raw;
-  if (store_in(values, ctx.definitions, {variable, owner, by}))
-    ctx.note({Occasion::change, number(variable), unit != nullptr ? unit->id : UnitId::none, team});
+  const Decimal before = value_in(values, ctx.definitions, variable, owner);
+  if (adds) by.raw += before.raw;
+  if (!store_in(values, ctx.definitions, {variable, owner, by})) return;
+  displace_units(ctx, variable, before);
+  ctx.note({Occasion::change, number(variable), unit != nullptr ? unit->id : UnitId::none, team});
 }
 
 }  // namespace

@@ -14,6 +14,12 @@ bool collides(const TickContext& ctx, const Unit& unit) {
   return unit.alive() && open_window(ctx, unit, WindowKind::ghost) == nullptr;
 }
 
+/// For allies. Otherwise two that met in a corridor would hold each other there for good.
+bool are_squeezing_past(const Unit& unit, const Unit& other) {
+  return (unit.ai.squeeze_left | other.ai.squeeze_left) != 0 && unit.ai.profile != AiIndex::none &&
+         other.ai.profile != AiIndex::none;
+}
+
 /// The direction from `other` to `unit` when their bodies first met in this tick, if they did.
 std::optional<Vec3> contact_normal(const TickContext& ctx, const Unit& unit, const Unit& other, const Path& offset,
                                    Fixed apart) {
@@ -44,6 +50,7 @@ Vec3 push_from(const TickContext& ctx, const Unit& unit, const Unit& other) {
   if (!within(offset.to, apart + offset.ground_covered())) return {};
   const Fixed above = unit.position.y - other.position.y;
   if (above >= ctx.body_of(other).height || -above >= ctx.body_of(unit).height) return {};
+  if (unit.team == other.team && are_squeezing_past(unit, other)) return {};
   const auto normal = contact_normal(ctx, unit, other, offset, apart);
   if (!normal) return {};
   const Fixed depth = apart - dot(unit.position - other.position, *normal);

@@ -1,150 +1,159 @@
 #include "sim/movement/slide_move.hpp"
 
-#include <algorithm>
-#include <tuple>
+#include <utility>
+
+#include "sim/movement/surroundings.hpp"
 
 namespace riposte::sim {
 namespace {
 
-/// Enough to settle into a corner. A stride that needs more is not taken.
-constexpr int pushes_per_stride = 3;
 /// How far beyond a body's own radius a ledge may be.
 constexpr Fixed arms_length = millimetres(300);
 
-/// How much higher than its feet the ground may be, for a body that has just taken a stride. A ramp is no steeper than
-/// 45 degrees, so whatever the body's step, a ramp and what it leads onto rise by no more than the stride.
-Fixed climb_at(const Arena& arena, const Vec3& at, const Body& body, Fixed stride) {
-  const auto is_ramp_underfoot = [&](const Solid& solid) {
-    return solid.shape == SolidShape::ramp && solid.meets_disc(at, body.radius) &&
-           solid.top_under(at, body.radius) >= at.y;
-  };
-  const bool follows_ramp = stride >= body.step && arena.solids.any_near(at, at, body.radius, is_ramp_underfoot);
-  return (follows_ramp ? stride + contact_slack : body.step) + contact_slack;
+/// A body that cannot slide down by this much is wedged.
+constexpr Fixed least_slip = millimetres(10);
+
+Body without_step(const Body& body) { return {body.radius, body.height}; }
+
+/// Where one stride of length `size` ends, if it can be taken. Unless it `climbs`, all that is above its feet is a
+/// wall.
+std::optional<Vec3> try_stride(const CollisionWorld& world, const Vec3& at, const Vec3& stride, Fixed size,
+                               const Body& body, bool grounded, bool climbs) {
+  Vec3 next = in_bounds(world.arena, at + stride);
+  const Surroundings around =
+      climbs ? push_clear(world, next, body, size) : push_clear(world, next, without_step(body), zero);
+  // A stride that walls turn back is not taken, so that no unit shakes between them.
+  if (!around.is_clear || !within(next - at, size + size / 8 + contact_slack) || exact_dot(next - at, stride) < 0)
+    return std::nullopt;
+  const Fixed steepest = world.arena.level ? size * std::max(one, world.arena.max_gradient) + skin : size;
+  if (around.ground > next.y ||
+      (grounded && next.y - around.ground <= std::max(body.step, steepest) + contact_slack * 2))
+    next.y = around.ground;
+  // A body that is lower than its step must not come up through a thin ceiling.
+  const Fixed rise = next.y - at.y;
+  const bool is_shut_in = rise * 2 > body.height && world.headroom(at, body, rise * 2) <= rise;
+  return next.y > world_reach || is_shut_in ? std::nullopt : std::optional(next);
 }
 
-struct NearbySolids {
-  Vec3 way_out;  ///< Of the wall that it is deepest in, or zero.
-  Fixed ground;
-};
+/// Where a body on steep ground is when it has slid down by `depth`, if it can.
+std::optional<Vec3> slip(const CollisionWorld& world, const Vec3& at, const Body& body, Fixed depth) {
+  Vec3 next{at.x, std::max(at.y - depth, world.footing_under(at, body)), at.z};
+  const Surroundings around = push_clear(world, next, without_step(body), zero);
+  next.y = std::max(next.y, around.ground);
+  const Fixed aside = length(flat(next - at));
+  const bool is_downhill = (aside - skin * 3) * world.arena.max_gradient <= at.y - next.y && aside <= body.radius / 2;
+  return around.is_clear && is_downhill && next.y < at.y ? std::optional(next) : std::nullopt;
+}
 
-NearbySolids survey(const Arena& arena, const Vec3& at, const Body& body, Fixed stride) {
-  NearbySolids found{.ground = arena.bottom()};
-  const Fixed climb = climb_at(arena, at, body, stride);
-  const Solid* deepest = nullptr;
-  arena.solids.for_each_under(at, body.radius, [&](const Solid& solid) {
-    const Fixed top = solid.top_under(at, body.radius);
-    if (top <= at.y + climb) {
-      found.ground = std::max(found.ground, top);
-    } else if (solid.base.y + contact_slack < at.y + body.height) {
-      const Vec3 way_out = solid.way_out(at, body.radius);
-      if (deepest == nullptr ||
-          std::tuple{length_squared(way_out), &solid} > std::tuple{length_squared(found.way_out), deepest}) {
-        found.way_out = way_out;
-        deepest = &solid;
-      }
-    }
+bool has_footing(const CollisionWorld& world, const Vec3& at, const Body& body) {
+  constexpr Fixed unevenness = millimetres(100);
+  return at.y - world.footing_under(at, body) <= body.step + unevenness;
+}
+
+/// A place within a few radii that the body fits in, and that no wall cuts off from `at`.
+std::optional<Vec3> room_nearby(const CollisionWorld& world, const Vec3& at, const Body& body) {
+  constexpr int rings = 6;
+  constexpr int places_on_ring = 12;
+  const Vec3 waist{.y = body.height / 2};
+  for (int i = 0; i < rings * places_on_ring; ++i) {
+    const Vec3 way =
+        forward({full_turn.raw * (i % places_on_ring) / places_on_ring}) * (body.radius * (1 + i / places_on_ring));
+    Vec3 tried = in_bounds(world.arena, at + way);
+    const Fixed ground = world.ground_under(tried, body, body.height / 2);
+    tried.y = std::max(tried.y, ground);
+    if (ground > world.arena.kill_height && world.fits(tried, body) &&
+        world.is_clear(at + waist, tried + waist, blocks_bodies))
+      return tried;
+  }
+  return std::nullopt;
+}
+
+/// The highest top of all that a body overlaps.
+Fixed top_of_overlaps(const CollisionWorld& world, const Vec3& at, const Body& body) {
+  Fixed highest = at.y;
+  world.for_each_solid_under(at, body.radius, [&](const Solid& solid) {
+    if (solid.base.y < at.y + body.height) highest = std::max(highest, solid.top_under(at, body.radius));
   });
-  return found;
-}
-
-/// The way out of one wall that keeps a body against another, which `earlier` has just taken it out of. Going straight
-/// out would overshoot the corner of the two, to one side and then to the other.
-Vec3 along_wall(const Vec3& earlier, const Vec3& way_out) {
-  const Vec3 first = normalized(earlier);
-  const Vec3 second = normalized(way_out);
-  const Vec3 along = second - first * dot(first, second);
-  const Fixed gain = dot(along, second);
-  constexpr Fixed nearly_parallel = Fixed::ratio(1, 1000);
-  return gain < nearly_parallel ? way_out : along * (length(way_out) / gain);
-}
-
-/// Pushes `at` out of walls, and gives the ground there.
-Fixed push_clear(const Arena& arena, Vec3& at, const Body& body, Fixed stride) {
-  NearbySolids around = survey(arena, at, body, stride);
-  Vec3 earlier;
-  for (int i = 0; i < pushes_per_stride && around.way_out != Vec3{}; ++i) {
-    at = in_bounds(arena, at + (i == 0 ? around.way_out : along_wall(earlier, around.way_out)));
-    earlier = around.way_out;
-    around = survey(arena, at, body, stride);
-  }
-  return around.ground;
-}
-
-/// Cuts `way` into even strides, and calls `take(stride, its length)` until one fails.
-template <class Take>
-bool in_strides(const Vec3& way, Fixed longest, Take take) {
-  const Fixed distance = length(way);
-  const std::int64_t count = distance.raw / longest.raw + 1;
-  Vec3 covered;
-  for (std::int64_t i = 1; i <= count; ++i) {
-    const Vec3 so_far = way * Fixed::ratio(i, count);
-    if (!take(so_far - covered, distance / count)) return false;
-    covered = so_far;
-  }
-  return true;
+  if (!world.arena.level) return highest;
+  const Column column(at, body.radius);
+  const GridBox box = GridBox::around(at, at + Vec3{.y = body.height}, {body.radius, zero, body.radius});
+  world.arena.level->any_in(box, blocks_bodies, [&](const Triangle& triangle) {
+    highest = std::max(highest, column.top_of(triangle).value_or(highest));
+    return false;
+  });
+  return highest;
 }
 
 }  // namespace
 
-Vec3 slide_move(const Arena& arena, Vec3 at, const Vec3& way, const Body& body, bool grounded) {
-  const Vec3 end = in_bounds(arena, at + flat(way));
-  if (end == at || is_in_the_open(arena, at, end, body)) return end;
-  in_strides(end - at, body.radius / 2, [&](const Vec3& stride, Fixed size) {
-    Vec3 next = in_bounds(arena, at + stride);
-    const Fixed ground = push_clear(arena, next, body, size);
-    // A stride that walls turn back is not taken, so that no unit shakes between them.
-    if (!within(next - at, size + size / 8 + contact_slack) || exact_dot(next - at, stride) < 0) return false;
-    if (ground > next.y || (grounded && next.y - ground <= std::max(body.step, size) + contact_slack * 2))
-      next.y = ground;
-    if (next.y > world_reach || !arena.fits(next, body)) return false;
-    at = next;
-    return true;
-  });
+Vec3 slide_move(const CollisionWorld& world, Vec3 at, const Vec3& way, const Body& body, bool grounded) {
+  const Vec3 end = in_bounds(world.arena, at + flat(way));
+  if (end == at || is_in_the_open(world.arena, at, end, body)) return end;
+  const Vec3 whole = end - at;
+  const Fixed distance = length(whole);
+  const std::int64_t count = distance.raw / (body.radius / 2).raw + 1;
+  const Fixed size = distance / count;
+  Vec3 covered;
+  for (std::int64_t i = 1; i <= count; ++i) {
+    const Vec3 so_far = i == count ? whole : whole * Fixed::ratio(i, count);
+    const Vec3 stride = so_far - std::exchange(covered, so_far);
+    std::optional<Vec3> next = try_stride(world, at, stride, size, body, grounded, true);
+    // A step with no room on top of it is a wall to slide along.
+    if (!next && world.arena.level) next = try_stride(world, at, stride, size, body, grounded, false);
+    if (!next) break;
+    at = *next;
+  }
   return at;
 }
 
-std::optional<Vec3> walk_straight(const Arena& arena, Vec3 at, const Vec3& way, const Body& body,
-                                  std::int64_t& strides) {
-  const Vec3 end = at + flat(way);
-  ++strides;
-  if (in_bounds(arena, end) != end) return std::nullopt;
-  if (!arena.is_deadly() && at.y == zero && is_in_the_open(arena, at, end, body)) return end;
-  const bool arrived = in_strides(flat(way), body.radius * Fixed::ratio(2, 3), [&](const Vec3& stride, Fixed size) {
-    ++strides;
-    at += stride;
-    const NearbySolids around = survey(arena, at, body, size);
-    const bool climbs = around.ground > at.y;
-    at.y = around.ground;
-    // Its middle must be over ground too, so that it keeps back from a deadly edge.
-    const bool is_safe = !arena.is_deadly() || arena.ground_under(at, {}) > arena.kill_height;
-    return around.way_out == Vec3{} && is_safe && (!climbs || arena.fits(at, body));
-  });
-  return arrived ? std::optional(at) : std::nullopt;
+Vec3 drop_by(const CollisionWorld& world, Vec3 at, Fixed depth, const Body& body) {
+  constexpr int most_slips = 32;
+  const Fixed goal = at.y - depth;
+  Fixed longest = std::min(body.radius / 4 * std::min(one, world.arena.max_gradient), body.height / 2);
+  for (int slips = 0;; ++slips) {
+    const Ground ground = world.ground_at(at, body);
+    at.y = std::max(goal, ground.height);
+    if (at.y == goal || !ground.is_steep || slips == most_slips || has_footing(world, at, body)) return at;
+    const std::optional<Vec3> next = slip(world, at, body, std::min(at.y - goal, longest));
+    if (!next && longest <= least_slip) return at;
+    if (!next) longest = std::max(least_slip, longest / 4);
+    at = next.value_or(at);
+  }
 }
 
-std::optional<Vec3> find_ledge(const Arena& arena, const Vec3& at, const Vec3& ahead, const Body& body, Fixed reach) {
-  const Vec3 grip = in_bounds(arena, at + ahead * arms_length);
-  const Fixed height = arena.ground_under(grip, body, reach) - at.y;
-  if (height <= body.step + contact_slack || arena.headroom(at, body) < height + body.height) return std::nullopt;
-  const Vec3 top = slide_move(arena, at + Vec3{.y = height}, ahead * (arms_length + body.radius), body, false);
-  const bool is_on_it = arena.ground_under(top, body) + contact_slack >= top.y;
+bool is_slipping(const CollisionWorld& world, const Vec3& at, const Body& body) {
+  return !has_footing(world, at, body) && slip(world, at, body, std::min(least_slip, body.height / 2));
+}
+
+std::optional<Vec3> find_ledge(const CollisionWorld& world, const Vec3& at, const Vec3& ahead, const Body& body,
+                               Fixed reach) {
+  const Vec3 grip = in_bounds(world.arena, at + ahead * arms_length);
+  const Fixed height = world.footing_under(grip, body, reach) - at.y;
+  if (height <= body.step + contact_slack || world.headroom(at, body, height + body.height) < height + body.height)
+    return std::nullopt;
+  const Vec3 top = slide_move(world, at + Vec3{.y = height}, ahead * (arms_length + body.radius), body, false);
+  // A brick that stands out of a level's wall is no ledge.
+  const bool is_on_it = world.arena.level ? world.ground_under(top, {body.radius / 2}) + body.step >= top.y
+                                          : world.ground_under(top, body) + contact_slack >= top.y;
   return is_on_it ? std::optional(top) : std::nullopt;
 }
 
-Vec3 make_room(const Arena& arena, Vec3 at, const Body& body) {
-  at = in_bounds(arena, at);
+Vec3 make_room(const CollisionWorld& world, Vec3 at, const Body& body) {
+  at = in_bounds(world.arena, at);
   Vec3 beside = at;
-  // A point on a ramp is lower than a body stands there, by up to its radius.
-  const Fixed ground = push_clear(arena, beside, body, body.radius + millimetres(10));
-  beside.y = std::max(beside.y, ground);
-  if (arena.fits(beside, body)) return beside;
-  // Each turn clears at least one solid for good. No solid reaches the top of the world.
-  while (!arena.fits(at, body)) {
-    const Vec3 tried = at;
-    arena.solids.for_each_under(tried, body.radius, [&](const Solid& solid) {
-      if (solid.base.y < tried.y + body.height) at.y = std::max(at.y, solid.top_under(tried, body.radius));
-    });
-  }
+  // A point on a slope is lower than a body stands there, by up to its radius times the gradient.
+  const Surroundings around = push_clear(world, beside, body, body.radius + millimetres(10));
+  beside.y = std::max(beside.y, around.ground);
+  const Vec3 waist{.y = body.height / 2};
+  const auto stops = [&](const Triangle& triangle) { return triangle.entry(at + waist, beside + waist).has_value(); };
+  const Level* level = world.arena.level.get();
+  if (world.fits(beside, body) &&
+      (level == nullptr || !level->any_along({at + waist, beside + waist, zero}, blocks_bodies, stops)))
+    return beside;
+  // On top of a level may be its roof.
+  if (const auto nearby = level != nullptr ? room_nearby(world, at, body) : std::nullopt) return *nearby;
+  // Each turn clears at least one thing for good. Nothing reaches the top of the world.
+  while (!world.fits(at, body)) at.y = top_of_overlaps(world, at, body);
   return at;
 }
 

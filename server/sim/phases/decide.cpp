@@ -1,5 +1,4 @@
 #include "sim/abilities/skill_use.hpp"
-#include "sim/ai/ai.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/senses.hpp"
 #include "sim/formulas/conditions.hpp"
@@ -98,14 +97,14 @@ void act_on_inputs(const TickContext& ctx, Unit& unit) {
 
 }  // namespace
 
-void decide(const TickContext& ctx, const Commands& commands) {
+void decide(const TickContext& ctx, const Commands& commands, void (*think)(const TickContext&)) {
   begin_tick(ctx);
   reveal_changes(ctx);
   for (const UnitInput& command : commands.inputs) {
     if (Unit* unit = ctx.world.find(command.unit)) take_input(ctx, *unit, command.input);
   }
   // Every AI sees the world before any unit has acted, so spawn order gives no one a tick's notice.
-  run_ai(ctx);
+  think(ctx);
   for (Unit& unit : ctx.world.units) {
     look_ahead(ctx.world, unit, &Unit::ai);
     if (unit.alive() && !ctx.is_frozen(unit)) act_on_inputs(ctx, unit);

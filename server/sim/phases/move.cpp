@@ -2,6 +2,7 @@
 
 #include "sim/combat/fall_credit.hpp"
 #include "sim/movement/movement.hpp"
+#include "sim/movement/movers.hpp"
 #include "sim/movement/slide_move.hpp"
 #include "sim/phases/phases.hpp"
 
@@ -17,7 +18,7 @@ void take_height(const TickContext& ctx, Unit& unit) {
   const Fixed wanted = full - full * ctx.state_of(unit).height;
   if (wanted < unit.crouch_depth) {
     unit.crouch_depth =
-        std::clamp(full - ctx.arena.headroom(unit.position, ctx.body_of(unit)), wanted, unit.crouch_depth);
+        std::clamp(full - ctx.collision.headroom(unit.position, ctx.body_of(unit), full), wanted, unit.crouch_depth);
   } else {
     unit.crouch_depth = wanted;
   }
@@ -34,18 +35,20 @@ Fixed fall(const TickContext& ctx, Unit& unit, Fixed pace) {
 void lift(const TickContext& ctx, Unit& unit, const Body& body, Fixed by) {
   Vec3& at = unit.position;
   if (by > zero) {
-    const Fixed room = std::clamp(ctx.arena.headroom(at, body) - body.height, zero, world_reach - at.y);
+    const Fixed room =
+        std::clamp(ctx.collision.headroom(at, body, body.height + by) - body.height, zero, world_reach - at.y);
     if (room < by) unit.velocity_y = std::min(unit.velocity_y, zero);
     at.y += std::min(by, room);
   } else if (by < zero) {
-    at.y = std::max(at.y + by, ctx.arena.ground_under(at, body));
+    at = drop_by(ctx.collision, at, -by, body);
   }
 }
 
 void snap_to_ground(const TickContext& ctx, Unit& unit, const Body& body, bool is_lifted) {
-  const Fixed ground = ctx.arena.ground_under(unit.position, body);
+  const auto [ground, is_steep] = ctx.collision.ground_at(unit.position, body);
   const bool is_held_up = is_lifted && unit.position.y > ground;
-  unit.airborne = unit.velocity_y > zero || unit.position.y > ground + contact_slack || is_held_up;
+  unit.airborne = unit.velocity_y > zero || unit.position.y > ground + contact_slack || is_held_up ||
+                  (is_steep && is_slipping(ctx.collision, unit.position, body));
   if (unit.airborne) return;
   unit.position.y = ground;
   unit.velocity_y = zero;
@@ -56,7 +59,8 @@ void snap_to_ground(const TickContext& ctx, Unit& unit, const Body& body, bool i
 void move_among_solids(const TickContext& ctx, Unit& unit, const Vec3& way) {
   const Body body = ctx.body_of(unit);
   if (way.y > zero) lift(ctx, unit, body, way.y);
-  unit.position = slide_move(ctx.arena, unit.position, way, body, !unit.airborne && !ctx.scratch_of(unit).holds_height);
+  unit.position =
+      slide_move(ctx.collision, unit.position, way, body, !unit.airborne && !ctx.scratch_of(unit).holds_height);
   if (way.y < zero) lift(ctx, unit, body, way.y);
   snap_to_ground(ctx, unit, body, way.y > zero);
   ctx.scratch_of(unit).path.to = unit.position;
@@ -133,6 +137,7 @@ void push_apart(const TickContext& ctx) {
 }  // namespace
 
 void move(const TickContext& ctx) {
+  if (!ctx.definitions.following_variables.empty() && !ctx.world.is_over) follow_variables(ctx);
   for (Unit& unit : ctx.units_at(ctx.scratch.work.crouchers)) take_height(ctx, unit);
   for (Unit& unit : ctx.world.units) {
     look_ahead(ctx.world, unit, &Unit::freeze, [&](const Unit& next) { prefetch_other(ctx.world, next.lock); });

@@ -13,7 +13,7 @@ void pace_time(const TickContext& ctx);
 void spawn_units(const TickContext& ctx, const Commands& commands);
 
 // The six phases of docs/rules.md.
-void decide(const TickContext& ctx, const Commands& commands);
+void decide(const TickContext& ctx, const Commands& commands, void (*think)(const TickContext&));
 void advance(const TickContext& ctx);
 void move(const TickContext& ctx);
 void sweep(const TickContext& ctx);

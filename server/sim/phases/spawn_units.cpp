@@ -13,6 +13,7 @@ namespace {
 
 void hand_over(Unit& unit, AiIndex ai) {
   unit.ai = {.profile = ai, .first_profile = ai};
+  unit.threats.clear();
   unit.input = {.aim_yaw = unit.input.aim_yaw, .aim_pitch = unit.input.aim_pitch};
   unit.move_input = {};
 }

@@ -14,13 +14,13 @@ constexpr Fixed margin = millimetres(10);
 
 /// Whether any of the body's outline can be seen from `eye`: its top, its bottom, and five points across at each of
 /// five heights.
-bool shows_from(const Arena& arena, const Vec3& eye, const UprightCapsule& body) {
-  const auto shows = [&](const Vec3& point) { return !arena.first_wall(eye, point); };
+bool shows_from(const CollisionWorld& world, const Vec3& eye, const UprightCapsule& body) {
+  const auto shows = [&](const Vec3& point) { return !world.first_wall(eye, point); };
   const Capsule axis = to_capsule(body);
   const Fixed radius = std::max(zero, body.radius - margin);
   if (shows(axis.tip + Vec3{.y = radius}) || shows(axis.base - Vec3{.y = radius})) return true;
   const Vec3 ahead = normalized(flat(body.feet - eye));
-  const Vec3 aside = arena.on_plane(Vec3{ahead.z, zero, -ahead.x} * radius);
+  const Vec3 aside = world.arena.on_plane(Vec3{ahead.z, zero, -ahead.x} * radius);
   for (int up = 4; up >= 0; --up) {
     const Vec3 middle = lerp(axis.base, axis.tip, Fixed::ratio(up, 4));
     for (const int across : {0, -2, 2, -1, 1}) {
@@ -31,12 +31,12 @@ bool shows_from(const Arena& arena, const Vec3& eye, const UprightCapsule& body)
 }
 
 bool is_hidden(const TickContext& ctx, const Projectile& area, const UprightCapsule& body) {
-  if (ctx.arena.solids.all().empty()) return false;
+  if (!ctx.arena.has_obstacles()) return false;
   const Vec3 low = area.position + Vec3{.y = margin};
   const Vec3 highest = low + Vec3{.y = std::min(spill_height, type_of(ctx, area).radius)};
-  const auto ceiling = ctx.arena.first_wall(low, highest);
+  const auto ceiling = ctx.collision.first_wall(low, highest);
   const Vec3 high = ceiling ? lerp(low, highest, ceiling->share) - Vec3{.y = margin} : highest;
-  return !shows_from(ctx.arena, high, body) && !shows_from(ctx.arena, area.position, body);
+  return !shows_from(ctx.collision, high, body) && !shows_from(ctx.collision, area.position, body);
 }
 
 }  // namespace

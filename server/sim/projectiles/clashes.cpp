@@ -36,7 +36,7 @@ void try_pair(const TickContext& ctx, const ClashCandidate& one_candidate, const
       {start, start + way_a - (instant ? Vec3{} : way_b), type_of(ctx, a).radius + type_of(ctx, b).radius}, {});
   if (!moment || *moment > first.until || (!instant && *moment > second.until)) return;
   // An area reaches through walls.
-  if (ctx.arena.is_clear(a.position + way_a * *moment, b.position + way_b * (instant ? second.until : *moment)))
+  if (ctx.collision.is_clear(a.position + way_a * *moment, b.position + way_b * (instant ? second.until : *moment)))
     ctx.scratch.clashes.push_back({*moment, first.place, second.place});
 }
 
@@ -115,7 +115,7 @@ std::optional<Fixed> find_screen(const TickContext& ctx, const Projectile& proje
     const auto share =
         first_touch({projectile.position - screen.centre, to - screen.centre, type.radius + screen.type->radius}, {});
     if (share && (!first || *share < *first) &&
-        ctx.arena.is_clear(lerp(projectile.position, to, *share), screen.centre))
+        ctx.collision.is_clear(lerp(projectile.position, to, *share), screen.centre))
       first = share;
   }
   return first;

@@ -71,7 +71,7 @@ class Flight {
   Next meet(const PathHit& hit) {
     const Unit& victim = ctx_.world.units[hit.place];
     const Impact impact = impact_on(ctx_, it_, victim, moment_at(progress_));
-    if (!ctx_.arena.is_clear(it_.position, impact.point - impact.normal * wall_clearance)) return Next::same_leg;
+    if (!ctx_.collision.is_clear(it_.position, impact.point - impact.normal * wall_clearance)) return Next::same_leg;
     const auto defence = touch(ctx_, it_, hit, impact, it_.flown);
     if (!defence) return Next::same_leg;
     if (*defence == Defence::parried && type_.reflectable) return reflect(victim, impact.normal);

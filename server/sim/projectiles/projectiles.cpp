@@ -28,7 +28,7 @@ void age_victims(Projectile& projectile) {
 /// clear of them. It leaves some room to spare, so that it can be aimed a little toward what is near.
 void fit_to_room(const TickContext& ctx, Projectile& projectile) {
   const Fixed radius = type_of(ctx, projectile).radius;
-  const Fixed room = ctx.arena.clearance(projectile.position, radius);
+  const Fixed room = ctx.collision.clearance(projectile.position, radius);
   const Fixed needed = room == radius ? zero : radius - room * 3 / 4;
   projectile.squeeze = projectile.squeeze == zero ? needed : std::min(projectile.squeeze, needed);
 }

@@ -31,7 +31,7 @@ inline Fixed life_left(const ProjectileType& type, const Projectile& projectile)
 
 /// Where a missile or a hitscan that goes from where it is to `to` first meets a solid or the floor.
 inline std::optional<RayHit> first_wall(const TickContext& ctx, const Projectile& projectile, const Vec3& to) {
-  return ctx.arena.first_wall(projectile.position, to, type_of(ctx, projectile).radius - projectile.squeeze);
+  return ctx.collision.first_wall(projectile.position, to, type_of(ctx, projectile).radius - projectile.squeeze);
 }
 
 // ---- abilities/cast.cpp

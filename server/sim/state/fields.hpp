@@ -223,6 +223,19 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{152, "releases_made", rare}.kept(), unit.releases_made);
   visit(Field{153, "loadout", rare}.kept(), unit.loadout);
   visit(Field{154, "next_loadout", rare}.kept(), unit.next_loadout);
+  visit(Field{159, "ai.crossing", ai}, unit.ai.crossing);
+  visit(Field{160, "ai.landing.x", ai}.in(in_world), unit.ai.landing.x.raw);
+  visit(Field{161, "ai.landing.y", ai}.in(in_world), unit.ai.landing.y.raw);
+  visit(Field{162, "ai.landing.z", ai}.in(in_world), unit.ai.landing.z.raw);
+  visit(Field{163, "ai.crossing_left", ai}, unit.ai.crossing_left);
+  visit(Field{164, "ai.target_was.x", ai}.in(in_world), unit.ai.target_was.x.raw);
+  visit(Field{165, "ai.target_was.z", ai}.in(in_world), unit.ai.target_was.z.raw);
+  visit(Field{166, "ai.cover.x", ai}.in(in_world), unit.ai.cover.x.raw);
+  visit(Field{167, "ai.cover.y", ai}.in(in_world), unit.ai.cover.y.raw);
+  visit(Field{168, "ai.cover.z", ai}.in(in_world), unit.ai.cover.z.raw);
+  visit(Field{169, "ai.held_fire", ai}, unit.ai.held_fire);
+  visit(Field{170, "ai.jammed", ai}, unit.ai.jammed);
+  visit(Field{171, "ai.squeeze_left", ai}, unit.ai.squeeze_left);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -242,6 +255,14 @@ constexpr void visit_lists(Record& unit, Visit&& visit) {
   visit(Field{156, "attackers"}.secret(), unit.attackers);
   visit(Field{157, "modifier_values"}, unit.modifier_values);
   visit(Field{158, "trigger_records"}, unit.trigger_records);
+  visit(Field{172, "threats"}.secret(), unit.threats);
+}
+
+template <MaybeConst<Threat> Record, class Visit>
+constexpr void visit_fields(Record& threat, Visit&& visit) {
+  visit(Field{1, "unit"}, threat.unit);
+  visit(Field{2, "points"}.in(up_to(most_points)), threat.points.raw);
+  visit(Field{3, "harmed"}, threat.harmed);
 }
 
 template <MaybeConst<Perk> Record, class Visit>

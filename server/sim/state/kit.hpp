@@ -116,6 +116,9 @@ struct OpeningAttacks {
   Buttons buttons = 0;
   Fixed closest_range;  ///< From there, any of them will do.
   bool are_all_shots = false;
+  StateTime wind_up = 0;  ///< The shortest of those with a blade, at speed 1.
+  Angle bearing;          ///< Where it wants its target: ahead, unless none of them reaches there.
+  SkillIndex shot{};      ///< The first that shoots.
 };
 
 /// What a unit's type, level, items and effects come to. It is worked out afresh from them whenever one changes, and

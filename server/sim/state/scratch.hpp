@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "core/event.hpp"
-#include "sim/ai/pathfinder.hpp"
 #include "sim/collision/grid.hpp"
 #include "sim/collision/swing.hpp"
 #include "sim/formulas/explanation.hpp"
+#include "sim/navigation/pathfinder.hpp"
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/prefetch.hpp"
 #include "sim/state/world.hpp"

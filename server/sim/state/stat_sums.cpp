@@ -57,6 +57,8 @@ Attributes StatSums::applied_to(Attributes attributes, int tick_rate) const {
   change(Stat::mass, attributes.mass, least_positive, 1'000'000);
   change_whole(Stat::min_hp, attributes.min_hp, 0, most_points);
   change(Stat::time_scale, attributes.time_scale, slowest_time, 1);
+  change(Stat::stealth, attributes.stealth, Decimal::whole(-1000), 1000);
+  change(Stat::detection, attributes.detection, {}, 1000);
 
   constexpr std::int64_t whole = Decimal::whole(100).raw;
   attributes.move_speed = {divide_rounded(attributes.move_speed.raw * (whole - slow_.raw), whole)};
@@ -83,6 +85,8 @@ Decimal value_of(const Attributes& attributes, Stat stat) {
     case Stat::mass: return attributes.mass;
     case Stat::min_hp: return Decimal::whole(attributes.min_hp);
     case Stat::time_scale: return attributes.time_scale;
+    case Stat::stealth: return attributes.stealth;
+    case Stat::detection: return attributes.detection;
   }
   return {};
 }

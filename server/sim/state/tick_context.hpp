@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "sim/collision/collision_world.hpp"
 #include "sim/state/scratch.hpp"
 
 namespace riposte::sim {
@@ -12,6 +13,7 @@ struct TickContext {
   const Definitions& definitions;
   Scratch& scratch;
   const Arena& arena = definitions.arenas[world.arena];
+  const CollisionWorld collision{arena, world.variables};
   const Mode& mode = definitions.modes[world.mode];
   /// Neither counting down, nor between rounds, nor over. Only then do controls and blades work.
   const bool is_live = world.ticks_played(mode) > 0 && !world.is_over && world.round_in == 0;

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/commands.hpp"
+#include "sim/navigation/nav_mesh.hpp"
 #include "sim/state/kit.hpp"
 #include "sim/state/timers.hpp"
 
@@ -42,7 +43,7 @@ inline std::uint32_t cast_of_release(std::uint32_t releases_made) { return relea
 enum class AiAlertness : std::uint8_t { calm, alert, fighting, returning };
 
 /// What a fighting AI is doing, until `plan_left` runs out.
-enum class Plan : std::uint8_t { none, attack, stand_off, circle_left, circle_right, guard, dodge, rule };
+enum class Plan : std::uint8_t { none, attack, stand_off, circle_left, circle_right, guard, dodge, rule, hide };
 
 /// What the AI remembers.
 struct AiState {
@@ -68,7 +69,10 @@ struct AiState {
   std::uint32_t rules_spent = 0;
   Timers rule_waits;
   bool has_detour = false;
-  Vec3 detour;  ///< The next corner of its way round an obstacle.
+  Vec3 detour;              ///< The next corner of its way round an obstacle.
+  Crossing crossing{};      ///< Of the link that starts at that corner, if one does.
+  Vec3 landing;             ///< Where the link ends.
+  Ticks crossing_left = 0;  ///< Above 0, it is on the link.
   Ticks search_in = 0;
   Ticks search_wait = 0;     ///< How long it has queued for a search.
   bool has_no_path = false;  ///< Its last search found no way nearer to its goal.
@@ -77,7 +81,19 @@ struct AiState {
   bool is_wary = false;  ///< Its leash has pulled it back, so it waits for an enemy to come within it.
   Buttons holding = 0;   ///< For an attack that goes on while a button is down.
   Ticks hold_left = 0;
-  EntityId evaded{};  ///< The last missile that it chose an answer to.
+  EntityId evaded{};       ///< The last missile that it chose an answer to.
+  Vec3 target_was;         ///< Where its target stood a tick ago, on the ground.
+  Vec3 cover;              ///< Where it hides, or zero if it is not hiding.
+  Ticks held_fire = 0;     ///< How long an ally has been in its line of fire.
+  Ticks jammed = 0;        ///< How long it has been pressed against an ally.
+  Ticks squeeze_left = 0;  ///< Above 0, it passes through allies that have an AI.
+};
+
+/// What an AI holds against an enemy.
+struct Threat {
+  UnitId unit{};
+  Decimal points;  ///< The damage that it has done, which fades.
+  Tick harmed{};   ///< When it last did any.
 };
 
 /// What hits have taken off poise or a guard.
@@ -218,6 +234,7 @@ struct Unit {
   std::vector<PoseSample> pose_history;  ///< The oldest first, over as long as a hit can be rewound.
   std::vector<VariableValue> variables;  ///< By variable.
   std::vector<Attacker> attackers;       ///< The latest last.
+  std::vector<Threat> threats;           ///< By unit.
   std::vector<ModifierValue> modifier_values;
   std::vector<TriggerRecord> trigger_records;
   DerivedStats derived;

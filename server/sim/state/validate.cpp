@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "sim/collision/collision_world.hpp"
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/fields.hpp"
 
@@ -49,11 +50,9 @@ class Validator {
   }
 
   /// For a unit that has no `fault_in` it.
-  std::string_view fault_in_arena(const Unit& unit, const Arena& arena) const {
-    const UnitType& type = definitions_.unit_types[unit.type];
+  static std::string_view fault_in_arena(const Unit& unit, const Arena& arena) {
     const AiState& ai = unit.ai;
     if (unit.position.y < arena.bottom() || unit.home.y < arena.bottom()) return "position";
-    if (!arena.fits(unit.position, body_of(unit, type))) return "body";
     const bool is_on_route =
         ai.route == 0 || (ai.route <= arena.routes.size() && ai.stop < arena.routes[ai.route - 1].stops.size());
     return is_on_route ? "" : "route";
@@ -181,7 +180,11 @@ Result<> validate(const World& world, const Definitions& definitions) {
   for (const std::vector<Unit>* units : {&world.units, &world.retired}) {
     for (const Unit& unit : *units) {
       std::string_view fault = validator.fault_in(unit);
-      if (fault.empty()) fault = validator.fault_in_arena(unit, arena);
+      if (fault.empty()) fault = Validator::fault_in_arena(unit, arena);
+      // A door may have closed where one has retired.
+      if (fault.empty() && units == &world.units &&
+          !CollisionWorld(arena, world.variables).fits(unit.position, body_of(unit, definitions.unit_types[unit.type])))
+        fault = "body";
       if (!fault.empty()) return unit_error(unit.id, "has its " + std::string(fault) + " out of range");
     }
   }

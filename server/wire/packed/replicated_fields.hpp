@@ -130,6 +130,7 @@ void visit_fields(Record& unit, Visit& visit) {
   visit(bearing.list("more_tags", most_described_tags), unit.more_tags);
   visit(bearing.list("variables", most_described_variables), unit.variables);
   visit(bearing.value("time_scale", 14, u31).from(10'000).rare(), unit.time_scale);
+  visit(bearing.value("is_stealthy", 0, bit).rare(), unit.is_stealthy);
   visit(bearing.value("move_speed", 16, u31).rare().carried(), unit.move_speed);
   visit(bearing.value("attack_speed", 14, u31).from(10'000).rare().carried(), unit.attack_speed);
   visit(bearing.value("skill_speed", 14, u31).from(10'000).rare().carried(), unit.skill_speed);

@@ -126,7 +126,7 @@ TEST(RandomBalls, StopWhereTheyFirstTouchASolid) {
       const Vec3 at = lerp(from, to, share);
       return sampled_distance(solid, real(at.x), real(at.y), real(at.z)) - real(radius);
     };
-    const auto hit = solid.stops_ball(from, to, radius);
+    const auto hit = sim::cast_ball(solid, from, to, radius);
     for (int i = 0; i <= 20; ++i) ASSERT_GT(gap_at((hit ? hit->share : one) * Fixed::ratio(i, 20)), -0.001) << trial;
     if (!hit) continue;
     ++stopped;

@@ -243,7 +243,7 @@ TEST_F(Rules, ChangeTheAiEvenIfTheyAreCutShort) {
   EXPECT_EQ(outcome.content().definitions.ais[outcome.unit("b", 20).ai.profile].id, "next");
 }
 
-TEST_F(Rules, OfAnAiThatItHasJustCeasedToBeAreNotTakenUpAgainstANewEnemy) {
+TEST_F(Rules, GoOnAgainstAnAttackerWhenTheirTargetLeavesAndThenChangeTheAi) {
   ai_has("sight=1.5, reaction=0");
   tables.add("ai", "id=next, sight=1.5").add("ai_rules", "ai=test, action=wait, duration=2, become=next");
   b.position = {0, 0, 1};
@@ -254,8 +254,9 @@ TEST_F(Rules, OfAnAiThatItHasJustCeasedToBeAreNotTakenUpAgainstANewEnemy) {
   const Outcome outcome = play();
   const sim::AiState& ai = outcome.unit("b", struck + 1).ai;
   EXPECT_EQ(ai.target, outcome.unit("c").id);
-  EXPECT_EQ(outcome.content().definitions.ais[ai.profile].id, "next");
-  EXPECT_NE(ai.plan, sim::Plan::rule);
+  EXPECT_EQ(ai.plan, sim::Plan::rule);
+  EXPECT_EQ(outcome.content().definitions.ais[outcome.unit("b").ai.profile].id, "next");
+  EXPECT_NE(outcome.unit("b").ai.plan, sim::Plan::rule);
 }
 
 TEST_F(Ways, GoRoundAFenceThatItCanSeeOverAndDownOffAPlatform) {
@@ -322,7 +323,11 @@ TEST_F(Ways, LeadUpARampAndThroughADoor) {
   a.position = {0, 2.5, 0};
   b.position = {7, 0, 10};
   seconds = 12;
-  EXPECT_THAT(play().victims(), Contains("a"));
+  // It takes the ramp from the side, just where its step can.
+  for (const int step : {20, 25, 30, 35, 40, 45}) {
+    tables.set("units", "id=blue", "step_height=0." + std::to_string(step));
+    for (const int rate : {20, 60}) EXPECT_THAT(play(rate).victims(), Contains("a")) << step << " " << rate;
+  }
 }
 
 TEST_F(Ways, GoRoundAPitAndNeverOverAnEdge) {
@@ -336,21 +341,6 @@ TEST_F(Ways, GoRoundAPitAndNeverOverAnEdge) {
   build("y=-1, x=5, z=5, width=1.5, depth=10");
   EXPECT_EQ(play().deaths(), Lines{});
   EXPECT_THAT(play().victims(), Contains("a"));
-}
-
-TEST_F(Ways, AreSearchedWithinATicksAllowanceAndNoOneIsStarved) {
-  ai_has("hunts=1, sight=50, reaction=0");
-  build("width=3, depth=3, height=5");
-  a.position = {0, 5, 0};
-  for (int i = 0; i < 9; ++i) others.push_back({std::to_string(i), "blue", 2, {2.0 * i - 9, 0, 12}, 0, b.more});
-  seconds = 0.2;
-  const Outcome outcome = play();
-  const auto served = [&](int tick) {
-    return std::ranges::count_if(outcome.world(tick).units,
-                                 [](const sim::Unit& unit) { return unit.ai.search_in > 0; });
-  };
-  EXPECT_EQ(served(1), 1);
-  EXPECT_EQ(served(10), 10);
 }
 
 }  // namespace

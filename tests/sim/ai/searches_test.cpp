@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/collision/collision_world.hpp"
 #include "sim/collision/grid.hpp"
-#include "sim/collision/solid_index.hpp"
 #include "support/dice.hpp"
 
 namespace riposte::test {
@@ -79,12 +79,12 @@ TEST(SolidIndexes, FindJustTheSolidsUnderADiscHoweverManyThereAre) {
                .half_width = Fixed::from(dice.decimal(0.1, 6)),
                .half_depth = Fixed::from(dice.decimal(0.1, 6))};
     }
-    const sim::SolidIndex index(solids);
+    const sim::Arena arena{.solids = sim::SolidIndex(solids)};
     for (int i = 0; i < 1000; ++i) {
       const Vec3 centre = somewhere(dice, 60);
       const Fixed radius = Fixed::from(dice.decimal(0.1, 8));
       std::int64_t found = 0;
-      index.for_each_under(centre, radius, [&](const sim::Solid&) { ++found; });
+      sim::CollisionWorld(arena).for_each_solid_under(centre, radius, [&](const sim::Solid&) { ++found; });
       ASSERT_EQ(found,
                 std::ranges::count_if(solids, [&](const sim::Solid& s) { return s.meets_disc(centre, radius); }));
     }

@@ -81,9 +81,18 @@ void FakeMatch::deliver_due() {
   while (!in_flight_.empty() && in_flight_.begin()->first <= now_) in_flight_.extract(in_flight_.begin()).mapped()();
 }
 
+std::vector<match::OutMessage> take_messages(match::Output& output) {
+  std::vector<match::OutMessage> taken;
+  for (match::OutMessage& out : std::exchange(output.messages, {})) {
+    for (const Bytes& part : out.shared ? out.parts() : std::span<const Bytes>()) taken.push_back({out.client, part});
+    if (!out.shared) taken.push_back(std::move(out));
+  }
+  return taken;
+}
+
 void FakeMatch::carry() {
   for (match::Recorded& recorded : std::exchange(output.blocks, {})) blocks.push_back(std::move(recorded.block));
-  for (match::OutMessage& out : std::exchange(output.messages, {})) {
+  for (match::OutMessage& out : take_messages(output)) {
     FakeClient& client = clients_.at(out.client);
     const bool by_udp = out.transport == Transport::datagram && !client.path->address().empty();
     ++client.messages.at(number(by_udp ? Transport::datagram : Transport::stream));

@@ -80,6 +80,9 @@ class FakeMatch {
   std::multimap<client::Time, std::function<void()>> in_flight_;
 };
 
+/// Takes all that has been put out, with each part of a long message on its own.
+std::vector<match::OutMessage> take_messages(match::Output& output);
+
 /// A scenario of JSON, on any pack.
 lab::Scenario scenario_of(const std::string& json, pack::Pack pack);
 

@@ -22,7 +22,7 @@ SnapshotSizes snapshot_sizes(const Scene& scene, bool predicts, bool udp) {
   for (const sim::Commands& commands : scene.ticks) {
     match::PackedEvents events;
     events.start(stepper.step(world, definitions, commands));
-    ensure(static_cast<bool>(client_view.add_events(events, world)), "its events are acknowledged");
+    ensure(static_cast<bool>(client_view.add_events(events, world, nullptr)), "its events are acknowledged");
     if (number(world.tick) % interval != 0) continue;
     if (acknowledgements.size() >= acknowledgement_age) {
       const wire::Inputs& inputs = acknowledgements[acknowledgements.size() - acknowledgement_age];

@@ -12,12 +12,13 @@ namespace riposte::test {
 
 inline constexpr std::array built_in_heroes{"knight", "lancer", "mage", "archer", "gunner"};
 
-/// A hero is alone in the courtyard, and works its stick, its aim and all its buttons at random.
+/// A hero is alone in an arena, and works its stick, its aim and all its buttons at random.
 class LoneTrial : public Trial {
  public:
-  LoneTrial(std::string hero, std::uint64_t seed) : hero_(std::move(hero)), dice_(seed) {}
+  LoneTrial(std::string hero, std::uint64_t seed, std::string arena = "courtyard")
+      : hero_(std::move(hero)), arena_(std::move(arena)), dice_(seed) {}
   std::vector<std::string> seats() const override;
-  std::string arena() const override { return "courtyard"; }
+  std::string arena() const override { return arena_; }
   wire::InputFrame play(std::size_t seat, const Frame& frame) override;
 
   /// Those with no input late, while the hero has summoned no company.
@@ -29,6 +30,7 @@ class LoneTrial : public Trial {
   void take_readings(const Frame& frame);
 
   std::string hero_;
+  std::string arena_;
   Dice dice_;
   wire::InputFrame controls_;
   double company_until_ = 0;

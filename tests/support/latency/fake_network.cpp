@@ -6,13 +6,12 @@ namespace riposte::test {
 namespace {
 
 lab::Scenario scenario_for(const Trial& trial, std::uint64_t seed) {
-  static const pack::Pack pack = trial_pack();
   std::string units;
   int count = 0;
   for (const std::string& seat : trial.seats())
     units += fmt::format(R"({0}{{"name": "p{1}", "player": "p{1}", {2}}})", units.empty() ? "" : ",", ++count, seat);
   const std::string arena = trial.arena().empty() ? "" : fmt::format(R"("arena": "{}", )", trial.arena());
-  return scenario_of(fmt::format(R"({{"seed": {}, "ticks": 0, {}"units": [{}]}})", seed, arena, units), pack);
+  return scenario_of(fmt::format(R"({{"seed": {}, "ticks": 0, {}"units": [{}]}})", seed, arena, units), trial.pack());
 }
 
 }  // namespace

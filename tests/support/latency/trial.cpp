@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "import/folder.hpp"
+#include "support/levels/mesh.hpp"
 #include "support/paths.hpp"
 #include "support/tables.hpp"
 
@@ -61,7 +62,17 @@ pack::Pack trial_pack() {
   std::filesystem::copy(source_path("packs/builtin"), folder.path());
   write_text(folder / "transitions.csv",
              read_text(folder / "transitions.csv") + "sword,roll,press:jump,jump,0.5,0.5833,,,,,,\n");
-  return checked(import::read_folder(folder.path()));
+  Tables tables(import::read_folder(folder.path()));
+  tables.add("arenas", "id=lifts").set_level("lifts", hall_level()->bytes());
+  tables.add("variables", "id=goal, start=1").add("variables", "id=lift, follows=goal, rate=0.025");
+  tables.add("solids", "arena=lifts, x=6, z=-5, width=7, depth=7, height=0.3, variable=lift, move_y=4, move_z=-3");
+  tables.add("solids", "arena=lifts, x=-8, width=1, depth=12, height=2, variable=lift, move_x=14");
+  return tables.add("spawn_points", "arena=lifts, x=6, y=0.3, z=-5").pack();
+}
+
+pack::Pack Trial::pack() const {
+  static const pack::Pack usual = trial_pack();
+  return usual;
 }
 
 wire::InputFrame play_frame(Trial& trial, std::size_t seat, client::Session& session, const client::Picture& picture,

@@ -50,11 +50,14 @@ class Trial {
   /// A JSON object for each player, less its braces, with keys that both a scenario's unit and a match's seat take.
   virtual std::vector<std::string> seats() const = 0;
   virtual std::string arena() const { return ""; }
+  /// For the fake network. A real server has been started with `trial_pack`.
+  virtual pack::Pack pack() const;
   /// `seat` is from 0. It is called only when the picture has the player's unit.
   virtual wire::InputFrame play(std::size_t seat, const Frame& frame) = 0;
 };
 
-/// The built-in pack, in which a jump cancels the knight's roll during three ticks, from half way.
+/// The built-in pack, in which a jump cancels the knight's roll during three ticks, from half way. Its
+/// arena `lifts` is the hall with a slow lift under the spawn point, and a slow door.
 pack::Pack trial_pack();
 
 /// Seconds for which a trial's players stand still, while their clocks settle.

@@ -216,7 +216,9 @@ std::string Fight::json(int tick_rate) const {
 }
 
 lab::Scenario Fight::scenario(int tick_rate) const {
-  auto parsed = lab::parse_scenario(json(tick_rate), "fight", tables.pack());
+  auto parsed = lab::parse_scenario(
+      json(tick_rate), "fight",
+      mesh.triangles.empty() ? tables.pack() : Tables(tables).set_level("test", mesh.bytes()).pack());
   if (!parsed) throw std::runtime_error(parsed.error().message);
   return *std::move(parsed);
 }

@@ -5,12 +5,11 @@
 
 #include "core/event.hpp"
 #include "lab/play.hpp"
+#include "support/levels/mesh.hpp"
 #include "support/tables.hpp"
 #include "wire/messages.hpp"
 
 namespace riposte::test {
-
-using Point = std::array<double, 3>;
 
 /// What came of a fight, in the words that tests compare.
 class Outcome {
@@ -73,6 +72,7 @@ struct Fighter {
 /// A scenario on the tables of tests/packs/duel: `a` stands at the origin facing +z, and `b` 1.5 m ahead, facing back.
 struct Fight {
   Tables tables;
+  Mesh mesh;  ///< If it has triangles, it is the level of the arena `test`.
   Fighter a{"a", "red", 1};
   Fighter b{"b", "blue", 2, {0, 0, 1.5}, 180};
   std::vector<Fighter> others;

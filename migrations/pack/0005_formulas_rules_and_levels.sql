@@ -24,7 +24,9 @@ CREATE TABLE attributes (
   guard_recovery ANY NOT NULL DEFAULT 3 CHECK (typeof(guard_recovery) = 'text' OR guard_recovery BETWEEN 0.0001 AND 3600),
   mass ANY NOT NULL DEFAULT 1 CHECK (typeof(mass) = 'text' OR mass BETWEEN 0.0001 AND 1000000),
   min_hp ANY NOT NULL DEFAULT 0 CHECK (typeof(min_hp) = 'text' OR min_hp BETWEEN 0 AND 1000000000),
-  time_scale ANY NOT NULL DEFAULT 1 CHECK (typeof(time_scale) = 'text' OR time_scale BETWEEN 0.01 AND 1)
+  time_scale ANY NOT NULL DEFAULT 1 CHECK (typeof(time_scale) = 'text' OR time_scale BETWEEN 0.01 AND 1),
+  stealth ANY NOT NULL DEFAULT 0 CHECK (typeof(stealth) = 'text' OR stealth BETWEEN -1000 AND 1000),
+  detection ANY NOT NULL DEFAULT 2 CHECK (typeof(detection) = 'text' OR detection BETWEEN 0 AND 1000)
 ) STRICT;
 INSERT INTO attributes (id, hp, phy_atk, phy_def, magic_atk, magic_def, crit_rate, crit_multiplier, skill_speed, move_speed, attack_speed, cast_speed, acceleration, air_acceleration, air_jumps, poise, poise_recovery, guard_points, guard_recovery, mass)
   SELECT id, hp, phy_atk, phy_def, magic_atk, magic_def, crit_rate, crit_multiplier, skill_speed, move_speed, attack_speed, cast_speed, acceleration, air_acceleration, air_jumps, poise, poise_recovery, guard_points, guard_recovery, mass FROM earlier;
@@ -644,7 +646,8 @@ CREATE TABLE pickups (
   z ANY NOT NULL DEFAULT 0 CHECK (typeof(z) = 'text' OR z BETWEEN -4000 AND 4000),
   radius ANY NOT NULL DEFAULT 0.5 CHECK (typeof(radius) = 'text' OR radius BETWEEN 0 AND 100),
   taken_by TEXT NOT NULL DEFAULT 'touch' CHECK (taken_by IN ('touch', 'button')),
-  respawn ANY NOT NULL DEFAULT 0 CHECK (typeof(respawn) = 'text' OR respawn BETWEEN 0 AND 86400)
+  respawn ANY NOT NULL DEFAULT 0 CHECK (typeof(respawn) = 'text' OR respawn BETWEEN 0 AND 86400),
+  node TEXT
 ) STRICT;
 INSERT INTO pickups (arena, item, count, x, y, z, radius, taken_by, respawn)
   SELECT arena, item, count, x, y, z, radius, taken_by, respawn FROM earlier;
@@ -707,7 +710,9 @@ CREATE TABLE variables (
   min ANY NOT NULL DEFAULT -1000000000 CHECK (typeof(min) = 'text' OR min BETWEEN -1000000000 AND 1000000000),
   max ANY NOT NULL DEFAULT 1000000000 CHECK ('text' IN (typeof(max), typeof(min)) OR max BETWEEN min AND 1000000000),
   resets TEXT NOT NULL DEFAULT 'never' CHECK (resets IN ('never', 'round', 'life')),
-  seen_by TEXT NOT NULL DEFAULT 'all' CHECK (seen_by IN ('all', 'owner', 'none'))
+  seen_by TEXT NOT NULL DEFAULT 'all' CHECK (seen_by IN ('all', 'owner', 'none')),
+  follows TEXT REFERENCES variables DEFERRABLE INITIALLY DEFERRED,
+  rate ANY NOT NULL DEFAULT 1 CHECK (typeof(rate) = 'text' OR rate BETWEEN 0.0001 AND 1000000000)
 ) STRICT;
 
 CREATE TEMP TABLE earlier AS SELECT * FROM arenas;
@@ -716,7 +721,9 @@ CREATE TABLE arenas (
   id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
   floor INTEGER NOT NULL DEFAULT 1 CHECK (floor BETWEEN 0 AND 1),
   kill_height ANY NOT NULL DEFAULT -50 CHECK (typeof(kill_height) = 'text' OR kill_height BETWEEN -2000 AND 2000),
-  plane TEXT NOT NULL DEFAULT 'none' CHECK (plane IN ('none', 'xy', 'zy'))
+  plane TEXT NOT NULL DEFAULT 'none' CHECK (plane IN ('none', 'xy', 'zy')),
+  level TEXT,
+  max_slope ANY NOT NULL DEFAULT 50 CHECK (typeof(max_slope) = 'text' OR max_slope BETWEEN 5 AND 80)
 ) STRICT;
 INSERT INTO arenas (id, floor, kill_height, plane)
   SELECT id, floor, kill_height, plane FROM earlier;
@@ -733,7 +740,13 @@ CREATE TABLE solids (
   yaw ANY NOT NULL DEFAULT 0 CHECK (typeof(yaw) = 'text' OR yaw BETWEEN -360 AND 360),
   width ANY NOT NULL DEFAULT 1 CHECK (typeof(width) = 'text' OR width BETWEEN 0.001 AND 8000),
   height ANY NOT NULL DEFAULT 1 CHECK (typeof(height) = 'text' OR height BETWEEN 0.001 AND 1000),
-  depth ANY NOT NULL DEFAULT 1 CHECK (typeof(depth) = 'text' OR depth BETWEEN 0.001 AND 8000)
+  depth ANY NOT NULL DEFAULT 1 CHECK (typeof(depth) = 'text' OR depth BETWEEN 0.001 AND 8000),
+  blocks TEXT,
+  variable TEXT REFERENCES variables DEFERRABLE INITIALLY DEFERRED,
+  move_x ANY NOT NULL DEFAULT 0 CHECK (typeof(move_x) = 'text' OR move_x BETWEEN -1000 AND 1000),
+  move_y ANY NOT NULL DEFAULT 0 CHECK (typeof(move_y) = 'text' OR move_y BETWEEN -500 AND 500),
+  move_z ANY NOT NULL DEFAULT 0 CHECK (typeof(move_z) = 'text' OR move_z BETWEEN -1000 AND 1000),
+  node TEXT
 ) STRICT;
 INSERT INTO solids (arena, shape, x, y, z, yaw, width, height, depth)
   SELECT arena, shape, x, y, z, yaw, width, height, depth FROM earlier;
@@ -748,7 +761,8 @@ CREATE TABLE spawn_points (
   y ANY NOT NULL DEFAULT 0 CHECK (typeof(y) = 'text' OR y BETWEEN -2000 AND 2000),
   z ANY NOT NULL DEFAULT 0 CHECK (typeof(z) = 'text' OR z BETWEEN -4000 AND 4000),
   yaw ANY NOT NULL DEFAULT 0 CHECK (typeof(yaw) = 'text' OR yaw BETWEEN -360 AND 360),
-  route TEXT
+  route TEXT,
+  node TEXT
 ) STRICT;
 INSERT INTO spawn_points (arena, team, x, y, z, yaw, route)
   SELECT arena, team, x, y, z, yaw, route FROM earlier;
@@ -764,6 +778,7 @@ CREATE TABLE patrol_stops (
   y ANY NOT NULL DEFAULT 0 CHECK (typeof(y) = 'text' OR y BETWEEN -2000 AND 2000),
   z ANY NOT NULL DEFAULT 0 CHECK (typeof(z) = 'text' OR z BETWEEN -4000 AND 4000),
   pause ANY NOT NULL DEFAULT 0 CHECK (typeof(pause) = 'text' OR pause BETWEEN 0 AND 86400),
+  node TEXT,
   PRIMARY KEY (arena, route, stop)
 ) STRICT;
 INSERT INTO patrol_stops (arena, route, stop, x, y, z, pause)
@@ -781,7 +796,8 @@ CREATE TABLE zones (
   width ANY NOT NULL DEFAULT 1 CHECK (typeof(width) = 'text' OR width BETWEEN 0.001 AND 8000),
   height ANY NOT NULL DEFAULT 3 CHECK (typeof(height) = 'text' OR height BETWEEN 0.001 AND 4000),
   depth ANY NOT NULL DEFAULT 1 CHECK (typeof(depth) = 'text' OR depth BETWEEN 0.001 AND 8000),
-  scale TEXT REFERENCES variables DEFERRABLE INITIALLY DEFERRED
+  scale TEXT REFERENCES variables DEFERRABLE INITIALLY DEFERRED,
+  node TEXT
 ) STRICT;
 
 CREATE TEMP TABLE earlier AS SELECT * FROM ai;
@@ -809,7 +825,12 @@ CREATE TABLE ai (
   guard_button TEXT,
   dodge_button TEXT,
   notice_button TEXT,
-  lose_button TEXT
+  lose_button TEXT,
+  lead ANY NOT NULL DEFAULT 100 CHECK (typeof(lead) = 'text' OR lead BETWEEN 0 AND 100),
+  pursuit ANY NOT NULL DEFAULT 5 CHECK (typeof(pursuit) = 'text' OR pursuit BETWEEN 0 AND 60),
+  threat_time ANY NOT NULL DEFAULT 10 CHECK (typeof(threat_time) = 'text' OR threat_time BETWEEN 0.0001 AND 3600),
+  target_score TEXT,
+  target_margin ANY NOT NULL DEFAULT 100 CHECK (typeof(target_margin) = 'text' OR target_margin BETWEEN 0 AND 10000)
 ) STRICT;
 INSERT INTO ai (id, sight, field_of_view, hearing, hunts, reaction, memory, leash, retaliates, guard, dodge, trade, attack_first, circle, combo, attack_pause, spacing, walk_pace, attack_buttons, guard_button, dodge_button, notice_button, lose_button)
   SELECT id, sight, field_of_view, hearing, hunts, reaction, memory, leash, retaliates, guard, dodge, trade, attack_first, circle, combo, attack_pause, spacing, walk_pace, attack_buttons, guard_button, dodge_button, notice_button, lose_button FROM earlier;
@@ -839,7 +860,8 @@ CREATE TABLE ai_rules (
   resource TEXT REFERENCES resources DEFERRABLE INITIALLY DEFERRED,
   max_resource ANY NOT NULL DEFAULT 100 CHECK (typeof(max_resource) = 'text' OR max_resource BETWEEN 0 AND 100),
   item TEXT REFERENCES items DEFERRABLE INITIALLY DEFERRED,
-  "when" TEXT
+  "when" TEXT,
+  score ANY NOT NULL DEFAULT 1 CHECK (typeof(score) = 'text' OR score BETWEEN -1000000000 AND 1000000000)
 ) STRICT;
 INSERT INTO ai_rules (ai, priority, min_hp, max_hp, min_distance, max_distance, target_state, ready, chance, cooldown, once, action, button, duration, become, requires, forbids, target_tags, resource, max_resource, item)
   SELECT ai, priority, min_hp, max_hp, min_distance, max_distance, target_state, ready, chance, cooldown, once, action, button, duration, become, requires, forbids, target_tags, resource, max_resource, item FROM earlier;
@@ -919,4 +941,11 @@ CREATE TABLE timers (
   mode TEXT REFERENCES modes DEFERRABLE INITIALLY DEFERRED,
   delay ANY CHECK (typeof(delay) = 'text' OR delay BETWEEN 0 AND 86400),
   period ANY CHECK (typeof(period) = 'text' OR period BETWEEN 0.01 AND 86400)
+) STRICT;
+
+CREATE TABLE level_files (
+  name TEXT NOT NULL,
+  part INTEGER NOT NULL,
+  bytes BLOB NOT NULL,
+  PRIMARY KEY (name, part)
 ) STRICT;
