@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -16,6 +16,11 @@ export const trial = [
   ...["--content", ":builtin", "--content", join(root, "clients/testing/trial")],
   ...["--mode", "trial", "--arena", "yard"],
 ];
+/** Likewise, of testing/lifts. */
+export const lifts = [
+  ...["--content", ":builtin", "--content", join(root, "clients/testing/lifts")],
+  ...["--mode", "lifts", "--arena", "hall"],
+];
 
 const folders = [];
 process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
@@ -30,6 +35,13 @@ export function temporaryFolder() {
 export function layer(files) {
   const folder = temporaryFolder();
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
+}
+
+/** A layer with these files, and with the arena `model`, whose level is imported from the text of an OBJ file. */
+export function levelLayer(obj, files = {}, flags = []) {
+  const [model, folder] = [join(layer({ "model.obj": obj }), "model.obj"), layer(files)];
+  execFileSync(binary, ["content", "level", model, "--arena", "model", "--into", folder, ...flags], { stdio: "pipe" });
   return folder;
 }
 

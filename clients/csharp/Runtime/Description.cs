@@ -6,6 +6,9 @@ namespace Riposte
     {
         /// <summary>Of the pack that this epoch is played with.</summary>
         public Description Description;
+
+        /// <summary>The one that Arena names, or null for the open floor.</summary>
+        public Arena FindArena() => Array.Find(Description.Arenas, each => each.Id == Arena);
     }
 
     public sealed partial class Description

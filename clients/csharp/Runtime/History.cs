@@ -23,6 +23,9 @@ namespace Riposte
 
         public World Newest => recent.Count == 0 ? null : recent[recent.Count - 1];
 
+        /// <summary>The oldest first.</summary>
+        public Slice<World> Worlds => new Slice<World>(recent);
+
         public void Clear()
         {
             foreach (World world in recent) spare.Add(world);

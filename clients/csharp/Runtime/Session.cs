@@ -203,6 +203,13 @@ namespace Riposte
         public void Draw(double tick, Picture into) => into.Draw(history, Welcome, tick);
 
         /// <summary>
+        /// Where the Base of one of the arena's solids is, or null while the solid is gone. It is for the picture's
+        /// tick, unless you give another.
+        /// </summary>
+        public Vec3? PlaceOf(Solid solid, double? tick = null) =>
+            Movers.PlaceOf(solid, history.Worlds, tick ?? Picture.Tick);
+
+        /// <summary>
         /// The value is a tick for Seek, a percentage for Speed, and a unit or 0 for Inspect. It gives false, and sends
         /// nothing, unless a playback is joined.
         /// </summary>

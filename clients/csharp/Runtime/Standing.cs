@@ -114,8 +114,7 @@ namespace Riposte
         internal void Reset(Welcome welcome)
         {
             Description description = welcome.Description;
-            shapes = Array.Find(description.Arenas, arena => arena.Id == welcome.Arena)?.Zones
-                ?? Array.Empty<ZoneShape>();
+            shapes = welcome.FindArena()?.Zones ?? Array.Empty<ZoneShape>();
             offered.Clear();
             offered.AddRange(Array.FindAll(description.Loadouts, each => Array.IndexOf(each.Modes, welcome.Mode) >= 0));
         }

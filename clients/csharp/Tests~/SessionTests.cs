@@ -115,7 +115,10 @@ static class SessionTests
         session.Receive(part(9, content.Skip(200)));
         session.Receive(Fake.Welcome(2, content: 2));
         Check.Equal(session.Description.Buttons[0], "b");
-        for (int i = 0; i < 17; i++) session.Receive(part(7, new byte[1 << 20]));
+        byte[] mebibyte = part(7, new byte[1 << 20]);
+        for (int i = 0; i < 256; i++) session.Receive(mebibyte);
+        Check.That(!session.IsOver, "room for the longest message that a server sends");
+        session.Receive(part(7, new byte[1]));
         Check.Contains(session.Reason, "too long");
     }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -22,7 +23,7 @@ static class SchemaGenerator
     const string Hidden = "content udp_id udp_key";
 
     // These fields are uint on the wire, but C# indexes its arrays by int.
-    const string Indices = "track slot unit_type zone scale";
+    const string Indices = "track slot unit_type zone scale variable";
 
     static readonly Dictionary<string, string> Renamed = new Dictionary<string, string>
     {
@@ -84,11 +85,12 @@ static class SchemaGenerator
 
     static (string Type, string Value) Field(Table o, Table f)
     {
-        if (f.Has(4) || f.Has(5)) throw new NotSupportedException(Id(f) + " has a default other than 0");
         Table type = f.Child(1);
         Kind kind = (Kind)type.Byte(0), element = (Kind)type.Byte(1);
         int at = f.UShort(o.Bool(2) ? 3 : 2), index = type.Has(2) ? type.Int(2) : -1;
         bool isUnread = Is(o, Internal);
+        if (f.Has(5) && kind == Kind.Float) return ("float", $"t.Has({at}) ? t.Float({at}) : {DefaultOf(f)}");
+        if (f.Has(4) || f.Has(5)) throw new NotSupportedException(Id(f) + " has a default other than 0");
         if (kind == Kind.UType) kind = Kind.Byte;
         if (kind == Kind.UInt && Is(f, Indices)) kind = Kind.Int;
         if (kind < Kind.String && index >= 0) return (Name(enums[index]), $"({Name(enums[index])})t.{kind}({at})");
@@ -107,6 +109,9 @@ static class SchemaGenerator
         if (target.Bool(2)) return (name + "[]", $"t.Vector({at}, {target.Int(4)}).Structs({name})");
         return isUnread ? ("Vector", $"t.Vector({at})") : (name + "[]", $"t.Vector({at}).ToArray({name})");
     }
+
+    static string DefaultOf(Table f) =>
+        BitConverter.Int64BitsToDouble(f.Long(5)).ToString("R", CultureInfo.InvariantCulture) + "f";
 
     static IEnumerable<Table> Fields(Table o) => All(o, 1).Where(f => !f.Bool(6)).OrderBy(f => f.UShort(2));
 

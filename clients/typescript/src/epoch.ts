@@ -4,17 +4,20 @@ import { type Content, eventOf } from "./content.js";
 import { type Controls, FrameMaker } from "./frames.js";
 import { InputClock } from "./input-clock.js";
 import { encodeInputs } from "./inputs.js";
-import type { Description, Seat, Welcome } from "./messages.js";
+import type { Arena, Description, Seat, Solid, Welcome } from "./messages.js";
+import { placeOf } from "./movers.js";
 import { type Picture, pictureAt } from "./picture.js";
 import { type CodedEvents, type CodedWorld, readEvents, readSnapshot } from "./snapshot.js";
 import { Standing } from "./standing.js";
-import { emptyWorld, findById, type GameEvent, type Own, type Unit, type World } from "./world.js";
+import { emptyWorld, findById, type GameEvent, type Own, type Triple, type Unit, type World } from "./world.js";
 
 const worldsKept = 32;
 
 /** A match from one Welcome to the next. Ids and ticks mean nothing outside it. */
 export class Epoch {
   readonly description: Description;
+  /** Undefined for the open floor. */
+  readonly arena: Arena | undefined;
   readonly clock: ServerClock;
   readonly seats = new Map<number, Seat>();
   /** By unit. */
@@ -44,6 +47,7 @@ export class Epoch {
   ) {
     this.content = content;
     this.description = content.description;
+    this.arena = content.description.arenas.find(({ id }) => id === welcome.arena);
     this.clock = new ServerClock(welcome.tickRate, welcome.snapshotInterval);
     this.inputClock = new InputClock(welcome.tickRate);
     this.isWaiting = welcome.waiting;
@@ -62,6 +66,11 @@ export class Epoch {
   picture(tick: number): Picture {
     const rules = { description: this.description, tickRate: this.welcome.tickRate };
     return pictureAt(this.worlds.length > 0 ? this.worlds : [emptyWorld], tick, this.own, rules);
+  }
+
+  /** Where the `base` of one of the arena's solids is at a tick such as a picture's. Null while the solid is gone. */
+  placeOf(solid: Solid, tick = this.world.tick): Triple | null {
+    return placeOf(solid, this.worlds, tick);
   }
 
   /** The confirmed events since the last call, each once and in order. */

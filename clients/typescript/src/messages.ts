@@ -37,12 +37,16 @@ type Plain<T> = T extends bigint
         ? {
             [Key in Exclude<keyof T, "pack">]: Key extends (typeof hashes)[number]
               ? bigint
-              : Plain<NonNullable<T[Key]>>;
+              : T[Key] extends Uint8Array
+                ? Uint8Array
+                : Plain<NonNullable<T[Key]>>;
           }
         : T;
 
 export type ContentMessage = Plain<ContentT>;
 export type Description = Plain<DescriptionT>;
+export type Arena = Description["arenas"][number];
+export type Solid = Arena["solids"][number];
 export type Loadout = Description["loadouts"][number];
 export type Playback = Plain<PlaybackT>;
 export type Seat = Plain<SeatT>;
@@ -65,7 +69,7 @@ function plain(value: unknown, key = ""): unknown {
   if (value === null) return "";
   if (typeof value === "bigint") return hashes.some((name) => name === key) ? value : Number(value);
   if (Array.isArray(value)) return value.map((item) => plain(item));
-  if (typeof value !== "object") return value;
+  if (typeof value !== "object" || value instanceof Uint8Array) return value;
   return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plain(field, name)]));
 }
 

@@ -78,9 +78,8 @@ export class Standing {
 
   /** Those of the match's arena, always in the same order. */
   get zones(): Zone[] {
-    const { description, welcome } = this.epoch;
-    const shapes = description.arenas.find(({ id }) => id === welcome.arena)?.zones ?? [];
-    return shapes.map(({ zone, shape, base, yaw, size, scale: variable }) => {
+    const { description, arena } = this.epoch;
+    return (arena?.zones ?? []).map(({ zone, shape, base, yaw, size, scale: variable }) => {
       const given = variable === 0 ? 1 : this.onBoard(variable, 0);
       const scale = Math.max(0, Math.min(greatestScale, given ?? 1));
       return {

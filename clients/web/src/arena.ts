@@ -1,22 +1,24 @@
-import { type Description, SolidShape } from "@riposte/client";
+import { type Arena, Blocks, type DrawnUnit, type Epoch, readLevel } from "@riposte/client";
 import {
-  BoxGeometry,
-  type BufferGeometry,
   CanvasTexture,
-  CylinderGeometry,
   Group,
   Mesh,
   MeshStandardMaterial,
   PlaneGeometry,
+  Ray,
+  Raycaster,
   RepeatWrapping,
   SRGBColorSpace,
+  Vector3,
 } from "three";
 
-import { radians } from "./stage.js";
+import { LevelMesh } from "./level.js";
+import type { Obstacles } from "./orbit.js";
+import { SolidMesh } from "./solid.js";
+import { mirrored } from "./stage.js";
 
-type Arena = Description["arenas"][number];
-type Solid = Arena["solids"][number];
-
+/** Metres at which the fog hides all. On a level it is half as much again as the level's diagonal, within these. */
+const view = { least: 85, most: 1000 };
 const floorMetres = 256;
 /** The texture has four tiles, of two metres each. */
 const textureMetres = 4;
@@ -39,42 +41,54 @@ function paintTiles(): CanvasTexture {
 
 const tiles = paintTiles();
 
-function shapeOf({ shape, size: { x, y, z } }: Solid): BufferGeometry {
-  const geometry = shape === SolidShape.Pillar ? new CylinderGeometry(x / 2, x / 2, y, 28) : new BoxGeometry(x, y, z);
-  geometry.translate(0, y / 2, 0);
-  if (shape !== SolidShape.Ramp) return geometry;
-  const corners = geometry.attributes.position;
-  for (let i = 0; i < corners.count; ++i) if (corners.getZ(i) < 0) corners.setY(i, 0);
-  geometry.computeVertexNormals();
-  return geometry;
-}
-
 /** An arena, or with none the open floor. */
-export class Scenery extends Group {
-  readonly solids: Mesh[] = [];
+export class Scenery extends Group implements Obstacles {
+  private readonly solids: SolidMesh[];
+  private readonly level: LevelMesh | null;
   private readonly floor = new Mesh(
     new PlaneGeometry(floorMetres, floorMetres).rotateX(-Math.PI / 2),
     new MeshStandardMaterial({ map: tiles }),
   );
 
+  /** It throws if the arena's level cannot be read. */
   constructor(arena: Arena | undefined) {
     super();
+    this.level = arena?.level.length ? new LevelMesh(readLevel(arena.level)) : null;
+    this.solids = arena?.solids.map((solid) => new SolidMesh(solid)) ?? [];
     this.floor.receiveShadow = true;
-    this.floor.visible = arena?.hasFloor ?? true;
-    this.add(this.floor);
-    for (const solid of arena?.solids ?? []) {
-      const color = { [SolidShape.Box]: "#8d8a86", [SolidShape.Ramp]: "#a08a6c", [SolidShape.Pillar]: "#b3a893" };
-      const mesh = new Mesh(shapeOf(solid), new MeshStandardMaterial({ color: color[solid.shape], roughness: 0.9 }));
-      mesh.position.copy(solid.base);
-      mesh.rotation.y = radians(solid.yaw);
-      mesh.castShadow = mesh.receiveShadow = true;
-      this.solids.push(mesh);
-      this.add(mesh);
-    }
+    this.floor.visible = !this.level && (arena?.hasFloor ?? true);
+    for (const part of [this.level ?? this.floor, ...this.solids]) this.add(part);
+  }
+
+  get viewDistance(): number {
+    const diagonal = this.level?.bounds.getSize(new Vector3()).length() ?? 0;
+    return Math.max(view.least, Math.min(view.most, 1.5 * diagonal));
+  }
+
+  /** The ground in the middle of the arena, as it is seen from above. */
+  get middle(): Vector3 {
+    if (!this.level) return new Vector3();
+    const { min, max } = this.level.bounds;
+    const down = new Ray(min.clone().lerp(max, 0.5).setY(max.y), new Vector3(0, -1, 0));
+    return down.at(this.level.distanceAlong(down, max.y - min.y, Blocks.Sight), new Vector3());
   }
 
   /** The floor has no edge, as it keeps under the camera. */
   follow(x: number, z: number): void {
     this.floor.position.set(x, 0, z).divideScalar(textureMetres).round().multiplyScalar(textureMetres);
+  }
+
+  /** Puts doors and lifts where a picture has them. `predicted` is the player's unit, if the picture is predicted. */
+  move(epoch: Epoch, tick: number, predicted: DrawnUnit | undefined): void {
+    for (const mesh of this.solids) if (mesh.solid.variable !== 0) mesh.move(epoch, tick, predicted);
+  }
+
+  distanceAlong(ray: Ray, far: number, blocks: Blocks): number {
+    const { origin, direction } = ray;
+    const floor = this.floor.visible && direction.y < 0 && origin.y > 0 ? origin.y / -direction.y : far;
+    const solids = this.solids.filter((mesh) => mesh.visible && mesh.blocks & blocks);
+    const [solid] = new Raycaster(mirrored(origin), mirrored(direction), 0, far).intersectObjects(solids, false);
+    const nearest = Math.min(floor, solid?.distance ?? far);
+    return this.level?.distanceAlong(ray, nearest, blocks) ?? nearest;
   }
 }

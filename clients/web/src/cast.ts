@@ -10,6 +10,7 @@ import { Group, Vector3 } from "three";
 
 import { bar, inWords, make, setShare, setText, tinted } from "./dom.js";
 import { Figure } from "./figure.js";
+import { type Obstacles, openShare } from "./orbit.js";
 import type { Pack } from "./pack.js";
 import { variablesOf } from "./scoreboard.js";
 import { type Stage, strike } from "./stage.js";
@@ -75,9 +76,25 @@ export class Cast {
       const isFar = figure.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestPlate;
       plate.hidden = isFar || (this.isGhost ? drawn !== self : drawn === self && epoch.welcome.seat !== 0);
       plate.classList.toggle("fallen", unit.hp === 0);
+      plate.classList.toggle("stealthy", unit.isStealthy);
       this.stage.pin(plate, new Vector3(0, (unit.hp > 0 ? 1 : 0.25) * figure.height + 0.15, 0).add(figure.position));
     }
     this.updateProps(picture, matchSeconds);
+  }
+
+  /** After `update`. It fades the labels of what a wall hides, and hides a figure that the camera is pushed into. */
+  fitToView(eye: Vector3, obstacles: Obstacles): void {
+    const fade = (label: HTMLElement, point: Vector3): void => {
+      if (!label.hidden) label.classList.toggle("covered", openShare(eye, point, obstacles) < 1);
+    };
+    for (const { figure, plate } of this.actors.values()) {
+      fade(plate, new Vector3(0, 0.8 * figure.height, 0).add(figure.position));
+      figure.visible = !figure.crowds(eye);
+    }
+    for (const [key, { position }] of this.props) {
+      const caption = this.captions.get(key);
+      if (caption) fade(caption, new Vector3(0, 0.55, 0).add(position));
+    }
   }
 
   close(): void {
@@ -108,12 +125,13 @@ export class Cast {
     this.stage.pin(caption, new Vector3(0, 0.9, 0).add(prop.position));
   }
 
-  private enrol({ unit, position }: DrawnUnit): Actor {
+  private enrol(drawn: DrawnUnit): Actor {
+    const { unit } = drawn;
     const figure = new Figure(this.pack, unit.type, this.isGhost);
     const [name, health, marks] = [make("div", "name"), bar("", 1, ""), make("div", "marks")];
     const plate = this.labels.appendChild(make("div", this.isGhost ? "plate changed" : "plate", marks, name, health));
     plate.addEventListener("click", () => this.onPick(unit.id));
-    figure.position.set(...position);
+    figure.appear(drawn);
     this.group.add(figure, figure.weapon.trail);
     const actor = { figure, plate, name, health, marks };
     this.actors.set(unit.id, actor);

@@ -1,4 +1,5 @@
 import {
+  type Arena,
   type Client,
   type Correction,
   type DrawnUnit,
@@ -19,6 +20,7 @@ import {
 } from "three";
 
 import { inWords, make, tinted } from "./dom.js";
+import { NavigationOverlay } from "./navigation.js";
 import { type Hitbox, isOpen, type Pack } from "./pack.js";
 import { radians, type Stage, stretch, strike } from "./stage.js";
 
@@ -117,10 +119,11 @@ function timelinesOf(drawn: DrawnUnit, epoch: Epoch, pack: Pack): HTMLElement[] 
     ]);
 }
 
-/** Hitboxes and hurtboxes, the nearest units' states and windows, the connection, and how prediction fares. */
+/** Hitboxes, hurtboxes and the navigation mesh, the nearest units' states, the connection, and how prediction fares. */
 export class Debug {
   readonly element = Object.assign(make("div", "debug panel"), { hidden: true });
   private boxes = new Group();
+  private navigation: NavigationOverlay | null = null;
   private counted = { at: 0, down: 0, up: 0, text: "" };
   /** The newest first. */
   private corrections: Correction[] = [];
@@ -137,10 +140,12 @@ export class Debug {
 
   close(): void {
     strike(this.boxes);
+    this.showNavigation(undefined);
   }
 
   update(picture: Picture, client: Client, epoch: Epoch, pack: Pack, focus: Vector3): void {
-    this.close();
+    strike(this.boxes);
+    this.showNavigation(this.element.hidden ? undefined : epoch.arena);
     this.count(client);
     if (this.element.hidden) return;
     const away = ({ position }: DrawnUnit): number => focus.distanceTo(new Vector3(...position));
@@ -161,11 +166,19 @@ export class Debug {
       make("div", "", `tick ${Math.floor(picture.tick)} · round trip ${Math.round(epoch.clock.roundTrip)} ms`),
       make("div", "", this.counted.text),
       make("div", "", picture.isPredicted ? "predicted" : `not predicted${fault && `: ${fault}`}`),
+      ...(this.navigation ? [make("div", "navigation", this.navigation.summary)] : []),
       ...(picture.isPredicted ? this.predictionOf(picture, pack) : []),
       make("h3", "", "States"),
       make("div", "", ...key),
       ...nearest.flatMap((drawn) => timelinesOf(drawn, epoch, pack)),
     );
+  }
+
+  private showNavigation(arena: Arena | undefined): void {
+    if (arena === this.navigation?.arena) return;
+    if (this.navigation) strike(this.navigation);
+    this.navigation = arena ? new NavigationOverlay(arena) : null;
+    if (this.navigation) this.stage.world.add(this.navigation);
   }
 
   private predictionOf(picture: Picture, pack: Pack): HTMLElement[] {

@@ -24,6 +24,9 @@ import { Weapon } from "./weapon.js";
 /** The body is modelled at this size, and scaled to its unit's. */
 const model = { radius: 0.4, height: 1.8 };
 const strideMetres = 2.2;
+const stealthOpacity = 0.3;
+/** Metres from its body within which a camera would see little else. */
+const crowdingGap = 0.35;
 
 function part(parent: Object3D, geometry: BufferGeometry, material: Material, x = 0, y = 0, z = 0): Mesh {
   const mesh = new Mesh(geometry, material);
@@ -56,6 +59,9 @@ export class Figure extends Group {
   private readonly bubble: Mesh;
   private readonly ring = new MeshBasicMaterial({ transparent: true, opacity: 0.8, depthWrite: false });
   private readonly radius: number;
+  /** Those of its body and its weapon. A ghost has none, since it is faint already. */
+  private readonly opaque: Material[];
+  private isStealthy = false;
   private stride = 0;
   private pace = 0;
   private fallen = 0;
@@ -79,6 +85,7 @@ export class Figure extends Group {
     const [steel, leather, trim] = [solid("#dfe6ee", 0.35), solid("#2b2f3a"), solid("#e0ac3f", 0.3)];
     const { body } = this;
     this.cloth = solid(pack.colour("units", id));
+    this.opaque = isGhost ? [] : [steel, leather, trim, this.cloth];
     part(body, new CapsuleGeometry(0.28, 0.36, 6, 16).scale(1, 1, 0.8), this.cloth, 0, 1.02);
     part(body, new CylinderGeometry(0.29, 0.33, 0.14, 16).scale(1, 1, 0.82), leather, 0, 0.76);
     part(body, new SphereGeometry(0.2, 16, 12), steel, 0, 1.6);
@@ -96,6 +103,17 @@ export class Figure extends Group {
     part(this, new RingGeometry(radius + 0.1, radius + 0.17, 36).rotateX(-Math.PI / 2), this.ring, 0, 0.02);
     this.weapon = new Weapon(pack, steel, trim);
     this.add(body, this.weapon);
+  }
+
+  /** A unit that comes into sight neither walks to its place nor falls a second time. */
+  appear({ unit, position }: DrawnUnit): void {
+    this.position.set(...position);
+    this.fallen = unit.hp > 0 ? 0 : 1;
+  }
+
+  crowds(eye: Vector3): boolean {
+    const { x, y, z } = eye.clone().sub(this.position);
+    return this.fallen < 0.5 && Math.hypot(x, z) < this.radius + crowdingGap && y > 0 && y < this.height + crowdingGap;
   }
 
   hurt(): void {
@@ -118,11 +136,22 @@ export class Figure extends Group {
     this.ring.color.set(side);
     this.guard.visible = this.pack.hasWindow(drawn, "guard", "parry");
     this.bubble.visible = unit.shield > 0;
+    if (unit.isStealthy !== this.isStealthy) this.showStealth(unit.isStealthy);
     this.pose(drawn);
     this.weapon.update(drawn, this, matchSeconds, ease(22));
     const shoulder = new Vector3(0.34, 1.3, 0).multiply(this.body.scale);
     stretch(this.arm, shoulder, this.weapon.visible ? this.weapon.hand : shoulder.clone().setY(0.6 * shoulder.y));
     this.arm.visible = this.fallen < 0.1 && Math.abs(this.body.rotation.x) < 0.5;
+  }
+
+  private showStealth(isStealthy: boolean): void {
+    this.isStealthy = isStealthy;
+    for (const material of this.opaque) {
+      Object.assign(material, { transparent: isStealthy, opacity: isStealthy ? stealthOpacity : 1, needsUpdate: true });
+    }
+    this.traverse((each) => {
+      if (each instanceof Mesh && this.opaque.includes(each.material as Material)) each.castShadow = !isStealthy;
+    });
   }
 
   private pose(drawn: DrawnUnit): void {

@@ -1,4 +1,5 @@
-import { type Camera, type Object3D, Raycaster, Vector3 } from "three";
+import { Blocks } from "@riposte/client";
+import { type Camera, Ray, Vector3 } from "three";
 
 import { degrees, mirrored, radians } from "./stage.js";
 
@@ -8,6 +9,31 @@ const shortest = (turn: number): number => ((turn + 900) % 360) - 180;
 const clearance = 0.35;
 /** How far up the line of sight moves for each metre that it moves aside. */
 const shoulderRise = 0.45;
+/** Metres that it keeps from a wall or a ceiling that it looks along. The near plane reaches a little less far. */
+const sideClearance = 0.2;
+/** Shares of a unit's height: what the camera looks at, and the head from which the server judges sight. */
+const [focusHeight, headHeight] = [0.78, 0.9];
+const restingHeight = 1.7;
+const zoomRange = [2.5, 40] as const;
+
+export interface Obstacles {
+  /** Metres to the first thing that stops any of `blocks`, or `far` if none is nearer. */
+  distanceAlong(ray: Ray, far: number, blocks: Blocks): number;
+}
+
+/** How much of the way between two points is open to sight, from 0 to 1. */
+export function openShare(from: Vector3, to: Vector3, obstacles: Obstacles): number {
+  const length = from.distanceTo(to);
+  if (length === 0) return 1;
+  return obstacles.distanceAlong(new Ray(from, to.clone().sub(from).normalize()), length, Blocks.Sight) / length;
+}
+
+/** The point that is `way` on from `from`, or else as far as leaves `gap` metres to a wall. */
+function advance(from: Vector3, way: Vector3, gap: number, obstacles: Obstacles): Vector3 {
+  const ray = new Ray(from, way.clone().normalize());
+  if (way.lengthSq() === 0) return from.clone();
+  return ray.at(Math.max(0, obstacles.distanceAlong(ray, way.length() + gap, Blocks.Sight) - gap), new Vector3());
+}
 
 /** A camera that circles a point. Angles are Riposte's, in degrees. */
 export class Orbit {
@@ -15,7 +41,14 @@ export class Orbit {
   pitch = -20;
   /** It looks over the shoulder. */
   aims = false;
-  readonly focus = new Vector3(0, 1.3, 0);
+  /** The most metres from the head to the camera. */
+  limit = Infinity;
+  readonly focus = new Vector3();
+  /** Where the line of sight passes the unit. */
+  readonly pivot = new Vector3();
+  readonly head = new Vector3();
+  /** Where the camera is. */
+  readonly eye = new Vector3();
   private distance = 6.5;
   private reach = this.distance;
   private shoulder = 0;
@@ -29,7 +62,7 @@ export class Orbit {
   }
 
   zoom(factor: number): void {
-    this.distance = clamp(this.distance * factor, 2.5, 40);
+    this.distance = clamp(Math.min(this.distance, this.limit) * factor, ...zoomRange);
   }
 
   shake(strength: number): void {
@@ -41,14 +74,16 @@ export class Orbit {
     return new Vector3(Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch));
   }
 
-  /** Where the line of sight passes the unit. */
-  get pivot(): Vector3 {
-    const yaw = radians(this.yaw);
-    return new Vector3(Math.cos(yaw), shoulderRise, -Math.sin(yaw)).multiplyScalar(this.shoulder).add(this.focus);
+  /** For when there is no unit to follow. */
+  restOver(ground: Vector3): void {
+    this.head.copy(ground).y += headHeight * restingHeight;
+    this.focus.copy(ground).y += focusHeight * restingHeight;
   }
 
-  /** It eases toward `wanted`, and turns to keep `lock` in view, or under the crosshair, if there is one. */
-  follow(wanted: Vector3, lock: Vector3 | undefined, seconds: number): void {
+  /** It eases toward a unit, and turns to keep `lock` in view, or under the crosshair, if there is one. */
+  follow(feet: Vector3, height: number, lock: Vector3 | undefined, seconds: number): void {
+    const wanted = feet.clone().setY(feet.y + focusHeight * height);
+    this.head.copy(feet).y += headHeight * height;
     const ease = (rate: number): number => 1 - Math.exp(-rate * seconds);
     this.focus.lerp(wanted, this.focus.distanceTo(wanted) > 12 ? 1 : ease(14));
     this.shoulder += ((this.aims ? 0.8 : 0) - this.shoulder) * ease(10);
@@ -81,18 +116,42 @@ export class Orbit {
     ];
   }
 
-  /** It comes in at once for a wall or the ground, and goes back out gently. */
-  place(camera: Camera, walls: Object3D[], seconds: number): void {
-    const pivot = mirrored(this.pivot);
-    const back = mirrored(this.forward).negate();
-    const wanted = this.distance * (1 - 0.55 * this.shoulder);
-    const wall = new Raycaster(pivot, back, 0, wanted + clearance).intersectObjects(walls, false)[0]?.distance;
-    const ground = back.y < 0 && pivot.y > 0 ? pivot.y / -back.y : Infinity;
-    const free = clamp(Math.min(wall ?? Infinity, ground) - clearance, 0.2, wanted);
+  /** It comes in at once for a wall or the ground, and goes back out gently. It always has a clear line to the head. */
+  place(camera: Camera, obstacles: Obstacles, seconds: number): void {
+    const { head, pivot, eye, limit, forward } = this;
+    const yaw = radians(this.yaw);
+    const aside = new Vector3(Math.cos(yaw), shoulderRise, -Math.sin(yaw)).multiplyScalar(this.shoulder);
+    // The focus trails the unit, so it may be round a corner, as the shoulder may be in a wall.
+    pivot.copy(advance(head, aside.add(this.focus).sub(head).clampLength(0, limit), clearance, obstacles));
+    const free = this.freeReach(obstacles);
     this.reach = Math.min(free, this.reach + (free - this.reach) * (1 - Math.exp(-5 * seconds)));
-    camera.position.copy(pivot).addScaledVector(back, this.reach);
-    camera.lookAt(pivot);
-    camera.position.addScaledVector(new Vector3().randomDirection(), 0.16 * this.shaking);
+    eye.copy(pivot).addScaledVector(forward, -this.reach);
+    while (this.reach > 0 && openShare(head, eye, obstacles) < 1) {
+      this.reach = Math.max(0, this.reach - 0.1);
+      eye.copy(pivot).addScaledVector(forward, -this.reach);
+    }
+    const shaken = new Vector3()
+      .randomDirection()
+      .multiplyScalar(0.16 * this.shaking)
+      .add(eye);
+    eye.copy(advance(head, shaken.sub(head).clampLength(0, limit), 0.05, obstacles));
+    camera.position.copy(mirrored(eye));
+    camera.lookAt(mirrored(forward.add(eye)));
     camera.updateMatrixWorld();
+  }
+
+  /** How far behind the pivot the limit and the walls let the camera be. */
+  private freeReach(obstacles: Obstacles): number {
+    const { pivot, limit } = this;
+    const back = this.forward.negate();
+    const offset = pivot.clone().sub(this.head);
+    const along = offset.dot(back);
+    const allowed = Math.sqrt(Math.max(0, limit ** 2 - offset.lengthSq() + along ** 2)) - along;
+    const wanted = Math.min(allowed, this.distance * (1 - 0.55 * this.shoulder));
+    const end = advance(pivot, back.clone().multiplyScalar(wanted), clearance, obstacles);
+    const right = new Vector3(back.z, 0, -back.x).setLength(sideClearance);
+    const up = back.clone().cross(right);
+    const sides = [right, up, right.clone().negate(), up.clone().negate()];
+    return pivot.distanceTo(end) * Math.min(...sides.map((side) => openShare(pivot, side.add(end), obstacles)));
   }
 }

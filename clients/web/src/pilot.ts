@@ -1,12 +1,12 @@
-import { type Client, type DrawnUnit, type Epoch, type Picture, Role } from "@riposte/client";
-import { type Object3D, Ray, Raycaster, Vector3 } from "three";
+import { Blocks, type Client, type DrawnUnit, type Epoch, type Picture, Role } from "@riposte/client";
+import { Ray, Vector3 } from "three";
 
 import { type Binding, bindingsFor, nameOfKey } from "./bindings.js";
 import type { Devices } from "./devices.js";
 import { button, inWords, make, setShare, setText } from "./dom.js";
-import type { Orbit } from "./orbit.js";
+import type { Obstacles, Orbit } from "./orbit.js";
 import type { Pack } from "./pack.js";
-import { degrees, mirrored, radians } from "./stage.js";
+import { degrees, radians } from "./stage.js";
 
 const furthestAim = 60;
 /** On a touch screen, more buttons than this would leave no room for thumbs, so the lesser ones fold away. */
@@ -83,12 +83,12 @@ export class Pilot {
     this.client.move = { x: x * Math.cos(yaw) + y * Math.sin(yaw), z: y * Math.cos(yaw) - x * Math.sin(yaw) };
   }
 
-  update(self: DrawnUnit, picture: Picture, epoch: Epoch, pack: Pack, walls: Object3D[]): void {
+  update(self: DrawnUnit, picture: Picture, epoch: Epoch, pack: Pack, obstacles: Obstacles): void {
     const chest = (drawn: DrawnUnit): Vector3 => chestOf(drawn, pack);
     const others = picture.units.filter((each) => each !== self && each.unit.hp > 0).map(chest);
     const lock = picture.units.find(({ unit }) => unit.id === self.unit.lock);
     // With no crosshair, the camera looks to one side of the locked unit, and the aim must not.
-    const target = this.orbit.aims ? this.aimedAt(others, walls) : lock && chest(lock);
+    const target = this.orbit.aims ? this.aimedAt(others, obstacles) : lock && chest(lock);
     const way = target?.sub(chest(self));
     this.client.aim = way
       ? { yaw: degrees(Math.atan2(way.x, way.z)), pitch: degrees(Math.atan2(way.y, Math.hypot(way.x, way.z))) }
@@ -97,13 +97,12 @@ export class Pilot {
     this.showCooldowns(picture, epoch);
   }
 
-  /** What is under the crosshair: the nearest unit, wall or floor. */
-  private aimedAt(units: Vector3[], walls: Object3D[]): Vector3 {
+  /** What is under the crosshair: the nearest unit, or wall or floor that stops shots. */
+  private aimedAt(units: Vector3[], obstacles: Obstacles): Vector3 {
     const sight = new Ray(this.orbit.pivot, this.orbit.forward);
-    const wall = new Raycaster(mirrored(sight.origin), mirrored(sight.direction)).intersectObjects(walls, false)[0];
-    const floor = sight.direction.y < 0 && sight.origin.y > 0 ? sight.origin.y / -sight.direction.y : Infinity;
+    const wall = obstacles.distanceAlong(sight, furthestAim, Blocks.Shots);
     const met = units.filter((unit) => sight.distanceToPoint(unit) < 0.7).map((unit) => unit.distanceTo(sight.origin));
-    return sight.at(Math.max(2, Math.min(furthestAim, wall?.distance ?? Infinity, floor, ...met)), new Vector3());
+    return sight.at(Math.max(2, Math.min(wall, ...met)), new Vector3());
   }
 
   private bind({ unit }: DrawnUnit, pack: Pack): void {

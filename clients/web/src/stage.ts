@@ -5,6 +5,7 @@ import {
   Fog,
   Group,
   HemisphereLight,
+  Line,
   Mesh,
   type Object3D,
   PCFSoftShadowMap,
@@ -38,8 +39,14 @@ export class Stage {
     this.sun.shadow.normalBias = 0.04;
     Object.assign(this.sun.shadow.camera, { left: -22, right: 22, top: 22, bottom: -22, far: 80 });
     this.scene.background = sky;
-    this.scene.fog = new Fog(sky, 22, 85);
     this.scene.add(this.world, this.sun, this.sun.target, new HemisphereLight("#b9d0ff", "#4a4036", 1.5));
+  }
+
+  /** The fog hides all beyond that many metres, so nothing further is drawn. */
+  setViewDistance(metres: number): void {
+    this.scene.fog = new Fog(sky, 0.26 * metres, metres);
+    this.camera.far = metres;
+    this.camera.updateProjectionMatrix();
   }
 
   /** Shadows are sharp round `focus`. */
@@ -78,7 +85,7 @@ export const radians = (angle: number): number => (angle * Math.PI) / 180;
 export function strike(object: Object3D): void {
   object.removeFromParent();
   object.traverse((part) => {
-    if (!(part instanceof Mesh)) return;
+    if (!(part instanceof Mesh || part instanceof Line)) return;
     const { geometry, material } = part as Mesh;
     geometry.dispose();
     (material as Material).dispose();

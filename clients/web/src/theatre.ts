@@ -26,19 +26,18 @@ export class Theatre {
     this.stage = new Stage(canvas);
     this.devices = new Devices(canvas, this.orbit);
     this.sparks = new Sparks(this.stage, labels);
-    this.stage.world.add(this.scenery);
+    this.show(this.scenery);
   }
 
+  /** It throws if the arena's level cannot be read. */
   build(epoch: Epoch, pack: Pack): void {
     const { description, welcome } = epoch;
     if (this.zones) strike(this.zones);
     this.stage.world.add((this.zones = new Zones(epoch, pack)));
     const wanted = `${description.packHash} ${welcome.arena}`;
     if (wanted === this.builtFor) return;
+    this.show(new Scenery(epoch.arena));
     this.builtFor = wanted;
-    strike(this.scenery);
-    this.scenery = new Scenery(description.arenas.find(({ id }) => id === welcome.arena));
-    this.stage.world.add(this.scenery);
   }
 
   /** `cast` itself, unless the pack has changed under it. */
@@ -53,5 +52,12 @@ export class Theatre {
     this.zones?.update(seconds);
     this.scenery.follow(this.orbit.focus.x, this.orbit.focus.z);
     this.stage.draw(this.orbit.focus);
+  }
+
+  private show(scenery: Scenery): void {
+    strike(this.scenery);
+    this.stage.world.add((this.scenery = scenery));
+    this.stage.setViewDistance(scenery.viewDistance);
+    this.orbit.restOver(scenery.middle);
   }
 }

@@ -8,6 +8,7 @@ import {
   type Join,
   type Picture,
   type Status,
+  stepsPerMetre,
   yawSteps,
 } from "@riposte/client";
 import { Vector3 } from "three";
@@ -130,11 +131,13 @@ export class Visit {
     const self = this.subjectOf(picture, epoch);
     cast.onPick = (unit) => this.follow(unit);
     this.faceNewRound(epoch);
+    theatre.scenery.move(epoch, picture.tick, picture.isPredicted ? self : undefined);
     this.aimCamera(self, picture, cast, seconds);
     cast.update(picture, epoch, self, seconds);
+    cast.fitToView(theatre.orbit.eye, theatre.scenery);
     this.reactions.play(picture.tick, cast, this.pilot ? (self?.unit.id ?? 0) : 0);
     this.updateGhosts(picture, self?.unit.id, seconds);
-    if (self) this.pilot?.update(self, picture, epoch, cast.pack, theatre.scenery.solids);
+    if (self) this.pilot?.update(self, picture, epoch, cast.pack, theatre.scenery);
     this.debug.update(picture, client, epoch, cast.pack, theatre.orbit.focus);
     this.crosshair.hidden = !theatre.orbit.aims;
     this.replay?.deck.update();
@@ -160,9 +163,16 @@ export class Visit {
   private enter(epoch: Epoch): void {
     if (epoch === this.epoch) return;
     const isFirst = this.epoch === null;
-    this.epoch = epoch;
     this.pack = new Pack(epoch.description);
-    this.theatre.build(epoch, this.pack);
+    try {
+      this.theatre.build(epoch, this.pack);
+    } catch (fault) {
+      return this.client.session.end("failed", fault instanceof Error ? fault.message : String(fault));
+    }
+    this.epoch = epoch;
+    const limit = epoch.arena?.cameraDistance ?? -1;
+    this.theatre.orbit.limit =
+      epoch.welcome.seat !== 0 && !this.client.session.timeline && limit >= 0 ? limit : Infinity;
     this.news.clear();
     this.reactions.clear();
     if (!isFirst) return;
@@ -240,10 +250,11 @@ export class Visit {
     const lock = this.pilot ? picture.units.find(({ unit }) => unit.id === self?.unit.lock) : undefined;
     if (lock?.unit.id !== this.locked) orbit.retarget();
     this.locked = lock?.unit.id;
-    const head = self && new Vector3(0, 0.78 * pack.ids.unitTypes[self.unit.type].height, 0);
-    if (head) orbit.follow(head.add(new Vector3(...self.position)), lock && chestOf(lock, pack), seconds);
-    else orbit.turn(4 * seconds, 0);
-    orbit.place(stage.camera, scenery.solids, seconds);
+    if (self) {
+      const height = pack.ids.unitTypes[self.unit.type].height - self.unit.stoop / stepsPerMetre;
+      orbit.follow(new Vector3(...self.position), height, lock && chestOf(lock, pack), seconds);
+    } else orbit.turn(4 * seconds, 0);
+    orbit.place(stage.camera, scenery, seconds);
   }
 
   private updateGhosts(recorded: Picture, followed: number | undefined, seconds: number): void {

@@ -24,7 +24,17 @@ namespace Riposte
     public enum VariableScope { Match, Team, Unit, }
     public enum ZoneKind { Cylinder, Box, }
     public sealed partial class Arena { public string Id; public bool HasFloor; public float KillHeight;
-        public ArenaPlane Plane; public Solid[] Solids; public ZoneShape[] Zones; }
+        public ArenaPlane Plane; public Solid[] Solids; public ZoneShape[] Zones;
+        /// <summary>The file of its level, if it has one. Recordings leave out this and the next two.</summary>
+        public byte[] Level;
+        /// <summary>For an overlay: the navigation mesh of its commonest size of body. Each polygon is four corners
+        /// in a row.</summary>
+        public Vec3[] NavPolygons;
+        /// <summary>Likewise, each drop, jump and mantle is its start and then its landing.</summary>
+        public Vec3[] NavLinks;
+        /// <summary>The most metres from its unit's head at which a camera misses no enemy. Negative if walls hide
+        /// no one.</summary>
+        public float CameraDistance; }
     /// <summary>A button that leads from one of a unit's first states to an attack.</summary>
     public struct Attack {
         /// <summary>An index into Description.buttons.</summary>
@@ -85,7 +95,12 @@ namespace Riposte
         /// <summary>Whatever the studio's backend gave for it.</summary>
         public string Cosmetic; }
     /// <summary>As in the table `solids`.</summary>
-    public struct Solid { public SolidShape Shape; public Vec3 Base; public float Yaw; public Vec3 Size; }
+    public struct Solid { public SolidShape Shape; public Vec3 Base; public float Yaw; public Vec3 Size;
+        /// <summary>The number of the variable that moves it by `travel` as it goes from 0 to 1, or 0. With no
+        /// travel, the solid is gone while that is 0.5 or more.</summary>
+        public int Variable; public Vec3 Travel;
+        /// <summary>A bit for each of bodies, shots and sight that it lets through.</summary>
+        public int Passes; }
     public sealed partial class State { public string Moveset; public string Id; public string Animation;
         /// <summary>Its length at speed 1, at the match's tick rate.</summary>
         public uint Ticks; public StateWindow[] Windows; public Hitbox[] Hitboxes; }
@@ -150,7 +165,9 @@ namespace Riposte.Wire
         public const string Identifier = "RPSV";
         public static readonly Func<Table, Arena> Arena = t => new Arena { Id = t.Vector(0, 1).Text,
             HasFloor = t.Bool(1), KillHeight = t.Float(2), Plane = (ArenaPlane)t.Byte(3),
-            Solids = t.Vector(4).ToArray(Solid), Zones = t.Vector(5).ToArray(ZoneShape), };
+            Solids = t.Vector(4).ToArray(Solid), Zones = t.Vector(5).ToArray(ZoneShape),
+            Level = t.Vector(6, 1).ToBytes(), NavPolygons = t.Vector(7, 12).Structs(Vec3),
+            NavLinks = t.Vector(8, 12).Structs(Vec3), CameraDistance = t.Has(9) ? t.Float(9) : -1f, };
         public static readonly Func<Table, Attack> Attack = t => new Attack { Button = t.Byte(0), Range = t.Float(1),
             IsHeld = t.Bool(2), };
         public static readonly Func<Table, Cell> Cell = t => new Cell { Column = t.Vector(0, 1).Text,
@@ -198,7 +215,8 @@ namespace Riposte.Wire
         public static readonly Func<Table, ServerMessage> ServerMessage = t => new ServerMessage {
             BodyType = (ServerBody)t.Byte(0), Body = t.Child(1), };
         public static readonly Func<Table, Solid> Solid = t => new Solid { Shape = (SolidShape)t.Byte(0),
-            Base = Vec3(t.Struct(1)), Yaw = t.Float(2), Size = Vec3(t.Struct(3)), };
+            Base = Vec3(t.Struct(1)), Yaw = t.Float(2), Size = Vec3(t.Struct(3)), Variable = t.Int(4),
+            Travel = Vec3(t.Struct(5)), Passes = t.Byte(6), };
         public static readonly Func<Table, State> State = t => new State { Moveset = t.Vector(0, 1).Text,
             Id = t.Vector(1, 1).Text, Animation = t.Vector(2, 1).Text, Ticks = t.UInt(3),
             Windows = t.Vector(4).ToArray(StateWindow), Hitboxes = t.Vector(5).ToArray(Hitbox), };

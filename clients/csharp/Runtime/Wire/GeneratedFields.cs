@@ -35,6 +35,7 @@ namespace Riposte
         public Slice<MoreTag> MoreTags;
         public Slice<UnitVariable> Variables;
         public int TimeScale;
+        public bool IsStealthy;
         public int MoveSpeed;
         public int AttackSpeed;
         public int SkillSpeed;
@@ -96,17 +97,18 @@ namespace Riposte
             Variables = new Slice<UnitVariable>(elements.Variables, elements.Variables.Count, r.Count(42));
             for (int i = 0; i < r.Count(42); i++) elements.Variables.Add(new UnitVariable(r.Element(42, i)));
             TimeScale = (int)r[43];
-            MoveSpeed = (int)r[44];
-            AttackSpeed = (int)r[45];
-            SkillSpeed = (int)r[46];
-            CastSpeed = (int)r[47];
-            Type = (int)r[48];
-            Team = (int)r[49];
-            Seat = (int)r[50];
-            HpBonus = r[51];
-            LevelsGained = (int)r[52];
-            Weapon = (int)r[53];
-            Master = (uint)r[54];
+            IsStealthy = r[44] != 0;
+            MoveSpeed = (int)r[45];
+            AttackSpeed = (int)r[46];
+            SkillSpeed = (int)r[47];
+            CastSpeed = (int)r[48];
+            Type = (int)r[49];
+            Team = (int)r[50];
+            Seat = (int)r[51];
+            HpBonus = r[52];
+            LevelsGained = (int)r[53];
+            Weapon = (int)r[54];
+            Master = (uint)r[55];
         }
     }
 
@@ -568,6 +570,7 @@ namespace Riposte.Wire
                 new KnownField("variables.value", 0),
             }),
             new KnownField("time_scale", 10000),
+            new KnownField("is_stealthy", 0),
             new KnownField("move_speed", 0),
             new KnownField("attack_speed", 10000),
             new KnownField("skill_speed", 10000),

@@ -5,7 +5,8 @@ namespace Riposte.Wire
     /// <summary>Puts the parts of a long message together.</summary>
     sealed class PartJoiner
     {
-        const int MaxMessageBytes = 16 << 20;
+        // The server's own limit. The largest levels take tens of megabytes.
+        const int MaxMessageBytes = 256 << 20;
 
         readonly ByteList parts = new ByteList(4096);
 

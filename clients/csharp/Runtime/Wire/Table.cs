@@ -74,7 +74,7 @@ namespace Riposte.Wire
         public ArraySegment<byte> Bytes => Count == 0 ? default(ArraySegment<byte>) : buffer.Range(start, Count);
         public string Text => Count == 0 ? "" : Encoding.UTF8.GetString(Bytes.Array, Bytes.Offset, Count);
 
-        public byte[] ToBytes() => Map((v, i) => (byte)v.buffer.Number(v.At(i), 1));
+        public byte[] ToBytes() => Count == 0 ? Array.Empty<byte>() : Bytes.ToArray();
         public T[] ToArray<T>(Func<Table, T> read) => Map((v, i) => read(v.Table(i)));
         public T[] Structs<T>(Func<Table, T> read) => Map((v, i) => read(new Table(v.buffer, v.At(i), true)));
         public string[] Texts() => Map((v, i) => v.buffer.VectorAt(v.buffer.Follow(v.At(i)), 1).Text);
