@@ -15,6 +15,7 @@ Table ticks();
 Table growth();
 Table heap();
 Table formulas();
+Table parts();
 Table misses();
 Table moving();
 Table paths();

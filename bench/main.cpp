@@ -21,6 +21,7 @@ constexpr std::array benchmarks{
     Benchmark{"growth", "The built-in heroes and their AI, in ns of CPU for each unit and tick", growth},
     Benchmark{"heap", "Units in one heap, all swinging, in ms of CPU for a tick", heap},
     Benchmark{"formulas", "A formula of ten terms, in ns of CPU", formulas},
+    Benchmark{"parts", "A crowd's tick with ten moving parts on every unit, in ns of CPU for a unit", parts},
     Benchmark{"misses", "True hits that are missed", misses},
     Benchmark{"moving", "A unit that runs about a level, in CPU time for a tick", moving},
     Benchmark{"paths", "A path across a level, in CPU time", paths},

@@ -43,8 +43,15 @@ RecordedFight record_fight() {
     constexpr double degrees = 360.0 / wire::input_aim_steps;
     fight.given.push_back({client::seconds_of(run.fake.now()),
                            {},
-                           {1.0 * frame.move_x / wire::full_move, 1.0 * frame.move_z / wire::full_move,
-                            frame.aim_yaw * degrees, frame.aim_pitch * degrees, frame.held, frame.pressed}});
+                           {1.0 * frame.move_x / wire::full_move,
+                            1.0 * frame.move_z / wire::full_move,
+                            frame.aim_yaw * degrees,
+                            frame.aim_pitch * degrees,
+                            {},
+                            0,
+                            0,
+                            frame.held,
+                            frame.pressed}});
     return frame;
   };
   run.fake.around_tick = [&](const std::function<void()>& tick) { fight.serving_seconds += cpu_seconds_of(tick); };

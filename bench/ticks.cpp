@@ -142,6 +142,19 @@ Table growth() {
           {fmt::format("{:.0f}", costs[0]), fmt::format("{:.0f}", costs[1]), at_most(costs[1] / costs[0], 1.5)}};
 }
 
+Table parts() {
+  Table table{{"units", "one capsule", "ten parts", "times"}};
+  for (const int units : {100, 1000}) {
+    const Scene plain = test::crowd(units, 200'000 / units);
+    const Scene jointed = test::crowd_with_parts(units, 200'000 / units);
+    const std::vector<double> costs =
+        medians_of(rounds, {[&] { return riposte_cost(plain); }, [&] { return riposte_cost(jointed); }});
+    table.push_back({std::to_string(units), fmt::format("{:.0f}", costs[0]), fmt::format("{:.0f}", costs[1]),
+                     at_most(costs[1] / costs[0], 2)});
+  }
+  return table;
+}
+
 Table formulas() {
   const Scene crowd = test::crowd(100, 2000);
   const Scene battle = test::battle(100, 600);

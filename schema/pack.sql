@@ -55,7 +55,7 @@ CREATE TABLE units (
   moveset TEXT NOT NULL REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
   radius ANY NOT NULL DEFAULT 0.4 CHECK (typeof(radius) = 'text' OR radius BETWEEN 0.0001 AND 50),
   height ANY NOT NULL DEFAULT 1.8 CHECK (typeof(height) = 'text' OR height BETWEEN 0.0001 AND 100),
-  kind TEXT NOT NULL DEFAULT 'hero' CHECK (kind IN ('hero', 'minion', 'elite', 'boss')),
+  kind TEXT NOT NULL DEFAULT 'hero' CHECK (kind IN ('hero', 'minion', 'elite', 'boss', 'prop')),
   ai TEXT NOT NULL DEFAULT 'simple',
   ai_ref TEXT AS (nullif(ai, 'simple')) REFERENCES ai DEFERRABLE INITIALLY DEFERRED,
   step_height ANY NOT NULL DEFAULT 0.35 CHECK (typeof(step_height) = 'text' OR step_height BETWEEN 0 AND 100),
@@ -65,6 +65,10 @@ CREATE TABLE units (
   tags TEXT,
   passive TEXT REFERENCES effects DEFERRABLE INITIALLY DEFERRED,
   inventory ANY NOT NULL DEFAULT 8 CHECK (typeof(inventory) = 'text' OR inventory BETWEEN 0 AND 32),
+  length ANY CHECK (typeof(length) = 'text' OR length BETWEEN 0.0001 AND 100),
+  turning_radius ANY CHECK (typeof(turning_radius) = 'text' OR turning_radius BETWEEN 0.1 AND 1000),
+  reverse ANY NOT NULL DEFAULT 0.5 CHECK (typeof(reverse) = 'text' OR reverse BETWEEN 0 AND 1),
+  fall_damage ANY NOT NULL DEFAULT 0 CHECK (typeof(fall_damage) = 'text' OR fall_damage BETWEEN 0 AND 1000000000),
   CHECK (height >= 2 * radius)
 ) STRICT;
 
@@ -147,6 +151,9 @@ CREATE TABLE transitions (
   requires TEXT,
   forbids TEXT,
   "when" TEXT,
+  direction TEXT,
+  relative_to TEXT NOT NULL DEFAULT 'facing' CHECK (relative_to IN ('facing', 'lock')),
+  buffer ANY CHECK (typeof(buffer) = 'text' OR buffer BETWEEN 0 AND 60),
   FOREIGN KEY (moveset, state_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED,
   FOREIGN KEY (moveset, target_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
@@ -160,7 +167,7 @@ CREATE TABLE sequences (
 CREATE TABLE windows (
   moveset TEXT NOT NULL,
   state TEXT NOT NULL,
-  kind TEXT NOT NULL CHECK (kind IN ('guard', 'invulnerable', 'ghost', 'parry', 'track', 'steer', 'mantle')),
+  kind TEXT NOT NULL CHECK (kind IN ('guard', 'invulnerable', 'ghost', 'parry', 'track', 'steer', 'mantle', 'cover')),
   opens ANY NOT NULL DEFAULT 0 CHECK (typeof(opens) = 'text' OR opens BETWEEN 0 AND 1),
   closes ANY NOT NULL DEFAULT 1 CHECK ('text' IN (typeof(closes), typeof(opens)) OR closes BETWEEN opens AND 1),
   arc ANY NOT NULL DEFAULT 180 CHECK (typeof(arc) = 'text' OR arc BETWEEN 0 AND 360),
@@ -178,7 +185,7 @@ CREATE TABLE hitboxes (
   strike ANY NOT NULL DEFAULT 1 CHECK (typeof(strike) = 'text' OR strike BETWEEN 0 AND 1000000000),
   damage_scale ANY NOT NULL DEFAULT 1 CHECK (typeof(damage_scale) = 'text' OR damage_scale BETWEEN 0 AND 1000),
   hit_stop ANY NOT NULL DEFAULT 0 CHECK (typeof(hit_stop) = 'text' OR hit_stop BETWEEN 0 AND 60),
-  launch ANY NOT NULL DEFAULT 0 CHECK (typeof(launch) = 'text' OR launch BETWEEN 0 AND 1000),
+  launch ANY NOT NULL DEFAULT 0 CHECK (typeof(launch) = 'text' OR launch BETWEEN -1000 AND 1000),
   shape TEXT NOT NULL DEFAULT 'blade' CHECK (shape IN ('blade', 'sphere', 'box')),
   width ANY NOT NULL DEFAULT 0.5 CHECK (typeof(width) = 'text' OR width BETWEEN 0 AND 100),
   height ANY NOT NULL DEFAULT 0.5 CHECK (typeof(height) = 'text' OR height BETWEEN 0 AND 100),
@@ -196,6 +203,8 @@ CREATE TABLE hitboxes (
   knockback ANY NOT NULL DEFAULT 0 CHECK (typeof(knockback) = 'text' OR knockback BETWEEN 0 AND 1000),
   guard_knockback ANY NOT NULL DEFAULT 0 CHECK (typeof(guard_knockback) = 'text' OR guard_knockback BETWEEN 0 AND 1000),
   knockback_time ANY NOT NULL DEFAULT 0.2 CHECK (typeof(knockback_time) = 'text' OR knockback_time BETWEEN 0.0001 AND 60),
+  rebounds ANY NOT NULL DEFAULT 0 CHECK (typeof(rebounds) = 'text' OR rebounds BETWEEN 0 AND 100),
+  rebound ANY NOT NULL DEFAULT 0.5 CHECK (typeof(rebound) = 'text' OR rebound BETWEEN 0 AND 1),
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
@@ -232,6 +241,7 @@ CREATE TABLE motions (
   curve TEXT,
   no_gravity INTEGER NOT NULL DEFAULT 0 CHECK (no_gravity BETWEEN 0 AND 1),
   stop_distance ANY CHECK (typeof(stop_distance) = 'text' OR stop_distance BETWEEN 0 AND 100),
+  turn ANY NOT NULL DEFAULT 0 CHECK (typeof(turn) = 'text' OR turn BETWEEN -3600 AND 3600),
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
@@ -275,6 +285,55 @@ CREATE TABLE state_effects (
   FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
+CREATE TABLE hurtboxes (
+  unit TEXT NOT NULL REFERENCES units DEFERRABLE INITIALLY DEFERRED,
+  part TEXT NOT NULL,
+  state TEXT,
+  moveset TEXT REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
+  track TEXT,
+  radius ANY CHECK (typeof(radius) = 'text' OR radius BETWEEN 0.0001 AND 50),
+  base_x ANY NOT NULL DEFAULT 0 CHECK (typeof(base_x) = 'text' OR base_x BETWEEN -100 AND 100),
+  base_y ANY NOT NULL DEFAULT 0 CHECK (typeof(base_y) = 'text' OR base_y BETWEEN -100 AND 100),
+  base_z ANY NOT NULL DEFAULT 0 CHECK (typeof(base_z) = 'text' OR base_z BETWEEN -100 AND 100),
+  tip_x ANY CHECK (typeof(tip_x) = 'text' OR tip_x BETWEEN -100 AND 100),
+  tip_y ANY CHECK (typeof(tip_y) = 'text' OR tip_y BETWEEN -100 AND 100),
+  tip_z ANY CHECK (typeof(tip_z) = 'text' OR tip_z BETWEEN -100 AND 100)
+) STRICT;
+
+CREATE TABLE parts (
+  unit TEXT NOT NULL REFERENCES units DEFERRABLE INITIALLY DEFERRED,
+  part TEXT NOT NULL,
+  damage_scale ANY NOT NULL DEFAULT 1 CHECK (typeof(damage_scale) = 'text' OR damage_scale BETWEEN 0 AND 1000),
+  hp ANY NOT NULL DEFAULT 0 CHECK (typeof(hp) = 'text' OR hp BETWEEN 0 AND 1000000000),
+  when_broken TEXT NOT NULL DEFAULT 'gone' CHECK (when_broken IN ('gone', 'stays')),
+  applies TEXT REFERENCES effects DEFERRABLE INITIALLY DEFERRED,
+  blocks INTEGER NOT NULL DEFAULT 0 CHECK (blocks BETWEEN 0 AND 1),
+  PRIMARY KEY (unit, part)
+) STRICT;
+
+CREATE TABLE attachments (
+  id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  kind TEXT NOT NULL DEFAULT 'hold' CHECK (kind IN ('hold', 'ride', 'drive')),
+  align_time ANY NOT NULL DEFAULT 0.1 CHECK (typeof(align_time) = 'text' OR align_time BETWEEN 0 AND 60),
+  slack ANY NOT NULL DEFAULT 1 CHECK (typeof(slack) = 'text' OR slack BETWEEN 0 AND 1000),
+  knocks_off INTEGER NOT NULL DEFAULT 0 CHECK (knocks_off BETWEEN 0 AND 1),
+  priority ANY NOT NULL DEFAULT 0 CHECK (typeof(priority) = 'text' OR priority BETWEEN -1000000000 AND 1000000000)
+) STRICT;
+
+CREATE TABLE sockets (
+  moveset TEXT NOT NULL REFERENCES movesets DEFERRABLE INITIALLY DEFERRED,
+  state TEXT NOT NULL,
+  state_ref TEXT AS (CASE WHEN state <> '*' AND substr(state, 1, 1) <> '@' THEN state END),
+  attachment TEXT NOT NULL REFERENCES attachments DEFERRABLE INITIALLY DEFERRED,
+  track TEXT,
+  x ANY NOT NULL DEFAULT 0 CHECK (typeof(x) = 'text' OR x BETWEEN -100 AND 100),
+  y ANY NOT NULL DEFAULT 0 CHECK (typeof(y) = 'text' OR y BETWEEN -100 AND 100),
+  z ANY NOT NULL DEFAULT 0 CHECK (typeof(z) = 'text' OR z BETWEEN -100 AND 100),
+  yaw ANY NOT NULL DEFAULT 0 CHECK (typeof(yaw) = 'text' OR yaw BETWEEN -360 AND 360),
+  PRIMARY KEY (moveset, state, attachment),
+  FOREIGN KEY (moveset, state_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
 CREATE TABLE skills (
   id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
   cooldown ANY NOT NULL DEFAULT 0 CHECK (typeof(cooldown) = 'text' OR cooldown BETWEEN 0 AND 86400),
@@ -293,8 +352,8 @@ CREATE TABLE skills (
   ignores_silence INTEGER NOT NULL DEFAULT 0 CHECK (ignores_silence BETWEEN 0 AND 1),
   weapon TEXT REFERENCES items DEFERRABLE INITIALLY DEFERRED,
   ammo ANY NOT NULL DEFAULT 0 CHECK (typeof(ammo) = 'text' OR ammo BETWEEN 0 AND 1000000000),
-  targeting TEXT NOT NULL DEFAULT 'forward' CHECK (targeting IN ('forward', 'self', 'aim', 'ground', 'selected', 'nearest')),
-  targets TEXT NOT NULL DEFAULT 'enemies' CHECK (targets IN ('enemies', 'allies', 'all')),
+  targeting TEXT NOT NULL DEFAULT 'forward' CHECK (targeting IN ('forward', 'self', 'aim', 'ground', 'point', 'selected', 'nearest', 'chosen', 'held')),
+  targets TEXT NOT NULL DEFAULT 'enemies' CHECK (targets IN ('enemies', 'allies', 'all', 'props')),
   target_range ANY NOT NULL DEFAULT 30 CHECK (typeof(target_range) = 'text' OR target_range BETWEEN 0 AND 1000),
   needs_target INTEGER NOT NULL DEFAULT 0 CHECK (needs_target BETWEEN 0 AND 1),
   charge_time ANY NOT NULL DEFAULT 0 CHECK (typeof(charge_time) = 'text' OR charge_time BETWEEN 0 AND 3600),
@@ -352,7 +411,9 @@ CREATE TABLE shots (
   count ANY NOT NULL DEFAULT 1 CHECK (typeof(count) = 'text' OR count BETWEEN 1 AND 100),
   fan ANY NOT NULL DEFAULT 0 CHECK (typeof(fan) = 'text' OR fan BETWEEN 0 AND 360),
   spread ANY NOT NULL DEFAULT 0 CHECK (typeof(spread) = 'text' OR spread BETWEEN 0 AND 180),
-  stagger ANY NOT NULL DEFAULT 0 CHECK (typeof(stagger) = 'text' OR stagger BETWEEN 0 AND 60)
+  stagger ANY NOT NULL DEFAULT 0 CHECK (typeof(stagger) = 'text' OR stagger BETWEEN 0 AND 60),
+  yaw ANY NOT NULL DEFAULT 0 CHECK (typeof(yaw) = 'text' OR yaw BETWEEN -180 AND 180),
+  pitch ANY NOT NULL DEFAULT 0 CHECK (typeof(pitch) = 'text' OR pitch BETWEEN -90 AND 90)
 ) STRICT;
 
 CREATE TABLE projectiles (
@@ -386,9 +447,15 @@ CREATE TABLE projectiles (
   affects TEXT NOT NULL DEFAULT 'enemies' CHECK (affects IN ('enemies', 'allies', 'all')),
   harmless INTEGER NOT NULL DEFAULT 0 CHECK (harmless BETWEEN 0 AND 1),
   applies TEXT REFERENCES effects DEFERRABLE INITIALLY DEFERRED,
+  only_target INTEGER NOT NULL DEFAULT 0 CHECK (only_target BETWEEN 0 AND 1),
+  shape TEXT NOT NULL DEFAULT 'sphere' CHECK (shape IN ('sphere', 'cone', 'box')),
+  length ANY NOT NULL DEFAULT 5 CHECK (typeof(length) = 'text' OR length BETWEEN 0.0001 AND 100),
+  arc ANY NOT NULL DEFAULT 90 CHECK (typeof(arc) = 'text' OR arc BETWEEN 0.0001 AND 360),
+  width ANY NOT NULL DEFAULT 2 CHECK (typeof(width) = 'text' OR width BETWEEN 0.0001 AND 100),
+  height ANY NOT NULL DEFAULT 4 CHECK (typeof(height) = 'text' OR height BETWEEN 0.0001 AND 100),
   damage_scale ANY NOT NULL DEFAULT 1 CHECK (typeof(damage_scale) = 'text' OR damage_scale BETWEEN 0 AND 1000),
   hit_stop ANY NOT NULL DEFAULT 0 CHECK (typeof(hit_stop) = 'text' OR hit_stop BETWEEN 0 AND 60),
-  launch ANY NOT NULL DEFAULT 0 CHECK (typeof(launch) = 'text' OR launch BETWEEN 0 AND 1000),
+  launch ANY NOT NULL DEFAULT 0 CHECK (typeof(launch) = 'text' OR launch BETWEEN -1000 AND 1000),
   effect TEXT,
   guard_stop ANY CHECK (typeof(guard_stop) = 'text' OR guard_stop BETWEEN 0 AND 60),
   ease ANY NOT NULL DEFAULT 0 CHECK (typeof(ease) = 'text' OR ease BETWEEN 0 AND 60),
@@ -401,12 +468,14 @@ CREATE TABLE projectiles (
   guard_damage ANY CHECK (typeof(guard_damage) = 'text' OR guard_damage BETWEEN 0 AND 1000000000),
   knockback ANY NOT NULL DEFAULT 0 CHECK (typeof(knockback) = 'text' OR knockback BETWEEN 0 AND 1000),
   guard_knockback ANY NOT NULL DEFAULT 0 CHECK (typeof(guard_knockback) = 'text' OR guard_knockback BETWEEN 0 AND 1000),
-  knockback_time ANY NOT NULL DEFAULT 0.2 CHECK (typeof(knockback_time) = 'text' OR knockback_time BETWEEN 0.0001 AND 60)
+  knockback_time ANY NOT NULL DEFAULT 0.2 CHECK (typeof(knockback_time) = 'text' OR knockback_time BETWEEN 0.0001 AND 60),
+  rebounds ANY NOT NULL DEFAULT 0 CHECK (typeof(rebounds) = 'text' OR rebounds BETWEEN 0 AND 100),
+  rebound ANY NOT NULL DEFAULT 0.5 CHECK (typeof(rebound) = 'text' OR rebound BETWEEN 0 AND 1)
 ) STRICT;
 
 CREATE TABLE effects (
   id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
-  action TEXT NOT NULL DEFAULT 'none' CHECK (action IN ('none', 'level', 'give', 'resource', 'variable', 'cooldown', 'slow_match', 'shield', 'heal', 'blink', 'push', 'lift', 'summon', 'cast', 'damage')),
+  action TEXT NOT NULL DEFAULT 'none' CHECK (action IN ('none', 'level', 'give', 'resource', 'variable', 'cooldown', 'slow_match', 'shield', 'heal', 'detach', 'attach', 'blink', 'push', 'lift', 'summon', 'cast', 'damage')),
   amount ANY NOT NULL DEFAULT 0 CHECK (typeof(amount) = 'text' OR amount BETWEEN -1000000000 AND 1000000000),
   phy_scale ANY NOT NULL DEFAULT 0 CHECK (typeof(phy_scale) = 'text' OR phy_scale BETWEEN -1000 AND 1000),
   magic_scale ANY NOT NULL DEFAULT 0 CHECK (typeof(magic_scale) = 'text' OR magic_scale BETWEEN -1000 AND 1000),
@@ -436,7 +505,8 @@ CREATE TABLE effects (
   damage_type TEXT,
   damage_type_ref TEXT AS (nullif(nullif(damage_type, 'physical'), 'magic')) REFERENCES damage_types DEFERRABLE INITIALLY DEFERRED,
   variable TEXT REFERENCES variables DEFERRABLE INITIALLY DEFERRED,
-  spares_target INTEGER NOT NULL DEFAULT 0 CHECK (spares_target BETWEEN 0 AND 1)
+  spares_target INTEGER NOT NULL DEFAULT 0 CHECK (spares_target BETWEEN 0 AND 1),
+  attachment TEXT REFERENCES attachments DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE TABLE modifiers (
@@ -721,7 +791,7 @@ CREATE TABLE waves (
 CREATE TABLE rules (
   mode TEXT NOT NULL REFERENCES modes DEFERRABLE INITIALLY DEFERRED,
   id TEXT NOT NULL CHECK (id NOT IN ('', '*', 'loop', 'stay')),
-  occasion TEXT NOT NULL CHECK (occasion IN ('leave', 'damage', 'death', 'assist', 'spawn', 'loadout', 'exit', 'enter', 'take', 'drop', 'use', 'release', 'effect', 'effect_end', 'level', 'cue', 'change', 'score', 'start', 'timer', 'headcount', 'tick', 'time_up')),
+  occasion TEXT NOT NULL CHECK (occasion IN ('leave', 'damage', 'death', 'assist', 'spawn', 'loadout', 'exit', 'enter', 'take', 'drop', 'use', 'release', 'effect', 'effect_end', 'break', 'attach', 'detach', 'level', 'cue', 'change', 'score', 'start', 'timer', 'headcount', 'tick', 'time_up')),
   subject TEXT,
   "when" TEXT,
   priority ANY NOT NULL DEFAULT 0 CHECK (typeof(priority) = 'text' OR priority BETWEEN -1000000000 AND 1000000000),

@@ -21,6 +21,8 @@ export const lifts = [
   ...["--content", ":builtin", "--content", join(root, "clients/testing/lifts")],
   ...["--mode", "lifts", "--arena", "hall"],
 ];
+/** Likewise, of testing/bodies, which is a whole pack. */
+export const bodies = ["--content", join(root, "clients/testing/bodies"), "--mode", "bodies", "--arena", "field"];
 
 const folders = [];
 process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));

@@ -58,6 +58,15 @@ class AccessorReader {
     return values;
   }
 
+  /// Matrices are never interleaved with other data, so their columns follow one another.
+  Result<std::vector<Value>> read_columns() {
+    const std::size_t count = whole_of(member(accessor_, "count"));
+    if (count > max_clip_keyframes || text_of(member(accessor_, "type")) != "MAT4") return damaged();
+    std::vector<Value> columns(4 * count);
+    if (const Result<> read = read_values(accessor_, accessor_, 4, columns); !read) return read.error();
+    return columns;
+  }
+
  private:
   Error damaged() const {
     return {fmt::format("is damaged: accessor {} does not hold the numbers that a clip needs", index_)};
@@ -110,6 +119,10 @@ class AccessorReader {
 Result<std::vector<Value>> read_accessor(Gltf& file, std::size_t index, std::size_t width) {
   if (index == not_whole) return Error{"is damaged: a clip's sampler names no accessor"};
   return AccessorReader(file, index).read(width);
+}
+
+Result<std::vector<Value>> read_matrix_columns(Gltf& file, std::size_t index) {
+  return AccessorReader(file, index).read_columns();
 }
 
 }  // namespace riposte::bake

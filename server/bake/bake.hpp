@@ -14,6 +14,7 @@ struct BakeRequest {
   Blade blade;  ///< Along the node's own axes, in the model's units, whatever the node's scale.
   std::string root;
   bool lifts = false;
+  bool turns = false;
   std::string moveset;
   std::string state;
 };
@@ -21,7 +22,7 @@ struct BakeRequest {
 struct Baked {
   Clip clip;
   std::vector<pack::SourceTable> tables;  ///< Of `track_keys`, then of `motions`.
-  bool is_in_place = false;               ///< It has a motion, but the root goes nowhere.
+  bool is_in_place = false;               ///< It has a motion, but the root neither travels nor turns.
 };
 
 /// An error continues a sentence about the model's file.

@@ -23,6 +23,10 @@ inline Point cross(const Point& a, const Point& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// Axis by axis.
+inline Point multiplied(const Point& a, const Point& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+inline Point divided(const Point& a, const Point& b) { return {a.x / b.x, a.y / b.y, a.z / b.z}; }
+
 struct Blade {
   Point base;
   Point tip;

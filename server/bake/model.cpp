@@ -110,6 +110,11 @@ Result<> Model::read_nodes() {
       nodes_[child].parent = parent;
     }
   }
+  for (const GltfJson& listed : (*file_)["skins"]) {
+    for (const GltfJson& joint : member(listed, "joints")) {
+      if (whole_of(joint) < nodes_.size()) nodes_[whole_of(joint)].is_bone = true;
+    }
+  }
   make_names_distinct(nodes_);
   return Done{};
 }

@@ -4,11 +4,10 @@
 #include <memory>
 
 #include "bake/chain.hpp"
+#include "bake/skin.hpp"
 #include "core/result.hpp"
 
 namespace riposte::bake {
-
-class Gltf;
 
 struct Clip {
   std::string name;
@@ -19,6 +18,7 @@ struct Node {
   std::string name;
   std::optional<std::size_t> parent;
   bool is_skinned = false;  ///< Its mesh follows bones, and not the node itself.
+  bool is_bone = false;     ///< Some skin lists it.
 };
 
 /// The nodes and clips of a glTF or GLB file. One that has no name, or shares it, is called by its index too, as in
@@ -37,6 +37,8 @@ class Model {
   Result<Chain> at_rest(std::size_t node) const;
   /// An error if the clip has a channel that may move them, and cannot be read.
   Result<Chain> chain(std::size_t node, std::size_t clip) const;
+
+  Result<Skin> skin() const { return read_skin(*file_); }
 
  private:
   Result<> read_nodes();

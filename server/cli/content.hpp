@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/bake.hpp"
+#include "bake/hurtboxes.hpp"
 #include "bake/level.hpp"
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
@@ -33,6 +34,8 @@ struct ContentOptions {
 struct BakeOptions {
   std::string model;
   bake::BakeRequest request;
+  bake::BodyRequest body;
+  std::vector<std::string> content;  ///< Layers that have the unit and its states, if `into` has not.
   std::string into;
   std::string encoding;
   bool json = false;

@@ -4,6 +4,9 @@
 #include "cli/files.hpp"
 #include "cli/write_rows.hpp"
 #include "import/csv.hpp"
+#include "import/layers.hpp"
+#include "pack/load/read_formulas.hpp"
+#include "pack/load/read_sheets.hpp"
 #include "report/json.hpp"
 #include "report/text_table.hpp"
 
@@ -40,39 +43,118 @@ Exit list(const bake::Model& model, const BakeOptions& options) {
   return Exit::success;
 }
 
-Json to_json(const bake::Baked& baked) {
-  Json json{{"clip", baked.clip.name}, {"duration", number_json(bake::cell_text(baked.clip.seconds))}};
-  for (const pack::SourceTable& table : baked.tables) {
-    const std::vector<pack::Column>& columns = pack::find_table(table.name)->columns;
+Json with_tables(Json json, const std::vector<pack::SourceTable>& tables) {
+  for (const pack::SourceTable& table : tables) {
+    const pack::Table& described = *pack::find_table(table.name);
+    Json& rows = json[table.name];
     for (const pack::SourceRow& row : table.rows) {
-      Json& cells = json[table.name].emplace_back();
-      for (std::size_t i = 0; i < row.cells.size(); ++i)
-        cells[table.header.cells[i]] =
-            pack::is_numeric(columns[i].type) ? number_json(row.cells[i]) : Json(row.cells[i]);
+      Json& cells = rows.emplace_back();
+      for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        const std::string& column = table.header.cells[i];
+        const bool is_number = pack::is_numeric(described[column].type) && !row.cells[i].empty();
+        cells[column] = is_number ? number_json(row.cells[i]) : report::text_or_null(row.cells[i]);
+      }
     }
   }
   return json;
 }
 
-std::string summary_of(const bake::Baked& baked) {
-  std::string text = fmt::format("{} lasts {} s", in_quotes(baked.clip.name), bake::cell_text(baked.clip.seconds));
-  for (const pack::SourceTable& table : baked.tables)
+Json to_json(const bake::Baked& baked) {
+  return with_tables({{"clip", baked.clip.name}, {"duration", number_json(bake::cell_text(baked.clip.seconds))}},
+                     baked.tables);
+}
+
+std::string row_counts(const std::vector<pack::SourceTable>& tables) {
+  std::string text;
+  for (const pack::SourceTable& table : tables)
     text += fmt::format("; {} row{} of {}", table.rows.size(), table.rows.size() == 1 ? "" : "s", table.name);
   return text;
+}
+
+std::string summary_of(const bake::Baked& baked) {
+  return fmt::format("{} lasts {} s{}", in_quotes(baked.clip.name), bake::cell_text(baked.clip.seconds),
+                     row_counts(baked.tables));
+}
+
+void print_body(const bake::BakedBody& baked, const bake::Model& model, const BakeOptions& options) {
+  const auto metres = [](double value) { return number_json(bake::cell_text(value)); };
+  const auto point = [&](const bake::Point& at) { return Json::array({metres(at.x), metres(at.y), metres(at.z)}); };
+  Json json{{"clips", baked.clips}, {"capsules", Json::array()}};
+  std::vector<report::TextRow> rows{{"bone", "part", "radius", "length"}};
+  for (const bake::BoneCapsule& capsule : baked.capsules) {
+    const std::string& bone = model.nodes()[capsule.node].name;
+    rows.push_back({bone, capsule.part, bake::cell_text(capsule.radius),
+                    bake::cell_text(length(capsule.axis.tip - capsule.axis.base))});
+    json["capsules"].push_back({{"bone", bone},
+                                {"part", capsule.part},
+                                {"radius", metres(capsule.radius)},
+                                {"base", point(capsule.axis.base)},
+                                {"tip", point(capsule.axis.tip)}});
+  }
+  if (options.json) return print(report::to_line(with_tables(std::move(json), baked.tables)));
+  std::vector<std::string> lines;
+  report::add_table(std::move(rows), lines);
+  for (const std::string& line : lines) print(line);
+  print(fmt::format(
+      "{} clip{}{}{}", baked.clips.size(), baked.clips.size() == 1 ? "" : "s", row_counts(baked.tables),
+      options.into.empty() ? "; nothing is written without --into" : ", written into " + printable(options.into)));
+}
+
+/// They are not checked: rows of `parts` may be waiting for this very bake. An empty error has been told already.
+Result<pack::Sheets> sheets_for(const BakeOptions& options) {
+  pack::Source source = options.content.empty() ? pack::Source() : read_source({options.content, options.encoding});
+  if (!options.into.empty()) {
+    pack::Source top = read_source({{options.into}, options.encoding});
+    // Beside --content, it may be a layer that has nothing in it yet.
+    if (options.content.empty() || !top.tables.empty()) import::add_layer(source, std::move(top));
+  }
+  for (const pack::Problem& problem : source.problems) complain(pack::describe(problem));
+  if (!source.problems.empty()) return Error{};
+  pack::Findings ignored;
+  pack::Sheets sheets = pack::read_sheets(source.tables, ignored);
+  pack::read_formulas(sheets, ignored);
+  return sheets;
+}
+
+Exit bake_hurtboxes(const bake::Model& model, const BakeOptions& options) {
+  const bool has_pack = !options.into.empty() || !options.content.empty();
+  if (!has_pack && (!options.body.clips.empty() || !options.request.moveset.empty()))
+    return refuse({"--play and --moveset need a pack: give --into or --content"});
+  const Result<pack::Sheets> sheets = sheets_for(options);
+  if (!sheets) return refuse(sheets.error());
+  const Result<bake::ClipPlan> plan = has_pack
+                                          ? bake::plan_states(model, *sheets, options.body, options.request.moveset)
+                                          : bake::plan_every_clip(model);
+  if (!plan) return refuse(plan.error());
+  Result<bake::BakedBody> baked = bake::bake_body(model, options.request, options.body, *plan, *sheets);
+  if (!baked) return refuse(options.model, baked.error());
+  for (const std::string& warning : baked->warnings) complain("warning: " + warning);
+  for (pack::SourceTable& table : baked->tables) table.file = options.model;
+  if (!options.into.empty()) {
+    const Result<io::Copies> written = write_rows(options.into, baked->tables, options.encoding);
+    if (!written) return refuse(written.error());
+    tell_of(*written);
+  }
+  print_body(*baked, model, options);
+  return Exit::success;
 }
 
 }  // namespace
 
 Exit content_bake(const BakeOptions& options) {
   const bake::BakeRequest& request = options.request;
-  const bool lists = request.track.empty() && request.state.empty();
+  const bool makes_body = !options.body.unit.empty();
+  if (!request.moveset.empty() && request.state.empty() && !makes_body)
+    return refuse({"--moveset requires --state or --hurtboxes"});
+  const bool lists = request.track.empty() && request.state.empty() && !makes_body;
   if (lists && (!options.into.empty() || !request.root.empty()))
-    return refuse({"give --track or --state, to say what to write"});
+    return refuse({"give --track, --state or --hurtboxes, to say what to write"});
   if (!request.track.empty() && !request.state.empty() && options.into.empty() && !options.json)
     return refuse({"standard output takes one table: give --into, or bake --track and --state one at a time"});
   const Result<bake::Model> model = bake::Model::open(options.model);
   if (!model) return refuse(options.model, model.error());
   if (lists) return list(*model, options);
+  if (makes_body) return bake_hurtboxes(*model, options);
 
   Result<bake::Baked> baked = bake::bake(*model, request);
   if (!baked) return refuse(options.model, baked.error());

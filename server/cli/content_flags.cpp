@@ -70,30 +70,80 @@ void add_level(CLI::App& content, Action& chosen) {
   add_json(level, options->json);
 }
 
+bake::BoneChoice bone_choice(const std::string& text) {
+  const std::vector<std::string> parts = CLI::detail::split(text, ',');
+  if (parts.empty() || parts.size() > 3 || parts[0].empty())
+    throw CLI::ValidationError("--bone",
+                               in_quotes(text) + " is not a bone, a part and a radius, such as neck,head,0.1");
+  bake::BoneChoice choice{parts[0], parts.size() > 1 ? std::string(trimmed(parts[1])) : ""};
+  if (const auto part = pack::read_cell({.type = pack::Type::name}, choice.part); !part)
+    throw CLI::ValidationError("--bone", in_quotes(choice.part) + ' ' + part.error().message);
+  if (parts.size() < 3) return choice;
+  const Decimal radius = parse_decimal(trimmed(parts[2])).value_or(Decimal{});
+  if (radius.raw <= 0 || radius > Decimal::whole(50))
+    throw CLI::ValidationError("--bone", in_quotes(parts[2]) + " is not a radius from 0.0001 to 50");
+  choice.radius = static_cast<double>(radius.raw) / Decimal::scale;
+  return choice;
+}
+
+bake::StateClip state_clip(const std::string& text) {
+  const std::size_t mark = text.find('=');
+  if (mark == 0 || mark == std::string::npos || mark + 1 == text.size())
+    throw CLI::ValidationError("--play", in_quotes(text) + " is not a state and a clip, such as duck=Crouch");
+  return {text.substr(0, mark), text.substr(mark + 1)};
+}
+
+/// It returns the flag that the others need.
+CLI::Option* add_body(CLI::App& to, BakeOptions& options) {
+  bake::BodyRequest& body = options.body;
+  CLI::Option* unit = add_id(to, "--hurtboxes", body.unit, "The unit to give hurtboxes, on its bones, in every clip");
+  const auto add_list = [&](const char* name, const char* form, const char* about, auto read, auto& list) {
+    const auto read_all = [&list, read](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) list.push_back(read(text));
+    };
+    to.add_option_function<std::vector<std::string>>(name, read_all, about)
+        ->allow_extra_args(false)
+        ->type_name(form)
+        ->needs(unit);
+  };
+  add_list("--bone", "BONE[,PART[,RADIUS]]", "A bone to use, or a pattern; give it again for more", bone_choice,
+           body.bones);
+  add_list("--play", "STATE=CLIP", "The clip of a state, an @group or *; left out, its animation", state_clip,
+           body.clips);
+  to.add_option("--skip", body.skipped, "Bones to leave out, such as 'cape*'; give it again for more")
+      ->allow_extra_args(false)
+      ->type_name("PATTERN")
+      ->needs(unit);
+  add_layers(to, "--content", options.content, "The pack that has the unit, if --into does not")->needs(unit);
+  return unit;
+}
+
 void add_bake(CLI::App& content, Action& chosen) {
   const auto options = std::make_shared<BakeOptions>();
   bake::BakeRequest& request = options->request;
   CLI::App& bake = add_command(
       content,
-      {"bake", "Turn a glTF clip into a blade's track, and its root motion into a motion",
+      {"bake", "Turn glTF clips into a blade's track, a motion or a unit's hurtboxes",
        "content bake knight.glb --clip Slash --node hand.r --base 0,0,0 --tip 0,1.2,0 --track slash --into my-pack"},
       [options] { return content_bake(*options); }, chosen);
   add_path(bake, "model", options->model, "A glTF or GLB file")->required();
   CLI::Option* list = bake.add_flag("--list")->description("List its clips, with their durations, and its nodes");
-  bake.add_option("--clip", request.clip, "Left out, the only one")->type_name("NAME");
+  CLI::Option* clip = bake.add_option("--clip", request.clip, "Left out, the only one")->type_name("NAME");
   CLI::Option* track = add_id(bake, "--track", request.track, "The track to write")->excludes(list);
   CLI::Option* node = bake.add_option("--node", request.node, "The node that carries the blade")->type_name("NAME");
   add_point(bake, "--base", request.blade.base, "Metres along that node's axes; left out, 0,0,0")->needs(track);
   CLI::Option* tip = add_point(bake, "--tip", request.blade.tip, "Likewise");
   track->needs(node, tip);
   for (CLI::Option* part : {node, tip}) part->needs(track);
-  CLI::Option* root =
-      bake.add_option("--root", request.root, "The node whose travel is the unit's, and not the blade's")
-          ->type_name("NAME");
+  CLI::Option* root = bake.add_option("--root", request.root, "The node whose travel is the unit's, and not a track's")
+                          ->type_name("NAME");
   bake.add_flag("--lift", request.lifts, "Its travel up and down is the unit's too")->needs(root);
-  CLI::Option* moveset = add_id(bake, "--moveset", request.moveset, "With --state: write that travel as its motions");
-  add_id(bake, "--state", request.state, "The state that plays the clip")->needs(root, moveset)->excludes(list);
-  moveset->needs("--state");
+  bake.add_flag("--turn", request.turns, "Its turning about the vertical is the unit's too")->needs(root);
+  CLI::Option* moveset =
+      add_id(bake, "--moveset", request.moveset, "The moveset of --state, or the only one for --hurtboxes");
+  CLI::Option* state = add_id(bake, "--state", request.state, "The state whose motions that travel becomes");
+  state->needs(root, moveset)->excludes(list);
+  add_body(bake, *options)->excludes(list, clip, track, state);
   add_scale(bake, request.scale, "Metres in the model's unit");
   add_path(bake, "--into", options->into, "The pack to write to; left out, CSV on standard output")->type_name("PACK");
   add_encoding(bake, options->encoding);

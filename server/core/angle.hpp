@@ -48,6 +48,9 @@ constexpr Angle turn_between(Angle from, Angle to) {
 
 Fixed radians(Angle angle);
 
+/// For no more than a few turns.
+constexpr Angle from_radians(Fixed value) { return Angle{57'295'780} * value; }
+
 /// A sine and a cosine.
 struct Rotation {
   Fixed sin;

@@ -27,13 +27,19 @@ constexpr Capsule to_capsule(const UprightCapsule& upright) {
   return {upright.feet + Vec3{.y = std::min(upright.radius, top)}, upright.feet + Vec3{.y = top}, upright.radius};
 }
 
-/// The points at which a shape and an upright's axis come closest. For a capsule, the first is on its axis too.
+/// The points at which a shape and a body's axis come closest. For a capsule, the first is on its axis too.
 struct Closest {
   Vec3 on_shape;
   Vec3 on_upright;
 };
 
 Closest closest_points(const Capsule& capsule, const UprightCapsule& upright);
+
+/// The point of a capsule's axis that is nearest to `point`.
+inline Vec3 nearest_on_axis(const Capsule& capsule, const Vec3& point) {
+  const Vec3 along = capsule.tip - capsule.base;
+  return capsule.base + along * share_of(exact_dot(point - capsule.base, along), length_squared(along));
+}
 
 /// The point of the upright's axis that is nearest to `point`.
 constexpr Vec3 nearest_on_axis(const UprightCapsule& upright, const Vec3& point) {

@@ -12,7 +12,7 @@ enum class EventKind : std::uint8_t {
   state = 1,  ///< `unit` went from state `from` to state `subject`, in `layer`.
   cue = 2,  ///< `unit` fired the cue `subject`, or with `from` 1 a rule did. `amount` is 1 or -1 if it set or cleared a
             ///< switch.
-  hit = 3,  ///< `unit` hit `other` for `amount`, from state `subject` or with `projectile`; `crit`.
+  hit = 3,  ///< `unit` hit `other` for `amount`, from state `subject` or with `projectile`; `crit`; on part `from`.
   guard = 4,        ///< Likewise, but `other` guarded it, and `amount` is the chip damage.
   death = 5,        ///< `unit` was killed by `other`, or by no one.
   respawn = 6,      ///< `unit` came back to life.
@@ -46,6 +46,11 @@ enum class EventKind : std::uint8_t {
   loadout = 34,     ///< The choice of the loadout `subject` by `unit` had the LoadoutOutcome `from`.
   zone = 35,        ///< `unit` entered the zone `subject` if `amount` is 1, and left it if that is -1.
   division_by_zero = 36,  ///< The formula `subject` divided by zero. Its source was `unit`, if it has one.
+  part_break = 37,        ///< `unit` broke the part `subject` of `other`.
+  attach = 38,            ///< `unit` now carries `other`, by the attachment `subject`.
+  detach = 39,            ///< That has ended, for the DetachReason `from`.
+  bounce = 40,            ///< `unit` bounced off the Surface `from`.
+  fall = 41,              ///< A landing did `amount` of damage to `unit`, for which `other`, or no one, is credited.
 };
 
 constexpr bool is_contact(EventKind kind) {
@@ -85,6 +90,7 @@ enum class Reason : std::uint8_t {
   no_item,
   full,
   condition,
+  out_of_sight,
 };
 
 enum class EffectEndReason : std::uint8_t { expired, spent, cleansed, died };
@@ -107,8 +113,13 @@ enum class ItemAction : std::uint8_t { take, drop, equip, unequip, use, reload, 
 
 enum class LoadoutOutcome : std::uint8_t { chosen, refused, taken };
 
+enum class DetachReason : std::uint8_t { lapsed, thrown, escaped, freed, hit, blocked, died, gone };
+
+enum class Surface : std::uint8_t { ground, wall };
+
 /// Something that happened. The simulation emits it, and recordings and clients get it unchanged.
-/// Skills, effects, resources, projectiles, items, loadouts, zones and formulas are numbered from 1.
+/// Skills, effects, resources, projectiles, items, loadouts, zones, formulas, parts and attachments are numbered
+/// from 1.
 struct Event {
   Tick tick{};
   EventKind kind{};

@@ -18,10 +18,12 @@ double metres_between(const wire::VisibleUnit& a, const wire::VisibleUnit& b) {
   return std::hypot(a.x - b.x, a.z - b.z) / wire::steps_per_metre;
 }
 
-const wire::VisibleUnit* nearest_enemy(const wire::VisibleWorld& world, const wire::VisibleUnit& self) {
+const wire::VisibleUnit* nearest_enemy(const wire::VisibleWorld& world, const wire::Description& description,
+                                       const wire::VisibleUnit& self) {
   const wire::VisibleUnit* nearest = nullptr;
   for (const wire::VisibleUnit& unit : world.units) {
-    if (unit.team == self.team || unit.hp == 0) continue;
+    if (unit.team == self.team || unit.hp == 0 || description.unit_types.at(unit.type).kind == wire::UnitKind::prop)
+      continue;
     if (nearest == nullptr || metres_between(self, unit) < metres_between(self, *nearest)) nearest = &unit;
   }
   return nearest;
@@ -37,7 +39,8 @@ void walk(wire::InputFrame& frame, double bearing, double pace) {
 wire::InputFrame Bot::think(const client::Session& session) {
   attack_in_ = std::max<std::int64_t>(0, attack_in_ - 1);
   const wire::VisibleUnit* self = session.own_unit();
-  const wire::VisibleUnit* enemy = self != nullptr && self->hp > 0 ? nearest_enemy(session.world(), *self) : nullptr;
+  const wire::VisibleUnit* enemy =
+      self != nullptr && self->hp > 0 ? nearest_enemy(session.world(), session.description(), *self) : nullptr;
   if (enemy == nullptr) return {};
 
   const std::vector<wire::UnitType>& types = session.description().unit_types;

@@ -72,6 +72,16 @@ class BranchWriter {
     if (input.aim_yaw != before.aim_yaw || input.aim_pitch != before.aim_pitch)
       line["aim"] = {static_cast<double>(input.aim_yaw.raw) / 1e6, static_cast<double>(input.aim_pitch.raw) / 1e6};
     if (input.rewind != before.rewind) line["rewind"] = input.rewind;
+    const sim::Cursor& cursor = input.cursor;
+    const auto metres = [&](std::size_t axis) {
+      return report::to_json(Decimal{std::int64_t{cursor.point.at(axis)} * 10});
+    };
+    if (cursor.has_point != before.cursor.has_point || cursor.point != before.cursor.point)
+      line["point"] = cursor.has_point ? Json{metres(0), metres(1), metres(2)} : Json();
+    if (cursor.unit != before.cursor.unit)
+      line["target"] = names_.contains(cursor.unit)  ? Json(names_[cursor.unit])
+                       : cursor.unit == UnitId::none ? Json()
+                                                     : Json(number(cursor.unit));
     const sim::Buttons holds = input.held & (input.pressed | ~before.held);
     // One that was down goes up without a press, or with one, up and down again.
     const sim::Buttons releases = before.held & ~(input.held ^ input.pressed);

@@ -18,9 +18,9 @@ const std::map<std::string_view, std::string_view>& event_keys() {
   static const std::map<std::string_view, std::string_view> keys{
       {"state", "unit from to"},
       {"cue", "unit name switch"},
-      {"hit", "attacker victim damage crit state projectile id point normal hit_effect"},
-      {"guard", "attacker victim damage state projectile id point normal hit_effect"},
-      {"parry", "attacker victim state projectile id point normal hit_effect"},
+      {"hit", "attacker victim damage crit state projectile id point normal hit_effect part"},
+      {"guard", "attacker victim damage state projectile id point normal hit_effect part"},
+      {"parry", "attacker victim state projectile id point normal hit_effect part"},
       {"guard_break", "unit"},
       {"death", "unit killer"},
       {"respawn", "unit"},
@@ -52,6 +52,11 @@ const std::map<std::string_view, std::string_view>& event_keys() {
       {"enter", "unit zone"},
       {"exit", "unit zone"},
       {"division_by_zero", "unit cell"},
+      {"break", "unit part attacker"},
+      {"attach", "unit parent attachment"},
+      {"detach", "unit parent attachment cause"},
+      {"bounce", "unit off"},
+      {"fall", "unit damage attacker"},
       {"overflow", "pool lost unit"}};
   return keys;
 }
@@ -59,7 +64,7 @@ const std::map<std::string_view, std::string_view>& event_keys() {
 constexpr std::string_view unit_keys =
     "unit tick type team hp max_hp position yaw state time speed moveset grounded stoop aim lock level weapon shield "
     "effects tags switches master resources cooldowns items poise guard_points combo ai stats variables kills deaths "
-    "assists loadout time_scale";
+    "assists loadout time_scale parts parent attachment";
 
 bool is_one_of(std::string_view key, std::string_view list) { return std::ranges::count(words(list), key) > 0; }
 
@@ -128,11 +133,12 @@ class ExpectationReader {
   }
 
   void read_value(const JsonValue& value, const std::string& key) {
-    if (is_one_of(key, "unit attacker victim killer source target master lock")) return read_name(value);
+    if (is_one_of(key, "unit attacker victim killer source target master lock parent")) return read_name(value);
     if (is_one_of(key, "crit grounded")) return static_cast<void>(value.boolean());
     if (key == "hash") return static_cast<void>(value.text());
     if (is_one_of(key, "point normal heading position aim")) return read_numbers(value, key == "aim" ? 2 : 3);
-    if (is_one_of(key, "effects resources cooldowns items stats variables pickups")) return read_amounts(value, key);
+    if (is_one_of(key, "effects resources cooldowns items stats variables pickups parts"))
+      return read_amounts(value, key);
     const std::optional<Words> ids = ids_for(key);
     if (!ids) return read_number(value, key == "winner");
     if (!is_one_of(key, "tags switches")) return read_id(value, key, *ids);
@@ -156,6 +162,8 @@ class ExpectationReader {
     if (key == "variables") return variables();
     if (key == "loadout") return sim::ids_of(ids_.loadouts);
     if (key == "zone") return all(ids_.zones);
+    if (is_one_of(key, "part parts")) return all(ids_.parts);
+    if (key == "attachment") return sim::ids_of(ids_.attachments);
     if (key == "cell") return all(ids_.formulas);
     if (key == "name") return all(ids_.cues);
     if (key == "tags") return all(ids_.tags);

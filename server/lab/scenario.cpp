@@ -107,12 +107,13 @@ class ScenarioReader {
   }
 
   void read_input(const JsonValue& input) {
-    constexpr auto controls = std::to_array<std::string_view>({"press", "hold", "release", "move", "aim", "rewind"});
+    constexpr auto controls =
+        std::to_array<std::string_view>({"press", "hold", "release", "move", "aim", "point", "target", "rewind"});
     if (!input.has_only({"tick", "unit", "ai", "leave", "loadout"}, controls)) return;
     const bool has_controls =
         std::ranges::any_of(controls, [&](std::string_view key) { return static_cast<bool>(input[key]); });
     if (!has_controls && !input["ai"] && !input["leave"] && !input["loadout"])
-      input.report("must have one of press, hold, release, move, aim, rewind, ai, leave and loadout");
+      input.report("must have one of press, hold, release, move, aim, point, target, rewind, ai, leave and loadout");
     const Tick tick = tick_of(input["tick"], number(scenario_.world.tick) + 1);
     const UnitId unit = scripted_unit(input["unit"]).value_or(UnitId::none);
     if (input["ai"])
@@ -134,6 +135,8 @@ class ScenarioReader {
     if (const auto move = input["move"].decimals(2, sim::max_move_input / Decimal::scale); !move.empty())
       set_once(input["move"], step.move, {move[0], move[1]});
     read_aim(input["aim"], step);
+    read_point(input["point"], step);
+    read_target(input["target"], step);
     read_rewind(input["rewind"], step.rewind);
   }
 
@@ -146,6 +149,33 @@ class ScenarioReader {
     };
     set_once(value, step.aim, {wrapped(angle(parts[0])), angle(parts[1])});
     if (abs(angle(parts[1])) > quarter_turn) value.report("must be [yaw, pitch], with a pitch from -90 to 90");
+  }
+
+  static void read_point(const JsonValue& value, ScriptStep& step) {
+    if (!value) return;
+    sim::Cursor cursor;
+    if (!value.is_null()) {
+      const std::vector<Decimal> point = value.decimals(3, sim::world_reach_metres);
+      cursor.has_point = true;
+      std::ranges::transform(point, cursor.point.begin(),
+                             [](Decimal metres) { return static_cast<std::int32_t>(divide_rounded(metres.raw, 10)); });
+    }
+    set_once(value, step.point, cursor);
+  }
+
+  /// A unit that has no name in the scenario, such as a summons, is given by its id.
+  void read_target(const JsonValue& value, ScriptStep& step) const {
+    if (!value) return;
+    const std::string text = value.verbatim();
+    const bool is_id =
+        !units_.contains(text) && !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+    UnitId target = UnitId::none;
+    if (is_id) {
+      target = static_cast<UnitId>(value.whole(1, std::numeric_limits<std::uint32_t>::max()).value_or(0));
+    } else if (!value.is_null()) {
+      target = scripted_unit(value).value_or(UnitId::none);
+    }
+    set_once(value, step.target, target);
   }
 
   void read_rewind(const JsonValue& value, std::optional<Ticks>& rewind) {

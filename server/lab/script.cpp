@@ -11,6 +11,9 @@ void apply(const ScriptStep& step, sim::Input& input) {
   input.pressed = step.taps | both | (ends_down & ~input.held);
   input.held = ends_down | (input.held & untouched);
   input.rewind = step.rewind.value_or(input.rewind);
+  const UnitId target = step.target.value_or(input.cursor.unit);
+  input.cursor = step.point.value_or(input.cursor);
+  input.cursor.unit = target;
   if (step.move) {
     input.move_x = static_cast<std::int32_t>(step.move->first.raw);
     input.move_z = static_cast<std::int32_t>(step.move->second.raw);

@@ -17,6 +17,8 @@ struct ScriptStep {
   std::optional<Pair> move;                    ///< x and z.
   std::optional<std::pair<Angle, Angle>> aim;  ///< Yaw and pitch.
   std::optional<Ticks> rewind;
+  std::optional<sim::Cursor> point;  ///< All but its unit.
+  std::optional<UnitId> target;
 };
 
 /// Turns steps, given in any order, into the inputs that a player's controller would give.

@@ -21,6 +21,9 @@ UnitId subject_of(const Event& event) {
     case EventKind::immune:
     case EventKind::damage:
     case EventKind::heal:
+    case EventKind::part_break:
+    case EventKind::attach:
+    case EventKind::detach:
     case EventKind::absorb: return event.other;
     case EventKind::impact: return event.other == UnitId::none ? event.unit : event.other;
     default: return event.unit;

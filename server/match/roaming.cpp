@@ -43,7 +43,8 @@ Roamer Roaming::of(const sim::Unit& unit, Fixed seconds) const {
         Fixed::whole(sim::ready_in(unit, definitions_, slotted.skill)) <= seconds * definitions_.tick_rate)
       reach = blink;
   }
-  roamer.reach = std::clamp(reach, roamer.reach, longest_reach);
+  // A part that leans out shows before the body does.
+  roamer.reach = std::clamp(reach + type.overhang, roamer.reach, longest_reach);
   // Stairs are as steep as 45 degrees.
   roamer.rise = std::min(std::max(run * 7 / 10, std::max(most.jump, unit.velocity_y) * seconds), longest_reach);
   return roamer;

@@ -50,11 +50,16 @@ class SightTest {
       const Vec3 aside = walk(viewer_, side);
       if (sees_any_from(aside) || sees_any_from(walk(viewer_, (side + ahead_) * diagonal)) ||
           sees_any_from(walk(viewer_, (side - ahead_) * diagonal)) || is_seen_past(aside, side) ||
-          is_seen_past(aside, side + up) || is_seen_past(head_of(viewer_), side))
+          is_seen_past(aside, side + up) || is_seen_past(head_of(viewer_), side * Fixed::whole(3) + up) ||
+          is_seen_past(head_of(viewer_), side))
         return true;
     }
     return sees_any_from(walk(viewer_, ahead_)) || sees_any_from(raised) || is_seen_past(raised, up) ||
-           is_seen_past(head_of(viewer_), -up / Fixed::whole(2)) || finds_slit();
+           is_seen_past(head_of(viewer_), -up / Fixed::whole(2)) ||
+           is_seen_past(head_of(viewer_), up / Fixed::whole(3)) || finds_slit(0) ||
+           // Seen from a near enemy, the places of the camera are far apart, and more can lie between them.
+           (within(target_.feet - viewer_.feet, camera_distance * 2) &&
+            (finds_slit(1) || finds_slit(2) || finds_slit(3)));
   }
 
  private:
@@ -66,14 +71,14 @@ class SightTest {
   }
 
   /// Few lines go through two doorways in a row. They are looked for near the line that has got furthest.
-  bool finds_slit() const {
-    std::uint64_t random =
-        hash_on(static_cast<std::uint64_t>(viewer_.feet.x.raw), static_cast<std::uint64_t>(target_.feet.z.raw));
+  bool finds_slit(std::uint64_t attempt) const {
+    std::uint64_t random = hash_on(static_cast<std::uint64_t>(viewer_.feet.x.raw),
+                                   static_cast<std::uint64_t>(target_.feet.z.raw) + attempt);
     const auto stray = [&](const Vec3& from, const Points& toward, std::int64_t parts) {
       random = hash_on(random, 1);
       return lerp(from, toward[random % toward.size()], Fixed::ratio(static_cast<std::int64_t>(random >> 56), parts));
     };
-    Line best{eyes_.front(), targets_.front()};
+    Line best{eyes_[attempt * 5 % eyes_.size()], targets_.front()};
     for (int line = 0; line < slit_lines; ++line) {
       const std::int64_t parts = line < slit_lines / 3 ? 256 : 512;
       const Vec3 eye = stray(best.eye, eyes_, parts);

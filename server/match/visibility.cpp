@@ -67,6 +67,9 @@ class Visibility::Update {
     for (const sim::Unit& unit : world_.units) {
       Anchor& anchor = state_.anchors_.emplace_back(carried_over(old, unit.id, &Anchor::unit));
       Roamer now = state_.roaming_->of(unit, seconds_);
+      // A unit that is carried goes as far as its parent.
+      if (const sim::Unit* parent = world_.find(unit.parent))
+        now.reach = std::max(now.reach, state_.roaming_->of(*parent, seconds_).reach);
       const Vec3 stride = flat(unit.position - anchor.course.from);
       const Course course =
           course_of(collision_, now, limited(stride * (seconds_ * definitions_.tick_rate), now.reach));
@@ -183,14 +186,16 @@ class Visibility::Update {
     const Fixed earshot = anchor.is_noisy ? std::max(settings.hearing, settings.noise_range) : settings.hearing;
     // A unit turns toward what it is locked onto, which gives that away.
     const auto is_evident = [&](std::uint32_t place) {
-      return world_.units[place].lock == unit.id || within(unit.position - world_.units[place].position, earshot);
+      return world_.units[place].lock == unit.id || world_.units[place].parent == unit.id ||
+             unit.parent == world_.units[place].id || within(unit.position - world_.units[place].position, earshot);
     };
     const auto is_in_sight = [&](std::uint32_t place) {
       const Anchor& viewer = state_.anchors_[place];
       if (std::max(viewer.set, anchor.set) - Tick{} > tracked.tested && could_see(viewer.roamer, anchor.roamer))
         return true;
       return (number(world_.tick) + number(unit.id)) % 2 == 0 && !is_out_of_interest(viewer.roamer, anchor.roamer) &&
-             will_see(collision_, viewer.course, anchor.course, definitions_.unit_types[unit.type].radius);
+             will_see(collision_, viewer.course, anchor.course,
+                      definitions_.unit_types[unit.type].radius + definitions_.unit_types[unit.type].overhang);
     };
     const bool is_given_away = unit.attributes().stealth.raw < 0 || std::ranges::any_of(sight.players_, is_evident);
     if (!is_given_away && world_.tick < tracked.shown_until) return true;

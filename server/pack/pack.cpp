@@ -36,6 +36,7 @@ Result<Pack, Problems> Pack::from(Source source) {
   check_references(sheets, findings);
   check_rules(sheets, findings);
   check_abilities(sheets, findings);
+  check_bodies(sheets, findings);
   check_matches(sheets, findings);
   check_modes(sheets, findings);
   check_formulas(sheets, findings);

@@ -142,6 +142,16 @@ void set_motion(const wire::VisibleUnit& seen, const sim::World& exact, const si
   if (seen.move_share > 0) sim::steer_by(arena, unit, unit.input);
 }
 
+void set_body(const wire::VisibleUnit& seen, sim::Unit& unit) {
+  if (seen.attachment != 0) unit.parent = seen.parent;
+  unit.attachment = sim::AttachmentIndex{seen.attachment};
+  unit.align_left = seen.align_left;
+  unit.rebounds = seen.rebounds;
+  unit.rebound = Fixed::from({seen.rebound});
+  for (const wire::VisiblePart& part : seen.part_damage)
+    unit.part_damage.push_back({sim::PartIndex{part.part}, part.damage});
+}
+
 /// A unit's speed is not sent. It has gone from `before`, if that is known, toward the one that its controls ask for.
 Vec3 stride_of(const sim::Unit& unit, const Vec3* before, std::int64_t elapsed, const sim::Definitions& definitions) {
   const sim::Attributes& attributes = unit.attributes();
@@ -176,8 +186,9 @@ bool is_covered(const wire::VisibleWorld& world, const wire::Own& own, const sim
   const auto has_timer = [&](const wire::VisibleTimer& each) { return is_named(each.timer, definitions.timers); };
   const auto has_unit = [&](const wire::VisibleUnit& unit) {
     return unit.type < definitions.unit_types.size() && unit.weapon < definitions.items.size() &&
-           unit.levels_gained < sim::max_level && std::ranges::all_of(unit.machines, has_machine) &&
-           std::ranges::all_of(unit.effects, has_effect) && has_variables(unit.variables, definitions);
+           unit.levels_gained < sim::max_level && unit.attachment < definitions.attachments.size() &&
+           std::ranges::all_of(unit.machines, has_machine) && std::ranges::all_of(unit.effects, has_effect) &&
+           has_variables(unit.variables, definitions);
   };
   const auto has_thing = [&](const wire::VisibleThing& thing) {
     const bool is_pickup = thing.stage == wire::ThingStage::pickup;
@@ -210,6 +221,11 @@ void CarriedUnits::make(const wire::VisibleWorld& view, const sim::World& exact,
     const auto known = std::ranges::lower_bound(strides_, unit.id, {}, &std::pair<UnitId, Vec3>::first);
     const bool is_known = known != strides_.end() && known->first == unit.id;
     unit.stride = stride_of(unit, is_known ? &known->second : nullptr, view.tick - tick_, definitions);
+    if (definitions.unit_types[unit.type].turning_radius) {
+      const Fixed speed =
+          std::clamp(Fixed::ratio(view.units[i].forward_speed, wire::rise_steps), -sim::world_reach, sim::world_reach);
+      unit.stride = forward(unit.yaw) * (speed / definitions.tick_rate);
+    }
   }
   tick_ = view.tick;
   strides_.clear();
@@ -234,6 +250,7 @@ void CarriedUnits::make_unit(const wire::VisibleUnit& seen, const sim::World& ex
   set_machines(seen, definitions, unit);
   set_marks(seen, exact.tick, definitions, unit);
   set_motion(seen, exact, definitions, unit);
+  set_body(seen, unit);
 }
 
 sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::World& world,
@@ -255,6 +272,7 @@ sim::Projectile carried_projectile(const wire::VisibleThing& seen, const sim::Wo
   if (const sim::Unit* owner = world.find(seen.owner))
     projectile.source = sim::source_of(*owner, definitions, skill, 1);
   const sim::ProjectileType& type = definitions.projectiles[projectile.type];
+  if (type.shape != sim::AreaShape::sphere) projectile.heading = forward(from_steps(seen.yaw, wire::yaw_steps));
   const bool is_stuck = projectile.stage == sim::Stage::stuck;
   if (is_stuck) projectile.wait = type.stick;
   const sim::Unit* host = is_stuck || type.kind == sim::ProjectileKind::aura ? world.find(seen.target) : nullptr;

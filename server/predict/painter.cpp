@@ -77,7 +77,7 @@ void Painter::note_after(const sim::World& world) {
                                              .before = pose_at(projectile.position - projectile.heading * flown),
                                              .key = projectile.id});
     spare_.back().after = pose_at(projectile.position);
-    spare_.back().thing = replicate::view_of(projectile, world);
+    spare_.back().thing = replicate::view_of(projectile, world, definitions_);
   }
   std::swap(projectiles_, spare_);
 }
@@ -156,6 +156,8 @@ void Painter::draw_unit(const sim::Unit& unit, const Body& body, DrawnUnit& draw
   seen.stoop = to_steps(metres(unit.crouch_depth), wire::steps_per_metre);
   seen.switches = unit.switches;
   seen.lock = unit.lock;
+  seen.parent = unit.parent;
+  seen.attachment = number(unit.attachment);
   seen.weapon = number(unit.derived.weapon);
   seen.machines = {};
   drawn.animations = {};

@@ -20,8 +20,8 @@ struct Animation {
 };
 
 struct DrawnUnit {
-  /// As in a snapshot. In a predicted picture, its place, machines, `grounded`, `stoop`, `switches`, `lock` and
-  /// `weapon` are predicted too.
+  /// As in a snapshot. In a predicted picture, its place, machines, `grounded`, `stoop`, `switches`, `lock`,
+  /// `parent`, `attachment` and `weapon` are predicted too.
   wire::VisibleUnit unit;
   std::array<double, 3> position{};  ///< In metres.
   double yaw = 0;                    ///< In degrees, as are the next two.

@@ -54,12 +54,20 @@ wire::InputFrame frame_of(const riposte_controls& controls) {
   const double z = finite(controls.move_z);
   const double scale = wire::full_move / std::max(1.0, std::hypot(x, z));
   const auto steps = [](double degrees) { return std::lround(degrees / 360 * wire::input_aim_steps); };
+  wire::Cursor cursor{.has_point = controls.has_point != 0, .unit = riposte::UnitId{controls.target}};
+  if (cursor.has_point) {
+    std::ranges::transform(controls.point, cursor.point.begin(), [&](double metres) {
+      return static_cast<std::int32_t>(std::lround(std::clamp(finite(metres), -1e6, 1e6) * 1000));
+    });
+  }
   return {static_cast<std::int16_t>(std::lround(x * scale)),
           static_cast<std::int16_t>(std::lround(z * scale)),
           controls.held,
           controls.pressed,
           static_cast<std::uint16_t>(steps(std::fmod(finite(controls.aim_yaw), 360))),
-          static_cast<std::int16_t>(steps(std::clamp(finite(controls.aim_pitch), -90.0, 90.0)))};
+          static_cast<std::int16_t>(steps(std::clamp(finite(controls.aim_pitch), -90.0, 90.0))),
+          {},
+          cursor};
 }
 
 template <class Item, class Out, class Convert>
@@ -140,7 +148,9 @@ uint32_t riposte_units(const riposte_predictor* predictor, riposte_unit* out, ui
                         seen.switches,
                         number(seen.lock),
                         seen.weapon,
-                        flag(seen.id == own_of(predictor).unit)};
+                        flag(seen.id == own_of(predictor).unit),
+                        number(seen.parent),
+                        seen.attachment};
   });
 }
 
@@ -149,6 +159,7 @@ uint32_t riposte_things(const riposte_predictor* predictor, riposte_thing* out, 
     const wire::VisibleThing& seen = drawn.thing;
     return riposte_thing{{drawn.position[0], drawn.position[1], drawn.position[2]},
                          {in_metres(seen.velocity[0]), in_metres(seen.velocity[1]), in_metres(seen.velocity[2])},
+                         360.0 * seen.yaw / wire::yaw_steps,
                          number(seen.id),
                          number(drawn.key),
                          number(seen.stage),

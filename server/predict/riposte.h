@@ -33,6 +33,9 @@ typedef struct riposte_predictor riposte_predictor;
 typedef struct riposte_controls {
   double move_x, move_z; /* A direction on the ground in world space. It is cut to length 1. */
   double aim_yaw, aim_pitch;
+  double point[3]; /* Where the cursor is, if `has_point` is not 0. */
+  uint32_t has_point;
+  uint32_t target;  /* The id of the unit that the player has chosen, or 0. */
   uint32_t held;    /* A bit for each button that is down. */
   uint32_t pressed; /* Buttons that went down since the last update, even if they came up again. */
 } riposte_controls;
@@ -56,6 +59,7 @@ typedef struct riposte_unit {
   int32_t hp; /* As the server last told it. */
   uint32_t grounded, switches, lock, weapon;
   uint32_t is_own;
+  uint32_t parent, attachment; /* Who carries it and how, or 0. */
 } riposte_unit;
 
 /* The id of a projectile that the server has not told of yet is this or more. */
@@ -64,6 +68,7 @@ typedef struct riposte_unit {
 typedef struct riposte_thing {
   double position[3];
   double velocity[3]; /* In a second. */
+  double yaw;         /* Of a cone or a box. */
   uint32_t id;
   uint32_t key; /* Its first id, which it keeps when the server confirms it. Key your objects by this. */
   uint32_t stage, type, owner, team;

@@ -120,10 +120,36 @@ Result<> StartWorld::make(const wire::SnapshotReader& snapshot, const wire::Tick
   carry_standing(view.scoreboard, *own, definitions, unit, exact);
 
   // Of another unit's entries, the view has only the lowest eight bits.
-  for (sim::HitRecord& record : exact.hit_records) record.entry &= record.attacker == unit.id ? ~0U : 0xffU;
+  for (sim::HitRecord& record : exact.hit_records)
+    record.entry &= record.attacker == unit.id || record.attacker == owner_.mount.id ? ~0U : 0xffU;
+  if (owner_.mount.id != UnitId::none) {
+    if (auto taken = take_mount(definitions, world); !taken) return taken;
+  }
+  // A unit whose parent is out of view is carried on as if it had none.
+  for (sim::Unit& other : world.units) {
+    if (world.find(other.parent) == nullptr)
+      std::tie(other.parent, other.attachment) = std::pair{UnitId::none, sim::AttachmentIndex::none};
+  }
   std::swap(*world.find(unit.id), unit);
   std::swap(world.units, exact.units);
   std::swap(world, exact);
+  return Done{};
+}
+
+/// Puts the exact mount among `world`'s units, in place of its guess.
+Result<> StartWorld::take_mount(const sim::Definitions& definitions, sim::World& world) {
+  sim::World& exact = owner_.world;
+  sim::Unit& mount = owner_.mount;
+  sim::Unit* guess = world.find(mount.id);
+  if (guess == nullptr || mount.id == exact.units[0].id) return Error{"a snapshot has a mount that is not in view"};
+  mount.home = mount.position;
+  std::swap(exact.units[0], mount);
+  auto valid = sim::validate(exact, definitions);
+  std::swap(exact.units[0], mount);
+  if (!valid) return valid;
+  sim::derive_stats(mount, definitions, mount.derived);
+  mount.variables = guess->variables;
+  std::swap(*guess, mount);
   return Done{};
 }
 

@@ -16,6 +16,7 @@ class StartWorld {
                 const sim::Definitions& definitions, sim::World& world);
 
  private:
+  Result<> take_mount(const sim::Definitions& definitions, sim::World& world);
   void add_things(const wire::VisibleWorld& view, const sim::Definitions& definitions, const sim::World& world);
 
   CarriedUnits carried_;

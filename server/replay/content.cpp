@@ -45,6 +45,22 @@ wire::State describe(const sim::State& state, const pack::Row& row, const pack::
   return described;
 }
 
+wire::HurtboxSet describe(const sim::HurtboxSet& set, std::int32_t state) {
+  wire::HurtboxSet described{state};
+  for (const sim::Hurtbox& box : set.boxes)
+    described.boxes.push_back({number(box.part), number(box.track), to_float(box.radius), box.is_still});
+  return described;
+}
+
+wire::ProjectileType describe(const sim::ProjectileType& type) {
+  wire::ProjectileType described{type.id, wire::ProjectileKind{number(type.kind)}, to_float(type.radius),
+                                 wire::AreaShape{number(type.shape)}};
+  if (type.shape != sim::AreaShape::sphere)
+    described.size = to_floats({type.half_width * 2, type.half_height * 2, type.length});
+  if (type.shape == sim::AreaShape::cone) described.arc = to_float((type.half_arc + type.half_arc).to_decimal());
+  return described;
+}
+
 wire::UnitType describe(sim::UnitTypeIndex index, const pack::Row& row, const sim::Definitions& definitions) {
   const sim::UnitType& type = definitions.unit_types[index];
   wire::UnitType described{type.id, std::string(row.text("name")), to_float(type.radius), to_float(type.height),
@@ -56,6 +72,13 @@ wire::UnitType describe(sim::UnitTypeIndex index, const pack::Row& row, const si
                                  opening.trigger.kind == sim::TriggerKind::hold});
   });
   described.kind = wire::UnitKind{number(type.kind)};
+  described.length = to_float((type.half_span + type.radius) * 2);
+  described.turning_radius = to_float(type.turning_radius.value_or(zero));
+  if (type.has_hurtboxes()) described.hurtboxes.push_back(describe(type.hurtboxes, -1));
+  for (const sim::HurtboxSet& set : type.state_hurtboxes)
+    described.hurtboxes.push_back(describe(set, static_cast<std::int32_t>(set.state)));
+  for (const sim::Part& part : type.parts)
+    described.parts.push_back({number(part.part), part.hp, part.blocks, part.when_broken == sim::Breaking::stays});
   return described;
 }
 
@@ -147,7 +170,11 @@ void describe_abilities(const pack::Pack& pack, const sim::Definitions& definiti
   for (const pack::Row& row : pack["effects"].rows) description.effects.emplace_back(row.text("id"));
   for (const pack::Row& row : pack["resources"].rows) description.resources.emplace_back(row.text("id"));
   for (const sim::ProjectileType& type : std::span(definitions.projectiles).subspan(1))
-    description.projectiles.push_back({type.id, wire::ProjectileKind{number(type.kind)}, to_float(type.radius)});
+    description.projectiles.push_back(describe(type));
+  description.parts.assign(definitions.parts.begin() + 1, definitions.parts.end());
+  for (const sim::AttachmentType& type : std::span(definitions.attachments).subspan(1))
+    description.attachments.push_back({type.id, wire::AttachmentKind{number(type.kind)}});
+  description.uses_cursor = std::ranges::any_of(definitions.skills, &sim::Skill::uses_cursor);
   for (const pack::Row& row : pack["items"].rows) {
     const sim::Item& item = definitions.items.at(description.items.size() + 1);
     description.items.push_back(

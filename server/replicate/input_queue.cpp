@@ -12,13 +12,18 @@ static_assert(wire::full_move == Decimal::scale);
 sim::Input input_of(const wire::InputFrame& frame, Tick now, Ticks most_rewind) {
   const auto angle = [](std::int64_t steps) { return Angle{steps * full_turn.raw} / wire::input_aim_steps; };
   const std::int64_t behind = frame.view_tick == Tick{} ? 0 : now - frame.view_tick;
+  sim::Cursor cursor{.has_point = frame.cursor.has_point, .unit = frame.cursor.unit};
+  constexpr std::int32_t reach = sim::world_reach_metres * 1000;
+  for (std::size_t axis = 0; axis < 3 && cursor.has_point; ++axis)
+    cursor.point.at(axis) = std::clamp(frame.cursor.point.at(axis), -reach, reach);
   return {frame.move_x,
           frame.move_z,
           frame.held,
           frame.pressed,
           angle(frame.aim_yaw),
           std::clamp(angle(frame.aim_pitch), -quarter_turn, quarter_turn),
-          static_cast<Ticks>(std::clamp<std::int64_t>(behind, 0, most_rewind))};
+          static_cast<Ticks>(std::clamp<std::int64_t>(behind, 0, most_rewind)),
+          cursor};
 }
 
 InputQueue::InputQueue(int tick_rate, const sim::Input& current) : tick_rate_(tick_rate), last_(current) {}

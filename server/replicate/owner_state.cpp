@@ -9,17 +9,20 @@ namespace {
 // A record's number is its place in its list times `kinds`, plus its kind. A unit's lists take the kinds from
 // `first_unit_list` on, in the order of fields.hpp.
 enum Kind : std::uint8_t { the_world, the_unit, hit_record, projectile, touch, pickup, first_unit_list };
-constexpr std::uint32_t kinds = 32;
+/// The kinds of a mount are those of a unit, plus this.
+constexpr std::uint32_t of_mount = 32;
+constexpr std::uint32_t kinds = 64;
 
 /// Each element of a list has this tag, which no field has, so that one whose fields are all 0 is still there. For a
 /// touch its value is the projectile's id.
 constexpr std::uint16_t presence_tag = 0;
 
 template <class Record>
-void add_record(wire::OwnerState& state, std::uint32_t record, const Record& fields, std::int64_t presence = 1) {
+void add_record(wire::OwnerState& state, std::uint32_t record, const Record& fields, std::int64_t presence = 1,
+                sim::Told least_told = sim::Told::exactly) {
   state.push_back({record, presence_tag, 0, presence});
   sim::visit_values(fields, [&](const sim::Field& field, std::uint32_t place, std::int64_t value) {
-    if (value != 0 && field.told == sim::Told::exactly)
+    if (value != 0 && field.told <= least_told)
       state.push_back({record, static_cast<std::uint16_t>(field.tag), static_cast<std::uint8_t>(place), value});
   });
 }
@@ -37,10 +40,23 @@ Record as_told(const Record& record, UnitId /*bearer*/) {
   return record;
 }
 
+/// `first_kind` is 0, or `of_mount`.
+void add_unit(wire::OwnerState& state, const sim::Unit& unit, std::uint32_t first_kind) {
+  const sim::Told least_told = first_kind == of_mount ? sim::Told::by_view : sim::Told::exactly;
+  add_record(state, first_kind + the_unit, unit, 1, least_told);
+  std::uint32_t kind = first_unit_list;
+  sim::visit_lists(unit, [&](const sim::Field& field, const auto& list) {
+    for (std::uint32_t place = 0; place < list.size() && field.told == sim::Told::exactly; ++place)
+      add_record(state, place * kinds + first_kind + kind, as_told(list[place], unit.id), 1, least_told);
+    ++kind;
+  });
+  ensure(kind <= of_mount, "each of a unit's lists has a kind");
+}
+
 /// The exact path of a scattered shot would give away most of a roll, from which the seed could be worked out.
 bool is_told_exactly(const sim::Projectile& projectile, const sim::Definitions& definitions) {
   return std::ranges::all_of(definitions.skills[projectile.source.skill].shots,
-                             [](const sim::Shot& shot) { return shot.half_spread == Angle{}; });
+                             [](const sim::Shot& shot) { return shot.spread.value.raw == 0 && !shot.spread.varies(); });
 }
 
 void add_projectiles(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions, UnitId own,
@@ -84,12 +100,14 @@ bool set_in_list(std::vector<Record>& records, const wire::OwnerValue& value) {
 
 bool set_value(OwnerRecords& records, const wire::OwnerValue& value) {
   sim::World& world = records.world;
-  const std::uint32_t kind = value.record % kinds;
+  const bool is_mount = value.record % kinds >= of_mount;
+  sim::Unit& unit = is_mount ? records.mount : world.units[0];
+  const std::uint32_t kind = value.record % of_mount;
   const std::uint32_t code = value.tag * sim::Timers::count + value.place;
   if (value.place >= sim::Timers::count) return false;
   switch (kind) {
     case the_world: return value.tag == presence_tag || sim::assign(world, code, value.value);
-    case the_unit: return value.tag == presence_tag || sim::assign(world.units[0], code, value.value);
+    case the_unit: return value.tag == presence_tag || sim::assign(unit, code, value.value);
     case hit_record: return set_in_list(world.hit_records, value);
     case projectile: return set_in_list(world.projectiles, value);
     case pickup: return set_in_list(world.pickups, value);
@@ -100,7 +118,7 @@ bool set_value(OwnerRecords& records, const wire::OwnerValue& value) {
     default:
       bool is_set = false;
       std::uint32_t next = first_unit_list;
-      sim::visit_lists(world.units[0], [&](const sim::Field& /*list*/, auto& list) {
+      sim::visit_lists(unit, [&](const sim::Field& /*list*/, auto& list) {
         if (next++ == kind) is_set = set_in_list(list, value);
       });
       return is_set;
@@ -113,17 +131,14 @@ void owner_state_of(const sim::World& world, const sim::Definitions& definitions
                     const InView& in_view, wire::OwnerState& state) {
   state.clear();
   add_record(state, the_world, world);
-  add_record(state, the_unit, unit);
-  std::uint32_t kind = first_unit_list;
-  sim::visit_lists(unit, [&](const sim::Field& field, const auto& list) {
-    for (std::uint32_t place = 0; place < list.size() && field.told == sim::Told::exactly; ++place)
-      add_record(state, place * kinds + kind, as_told(list[place], unit.id));
-    ++kind;
-  });
-  ensure(kind <= kinds, "each of a unit's lists has a kind");
+  add_unit(state, unit, 0);
+  const sim::Unit* mount = world.find(unit.parent);
+  if (mount != nullptr && definitions.attachments[unit.attachment].kind != sim::AttachmentKind::hold &&
+      in_view.has_unit(mount->id))
+    add_unit(state, *mount, of_mount);
   std::uint32_t told = 0;
   for (const sim::HitRecord& record : world.hit_records) {
-    const bool is_ours = record.attacker == unit.id || record.victim == unit.id;
+    const bool is_ours = record.attacker == unit.id || record.attacker == unit.parent || record.victim == unit.id;
     if (is_ours && told < max_told_touches && in_view.has_unit(record.attacker) && in_view.has_unit(record.victim))
       add_record(state, told++ * kinds + hit_record, record);
   }
@@ -136,6 +151,7 @@ Result<> read_owner_state(const wire::OwnerState& state, OwnerRecords& records) 
   // Assigning a blank one keeps the memory of the lists.
   static const sim::World blank{.units = {sim::Unit{}}};
   records.world = blank;
+  records.mount = blank.units.front();
   records.touches.clear();
   if (!std::ranges::all_of(state, [&](const wire::OwnerValue& value) { return set_value(records, value); }))
     return Error{"the state to predict from has a field that this release does not know"};

@@ -7,7 +7,8 @@
 #include "wire/packed/owner_state.hpp"
 
 // What a player's predictor is sent beside the replicated fields: the fields that sim/state/fields.hpp says it is told
-// exactly, of the world, the player's unit, its projectiles and the pickups at its feet, and what has touched what.
+// exactly, of the world, the player's unit, what that rides, its projectiles and the pickups at its feet, and what has
+// touched what.
 
 namespace riposte::replicate {
 
@@ -31,6 +32,8 @@ struct Touch {
 struct OwnerRecords {
   sim::World world;  ///< With the one unit, its hit records and those against it, and the exact things.
   std::vector<Touch> touches;
+  /// What the unit rides, with the fields that a view has too. Its id is none if it rides nothing.
+  sim::Unit mount;
 };
 
 Result<> read_owner_state(const wire::OwnerState& state, OwnerRecords& records);

@@ -10,6 +10,7 @@ namespace {
 static_assert(wire::time_per_tick == Decimal::scale);
 static_assert(wire::masked_tags == sim::masked_tags && wire::most_described_tags == sim::max_tags);
 static_assert(wire::max_visible_units == sim::max_units);
+static_assert(wire::most_described_parts == sim::max_unit_parts);
 static_assert(wire::max_visible_things == sim::max_projectiles + sim::max_pickups);
 static_assert(wire::max_visible_effects == sim::max_statuses + sim::max_inventory + 1);
 
@@ -75,6 +76,18 @@ void add_motion(wire::VisibleUnit& seen, const sim::Unit& unit) {
   seen.cast_speed = raw(attributes.cast_speed);
 }
 
+void add_body(wire::VisibleUnit& seen, const sim::Unit& unit, const sim::Definitions& definitions) {
+  seen.parent = unit.parent;
+  seen.attachment = number(unit.attachment);
+  seen.align_left = unit.align_left;
+  seen.rebounds = unit.rebounds;
+  seen.rebound = scaled_to(unit.rebound, Decimal::scale);
+  if (definitions.unit_types[unit.type].turning_radius)
+    seen.forward_speed = scaled_to(dot(unit.stride, forward(unit.yaw)) * definitions.tick_rate, wire::rise_steps);
+  for (const sim::PartDamage& damage : unit.part_damage)
+    seen.part_damage.push_back({number(damage.part), damage.points});
+}
+
 void view_unit(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions,
                wire::VisibleUnit& seen) {
   seen = {.id = unit.id,
@@ -96,7 +109,9 @@ void view_unit(const sim::Unit& unit, const sim::World& world, const sim::Defini
           .more_tags = std::move(seen.more_tags),
           .variables = std::move(seen.variables),
           .time_scale = scaled_to(one - unit.time.lag, wire::time_per_tick),
-          .is_stealthy = unit.attributes().stealth.raw > 0};
+          .is_stealthy = unit.attributes().stealth.raw > 0,
+          .part_damage = std::move(seen.part_damage)};
+  seen.part_damage.clear();
   seen.effects.clear();
   seen.more_tags.clear();
   seen.variables.clear();
@@ -104,6 +119,7 @@ void view_unit(const sim::Unit& unit, const sim::World& world, const sim::Defini
   add_tags(seen, unit, definitions);
   if (definitions.variables.size() > 1) add_variables(unit, world, definitions, sim::SeenBy::all, seen.variables);
   add_motion(seen, unit);
+  add_body(seen, unit, definitions);
 }
 
 }  // namespace
@@ -120,7 +136,9 @@ wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit,
           .skill = number(machine.use.skill)};
 }
 
-wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& world) {
+wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& world,
+                           const sim::Definitions& definitions) {
+  const bool is_round = definitions.projectiles[projectile.type].shape == sim::AreaShape::sphere;
   const Tick now = world.tick;
   const auto age = static_cast<Ticks>(std::min<std::int64_t>(projectile.age, number(now)));
   const Tick starts = now + (projectile.stage == sim::Stage::waiting ? projectile.wait : -age);
@@ -133,7 +151,8 @@ wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& 
           .velocity = to_steps(projectile.heading * (projectile.speed * (one - world.time.lag))),
           .skill = number(projectile.source.skill),
           .target = projectile.target,
-          .starts = projectile.stage == sim::Stage::stuck ? Tick{} : starts};
+          .starts = projectile.stage == sim::Stage::stuck ? Tick{} : starts,
+          .yaw = is_round ? 0 : to_steps(heading(projectile.heading), wire::yaw_steps)};
 }
 
 wire::VisibleThing view_of(const sim::Pickup& pickup) {
@@ -146,7 +165,8 @@ void view_of(const sim::World& world, const sim::Definitions& definitions, wire:
   view.units.resize(world.units.size());
   for (std::size_t i = 0; i < world.units.size(); ++i) view_unit(world.units[i], world, definitions, view.units[i]);
   view.things.clear();
-  for (const sim::Projectile& projectile : world.projectiles) view.things.push_back(view_of(projectile, world));
+  for (const sim::Projectile& projectile : world.projectiles)
+    view.things.push_back(view_of(projectile, world, definitions));
   for (const sim::Pickup& pickup : world.pickups) {
     if (pickup.count > 0) view.things.push_back(view_of(pickup));
   }

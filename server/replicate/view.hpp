@@ -14,7 +14,8 @@ wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& defi
 void view_of(const sim::World& world, const sim::Definitions& definitions, wire::VisibleWorld& view);
 
 wire::VisibleMachine view_of(const sim::Machine& machine, const sim::Unit& unit, const sim::Definitions& definitions);
-wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& world);
+wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& world,
+                           const sim::Definitions& definitions);
 wire::VisibleThing view_of(const sim::Pickup& pickup);
 
 /// What only its player is told.

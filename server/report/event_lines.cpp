@@ -53,6 +53,7 @@ class EventKeys {
     }
     line["point"] = to_json(event_.point);
     line["normal"] = to_json(event_.normal);
+    if (event_.from > 0) line["part"] = description_.parts.at(event_.from - 1);
     if (event_.hit_effect > 0) line["hit_effect"] = description_.hit_effects.at(event_.hit_effect - 1);
     return line;
   }
@@ -60,6 +61,15 @@ class EventKeys {
   Json of_effect(const char* kind, const Json& more = Json::object()) const {
     Json line{
         {"event", kind}, {"unit", other_}, {"effect", description_.effects.at(event_.subject - 1)}, {"source", unit_}};
+    line.update(more);
+    return line;
+  }
+
+  Json of_attachment(const char* kind, const Json& more = Json::object()) const {
+    Json line{{"event", kind},
+              {"unit", other_},
+              {"parent", unit_},
+              {"attachment", description_.attachments.at(event_.subject - 1).id}};
     line.update(more);
     return line;
   }
@@ -154,6 +164,13 @@ class EventKeys {
                 {"zone", description_.zones.at(e.subject - 1)}};
       case division_by_zero:
         return {{"event", "division_by_zero"}, {"unit", unit_}, {"cell", description_.formulas.at(e.subject - 1)}};
+      case part_break:
+        return {
+            {"event", "break"}, {"unit", other_}, {"part", description_.parts.at(e.subject - 1)}, {"attacker", unit_}};
+      case attach: return of_attachment("attach");
+      case detach: return of_attachment("detach", {{"cause", word_for<DetachReason>(e.from)}});
+      case bounce: return {{"event", "bounce"}, {"unit", unit_}, {"off", word_for<Surface>(e.from)}};
+      case fall: return {{"event", "fall"}, {"unit", unit_}, {"damage", e.amount}, {"attacker", other_}};
     }
     return {{"event", "unknown"}, {"kind", number(e.kind)}};
   }
@@ -194,7 +211,13 @@ Json name_of(UnitId unit, const wire::Names& names) {
 std::vector<std::string_view> words_of(std::string_view key) {
   if (key == "pool") return {enum_names<Pool>.begin(), enum_names<Pool>.end()};
   if (key == "reason") return {enum_names<Reason>.begin(), enum_names<Reason>.end()};
-  if (key == "cause") return {enum_names<EffectEndReason>.begin(), enum_names<EffectEndReason>.end()};
+  if (key == "cause") {
+    std::vector<std::string_view> causes(enum_names<EffectEndReason>.begin(), enum_names<EffectEndReason>.end());
+    std::ranges::copy_if(enum_names<DetachReason>, std::back_inserter(causes),
+                         [](std::string_view name) { return !enum_named<EffectEndReason>(name); });
+    return causes;
+  }
+  if (key == "off") return {enum_names<Surface>.begin(), enum_names<Surface>.end()};
   if (key == "outcome") return {enum_names<ImpactKind>.begin(), enum_names<ImpactKind>.end()};
   if (key == "act") return {enum_names<ItemAction>.begin(), enum_names<ItemAction>.end()};
   if (key == "answer") return {enum_names<LoadoutOutcome>.begin(), enum_names<LoadoutOutcome>.end()};

@@ -49,6 +49,11 @@ const std::map<std::string, std::string_view>& sentences() {
       {"loadout", "the loadout {loadout} of {unit} was {answer}"},
       {"enter", "{unit} entered {zone}"},
       {"exit", "{unit} left {zone}"},
+      {"break", "{attacker} broke the {part} of {unit}"},
+      {"attach", "{parent} began to carry {unit} by {attachment}"},
+      {"detach", "{parent} no longer carried {unit} by {attachment} ({cause})"},
+      {"bounce", "{unit} bounced off the {off}"},
+      {"fall", "{unit} fell for {damage}"},
       {"division_by_zero", "{cell} divided by zero"}};
   return all;
 }

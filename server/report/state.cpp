@@ -63,21 +63,31 @@ Json unit_json(const wire::VisibleUnit& unit, const wire::Description& descripti
   Json variables = Json::object();
   for (const wire::VisibleVariable& held : unit.variables)
     variables[description.variables.at(held.variable - 1).id] = to_json(Decimal{held.value});
-  json.update({{"layers", std::move(layers)},
-               {"grounded", unit.grounded},
-               {"stoop", metres(unit.stoop)},
-               {"aim", {degrees(unit.aim_yaw, wire::aim_steps), degrees(unit.aim_pitch, wire::aim_steps)}},
-               {"lock", name_of(unit.lock, names)},
-               {"level", std::int64_t{unit.levels_gained} + 1},
-               {"weapon", unit.weapon == 0 ? Json() : Json(description.items.at(unit.weapon - 1).id)},
-               {"shield", unit.shield},
-               {"effects", std::move(stacks)},
-               {"effects_end", std::move(ends)},
-               {"tags", std::move(tags)},
-               {"switches", names_in(unit.switches, description.switches)},
-               {"master", name_of(unit.master, names)},
-               {"time_scale", ratio(unit.time_scale, wire::time_per_tick)},
-               {"variables", std::move(variables)}});
+  Json parts = Json::object();
+  for (const wire::Part& part : type.parts) {
+    const auto damaged = std::ranges::find(unit.part_damage, part.part, &wire::VisiblePart::part);
+    if (part.hp > 0)
+      parts[description.parts.at(part.part - 1)] = part.hp - (damaged == unit.part_damage.end() ? 0 : damaged->damage);
+  }
+  json.update(
+      {{"layers", std::move(layers)},
+       {"grounded", unit.grounded},
+       {"stoop", metres(unit.stoop)},
+       {"aim", {degrees(unit.aim_yaw, wire::aim_steps), degrees(unit.aim_pitch, wire::aim_steps)}},
+       {"lock", name_of(unit.lock, names)},
+       {"level", std::int64_t{unit.levels_gained} + 1},
+       {"weapon", unit.weapon == 0 ? Json() : Json(description.items.at(unit.weapon - 1).id)},
+       {"shield", unit.shield},
+       {"effects", std::move(stacks)},
+       {"effects_end", std::move(ends)},
+       {"tags", std::move(tags)},
+       {"switches", names_in(unit.switches, description.switches)},
+       {"master", name_of(unit.master, names)},
+       {"time_scale", ratio(unit.time_scale, wire::time_per_tick)},
+       {"variables", std::move(variables)},
+       {"parts", std::move(parts)},
+       {"parent", name_of(unit.parent, names)},
+       {"attachment", unit.attachment == 0 ? Json() : Json(description.attachments.at(unit.attachment - 1).id)}});
   return json;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -8,6 +9,17 @@
 #include "sim/state/character.hpp"
 
 namespace riposte::sim {
+
+/// What a player points at.
+struct Cursor {
+  std::array<std::int32_t, 3> point{};  ///< In millimetres.
+  bool has_point = false;
+  UnitId unit{};
+
+  Vec3 position() const { return {millimetres(point[0]), millimetres(point[1]), millimetres(point[2])}; }
+
+  friend bool operator==(const Cursor&, const Cursor&) = default;
+};
 
 /// What a player, a script or the AI does on one tick. All but `pressed` lasts until the next input.
 struct Input {
@@ -21,6 +33,7 @@ struct Input {
   Angle aim_pitch;  ///< Up is positive.
   /// How long before this tick was the one that its player was looking at.
   Ticks rewind = 0;
+  Cursor cursor;
 
   friend bool operator==(const Input&, const Input&) = default;
 };

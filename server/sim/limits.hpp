@@ -130,6 +130,16 @@ inline constexpr std::size_t max_sequence_steps = 8;
 /// The combo counter rises no further.
 inline constexpr std::int32_t max_combo = 1000;
 
+/// Capsules that a unit has in one state, and parts that it has in all. A sweep that comes near tries each capsule.
+inline constexpr std::size_t max_hurtboxes = 64;
+inline constexpr std::size_t max_unit_parts = 64;
+
+/// Rows of `attachments`. A transition names one in 16 bits.
+inline constexpr std::size_t max_attachments = 4096;
+
+/// Units in a chain of attachments, beside the one that carries them all: a flag, on a rider, on a cart, on a ferry.
+inline constexpr int max_attachment_depth = 4;
+
 /// Triangles in a level. It bounds the time and the memory that loading one takes.
 inline constexpr std::size_t max_level_triangles = 4'000'000;
 

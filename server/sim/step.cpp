@@ -1,6 +1,7 @@
 #include "sim/step.hpp"
 
 #include "sim/ai/ai.hpp"
+#include "sim/attachments/attachments.hpp"
 #include "sim/effects/effects.hpp"
 #include "sim/items/pickups.hpp"
 #include "sim/phases/phases.hpp"
@@ -13,6 +14,10 @@ void clear(Scratch& scratch, UnitId predicted_for) {
   scratch.predicted_for = predicted_for;
   scratch.events.clear();
   scratch.casts.clear();
+  scratch.carried.clear();
+  scratch.attach_claims.clear();
+  scratch.detached.clear();
+  scratch.landings.clear();
   scratch.deaths.clear();
   scratch.deaths_processed = 0;
   scratch.damage_shares.clear();
@@ -34,6 +39,7 @@ void clear(Scratch& scratch, UnitId predicted_for) {
 TickContext start_tick(World& world, const Definitions& definitions, Scratch& scratch, UnitId predicted_for) {
   clear(scratch, predicted_for);
   world.tick = world.tick + 1;
+  if (definitions.attachments.size() > 1) list_attachments(world, scratch.carried);
   return {world, definitions, scratch};
 }
 

@@ -114,6 +114,7 @@ class FrameMeter {
     std::string name(enum_names<sim::TriggerKind>[number(trigger.kind)]);
     if (sim::names_button(trigger.kind)) name.append(":").append(definitions_.buttons[trigger.subject]);
     if (sim::names_tag(trigger.kind)) name.append(":").append(definitions_.tags[trigger.subject]);
+    if (sim::names_attachment(trigger.kind)) name.append(":").append(definitions_.attachments.at(trigger.subject).id);
     if (trigger.kind == TriggerKind::sequence) name.append(":").append(sequences_.rows[trigger.subject].text("id"));
     return name;
   }
@@ -207,7 +208,7 @@ class FrameMeter {
     const std::optional<std::int64_t> left = ends ? std::optional(frames.total - last_.tick) : std::nullopt;
 
     frames.launches =
-        (last_.properties->launch > zero || last_.properties->formulas.launch != sim::FormulaIndex::none) &&
+        (last_.properties->launch != zero || last_.properties->formulas.launch != sim::FormulaIndex::none) &&
         reaction(idle, TriggerKind::launch_front) != nullptr;
     const State* hurt = last_.properties->knockdown ? reaction(idle, TriggerKind::knockdown_front) : nullptr;
     if (hurt == nullptr) hurt = reaction(idle, TriggerKind::hit_front);

@@ -8,14 +8,6 @@ namespace {
 /// Moments of a window that are tried, besides the track's own keys.
 constexpr std::int64_t samples = 256;
 
-sim::Pose pose_at(const sim::Track& track, sim::StateTime time, Ticks ticks) {
-  const auto time_of = [&](const sim::TrackKey& key) { return sim::to_state_time(key.time, ticks); };
-  const auto next = std::ranges::upper_bound(track.keys, time, {}, time_of);
-  const sim::Arc& arc = track.arcs[static_cast<std::size_t>(next - track.keys.begin())];
-  if (next == track.keys.begin() || next == track.keys.end()) return arc.pose(zero);
-  return arc.pose(share_of(time - time_of(next[-1]), time_of(*next) - time_of(next[-1])));
-}
-
 Vec3 carried_by(const sim::Definitions& definitions, const sim::State& state, sim::StateTime time) {
   Vec3 way;
   for (const sim::Motion& motion : state.motions) {
@@ -39,9 +31,11 @@ Fixed reach_of(const sim::Definitions& definitions, const sim::State& state, con
   }
   Fixed furthest;
   for (const sim::StateTime time : times) {
-    const sim::Pose pose = pose_at(track, time, state.ticks);
+    const sim::Pose pose = track.pose_at(time, state.ticks);
+    const Rotation turned = rotation(sim::turned_by(state, time, definitions));
     const Vec3 origin = start + carried_by(definitions, state, time);
-    const auto out = [&](const Vec3& point) {
+    const auto out = [&](const Vec3& own) {
+      const Vec3 point = rotated(own, turned);
       const auto within = [](Fixed along) { return std::clamp(along, -sim::world_reach, sim::world_reach); };
       return length(Vec3{within(origin.x + point.x), zero, within(origin.z + point.z)});
     };

@@ -90,7 +90,7 @@ void warn_of_unused(const pack::Pack& pack, pack::Findings& findings) {
   const Named named = named_by_rows(pack);
   // Units, arenas and modes are chosen by whoever starts a match.
   for (const std::string_view table : {"attributes", "resources", "movesets", "sequences", "track_keys", "curve_keys",
-                                       "skills", "projectiles", "effects", "items", "ai"}) {
+                                       "skills", "projectiles", "effects", "items", "ai", "attachments"}) {
     pack::for_each_run(pack[table], [&](std::span<const Row> rows) {
       const Row& row = *std::ranges::min_element(rows, {}, &Row::number);
       if (!named.contains({table, row.cells[0]}))

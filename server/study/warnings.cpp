@@ -78,7 +78,8 @@ class MovesetChecker {
       if (way.target == nullptr) continue;
       const bool dies = way.kind == sim::TriggerKind::death_front || way.kind == sim::TriggerKind::death_back;
       (dies ? exits.dying : exits.living).push_back(way.target);
-      exits.has_input = exits.has_input || (!sim::is_reaction(way.kind) && way.target != &state);
+      const bool is_sure = way.kind == sim::TriggerKind::detached || way.kind == sim::TriggerKind::lost;
+      exits.has_input = exits.has_input || ((!sim::is_reaction(way.kind) || is_sure) && way.target != &state);
     }
   }
 

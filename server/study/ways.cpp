@@ -20,20 +20,25 @@ bool is_implied(const Row& wider, const Row& narrower) {
     return std::ranges::includes(words(narrower.text(column)), words(wider.text(column)));
   };
   return is_same_or_open("step", "") && is_same_or_open("standing", "any") && is_same_or_open("holding", "") &&
-         asks_no_more("requires") && asks_no_more("forbids") &&
+         is_same_or_open("direction", "") &&
+         (!wider.has("direction") || wider.text("relative_to") == narrower.text("relative_to")) &&
+         wider.text("buffer") == narrower.text("buffer") && asks_no_more("requires") && asks_no_more("forbids") &&
          wider.decimal("min_move") <= narrower.decimal("min_move") &&
          (!wider.has("below_move") ||
           (narrower.has("below_move") && narrower.decimal("below_move") <= wider.decimal("below_move")));
 }
 
-/// Whether a unit may have to pass over a row that leads to `target`: for its skill, a jump, a root or a low roof.
+/// Whether a unit may have to pass over a row that leads to `target`: for its skill, a jump, a root, a low roof
+/// or the lack of cover.
 bool may_be_refused(const pack::Pack& pack, const Row& state, const Row& target) {
   const auto has_rows = [&](std::string_view table) {
     return !pack[table].starting_with(target.cells[0], target.cells[1]).empty();
   };
   const bool continues = &target != &state && target.text("slot") == state.text("slot");
   return (target.has("slot") && !continues) || target.decimal("jump").raw > 0 ||
-         target.decimal("height") > state.decimal("height") || has_rows("motions") || has_rows("acts");
+         target.decimal("height") > state.decimal("height") || has_rows("motions") || has_rows("acts") ||
+         std::ranges::any_of(pack["windows"].starting_with(target.cells[0], target.cells[1]),
+                             [](const Row& window) { return window.text("kind") == "cover"; });
 }
 
 /// Both have the same trigger.

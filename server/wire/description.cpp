@@ -19,13 +19,21 @@ bool Description::is_whole() const {
   const auto has_button = [&](const Attack& attack) { return attack.button < buttons.size(); };
   const auto is_known = [&](const Control& c) { return c.button < buttons.size() && c.slot <= slots.size(); };
   const auto has_zone = [&](const ZoneShape& s) { return is_numbered(s.zone, zones) && s.scale <= variables.size(); };
+  const auto has_box = [&](const Hurtbox& box) { return box.track < tracks.size() && box.part <= parts.size(); };
+  const auto has_set = [&](const HurtboxSet& set) {
+    return set.state < std::ssize(states) && std::ranges::all_of(set.boxes, has_box);
+  };
+  const auto has_type = [&](const UnitType& type) {
+    return std::ranges::all_of(type.attacks, has_button) && std::ranges::all_of(type.hurtboxes, has_set) &&
+           std::ranges::all_of(type.parts, [&](const Part& part) { return is_numbered(part.part, parts); });
+  };
   return std::ranges::all_of(arenas, [&](const Arena& a) { return std::ranges::all_of(a.zones, has_zone); }) &&
          std::ranges::all_of(loadouts, [&](const Loadout& l) { return l.unit_type < unit_types.size(); }) &&
          std::ranges::all_of(movesets, [&](const Moveset& m) { return std::ranges::all_of(m.controls, is_known); }) &&
          buttons.size() <= 32 && switches.size() <= 32 && tags.size() <= most_described_tags &&
          std::ranges::all_of(
              states, [&](const State& s) { return s.ticks > 0 && std::ranges::all_of(s.hitboxes, has_track); }) &&
-         std::ranges::all_of(unit_types, [&](const UnitType& t) { return std::ranges::all_of(t.attacks, has_button); });
+         std::ranges::all_of(unit_types, has_type);
 }
 
 bool Description::covers(const VisibleWorld& world) const {
@@ -37,7 +45,10 @@ bool Description::covers(const VisibleWorld& world) const {
   const auto has_unit = [&](const VisibleUnit& unit) {
     return unit.type < unit_types.size() && std::ranges::all_of(unit.machines, has_state) &&
            unit.weapon <= items.size() && std::ranges::all_of(unit.effects, has_effect) &&
-           std::ranges::all_of(unit.more_tags, has_tag) && has_variables(*this, unit.variables);
+           std::ranges::all_of(unit.more_tags, has_tag) && has_variables(*this, unit.variables) &&
+           unit.attachment <= attachments.size() && std::ranges::all_of(unit.part_damage, [&](const VisiblePart& each) {
+             return is_numbered(each.part, parts);
+           });
   };
   const auto has_thing = [&](const VisibleThing& thing) {
     return thing.skill <= skills.size() &&
@@ -64,11 +75,14 @@ bool Description::covers(const Own& own) const {
 bool Description::covers(const Event& event) const {
   using enum EventKind;
   switch (event.kind) {
-    case state:
+    case state: return event.subject < states.size() && event.from < states.size();
+    case part_break: return is_numbered(event.subject, parts);
+    case attach:
+    case detach: return is_numbered(event.subject, attachments);
     case hit:
     case guard:
     case parry:
-      return event.subject < states.size() && event.from < states.size() && event.hit_effect <= hit_effects.size() &&
+      return event.subject < states.size() && event.from <= parts.size() && event.hit_effect <= hit_effects.size() &&
              event.projectile <= projectiles.size();
     case refusal: return event.subject < states.size();
     case spawn:

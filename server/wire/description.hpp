@@ -63,7 +63,41 @@ struct Attack {
   friend bool operator==(const Attack&, const Attack&) = default;
 };
 
-enum class UnitKind : std::uint8_t { hero, minion, elite, boss };
+enum class UnitKind : std::uint8_t { hero, minion, elite, boss, prop };
+
+struct Hurtbox {
+  std::uint32_t part = 0;
+  std::uint32_t track = 0;
+  float radius = 0;
+  bool is_still = false;
+
+  friend bool operator==(const Hurtbox&, const Hurtbox&) = default;
+};
+
+struct HurtboxSet {
+  std::int32_t state = -1;
+  std::vector<Hurtbox> boxes;
+
+  friend bool operator==(const HurtboxSet&, const HurtboxSet&) = default;
+};
+
+struct Part {
+  std::uint32_t part = 0;
+  std::int32_t hp = 0;
+  bool blocks = false;
+  bool stays = false;
+
+  friend bool operator==(const Part&, const Part&) = default;
+};
+
+enum class AttachmentKind : std::uint8_t { hold, ride, drive };
+
+struct Attachment {
+  std::string id;
+  AttachmentKind kind{};
+
+  friend bool operator==(const Attachment&, const Attachment&) = default;
+};
 
 struct UnitType {
   std::string id;
@@ -73,6 +107,10 @@ struct UnitType {
   std::int32_t hp = 0;
   std::vector<Attack> attacks;
   UnitKind kind{};
+  float length = 0;
+  float turning_radius = 0;
+  std::vector<HurtboxSet> hurtboxes;
+  std::vector<Part> parts;
   friend bool operator==(const UnitType&, const UnitType&) = default;
 };
 
@@ -121,10 +159,15 @@ struct Arena {
 
 enum class ProjectileKind : std::uint8_t { missile, hitscan, area, aura };
 
+enum class AreaShape : std::uint8_t { sphere, cone, box };
+
 struct ProjectileType {
   std::string id;
   ProjectileKind kind{};
   float radius = 0;
+  AreaShape shape{};
+  std::array<float, 3> size{};
+  float arc = 0;
   friend bool operator==(const ProjectileType&, const ProjectileType&) = default;
 };
 
@@ -221,6 +264,9 @@ struct Description {
   std::vector<std::string> zones;
   std::vector<Loadout> loadouts;
   std::vector<std::string> formulas;
+  std::vector<std::string> parts;
+  std::vector<Attachment> attachments;
+  bool uses_cursor = false;
 
   // Whether every index in it points into these lists. Whatever comes from outside is held to this.
   bool is_whole() const;

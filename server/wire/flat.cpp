@@ -6,7 +6,7 @@
 namespace riposte::wire {
 namespace {
 
-static_assert(number(proto::EventKind::MAX) == number(EventKind::division_by_zero));
+static_assert(number(proto::EventKind::MAX) == number(EventKind::fall));
 
 proto::Point point(const std::array<float, 3>& p) { return {p[0], p[1], p[2]}; }
 std::array<float, 3> point(const proto::Point* p) {
@@ -67,19 +67,33 @@ Offset<proto::UnitType> put_unit_type(Builder& b, const UnitType& type) {
   const auto name = put(b, type.name);
   const auto attacks =
       put_each(b, type.attacks, [&](const Attack& a) { return proto::CreateAttack(b, a.button, a.range, a.is_held); });
+  const auto hurtboxes = put_each(b, type.hurtboxes, [&](const HurtboxSet& set) {
+    return proto::CreateHurtboxSet(b, set.state, put_each(b, set.boxes, [&](const Hurtbox& box) {
+                                     return proto::CreateHurtbox(b, box.part, box.track, box.radius, box.is_still);
+                                   }));
+  });
+  const auto parts =
+      put_each(b, type.parts, [&](const Part& p) { return proto::CreatePart(b, p.part, p.hp, p.blocks, p.stays); });
   return proto::CreateUnitType(b, id, name, type.radius, type.height, type.hp, attacks,
-                               proto::UnitKind{number(type.kind)});
+                               proto::UnitKind{number(type.kind)}, type.length, type.turning_radius, hurtboxes, parts);
 }
 
 UnitType get_unit_type(const proto::UnitType& type) {
   const auto attack = [](const proto::Attack& a) { return Attack{a.button(), a.range(), a.is_held()}; };
+  const auto box = [](const proto::Hurtbox& h) { return Hurtbox{h.part(), h.track(), h.radius(), h.is_still()}; };
+  const auto set = [&](const proto::HurtboxSet& s) { return HurtboxSet{s.state(), get_each(s.boxes(), box)}; };
+  const auto part = [](const proto::Part& p) { return Part{p.part(), p.hp(), p.blocks(), p.stays()}; };
   return {get(type.id()),
           get(type.name()),
           type.radius(),
           type.height(),
           type.hp(),
           get_each(type.attacks(), attack),
-          UnitKind{number(type.kind())}};
+          UnitKind{number(type.kind())},
+          type.length(),
+          type.turning_radius(),
+          get_each(type.hurtboxes(), set),
+          get_each(type.parts(), part)};
 }
 
 Offset<proto::Arena> put_arena(Builder& b, const Arena& arena) {
@@ -136,11 +150,16 @@ Arena get_arena(const proto::Arena& arena) {
 }
 
 Offset<proto::ProjectileType> put_projectile(Builder& b, const ProjectileType& type) {
-  return proto::CreateProjectileType(b, put(b, type.id), proto::ProjectileKind{number(type.kind)}, type.radius);
+  const proto::Point size = point(type.size);
+  return proto::CreateProjectileType(b, put(b, type.id), proto::ProjectileKind{number(type.kind)}, type.radius,
+                                     proto::AreaShape{number(type.shape)},
+                                     type.shape == AreaShape::sphere ? nullptr : &size, type.arc);
 }
 
 ProjectileType get_projectile(const proto::ProjectileType& type) {
-  return {get(type.id()), ProjectileKind{number(type.kind())}, type.radius()};
+  return {get(type.id()),     ProjectileKind{number(type.kind())},
+          type.radius(),      AreaShape{number(type.shape())},
+          point(type.size()), type.arc()};
 }
 
 Offset<proto::ItemType> put_item(Builder& b, const ItemType& item) {
@@ -188,6 +207,14 @@ Offset<proto::Loadout> put_loadout(Builder& b, const Loadout& loadout) {
 
 Loadout get_loadout(const proto::Loadout& loadout) {
   return {get(loadout.id()), get(loadout.name()), loadout.unit_type(), get_texts(loadout.modes())};
+}
+
+Offset<proto::Attachment> put_attachment(Builder& b, const Attachment& attachment) {
+  return proto::CreateAttachment(b, put(b, attachment.id), proto::AttachmentKind{number(attachment.kind)});
+}
+
+Attachment get_attachment(const proto::Attachment& attachment) {
+  return {get(attachment.id()), AttachmentKind{number(attachment.kind())}};
 }
 
 Offset<proto::ClientRow> put_client_row(Builder& b, const ClientRow& row) {
@@ -272,10 +299,13 @@ Offset<proto::Description> put(Builder& builder, const Description& description)
   const auto timers = put_each(builder, description.timers, with(put_timer));
   const auto zones = put_texts(builder, description.zones);
   const auto loadouts = put_each(builder, description.loadouts, with(put_loadout));
+  const auto formulas = put_texts(builder, description.formulas);
+  const auto parts = put_texts(builder, description.parts);
+  const auto attachments = put_each(builder, description.attachments, with(put_attachment));
   return proto::CreateDescription(builder, description.pack_hash, buttons, cues, unit_types, states, tracks,
                                   client_rows, switches, hit_effects, arenas, slots, skills, effects, resources,
-                                  projectiles, items, tags, movesets, variables, timers, zones, loadouts,
-                                  put_texts(builder, description.formulas));
+                                  projectiles, items, tags, movesets, variables, timers, zones, loadouts, formulas,
+                                  parts, attachments, description.uses_cursor);
 }
 
 Description get(const proto::Description& description) {
@@ -301,7 +331,10 @@ Description get(const proto::Description& description) {
           get_each(description.timers(), get_timer),
           get_texts(description.zones()),
           get_each(description.loadouts(), get_loadout),
-          get_texts(description.formulas())};
+          get_texts(description.formulas()),
+          get_texts(description.parts()),
+          get_each(description.attachments(), get_attachment),
+          description.uses_cursor()};
 }
 
 }  // namespace riposte::wire

@@ -59,4 +59,7 @@ inline constexpr std::size_t most_described_tags = 4096;
 inline constexpr std::size_t most_described_variables = 256;
 inline constexpr std::size_t most_described_timers = 256;
 
+/// Parts of one unit.
+inline constexpr std::size_t most_described_parts = 64;
+
 }  // namespace riposte::wire

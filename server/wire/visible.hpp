@@ -59,6 +59,14 @@ struct VisibleVariable {
   friend bool operator==(const VisibleVariable&, const VisibleVariable&) = default;
 };
 
+/// A part that has hp, and has lost some.
+struct VisiblePart {
+  std::uint32_t part = 0;   ///< Its number among the description's parts, from 1.
+  std::int32_t damage = 0;  ///< It is broken once this is its hp.
+
+  friend bool operator==(const VisiblePart&, const VisiblePart&) = default;
+};
+
 struct VisibleUnit {
   UnitId id{};
   std::uint32_t type = 0;  ///< An index into the description's unit types.
@@ -87,6 +95,9 @@ struct VisibleUnit {
   std::vector<VisibleVariable> variables;  ///< Those that all may see.
   std::int32_t time_scale = 10'000;        ///< How fast its time runs, in ten-thousandths.
   bool is_stealthy = false;                ///< Enemies that are sent it have seen through that.
+  UnitId parent{};                         ///< Who carries it.
+  std::uint32_t attachment = 0;            ///< How: a number among the description's attachments, or 0.
+  std::vector<VisiblePart> part_damage;
   // With these, a predictor carries it on beyond the snapshot.
   std::int32_t move_yaw = 0;     ///< The way that it is steered, in `move_yaw_steps` to a turn.
   std::int32_t move_share = 0;   ///< How hard, out of `move_share_steps`.
@@ -100,6 +111,10 @@ struct VisibleUnit {
   std::int32_t attack_speed = 10'000;
   std::int32_t skill_speed = 10'000;
   std::int32_t cast_speed = 10'000;
+  Ticks align_left = 0;
+  std::int32_t rebounds = 0;
+  std::int32_t rebound = 0;        ///< In ten-thousandths.
+  std::int32_t forward_speed = 0;  ///< Of a vehicle, in `rise_steps`.
 
   friend bool operator==(const VisibleUnit&, const VisibleUnit&) = default;
 };
@@ -119,6 +134,7 @@ struct VisibleThing {
   std::uint32_t skill = 0;                 ///< The number of the skill that made a projectile, or 0.
   UnitId target{};                         ///< Whom it homes on, is stuck to or follows.
   Tick starts{};                           ///< When it set off, or will; or 0 once it is stuck.
+  std::int32_t yaw = 0;                    ///< Of a cone or a box, in `yaw_steps` to a turn.
 
   friend bool operator==(const VisibleThing&, const VisibleThing&) = default;
 };

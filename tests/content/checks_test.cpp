@@ -186,7 +186,8 @@ TEST(Columns, AreEachBoundToAMemberUnlessTheyOnlyPlaceTheirRowOrAreReadElsewhere
   Lines unbound;
   for (const pack::Table& table : pack::all_tables()) {
     for (const pack::Column& column : std::span(table.columns).subspan(1)) {
-      if (column.bindings.empty() && column.order == pack::Order::none && column.name != "state")
+      if (column.bindings.empty() && column.order == pack::Order::none && column.name != "state" &&
+          table.name != "hurtboxes")
         unbound.push_back(std::string(table.name).append(".").append(column.name));
     }
   }

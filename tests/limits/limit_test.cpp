@@ -24,6 +24,7 @@ const std::map<std::string, std::string> tried_elsewhere{
     {"max_mailbox_messages", "Mailboxes.AreBoundedInMessagesAndInBytes"},
     {"max_mailbox_bytes", "Mailboxes.AreBoundedInMessagesAndInBytes"},
     {"max_statuses", "Chains.AUnitWithNoRoomForAnotherEffectKeepsThoseItHasAndItIsReported"},
+    {"max_attachment_depth", "Holds.AndRidesMakeNoChainLongerThanTheLimit"},
     {"max_round_effects", "Chains.ThatBranchStopAtTheBoundOfARound"},
     {"max_projectiles", "Bullets.ThatFindThePoolFullAreNotMadeAndAreReported"},
     {"max_touches", "Crowds.ContactsPastThePoolAreCountedAndNotLostInSilence"},

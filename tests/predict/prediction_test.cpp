@@ -214,6 +214,46 @@ TEST_F(ScatteredShots, AreNeverToldExactlySinceThatWouldGiveAwayARoll) {
   EXPECT_THAT(told.world.projectiles, testing::IsEmpty());
 }
 
+TEST(PredictedRiders, SteerTheirMountAtOnceAndAreNeverCorrected) {
+  std::vector<std::string> corrected;
+  std::optional<double> set_off_at;
+  std::optional<std::array<double, 3>> seated_at;
+  Script script({hero("lancer", 1, 0)}, [&](std::size_t, const Frame& frame) {
+    const client::DrawnUnit& self = frame.self();
+    if (is_at(frame, 3.9)) seated_at = self.position;
+    if (seated_at && !set_off_at && self.position != *seated_at) set_off_at = frame.now;
+    for (const client::Correction& correction : frame.corrections) {
+      if (frame.now > 3.5) corrected.push_back(correction.field);
+    }
+    if (frame.now > 3.5) {
+      EXPECT_NE(self.unit.parent, UnitId::none);
+    }
+    wire::InputFrame input{.pressed = is_at(frame, 0.5) ? frame.button("ability_1")
+                                      : is_at(frame, 2) ? frame.button("take")
+                                                        : 0};
+    if (frame.now >= 4) (frame.now < 5.5 ? input.move_z : input.move_x) = wire::full_move;
+    return input;
+  });
+  FakeTrial(script, {.round_trip_ms = 150}, false).run(8);
+  EXPECT_THAT(set_off_at, testing::Optional(testing::Lt(4.06)));
+  EXPECT_THAT(corrected, testing::IsEmpty());
+}
+
+TEST(PredictedGrabs, CarryTheVictimBeforeTheServerHasHeard) {
+  std::optional<double> predicted_at;
+  std::optional<double> told_at;
+  Script script({hero("knight", 1, 0), hero("mage", 2, 1.2)}, [&](std::size_t seat, const Frame& frame) {
+    if (seat != 0) return wire::InputFrame{};
+    if (!predicted_at && frame.picture.units.size() == 2 && frame.picture.units[1].unit.parent != UnitId::none)
+      predicted_at = frame.now;
+    if (!told_at && std::ranges::count(frame.events, EventKind::attach, &Event::kind) > 0) told_at = frame.now;
+    return wire::InputFrame{.pressed = is_at(frame, 0.5) ? frame.button("special") : 0};
+  });
+  FakeTrial(script, {.round_trip_ms = 150}, false).run(3);
+  EXPECT_THAT(predicted_at, testing::Optional(testing::DoubleNear(0.82, 0.05)));
+  EXPECT_THAT(told_at, testing::Optional(testing::Gt(0.97)));
+}
+
 TEST(InputClocks, FollowARouteThatChangesSoThatInputsAreOnTimeAndNoEarlierThanTheyNeedBe) {
   Script script({hero("knight", 1, 0)}, [](std::size_t, const Frame&) { return wire::InputFrame{}; });
   FakeTrial run(script, {.round_trip_ms = 20}, true);
@@ -326,7 +366,10 @@ class CPredictors : public testing::Test {
   CPredictors() {
     fake.join(1, false, 0,
               [this](ByteView message) {
-                Bytes bytes(message.begin(), message.end());
+                // The tables come in parts, and are joined first so that it is their checksum that is changed.
+                const std::optional<ByteView> whole = is_of_another_release ? *parts.take(message) : message;
+                if (!whole) return;
+                Bytes bytes(whole->begin(), whole->end());
                 if (is_of_another_release && wire::packed_kind(bytes) == wire::PackedKind::tables) ++bytes.back();
                 waiting.push_back(std::move(bytes));
               })
@@ -350,6 +393,7 @@ class CPredictors : public testing::Test {
 
   bool is_of_another_release =
       std::string_view(testing::UnitTest::GetInstance()->current_test_info()->name()).starts_with("OfAnother");
+  wire::PartJoiner parts;
   std::vector<Bytes> waiting;
   FakeMatch fake{
       scenario_of(

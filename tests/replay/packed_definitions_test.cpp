@@ -91,7 +91,7 @@ TEST_F(PackedDefinitions, HoldOneArenaAndNothingOfTheAi) {
   for (std::uint32_t index = 0; index < whole.arenas.size(); ++index) {
     const sim::Arena& arena = whole.arenas[sim::ArenaIndex{index}];
     const Bytes bytes = sim::pack_definitions(whole, sim::ArenaIndex{index});
-    EXPECT_LT(bytes.size(), 40'000 + (arena.level ? arena.level->bytes().size() : 0));
+    EXPECT_LT(bytes.size(), 50'000 + (arena.level ? arena.level->bytes().size() : 0));
     const sim::Definitions sent = *sim::unpack_definitions(bytes);
     ASSERT_EQ(sent.arenas.size(), index == 0 ? 1 : 2);
     EXPECT_TRUE(sent.arenas.front().is_open_floor());

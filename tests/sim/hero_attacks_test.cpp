@@ -27,6 +27,7 @@ struct Attack {
   std::vector<Step> steps;
   const char* weapon = nullptr;
   bool is_answer = false;  ///< The victim swings first.
+  int victim_mass = 1000;
 
   friend std::ostream& operator<<(std::ostream& out, const Attack& attack) { return out << attack.name; }
 };
@@ -61,6 +62,8 @@ std::vector<Attack> attacks() {
           {"jabs_and_flurry", "lancer", 1.8, mashed(light, 0, 0.9)},
           {"sweep", "lancer", 1.8, {{0, heavy}}},
           {"vault", "lancer", 4, {{0, special}}},
+          {"grab", "knight", 1.2, {{0, special}}, nullptr, false, 1},
+          {"mounted_jab", "lancer", 4, {{0, R"("press":"ability_1")"}, {0.8, R"("press":"take")"}, {1.5, light}}},
           {"spear_riposte", "lancer", 1.3, parry, nullptr, true},
           {"firebolt", "mage", 6, {{0, light}}},
           {"lightning", "mage", 6, {{0, heavy}}},
@@ -85,8 +88,9 @@ Fight fight_of(const Attack& attack, int tick_rate, std::uint64_t seed, double s
   Fight fight{.tables = Tables(import::builtin_source()), .seed = seed, .seconds = seconds};
   fight.a = {.name = "a", .unit = attack.hero, .team = 1};
   if (attack.weapon != nullptr) fight.a.more = fmt::format(R"("items": [{{"item": "{}"}}])", attack.weapon);
-  fight.b = {
-      "b", "raider", 2, {0, 0, attack.distance}, 180, R"("attributes": {"hp": 100000, "poise": 100000, "mass": 1000})"};
+  fight.b = {"b", "raider",
+             2,   {0, 0, attack.distance},
+             180, fmt::format(R"("attributes": {{"hp": 100000, "poise": 100000, "mass": {}}})", attack.victim_mass)};
   if (attack.is_answer) fight.press(1, "b", "light");
   for (const Step& step : attack.steps) {
     fight.inputs.push_back(

@@ -37,6 +37,7 @@ void expect_same_by_brute_force(const Scene& scene) {
 TEST(Scenes, ComeOutAsTheyDoWithNoShortCuts) {
   expect_same_by_brute_force(crowd(100, bulk(3000)));
   expect_same_by_brute_force(crowd(2100, bulk(20)));
+  expect_same_by_brute_force(crowd_with_parts(100, bulk(600)));
   expect_same_by_brute_force(heap(bulk(500), 30));
   expect_same_by_brute_force(battle(100, bulk(1200)));
   lab::Scenario heroes = ten_heroes(60, false);

@@ -68,7 +68,7 @@ Tables& Tables::add(const std::string& table, const std::string& cells) {
   pack::SourceTable& edited = table_named(table);
   pack::SourceRow row{.number = edited.rows.size() + 2};
   if (const pack::Table* described = pack::find_table(table);
-      described != nullptr && described->find("moveset") && table != "items") {
+      described != nullptr && described->find("moveset") && table != "items" && table != "hurtboxes") {
     cell_of(edited, row, "moveset") = "sword";
   }
   for (const auto& [column, value] : parse_cells(cells)) cell_of(edited, row, column) = value;

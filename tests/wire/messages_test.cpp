@@ -141,8 +141,21 @@ TEST(Messages, OfInputsAreTheBitsThatTheProtocolSpecifies) {
                       "1 00111 "                        // the first skips three ticks,
                       "1 1000000000000 1100000000000 "  // moves by 0, -1
                       "1 1010 1 1010 "                  // holds and presses 2,
-                      "1 11000000 10000000 1 101 "      // turns by -1, and rewinds 2
+                      "1 11000000 10000000 1 101 "      // turns by -1, rewinds 2,
+                      "0 "                              // and has no cursor
                       "0"));                            // the second is the same
+}
+
+TEST(Messages, OfInputsCarryACursorThatComesMovesAndGoes) {
+  wire::Inputs inputs{1, {}, Tick{3}, 4};
+  const std::array<wire::Cursor, 4> cursors{{{{1500, -2, -2'000'000'000}, true, UnitId{7}},
+                                             {{1501, 0, 2'000'000'000}, true},
+                                             {.unit = UnitId{9}},
+                                             {{1, 2, 3}, true}}};
+  for (const wire::Cursor& cursor : cursors)
+    inputs.frames.push_back(
+        {Tick{7} + static_cast<Ticks>(inputs.frames.size()), {.view_tick = Tick{5}, .cursor = cursor}});
+  EXPECT_EQ(*wire::unpack_inputs(wire::encode(inputs)), inputs);
 }
 
 TEST(Messages, GoInPartsOnlyWhenTheyAreLongAndComeTogetherAgain) {

@@ -13,6 +13,9 @@ namespace Riposte
         const int MaxButtons = 32, StalledTicks = 2;
         const double FullSpeed = 10000, AimStepsPerDegree = 65536 / 360.0;
 
+        // Metres. It is beyond any arena, and its millimetres fit 32 bits.
+        const double FurthestPoint = 1e6;
+
         enum Act { Down, Up, EndOfTick }
 
         struct Change
@@ -34,6 +37,8 @@ namespace Riposte
         internal double MoveZ { get; private set; }
         internal double AimYaw { get; private set; }
         internal double AimPitch { get; private set; }
+        internal Vec3? Point { get; private set; }
+        internal uint Target { get; private set; }
 
         /// <summary>What is down in the next frame.</summary>
         internal uint Held { get; private set; }
@@ -53,6 +58,16 @@ namespace Riposte
         {
             AimYaw = Finite(yaw) % 360;
             AimPitch = Math.Max(-90, Math.Min(90, Finite(pitch)));
+        }
+
+        /// <summary>
+        /// The point in the world that is under the cursor, or null; and the id of the unit that the player has chosen,
+        /// or 0. Both hold until they are set again. Only a pack whose description UsesCursor reads them.
+        /// </summary>
+        public void Cursor(Vec3? point, uint target = 0)
+        {
+            Point = point is Vec3 at ? new Vec3(InReach(at.X), InReach(at.Y), InReach(at.Z)) : point;
+            Target = target;
         }
 
         /// <summary>Puts a button down or lets it up. To repeat what is so already does nothing.</summary>
@@ -98,12 +113,18 @@ namespace Riposte
         internal InputFrame TakeFrame(double now)
         {
             Gather();
+            Vec3 point = 1000 * Point.GetValueOrDefault();
             var frame = new InputFrame
             {
                 Held = Held, Pressed = pressed,
                 MoveX = (short)Math.Round(MoveX * FullSpeed), MoveZ = (short)Math.Round(MoveZ * FullSpeed),
                 AimYaw = (ushort)((int)Math.Round(AimYaw * AimStepsPerDegree) & 0xffff),
                 AimPitch = (short)Math.Round(AimPitch * AimStepsPerDegree),
+                Cursor = new InputCursor
+                {
+                    X = (int)Math.Round(point.X), Y = (int)Math.Round(point.Y), Z = (int)Math.Round(point.Z),
+                    HasPoint = Point.HasValue, Unit = Target,
+                },
             };
             EndFrame(now);
             return frame;
@@ -139,6 +160,7 @@ namespace Riposte
             return 1u << button;
         }
 
+        static double InReach(double metres) => Math.Max(-FurthestPoint, Math.Min(FurthestPoint, Finite(metres)));
         static double Finite(double value) => double.IsNaN(value) || double.IsInfinity(value) ? 0 : value;
     }
 }

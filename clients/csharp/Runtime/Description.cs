@@ -28,6 +28,8 @@ namespace Riposte
         public string Zone(int number) => Numbered(Zones, number);
         public Loadout Loadout(int number) => Numbered(Loadouts, number);
         public string Formula(int number) => Numbered(Formulas, number);
+        public string Part(int number) => Numbered(Parts, number);
+        public AttachmentType Attachment(int number) => Numbered(Attachments, number);
 
         static T Numbered<T>(T[] all, int number) where T : class =>
             number >= 1 && number <= all.Length ? all[number - 1] : null;

@@ -51,6 +51,9 @@ namespace Riposte
         public uint Key;
         public Vec3 Position;
 
+        /// <summary>Degrees, from 0 up to 360. A cone or a box lies this way from its position.</summary>
+        public double Yaw;
+
         /// <summary>Whether it is a projectile of the player's own unit.</summary>
         public bool IsOwn;
     }
@@ -138,12 +141,14 @@ namespace Riposte
             foreach (Thing a in before.ThingList)
             {
                 Thing b;
-                Vec3 moved = after.TryGetThing(a.Id, out b)
+                bool lasts = after.TryGetThing(a.Id, out b);
+                Vec3 moved = lasts
                     ? share * (b.Position.Metres - a.Position.Metres)
                     : sinceBefore / welcome.TickRate * a.Velocity.Metres;
                 ThingList.Add(new DrawnThing
                 {
                     Thing = a, Key = a.Id, Position = a.Position.Metres + moved,
+                    Yaw = MixTurn(a.Yaw, lasts ? b.Yaw : a.Yaw, Unit.YawSteps, share),
                     IsOwn = a.Stage != ThingStage.Pickup && a.Owner == Own?.Unit,
                 });
             }

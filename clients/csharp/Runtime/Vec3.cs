@@ -24,7 +24,7 @@ namespace Riposte
     /// <summary>A position or a velocity as snapshots have it, in 1/256 m.</summary>
     public struct GridVec3
     {
-        const double StepsPerMetre = 256;
+        internal const double StepsPerMetre = 256;
 
         public int X, Y, Z;
 

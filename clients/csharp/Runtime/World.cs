@@ -7,6 +7,12 @@ namespace Riposte
     public enum Phase { NoMode, Countdown, Playing, Over, BetweenRounds }
     public enum ThingStage { Waiting, Flying, Returning, Stuck, Pickup }
 
+    /// <summary>The From of a Detach event.</summary>
+    public enum DetachReason { Lapsed, Thrown, Escaped, Freed, Hit, Blocked, Died, Gone }
+
+    /// <summary>The From of a Bounce event.</summary>
+    public enum BounceSurface { Ground, Wall }
+
     /// <summary>
     /// One snapshot, in the whole numbers of docs/reference/protocol.md, "The visible world", except that Winner is the
     /// winning team or -1. It is reused: copy what must outlast the next Poll.

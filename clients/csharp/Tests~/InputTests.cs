@@ -85,6 +85,21 @@ static class InputTests
         Check.Equal($"{f.MoveX} {f.MoveZ} {f.AimYaw} {f.AimPitch} {f.Tick - f.Rewind}", "-6000 8000 49152 16384 30");
     }
 
+    public static void TheCursorIsInMillimetresAndMayComeAndGo()
+    {
+        var sent = new List<byte[]>();
+        Session session = Started(sent);
+        Vec3?[] points = { new Vec3(1.2344, -2, 300), new Vec3(), null, new Vec3(double.NaN, 1e30, -1e30) };
+        for (int i = 0; i < points.Length; i++)
+        {
+            session.Controls.Cursor(points[i], (uint)i);
+            Run(session, i, i + 1);
+        }
+        Check.Equal(
+            string.Join("; ", SentInputs.FramesOf(sent).Select(f => $"{f.Target} {f.HasPoint} {f.X} {f.Y} {f.Z}")),
+            "0 True 1234 -2000 300000; 1 True 0 0 0; 2 False 0 0 0; 3 True 0 1000000000 -1000000000");
+    }
+
     public static void TheClockStartsAheadByTheRoundTrip()
     {
         var sent = new List<byte[]>();

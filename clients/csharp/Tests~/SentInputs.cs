@@ -6,7 +6,8 @@ sealed class SentInputs
 {
     public struct Frame
     {
-        public long Tick, MoveX, MoveZ, Held, Pressed, AimYaw, AimPitch, Rewind;
+        public long Tick, MoveX, MoveZ, Held, Pressed, AimYaw, AimPitch, Rewind, Target, X, Y, Z;
+        public bool HasPoint;
     }
 
     public readonly long Epoch, SnapshotAck, EventAck, SentAt;
@@ -52,6 +53,12 @@ sealed class SentInputs
             frame.AimPitch += S(7);
         }
         if (Flag()) frame.Rewind = U(2);
+        if (!Flag()) return;
+        frame.Target = U(2);
+        frame.HasPoint = Flag();
+        frame.X = frame.HasPoint ? frame.X + S(7) : 0;
+        frame.Y = frame.HasPoint ? frame.Y + S(7) : 0;
+        frame.Z = frame.HasPoint ? frame.Z + S(7) : 0;
     }
 
     bool Flag() => (bytes[position / 8] >> position++ % 8 & 1) != 0;

@@ -37,13 +37,14 @@ static class FieldGenerator
         ["own.resources"] = "OwnResource", ["own.skills"] = "OwnSkill", ["own.items"] = "OwnItem",
         ["unit.more_tags"] = "MoreTag", ["unit.variables"] = "UnitVariable", ["own.variables"] = "OwnVariable",
         ["scoreboard.variables"] = "BoardVariable", ["scoreboard.timers"] = "RunningTimer",
+        ["unit.part_damage"] = "DamagedPart",
     };
 
     // By the last word of a field's name. C# indexes its arrays by int.
     static readonly Dictionary<string, string> Types = new Dictionary<string, string>
     {
         ["int"] = "type state skill weapon effect resource slot item subject from hit_effect projectile "
-            + "tag variable timer loadout next_loadout",
+            + "tag variable timer loadout next_loadout attachment part",
         ["long"] = "hp_bonus shield points kills deaths hits guards",
         ["ulong"] = "switches", ["byte"] = "entries", ["ThingStage"] = "stage", ["Phase"] = "phase",
         ["EventKind"] = "kind",

@@ -13,7 +13,7 @@ static class SchemaGenerator
     const string Internal = "ServerMessage ServerBody Content Roster Error Goodbye";
     const string Classes =
         "Welcome Timeline Description UnitType State Track ClientRow Arena ProjectileType ItemType Moveset "
-        + "Variable Timer Loadout";
+        + "Variable Timer Loadout Attachment";
     const string DeclaredByHand = "Point";
 
     // Only recordings have these.
@@ -23,12 +23,13 @@ static class SchemaGenerator
     const string Hidden = "content udp_id udp_key";
 
     // These fields are uint on the wire, but C# indexes its arrays by int.
-    const string Indices = "track slot unit_type zone scale variable";
+    const string Indices = "track slot unit_type zone scale variable part";
 
     static readonly Dictionary<string, string> Renamed = new Dictionary<string, string>
     {
         ["Control"] = "ButtonControl", ["Plane"] = "ArenaPlane", ["Point"] = "Vec3", ["Role"] = "ButtonRole",
         ["Shape"] = "HitboxShape", ["Timer"] = "ModeTimer", ["Window"] = "StateWindow", ["Seat.seat"] = "Number",
+        ["Attachment"] = "AttachmentType", ["Part"] = "PartType",
     };
 
     enum Kind { UType = 1, Bool, SByte, Byte, Short, UShort, Int, UInt, Long, ULong, Float, String = 13, Vector, Obj }
@@ -90,6 +91,7 @@ static class SchemaGenerator
         int at = f.UShort(o.Bool(2) ? 3 : 2), index = type.Has(2) ? type.Int(2) : -1;
         bool isUnread = Is(o, Internal);
         if (f.Has(5) && kind == Kind.Float) return ("float", $"t.Has({at}) ? t.Float({at}) : {DefaultOf(f)}");
+        if (f.Has(4) && kind == Kind.Int) return ("int", $"t.Has({at}) ? t.Int({at}) : {f.Long(4)}");
         if (f.Has(4) || f.Has(5)) throw new NotSupportedException(Id(f) + " has a default other than 0");
         if (kind == Kind.UType) kind = Kind.Byte;
         if (kind == Kind.UInt && Is(f, Indices)) kind = Kind.Int;

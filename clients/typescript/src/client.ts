@@ -9,7 +9,7 @@ import type { Predictor } from "./predictor.js";
 import { Session, type Status } from "./session.js";
 import type { Correction } from "./structs.js";
 import type { Verdict } from "./verdicts.js";
-import type { GameEvent } from "./world.js";
+import type { GameEvent, Triple } from "./world.js";
 
 // In milliseconds. A running match is never silent for `deadTime`, so the connection is dead, whatever it says.
 const deadTime = 10_000;
@@ -52,6 +52,10 @@ export class Client {
   move = { x: 0, z: 0 };
   /** In degrees. Up is positive. */
   aim = { yaw: 0, pitch: 0 };
+  /** The point in the world that is under the cursor. Only a pack whose description `usesCursor` reads these two. */
+  point: Triple | null = null;
+  /** The id of the unit that the player has chosen, or 0. */
+  target = 0;
   /** Of messages, without their framing. */
   bytesReceived = 0;
   bytesSent = 0;
@@ -237,7 +241,8 @@ export class Client {
   }
 
   private update(now: number): void {
-    const message = this.session.update({ move: this.move, aim: this.aim, held: this.bitsOf(this.held) }, now);
+    const { move, aim, point, target } = this;
+    const message = this.session.update({ move, aim, point, target, held: this.bitsOf(this.held) }, now);
     if (message) this.send(message);
   }
 

@@ -19,6 +19,7 @@ function covers(ids: Description, { units, things }: World): boolean {
       (unit) =>
         unit.type < ids.unitTypes.length &&
         unit.weapon <= ids.items.length &&
+        unit.attachment <= ids.attachments.length &&
         unit.machines.every((machine) => machine.state < ids.states.length) &&
         unit.effects.every(({ effect }) => effect - 1 in ids.effects),
     ) && things.every((thing) => thing.type - 1 in (thing.stage === Stage.Pickup ? ids.items : ids.projectiles))

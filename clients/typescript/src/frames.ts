@@ -1,8 +1,11 @@
 import type { InputFrame } from "./inputs.js";
+import type { Triple } from "./world.js";
 
 const mostWaitingTaps = 128;
 const fullMove = 10_000;
 const stepsPerTurn = 65_536;
+/** In metres. It is beyond any arena, and its millimetres fit 32 bits. */
+const furthestPoint = 1e6;
 
 /** What the player's hands are doing. A number that is not finite counts as 0. */
 export interface Controls {
@@ -12,15 +15,22 @@ export interface Controls {
   aim: { yaw: number; pitch: number };
   /** A bit for each button that is down, by its place in the description's buttons. */
   held: number;
+  /** The point in the world that is under the cursor. Only a pack whose description `usesCursor` reads these two. */
+  point?: Triple | null;
+  /** The id of the unit that the player has chosen, or 0. */
+  target?: number;
 }
 
 /** A vector that was normalized with no length is an easy slip, and must not reach the wire or the predictor. */
-export function finiteControls({ move, aim, held }: Controls): Controls {
+export function finiteControls({ move, aim, held, point, target = 0 }: Controls): Controls {
   const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
+  const inReach = (metres: number): number => Math.max(-furthestPoint, Math.min(furthestPoint, finite(metres)));
   return {
     move: { x: finite(move.x), z: finite(move.z) },
     aim: { yaw: finite(aim.yaw), pitch: finite(aim.pitch) },
     held: held >>> 0,
+    point: point && [inReach(point[0]), inReach(point[1]), inReach(point[2])],
+    target: target >>> 0,
   };
 }
 
@@ -44,7 +54,7 @@ export class FrameMaker {
     return this.taps.splice(0);
   }
 
-  make(tick: number, { move, aim, held }: Controls, viewTick: number): InputFrame {
+  make(tick: number, { move, aim, held, point, target = 0 }: Controls, viewTick: number): InputFrame {
     const scale = fullMove / Math.max(1, Math.hypot(move.x, move.z));
     const steps = (degrees: number): number => Math.round((degrees / 360) * stepsPerTurn);
     const pressed = ((this.taps.shift() ?? 0) | (held & ~this.held)) >>> 0;
@@ -58,6 +68,8 @@ export class FrameMaker {
       aimYaw: steps(aim.yaw) & (stepsPerTurn - 1),
       aimPitch: steps(Math.max(-90, Math.min(90, aim.pitch))),
       rewind: Math.max(0, tick - Math.round(viewTick)),
+      point: point ? (point.map((metres) => Math.round(1000 * metres)) as Triple) : null,
+      target,
     };
   }
 }

@@ -1,6 +1,7 @@
 // Writes the Inputs message of docs/reference/packed.md.
 
 import { BitWriter } from "./bits.js";
+import type { Triple } from "./world.js";
 
 const inputsKind = 1;
 const turn = 65_536;
@@ -15,7 +16,23 @@ export interface InputFrame {
   aimYaw: number;
   aimPitch: number;
   rewind: number;
+  /** In millimetres. */
+  point: Triple | null;
+  target: number;
 }
+
+const blankFrame: InputFrame = {
+  tick: 0,
+  moveX: 0,
+  moveZ: 0,
+  held: 0,
+  pressed: 0,
+  aimYaw: 0,
+  aimPitch: 0,
+  rewind: 0,
+  point: null,
+  target: 0,
+};
 
 export interface Inputs {
   epoch: number;
@@ -26,6 +43,12 @@ export interface Inputs {
   frames: InputFrame[];
 }
 
+function writeCursor(bits: BitWriter, { point, target }: InputFrame, last: InputFrame): void {
+  bits.u(2, target);
+  bits.flag(point !== null);
+  for (const [axis, value] of point?.entries() ?? []) bits.s(7, value - (last.point?.[axis] ?? 0));
+}
+
 function writeFrame(bits: BitWriter, frame: InputFrame, last: InputFrame): void {
   const gap = frame.tick - last.tick - 1;
   const moves = frame.moveX !== last.moveX || frame.moveZ !== last.moveZ;
@@ -33,7 +56,8 @@ function writeFrame(bits: BitWriter, frame: InputFrame, last: InputFrame): void 
   const presses = frame.pressed !== 0;
   const aims = frame.aimYaw !== last.aimYaw || frame.aimPitch !== last.aimPitch;
   const rewinds = frame.rewind !== last.rewind;
-  if (!bits.flag(gap !== 0 || moves || holds || presses || aims || rewinds)) return;
+  const points = frame.target !== last.target || [0, 1, 2].some((axis) => frame.point?.[axis] !== last.point?.[axis]);
+  if (!bits.flag(gap !== 0 || moves || holds || presses || aims || rewinds || points)) return;
   bits.s(0, gap);
   if (bits.flag(moves)) for (const axis of [frame.moveX, frame.moveZ]) bits.s(12, axis);
   if (bits.flag(holds)) bits.u(3, frame.held);
@@ -43,6 +67,7 @@ function writeFrame(bits: BitWriter, frame: InputFrame, last: InputFrame): void 
     bits.s(7, frame.aimPitch - last.aimPitch);
   }
   if (bits.flag(rewinds)) bits.u(2, frame.rewind);
+  if (bits.flag(points)) writeCursor(bits, frame, last);
 }
 
 export function encodeInputs({ epoch, snapshotAck, eventAck, sentAt, frames }: Inputs): Uint8Array {
@@ -53,7 +78,7 @@ export function encodeInputs({ epoch, snapshotAck, eventAck, sentAt, frames }: I
   bits.flag(true);
   bits.u(16, Math.floor(sentAt) & 0xffff);
   bits.u(2, frames.length);
-  let last = { tick: snapshotAck, moveX: 0, moveZ: 0, held: 0, pressed: 0, aimYaw: 0, aimPitch: 0, rewind: 0 };
+  let last = { ...blankFrame, tick: snapshotAck };
   for (const frame of frames) {
     writeFrame(bits, frame, last);
     last = frame;

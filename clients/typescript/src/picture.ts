@@ -46,6 +46,8 @@ export interface DrawnUnit {
 export interface DrawnThing {
   thing: Thing;
   position: Triple;
+  /** In degrees. A cone or a box lies this way from its position. */
+  yaw: number;
   /** Key your objects by this. A predicted projectile keeps it when the server gives the projectile its id. */
   key: number;
 }
@@ -127,7 +129,8 @@ function drawThing(from: Thing, to: Thing | undefined, moment: Between, rules: R
     const flown = from.position[axis] + (from.velocity[axis] * moment.since) / rules.tickRate;
     return (to ? moment.mix(from.position[axis], to.position[axis]) : flown) / stepsPerMetre;
   };
-  return { thing: from, position: [along(0), along(1), along(2)], key: from.id };
+  const yaw = moment.degrees(from.yaw, (to ?? from).yaw, yawSteps);
+  return { thing: from, position: [along(0), along(1), along(2)], yaw, key: from.id };
 }
 
 /** By the method of docs/reference/protocol.md. `worlds` are in order, and there is one. */

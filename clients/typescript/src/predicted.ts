@@ -51,10 +51,15 @@ function unitOf(predicted: ValueOf<typeof structs.unit>, epoch: Epoch): DrawnUni
   };
 }
 
-function thingOf({ key, position, velocity, ...same }: ValueOf<typeof structs.thing>, epoch: Epoch): DrawnThing {
+function thingOf({ key, position, velocity, yaw, ...same }: ValueOf<typeof structs.thing>, epoch: Epoch): DrawnThing {
   const told = findById(epoch.world.things, same.id) ?? epoch.content.thing(same.id);
   const flight = { position: scaled(position, stepsPerMetre), velocity: scaled(velocity, stepsPerMetre) };
-  return { thing: { ...told, ...same, ...flight }, position, key };
+  return {
+    thing: { ...told, ...same, ...flight, yaw: steps(yaw / 360, yawSteps) & (yawSteps - 1) },
+    position,
+    yaw,
+    key,
+  };
 }
 
 function ownOf({ own, resources, skills, items }: Drawing, told: Own | null): Own | null {

@@ -98,10 +98,10 @@ export class Predictor {
   }
 
   /** True if it made a frame. */
-  update({ move, aim, held }: Controls, now: number): boolean {
+  update({ move, aim, held, point, target = 0 }: Controls, now: number): boolean {
     const { at } = this.scratch;
-    new Float64Array(this.wasm.memory.buffer, at).set([move.x, move.z, aim.yaw, aim.pitch]);
-    new Uint32Array(this.wasm.memory.buffer, at + 32).set([held, 0]);
+    new Float64Array(this.wasm.memory.buffer, at).set([move.x, move.z, aim.yaw, aim.pitch, ...(point ?? [0, 0, 0])]);
+    new Uint32Array(this.wasm.memory.buffer, at + 56).set([point ? 1 : 0, target, held, 0]);
     return this.wasm.riposte_update(this.handle, at, now / 1000) > 0;
   }
 

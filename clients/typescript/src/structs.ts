@@ -39,6 +39,11 @@ export class Cursor {
     return this.uint() !== 0;
   }
 
+  skip(bytes: number): this {
+    this.at += bytes;
+    return this;
+  }
+
   /** Up to the next zero. */
   text(): string {
     const rest = new Uint8Array(this.view.buffer, this.at);
@@ -66,7 +71,7 @@ const animation = struct(32, (at) => ({
   skill: at.uint(),
 }));
 
-export const unit = struct(192, (at) => ({
+export const unit = struct(200, (at) => ({
   position: at.triple(),
   yaw: at.double(),
   aimYaw: at.double(),
@@ -82,11 +87,14 @@ export const unit = struct(192, (at) => ({
   switches: at.uint(),
   lock: at.uint(),
   weapon: at.uint(),
+  parent: at.skip(4).uint(),
+  attachment: at.uint(),
 }));
 
-export const thing = struct(80, (at) => ({
+export const thing = struct(88, (at) => ({
   position: at.triple(),
   velocity: at.triple(),
+  yaw: at.double(),
   id: at.uint(),
   key: at.uint(),
   stage: at.uint(),

@@ -55,6 +55,24 @@ export enum LoadoutOutcome {
   Taken,
 }
 
+/** The `from` of a `Detach` event. */
+export enum DetachReason {
+  Lapsed,
+  Thrown,
+  Escaped,
+  Freed,
+  Hit,
+  Blocked,
+  Died,
+  Gone,
+}
+
+/** The `from` of a `Bounce` event. */
+export enum Surface {
+  Ground,
+  Wall,
+}
+
 /** A point in millimetres, and a normal in thousandths. */
 export interface Contact {
   x: number;

@@ -108,6 +108,10 @@ export function readInputs(bytes) {
       if (flag()) frame.pressed = u(3);
       if (flag()) [frame.aimYaw, frame.aimPitch] = [(frame.aimYaw + s(7)) & 0xffff, frame.aimPitch + s(7)];
       if (flag()) frame.rewind = u(2);
+      if (flag()) {
+        frame.target = u(2);
+        frame.point = flag() ? (last.point ?? [0, 0, 0]).map((old) => old + s(7)) : null;
+      }
     }
     inputs.frames.push((last = frame));
   }

@@ -58,6 +58,20 @@ test("a frame has the controls, and two taps of a button go into two frames", ()
   assert.deepEqual([lost.moveX, lost.moveZ], [0, 10_000]);
 });
 
+test("a frame has the cursor, whose point is in millimetres and may come and go", () => {
+  const session = sessionAfter(content(), welcome(), snapshot({ tick: 100 }));
+  let now = 0;
+  const cursorsAfter = (more) => {
+    const { frames } = readInputs(session.update({ ...still, ...more }, (now += 40)));
+    assert.ok(frames.length > 1);
+    return [...new Set(frames.map(({ point, target }) => `${point} ${target}`))];
+  };
+  assert.deepEqual(cursorsAfter({ point: [1.2344, -2, 300], target: 7 }), ["1234,-2000,300000 7"]);
+  assert.deepEqual(cursorsAfter({ point: [0, 0, 0] }), ["0,0,0 0"]);
+  assert.deepEqual(cursorsAfter({ point: [NaN, 1e30, -1e30], target: NaN }), ["0,1000000000,-1000000000 0"]);
+  assert.deepEqual(cursorsAfter({ point: null, target: 2 ** 32 - 1 }), ["null 4294967295"]);
+});
+
 test("a spectator, and a player who waits, only acknowledge, ten times a second", () => {
   for (const [seat, waiting] of [
     [0, false],

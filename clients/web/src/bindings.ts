@@ -28,14 +28,16 @@ const choices = new Map([
 ]);
 const padNames = "A B X Y LB RB LT RT Back Start L3 R3 ↑ ↓ ← →".split(" ");
 
-/** A key and a gamepad's button for each button that the unit's movesets answer to. */
-export function bindingsFor(unit: Unit, pack: Pack): Binding[] {
+/** A key and a gamepad's button for each button that the movesets of the unit, and of what it drives, answer to. */
+export function bindingsFor(unit: Unit, pack: Pack, driven?: Unit): Binding[] {
   const controls = new Map<string, Control>();
   const given = new Map<string, string>();
-  for (const id of pack.movesetsOf(unit)) {
+  const own = pack.movesetsOf(unit);
+  for (const id of [...own, ...(driven ? pack.movesetsOf(driven) : [])]) {
     for (const control of pack.ids.movesets.find((moveset) => moveset.id === id)?.controls ?? []) {
       const button = pack.ids.buttons[control.button];
-      if (!controls.has(button)) controls.set(button, control);
+      // A player is told no cooldowns but its own unit's.
+      if (!controls.has(button)) controls.set(button, own.includes(id) ? control : { ...control, slot: 0 });
     }
     for (const [, button, key] of pack.cell("movesets", "client_keys", { id }).matchAll(/(\S+)=(\S+)/g)) {
       if (!given.has(button)) given.set(button, key);

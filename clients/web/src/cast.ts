@@ -5,6 +5,7 @@ import {
   type Picture,
   Stage as ThingStage,
   type Unit,
+  UnitKind,
 } from "@riposte/client";
 import { Group, Vector3 } from "three";
 
@@ -40,6 +41,8 @@ function marksOf(unit: Unit, epoch: Epoch): string {
 /** Keeps a figure on the stage for each unit of a picture, and a prop for each thing. */
 export class Cast {
   onPick: (unit: number) => void = () => undefined;
+  /** The unit that is under the player's cursor, or 0. */
+  pointed = 0;
   private readonly group = new Group();
   private readonly actors = new Map<number, Actor>();
   private readonly props = new Map<number, Prop>();
@@ -67,12 +70,13 @@ export class Cast {
     for (const drawn of picture.units) {
       const { unit } = drawn;
       const { figure, plate, name, health, marks } = this.actors.get(unit.id) ?? this.enrol(drawn);
-      const side = this.isGhost ? "#62b6ff" : unit.team === self?.unit.team ? "#57d38c" : "#ff6161";
+      const side = this.sideOf(unit, self?.unit);
       figure.update(drawn, side, matchSeconds, seconds);
       setText(name, this.isGhost ? `changed: ${unit.hp} hp` : (epoch.names.get(unit.id) ?? ""));
       setText(marks, this.isGhost ? "" : marksOf(unit, epoch));
       setShare(tinted(health, side), unit.hp / this.pack.greatestHp(unit));
       plate.classList.toggle("locked", self?.unit.lock === unit.id);
+      plate.classList.toggle("pointed", this.pointed === unit.id);
       const isFar = figure.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestPlate;
       plate.hidden = isFar || (this.isGhost ? drawn !== self : drawn === self && epoch.welcome.seat !== 0);
       plate.classList.toggle("fallen", unit.hp === 0);
@@ -101,6 +105,12 @@ export class Cast {
     for (const id of this.actors.keys()) this.dismiss(id);
     for (const caption of this.captions.values()) caption.remove();
     strike(this.group);
+  }
+
+  private sideOf({ type, team }: Unit, self: Unit | undefined): string {
+    if (this.isGhost) return "#62b6ff";
+    if (this.pack.ids.unitTypes[type].kind === UnitKind.Prop) return "#c9d6ff";
+    return team === self?.team ? "#57d38c" : "#ff6161";
   }
 
   private updateProps({ things }: Picture, matchSeconds: number): void {

@@ -4,9 +4,10 @@ import {
   type Correction,
   type DrawnUnit,
   type Epoch,
+  hurtboxesOf,
   type Picture,
+  type PosedHurtbox,
   Shape,
-  stepsPerMetre,
 } from "@riposte/client";
 import {
   BoxGeometry,
@@ -54,14 +55,23 @@ function hitboxOf(box: Hitbox, time: number, pack: Pack): Mesh {
   return mesh;
 }
 
-function boxesOf(drawn: DrawnUnit, pack: Pack): Group {
-  const { radius, height } = pack.ids.unitTypes[drawn.unit.type];
-  const tall = Math.max(2 * radius, height - drawn.unit.stoop / stepsPerMetre);
+function hurtboxOf({ base, tip, radius, blocks }: PosedHurtbox, colour: string): Mesh {
+  const [from, to] = [new Vector3(...base), new Vector3(...tip)];
+  const shape = new CapsuleGeometry(radius, from.distanceTo(to), 3, 10).rotateX(Math.PI / 2);
+  const mesh = wire(shape, blocks ? windowColours.guard : colour);
+  // A part may be inside its figure, or exactly on it.
+  (mesh.material as MeshBasicMaterial).depthTest = false;
+  stretch(mesh, from, to);
+  mesh.scale.z = 1;
+  return mesh;
+}
+
+export function boxesOf(drawn: DrawnUnit, pack: Pack): Group {
   const colour = pack.hasWindow(drawn, "invulnerable") ? windowColours.invulnerable : "#57d38c";
   const boxes = new Group();
   boxes.position.set(...drawn.position);
   boxes.rotation.y = radians(drawn.yaw);
-  boxes.add(wire(new CapsuleGeometry(radius, tall - 2 * radius, 3, 10).translate(0, tall / 2, 0), colour));
+  for (const box of hurtboxesOf({ ...drawn, position: [0, 0, 0], yaw: 0 }, pack.ids)) boxes.add(hurtboxOf(box, colour));
   for (const { state, time } of pack.statesOf(drawn)) {
     for (const box of state.hitboxes) if (isOpen(box, time)) boxes.add(hitboxOf(box, time, pack));
   }

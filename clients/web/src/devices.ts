@@ -21,7 +21,11 @@ export class Devices {
   onRepeat: (code: string) => boolean = () => false;
   /** Whether a click takes hold of the pointer. */
   captures = false;
+  /** Even so, the pointer stays free, to be a cursor. */
+  keepsCursor = false;
   hasPad = false;
+  /** Where a free mouse last was on the page. Null while a thumb, a gamepad or a captured mouse does the looking. */
+  cursor: { x: number; y: number } | null = null;
   private readonly down = new Set<string>();
   private readonly drags = new Map<number, { x: number; y: number; isStick: boolean }>();
   private stick = { x: 0, y: 0 };
@@ -68,6 +72,8 @@ export class Devices {
     for (let i = 0; i < 16; ++i) this.set(`Pad${i}`, pad?.buttons[i]?.pressed ?? false);
     this.hasPad = Boolean(pad);
     this.padStick = { x, y: -y };
+    if (yaw !== 0 || pitch !== 0 || document.pointerLockElement) this.cursor = null;
+    if (this.keepsCursor && document.pointerLockElement) document.exitPointerLock();
     const turn = degreesPerSecond * seconds;
     this.orbit.turn(
       (yaw + this.axis("ArrowLeft", "ArrowRight") * Number(this.captures)) * turn,
@@ -88,8 +94,9 @@ export class Devices {
 
   private click(event: MouseEvent): void {
     this.set(`Mouse${event.button}`, true);
+    if (!this.captures || this.keepsCursor || document.pointerLockElement) return;
     // A browser may refuse, and then dragging turns the camera.
-    if (this.captures && !document.pointerLockElement) this.canvas.requestPointerLock()?.catch(() => undefined);
+    this.canvas.requestPointerLock()?.catch(() => undefined);
   }
 
   private startDrag(event: PointerEvent): void {
@@ -101,6 +108,9 @@ export class Devices {
 
   private drag(event: PointerEvent): void {
     const drag = this.drags.get(event.pointerId);
+    const isFree = event.pointerType !== "touch" && !document.pointerLockElement;
+    // Over a button, the cursor stays where it left the stage, so that a click there does not aim behind the button.
+    if (!isFree || event.target === this.canvas) this.cursor = isFree ? { x: event.clientX, y: event.clientY } : null;
     if (document.pointerLockElement) {
       this.orbit.turn(event.movementX * degreesPerPixel, -event.movementY * degreesPerPixel);
     } else if (drag?.isStick) {

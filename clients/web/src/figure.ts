@@ -1,4 +1,4 @@
-import { type DrawnUnit, stepsPerMetre } from "@riposte/client";
+import { AttachmentKind, type DrawnUnit, stepsPerMetre } from "@riposte/client";
 import {
   AdditiveBlending,
   BoxGeometry,
@@ -17,6 +17,7 @@ import {
   Vector3,
 } from "three";
 
+import { Hull } from "./hull.js";
 import type { Pack } from "./pack.js";
 import { radians, stretch } from "./stage.js";
 import { Weapon } from "./weapon.js";
@@ -47,11 +48,17 @@ function glow(color: string, opacity: number): MeshBasicMaterial {
   });
 }
 
-/** A unit. It is animated by what any pack has: its pace, its height, and its states' windows and hitboxes. */
+/**
+ * A unit. It is animated by what any pack has: its pace, its height, and its states' windows and hitboxes. What a
+ * person's figure would not show, such as a car or a tail, is drawn as its hurtboxes.
+ */
 export class Figure extends Group {
   readonly weapon: Weapon;
   readonly height: number;
   private readonly body = new Group();
+  private readonly hull: Hull;
+  private readonly isPerson: boolean;
+  private readonly circle: Mesh;
   private readonly cloth: MeshStandardMaterial;
   private readonly legs: Mesh[];
   private readonly arm: Mesh;
@@ -59,6 +66,8 @@ export class Figure extends Group {
   private readonly bubble: Mesh;
   private readonly ring = new MeshBasicMaterial({ transparent: true, opacity: 0.8, depthWrite: false });
   private readonly radius: number;
+  /** From its middle to either end of a long body's axis. */
+  private readonly halfSpan: number;
   /** Those of its body and its weapon. A ghost has none, since it is faint already. */
   private readonly opaque: Material[];
   private isStealthy = false;
@@ -74,8 +83,9 @@ export class Figure extends Group {
     isGhost: boolean,
   ) {
     super();
-    const { id, radius, height } = pack.ids.unitTypes[unitType];
-    [this.radius, this.height] = [radius, height];
+    const { id, radius, height, length } = pack.ids.unitTypes[unitType];
+    [this.radius, this.height, this.halfSpan] = [radius, height, Math.max(0, length / 2 - radius)];
+    this.isPerson = pack.isPerson(unitType);
     const solid = (color: string, metalness = 0): MeshStandardMaterial =>
       new MeshStandardMaterial(
         isGhost
@@ -100,9 +110,24 @@ export class Figure extends Group {
     const wall = new CylinderGeometry(radius + 0.25, radius + 0.25, 0.6 * height, 20, 1, true, -1, 2);
     this.guard = part(this, wall, glow("#62b6ff", 0.35), 0, 0.58 * height);
     this.bubble = part(this, new SphereGeometry(0.62 * height, 20, 14), glow("#9fd8ff", 0.1), 0, height / 2);
-    part(this, new RingGeometry(radius + 0.1, radius + 0.17, 36).rotateX(-Math.PI / 2), this.ring, 0, 0.02);
+    this.circle = part(
+      this,
+      new RingGeometry(radius + 0.1, radius + 0.17, 36).rotateX(-Math.PI / 2),
+      this.ring,
+      0,
+      0.02,
+    );
+    this.circle.scale.z = 1 + this.halfSpan / radius;
     this.weapon = new Weapon(pack, steel, trim);
-    this.add(body, this.weapon);
+    const outlying = pack.outlyingParts(unitType);
+    this.hull = new Hull(pack, (each) => !this.isPerson || outlying.has(each), this.cloth, steel);
+    if (this.halfSpan > 0) {
+      // A band across the front shows which way a long body points.
+      const band = new BoxGeometry(1.3 * radius, 0.25 * radius, radius);
+      part(this.hull, band, trim, 0, Math.max(radius, height - radius), this.halfSpan + 0.5 * radius);
+    }
+    body.visible = this.arm.visible = this.weapon.visible = this.isPerson;
+    this.add(body, this.hull, this.weapon);
   }
 
   /** A unit that comes into sight neither walks to its place nor falls a second time. */
@@ -112,8 +137,9 @@ export class Figure extends Group {
   }
 
   crowds(eye: Vector3): boolean {
-    const { x, y, z } = eye.clone().sub(this.position);
-    return this.fallen < 0.5 && Math.hypot(x, z) < this.radius + crowdingGap && y > 0 && y < this.height + crowdingGap;
+    const { x, y, z } = eye.clone().sub(this.position).applyQuaternion(this.quaternion.clone().invert());
+    const fromAxis = Math.hypot(x, Math.max(0, Math.abs(z) - this.halfSpan));
+    return this.fallen < 0.5 && fromAxis < this.radius + crowdingGap && y > 0 && y < this.height + crowdingGap;
   }
 
   hurt(): void {
@@ -125,7 +151,7 @@ export class Figure extends Group {
     const { unit } = drawn;
     const ease = (rate: number): number => 1 - Math.exp(-rate * seconds);
     const [x, y, z] = drawn.position;
-    const walked = Math.min(1, Math.hypot(x - this.position.x, z - this.position.z));
+    const walked = unit.parent !== 0 ? 0 : Math.min(1, Math.hypot(x - this.position.x, z - this.position.z));
     this.position.set(x, y, z);
     this.rotation.y = radians(drawn.yaw);
     this.stride += (2 * Math.PI * walked) / strideMetres;
@@ -137,6 +163,10 @@ export class Figure extends Group {
     this.guard.visible = this.pack.hasWindow(drawn, "guard", "parry");
     this.bubble.visible = unit.shield > 0;
     if (unit.isStealthy !== this.isStealthy) this.showStealth(unit.isStealthy);
+    this.circle.visible = unit.parent === 0;
+    this.hull.update(drawn);
+    this.hull.scale.y = 1 - 0.7 * this.fallen;
+    if (!this.isPerson) return;
     this.pose(drawn);
     this.weapon.update(drawn, this, matchSeconds, ease(22));
     const shoulder = new Vector3(0.34, 1.3, 0).multiply(this.body.scale);
@@ -174,8 +204,12 @@ export class Figure extends Group {
       (tall / 2) * (1 - Math.cos(rolled)) + 0.25 * this.fallen + 0.05 * this.pace * Math.abs(Math.sin(this.stride)),
       (-tall / 2) * Math.sin(rolled),
     );
+    const attachment = this.pack.attachmentOf(unit);
+    const sits = attachment === AttachmentKind.Ride || attachment === AttachmentKind.Drive;
+    const walks = unit.grounded && attachment === undefined;
     for (const [i, leg] of this.legs.entries()) {
-      leg.rotation.x = unit.grounded ? 0.85 * this.pace * Math.sin(this.stride + i * Math.PI) : 0.9 * i - 0.5;
+      const swing = walks ? 0.85 * this.pace * Math.sin(this.stride + i * Math.PI) : 0.9 * i - 0.5;
+      leg.rotation.set(sits ? -0.9 : swing, 0, sits ? i - 0.5 : 0);
     }
   }
 }

@@ -43,6 +43,8 @@ export class Orbit {
   aims = false;
   /** The most metres from the head to the camera. */
   limit = Infinity;
+  /** Metres that it keeps further back, to leave room for what the unit rides. */
+  standOff = 0;
   readonly focus = new Vector3();
   /** Where the line of sight passes the unit. */
   readonly pivot = new Vector3();
@@ -147,7 +149,7 @@ export class Orbit {
     const offset = pivot.clone().sub(this.head);
     const along = offset.dot(back);
     const allowed = Math.sqrt(Math.max(0, limit ** 2 - offset.lengthSq() + along ** 2)) - along;
-    const wanted = Math.min(allowed, this.distance * (1 - 0.55 * this.shoulder));
+    const wanted = Math.min(allowed, this.distance * (1 - 0.55 * this.shoulder) + this.standOff);
     const end = advance(pivot, back.clone().multiplyScalar(wanted), clearance, obstacles);
     const right = new Vector3(back.z, 0, -back.x).setLength(sideClearance);
     const up = back.clone().cross(right);

@@ -1,8 +1,9 @@
-import type { Description, DrawnUnit, Unit } from "@riposte/client";
+import { AttachmentKind, type Description, type DrawnUnit, poseOn, type Unit, UnitKind } from "@riposte/client";
 import { Vector3 } from "three";
 
 export type State = Description["states"][number];
 export type Hitbox = State["hitboxes"][number];
+type Hurtbox = Description["unitTypes"][number]["hurtboxes"][number]["boxes"][number];
 export type Control = Description["movesets"][number]["controls"][number];
 
 export interface Pose {
@@ -12,6 +13,8 @@ export interface Pose {
 
 /** Beyond this many metres, an attack is aimed. */
 const longestSwing = 6;
+/** Metres that a part may reach outside its unit's body, and still pass for an arm or a head. */
+const mostOverhang = 0.35;
 
 /** What the page looks up in a description. The `client_` columns that it reads are listed in docs/clients/page.md. */
 export class Pack {
@@ -66,22 +69,52 @@ export class Pack {
     );
   }
 
-  /** In the unit's own space. As in the simulation, the blade turns at an even pace from key to key. */
+  /** In the unit's own space. */
   pose(track: number, time: number): Pose {
-    const { keys } = this.ids.tracks[track];
-    const next = keys.findIndex((key) => key.time > time);
-    const [from, to] = next < 0 ? [keys[keys.length - 1]] : [keys[Math.max(0, next - 1)], keys[next]];
-    const [start, end] = [from, to ?? from].map((key) => ({
-      base: new Vector3().copy(key.base),
-      blade: new Vector3().copy(key.tip).sub(key.base),
-    }));
-    const share = to && to.time > from.time ? (time - from.time) / (to.time - from.time) : 0;
-    const length = start.blade.length() * (1 - share) + end.blade.length() * share;
-    const axis = start.blade.clone().cross(end.blade);
-    const blade = start.blade.lengthSq() > 0 ? start.blade : end.blade;
-    if (axis.lengthSq() > 0) blade.applyAxisAngle(axis.normalize(), start.blade.angleTo(end.blade) * share);
-    const base = start.base.lerp(end.base, share);
-    return { base, tip: blade.setLength(length).add(base) };
+    const { base, tip } = poseOn(this.ids.tracks[track], time);
+    return { base: new Vector3(...base), tip: new Vector3(...tip) };
+  }
+
+  /** How the unit is carried, if it is. */
+  attachmentOf({ attachment }: Unit): AttachmentKind | undefined {
+    return attachment > 0 ? this.ids.attachments[attachment - 1].kind : undefined;
+  }
+
+  /** What the unit rides or drives. */
+  mountOf({ unit }: DrawnUnit, units: DrawnUnit[]): DrawnUnit | undefined {
+    if (this.attachmentOf(unit) === AttachmentKind.Hold) return undefined;
+    return units.find((each) => each.unit.id === unit.parent);
+  }
+
+  /** Whether a person's figure fits its body. It does not fit a prop, or a body that is longer than it is wide. */
+  isPerson(type: number): boolean {
+    const { kind, length, radius } = this.ids.unitTypes[type];
+    return kind !== UnitKind.Prop && length < 2.1 * radius;
+  }
+
+  /** The parts that a person's figure would not show: those that block, or start well outside the body. */
+  outlyingParts(type: number): Set<number> {
+    const { hurtboxes, parts, radius, height } = this.ids.unitTypes[type];
+    const overhang = (box: Hurtbox): number => {
+      const { base, tip } = this.pose(box.track, 0);
+      return box.radius + Math.max(...[base, tip].flatMap(({ x, y, z }) => [Math.hypot(x, z) - radius, y - height]));
+    };
+    const isOutlying = ({ part, blocks }: (typeof parts)[number]): boolean => {
+      const first = hurtboxes.find(({ boxes }) => boxes.some((box) => box.part === part));
+      return blocks || (first?.boxes.some((box) => box.part === part && overhang(box) > mostOverhang) ?? false);
+    };
+    return new Set(parts.filter(isOutlying).map(({ part }) => part));
+  }
+
+  /** The name of a part that was hit. It is empty for a unit's bulkiest part, where a hit is nothing special. */
+  partName(type: number, part: number): string {
+    const bulk = ({ track, radius }: Hurtbox): number => {
+      const { base, tip } = this.pose(track, 0);
+      return radius ** 2 * (base.distanceTo(tip) + (4 / 3) * radius);
+    };
+    const boxes = [...(this.ids.unitTypes[type].hurtboxes.at(0)?.boxes ?? [])];
+    const bulkiest = boxes.sort((first, second) => bulk(second) - bulk(first)).at(0);
+    return part === 0 || part === bulkiest?.part ? "" : (this.ids.parts.at(part - 1) ?? "");
   }
 }
 

@@ -1,4 +1,13 @@
-import { Blocks, type Client, type DrawnUnit, type Epoch, type Picture, Role } from "@riposte/client";
+import {
+  AttachmentKind,
+  type Client,
+  type DrawnUnit,
+  type Epoch,
+  type Picture,
+  Role,
+  stepsPerMetre,
+  type Unit,
+} from "@riposte/client";
 import { Ray, Vector3 } from "three";
 
 import { type Binding, bindingsFor, nameOfKey } from "./bindings.js";
@@ -6,15 +15,20 @@ import type { Devices } from "./devices.js";
 import { button, inWords, make, setShare, setText } from "./dom.js";
 import type { Obstacles, Orbit } from "./orbit.js";
 import type { Pack } from "./pack.js";
-import { degrees, radians } from "./stage.js";
+import { pointedAt } from "./pointing.js";
+import { degrees, radians, type Stage } from "./stage.js";
 
-const furthestAim = 60;
+/** Metres from the unit, and for a cursor from the camera. */
+const [nearestAim, furthestAim, furthestCursor] = [2, 60, 120];
 /** On a touch screen, more buttons than this would leave no room for thumbs, so the lesser ones fold away. */
 const mostUnfolded = 8;
 
+const key = (name: string): HTMLElement => make("b", "", name);
+
 /** What is aimed at, and from. */
 export function chestOf(drawn: DrawnUnit, pack: Pack): Vector3 {
-  return new Vector3(0, 0.7 * pack.ids.unitTypes[drawn.unit.type].height, 0).add(new Vector3(...drawn.position));
+  const height = pack.ids.unitTypes[drawn.unit.type].height - drawn.unit.stoop / stepsPerMetre;
+  return new Vector3(0, (2 / 3) * height, 0).add(new Vector3(...drawn.position));
 }
 
 /** Turns a player's hands into a client's controls, and shows those controls with their cooldowns. */
@@ -25,6 +39,8 @@ export class Pilot {
     button(() => setText(this.more, this.row.classList.toggle("unfolded") ? "fewer" : "more"), "more"),
     { className: "more" },
   );
+  private readonly lookKey = key("mouse");
+  private readonly escapeHint = make("span", "", " · ", key("Esc"), " free the pointer");
   private shown: { binding: Binding; element: HTMLElement; note: HTMLElement }[] = [];
   private boundFor = "";
   /** By the code that holds each, so that it is let go even if the keys have changed meanwhile. */
@@ -36,8 +52,8 @@ export class Pilot {
     private readonly client: Client,
     private readonly devices: Devices,
     private readonly orbit: Orbit,
+    private readonly stage: Stage,
   ) {
-    const key = (name: string): HTMLElement => make("b", "", name);
     this.element = make(
       "div",
       "actions",
@@ -50,14 +66,13 @@ export class Pilot {
           "by-keys",
           key("WASD"),
           " move · ",
-          key("mouse"),
+          this.lookKey,
           " look · ",
           key("wheel"),
           " zoom · ",
           key("V"),
-          " aim · ",
-          key("Esc"),
-          " free the pointer",
+          " aim",
+          this.escapeHint,
         ),
         make("span", "by-touch", "Drag on the left to move, and on the right to look"),
         make("span", "by-pad", "Left stick to move · right stick to look · Back to aim"),
@@ -83,34 +98,58 @@ export class Pilot {
     this.client.move = { x: x * Math.cos(yaw) + y * Math.sin(yaw), z: y * Math.cos(yaw) - x * Math.sin(yaw) };
   }
 
+  /** Whether the player points with the middle of the view, and not with a cursor. */
+  hasCrosshair({ ids }: Pack): boolean {
+    return this.orbit.aims || (ids.usesCursor && !this.devices.cursor);
+  }
+
   update(self: DrawnUnit, picture: Picture, epoch: Epoch, pack: Pack, obstacles: Obstacles): void {
-    const chest = (drawn: DrawnUnit): Vector3 => chestOf(drawn, pack);
-    const others = picture.units.filter((each) => each !== self && each.unit.hp > 0).map(chest);
+    const { client, orbit } = this;
+    const { usesCursor } = pack.ids;
+    const mount = pack.mountOf(self, picture.units);
+    this.devices.keepsCursor = usesCursor && !orbit.aims;
+    setText(this.lookKey, this.devices.keepsCursor ? "drag" : "mouse");
+    this.escapeHint.hidden = this.devices.keepsCursor;
+    const cursor = this.devices.keepsCursor ? this.devices.cursor : null;
+    const pointed = usesCursor || orbit.aims ? this.pointed(cursor, self, picture, pack, obstacles) : undefined;
+    client.point = usesCursor && pointed ? pointed.point.toArray() : null;
+    client.target = usesCursor && pointed ? pointed.unit : 0;
     const lock = picture.units.find(({ unit }) => unit.id === self.unit.lock);
     // With no crosshair, the camera looks to one side of the locked unit, and the aim must not.
-    const target = this.orbit.aims ? this.aimedAt(others, obstacles) : lock && chest(lock);
-    const way = target?.sub(chest(self));
-    this.client.aim = way
+    const aimed = lock && !orbit.aims ? chestOf(lock, pack) : orbit.aims || cursor ? pointed?.point : undefined;
+    const way = aimed?.sub(chestOf(self, pack));
+    // A cursor is on the ground, but a shot toward it is not meant for the ground.
+    if (cursor && !lock && [0, self.unit.id].includes(client.target)) way?.setY(0);
+    client.aim = way
       ? { yaw: degrees(Math.atan2(way.x, way.z)), pitch: degrees(Math.atan2(way.y, Math.hypot(way.x, way.z))) }
-      : { yaw: this.orbit.yaw, pitch: 0 };
-    this.bind(self, pack);
+      : { yaw: orbit.yaw, pitch: 0 };
+    this.bind(self, pack, pack.attachmentOf(self.unit) === AttachmentKind.Drive ? mount?.unit : undefined);
     this.showCooldowns(picture, epoch);
   }
 
-  /** What is under the crosshair: the nearest unit, or wall or floor that stops shots. */
-  private aimedAt(units: Vector3[], obstacles: Obstacles): Vector3 {
-    const sight = new Ray(this.orbit.pivot, this.orbit.forward);
-    const wall = obstacles.distanceAlong(sight, furthestAim, Blocks.Shots);
-    const met = units.filter((unit) => sight.distanceToPoint(unit) < 0.7).map((unit) => unit.distanceTo(sight.origin));
-    return sight.at(Math.max(2, Math.min(wall, ...met)), new Vector3());
+  /** What is under the cursor, or with none the crosshair, which looks past the player and all that it rides with. */
+  private pointed(
+    cursor: Devices["cursor"],
+    self: DrawnUnit,
+    { units }: Picture,
+    pack: Pack,
+    obstacles: Obstacles,
+  ): { point: Vector3; unit: number } {
+    const sight = cursor ? this.stage.sightThrough(cursor) : new Ray(this.orbit.pivot, this.orbit.forward);
+    const rootOf = (drawn: DrawnUnit): DrawnUnit => pack.mountOf(drawn, units) ?? drawn;
+    const own = rootOf(self);
+    const bodies = units.filter((each) => each.unit.hp > 0 && (cursor !== null || rootOf(each) !== own));
+    const { distance, unit } = pointedAt(sight, cursor ? furthestCursor : furthestAim, bodies, pack.ids, obstacles);
+    return { point: sight.at(Math.max(cursor ? 0 : nearestAim, distance), new Vector3()), unit };
   }
 
-  private bind({ unit }: DrawnUnit, pack: Pack): void {
-    const wanted = [pack.ids.packHash, this.devices.hasPad, ...pack.movesetsOf(unit)].join();
+  private bind({ unit }: DrawnUnit, pack: Pack, driven: Unit | undefined): void {
+    const movesets = [unit, driven].map((each) => each && pack.movesetsOf(each));
+    const wanted = [pack.ids.packHash, this.devices.hasPad, ...movesets].join();
     if (wanted === this.boundFor) return;
     this.boundFor = wanted;
     this.element.classList.toggle("with-pad", this.devices.hasPad);
-    this.shown = bindingsFor(unit, pack).map((binding) => {
+    this.shown = bindingsFor(unit, pack, driven).map((binding) => {
       const note = make("span", "note");
       const element = make(
         "button",

@@ -1,7 +1,16 @@
-import { type Contact, EventKind, type GameEvent, ProjectileKind, Verdict } from "@riposte/client";
+import {
+  type Contact,
+  DetachReason,
+  EventKind,
+  type GameEvent,
+  ProjectileKind,
+  Surface,
+  Verdict,
+} from "@riposte/client";
 import { Vector3 } from "three";
 
 import type { Cast } from "./cast.js";
+import { inWords } from "./dom.js";
 import type { Figure } from "./figure.js";
 import type { Orbit } from "./orbit.js";
 import type { Sparks } from "./sparks.js";
@@ -25,7 +34,11 @@ const refusals = [
   "no item",
   "full",
   "not now",
+  "out of sight",
 ];
+
+/** The kinds of event that are shown on their `other`. */
+const kindsOnOther = [EventKind.Damage, EventKind.Heal, EventKind.PartBreak, EventKind.Detach];
 
 /** A hidden tab draws nothing, so only the latest are kept. */
 function enqueue(queue: GameEvent[], event: GameEvent): void {
@@ -72,7 +85,7 @@ export class Reactions {
     this.beams.clear();
     const due = this.confirmed.findIndex((event) => event.tick > Math.ceil(tick));
     for (const event of this.confirmed.splice(0, due < 0 ? Infinity : due)) {
-      if (event.contact) this.showOutcome(event, pointOf(event.contact), self);
+      if (event.contact) this.showOutcome(event, pointOf(event.contact), cast, self);
       else this.showOnUnit(event, cast);
     }
   }
@@ -103,27 +116,40 @@ export class Reactions {
     this.orbit.shake(Math.min(2, strength) / (1 + chestOf(figure).distanceTo(this.orbit.focus) / 6));
   }
 
-  private showOutcome(event: GameEvent, at: Vector3, self: number): void {
+  private showOutcome(event: GameEvent, at: Vector3, cast: Cast, self: number): void {
     if (event.kind === EventKind.Hit) {
       const colour = event.other === self ? "var(--bad)" : event.crit ? "var(--gold)" : "var(--ink)";
-      this.sparks.say(`${event.amount}${event.crit ? "!" : ""}`, at, colour);
+      const victim = cast.figure(event.other);
+      const part = victim ? inWords(cast.pack.partName(victim.unitType, event.from)) : "";
+      this.sparks.say(`${event.amount}${event.crit ? "!" : ""} ${part}`.trimEnd(), at, colour);
     } else if (event.kind === EventKind.Guard || event.kind === EventKind.Parry) {
       this.sparks.say(event.kind === EventKind.Guard ? "guarded" : "parried", at, "var(--cool)");
     }
   }
 
   private showOnUnit(event: GameEvent, cast: Cast): void {
-    const isOnBearer = event.kind === EventKind.Damage || event.kind === EventKind.Heal;
-    const figure = cast.figure(isOnBearer ? event.other : event.unit);
+    const figure = cast.figure(kindsOnOther.includes(event.kind) ? event.other : event.unit);
     if (!figure) return;
     const chest = chestOf(figure);
-    if (isOnBearer) {
+    if ([EventKind.Damage, EventKind.Heal].includes(event.kind)) {
       const heals = event.kind === EventKind.Heal;
       this.sparks.say(`${heals ? "+" : ""}${event.amount}`, chest, heals ? "var(--good)" : "var(--gold)");
     } else if (event.kind === EventKind.Refusal && refusals[event.from]) {
       this.sparks.say(refusals[event.from], chest, "var(--dim)");
     } else if (event.kind === EventKind.GuardBreak) {
       this.sparks.say("guard broken", chest, "var(--gold)");
+    } else if (event.kind === EventKind.PartBreak) {
+      this.sparks.say(`${inWords(cast.pack.ids.parts.at(event.subject - 1) ?? "part")} broken`, chest, "var(--gold)");
+      this.sparks.burst(chest, new Vector3(0, 0.6, 0), "#ffc857", 40);
+    } else if (event.kind === EventKind.Fall) {
+      this.sparks.say(`${event.amount} fall`, chest, "var(--gold)");
+      figure.hurt();
+    } else if (event.kind === EventKind.Bounce) {
+      const surface: Surface = event.from;
+      this.sparks.burst(surface === Surface.Wall ? chest : figure.position, new Vector3(0, 0.6, 0), "#d8c9a8", 24);
+    } else if (event.kind === EventKind.Detach) {
+      const reason: DetachReason = event.from;
+      if (reason === DetachReason.Escaped) this.sparks.say("escaped", chest, "var(--cool)");
     } else if ([EventKind.Spawn, EventKind.Respawn, EventKind.Death].includes(event.kind)) {
       this.sparks.burst(chest, new Vector3(0, 0.6, 0), "#c9d6ff", 24);
     }

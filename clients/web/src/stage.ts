@@ -10,6 +10,7 @@ import {
   type Object3D,
   PCFSoftShadowMap,
   PerspectiveCamera,
+  Ray,
   Scene,
   Vector3,
   WebGLRenderer,
@@ -63,6 +64,13 @@ export class Stage {
     this.sun.target.position.copy(mirrored(focus)).round();
     this.sun.position.copy(this.sun.target.position).addScaledVector(toSun, 2);
     this.renderer.render(this.scene, this.camera);
+  }
+
+  /** The line of sight through a place on the page. */
+  sightThrough({ x, y }: { x: number; y: number }): Ray {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const ahead = new Vector3((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height, 0.5).unproject(this.camera);
+    return new Ray(mirrored(this.camera.position), mirrored(ahead.sub(this.camera.position).normalize()));
   }
 
   /** Puts an element of the page over a point, or hides it if that is behind the camera. */

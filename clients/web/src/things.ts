@@ -1,18 +1,33 @@
-import { type DrawnThing, ProjectileKind, Stage } from "@riposte/client";
+import { AreaShape, type Description, type DrawnThing, ProjectileKind, Stage } from "@riposte/client";
 import {
   AdditiveBlending,
+  type BufferGeometry,
   CircleGeometry,
+  EdgesGeometry,
   Group,
+  LineBasicMaterial,
+  LineSegments,
   Mesh,
   MeshBasicMaterial,
   MeshStandardMaterial,
   OctahedronGeometry,
+  PlaneGeometry,
   RingGeometry,
   SphereGeometry,
   Vector3,
 } from "three";
 
 import type { Pack } from "./pack.js";
+import { radians } from "./stage.js";
+
+/** A cone or a box as it is seen from above. It lies ahead, along z. */
+function footprintOf({ shape, size, arc }: Description["projectiles"][number]): BufferGeometry {
+  const flat =
+    shape === AreaShape.Cone
+      ? new CircleGeometry(size.z, 40, -radians(90 + arc / 2), radians(arc))
+      : new PlaneGeometry(size.x, size.z).translate(0, -size.z / 2, 0);
+  return flat.rotateX(-Math.PI / 2).translate(0, 0.04, 0);
+}
 
 /** A projectile, an area or a pickup. */
 export class Prop extends Group {
@@ -39,6 +54,12 @@ export class Prop extends Group {
       this.add(new Mesh(new SphereGeometry(1.7 * radius, 12, 8).scale(1, 1, 1.3 * tail), glow(0.35)));
       return;
     }
+    if (type.shape !== AreaShape.Sphere) {
+      const footprint = footprintOf(type);
+      this.add(new Mesh(footprint, glow(0.25)));
+      this.add(new LineSegments(new EdgesGeometry(footprint), new LineBasicMaterial({ color })));
+      return;
+    }
     for (const [disc, opacity] of [
       [new CircleGeometry(radius, 40), 0.16],
       [new RingGeometry(0.96 * radius, radius, 48), 0.8],
@@ -47,13 +68,12 @@ export class Prop extends Group {
     }
   }
 
-  update({ thing, position }: DrawnThing, matchSeconds: number): void {
+  update({ thing, position, yaw }: DrawnThing, matchSeconds: number): void {
     this.position.set(...position);
     const heading = new Vector3(...thing.velocity);
     if (thing.stage === Stage.Pickup) this.rotation.y = 2 * matchSeconds;
-    else if (this.isMissile && heading.lengthSq() > 0) {
-      this.quaternion.setFromUnitVectors(new Vector3(0, 0, 1), heading.normalize());
-    }
+    else if (!this.isMissile) this.rotation.y = radians(yaw);
+    else if (heading.lengthSq() > 0) this.quaternion.setFromUnitVectors(new Vector3(0, 0, 1), heading.normalize());
     this.scale.setScalar(thing.stage === Stage.Waiting ? 0.9 + 0.1 * Math.sin(14 * matchSeconds) : 1);
   }
 }

@@ -139,7 +139,8 @@ export class Visit {
     this.updateGhosts(picture, self?.unit.id, seconds);
     if (self) this.pilot?.update(self, picture, epoch, cast.pack, theatre.scenery);
     this.debug.update(picture, client, epoch, cast.pack, theatre.orbit.focus);
-    this.crosshair.hidden = !theatre.orbit.aims;
+    this.crosshair.hidden = !this.pilot?.hasCrosshair(cast.pack);
+    cast.pointed = client.target;
     this.replay?.deck.update();
     if (performance.now() - this.readAt < readingTime) return;
     this.readAt = performance.now();
@@ -183,7 +184,7 @@ export class Visit {
   private furnish(epoch: Epoch): void {
     const {
       client,
-      theatre: { devices, orbit },
+      theatre: { devices, orbit, stage },
       host,
     } = this;
     const { timeline } = client.session;
@@ -198,7 +199,7 @@ export class Visit {
       this.element.append(this.replay.deck.element, this.replay.inspector.element);
       this.follow(client.session.playback?.inspected || (epoch.world.units[0]?.id ?? 0));
     } else if (epoch.welcome.seat !== 0) {
-      this.pilot = new Pilot(client, devices, orbit);
+      this.pilot = new Pilot(client, devices, orbit, stage);
       this.element.append(this.pilot.element);
       this.menu.prepend(
         button(() => (orbit.aims = !orbit.aims), "Aim"),
@@ -244,12 +245,14 @@ export class Visit {
     const { orbit, stage, scenery } = this.theatre;
     if (self && this.pilot && this.aimsFor !== self.unit.type) {
       this.aimsFor = self.unit.type;
-      Object.assign(orbit, { aims: pack.isRanged(self.unit.type), yaw: self.yaw - 18 });
+      Object.assign(orbit, { aims: pack.isRanged(self.unit.type) && !pack.ids.usesCursor, yaw: self.yaw - 18 });
       if (orbit.aims) Object.assign(orbit, { yaw: self.yaw, pitch: -6 });
     }
     const lock = this.pilot ? picture.units.find(({ unit }) => unit.id === self?.unit.lock) : undefined;
     if (lock?.unit.id !== this.locked) orbit.retarget();
     this.locked = lock?.unit.id;
+    const mount = self && pack.mountOf(self, picture.units);
+    orbit.standOff = mount ? pack.ids.unitTypes[mount.unit.type].length / 2 : 0;
     if (self) {
       const height = pack.ids.unitTypes[self.unit.type].height - self.unit.stoop / stepsPerMetre;
       orbit.follow(new Vector3(...self.position), height, lock && chestOf(lock, pack), seconds);

@@ -39,6 +39,7 @@ void check_effect(const RowCheck& row) {
   row.just_if("action", "summon", "unit");
   if (!row.is("action", "cooldown")) row.just_if("action", "cast", "skill");
   row.just_if("action", "variable", "variable");
+  row.just_if("action", "attach", "attachment");
   row.refuse_if(row.is("action", "slow_match") && !row.sets("time"), "action", "needs the column time");
   row.refuse_if(row.is("action", "slow_match") && !row->varies("amount") && row.sets("amount") &&
                     (row->decimal("amount") < sim::slowest_time || row->decimal("amount") >= Decimal::whole(1)),
@@ -46,7 +47,8 @@ void check_effect(const RowCheck& row) {
   row.only_if(row.is("action", "slow_match"), {"spares_target"}, "the action is slow_match");
   row.refuse_if(row.sets("defence") && row.sets("damage_type"), "defence", "has no use beside a damage_type");
   row.just_if("action", "give", "item");
-  const bool takes_amount = !row.is("action", "none") && !row.is("action", "cast");
+  const bool takes_amount = !row.is("action", "none") && !row.is("action", "cast") && !row.is("action", "attach") &&
+                            !row.is("action", "detach");
   const auto terms = {"amount", "phy_scale", "magic_scale", "hp_scale", "damage_share"};
   row.refuse_if(takes_amount && std::ranges::none_of(terms, [&](const char* term) { return row.sets(term); }), "action",
                 "needs an amount");
@@ -98,6 +100,14 @@ void check_projectile(const RowCheck& row) {
               {"speed", "acceleration", "max_speed", "gravity", "turn", "homing_delay", "return_after", "bounciness"},
               "its kind is missile");
   row.only_if(is_hitscan, {"range"}, "its kind is hitscan");
+  row.only_if(!is_missile && !is_hitscan, {"shape"}, "its kind is area or aura");
+  row.only_if(row.sets("shape"), {"length", "height"}, "its shape is cone or box");
+  row.only_if(row.is("shape", "cone"), {"arc"}, "its shape is cone");
+  row.only_if(row.is("shape", "box"), {"width"}, "its shape is box");
+  row.only_if(!row.sets("shape"), {"radius"}, "its shape is sphere: a cone or a box has a length");
+  row.only_if(!row.sets("shape"), {"clash"}, "its shape is sphere");
+  row.only_if(is_missile || is_hitscan, {"only_target"}, "its kind is missile or hitscan");
+  row.only_if(!row.sets("only_target"), {"chains", "pierce"}, "it can touch more than its target");
   row.only_if(!is_hitscan, {"lifetime", "interval", "pulls"}, "it lasts, as a hitscan does not");
   row.only_if(is_missile || is_hitscan, {"pierce", "bounces", "chains", "stick", "reflectable"},
               "its kind is missile or hitscan");

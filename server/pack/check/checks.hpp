@@ -13,6 +13,9 @@ void check_rules(const Sheets& sheets, Findings& findings);
 /// What skills, effects, projectiles and items ask of their rows, and that every tag that is tested can be had.
 void check_abilities(const Sheets& sheets, Findings& findings);
 
+/// What hurtboxes, parts and attachments ask of their rows.
+void check_bodies(const Sheets& sheets, Findings& findings);
+
 /// What arenas and AI ask of their rows, and the names that have no table of their own to be found in.
 void check_matches(const Sheets& sheets, Findings& findings);
 

@@ -1,5 +1,6 @@
 #include "pack/check/checks.hpp"
 #include "pack/check/row_check.hpp"
+#include "pack/load/cells.hpp"
 #include "pack/load/readings.hpp"
 
 namespace riposte::pack {
@@ -28,6 +29,7 @@ struct Uses {
                                         {"projectiles", "applies"},
                                         {"items", "effect"},
                                         {"state_effects", "effect"},
+                                        {"parts", "applies"},
                                         {"rule_acts", "effect"}}) {
       for (const Row& row : sheets[table].rows) applied.insert(row.text(column));
     }
@@ -83,6 +85,17 @@ void check_state_cells(const RowCheck& row, const Uses& uses) {
               "its facing is aim or lock, or its moveset runs in the base layer");
 }
 
+void check_transition_cells(const RowCheck& row, const Uses& /*uses*/) {
+  const sim::TriggerKind kind = split_trigger(row->text("trigger")).kind;
+  row.only_if(kind >= sim::TriggerKind::sequence && kind <= sim::TriggerKind::release, {"buffer"},
+              "its trigger is a press, a tap, a release or a sequence");
+  row.only_if(row.sets("direction"), {"relative_to"}, "there is a direction");
+}
+
+void check_unit_cells(const RowCheck& row, const Uses& /*uses*/) {
+  row.only_if(row.sets("turning_radius"), {"reverse"}, "it has a turning_radius");
+}
+
 void check_window_cells(const RowCheck& row, const Uses& uses) {
   const bool tracks = row.is("kind", "track");
   row.only_if(tracks || row.is("kind", "guard") || row.is("kind", "parry"), {"arc"},
@@ -98,6 +111,8 @@ void check_contact_cells(const RowCheck& row) {
               "there is a hit_stop or a guard_stop");
   row.only_if(row.sets("knockback") || row.sets("guard_knockback"), {"knockback_time"},
               "there is a knockback or a guard_knockback");
+  row.only_if(row.sets("launch") || row.sets("knockback"), {"rebounds"}, "there is a launch or a knockback");
+  row.only_if(row.sets("rebounds"), {"rebound"}, "there are rebounds");
   row.only_if(!row.sets("unblockable"), {"chip", "guard_damage", "guard_knockback", "guard_stop"},
               "it can be guarded, as an unblockable hit cannot");
 }
@@ -172,9 +187,11 @@ void check_skill_effect_cells(const RowCheck& row, const Uses& uses) {
 
 void check_shot_cells(const RowCheck& row, const Uses& /*uses*/) {
   row.only_if(row.sets("count"), {"fan", "stagger"}, "its count is above 1");
-  const auto stays_put = [](const Row& projectile) { return is_area(projectile) && !projectile.has("splash"); };
+  const auto stays_put = [](const Row& projectile) {
+    return is_area(projectile) && !projectile.has("splash") && projectile.text("shape") == "sphere";
+  };
   row.only_if(!has_row(row.sheets()["projectiles"].starting_with(row->text("projectile")), stays_put),
-              {"fan", "spread"}, "the projectile flies, as an area does not");
+              {"fan", "spread", "yaw", "pitch"}, "the projectile flies, as an area does not");
 }
 
 void check_projectile_cells(const RowCheck& row, const Uses& /*uses*/) {
@@ -199,7 +216,7 @@ void check_projectile_cells(const RowCheck& row, const Uses& /*uses*/) {
   row.only_if(false,
               {"reflectable", "falloff", "damage_scale", "hit_stop", "launch", "effect", "guard_stop", "ease",
                "whole_match", "knockdown", "turns_victim", "unblockable", "chip", "poise_damage", "guard_damage",
-               "knockback", "guard_knockback", "knockback_time"},
+               "knockback", "guard_knockback", "knockback_time", "rebounds"},
               "it makes a contact, as a harmless projectile does not");
 }
 
@@ -274,6 +291,8 @@ void check_ignored_cells(const Sheets& sheets, Findings& findings) {
   };
   each("movesets", check_moveset_cells);
   each("states", check_state_cells);
+  each("transitions", check_transition_cells);
+  each("units", check_unit_cells);
   each("windows", check_window_cells);
   each("hitboxes", check_hitbox_cells);
   each("motions", check_motion_cells);

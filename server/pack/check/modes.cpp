@@ -55,6 +55,9 @@ class RuleChecker {
     row.only_if(!list.empty(), {"subject"},
                 "the occasion is of a zone, a timer, a variable, an item or the like: use when");
     if (list.empty() || !row->has("subject")) return;
+    if (list == "parts")
+      return names_in_column(sheets_["hurtboxes"], "part", "a part in the table hurtboxes")
+          .check(*row, "subject", row->text("subject"), findings_);
     if (list == "zones" || list == "cues")
       return (list == "zones" ? zones_ : cues_).check(*row, "subject", row->text("subject"), findings_);
     if (sheets_[list].starting_with(row->text("subject")).empty())

@@ -30,10 +30,13 @@ void check_curves(const Sheet& keys, Findings& findings) {
   }
 }
 
-void check_bodies(const Sheet& units, Findings& findings) {
+void check_sizes(const Sheet& units, Findings& findings) {
   for (const Row& unit : units.rows) {
     if (unit.is_valid && unit.decimal("height").raw < 2 * unit.decimal("radius").raw) {
       findings.add(unit, "height", fmt::format("is less than twice the radius, which is {}", unit.text("radius")));
+    }
+    if (unit.is_valid && unit.has("length") && unit.decimal("length").raw < 2 * unit.decimal("radius").raw) {
+      findings.add(unit, "length", fmt::format("is less than twice the radius, which is {}", unit.text("radius")));
     }
   }
 }
@@ -66,7 +69,7 @@ void check_state(const Sheets& sheets, const Row& state, Findings& findings) {
   for (const ScopedRows& reaching : transitions_reaching(sheets, state)) transitions += reaching.rows.size();
   check_count("transitions", transitions);
   for (const Sheet& sheet : sheets.all) {
-    if (sheet.table->find("state") && sheet.table->name != "transitions") {
+    if (sheet.table->owner() == "movesets" && sheet.table->find("state") && sheet.table->name != "transitions") {
       check_count(sheet.table->name, rows_of(sheet).size());
     }
   }
@@ -109,6 +112,7 @@ void check_varieties(const Sheets& sheets, Findings& findings) {
   check_variety(uses_in("stats", "id", all), "stat", sim::max_stats, findings);
   check_variety(uses_in("variables", "id", all), "variable", sim::max_variables, findings);
   check_variety(uses_in("timers", "id", all), "timer", sim::max_timers, findings);
+  check_variety(uses_in("attachments", "id", all), "attachment", sim::max_attachments, findings);
   check_variety(uses_in("zones", "zone", all), "zone", sim::max_zones, findings);
 }
 
@@ -134,7 +138,7 @@ void check_rules(const Sheets& sheets, Findings& findings) {
   // The released SQL schema has no such check, so it is not in the column's description.
   check_pair(sheets["projectiles"], "falloff_start", "falloff_end", "is less than", findings);
   check_curves(sheets["curve_keys"], findings);
-  check_bodies(sheets["units"], findings);
+  check_sizes(sheets["units"], findings);
   check_tracks(sheets["track_keys"], findings);
   for (const Row& state : sheets["states"].rows) {
     if (state.is_valid) check_state(sheets, state, findings);

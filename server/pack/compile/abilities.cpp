@@ -16,6 +16,11 @@ sim::ProjectileType projectile_of(const Linker& linker, const Row& row) {
     ++type.lifetime;
     type.lifetime_rounding += one;
   }
+  if (type.shape != sim::AreaShape::sphere) {
+    if (type.falloff_end < zero) type.falloff_end = type.length;
+    type.radius =
+        length(Vec3{type.shape == sim::AreaShape::box ? type.half_width : zero, type.half_height, type.length});
+  }
   if (type.falloff_end < zero) type.falloff_end = type.kind == sim::ProjectileKind::hitscan ? type.range : type.radius;
   if (!is_missile) type.speed = zero;
   return type;
@@ -38,7 +43,7 @@ sim::Effect effect_of(const Linker& linker, const Row& row) {
 
 /// On level ground, and with no wall in the way.
 Fixed reach_of(const sim::ProjectileType& type, int tick_rate) {
-  if (type.is_area()) return type.radius;
+  if (type.is_area()) return type.shape == sim::AreaShape::sphere ? type.radius : type.length;
   if (type.kind == sim::ProjectileKind::hitscan) return type.range;
   const Ticks ticks = std::min(type.return_after > 0 ? type.return_after : type.lifetime, 10 * tick_rate);
   const Fixed last_speed =

@@ -13,14 +13,6 @@ constexpr std::int64_t blade_moments = 32;
 /// No enemy's middle is nearer than this to the unit's own.
 constexpr Fixed nearest_enemy = millimetres(500);
 
-sim::Pose pose_at(const sim::Track& track, sim::StateTime time, Ticks ticks) {
-  const auto time_of = [&](const sim::TrackKey& key) { return sim::to_state_time(key.time, ticks); };
-  const auto next = std::ranges::upper_bound(track.keys, time, {}, time_of);
-  const bool is_still = next == track.keys.begin() || next == track.keys.end();
-  return track.arcs[static_cast<std::size_t>(next - track.keys.begin())].pose(
-      is_still ? zero : share_of(time - time_of(next[-1]), time_of(*next) - time_of(next[-1])));
-}
-
 Vec3 travel_at(const sim::State& state, sim::StateTime time, const sim::Definitions& definitions) {
   Vec3 travel;
   for (const sim::Motion& motion : state.motions) {
@@ -38,10 +30,11 @@ sim::Bearings bearings_of(const sim::Hitbox& hitbox, const sim::State& state, co
   for (std::int64_t moment = 0; moment <= blade_moments; ++moment) {
     const sim::StateTime time =
         hitbox.window.opens() + (hitbox.window.closes - hitbox.window.opens()) * moment / blade_moments;
-    const sim::Pose pose = pose_at(definitions.tracks[hitbox.track], time, state.ticks);
-    const Vec3 base = pose.base + travel_at(state, time, definitions);
+    const sim::Pose pose = definitions.tracks[hitbox.track].pose_at(time, state.ticks);
+    const Rotation turned = rotation(sim::turned_by(state, time, definitions));
+    const Vec3 travel = travel_at(state, time, definitions);
     for (std::int64_t quarters = 0; quarters <= 4; ++quarters) {
-      const Vec3 point = flat(base + pose.direction * (pose.length * quarters / 4));
+      const Vec3 point = flat(travel + rotated(pose.base + pose.direction * (pose.length * quarters / 4), turned));
       const Fixed distance = length(point);
       if (distance + hitbox.radius < nearest_enemy) continue;
       if (distance <= hitbox.radius) return ~sim::Bearings{0};

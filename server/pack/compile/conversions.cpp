@@ -36,6 +36,10 @@ void convert(const Cell& cell, sim::ZoneIndex& value) {
   value = sim::ZoneIndex{cell.linker().vocabulary.zones().ordinal(cell.text)};
 }
 
+void convert(const Cell& cell, sim::PartIndex& value) {
+  value = sim::PartIndex{cell.linker().vocabulary.parts().ordinal(cell.text)};
+}
+
 sim::Tags tag_set(const Cell& tags) {
   sim::Tags mask;
   for (const std::string_view name : words(tags.text)) mask.add(tags.linker().tag_index(name));

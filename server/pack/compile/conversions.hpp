@@ -18,6 +18,7 @@ inline void convert(const Cell& cell, sim::Amount& value) { value = {cell.decima
 /// `none` is no type, and leaves the value as it is.
 void convert(const Cell& cell, sim::DamageTypeIndex& value);
 void convert(const Cell& cell, sim::ZoneIndex& value);
+void convert(const Cell& cell, sim::PartIndex& value);
 void convert(const Cell& cell, sim::AiIndex& value);
 void convert(const Cell& cell, sim::CueIndex& value);
 void convert(const Cell& cell, sim::CurveIndex& value);

@@ -48,7 +48,8 @@ void note_uses(sim::Definitions& out) {
   }
   for (const sim::Formula& formula : out.formulas) {
     for (const sim::Instruction& step : formula.code) {
-      out.recalls_hits |= step.read == sim::Read::hit_taken || step.read == sim::Read::hit_crit;
+      out.recalls_hits |=
+          step.read == sim::Read::hit_taken || step.read == sim::Read::hit_crit || step.read == sim::Read::hit_part;
       if (step.read == sim::Read::stacks) out.effects.at(step.subject).is_counted = true;
     }
   }

@@ -50,6 +50,9 @@ Linker::Linker(const Pack& source, int rate)
       settings{.table = &setting_keys()} {
   for (const Column& key : setting_keys().columns) settings.cells.emplace_back(pack.setting(key.name));
   formulas.emplace_back();
+  Decimal buffer = settings.decimal("input_buffer");
+  for (const Row& row : pack["transitions"].rows) buffer = std::max(buffer, row.decimal("buffer"));
+  longest_buffer = sim::to_ticks(buffer, tick_rate);
 }
 
 sim::Tag Linker::tag_index(std::string_view name) const {

@@ -28,6 +28,7 @@ struct Linker {
   Names ais;
   Names cooldown_groups;
   Names equip_slots;
+  Ticks longest_buffer = 0;                                     ///< Of the setting, and of all transitions.
   Row settings;                                                 ///< With a cell for each key.
   mutable IndexedBy<sim::FormulaIndex, sim::Formula> formulas;  ///< Of the cells that have been read so far.
 
@@ -66,6 +67,9 @@ void compile_movesets(const Linker& linker, sim::Definitions& out);
 
 /// Resources, projectiles, effects, skills and items.
 void compile_abilities(const Linker& linker, sim::Definitions& out);
+
+/// Attachments, and the units' parts and hurtboxes. Unit types and tracks must have been compiled.
+void compile_bodies(const Linker& linker, sim::Definitions& out);
 
 /// Arenas and AI.
 void compile_matches(const Linker& linker, sim::Definitions& out);

@@ -35,16 +35,21 @@ std::vector<ImpliedRule> implied_rules(const Row& mode, const Sheets& sheets) {
                      row_with("rule_acts", act)});
   };
   const auto won_by = [](const std::string& team) { return NamedCells{{"act", "end"}, {"team", team}}; };
+  // Summons and props neither earn points nor keep a team in the match.
+  const auto is_prop = [](const Row& unit) { return unit.text("kind") == "prop"; };
+  const auto counts = [has_props = std::ranges::any_of(sheets["units"].rows, is_prop)](std::string_view unit) {
+    return fmt::format("not {}.is_summoned{}", unit, has_props ? fmt::format(" and not {}.is_prop", unit) : "");
+  };
   if (kind != "custom") {
-    add("kill", "death", 0, "source.team != target.team and not target.is_summoned",
+    add("kill", "death", 0, "source.team != target.team and " + counts("target"),
         {{"act", "score"}, {"recipient", "source"}});
   }
   if (kind == "last_team") {
-    add("last team", "headcount", -1, "team_count > 1 and teams(not each.is_summoned) < 2",
-        won_by("first_team(not each.is_summoned)"));
+    add("last team", "headcount", -1, fmt::format("team_count > 1 and teams({}) < 2", counts("each")),
+        won_by(fmt::format("first_team({})", counts("each"))));
   }
   if (kind == "waves") {
-    const std::string player = fmt::format("each.team != {} and not each.is_summoned", wave_team);
+    const std::string player = fmt::format("each.team != {} and {}", wave_team, counts("each"));
     const std::string cleared = "not wave_is_due and count(each.from_wave) == 0";
     add("first wave", "start", 0, "", {{"act", "wave"}});
     add("victory", "headcount", -1, "wave == wave_count and " + cleared, won_by(fmt::format("first_team({})", player)));

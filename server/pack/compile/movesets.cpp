@@ -22,7 +22,8 @@ void add_transitions(const Context& context, const Row& row, sim::State& state, 
   std::vector<sim::Transition> ranked;
   for (const ScopedRows& reaching : transitions_reaching(context.linker->pack.sheets(), row)) {
     for (const Row& each : reaching.rows)
-      ranked.push_back(read_record<sim::Transition>(each, context, {.scope = reaching.scope}));
+      ranked.push_back(read_record<sim::Transition>(
+          each, context, {.scope = reaching.scope, .stale = out.longest_buffer - out.input_buffer}));
   }
   std::ranges::stable_sort(ranked, {}, [](const sim::Transition& t) {
     return std::tuple{-t.priority, t.trigger, t.target};
@@ -81,6 +82,10 @@ sim::State state_of(const Linker& linker, const Row& row, sim::Definitions& out)
   read("acts", state.acts);
   read("state_effects", state.effects);
   add_transitions(context, row, state, out);
+  // Of two rows for one attachment, the one that names the state more closely comes first, and so counts.
+  for (const ScopedRows& reaching : rows_reaching(linker.pack["sockets"], row)) {
+    for (const Row& each : reaching.rows) state.sockets.push_back(read_record<sim::Socket>(each, context));
+  }
   finish_hitboxes(state, out);
   for (sim::Motion& motion : state.motions) {
     motion.holds_height |= motion.offset.y != zero;

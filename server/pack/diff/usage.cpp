@@ -43,6 +43,8 @@ void add_references(const Row& row, Reach reach, std::vector<Subject>& found) {
   if (row.table->name == "states" && reach == Reach::possible) found.push_back(subject_of(row));
   const TriggerText trigger = row.table->name == "transitions" ? split_trigger(row.text("trigger")) : TriggerText{};
   if (trigger.kind == sim::TriggerKind::sequence) found.emplace_back("sequences", trigger.subject);
+  if (row.table->name == "transitions" && sim::names_attachment(trigger.kind))
+    found.emplace_back("attachments", trigger.subject);
   for (const Column& column : std::span(row.table->columns).subspan(1)) {
     if (column.refers.empty() || column.refers == "states" || !row.has(column.name)) continue;
     if (reach == Reach::possible || !is_only_possible(*row.table, column))

@@ -57,6 +57,7 @@ inline constexpr auto unit_members = [] {
                                  {"poise", poise},
                                  {"guard_points", guard_points},
                                  {"combo", combo},
+                                 {"speed", speed},
                                  {"kills", kills},
                                  {"deaths", deaths},
                                  {"assists", assists},
@@ -71,6 +72,12 @@ inline constexpr auto unit_members = [] {
                                  {"is_summoned", is_summoned, truth},
                                  {"from_wave", from_wave, truth},
                                  {"from_rule", from_rule, truth},
+                                 {"is_prop", is_prop, truth},
+                                 {"is_attached", is_attached, truth},
+                                 {"attached_by", attached_by, truth, 0, "attachments"},
+                                 {"carries", carries, truth, 0, "attachments"},
+                                 {"is_broken", is_broken, truth, 0, "parts"},
+                                 {"part_hp", part_hp, number, 0, "parts"},
                                  {"has_tag", has_tag, truth, 0, "tags"},
                                  {"in_zone", in_zone, truth, 0, "zones"},
                                  {"stacks", stacks, number, 0, "effects"},
@@ -94,6 +101,7 @@ inline constexpr auto plain_names = [] {
                                  {"bearing", bearing, number, with::source | with::target},
                                  {"threat", threat, number, with::threat},
                                  {"amount", amount, number, with::amount},
+                                 {"fall_height", amount, number, with::fall},
                                  {"team", scoring_team, number, with::team},
                                  {"time", time, number, with::match},
                                  {"round", round, number, with::match},
@@ -113,7 +121,7 @@ inline constexpr auto function_names =
 
 /// The words that stand before a dot, and the two truths.
 inline constexpr auto other_plain_names =
-    std::to_array<std::string_view>({"source", "target", "other", "each", "hit", "skill", "true", "false"});
+    std::to_array<std::string_view>({"source", "target", "other", "each", "hit", "skill", "part", "true", "false"});
 
 /// Null if the list has none of that name.
 template <std::size_t size>

@@ -17,6 +17,7 @@ const char* reason_for(Meanings lacking, Meanings meanings) {
     return "it is for count, sum, teams and first_team, and acts whose recipient is each";
   if ((lacking & with::counts) != 0) return "it is only for the rules of a mode, and for loadouts";
   if ((lacking & with::threat) != 0) return "it is only for the tables ai and ai_rules";
+  if ((lacking & with::fall) != 0) return "it is only for the column fall_damage";
   if ((lacking & with::source) != 0) return "there is no source";
   if ((lacking & with::target) != 0) return "there is no target";
   if ((lacking & with::other) != 0) return "it is only for what an effect works out as it is applied";

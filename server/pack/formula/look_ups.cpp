@@ -25,15 +25,23 @@ bool is_word(const Node& node, std::string_view word) {
   return node.kind == NodeKind::name && ascii_lower(node.text) == word;
 }
 
-/// What is compared with an id: `skill`, or a unit's `state` or `type`.
+/// `part` is short for `hit.part`.
+bool is_part(const Node& node) {
+  return is_word(node, "part") ||
+         (node.kind == NodeKind::member && ascii_lower(node.text) == "part" && is_word(node.parts.front(), "hit"));
+}
+
+/// What is compared with an id: `skill`, `part`, or a unit's `state` or `type`.
 bool holds_an_id(const Node& node) {
   const std::string name = ascii_lower(node.text);
-  return is_word(node, "skill") || (node.kind == NodeKind::member && (name == "state" || name == "type"));
+  return is_word(node, "skill") || is_part(node) ||
+         (node.kind == NodeKind::member && (name == "state" || name == "type"));
 }
 
 std::string noun_for(std::string_view list) {
   if (list == "tags") return "a tag that any state, effect, item or unit gives";
   if (list == "skill_tags") return "a tag of any skill";
+  if (list == "parts") return "a part in the table hurtboxes";
   return list == "states" ? "a state or a group of any moveset" : fmt::format("in the table {}", list);
 }
 
@@ -58,6 +66,7 @@ ValueType FormulaCompiler::emit_name(const Node& node) {
   }
   if (const BuiltIn* built_in = find_built_in(plain_names, name)) return emit_built_in(*built_in, {}, node);
   if (name == "skill") return fail(node, "which can only be compared with an id, as in skill == slash");
+  if (name == "part") return fail(node, "which can only be compared with an id, as in part == head");
   if (name == "hit") return fail(node, "which is not a number", "hit.damage");
   if (enum_named<sim::Party>(name)) return fail(node, "which is a unit, and not a number", name + ".hp");
   if (find_built_in(unit_members, name) != nullptr || own_row("stats", name) != nullptr ||
@@ -88,10 +97,11 @@ ValueType FormulaCompiler::emit_constant(const Node& node, const Row& constant) 
 ValueType FormulaCompiler::emit_member(const Node& node) {
   const Node& owner = node.parts.front();
   const std::string name = ascii_lower(node.text);
+  if (is_part(node)) return fail(node, "which can only be compared with an id, as in hit.part == head");
   if (is_word(owner, "hit")) {
     const BuiltIn* built_in = find_built_in(hit_members, name);
     return built_in != nullptr ? emit_built_in(*built_in, {}, node)
-                               : fail_unknown(node, "something that a hit has", {"damage", "taken", "crit"});
+                               : fail_unknown(node, "something that a hit has", {"damage", "taken", "crit", "part"});
   }
   if (is_word(owner, "skill")) {
     if (name != "level") return fail_unknown(node, "something that a skill has", {"level", "has_tag(TAG)"});
@@ -190,8 +200,11 @@ bool FormulaCompiler::emit_id_comparison(const Node& node) {
   const Node& id = node.parts[is_reversed ? 0 : 1];
   if (!holds_an_id(holder)) return false;
   const std::optional<sim::Party> party = holder.parts.empty() ? std::nullopt : party_in(holder.parts.front());
-  if (!holder.parts.empty() && !party) return false;
-  if (!party) {
+  if (!holder.parts.empty() && !party && !is_part(holder)) return false;
+  if (is_part(holder)) {
+    need(with::crit, holder);
+    add_read(sim::Read::hit_part, {}, index_in("parts", id));
+  } else if (!party) {
     need(with::skill, holder);
     const std::vector<std::uint32_t> skill{index_in("skills", id)};
     add_read(sim::Read::skill, {}, add_set(&skill, "skills", id));

@@ -22,6 +22,7 @@ inline constexpr Meanings amount = 512;
 inline constexpr Meanings team = 1024;
 inline constexpr Meanings counts = 2048;  ///< The functions that go through all units.
 inline constexpr Meanings threat = 4096;
+inline constexpr Meanings fall = 8192;
 
 inline constexpr Meanings one_unit = match | source;
 inline constexpr Meanings two_units = one_unit | target;

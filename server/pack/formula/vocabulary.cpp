@@ -9,6 +9,7 @@ Vocabulary::Vocabulary(const Sheets& sheets)
     : sheets_(sheets),
       own_tags_(names_of(tag_grants(sheets))),
       zones_(names_in(sheets["zones"].rows, "zone")),
+      parts_(names_in(sheets["hurtboxes"].rows, "part")),
       curves_(names_in(sheets["level_curves"].rows, "curve")) {
   std::uint32_t index = 0;
   for (const Row& skill : sheets["skills"].rows) {
@@ -24,6 +25,7 @@ const Row* Vocabulary::row_of(std::string_view table, std::string_view id) const
 
 std::optional<std::uint32_t> Vocabulary::index_of(std::string_view list, std::string_view id) const {
   if (list == "zones") return zones_.has(id) ? std::optional(zones_.ordinal(id)) : std::nullopt;
+  if (list == "parts") return parts_.has(id) ? std::optional(parts_.ordinal(id)) : std::nullopt;
   if (list == "level_curves") return curves_.has(id) ? std::optional(curves_.index(id)) : std::nullopt;
   if (list == "tags") {
     const auto place =
@@ -62,6 +64,8 @@ std::vector<std::string_view> Vocabulary::ids_in(std::string_view list) const {
   if (list == "tags" || list == "zones" || list == "level_curves") {
     const Names& names = list == "tags" ? own_tags_ : list == "zones" ? zones_ : curves_;
     ids.insert(ids.end(), names.all().begin(), names.all().end());
+  } else if (list == "parts") {
+    ids.assign(parts_.all().begin(), parts_.all().end());
   } else if (list == "states" || list == "skill_tags") {
     for (const auto& entry : list == "states" ? states() : skills_by_tag_) ids.emplace_back(entry.first);
   } else {

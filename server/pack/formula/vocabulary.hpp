@@ -18,7 +18,7 @@ class Vocabulary {
   /// The row of a table that has ids, or null.
   const Row* row_of(std::string_view table, std::string_view id) const;
 
-  /// The index of an id in one of the simulation's lists: a table, `tags`, `zones` or `level_curves`.
+  /// The index of an id in one of the simulation's lists: a table, `tags`, `zones`, `parts` or `level_curves`.
   std::optional<std::uint32_t> index_of(std::string_view list, std::string_view id) const;
 
   /// The indices of the states that have an id or a `@group`, or of the skills that have a tag. Null if none has.
@@ -33,6 +33,7 @@ class Vocabulary {
 
   const Names& own_tags() const { return own_tags_; }
   const Names& zones() const { return zones_; }
+  const Names& parts() const { return parts_; }
   const Names& curves() const { return curves_; }
 
  private:
@@ -44,6 +45,7 @@ class Vocabulary {
   const Sheets& sheets_;
   Names own_tags_;
   Names zones_;
+  Names parts_;
   Names curves_;
   Sets skills_by_tag_;
   mutable Sets states_by_name_;

@@ -82,6 +82,7 @@ CellText read_names(const Column& column, std::string_view text) {
 std::string_view subject_of(sim::TriggerKind kind) {
   if (kind == sim::TriggerKind::sequence) return "sequence";
   if (sim::names_tag(kind)) return "tag";
+  if (sim::names_attachment(kind)) return "attachment";
   return sim::names_button(kind) ? "button" : "";
 }
 
@@ -96,7 +97,8 @@ CellText read_trigger(std::string_view text) {
   const std::string mended =
       noun.empty() ? std::string(nearest) : fmt::format("{}:{}", nearest, subject.empty() ? placeholder : subject);
   if (nearest != kind) return Refusal{"is not a trigger", mended};
-  if (!noun.empty() && subject.empty()) return Refusal{fmt::format("needs a {}", noun), mended};
+  if (!noun.empty() && subject.empty())
+    return Refusal{fmt::format("needs {} {}", noun == "attachment" ? "an" : "a", noun), mended};
   if (noun.empty() && colon != std::string_view::npos) return Refusal{"takes no button", mended};
   return read_name(mended);
 }
@@ -144,6 +146,10 @@ CellText read_number(const Column& column, std::string_view text) {
   const auto value = parse_decimal(text);
   if (!value) {
     if (column.type == Type::flag) return Refusal{"is not 0 or 1"};
+    if (text.starts_with('(') && text.ends_with(')') && parse_decimal(text.substr(1, text.size() - 2)))
+      return Refusal{
+          "is a number in brackets, which a spreadsheet may mean as negative; write it with a minus sign, or without "
+          "them"};
     CellText formula = column.is_plain ? Refusal{} : read_formula(text);
     if (formula && parse_decimal(*formula)) return read_number(column, *formula);
     if (formula || (!column.is_plain && has_operator(text))) return formula;

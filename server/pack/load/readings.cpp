@@ -19,15 +19,47 @@ GroupMembers group_members(const Sheets& sheets) {
   return members;
 }
 
+std::vector<const Row*> usual_hurtboxes(std::span<const Row> hurtboxes) {
+  std::vector<const Row*> rows;
+  for (const Row& row : hurtboxes) {
+    if (!row.has("state")) rows.push_back(&row);
+  }
+  return rows;
+}
+
+void for_each_hurtbox_state(const Sheets& sheets, std::span<const Row> hurtboxes,
+                            const std::function<void(const Row&, const std::vector<const Row*>&)>& visit) {
+  std::map<std::string_view, std::vector<const Row*>> by_state;
+  for (const Row& row : hurtboxes) by_state[row.text("state")].push_back(&row);
+  for (const Row& state : sheets["states"].rows) {
+    // For each part, the rows of a state's id hide those of its groups, and those hide the usual ones.
+    std::vector<const Row*> rows;
+    std::map<std::string_view, sim::Scope> scopes;
+    const auto add = [&](std::string_view name, sim::Scope scope) {
+      for (const Row* row : by_state.contains(name) ? std::span(by_state[name]) : std::span<const Row*>()) {
+        const bool is_of_moveset = !row->has("moveset") || row->text("moveset") == state.text("moveset");
+        if (is_of_moveset && scopes.emplace(row->text("part"), scope).first->second == scope) rows.push_back(row);
+      }
+    };
+    for (const std::string& name : names_of_state(state))
+      add(name, name.starts_with('@') ? sim::Scope::group : sim::Scope::own);
+    if (rows.empty()) continue;
+    add("", sim::Scope::all);
+    visit(state, rows);
+  }
+}
+
 std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& state) {
-  const Sheet& transitions = sheets["transitions"];
+  return rows_reaching(sheets["transitions"], state);
+}
+
+std::vector<ScopedRows> rows_reaching(const Sheet& sheet, const Row& state) {
   const std::string_view moveset = state.text("moveset");
   std::vector<ScopedRows> reaching;
   for (const std::string& name : names_of_state(state)) {
-    reaching.push_back(
-        {reaching.empty() ? sim::Scope::own : sim::Scope::group, transitions.starting_with(moveset, name)});
+    reaching.push_back({reaching.empty() ? sim::Scope::own : sim::Scope::group, sheet.starting_with(moveset, name)});
   }
-  reaching.push_back({sim::Scope::all, transitions.starting_with(moveset, "*")});
+  reaching.push_back({sim::Scope::all, sheet.starting_with(moveset, "*")});
   return reaching;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <utility>
@@ -22,6 +23,17 @@ struct ScopedRows {
 
 /// The rows of `transitions` that name a row of `states`: by its id, by each of its groups, and by `*`.
 std::vector<ScopedRows> transitions_reaching(const Sheets& sheets, const Row& state);
+
+/// Likewise for any table whose rows start with a moveset and a state.
+std::vector<ScopedRows> rows_reaching(const Sheet& sheet, const Row& state);
+
+/// Of one unit's rows of `hurtboxes`, those that name no state.
+std::vector<const Row*> usual_hurtboxes(std::span<const Row> hurtboxes);
+
+/// Calls `visit(state, rows)` for each row of `states` that one of those rows names, in order, with the rows that the
+/// unit has in it.
+void for_each_hurtbox_state(const Sheets& sheets, std::span<const Row> hurtboxes,
+                            const std::function<void(const Row&, const std::vector<const Row*>&)>& visit);
 
 /// Calls `visit(rows)` for each run of rows that share their first cell.
 template <class Visit>

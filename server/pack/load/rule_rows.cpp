@@ -9,9 +9,12 @@ Meanings meanings_of(sim::Occasion occasion) {
   using enum sim::Occasion;
   switch (occasion) {
     case damage: return with::two_units | with::hit;
-    case death: return with::two_units | with::skill | with::crit | with::damage;
+    case death:
+    case break_: return with::two_units | with::skill | with::crit | with::damage;
     case release: return with::two_units | with::skill;
     case assist:
+    case attach:
+    case detach:
     case effect:
     case effect_end: return with::two_units;
     case change: return with::one_unit | with::team;
@@ -39,6 +42,9 @@ std::string_view subject_list_of(sim::Occasion occasion) {
     case effect:
     case effect_end: return "effects";
     case cue: return "cues";
+    case break_: return "parts";
+    case attach:
+    case detach: return "attachments";
     case change: return "variables";
     case timer: return "timers";
     default: return "";

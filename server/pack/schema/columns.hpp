@@ -123,6 +123,7 @@ std::vector<Column> blow_columns();
 // Each file's tables, in the order of the reference page.
 std::vector<Table> unit_tables();
 std::vector<Table> moveset_tables();
+std::vector<Table> body_tables();
 std::vector<Table> skill_tables();
 std::vector<Table> effect_tables();
 std::vector<Table> item_tables();

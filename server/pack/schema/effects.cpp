@@ -80,7 +80,8 @@ Table effects() {
       reference("damage_type", "damage_types", "For `damage`. Blank: no defence counts.", {"physical", "magic"})
           .to(&T::damage_type),
       reference("variable", "variables", "For `variable`.").to(&T::variable),
-      flag("spares_target", "For `slow_match`: whether its target goes on at full speed.").to(&T::spares_target)};
+      flag("spares_target", "For `slow_match`: whether its target goes on at full speed.").to(&T::spares_target),
+      reference("attachment", "attachments", "For `attach`.").to(&T::attachment)};
   return with_parts({"effects", "What can be done to a unit: at once, for a time, or in pulses.", 1, columns},
                     &T::wants);
 }

@@ -58,7 +58,7 @@ Table rules() {
           choice<sim::Occasion>("occasion", "What sets it off: see [Rules](../designers/mode-rules.md#occasions)."))
           .to(&T::occasion),
       text("subject", Type::name,
-           "Only for this zone, timer, variable, item, skill, effect, cue or loadout. Blank: any.")
+           "Only for this zone, timer, variable, item, skill, effect, cue, loadout, part or attachment. Blank: any.")
           .to(&T::subject, subject_index),
       condition("Only if this holds.").varies(place).to(&T::when),
       whole("priority", "0", signed_points, "The highest runs first, and has the last word on who wins.")

@@ -48,6 +48,14 @@ Described ai_allows() {
   return column;
 }
 
+Described directions() {
+  Described column = choice<sim::Direction>("direction", "Only while the move input is one of these ways.");
+  column.type = Type::names;
+  return column;
+}
+
+Ticks stale_after(const Cell& seconds) { return seconds.linker().longest_buffer - ticks(seconds); }
+
 std::uint32_t word_mask(const Cell& cell) {
   std::uint32_t mask = 0;
   for (const std::string_view word : words(cell.text))
@@ -69,6 +77,8 @@ sim::Trigger trigger_of(const Cell& cell) {
   const Linker& linker = cell.linker();
   const auto [kind, subject] = split_trigger(cell.text);
   if (kind == sim::TriggerKind::sequence) return {kind, linker.index_of<std::uint16_t>("sequences", subject)};
+  if (sim::names_attachment(kind))
+    return {kind, static_cast<std::uint16_t>(linker.index_of<std::uint16_t>("attachments", subject) + 1)};
   return {kind, sim::names_tag(kind) ? linker.tag_index(subject) : linker.buttons.index<std::uint16_t>(subject)};
 }
 
@@ -170,7 +180,13 @@ Table transitions() {
           .to(&sim::Conditions::below_move),
       required_tags("Only while the unit has all these tags."),
       forbidden_tags("Only while it has none of these."),
-      condition("Only while this holds.").varies(place_of_transition).to(&sim::Conditions::when)};
+      condition("Only while this holds.").varies(place_of_transition).to(&sim::Conditions::when),
+      directions().to(&sim::Conditions::directions, word_mask),
+      option<sim::RelativeTo>("relative_to", "What `direction` is measured from. With no lock, `lock` is `facing`.")
+          .to(&sim::Conditions::relative_to),
+      decimal("buffer", "", moment,
+              "Seconds for which its press or release stays usable. Blank: the pack's `input_buffer`.")
+          .to(&T::stale, stale_after)};
   return with_parts({"transitions", "The ways from one state to another.", 0, columns}, &T::window,
                     &sim::Conditions::tags, &T::conditions);
 }
@@ -196,8 +212,9 @@ Table windows() {
       decimal("arc", "180", between(0, 360), "Degrees that a guard, a parry or tracking covers, in all.")
           .to(&T::half_arc, half_angle),
       decimal("turn", "720", turn_rate, "Degrees a second, for `track` and `steer`.").to(&T::turn, turn_per_tick)};
-  return with_parts({"windows", "The parts of a state in which a unit is protected, turns or climbs.", 0, columns},
-                    &T::window);
+  return with_parts(
+      {"windows", "The parts of a state in which a unit is protected, turns, climbs or takes cover.", 0, columns},
+      &T::window);
 }
 
 /// Some of its columns are bound to its parts.
@@ -218,9 +235,10 @@ Table hitbox_columns() {
       decimal("hit_stop", "0", moment, "Seconds for which a contact freezes the victim, and a blade's wielder.")
           .apply(freeze_length)
           .in(&HitProperties::hit_stop, &HitProperties::guard_stop),
-      per_contact(
-          decimal("launch", "0", speed, "Metres a second at which a launched victim rises.").to(&HitProperties::launch),
-          &sim::HitFormulas::launch),
+      per_contact(decimal("launch", "0", between(-1000, 1000),
+                          "Metres a second at which a launched victim rises. Below 0, it is driven down.")
+                      .to(&HitProperties::launch),
+                  &sim::HitFormulas::launch),
       option<sim::Shape>("shape", "A capsule from base to tip, a ball at the tip, or a box from base to tip.")
           .to(&T::shape),
       decimal("width", "0.5", between(0, 100), "A box's, in metres.").to(&T::half_width, half),
@@ -254,7 +272,11 @@ Table hitbox_columns() {
                       .to(&HitProperties::guard_knockback),
                   &sim::HitFormulas::guard_knockback),
       decimal("knockback_time", "0.2", positive_to(60), "Seconds that either takes.")
-          .to(&HitProperties::knockback_ticks, ticks)};
+          .to(&HitProperties::knockback_ticks, ticks),
+      whole("rebounds", "0", between(0, 100), "Times that a victim whom it throws bounces off the ground and walls.")
+          .to(&HitProperties::rebounds),
+      decimal("rebound", "0.5", normalized, "The share of its speed that each of those leaves.")
+          .to(&HitProperties::rebound)};
   return {"hitboxes", "The parts of a state in which a blade can hit.", 0, columns};
 }
 
@@ -271,7 +293,7 @@ Table track_keys() {
       coordinate("tip_x", "The tip, to the right.").to(&Vec3::x).in(&T::tip),
       coordinate("tip_y", "The tip, above the feet.").to(&Vec3::y).in(&T::tip),
       coordinate("tip_z", "The tip, ahead.").to(&Vec3::z).in(&T::tip)};
-  return {"track_keys", "A blade's poses, in metres in its unit's own space.", 2, columns};
+  return {"track_keys", "The poses of a blade, a hurtbox or a socket, in metres in its unit's own space.", 2, columns};
 }
 
 Table hit_stops() {
@@ -301,7 +323,8 @@ Table motions() {
       flag("no_gravity", "Whether gravity is off while it runs, as it always is if `y` is not 0.").to(&T::holds_height),
       decimal("stop_distance", "", between(0, 100),
               "It stops this many metres short of an enemy's body. Blank: it does not.")
-          .to(&T::stop_distance)};
+          .to(&T::stop_distance),
+      decimal("turn", "0", between(-3600, 3600), "Degrees that it turns the unit to the right.").to(&T::turn)};
   return with_parts({"motions", "Displacements that a state makes by itself, in the unit's own space.", 0, columns},
                     &T::window, &T::offset);
 }

@@ -21,6 +21,12 @@ Fixed share_of_gravity(const Cell& cell) {
   return cell.fixed() * linker.settings.fixed("gravity") / linker.tick_rate;
 }
 
+Described affects() {
+  Described column = option<sim::Side>("affects", "Whom it touches.");
+  column.words = words_from(sim::Side::enemies, sim::Side::all);
+  return column;
+}
+
 Table skills() {
   using T = sim::Skill;
   const std::vector<Column> columns{
@@ -142,8 +148,13 @@ Table shots() {
       whole("count", "1", between(1, 100), "How many.").varies(of_a_use).to(&T::count),
       decimal("fan", "0", between(0, 360), "Degrees from the first to the last. 360 is a ring.").to(&T::fan),
       decimal("spread", "0", between(0, 180), "Degrees across the cone in which each strays at random.")
-          .to(&T::half_spread, half_angle),
-      decimal("stagger", "0", moment, "Seconds from the launch of one to that of the next.").to(&T::stagger)};
+          .varies(of_a_use)
+          .to(&T::spread),
+      decimal("stagger", "0", moment, "Seconds from the launch of one to that of the next.").to(&T::stagger),
+      decimal("yaw", "0", between(-180, 180), "Degrees that it goes to the right of its aim.")
+          .varies(of_a_use)
+          .to(&T::yaw),
+      decimal("pitch", "0", between(-90, 90), "Degrees that it goes above its aim.").varies(of_a_use).to(&T::pitch)};
   return with_parts({"shots", "The projectiles that each release of a skill lets loose.", 0, columns}, &T::offset);
 }
 
@@ -190,10 +201,20 @@ Table projectiles() {
       decimal("falloff", "1", normalized, "The share of its damage that is left there.").to(&T::falloff),
       decimal("interval", "0", moment, "Seconds after which it may touch a unit again. With 0, never.")
           .to(&T::interval, interval),
-      option<sim::Side>("affects", "Whom it touches.").to(&T::affects),
+      affects().to(&T::affects),
       flag("harmless", "Whether it only applies its effect: there is no hit, and no guard against it.")
           .to(&T::harmless),
-      reference("applies", "effects", "The effect on each unit that it hits or harmlessly touches.").to(&T::applies)};
+      reference("applies", "effects", "The effect on each unit that it hits or harmlessly touches.").to(&T::applies),
+      flag("only_target", "Whether it passes through every unit but its skill's target.").to(&T::only_target),
+      option<sim::AreaShape>("shape",
+                             "An area's. A cone or a box is level, and lies ahead of it the way that it was aimed.")
+          .to(&T::shape),
+      decimal("length", "5", positive_to(100), "Metres that a cone or a box reaches ahead.").to(&T::length),
+      decimal("arc", "90", positive_to(360), "Degrees across a cone.").to(&T::half_arc, half_angle),
+      decimal("width", "2", positive_to(100), "Metres across a box.").to(&T::half_width, half),
+      decimal("height", "4", positive_to(100),
+              "Metres from the bottom of either to its top. Half is above the area's position.")
+          .to(&T::half_height, half)};
   Table table{"projectiles", "Missiles, hitscans and areas. A contact does the damage of the skill that shot it.", 1,
               columns};
   for (const Column& column : blow_columns()) table.columns.push_back(column);

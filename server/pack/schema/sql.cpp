@@ -87,7 +87,9 @@ std::string sql_table(const Table& table) {
     // A table of keys has many rows for each id, so nothing can refer to one.
     if (column.refers.empty() || column.refers.ends_with("_keys")) continue;
     // The key of a cell that is always a state covers its moveset too.
-    if (column.name == "moveset" && table.find("state") && table["state"].words.empty()) continue;
+    if (column.name == "moveset" && table.find("state") && !table["state"].refers.empty() &&
+        table["state"].words.empty())
+      continue;
     const std::string holder = fmt::format("{}{}", column.name, column.words.empty() ? "" : "_ref");
     if (!column.words.empty()) columns.push_back(fmt::format("{} TEXT AS ({})", holder, sql_id_in(column)));
     const std::string references = fmt::format(" REFERENCES {} DEFERRABLE INITIALLY DEFERRED", column.refers);

@@ -24,8 +24,9 @@ std::size_t Table::index_of(std::string_view column) const {
 std::span<const Table> all_tables() {
   static const std::vector<Table> tables = [] {
     std::vector<Table> all;
-    for (const std::vector<Table>& some : {unit_tables(), moveset_tables(), skill_tables(), effect_tables(),
-                                           item_tables(), formula_tables(), match_tables(), mode_tables()})
+    for (const std::vector<Table>& some :
+         {unit_tables(), moveset_tables(), body_tables(), skill_tables(), effect_tables(), item_tables(),
+          formula_tables(), match_tables(), mode_tables()})
       all.insert(all.end(), some.begin(), some.end());
     for (Table& table : all) {
       for (Column& key : std::span(table.columns).first(table.key_columns)) key.is_plain = true;

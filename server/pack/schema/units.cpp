@@ -26,6 +26,10 @@ void copy_referred(const Cell& cell, Record& record) {
   record = referred<Record>(cell);
 }
 
+void body_length(const Cell& length, sim::UnitType& type) {
+  type.half_span = std::max(zero, half(length) - type.radius);
+}
+
 void regen_delay(const Cell& seconds, sim::ResourceDef& resource) {
   const sim::ExactTime exact = exact_ticks(seconds);
   resource.delay = static_cast<Ticks>((exact + Decimal::scale - 1) / Decimal::scale);
@@ -103,8 +107,13 @@ Table units() {
       moveset().apply(runs_in<0>).to(&T::lock_on, referred<sim::LockOn>),
       decimal("radius", "0.4", positive_to(50), "Of its capsule, in metres.").to(&T::radius),
       decimal("height", "1.8", positive_to(100), "Of its capsule overall: at least twice the radius.").to(&T::height),
-      option<sim::UnitKind>("kind", "For clients. A boss also ignores `max_attackers`.").to(&T::kind),
-      reference("ai", "ai", "What drives it in a wave, or as a practice opponent.", {"simple"}, "simple").to(&T::ai),
+      option<sim::UnitKind>(
+          "kind",
+          "For clients. A boss also ignores `max_attackers`. A prop, such as a car or a flag, is no one's enemy.")
+          .to(&T::kind),
+      reference("ai", "ai", "What drives it in a wave, or as a practice opponent. A prop with `simple` has none.",
+                {"simple"}, "simple")
+          .to(&T::ai),
       decimal("step_height", "0.35", between(0, 100), "The highest step that it walks up, in metres.")
           .to(&T::step_height),
       decimal("mantle_height", "2", between(0, 100), "The highest ledge that it can mantle onto, above its feet.")
@@ -115,7 +124,18 @@ Table units() {
       reference("passive", "effects", "An endless effect that it always has.").to(&T::passive),
       whole("inventory", "8", between(0, sim::max_inventory),
             "The most different items that it carries. With 0 it picks up nothing.")
-          .to(&T::inventory)};
+          .to(&T::inventory),
+      decimal("length", "", positive_to(100),
+              "Of its body from front to back: at least twice the radius. Blank: it is round.")
+          .apply(body_length),
+      decimal("turning_radius", "", {Decimal{1000}, Decimal::whole(1000)},
+              "Metres. With one, it is a vehicle, which goes only the way that it points.")
+          .to(&T::turning_radius),
+      decimal("reverse", "0.5", normalized, "The share of its speed at which a vehicle goes backward.").to(&T::reverse),
+      whole("fall_damage", "0", points,
+            "The damage of a landing. In a formula, `fall_height` is the drop in metres that would give its speed.")
+          .varies(with::one_unit | with::fall)
+          .to(&T::fall_damage)};
   return {"units", "What can be spawned.", 1, columns};
 }
 

@@ -78,7 +78,9 @@ IdRemap::IdRemap(const wire::Description& from, const wire::Description& to)
       timers(ids_of(from.timers), ids_of(to.timers), true),
       zones(from.zones, to.zones, true),
       loadouts(ids_of(from.loadouts), ids_of(to.loadouts), true),
-      formulas(from.formulas, to.formulas, true) {}
+      formulas(from.formulas, to.formulas, true),
+      parts(from.parts, to.parts, true),
+      attachments(ids_of(from.attachments), ids_of(to.attachments), true) {}
 
 Event IdRemap::operator()(Event event) const {
   using enum EventKind;
@@ -88,7 +90,13 @@ Event IdRemap::operator()(Event event) const {
     case refusal: subjects = &states; break;
     case hit:
     case guard:
-    case parry: subjects = event.projectile == 0 ? &states : nullptr; break;
+    case parry:
+      event.from = parts(event.from);
+      subjects = event.projectile == 0 ? &states : nullptr;
+      break;
+    case part_break: subjects = &parts; break;
+    case attach:
+    case detach: subjects = &attachments; break;
     case spawn:
     case vanish: subjects = &unit_types; break;
     case cue: subjects = &cues; break;
@@ -112,6 +120,8 @@ wire::VisibleWorld IdRemap::operator()(wire::VisibleWorld world) const {
     unit.type = unit_types(unit.type);
     unit.switches = static_cast<std::uint32_t>(switches.bits(unit.switches));
     unit.weapon = items(unit.weapon);
+    unit.attachment = attachments(unit.attachment);
+    for (wire::VisiblePart& damaged : unit.part_damage) damaged.part = parts(damaged.part);
     move_tags(tags, unit);
     for (wire::VisibleVariable& held : unit.variables) held.variable = variables(held.variable);
     for (wire::VisibleMachine& machine : unit.machines) machine.state = machine.running ? states(machine.state) : 0;

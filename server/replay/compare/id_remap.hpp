@@ -36,7 +36,7 @@ struct IdRemap {
   sim::Input operator()(sim::Input input) const;
 
   IdMap buttons, cues, unit_types, states, switches, hit_effects, slots, skills, effects, resources, projectiles, items,
-      tags, variables, timers, zones, loadouts, formulas;
+      tags, variables, timers, zones, loadouts, formulas, parts, attachments;
 };
 
 }  // namespace riposte::replay

@@ -125,16 +125,21 @@ void WorldRemapper::move_unit(sim::Unit& unit) {
   move_cooldowns(unit);
   if (!lack_.empty()) return;
   move_sequences(unit);
+  move_poses(unit, old);
   fit(unit.machine, old.machine);
   for (std::size_t i = 0; i < unit.layers.size(); ++i) fit(unit.layers[i], old.layers[i]);
   move_rules(unit.ai, old.ai.profile);
   fit_kit(unit, old);
 }
 
-/// What the other pack has no use for is dropped. Its variables and zones are put back once they have been moved.
+/// What the other pack has no use for is dropped. Its variables, zones and poses are put back once they have been
+/// moved.
 void WorldRemapper::forget_what_is_gone(sim::Unit& unit) const {
   unit.variables.clear();
   unit.zones = 0;
+  unit.pose_history.clear();
+  std::erase_if(unit.part_damage,
+                [&](const sim::PartDamage& each) { return ids_.parts(number(each.part)) == IdMap::missing; });
   std::erase_if(unit.trigger_records, [&](const sim::TriggerRecord& record) {
     return ids_.skills(number(record.of_skill)) == IdMap::missing ||
            ids_.effects(number(record.of_effect)) == IdMap::missing ||
@@ -155,6 +160,20 @@ std::vector<sim::VariableValue> WorldRemapper::moved_variables(const std::vector
       sim::store_in(values, to_, {variable, held.team, held.value});
   }
   return values;
+}
+
+/// A pose in a state that the other pack lacks is taken to have been in the unit's present one.
+void WorldRemapper::move_poses(sim::Unit& unit, const sim::Unit& old) const {
+  const bool had_hurtboxes = from_.unit_types[old.type].has_hurtboxes();
+  for (const sim::PoseSample& pose : old.pose_history) {
+    sim::PoseSample& moved =
+        unit.pose_history.emplace_back(sim::PoseSample{pose.tick, pose.position, pose.crouch_depth, pose.blinked});
+    if (!to_.unit_types[unit.type].has_hurtboxes()) continue;
+    const sim::StateIndex state{ids_.states(number(pose.state))};
+    moved.yaw = had_hurtboxes ? pose.yaw : unit.yaw;
+    moved.state = had_hurtboxes && to_.states.has(state) ? state : unit.machine.state;
+    moved.time = pose.time * to_.states[moved.state].ticks / from_.states[pose.state].ticks;
+  }
 }
 
 void WorldRemapper::move_timers(sim::World& world) const {
@@ -305,6 +324,7 @@ void Renumbering::apply(sim::Commands& commands, const sim::World& world) {
   std::ranges::for_each(commands.handovers, follow, &sim::Handover::unit);
   std::ranges::for_each(commands.choices, follow, &sim::Choice::unit);
   std::ranges::for_each(commands.inputs, follow, &sim::UnitInput::unit);
+  for (sim::UnitInput& each : commands.inputs) follow(each.input.cursor.unit);
 }
 
 }  // namespace riposte::replay

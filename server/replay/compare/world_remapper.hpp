@@ -34,6 +34,8 @@ class WorldRemapper {
   NamedMap map_for(sim::StatIndex) const { return {&stats_, "stat"}; }
   NamedMap map_for(sim::VariableIndex) const { return {&ids_.variables, "variable"}; }
   NamedMap map_for(sim::LoadoutIndex) const { return {&ids_.loadouts, "loadout"}; }
+  NamedMap map_for(sim::PartIndex) const { return {&ids_.parts, "part"}; }
+  NamedMap map_for(sim::AttachmentIndex) const { return {&ids_.attachments, "attachment"}; }
 
   /// Every field of it and of its lists that fields.hpp says is an index.
   template <class Record>
@@ -45,6 +47,7 @@ class WorldRemapper {
   std::vector<sim::VariableValue> moved_variables(const std::vector<sim::VariableValue>& old) const;
   void move_timers(sim::World& world) const;
   void move_cooldowns(sim::Unit& unit);
+  void move_poses(sim::Unit& unit, const sim::Unit& old) const;
   void move_sequences(sim::Unit& unit) const;
   void move_rules(sim::AiState& ai, sim::AiIndex old_profile) const;
   void move_pickups(sim::World& world, sim::ArenaIndex old_arena);

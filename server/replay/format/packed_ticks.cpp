@@ -10,9 +10,9 @@ namespace {
 using Row = std::span<const std::int64_t>;
 
 /// Follows the first column of a table: the ticks since the row before, or since the block's first.
-class Cursor {
+class TickFinder {
  public:
-  explicit Cursor(std::span<TickRecord> ticks) : ticks_(ticks) {}
+  explicit TickFinder(std::span<TickRecord> ticks) : ticks_(ticks) {}
 
   TickRecord* advance(std::int64_t delay) {
     if (delay < 0 || delay >= std::ssize(ticks_)) return nullptr;
@@ -30,6 +30,7 @@ std::int64_t steps_in(Angle angle) { return divide_rounded(angle.raw * aim_steps
 Angle angle_at(std::int64_t steps) { return Angle{steps * full_turn.raw} / aim_steps; }
 
 using Parts = std::array<std::int32_t, 9>;
+using CursorParts = std::array<std::int32_t, 5>;
 constexpr std::size_t input_width = 2 + std::tuple_size_v<Parts>;
 
 Parts parts_of(const sim::Input& input) {
@@ -98,16 +99,48 @@ Bytes pack_inputs(std::span<const TickRecord> ticks) {
 }
 
 bool unpack_inputs(ByteView bytes, std::span<TickRecord> ticks) {
-  Cursor cursor(ticks);
+  TickFinder finder(ticks);
   std::map<UnitId, Parts> last;
   UnitId unit{};
   return unpack_rows(bytes, input_width, [&](Row row) {
-    TickRecord* record = cursor.advance(row[0]);
+    TickRecord* record = finder.advance(row[0]);
     if (record == nullptr) return false;
     unit = UnitId{static_cast<std::uint32_t>(number(unit) + row[1] + 1)};
     Parts& parts = last[unit];
     for (std::size_t i = 0; i < parts.size(); ++i) parts.at(i) = static_cast<std::int32_t>(parts.at(i) + row[2 + i]);
     record->commands.inputs.push_back({unit, input_of(parts)});
+    return true;
+  });
+}
+
+Bytes pack_cursors(std::span<const TickRecord> ticks) {
+  std::vector<std::int64_t> cells;
+  std::map<UnitId, CursorParts> last;
+  const auto has_cursor = [](const sim::UnitInput& each) { return each.input.cursor != sim::Cursor{}; };
+  if (std::ranges::none_of(
+          ticks, [&](const TickRecord& record) { return std::ranges::any_of(record.commands.inputs, has_cursor); }))
+    return {};
+  for (const TickRecord& record : ticks) {
+    for (const sim::UnitInput& each : record.commands.inputs) {
+      const auto& [point, has_point, unit] = each.input.cursor;
+      const CursorParts now{point[0], point[1], point[2], has_point ? 1 : 0, static_cast<std::int32_t>(unit)};
+      const CursorParts before = std::exchange(last[each.unit], now);
+      for (std::size_t i = 0; i < now.size(); ++i) cells.push_back(std::int64_t{now.at(i)} - before.at(i));
+    }
+  }
+  return pack_rows(cells, std::tuple_size_v<CursorParts>);
+}
+
+bool unpack_cursors(ByteView bytes, std::span<TickRecord> ticks) {
+  std::map<UnitId, CursorParts> last;
+  std::size_t place = 0;
+  return unpack_rows(bytes, std::tuple_size_v<CursorParts>, [&](Row row) {
+    for (; !ticks.empty() && place == ticks.front().commands.inputs.size(); place = 0) ticks = ticks.subspan(1);
+    if (ticks.empty()) return false;
+    sim::UnitInput& each = ticks.front().commands.inputs[place++];
+    CursorParts& parts = last[each.unit];
+    for (std::size_t i = 0; i < parts.size(); ++i) parts.at(i) = static_cast<std::int32_t>(parts.at(i) + row[i]);
+    each.input.cursor = {{parts[0], parts[1], parts[2]}, parts[3] != 0, static_cast<UnitId>(parts[4])};
     return true;
   });
 }
@@ -127,9 +160,9 @@ Bytes pack_events(std::span<const TickRecord> ticks) {
 }
 
 bool unpack_events(ByteView bytes, std::span<TickRecord> ticks) {
-  Cursor cursor(ticks);
+  TickFinder finder(ticks);
   return unpack_rows(bytes, event_width, [&](Row row) {
-    TickRecord* record = cursor.advance(row[0]);
+    TickRecord* record = finder.advance(row[0]);
     if (record == nullptr) return false;
     Event& event = record->events.emplace_back();
     event.tick = record->tick;
@@ -154,12 +187,12 @@ Bytes pack_views(std::span<const TickRecord> ticks) {
 }
 
 bool unpack_views(ByteView bytes, std::span<TickRecord> ticks) {
-  Cursor cursor(ticks);
+  TickFinder finder(ticks);
   while (!bytes.empty()) {
     const std::optional<std::uint64_t> delay = take_varint(bytes);
     const std::optional<std::uint64_t> size = take_varint(bytes);
     if (!delay || !size || *size > bytes.size()) return false;
-    TickRecord* record = cursor.advance(static_cast<std::int64_t>(*delay));
+    TickRecord* record = finder.advance(static_cast<std::int64_t>(*delay));
     if (record == nullptr) return false;
     const ByteView view = bytes.first(*size);
     record->view = Bytes(view.begin(), view.end());

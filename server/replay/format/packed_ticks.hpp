@@ -9,6 +9,10 @@ namespace riposte::replay {
 Bytes pack_inputs(std::span<const TickRecord> ticks);
 bool unpack_inputs(ByteView bytes, std::span<TickRecord> ticks);
 
+/// A row for each input, or none if no input has a cursor. They are unpacked after the inputs.
+Bytes pack_cursors(std::span<const TickRecord> ticks);
+bool unpack_cursors(ByteView bytes, std::span<TickRecord> ticks);
+
 Bytes pack_events(std::span<const TickRecord> ticks);
 bool unpack_events(ByteView bytes, std::span<TickRecord> ticks);
 

@@ -67,8 +67,10 @@ Block to_block(std::span<const TickRecord> ticks) {
   const auto handover_list = put_offsets(b, handovers);
   const auto note_list = put_offsets(b, notes);
   const auto choice_list = put_offsets(b, choices);
-  const auto root = proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs,
-                                            event_list, view_list, keyframe, handover_list, note_list, choice_list);
+  const auto cursors = put(b, pack_cursors(ticks));
+  const auto root =
+      proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs, event_list, view_list,
+                              keyframe, handover_list, note_list, choice_list, cursors);
   return {BlockKind::ticks, wire::finish(b, root), first.keyframe ? std::optional(first.tick) : std::nullopt};
 }
 
@@ -87,8 +89,8 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
     ticks.push_back({Tick{first + i}, little_endian_at<std::uint64_t>(hashes, i * hash_bytes)});
   }
 
-  bool whole = unpack_inputs(get(block->inputs()), ticks) && unpack_events(get(block->events()), ticks) &&
-               unpack_views(get(block->views()), ticks);
+  bool whole = unpack_inputs(get(block->inputs()), ticks) && unpack_cursors(get(block->cursors()), ticks) &&
+               unpack_events(get(block->events()), ticks) && unpack_views(get(block->views()), ticks);
   const auto at = [&](std::uint32_t tick) -> TickRecord& {
     whole = whole && tick - first < count;
     return ticks[whole ? tick - first : 0];

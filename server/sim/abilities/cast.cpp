@@ -1,4 +1,5 @@
 #include "sim/abilities/targeting.hpp"
+#include "sim/attachments/attachments.hpp"
 #include "sim/collision/pose_history.hpp"
 #include "sim/combat/senses.hpp"
 #include "sim/effects/effects.hpp"
@@ -16,6 +17,12 @@ Vec3 fanned(const TickContext& ctx, const Vec3& direction, const Shot& shot, std
                         : Angle{shot.fan.raw * (2 * place - count + 1)} / (2 * std::int64_t{count - 1});
   if (ctx.arena.plane == Plane::none) return rotated(direction, rotation(off));
   return direction_of(heading(direction), pitch_of(direction) + off);
+}
+
+Vec3 kicked(const TickContext& ctx, const Vec3& direction, Angle yaw, Angle pitch) {
+  if (yaw == Angle{} && pitch == Angle{}) return direction;
+  return direction_of(heading(direction) + (ctx.arena.plane == Plane::none ? yaw : Angle{}),
+                      pitch_of(direction) + pitch);
 }
 
 /// Evenly over the cone's cross-section.
@@ -45,7 +52,7 @@ void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const
   // Effects can cast tens of thousands of times in a tick.
   if (ctx.world.projectiles.size() >= max_projectiles) return ctx.count_overflow(Pool::projectiles, count);
   const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
-  if (type.kind == ProjectileKind::hitscan && ctx.is_predicted() && unit.id != ctx.scratch.predicted_for) return;
+  if (type.kind == ProjectileKind::hitscan && ctx.is_predicted() && source.unit != ctx.scratch.predicted_for) return;
   const Angle yaw = flat(aim.direction) == Vec3{} ? unit.yaw : heading(aim.direction);
   const bool at_point = shot.origin == ShotOrigin::point;
   const Vec3 from = at_point ? in_reach(aim.point + ctx.arena.on_plane(rotated(shot.offset, rotation(yaw))))
@@ -54,10 +61,17 @@ void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const
   const Targeting targeting = skill.targeting;
   const Unit* target = aim.target == unit.id ? nullptr : ctx.living(aim.target);
   const bool at_unit = target != nullptr && targeting >= Targeting::selected;
-  Vec3 direction;
-  if (aim.is_at_point || at_point)
-    direction = direction_to_hit(ctx, type, from, at_unit && !at_point ? chest_of(ctx, *target) : aim.point);
-  if (direction == Vec3{}) direction = aim.direction;
+  Vec3 goal = at_unit && !at_point ? chest_of(ctx, *target) : aim.point;
+  // A skillshot passes over its point, as high as it left its unit.
+  const bool is_skillshot = targeting == Targeting::point && !at_point && type.gravity == zero;
+  if (is_skillshot) goal.y += from.y - unit.position.y;
+  Vec3 direction = aim.is_at_point || at_point ? direction_to_hit(ctx, type, from, goal) : Vec3{};
+  const bool is_unaimed = is_skillshot && exact_dot(direction, aim.direction) <= 0;
+  if (direction == Vec3{} || is_unaimed) direction = aim.direction;
+  if (type.shape != AreaShape::sphere) direction = forward(yaw);
+  const auto degrees = [&](const Amount& amount) { return Angle::from(number_of(ctx, amount, situation)); };
+  direction = kicked(ctx, direction, degrees(shot.yaw), degrees(shot.pitch));
+  const Angle half_spread = degrees(shot.spread) / 2;
 
   Projectile projectile{.type = shot.projectile,
                         .source = source,
@@ -74,16 +88,17 @@ void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const
   }
   if (!at_point && !type.is_area()) stop_short_of_bodies(ctx, projectile, chest_of(ctx, unit));
   for (std::int32_t i = 0; i < count; ++i) {
-    projectile.heading = scattered(ctx, unit.id, fanned(ctx, direction, shot, count, i), shot.half_spread);
+    projectile.heading = scattered(ctx, unit.id, fanned(ctx, direction, shot, count, i), half_spread);
     projectile.wait = ctx.ticks({shot.stagger.raw * i});
     add_projectile(ctx, projectile);
   }
 }
 
-void cast(const TickContext& ctx, Unit& unit, Source source) {
+void cast(const TickContext& ctx, Unit& unit, const PendingCast& released) {
+  Source source = credited_to_driver(ctx, released.source);
   if (ctx.definitions.numbers_casts) source.cast = cast_of_release(++unit.releases_made);
   const Skill& skill = ctx.definitions.skills[source.skill];
-  const Aim aim = aim_of(ctx, unit, skill);
+  const Aim aim = aim_of(ctx, unit, skill, released.cursor);
   ctx.emit({.kind = EventKind::release, .unit = unit.id, .other = aim.target, .subject = number(source.skill)});
   for (const Shot& shot : skill.shots) shoot(ctx, unit, source, aim, shot);
   post_triggers(ctx, skill.effects, TriggerEvent::release, unit.id,
@@ -93,7 +108,7 @@ void cast(const TickContext& ctx, Unit& unit, Source source) {
 }  // namespace
 
 void cast_all(const TickContext& ctx) {
-  for (const PendingCast& released : ctx.scratch.casts) cast(ctx, ctx.world.units[released.place], released.source);
+  for (const PendingCast& released : ctx.scratch.casts) cast(ctx, ctx.world.units[released.place], released);
   ctx.scratch.casts.clear();
 }
 

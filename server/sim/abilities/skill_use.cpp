@@ -79,10 +79,10 @@ void pay_for_beginning(const TickContext& ctx, Unit& unit, Use& use) {
     pay_for_release(ctx, unit, use);
 }
 
-void pay_and_cast(const TickContext& ctx, Unit& unit, Use& use) {
+void pay_and_cast(const TickContext& ctx, Unit& unit, Use& use, const Cursor& cursor) {
   commit(ctx, unit, use);
   pay_for_release(ctx, unit, use);
-  ctx.scratch.casts.push_back({ctx.place_of(unit), source_of(unit, ctx.definitions, use)});
+  ctx.scratch.casts.push_back({ctx.place_of(unit), source_of(unit, ctx.definitions, use), cursor});
 }
 
 /// False if it cannot pay, which cuts the use off.
@@ -160,13 +160,10 @@ Reason refusal_to_begin(const TickContext& ctx, const Unit& unit, SkillIndex ind
   if (tags.has_any(skill.tags.forbidden)) return Reason::forbidden_tag;
   if (!tags.has_all(skill.tags.required)) return Reason::missing_tag;
   if (const Reason refusal = refusal_to_pay(ctx, unit, index, level, true); refusal != Reason::none) return refusal;
-  if (!skill.needs_target || find_target(ctx, unit, skill) != nullptr) {
-    const bool is_met = skill.when == FormulaIndex::none || skill_condition_holds(ctx, unit, index, level);
-    return is_met ? Reason::none : Reason::condition;
-  }
-  const Unit* locked = ctx.living(unit.lock);
-  const bool is_too_far = locked != nullptr && !within(locked->position - unit.position, skill.target_range);
-  return is_too_far ? Reason::out_of_range : Reason::no_target;
+  if (const Reason lack = skill.needs_target ? lack_of_target(ctx, unit, skill) : Reason::none; lack != Reason::none)
+    return lack;
+  const bool is_met = skill.when == FormulaIndex::none || skill_condition_holds(ctx, unit, index, level);
+  return is_met ? Reason::none : Reason::condition;
 }
 
 void begin_use(const TickContext& ctx, Unit& unit, Machine& machine) {
@@ -175,6 +172,7 @@ void begin_use(const TickContext& ctx, Unit& unit, Machine& machine) {
   if (use.skill == SkillIndex::none) return;
   use.unpaid = true;
   use.unreleased = state.casts;
+  if (ctx.definitions.skills[use.skill].uses_cursor()) unit.cursor = unit.input.cursor;
   if (ctx.definitions.skills[use.skill].commit == Commit::begin) commit(ctx, unit, use);
 }
 
@@ -198,7 +196,7 @@ void commit_for_blade(const TickContext& ctx, Unit& unit, Machine& machine, Stat
 void post_beginning(const TickContext& ctx, Unit& unit, const Use& use) {
   const Skill& skill = ctx.definitions.skills[use.skill];
   if (!skill.has_effect_on(TriggerEvent::begin)) return;
-  const Aim aim = aim_of(ctx, unit, skill);
+  const Aim aim = aim_of(ctx, unit, skill, unit.input.cursor);
   const Source source = source_of(unit, ctx.definitions, use);
   post_triggers(ctx, skill.effects, TriggerEvent::begin, unit.id,
                 {.target = aim.target, .source = source, .origin = unit.position, .aim = aim, .hit = hit_by(source)});
@@ -207,14 +205,16 @@ void post_beginning(const TickContext& ctx, Unit& unit, const Use& use) {
 void release(const TickContext& ctx, Unit& unit, Machine& machine, StateTime time) {
   Use& use = machine.use;
   if (!can_go_on(ctx, unit, machine)) return;
-  use.unreleased = false;
+  // A first release goes where its player clicked, and later ones follow the cursor.
+  const bool was_clicked = std::exchange(use.unreleased, false) && ctx.definitions.skills[use.skill].uses_cursor();
+  const Cursor& cursor = was_clicked ? unit.cursor : unit.input.cursor;
   commit_at(ctx, unit, machine, time);
-  pay_and_cast(ctx, unit, use);
+  pay_and_cast(ctx, unit, use, cursor);
   for (const SkillIndex linked : ctx.definitions.skills[use.skill].linked) {
     Use along{.skill = linked, .level = use.level, .unpaid = true};
     if (refusal_to_begin(ctx, unit, linked, use.level) != Reason::none) continue;
     post_beginning(ctx, unit, along);
-    pay_and_cast(ctx, unit, along);
+    pay_and_cast(ctx, unit, along, cursor);
   }
 }
 

@@ -7,9 +7,12 @@
 namespace riposte::sim {
 
 /// The unit that `skill` would be directed at now, or null.
-const Unit* find_target(const TickContext& ctx, const Unit& unit, const Skill& skill);
+const Unit* find_target(const TickContext& ctx, const Unit& unit, const Skill& skill, const Cursor& cursor);
 
-Aim aim_of(const TickContext& ctx, const Unit& unit, const Skill& skill);
+/// For a skill that needs a target: why it has none now, if it has none.
+Reason lack_of_target(const TickContext& ctx, const Unit& unit, const Skill& skill);
+
+Aim aim_of(const TickContext& ctx, const Unit& unit, const Skill& skill, const Cursor& cursor);
 
 /// Where a shot leaves `unit` when it is aimed along `yaw`.
 Vec3 muzzle_of(const TickContext& ctx, const Unit& unit, const Shot& shot, Angle yaw);

@@ -93,7 +93,7 @@ bool AiController::is_shot_clear(const Skill& skill, const Vec3& point) const {
 
 /// The chest of its target, or else whichever end of that shows. Nothing if walls would stop the skill.
 std::optional<Vec3> AiController::aim_point(const Skill& skill) const {
-  const bool is_by_input = skill.targeting == Targeting::aim || skill.targeting == Targeting::ground;
+  const bool is_by_input = skill.targeting >= Targeting::aim && skill.targeting <= Targeting::point;
   const Vec3 feet = in_reach(target_->position + (is_by_input ? lead_for(skill) : Vec3{}));
   const Fixed height = ctx_.body_of(*target_).height;
   if (skill.targeting == Targeting::ground) {
@@ -144,6 +144,10 @@ bool AiController::may_shoot(const Skill& skill) {
 /// It allows for gravity, for cover, and by its `lead` for its target's movement.
 void AiController::take_aim() {
   const Skill& skill = ctx_.definitions.skills[skill_at_hand()];
+  input_.cursor = {};
+  if (skill.targeting == Targeting::chosen) input_.cursor.unit = target_->id;
+  if (skill.targeting == Targeting::point)
+    input_.cursor = {in_thousandths<std::int32_t>(in_reach(target_->position + lead_for(skill))), true};
   const bool is_at_ground = skill.targeting == Targeting::ground;
   if (!is_at_ground && (skill.targeting != Targeting::aim || skill.shots.empty())) return;
   const Vec3 point = aim_point(skill).value_or(is_at_ground ? target_->position : chest_of(ctx_, *target_));

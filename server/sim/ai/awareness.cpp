@@ -78,7 +78,7 @@ bool AiController::prefers(const Unit& rival) const {
 bool AiController::notices(const Unit& other) const {
   // Once it is roused, it looks all round.
   const Angle half_field = ai_.alertness == AiAlertness::calm && !profile_.hunts ? profile_.half_field : half_turn;
-  if (other.team == unit_.team || (ai_.is_wary && is_beyond_leash(other.position))) return false;
+  if (other.team == unit_.team || ctx_.is_prop(other) || (ai_.is_wary && is_beyond_leash(other.position))) return false;
   return (within(other.position - unit_.position, profile_.hearing) ||
           is_within_arc(unit_, other.position, half_field)) &&
          (profile_.hunts ? !is_concealed(unit_, other) : can_see(ctx_, unit_, other));

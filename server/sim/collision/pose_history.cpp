@@ -1,5 +1,7 @@
 #include "sim/collision/pose_history.hpp"
 
+#include "sim/fsm/machine.hpp"
+
 namespace riposte::sim {
 namespace {
 
@@ -29,6 +31,26 @@ Target target_of(const TickContext& ctx, const Unit& victim, Ticks rewind) {
   const UprightCapsule body = capsule_at(after.position, after.crouch_depth, ctx.type_of(victim));
   return {after.blinked ? after.position : pose_at(victim.pose_history, then - 1).position, after.position, body.radius,
           body.height};
+}
+
+PosedBody posed_body_of(const TickContext& ctx, const Unit& victim, Ticks rewind, const Target& target) {
+  if (rewind == 0 || victim.pose_history.empty()) {
+    const Machine& machine = victim.machine;
+    Clock clock{machine.time, 0, machine.time, ctx.state_of(machine).ticks};
+    if (!ctx.is_frozen(victim) && !machine.stopped) {
+      clock.before = machine.before;
+      clock.speed = std::max(speed_of(ctx, victim, machine), machine.time - machine.before);
+    }
+    return {victim, ctx.definitions, ctx.scratch_of(victim).path, machine.state, clock, victim.crouch_depth};
+  }
+  const std::int64_t then = ctx.world.tick - Tick{} - rewind;
+  const PoseSample& after = pose_at(victim.pose_history, then);
+  const PoseSample& before = pose_at(victim.pose_history, then - 1);
+  const State& state = ctx.definitions.states[after.state];
+  const StateTime to = std::min(after.time, state.end);
+  const StateTime from = before.state == after.state && before.time <= to ? before.time : 0;
+  const Path path{target.from, target.to, before.yaw, turn_between(before.yaw, after.yaw)};
+  return {victim, ctx.definitions, path, after.state, {from, to - from, to, state.ticks}, after.crouch_depth};
 }
 
 Fixed pose_history_reach(const TickContext& ctx) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/collision/hurtboxes.hpp"
 #include "sim/state/tick_context.hpp"
 
 // Lag compensation: where bodies were, so that a hit can be tested against what its player saw.
@@ -13,13 +14,17 @@ Ticks rewind_of(const TickContext& ctx, const Unit& unit, const Skill& skill, bo
 /// came to life since then is where it did so.
 Target target_of(const TickContext& ctx, const Unit& victim, Ticks rewind);
 
+/// Likewise, for a victim whose type has hurtboxes. `target` is what `target_of` gave.
+PosedBody posed_body_of(const TickContext& ctx, const Unit& victim, Ticks rewind, const Target& target);
+
 /// The furthest that any pose in a history is from where its unit now stands, or more.
 Fixed pose_history_reach(const TickContext& ctx);
 
-/// As `TickContext::for_each_body_near`, for the tick `rewind` before this.
+/// As `TickContext::for_each_body_near`, for hurtboxes too, and for the tick `rewind` before this.
 template <class Visit>
 void for_each_body_near(const TickContext& ctx, const Vec3& centre, Fixed reach, Ticks rewind, Visit visit) {
-  ctx.for_each_body_near(centre, rewind == 0 ? reach : reach + pose_history_reach(ctx), visit);
+  ctx.grid();
+  ctx.for_each_body_near(centre, reach + ctx.scratch.overhang + (rewind == 0 ? zero : pose_history_reach(ctx)), visit);
 }
 
 }  // namespace riposte::sim

@@ -3,30 +3,45 @@
 #include <algorithm>
 
 #include "core/box.hpp"
-
-// Contact is found by conservative advancement. The gap cannot close faster than the blade and the target move, so
-// from a gap g it is safe to skip ahead by as much motion as g + 4 mm: no overlap of 5 mm fits in between.
+#include "sim/collision/advancement.hpp"
 
 namespace riposte::sim {
 namespace {
 
-/// The deepest overlap that a skip may pass over. The rules allow 5 mm; the last millimetre is for rounding.
-constexpr Fixed unseen_overlap = millimetres(4);
+Closest closest_points(const Pose& blade, const Pose& target) {
+  const Vec3 apart = blade.base - target.base;
+  const Fixed cosine = dot(blade.direction, target.direction);
+  const Fixed on_blade = dot(blade.direction, apart);
+  const Fixed on_target = dot(target.direction, apart);
+  // Where the two lines come closest, and then the nearest to that on each segment in turn.
+  const Fixed first = blade.length * share_of(product(cosine, on_target) - product(on_blade, one),
+                                              product(std::max(zero, one - cosine * cosine), blade.length));
+  const Fixed along_target = std::clamp(cosine * first + on_target, zero, target.length);
+  const Fixed along_blade = std::clamp(cosine * along_target - on_blade, zero, blade.length);
+  return {blade.base + blade.direction * along_blade, target.base + target.direction * along_target};
+}
 
-/// While a wall is in the way of a touch, the motion between one look and the next.
-constexpr Fixed blocked_skip = millimetres(20);
+Closest closest_points(const Pose& blade, const UprightCapsule& target) {
+  return closest_points(Capsule{blade.base, blade.tip(), {}}, target);
+}
 
-/// Progress through a stretch is sampled on this grid, so that contacts at the same moment tie exactly. Even a
-/// stretch that crosses the world moves less than a millimetre in a step.
-constexpr std::int64_t steps = std::int64_t{1} << 24;
+/// It is worked out in a space where the target stands upright.
+Closest closest_points(const Box& box, const Pose& target) {
+  const Vec3& up = target.direction;
+  const Vec3 right = normalized(cross(up, abs(up.x) < one / 2 ? Vec3{.x = one} : Vec3{.z = one}));
+  const Vec3 ahead = cross(right, up);
+  const auto into = [&](const Vec3& v) { return Vec3{dot(v, right), dot(v, up), dot(v, ahead)}; };
+  const auto back = [&](const Vec3& v) { return target.base + right * v.x + up * v.y + ahead * v.z; };
+  const Box turned{into(box.centre - target.base), into(box.right), into(box.up), into(box.ahead), box.half_size};
+  const Closest closest = closest_points(turned, UprightCapsule{{}, zero, target.length});
+  return {back(closest.on_shape), back(closest.on_upright)};
+}
 
-constexpr Fixed progress_at(std::int64_t step) { return {step * (Fixed::unit / steps)}; }
-
-Closest closest_points(const Hitbox& hitbox, const Arc& arc, Fixed share, const UprightCapsule& target) {
+template <class Axis>
+Closest closest_points(const Hitbox& hitbox, const Arc& arc, Fixed share, const Axis& target) {
   const Pose pose = arc.pose(share);
-  if (hitbox.shape != Shape::box) {
-    return closest_points(Capsule{hitbox.shape == Shape::sphere ? pose.tip() : pose.base, pose.tip(), {}}, target);
-  }
+  if (hitbox.shape != Shape::box)
+    return closest_points(hitbox.shape == Shape::sphere ? Pose{pose.tip(), pose.direction, zero} : pose, target);
   const Vec3 edge = arc.edge(share);
   const Fixed half_length = pose.length / 2;
   return closest_points(Box{pose.base + pose.direction * half_length,
@@ -51,57 +66,70 @@ void Swing::begin(const Hitbox& hitbox, const Track& track, const Clock& clock, 
   facing_ = rotation(attacker.from_yaw);
   stretches_.clear();
 
-  const StateTime end = to_state_time(Decimal::whole(1), clock.state_ticks);
-  const StateTime last = std::min(hitbox.window.closes, clock.after);
-  const auto time_of = [&](const TrackKey& key) { return to_state_time(key.time, clock.state_ticks); };
-  const auto moment_of = [&](StateTime time) { return share_of(time - clock.before, clock.speed); };
-
-  StateTime from = std::max(hitbox.window.opens(), clock.before);
-  auto next = static_cast<std::size_t>(std::ranges::upper_bound(track.keys, from, {}, time_of) - track.keys.begin());
-  do {
-    const bool past_last_key = next == track.keys.size();
-    const StateTime arc_begins = next == 0 ? 0 : time_of(track.keys[next - 1]);
-    const StateTime arc_ends = past_last_key ? end : time_of(track.keys[next]);
-    const StateTime to = std::min(arc_ends, last);
-    stretches_.push_back({&track.arcs[next], share_of(from - arc_begins, arc_ends - arc_begins),
-                          share_of(to - arc_begins, arc_ends - arc_begins), moment_of(from), moment_of(to)});
-    from = to;
-    ++next;
-  } while (from < last);
-
   // If the clock stops inside the window, the blade holds its pose for the rest of the tick.
-  if (const Stretch held = stretches_.back(); hitbox.window.span.contains(clock.after) && held.to_moment < one) {
-    stretches_.push_back({held.arc, held.to_share, held.to_share, held.to_moment, one});
-  }
+  for_each_stretch(track, clock, std::max(hitbox.window.opens(), clock.before),
+                   std::min(hitbox.window.closes, clock.after), hitbox.window.span.contains(clock.after),
+                   [&](const Stretch& stretch) { stretches_.push_back(stretch); });
+}
+
+/// The target is all within `radius` of the axis that `shape_at(moment, facing)` gives in the attacker's own space. In
+/// a whole tick its unit goes by `drift` from the attacker, and in this stretch it moves by no more than `moved`
+/// besides.
+template <class ShapeAt>
+std::optional<Impact> Swing::sweep(const Stretch& stretch, Fixed radius, Fixed drift, Fixed moved,
+                                   const ShapeAt& shape_at) const {
+  // A box's corners swing further than the blade along its middle.
+  const Fixed corner = hitbox_->radius - padding_of(*hitbox_);
+  const Fixed swung = stretch.arc->travel() + corner * radians(stretch.arc->turn());
+  const Fixed carried = drift + (stretch.arc->reach() + corner) * radians(abs(attacker_.turn));
+  const Fixed travel =
+      swung * (stretch.to_share - stretch.from_share) + carried * (stretch.to_moment - stretch.from_moment) + moved;
+  const auto sample = [&](Fixed progress) {
+    const Fixed moment = lerp(stretch.from_moment, stretch.to_moment, progress);
+    const Rotation facing =
+        attacker_.turn == Angle{} ? facing_ : rotation(attacker_.from_yaw + attacker_.turn * moment);
+    const Closest closest = closest_points(*hitbox_, *stretch.arc, lerp(stretch.from_share, stretch.to_share, progress),
+                                           shape_at(moment, facing));
+    return Sample{moment, facing, closest,
+                  length(closest.on_shape - closest.on_upright) - padding_of(*hitbox_) - radius};
+  };
+  return advance_to_touch(travel, sample, [&](const Sample& touch) { return impact_of(touch, radius); });
 }
 
 std::optional<Impact> Swing::first_contact(const Target& target, Fixed from) const {
   const Fixed drift = length((target.to - target.from) - (attacker_.to - attacker_.from));
-  for (Stretch stretch : stretches_) {
-    if (from > stretch.to_moment) continue;
-    if (from > stretch.from_moment) {
-      stretch.from_share =
-          lerp(stretch.from_share, stretch.to_share,
-               share_of((from - stretch.from_moment).raw, (stretch.to_moment - stretch.from_moment).raw));
-      stretch.from_moment = from;
-    }
-    if (const auto impact = first_contact(stretch, target, drift)) return impact;
+  const auto shape_at = [&](Fixed moment, const Rotation& facing) {
+    const Vec3 offset = lerp(target.from - attacker_.from, target.to - attacker_.to, moment);
+    return UprightCapsule{unrotated(offset, facing), target.radius, target.height};
+  };
+  for (const Stretch& stretch : stretches_) {
+    if (!stretch.meets(from, one)) continue;
+    if (const auto impact = sweep(stretch.during(from, one), target.radius, drift, zero, shape_at)) return impact;
   }
   return std::nullopt;
 }
 
-Swing::Sample Swing::sample(const Stretch& stretch, std::int64_t step, const Target& target) const {
-  const Fixed moment = lerp(stretch.from_moment, stretch.to_moment, progress_at(step));
-  const Vec3 offset = lerp(target.from - attacker_.from, target.to - attacker_.to, moment);
-  const Rotation facing = attacker_.turn == Angle{} ? facing_ : rotation(attacker_.from_yaw + attacker_.turn * moment);
-  const Closest closest =
-      closest_points(*hitbox_, *stretch.arc, lerp(stretch.from_share, stretch.to_share, progress_at(step)),
-                     {unrotated(offset, facing), target.radius, target.height});
-  return {moment, facing, closest,
-          length(closest.on_shape - closest.on_upright) - padding_of(*hitbox_) - target.radius};
+std::optional<Impact> Swing::first_contact(const MovingHurtbox& target, Fixed from, Fixed until) const {
+  from = std::max(from, target.stretch.from_moment);
+  until = std::min(until, target.stretch.to_moment);
+  if (from > until) return std::nullopt;
+  const Fixed drift = length((target.path->to - target.path->from) - (attacker_.to - attacker_.from));
+  const auto shape_at = [&](Fixed moment, const Rotation& facing) {
+    const Pose pose = target.pose_at(moment);
+    return Pose{unrotated(pose.base - lerp(attacker_.from, attacker_.to, moment), facing),
+                unrotated(pose.direction, facing), pose.length};
+  };
+  for (const Stretch& stretch : stretches_) {
+    if (!stretch.meets(from, until)) continue;
+    const Stretch both = stretch.during(from, until);
+    if (const auto impact =
+            sweep(both, target.radius, drift, target.travel(both.from_moment, both.to_moment), shape_at))
+      return impact;
+  }
+  return std::nullopt;
 }
 
-std::optional<Impact> Swing::impact_of(const Sample& touch, const Target& target) const {
+std::optional<Impact> Swing::impact_of(const Sample& touch, Fixed radius) const {
   const Vec3 origin = lerp(attacker_.from, attacker_.to, touch.moment);
   const Vec3& struck = touch.closest.on_upright;
   const Vec3 core = origin + rotated(struck, touch.facing);
@@ -112,37 +140,7 @@ std::optional<Impact> Swing::impact_of(const Sample& touch, const Target& target
   Vec3 outward = touch.closest.on_shape - struck;
   if (within(outward, millimetres(1))) outward = within(flat(struck), millimetres(1)) ? Vec3{.z = -one} : -flat(struck);
   const Vec3 normal = rotated(normalized(outward), touch.facing);
-  return Impact{touch.moment, core + normal * target.radius, normal};
-}
-
-std::optional<Impact> Swing::first_contact(const Stretch& stretch, const Target& target, Fixed drift) const {
-  // A box's corners swing further than the blade along its middle.
-  const Fixed corner = hitbox_->radius - padding_of(*hitbox_);
-  const Fixed swung = stretch.arc->travel() + corner * radians(stretch.arc->turn());
-  const Fixed carried = drift + (stretch.arc->reach() + corner) * radians(abs(attacker_.turn));
-  const Fixed travel =
-      swung * (stretch.to_share - stretch.from_share) + carried * (stretch.to_moment - stretch.from_moment);
-  const auto steps_for = [&](Fixed distance) {
-    return std::max<std::int64_t>(1, share_of(distance.raw, travel.raw).raw / (Fixed::unit / steps));
-  };
-  const auto first_touch = [&](std::int64_t clear, std::int64_t touching) {
-    while (touching - clear > 1) {
-      const std::int64_t middle = (clear + touching) / 2;
-      (sample(stretch, middle, target).gap <= zero ? touching : clear) = middle;
-    }
-    return sample(stretch, touching, target);
-  };
-
-  std::optional<std::int64_t> clear;  // The step before, if it did not touch.
-  for (std::int64_t step = 0;;) {
-    const Sample here = sample(stretch, step, target);
-    if (here.gap <= zero) {
-      if (const auto impact = impact_of(clear ? first_touch(*clear, step) : here, target)) return impact;
-    }
-    if (step == steps || travel == zero || here.gap > travel * (one - progress_at(step))) return std::nullopt;
-    clear = here.gap > zero ? std::optional(step) : std::nullopt;
-    step = std::min(steps, step + steps_for(clear ? here.gap + unseen_overlap : blocked_skip));
-  }
+  return Impact{touch.moment, core + normal * radius, normal, radius};
 }
 
 }  // namespace riposte::sim

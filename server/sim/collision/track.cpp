@@ -89,6 +89,14 @@ Track make_track(std::string id, std::vector<TrackKey> keys) {
   return track;
 }
 
+Pose Track::pose_at(StateTime time, Ticks ticks) const {
+  const auto time_of = [&](const TrackKey& key) { return to_state_time(key.time, ticks); };
+  const auto next = std::ranges::upper_bound(keys, time, {}, time_of);
+  const bool is_still = next == keys.begin() || next == keys.end();
+  return arcs[static_cast<std::size_t>(next - keys.begin())].pose(
+      is_still ? zero : share_of(time - time_of(next[-1]), time_of(*next) - time_of(next[-1])));
+}
+
 SweptStrip Track::strip(StateTime from, StateTime to, Ticks ticks) const {
   const StateTime begins = to_state_time(keys.front().time, ticks);
   const StateTime lasts = std::max<StateTime>(1, to_state_time(keys.back().time, ticks) - begins);

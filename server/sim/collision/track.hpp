@@ -9,7 +9,7 @@
 
 namespace riposte::sim {
 
-/// A blade's pose at a normalized time, in its unit's own space.
+/// The pose of a blade, a hurtbox or a socket at a normalized time, in its unit's own space.
 struct TrackKey {
   Decimal time;
   Vec3 base;
@@ -83,6 +83,9 @@ struct Track {
     Fixed travel;  ///< The arcs', up to here.
   };
   std::vector<TrackSample> samples;
+
+  /// At a time in a state of `ticks`.
+  Pose pose_at(StateTime time, Ticks ticks) const;
 
   /// Seen from above, the blade keeps to this from one time to another in a state of `ticks`.
   SweptStrip strip(StateTime from, StateTime to, Ticks ticks) const;

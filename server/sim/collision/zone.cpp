@@ -6,7 +6,7 @@ namespace riposte::sim {
 namespace {
 
 /// The shares of a straight way between which it is within some bounds.
-struct Stretch {
+struct Overlap {
   Fixed first = zero;
   Fixed last = one;
 
@@ -23,7 +23,7 @@ struct Stretch {
 }  // namespace
 
 bool crosses(const ZoneShape& shape, Fixed scale, const Vec3& from, const Vec3& to, Fixed height) {
-  Stretch inside;
+  Overlap inside;
   if (scale <= zero || !inside.clip(from.y, to.y, shape.base.y - height, shape.base.y + shape.height)) return false;
   const Fixed half_width = shape.half_width * scale;
   const Vec3 start = flat(from - shape.base);

@@ -31,6 +31,7 @@ void count_damage_dealt(const TickContext& ctx, Unit& victim, std::int64_t lost,
     damage_so_far += share.damage;
     const std::int64_t due = lost == total ? damage_so_far : divide_rounded(Wide{damage_so_far} * lost, total);
     Hit hit = hit_by(*share.source, share.damage, share.crit);
+    hit.part = share.part;
     hit.taken = static_cast<std::int32_t>(due - std::exchange(credited, due));
     for (std::uint32_t i = share.posted.first; i < share.posted.end; ++i) ctx.scratch.posted[i].hit.taken = hit.taken;
     if (victim.ai.profile != AiIndex::none) add_threat(ctx, victim, share.source->unit, share.damage);
@@ -58,14 +59,17 @@ void take_damage(const TickContext& ctx, Unit& unit) {
   ctx.scratch.damage_shares.clear();
 }
 
-bool react(const TickContext& ctx, Unit& unit, Machine& machine, TriggerKind kind) {
+const Transition* find_reaction(const TickContext& ctx, const Unit& unit, const Machine& machine, Trigger trigger) {
   for (const Transition& row : ctx.state_of(machine).reactions) {
-    if (row.trigger.kind == kind && row.target && can_take(ctx, unit, machine, row)) {
-      enter(ctx, unit, machine, *row.target);
-      return true;
-    }
+    if (row.trigger == trigger && row.target && can_take(ctx, unit, machine, row)) return &row;
   }
-  return false;
+  return nullptr;
+}
+
+bool react(const TickContext& ctx, Unit& unit, Machine& machine, Trigger trigger) {
+  const Transition* row = find_reaction(ctx, unit, machine, trigger);
+  if (row != nullptr) enter(ctx, unit, machine, row->target.value_or(machine.state));
+  return row != nullptr;
 }
 
 void die(const TickContext& ctx, Unit& unit, const Source& killer, const Hit& blow, bool from_front) {
@@ -75,7 +79,7 @@ void die(const TickContext& ctx, Unit& unit, const Source& killer, const Hit& bl
   ctx.scratch.provocation = {killer.unit, blow};
   if (unit.master != UnitId::none || unit.from_rule) unit.life_left = ctx.ticks(corpse_seconds);
   for (Machine& machine : machines_of(unit)) {
-    if (react(ctx, unit, machine, from_front ? TriggerKind::death_front : TriggerKind::death_back)) continue;
+    if (react(ctx, unit, machine, {from_front ? TriggerKind::death_front : TriggerKind::death_back})) continue;
     end_use(ctx, unit, machine);
     machine.stopped = true;
   }

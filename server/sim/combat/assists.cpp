@@ -5,8 +5,10 @@
 namespace riposte::sim {
 
 void remember_attacker(const TickContext& ctx, Unit& victim, const Unit& attacker) {
-  // Killing a summons earns nothing, so nor does helping to.
-  if (attacker.team == victim.team || victim.master != UnitId::none || ctx.definitions.assist_time == 0) return;
+  // Killing a summons or a prop earns nothing, so nor does helping to.
+  if (attacker.team == victim.team || victim.master != UnitId::none || ctx.is_prop(victim) ||
+      ctx.definitions.assist_time == 0)
+    return;
   std::vector<Attacker>& known = victim.attackers;
   std::erase_if(known, [&](const Attacker& each) { return each.unit == attacker.id || each.until < ctx.world.tick; });
   known.push_back({attacker.id, ctx.world.tick + ctx.definitions.assist_time});

@@ -14,6 +14,9 @@ void decide_hit_result(const TickContext& ctx, Contact& contact);
 /// `contact_refs` are all of one unit's. It marks the contacts that broke its guard.
 void wear_guard(const TickContext& ctx, std::span<const ContactRef> contact_refs);
 
+/// Likewise: the parts that were touched lose hp, and may break.
+void wear_parts(const TickContext& ctx, std::span<const ContactRef> contact_refs);
+
 /// Likewise: the unit takes its damage, and dies or reacts.
 void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact_refs);
 
@@ -21,8 +24,14 @@ void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact
 /// rest. The attackers are credited with the hp that it loses, in proportion to their damage.
 void take_damage(const TickContext& ctx, Unit& unit);
 
-/// Takes the best row for `kind` in one of the unit's machines, if it has one.
-bool react(const TickContext& ctx, Unit& unit, Machine& machine, TriggerKind kind);
+/// The best row for `trigger` that one of the unit's machines could take, or null.
+const Transition* find_reaction(const TickContext& ctx, const Unit& unit, const Machine& machine, Trigger trigger);
+
+/// Takes that row, if there is one.
+bool react(const TickContext& ctx, Unit& unit, Machine& machine, Trigger trigger);
+
+/// For the units that have landed or bounced on this tick: their reactions, and the damage of the fall.
+void resolve_landings(const TickContext& ctx);
 
 /// For a unit whose hp has just reached 0.
 void die(const TickContext& ctx, Unit& unit, const Source& killer, const Hit& blow, bool from_front);

@@ -7,7 +7,7 @@ namespace {
 constexpr Decimal credit_seconds = Decimal::whole(5);
 
 void credit(const TickContext& ctx, Unit& unit, const Source& source, bool is_thrown) {
-  if (!ctx.arena.is_deadly() || source.unit == unit.id || source.unit == UnitId::none) return;
+  if (!ctx.fears_falls(unit) || source.unit == unit.id || source.unit == UnitId::none) return;
   unit.fall_credit = {source.unit, source.team, source.skill, source.level, ctx.ticks(credit_seconds), is_thrown};
 }
 

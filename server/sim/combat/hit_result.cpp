@@ -16,6 +16,7 @@ void report(const TickContext& ctx, const Contact& contact) {
             .unit = contact.source.unit,
             .other = ctx.world.units[contact.victim].id,
             .subject = machine == nullptr ? 0 : number(machine->state),
+            .from = number(hit_of(contact, 0).part),
             .amount = contact.damage,
             .crit = contact.crit,
             .hit_effect = contact.properties->effect,
@@ -29,14 +30,14 @@ void report(const TickContext& ctx, const Contact& contact) {
 void post_effects(const TickContext& ctx, const Contact& contact, const Unit& victim) {
   const Source& source = contact.source;
   if (contact.defence != Defence::none)
-    return retaliate(ctx, victim, TriggerEvent::guard, source, hit_by(source, contact.force));
+    return retaliate(ctx, victim, TriggerEvent::guard, source, hit_of(contact, contact.force));
   const PendingEffect pending{.target = victim.id,
                               .effect = ctx.definitions.projectiles[contact.projectile].applies,
                               .source = source,
                               .origin = contact.origin,
                               .is_placed = contact.is_placed,
                               .aim = {.direction = contact.thrust},
-                              .hit = hit_by(source, contact.damage, contact.crit)};
+                              .hit = hit_of(contact, contact.damage)};
   post(ctx, pending);
   fire_attacker_triggers(ctx, TriggerEvent::hit, pending);
   if (contact.crit) fire_attacker_triggers(ctx, TriggerEvent::crit, pending);
@@ -50,7 +51,11 @@ void work_out_damage(const TickContext& ctx, Contact& contact, const Situation& 
   const auto given = [&]() -> const Situation& { return situation; };
   const Decimal damage_scale =
       number_of(ctx, {properties.damage_scale, properties.formulas.damage_scale}, given, working, "damage_scale");
-  const bool has_strength = damage_scale.raw > 0 && source.power.raw > 0 && contact.falloff.raw > 0;
+  const Decimal part_scale = contact.part == nullptr
+                                 ? Decimal::whole(1)
+                                 : number_of(ctx, contact.part->damage_scale, given, working, "part's damage_scale");
+  const bool has_strength =
+      damage_scale.raw > 0 && part_scale.raw > 0 && source.power.raw > 0 && contact.falloff.raw > 0;
   const std::optional<Exact> damage =
       has_strength ? skill_damage(ctx, source, ctx.world.units[contact.victim].attributes(), situation, working)
                    : std::nullopt;
@@ -60,11 +65,12 @@ void work_out_damage(const TickContext& ctx, Contact& contact, const Situation& 
     return;
   }
   const auto times = [&](const char* name, Decimal multiplier) {
-    const std::int64_t result =
-        damage_times(*damage, scaled(scaled(damage_scale, source.power), contact.falloff), multiplier);
+    const std::int64_t result = damage_times(
+        *damage, scaled(scaled(scaled(damage_scale, part_scale), source.power), contact.falloff), multiplier);
     if (working == nullptr) return result;
     std::string line = "damage = " + to_string(to_decimal(*damage));
     for (const auto& [label, factor] : {std::pair{"damage_scale", damage_scale},
+                                        {"part", part_scale},
                                         {"power", source.power},
                                         {"falloff", contact.falloff},
                                         {name, multiplier}}) {
@@ -113,14 +119,14 @@ void decide_hit_result(const TickContext& ctx, Contact& contact) {
   Unit* attacker = ctx.world.find(source.unit);
   Unit& victim = ctx.world.units[contact.victim];
   const HitProperties& properties = *contact.properties;
-  contact.defence = defence_of(ctx, victim, properties, contact.origin);
+  contact.defence = defence_of(ctx, victim, properties, contact.origin, contact.part);
   const bool lands = contact.defence == Defence::none;
   contact.crit = lands && !ctx.is_predicted() &&
                  ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
-  Situation situation = situation_of(ctx.world, source, victim.id, hit_by(source, 0, contact.crit));
+  Situation situation = situation_of(ctx.world, source, victim.id, hit_of(contact, 0));
   work_out_damage(ctx, contact, situation, ctx.explain_next_event());
   if (properties.formulas != HitFormulas{}) {
-    situation.hit = hit_by(source, contact.force, contact.crit);
+    situation.hit = hit_of(contact, contact.force);
     vary_properties(ctx, contact, situation);
   }
   report(ctx, contact);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/attachments/attachments.hpp"
 #include "sim/combat/contacts.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/open_windows.hpp"
@@ -39,6 +40,8 @@ struct DamageTotals {
   std::pair<std::int64_t, bool> worst_hit{-1, false};
   std::int64_t poise_damage = 0;
   Fixed launch;
+  std::pair<std::int32_t, Fixed> rebounds;  ///< How many, and the share of its speed that each keeps.
+
   bool knocked_down = false;
   Vec3 to_face;  ///< Toward the attackers whose hits turn it.
   KnockbackSum knockback;
@@ -65,17 +68,21 @@ void add_as_attacker(DamageTotals& totals, const Unit& unit, const Unit& victim,
   totals.recoils_from_front = totals.recoils_from_front || is_in_front(unit, victim.position);
 }
 
-void add_as_victim(DamageTotals& totals, const Unit& unit, const Contact& contact) {
+void add_as_victim(DamageTotals& totals, const Unit& unit, const Contact& contact, bool is_grab) {
   const HitProperties& dealt = *contact.properties;
   const Vec3 offset = flat(unit.position - contact.origin);
   const Vec3 away = offset == Vec3{} ? contact.thrust : normalized(offset);
   const std::pair properties{contact.damage, is_in_front(unit, contact.origin)};
   totals.worst = std::max(totals.worst, properties);
+  if (is_grab) return;
   if (contact.defence == Defence::none) {
     totals.worst_hit = std::max(totals.worst_hit, properties);
     totals.poise_damage =
         add_up_to(unit.attributes().poise.points, totals.poise_damage, dealt.poise_damage.value_or(contact.damage));
-    totals.launch = std::max(totals.launch, dealt.launch);
+    // The fastest stands, and of equals the upward one.
+    if (std::pair{abs(dealt.launch), dealt.launch} > std::pair{abs(totals.launch), totals.launch})
+      totals.launch = dealt.launch;
+    if (dealt.rebounds > 0) totals.rebounds = std::max(totals.rebounds, {dealt.rebounds, dealt.rebound});
     totals.knocked_down = totals.knocked_down || dealt.knockdown;
     if (dealt.turns_victim) totals.to_face += -away;
     totals.knockback.add(away, dealt.knockback, dealt.knockback_ticks);
@@ -117,7 +124,21 @@ Provocation provocation_of(const TickContext& ctx, std::span<const ContactRef> c
                       ctx.world.tie_break(other_in(contact_ref))};
   });
   const Contact& contact = ctx.scratch.contacts[chief.contact];
-  return {other_in(chief), hit_by(contact.source, contact.force, contact.crit)};
+  return {other_in(chief), hit_of(contact, contact.force)};
+}
+
+/// Whether it sets off a hold with no condition. A flinch would take the victim out of the state that it is grabbed
+/// from.
+bool grabs(const TickContext& ctx, const Contact& contact) {
+  const auto posted = std::span(ctx.scratch.posted).first(contact.posted.end).subspan(contact.posted.first);
+  const Unit& victim = ctx.world.units[contact.victim];
+  return victim.parent == UnitId::none && !victim.is_immovable() &&
+         std::ranges::any_of(posted, [&](const PendingEffect& pending) {
+           const Effect& effect = ctx.definitions.effects[pending.effect];
+           return effect.action == Action::attach &&
+                  ctx.definitions.attachments[effect.attachment].kind == AttachmentKind::hold &&
+                  pending.target == victim.id && pending.trigger == nullptr && effect.when == FormulaIndex::none;
+         });
 }
 
 /// Whether `damage` uses up what is left. If it does, the whole is there again for the next time.
@@ -134,18 +155,21 @@ bool is_turned(const DamageTotals& totals) { return !within(totals.to_face, mill
 void stagger(Unit& unit, const DamageTotals& totals) {
   if (is_turned(totals)) unit.yaw = heading(totals.to_face);
   totals.knockback.apply_to(unit);
+  const bool is_thrown = unit.airborne || unit.knockback_left > 0;
+  std::tie(unit.rebounds, unit.rebound) = is_thrown ? totals.rebounds : std::pair{0, zero};
 }
 
 /// Only the base layer's reaction moves the unit.
 bool react_to_hit(const TickContext& ctx, Unit& unit, Machine& machine, const DamageTotals& totals, bool was_airborne) {
   using enum TriggerKind;
-  const auto takes = [&](TriggerKind kind) { return react(ctx, unit, machine, kind); };
+  const auto takes = [&](TriggerKind kind) { return react(ctx, unit, machine, {kind}); };
   const bool front = totals.worst_hit.second || is_turned(totals);
-  const bool is_launched = totals.launch > zero && !unit.is_immovable() && takes(front ? launch_front : launch_back);
+  const bool is_launched = totals.launch != zero && !unit.is_immovable() && takes(front ? launch_front : launch_back);
   const bool reacts = is_launched || (was_airborne && takes(air_hit)) ||
                       (totals.knocked_down && takes(front ? knockdown_front : knockdown_back)) ||
                       takes(front ? hit_front : hit_back);
   if (!reacts || machine.layer > 0) return reacts;
+  detach(ctx, unit, DetachReason::hit);
   if (is_launched) {
     unit.velocity_y = totals.launch;
     unit.airborne = true;
@@ -163,14 +187,16 @@ void react_to_defence(const TickContext& ctx, Unit& unit, Machine& machine, cons
        {totals.parried, parry_success},
        {totals.guarded || totals.parried, guard_success}}};
   for (const auto& [happened, trigger] : others) {
-    if (happened && react(ctx, unit, machine, trigger)) return;
+    if (happened && react(ctx, unit, machine, {trigger})) return;
   }
 }
 
 /// Returns whether its body gives way to the hits: its poise does not hold, and its state is not armoured.
 bool react_alive(const TickContext& ctx, Unit& unit, const DamageTotals& totals) {
   totals.guard_knockback.apply_to(unit);
-  const bool flinches = totals.was_hit() && breaks_meter(unit.poise, unit.attributes().poise, totals.poise_damage);
+  const bool is_held_fast = unit.parent != UnitId::none && !attachment_of(ctx, unit).knocks_off;
+  const bool flinches =
+      totals.was_hit() && !is_held_fast && breaks_meter(unit.poise, unit.attributes().poise, totals.poise_damage);
   const bool was_airborne = unit.airborne;
   bool gives_way = flinches && std::ranges::none_of(ctx.state_of(unit).reactions, [](const Transition& row) {
                      return row.trigger.kind == TriggerKind::hit_front || row.trigger.kind == TriggerKind::hit_back;
@@ -186,7 +212,7 @@ bool react_alive(const TickContext& ctx, Unit& unit, const DamageTotals& totals)
 /// The AI answers its attacker, and where a unit can fall to its death, the attacker may get the kill.
 void record_attacker(const TickContext& ctx, Unit& unit, std::span<const ContactRef> contact_refs,
                      const DamageTotals& totals) {
-  if (totals.worst.first < 0 || (unit.ai.profile == AiIndex::none && !ctx.arena.is_deadly())) return;
+  if (totals.worst.first < 0 || (unit.ai.profile == AiIndex::none && !ctx.fears_falls(unit))) return;
   const Source attacker = chief_attacker(ctx, unit, contact_refs, totals.worst.first);
   if (unit.ai.profile != AiIndex::none) unit.ai.last_attacker = attacker.unit;
   credit_strike(ctx, unit, attacker);
@@ -194,14 +220,14 @@ void record_attacker(const TickContext& ctx, Unit& unit, std::span<const Contact
 
 /// Of the contacts that move it, the one that does so most is credited with a fall.
 void record_thrower(const TickContext& ctx, Unit& unit, std::span<const ContactRef> contact_refs, bool gives_way) {
-  if (!ctx.arena.is_deadly() || (unit.knockback_left == 0 && !unit.airborne)) return;
+  if ((unit.knockback_left == 0 && !unit.airborne) || !ctx.fears_falls(unit)) return;
   const Contact* thrower = nullptr;
   std::pair<Fixed, std::uint64_t> most;
   for (const ContactRef& contact_ref : contact_refs) {
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
     const HitProperties& dealt = *contact.properties;
     Fixed force = contact.defence == Defence::guarded ? dealt.guard_knockback : zero;
-    if (contact.defence == Defence::none && gives_way) force = dealt.knockback + dealt.launch;
+    if (contact.defence == Defence::none && gives_way) force = dealt.knockback + abs(dealt.launch);
     if (contact.victim != contact_ref.place || force == zero) continue;
     if (const std::pair rank{force, ctx.world.tie_break(contact.source.unit)}; rank > most)
       std::tie(most, thrower) = std::pair{rank, &contact};
@@ -236,8 +262,9 @@ void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact
   for (const ContactRef& contact_ref : contact_refs) {
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
     if (contact.victim == contact_ref.place) {
-      add_as_victim(totals, unit, contact);
-      ctx.scratch.damage_shares.push_back({&contact.source, contact.damage, contact.crit, contact.posted});
+      add_as_victim(totals, unit, contact, grabs(ctx, contact));
+      ctx.scratch.damage_shares.push_back(
+          {&contact.source, contact.damage, contact.crit, contact.posted, hit_of(contact, 0).part});
     } else {
       add_as_attacker(totals, unit, ctx.world.units[contact.victim], contact);
     }
@@ -255,8 +282,10 @@ void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact
     }
   } else {
     const Source killer = chief_attacker(ctx, unit, contact_refs, totals.worst.first);
-    const bool was_crit = provocation.other == killer.unit && provocation.hit.crit;
-    die(ctx, unit, killer, hit_by(killer, totals.worst.first, was_crit), totals.worst.second || is_turned(totals));
+    Hit blow = hit_by(killer, totals.worst.first);
+    if (provocation.other == killer.unit)
+      std::tie(blow.crit, blow.part) = std::tie(provocation.hit.crit, provocation.hit.part);
+    die(ctx, unit, killer, blow, totals.worst.second || is_turned(totals));
     if (!unit.machine.stopped) stagger(unit, totals);
   }
 }

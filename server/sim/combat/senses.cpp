@@ -28,7 +28,7 @@ bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
 void work_lock_on(const TickContext& ctx, Unit& unit, Buttons pressed) {
   const LockOn& lock_on = ctx.type_of(unit).lock_on;
   const auto is_another_in_sight = [&](const Unit& other) {
-    return other.team != unit.team && other.id != unit.lock && can_see(ctx, unit, other);
+    return other.team != unit.team && other.id != unit.lock && !ctx.is_prop(other) && can_see(ctx, unit, other);
   };
   const auto lock_onto = [&](auto rank) {
     // An ally will fail the test, so it is spared the bearing.

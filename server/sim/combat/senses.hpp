@@ -57,7 +57,7 @@ const Unit* nearest_unit(const TickContext& ctx, const Vec3& centre, Fixed range
 template <class Test>
 const Unit* nearest_enemy(const TickContext& ctx, const Unit& unit, Fixed range, Test test) {
   return nearest_unit(ctx, unit.position, range,
-                      [&](const Unit& other) { return other.team != unit.team && test(other); });
+                      [&](const Unit& other) { return other.team != unit.team && !ctx.is_prop(other) && test(other); });
 }
 
 /// For a player, a range within which it picks a target is no more than its sight. Otherwise turning toward a hidden

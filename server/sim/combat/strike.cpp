@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/attachments/attachments.hpp"
 #include "sim/collision/pose_history.hpp"
 #include "sim/collision/swing_bounds.hpp"
 #include "sim/combat/open_windows.hpp"
@@ -41,13 +42,42 @@ class Strike {
 
   const Track& track_of(const Hitbox& hitbox) const { return ctx_.definitions.tracks[hitbox.track]; }
   Source source() const {
-    Source source = source_of(attacker_, ctx_.definitions, machine_.use);
+    Source source = credited_to_driver(ctx_, source_of(attacker_, ctx_.definitions, machine_.use));
     if (ctx_.definitions.numbers_casts) source.cast = cast_of_swing(machine_);
     return source;
   }
 
   void begin_swing(const Hitbox& hitbox) const {
     ctx_.scratch.swing.begin(hitbox, track_of(hitbox), clock_, path_, ctx_.capsule_of(attacker_), ctx_.collision);
+  }
+
+  struct Touch {
+    Impact impact;
+    const Part* part = nullptr;
+  };
+
+  /// Of the swing that has been begun, from the moment `from` on. Of parts that it touches at once, the nearest to the
+  /// attacker counts.
+  [[gnu::noinline]] std::optional<Touch> first_touch(const Hitbox& hitbox, const SwingBounds* bounds,
+                                                     const Unit& victim, const Target& target, Fixed from) const {
+    const Swing& swing = ctx_.scratch.swing;
+    if (!ctx_.type_of(victim).has_hurtboxes()) {
+      const auto impact = swing.first_contact(target, from);
+      return impact ? std::optional(Touch{*impact}) : std::nullopt;
+    }
+    const auto may_touch = [&](const Vec3& start, const Vec3& end, Fixed radius) {
+      return bounds == nullptr || ctx_.scratch.brute_force || bounds->may_touch({start, end, radius});
+    };
+    const auto rank = [&](const Impact& impact) {
+      return std::pair{impact.moment, length_squared(flat(impact.point - attacker_.position))};
+    };
+    std::optional<Touch> first;
+    posed_body_of(ctx_, victim, rewind_, target).for_each_hurtbox(may_touch, [&](const MovingHurtbox& moving) {
+      if (passes_through(hitbox.properties, victim, moving.part)) return;
+      const auto impact = swing.first_contact(moving, from, first ? first->impact.moment : one);
+      if (impact && (!first || rank(*impact) < rank(first->impact))) first = Touch{*impact, moving.part};
+    });
+    return first;
   }
 
   /// Unless the strike `has_room`, only victims that it may touch again are tried.
@@ -59,17 +89,19 @@ class Strike {
       if (&victim == &attacker_) return;
       if (!bounds) bounds.emplace(hitbox, track_of(hitbox), clock_, path_);
       const Target target = target_of(ctx_, victim, rewind_);
-      if (!bounds->may_touch(target) && !scratch.brute_force) return;
+      const UnitType& type = ctx_.type_of(victim);
+      if (!bounds->may_touch({target.from, target.to, type.radius + type.overhang}) && !scratch.brute_force) return;
       const auto record = std::ranges::lower_bound(touched_, victim.id, {}, &HitRecord::victim);
       const bool is_repeat = record != touched_.end() && record->victim == victim.id;
       const Fixed from = is_repeat ? record->again_at : zero;
       if (!(is_repeat ? record->is_ready && is_open_at(hitbox, from) : has_room)) return;
-      if (!is_target(ctx_, {attacker_.id, attacker_.team}, victim)) return;
+      if (!is_target(ctx_, credited_to_driver(ctx_, {attacker_.id, attacker_.team}), victim)) return;
       if (!std::exchange(begun, true)) begin_swing(hitbox);
-      if (const auto impact = scratch.swing.first_contact(target, from)) {
+      if (const auto touch = first_touch(hitbox, &*bounds, victim, target, from)) {
         scratch.candidates.push_back({.victim = ctx_.place_of(victim),
                                       .properties = &hitbox.properties,
-                                      .impact = *impact,
+                                      .impact = touch->impact,
+                                      .part = touch->part,
                                       .source = source(),
                                       .origin = attacker_.position,
                                       .thrust = forward(attacker_.yaw),
@@ -147,16 +179,18 @@ class Strike {
 
   /// Makes `contact` the next on its victim from the moment `from` on, if there is one.
   bool touch_again(Contact& contact, Fixed from) const {
-    const Target target = target_of(ctx_, ctx_.world.units[contact.victim], rewind_);
+    const Unit& victim = ctx_.world.units[contact.victim];
+    const Target target = target_of(ctx_, victim, rewind_);
     bool found = false;
     for (const Hitbox& hitbox : hitboxes_) {
       if (!is_open(hitbox) || !is_open_at(hitbox, from)) continue;
       begin_swing(hitbox);
-      const auto impact = ctx_.scratch.swing.first_contact(target, from);
-      if (!impact || (found && impact->moment >= contact.impact.moment)) continue;
+      const auto touch = first_touch(hitbox, nullptr, victim, target, from);
+      if (!touch || (found && touch->impact.moment >= contact.impact.moment)) continue;
       found = true;
       contact.properties = &hitbox.properties;
-      contact.impact = *impact;
+      contact.impact = touch->impact;
+      contact.part = touch->part;
       contact.hitbox = &hitbox;
     }
     return found;

@@ -7,6 +7,7 @@
 #include "sim/collision/track.hpp"
 #include "sim/defs/ai_profile.hpp"
 #include "sim/defs/effect.hpp"
+#include "sim/defs/hurtbox.hpp"
 #include "sim/defs/mode.hpp"
 #include "sim/defs/projectile_type.hpp"
 #include "sim/limits.hpp"
@@ -51,7 +52,7 @@ struct Attributes {
 /// For each layer that runs, the initial state of its moveset.
 using Movesets = std::array<std::optional<StateIndex>, max_layers>;
 
-enum class UnitKind : std::uint8_t { hero, minion, elite, boss };
+enum class UnitKind : std::uint8_t { hero, minion, elite, boss, prop };
 
 struct LockOn {
   Buttons toggle = 0;
@@ -80,6 +81,28 @@ struct UnitType {
   std::vector<Modifier> growth;  ///< What each level above the first adds.
   bool mantles = false;          ///< Its own moveset has a `ledge` row.
   std::vector<Decimal> stats;    ///< Its value of each of the pack's own, from the first.
+  Fixed half_span;               ///< From its middle to the centre of each round end, if its body is long.
+  std::optional<Fixed> turning_radius;
+  Fixed reverse;
+  Amount fall_damage;
+  std::vector<Part> parts;                  ///< By part.
+  HurtboxSet hurtboxes;                     ///< For any other state. It is empty if the unit is one upright capsule.
+  std::vector<HurtboxSet> state_hurtboxes;  ///< By state.
+  Fixed overhang;                           ///< How much further than its radius any of those reaches.
+
+  bool has_hurtboxes() const { return !hurtboxes.boxes.empty(); }
+  bool is_hurt_by_falls() const { return fall_damage.varies() || fall_damage.value.raw > 0; }
+
+  const HurtboxSet& hurtboxes_in(StateIndex state) const {
+    const auto found = std::ranges::lower_bound(state_hurtboxes, state, {}, &HurtboxSet::state);
+    return found != state_hurtboxes.end() && found->state == state ? *found : hurtboxes;
+  }
+
+  /// Null if it has no such part.
+  const Part* find_part(PartIndex part) const {
+    const auto found = std::ranges::lower_bound(parts, part, {}, &Part::part);
+    return found != parts.end() && found->part == part ? &*found : nullptr;
+  }
 };
 
 /// What a server keeps from players. The simulation has no use for it.
@@ -98,6 +121,7 @@ struct SightSettings {
 struct Definitions {
   int tick_rate = default_tick_rate;
   Ticks input_buffer = 0;
+  Ticks longest_buffer = 0;  ///< Of that, and of all transitions. A press is kept for this long.
   std::int64_t min_damage = 0;
   Fixed gravity;  ///< Metres a second gained in one tick.
   Ticks hold_time = 0;
@@ -114,6 +138,7 @@ struct Definitions {
   bool numbers_casts = false;  ///< A trigger fires once for a cast.
   bool recalls_hits = false;   ///< A formula asks what a hit took, or for its crit, so lasting effects keep those.
   bool conditions_read_targets = false;  ///< Those of a transition or a skill.
+  bool has_large_bodies = false;         ///< A unit is long, or has hurtboxes.
   std::vector<std::string> buttons;
   Buttons timed_buttons = 0;     ///< Those with a `tap` or a `charge` row.
   Buttons sequence_buttons = 0;  ///< Those in a sequence.
@@ -144,6 +169,8 @@ struct Definitions {
   IndexedBy<TimerIndex, TimerDef> timers;
   IndexedBy<ZoneIndex, std::string> zones;
   IndexedBy<LoadoutIndex, Loadout> loadouts;
+  IndexedBy<PartIndex, std::string> parts;
+  IndexedBy<AttachmentIndex, AttachmentType> attachments;
 
   std::optional<Buttons> find_button(std::string_view name) const;
 };

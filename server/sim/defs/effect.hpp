@@ -52,6 +52,8 @@ enum class Action : std::uint8_t {
   slow_match,
   shield,
   heal,
+  detach,
+  attach,
   blink,
   push,
   lift,
@@ -79,6 +81,7 @@ struct Effect {
   SkillIndex skill{};
   ItemIndex item{};
   VariableIndex variable{};
+  AttachmentIndex attachment{};
   bool spares_target = false;
   Amount chance;
   FormulaIndex when{};

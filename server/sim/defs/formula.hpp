@@ -41,6 +41,8 @@ enum class Read : std::uint8_t {
   stacks,
   items,
   cooldown,
+  part_hp,
+  speed,
   kills,
   deaths,
   assists,
@@ -56,6 +58,11 @@ enum class Read : std::uint8_t {
   is_summoned,
   from_wave,
   from_rule,
+  is_prop,
+  is_broken,
+  is_attached,
+  attached_by,
+  carries,
   has_tag,
   in_zone,
   state,  ///< Whether any of its states is in the formula's set `subject`.
@@ -72,7 +79,8 @@ enum class Read : std::uint8_t {
   hit_damage,
   hit_taken,
   hit_crit,
-  skill,  ///< Whether it is in the formula's set `subject`.
+  hit_part,  ///< Whether it is the part `subject`.
+  skill,     ///< Whether it is in the formula's set `subject`.
   skill_level,
   scoring_team,
   // Of the match:

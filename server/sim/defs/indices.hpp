@@ -25,6 +25,8 @@ enum class VariableIndex : std::uint32_t { none = 0 };
 enum class TimerIndex : std::uint32_t { none = 0 };
 enum class ZoneIndex : std::uint32_t { none = 0 };
 enum class LoadoutIndex : std::uint32_t { none = 0 };
+enum class PartIndex : std::uint32_t { none = 0 };
+enum class AttachmentIndex : std::uint32_t { none = 0 };
 enum class ArenaIndex : std::uint32_t { open_floor = 0 };
 enum class ModeIndex : std::uint32_t { none = 0 };
 

@@ -48,6 +48,9 @@ enum class Occasion : std::uint8_t {
   release,
   effect,
   effect_end,
+  break_,
+  attach,
+  detach,
   level,
   cue,
   change,
@@ -112,8 +115,7 @@ struct RuleAct {
 struct Rule {
   std::string id;
   Occasion occasion{};
-  std::optional<std::uint32_t>
-      subject;  ///< The index of its zone, timer, variable, item, skill, effect, cue or loadout.
+  std::optional<std::uint32_t> subject;  ///< The index of its zone, timer, variable, item, or other subject.
   FormulaIndex when{};
   std::int32_t priority = 0;
   std::vector<RuleAct> acts;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/vec3.hpp"
+#include "sim/defs/attachment.hpp"
 #include "sim/defs/effect_trigger.hpp"
 #include "sim/defs/tags.hpp"
 #include "sim/defs/time.hpp"
@@ -32,6 +33,7 @@ enum class TriggerKind : std::uint8_t {
   hold,
   free,
   ledge,
+  edge,
   land,
   fall,
   move,
@@ -52,21 +54,28 @@ enum class TriggerKind : std::uint8_t {
   recoil_back,
   parry_success,
   guard_success,
+  ground_bounce,
+  wall_bounce,
+  attached,
+  detached,
+  carrying,
+  lost,
 };
 
 constexpr bool names_button(TriggerKind kind) { return kind >= TriggerKind::press && kind <= TriggerKind::free; }
 constexpr bool names_tag(TriggerKind kind) { return kind == TriggerKind::tag || kind == TriggerKind::no_tag; }
+constexpr bool names_attachment(TriggerKind kind) { return kind >= TriggerKind::attached; }
 /// Something that a player does, as against leaves off doing.
 constexpr bool is_willed(TriggerKind kind) { return kind >= TriggerKind::sequence && kind <= TriggerKind::hold; }
 constexpr bool is_reaction(TriggerKind kind) { return kind >= TriggerKind::death_front; }
 
-/// A bit for each.
+/// A bit for each that is no reaction.
 using TriggerKinds = std::uint32_t;
 constexpr TriggerKinds bit_of(TriggerKind kind) { return TriggerKinds{1} << number(kind); }
 
 struct Trigger {
   TriggerKind kind{};
-  std::uint16_t subject = 0;  ///< The index of its button, its sequence or its tag.
+  std::uint16_t subject = 0;  ///< The index of its button, its sequence, its tag or its attachment.
 
   friend constexpr auto operator<=>(const Trigger&, const Trigger&) = default;
 };
@@ -76,10 +85,17 @@ enum class Scope : std::uint8_t { own, group, all };
 
 enum class Standing : std::uint8_t { any, ground, air };
 
+/// The eight ways of the move input, clockwise.
+enum class Direction : std::uint8_t { forward, forward_right, right, back_right, back, back_left, left, forward_left };
+
+enum class RelativeTo : std::uint8_t { facing, lock };
+
 /// A row whose conditions are not met is as if it were closed.
 struct Conditions {
   std::optional<std::int32_t> step;
   Standing standing{};
+  RelativeTo relative_to{};
+  std::uint32_t directions = 0;  ///< A bit for each Direction that will do. With none, any will.
   Buttons holding = 0;
   Decimal min_move;
   std::optional<Decimal> below_move;
@@ -94,6 +110,7 @@ struct Transition {
   std::int32_t priority = 0;
   Window window;
   Conditions conditions;
+  Ticks stale = 0;  ///< A buffered input that has no more ticks left than this is too old for it.
 };
 
 /// Consecutive rows that have one kind of trigger, and so can be passed over together.
@@ -103,7 +120,7 @@ struct TriggerRun {
   std::uint32_t count = 0;
 };
 
-enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle };
+enum class WindowKind : std::uint8_t { guard, invulnerable, ghost, parry, track, steer, mantle, cover };
 
 /// A row of `windows`.
 struct StateWindow {
@@ -142,7 +159,9 @@ struct HitProperties {
   std::uint32_t effect = 0;  ///< As in an Event.
   HitStop hit_stop;
   HitStop guard_stop;
-  Fixed launch;  ///< Metres a second.
+  Fixed launch;  ///< Metres a second, upward.
+  std::int32_t rebounds = 0;
+  Fixed rebound;
   bool knockdown = false;
   bool turns_victim = false;
   bool unblockable = false;
@@ -193,6 +212,7 @@ using Curve = std::vector<CurveKey>;
 struct Motion {
   Window window;
   Vec3 offset;
+  Angle turn;
   std::optional<CurveIndex> curve;
   bool holds_height = false;
   std::optional<Fixed> stop_distance;
@@ -272,6 +292,7 @@ struct State {
   std::vector<Cue> cues;  ///< By time.
   std::vector<TimedStop> stops;
   std::vector<Act> acts;
+  std::vector<Socket> sockets;
   std::vector<EffectTrigger> effects;
   /// How far from where the unit starts it can touch something, in this state or those that continue its skill by
   /// `on_end`. It is 0 if it is no attack.
@@ -298,6 +319,14 @@ struct State {
     }
     return nullptr;
   }
+
+  /// Null if it cannot carry a unit by that attachment.
+  const Socket* socket_for(AttachmentIndex attachment) const {
+    const auto found = std::ranges::find(sockets, attachment, &Socket::attachment);
+    return found == sockets.end() ? nullptr : &*found;
+  }
+
+  bool has_window(WindowKind kind) const { return std::ranges::count(windows, kind, &StateWindow::kind) > 0; }
 
   bool allows(AiPermission permission) const { return (permissions >> number(permission) & 1) != 0; }
 };

@@ -117,6 +117,8 @@ bool is_listed(const Definitions& in, StatIndex index) { return number(index) < 
 bool is_listed(const Definitions& in, VariableIndex index) { return number(index) < in.variables.size(); }
 bool is_listed(const Definitions& in, TimerIndex index) { return number(index) < in.timers.size(); }
 bool is_listed(const Definitions& in, ZoneIndex index) { return number(index) < in.zones.size(); }
+bool is_listed(const Definitions& in, PartIndex index) { return number(index) < in.parts.size(); }
+bool is_listed(const Definitions& in, AttachmentIndex index) { return number(index) < in.attachments.size(); }
 bool is_listed(const Definitions& in, DamageTypeIndex index) { return number(index) < in.damage_types.size(); }
 
 bool has_sound_rows(const State& state, const Definitions& definitions) {
@@ -173,9 +175,9 @@ bool has_sound_indices(const Definitions& in) {
     return !each.steps.empty() && each.steps.size() <= max_sequence_steps;
   };
   return are_listed && has_sound_formulas(in) && !in.arenas.empty() && !in.modes.empty() && !in.skills.empty() &&
-         !in.effects.empty() && !in.projectiles.empty() && !in.items.empty() && in.buttons.size() <= max_buttons &&
-         in.sequences.size() <= max_sequences && std::ranges::all_of(in.sequences, has_steps) &&
-         std::ranges::all_of(in.arenas, has_routes) &&
+         !in.effects.empty() && !in.projectiles.empty() && !in.items.empty() && !in.attachments.empty() &&
+         in.buttons.size() <= max_buttons && in.sequences.size() <= max_sequences &&
+         std::ranges::all_of(in.sequences, has_steps) && std::ranges::all_of(in.arenas, has_routes) &&
          std::ranges::all_of(in.states, [&](const State& state) { return has_sound_rows(state, in); }) &&
          std::ranges::all_of(in.items, [](const Item& item) { return item.layer < max_layers; }) &&
          std::ranges::none_of(in.skills, [](const Skill& skill) { return skill.ranks.empty(); }) &&

@@ -6,11 +6,18 @@ namespace riposte::sim {
 
 enum class ProjectileKind : std::uint8_t { missile, hitscan, area, aura };
 
+enum class AreaShape : std::uint8_t { sphere, cone, box };
+
 /// A row of `projectiles`. Speeds are in metres a second.
 struct ProjectileType {
   std::string id;
   ProjectileKind kind{};
-  Fixed radius;
+  Fixed radius;  ///< Of a cone or a box, that of a sphere which holds it.
+  AreaShape shape{};
+  Fixed length;
+  Fixed half_width;
+  Fixed half_height;
+  Angle half_arc;
   Ticks delay = 0;
   Ticks lifetime = 0;
   Fixed lifetime_rounding;
@@ -32,6 +39,7 @@ struct ProjectileType {
   std::int32_t clash = 0;
   bool reflectable = false;
   bool pulls = false;
+  bool only_target = false;
   Fixed falloff_start;
   Fixed falloff_end;
   Fixed falloff;

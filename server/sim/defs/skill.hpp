@@ -38,13 +38,16 @@ struct Shot {
   bool at_chest = true;  ///< Its height is the unit's chest's, and not `offset.y`.
   Amount count;
   Angle fan;
-  Angle half_spread;
+  Amount spread;  ///< Degrees, as are the next two.
+  Amount yaw;
+  Amount pitch;
   Decimal stagger;  ///< Seconds.
 };
 
 enum class Commit : std::uint8_t { begin, release };
-enum class Targeting : std::uint8_t { forward, self, aim, ground, selected, nearest };
-enum class Side : std::uint8_t { enemies, allies, all };
+/// From `selected` on, it is directed at a unit.
+enum class Targeting : std::uint8_t { forward, self, aim, ground, point, selected, nearest, chosen, held };
+enum class Side : std::uint8_t { enemies, allies, all, props };
 /// Which of its hits are tested against where its player saw the victims.
 enum class LagCompensation : std::uint8_t { hitscan, on, off };
 
@@ -79,13 +82,16 @@ struct Skill {
   std::vector<SkillIndex> linked;
   Fixed reach;  ///< How far off its release can harm an enemy. It is 0 if it is no attack.
 
+  bool uses_cursor() const { return targeting == Targeting::point || targeting == Targeting::chosen; }
+
   bool has_effect_on(TriggerEvent event) const { return std::ranges::count(effects, event, &EffectTrigger::on) > 0; }
   /// Whether it gives its target an effect with no contact, and that target can be an enemy.
   bool affects_enemy_directly() const {
     const auto is_for_target = [](const EffectTrigger& trigger) {
       return trigger.on <= TriggerEvent::release && trigger.to == Recipient::target;
     };
-    return targeting != Targeting::self && targets != Side::allies && std::ranges::any_of(effects, is_for_target);
+    return targeting != Targeting::self && targets != Side::allies && targets != Side::props &&
+           std::ranges::any_of(effects, is_for_target);
   }
   const Rank& at(std::int32_t level) const {
     return *(std::ranges::upper_bound(ranks.begin() + 1, ranks.end(), level, {}, &Rank::level) - 1);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/abilities/skill_use.hpp"
+#include "sim/attachments/attachments.hpp"
 #include "sim/combat/contacts.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/open_windows.hpp"
@@ -86,6 +87,8 @@ class Receiver {
       case Action::cooldown: return change_cooldowns(unit_, ctx_.definitions, effect.skill, pending.amount);
       case Action::slow_match: return slow_match(effect, pending);
       case Action::heal: return heal(pending, points);
+      case Action::detach: return free_from_parent(pending.source.unit);
+      case Action::attach: return claim_attachment(effect.attachment, pending.source.unit);
       case Action::blink:
       case Action::push:
       case Action::lift: return displace(effect, pending, metres);
@@ -128,14 +131,29 @@ class Receiver {
     if (lag > zero && wanted.left > 0 && (present.left == 0 || rank(wanted) > rank(present))) present = wanted;
   }
 
+  void free_from_parent(UnitId source) const {
+    const DetachReason by_another = source == unit_.parent ? DetachReason::thrown : DetachReason::freed;
+    detach(ctx_, unit_, source == unit_.id ? DetachReason::escaped : by_another);
+  }
+
+  void claim_attachment(AttachmentIndex attachment, UnitId source) const {
+    const bool is_held = ctx_.definitions.attachments[attachment].kind == AttachmentKind::hold;
+    ctx_.scratch.attach_claims.push_back({is_held ? source : unit_.id, attachment, is_held ? unit_.id : source});
+  }
+
   void cast(SkillIndex skill, const PendingEffect& pending) const {
     Source source = source_of(unit_, ctx_.definitions, skill, unit_.level());
     source.is_retaliation = pending.source.is_retaliation;
-    ctx_.scratch.casts.push_back({ctx_.place_of(unit_), source});
+    ctx_.scratch.casts.push_back({ctx_.place_of(unit_), source, unit_.input.cursor});
+  }
+
+  /// What a mount does is credited to its driver.
+  bool is_its_own(const PendingEffect& pending) const {
+    return pending.source.unit == unit_.id || pending.source.unit == credited_to_driver(ctx_, {unit_.id}).unit;
   }
 
   void displace(const Effect& effect, const PendingEffect& pending, Fixed metres) {
-    if (unit_.is_immovable() && pending.source.unit != unit_.id) return;
+    if ((unit_.is_immovable() && !is_its_own(pending)) || unit_.parent != UnitId::none) return;
     credit_throw(ctx_, unit_, pending.source);
     if (effect.action == Action::blink) return blink(pending.aim, metres);
     if (effect.action == Action::push) return push(pending, metres);
@@ -159,7 +177,7 @@ class Receiver {
   void push(const PendingEffect& pending, Fixed metres) {
     const Vec3 offset = flat(unit_.position - pending.origin);
     Vec3 way = normalized(offset == Vec3{} ? flat(pending.aim.direction) : offset) * metres;
-    const bool is_dash = offset == Vec3{} && pending.source.unit == unit_.id && !pending.is_placed;
+    const bool is_dash = offset == Vec3{} && is_its_own(pending) && !pending.is_placed;
     if (metres < zero && !is_dash) way = limited(-(offset + unit_.knockback), -metres);
     unit_.knockback = limited(unit_.knockback + way, most_displacement);
     unit_.knockback_left = std::max({1, pending.time, unit_.knockback_left});
@@ -206,6 +224,7 @@ void run_effect_round(const TickContext& ctx) {
     receiver.apply_round_damage();
   }
   process_deaths(ctx);
+  update_attachments(ctx);
   cast_all(ctx);
 }
 
@@ -213,6 +232,7 @@ void run_effect_round(const TickContext& ctx) {
 
 void run_effect_rounds(const TickContext& ctx, bool expires) {
   std::vector<PendingEffect>& posted = ctx.scratch.posted;
+  update_attachments(ctx);
   if (!posted.empty()) run_effect_round(ctx);
   if (expires) expire_statuses(ctx);
   for (int round = 1; round < max_chain_rounds && !posted.empty(); ++round) run_effect_round(ctx);

@@ -111,6 +111,7 @@ PendingEffect effect_of(const TickContext& ctx, const Unit& unit, const Status& 
   if (!status.is_passive) pending.source = status.source;
   pending.hit = hit_by(pending.source, status.basis, status.was_crit);
   pending.hit.taken = status.taken;
+  pending.hit.part = status.part;
   return pending;
 }
 
@@ -138,6 +139,7 @@ bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending
   if (ctx.definitions.recalls_hits) {
     status->taken = pending.hit.taken;
     status->was_crit = pending.hit.crit;
+    status->part = pending.hit.part;
   }
   status->stacks = std::min(status->stacks + 1, effect.max_stacks);
   status->left = time_left(effect, *status, pending);

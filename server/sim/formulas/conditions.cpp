@@ -56,7 +56,7 @@ bool skill_condition_holds(const TickContext& ctx, const Unit& unit, SkillIndex 
   const Skill& defined = ctx.definitions.skills[skill];
   const Unit* target = nullptr;
   if (ctx.definitions.formulas[defined.when].reads_target) {
-    target = find_target(ctx, unit, defined);
+    target = find_target(ctx, unit, defined, unit.input.cursor);
     if (target == nullptr && defined.targeting < Targeting::selected) target = enemy_in_mind(ctx, unit);
   }
   return condition_holds(ctx, defined.when, situation_of(unit, as_it_was(ctx, target), skill, level));

@@ -2,8 +2,10 @@
 
 #include "sim/abilities/skill_use.hpp"
 #include "sim/ai/threat.hpp"
+#include "sim/attachments/attachments.hpp"
 #include "sim/modes/teams.hpp"
 #include "sim/modes/zones.hpp"
+#include "sim/movement/movement.hpp"
 #include "sim/state/stat_sums.hpp"
 #include "sim/state/variables.hpp"
 
@@ -42,6 +44,7 @@ Decimal read_unit(const TickContext& ctx, const Formula& formula, const Instruct
   const Definitions& definitions = ctx.definitions;
   const Attributes& attributes = unit.attributes();
   const std::uint32_t subject = step.subject;
+  const auto part = [&] { return ctx.type_of(unit).find_part(PartIndex{subject}); };
   switch (step.read) {
     case attribute: return value_of(attributes, static_cast<Stat>(subject));
     case resource: return resource_of(unit, definitions, ResourceIndex{subject}).first;
@@ -54,6 +57,14 @@ Decimal read_unit(const TickContext& ctx, const Formula& formula, const Instruct
     case stacks: return total_of(unit.statuses, &Status::effect, subject, &Status::stacks);
     case items: return total_of(unit.inventory, &ItemStack::item, subject, &ItemStack::count);
     case cooldown: return seconds_in(ctx, ready_in(unit, definitions, SkillIndex{subject}) * Decimal::scale);
+    case part_hp: return Decimal::whole(part() == nullptr ? 0 : hp_of(unit, *part()));
+    case is_broken: return truth(part() != nullptr && sim::is_broken(unit, *part()));
+    case speed: return ground_speed(ctx, unit).to_decimal();
+    case is_prop: return truth(ctx.is_prop(unit));
+    case is_attached: return truth(unit.parent != UnitId::none);
+    case attached_by: return truth(number(unit.attachment) == subject);
+    case carries:
+      return truth(find_child(ctx, unit.id, [&](AttachmentIndex each) { return number(each) == subject; }) != nullptr);
     case kills: return Decimal::whole(unit.match_stats.kills);
     case deaths: return Decimal::whole(unit.match_stats.deaths);
     case assists: return Decimal::whole(unit.match_stats.assists);
@@ -85,6 +96,7 @@ Decimal read_match(const TickContext& ctx, const Formula& formula, const Instruc
     case hit_damage: return Decimal::whole(situation.hit.damage);
     case hit_taken: return Decimal::whole(situation.hit.taken);
     case hit_crit: return truth(situation.hit.crit);
+    case hit_part: return truth(number(situation.hit.part) == step.subject);
     case skill: return truth(is_in_set(formula, step, number(situation.hit.skill)));
     case skill_level: return Decimal::whole(situation.hit.level);
     case scoring_team: return Decimal::whole(situation.team);

@@ -4,6 +4,7 @@
 
 #include "sim/combat/senses.hpp"
 #include "sim/fsm/machine.hpp"
+#include "sim/movement/cover.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -26,7 +27,7 @@ void note_step(const TickContext& ctx, Unit& unit, std::uint32_t step) {
   history.steps[0] = static_cast<std::int32_t>(step + 1);
   history.ages[0] = 0;
   for (std::uint32_t i = 0; i < ctx.definitions.sequences.size(); ++i) {
-    if (ends_with(history, ctx.definitions.sequences[i])) unit.sequences.set(i, ctx.definitions.input_buffer + 1);
+    if (ends_with(history, ctx.definitions.sequences[i])) unit.sequences.set(i, ctx.definitions.longest_buffer + 1);
   }
 }
 
@@ -46,7 +47,7 @@ void note_steps(const TickContext& ctx, Unit& unit, bool was_moving, Buttons pre
 }
 
 void buffer_buttons(const TickContext& ctx, Unit& unit, Buttons pressed, Buttons released, Buttons held) {
-  const Ticks usable = ctx.definitions.input_buffer + 1;
+  const Ticks usable = ctx.definitions.longest_buffer + 1;
   unit.presses.set_each(pressed, usable);
   if (unit.ai.profile == AiIndex::none) unit.unanswered |= pressed;
   unit.releases.set_each(released, usable);
@@ -92,11 +93,12 @@ TriggerKinds kinds_that_may_hold(const TickContext& ctx, const Unit& unit) {
   const bool steers = unit.move_input != Vec3{};
   const bool has_tags = ctx.tags_of(unit).mask() != 0;
   if (has_tags || ctx.definitions.tags.size() > masked_tags) kinds |= bit_of(tag);
-  if (steers) kinds |= bit_of(move) | bit_of(ledge);
+  if (steers) kinds |= bit_of(move) | bit_of(ledge) | bit_of(edge);
   return steers && !has_tags && ctx.is_live ? kinds : kinds | bit_of(stop);
 }
 
-bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit) {
+bool holds(const TickContext& ctx, const Transition& row, const Unit& unit) {
+  const Trigger& trigger = row.trigger;
   const auto is_down = [&] { return (unit.buttons_down() >> trigger.subject & 1) != 0 && ctx.is_live; };
   const auto is_moving = [&] {
     return unit.move_input != Vec3{} && ctx.is_live && !ctx.has_any(unit, stun_tag | root_tag);
@@ -105,16 +107,17 @@ bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit) {
     case TriggerKind::always: return ctx.is_live;
     case TriggerKind::tag: return ctx.tags_of(unit).has(trigger.subject);
     case TriggerKind::no_tag: return !ctx.tags_of(unit).has(trigger.subject);
-    case TriggerKind::sequence: return unit.sequences.is_running(trigger.subject);
-    case TriggerKind::press: return unit.presses.is_running(trigger.subject);
-    case TriggerKind::tap: return unit.taps.is_running(trigger.subject);
-    case TriggerKind::release: return unit.releases.is_running(trigger.subject);
+    case TriggerKind::sequence: return unit.sequences.left(trigger.subject) > row.stale;
+    case TriggerKind::press: return unit.presses.left(trigger.subject) > row.stale;
+    case TriggerKind::tap: return unit.taps.left(trigger.subject) > row.stale;
+    case TriggerKind::release: return unit.releases.left(trigger.subject) > row.stale;
     case TriggerKind::charge:
       return is_down() && (unit.input.held >> trigger.subject & 1) != 0 && !unit.charging.is_running(trigger.subject);
     case TriggerKind::hold: return is_down();
     case TriggerKind::free: return !is_down() || ctx.has_any(unit, stun_tag);
     case TriggerKind::ledge:
       return is_moving() && abs(turn_between(unit.yaw, unit.bearing)) <= Angle::degrees(45) && ledge_ahead(ctx, unit);
+    case TriggerKind::edge: return is_moving() && is_at_edge_of_cover(ctx, unit);
     case TriggerKind::land: return !unit.airborne;
     case TriggerKind::fall: return unit.airborne;
     case TriggerKind::move: return is_moving();
@@ -123,12 +126,13 @@ bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit) {
   }
 }
 
-bool is_about_to_lapse(const Trigger& trigger, const Unit& unit) {
+bool is_about_to_lapse(const Transition& row, const Unit& unit) {
+  const Trigger& trigger = row.trigger;
   switch (trigger.kind) {
-    case TriggerKind::sequence: return unit.sequences.left(trigger.subject) == 1;
-    case TriggerKind::press: return unit.presses.left(trigger.subject) == 1;
-    case TriggerKind::tap: return unit.taps.left(trigger.subject) == 1;
-    case TriggerKind::release: return unit.releases.left(trigger.subject) == 1;
+    case TriggerKind::sequence: return unit.sequences.left(trigger.subject) == row.stale + 1;
+    case TriggerKind::press: return unit.presses.left(trigger.subject) == row.stale + 1;
+    case TriggerKind::tap: return unit.taps.left(trigger.subject) == row.stale + 1;
+    case TriggerKind::release: return unit.releases.left(trigger.subject) == row.stale + 1;
     case TriggerKind::hold: return (unit.input.held >> trigger.subject & 1) == 0;
     default: return false;
   }

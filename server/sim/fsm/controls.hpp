@@ -15,11 +15,11 @@ void take_input(const TickContext& ctx, Unit& unit, const Input& input);
 /// No trigger of any other kind holds. It is a quick way past most of a state's rows.
 TriggerKinds kinds_that_may_hold(const TickContext& ctx, const Unit& unit);
 
-/// For an input trigger.
-bool holds(const TickContext& ctx, const Trigger& trigger, const Unit& unit);
+/// Whether the trigger of an input row holds.
+bool holds(const TickContext& ctx, const Transition& row, const Unit& unit);
 
 /// For a trigger that holds: whether it will not on the next tick, unless the player does something more.
-bool is_about_to_lapse(const Trigger& trigger, const Unit& unit);
+bool is_about_to_lapse(const Transition& row, const Unit& unit);
 
 /// The button by which a player sets off `trigger`, or 0. Of a sequence, it is the last step.
 Buttons button_of(const TickContext& ctx, const Trigger& trigger);

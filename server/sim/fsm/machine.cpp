@@ -7,10 +7,19 @@
 #include "sim/formulas/conditions.hpp"
 #include "sim/fsm/controls.hpp"
 #include "sim/items/inventory.hpp"
+#include "sim/movement/cover.hpp"
 #include "sim/movement/slide_move.hpp"
 
 namespace riposte::sim {
 namespace {
+
+/// The way that it is steered, which must be some way. With no lock, that is relative to its facing.
+Direction direction_held(const TickContext& ctx, const Unit& unit, RelativeTo relative_to) {
+  const Unit* locked = relative_to == RelativeTo::lock ? ctx.world.find(unit.lock) : nullptr;
+  const Vec3 offset = locked == nullptr ? Vec3{} : flat(locked->position - unit.position);
+  const Angle off = turn_between(offset == Vec3{} ? unit.yaw : heading(offset), unit.bearing);
+  return static_cast<Direction>((divide_rounded(off.raw * 8, full_turn.raw) + 8) % 8);
+}
 
 /// All but its `when`.
 bool are_met(const TickContext& ctx, const Conditions& conditions, const Unit& unit) {
@@ -18,6 +27,10 @@ bool are_met(const TickContext& ctx, const Conditions& conditions, const Unit& u
   if (!stands_so(unit, conditions.standing)) return false;
   if (!conditions.tags.empty() && !ctx.tags_of(unit).passes(conditions.tags)) return false;
   if ((unit.buttons_down() & conditions.holding) != conditions.holding) return false;
+  if (conditions.directions != 0 &&
+      (unit.move_input == Vec3{} ||
+       (conditions.directions >> number(direction_held(ctx, unit, conditions.relative_to)) & 1) == 0))
+    return false;
   if (conditions.min_move.raw == 0 && !conditions.below_move) return true;
   const Decimal move = length(unit.move_input).to_decimal();
   return move >= conditions.min_move && (!conditions.below_move || move < *conditions.below_move);
@@ -29,9 +42,10 @@ bool continues_skill(const TickContext& ctx, const Machine& machine, StateIndex 
   return target != machine.state && to.slot == from.slot && to.initial == from.initial;
 }
 
-/// Whether it has a jump left, and the room to stand, if `target` needs them.
+/// Whether it has a jump left, a wall to take cover at, and the room to stand, if `target` needs them.
 bool is_able(const TickContext& ctx, const Unit& unit, const Machine& machine, const State& target) {
   if (target.jump > zero && unit.airborne && unit.air_jumps >= unit.attributes().air_jumps) return false;
+  if (target.has_window(WindowKind::cover) && !find_cover(ctx, unit)) return false;
   if (machine.layer > 0 || target.height <= ctx.state_of(unit).height) return true;
   Body body = ctx.body_of(unit);
   body.height = ctx.type_of(unit).height * target.height;
@@ -82,8 +96,7 @@ void apply_state_entry(const TickContext& ctx, Unit& unit, Machine& machine) {
     unit.airborne = true;
   }
   if (machine.layer > 0) return;
-  const bool mantles = std::ranges::count(state.windows, WindowKind::mantle, &StateWindow::kind) > 0;
-  const auto ledge = mantles ? ledge_ahead(ctx, unit) : std::nullopt;
+  const auto ledge = state.has_window(WindowKind::mantle) ? ledge_ahead(ctx, unit) : std::nullopt;
   unit.mantles = ledge.has_value();
   unit.ledge = ledge.value_or(Vec3{});
 }
@@ -225,7 +238,7 @@ void enter(const TickContext& ctx, Unit& unit, Machine& machine, StateIndex targ
 
 const Transition* choose_input_row(const TickContext& ctx, const Unit& unit, const Machine& machine) {
   return ctx.state_of(machine).find_input(kinds_that_may_hold(ctx, unit), [&](const Transition& row) {
-    return row.target && holds(ctx, row.trigger, unit) && can_take(ctx, unit, machine, row);
+    return row.target && holds(ctx, row, unit) && can_take(ctx, unit, machine, row);
   });
 }
 
@@ -233,7 +246,7 @@ bool is_ahead_of_time(const TickContext& ctx, const Unit& unit, const Machine& m
   if (machine.carry == zero || row.window.opens() == 0) return false;
   const StateTime next = next_time(ctx, unit, machine);
   const bool can_wait = next <= row.window.span.last && next < end_of_pass(machine, ctx.state_of(machine)) &&
-                        !is_about_to_lapse(row.trigger, unit);
+                        !is_about_to_lapse(row, unit);
   return can_wait && keeps_time(ctx, machine, row) && carry_through(ctx, unit, machine, row) <= -one;
 }
 

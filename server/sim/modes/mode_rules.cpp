@@ -21,6 +21,8 @@ std::optional<Occasion> occasion_of(const Event& event) {
     case EventKind::effect: return Occasion::effect;
     case EventKind::effect_end: return Occasion::effect_end;
     case EventKind::level: return Occasion::level;
+    case EventKind::attach: return Occasion::attach;
+    case EventKind::detach: return Occasion::detach;
     case EventKind::cue: return Occasion::cue;
     case EventKind::score: return Occasion::score;
     case EventKind::loadout:

@@ -26,6 +26,14 @@ void begin_next_round(const TickContext& ctx) {
       ctx.emit({.kind = EventKind::vanish, .unit = unit.id, .other = unit.master, .subject = number(unit.type)});
   }
   std::erase_if(world.units, goes);
+  // No one reacts in its new life to the end of an attachment, and no mount keeps its driver's controls.
+  for (const Carried& carried : ctx.scratch.carried) {
+    Unit* parent = world.find(carried.parent);
+    if (parent == nullptr || ctx.definitions.attachments[carried.attachment].kind != AttachmentKind::drive) continue;
+    parent->input = {};
+    parent->move_input = {};
+  }
+  ctx.scratch.carried.clear();
   world.projectiles.clear();
   world.hit_records.clear();
   lay_pickups(ctx);

@@ -47,7 +47,7 @@ const SpawnPoint* safest_spawn_point(const TickContext& ctx, const Unit& unit) {
   for_each_spawn_point(ctx.arena, side_of(ctx.world, unit.team), [&](const SpawnPoint& point) {
     std::pair safety{product(world_reach * 4, world_reach * 4), tie_break = mix(tie_break + golden_step)};
     for (const Unit& other : ctx.world.units) {
-      if (other.alive() && other.team != unit.team)
+      if (other.alive() && other.team != unit.team && !ctx.is_prop(other))
         safety.first = std::min(safety.first, length_squared(other.position - point.position));
     }
     if (safety > best) std::tie(best, safest) = std::pair{safety, &point};
@@ -146,7 +146,7 @@ Unit* spawn_unit(const TickContext& ctx, const Spawn& spawn, TeamSizes& team_siz
   bring_to_life(ctx, unit);
   begin_with(ctx, unit, spawn.character);
 
-  if (ctx.has_mode()) score_of(world, unit.team);
+  if (ctx.has_mode() && !ctx.is_prop(unit)) score_of(world, unit.team);
   return &unit;
 }
 

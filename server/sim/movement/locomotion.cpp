@@ -1,5 +1,8 @@
+#include "sim/attachments/attachments.hpp"
 #include "sim/combat/open_windows.hpp"
+#include "sim/movement/cover.hpp"
 #include "sim/movement/movement.hpp"
+#include "sim/movement/vehicles.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -22,7 +25,7 @@ struct MoveSettings {
   bool has_windows = false;
 };
 
-MoveSettings gait_of(const TickContext& ctx, const Unit& unit) {
+[[gnu::always_inline]] inline MoveSettings gait_of(const TickContext& ctx, const Unit& unit) {
   const State& base = ctx.state_of(unit);
   MoveSettings gait{&base, base.move, unit.derived.tags.mask | base.tags.mask, !base.windows.empty()};
   if (base.move_scale != one) gait.share = gait.share * base.move_scale;
@@ -62,22 +65,42 @@ Vec3 locomotion(const TickContext& ctx, Unit& unit) {
   const MoveSettings gait = gait_of(ctx, unit);
   const bool in_control = unit.alive() && ctx.is_live && (gait.tags & stun_tag) == 0;
   const bool moving = in_control && unit.move_input != Vec3{};
+  const Attributes& attributes = unit.attributes();
+  if (ctx.type_of(unit).turning_radius) {
+    const bool is_rooted = (gait.tags & root_tag) != 0;
+    unit.stride = is_rooted ? Vec3{} : drive(ctx, unit, moving ? attributes.stride * gait.share : zero);
+    return unit.stride * unit_scratch.pace;
+  }
+  const bool takes_cover = gait.has_windows && in_control && open_window(ctx, unit, WindowKind::cover) != nullptr;
+  const std::optional<CoverWall> cover = takes_cover ? find_cover(ctx, unit) : std::nullopt;
   if (in_control) {
-    if (const Turning turning = turning_of(ctx, unit, gait, moving); turning.toward != unit.yaw) {
+    Turning turning = turning_of(ctx, unit, gait, moving);
+    if (cover && gait.facing->facing == Facing::move) turning.toward = heading(-cover->normal);
+    if (turning.toward != unit.yaw) {
       const Angle most = turning.most * unit_scratch.pace;
       unit_scratch.path.turn = std::clamp(turn_between(unit.yaw, turning.toward), -most, most);
     }
     unit.yaw = wrapped(unit.yaw + unit_scratch.path.turn);
   }
 
-  const Attributes& attributes = unit.attributes();
   if ((gait.tags & root_tag) != 0) return unit.stride = {};
   Vec3 stride = moving ? flat(unit.move_input) * (attributes.stride * gait.share) : Vec3{};
   if (const auto& acceleration = unit.airborne ? attributes.air_acceleration : attributes.acceleration) {
     stride = unit.stride + limited(stride - unit.stride, *acceleration * unit_scratch.pace);
   }
   if (attributes.acceleration || attributes.air_acceleration) unit.stride = stride;
-  return unit_scratch.pace == one ? stride : stride * unit_scratch.pace;
+  const Vec3 step = unit_scratch.pace == one ? stride : stride * unit_scratch.pace;
+  return cover ? step_in_cover(ctx, unit, *cover, step) : step;
+}
+
+Fixed ground_speed(const TickContext& ctx, const Unit& unit) {
+  const Unit& mover = vehicle_of(ctx, unit);
+  const Attributes& attributes = mover.attributes();
+  if (attributes.acceleration || attributes.air_acceleration || ctx.type_of(mover).turning_radius)
+    return length(mover.stride) * ctx.definitions.tick_rate;
+  const MoveSettings gait = gait_of(ctx, mover);
+  const bool can_steer = mover.alive() && mover.parent == UnitId::none && (gait.tags & (stun_tag | root_tag)) == 0;
+  return can_steer ? length(mover.move_input) * Fixed::from(attributes.move_speed) * gait.share : zero;
 }
 
 }  // namespace riposte::sim

@@ -1,5 +1,6 @@
 #include "sim/combat/open_windows.hpp"
 #include "sim/movement/movement.hpp"
+#include "sim/movement/vehicles.hpp"
 
 // Each unit works out its own push from the same positions, by arithmetic that only changes sign when the two swap.
 // So neither spawn order nor side gives any favour.
@@ -11,7 +12,7 @@ namespace {
 constexpr Fixed least_overlap = Fixed::ratio(1, 10'000);
 
 bool collides(const TickContext& ctx, const Unit& unit) {
-  return unit.alive() && open_window(ctx, unit, WindowKind::ghost) == nullptr;
+  return unit.alive() && unit.parent == UnitId::none && open_window(ctx, unit, WindowKind::ghost) == nullptr;
 }
 
 /// For allies. Otherwise two that met in a corridor would hold each other there for good.
@@ -45,15 +46,18 @@ std::optional<Vec3> contact_normal(const TickContext& ctx, const Unit& unit, con
 /// They part along the line on which they met, so however fast they close, neither passes through the other.
 Vec3 push_from(const TickContext& ctx, const Unit& unit, const Unit& other) {
   const Fixed apart = ctx.type_of(unit).radius + ctx.type_of(other).radius;
-  const Path offset{flat(ctx.scratch_of(unit).path.from - ctx.scratch_of(other).path.from),
-                    flat(unit.position - other.position)};
+  const bool is_long =
+      ctx.definitions.has_large_bodies && ctx.type_of(unit).half_span + ctx.type_of(other).half_span != zero;
+  const Vec3 ends = is_long ? nearest_ends(ctx, unit, other) : Vec3{};
+  const Path offset{flat(ctx.scratch_of(unit).path.from - ctx.scratch_of(other).path.from) + ends,
+                    flat(unit.position - other.position) + ends};
   if (!within(offset.to, apart + offset.ground_covered())) return {};
   const Fixed above = unit.position.y - other.position.y;
   if (above >= ctx.body_of(other).height || -above >= ctx.body_of(unit).height) return {};
   if (unit.team == other.team && are_squeezing_past(unit, other)) return {};
   const auto normal = contact_normal(ctx, unit, other, offset, apart);
   if (!normal) return {};
-  const Fixed depth = apart - dot(unit.position - other.position, *normal);
+  const Fixed depth = apart - dot(offset.to, *normal);
   if (depth < least_overlap || !collides(ctx, other)) return {};
   const std::int64_t mass = unit.attributes().mass.raw;
   const std::int64_t other_mass = other.attributes().mass.raw;
@@ -76,7 +80,8 @@ bool plan_push(const TickContext& ctx, const Unit& unit) {
   unit_scratch.gives_way = false;
   Wide greatest = 0;
   ctx.for_each_body_near(
-      unit.position, ctx.type_of(unit).radius + unit_scratch.path.ground_covered(), [&](const Unit& other) {
+      unit.position, ctx.type_of(unit).radius + ctx.type_of(unit).half_span + unit_scratch.path.ground_covered(),
+      [&](const Unit& other) {
         if (&other == &unit) return;
         const Vec3 push = push_from(ctx, unit, other);
         unit_scratch.way += push;

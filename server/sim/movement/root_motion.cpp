@@ -26,7 +26,9 @@ Vec3 stopped_short(const TickContext& ctx, const Unit& unit, const Vec3& way, Fi
     const UprightCapsule theirs = ctx.capsule_of(other);
     const Vec3 offset = other.position - unit.position;
     const Fixed ahead = dot(offset, direction);
-    if (other.team == unit.team || ahead <= zero || offset.y >= body.height || -offset.y >= theirs.height) return;
+    if (other.team == unit.team || other.parent != UnitId::none || ahead <= zero || offset.y >= body.height ||
+        -offset.y >= theirs.height)
+      return;
     const Fixed apart = distance + body.radius + theirs.radius;
     const Wide spare = product(apart, apart) - length_squared(flat(offset) - direction * ahead);
     if (spare > 0) allowed = std::min(allowed, std::max(zero, ahead - root(spare)));
@@ -34,16 +36,22 @@ Vec3 stopped_short(const TickContext& ctx, const Unit& unit, const Vec3& way, Fi
   return allowed == whole ? way : direction * allowed + Vec3{.y = way.y};
 }
 
-Vec3 motions_step(const TickContext& ctx, const Unit& unit, const Machine& machine) {
+/// Displacements are in the space that the unit had before the state's motions turned it.
+Vec3 motions_step(const TickContext& ctx, Unit& unit, const Machine& machine) {
   const State& state = ctx.state_of(machine);
   if (state.motions.empty() || ctx.has_any(unit, root_tag)) return {};
+  const Angle turned = turned_by(state, machine.before, ctx.definitions);
+  const Rotation facing = rotation(unit.yaw - turned);
+  const Angle turn = turned_by(state, machine.time, ctx.definitions) - turned;
+  unit.yaw = wrapped(unit.yaw + turn);
+  ctx.scratch_of(unit).path.turn = ctx.scratch_of(unit).path.turn + turn;
   Vec3 way;
   for (const Motion& motion : state.motions) {
     if (!motion.window.open_on(last_span(machine, state))) continue;
     const auto total_at = [&](Fixed share) { return displacement_of(motion, share, ctx.definitions); };
     // Each part is the difference of two totals, so the parts add up exactly.
     const auto [before, after] = shares_of(motion.window, machine);
-    const Vec3 part = rotated(total_at(after) - total_at(before), rotation(unit.yaw));
+    const Vec3 part = rotated(total_at(after) - total_at(before), facing);
     way += motion.stop_distance ? stopped_short(ctx, unit, part, *motion.stop_distance) : part;
     if (motion.holds_height) ctx.scratch_of(unit).holds_height = true;
   }

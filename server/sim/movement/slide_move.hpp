@@ -15,7 +15,7 @@ inline bool is_in_the_open(const Arena& arena, const Vec3& from, const Vec3& to,
 }
 
 /// The nearest place that is within the world, on the plane of play, and not below the bottom.
-inline Vec3 in_bounds(const Arena& arena, const Vec3& at) {
+[[gnu::always_inline]] inline Vec3 in_bounds(const Arena& arena, const Vec3& at) {
   return arena.on_plane({std::clamp(at.x, -world_reach, world_reach), std::clamp(at.y, arena.bottom(), world_reach),
                          std::clamp(at.z, -world_reach, world_reach)});
 }
@@ -23,6 +23,12 @@ inline Vec3 in_bounds(const Arena& arena, const Vec3& at) {
 /// Moves by the ground part of `way`: along walls, up steps and slopes, and down them too if it is `grounded`.
 /// It goes in strides shorter than its radius, so it passes through nothing at any speed.
 Vec3 slide_move(const CollisionWorld& world, Vec3 at, const Vec3& way, const Body& body, bool grounded);
+
+/// How much of a rise by `height` it has room for.
+inline Fixed room_to_rise(const CollisionWorld& world, const Vec3& at, const Body& body, Fixed height) {
+  return std::clamp(world.headroom(at, body, body.height + height) - body.height, zero,
+                    std::min(height, world_reach - at.y));
+}
 
 /// Goes down by `depth`, as far as the ground. It slides down what is too steep to stand on.
 Vec3 drop_by(const CollisionWorld& world, Vec3 at, Fixed depth, const Body& body);

@@ -82,6 +82,10 @@ Vec3 along_wall(const Vec3& earlier, const Vec3& way_out) {
 
 }  // namespace
 
+Vec3 way_out_of_walls(const CollisionWorld& world, const Vec3& at, const Body& body) {
+  return survey(world, at, body, zero).way_out;
+}
+
 Surroundings push_clear(const CollisionWorld& world, Vec3& at, const Body& body, Fixed stride) {
   const bool is_on_level = world.arena.level != nullptr;
   Surroundings around = survey(world, at, body, stride);

@@ -37,6 +37,7 @@ void advance_use(const TickContext& ctx, Unit& unit, Machine& machine) {
   const State& state = ctx.state_of(machine);
   Use& use = machine.use;
   if (state.charging) {
+    if (ctx.definitions.skills[use.skill].uses_cursor()) unit.cursor = unit.input.cursor;
     use.charge = std::min(use.charge + charge_gained(ctx, unit, machine),
                           ctx.definitions.skills[use.skill].charge_time * Decimal::scale);
   }

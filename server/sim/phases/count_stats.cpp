@@ -10,7 +10,7 @@ void increment_counter(Unit& unit, StatCounter::Of of, std::uint32_t subject) {
   ++(found == unit.counters.end() ? unit.counters.emplace_back(StatCounter{of, subject}) : *found).count;
 }
 
-/// Killing one of its own team, or a summons, earns nothing.
+/// Killing one of its own team, a summons or a prop earns nothing.
 void count_death(const TickContext& ctx, const Death& death) {
   World& world = ctx.world;
   Unit& dead = world.units[death.place];
@@ -19,7 +19,7 @@ void count_death(const TickContext& ctx, const Death& death) {
   ctx.note(
       {Occasion::death, 0, killer != nullptr ? killer->id : death.killer.unit, death.killer.team, dead.id, death.blow});
   ctx.scratch.rules.has_headcount_changed = true;
-  if (killer == nullptr || death.killer.team == dead.team || dead.master != UnitId::none) return;
+  if (killer == nullptr || death.killer.team == dead.team || dead.master != UnitId::none || ctx.is_prop(dead)) return;
   if (ctx.keeps_stats(*killer)) ++killer->match_stats.kills;
   increment_counter(*killer, StatCounter::Of::kills, number(dead.type));
 }

@@ -1,4 +1,5 @@
 #include "sim/abilities/skill_use.hpp"
+#include "sim/attachments/attachments.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/senses.hpp"
 #include "sim/formulas/conditions.hpp"
@@ -9,6 +10,10 @@
 
 namespace riposte::sim {
 namespace {
+
+bool is_driven(const TickContext& ctx, UnitId unit) {
+  return !ctx.scratch.carried.empty() && child_by_kind(ctx, unit, AttachmentKind::drive) != nullptr;
+}
 
 void heal(MeterDamage& meter_damage) {
   if (runs_out(meter_damage.heals_in)) meter_damage.points = 0;
@@ -38,7 +43,8 @@ void begin_tick(const TickContext& ctx) {
     // Built in place: a copy would wait for each store to its source to land.
     new (&ctx.scratch_of(unit)) UnitScratch{
         .path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace(), .is_in_hit_stop = unit.freeze > 0};
-    if (unit.ai.profile != AiIndex::none && unit.alive()) work.thinkers.push_back(ctx.place_of(unit));
+    if (unit.ai.profile != AiIndex::none && unit.alive() && !is_driven(ctx, unit.id))
+      work.thinkers.push_back(ctx.place_of(unit));
     run_timers(unit);
     if (unit.lock != UnitId::none) check_lock_on(ctx, unit);
     unit.input.pressed = 0;
@@ -58,7 +64,7 @@ void take_input_transition(const TickContext& ctx, Unit& unit, Machine& machine)
 bool is_only_early(const TickContext& ctx, const Unit& unit, const Transition& row, const State& target) {
   const SlottedSkill* slotted = skill_in(unit, target.slot);
   return slotted != nullptr && row.trigger.kind == TriggerKind::press &&
-         ready_in(unit, ctx.definitions, slotted->skill) < unit.presses.left(row.trigger.subject);
+         ready_in(unit, ctx.definitions, slotted->skill) < unit.presses.left(row.trigger.subject) - row.stale;
 }
 
 /// Each press is answered at most once. An empty slot is the reason only if no row has another.
@@ -66,7 +72,7 @@ void tell_refusals(const TickContext& ctx, Unit& unit, bool of_empty_slots) {
   for (const Machine& machine : machines_of(unit)) {
     for (const Transition& row : ctx.state_of(machine).inputs) {
       const Buttons button = button_of(ctx, row.trigger) & unit.unanswered;
-      if (button == 0 || !holds(ctx, row.trigger, unit) || !is_open(ctx, unit, machine, row)) continue;
+      if (button == 0 || !holds(ctx, row, unit) || !is_open(ctx, unit, machine, row)) continue;
       const StateIndex target = row.target.value_or(machine.state);
       const Reason refusal = refusal_of(ctx, unit, machine, row);
       if (refusal == Reason::none || (refusal == Reason::no_skill) != of_empty_slots) continue;
@@ -101,10 +107,12 @@ void decide(const TickContext& ctx, const Commands& commands, void (*think)(cons
   begin_tick(ctx);
   reveal_changes(ctx);
   for (const UnitInput& command : commands.inputs) {
-    if (Unit* unit = ctx.world.find(command.unit)) take_input(ctx, *unit, command.input);
+    if (Unit* unit = is_driven(ctx, command.unit) ? nullptr : ctx.world.find(command.unit))
+      take_input(ctx, *unit, command.input);
   }
   // Every AI sees the world before any unit has acted, so spawn order gives no one a tick's notice.
   think(ctx);
+  pass_on_inputs(ctx);
   for (Unit& unit : ctx.world.units) {
     look_ahead(ctx.world, unit, &Unit::ai);
     if (unit.alive() && !ctx.is_frozen(unit)) act_on_inputs(ctx, unit);

@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include "sim/attachments/attachments.hpp"
 #include "sim/combat/fall_credit.hpp"
+#include "sim/movement/bounces.hpp"
 #include "sim/movement/movement.hpp"
 #include "sim/movement/movers.hpp"
 #include "sim/movement/slide_move.hpp"
+#include "sim/movement/vehicles.hpp"
 #include "sim/phases/phases.hpp"
 
 namespace riposte::sim {
@@ -35,10 +38,9 @@ Fixed fall(const TickContext& ctx, Unit& unit, Fixed pace) {
 void lift(const TickContext& ctx, Unit& unit, const Body& body, Fixed by) {
   Vec3& at = unit.position;
   if (by > zero) {
-    const Fixed room =
-        std::clamp(ctx.collision.headroom(at, body, body.height + by) - body.height, zero, world_reach - at.y);
+    const Fixed room = room_to_rise(ctx.collision, at, body, by);
     if (room < by) unit.velocity_y = std::min(unit.velocity_y, zero);
-    at.y += std::min(by, room);
+    at.y += room;
   } else if (by < zero) {
     at = drop_by(ctx.collision, at, -by, body);
   }
@@ -85,14 +87,27 @@ void lose_speed(const TickContext& ctx, Unit& unit, const Vec3& shortfall) {
   constexpr Fixed rounding = Fixed::ratio(1, 10'000);
   if (within(shortfall, rounding)) return;
   const Vec3 into = normalized(ctx.arena.on_plane(shortfall));
-  unit.stride = unit.stride - into * std::max(zero, dot(unit.stride, into));
+  if (!ctx.type_of(unit).turning_radius) {
+    unit.stride = unit.stride - into * std::max(zero, dot(unit.stride, into));
+  } else if (exact_dot(unit.stride, into) > 0) {
+    // A vehicle goes on pointing into the wall, so it would lose that share again on every tick.
+    const Vec3 ahead = normalized(unit.stride);
+    unit.stride = limited(unit.stride, unit.attributes().stride * length(ahead - into * dot(ahead, into)));
+  }
+}
+
+bool is_long(const TickContext& ctx, const Unit& unit) {
+  return ctx.definitions.has_large_bodies && ctx.type_of(unit).half_span != zero;
 }
 
 void move_by_itself(const TickContext& ctx, Unit& unit) {
   const Vec3& way = ctx.scratch_of(unit).way;
   const Vec3 wanted = unit.position + way;
+  const auto fall_speed = unit.airborne ? std::optional(-unit.velocity_y) : std::nullopt;
   move_unit(ctx, unit, way);
+  if (is_long(ctx, unit)) fit_long_body(ctx, unit);
   if (unit.stride != Vec3{}) lose_speed(ctx, unit, flat(wanted - unit.position));
+  if (fall_speed || ctx.scratch_of(unit).is_knocked_back) note_impact(ctx, unit, wanted, fall_speed);
 }
 
 /// A body that it can hardly shift stops a unit as a wall does.
@@ -100,6 +115,7 @@ void move_by_push(const TickContext& ctx, Unit& unit) {
   const UnitScratch& unit_scratch = ctx.scratch_of(unit);
   const bool had_footing = !ctx.is_on_open_floor && !is_over_the_edge(ctx, unit);
   move_unit(ctx, unit, unit_scratch.way);
+  if (is_long(ctx, unit)) fit_long_body(ctx, unit);
   const Vec3 into = -unit_scratch.way;
   if (exact_dot(unit.position - unit_scratch.path.from, into) * 10 < exact_dot(unit.stride, into) &&
       unit.stride != Vec3{})
@@ -144,6 +160,15 @@ void move(const TickContext& ctx) {
     if (ctx.is_frozen(unit)) continue;
     UnitScratch& unit_scratch = ctx.scratch_of(unit);
     unit_scratch.way = locomotion(ctx, unit);
+    if (unit.parent != UnitId::none) {
+      unit_scratch.way = unit.stride = unit.knockback = {};
+      unit.knockback_left = 0;
+      // A jump is kept for its first tick, in case its state also gets off.
+      if (unit.machine.before > 0) unit.velocity_y = zero;
+      unit.airborne = false;
+      continue;
+    }
+    unit_scratch.is_knocked_back = unit.knockback_left != 0;
     if (unit_scratch.has_motions || unit.knockback_left != 0 || unit.mantles)
       unit_scratch.way += root_motion(ctx, unit);
     if (unit_scratch.holds_height) {
@@ -153,9 +178,10 @@ void move(const TickContext& ctx) {
     }
   }
   for (Unit& unit : ctx.world.units) {
-    if (!ctx.is_frozen(unit)) move_by_itself(ctx, unit);
+    if (!ctx.is_frozen(unit) && unit.parent == UnitId::none) move_by_itself(ctx, unit);
   }
   push_apart(ctx);
+  if (!ctx.scratch.carried.empty()) place_children(ctx);
 }
 
 }  // namespace riposte::sim

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sim/attachments/attachments.hpp"
 #include "sim/combat/contacts.hpp"
 #include "sim/combat/fall_credit.hpp"
 #include "sim/combat/hit_stop.hpp"
@@ -42,6 +43,7 @@ void apply_contacts(const TickContext& ctx) {
   }
   std::ranges::sort(contact_refs);
   for_each_unit_involved(ctx, wear_guard);
+  if (ctx.definitions.has_large_bodies) for_each_unit_involved(ctx, wear_parts);
   for_each_unit_involved(ctx, apply_reactions);
   process_deaths(ctx);
 }
@@ -60,6 +62,7 @@ void kill_the_fallen(const TickContext& ctx) {
 
 void resolve(const TickContext& ctx) {
   apply_contacts(ctx);
+  if (!ctx.scratch.landings.empty()) resolve_landings(ctx);
   if (ctx.is_live) {
     age_statuses(ctx);
     run_item_actions(ctx);
@@ -68,6 +71,7 @@ void resolve(const TickContext& ctx) {
   apply_effects(ctx, true);
   kill_the_fallen(ctx);
   process_deaths(ctx);
+  share_hit_stops(ctx);
   start_hit_stops(ctx);
 }
 

@@ -30,13 +30,25 @@ bool shows_from(const CollisionWorld& world, const Vec3& eye, const UprightCapsu
   return false;
 }
 
-bool is_hidden(const TickContext& ctx, const Projectile& area, const UprightCapsule& body) {
+/// Of a hurtbox, it looks for a ball at each end and in the middle.
+bool is_hidden(const TickContext& ctx, const Projectile& area, const Unit& victim, Fixed moment) {
   if (!ctx.arena.has_obstacles()) return false;
   const Vec3 low = area.position + Vec3{.y = margin};
   const Vec3 highest = low + Vec3{.y = std::min(spill_height, type_of(ctx, area).radius)};
   const auto ceiling = ctx.collision.first_wall(low, highest);
   const Vec3 high = ceiling ? lerp(low, highest, ceiling->share) - Vec3{.y = margin} : highest;
-  return !shows_from(ctx.collision, high, body) && !shows_from(ctx.collision, area.position, body);
+  const auto shows = [&](const UprightCapsule& body) {
+    return shows_from(ctx.collision, high, body) || shows_from(ctx.collision, area.position, body);
+  };
+  const Target target = target_of(ctx, victim, area.rewind);
+  if (!ctx.type_of(victim).has_hurtboxes())
+    return !shows({lerp(target.from, target.to, moment), target.radius, target.height});
+  bool is_seen = false;
+  posed_body_of(ctx, victim, area.rewind, target).for_each_capsule(moment, [&](const Capsule& capsule) {
+    for (const Vec3& centre : {capsule.tip, capsule.base, lerp(capsule.base, capsule.tip, one / 2)})
+      is_seen = is_seen || shows({centre - Vec3{.y = capsule.radius}, capsule.radius, capsule.radius * 2});
+  });
+  return !is_seen;
 }
 
 }  // namespace
@@ -62,10 +74,9 @@ void spread(const TickContext& ctx, Projectile& area, const FlightSegment& segme
     if (!has_place && room <= 0) continue;
     area.position = lerp(from, to, hit.share);
     const Impact impact = impact_on(ctx, area, victim, segment.until * hit.share);
-    const Target target = target_of(ctx, victim, area.rewind);
-    if (is_hidden(ctx, area, {lerp(target.from, target.to, impact.moment), target.radius, target.height})) continue;
-    const Vec3 core = impact.point - impact.normal * target.radius;
-    touch(ctx, area, hit, impact, length(core - area.position) - target.radius);
+    if (is_hidden(ctx, area, victim, impact.moment)) continue;
+    const Vec3 core = impact.point - impact.normal * impact.depth;
+    touch(ctx, area, hit, impact, length(core - area.position) - impact.depth);
     if (!has_place) --room;
     last_touched = &victim;
   }

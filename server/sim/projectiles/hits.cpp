@@ -1,6 +1,7 @@
 #include "sim/collision/pose_history.hpp"
 #include "sim/combat/open_windows.hpp"
 #include "sim/effects/effects.hpp"
+#include "sim/projectiles/path_sweep.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
 namespace riposte::sim {
@@ -36,7 +37,7 @@ Fixed last_moment(const ProjectileType& type, const Projectile& projectile, Fixe
 bool affects(const TickContext& ctx, const Projectile& projectile, const Unit& unit) {
   const ProjectileType& type = type_of(ctx, projectile);
   const Source& source = projectile.source;
-  if (!unit.alive()) return false;
+  if (!unit.alive() || (type.only_target && unit.id != projectile.target)) return false;
   if (type.affects == Side::enemies)
     return is_target(ctx, source, unit) && (!type.harmless || unit.team != source.team);
   const bool is_ally = unit.team == source.team;
@@ -59,7 +60,7 @@ std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, con
   const Vec3 thrust = normalized(flat(projectile.heading));
   const Vec3 origin =
       type.is_area() ? projectile.position : victim.position - thrust * std::clamp(projectile.flown, one, world_reach);
-  const Defence defence = type.harmless ? Defence::none : defence_of(ctx, victim, type.properties, origin);
+  const Defence defence = type.harmless ? Defence::none : defence_of(ctx, victim, type.properties, origin, hit.part);
   const bool is_placed = type.kind != ProjectileKind::aura || projectile.target != projectile.source.unit;
 
   if (projectile.victims.capacity() == 0) projectile.victims = spare_list(ctx);
@@ -90,6 +91,7 @@ std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, con
     ctx.scratch.contacts.push_back({.victim = ctx.place_of(victim),
                                     .properties = &type.properties,
                                     .impact = impact,
+                                    .part = hit.part,
                                     .source = projectile.source,
                                     .origin = origin,
                                     .thrust = thrust,
@@ -107,13 +109,13 @@ void find_path_hits(const TickContext& ctx, const Projectile& projectile, const 
   path_hits.clear();
   const ProjectileType& type = type_of(ctx, projectile);
   const Vec3 half = flat(to - from) * Fixed::ratio(1, 2);
+  const Capsule way{from, to, type.radius};
   for_each_body_near(ctx, from + half, length(half) + type.radius, projectile.rewind, [&](const Unit& unit) {
-    const Target body = target_of(ctx, unit, projectile.rewind);
-    const UprightCapsule upright{{}, body.radius, body.height};
-    const Capsule path{from - lerp(body.from, body.to, starts), to - lerp(body.from, body.to, ends), type.radius};
-    const auto share = first_touch(path, upright);
-    if (!share || !affects(ctx, projectile, unit)) return;
-    PathHit hit{*share, ctx.world.tie_break(unit.id), ctx.place_of(unit), lerp(starts, ends, *share)};
+    const PathSweep sweep(ctx, projectile, unit, way, starts, ends);
+    const auto first = sweep.first_touch();
+    if (!first || !affects(ctx, projectile, unit)) return;
+    PathHit hit{first->share, ctx.world.tie_break(unit.id), ctx.place_of(unit), lerp(starts, ends, first->share),
+                first->part};
     const Victim* known = find_victim(projectile, unit.id);
     if (known == nullptr) path_hits.push_back(hit);
     if (type.interval == zero || (known != nullptr && known->due() == zero)) return;
@@ -121,10 +123,10 @@ void find_path_hits(const TickContext& ctx, const Projectile& projectile, const 
     const Fixed last = last_moment(type, projectile, ends);
     for (Fixed due = known != nullptr ? known->due() : hit.moment + type.interval; due < last;
          due = hit.moment + type.interval) {
-      const Fixed passed = share_of((due - starts).raw, (ends - starts).raw);
-      const auto further = first_touch({lerp(path.base, path.tip, passed), path.tip, type.radius}, upright);
+      const auto further = sweep.first_touch(share_of((due - starts).raw, (ends - starts).raw));
       if (!further) return;
-      hit.share = lerp(passed, one, *further);
+      hit.share = further->share;
+      hit.part = further->part;
       hit.moment = std::max(due, lerp(starts, ends, hit.share));
       path_hits.push_back(hit);
     }
@@ -137,9 +139,18 @@ void find_path_hits(const TickContext& ctx, const Projectile& projectile, const 
 Impact impact_on(const TickContext& ctx, const Projectile& projectile, const Unit& victim, Fixed moment) {
   const Vec3& at = projectile.position;
   const Target body = target_of(ctx, victim, projectile.rewind);
-  const Vec3 core = nearest_on_axis({lerp(body.from, body.to, moment), body.radius, body.height}, at);
+  Vec3 core = nearest_on_axis(UprightCapsule{lerp(body.from, body.to, moment), body.radius, body.height}, at);
+  Fixed radius = body.radius;
+  if (ctx.type_of(victim).has_hurtboxes()) {
+    std::optional<Fixed> least;
+    posed_body_of(ctx, victim, projectile.rewind, body).for_each_capsule(moment, [&](const Capsule& capsule) {
+      const Vec3 nearest = nearest_on_axis(capsule, at);
+      const Fixed gap = length(at - nearest) - capsule.radius;
+      if (!least || gap < *least) std::tie(least, core, radius) = std::tuple{gap, nearest, capsule.radius};
+    });
+  }
   const Vec3 normal = within(at - core, millimetres(1)) ? -projectile.heading : normalized(at - core);
-  return {moment, core + normal * body.radius, normal};
+  return {moment, core + normal * radius, normal, radius};
 }
 
 }  // namespace riposte::sim

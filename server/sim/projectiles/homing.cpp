@@ -49,7 +49,8 @@ const Unit* seek(const TickContext& ctx, const Projectile& projectile) {
   return nearest_unit(ctx, projectile.position, range, [&](const Unit& unit) {
     const bool is_friend = type_of(ctx, projectile).affects == Side::enemies && unit.team == projectile.source.team;
     const bool is_stealthy = unit.attributes().stealth.raw > 0 && unit.team != projectile.source.team;
-    return !is_friend && !is_stealthy && find_victim(projectile, unit.id) == nullptr &&
+    const bool is_bystander = ctx.is_prop(unit);
+    return !is_friend && !is_stealthy && !is_bystander && find_victim(projectile, unit.id) == nullptr &&
            affects(ctx, projectile, unit) && ctx.collision.is_clear(projectile.position, chest_of(ctx, unit));
   });
 }

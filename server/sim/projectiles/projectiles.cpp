@@ -33,7 +33,7 @@ void fit_to_room(const TickContext& ctx, Projectile& projectile) {
   projectile.squeeze = projectile.squeeze == zero ? needed : std::min(projectile.squeeze, needed);
 }
 
-/// An aura keeps to its unit, and ends with that unit's life.
+/// An aura keeps to its unit, and ends with that unit's life. A cone or a box turns with it too.
 FlightSegment follow(const TickContext& ctx, Projectile& aura) {
   const Unit* host = ctx.living(aura.target);
   if (host == nullptr) {
@@ -41,6 +41,10 @@ FlightSegment follow(const TickContext& ctx, Projectile& aura) {
     return {};
   }
   const Path& path = ctx.scratch_of(*host).path;
+  if (type_of(ctx, aura).shape != AreaShape::sphere && path.turn != Angle{}) {
+    aura.heading = forward(heading(aura.heading) + path.turn);
+    aura.offset = in_reach(rotated(aura.offset, rotation(path.turn)));
+  }
   aura.position = in_reach(path.from + aura.offset);
   return {path.to - path.from};
 }

@@ -34,6 +34,7 @@ inline constexpr Range positive{1, counting.most};
 inline constexpr Range one_turn{0, full_turn.raw - 1};
 constexpr Range either_way(std::int64_t most) { return {-most, most}; }
 inline constexpr Range in_world = either_way(world_reach.raw);
+inline constexpr Range in_world_millimetres = either_way(world_reach_metres * 1000);
 /// For a moment of a tick.
 inline constexpr Range within_tick{0, one.raw - 1};
 /// For a Decimal.

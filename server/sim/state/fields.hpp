@@ -95,6 +95,9 @@ constexpr void visit_fields(Record& input, Visit&& visit) {
   visit(Field{22, "input.aim_yaw", combat}.in(one_turn).kept().viewed(), input.aim_yaw.raw);
   visit(Field{23, "input.aim_pitch", combat}.in(either_way(quarter_turn.raw)).kept().viewed(), input.aim_pitch.raw);
   visit(Field{132, "input.rewind", combat}.in({0, 1'000'000}).kept().viewed(), input.rewind);
+  visit(Field{173, "input.cursor.point", rare}.in(in_world_millimetres).kept().viewed(), input.cursor.point);
+  visit(Field{174, "input.cursor.has_point", rare}.kept().viewed(), input.cursor.has_point);
+  visit(Field{175, "input.cursor.unit", rare}.kept().viewed(), input.cursor.unit);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -236,6 +239,14 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{169, "ai.held_fire", ai}, unit.ai.held_fire);
   visit(Field{170, "ai.jammed", ai}, unit.ai.jammed);
   visit(Field{171, "ai.squeeze_left", ai}, unit.ai.squeeze_left);
+  visit(Field{176, "cursor.point", rare}.in(in_world_millimetres), unit.cursor.point);
+  visit(Field{177, "cursor.has_point", rare}, unit.cursor.has_point);
+  visit(Field{178, "cursor.unit", rare}, unit.cursor.unit);
+  visit(Field{179, "parent", rare}, unit.parent);
+  visit(Field{180, "attachment", rare}, unit.attachment);
+  visit(Field{181, "align_left", rare}, unit.align_left);
+  visit(Field{182, "rebounds", rare}, unit.rebounds);
+  visit(Field{183, "rebound", rare}.in({0, one.raw}), unit.rebound.raw);
 }
 
 template <MaybeConst<Unit> Record, class Visit>
@@ -256,6 +267,13 @@ constexpr void visit_lists(Record& unit, Visit&& visit) {
   visit(Field{157, "modifier_values"}, unit.modifier_values);
   visit(Field{158, "trigger_records"}, unit.trigger_records);
   visit(Field{172, "threats"}.secret(), unit.threats);
+  visit(Field{184, "part_damage"}, unit.part_damage);
+}
+
+template <MaybeConst<PartDamage> Record, class Visit>
+constexpr void visit_fields(Record& damage, Visit&& visit) {
+  visit(Field{1, "part"}, damage.part);
+  visit(Field{2, "points"}, damage.points);
 }
 
 template <MaybeConst<Threat> Record, class Visit>
@@ -334,6 +352,9 @@ constexpr void visit_fields(Record& pose, Visit&& visit) {
   visit(Field{4, "position.z"}.in(in_world), pose.position.z.raw);
   visit(Field{5, "stoop"}, pose.crouch_depth.raw);
   visit(Field{6, "blinked"}, pose.blinked);
+  visit(Field{7, "yaw", Group::rare}.in(one_turn), pose.yaw.raw);
+  visit(Field{8, "state", Group::rare}, pose.state);
+  visit(Field{9, "time", Group::rare}.in({0, std::int64_t{1} << 40}), pose.time);
 }
 
 template <MaybeConst<Cooldown> Record, class Visit>
@@ -384,6 +405,7 @@ constexpr void visit_fields(Record& status, Visit&& visit) {
   visit(Field{11, "is_placed", Group::rare}, status.is_placed);
   visit(Field{12, "taken", Group::rare}, status.taken);
   visit(Field{13, "was_crit", Group::rare}, status.was_crit);
+  visit(Field{14, "part", Group::rare}, status.part);
 }
 
 template <MaybeConst<ItemStack> Record, class Visit>

@@ -69,6 +69,7 @@ struct Status {
   // Of the hit that set it off, if the pack `recalls_hits`:
   std::int32_t taken = 0;
   bool was_crit = false;
+  PartIndex part{};
 };
 
 /// What the formula of a modifier, or of a `slow`, came to when it was last worked out.

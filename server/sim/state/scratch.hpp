@@ -23,13 +23,15 @@ struct UnitScratch {
   bool has_motions = false;  ///< One of its states has.
   bool holds_height = false;
   bool blinked = false;
+  bool is_knocked_back = false;
   bool is_in_hit_stop = false;  ///< Or is easing into one.
-  Vec3 barred;             ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
-  bool gives_way = false;  ///< To such a unit, in the pass under way.
-  UnitId pusher{};         ///< Who pushes it furthest in that pass.
-  HitStop stop;            ///< What it has earned, to start on the next tick.
-  EntityId grabs{};        ///< The pickup that it reaches for.
-  EntityId incoming{};     ///< For an AI, the missile that will reach it soonest.
+  Vec3 barred;               ///< A way in which pushing cannot move it, because of a wall or of a unit that one holds.
+  bool gives_way = false;    ///< To such a unit, in the pass under way.
+  UnitId pusher{};           ///< Who pushes it furthest in that pass.
+  bool is_torn_off = false;  ///< A wall has kept it too far from its socket.
+  HitStop stop;              ///< What it has earned, to start on the next tick.
+  EntityId grabs{};          ///< The pickup that it reaches for.
+  EntityId incoming{};       ///< For an AI, the missile that will reach it soonest.
   Ticks incoming_in = 0;
 };
 
@@ -48,6 +50,7 @@ struct Hit {
   std::int32_t level = 0;
   UnitId caster{};
   std::uint32_t cast = 0;
+  PartIndex part{};
 };
 
 inline Hit hit_by(const Source& source, std::int64_t damage = 0, bool crit = false) {
@@ -68,6 +71,7 @@ struct Contact {
   std::uint32_t victim = 0;
   const HitProperties* properties = nullptr;
   Impact impact;
+  const Part* part = nullptr;  ///< Of the victim.
   Source source;
   Vec3 origin;  ///< Where it comes from, for guards, sides and knockback.
   Vec3 thrust;  ///< The way that it pushes a victim who stands on that very spot.
@@ -90,6 +94,12 @@ struct Contact {
   PostedRange posted;  ///< What it has set off.
 };
 
+inline Hit hit_of(const Contact& contact, std::int64_t damage) {
+  Hit hit = hit_by(contact.source, damage, contact.crit);
+  hit.part = contact.part == nullptr ? PartIndex::none : contact.part->part;
+  return hit;
+}
+
 /// One unit's part in a contact.
 struct ContactRef {
   std::uint32_t place = 0;
@@ -104,6 +114,7 @@ struct DamageShare {
   std::int64_t damage = 0;
   bool crit = false;
   PostedRange posted;  ///< What it has set off, which is to be told how much hp it took.
+  PartIndex part{};
 };
 
 /// An AI's claim to something that is rationed. The least comes first.
@@ -203,6 +214,25 @@ struct ModifierUpdate {
 struct PendingCast {
   std::uint32_t place = 0;
   Source source;
+  Cursor cursor;
+};
+
+/// An attachment that holds, that an effect asks for, or that has just ended.
+struct Carried {
+  UnitId parent{};
+  AttachmentIndex attachment{};
+  UnitId child{};
+  DetachReason end{};
+
+  friend constexpr auto operator<=>(const Carried&, const Carried&) = default;
+};
+
+/// A unit that has met the ground or a wall in the Move phase, and bounces or may be hurt.
+struct Landing {
+  std::uint32_t place = 0;
+  std::uint32_t entries = 0;  ///< Of its base layer, at the time.
+  std::optional<Surface> bounce;
+  std::optional<Fixed> height;  ///< From which it would have had to drop to land as hard.
 };
 
 /// A unit that has died on this tick.
@@ -231,6 +261,7 @@ struct PathHit {
   std::uint64_t tie_break = 0;
   std::uint32_t place = 0;
   Fixed moment;  ///< In ticks from the start of this one.
+  const Part* part = nullptr;
 };
 
 /// A projectile that others can clash with.
@@ -280,6 +311,7 @@ struct Scratch {
   bool grid_is_fresh = false;
   Fixed widest;  ///< With the grid: the furthest that any body has been in this tick from where its unit now stands.
   std::optional<Fixed> pose_history_reach;  ///< Likewise for any pose in a history, once it has been asked for.
+  Fixed overhang;                           ///< With the grid: the most by which a hurtbox reaches further than that.
   HitStop shared_stop;
   Swing swing;
   Pathfinder pathfinder;
@@ -290,6 +322,11 @@ struct Scratch {
   std::vector<ContactRef> contact_refs;
   std::vector<HitRecord> new_hit_records;
   std::vector<PendingCast> casts;
+  std::vector<Carried> carried;  ///< All that hold, in order.
+  std::vector<Carried> attach_claims;
+  std::vector<Carried> detached;
+  std::vector<UnitId> grabbed;
+  std::vector<Landing> landings;
   std::vector<Death> deaths;
   std::size_t deaths_processed = 0;  ///< Those whose triggers have fired.
   std::size_t deaths_counted = 0;    ///< In match stats, as are the next.

@@ -48,6 +48,9 @@ struct TickContext {
   bool is_predicted() const { return scratch.predicted_for != UnitId::none; }
 
   bool has_mode() const { return world.mode != ModeIndex::none; }
+  bool is_prop(const Unit& unit) const { return type_of(unit).kind == UnitKind::prop; }
+  /// Whether a fall can kill it.
+  bool fears_falls(const Unit& unit) const { return arena.is_deadly() || type_of(unit).is_hurt_by_falls(); }
   bool keeps_stats(const Unit& unit) const { return has_mode() || unit.seat != 0; }
 
   /// Built when it is first needed after units have moved.

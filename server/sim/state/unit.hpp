@@ -102,7 +102,7 @@ struct MeterDamage {
   Ticks heals_in = 0;
 };
 
-/// Who gets the kill if a unit falls to its death. It is kept only in an arena where one can.
+/// Who gets the kill if a unit falls to its death. It is kept only if the unit can.
 struct FallCredit {
   UnitId unit{};
   std::uint16_t team = 0;
@@ -151,6 +151,18 @@ struct PoseSample {
   Vec3 position;
   Fixed crouch_depth;
   bool blinked = false;  ///< It got there without crossing the way between.
+  // Only of a unit that has hurtboxes:
+  Angle yaw;
+  StateIndex state{};
+  StateTime time = 0;
+
+  friend bool operator==(const PoseSample&, const PoseSample&) = default;
+};
+
+/// What hits have taken off a part that has hp.
+struct PartDamage {
+  PartIndex part{};
+  std::int32_t points = 0;
 };
 
 /// The latest steps toward an input sequence, the newest first.
@@ -175,6 +187,7 @@ struct Unit {
   Angle yaw;
   Fixed crouch_depth;  ///< How much lower its body is than its type's.
   UnitId lock{};
+  UnitId parent{};  ///< Who carries it.
   bool airborne = false;
   bool mantles = false;
   bool roams = false;  ///< It respawns at any spawn point, not at its home.
@@ -214,6 +227,11 @@ struct Unit {
   Vec3 knockback;  ///< The displacement still to come, in metres.
   Vec3 ledge;      ///< Where its mantle ends.
   std::uint32_t switches = 0;
+  AttachmentIndex attachment{};  ///< To its `parent`.
+  Ticks align_left = 0;          ///< Until it has been drawn to its socket.
+  std::int32_t rebounds = 0;     ///< Bounces that the hit which threw it has left.
+  Fixed rebound;                 ///< The share of its speed that each of those keeps.
+  Cursor cursor;                 ///< As it was when its last skill that uses one began.
   std::array<std::uint32_t, roll_kinds> rolls_drawn{};
   Vec3 home;
   Angle home_yaw;
@@ -237,6 +255,7 @@ struct Unit {
   std::vector<Threat> threats;           ///< By unit.
   std::vector<ModifierValue> modifier_values;
   std::vector<TriggerRecord> trigger_records;
+  std::vector<PartDamage> part_damage;  ///< By part.
   DerivedStats derived;
 
   bool alive() const { return hp > 0; }
@@ -305,6 +324,14 @@ inline UprightCapsule capsule_at(const Vec3& position, Fixed crouch_depth, const
 inline UprightCapsule capsule_of(const Unit& unit, const UnitType& type) {
   return capsule_at(unit.position, unit.crouch_depth, type);
 }
+
+/// What is left of a part's hp.
+inline std::int32_t hp_of(const Unit& unit, const Part& part) {
+  const auto found = std::ranges::find(unit.part_damage, part.part, &PartDamage::part);
+  return std::max(0, part.hp - (found == unit.part_damage.end() ? 0 : found->points));
+}
+
+inline bool is_broken(const Unit& unit, const Part& part) { return part.hp > 0 && hp_of(unit, part) == 0; }
 
 /// What arenas stop.
 inline Body body_of(const Unit& unit, const UnitType& type) {

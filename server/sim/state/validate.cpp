@@ -73,6 +73,8 @@ class Validator {
   std::size_t count(VariableIndex) const { return definitions_.variables.size(); }
   std::size_t count(TimerIndex) const { return definitions_.timers.size(); }
   std::size_t count(LoadoutIndex) const { return definitions_.loadouts.size(); }
+  std::size_t count(PartIndex) const { return definitions_.parts.size(); }
+  std::size_t count(AttachmentIndex) const { return definitions_.attachments.size(); }
 
   template <class Value>
   bool is_in_range(const Field& field, const Value& value) const {
@@ -144,6 +146,8 @@ class Validator {
     if (!std::ranges::is_sorted(unit.statuses, {}, &Status::effect)) return "statuses";
     if (!rises(unit.inventory, &ItemStack::item) || !is_valid(unit.build)) return "items";
     if (!rises(unit.variables, &VariableValue::key)) return "variables";
+    if (!rises(unit.part_damage, &PartDamage::part)) return "part_damage";
+    if ((unit.parent == UnitId::none) != (unit.attachment == AttachmentIndex::none)) return "attachment";
     if (!fits_body(unit.crouch_depth)) return "body";
     if (unit.ease_left > unit.ease_length) return "ease_left";
     if (!std::ranges::all_of(unit.pose_history, fits_body, &PoseSample::crouch_depth) ||

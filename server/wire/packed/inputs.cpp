@@ -9,10 +9,26 @@ namespace {
 
 /// No header or frame takes more.
 constexpr std::size_t most_header_bytes = 32;
-constexpr std::size_t most_frame_bytes = 48;
+constexpr std::size_t most_frame_bytes = 80;
 
 std::int64_t rewind_of(const TickFrame& entry) {
   return entry.frame.view_tick == Tick{} ? 0 : std::max<std::int64_t>(0, entry.tick - entry.frame.view_tick);
+}
+
+/// A point goes as its difference from the last one, or from the origin if the last frame had none.
+void write_cursor(BitWriter& out, const Cursor& from, const Cursor& to) {
+  out.number(number(to.unit), 2);
+  if (!out.flag(to.has_point)) return;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    out.signed_number(std::int64_t{to.point.at(axis)} - (from.has_point ? from.point.at(axis) : 0), 7);
+}
+
+Cursor read_cursor(BitReader& in, const Cursor& from) {
+  Cursor cursor{.unit = UnitId{in.number_as<std::uint32_t>(2)}};
+  cursor.has_point = in.flag();
+  for (std::size_t axis = 0; axis < 3 && cursor.has_point; ++axis)
+    cursor.point.at(axis) = in.narrowed<std::int32_t>(from.point.at(axis) + in.signed_number(7));
+  return cursor;
 }
 
 void write_frame(BitWriter& out, const TickFrame& last, const TickFrame& next) {
@@ -21,7 +37,9 @@ void write_frame(BitWriter& out, const TickFrame& last, const TickFrame& next) {
   const bool moves = to.move_x != from.move_x || to.move_z != from.move_z;
   const bool aims = to.aim_yaw != from.aim_yaw || to.aim_pitch != from.aim_pitch;
   const bool rewinds = rewind_of(next) != rewind_of(last);
-  if (!out.flag(next.tick - last.tick != 1 || moves || aims || rewinds || to.held != from.held || to.pressed != 0))
+  const bool points = to.cursor != from.cursor;
+  if (!out.flag(next.tick - last.tick != 1 || moves || aims || rewinds || points || to.held != from.held ||
+                to.pressed != 0))
     return;
   out.signed_number(next.tick - last.tick - 1, 0);
   if (out.flag(moves)) {
@@ -35,6 +53,7 @@ void write_frame(BitWriter& out, const TickFrame& last, const TickFrame& next) {
     out.signed_number(to.aim_pitch - from.aim_pitch, 7);
   }
   if (out.flag(rewinds)) out.number(static_cast<std::uint64_t>(rewind_of(next)), 2);
+  if (out.flag(points)) write_cursor(out, from.cursor, to.cursor);
 }
 
 /// `rewind` is the last frame's, and becomes this one's.
@@ -56,6 +75,7 @@ TickFrame read_frame(BitReader& in, const TickFrame& last, std::uint32_t& rewind
     frame.aim_pitch = in.narrowed<std::int16_t>(frame.aim_pitch + in.signed_number(7));
   }
   if (differs && in.flag()) rewind = in.number_as<std::uint32_t>(2);
+  if (differs && in.flag()) frame.cursor = read_cursor(in, frame.cursor);
   frame.view_tick = Tick{number(next.tick) > rewind ? number(next.tick) - rewind : 1};
   return next;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/bytes.hpp"
@@ -11,6 +12,15 @@ namespace riposte::wire {
 inline constexpr int full_move = 10'000;
 inline constexpr int input_aim_steps = 65'536;
 
+/// What a player points at.
+struct Cursor {
+  std::array<std::int32_t, 3> point{};  ///< In millimetres. It counts only with `has_point`.
+  bool has_point = false;
+  UnitId unit{};
+
+  friend bool operator==(const Cursor&, const Cursor&) = default;
+};
+
 /// One tick's controls.
 struct InputFrame {
   std::int16_t move_x = 0;  ///< Up to `full_move`.
@@ -20,6 +30,7 @@ struct InputFrame {
   std::uint16_t aim_yaw = 0;  ///< In `input_aim_steps` to a turn.
   std::int16_t aim_pitch = 0;
   Tick view_tick{};  ///< The tick that the player was looking at. A client fills it in if it is 0.
+  Cursor cursor;
   friend bool operator==(const InputFrame&, const InputFrame&) = default;
 };
 

@@ -143,6 +143,15 @@ void visit_fields(Record& unit, Visit& visit) {
   visit(identity.value("levels_gained", 1, u31).rare(), unit.levels_gained);
   visit(identity.value("weapon", 3).rare(), unit.weapon);
   visit(identity.value("master", 3).rare(), unit.master);
+
+  constexpr Group body{10};
+  visit(body.change("forward_speed", 5, i32).rare().carried(), unit.forward_speed);
+  visit(body.value("parent", 4).rare(), unit.parent);
+  visit(body.value("attachment", 2).rare(), unit.attachment);
+  visit(body.value("align_left", 2, u31).rare().carried(), unit.align_left);
+  visit(body.value("rebounds", 1, u31).rare().carried(), unit.rebounds);
+  visit(body.value("rebound", 13, {0, 10'000}).rare().carried(), unit.rebound);
+  visit(body.list("part_damage", most_described_parts), unit.part_damage);
 }
 
 /// The group of an element's fields means nothing.
@@ -153,6 +162,12 @@ void visit_fields(Record& effect, Visit& visit) {
   visit(element.value("effect", 3).rare(), effect.effect);
   visit(element.value("stacks", 1, u31).rare(), effect.stacks);
   visit(element.change("ends", 10, u32).rare(), effect.ends);
+}
+
+template <MaybeConst<VisiblePart> Record, class Visit>
+void visit_fields(Record& part, Visit& visit) {
+  visit(element.value("part", 2).rare(), part.part);
+  visit(element.change("damage", 5, u31).rare(), part.damage);
 }
 
 template <MaybeConst<VisibleTag> Record, class Visit>
@@ -185,6 +200,9 @@ void visit_fields(Record& thing, Visit& visit) {
   visit(identity.value("skill", 4).rare().carried(), thing.skill);
   visit(identity.value("target", 3).rare().carried(), thing.target);
   visit(identity.value("starts", 14).rare().carried(), thing.starts);
+
+  constexpr Group turning{3};
+  visit(turning.turn("yaw", 6, yaw_steps), thing.yaw);
 }
 
 template <MaybeConst<Scoreboard> Record, class Visit>

@@ -58,28 +58,42 @@ Segment blade_at(const std::vector<Key>& keys, double time) {
   return {base, base + direction * ((from_size + (to_size - from_size) * share) / std::sin(angle))};
 }
 
-/// In the world's axes, with the victim's feet as the origin.
-Segment blade_from_victim(const Swing& swing, double moment) {
-  const Segment own = blade_at(swing.keys, std::min(1.0, swing.time_before + swing.time_per_tick * moment));
-  const double yaw = swing.yaw_from + (swing.yaw_to - swing.yaw_from) * moment;
+Segment placed(const Segment& own, Vector origin, double yaw) {
   const double sin = std::sin(yaw);
   const double cos = std::cos(yaw);
-  const Vector origin =
-      blend(swing.attacker_from, swing.attacker_to, moment) - blend(swing.victim_from, swing.victim_to, moment);
   const auto place = [&](Vector v) { return origin + Vector{v.x * cos + v.z * sin, v.y, v.z * cos - v.x * sin}; };
   return {place(own.from), place(own.to)};
 }
 
-/// Enough that no point of the blade moves more than twice the sampling error from one sample to the next.
+/// In the world's axes, with the victim's feet as the origin.
+Segment blade_from_victim(const Swing& swing, double moment) {
+  return placed(
+      blade_at(swing.keys, std::min(1.0, swing.time_before + swing.time_per_tick * moment)),
+      blend(swing.attacker_from, swing.attacker_to, moment) - blend(swing.victim_from, swing.victim_to, moment),
+      std::lerp(swing.yaw_from, swing.yaw_to, moment));
+}
+
+/// Likewise.
+Segment victim_axis(const Swing& swing, double moment) {
+  if (swing.part_keys.empty()) return {{0, swing.victim_radius, 0}, {0, swing.victim_height - swing.victim_radius, 0}};
+  return placed(blade_at(swing.part_keys, std::min(1.0, swing.part_time_before + swing.part_time_per_tick * moment)),
+                {}, std::lerp(swing.victim_yaw_from, swing.victim_yaw_to, moment));
+}
+
+/// Enough that the gap changes by no more than twice the sampling error from one sample to the next.
 int samples_between(const Swing& swing, double from, double to) {
   constexpr int probes = 32;
-  double fastest = 0;
-  Segment last = blade_from_victim(swing, from);
-  for (int i = 1; i <= probes; ++i) {
-    const Segment blade = blade_from_victim(swing, from + (to - from) * i / probes);
-    fastest = std::max({fastest, norm(blade.from - last.from), norm(blade.to - last.to)});
-    last = blade;
-  }
+  const auto longest_step = [&](Segment (*segment_at)(const Swing&, double)) {
+    double longest = 0;
+    Segment last = segment_at(swing, from);
+    for (int i = 1; i <= probes; ++i) {
+      const Segment next = segment_at(swing, from + (to - from) * i / probes);
+      longest = std::max({longest, norm(next.from - last.from), norm(next.to - last.to)});
+      last = next;
+    }
+    return longest;
+  };
+  const double fastest = longest_step(blade_from_victim) + longest_step(victim_axis);
   return 1 + static_cast<int>(1.1 * fastest * probes / (2 * sampling_error));
 }
 
@@ -95,15 +109,19 @@ double least_distance(const Swing& swing) {
   for (const Key& key : swing.keys) {
     if (moment_of(key.time) > first && moment_of(key.time) < last) marks.push_back(moment_of(key.time));
   }
+  for (const Key& key : swing.part_keys) {
+    const double moment = (key.time - swing.part_time_before) / swing.part_time_per_tick;
+    if (moment > first && moment < last) marks.push_back(moment);
+  }
   marks.push_back(last);
+  std::ranges::sort(marks);
 
-  const Segment axis{{0, swing.victim_radius, 0}, {0, swing.victim_height - swing.victim_radius, 0}};
   double least = std::numeric_limits<double>::max();
   for (std::size_t i = 1; i < marks.size(); ++i) {
     const int samples = samples_between(swing, marks[i - 1], marks[i]);
     for (int sample = 0; sample <= samples; ++sample) {
       const double moment = marks[i - 1] + (marks[i] - marks[i - 1]) * sample / samples;
-      least = std::min(least, distance(blade_from_victim(swing, moment), axis));
+      least = std::min(least, distance(blade_from_victim(swing, moment), victim_axis(swing, moment)));
     }
   }
   return least - swing.victim_radius;

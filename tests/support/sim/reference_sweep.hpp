@@ -34,6 +34,12 @@ struct Swing {
   Vector victim_to;
   double victim_radius = 0;
   double victim_height = 0;
+  // With keys, the victim is one capsule of that radius on this track, in place of an upright one.
+  std::vector<Key> part_keys;
+  double part_time_before = 0;
+  double part_time_per_tick = 0;
+  double victim_yaw_from = 0;
+  double victim_yaw_to = 0;
 };
 
 /// The most by which `least_distance` can be too great, in metres.

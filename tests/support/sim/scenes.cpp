@@ -1,8 +1,11 @@
 #include "support/sim/scenes.hpp"
 
+#include <cmath>
 #include <functional>
+#include <numbers>
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "import/folder.hpp"
 #include "sim/step.hpp"
@@ -73,15 +76,48 @@ Scene rehearse(std::shared_ptr<const replay::Content> content, const sim::Comman
 
 pack::Pack crowd_pack() { return checked(import::read_folder(source_path("tests/packs/crowd"))); }
 
-Scene crowd(int units, int ticks) {
+namespace {
+
+Scene crowd_of(pack::Pack pack, int units, int ticks) {
   Dice dice(1);
   const Fixed bounds = half_side(units);
-  return rehearse(replay::make_content(crowd_pack(), tick_rate), scatter(units, bounds, {}, dice), ticks_per_swing,
+  return rehearse(replay::make_content(std::move(pack), tick_rate), scatter(units, bounds, {}, dice), ticks_per_swing,
                   ticks, [&](const sim::World& world, const sim::Unit& unit, sim::Commands& commands) {
                     if (!is_due(world, unit, ticks_per_heading)) return;
                     commands.inputs.push_back({unit.id, wander(unit, bounds, dice)});
                     if (is_due(world, unit, ticks_per_swing)) commands.inputs.back().input.pressed = attack;
                   });
+}
+
+}  // namespace
+
+Scene crowd(int units, int ticks) { return crowd_of(crowd_pack(), units, ticks); }
+
+Scene crowd_with_parts(int units, int ticks) {
+  // Head and trunk, and then on each side an upper arm, a forearm, a thigh and a shin.
+  struct Limb {
+    double x, base_y, tip_y, radius, sway;
+  };
+  std::vector<Limb> limbs{{0, 1.6, 1.68, 0.12, 0.03}, {0, 0.95, 1.35, 0.2, 0.03}};
+  for (const double side : {-1, 1}) {
+    limbs.insert(limbs.end(), {{0.27 * side, 1.42, 1.15, 0.06, 0.15 * side},
+                               {0.3 * side, 1.15, 0.88, 0.05, 0.3 * side},
+                               {0.11 * side, 0.9, 0.5, 0.09, -0.2 * side},
+                               {0.11 * side, 0.5, 0.08, 0.07, -0.4 * side}});
+  }
+  Tables tables(import::read_folder(source_path("tests/packs/crowd")));
+  for (std::size_t i = 0; i < limbs.size(); ++i) {
+    const Limb& limb = limbs[i];
+    tables.add("hurtboxes", fmt::format("unit=runner, part=p{0}, track=t{0}, radius={1}", i, limb.radius));
+    constexpr int keys = 8;
+    for (int key = 0; key <= keys; ++key) {
+      const double ahead = limb.sway * std::sin(2 * std::numbers::pi * key / keys);
+      tables.add("track_keys", fmt::format("track=t{0}, time={1}, base_x={2:.3f}, tip_x={2:.3f}, base_y={3}, "
+                                           "tip_y={4}, base_z={5:.3f}, tip_z={6:.3f}",
+                                           i, 1.0 * key / keys, limb.x, limb.base_y, limb.tip_y, ahead / 2, ahead));
+    }
+  }
+  return crowd_of(tables.pack(), units, ticks);
 }
 
 Scene stroll(int units, int ticks) {

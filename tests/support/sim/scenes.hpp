@@ -20,6 +20,9 @@ pack::Pack crowd_pack();
 /// One unit for each 16 m2. Each runs, takes a new heading twice a second, and swings for a fifth of the time.
 Scene crowd(int units, int ticks);
 
+/// The same, with ten parts on every unit, each on a track of its own that sways through every state.
+Scene crowd_with_parts(int units, int ticks);
+
 /// As a crowd, but of the built-in knights. Seven in ten run, the first among them, and none swings.
 Scene stroll(int units, int ticks);
 

@@ -58,7 +58,8 @@ namespace Riposte.Native
             var present = new riposte_controls
             {
                 move_x = controls.MoveX, move_z = controls.MoveZ, aim_yaw = controls.AimYaw,
-                aim_pitch = controls.AimPitch, held = controls.Held,
+                aim_pitch = controls.AimPitch, point = controls.Point.GetValueOrDefault(),
+                has_point = controls.Point.HasValue ? 1u : 0, target = controls.Target, held = controls.Held,
             };
             if (riposte_update(handle, ref present, now) == 0) return false;
             controls.EndFrame(now);

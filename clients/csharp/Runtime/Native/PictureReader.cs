@@ -62,6 +62,8 @@ namespace Riposte.Native
             unit.Switches = u.switches;
             unit.Lock = u.@lock;
             unit.Weapon = (int)u.weapon;
+            unit.Parent = u.parent;
+            unit.Attachment = (int)u.attachment;
             drawn.Unit = unit;
             return drawn;
         }
@@ -94,7 +96,12 @@ namespace Riposte.Native
             thing.Count = t.count;
             thing.Position = GridVec3.Nearest(t.position);
             thing.Velocity = GridVec3.Nearest(t.velocity);
-            return new DrawnThing { Thing = thing, Key = t.key, Position = t.position, IsOwn = t.is_own != 0 };
+            double yaw = Within360(t.yaw);
+            thing.Yaw = Steps(yaw, Unit.YawSteps) % Unit.YawSteps;
+            return new DrawnThing
+            {
+                Thing = thing, Key = t.key, Position = t.position, Yaw = yaw, IsOwn = t.is_own != 0,
+            };
         }
 
         void ReadOwn(Handle predictor, Own into)

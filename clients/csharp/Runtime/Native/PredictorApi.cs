@@ -39,7 +39,8 @@ namespace Riposte.Native
         public struct riposte_controls
         {
             public double move_x, move_z, aim_yaw, aim_pitch;
-            public uint held, pressed;
+            public Vec3 point;
+            public uint has_point, target, held, pressed;
         }
 
         public struct riposte_animation
@@ -55,7 +56,7 @@ namespace Riposte.Native
             public Animations animations;
             public uint id, type, team, seat;
             public int hp;
-            public uint grounded, switches, @lock, weapon, is_own;
+            public uint grounded, switches, @lock, weapon, is_own, parent, attachment;
         }
 
         public struct Animations
@@ -66,6 +67,7 @@ namespace Riposte.Native
         public struct riposte_thing
         {
             public Vec3 position, velocity;
+            public double yaw;
             public uint id, key, stage, type, owner, team;
             public int count;
             public uint is_own;

@@ -115,7 +115,7 @@ namespace Riposte.Transport
             }
             catch (Exception failure)
             {
-                Exception cause = failure.GetBaseException();
+                Exception cause = CauseOf(failure);
                 if ((cause as WebSocketException)?.WebSocketErrorCode == WebSocketError.Faulted)
                     cause = new MalformedException("it breaks RFC 6455");
                 if (cause is MalformedException)
@@ -174,7 +174,7 @@ namespace Riposte.Transport
             }
             catch (Exception failure)
             {
-                End(failure.GetBaseException().Message);
+                End(CauseOf(failure).Message);
             }
         }
 
@@ -200,6 +200,10 @@ namespace Riposte.Transport
             Task.Run(() => socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", Never))
                 .Wait(LingerMilliseconds);
         }
+
+        // GetBaseException stops just inside the AggregateException of a task that had to be waited for.
+        static Exception CauseOf(Exception failure) =>
+            failure.InnerException == null ? failure : CauseOf(failure.InnerException);
 
         static void Swap(ref ByteList a, ref ByteList b)
         {

@@ -3,11 +3,14 @@ using System;
 
 namespace Riposte
 {
+    public enum AreaShape { Sphere, Cone, Box, }
+    public enum AttachmentKind { Hold, Ride, Drive, }
     public enum ErrorCode { Unknown, BadMessage, WrongVersion, NoSuchMatch, MatchFull, BadJoin, TooSlow, Internal,
         BadToken, Replaced, Kicked, Unavailable, }
     public enum EventKind { None, State, Cue, Hit, Guard, Death, Respawn, Overflow, Parry, GuardBreak, Start, Wave,
         Spawn, Result, Refusal, Release, Interrupt, Effect, EffectEnd, Immune, Damage, Heal, Absorb, Resource, Level,
-        Launch, Impact, Item, Vanish, Assist, Score, Round, RoundEnd, Team, Loadout, Zone, DivisionByZero, }
+        Launch, Impact, Item, Vanish, Assist, Score, Round, RoundEnd, Team, Loadout, Zone, DivisionByZero, PartBreak,
+        Attach, Detach, Bounce, Fall, }
     public enum ItemKind { Weapon, Gear, Consumable, Ammo, Instant, }
     public enum MarkKind { Note, Hit, Death, Parting, }
     public enum ArenaPlane { None, XY, ZY, }
@@ -20,7 +23,7 @@ namespace Riposte
     enum ServerBody { NONE, Welcome, Error = 3, Goodbye = 4, Roster = 5, Timeline = 7, Playback = 8, Content = 9, }
     public enum HitboxShape { Blade, Sphere, Box, }
     public enum SolidShape { Box, Ramp, Pillar, }
-    public enum UnitKind { Hero, Minion, Elite, Boss, }
+    public enum UnitKind { Hero, Minion, Elite, Boss, Prop, }
     public enum VariableScope { Match, Team, Unit, }
     public enum ZoneKind { Cylinder, Box, }
     public sealed partial class Arena { public string Id; public bool HasFloor; public float KillHeight;
@@ -35,6 +38,7 @@ namespace Riposte
         /// <summary>The most metres from its unit's head at which a camera misses no enemy. Negative if walls hide
         /// no one.</summary>
         public float CameraDistance; }
+    public sealed partial class AttachmentType { public string Id; public AttachmentKind Kind; }
     /// <summary>A button that leads from one of a unit's first states to an attack.</summary>
     public struct Attack {
         /// <summary>An index into Description.buttons.</summary>
@@ -67,12 +71,30 @@ namespace Riposte
         /// <summary>These five are numbered from 1 too.</summary>
         public Variable[] Variables; public ModeTimer[] Timers; public string[] Zones; public Loadout[] Loadouts;
         /// <summary>The cell of each, such as `effects[burn].amount`.</summary>
-        public string[] Formulas; }
+        public string[] Formulas;
+        /// <summary>These two are numbered from 1 too.</summary>
+        public string[] Parts; public AttachmentType[] Attachments;
+        /// <summary>A skill is aimed at an input's point or its chosen unit. Otherwise a client need not send
+        /// those.</summary>
+        public bool UsesCursor; }
     public struct Hitbox { public float Opens; public float Closes;
         /// <summary>An index into Description.tracks.</summary>
         public int Track; public float Radius; public HitboxShape Shape;
         /// <summary>Of a box.</summary>
         public float Width; public float Height; }
+    /// <summary>A capsule that can be hit.</summary>
+    public struct Hurtbox {
+        /// <summary>Its number in Description.parts, or 0 for a body that has no name.</summary>
+        public int Part;
+        /// <summary>An index into Description.tracks. The base and the tip are the ends of its axis.</summary>
+        public int Track; public float Radius;
+        /// <summary>Its track has one key, and comes down as its unit crouches: docs/designers/hurtboxes.md says how
+        /// far.</summary>
+        public bool IsStill; }
+    public struct HurtboxSet {
+        /// <summary>An index into Description.states, for a unit's own moveset. With -1, it is for every state that
+        /// has no set.</summary>
+        public int State; public Hurtbox[] Boxes; }
     public sealed partial class ItemType { public string Id; public string Name; public ItemKind Kind;
         public int Magazine; }
     public sealed partial class Loadout { public string Id; public string Name;
@@ -84,13 +106,26 @@ namespace Riposte
     public sealed partial class Moveset { public string Id;
         /// <summary>The buttons that it answers to, starting with those of its initial state.</summary>
         public ButtonControl[] Controls; }
+    public struct PartType {
+        /// <summary>Its number in Description.parts.</summary>
+        public int Part;
+        /// <summary>With 0, it never breaks.</summary>
+        public int Hp; public bool Blocks;
+        /// <summary>It is still there once it has broken.</summary>
+        public bool Stays; }
     /// <summary>From such a server: it follows each Welcome, and comes again with each change.</summary>
     public struct Playback { public bool Playing;
         /// <summary>A percentage.</summary>
         public uint Speed;
         /// <summary>The unit that a snapshot's `own` is about, or 0.</summary>
         public uint Inspected; }
-    public sealed partial class ProjectileType { public string Id; public ProjectileKind Kind; public float Radius; }
+    public sealed partial class ProjectileType { public string Id; public ProjectileKind Kind; public float Radius;
+        public AreaShape Shape;
+        /// <summary>Of a cone or a box: its width, its height and its length. It lies ahead of the thing, along its
+        /// yaw.</summary>
+        public Vec3 Size;
+        /// <summary>Degrees across a cone.</summary>
+        public float Arc; }
     public struct Seat { public int Number; public uint Unit; public int Team; public string Name;
         /// <summary>Whatever the studio's backend gave for it.</summary>
         public string Cosmetic; }
@@ -115,7 +150,13 @@ namespace Riposte
     public sealed partial class Track { public string Id; public TrackKey[] Keys; }
     public struct TrackKey { public float Time; public Vec3 Base; public Vec3 Tip; }
     public sealed partial class UnitType { public string Id; public string Name; public float Radius;
-        public float Height; public int Hp; public Attack[] Attacks; public UnitKind Kind; }
+        public float Height; public int Hp; public Attack[] Attacks; public UnitKind Kind;
+        /// <summary>From front to back. It is twice the radius unless the body is long.</summary>
+        public float Length;
+        /// <summary>0 unless it is a vehicle.</summary>
+        public float TurningRadius;
+        /// <summary>With none, the unit is one upright capsule.</summary>
+        public HurtboxSet[] Hurtboxes; public PartType[] Parts; }
     public sealed partial class Variable { public string Id;
         /// <summary>For players to see. It may be empty, as may a timer's and a loadout's.</summary>
         public string Name; public VariableScope Scope; }
@@ -168,6 +209,8 @@ namespace Riposte.Wire
             Solids = t.Vector(4).ToArray(Solid), Zones = t.Vector(5).ToArray(ZoneShape),
             Level = t.Vector(6, 1).ToBytes(), NavPolygons = t.Vector(7, 12).Structs(Vec3),
             NavLinks = t.Vector(8, 12).Structs(Vec3), CameraDistance = t.Has(9) ? t.Float(9) : -1f, };
+        public static readonly Func<Table, AttachmentType> AttachmentType = t => new AttachmentType {
+            Id = t.Vector(0, 1).Text, Kind = (AttachmentKind)t.Byte(1), };
         public static readonly Func<Table, Attack> Attack = t => new Attack { Button = t.Byte(0), Range = t.Float(1),
             IsHeld = t.Bool(2), };
         public static readonly Func<Table, Cell> Cell = t => new Cell { Column = t.Vector(0, 1).Text,
@@ -187,7 +230,9 @@ namespace Riposte.Wire
             Projectiles = t.Vector(14).ToArray(ProjectileType), Items = t.Vector(15).ToArray(ItemType),
             Tags = t.Vector(16).Texts(), Movesets = t.Vector(17).ToArray(Moveset),
             Variables = t.Vector(18).ToArray(Variable), Timers = t.Vector(19).ToArray(ModeTimer),
-            Zones = t.Vector(20).Texts(), Loadouts = t.Vector(21).ToArray(Loadout), Formulas = t.Vector(22).Texts(), };
+            Zones = t.Vector(20).Texts(), Loadouts = t.Vector(21).ToArray(Loadout), Formulas = t.Vector(22).Texts(),
+            Parts = t.Vector(23).Texts(), Attachments = t.Vector(24).ToArray(AttachmentType),
+            UsesCursor = t.Bool(25), };
         public static readonly Func<Table, Error> Error = t => new Error { Code = (ErrorCode)t.Byte(0),
             Message = t.Vector(1, 1), };
         public static readonly Func<Table, Goodbye> Goodbye = t => new Goodbye { Reason = t.Vector(0, 1),
@@ -195,6 +240,10 @@ namespace Riposte.Wire
         public static readonly Func<Table, Hitbox> Hitbox = t => new Hitbox { Opens = t.Float(0),
             Closes = t.Float(1), Track = t.Int(2), Radius = t.Float(3), Shape = (HitboxShape)t.Byte(4),
             Width = t.Float(5), Height = t.Float(6), };
+        public static readonly Func<Table, Hurtbox> Hurtbox = t => new Hurtbox { Part = t.Int(0), Track = t.Int(1),
+            Radius = t.Float(2), IsStill = t.Bool(3), };
+        public static readonly Func<Table, HurtboxSet> HurtboxSet = t => new HurtboxSet {
+            State = t.Has(0) ? t.Int(0) : -1, Boxes = t.Vector(1).ToArray(Hurtbox), };
         public static readonly Func<Table, ItemType> ItemType = t => new ItemType { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, Kind = (ItemKind)t.Byte(2), Magazine = t.Int(3), };
         public static readonly Func<Table, Loadout> Loadout = t => new Loadout { Id = t.Vector(0, 1).Text,
@@ -203,12 +252,15 @@ namespace Riposte.Wire
             Text = t.Vector(2, 1).Text, };
         public static readonly Func<Table, Moveset> Moveset = t => new Moveset { Id = t.Vector(0, 1).Text,
             Controls = t.Vector(1).ToArray(ButtonControl), };
+        public static readonly Func<Table, PartType> PartType = t => new PartType { Part = t.Int(0), Hp = t.Int(1),
+            Blocks = t.Bool(2), Stays = t.Bool(3), };
         public static readonly Func<Table, Playback> Playback = t => new Playback { Playing = t.Bool(0),
             Speed = t.UInt(1), Inspected = t.UInt(2), };
         public static readonly Func<Table, Vec3> Vec3 = t => new Vec3 { X = t.Float(0), Y = t.Float(4),
             Z = t.Float(8), };
         public static readonly Func<Table, ProjectileType> ProjectileType = t => new ProjectileType {
-            Id = t.Vector(0, 1).Text, Kind = (ProjectileKind)t.Byte(1), Radius = t.Float(2), };
+            Id = t.Vector(0, 1).Text, Kind = (ProjectileKind)t.Byte(1), Radius = t.Float(2),
+            Shape = (AreaShape)t.Byte(3), Size = Vec3(t.Struct(4)), Arc = t.Float(5), };
         public static readonly Func<Table, Roster> Roster = t => new Roster { Epoch = t.UInt(0), Seats = t.Vector(1), };
         public static readonly Func<Table, Seat> Seat = t => new Seat { Number = t.UShort(0), Unit = t.UInt(1),
             Team = t.UShort(2), Name = t.Vector(3, 1).Text, Cosmetic = t.Vector(4, 1).Text, };
@@ -230,7 +282,9 @@ namespace Riposte.Wire
             Base = Vec3(t.Struct(4)), Tip = Vec3(t.Struct(16)), };
         public static readonly Func<Table, UnitType> UnitType = t => new UnitType { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, Radius = t.Float(2), Height = t.Float(3), Hp = t.Int(4),
-            Attacks = t.Vector(5).ToArray(Attack), Kind = (UnitKind)t.Byte(6), };
+            Attacks = t.Vector(5).ToArray(Attack), Kind = (UnitKind)t.Byte(6), Length = t.Float(7),
+            TurningRadius = t.Float(8), Hurtboxes = t.Vector(9).ToArray(HurtboxSet),
+            Parts = t.Vector(10).ToArray(PartType), };
         public static readonly Func<Table, Variable> Variable = t => new Variable { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, Scope = (VariableScope)t.Byte(2), };
         public static readonly Func<Table, Welcome> Welcome = t => new Welcome { Version = t.UInt(0),

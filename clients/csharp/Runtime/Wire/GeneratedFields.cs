@@ -47,6 +47,13 @@ namespace Riposte
         public int LevelsGained;
         public int Weapon;
         public uint Master;
+        public int ForwardSpeed;
+        public uint Parent;
+        public int Attachment;
+        public int AlignLeft;
+        public int Rebounds;
+        public int Rebound;
+        public Slice<DamagedPart> PartDamage;
 
         internal void Fill(Record r, UnitElements elements)
         {
@@ -109,6 +116,14 @@ namespace Riposte
             LevelsGained = (int)r[53];
             Weapon = (int)r[54];
             Master = (uint)r[55];
+            ForwardSpeed = (int)r[56];
+            Parent = (uint)r[57];
+            Attachment = (int)r[58];
+            AlignLeft = (int)r[59];
+            Rebounds = (int)r[60];
+            Rebound = (int)r[61];
+            PartDamage = new Slice<DamagedPart>(elements.PartDamage, elements.PartDamage.Count, r.Count(62));
+            for (int i = 0; i < r.Count(62); i++) elements.PartDamage.Add(new DamagedPart(r.Element(62, i)));
         }
     }
 
@@ -125,6 +140,7 @@ namespace Riposte
         public int Skill;
         public uint Target;
         public uint Starts;
+        public int Yaw;
 
         internal void Fill(Record r, ThingElements elements)
         {
@@ -142,6 +158,7 @@ namespace Riposte
             Skill = (int)r[11];
             Target = (uint)r[12];
             Starts = (uint)r[13];
+            Yaw = (int)r[14];
         }
     }
 
@@ -312,6 +329,18 @@ namespace Riposte
         }
     }
 
+    public struct DamagedPart
+    {
+        public int Part;
+        public int Damage;
+
+        internal DamagedPart(Record r)
+        {
+            Part = (int)r[0];
+            Damage = (int)r[1];
+        }
+    }
+
     public struct Score
     {
         public int Team;
@@ -442,17 +471,20 @@ namespace Riposte.Wire
         public readonly List<ActiveEffect> Effects = new List<ActiveEffect>(16);
         public readonly List<MoreTag> MoreTags = new List<MoreTag>(16);
         public readonly List<UnitVariable> Variables = new List<UnitVariable>(16);
+        public readonly List<DamagedPart> PartDamage = new List<DamagedPart>(16);
         public void Clear()
         {
             Effects.Clear();
             MoreTags.Clear();
             Variables.Clear();
+            PartDamage.Clear();
         }
         public void ReserveLike(UnitElements other)
         {
             Lists.Reserve(Effects, other.Effects.Capacity);
             Lists.Reserve(MoreTags, other.MoreTags.Capacity);
             Lists.Reserve(Variables, other.Variables.Capacity);
+            Lists.Reserve(PartDamage, other.PartDamage.Capacity);
         }
     }
 
@@ -582,6 +614,17 @@ namespace Riposte.Wire
             new KnownField("levels_gained", 0),
             new KnownField("weapon", 0),
             new KnownField("master", 0),
+            new KnownField("forward_speed", 0),
+            new KnownField("parent", 0),
+            new KnownField("attachment", 0),
+            new KnownField("align_left", 0),
+            new KnownField("rebounds", 0),
+            new KnownField("rebound", 0),
+            new KnownField("part_damage", 0, new KnownField[]
+            {
+                new KnownField("part_damage.part", 0),
+                new KnownField("part_damage.damage", 0),
+            }),
         };
         public static readonly KnownField[] Thing =
         {
@@ -599,6 +642,7 @@ namespace Riposte.Wire
             new KnownField("skill", 0),
             new KnownField("target", 0),
             new KnownField("starts", 0),
+            new KnownField("yaw", 0),
         };
         public static readonly KnownField[] Scoreboard =
         {

@@ -3,11 +3,23 @@ using System.Collections.Generic;
 
 namespace Riposte.Wire
 {
+    /// <summary>In millimetres. With no point, all three are 0.</summary>
+    struct InputCursor
+    {
+        public int X, Y, Z;
+        public bool HasPoint;
+        public uint Unit;
+
+        public bool Is(InputCursor other) =>
+            X == other.X && Y == other.Y && Z == other.Z && HasPoint == other.HasPoint && Unit == other.Unit;
+    }
+
     struct InputFrame
     {
         public uint Tick, Held, Pressed, Rewind;
         public short MoveX, MoveZ, AimPitch;
         public ushort AimYaw;
+        public InputCursor Cursor;
     }
 
     struct InputsHead
@@ -53,7 +65,8 @@ namespace Riposte.Wire
             bool moves = frame.MoveX != last.MoveX || frame.MoveZ != last.MoveZ;
             bool aims = frame.AimYaw != last.AimYaw || frame.AimPitch != last.AimPitch;
             bool holds = frame.Held != last.Held, rewinds = frame.Rewind != last.Rewind;
-            if (!Flag(skipped != 0 || moves || holds || frame.Pressed != 0 || aims || rewinds)) return;
+            bool points = !frame.Cursor.Is(last.Cursor);
+            if (!Flag(skipped != 0 || moves || holds || frame.Pressed != 0 || aims || rewinds || points)) return;
             Signed(skipped, 0);
             if (Flag(moves))
             {
@@ -68,6 +81,16 @@ namespace Riposte.Wire
                 Signed(frame.AimPitch - last.AimPitch, 7);
             }
             if (Flag(rewinds)) Unsigned(frame.Rewind, 2);
+            if (Flag(points)) Point(frame.Cursor, last.Cursor);
+        }
+
+        void Point(InputCursor cursor, InputCursor last)
+        {
+            Unsigned(cursor.Unit, 2);
+            if (!Flag(cursor.HasPoint)) return;
+            Signed((long)cursor.X - last.X, 7);
+            Signed((long)cursor.Y - last.Y, 7);
+            Signed((long)cursor.Z - last.Z, 7);
         }
 
         bool Flag(bool isSet)
