@@ -1,5 +1,6 @@
 #include "match/client_view.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include <fmt/core.h>

@@ -46,6 +46,20 @@ void stop_short_of_bodies(const TickContext& ctx, Projectile& projectile, const 
     projectile.position = in_reach(lerp(chest, projectile.position, ctx.scratch.path_hits.front().share));
 }
 
+/// Before any kick, fan or spread.
+Vec3 direction_of_shot(const TickContext& ctx, const Unit& unit, const Aim& aim, const Shot& shot, Targeting targeting,
+                       const Vec3& from, Vec3 goal) {
+  const bool at_point = shot.origin == ShotOrigin::point;
+  if (!aim.is_at_point && !at_point) return aim.direction;
+  const ProjectileType& type = ctx.definitions.projectiles[shot.projectile];
+  // A skillshot passes over its point, as high as it left its unit.
+  const bool is_skillshot = targeting == Targeting::point && !at_point && type.gravity == zero;
+  if (is_skillshot) goal.y += from.y - unit.position.y;
+  const Vec3 direction = direction_to_hit(ctx, type, from, goal);
+  const bool is_unaimed = is_skillshot && exact_dot(direction, aim.direction) <= 0;
+  return direction == Vec3{} || is_unaimed ? aim.direction : direction;
+}
+
 void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const Aim& aim, const Shot& shot) {
   const auto situation = [&] { return situation_of(unit, nullptr, source.skill, source.level); };
   const auto count = static_cast<std::int32_t>(number_of(ctx, shot.count, situation).whole_part());
@@ -61,13 +75,8 @@ void shoot(const TickContext& ctx, const Unit& unit, const Source& source, const
   const Targeting targeting = skill.targeting;
   const Unit* target = aim.target == unit.id ? nullptr : ctx.living(aim.target);
   const bool at_unit = target != nullptr && targeting >= Targeting::selected;
-  Vec3 goal = at_unit && !at_point ? chest_of(ctx, *target) : aim.point;
-  // A skillshot passes over its point, as high as it left its unit.
-  const bool is_skillshot = targeting == Targeting::point && !at_point && type.gravity == zero;
-  if (is_skillshot) goal.y += from.y - unit.position.y;
-  Vec3 direction = aim.is_at_point || at_point ? direction_to_hit(ctx, type, from, goal) : Vec3{};
-  const bool is_unaimed = is_skillshot && exact_dot(direction, aim.direction) <= 0;
-  if (direction == Vec3{} || is_unaimed) direction = aim.direction;
+  const Vec3 goal = at_unit && !at_point ? chest_of(ctx, *target) : aim.point;
+  Vec3 direction = direction_of_shot(ctx, unit, aim, shot, targeting, from, goal);
   if (type.shape != AreaShape::sphere) direction = forward(yaw);
   const auto degrees = [&](const Amount& amount) { return Angle::from(number_of(ctx, amount, situation)); };
   direction = kicked(ctx, direction, degrees(shot.yaw), degrees(shot.pitch));

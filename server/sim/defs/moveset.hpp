@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -256,7 +255,9 @@ constexpr Bearings bearings_round(Angle bearing, Angle half_arc) {
   constexpr std::int64_t sector = full_turn.raw / 32;
   const std::int64_t start = wrapped(bearing - half_arc + Angle{sector / 2}).raw;
   const std::int64_t count = (start % sector + half_arc.raw * 2) / sector + 1;
-  return count >= 32 ? ~Bearings{0} : std::rotl((Bearings{1} << count) - 1, static_cast<int>(start / sector));
+  if (count >= 32) return ~Bearings{0};
+  const std::uint64_t run = ((std::uint64_t{1} << count) - 1) << (start / sector & 31);
+  return static_cast<Bearings>(run | run >> 32U);
 }
 
 struct State {

@@ -1,5 +1,7 @@
 #include "sim/modes/zones.hpp"
 
+#include <bit>
+
 #include "sim/state/variables.hpp"
 
 namespace riposte::sim {

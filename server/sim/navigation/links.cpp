@@ -21,8 +21,6 @@ struct Brink {
   GridPoint metre{};  ///< The cube of the arena that it is in.
   std::uint8_t side = 0;
   GridPoint at{};
-
-  friend auto operator<=>(const Brink&, const Brink&) = default;
 };
 
 std::vector<Brink> brinks_of(const PatchGraph& graph) {
@@ -39,7 +37,9 @@ std::vector<Brink> brinks_of(const PatchGraph& graph) {
       brinks.push_back({{at[0] >> grid_bits, at[1] >> grid_bits, at[2] >> grid_bits}, side, at});
     }
   }
-  std::ranges::sort(brinks);
+  std::sort(brinks.begin(), brinks.end(), [](const Brink& a, const Brink& b) {
+    return std::tie(a.metre, a.side, a.at) < std::tie(b.metre, b.side, b.at);
+  });
   return brinks;
 }
 

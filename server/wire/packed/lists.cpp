@@ -1,5 +1,7 @@
 #include "wire/packed/lists.hpp"
 
+#include <bit>
+
 namespace riposte::wire {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "wire/packed/owner_state.hpp"
 
+#include <bit>
+
 #include "wire/limits.hpp"
 
 // Each change is a number: 0 ends them, and n passes over n - 1 of the old values. Then a flag tells a new value, which

@@ -92,7 +92,7 @@ TEST_F(Holds, EndInAThrowThatIsCreditedToTheHolder) {
   tables.add("skills", "id=throw, targeting=held").add("unit_skills", "unit=red, slot=throw, skill=throw");
   tables.set("states", "id=hold", "slot=throw").add("acts", "state=hold, opens=0.8");
   for (const std::string action : {"detach", "push", "damage"}) {
-    tables.add("effects", "id=" + action + ", action=" + action + (action == "detach" ? "" : ", amount=3"));
+    tables.add("effects", fmt::format("id={0}, action={0}{1}", action, action == "detach" ? "" : ", amount=3"));
     tables.add("skill_effects", "skill=throw, occasion=release, effect=" + action);
   }
   const Outcome outcome = play();
