@@ -31,7 +31,8 @@ target_compile_definitions(riposte_objects PRIVATE RIPOSTE_BUILDING)
 riposte_unity_by_folder(riposte_objects)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
-  target_compile_options(riposte_objects PRIVATE -O2)
+  # Every player of a browser game downloads it.
+  target_compile_options(riposte_objects PRIVATE -Os)
   add_library(riposte_no_imports OBJECT wasm_no_imports.c)
   add_executable(riposte)
   target_link_libraries(riposte PRIVATE riposte_objects riposte_no_imports)
