@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "bake/limits.hpp"
-#include "bake/model.hpp"
+#include "bake/model/model.hpp"
 #include "limits/limit.hpp"
 #include "pack/load/findings.hpp"
 #include "report/json.hpp"

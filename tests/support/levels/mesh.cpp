@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "bake/level.hpp"
+#include "bake/level/level.hpp"
 #include "support/sim/reals.hpp"
 #include "support/tables.hpp"
 
