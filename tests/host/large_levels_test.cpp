@@ -58,6 +58,8 @@ TEST_F(LargeLevels, GoWithASaveAndOutlastARestartOnAnotherPack) {
   ASSERT_EQ(resumed.status, 201) << resumed.body;
   other.stop();
   other.start();
+  // Under TSan on a busy machine, resuming can take longer than a first Join waits.
+  ASSERT_TRUE(eventually([&] { return request(other.server->admin_port(), "GET /readyz").status == 200; }));
   client::Client client = other.take_seat(resumed.json(), 1);
   ASSERT_TRUE(client.wait(patience()));
   EXPECT_EQ(client.session().description().arenas.at(0).level, level);
