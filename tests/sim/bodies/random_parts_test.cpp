@@ -3,9 +3,9 @@
 
 #include "pack/compile/compile.hpp"
 #include "pack/limits.hpp"
-#include "sim/step.hpp"
 #include "support/bulk.hpp"
 #include "support/dice.hpp"
+#include "support/sim/close_calls.hpp"
 #include "support/sim/reals.hpp"
 #include "support/sim/reference_sweep.hpp"
 #include "support/tables.hpp"
@@ -42,7 +42,7 @@ class RandomPart {
   double aim() {
     Fixed& radius = is_shot_ ? definitions_.projectiles.back().radius : state("slash").hitboxes[0].radius;
     radius = zero;
-    const sim::World after = step().first;
+    const sim::World after = step_once(world_, definitions_, moves_).first;
     const auto turned = [&](const sim::Unit& unit) {
       return real(unit.yaw) + real(turn_between(unit.yaw, after.find(unit.id)->yaw));
     };
@@ -68,7 +68,7 @@ class RandomPart {
     return distance - real(radius);
   }
 
-  bool hits() const { return step().second; }
+  bool hits() const { return step_once(world_, definitions_, moves_).second; }
 
  private:
   Vec3 point(double reach) {
@@ -137,13 +137,6 @@ class RandomPart {
                                   .speed = speed});
   }
 
-  std::pair<sim::World, bool> step() const {
-    sim::World world = world_;
-    sim::Stepper stepper;
-    const bool hit = std::ranges::count(stepper.step(world, definitions_, moves_), EventKind::hit, &Event::kind) > 0;
-    return {world, hit};
-  }
-
   Dice dice_;
   bool is_shot_;
   sim::Definitions definitions_;
@@ -156,23 +149,7 @@ class RandomPart {
 class RandomParts : public testing::TestWithParam<bool> {};
 
 TEST_P(RandomParts, AgreeWithADenselySampledReference) {
-  constexpr double band = 0.005;
-  int close_hits = 0;
-  int close_misses = 0;
-  for (std::uint64_t seed = 0; seed < bulk(5000); ++seed) {
-    RandomPart trial(seed, GetParam());
-    const double gap = trial.aim();
-    // The true gap may be less than the sampled one. Both bounds are drawn in by that much, against us.
-    if (gap <= -band + reference::sampling_error) {
-      ASSERT_TRUE(trial.hits()) << "seed " << seed << " misses at a gap of " << gap;
-      close_hits += gap > -3 * band ? 1 : 0;
-    } else if (gap >= 2 * reference::sampling_error) {
-      ASSERT_FALSE(trial.hits()) << "seed " << seed << " hits at a gap of " << gap;
-      close_misses += gap < 3 * band ? 1 : 0;
-    }
-  }
-  EXPECT_GT(close_hits, bulk(1000));
-  EXPECT_GT(close_misses, bulk(1000));
+  judge_close_calls(0, bulk(5000), bulk(1000), [](std::uint64_t seed) { return RandomPart(seed, GetParam()); });
 }
 
 INSTANTIATE_TEST_SUITE_P(Missile, RandomParts, testing::Bool());

@@ -2,9 +2,9 @@
 
 #include "pack/compile/compile.hpp"
 #include "pack/limits.hpp"
-#include "sim/step.hpp"
 #include "support/bulk.hpp"
 #include "support/dice.hpp"
+#include "support/sim/close_calls.hpp"
 #include "support/sim/reals.hpp"
 #include "support/tables.hpp"
 
@@ -23,7 +23,7 @@ class RandomSwing {
 
   /// The least gap, by the reference. In most swings the blade's radius is first set to make it a close call.
   double aim() {
-    const sim::World after = step().first;
+    const sim::World after = step_once(world_, definitions_, moves_).first;
     const sim::Unit& attacker = world_.units[0];
     swing_.attacker_from = real(attacker.position);
     swing_.attacker_to = real(after.units[0].position);
@@ -39,7 +39,7 @@ class RandomSwing {
     return distance - real(radius);
   }
 
-  bool hits() const { return step().second; }
+  bool hits() const { return step_once(world_, definitions_, moves_).second; }
 
  private:
   Fixed metres(double least, double most) { return Fixed::from(dice_.decimal(least, most)); }
@@ -104,13 +104,6 @@ class RandomSwing {
     }
   }
 
-  std::pair<sim::World, bool> step() const {
-    sim::World world = world_;
-    sim::Stepper stepper;
-    const bool hit = std::ranges::count(stepper.step(world, definitions_, moves_), EventKind::hit, &Event::kind) > 0;
-    return {world, hit};
-  }
-
   Dice dice_;
   sim::Definitions definitions_;
   sim::StateTime time_ = 0;
@@ -124,25 +117,9 @@ class RandomSwings : public testing::TestWithParam<std::uint64_t> {};
 
 TEST_P(RandomSwings, AgreeWithADenselySampledReference) {
   constexpr std::uint64_t count = bulk(25'000);
-  constexpr double band = 0.005;
   const sim::Definitions definitions = pack::compile(Tables().pack(), 60);
-  int close_hits = 0;
-  int close_misses = 0;
-  for (std::uint64_t seed = GetParam() * count; seed < (GetParam() + 1) * count; ++seed) {
-    RandomSwing swing(seed, definitions);
-    const double gap = swing.aim();
-    // The true gap may be less than the sampled one. Both bounds are drawn in by that much, against us.
-    if (gap <= -band + reference::sampling_error) {
-      ASSERT_TRUE(swing.hits()) << "seed " << seed << " misses at a gap of " << gap;
-      close_hits += gap > -3 * band ? 1 : 0;
-    } else if (gap >= 2 * reference::sampling_error) {
-      ASSERT_FALSE(swing.hits()) << "seed " << seed << " hits at a gap of " << gap;
-      close_misses += gap < 3 * band ? 1 : 0;
-    }
-  }
-  // The trials must be close calls, or they would show little.
-  EXPECT_GT(close_hits, bulk(4000));
-  EXPECT_GT(close_misses, bulk(4000));
+  judge_close_calls(GetParam() * count, count, bulk(4000),
+                    [&](std::uint64_t seed) { return RandomSwing(seed, definitions); });
 }
 
 INSTANTIATE_TEST_SUITE_P(Shard, RandomSwings, testing::Values(0, 1, 2, 3));
