@@ -126,6 +126,27 @@ Connections:  {
   EXPECT_THAT(read_text(pack + "/spawn_points.csv"), HasSubstr("keep,2,-1,0.25,-2,0,spawn"));
 }
 
+TEST_F(LevelImport, WarnsOfALevelOnItsSideThoughItsWallsPassForFloors) {
+  for (const double z : {-9, -3, 3, 9}) room.wall(-10, z, 10, z);
+  EXPECT_THAT(import(saved("room.obj", room.obj()), {"--up", "z"}).err, HasSubstr("on its side"));
+}
+
+TEST_F(LevelImport, RefusesTwoMarkersOfOneNameInAnObjFile) {
+  const auto with_second = [&](const std::string& name) {
+    return saved("room.obj", room.obj() + "o @spawn\r\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf -3 -2 -1\no " + name +
+                                 "\nv 5 0 0\nv 6 0 0\nv 5 0 1\nf -3 -2 -1\n");
+  };
+  EXPECT_THAT(import(with_second("@spawn"), {}).err, HasSubstr(R"(two objects named "@spawn")"));
+  EXPECT_EQ(report_of(with_second("@spawn.001"))["rows"]["spawn_points"], 2);
+}
+
+TEST_F(LevelImport, KeepsAKillHeightThatWasTyped) {
+  std::filesystem::create_directory(pack);
+  write_text(pack + "/arenas.csv", "id,kill_height\nkeep,-3\n");
+  report_of(saved("deep.obj", room.floor(50, -60).obj()), {"--into", pack});
+  EXPECT_THAT(read_text(pack + "/arenas.csv"), HasSubstr("keep,-3,"));
+}
+
 TEST_F(LevelImport, WarnsOfAScaleOrAnAxisThatLooksWrongAndCanCorrectThem) {
   const std::string model = saved("room.obj", room.obj());
   EXPECT_EQ(import(model, {}).err, "");

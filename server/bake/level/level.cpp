@@ -20,9 +20,6 @@ namespace {
 constexpr double level_reach = sim::world_reach_metres;
 constexpr double level_height = 2000;
 
-/// The default `kill_height` is left to serve a level that keeps above this.
-constexpr double usual_depth = -40;
-
 class LevelBaker {
  public:
   LevelBaker(const Scene& scene, const LevelRequest& request)
@@ -200,9 +197,11 @@ class LevelBaker {
     if (size.y > 150 && walls > area / 20)
       warnings.push_back(
           fmt::format("its walls reach {:.0f} m; if the model is in centimetres, give --scale 0.01", size.y));
-    if (size.y > size.z * 2 && size.y > size.x / 2 && floors < area / 4)
+    // On its side, a level's walls pass for floors.
+    const bool is_upended = size.y > size.z * 3 && size.y > size.x * 0.9;
+    if (is_upended || (size.y > size.z * 2 && size.y > size.x / 2 && floors < area / 4))
       warnings.emplace_back(
-          "it is much taller than it is deep, and has little floor; if z is up in the model, give --up z");
+          "it is much taller than it is deep; if it is on its side, give the model's up axis with --up");
     return warnings;
   }
 
@@ -226,10 +225,6 @@ class LevelBaker {
     pack::SourceTable arena{.name = "arenas",
                             .header = {1, {"id", "level"}},
                             .rows = {{2, {request_.arena, pack::level_name(baked.bytes)}}}};
-    if (metres(least[1]) < usual_depth) {
-      arena.header.cells.emplace_back("kill_height");
-      arena.rows[0].cells.push_back(fmt::format("{:.0f}", std::max(-level_height, metres(least[1]) - 10)));
-    }
     baked.tables = std::move(tables_);
     baked.tables.insert(baked.tables.begin(), std::move(arena));
     return baked;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
+#include <set>
 
 #include <assimp/Importer.hpp>
 #include <assimp/config.h>
@@ -134,6 +136,19 @@ void name_markers_in_groups(Scene& scene) {
   }
 }
 
+/// In an OBJ file, objects of one name are one object, so two such markers would become one between them.
+Result<> check_marker_names(const fs::path& obj) {
+  std::set<std::string> names;
+  std::ifstream lines(obj);
+  for (std::string line; std::getline(lines, line);) {
+    const std::string_view name = line.starts_with("o ") ? trimmed(std::string_view(line).substr(2)) : "";
+    if (name.starts_with('@') && !names.emplace(name).second)
+      return Error{fmt::format("has two objects named {}; add .001 to the name of one, to make them two markers",
+                               in_quotes(name))};
+  }
+  return Done{};
+}
+
 /// Debian's assimp passes over the extras of glTF, so the nodes get those from the file. It keeps their order.
 void add_gltf_extras(const Gltf& gltf, Scene& scene) {
   const GltfJson& nodes = gltf["nodes"];
@@ -171,6 +186,9 @@ Result<Scene> read_scene(const fs::path& file, const SceneCorrection& correction
     return Error{"has instances in EXT_mesh_gpu_instancing, which is not read; export it without GPU instances"};
   if (is_gltf && std::ranges::count((*gltf)["extensionsRequired"], "KHR_mesh_quantization") > 0)
     return Error{"has meshes that are packed by KHR_mesh_quantization, which is not read; export it without that"};
+
+  if (const Result<> checked = extension == ".obj" ? check_marker_names(file) : Done{}; !checked)
+    return checked.error();
 
   Assimp::Importer importer;
   for (const char* unwanted :

@@ -170,5 +170,17 @@ TEST_F(MeshCover, MayStopOnlyBodiesOrOnlyShots) {
   EXPECT_EQ(outcome_with(sim::blocks_sight), std::pair(std::size_t{1}, 70.0));
 }
 
+using DeepLevel = OnLevel;
+
+TEST_F(DeepLevel, KillsNoOneOnItsLowestFloorUnlessTheArenaSaysSo) {
+  mesh.floor(50, -60);
+  a.position = {19, 0, 0};
+  move(1, "a", 1, 0);
+  seconds = 5;
+  EXPECT_EQ(play().hp("a"), 100);
+  tables.set("arenas", "id=test", "kill_height=-55");
+  EXPECT_EQ(play().hp("a"), 0);
+}
+
 }  // namespace
 }  // namespace riposte::test
