@@ -84,6 +84,18 @@ void warn_of_attacks_counted_twice(const pack::Pack& pack, pack::Findings& findi
   }
 }
 
+void warn_of_hits_that_there_are_not(const pack::Pack& pack, pack::Findings& findings) {
+  for (const Row& row : pack["skill_effects"].rows) {
+    if (row.text("occasion") != "begin" && row.text("occasion") != "release") continue;
+    const Row& effect = pack["effects"].starting_with(row.text("effect")).front();
+    for (const std::string_view name : {"hit.taken", "hit.damage"}) {
+      if (effect.written("amount").find(name) != std::string_view::npos)
+        findings.add(row, "effect",
+                     fmt::format("reads {}, which is 0 on this occasion, since nothing has been hit", name));
+    }
+  }
+}
+
 }  // namespace
 
 void warn_of_unused(const pack::Pack& pack, pack::Findings& findings) {
@@ -104,6 +116,7 @@ void warn_of_unused(const pack::Pack& pack, pack::Findings& findings) {
   }
   warn_of_skills_that_never_hit(pack, findings);
   warn_of_attacks_counted_twice(pack, findings);
+  warn_of_hits_that_there_are_not(pack, findings);
 }
 
 }  // namespace riposte::study

@@ -177,6 +177,7 @@ pack::Problems warnings_of(const pack::Pack& pack) {
   pack::Findings findings(lost_rows_of(pack));
   for (const Row& moveset : pack["movesets"].rows) MovesetChecker(pack, moveset, findings).check();
   warn_of_unused(pack, findings);
+  warn_of_bodies(pack, findings);
   warn_of_lookalike_tags(pack, findings);
   return std::move(findings).take();
 }

@@ -14,4 +14,7 @@ pack::Problems lost_rows_of(const pack::Pack& pack);
 /// Rows that nothing refers to, and slots that no state has.
 void warn_of_unused(const pack::Pack& pack, pack::Findings& findings);
 
+/// Attachments that can never be granted, and hurtboxes that never apply or leave nothing to hit.
+void warn_of_bodies(const pack::Pack& pack, pack::Findings& findings);
+
 }  // namespace riposte::study
