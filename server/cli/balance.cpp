@@ -57,13 +57,19 @@ Result<Packs> sweep(const pack::Pack& pack, const std::string& text, std::string
   return packs;
 }
 
-/// A mode's own limit stands, unless a shorter one is given.
+/// A limit that ends the match stands, unless a shorter one is given. One that ends only a round, or that overtime may
+/// follow, is allowed for several times over.
 int seconds_of(const BalanceOptions& options, const sim::Definitions& definitions) {
-  const Ticks limit =
-      definitions.modes[sim::find_id(definitions.modes, options.mode).value_or(sim::ModeIndex::none)].time_limit;
-  if (limit == 0) return options.seconds > 0 ? options.seconds : usual_seconds;
-  const int own = (limit + definitions.tick_rate - 1) / definitions.tick_rate;
-  return options.seconds > 0 ? std::min(options.seconds, own) : own;
+  constexpr int rounds_allowed = 10;
+  const sim::Mode& mode =
+      definitions.modes[sim::find_id(definitions.modes, options.mode).value_or(sim::ModeIndex::none)];
+  const int own =
+      mode.time_limit == 0 ? usual_seconds : (mode.time_limit + definitions.tick_rate - 1) / definitions.tick_rate;
+  const bool goes_on = mode.may_have_overtime() || std::ranges::any_of(mode.rules, [](const sim::Rule& rule) {
+                         return std::ranges::count(rule.acts, sim::RuleActKind::round, &sim::RuleAct::kind) > 0;
+                       });
+  if (options.seconds == 0) return goes_on ? own * rounds_allowed : own;
+  return goes_on || mode.time_limit == 0 ? options.seconds : std::min(options.seconds, own);
 }
 
 /// An empty error has been told already.

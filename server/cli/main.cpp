@@ -105,7 +105,8 @@ class CommandLine {
     balance.add_option("--arena", balance_.arena, "Left out, an open floor")->type_name("ID");
     balance.add_option("--mode", balance_.mode, "Left out, until one side is left")->type_name("ID");
     add_whole(balance, "--tick-rate", balance_.tick_rate, "Ticks a second", sim::min_tick_rate, sim::max_tick_rate);
-    add_whole(balance, "--seconds", balance_.seconds, "Of play, before a draw (the mode's limit, or 120)", 1, 86'400);
+    add_whole(balance, "--seconds", balance_.seconds,
+              "Of play, before a draw (the mode's limit or 120; ten times that with rounds)", 1, 86'400);
     add_threads(balance, balance_.threads);
     CLI::Option* csv = add_path(balance, "--csv", balance_.csv, "Also write a table here");
     CLI::Option* html = add_path(balance, "--html", balance_.html, "Also write a report here");

@@ -3,7 +3,7 @@
 #include "pack/compile/compile.hpp"
 #include "pack/compile/look_up.hpp"
 #include "pack/formula/compile_formula.hpp"
-#include "sim/formulas/evaluate.hpp"
+#include "sim/effects/effects.hpp"
 #include "sim/modes/teams.hpp"
 #include "sim/state/derived_stats.hpp"
 
@@ -111,6 +111,8 @@ Result<Evaluated> evaluate(const pack::Pack& pack, std::string_view text, const 
 
   sim::Scratch scratch;
   const sim::TickContext ctx{*world, definitions, scratch};
+  sim::update_modifiers(ctx, world->units);
+  for (sim::Unit& unit : world->units) unit.hp = unit.attributes().hp;
   const sim::Situation situation{.units = {world->find(UnitId{1}), world->find(UnitId{2})},
                                  .hit = {.skill = *skill, .level = sample.skill_level}};
   const sim::Formula& formula = ready->formula;

@@ -238,6 +238,13 @@ TEST_F(Reports, BalancePlaysAModeToItsOwnLimitAndEveryReportSaysIfItPlayedTooFew
   EXPECT_EQ(Json::parse(again.out)["seconds"], 300);
 }
 
+TEST_F(Reports, BalancePlaysEveryRoundOfAMode) {
+  Lines command{"balance", "knight", "lancer", "--mode", "rounds", "--arena", "outposts", "--count", "2", "--json"};
+  EXPECT_EQ(Json::parse(riposte(command).out)["variants"][0]["matchups"][0]["draws"], 0);
+  command.insert(command.end(), {"--seconds", "90"});
+  EXPECT_EQ(Json::parse(riposte(command).out)["seconds"], 90);
+}
+
 TEST_F(Reports, DiffNamesTheSidesOfBalanceMatches) {
   for (const char* each : {"1", "2"})
     ASSERT_EQ(riposte({"balance", "knight", "lancer", "--seed", each, "--record", folder / each}).exit, 0);

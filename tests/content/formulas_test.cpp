@@ -43,6 +43,7 @@ TEST_F(Formulas, RoundAndBoundAsASpreadsheetDoes) {
   EXPECT_EQ(value_of("ceil(-2.5)"), "-2");
   EXPECT_EQ(value_of("round(-2.5)"), "-3");
   EXPECT_EQ(value_of("mod(-7, 3)"), "2");
+  EXPECT_EQ(value_of("mod(300 * (1 / 3), 100)"), "0");
   EXPECT_EQ(value_of("clamp(15, 0, 10) + min(4, 2, 3) + max(-1, -2) + abs(-0.5)"), "11.5");
   EXPECT_EQ(value_of("2 / 3"), "0.6667");
 }
@@ -104,6 +105,8 @@ TEST_F(Formulas, ThatAreWrongAreRefusedWithTheCellThePositionAndASuggestion) {
   EXPECT_THAT(problem_with("skills", "id=s, phy_damage=hit.taken"), HasSubstr("that is not known yet"));
   EXPECT_THAT(problem_with("skills", "id=s, phy_damage=count(each.alive)"), HasSubstr("only for the rules of a mode"));
   EXPECT_THAT(problem_with("constants", "id=ring, value=1 + ring"), HasSubstr("defined by way of itself"));
+  EXPECT_THAT(problem_with("effects", "id=jab, action=damage, amount=target.stacks(jab)"),
+              HasSubstr("never has stacks"));
 }
 
 TEST_F(Formulas, ThatNameTheAttackAreWarnedOfUnlessTheSkillSaysHowItIsScaled) {
@@ -118,6 +121,17 @@ TEST_F(Formulas, ThatNameTheAttackAreWarnedOfUnlessTheSkillSaysHowItIsScaled) {
   EXPECT_THAT(warnings(), ElementsAre(HasSubstr("which a blank atk_scale adds once more")));
   tables.set("skills", "id=slash", "atk_scale=0");
   EXPECT_EQ(warnings(), Lines{});
+}
+
+TEST_F(Formulas, ThatReadAHitAreWarnedOfWhereASkillAppliesThemWithNone) {
+  const auto is_warned = [&] {
+    return std::ranges::count(study::warnings_of(tables.pack()), "skill_effects", &pack::Problem::table) > 0;
+  };
+  tables.add("effects", "id=drink, action=heal, amount=hit.taken")
+      .add("skill_effects", "skill=slash, occasion=hit, effect=drink, recipient=self");
+  EXPECT_FALSE(is_warned());
+  tables.set("skill_effects", "effect=drink", "occasion=begin");
+  EXPECT_TRUE(is_warned());
 }
 
 TEST_F(Formulas, ThatAreTriedSayWhatTheyLack) {

@@ -33,6 +33,11 @@ Big cut(const Big& value) {
 
 Big remainder_of(const Big& a, const Big& b) { return (a % b + b) % b; }
 
+Big mod_of(const Big& a, const Big& b) {
+  const Big rest = remainder_of(a, b);
+  return abs(b - rest) < slack ? Big(0) : rest;
+}
+
 Big floor_of(const Big& value) {
   const Big below = value - remainder_of(value, whole);
   return below + whole - value < slack ? below + whole : below;
@@ -73,7 +78,7 @@ class Generator {
       case 5: return infix(" / ", 6, b.value == 0 ? Big(0) : cut(nearest(a.value * whole, b.value)), b.value == 0);
       case 6: return of_both("min", std::min(a.value, b.value));
       case 7: return of_both("max", std::max(a.value, b.value));
-      case 8: return of_both("mod", b.value == 0 ? Big(0) : remainder_of(a.value, b.value), b.value == 0);
+      case 8: return of_both("mod", b.value == 0 ? Big(0) : mod_of(a.value, b.value), b.value == 0);
       case 9: return choice(truth(depth - 1), a, b);
       default: return of_one(a);
     }

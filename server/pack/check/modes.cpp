@@ -16,8 +16,14 @@ KnownNames names_in_column(const Sheet& sheet, std::string_view column, std::str
 void check_mode(const RowCheck& row) {
   row.refuse_if(row.is("kind", "deathmatch") && row->decimal("respawn").raw == 0 && row->decimal("time_limit").raw == 0,
                 "kind", "needs a respawn or a time_limit, or it may never end");
-  if (row.sheets()["waves"].incomplete || row.is("kind", "custom")) return;
+  if (row.sheets()["waves"].incomplete || row.sheets()["rule_acts"].incomplete) return;
   const bool has_waves = !row.sheets()["waves"].starting_with(row->text("id")).empty();
+  if (row.is("kind", "custom")) {
+    const auto may_call_wave = [](const Row& act) { return !act.is_valid || act.text("act") == "wave"; };
+    return row.refuse_if(
+        has_waves && std::ranges::none_of(row.sheets()["rule_acts"].starting_with(row->text("id")), may_call_wave),
+        "kind", "has no use for its rows in the table waves, unless a rule has the act wave");
+  }
   row.refuse_if(has_waves != row.is("kind", "waves"), "kind",
                 has_waves ? "has no use for its rows in the table waves" : "needs rows in the table waves");
 }
@@ -146,6 +152,8 @@ class RuleChecker {
     const std::string occasion = fmt::format("the occasion {} has no", rule.text("occasion"));
     row.refuse_if(row.is("recipient", "target") && (meanings & with::target) == 0, "recipient",
                   "is no one: " + occasion + " target");
+    row.refuse_if(row.is("act", "respawn") && rule.text("occasion") == "death" && !row.sets("recipient"), "act",
+                  "needs a recipient here: the dead unit is the target, and a blank would be its killer");
     if ((meanings & with::source) != 0) return;
     row.refuse_if(row.is("recipient", "source"), "recipient", "is no one: " + occasion + " source");
     const bool is_for_team =

@@ -58,8 +58,7 @@ std::vector<ImpliedRule> implied_rules(const Row& mode, const Sheets& sheets) {
   }
   if (mode.whole("score_limit") > 0 && (kind == "deathmatch" || kind == "custom"))
     add("score limit", "score", -1, fmt::format("top_score >= {}", mode.text("score_limit")), won_by("leader"));
-  const auto is_on_time_up = [](const Row& rule) { return rule.text("occasion") == "time_up"; };
-  if (mode.decimal("time_limit").raw > 0 && std::ranges::none_of(sheets["rules"].starting_with(id), is_on_time_up))
+  if (mode.decimal("time_limit").raw > 0)
     add("time limit", "time_up", -2, "", won_by(kind == "last_team" ? "-1" : kind == "waves" ? wave_team : "leader"));
   return rules;
 }

@@ -37,15 +37,18 @@ void note_needs(const Linker& linker, std::size_t first_formula, sim::Mode& mode
 
 void add_rules(const Linker& linker, const Row& row, sim::Mode& mode) {
   const std::size_t first_formula = linker.formulas.size();
-  for (const ImpliedRule& implied : implied_rules(row, linker.pack.sheets()))
-    mode.rules.emplace_back(read_record<sim::Rule>(implied.rule, {&linker})).acts = {act_of(linker, implied.act)};
+  for (const ImpliedRule& implied : implied_rules(row, linker.pack.sheets())) {
+    sim::Rule& rule = mode.rules.emplace_back(read_record<sim::Rule>(implied.rule, {&linker}));
+    rule.acts = {act_of(linker, implied.act)};
+    rule.is_usual_ending = rule.occasion == sim::Occasion::time_up;
+  }
   for (const Row& each : linker.pack["rules"].starting_with(mode.id)) {
     sim::Rule& rule = mode.rules.emplace_back(read_record<sim::Rule>(each, {&linker}));
     for (const Row* act : sorted_rows(linker.pack["rule_acts"].starting_with(mode.id, rule.id)))
       rule.acts.push_back(act_of(linker, *act));
   }
   std::ranges::stable_sort(mode.rules, {}, [](const sim::Rule& rule) {
-    return std::pair{-rule.priority, rule.occasion};
+    return std::tuple{rule.is_usual_ending, -rule.priority, rule.occasion};
   });
   note_needs(linker, first_formula, mode);
 }

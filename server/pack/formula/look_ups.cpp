@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "pack/formula/compiler.hpp"
 #include "pack/limits.hpp"
+#include "pack/load/readings.hpp"
 
 // A name of the pack's own comes before a built-in one, so that a stored pack keeps its meaning when a release adds
 // one.
@@ -182,6 +183,9 @@ ValueType FormulaCompiler::emit_built_in(const BuiltIn& built_in, sim::Party par
   if (!built_in.table.empty() && id == nullptr) return fail(node, "which needs an id in brackets after it");
   need(built_in.needs, node);
   std::uint32_t subject = id != nullptr ? index_in(built_in.table, *id) : number(built_in.stat);
+  const Row* effect = built_in.read == sim::Read::stacks && id != nullptr ? own_row("effects", id->text) : nullptr;
+  if (effect != nullptr && effect->is_valid && !lasts(*effect))
+    fail(*id, "which is an instant effect, and so never has stacks");
   if (built_in.read >= sim::Read::distance && built_in.read <= sim::Read::threat) {
     // The source's is to the target, and any other's to the source.
     const bool is_source = party == sim::Party::source;

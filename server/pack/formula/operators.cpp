@@ -146,10 +146,17 @@ void FormulaCompiler::fuse_product(std::size_t first) {
 
 /// It stops at the first part that settles it.
 ValueType FormulaCompiler::emit_logic(std::string_view sign, std::span<const Node> parts) {
-  emit_as(ValueType::truth, parts.front());
+  const auto emit_side = [&](const Node& part) {
+    const std::vector<sim::Instruction>& code = out_.formula.code;
+    const std::size_t first = code.size();
+    emit_as(ValueType::truth, part);
+    if (sign == "or" && std::ranges::any_of(std::span(code).subspan(first), sim::is_of_unit, &sim::Instruction::read))
+      add({.op = Op::settle, .subject = static_cast<std::uint32_t>(code.size() - first)});
+  };
+  emit_side(parts.front());
   for (const Node& part : parts.subspan(1)) {
     const std::size_t skip = open_skip(sign == "and" ? Op::skip_if_false : Op::skip_if_true);
-    emit_as(ValueType::truth, part);
+    emit_side(part);
     close_skip(skip);
   }
   return ValueType::truth;

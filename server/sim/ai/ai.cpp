@@ -73,7 +73,7 @@ void run_ai(const TickContext& ctx) {
 void AiController::run_timers() {
   const auto count_down = [](auto&... timers) { ((timers -= timers > 0 ? 1 : 0), ...); };
   count_down(ai_.wait, ai_.look_in, ai_.plan_left, ai_.attack_in, ai_.attack_token_left, ai_.search_in, ai_.ignore_left,
-             ai_.hold_left, ai_.crossing_left, ai_.squeeze_left);
+             ai_.hold_left, ai_.crossing_left, ai_.squeeze_left, ai_.pursuit_left);
   if (ai_.ignore_left == 0) ai_.ignored_target = UnitId::none;
   if (ai_.hold_left == 0) ai_.holding = 0;
   ai_.rule_waits.count_down();

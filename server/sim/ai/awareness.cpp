@@ -12,6 +12,9 @@ constexpr Decimal give_up_seconds = Decimal::whole(20);
 /// How long it prefers any other enemy to one that it could not reach.
 constexpr Decimal shun_seconds = Decimal::whole(10);
 
+/// The longest that it allows for the run to an attacker beyond its leash.
+constexpr Decimal longest_run_seconds = Decimal::whole(60);
+
 }  // namespace
 
 void AiController::look() {
@@ -22,7 +25,7 @@ void AiController::look() {
   if (attacker != UnitId::none) add_threat(ctx_, unit_, attacker, 0);
   const bool is_provoked = profile_.retaliates && attacker != UnitId::none && was_harmed_by(attacker, 1);
   if (target_ != nullptr && is_beyond_leash(unit_.position) && !was_harmed_by(target_->id, profile_.pursuit) &&
-      !is_hiding())
+      ai_.pursuit_left == 0 && !is_hiding())
     return lose_target(AiAlertness::returning);
   if (ai_.alertness == AiAlertness::returning && (!is_provoked || profile_.pursuit == 0)) return;
   if (target_ == nullptr && !has_lost_it && ai_.alertness != AiAlertness::returning) ai_.alertness = AiAlertness::calm;
@@ -43,6 +46,16 @@ void AiController::look() {
   }
   if (is_provoked && target_ != nullptr && ai_.plan < Plan::guard)
     set_plan(Plan::attack, ctx_.ticks(attack_token_seconds));
+  if (is_provoked && ai_.target == attacker) pursue();
+}
+
+/// The time that it needs to get to its target does not count against its `pursuit`.
+void AiController::pursue() {
+  const Fixed stride = unit_.attributes().stride;
+  if (profile_.pursuit == 0 || stride <= zero || !is_beyond_leash(target_->position)) return;
+  const std::int64_t run = length(target_->position - unit_.position).raw / stride.raw;
+  ai_.pursuit_left =
+      profile_.pursuit + static_cast<Ticks>(std::min<std::int64_t>(run, ctx_.ticks(longest_run_seconds)));
 }
 
 bool AiController::was_harmed_by(UnitId enemy, Ticks within) const {
@@ -62,7 +75,7 @@ bool AiController::remembers_target(Ticks since_last_look) {
   const bool in_range = within(target_->position - unit_.position, profile_.sight);
   ai_.unseen = in_range && can_see(ctx_, unit_, *target_) ? 0 : std::min(ai_.unseen, profile_.memory) + since_last_look;
   if (score_of(*target_) <= 0) return false;
-  if (was_harmed_by(target_->id, std::max(profile_.memory, profile_.pursuit) + 1)) return true;
+  if (ai_.pursuit_left > 0 || was_harmed_by(target_->id, std::max(profile_.memory, profile_.pursuit) + 1)) return true;
   if (is_hiding() && threat_of(unit_, target_->id).points.raw > 0) return true;
   return !is_concealed(unit_, *target_) && (ai_.unseen <= profile_.memory || (profile_.hunts && in_range));
 }
@@ -135,7 +148,8 @@ void AiController::take_target(const Unit& enemy) {
   ai_.target_was = flat(enemy.position);
   ai_.unseen = can_see(ctx_, unit_, enemy) ? 0 : 1;
   ai_.answered = 0;
-  ai_.cover = {};
+  ai_.cover = ai_.vantage = {};
+  ai_.pursuit_left = 0;
   ai_.has_no_path = ai_.is_wary = false;
   ai_.search_in = 0;
   ai_.attack_token_left = 0;
@@ -146,7 +160,8 @@ void AiController::lose_target(AiAlertness next) {
   target_ = nullptr;
   ai_.target = UnitId::none;
   ai_.alertness = next;
-  ai_.cover = {};
+  ai_.cover = ai_.vantage = {};
+  ai_.pursuit_left = 0;
   ai_.wait = next == AiAlertness::returning ? ctx_.ticks(give_up_seconds) : 0;
   ai_.unseen = ai_.search_in = ai_.attack_token_left = 0;
   ai_.is_wary = next == AiAlertness::returning;

@@ -26,6 +26,7 @@ class AiController {
   bool prefers(const Unit& rival) const;
   bool was_harmed_by(UnitId enemy, Ticks within) const;
   bool is_beyond_leash(const Vec3& place) const;
+  void pursue();
   void take_target(const Unit& enemy);
   void lose_target(AiAlertness next);
 
@@ -52,11 +53,13 @@ class AiController {
   bool is_in_line(const State& state, const Skill& skill, bool needs_facing) const;
   bool try_attack(bool needs_facing = false);
 
-  // cover.cpp: hiding from an enemy that it cannot get at.
+  // cover.cpp: where to stand against an enemy that it cannot get at.
   /// It goes on through a guard or a dodge.
   bool is_hiding() const { return ai_.cover != Vec3{}; }
   bool take_cover();
   Vec3 find_cover() const;
+  bool has_line_from(const Vec3& place) const;
+  bool seek_vantage();
 
   // defence.cpp
   bool answer_threat();

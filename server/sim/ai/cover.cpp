@@ -15,6 +15,27 @@ constexpr int cover_walks = 12;
 constexpr int places_on_walk = 6;
 constexpr Fixed cover_spacing = Fixed::whole(2);
 
+/// It gives up on getting to a vantage after this long.
+constexpr Decimal vantage_seconds = Decimal::whole(4);
+
+/// The nearest place that passes `test`, on straight walks from the unit of which the first goes `away`.
+template <class Test>
+std::optional<Vec3> find_on_walks(const TickContext& ctx, const Unit& unit, const Vec3& away, const Test& test) {
+  const Body body = ctx.body_of(unit);
+  std::array<Vec3, cover_walks> places{};
+  places.fill(unit.position);
+  for (int ring = 0; ring < places_on_walk; ++ring) {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const Vec3 way = rotated(away, rotation(Angle{full_turn.raw * static_cast<std::int64_t>(i)} / cover_walks));
+      const Vec3 next = slide_move(ctx.collision, places.at(i), way * cover_spacing, body, true);
+      if (next.y - ctx.collision.ground_under(next, {}) > body.step + body.radius) continue;
+      if (test(next)) return next;
+      places.at(i) = next;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 /// True while it hides. It begins to when an enemy that it can neither reach nor hit has just harmed it.
@@ -53,20 +74,45 @@ Vec3 AiController::find_cover() const {
     });
   };
   if (is_hidden(unit_.position)) return unit_.position;
-  std::array<Vec3, cover_walks> places{};
-  places.fill(unit_.position);
   Vec3 furthest = unit_.position;
-  for (int ring = 0; ring < places_on_walk; ++ring) {
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      const Vec3 way = rotated(-toward_, rotation(Angle{full_turn.raw * static_cast<std::int64_t>(i)} / cover_walks));
-      Vec3 next = slide_move(ctx_.collision, places.at(i), way * cover_spacing, body, true);
-      if (next.y - ctx_.collision.ground_under(next, {}) > body.step + body.radius) continue;
-      if (is_hidden(next)) return next;
-      places.at(i) = next;
-      if (length_squared(next - eyes) > length_squared(furthest - eyes)) furthest = next;
-    }
+  const std::optional<Vec3> cover = find_on_walks(ctx_, unit_, -toward_, [&](const Vec3& place) {
+    if (length_squared(place - eyes) > length_squared(furthest - eyes)) furthest = place;
+    return is_hidden(place);
+  });
+  return cover.value_or(furthest);
+}
+
+/// From its chest, if it stood there, to its target's, with room for a shot.
+bool AiController::has_line_from(const Vec3& place) const {
+  constexpr Fixed clearance = millimetres(200);
+  return !ctx_.collision.first_wall(chest_of(ctx_, unit_) + (place - unit_.position), chest_of(ctx_, *target_),
+                                    clearance);
+}
+
+/// True while it goes to a place that it can shoot from. It looks for one when it can get no nearer, and has no line.
+bool AiController::seek_vantage() {
+  if (ai_.vantage == Vec3{}) {
+    if (!ai_.has_no_path || !has_looked_ || !opening_attacks().are_all_shots || has_line_from(unit_.position))
+      return false;
+    const Fixed range = opening_attacks().closest_range;
+    const std::optional<Vec3> place = find_on_walks(ctx_, unit_, -toward_, [&](const Vec3& each) {
+      return within(flat(each - target_->position), range) && has_line_from(each);
+    });
+    if (!place) return false;
+    ai_.vantage = *place + Vec3{.y = skin};
+    ai_.search_in = 0;
+    set_plan(Plan::stand_off, ctx_.ticks(vantage_seconds));
   }
-  return furthest;
+  if (ai_.plan == Plan::none || has_line_from(unit_.position)) {
+    ai_.vantage = {};
+    ai_.search_in = 0;
+    set_plan(Plan::none, 0);
+    return false;
+  }
+  // It knows where its target is, and has not lost it.
+  ai_.unseen = std::min(ai_.unseen, 1);
+  head_for(ai_.vantage, one);
+  return true;
 }
 
 }  // namespace riposte::sim

@@ -41,7 +41,7 @@ void AiController::fight() {
   if (ai_.plan_left == 0) ai_.plan = Plan::none;
 
   if (ai_.plan == Plan::rule) return follow_rule(profile_.rules[ai_.rule], false);
-  if (answer_threat() || pick_rule() || follow_up() || take_cover()) return;
+  if (answer_threat() || pick_rule() || follow_up() || take_cover() || seek_vantage()) return;
   if (ai_.plan == Plan::none) choose_plan();
   if (ai_.plan == Plan::attack) return press_attack();
   const int circling = ai_.plan == Plan::circle_left ? -1 : 1;
@@ -87,6 +87,8 @@ void AiController::press_attack() {
     // With no better place to be had, it tries from where it is.
     if (!ai_.has_no_path || ai_.unseen > 0 || distance_ > range) return;
     input_.move_x = input_.move_z = 0;
+    const Fixed rise = target_->position.y - unit_.position.y;
+    if (std::max(rise - ctx_.body_of(unit_).height, -rise - ctx_.body_of(*target_).height) > range) return;
   }
   const bool may_attack = ai_.attack_in == 0 && is_allowed(AiPermission::attack);
   const bool has_turn = is_near || ctx_.definitions.max_attackers == 0;
@@ -105,6 +107,11 @@ void AiController::press_attack() {
 
 void AiController::keep_distance(Fixed spacing, int circling) {
   const bool is_walking = unit_.move_input != Vec3{} && circling == 0;
+  // Nearer to a target that is high above it, the edge that the target stands on would be in the way.
+  const bool keeps_line = target_->position.y - unit_.position.y > ctx_.body_of(unit_).height &&
+                          opening_attacks().are_all_shots && distance_ <= opening_attacks().closest_range &&
+                          has_line_from(unit_.position) && !has_line_from(unit_.position + toward_);
+  if (keeps_line) return turn_to_target();
   if (ai_.unseen > 0 || distance_ > spacing + (is_walking ? zero : spacing_slack))
     return head_for(target_->position, one);
   const bool is_crowding = profile_.spacing && distance_ < spacing - spacing_slack;

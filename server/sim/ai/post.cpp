@@ -6,6 +6,9 @@ namespace {
 /// A summons keeps within about this gap of its master's body, and sets off again once it is half as far again.
 constexpr Fixed heel = Fixed::whole(2);
 
+/// It is content to get this near to a stop that it cannot stand on. Further off, it waits, since a door may open.
+constexpr Fixed near_stop = Fixed::whole(3);
+
 }  // namespace
 
 /// It walks its route if it has one, or follows its master, or walks home if it has a leash, or else stays where it is.
@@ -18,7 +21,10 @@ void AiController::keep_post() {
   }
   const std::vector<PatrolStop>& stops = ctx_.arena.routes[ai_.route - 1].stops;
   const PatrolStop& stop = stops[ai_.stop];
-  if (!is_at(stop.position)) return head_for(stop.position, profile_.walk_pace);
+  const bool is_as_near_as_it_gets =
+      ai_.has_no_path && ai_.search_in > 0 && within(flat(stop.position - unit_.position), near_stop);
+  if (!is_at(stop.position) && !is_as_near_as_it_gets) return head_for(stop.position, profile_.walk_pace);
+  ai_.has_no_path = false;
   ai_.wait = stop.pause;
   ai_.is_wary = false;
   ai_.stop = static_cast<std::uint32_t>((ai_.stop + 1) % stops.size());

@@ -121,10 +121,12 @@ void AiController::head_for(const Vec3& goal, Fixed pace) {
   if (!within(way, corner_slack)) walk(normalized(way), pace * share_of(length(way).raw, stride.raw));
 }
 
+/// A place in the air stands for the ground under it.
 bool AiController::is_at(const Vec3& place) const {
   const Body body = ctx_.body_of(unit_);
+  const auto is_level = [&](Fixed height) { return abs(height - unit_.position.y) < body.height; };
   return within(ctx_.arena.on_plane(flat(place - unit_.position)), body.radius + unit_.attributes().stride) &&
-         abs(place.y - unit_.position.y) < body.height;
+         (is_level(place.y) || is_level(ctx_.collision.ground_under(place, body, body.step)));
 }
 
 /// Or near enough, or as near as it can turn.

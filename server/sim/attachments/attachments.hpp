@@ -47,6 +47,9 @@ void share_hit_stops(const TickContext& ctx);
 
 // ---- claims.cpp
 
+/// Whether `child`, as it is now, could take a transition into that attachment.
+bool has_attached_row(const TickContext& ctx, const Carried& claim, const Unit& child);
+
 /// Grants `Scratch::attach_claims` as far as they can all hold, and empties that.
 void grant_attach_claims(const TickContext& ctx);
 
@@ -76,5 +79,8 @@ void pass_on_inputs(const TickContext& ctx);
 
 /// Moves each child to its socket, as far as walls allow. Parents are placed before their children.
 void place_children(const TickContext& ctx);
+
+/// Each child whose parent has just blinked goes with it.
+void follow_blinks(const TickContext& ctx);
 
 }  // namespace riposte::sim

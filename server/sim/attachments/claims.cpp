@@ -16,10 +16,7 @@ bool is_hold(const TickContext& ctx, const Carried& claim) {
 
 /// Whether the child has a row to take, and the parent has the socket once it has taken any of its own.
 bool have_states_for(const TickContext& ctx, const Carried& claim, const Unit& parent, const Unit& child) {
-  bool has_row = false;
-  ctx.scratch.provocation = {parent.id};
-  for (const Machine& machine : machines_of(child))
-    has_row |= find_reaction(ctx, child, machine, trigger_for(TriggerKind::attached, claim)) != nullptr;
+  const bool has_row = has_attached_row(ctx, claim, child);
   bool has_socket = false;
   ctx.scratch.provocation = {child.id};
   for (const Machine& machine : machines_of(parent)) {
@@ -95,12 +92,23 @@ void attach(const TickContext& ctx, const Carried& claim) {
     child.ease_left = parent.ease_left;
     child.ease_length = parent.ease_length;
     credit_throw(ctx, child, source_of(parent, ctx.definitions));
-  } else if (ctx.is_prop(parent) && std::exchange(parent.team, child.team) != child.team) {
+  } else if (ctx.is_prop(parent) && parent.team != child.team) {
+    if (parent.own_team == 0) parent.own_team = parent.team + 1;
+    parent.team = child.team;
     ctx.emit({.kind = EventKind::team, .unit = parent.id, .amount = parent.team});
   }
 }
 
 }  // namespace
+
+bool has_attached_row(const TickContext& ctx, const Carried& claim, const Unit& child) {
+  const Provocation before = std::exchange(ctx.scratch.provocation, {claim.parent});
+  bool has_row = false;
+  for (const Machine& machine : machines_of(child))
+    has_row |= find_reaction(ctx, child, machine, trigger_for(TriggerKind::attached, claim)) != nullptr;
+  ctx.scratch.provocation = before;
+  return has_row;
+}
 
 void grant_attach_claims(const TickContext& ctx) {
   std::vector<Carried>& claims = ctx.scratch.attach_claims;

@@ -53,6 +53,23 @@ void place(const TickContext& ctx, Unit& child, const Unit& parent, const Socket
       child.align_left == 0 && !within(goal - child.position, attachment_of(ctx, child).slack + contact_slack);
 }
 
+/// Calls `visit(child, parent, socket)`, for parents before their children. One that is too far down is torn off.
+template <class Visit>
+void for_each_child(const TickContext& ctx, const Visit& visit) {
+  for (int depth = 1; depth <= max_attachment_depth + 1; ++depth) {
+    for (const Carried& carried : ctx.scratch.carried) {
+      Unit* child = child_in(ctx, carried);
+      if (child == nullptr || depth_of(ctx, *child) != depth) continue;
+      const Unit& parent = *ctx.world.find(child->parent);
+      if (depth > max_attachment_depth) {
+        ctx.scratch_of(*child).is_torn_off = true;
+      } else if (const Machine* machine = machine_with_socket(ctx, parent, child->attachment)) {
+        visit(*child, parent, posed(ctx, *machine, child->attachment));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 const Unit& vehicle_of(const TickContext& ctx, const Unit& unit) {
@@ -80,19 +97,20 @@ void pass_on_inputs(const TickContext& ctx) {
 }
 
 void place_children(const TickContext& ctx) {
-  for (int depth = 1; depth <= max_attachment_depth + 1; ++depth) {
-    for (const Carried& carried : ctx.scratch.carried) {
-      Unit* child = child_in(ctx, carried);
-      if (child == nullptr || depth_of(ctx, *child) != depth) continue;
-      const Unit& parent = *ctx.world.find(child->parent);
-      if (depth > max_attachment_depth) {
-        ctx.scratch_of(*child).is_torn_off = true;
-      } else if (const Machine* machine = machine_with_socket(ctx, parent, child->attachment)) {
-        place(ctx, *child, parent, posed(ctx, *machine, child->attachment));
-      }
-    }
-  }
+  for_each_child(ctx,
+                 [&](Unit& child, const Unit& parent, const Socket& socket) { place(ctx, child, parent, socket); });
   ctx.scratch.grid_is_fresh = false;
+}
+
+void follow_blinks(const TickContext& ctx) {
+  for_each_child(ctx, [&](Unit& child, const Unit& parent, const Socket& socket) {
+    UnitScratch& unit_scratch = ctx.scratch_of(child);
+    if (!ctx.scratch_of(parent).blinked || std::exchange(unit_scratch.blinked, true)) return;
+    child.position = make_room(ctx.collision, parent.position, ctx.body_of(child));
+    child.align_left = 0;
+    place(ctx, child, parent, socket);
+    unit_scratch.path.from = child.position;
+  });
 }
 
 }  // namespace riposte::sim

@@ -32,7 +32,7 @@ std::optional<Solid> CollisionWorld::placed(Solid solid, Decimal value) {
 }
 
 std::optional<Solid> CollisionWorld::placed_now(const Solid& solid) const {
-  if (solid.variable == left_out_) return std::nullopt;
+  if (!has_movers_ || solid.variable == left_out_) return std::nullopt;
   if (variables_ == nullptr) return placed(solid, assumed_.value_or(solid.first_value));
   const auto held = std::ranges::lower_bound(*variables_, solid.variable, {}, &VariableValue::variable);
   return placed(solid, held != variables_->end() && held->variable == solid.variable ? held->value : solid.first_value);

@@ -34,6 +34,13 @@ class CollisionWorld {
     return rest;
   }
 
+  /// Less every solid that has a variable.
+  CollisionWorld without_movers() const {
+    CollisionWorld rest = *this;
+    rest.has_movers_ = false;
+    return rest;
+  }
+
   /// Where a solid is while its variable has `value`, if it is there at all.
   static std::optional<Solid> placed(Solid solid, Decimal value);
 
@@ -102,6 +109,7 @@ class CollisionWorld {
   const std::vector<VariableValue>* variables_ = nullptr;
   std::optional<Decimal> assumed_;
   VariableIndex left_out_{};
+  bool has_movers_ = true;
 };
 
 }  // namespace riposte::sim

@@ -44,6 +44,20 @@ void count_damage_dealt(const TickContext& ctx, Unit& victim, std::int64_t lost,
   }
 }
 
+void keep_last_moment(const TickContext& ctx, const Unit& unit) {
+  std::vector<LastMoment>& moments = ctx.scratch.last_moments;
+  moments.resize(std::max(moments.size(), ctx.scratch.deaths.size()));
+  LastMoment& moment = moments[ctx.scratch.deaths.size() - 1];
+  moment.unit = unit.id;
+  moment.tags = unit.derived.tags;
+  moment.statuses = unit.statuses;
+  moment.states.fill(unit.machine.state);
+  for (const Machine& machine : machines_of(unit)) {
+    moment.tags.add(ctx.state_of(machine).tags);
+    moment.states.at(machine.layer) = machine.state;
+  }
+}
+
 }  // namespace
 
 void take_damage(const TickContext& ctx, Unit& unit) {
@@ -75,6 +89,7 @@ bool react(const TickContext& ctx, Unit& unit, Machine& machine, Trigger trigger
 void die(const TickContext& ctx, Unit& unit, const Source& killer, const Hit& blow, bool from_front) {
   ctx.emit({.kind = EventKind::death, .unit = unit.id, .other = killer.unit});
   ctx.scratch.deaths.push_back({ctx.place_of(unit), killer, blow});
+  keep_last_moment(ctx, unit);
   unit.respawn_in = unit.respawn_delay;
   ctx.scratch.provocation = {killer.unit, blow};
   if (unit.master != UnitId::none || unit.from_rule) unit.life_left = ctx.ticks(corpse_seconds);

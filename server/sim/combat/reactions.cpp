@@ -128,17 +128,21 @@ Provocation provocation_of(const TickContext& ctx, std::span<const ContactRef> c
 }
 
 /// Whether it sets off a hold with no condition. A flinch would take the victim out of the state that it is grabbed
-/// from.
+/// from. If that state cannot be grabbed, the hold is called off, and the hit is an ordinary one.
 bool grabs(const TickContext& ctx, const Contact& contact) {
-  const auto posted = std::span(ctx.scratch.posted).first(contact.posted.end).subspan(contact.posted.first);
   const Unit& victim = ctx.world.units[contact.victim];
-  return victim.parent == UnitId::none && !victim.is_immovable() &&
-         std::ranges::any_of(posted, [&](const PendingEffect& pending) {
-           const Effect& effect = ctx.definitions.effects[pending.effect];
-           return effect.action == Action::attach &&
-                  ctx.definitions.attachments[effect.attachment].kind == AttachmentKind::hold &&
-                  pending.target == victim.id && pending.trigger == nullptr && effect.when == FormulaIndex::none;
-         });
+  if (victim.parent != UnitId::none || victim.is_immovable()) return false;
+  bool holds = false;
+  for (PendingEffect& pending : std::span(ctx.scratch.posted).first(contact.posted.end).subspan(contact.posted.first)) {
+    const Effect& effect = ctx.definitions.effects[pending.effect];
+    if (effect.action != Action::attach ||
+        ctx.definitions.attachments[effect.attachment].kind != AttachmentKind::hold || pending.target != victim.id ||
+        pending.trigger != nullptr || effect.when != FormulaIndex::none)
+      continue;
+    pending.may_attach = has_attached_row(ctx, {pending.source.unit, effect.attachment, victim.id}, victim);
+    holds |= pending.may_attach;
+  }
+  return holds;
 }
 
 /// Whether `damage` uses up what is left. If it does, the whole is there again for the next time.

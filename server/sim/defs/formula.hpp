@@ -134,7 +134,8 @@ enum class Op : std::uint8_t {
   team_score,  ///< Of the team that the value numbers, as are the next two.
   team_side,
   team_variable,
-  skip,  ///< Over `subject` instructions.
+  settle,  ///< A side of `or`, of `subject` instructions, is false if it has asked something of no one.
+  skip,    ///< Over `subject` instructions.
   skip_if_false,
   skip_if_true,
 };

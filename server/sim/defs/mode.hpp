@@ -119,6 +119,7 @@ struct Rule {
   FormulaIndex when{};
   std::int32_t priority = 0;
   std::vector<RuleAct> acts;
+  bool is_usual_ending = false;  ///< It is on `time_up`, comes last, and runs only if no other rule on that has.
 };
 
 /// Compiling turns all but `custom` into rules. Only the tools still ask for it.
@@ -148,6 +149,12 @@ struct Mode {
   Occasions occasions = 0;          ///< Of those rules.
   std::vector<ZoneIndex> zones;     ///< That they need an arena to have.
   std::vector<std::string> routes;  ///< Likewise.
+
+  /// Whether rules may have play go on beyond the time limit.
+  bool may_have_overtime() const {
+    return std::ranges::any_of(
+        rules, [](const Rule& rule) { return rule.occasion == Occasion::time_up && !rule.is_usual_ending; });
+  }
 
   bool has_rule_on(Occasion occasion) const { return (occasions & bit_of(occasion)) != 0; }
 };

@@ -10,6 +10,7 @@
 #include "sim/items/inventory.hpp"
 #include "sim/modes/teams.hpp"
 #include "sim/movement/slide_move.hpp"
+#include "sim/movement/vehicles.hpp"
 #include "sim/projectiles/projectiles.hpp"
 
 namespace riposte::sim {
@@ -88,7 +89,8 @@ class Receiver {
       case Action::slow_match: return slow_match(effect, pending);
       case Action::heal: return heal(pending, points);
       case Action::detach: return free_from_parent(pending.source.unit);
-      case Action::attach: return claim_attachment(effect.attachment, pending.source.unit);
+      case Action::attach:
+        return pending.may_attach ? claim_attachment(effect.attachment, pending.source.unit) : void();
       case Action::blink:
       case Action::push:
       case Action::lift: return displace(effect, pending, metres);
@@ -166,7 +168,9 @@ class Receiver {
     const Vec3 way = aim.is_at_point ? limited(flat(aim.point - unit_.position), abs(metres))
                                      : normalized(flat(aim.direction)) * metres;
     const Body body = ctx_.body_of(unit_);
-    unit_.position = slide_move(ctx_.collision, unit_.position, way, body, !unit_.airborne);
+    const Vec3 from = unit_.position;
+    unit_.position = slide_move(ctx_.collision, from, way, body, !unit_.airborne);
+    if (!place_long_body(ctx_, unit_)) unit_.position = from;
     if (unit_.position.y > ctx_.collision.ground_under(unit_.position, body) + contact_slack) unit_.airborne = true;
     ctx_.scratch_of(unit_).path.from = ctx_.scratch_of(unit_).path.to = unit_.position;
     ctx_.scratch_of(unit_).blinked = true;
@@ -223,6 +227,10 @@ void run_effect_round(const TickContext& ctx) {
     for (; next != round.end() && next->target == unit.id; ++next) receiver.receive(*next);
     receiver.apply_round_damage();
   }
+  const auto is_blink = [&](const PendingEffect& each) {
+    return ctx.definitions.effects[each.effect].action == Action::blink;
+  };
+  if (!ctx.scratch.carried.empty() && std::ranges::any_of(round, is_blink)) follow_blinks(ctx);
   process_deaths(ctx);
   update_attachments(ctx);
   cast_all(ctx);

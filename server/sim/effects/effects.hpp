@@ -75,6 +75,9 @@ void update_modifiers(const TickContext& ctx, std::span<Unit> units);
 /// What a pulse of `status` would post, less its amount.
 PendingEffect effect_of(const TickContext& ctx, const Unit& unit, const Status& status);
 
+/// Of the applications of `status` whose own time is not over.
+const Status& strongest_of(const TickContext& ctx, const Unit& unit, const Status& status);
+
 /// Adds a lasting effect or a stack of it. False if the unit has no room, which it reports.
 bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending);
 

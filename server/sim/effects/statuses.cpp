@@ -44,10 +44,26 @@ void pulse(const TickContext& ctx, const Unit& unit, Status& status) {
   if (status.stacks > done) pulse(ctx, unit, status, status, status.stacks - done);
 }
 
-/// What its pulses and its end come to, at the numbers of `pending`.
+/// How far the formulas of its modifiers and of its slow are from changing nothing.
+std::int64_t strength_of_modifiers(const TickContext& ctx, const Effect& effect, const PendingEffect& pending) {
+  const Situation situation = situation_of(ctx.world, pending);
+  std::int64_t strength = effect.slow.varies() ? number_of(ctx, effect.slow.formula, situation).raw : 0;
+  for (const Modifier& modifier : effect.modifiers) {
+    if (modifier.formula == FormulaIndex::none) continue;
+    const std::int64_t value = number_of(ctx, modifier.formula, situation).raw;
+    // Of several overrides, the least stands.
+    strength += modifier.operation == Operation::override
+                    ? -value
+                    : std::abs(value - (modifier.operation == Operation::multiply ? Decimal::scale : 0));
+  }
+  return strength;
+}
+
+/// What its pulses, its modifiers and its end come to, at the numbers of `pending`.
 std::int64_t strength_of(const TickContext& ctx, const Unit& unit, PendingEffect pending) {
   const Effect& effect = ctx.definitions.effects[pending.effect];
   std::int64_t strength = effect.period > 0 ? std::abs(amount_of(ctx, pending, unit).raw) : 0;
+  if (effect.has_varying_modifiers) strength += strength_of_modifiers(ctx, effect, pending);
   for (const EffectTrigger& trigger : effect.triggers) {
     pending.effect = trigger.effect;
     if (trigger.on == TriggerEvent::end) strength += std::abs(amount_of(ctx, pending, unit).raw);
@@ -65,9 +81,7 @@ bool keep_stronger(const TickContext& ctx, Unit& unit, const Status& status, con
   std::erase_if(kept, [&](const Status& earlier) { return is_of(ctx, earlier, status) && !is_stronger(earlier); });
   if (kept.size() < max_statuses && is_stronger(status))
     kept.emplace_back(status).left = std::max<ExactTime>(0, status.left);
-  const bool is_endless = ctx.definitions.effects[status.effect].endless;
-  return std::ranges::any_of(
-      kept, [&](const Status& earlier) { return is_of(ctx, earlier, status) && (is_endless || earlier.left > 0); });
+  return &strongest_of(ctx, unit, status) != &status;
 }
 
 void renew(const TickContext& ctx, Unit& unit, Status& status, const PendingEffect& pending) {
@@ -89,6 +103,35 @@ ExactTime time_left(const Effect& effect, const Status& status, const PendingEff
   if (effect.period == 0 || status.pulse_in == effect.period + carry) return left;
   const ExactTime misses_by = ((status.pulse_in - left) % effect.period + effect.period) % effect.period;
   return misses_by < one_tick ? std::min(left + misses_by, pending.duration + one_tick) : left;
+}
+
+/// Has `status` go on at the numbers of `pending`, for the time of that.
+void take_over(const TickContext& ctx, Status& status, const PendingEffect& pending) {
+  const Effect& effect = ctx.definitions.effects[status.effect];
+  if (effect.action == Action::push && effect.period > 0) {
+    status.origin = flat(pending.origin);
+    status.is_placed = pending.is_placed;
+  }
+  status.source = pending.source;
+  status.basis = pending.hit.damage;
+  if (ctx.definitions.recalls_hits) {
+    status.taken = pending.hit.taken;
+    status.was_crit = pending.hit.crit;
+    status.part = pending.hit.part;
+  }
+  status.left = time_left(effect, status, pending);
+}
+
+/// For an application that will be over before `status` is. It is kept aside if it is the stronger, behind any that are
+/// stronger still.
+void join_briefly(const TickContext& ctx, Unit& unit, const Status& status, const PendingEffect& pending) {
+  const std::int64_t strength = strength_of(ctx, unit, pending);
+  const auto is_weaker = [&](const Status& application) {
+    return is_of(ctx, application, status) && strength_of(ctx, unit, effect_of(ctx, unit, application)) < strength;
+  };
+  std::vector<Status>& kept = unit.stronger_statuses;
+  if (!is_weaker(status) || kept.size() >= max_statuses) return;
+  take_over(ctx, *kept.insert(std::ranges::find_if(kept, is_weaker), status), pending);
 }
 
 /// One that has run out is left with a negative time: a tick less than the little that it had left.
@@ -115,10 +158,20 @@ PendingEffect effect_of(const TickContext& ctx, const Unit& unit, const Status& 
   return pending;
 }
 
+const Status& strongest_of(const TickContext& ctx, const Unit& unit, const Status& status) {
+  const bool is_endless = ctx.definitions.effects[status.effect].endless;
+  const auto found = std::ranges::find_if(unit.stronger_statuses, [&](const Status& earlier) {
+    return is_of(ctx, earlier, status) && (is_endless || earlier.left > 0);
+  });
+  return found == unit.stronger_statuses.end() ? status : *found;
+}
+
 bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending) {
   const Effect& effect = ctx.definitions.effects[pending.effect];
   const Status applied{.effect = pending.effect, .source = pending.source};
   auto status = std::ranges::find_if(unit.statuses, [&](const Status& held) { return is_of(ctx, applied, held); });
+  const bool is_outlasted = status != unit.statuses.end() && effect.duration_formula != FormulaIndex::none &&
+                            pending.duration + pending.carry < status->left;
   if (status == unit.statuses.end()) {
     if (static_cast<std::size_t>(std::ranges::count(unit.statuses, false, &Status::is_passive)) >= max_statuses) {
       ctx.emit({.kind = EventKind::overflow, .unit = unit.id, .subject = number(Pool::effects), .amount = 1});
@@ -127,22 +180,15 @@ bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending
     status = unit.statuses.insert(
         std::ranges::upper_bound(unit.statuses, pending.effect, {}, &Status::effect),
         {.effect = pending.effect, .pulse_in = effect.period > 0 ? effect.period + pending.carry : 0});
-  } else {
+  } else if (!is_outlasted) {
     renew(ctx, unit, *status, pending);
   }
-  if (effect.action == Action::push && effect.period > 0) {
-    status->origin = flat(pending.origin);
-    status->is_placed = pending.is_placed;
-  }
-  status->source = pending.source;
-  status->basis = pending.hit.damage;
-  if (ctx.definitions.recalls_hits) {
-    status->taken = pending.hit.taken;
-    status->was_crit = pending.hit.crit;
-    status->part = pending.hit.part;
-  }
   status->stacks = std::min(status->stacks + 1, effect.max_stacks);
-  status->left = time_left(effect, *status, pending);
+  if (is_outlasted) {
+    join_briefly(ctx, unit, *status, pending);
+  } else {
+    take_over(ctx, *status, pending);
+  }
   if (effect.action == Action::shield) {
     const std::int64_t points = pending.amount.whole_part();
     const std::int64_t filled = std::min({status->shield + points, points * effect.max_stacks, most_points});

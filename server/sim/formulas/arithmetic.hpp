@@ -43,6 +43,12 @@ constexpr Exact exact_mod(Exact a, Exact b) {
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
+/// One that would count as equal to `b` is 0, so that 300 x (1 / 3) leaves nothing over from 100.
+constexpr Exact exact_remainder(Exact a, Exact b) {
+  const Exact rest = exact_mod(a, b);
+  return size_of(b - rest) < exact_slack ? 0 : rest;
+}
+
 constexpr Exact exact_floor(Exact value) {
   const Exact nudged = value + exact_slack - 1;
   return nudged - exact_mod(nudged, exact_one);

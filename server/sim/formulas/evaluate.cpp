@@ -41,7 +41,7 @@ class Evaluator {
         situation_(situation),
         units_{situation.units[0], situation.units[1], situation.units[2], situation.units[3]} {}
 
-  Evaluation finish(Exact value) const { return {value, asked_of_no_one_, divided_by_zero_}; }
+  Evaluation finish(Exact value) const { return {value, asked_of_no_one_ != nullptr, divided_by_zero_}; }
 
   [[gnu::always_inline]] Exact run(const Instruction* step, const Instruction* end, Exact value = 0) {
     Stack stack;  // NOLINT(cppcoreguidelines-pro-type-member-init): only what is pushed is read.
@@ -107,7 +107,8 @@ class Evaluator {
     const std::size_t party = number(step.party);
     if (step.read == Read::exists) return truth(is_someone(party));
     const bool is_of_two = step.read >= Read::distance && step.read <= Read::threat;
-    asked_of_no_one_ |= !is_someone(party) || (is_of_two && !is_someone(step.subject));
+    if (asked_of_no_one_ == nullptr && (!is_someone(party) || (is_of_two && !is_someone(step.subject))))
+      asked_of_no_one_ = &step;
     const Unit* unit = units_.at(party);
     if (step.read < Read::exists)
       return unit == nullptr ? Decimal{}
@@ -157,7 +158,7 @@ class Evaluator {
       case Op::mod:
         divided_by_zero_ |= operand == 0;
         if (operand == 0) return 0;
-        return step.op == Op::divide ? exact_quotient(value, operand) : exact_mod(value, operand);
+        return step.op == Op::divide ? exact_quotient(value, operand) : exact_remainder(value, operand);
       case Op::min: return std::min(value, operand);
       case Op::max: return std::max(value, operand);
       case Op::less: return as_number(operand - value >= exact_slack);
@@ -167,8 +168,15 @@ class Evaluator {
       case Op::equal: return as_number(size_of(value - operand) < exact_slack);
       case Op::unequal: return as_number(size_of(value - operand) >= exact_slack);
       case Op::not_: return as_number(value == 0);
+      case Op::settle: return asked_of_no_one_ == nullptr ? value : settled(step, value);
       default: return changed(step, value);
     }
+  }
+
+  Exact settled(const Instruction& step, Exact value) {
+    if (asked_of_no_one_ > &step || &step - asked_of_no_one_ > std::int64_t{step.subject}) return value;
+    asked_of_no_one_ = nullptr;
+    return 0;
   }
 
   [[gnu::noinline]] Exact changed(const Instruction& step, Exact value) const {
@@ -187,7 +195,7 @@ class Evaluator {
   const Formula& formula_;
   const Situation& situation_;
   std::array<const Unit*, party_count> units_;
-  bool asked_of_no_one_ = false;
+  const Instruction* asked_of_no_one_ = nullptr;  ///< The first that has.
   bool divided_by_zero_ = false;
 };
 

@@ -36,11 +36,30 @@ bool is_in_state(const Formula& formula, const Instruction& step, const Unit& un
   return is_in;
 }
 
+/// For a unit that has died on this tick: what a read would have given just before, if its death could change that.
+std::optional<Decimal> read_last_moment(const TickContext& ctx, const Formula& formula, const Instruction& step,
+                                        const Unit& unit) {
+  const auto moments = std::span(ctx.scratch.last_moments).first(ctx.scratch.deaths.size());
+  const auto moment = std::ranges::find(moments, unit.id, &LastMoment::unit);
+  if (moment == moments.end()) return std::nullopt;
+  const auto is_wanted = [&](StateIndex state) { return is_in_set(formula, step, number(state)); };
+  switch (step.read) {
+    case Read::stacks: return total_of(moment->statuses, &Status::effect, step.subject, &Status::stacks);
+    case Read::has_tag: return truth(moment->tags.has(static_cast<Tag>(step.subject)));
+    case Read::state: return truth(std::ranges::any_of(moment->states, is_wanted));
+    case Read::in_zone: return truth(is_in_zone(ctx, unit, ZoneIndex{step.subject}));
+    default: return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Decimal read_unit(const TickContext& ctx, const Formula& formula, const Instruction& step, const Unit& unit,
                   const Unit* second) {
   using enum Read;
+  if (!unit.alive() && step.party != Party::each) {
+    if (const std::optional<Decimal> last = read_last_moment(ctx, formula, step, unit)) return *last;
+  }
   const Definitions& definitions = ctx.definitions;
   const Attributes& attributes = unit.attributes();
   const std::uint32_t subject = step.subject;
@@ -81,7 +100,7 @@ Decimal read_unit(const TickContext& ctx, const Formula& formula, const Instruct
     case from_wave: return truth(unit.from_wave);
     case from_rule: return truth(unit.from_rule);
     case has_tag: return truth(ctx.tags_of(unit).has(static_cast<Tag>(subject)));
-    case in_zone: return truth(is_in_zone(ctx, unit, ZoneIndex{subject}));
+    case in_zone: return truth(unit.alive() && is_in_zone(ctx, unit, ZoneIndex{subject}));
     case state: return truth(is_in_state(formula, step, unit));
     case type: return truth(number(unit.type) == subject);
     default: return {};

@@ -256,18 +256,36 @@ std::string account_of(const TickContext& ctx, const RuleAct& act, const Planned
   return line;
 }
 
+/// The act, and then each of its formulas with what that read.
+void explain_act(const TickContext& ctx, const RuleAct& act, const PlannedAct& planned, const Occurrence& occurrence,
+                 Explanation& explanation) {
+  explanation.recipients.resize(explanation.working.size());
+  explanation.recipients.push_back(planned.unit);
+  explanation.working.push_back(account_of(ctx, act, planned));
+  RuleSituation situation(ctx, occurrence);
+  if (act.recipient == ActRecipient::each) situation.set(Party::each, ctx.world, planned.unit);
+  const auto add = [&](const char* label, FormulaIndex formula, const std::string& result) {
+    if (formula != FormulaIndex::none && !ctx.definitions.formulas[formula].terms.empty())
+      explanation.working.push_back(explain(ctx, ctx.definitions.formulas[formula], situation, label, result));
+  };
+  add("  when", act.when, "true");
+  add("  value", act.value.formula, to_string(planned.value));
+  add("  team", act.team.value_or(Amount{}).formula, std::to_string(planned.team));
+  add("  time", act.time.formula, to_string(planned.time));
+  add("  level", act.level.formula, std::to_string(planned.level));
+}
+
 }  // namespace
 
 void perform(const TickContext& ctx, const Rule& rule, const RuleAct& act, const Occurrence& occurrence,
              Explanation* explanation) {
   plan_all(ctx, act, occurrence);
+  if (explanation != nullptr) {
+    for (const PlannedAct& planned : ctx.scratch.rules.planned)
+      explain_act(ctx, act, planned, occurrence, *explanation);
+  }
   for (const PlannedAct& planned : ctx.scratch.rules.planned) {
     ctx.scratch.rules.work += act_work;
-    if (explanation != nullptr) {
-      explanation->recipients.resize(explanation->working.size());
-      explanation->recipients.push_back(planned.unit);
-      explanation->working.push_back(account_of(ctx, act, planned));
-    }
     Performance(ctx, act, planned).run(rule, occurrence);
   }
 }

@@ -36,20 +36,22 @@ bool is_called_off(const TickContext& ctx, Occasion occasion) {
   return ctx.world.round_in > 0 && occasion >= Occasion::timer;
 }
 
-void run_rule(const TickContext& ctx, const Rule& rule, const Occurrence& occurrence) {
+/// False if its condition does not hold.
+bool run_rule(const TickContext& ctx, const Rule& rule, const Occurrence& occurrence) {
   Scratch& scratch = ctx.scratch;
   Explanation explanation{scratch.events.size()};
   {
     const RuleSituation situation(ctx, occurrence);
-    if (!condition_holds(ctx, rule.when, situation)) return;
+    if (!condition_holds(ctx, rule.when, situation)) return false;
     if (scratch.explains && rule.when != FormulaIndex::none)
       explanation.working.push_back(explain(ctx, ctx.definitions.formulas[rule.when], situation, "when", "true"));
   }
   const std::size_t conditions = explanation.working.size();
   for (const RuleAct& act : rule.acts) perform(ctx, rule, act, occurrence, scratch.explains ? &explanation : nullptr);
-  if (explanation.working.size() == conditions) return;
+  if (explanation.working.size() == conditions) return true;
   explanation.rule = rule.id;
   scratch.explanations.push_back(std::move(explanation));
+  return true;
 }
 
 }  // namespace
@@ -77,11 +79,13 @@ void run_rule_pass(const TickContext& ctx) {
   std::ranges::sort(pass, {}, [&](const Occurrence& each) {
     return std::tuple{each.occasion, ctx.world.tie_break(each.source), ctx.world.tie_break(each.target), each.order};
   });
+  bool has_own_ending = false;
   for (const Rule& rule : ctx.mode.rules) {
+    if (rule.is_usual_ending && has_own_ending) continue;
     for (const Occurrence& occurrence : std::ranges::equal_range(pass, rule.occasion, {}, &Occurrence::occasion)) {
       if (++scratch.work > max_rule_work) return ctx.count_overflow(Pool::rules);
       if (rule.subject.value_or(occurrence.subject) == occurrence.subject && !is_called_off(ctx, rule.occasion))
-        run_rule(ctx, rule, occurrence);
+        has_own_ending |= run_rule(ctx, rule, occurrence) && rule.occasion == Occasion::time_up;
     }
   }
 }

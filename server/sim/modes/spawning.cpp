@@ -7,6 +7,7 @@
 #include "sim/modes/loadouts.hpp"
 #include "sim/modes/teams.hpp"
 #include "sim/movement/slide_move.hpp"
+#include "sim/movement/vehicles.hpp"
 #include "sim/state/countdown.hpp"
 #include "sim/state/fields.hpp"
 #include "sim/state/variables.hpp"
@@ -80,7 +81,12 @@ void bring_to_life(const TickContext& ctx, Unit& unit) {
   unit.position = may_be_blocked ? make_room(ctx.collision, unit.home, body_of({}, ctx.type_of(unit))) : unit.home;
   unit.yaw = unit.home_yaw;
   unit.ai.profile = unit.ai.first_profile;
+  if (unit.own_team != 0) {
+    unit.team = static_cast<std::uint16_t>(std::exchange(unit.own_team, 0) - 1);
+    ctx.emit({.kind = EventKind::team, .unit = unit.id, .amount = unit.team});
+  }
   equip_new_unit(unit, ctx.definitions);
+  place_long_body(ctx, unit);
   unit.airborne = unit.position.y > ctx.collision.ground_under(unit.position, ctx.body_of(unit)) + contact_slack;
   enter_initial(ctx, unit);
   if (ctx.definitions.has_varying_modifiers) {

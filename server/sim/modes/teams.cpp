@@ -57,6 +57,7 @@ void add_points(const TickContext& ctx, std::uint16_t team, std::int64_t points)
 }
 
 void change_team(const TickContext& ctx, Unit& unit, std::uint16_t team) {
+  unit.own_team = 0;
   if (unit.team == team) return;
   World& world = ctx.world;
   score_of(world, team);

@@ -26,10 +26,10 @@ void report_each(const TickContext& ctx, const Unit& unit, std::uint64_t zones, 
 }  // namespace
 
 bool is_in_zone(const TickContext& ctx, const Unit& unit, ZoneIndex zone) {
-  return unit.alive() && std::ranges::any_of(shapes_of(ctx.arena, zone), [&](const ZoneShape& shape) {
-           ++ctx.scratch.rules.work;
-           return crosses(shape, scale_of(ctx, shape), unit.position, unit.position, ctx.body_of(unit).height);
-         });
+  return std::ranges::any_of(shapes_of(ctx.arena, zone), [&](const ZoneShape& shape) {
+    ++ctx.scratch.rules.work;
+    return crosses(shape, scale_of(ctx, shape), unit.position, unit.position, ctx.body_of(unit).height);
+  });
 }
 
 std::optional<Vec3> centre_of(const Arena& arena, ZoneIndex zone) {

@@ -4,7 +4,7 @@
 
 namespace riposte::sim {
 
-/// A dead unit is in none.
+/// By where it is, living or dead.
 bool is_in_zone(const TickContext& ctx, const Unit& unit, ZoneIndex zone);
 
 /// The middle of the underside of its first shape, or none if the arena lacks the zone.

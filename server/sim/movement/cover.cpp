@@ -14,8 +14,12 @@ constexpr Fixed resting_gap = millimetres(10);
 
 bool has_wall_beside(const TickContext& ctx, const Unit& unit, const CoverWall& wall, const Vec3& offset) {
   const Body body = ctx.body_of(unit);
-  const Vec3 knee = unit.position + offset + Vec3{.y = std::min(body.step + millimetres(50), body.height)};
-  return !ctx.collision.is_clear(knee, knee - wall.normal * (body.radius + cover_reach), blocks_bodies);
+  const Fixed knee = std::min(body.step + millimetres(50), body.height);
+  return std::ranges::any_of(
+      std::array{knee, body.height / 2, body.height * 3 / 4, body.height - millimetres(10)}, [&](Fixed height) {
+        const Vec3 from = unit.position + offset + Vec3{.y = height};
+        return !ctx.collision.is_clear(from, from - wall.normal * (body.radius + cover_reach), blocks_bodies);
+      });
 }
 
 Vec3 along(const CoverWall& wall, const Vec3& way) { return flat(way) - wall.normal * dot(way, wall.normal); }

@@ -30,6 +30,14 @@ class Shift {
     return ctx_.collision.fits(at, body) && at.y <= world_reach ? std::optional(at) : std::nullopt;
   }
 
+  /// For a unit that has no room to give way. If all other room is beyond a wall, it is held where it is.
+  Vec3 refuge_of(const Unit& unit) const {
+    const Body body = ctx_.body_of(unit);
+    const Vec3 waist{.y = body.height / 2};
+    const Vec3 room = make_room(ctx_.collision, unit.position, body);
+    return rest_.is_clear(unit.position + waist, room + waist, blocks_bodies) ? room : unit.position;
+  }
+
  private:
   /// A solid carries what stands on it, lifts what it comes up under, and pushes what it runs into.
   std::optional<Vec3> way_of(const Unit& unit, const Body& body) const {
@@ -83,7 +91,7 @@ void displace_units(const TickContext& ctx, VariableIndex variable, Decimal befo
     const Body body = ctx.body_of(unit);
     if (is_in_the_open(ctx.arena, unit.position, unit.position, body)) continue;
     const std::optional<Vec3> place = shift.place_of(unit);
-    unit.position = place ? *place : make_room(ctx.collision, unit.position, body);
+    unit.position = place ? *place : shift.refuge_of(unit);
     if (!unit.airborne && unit.position.y > ctx.collision.ground_under(unit.position, body) + contact_slack)
       unit.airborne = true;
     if (ctx.place_of(unit) < ctx.scratch.units.size()) ctx.scratch_of(unit).path.to = unit.position;

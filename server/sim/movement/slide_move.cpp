@@ -50,20 +50,23 @@ bool has_footing(const CollisionWorld& world, const Vec3& at, const Body& body) 
   return at.y - world.footing_under(at, body) <= body.step + unevenness;
 }
 
-/// A place within a few radii that the body fits in, and that no wall cuts off from `at`.
-std::optional<Vec3> room_nearby(const CollisionWorld& world, const Vec3& at, const Body& body) {
-  constexpr int rings = 6;
-  constexpr int places_on_ring = 12;
+/// How many radii away room is looked for. At first only the nearest rings are tried.
+constexpr std::array room_rings{1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 27, 36, 48, 64};
+constexpr std::size_t nearest_rings = 6;
+
+/// A place on one of `rings` that the body fits in, and that nothing in `walls` cuts off from `at`.
+std::optional<Vec3> room_on_rings(const CollisionWorld& world, const CollisionWorld& walls, const Vec3& at,
+                                  const Body& body, std::span<const int> rings, int places_on_ring) {
   const Vec3 waist{.y = body.height / 2};
-  for (int i = 0; i < rings * places_on_ring; ++i) {
-    const Vec3 way =
-        forward({full_turn.raw * (i % places_on_ring) / places_on_ring}) * (body.radius * (1 + i / places_on_ring));
-    Vec3 tried = in_bounds(world.arena, at + way);
-    const Fixed ground = world.ground_under(tried, body, body.height / 2);
-    tried.y = std::max(tried.y, ground);
-    if (ground > world.arena.kill_height && world.fits(tried, body) &&
-        world.is_clear(at + waist, tried + waist, blocks_bodies))
-      return tried;
+  for (const int radii : rings) {
+    for (int i = 0; i < places_on_ring; ++i) {
+      Vec3 tried = in_bounds(world.arena, at + forward({full_turn.raw * i / places_on_ring}) * (body.radius * radii));
+      const Fixed ground = world.ground_under(tried, body, body.height / 2);
+      tried.y = std::max(tried.y, ground);
+      if (ground > world.arena.kill_height && world.fits(tried, body) &&
+          walls.is_clear(at + waist, tried + waist, blocks_bodies))
+        return tried;
+    }
   }
   return std::nullopt;
 }
@@ -145,16 +148,22 @@ Vec3 make_room(const CollisionWorld& world, Vec3 at, const Body& body) {
   const Surroundings around = push_clear(world, beside, body, body.radius + millimetres(10));
   beside.y = std::max(beside.y, around.ground);
   const Vec3 waist{.y = body.height / 2};
-  const auto stops = [&](const Triangle& triangle) { return triangle.entry(at + waist, beside + waist).has_value(); };
   const Level* level = world.arena.level.get();
-  if (world.fits(beside, body) &&
-      (level == nullptr || !level->any_along({at + waist, beside + waist, zero}, blocks_bodies, stops)))
-    return beside;
+  const auto is_through_level = [&](const Vec3& to) {
+    const auto stops = [&](const Triangle& triangle) { return triangle.entry(at + waist, to + waist).has_value(); };
+    return level != nullptr && level->any_along({at + waist, to + waist, zero}, blocks_bodies, stops);
+  };
+  if (world.fits(beside, body) && !is_through_level(beside)) return beside;
   // On top of a level may be its roof.
-  if (const auto nearby = level != nullptr ? room_nearby(world, at, body) : std::nullopt) return *nearby;
+  const std::span<const int> nearest = std::span(room_rings).first(nearest_rings);
+  if (const auto nearby = level != nullptr ? room_on_rings(world, world, at, body, nearest, 12) : std::nullopt)
+    return *nearby;
+  Vec3 above = at;
   // Each turn clears at least one thing for good. Nothing reaches the top of the world.
-  while (!world.fits(at, body)) at.y = top_of_overlaps(world, at, body);
-  return at;
+  while (!world.fits(above, body)) above.y = top_of_overlaps(world, above, body);
+  const CollisionWorld walls = world.without_movers();
+  if (walls.is_clear(at + waist, above + waist, blocks_bodies)) return above;
+  return room_on_rings(world, walls, at, body, room_rings, 48).value_or(above);
 }
 
 }  // namespace riposte::sim

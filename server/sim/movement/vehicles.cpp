@@ -27,6 +27,20 @@ EndMisses misses_at(const TickContext& ctx, const Unit& unit, const Vec3& at, An
   return {miss(half), miss(-half)};
 }
 
+bool is_clear(const EndMisses& misses) { return misses.worst() <= product(end_slack, end_slack); }
+
+/// Returns what is still amiss.
+EndMisses shift_clear(const TickContext& ctx, Unit& unit) {
+  constexpr int most_shifts = 4;
+  EndMisses misses = misses_at(ctx, unit, unit.position, unit.yaw);
+  for (int i = 0; i < most_shifts && !is_clear(misses); ++i) {
+    unit.position =
+        slide_move(ctx.collision, unit.position, misses.front + misses.rear, ctx.body_of(unit), !unit.airborne);
+    misses = misses_at(ctx, unit, unit.position, unit.yaw);
+  }
+  return misses;
+}
+
 }  // namespace
 
 Vec3 drive(const TickContext& ctx, Unit& unit, Fixed top_stride) {
@@ -50,19 +64,27 @@ Vec3 drive(const TickContext& ctx, Unit& unit, Fixed top_stride) {
   return forward(unit.yaw) * speed;
 }
 
-void fit_long_body(const TickContext& ctx, Unit& unit) {
-  constexpr int most_shifts = 4;
-  Path& path = ctx.scratch_of(unit).path;
-  if (!ctx.arena.has_obstacles() || (unit.position == path.from && path.turn == Angle{})) return;
-  const Body body = ctx.body_of(unit);
-  EndMisses misses = misses_at(ctx, unit, unit.position, unit.yaw);
-  for (int i = 0; i < most_shifts && misses.worst() > product(end_slack, end_slack); ++i) {
-    unit.position = slide_move(ctx.collision, unit.position, misses.front + misses.rear, body, !unit.airborne);
-    misses = misses_at(ctx, unit, unit.position, unit.yaw);
+bool place_long_body(const TickContext& ctx, Unit& unit) {
+  if (ctx.type_of(unit).half_span == zero || !ctx.arena.has_obstacles()) return true;
+  const Vec3 at = unit.position;
+  const Angle yaw = unit.yaw;
+  for (const std::int64_t degrees : {0, 45, -45, 90}) {
+    unit.yaw = wrapped(yaw + Angle::degrees(degrees));
+    if (is_clear(shift_clear(ctx, unit))) return true;
+    unit.position = at;
   }
+  unit.yaw = yaw;
+  return false;
+}
+
+void fit_long_body(const TickContext& ctx, Unit& unit) {
+  Path& path = ctx.scratch_of(unit).path;
+  const bool is_still = unit.position == path.from && path.turn == Angle{};
+  if (!ctx.arena.has_obstacles() || (is_still && !ctx.arena.solids.has_movers())) return;
+  const Body body = ctx.body_of(unit);
+  const EndMisses misses = shift_clear(ctx, unit);
   // One that began in a wall may get out of it.
-  if (misses.worst() > product(end_slack, end_slack) &&
-      misses.worst() > misses_at(ctx, unit, path.from, path.from_yaw).worst()) {
+  if (!is_clear(misses) && misses.worst() > misses_at(ctx, unit, path.from, path.from_yaw).worst()) {
     unit.position = slide_move(ctx.collision, unit.position, path.from - unit.position, body, !unit.airborne);
     unit.yaw = path.from_yaw;
     path.turn = {};

@@ -26,7 +26,10 @@ void note_play(const TickContext& ctx, std::int64_t played) {
   }
   ctx.scratch.rules.has_headcount_changed |= played == 1;
   ctx.note({Occasion::tick});
-  if (ctx.mode.time_limit > 0 && played >= ctx.mode.time_limit) ctx.note({Occasion::time_up});
+  // A match that has been branched onto a shorter limit can be past that.
+  const Ticks limit = ctx.mode.time_limit;
+  if (limit > 0 && (played == limit || (played > limit && !ctx.mode.may_have_overtime())))
+    ctx.note({Occasion::time_up});
 }
 
 /// Whether anything has come about that a rule would run on.

@@ -247,6 +247,11 @@ constexpr void visit_fields(Record& unit, Visit&& visit) {
   visit(Field{181, "align_left", rare}, unit.align_left);
   visit(Field{182, "rebounds", rare}, unit.rebounds);
   visit(Field{183, "rebound", rare}.in({0, one.raw}), unit.rebound.raw);
+  visit(Field{185, "ai.pursuit_left", ai}, unit.ai.pursuit_left);
+  visit(Field{186, "ai.vantage.x", ai}.in(in_world), unit.ai.vantage.x.raw);
+  visit(Field{187, "ai.vantage.y", ai}.in(in_world), unit.ai.vantage.y.raw);
+  visit(Field{188, "ai.vantage.z", ai}.in(in_world), unit.ai.vantage.z.raw);
+  visit(Field{189, "own_team", rare}.in({0, 65'536}).kept().secret(), unit.own_team);
 }
 
 template <MaybeConst<Unit> Record, class Visit>

@@ -151,6 +151,7 @@ struct PendingEffect {
   UnitId other{};           ///< The `target` of the trigger that set it off.
   const EffectTrigger* trigger = nullptr;  ///< That trigger, if it is still to be judged.
   UnitId holder{};                         ///< If so, who keeps its cooldown.
+  bool may_attach = true;                  ///< Not if its hit found the victim in a state that cannot be grabbed.
   // Like the amount, these are worked out when its round begins.
   ExactTime duration = 0;
   Ticks time = 0;
@@ -242,6 +243,14 @@ struct Death {
   Hit blow;
 };
 
+/// What death takes from a unit. The formulas of that tick still read it.
+struct LastMoment {
+  UnitId unit{};
+  Tags tags;  ///< With those of its states.
+  std::vector<Status> statuses;
+  std::array<StateIndex, max_layers> states{};
+};
+
 /// An act on a unit's items, which waits for the Resolve phase.
 struct PendingItemAction {
   std::uint32_t place = 0;
@@ -328,8 +337,9 @@ struct Scratch {
   std::vector<UnitId> grabbed;
   std::vector<Landing> landings;
   std::vector<Death> deaths;
-  std::size_t deaths_processed = 0;  ///< Those whose triggers have fired.
-  std::size_t deaths_counted = 0;    ///< In match stats, as are the next.
+  std::vector<LastMoment> last_moments;  ///< The first of them go with `deaths`, and the rest are spare memory.
+  std::size_t deaths_processed = 0;      ///< Those whose triggers have fired.
+  std::size_t deaths_counted = 0;        ///< In match stats, as are the next.
   std::size_t events_counted = 0;
   std::vector<DamageShare> damage_shares;
   std::vector<PendingItemAction> item_actions;

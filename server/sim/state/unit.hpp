@@ -87,6 +87,8 @@ struct AiState {
   Ticks held_fire = 0;     ///< How long an ally has been in its line of fire.
   Ticks jammed = 0;        ///< How long it has been pressed against an ally.
   Ticks squeeze_left = 0;  ///< Above 0, it passes through allies that have an AI.
+  Ticks pursuit_left = 0;  ///< Above 0, it is after a target that has harmed it from beyond its leash.
+  Vec3 vantage;            ///< Where it is going for a line of fire, or zero.
 };
 
 /// What an AI holds against an enemy.
@@ -233,6 +235,7 @@ struct Unit {
   Fixed rebound;                 ///< The share of its speed that each of those keeps.
   Cursor cursor;                 ///< As it was when its last skill that uses one began.
   std::array<std::uint32_t, roll_kinds> rolls_drawn{};
+  std::int32_t own_team = 0;  ///< Of a prop that has joined a rider's team: one more than the team that it had.
   Vec3 home;
   Angle home_yaw;
   Ticks respawn_delay = 0;

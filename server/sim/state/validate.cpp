@@ -185,9 +185,9 @@ Result<> validate(const World& world, const Definitions& definitions) {
     for (const Unit& unit : *units) {
       std::string_view fault = validator.fault_in(unit);
       if (fault.empty()) fault = Validator::fault_in_arena(unit, arena);
-      // A door may have closed where one has retired.
+      // A door may have closed where one has retired, or on one that had no way out.
       if (fault.empty() && units == &world.units &&
-          !CollisionWorld(arena, world.variables).fits(unit.position, body_of(unit, definitions.unit_types[unit.type])))
+          !CollisionWorld(arena).without_movers().fits(unit.position, body_of(unit, definitions.unit_types[unit.type])))
         fault = "body";
       if (!fault.empty()) return unit_error(unit.id, "has its " + std::string(fault) + " out of range");
     }

@@ -41,6 +41,18 @@ TEST_F(RangedAi, AllowsForGravityAndForHeight) {
   EXPECT_THAT(outcome.log("impact", "outcome"), Each("unit"));
 }
 
+TEST_F(RangedAi, BacksOffFromTheFootOfAWallForALineOfFireAndKeepsThat) {
+  shoot("ray", "kind=hitscan, range=30");
+  tables.set("ai", "id=test", "spacing=2");
+  build("width=3, depth=3, height=5");
+  a.position = {0, 5, 0};
+  b.position = {0, 0, 2.5};
+  seconds = 15;
+  const Outcome outcome = play();
+  EXPECT_EQ(outcome.hp("a"), 0);
+  EXPECT_GT(outcome.position("b")[2], 5);
+}
+
 TEST_F(RangedAi, PutsAGroundSkillAtItsTargetsFeet) {
   shoot("geyser", "kind=area, radius=0.2", "origin=point");
   tables.set("skills", "id=spell", "targeting=ground");

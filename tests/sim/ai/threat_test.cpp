@@ -44,7 +44,10 @@ TEST_F(Threat, DrawsAnAiBeyondItsLeashAndItsSightForAsLongAsItIsHarmed) {
 
   ai_has("pursuit=2");
   inputs.resize(1);
-  EXPECT_NEAR(play().position("b")[2], 30, 0.5);
+  seconds = 16;
+  const Outcome outcome = play();
+  EXPECT_THAT(outcome.victims(), Contains("a"));
+  EXPECT_NEAR(outcome.position("b")[2], 30, 0.5);
 }
 
 TEST_F(Threat, ComesOfEveryKindOfDamage) {
@@ -148,6 +151,24 @@ TEST_F(Threat, LeavesASummonsFreeToFollowItsMaster) {
   ASSERT_EQ(outcome.world().units.size(), 5U);
   for (const sim::Unit& summons : std::span(outcome.world().units).subspan(2))
     EXPECT_TRUE(within(summons.position - outcome.unit("a").position, Fixed::whole(4)));
+}
+
+TEST_F(Threat, BringsNoSwingAtATargetFarOverhead) {
+  ai_has("hunts=1");
+  build("width=0.2, depth=0.2, height=5");
+  a.position = {0, 5, 0};
+  EXPECT_THAT(play().log("state", "to"), Not(Contains("slash")));
+}
+
+TEST_F(Threat, LeavesAPatrolToGoOnPastStopsThatItCannotStandOn) {
+  ai_has("sight=1");
+  mesh.floor(30).box({19, 0, -1}, {21, 3, 1});
+  tables.add("patrol_stops", "arena=test, route=beat, stop=1, x=20, z=0")
+      .add("patrol_stops", "arena=test, route=beat, stop=2, x=20, y=2.2, z=6")
+      .add("patrol_stops", "arena=test, route=beat, stop=3, x=24, z=6, pause=60");
+  b.position = {20, 0, 4};
+  b.more += R"(, "route": "beat")";
+  EXPECT_NEAR(play().position("b")[0], 24, 0.5);
 }
 
 }  // namespace

@@ -65,6 +65,16 @@ TEST_F(Holds, ByABladeCauseNoFlinch) {
   EXPECT_THAT(play().states("b"), ElementsAre("31 held", "91 idle"));
 }
 
+TEST_F(Holds, ByABladeAreAnOrdinaryHitOnAVictimWithNoOpenRow) {
+  inputs.clear();
+  tables.add("transitions", "state=idle, trigger=attached:grab, target=stay");
+  const Lines usual = press(1, "a", "thrust").play().states("b");
+  ASSERT_THAT(usual, testing::Not(IsEmpty()));
+  tables.add("skill_effects", "skill=thrust, occasion=hit, effect=seize")
+      .set("transitions", "trigger=carrying:grab", "state=thrust");
+  EXPECT_EQ(play().states("b"), usual);
+}
+
 TEST_F(Holds, OfEachOtherBothFail) {
   press(1, "b", "cast");
   EXPECT_THAT(starts(), IsEmpty());
@@ -281,6 +291,35 @@ TEST_F(Vehicles, KeepTheirWholeLengthOutOfWalls) {
         outcome.position("car", tick)[2] + std::abs(std::cos(outcome.yaw("car", tick) * std::numbers::pi / 180));
     ASSERT_LT(nose, 19.01) << tick;
   }
+}
+
+TEST_F(Vehicles, AreKeptOutOfWallsWhenTheyArePlaced) {
+  inputs.clear();
+  build("x=2, z=1.55, width=20, depth=0.1, height=3");
+  EXPECT_NEAR(play().position("car", 1)[2], -0.5, 0.01);
+  // Across a lane that is narrower than they are long, they turn.
+  build("x=2, z=-1.15, width=20, depth=0.1, height=3");
+  EXPECT_EQ(play().yaw("car", 1), 90);
+}
+
+TEST_F(Vehicles, BlinkWithTheirRidersAndStopWithTheirNoseAtAWall) {
+  build("x=2, z=8.05, width=20, depth=0.1, height=3");
+  tables.add("states", "moveset=car, id=warp, duration=0.1, on_end=roll")
+      .add("transitions", "moveset=car, state=roll, trigger=press:skill, target=warp")
+      .add("effects", "id=warp, action=blink, amount=20")
+      .add("state_effects", "moveset=car, state=warp, occasion=enter, effect=warp");
+  const Outcome outcome = press(30, "a", "skill").play();
+  EXPECT_NEAR(outcome.position("car", 30)[2], 6, 0.01);
+  EXPECT_NEAR(outcome.position("a", 30)[2], 6.5, 0.01);
+  EXPECT_THAT(outcome.log("detach", "cause"), IsEmpty());
+}
+
+TEST_F(Vehicles, GoBackToTheirOwnTeamWithANewRound) {
+  tables.add("modes", "id=test, kind=custom, countdown=0")
+      .add("rules", "mode=test, id=next, occasion=attach")
+      .add("rule_acts", "mode=test, rule=next, step=1, act=round, time=1");
+  more += R"(, "mode": "test")";
+  EXPECT_THAT(play().log("team", "tick unit team"), ElementsAre("1 car 1", "61 car 0"));
 }
 
 TEST_F(Vehicles, SlideAlongAWallAtOneSpeedWhateverTheTickRate) {

@@ -110,5 +110,18 @@ TEST_F(MovingDoors, NeedAVariableOfTheMatchThatClientsAreSent) {
   }
 }
 
+TEST_F(MovingDoors, ThatAreSwitchedOnPutNoUnitThroughALevel) {
+  tables.set("variables", "id=open", "start=1").set("rule_acts", "", "value=0");
+  mesh.floor(20).wall(-1, -9, -1, 9).wall(1, -9, 1, 9).floor(9, 2.5);
+  build("z=1, width=2, depth=8, height=2.4, variable=open");
+  const Point out = play().position("a");
+  EXPECT_EQ(out[1], 0);
+  EXPECT_LT(std::abs(out[0]), 1);
+  EXPECT_LT(out[2], -3.39);
+
+  mesh.wall(-1, -3, 1, -3).wall(-1, 5, 1, 5);
+  EXPECT_EQ(move(70, "a", 1, 1).play().position("a"), (Point{0, 0, 0}));
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -111,6 +111,11 @@ TEST_F(WallCover, LetsItLeanOutOnlyAtAnEdge) {
   EXPECT_NEAR(outcome.position("a")[0], 2.575, 0.03);
 }
 
+TEST_F(WallCover, GoesOnAlongAWallWithAGapUnderIt) {
+  tables.set("solids", "", "y=1.2");
+  EXPECT_NEAR(move(20, "a", 1, 0).play().position("a")[0], 2.6, 0.01);
+}
+
 TEST_F(WallCover, CannotBeTakenInTheOpen) {
   a.position = {0, 0, -0.25};
   EXPECT_THAT(play().states("a"), IsEmpty());

@@ -73,7 +73,7 @@ TEST_F(Amounts, OfModifiersThatConvertOneAttributeToAnotherHoldFromTheStartAndDo
   const Outcome outcome = play();
   for (const int tick : {0, 1, 150}) {
     EXPECT_EQ(outcome.unit("a", tick).hp, 250);
-    EXPECT_EQ(outcome.unit("a", tick).attributes().phy_def, Decimal::whole(17));
+    EXPECT_EQ(outcome.unit("a", tick).attributes().phy_def, Decimal::whole(10 + 5 + 250 / 50));
   }
 }
 
@@ -152,6 +152,72 @@ TEST_F(Amounts, OfDamageStopAtAUnitsLeastHp) {
   const Outcome outcome = press(1, "a", "attack").press(70, "a", "attack").play();
   EXPECT_EQ(outcome.hits().size(), 2U);
   EXPECT_EQ(outcome.hp("b"), 70);
+}
+
+/// `a` is of level 1 and its ally `c` of level 3. Both can put an effect on `b`.
+class Applications : public Amounts {
+ protected:
+  Applications() {
+    others = {{"c", "red", 1, {0, 0, 5}, 0, R"("level": 3)"}};
+    tables.set("attributes", "", "hp=1000");
+    seconds = 4;
+  }
+  void apply(const std::string& first, const std::string& second) {
+    inputs.clear();
+    press(1, first, "cast").press(11, second, "cast");
+  }
+};
+
+TEST_F(Applications, ThatAreShortDoNotCutALongOneShort) {
+  inflict("daze", "duration=source.level, tags=stun");
+  apply("c", "a");
+  EXPECT_EQ(play().ticks_of(EventKind::effect_end), std::vector{181});
+  apply("a", "c");
+  EXPECT_EQ(play().ticks_of(EventKind::effect_end), std::vector{191});
+}
+
+TEST_F(Applications, EachPulseForTheirOwnTimeWhileTheyAreTheStrongest) {
+  inflict("burn", "action=damage, amount=10 * source.level, duration=source.level, period=1");
+  apply("c", "a");
+  EXPECT_EQ(play().log("damage", "source amount"), (Lines{"c 30", "c 30", "c 30"}));
+  tables.set("effects", "id=burn", "amount=40 - 10 * source.level");
+  EXPECT_EQ(play().log("damage", "source amount"), (Lines{"a 30", "c 10", "c 10"}));
+}
+
+TEST_F(Applications, ThatAreWeakLeaveAStrongSlowOrModifierUntilItsTimeIsOver) {
+  inflict("chill", "slow=20 * source.level, duration=1");
+  tables.add("modifiers", "effect=chill, attribute=phy_atk, value=-source.level");
+  for (const auto& [first, second] : {std::pair{"c", "a"}, {"a", "c"}}) {
+    apply(first, second);
+    const Outcome outcome = play();
+    const sim::Attributes& usual = outcome.unit("b", 200).attributes();
+    EXPECT_EQ(outcome.unit("b", 30).attributes().phy_atk.raw, usual.phy_atk.raw - Decimal::whole(3).raw) << first;
+    EXPECT_EQ(outcome.unit("b", 30).attributes().move_speed.raw * 5, usual.move_speed.raw * 2) << first;
+  }
+  apply("c", "a");
+  EXPECT_EQ(play().unit("b", 65).attributes().move_speed.raw * 5, play().unit("b").attributes().move_speed.raw * 4);
+}
+
+TEST_F(Amounts, OfAModifierFindNoHpMissingAtFullHealthThoughTheGreatestHpIsAConversion) {
+  passive("red", "rage");
+  tables.add("stats", "id=strength, base=20")
+      .add("modifiers", "effect=rage, attribute=hp, value=10 * target.strength")
+      .add("modifiers", "effect=rage, attribute=phy_atk, value=(target.max_hp - target.hp) / 10");
+  const Outcome outcome = press(1, "a", "attack").play();
+  EXPECT_EQ(outcome.hp("a"), 300);
+  EXPECT_EQ(outcome.hits(), Lines{"17 a>b 40"});
+}
+
+TEST_F(Amounts, OfAKillTriggerSeeTheVictimsEffects) {
+  passive("red", "hunter");
+  inflict("mark", "duration=9, tags=marked");
+  tables.add("effects", "id=feast, action=heal, amount=7")
+      .add("effect_triggers",
+           "effect=hunter, occasion=kill, applies=feast, recipient=bearer, when=target.has_tag(marked)");
+  a.more = b.more = R"("hp": 1)";
+  press(11, "a", "attack");
+  EXPECT_EQ(play().hp("a"), 1);
+  EXPECT_EQ(press(1, "a", "cast").play().hp("a"), 8);
 }
 
 }  // namespace

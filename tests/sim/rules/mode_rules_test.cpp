@@ -237,6 +237,9 @@ TEST_F(ModeRules, ThatCannotWorkAreRefusedWithTheCause) {
   EXPECT_THAT(problems_with("occasion=timer, subject=idle", {"act=round"}), ElementsAre(HasSubstr("never goes off")));
   EXPECT_THAT(problems_with("occasion=effect, subject=jab", {"act=round"}), ElementsAre(HasSubstr("is instant")));
   EXPECT_THAT(problems_with("occasion=time_up", {"act=round"}), ElementsAre(HasSubstr("has no time_limit")));
+  EXPECT_THAT(problems_with("occasion=death", {"act=respawn, time=1"}), ElementsAre(HasSubstr("would be its killer")));
+  tables.add("waves", "mode=test, wave=1, unit=blue");
+  EXPECT_THAT(tables.problems(), ElementsAre(HasSubstr("unless a rule has the act wave")));
 }
 
 TEST_F(Rounds, PauseThenStartAfreshWithSidesSwappedAndScoresKept) {
@@ -303,6 +306,39 @@ TEST_F(Loadouts, AreTakenAtOnceInACountdownAndOnlyWhileTheirConditionHolds) {
   others = {{"c", "red", 1, {5, 0, 0}}};
   inputs = {R"({"tick": 5, "unit": "a", "loadout": "only"})", R"({"tick": 6, "unit": "c", "loadout": "only"})"};
   EXPECT_EQ(play().log("loadout", "tick unit answer"), (Lines{"5 a chosen", "5 a taken", "6 c refused"}));
+}
+
+TEST_F(ModeRules, OnTimeUpRunOnceAndLeaveTheUsualEndingUnlessTheirConditionHolds) {
+  mode_has("time_limit=1");
+  tables.add("timers", "id=overtime");
+  rule("occasion=time_up, priority=-9, when=leader == -1", {"act=timer, timer=overtime, time=1"});
+  rule("occasion=timer", {"act=end, team=2"});
+  EXPECT_EQ(play().calls().back(), "120 team 2 wins");
+  rule("occasion=start", {"act=score, team=1"});
+  EXPECT_EQ(play().calls().back(), "60 team 1 wins");
+}
+
+TEST_F(ModeRules, OnADeathReadTheVictimAsItWasJustBefore) {
+  tables.add("zones", "arena=test, zone=hill, width=9");
+  inflict("bounty", "duration=9, max_stacks=5, tags=wanted");
+  rule(
+      "occasion=death, when=target.has_tag(wanted) and target.in_zone(hill) and target.state == idle and not "
+      "target.alive",
+      {"act=score, value=target.stacks(bounty) + 10 * count_all(each.in_zone(hill))"});
+  b.more = R"("hp": 1)";
+  EXPECT_EQ(press(1, "a", "cast").press(11, "a", "cast").press(21, "a", "attack").play().log("score", "points"),
+            Lines{"12"});
+}
+
+TEST_F(ModeRules, JudgeEachSideOfAnOrByItself) {
+  tables.add("effects", "id=doom, action=damage, amount=1000");
+  rule("occasion=start", {"act=effect, effect=doom, recipient=each, when=each.team == 2"});
+  rule("occasion=death",
+       {"act=score, team=1, value=1, when=source.hp < 300 or target.team == 2",
+        "act=score, team=1, value=10, when=target.team == 2 or source.hp < 300",
+        "act=score, team=1, value=100, when=source.hp < 300 or target.team == 1",
+        "act=score, team=1, value=1000, when=source.hp < 300 and (target.team == 1 or target.team == 2)"});
+  EXPECT_EQ(play().world().scores[0].points, 11);
 }
 
 }  // namespace
