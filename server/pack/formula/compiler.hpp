@@ -70,6 +70,7 @@ class FormulaCompiler {
   Meanings meanings_;
   std::vector<const Row*> constants_;  ///< Those that are being read, the outermost first.
   std::size_t stack_ = 0;
+  bool is_negated_ = false;  ///< What is being emitted is under an odd number of `not`.
   bool is_over_units_ = false;
 };
 

@@ -82,7 +82,9 @@ ValueType FormulaCompiler::emit_unary(const Node& node) {
   const ValueType type = node.text == "not" ? ValueType::truth : ValueType::number;
   std::vector<sim::Instruction>& code = out_.formula.code;
   const std::size_t first = code.size();
+  const bool was_negated = std::exchange(is_negated_, is_negated_ != (node.text == "not"));
   emit_as(type, node.parts[0]);
+  is_negated_ = was_negated;
   if (node.text == "-" && code.size() == first + 1 && code.back().read == Read::constant) {
     code.back().factor = -code.back().factor;
   } else if (node.text != "+") {
@@ -150,7 +152,9 @@ ValueType FormulaCompiler::emit_logic(std::string_view sign, std::span<const Nod
     const std::vector<sim::Instruction>& code = out_.formula.code;
     const std::size_t first = code.size();
     emit_as(ValueType::truth, part);
-    if (sign == "or" && std::ranges::any_of(std::span(code).subspan(first), sim::is_of_unit, &sim::Instruction::read))
+    // Under `not`, a side that was taken for false would make the whole hold.
+    if (sign == "or" && !is_negated_ &&
+        std::ranges::any_of(std::span(code).subspan(first), sim::is_of_unit, &sim::Instruction::read))
       add({.op = Op::settle, .subject = static_cast<std::uint32_t>(code.size() - first)});
   };
   emit_side(parts.front());

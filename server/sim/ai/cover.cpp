@@ -96,7 +96,7 @@ bool AiController::seek_vantage() {
       return false;
     const Fixed range = opening_attacks().closest_range;
     const std::optional<Vec3> place = find_on_walks(ctx_, unit_, -toward_, [&](const Vec3& each) {
-      return within(flat(each - target_->position), range) && has_line_from(each);
+      return within(flat(each - target_->position), range) && !is_beyond_leash(each) && has_line_from(each);
     });
     if (!place) return false;
     ai_.vantage = *place + Vec3{.y = skin};

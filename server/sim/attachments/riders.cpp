@@ -105,8 +105,10 @@ void place_children(const TickContext& ctx) {
 void follow_blinks(const TickContext& ctx) {
   for_each_child(ctx, [&](Unit& child, const Unit& parent, const Socket& socket) {
     UnitScratch& unit_scratch = ctx.scratch_of(child);
-    if (!ctx.scratch_of(parent).blinked || std::exchange(unit_scratch.blinked, true)) return;
-    child.position = make_room(ctx.collision, parent.position, ctx.body_of(child));
+    if (!ctx.scratch_of(parent).blinked) return;
+    // One that is too large for where its parent now is goes only as far as it can slide.
+    if (ctx.collision.fits(parent.position, ctx.body_of(child))) child.position = parent.position;
+    unit_scratch.blinked = true;
     child.align_left = 0;
     place(ctx, child, parent, socket);
     unit_scratch.path.from = child.position;

@@ -30,15 +30,37 @@ class Shift {
     return ctx_.collision.fits(at, body) && at.y <= world_reach ? std::optional(at) : std::nullopt;
   }
 
-  /// For a unit that has no room to give way. If all other room is beyond a wall, it is held where it is.
+  /// For a unit that has no room to give way: a free place that it could get to, were those solids not there. With
+  /// none, it is held where it is.
   Vec3 refuge_of(const Unit& unit) const {
     const Body body = ctx_.body_of(unit);
-    const Vec3 waist{.y = body.height / 2};
     const Vec3 room = make_room(ctx_.collision, unit.position, body);
-    return rest_.is_clear(unit.position + waist, room + waist, blocks_bodies) ? room : unit.position;
+    if (within(go(unit.position, room - unit.position, body) - room, millimetres(50))) return room;
+    constexpr std::size_t ways_round = 16;
+    constexpr int most_strides = 64;
+    // The last goes straight up.
+    std::array<Vec3, ways_round + 1> places{};
+    places.fill(unit.position);
+    for (int stride = 0; stride < most_strides; ++stride) {
+      for (std::size_t i = 0; i < places.size(); ++i) {
+        const Vec3 way = i == ways_round ? Vec3{.y = one}
+                                         : forward(Angle{full_turn.raw * static_cast<std::int64_t>(i)} / ways_round);
+        Vec3& place = places.at(i);
+        place = go(place, way * body.radius, body);
+        if (ctx_.collision.fits(place, body) && ctx_.collision.ground_under(place, body) > ctx_.arena.kill_height)
+          return place;
+      }
+    }
+    return unit.position;
   }
 
  private:
+  /// Up and then along, among all but those solids.
+  Vec3 go(Vec3 at, const Vec3& way, const Body& body) const {
+    if (way.y > zero) at.y += room_to_rise(rest_, at, body, way.y);
+    return slide_move(rest_, at, way, body, false);
+  }
+
   /// A solid carries what stands on it, lifts what it comes up under, and pushes what it runs into.
   std::optional<Vec3> way_of(const Unit& unit, const Body& body) const {
     const Vec3& at = unit.position;

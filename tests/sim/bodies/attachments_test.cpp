@@ -75,6 +75,27 @@ TEST_F(Holds, ByABladeAreAnOrdinaryHitOnAVictimWithNoOpenRow) {
   EXPECT_EQ(play().states("b"), usual);
 }
 
+TEST_F(Holds, ByABladeCanTurnOnWhatTheirOwnHitDoes) {
+  inputs.clear();
+  tables.add("skill_effects", "skill=thrust, occasion=hit, effect=seize")
+      .set("transitions", "trigger=carrying:grab", "state=thrust");
+  tables.set("transitions", "trigger=attached:grab", "when=source.hp < source.max_hp");
+  press(1, "a", "thrust");
+  EXPECT_THAT(starts(), ElementsAre("31 a b"));
+}
+
+TEST_F(Holds, LoseAVictimThatIsTooWideForWhereTheHolderBlinksTo) {
+  tables.set("units", "id=blue", "radius=0.6");
+  for (const char* x : {"x=-1.45", "x=1.45"}) build(std::string(x) + ", z=7, width=2, depth=6, height=4");
+  tables.add("effects", "id=warp, action=blink, amount=7")
+      .add("effect_triggers", "effect=timer, occasion=end, applies=warp, recipient=bearer");
+  bestow("timer", "duration=0.2");
+  const Outcome outcome = play();
+  EXPECT_THAT(outcome.log("detach", "tick cause"), ElementsAre("13 blocked"));
+  EXPECT_EQ(outcome.position("b")[1], 0);
+  EXPECT_LT(outcome.position("b")[2], 4);
+}
+
 TEST_F(Holds, OfEachOtherBothFail) {
   press(1, "b", "cast");
   EXPECT_THAT(starts(), IsEmpty());

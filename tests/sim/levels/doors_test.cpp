@@ -123,5 +123,15 @@ TEST_F(MovingDoors, ThatAreSwitchedOnPutNoUnitThroughALevel) {
   EXPECT_EQ(move(70, "a", 1, 1).play().position("a"), (Point{0, 0, 0}));
 }
 
+TEST_F(MovingDoors, ThatAreSwitchedOnPutAUnitOnItsOwnSideOfAWallEvenOneWithASlit) {
+  tables.set("variables", "id=open", "start=1").set("rule_acts", "", "value=0");
+  build("z=-0.5, width=2, depth=2, height=3, variable=open");
+  build("z=0.55, width=9, depth=0.1, height=0.8");
+  build("z=0.55, y=1, width=9, depth=0.1, height=3");
+  const Point end = play().position("a");
+  EXPECT_LT(end[2], 0.11);
+  EXPECT_GT(std::abs(end[0]), 1.39);
+}
+
 }  // namespace
 }  // namespace riposte::test

@@ -336,6 +336,7 @@ TEST_F(ModeRules, JudgeEachSideOfAnOrByItself) {
   rule("occasion=death",
        {"act=score, team=1, value=1, when=source.hp < 300 or target.team == 2",
         "act=score, team=1, value=10, when=target.team == 2 or source.hp < 300",
+        "act=score, team=1, value=50, when=not (source.hp > 300 or target.team == 1)",
         "act=score, team=1, value=100, when=source.hp < 300 or target.team == 1",
         "act=score, team=1, value=1000, when=source.hp < 300 and (target.team == 1 or target.team == 2)"});
   EXPECT_EQ(play().world().scores[0].points, 11);
