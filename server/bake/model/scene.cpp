@@ -149,6 +149,20 @@ Result<> check_marker_names(const fs::path& obj) {
   return Done{};
 }
 
+/// Refuses a file whose meshes need an extension that assimp does not read.
+Result<Gltf> open_readable_gltf(const fs::path& file) {
+  Result<Gltf> opened = Gltf::open(file);
+  if (!opened) return opened;
+  const Gltf& gltf = *opened;
+  if (std::ranges::count(gltf["extensionsRequired"], "EXT_meshopt_compression") > 0)
+    return Error{"has meshes that are packed by EXT_meshopt_compression, which is not read; export it without that"};
+  if (std::ranges::count(gltf["extensionsUsed"], "EXT_mesh_gpu_instancing") > 0)
+    return Error{"has instances in EXT_mesh_gpu_instancing, which is not read; export it without GPU instances"};
+  if (std::ranges::count(gltf["extensionsRequired"], "KHR_mesh_quantization") > 0)
+    return Error{"has meshes that are packed by KHR_mesh_quantization, which is not read; export it without that"};
+  return opened;
+}
+
 /// Debian's assimp passes over the extras of glTF, so the nodes get those from the file. It keeps their order.
 void add_gltf_extras(const Gltf& gltf, Scene& scene) {
   const GltfJson& nodes = gltf["nodes"];
@@ -178,15 +192,8 @@ Result<Scene> read_scene(const fs::path& file, const SceneCorrection& correction
   if (!is_gltf && extension != ".fbx" && extension != ".obj")
     return Error{"is not a model: give a .glb, .gltf, .fbx or .obj file"};
   if (bytes > max_model_bytes) return Error{fmt::format("is over {} bytes", max_model_bytes)};
-  const Result<Gltf> gltf = is_gltf ? Gltf::open(file) : Error{};
+  const Result<Gltf> gltf = is_gltf ? open_readable_gltf(file) : Error{};
   if (is_gltf && !gltf) return gltf.error();
-  if (is_gltf && std::ranges::count((*gltf)["extensionsRequired"], "EXT_meshopt_compression") > 0)
-    return Error{"has meshes that are packed by EXT_meshopt_compression, which is not read; export it without that"};
-  if (is_gltf && std::ranges::count((*gltf)["extensionsUsed"], "EXT_mesh_gpu_instancing") > 0)
-    return Error{"has instances in EXT_mesh_gpu_instancing, which is not read; export it without GPU instances"};
-  if (is_gltf && std::ranges::count((*gltf)["extensionsRequired"], "KHR_mesh_quantization") > 0)
-    return Error{"has meshes that are packed by KHR_mesh_quantization, which is not read; export it without that"};
-
   if (const Result<> checked = extension == ".obj" ? check_marker_names(file) : Done{}; !checked)
     return checked.error();
 

@@ -34,19 +34,23 @@ void AiController::look() {
   has_looked_ = true;
   const Ticks since = ctx_.ticks(look_seconds) - std::exchange(ai_.look_in, ctx_.ticks(look_seconds));
   if (!unit_.threats.empty()) fade_threats(ctx_, unit_, std::max(0, since));
+  choose_target(std::max(1, since));
+  if (is_provoked && target_ != nullptr && ai_.plan < Plan::guard)
+    set_plan(Plan::attack, ctx_.ticks(attack_token_seconds));
+  if (is_provoked && ai_.target == attacker) pursue();
+}
+
+void AiController::choose_target(Ticks since_last_look) {
   if (target_ != nullptr && ai_.has_no_path) {
     ai_.ignored_target = target_->id;
     ai_.ignore_left = ctx_.ticks(shun_seconds);
   }
-  const bool keeps_it = target_ != nullptr && remembers_target(std::max(1, since));
+  const bool keeps_it = target_ != nullptr && remembers_target(since_last_look);
   if (const Unit* best = best_enemy(); best != nullptr && (!keeps_it || prefers(*best))) {
     take_target(*best);
   } else if (!keeps_it && ai_.target != UnitId::none) {
     lose_target(AiAlertness::calm);
   }
-  if (is_provoked && target_ != nullptr && ai_.plan < Plan::guard)
-    set_plan(Plan::attack, ctx_.ticks(attack_token_seconds));
-  if (is_provoked && ai_.target == attacker) pursue();
 }
 
 /// The time that it needs to get to its target does not count against its `pursuit`.

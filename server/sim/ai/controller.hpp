@@ -22,6 +22,7 @@ class AiController {
   bool notices(const Unit& other) const;
   Exact score_of(const Unit& enemy) const;
   const Unit* best_enemy() const;
+  void choose_target(Ticks since_last_look);
   bool remembers_target(Ticks since_last_look);
   bool prefers(const Unit& rival) const;
   bool was_harmed_by(UnitId enemy, Ticks within) const;
