@@ -60,7 +60,7 @@ void warn_of_skills_that_never_hit(const pack::Pack& pack, pack::Findings& findi
                           !pack["skill_effects"].starting_with(skill.text("id")).empty();
     if (!has_rows || found == can_hit.end() || found->second) continue;
     for (const std::string_view column : {"phy_damage", "magic_damage", "atk_scale"}) {
-      if (!skill.cells[skill.table->index_of(column)].empty()) findings.add(skill, column, why);
+      if (skill.sets(column)) findings.add(skill, column, why);
     }
     for (const Row& effect : pack["skill_effects"].starting_with(skill.text("id"))) {
       if (effect.text("occasion") == "hit" || effect.text("occasion") == "crit") findings.add(effect, "occasion", why);
@@ -71,7 +71,7 @@ void warn_of_skills_that_never_hit(const pack::Pack& pack, pack::Findings& findi
 /// The attack is added to a skill's damage by `atk_scale`, so a formula that names it too would count it twice.
 void warn_of_attacks_counted_twice(const pack::Pack& pack, pack::Findings& findings) {
   for (const Row& skill : pack["skills"].rows) {
-    if (!skill.cells[skill.table->index_of("atk_scale")].empty()) continue;
+    if (skill.sets("atk_scale")) continue;
     for (const auto& [column, attack] :
          {std::pair{"phy_damage", "source.phy_atk"}, {"magic_damage", "source.magic_atk"}}) {
       if (skill.written(column).find(attack) != std::string_view::npos)

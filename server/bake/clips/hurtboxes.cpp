@@ -125,9 +125,7 @@ class BodyBaker {
   /// New rows keep what those that they replace all said in other columns, and a track cannot go with a still axis.
   void clear_still_columns(pack::SourceTable& table) const {
     for (const char* column : {"base_x", "base_y", "base_z", "tip_x", "tip_y", "tip_z"}) {
-      const auto sets = [&](const pack::Row& old) {
-        return makes(old.text("part")) && !old.cells[old.table->index_of(column)].empty();
-      };
+      const auto sets = [&](const pack::Row& old) { return makes(old.text("part")) && old.sets(column); };
       if (std::ranges::none_of(sheets_["hurtboxes"].starting_with(unit_), sets)) continue;
       table.header.cells.emplace_back(column);
       for (pack::SourceRow& row : table.rows) row.cells.emplace_back();

@@ -21,7 +21,7 @@ class RowCheck {
 
   bool is(std::string_view column, std::string_view word) const { return row_.text(column) == word; }
   /// Whether it has anything but its default.
-  bool sets(std::string_view column) const { return !row_.cells.at(row_.table->index_of(column)).empty(); }
+  bool sets(std::string_view column) const { return row_.sets(column); }
 
   void refuse_if(bool is_wrong, std::string_view column, const std::string& message) const {
     if (is_wrong && std::ranges::find(spared_, column) == spared_.end()) findings_.add(row_, column, message);

@@ -120,9 +120,10 @@ sim::Arena terrain_of(const Sheets& sheets, const Row& row) {
   if (row.has("level")) arena.has_floor = false;
   if (const auto level = sheets.levels.find(row.text("level")); level != sheets.levels.end())
     arena.level = {level->second};
-  if (arena.level && row.cells[row.table->index_of("kill_height")].empty()) {
+  if (arena.level && !row.sets("kill_height")) {
     const Fixed bottom = sim::from_grid(arena.level->bounds().least[1]);
-    arena.kill_height = std::max(Fixed::whole(-2000), std::min(arena.kill_height, bottom - Fixed::whole(10)));
+    const Fixed least = Fixed::from((*row.table)["kill_height"].least);
+    arena.kill_height = std::max(least, std::min(arena.kill_height, bottom - Fixed::whole(10)));
   }
   const Sheet& variables = sheets["variables"];
   std::vector<sim::Solid> solids;

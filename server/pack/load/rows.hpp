@@ -46,6 +46,8 @@ struct Row {
   std::int32_t whole(std::string_view column) const { return static_cast<std::int32_t>(decimal(column).whole_part()); }
   bool flag(std::string_view column) const { return whole(column) != 0; }
   bool has(std::string_view column) const { return !text(column).empty(); }
+  /// Whether the cell itself is filled, and not left to the column's default.
+  bool sets(std::string_view column) const { return !cells.at(table->index_of(column)).empty(); }
   Fixed fixed(std::string_view column) const { return Fixed::from(decimal(column)); }
 };
 

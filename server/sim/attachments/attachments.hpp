@@ -50,6 +50,9 @@ void share_hit_stops(const TickContext& ctx);
 /// Whether `child`, as it is now, could take a transition into that attachment.
 bool has_attached_row(const TickContext& ctx, const Carried& claim, const Unit& child);
 
+/// Whether one of those transitions turns on what a hit can change, and so is to be judged after that.
+bool has_conditional_attached_row(const TickContext& ctx, const Carried& claim, const Unit& child);
+
 /// Grants `Scratch::attach_claims` as far as they can all hold, and empties that.
 void grant_attach_claims(const TickContext& ctx);
 

@@ -110,6 +110,17 @@ bool has_attached_row(const TickContext& ctx, const Carried& claim, const Unit& 
   return has_row;
 }
 
+bool has_conditional_attached_row(const TickContext& ctx, const Carried& claim, const Unit& child) {
+  bool has_one = false;
+  for (const Machine& machine : machines_of(child)) {
+    has_one |= std::ranges::any_of(ctx.state_of(machine).reactions, [&](const Transition& row) {
+      return row.trigger == trigger_for(TriggerKind::attached, claim) && row.target &&
+             (row.conditions.when != FormulaIndex::none || !row.conditions.tags.empty());
+    });
+  }
+  return has_one;
+}
+
 void grant_attach_claims(const TickContext& ctx) {
   std::vector<Carried>& claims = ctx.scratch.attach_claims;
   std::erase_if(claims, [&](const Carried& claim) { return !is_possible(ctx, claim); });

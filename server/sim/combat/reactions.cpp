@@ -127,19 +127,6 @@ Provocation provocation_of(const TickContext& ctx, std::span<const ContactRef> c
   return {other_in(chief), hit_of(contact, contact.force)};
 }
 
-/// Whether one of its `attached` rows turns on what a hit can change, and so is to be judged after that.
-bool has_conditional_row(const TickContext& ctx, const Unit& unit, AttachmentIndex attachment) {
-  const Trigger attached{TriggerKind::attached, static_cast<std::uint16_t>(number(attachment))};
-  bool has_one = false;
-  for (const Machine& machine : machines_of(unit)) {
-    has_one |= std::ranges::any_of(ctx.state_of(machine).reactions, [&](const Transition& row) {
-      return row.trigger == attached && row.target &&
-             (row.conditions.when != FormulaIndex::none || !row.conditions.tags.empty());
-    });
-  }
-  return has_one;
-}
-
 /// Whether it sets off a hold with no condition. A flinch would take the victim out of the state that it is grabbed
 /// from. If that state cannot be grabbed, the hold is called off, and the hit is an ordinary one.
 bool grabs(const TickContext& ctx, const Contact& contact) {
@@ -152,8 +139,9 @@ bool grabs(const TickContext& ctx, const Contact& contact) {
         ctx.definitions.attachments[effect.attachment].kind != AttachmentKind::hold || pending.target != victim.id ||
         pending.trigger != nullptr || effect.when != FormulaIndex::none)
       continue;
-    const bool has_row = has_attached_row(ctx, {pending.source.unit, effect.attachment, victim.id}, victim);
-    pending.may_attach = has_row || has_conditional_row(ctx, victim, effect.attachment);
+    const Carried claim{pending.source.unit, effect.attachment, victim.id};
+    const bool has_row = has_attached_row(ctx, claim, victim);
+    pending.may_attach = has_row || has_conditional_attached_row(ctx, claim, victim);
     holds |= has_row;
   }
   return holds;
