@@ -18,7 +18,7 @@ add_custom_command(
   COMMENT "Installing the browser client's packages")
 
 set(page ${CMAKE_CURRENT_BINARY_DIR}/page)
-file(GLOB page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/typescript/src/*.ts
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/typescript/src/*.ts
      ${clients}/typescript/generate ${clients}/typescript/tools/*.js)
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.fbs ${PROJECT_SOURCE_DIR}/proto/*.csv)
 add_custom_command(

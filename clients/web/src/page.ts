@@ -1,9 +1,9 @@
 import { ErrorCode, type Join, type Session, type Status } from "@riposte/client";
 
-import { LagPanel } from "./lag-panel.js";
+import { LagPanel } from "./hud/lag-panel.js";
+import { resultOf } from "./hud/scoreboard.js";
+import { Screens } from "./hud/screens.js";
 import { Pack } from "./pack.js";
-import { resultOf } from "./scoreboard.js";
-import { Screens } from "./screens.js";
 import { Theatre } from "./theatre.js";
 import { Visit } from "./visit.js";
 

@@ -1,13 +1,13 @@
 import type { Epoch } from "@riposte/client";
 
-import { Scenery } from "./arena.js";
-import { Cast } from "./cast.js";
-import { Devices } from "./devices.js";
-import { Orbit } from "./orbit.js";
+import { Devices } from "./input/devices.js";
 import { Pack } from "./pack.js";
-import { Sparks } from "./sparks.js";
-import { Stage, strike } from "./stage.js";
-import { Zones } from "./zones.js";
+import { Scenery } from "./scene/arena.js";
+import { Cast } from "./scene/cast.js";
+import { Orbit } from "./scene/orbit.js";
+import { Sparks } from "./scene/sparks.js";
+import { Stage, strike } from "./scene/stage.js";
+import { Zones } from "./scene/zones.js";
 
 /** What outlasts any one connection: the stage and its scenery, the camera, and the player's devices. */
 export class Theatre {

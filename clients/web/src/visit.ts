@@ -13,20 +13,20 @@ import {
 } from "@riposte/client";
 import { Vector3 } from "three";
 
-import type { Cast } from "./cast.js";
-import { Debug } from "./debug.js";
-import { Deck } from "./deck.js";
 import { delayedSocket } from "./delayed-socket.js";
 import { button, make } from "./dom.js";
-import { Hud } from "./hud.js";
-import { Inspector } from "./inspector.js";
-import type { LagPanel } from "./lag-panel.js";
-import { LoadoutPicker } from "./loadout-picker.js";
-import { News } from "./news.js";
+import { Debug } from "./hud/debug.js";
+import { Hud } from "./hud/hud.js";
+import type { LagPanel } from "./hud/lag-panel.js";
+import { LoadoutPicker } from "./hud/loadout-picker.js";
+import { News } from "./hud/news.js";
+import { chestOf, Pilot } from "./input/pilot.js";
 import { Pack } from "./pack.js";
-import { chestOf, Pilot } from "./pilot.js";
-import { Reactions } from "./reactions.js";
+import type { Cast } from "./scene/cast.js";
+import { Reactions } from "./scene/reactions.js";
 import type { Theatre } from "./theatre.js";
+import { Deck } from "./viewer/deck.js";
+import { Inspector } from "./viewer/inspector.js";
 
 /** Milliseconds between updates of what is only read. */
 const readingTime = 66;

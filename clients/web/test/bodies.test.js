@@ -9,7 +9,15 @@ import { launch, openTab } from "./browser.js";
 import { importSources } from "./sources.js";
 
 const { Box3, boxesOf, Client, Figure, Pack, pointedAt, Prop, AreaShape, Ray, Vector3 } = await importSources(
-  ...["./debug.js", "./figure.js", "./pack.js", "./pointing.js", "./things.js", "three", "@riposte/client"],
+  ...[
+    "./hud/debug.js",
+    "./scene/figure.js",
+    "./pack.js",
+    "./input/pointing.js",
+    "./scene/things.js",
+    "three",
+    "@riposte/client",
+  ],
 );
 
 let browser;

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { importSources } from "./sources.js";
 
 const { Blocks, LevelMesh, Orbit, PerspectiveCamera, Ray, Triangle, Vector3 } = await importSources(
-  ...["./level.js", "./orbit.js", "three", "@riposte/client"],
+  ...["./scene/level.js", "./scene/orbit.js", "three", "@riposte/client"],
 );
 globalThis.matchMedia = () => ({ matches: false });
 

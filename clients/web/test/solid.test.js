@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { importSources } from "./sources.js";
 
-const { SolidMesh, SolidShape } = await importSources("./solid.js", "@riposte/client");
+const { SolidMesh, SolidShape } = await importSources("./scene/solid.js", "@riposte/client");
 
 /** A lift that is 1 m thick. The snapshots first have it at rest, and after tick 10 as having risen since tick 0. */
 function surprise(rider) {

@@ -9,8 +9,8 @@ import {
 } from "@riposte/client";
 import { Vector3 } from "three";
 
+import { inWords } from "../dom.js";
 import type { Cast } from "./cast.js";
-import { inWords } from "./dom.js";
 import type { Figure } from "./figure.js";
 import type { Orbit } from "./orbit.js";
 import type { Sparks } from "./sparks.js";

@@ -1,7 +1,7 @@
 import { Blocks, type Description, type DrawnUnit, hurtboxesOf } from "@riposte/client";
 import { type Ray, Vector3 } from "three";
 
-import type { Obstacles } from "./orbit.js";
+import type { Obstacles } from "../scene/orbit.js";
 
 /** Metres by which a line of sight may miss a hurtbox, and still be on its unit. */
 const tolerance = 0.3;

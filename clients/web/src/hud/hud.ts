@@ -1,7 +1,7 @@
 import { type Epoch, ItemKind, type Own, Phase, type Unit } from "@riposte/client";
 
-import { bar, inWords, make, setText } from "./dom.js";
-import type { Pack } from "./pack.js";
+import { bar, inWords, make, setText } from "../dom.js";
+import type { Pack } from "../pack.js";
 import { resultOf, scoreOf, secondsTo, standingOf, variablesOf } from "./scoreboard.js";
 
 /** Amounts of resources and charge are in ten-thousandths. */

@@ -1,6 +1,6 @@
 import { Action, type Client, MarkKind, type Timeline } from "@riposte/client";
 
-import { button, make, select, setText } from "./dom.js";
+import { button, make, select, setText } from "../dom.js";
 
 const speeds = [10, 25, 50, 100, 200, 400, 800];
 const markColours = {

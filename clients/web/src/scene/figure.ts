@@ -17,8 +17,8 @@ import {
   Vector3,
 } from "three";
 
+import type { Pack } from "../pack.js";
 import { Hull } from "./hull.js";
-import type { Pack } from "./pack.js";
 import { radians, stretch } from "./stage.js";
 import { Weapon } from "./weapon.js";
 

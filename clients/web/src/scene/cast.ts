@@ -9,11 +9,11 @@ import {
 } from "@riposte/client";
 import { Group, Vector3 } from "three";
 
-import { bar, inWords, make, setShare, setText, tinted } from "./dom.js";
+import { bar, inWords, make, setShare, setText, tinted } from "../dom.js";
+import { variablesOf } from "../hud/scoreboard.js";
+import type { Pack } from "../pack.js";
 import { Figure } from "./figure.js";
 import { type Obstacles, openShare } from "./orbit.js";
-import type { Pack } from "./pack.js";
-import { variablesOf } from "./scoreboard.js";
 import { type Stage, strike } from "./stage.js";
 import { Prop } from "./things.js";
 

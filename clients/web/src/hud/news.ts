@@ -1,8 +1,8 @@
 import { type Epoch, EventKind, type GameEvent, LoadoutOutcome } from "@riposte/client";
 
-import { inWords, make } from "./dom.js";
+import { inWords, make } from "../dom.js";
+import type { Pack } from "../pack.js";
 import { titleOf } from "./loadout-picker.js";
-import type { Pack } from "./pack.js";
 import { nameOf } from "./scoreboard.js";
 
 /** Lines that each stay for some milliseconds. The oldest make room for new ones. */

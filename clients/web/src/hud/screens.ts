@@ -1,7 +1,7 @@
 import { UnitKind } from "@riposte/client";
 
-import { button, inWords, make, tinted } from "./dom.js";
-import type { Pack } from "./pack.js";
+import { button, inWords, make, tinted } from "../dom.js";
+import type { Pack } from "../pack.js";
 
 /** Bytes, as the server counts them. */
 const longestName = 64;

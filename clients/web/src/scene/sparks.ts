@@ -1,6 +1,6 @@
 import { AdditiveBlending, BoxGeometry, Color, InstancedMesh, MeshBasicMaterial, Object3D, Vector3 } from "three";
 
-import { make, tinted } from "./dom.js";
+import { make, tinted } from "../dom.js";
 import { type Stage, stretch } from "./stage.js";
 
 const mostStreaks = 400;

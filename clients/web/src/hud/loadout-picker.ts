@@ -1,6 +1,6 @@
 import { type Client, type Epoch, type Loadout, Phase } from "@riposte/client";
 
-import { button, inWords, make, setText } from "./dom.js";
+import { button, inWords, make, setText } from "../dom.js";
 
 export function titleOf({ id, name }: Loadout): string {
   return name || inWords(id);

@@ -1,7 +1,7 @@
 import { type DrawnUnit, Shape } from "@riposte/client";
 import { BoxGeometry, Group, type Material, Mesh, type Object3D, SphereGeometry, Vector3 } from "three";
 
-import { type Hitbox, isOpen, type Pack, type Pose } from "./pack.js";
+import { type Hitbox, isOpen, type Pack, type Pose } from "../pack.js";
 import { radians, stretch } from "./stage.js";
 import { Trail } from "./trail.js";
 

@@ -1,7 +1,7 @@
 import { type Epoch, findById, stepsPerMetre, timePerTick, yawSteps } from "@riposte/client";
 
-import { make, select, tableRow } from "./dom.js";
-import { effectsOf, itemsOf } from "./hud.js";
+import { make, select, tableRow } from "../dom.js";
+import { effectsOf, itemsOf } from "../hud/hud.js";
 
 function factsOf(id: number, epoch: Epoch): Map<string, string> {
   const unit = findById(epoch.world.units, id);

@@ -1,6 +1,6 @@
 import { Role, type Unit } from "@riposte/client";
 
-import type { Control, Pack } from "./pack.js";
+import type { Control, Pack } from "../pack.js";
 
 export interface Binding {
   button: string;

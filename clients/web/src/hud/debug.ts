@@ -20,10 +20,10 @@ import {
   Vector3,
 } from "three";
 
-import { inWords, make, tinted } from "./dom.js";
-import { NavigationOverlay } from "./navigation.js";
-import { type Hitbox, isOpen, type Pack } from "./pack.js";
-import { radians, type Stage, stretch, strike } from "./stage.js";
+import { inWords, make, tinted } from "../dom.js";
+import { type Hitbox, isOpen, type Pack } from "../pack.js";
+import { NavigationOverlay } from "../scene/navigation.js";
+import { radians, type Stage, stretch, strike } from "../scene/stage.js";
 
 const unitsShown = 12;
 const correctionsShown = 5;

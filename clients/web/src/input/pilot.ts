@@ -10,13 +10,13 @@ import {
 } from "@riposte/client";
 import { Ray, Vector3 } from "three";
 
+import { button, inWords, make, setShare, setText } from "../dom.js";
+import type { Pack } from "../pack.js";
+import type { Obstacles, Orbit } from "../scene/orbit.js";
+import { degrees, radians, type Stage } from "../scene/stage.js";
 import { type Binding, bindingsFor, nameOfKey } from "./bindings.js";
 import type { Devices } from "./devices.js";
-import { button, inWords, make, setShare, setText } from "./dom.js";
-import type { Obstacles, Orbit } from "./orbit.js";
-import type { Pack } from "./pack.js";
 import { pointedAt } from "./pointing.js";
-import { degrees, radians, type Stage } from "./stage.js";
 
 /** Metres from the unit, and for a cursor from the camera. */
 const [nearestAim, furthestAim, furthestCursor] = [2, 60, 120];

@@ -2,7 +2,7 @@
 
 import { type Epoch, findById, Phase, type Unit, VariableScope } from "@riposte/client";
 
-import { make, tableRow } from "./dom.js";
+import { make, tableRow } from "../dom.js";
 
 const teamsShown = 6;
 const unitsInResult = 10;

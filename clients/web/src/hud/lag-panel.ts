@@ -1,5 +1,5 @@
-import type { Lag } from "./delayed-socket.js";
-import { make } from "./dom.js";
+import type { Lag } from "../delayed-socket.js";
+import { make } from "../dom.js";
 
 /** Each with its name in the page's address. */
 const dials = [

@@ -1,4 +1,4 @@
-import type { Orbit } from "./orbit.js";
+import type { Orbit } from "../scene/orbit.js";
 
 const degreesPerPixel = 0.2;
 const degreesPerSecond = 170;

@@ -10,7 +10,7 @@ import {
   Vector3,
 } from "three";
 
-import type { Pack } from "./pack.js";
+import type { Pack } from "../pack.js";
 import { radians } from "./stage.js";
 
 /** Metres by which a zone's floor lies over the ground, so that the two do not flicker. */

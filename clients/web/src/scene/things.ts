@@ -17,7 +17,7 @@ import {
   Vector3,
 } from "three";
 
-import type { Pack } from "./pack.js";
+import type { Pack } from "../pack.js";
 import { radians } from "./stage.js";
 
 /** A cone or a box as it is seen from above. It lies ahead, along z. */

@@ -8,7 +8,7 @@ import {
   MeshBasicMaterial,
 } from "three";
 
-import type { Pose } from "./pack.js";
+import type { Pose } from "../pack.js";
 
 const mostRungs = 96;
 const lifeSeconds = 0.22;

@@ -1,7 +1,7 @@
 import { type DrawnUnit, hurtboxesOf } from "@riposte/client";
 import { CylinderGeometry, Group, type Material, Mesh, SphereGeometry, Vector3 } from "three";
 
-import type { Pack } from "./pack.js";
+import type { Pack } from "../pack.js";
 import { stretch } from "./stage.js";
 
 /** A capsule whose length can change with no new geometry. */
