@@ -92,6 +92,7 @@ class Page {
         url: new URL(".", location.href).href.replace("http", "ws"),
         theatre: this.theatre,
         lagPanel: this.lagPanel,
+        join: (next) => this.join(next, false),
         onArrival: settle,
         onLeave: () => this.leave(),
         onStatus: (status, reason) => {

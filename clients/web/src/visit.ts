@@ -1,5 +1,4 @@
 import {
-  Action,
   Client,
   type DrawnUnit,
   type Epoch,
@@ -25,15 +24,13 @@ import { Pack } from "./pack.js";
 import type { Cast } from "./scene/cast.js";
 import { Reactions } from "./scene/reactions.js";
 import type { Theatre } from "./theatre.js";
-import { Deck } from "./viewer/deck.js";
-import { Inspector } from "./viewer/inspector.js";
+import { leaveButton } from "./viewer/take-over.js";
+import { Viewer, type ViewerHost } from "./viewer/viewer.js";
 
 /** Milliseconds between updates of what is only read. */
 const readingTime = 66;
 
-export interface Host {
-  url: string;
-  theatre: Theatre;
+export interface Host extends ViewerHost {
   lagPanel: LagPanel;
   onStatus: (status: Status, reason: string) => void;
   /** Once, when there is first something to see. */
@@ -56,9 +53,8 @@ export class Visit {
   private readonly lagButton = button(() => this.host.lagPanel.toggle(), "Lag");
   private pilot: Pilot | null = null;
   private picker: LoadoutPicker | null = null;
-  private replay: { deck: Deck; inspector: Inspector; changed: Client | null } | null = null;
+  private viewer: Viewer | null = null;
   private cast: Cast | null = null;
-  private ghosts: Cast | null = null;
   private epoch: Epoch | null = null;
   private pack: Pack | null = null;
   /** The unit that a spectator's camera is on. */
@@ -102,8 +98,8 @@ export class Visit {
   }
 
   close(): void {
-    for (const client of [this.client, this.replay?.changed]) client?.leave();
-    for (const part of [this.cast, this.ghosts, this.debug]) part?.close();
+    this.client.leave();
+    for (const part of [this.cast, this.viewer, this.debug]) part?.close();
     this.element.remove();
   }
 
@@ -113,12 +109,12 @@ export class Visit {
     if (code === "Backquote") this.debug.toggle();
     else if (this.pilot && (code === "KeyV" || code === "Pad8")) this.theatre.orbit.aims = !this.theatre.orbit.aims;
     else if (this.picker && (code === "KeyL" || code === "Pad9")) this.picker.chooseNext();
-    else return this.replay?.deck.press(code) ?? false;
+    else return this.viewer?.press(code) ?? false;
     return true;
   }
 
   repeat(code: string): boolean {
-    return this.replay?.deck.repeat(code) ?? false;
+    return this.viewer?.repeat(code) ?? false;
   }
 
   update(seconds: number): void {
@@ -136,12 +132,11 @@ export class Visit {
     cast.update(picture, epoch, self, seconds);
     cast.fitToView(theatre.orbit.eye, theatre.scenery);
     this.reactions.play(picture.tick, cast, this.pilot ? (self?.unit.id ?? 0) : 0);
-    this.updateGhosts(picture, self?.unit.id, seconds);
+    this.viewer?.update(picture, self, seconds);
     if (self) this.pilot?.update(self, picture, epoch, cast.pack, theatre.scenery);
     this.debug.update(picture, client, epoch, cast.pack, theatre.orbit.focus);
     this.crosshair.hidden = !this.pilot?.hasCrosshair(cast.pack);
     cast.pointed = client.target;
-    this.replay?.deck.update();
     if (performance.now() - this.readAt < readingTime) return;
     this.readAt = performance.now();
     this.hud.update(
@@ -149,11 +144,11 @@ export class Visit {
       cast.pack,
       findById(epoch.world.units, self?.unit.id ?? 0),
       picture.own,
-      this.replay !== null,
+      this.viewer !== null,
     );
     this.picker?.update(epoch);
     this.lagButton.classList.toggle("in-use", this.host.lagPanel.isInUse);
-    this.replay?.inspector.update(self?.unit.id ?? 0, epoch, this.replay.changed?.session.epoch ?? null);
+    this.viewer?.updateText(epoch, self);
   }
 
   private hear(event: GameEvent, epoch: Epoch): void {
@@ -190,14 +185,8 @@ export class Visit {
     const { timeline } = client.session;
     orbit.aims = false;
     if (timeline) {
-      const changed = timeline.compared ? new Client(host.url, { match: "changed" }, { predict: false }) : null;
-      this.replay = {
-        deck: new Deck(client, timeline),
-        inspector: new Inspector((unit) => this.follow(unit)),
-        changed,
-      };
-      this.element.append(this.replay.deck.element, this.replay.inspector.element);
-      this.follow(client.session.playback?.inspected || (epoch.world.units[0]?.id ?? 0));
+      this.viewer = new Viewer(host, client, timeline);
+      this.element.append(this.viewer.element);
     } else if (epoch.welcome.seat !== 0) {
       this.pilot = new Pilot(client, devices, orbit, stage);
       this.element.append(this.pilot.element);
@@ -210,14 +199,14 @@ export class Visit {
     } else {
       this.menu.prepend(button(() => this.followNext(), "Next unit"));
     }
-    if (!timeline) this.menu.append(button(host.onLeave, "Leave"));
+    if (!timeline) this.menu.append(leaveButton(client, host.onLeave));
     devices.captures = this.pilot !== null;
     document.body.classList.toggle("replaying", timeline !== null);
   }
 
   private follow(unit: number): void {
     this.followed = unit;
-    if (this.replay) this.client.control(Action.Inspect, unit);
+    this.viewer?.follow(unit);
   }
 
   private followNext(): void {
@@ -226,11 +215,11 @@ export class Visit {
   }
 
   private subjectOf({ units }: Picture, epoch: Epoch): DrawnUnit | undefined {
-    const wanted = this.pilot ? epoch.own?.unit : this.followed;
+    const wanted = this.pilot ? epoch.own?.unit : (this.viewer?.followed ?? this.followed);
     const found = units.find(({ unit }) => unit.id === wanted);
     if (found || this.pilot) return found;
     const other = units.find(({ unit }) => unit.seat !== 0) ?? units.at(0);
-    if (!this.replay) this.followed = other?.unit.id ?? 0;
+    this.followed = other?.unit.id ?? 0;
     return other;
   }
 
@@ -258,24 +247,5 @@ export class Visit {
       orbit.follow(new Vector3(...self.position), height, lock && chestOf(lock, pack), seconds);
     } else orbit.turn(4 * seconds, 0);
     orbit.place(stage.camera, scenery, seconds);
-  }
-
-  private updateGhosts(recorded: Picture, followed: number | undefined, seconds: number): void {
-    const changed = this.replay?.changed;
-    const epoch = changed?.session.epoch;
-    if (!changed || !epoch || epoch.world.tick === 0) return;
-    // Only those that differ are shown, at the very tick of the recorded ones.
-    const picture = epoch.picture(recorded.tick);
-    const look = ({ unit, position, yaw, animations }: DrawnUnit): string =>
-      [unit.id, unit.hp, ...[...position, yaw].map((value) => value.toFixed(1)), animations[0]?.name].join();
-    const same = new Set(recorded.units.map(look));
-    if (picture.tick !== recorded.tick && epoch.isWaiting) return;
-    this.ghosts = this.theatre.recast(this.ghosts, epoch, true);
-    this.ghosts.update(
-      { ...picture, units: picture.units.filter((drawn) => !same.has(look(drawn))) },
-      epoch,
-      picture.units.find(({ unit }) => unit.id === followed),
-      seconds,
-    );
   }
 }
