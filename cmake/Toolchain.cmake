@@ -8,13 +8,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wnon-virtual-dtor
                     -Wno-missing-field-initializers)
 
-# With paths made relative, a clone in another folder finds the same cache entries. In depend mode, ccache does not run
-# the preprocessor a second time.
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH checkout)
 add_compile_options(-fmacro-prefix-map=${checkout}/=)
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${checkout} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/cached-compile ${checkout})
 endif()
 
 # Each of address, thread and fuzzer that the flags ask for.
