@@ -31,3 +31,18 @@ install_missing() {
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
+
+# from_conda_forge NAME FILE [FLAG...] PACKAGE...: prints the prefix of that name in the cache. Unless FILE is in it, it
+# first installs the packages there.
+from_conda_forge() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/riposte/$1
+  if [[ ! -e $prefix/$2 ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "Debian has no $1. Install micromamba, which gets it from conda-forge." >&2
+      return 1
+    fi
+    echo "Installing $1 from conda-forge, in $prefix" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${@:3}" >&2 || return
+  fi
+  echo "$prefix"
+}

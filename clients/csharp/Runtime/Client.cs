@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Diagnostics;
 
@@ -16,17 +17,18 @@ namespace Riposte
         readonly Func<Uri, ITransport> open;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());
-        ITransport transport;
-        IPacketSocket packets;
+        ITransport? transport;
+        IPacketSocket? packets;
         double dialAt, wait = FirstWait;
         bool polling;
 
         /// <exception cref="ArgumentException">The address is not a ws:// or wss:// URL.</exception>
-        public Client(string address, ClientOptions options = null)
+        public Client(string address, ClientOptions? options = null)
         {
-            if (!Uri.TryCreate(address, UriKind.Absolute, out url) || (url.Scheme != "ws" && url.Scheme != "wss"))
+            if (!Uri.TryCreate(address, UriKind.Absolute, out Uri? parsed) || parsed.Scheme is not ("ws" or "wss"))
                 throw new ArgumentException("The address must be a ws:// or wss:// URL.", nameof(address));
-            options = options ?? new ClientOptions();
+            url = parsed;
+            options ??= new ClientOptions();
 #if UNITY_WEBGL && !UNITY_EDITOR
             open = options.OpenTransport ?? throw new ArgumentException("WebGL needs OpenTransport.", nameof(options));
 #else
@@ -90,7 +92,7 @@ namespace Riposte
         {
             if (!Session.HasUdpKey) return;
 #if !UNITY_WEBGL || UNITY_EDITOR
-            packets = packets ?? ((Transport.WebSocketTransport)transport).OpenUdp();
+            packets ??= (transport as Transport.WebSocketTransport)?.OpenUdp();
 #endif
             packets?.KeepOpen(now);
             for (int i = 0; i < MaxPacketsAPoll && packets != null && packets.Receive(out ArraySegment<byte> next); i++)

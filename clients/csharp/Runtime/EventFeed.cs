@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using Riposte.Wire;
@@ -64,7 +65,7 @@ namespace Riposte
             unread.Clear();
         }
 
-        public void DeliverFresh(Action<MatchEvent> received, bool holdForDue, bool holdForPredicted)
+        public void DeliverFresh(Action<MatchEvent>? received, bool holdForDue, bool holdForPredicted)
         {
             while (fresh.Count > 0)
             {
@@ -75,7 +76,7 @@ namespace Riposte
             }
         }
 
-        public void DeliverHeld(Action<MatchEvent> due, Action<PredictedEvent> predicted, double upToTick)
+        public void DeliverHeld(Action<MatchEvent>? due, Action<PredictedEvent>? predicted, double upToTick)
         {
             while (held.Count > 0 && held.Peek().Event.Tick <= upToTick)
             {

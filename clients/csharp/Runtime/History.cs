@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using Riposte.Wire;
@@ -15,13 +16,13 @@ namespace Riposte
         readonly List<World> spare = new List<World>(Kept + 1);
         readonly WorldReader reader;
 
-        public History()
+        public History(BitReader bits)
         {
-            reader = new WorldReader(this);
+            reader = new WorldReader(this, bits);
             for (int i = 0; i < Kept + 1; i++) spare.Add(new World());
         }
 
-        public World Newest => recent.Count == 0 ? null : recent[recent.Count - 1];
+        public World? Newest => recent.Count == 0 ? null : recent[recent.Count - 1];
 
         /// <summary>The oldest first.</summary>
         public Slice<World> Worlds => new Slice<World>(recent);
@@ -32,10 +33,11 @@ namespace Riposte
             recent.Clear();
         }
 
-        public void Add(BitReader bits, SnapshotHead head, FieldTable table, Description description)
+        /// <summary>Reads the rest of a snapshot from the reader that it was made with.</summary>
+        public void Add(SnapshotHead head, FieldTable table, Description description)
         {
             World world = spare[spare.Count - 1];
-            reader.Read(bits, head, table, world.Records);
+            reader.Read(head, table, world.Records);
             world.Fill(head.Tick, table);
             CheckIndices(world, description);
 
@@ -54,7 +56,7 @@ namespace Riposte
         /// <summary>Cuts a tick to the range that is kept, and gives the worlds on either side of it.</summary>
         public double Around(double tick, out World before, out World after)
         {
-            tick = tick > recent[0].Tick ? Math.Min(tick, Newest.Tick) : recent[0].Tick;
+            tick = tick > recent[0].Tick ? Math.Min(tick, recent[recent.Count - 1].Tick) : recent[0].Tick;
             int index = recent.Count - 1;
             while (recent[index].Tick > tick) index--;
             before = recent[index];

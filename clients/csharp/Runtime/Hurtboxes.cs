@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 
@@ -26,7 +27,7 @@ namespace Riposte
             into.Clear();
             UnitType type = description.UnitTypes[drawn.Unit.Type];
             double height = Math.Max(0, type.Height - drawn.Unit.Stoop / GridVec3.StepsPerMetre);
-            Hurtbox[] boxes = BoxesIn(type, drawn.Pose0.State);
+            Hurtbox[]? boxes = BoxesIn(type, drawn.Pose0.State);
             if (boxes == null)
             {
                 double top = Math.Max(0, height - type.Radius);
@@ -60,9 +61,9 @@ namespace Riposte
             }
         }
 
-        static Hurtbox[] BoxesIn(UnitType type, int state)
+        static Hurtbox[]? BoxesIn(UnitType type, int state)
         {
-            Hurtbox[] usual = null;
+            Hurtbox[]? usual = null;
             foreach (HurtboxSet set in type.Hurtboxes)
             {
                 if (set.State == state) return set.Boxes;
@@ -77,7 +78,7 @@ namespace Riposte
             {
                 if (part.Part == number) return part;
             }
-            return default(PartType);
+            return default;
         }
 
         static bool IsBroken(Unit unit, PartType part)

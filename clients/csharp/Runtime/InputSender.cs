@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using Riposte.Wire;
@@ -55,7 +56,7 @@ namespace Riposte
                 if (waiting.Count > MaxWaiting) DropOne();
             }
             bool hasNews = clock.IsRunning ? firstTick <= lastTick : head.SnapshotAck != acknowledged;
-            if (!hasNews && now - sentAt < IdleTime) return default(ArraySegment<byte>);
+            if (!hasNews && now - sentAt < IdleTime) return default;
             sentAt = now;
             acknowledged = head.SnapshotAck;
             int first = 0, end = waiting.Count;

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.IO;
 using System.Net.Security;
@@ -31,15 +32,15 @@ namespace Riposte
     public sealed class ClientOptions : JoinOptions
     {
         /// <summary>Judges a wss:// certificate in place of the system. It runs on a background thread.</summary>
-        public RemoteCertificateValidationCallback CheckCertificate;
+        public RemoteCertificateValidationCallback? CheckCertificate;
 
         /// <summary>
         /// Opens the stream in place of TCP and TLS, as for a proxy or a console's sockets. It runs on a background
         /// thread. One thread reads the stream while another writes, and disposing of it must end a read.
         /// </summary>
-        public Func<Uri, Stream> Dial;
+        public Func<Uri, Stream>? Dial;
 
         /// <summary>Starts each connection in place of the built-in WebSocket, the two above and UDP.</summary>
-        public Func<Uri, ITransport> OpenTransport;
+        public Func<Uri, ITransport>? OpenTransport;
     }
 }

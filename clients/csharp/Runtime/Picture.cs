@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 
@@ -10,7 +11,7 @@ namespace Riposte
 
         /// <summary>An index into Description.States.</summary>
         public int State;
-        public string Animation;
+        public string? Animation;
 
         /// <summary>When this changes, the state was entered or has looped: jump to Time.</summary>
         public byte Entries;
@@ -82,7 +83,8 @@ namespace Riposte
         internal readonly List<DrawnThing> ThingList = new List<DrawnThing>();
         internal readonly List<CancelWindow> WindowList = new List<CancelWindow>(32);
         readonly Own own = new Own();
-        Welcome welcome;
+        State[] states = Array.Empty<State>();
+        int tickRate;
         double sinceBefore, untilAfter, share;
 
         public double Tick { get; private set; }
@@ -94,7 +96,7 @@ namespace Riposte
         /// For the HUD: the newest snapshot's, or null. In a predicted picture its resources, skills, items, charge,
         /// speed, jumps, combo, poise and guard points are those of the picture's tick.
         /// </summary>
-        public Own Own { get; private set; }
+        public Own? Own { get; private set; }
 
         /// <summary>Only a predicted picture has any.</summary>
         public Slice<CancelWindow> CancelWindows => new Slice<CancelWindow>(WindowList);
@@ -121,18 +123,19 @@ namespace Riposte
             Own = newest.ReadOwn(own);
         }
 
-        internal void Draw(History history, Welcome match, double tick)
+        internal void Draw(History history, Welcome? welcome, double tick)
         {
             Clear();
-            if (history.Newest == null) return;
+            if (history.Newest == null || welcome == null) return;
             World before, after;
-            welcome = match;
+            states = welcome.Description.States;
+            tickRate = welcome.TickRate;
             Own = history.Newest.ReadOwn(own);
             Tick = history.Around(tick, out before, out after);
             sinceBefore = Tick - before.Tick;
             untilAfter = after.Tick - Tick;
             share = before == after ? 0 : sinceBefore / (after.Tick - before.Tick);
-            double reach = MaxSpeed * (after.Tick - before.Tick) / welcome.TickRate;
+            double reach = MaxSpeed * (after.Tick - before.Tick) / tickRate;
             foreach (Unit a in before.UnitList)
             {
                 Unit b;
@@ -144,7 +147,7 @@ namespace Riposte
                 bool lasts = after.TryGetThing(a.Id, out b);
                 Vec3 moved = lasts
                     ? share * (b.Position.Metres - a.Position.Metres)
-                    : sinceBefore / welcome.TickRate * a.Velocity.Metres;
+                    : sinceBefore / tickRate * a.Velocity.Metres;
                 ThingList.Add(new DrawnThing
                 {
                     Thing = a, Key = a.Id, Position = a.Position.Metres + moved,
@@ -189,14 +192,14 @@ namespace Riposte
 
         LayerPose PoseOf(Machine machine, double time)
         {
-            if (!machine.Running) return default(LayerPose);
-            State state = welcome.Description.States[machine.State];
+            if (!machine.Running) return default;
+            State state = states[machine.State];
             double length = LengthOf(state);
             return new LayerPose
             {
                 Running = true, State = machine.State, Animation = state.Animation, Entries = machine.Entries,
                 Skill = machine.Skill, Time = Math.Min(time / length, 1),
-                Rate = (double)machine.Speed * welcome.TickRate / length,
+                Rate = (double)machine.Speed * tickRate / length,
             };
         }
     }

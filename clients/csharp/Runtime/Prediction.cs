@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 
@@ -11,7 +12,7 @@ namespace Riposte
 
         // Those that are owed a second verdict, by id.
         readonly Dictionary<uint, MatchEvent> unsettled = new Dictionary<uint, MatchEvent>(256);
-        IPredictor predictor;
+        IPredictor? predictor;
         string reason = "the option Predict is off";
         double sentAt = double.NegativeInfinity;
 
@@ -33,7 +34,7 @@ namespace Riposte
             predictor == null ? reason : predictor.Error != "" ? predictor.Error : "there is no unit to predict";
 
         /// <summary>Whether the predictor makes this epoch's inputs, and judges its events.</summary>
-        public bool Has(Welcome welcome) => predictor != null && welcome != null && predictor.Epoch == welcome.Epoch;
+        public bool Has(Welcome? welcome) => predictor != null && welcome != null && predictor.Epoch == welcome.Epoch;
 
         public void Receive(ArraySegment<byte> message, double now)
         {
@@ -45,17 +46,19 @@ namespace Riposte
         /// <summary>Gives the Inputs that are due, or an empty message.</summary>
         public ArraySegment<byte> Update(Controls controls, double now, bool isWaiting, bool byStream)
         {
+            if (predictor == null) return default;
             bool hasFrame = !isWaiting && predictor.Update(controls, now);
-            if (!hasFrame && now - sentAt < InputSender.IdleTime) return default(ArraySegment<byte>);
+            if (!hasFrame && now - sentAt < InputSender.IdleTime) return default;
             sentAt = now;
             return predictor.Inputs(now, byStream);
         }
 
-        public bool Draw(double now, World newest, Welcome welcome, Picture into) =>
-            Has(welcome) && newest != null && predictor.Draw(now, newest, welcome, into);
+        public bool Draw(double now, World? newest, Welcome? welcome, Picture into) =>
+            newest != null && welcome != null && predictor?.Epoch == welcome.Epoch
+            && predictor.Draw(now, newest, welcome, into);
 
         /// <summary>Each leaves its queue before its callback runs, which may throw or end the session.</summary>
-        public void Deliver(Action<PredictedEvent> predicted, Action<Correction> corrected)
+        public void Deliver(Action<PredictedEvent>? predicted, Action<Correction>? corrected)
         {
             Collect();
             while (events.Count > 0)

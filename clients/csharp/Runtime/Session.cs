@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using Riposte.Udp;
@@ -27,14 +28,14 @@ namespace Riposte
         readonly BitReader bits = new BitReader();
         readonly PartJoiner parts = new PartJoiner();
         readonly Contents contents = new Contents();
-        readonly History history = new History();
+        readonly History history;
         readonly EventFeed events = new EventFeed();
         readonly ViewClock view = new ViewClock();
         readonly List<Seat> seats = new List<Seat>();
         readonly InputSender inputs;
         readonly UdpPath udp;
         readonly Prediction prediction;
-        FieldTable fields;
+        FieldTable? fields;
         SessionStatus announced;
         bool matchWaits;
         double heardAt, lostAt;
@@ -43,40 +44,39 @@ namespace Riposte
         /// <param name="send">Takes each message for the server. Its bytes are reused after the call.</param>
         /// <param name="sendPacket">Takes each UDP packet in the same way. Without it, there is no UDP.</param>
         public Session(
-            JoinOptions options, Action<ArraySegment<byte>> send, Action<ArraySegment<byte>> sendPacket = null)
+            JoinOptions options, Action<ArraySegment<byte>> send, Action<ArraySegment<byte>>? sendPacket = null)
         {
-            if (options == null) throw new ArgumentNullException(nameof(options));
-            if (send == null) throw new ArgumentNullException(nameof(send));
-            this.options = options;
-            this.send = send;
+            this.options = options ?? throw new ArgumentNullException(nameof(options));
+            this.send = send ?? throw new ArgumentNullException(nameof(send));
+            history = new History(bits);
             inputs = new InputSender(Controls);
             udp = new UdpPath(options.Udp, sendPacket);
             prediction = new Prediction(options.Predict);
             Standing = new Standing(this);
         }
 
-        public event Action<SessionStatus> StatusChanged;
+        public event Action<SessionStatus>? StatusChanged;
 
         /// <summary>A new epoch has begun: drop all that you keep by a unit's or a thing's id.</summary>
-        public event Action<Welcome> Welcomed;
-        public event Action<World> SnapshotReceived;
+        public event Action<Welcome>? Welcomed;
+        public event Action<World>? SnapshotReceived;
 
         /// <summary>Each event once, as soon as it comes.</summary>
-        public event Action<MatchEvent> EventReceived;
+        public event Action<MatchEvent>? EventReceived;
 
         /// <summary>
         /// Each event once, when the picture has reached its tick. A predicted picture is ahead of the snapshots, so
         /// that is then the first Update after the event comes.
         /// </summary>
-        public event Action<MatchEvent> EventDue;
+        public event Action<MatchEvent>? EventDue;
 
         /// <summary>
         /// Cues, contacts and shots as the picture shows them, predicted or not: for sparks and sounds.
         /// </summary>
-        public event Action<PredictedEvent> EventPredicted;
+        public event Action<PredictedEvent>? EventPredicted;
 
         /// <summary>A snapshot disagreed with what had been predicted of the player's own unit.</summary>
-        public event Action<Correction> Corrected;
+        public event Action<Correction>? Corrected;
 
         public SessionStatus Status { get; private set; }
         public bool IsOver => Status >= SessionStatus.Ended;
@@ -91,15 +91,15 @@ namespace Riposte
         public bool IsConnected { get; private set; }
 
         /// <summary>Null until it has joined.</summary>
-        public Welcome Welcome { get; private set; }
-        public Description Description => Welcome?.Description;
+        public Welcome? Welcome { get; private set; }
+        public Description? Description => Welcome?.Description;
         public Slice<Seat> Seats => new Slice<Seat>(seats);
 
         /// <summary>The newest. Null until the epoch's first snapshot.</summary>
-        public World World => history.Newest;
+        public World? World => history.Newest;
 
         /// <summary>Null if the newest snapshot told of no unit.</summary>
-        public Own Own => World?.Own;
+        public Own? Own => World?.Own;
 
         /// <summary>What to draw now, as of the last Update.</summary>
         public Picture Picture { get; } = new Picture();
@@ -109,7 +109,7 @@ namespace Riposte
         public Standing Standing { get; }
 
         /// <summary>Null in a live match.</summary>
-        public Timeline Timeline { get; private set; }
+        public Timeline? Timeline { get; private set; }
         public Playback? Playback { get; private set; }
 
         /// <summary>Whether the match stands still: for its players to come, or as a paused playback.</summary>
@@ -129,6 +129,9 @@ namespace Riposte
         public string WhyNotPredicted => Picture.IsPredicted ? "" : prediction.Reason;
 
         internal bool HasUdpKey => udp.IsOpen;
+
+        /// <summary>The epoch that is being played, if any.</summary>
+        Welcome? Playing => Status == SessionStatus.Playing ? Welcome : null;
 
         /// <summary>Call this with each new connection. It sends Join.</summary>
         public void Connected(double now)
@@ -156,8 +159,8 @@ namespace Riposte
         {
             if (!IsConnected) return;
             heardAt = now;
-            Welcome welcome = Welcome;
-            World world = World;
+            Welcome? welcome = Welcome;
+            World? world = World;
             try
             {
                 // The predictor acknowledges what it is given, so it must not get a snapshot that outran its Welcome.
@@ -170,8 +173,8 @@ namespace Riposte
             }
             prediction.Receive(message, now);
             events.Accept(prediction.Has(Welcome));
-            if (Welcome != welcome) Welcomed?.Invoke(Welcome);
-            else if (World != world) SnapshotReceived?.Invoke(World);
+            if (Welcome != null && Welcome != welcome) Welcomed?.Invoke(Welcome);
+            else if (World != null && World != world) SnapshotReceived?.Invoke(World);
             Announce();
         }
 
@@ -190,8 +193,8 @@ namespace Riposte
             if (Status == SessionStatus.Reconnecting && now - lostAt >= options.PatienceSeconds)
                 Stop(SessionStatus.Failed, "could not reconnect: " + Reason, Error);
             udp.Update(now);
-            if (Status == SessionStatus.Playing) SendInputs(now);
-            view.Advance(now, Welcome, Pace);
+            if (Playing is Welcome welcome) SendInputs(welcome, now);
+            if (Welcome != null) view.Advance(now, Welcome, Pace);
             if (!prediction.Draw(now, World, Welcome, Picture)) Draw(view.Tick, Picture);
             Announce();
             prediction.Deliver(EventPredicted, Corrected);
@@ -229,8 +232,8 @@ namespace Riposte
         /// <exception cref="ArgumentException">The match offers no loadout of that id.</exception>
         public bool Choose(string loadout)
         {
-            if (Status != SessionStatus.Playing || Welcome.Seat == 0) return false;
-            send(writer.Choose(Welcome.Epoch, Standing.LoadoutNumber(loadout)));
+            if (Playing == null || Playing.Seat == 0) return false;
+            send(writer.Choose(Playing.Epoch, Standing.LoadoutNumber(Playing.Description, loadout)));
             return true;
         }
 
@@ -241,18 +244,18 @@ namespace Riposte
             Stop(SessionStatus.Ended, "left");
         }
 
-        void SendInputs(double now)
+        void SendInputs(Welcome welcome, double now)
         {
             var head = new InputsHead
             {
-                Epoch = Welcome.Epoch, SnapshotAck = World?.Tick ?? 0, EventAck = events.LastNumber,
+                Epoch = welcome.Epoch, SnapshotAck = World?.Tick ?? 0, EventAck = events.LastNumber,
                 SentAt = Stamp(now),
             };
-            if (Welcome.Seat == 0) Controls.DropChanges();
-            ArraySegment<byte> message = prediction.Has(Welcome)
+            if (welcome.Seat == 0) Controls.DropChanges();
+            ArraySegment<byte> message = prediction.Has(welcome)
                 ? prediction.Update(Controls, now, IsWaiting, !udp.IsUp)
                 : inputs.Update(head, view.Tick, now, !udp.IsUp);
-            Controls.EndUpdate(now, Welcome.TickRate);
+            Controls.EndUpdate(now, welcome.TickRate);
             if (message.Count == 0) return;
             if (udp.IsUp) udp.Send(message);
             else send(message);
@@ -261,14 +264,15 @@ namespace Riposte
         // Kinds are only ever added, so one that is unknown is passed over. It gives false for another epoch's.
         bool Take(ArraySegment<byte> message, double now)
         {
-            int first = message.Count == 0 ? 0 : message.Array[message.Offset];
+            int first = message.Count == 0 ? 0 : message[0];
             if (first % 2 == 0) TakeFlat(Read.ServerMessage(buffer.Open(message, Read.Identifier)), now);
             if (first != (int)PackedKind.Snapshot && first != (int)PackedKind.Events) return true;
             bits.Open(message, 1);
             uint epoch = bits.UInt(0, "an epoch"), tick = bits.UInt(14, "a tick");
-            if (!IsCurrent(epoch)) return false;
+            if (fields == null || Playing?.Epoch != epoch) return false;
             if (first == (int)PackedKind.Events) events.Read(bits, tick, fields.Event);
-            else if (World == null || tick > World.Tick) TakeSnapshot(new SnapshotHead(tick, bits), now);
+            else if (World == null || tick > World.Tick)
+                TakeSnapshot(new SnapshotHead(tick, bits), Playing, fields, now);
             return true;
         }
 
@@ -283,8 +287,6 @@ namespace Riposte
             else if (kind == ServerBody.Timeline) Timeline = Read.Timeline(message.Body.Required);
             else if (kind == ServerBody.Playback) Playback = Read.Playback(message.Body.Required);
         }
-
-        bool IsCurrent(uint epoch) => Status == SessionStatus.Playing && epoch == Welcome.Epoch;
 
         void Begin(Welcome welcome, double now)
         {
@@ -308,22 +310,22 @@ namespace Riposte
             SetStatus(SessionStatus.Playing, "", null);
         }
 
-        void TakeSnapshot(SnapshotHead head, double now)
+        void TakeSnapshot(SnapshotHead head, Welcome welcome, FieldTable table, double now)
         {
-            events.Read(bits, head.Tick, fields.Event);
-            history.Add(bits, head, fields, Description);
+            events.Read(bits, head.Tick, table.Event);
+            history.Add(head, table, welcome.Description);
             view.Arrived(head.Tick, now);
             matchWaits = head.IsWaiting;
             // While the match stands still, the server does not count how long it has held an echo.
             if (head.Echo.HasValue && !matchWaits)
                 RoundTrip = Math.Max((int)(short)(Stamp(now) - head.Echo.Value), 0) / 1000.0;
-            if (!prediction.Has(Welcome)) inputs.Arrived(head, RoundTrip, now);
-            else inputs.Reset(Welcome);
+            if (!prediction.Has(welcome)) inputs.Arrived(head, RoundTrip, now);
+            else inputs.Reset(welcome);
         }
 
         void TakeSeats(Roster roster)
         {
-            if (!IsCurrent(roster.Epoch)) return;
+            if (Playing?.Epoch != roster.Epoch) return;
             foreach (Seat seat in roster.Seats.ToArray(Read.Seat))
             {
                 int index = seats.Count;

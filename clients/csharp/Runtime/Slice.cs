@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -46,7 +47,7 @@ namespace Riposte
             }
 
             public T Current => slice[index];
-            object IEnumerator.Current => Current;
+            object? IEnumerator.Current => Current;
             public bool MoveNext() => ++index < slice.Count;
             public void Reset() => index = -1;
             public void Dispose() { }
@@ -89,7 +90,7 @@ namespace Riposte
         public static bool TryGet<T>(List<T> sorted, uint id, out T item) where T : struct, IHasId
         {
             int index = IndexOf(sorted, id);
-            item = index < 0 ? default(T) : sorted[index];
+            item = index < 0 ? default : sorted[index];
             return index >= 0;
         }
     }

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 
@@ -51,8 +52,8 @@ namespace Riposte
         public Slice<Loadout> Loadouts => new Slice<Loadout>(offered);
 
         /// <summary>The one that the player has, and the one that the player waits for. Either may be null.</summary>
-        public Loadout Loadout => session.Description?.Loadout(session.Own?.Loadout ?? 0);
-        public Loadout NextLoadout => session.Description?.Loadout(session.Own?.NextLoadout ?? 0);
+        public Loadout? Loadout => session.Description?.Loadout(session.Own?.Loadout ?? 0);
+        public Loadout? NextLoadout => session.Description?.Loadout(session.Own?.NextLoadout ?? 0);
 
         /// <summary>Those of the match's arena, always in the same order.</summary>
         public Slice<Zone> Zones
@@ -70,7 +71,7 @@ namespace Riposte
         public double? TeamVariable(string id, int team)
         {
             int variable = VariableNumber(id, VariableScope.Team);
-            bool isOurs = session.Own != null && session.World.TryGetUnit(session.Own.Unit, out Unit self)
+            bool isOurs = session.World is { Own: Own own } world && world.TryGetUnit(own.Unit, out Unit self)
                 && self.Team == team;
             return OnBoard(variable, team) ?? (isOurs ? Owned(variable) : null);
         }
@@ -91,10 +92,10 @@ namespace Riposte
         /// </summary>
         public double? SecondsLeft(string timer, double? tick = null)
         {
-            if (session.World == null) return null;
+            if (session.World == null || session.Welcome == null) return null;
             foreach (RunningTimer running in session.World.Timers)
             {
-                if (timer == null || session.Description.Timer(running.Timer)?.Id != timer) continue;
+                if (timer == null || session.Welcome.Description.Timer(running.Timer)?.Id != timer) continue;
                 return Math.Max(0, running.Ends - (tick ?? session.World.Tick)) / session.Welcome.TickRate;
             }
             return null;
@@ -120,10 +121,10 @@ namespace Riposte
         }
 
         /// <summary>The number that a Choose message gives for it.</summary>
-        internal int LoadoutNumber(string loadout)
+        internal int LoadoutNumber(Description description, string loadout)
         {
-            Loadout found = offered.Find(each => each.Id == loadout);
-            if (found != null) return Array.IndexOf(session.Description.Loadouts, found) + 1;
+            Loadout? found = offered.Find(each => each.Id == loadout);
+            if (found != null) return Array.IndexOf(description.Loadouts, found) + 1;
             string ids = offered.Count == 0 ? "none" : string.Join(", ", offered.ConvertAll(each => each.Id));
             throw new ArgumentException($"This match has no loadout \"{loadout}\"; it offers {ids}.", nameof(loadout));
         }
@@ -134,8 +135,8 @@ namespace Riposte
             double scale = Math.Max(0, Math.Min(given ?? 1, MaxScale));
             return new Zone
             {
-                Id = session.Description.Zone(shape.Zone), Shape = shape.Shape, Base = shape.Base, Yaw = shape.Yaw,
-                Size = new Vec3(scale * shape.Size.X, shape.Size.Y, scale * shape.Size.Z),
+                Id = session.Description?.Zone(shape.Zone) ?? "", Shape = shape.Shape, Base = shape.Base,
+                Yaw = shape.Yaw, Size = new Vec3(scale * shape.Size.X, shape.Size.Y, scale * shape.Size.Z),
                 Scale = given.HasValue ? scale : given,
             };
         }
@@ -162,6 +163,7 @@ namespace Riposte
 
         double? Owned(int variable)
         {
+            if (session.Own == null) return null;
             foreach (OwnVariable held in session.Own.Variables)
             {
                 if (held.Variable == variable) return held.Value / TenThousandths;

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using Riposte.Wire;
@@ -25,14 +26,14 @@ namespace Riposte
         readonly UnitElements unitElements = new UnitElements();
         readonly ThingElements thingElements = new ThingElements();
         readonly Own own = new Own();
-        FieldTable table;
+        FieldTable? table;
 
         internal World() { }
 
         public uint Tick { get; private set; }
         public Slice<Unit> Units => new Slice<Unit>(UnitList);
         public Slice<Thing> Things => new Slice<Thing>(ThingList);
-        internal Own Own { get; private set; }
+        internal Own? Own { get; private set; }
 
         public bool TryGetUnit(uint id, out Unit unit) => Lists.TryGet(UnitList, id, out unit);
         public bool TryGetThing(uint id, out Thing thing) => Lists.TryGet(ThingList, id, out thing);
@@ -63,9 +64,9 @@ namespace Riposte
         }
 
         /// <summary>Fills an Own and gives it, or gives null if the snapshot told of no unit.</summary>
-        internal Own ReadOwn(Own into)
+        internal Own? ReadOwn(Own into)
         {
-            if (Records.Own == WorldRecords.None) return null;
+            if (table == null || Records.Own == WorldRecords.None) return null;
             into.Fill(Records.Store.At(table.Own, Records.Own));
             return into;
         }

@@ -45,9 +45,9 @@ static class LiveTests
         }
     });
 
-    public static void AWarmClientAllocatesOnlyWhatMonosWebSocketDoesInTheBackground() => Play.InEveryWay(options =>
+    public static void AWarmClientAllocatesOnlyWhatTheWebSocketDoesInTheBackground() => Play.InEveryWay(options =>
     {
-        const int BytesPerReceive = 128, BytesPerSend = 40;
+        int bytesPerReceive = Runner.IsMono ? 128 : 0, bytesPerSend = Runner.IsMono ? 40 : 0;
         MeteredStream meter = null;
         options.Dial = url => meter = new MeteredStream(new TcpClient(url.Host, url.Port));
         using (Server server = Server.Serve("--snapshot-rate 60"))
@@ -79,8 +79,8 @@ static class LiveTests
                 isAsAsked = true;
                 Check.Eventually("snapshots", step);
                 Check.That(read > 0 && written > 0, "a meter that saw the threads start");
-                return isAsAsked && polled == 0 && meter.ReaderBytes - read <= BytesPerReceive * snapshots
-                    && meter.WriterBytes - written <= BytesPerSend * (meter.Writes - writes);
+                return isAsAsked && polled == 0 && meter.ReaderBytes - read <= bytesPerReceive * snapshots
+                    && meter.WriterBytes - written <= bytesPerSend * (meter.Writes - writes);
             });
         }
     });
@@ -197,7 +197,7 @@ static class LiveTests
     {
         using (Server server = Server.Serve())
         {
-            string said = Server.Run("mono", $"\"{Runner.Scratch}/example.exe\" {server.Url}");
+            string said = Server.Run(Runner.Runtime, $"\"{Runner.Scratch}/Example.dll\" {server.Url}");
             Check.Contains(said, "Hit unit ");
             Check.That(!said.Contains("Not predicted") && !said.Contains("Not on UDP"), "both by default: " + said);
         }

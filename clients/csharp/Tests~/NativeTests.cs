@@ -10,11 +10,10 @@ using Riposte;
 /// <summary>The native libraries: when they are absent or wrong, and that their memory is freed.</summary>
 static class NativeTests
 {
-    public static void WithNeitherLibraryItPlaysThinOverTheWebSocketAndSaysWhy()
+    public static void WithNeitherLibraryItPlaysThinAndSaysWhy()
     {
-        string said = PlayWith("absent.so", "absent.so");
+        string said = PlayWith("absent.so");
         Check.Contains(said, "prediction needs the riposte library");
-        Check.Contains(said, "UDP needs libsodium");
     }
 
     public static void ALibraryOfAnotherAbiOrWithOtherFunctionsIsNotUsed()
@@ -22,9 +21,8 @@ static class NativeTests
         string other = Runner.Scratch + "/other";
         File.WriteAllText(other + ".c", "unsigned riposte_abi(void) { return 99; }\n");
         Server.Run("cc", $"-shared -o \"{other}.so\" \"{other}.c\"");
-        string said = PlayWith(other + ".so", other + ".so");
+        string said = PlayWith(other + ".so");
         Check.Contains(said, "the riposte library has ABI 99");
-        Check.Contains(said, "UDP needs libsodium");
     }
 
     public static void TheEndOfASessionFreesItsPredictor()
@@ -56,22 +54,24 @@ static class NativeTests
         Server.Run("cc", $"-fsyntax-only \"{Runner.Scratch}/layout.c\"");
     }
 
-    /// <summary>
-    /// Runs the README's example with other files in the libraries' places, and gives what it printed.
-    /// </summary>
-    static string PlayWith(string predictor, string sodium)
+    /// <summary>Gives what the README's example prints with that file in both libraries' places.</summary>
+    static string PlayWith(string library)
     {
         string folder = Directory.CreateDirectory(Path.Combine(Runner.Scratch, Path.GetRandomFileName())).FullName;
-        foreach (string file in new[] { "/example.exe", "/Riposte.Client.dll" })
+        foreach (string file in new[] { "/Example.dll", "/Riposte.Client.dll" })
             File.Copy(Runner.Scratch + file, folder + file);
+        if (File.Exists(library)) File.Copy(library, folder + "/libriposte.so");
+        if (!Runner.IsMono)
+            File.Copy(Runner.Scratch + "/Tests.runtimeconfig.json", folder + "/Example.runtimeconfig.json");
         File.WriteAllText(
             folder + "/Riposte.Client.dll.config",
-            $"<configuration><dllmap dll=\"riposte\" target=\"{predictor}\"/>"
-            + $"<dllmap dll=\"libsodium\" target=\"{sodium}\"/></configuration>");
+            $"<configuration><dllmap dll=\"libsodium\" target=\"{library}\"/></configuration>");
         using (Server server = Server.Serve())
         {
-            string said = Server.Run("mono", $"\"{folder}/example.exe\" {server.Url}");
+            string said = Server.Run(Runner.Runtime, $"\"{folder}/Example.dll\" {server.Url}");
             Check.Contains(said, "Hit unit ");
+            // .NET has the cipher itself.
+            Check.Equal(said.Contains("Not on UDP: UDP needs libsodium"), Runner.IsMono);
             return said;
         }
     }

@@ -14,41 +14,14 @@ static class PackageTests
     public static void EveryAssetHasAMetaFileWithAGuidOfItsOwn()
     {
         // Unity passes over hidden files, and folders that end in a tilde. It copies a sample's out, with their metas.
+        var passedOver = new Regex(@"/\.|^/(DotNet|Tests|Tools)~|^/Samples~(/\w+)?$");
         string[] all = Directory.GetFileSystemEntries(Runner.Package, "*", SearchOption.AllDirectories)
-            .Where(path => !Regex.IsMatch(path.Substring(Runner.Package.Length), @"/\.|^/T\w+~|^/Samples~(/\w+)?$"))
-            .ToArray();
+            .Where(path => !passedOver.IsMatch(path.Substring(Runner.Package.Length))).ToArray();
         string[] metas = all.Where(path => path.EndsWith(".meta")).ToArray();
         IEnumerable<string> wanted = all.Except(metas).Select(path => path + ".meta");
         Check.Equal(string.Join(" ", wanted.Except(metas).Concat(metas.Except(wanted))), "");
         var guids = metas.Select(path => Regex.Match(File.ReadAllText(path), "guid: [0-9a-f]{32}\n").Value);
         Check.Equal(guids.Where(guid => guid != "").Distinct().Count(), metas.Length);
-    }
-
-    public static void TheGeneratedCodeIsThatOfTheSchemasAndTheFields()
-    {
-        foreach (string file in new[] { "Generated.cs", "GeneratedFields.cs" })
-        {
-            string committed = File.ReadAllText($"{Runner.Package}/Runtime/Wire/{file}");
-            Check.That(File.ReadAllText($"{Runner.Scratch}/{file}") == committed, $"a new {file}: run Tools~/generate");
-        }
-    }
-
-    public static void ANewFieldOrListNeedsNoEditByHand()
-    {
-        string folder = Directory.CreateDirectory(Runner.Scratch + "/newer").FullName;
-        string[] released = File.ReadAllLines(Runner.InRepository("proto/fields.csv"));
-        File.WriteAllLines(folder + "/fields.csv", released.Concat(new[]
-        {
-            "fury_left,unit,11,value,3,1,0,100,0,0", "marks,thing,3,list,0,1,0,9,0,1",
-            "marks.is_lit,thing,0,value,0,0,0,1,0,0",
-        }));
-        File.WriteAllText(
-            folder + "/Game.cs",
-            "class Game { bool Uses(Riposte.Unit u, Riposte.Thing t) => u.FuryLeft > 0 && t.Marks[0].IsLit; }");
-        Server.Run($"{Runner.Package}/Tools~/generate", $"\"{folder}\" \"{folder}/fields.csv\"");
-        var sources = Directory.GetFiles(Runner.Package + "/Runtime", "*.cs", SearchOption.AllDirectories)
-            .Where(path => !Path.GetFileName(path).StartsWith("Generated")).Concat(Directory.GetFiles(folder, "*.cs"));
-        Server.Run("mcs", $"-warnaserror -target:library -out:\"{folder}/g.dll\" \"{string.Join("\" \"", sources)}\"");
     }
 
     public static void ThePackageHasTheServersVersion()

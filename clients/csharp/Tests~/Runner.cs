@@ -11,6 +11,14 @@ static class Runner
 {
     public static string Riposte, Package, Scratch;
 
+    /// <summary>The program that runs these tests.</summary>
+#if NET
+    public const string Runtime = "dotnet";
+#else
+    public const string Runtime = "mono";
+#endif
+    public static bool IsMono => Runtime == "mono";
+
     public static string InRepository(string path) => Path.Combine(Package, "..", "..", path);
 
     static int Main(string[] args)

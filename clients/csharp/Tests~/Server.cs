@@ -1,7 +1,7 @@
 using System;
 using System.Diagnostics;
 using System.IO;
-using System.Net;
+using System.Net.Http;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 
@@ -52,11 +52,13 @@ sealed class Server : IDisposable
 
     public string Post(string route, string json)
     {
-        using (var web = new WebClient { Proxy = null })
+        using (var web = new HttpClient(new HttpClientHandler { UseProxy = false }))
         {
             string admin = Logged(@"admin.*?(http://[\d.:]+\d)");
-            web.Headers["Authorization"] = "Bearer " + File.ReadAllText(Path.Combine(data, "admin-key")).Trim();
-            return web.UploadString(admin + route, json);
+            string key = File.ReadAllText(Path.Combine(data, "admin-key")).Trim();
+            web.DefaultRequestHeaders.Add("Authorization", "Bearer " + key);
+            HttpResponseMessage answer = web.PostAsync(admin + route, new StringContent(json)).Result;
+            return answer.EnsureSuccessStatusCode().Content.ReadAsStringAsync().Result;
         }
     }
 

@@ -12,11 +12,10 @@ static class FieldGenerator
 {
     sealed class Row
     {
-        public string Name, Record;
+        public string Name = "", Record = "";
         public long Least, Most, Initial;
-
-        /// <summary>Only a list has any.</summary>
-        public List<Row> Elements;
+        public bool IsList;
+        public readonly List<Row> Elements = new List<Row>();
 
         public string Word => Name.Split('.').Last();
     }
@@ -67,19 +66,10 @@ static class FieldGenerator
     static readonly Regex OfMachine = new Regex(@"^machines\[([012])\]\.");
     static readonly List<string> lines = new List<string>();
 
-    static int Main(string[] args)
+    public static string From(string path)
     {
-        try
-        {
-            Write(Read(args[0]));
-            File.WriteAllText(args[1], string.Join("\n", lines) + "\n");
-            return 0;
-        }
-        catch (FormatException fault)
-        {
-            Console.Error.WriteLine($"{args[0]}: {fault.Message}");
-            return 1;
-        }
+        Write(Read(path));
+        return string.Join("\n", lines) + "\n";
     }
 
     static List<Row> Read(string path)
@@ -95,12 +85,12 @@ static class FieldGenerator
             {
                 Name = cell("name"), Record = cell("record"), Least = long.Parse(cell("least")),
                 Most = long.Parse(cell("most")), Initial = long.Parse(cell("initial")),
-                Elements = cell("code") == "list" ? new List<Row>() : null,
+                IsList = cell("code") == "list",
             };
-            if (row.Record == "event" && row.Elements != null)
+            if (row.Record == "event" && row.IsList)
                 throw new FormatException($"{row.Name} is a list in an event, which a game could not keep by value");
             (elementsLeft-- > 0 ? rows.Last().Elements : rows).Add(row);
-            if (row.Elements != null) elementsLeft = long.Parse(cell("width"));
+            if (row.IsList) elementsLeft = long.Parse(cell("width"));
         }
         return rows;
     }
@@ -116,7 +106,7 @@ static class FieldGenerator
         foreach (Row row in of("unit").Where(row => row.Name.StartsWith("machines[0].")))
             lines.Add($"        public {TypeOf(row)} {Pascal(row.Word)};");
         Close();
-        foreach (Row list in all.Where(row => row.Elements != null)) WriteElement(list);
+        foreach (Row list in all.Where(row => row.IsList)) WriteElement(list);
         lines[lines.Count - 1] = "}\n\nnamespace Riposte.Wire\n{";
         foreach (var owner in Owners.Where(owner => owner.Record != "event")) WriteLists(owner.Type, of(owner.Record));
         Open("static class Known");
@@ -136,7 +126,7 @@ static class FieldGenerator
         var fills = new List<string>();
         for (int slot = 0; slot < rows.Count; slot++)
         {
-            if (rows[slot].Elements != null) AddList(rows[slot], slot, isClass, members, fills);
+            if (rows[slot].IsList) AddList(rows[slot], slot, isClass, members, fills);
             else AddValue(rows[slot], slot, isClass ? " { get; internal set; }" : ";", members, fills);
         }
         Open($"public partial {sort} {type}");
@@ -188,7 +178,7 @@ static class FieldGenerator
 
     static void WriteLists(string owner, List<Row> rows)
     {
-        var lists = rows.Where(row => row.Elements != null)
+        var lists = rows.Where(row => row.IsList)
             .Select(row => new { Name = Pascal(row.Name), Type = ElementType(row) }).ToList();
         Open($"sealed class {owner}Elements");
         foreach (var list in lists)
@@ -204,15 +194,15 @@ static class FieldGenerator
     static void WriteKnown(string indent, Row row)
     {
         string start = $"{indent}new KnownField(\"{row.Name}\", {row.Initial}";
-        lines.Add(start + (row.Elements == null ? ")," : $", new KnownField[]\n{indent}{{"));
-        if (row.Elements == null) return;
+        lines.Add(start + (row.IsList ? $", new KnownField[]\n{indent}{{" : "),"));
+        if (!row.IsList) return;
         foreach (Row element in row.Elements) WriteKnown(indent + "    ", element);
         lines.Add(indent + "}),");
     }
 
     static string TypeOf(Row row)
     {
-        string named = Types.Keys.FirstOrDefault(type => Types[type].Split(' ').Contains(row.Word));
+        string? named = Types.Keys.FirstOrDefault(type => Types[type].Split(' ').Contains(row.Word));
         if (named != null) return named;
         if (row.Least == 0 && row.Most == 1) return "bool";
         if (row.Least >= int.MinValue && row.Most <= int.MaxValue) return "int";

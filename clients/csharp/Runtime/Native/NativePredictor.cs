@@ -1,3 +1,4 @@
+#nullable enable
 #if !UNITY_WEBGL || UNITY_EDITOR
 using System;
 using System.Runtime.InteropServices;
@@ -17,7 +18,7 @@ namespace Riposte.Native
         NativePredictor(Handle handle) { this.handle = handle; }
 
         /// <summary>If there is none to be had, it gives null and says why.</summary>
-        public static IPredictor Create(out string reason)
+        public static IPredictor? Create(out string reason)
         {
             try
             {
@@ -49,7 +50,7 @@ namespace Riposte.Native
         }
 
         public bool Receive(ArraySegment<byte> message, double now) =>
-            riposte_receive(handle, ref message.Array[message.Offset], (uint)message.Count, now) >= 0;
+            riposte_receive(handle, ref message.Array![message.Offset], (uint)message.Count, now) >= 0;
 
         public bool Update(Controls controls, double now)
         {
@@ -96,7 +97,7 @@ namespace Riposte.Native
 
         public bool TakeCorrection(out Correction next)
         {
-            next = default(Correction);
+            next = default;
             if (riposte_take_correction(handle, out riposte_correction c) == 0) return false;
             next = new Correction
             {

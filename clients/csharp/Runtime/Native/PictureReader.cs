@@ -1,3 +1,4 @@
+#nullable enable
 #if !UNITY_WEBGL || UNITY_EDITOR
 using System;
 using static Riposte.Native.PredictorApi;
@@ -16,15 +17,14 @@ namespace Riposte.Native
         readonly Listing<riposte_skill> skills = new Listing<riposte_skill>(riposte_skills);
         readonly Listing<riposte_item> items = new Listing<riposte_item>(riposte_items);
         readonly Listing<riposte_cancel_window> windows = new Listing<riposte_cancel_window>(riposte_cancel_windows);
-        Welcome welcome;
 
-        public void Read(Handle predictor, double tick, World newest, Welcome match, Picture picture)
+        public void Read(Handle predictor, double tick, World newest, Welcome welcome, Picture picture)
         {
-            welcome = match;
             picture.BeginPredicted(tick, newest);
             for (int i = 0, count = units.Read(predictor); i < count; i++)
             {
-                if (newest.TryGetUnit(units[i].id, out Unit unit)) picture.UnitList.Add(Over(unit, units[i]));
+                if (newest.TryGetUnit(units[i].id, out Unit unit))
+                    picture.UnitList.Add(Over(unit, units[i], welcome));
             }
             for (int i = 0, count = things.Read(predictor); i < count; i++)
             {
@@ -43,15 +43,15 @@ namespace Riposte.Native
             if (picture.Own != null && own.Read(predictor) > 0) ReadOwn(predictor, picture.Own);
         }
 
-        DrawnUnit Over(Unit unit, riposte_unit u)
+        static DrawnUnit Over(Unit unit, riposte_unit u, Welcome welcome)
         {
             var drawn = new DrawnUnit
             {
                 Position = u.position, Yaw = Within360(u.yaw), AimYaw = Within360(u.aim_yaw), AimPitch = u.aim_pitch,
                 IsOwn = u.is_own != 0,
-                Pose0 = Pose(u.animations.first, ref unit.Machine0),
-                Pose1 = Pose(u.animations.second, ref unit.Machine1),
-                Pose2 = Pose(u.animations.third, ref unit.Machine2),
+                Pose0 = Pose(u.animations.first, ref unit.Machine0, welcome),
+                Pose1 = Pose(u.animations.second, ref unit.Machine1, welcome),
+                Pose2 = Pose(u.animations.third, ref unit.Machine2, welcome),
             };
             unit.Position = GridVec3.Nearest(u.position);
             unit.Yaw = Steps(drawn.Yaw, Unit.YawSteps) % Unit.YawSteps;
@@ -68,10 +68,10 @@ namespace Riposte.Native
             return drawn;
         }
 
-        LayerPose Pose(riposte_animation a, ref Machine machine)
+        static LayerPose Pose(riposte_animation a, ref Machine machine, Welcome welcome)
         {
             machine.Running = a.running != 0 && a.state < welcome.Description.States.Length;
-            if (!machine.Running) return default(LayerPose);
+            if (!machine.Running) return default;
             State state = welcome.Description.States[a.state];
             double length = Picture.LengthOf(state);
             machine.State = (int)a.state;

@@ -1,9 +1,7 @@
+#nullable enable
 #if !UNITY_WEBGL || UNITY_EDITOR
 using System;
 using System.Runtime.InteropServices;
-
-// The library writes these fields.
-#pragma warning disable 649
 
 namespace Riposte.Native
 {
@@ -36,6 +34,7 @@ namespace Riposte.Native
             }
         }
 
+#pragma warning disable CS0649 // The library writes these fields.
         public struct riposte_controls
         {
             public double move_x, move_z, aim_yaw, aim_pitch;
@@ -126,6 +125,7 @@ namespace Riposte.Native
         {
             public long a, b, c, d, e, f;
         }
+#pragma warning restore CS0649
 
         [DllImport(Library, CallingConvention = C)]
         public static extern uint riposte_abi();

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.IO;
 using System.Runtime.InteropServices;
@@ -42,14 +43,14 @@ namespace Riposte.Transport
         public override ValueTask<int> ReadAsync(Memory<byte> buffer, CancellationToken token)
         {
             MemoryMarshal.TryGetArray<byte>(buffer, out ArraySegment<byte> bytes);
-            return new ValueTask<int>(Read(bytes.Array, bytes.Offset, bytes.Count));
+            return new ValueTask<int>(Read(bytes.Array!, bytes.Offset, bytes.Count));
         }
 
         public override ValueTask WriteAsync(ReadOnlyMemory<byte> buffer, CancellationToken token)
         {
             MemoryMarshal.TryGetArray(buffer, out ArraySegment<byte> bytes);
-            Write(bytes.Array, bytes.Offset, bytes.Count);
-            return default(ValueTask);
+            Write(bytes.Array!, bytes.Offset, bytes.Count);
+            return default;
         }
 
         public override void Flush() { }

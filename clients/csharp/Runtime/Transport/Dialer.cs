@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.IO;
 using System.Net;
@@ -20,13 +21,13 @@ namespace Riposte.Transport
         const int TimeoutMilliseconds = 10000, MaxHeaderBytes = 16 * 1024, BlankLine = 0x0d0a0d0a;
         const string AcceptSuffix = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
 
-        public static Stream Dial(Uri url, RemoteCertificateValidationCallback checkCertificate, out IPEndPoint peer)
+        public static Stream Dial(Uri url, RemoteCertificateValidationCallback? checkCertificate, out IPEndPoint? peer)
         {
             bool secure = url.Scheme == "wss";
             var tcp = new TcpClient(url.DnsSafeHost, PortOf(url));
             try
             {
-                peer = (IPEndPoint)tcp.Client.RemoteEndPoint;
+                peer = (IPEndPoint?)tcp.Client.RemoteEndPoint;
                 tcp.NoDelay = true;
                 tcp.SendTimeout = TimeoutMilliseconds;
                 if (!secure) return tcp.GetStream();
@@ -46,7 +47,7 @@ namespace Riposte.Transport
         }
 
         /// <summary>Where a URL leads, or null.</summary>
-        public static IPEndPoint Resolve(Uri url)
+        public static IPEndPoint? Resolve(Uri url)
         {
             try
             {

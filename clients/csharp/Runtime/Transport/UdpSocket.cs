@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Net;
 using System.Net.Sockets;
@@ -17,7 +18,7 @@ namespace Riposte.Transport
 
         // One byte more than any packet, so that a longer one is seen to be too long.
         readonly byte[] buffer = new byte[Udp.Sealer.MaxPacketBytes + 1];
-        Socket socket;
+        Socket? socket;
         double reopenAt;
 
         public UdpSocket(IPEndPoint server)
@@ -49,13 +50,13 @@ namespace Riposte.Transport
         public void Send(ArraySegment<byte> packet)
         {
             if (socket == null) return;
-            socket.Send(packet.Array, packet.Offset, packet.Count, SocketFlags.None, out SocketError error);
+            socket.Send(packet.Array!, packet.Offset, packet.Count, SocketFlags.None, out SocketError error);
             Note(error);
         }
 
         public bool Receive(out ArraySegment<byte> packet)
         {
-            packet = default(ArraySegment<byte>);
+            packet = default;
             if (socket == null) return false;
             int count = socket.Receive(buffer, 0, buffer.Length, SocketFlags.None, out SocketError error);
             Note(error);

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.IO;
 using System.Net;
@@ -29,12 +30,12 @@ namespace Riposte.Transport
 
         static readonly CancellationToken Never = CancellationToken.None;
         readonly Thread reader;
-        volatile IPEndPoint peer;
+        volatile IPEndPoint? peer;
 
         // Guarded by the gate. Each box has messages, each after its length.
         readonly object gate = new object();
         ByteList inbox = new ByteList(64 << 10), outbox = new ByteList(16 << 10);
-        WebSocket socket;
+        WebSocket? socket;
         ReceiveResult ending;
 
         // The caller's own.
@@ -47,7 +48,7 @@ namespace Riposte.Transport
             reader.Start();
         }
 
-        public string Reason { get; private set; }
+        public string Reason { get; private set; } = "";
         bool IsClosing => ending != ReceiveResult.Nothing;
 
         public void Send(ArraySegment<byte> message)
@@ -67,7 +68,7 @@ namespace Riposte.Transport
             {
                 if (taken == 0 && inbox.Count >= MaxInboxBytes) Monitor.PulseAll(gate);
                 if (taken == 0) Swap(ref inbox, ref collected);
-                message = taken < collected.Count ? collected.Next(ref taken) : default(ArraySegment<byte>);
+                message = taken < collected.Count ? collected.Next(ref taken) : default;
                 if (message.Array != null) return ReceiveResult.Message;
                 collected.Count = taken = 0;
                 return inbox.Count == 0 ? ending : ReceiveResult.Nothing;
@@ -75,7 +76,7 @@ namespace Riposte.Transport
         }
 
         /// <summary>A socket for the same host and port, or null while their address is not known.</summary>
-        public IPacketSocket OpenUdp() => peer == null ? null : new UdpSocket(peer);
+        public IPacketSocket? OpenUdp() => peer == null ? null : new UdpSocket(peer);
 
         public void Dispose() => End("closed");
 
@@ -110,7 +111,7 @@ namespace Riposte.Transport
                     socket = opened;
                     Monitor.PulseAll(gate);
                 }
-                ReadMessages();
+                ReadMessages(opened);
                 End("the server closed the connection");
             }
             catch (Exception failure)
@@ -132,18 +133,18 @@ namespace Riposte.Transport
                 if (options.Udp) Task.Run(() => peer = Dialer.Resolve(url));
                 return options.Dial(url);
             }
-            Stream stream = Dialer.Dial(url, options.CheckCertificate, out IPEndPoint reached);
+            Stream stream = Dialer.Dial(url, options.CheckCertificate, out IPEndPoint? reached);
             peer = reached;
             return stream;
         }
 
-        void ReadMessages()
+        void ReadMessages(WebSocket opened)
         {
             var message = new ByteList(64 << 10);
             for (int emptyParts = 0; ;)
             {
                 int at = message.Extend(ChunkBytes);
-                var reading = socket.ReceiveAsync(new Memory<byte>(message.Data, at, ChunkBytes), Never);
+                var reading = opened.ReceiveAsync(new Memory<byte>(message.Data, at, ChunkBytes), Never);
                 ValueWebSocketReceiveResult part = reading.IsCompleted ? reading.Result : reading.AsTask().Result;
                 message.Count = at + part.Count;
                 if (part.MessageType == WebSocketMessageType.Close) return;
@@ -181,23 +182,29 @@ namespace Riposte.Transport
         void WriteMessages()
         {
             var sending = new ByteList(16 << 10);
+            WebSocket? opened;
+            lock (gate)
+            {
+                while (!IsClosing && socket == null) Monitor.Wait(gate);
+                opened = socket;
+            }
+            if (opened == null) return;
             for (bool isLast = false; !isLast; sending.Count = 0)
             {
                 lock (gate)
                 {
-                    while (!IsClosing && (socket == null || outbox.Count == 0)) Monitor.Wait(gate);
-                    if (socket == null) return;
+                    while (!IsClosing && outbox.Count == 0) Monitor.Wait(gate);
                     isLast = IsClosing;
                     Swap(ref outbox, ref sending);
                 }
                 for (int at = 0; at < sending.Count;)
                 {
                     ReadOnlyMemory<byte> message = sending.Next(ref at);
-                    socket.SendAsync(message, WebSocketMessageType.Binary, true, Never).AsTask().Wait();
+                    opened.SendAsync(message, WebSocketMessageType.Binary, true, Never).AsTask().Wait();
                 }
             }
             // This may wait for the server to hang up, which it might never do.
-            Task.Run(() => socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", Never))
+            Task.Run(() => opened.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", Never))
                 .Wait(LingerMilliseconds);
         }
 

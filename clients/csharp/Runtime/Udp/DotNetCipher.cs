@@ -1,3 +1,4 @@
+#nullable enable
 #if NET6_0_OR_GREATER
 using System;
 using System.Security.Cryptography;

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 
 namespace Riposte.Udp
@@ -19,7 +20,7 @@ namespace Riposte.Udp
         public const int KeyBytes = 32, NonceBytes = 12, TagBytes = 16;
 
         /// <summary>Finds a library that has the cipher. With none, it gives null and says why.</summary>
-        public static Func<byte[], ICipher> Find(out string reason)
+        public static Func<byte[], ICipher>? Find(out string reason)
         {
 #if UNITY_WEBGL && !UNITY_EDITOR
             reason = "a browser has no UDP";

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using Riposte.Wire;
 
@@ -47,7 +48,7 @@ namespace Riposte.Udp
         public bool Open(ArraySegment<byte> packet, out PacketKind kind, out ArraySegment<byte> body)
         {
             kind = 0;
-            body = default(ArraySegment<byte>);
+            body = default;
             if (packet.Count < OverheadBytes || packet.Count > MaxPacketBytes) return false;
             incoming.Count = 0;
             incoming.Add(packet);

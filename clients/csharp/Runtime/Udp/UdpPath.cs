@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 
 namespace Riposte.Udp
@@ -15,13 +16,13 @@ namespace Riposte.Udp
         // The server answers no packet that is shorter than its challenge.
         static readonly ArraySegment<byte> Padding = new ArraySegment<byte>(new byte[8]);
 
-        readonly Action<ArraySegment<byte>> send;
-        readonly Func<byte[], ICipher> makeCipher;
-        Sealer sealer;
+        readonly Action<ArraySegment<byte>>? send;
+        readonly Func<byte[], ICipher>? makeCipher;
+        Sealer? sealer;
         double pongAt, pingAt;
         int unanswered;
 
-        public UdpPath(bool isWanted, Action<ArraySegment<byte>> send)
+        public UdpPath(bool isWanted, Action<ArraySegment<byte>>? send)
         {
             this.send = send;
             string reason = isWanted ? "this transport has no UDP" : "the option Udp is off";
@@ -41,7 +42,7 @@ namespace Riposte.Udp
         /// <summary>A connection has one key, whose numbers go on through all its epochs.</summary>
         public void Open(Welcome welcome, double now)
         {
-            if (!IsPossible || IsOpen) return;
+            if (makeCipher == null || IsOpen) return;
             Reason = "the server does not offer UDP";
             if (welcome.UdpKey.Length != Ciphers.KeyBytes) return;
             sealer = new Sealer(welcome.UdpId, makeCipher(welcome.UdpKey));
@@ -65,17 +66,17 @@ namespace Riposte.Udp
             if (now < pingAt) return;
             unanswered = Math.Min(unanswered + 1, UrgentPings);
             pingAt = now + (unanswered < UrgentPings ? UrgentPingTime : BlockedPingTime);
-            send(sealer.Seal(PacketKind.Ping, Padding));
+            Send(PacketKind.Ping, Padding);
         }
 
-        public void Send(ArraySegment<byte> message) => send(sealer.Seal(PacketKind.Message, message));
+        public void Send(ArraySegment<byte> message) => Send(PacketKind.Message, message);
 
         /// <summary>Whether the packet had a message in it.</summary>
         public bool Take(ArraySegment<byte> packet, double now, out ArraySegment<byte> body)
         {
-            body = default(ArraySegment<byte>);
-            if (!IsOpen || !sealer.Open(packet, out PacketKind kind, out body)) return false;
-            if (kind == PacketKind.Challenge) send(sealer.Seal(PacketKind.Response, body));
+            body = default;
+            if (sealer == null || !sealer.Open(packet, out PacketKind kind, out body)) return false;
+            if (kind == PacketKind.Challenge) Send(PacketKind.Response, body);
             if (kind == PacketKind.Pong)
             {
                 pongAt = now;
@@ -83,6 +84,11 @@ namespace Riposte.Udp
                 unanswered = 0;
             }
             return kind == PacketKind.Message;
+        }
+
+        void Send(PacketKind kind, ArraySegment<byte> body)
+        {
+            if (sealer != null) send?.Invoke(sealer.Seal(kind, body));
         }
 
         void Judge(double now) => Reason = now - pongAt < DownTime ? "" : "the server does not answer by UDP";

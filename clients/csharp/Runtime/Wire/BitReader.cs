@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 
 namespace Riposte.Wire
@@ -20,7 +21,7 @@ namespace Riposte.Wire
         public bool Flag()
         {
             if (position >> 3 >= bytes.Count) throw new MalformedException("it is cut short");
-            int bit = bytes.Array[bytes.Offset + (int)(position >> 3)] >> (int)(position & 7) & 1;
+            int bit = bytes[(int)(position >> 3)] >> (int)(position & 7) & 1;
             position++;
             return bit != 0;
         }

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 
 namespace Riposte.Wire
@@ -23,7 +24,7 @@ namespace Riposte.Wire
         public void Add(ArraySegment<byte> bytes)
         {
             int at = Extend(bytes.Count);
-            if (bytes.Count > 0) Buffer.BlockCopy(bytes.Array, bytes.Offset, Data, at, bytes.Count);
+            if (bytes.Count > 0) bytes.CopyTo(Data, at);
         }
 
         public void Add(long value, int size) => Set(Extend(size), value, size);

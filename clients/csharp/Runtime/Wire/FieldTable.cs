@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using System.Text;
@@ -9,7 +10,7 @@ namespace Riposte.Wire
     /// <summary>A row of the server's table of fields.</summary>
     sealed class Field
     {
-        public string Name;
+        public string Name = "";
         public int Group, Order;
         public Code Code;
         public bool IsFlagged;
@@ -27,9 +28,9 @@ namespace Riposte.Wire
     {
         public readonly string Name;
         public readonly long Initial;
-        public readonly KnownField[] Elements;
+        public readonly KnownField[]? Elements;
 
-        public KnownField(string name, long initial, KnownField[] elements = null)
+        public KnownField(string name, long initial, KnownField[]? elements = null)
         {
             Name = name;
             Initial = initial;
@@ -46,14 +47,14 @@ namespace Riposte.Wire
         /// <summary>The server's, in its order.</summary>
         public readonly Field[] Fields, Clocks;
 
-        /// <summary>By slot. Only a list's slot has the layout of its elements.</summary>
+        /// <summary>By slot.</summary>
         public readonly long[] Blank;
-        public readonly Layout[] Elements;
+        readonly Layout?[] elements;
 
         public Layout(KnownField[] known, List<Field> sent)
         {
             var blank = new List<long>();
-            var elements = new List<Layout>();
+            var elements = new List<Layout?>();
             foreach (KnownField field in known)
             {
                 blank.Add(field.Initial);
@@ -63,7 +64,8 @@ namespace Riposte.Wire
             {
                 bool isList = field.Code == Code.List;
                 field.Slot = Array.FindIndex(known, k => k.Name == field.Name && isList == (k.Elements != null));
-                KnownField[] knownElements = field.Slot < 0 ? new KnownField[0] : known[field.Slot].Elements;
+                KnownField[] knownElements =
+                    (field.Slot < 0 ? null : known[field.Slot].Elements) ?? Array.Empty<KnownField>();
                 if (field.Slot < 0)
                 {
                     field.Slot = blank.Count;
@@ -77,8 +79,11 @@ namespace Riposte.Wire
             Fields = sent.ToArray();
             Clocks = Array.FindAll(Fields, field => field.Code == Code.Clock);
             Blank = blank.ToArray();
-            Elements = elements.ToArray();
+            this.elements = elements.ToArray();
         }
+
+        /// <summary>The layout of the elements of the list in that slot.</summary>
+        public Layout Element(int slot) => elements[slot] ?? throw new ArgumentException("It is no list.", nameof(slot));
     }
 
     /// <summary>Content.fields, as docs/reference/packed.md, "The table of fields", has it.</summary>
@@ -113,8 +118,7 @@ namespace Riposte.Wire
 
         static Field ReadField(BitReader bits, out long record, out long width)
         {
-            ArraySegment<byte> name = bits.Text();
-            var field = new Field { Name = Encoding.UTF8.GetString(name.Array, name.Offset, name.Count) };
+            var field = new Field { Name = Encoding.UTF8.GetString(bits.Text().AsSpan()) };
             record = bits.Unsigned(1);
             field.Group = bits.AtMost(2, MaxGroup, "a field's group");
             field.Code = (Code)bits.AtMost(1, int.MaxValue, "a field's code");
@@ -129,7 +133,7 @@ namespace Riposte.Wire
 
         static void Add(List<Field> record, Field field)
         {
-            Field last = record.Count == 0 ? null : record[record.Count - 1];
+            Field? last = record.Count == 0 ? null : record[record.Count - 1];
             if (field.Group < last?.Group) throw Fault(field, "is in a lower group than the one before it");
             if (field.Code == Code.Clock && (last == null || last.Code == Code.List))
                 throw Fault(field, "is a clock with no rate");

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Text;
 
@@ -17,7 +18,7 @@ namespace Riposte.Wire
         int table;
 
         /// <summary>`last` is the last Welcome, if this is to come back.</summary>
-        public ArraySegment<byte> Join(JoinOptions options, Welcome last, bool udp, bool predict)
+        public ArraySegment<byte> Join(JoinOptions options, Welcome? last, bool udp, bool predict)
         {
             Begin(Body.Join, 10);
             Set(0, Session.ProtocolVersion);

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Collections.Generic;
 using System.Text;
@@ -15,8 +16,7 @@ namespace Riposte.Wire
         public string Get(ArraySegment<byte> bytes)
         {
             if (bytes.Count == 0) return "";
-            string name;
-            if (names.TryGetValue(bytes, out name)) return name;
+            if (names.TryGetValue(bytes, out string? name)) return name;
             if (names.Count == MaxNames) names.Clear();
             var copy = new ByteList(bytes.Count);
             copy.Add(bytes);
@@ -25,20 +25,12 @@ namespace Riposte.Wire
 
         sealed class SameBytes : IEqualityComparer<ArraySegment<byte>>
         {
-            public bool Equals(ArraySegment<byte> a, ArraySegment<byte> b)
-            {
-                if (a.Count != b.Count) return false;
-                for (int i = 0; i < a.Count; i++)
-                {
-                    if (a.Array[a.Offset + i] != b.Array[b.Offset + i]) return false;
-                }
-                return true;
-            }
+            public bool Equals(ArraySegment<byte> a, ArraySegment<byte> b) => a.AsSpan().SequenceEqual(b);
 
             public int GetHashCode(ArraySegment<byte> bytes)
             {
                 int hash = 0;
-                for (int i = 0; i < bytes.Count; i++) hash = hash * 31 + bytes.Array[bytes.Offset + i];
+                for (int i = 0; i < bytes.Count; i++) hash = hash * 31 + bytes[i];
                 return hash;
             }
         }

@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 
 namespace Riposte.Wire
@@ -17,8 +18,8 @@ namespace Riposte.Wire
         {
             if (!IsPart(message)) return true;
             if (parts.Count + message.Count - 1 > MaxMessageBytes) throw new MalformedException("it is too long");
-            parts.Add(new ArraySegment<byte>(message.Array, message.Offset + 1, message.Count - 1));
-            if (message.Array[message.Offset] == (byte)PackedKind.Part) return false;
+            parts.Add(message.Slice(1));
+            if (message[0] == (byte)PackedKind.Part) return false;
             message = parts.All;
             Reset();
             return true;
@@ -26,7 +27,7 @@ namespace Riposte.Wire
 
         public static bool IsPart(ArraySegment<byte> message)
         {
-            var kind = (PackedKind)(message.Count == 0 ? 0 : message.Array[message.Offset]);
+            var kind = (PackedKind)(message.Count == 0 ? 0 : message[0]);
             return kind == PackedKind.Part || kind == PackedKind.LastPart;
         }
     }

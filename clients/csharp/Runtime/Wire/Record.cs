@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 
 namespace Riposte.Wire
@@ -26,7 +27,7 @@ namespace Riposte.Wire
 
         public Record Element(int slot, int index)
         {
-            Layout element = Layout.Elements[slot];
+            Layout element = Layout.Element(slot);
             return new Record(element, Values, (int)(this[slot] >> 32) + index * element.Blank.Length);
         }
     }
@@ -54,7 +55,7 @@ namespace Riposte.Wire
         /// <summary>The same, and then it reads the changes to that copy.</summary>
         public int ReadChanges(Record old, long ticks, BitReader bits) => Add(old, ticks, bits.Unsigned(3), bits);
 
-        int Add(Record old, long ticks, long groups, BitReader bits)
+        int Add(Record old, long ticks, long groups, BitReader? bits)
         {
             int start = Extend(old.Layout.Blank.Length);
             Array.Copy(old.Values, old.Start, values, start, old.Layout.Blank.Length);
@@ -65,13 +66,13 @@ namespace Riposte.Wire
             }
             foreach (Field field in old.Layout.Fields)
             {
-                bool isSent = (groups >> field.Group & 1) != 0 && (!field.IsFlagged || bits.Flag());
+                bool isSent = bits != null && (groups >> field.Group & 1) != 0 && (!field.IsFlagged || bits.Flag());
                 if (field.Code == Code.List)
                 {
-                    long list = isSent ? ReadList(old, field, bits) : CopyList(old, field.Slot);
+                    long list = isSent ? ReadList(old, field, bits!) : CopyList(old, field.Slot);
                     values[start + field.Slot] = list;
                 }
-                else if (isSent) ReadValue(start, field, bits);
+                else if (isSent) ReadValue(start, field, bits!);
             }
             return start;
         }
@@ -86,7 +87,7 @@ namespace Riposte.Wire
 
         long ReadList(Record old, Field list, BitReader bits)
         {
-            Layout element = old.Layout.Elements[list.Slot];
+            Layout element = old.Layout.Element(list.Slot);
             long length = BitReader.Within(bits.Unsigned(list.Order), 0, Math.Min(list.Most, MaxValues), list.Name);
             int width = element.Blank.Length, start = Extend(length * width);
             for (int i = 0; i < length && width > 0; i++)

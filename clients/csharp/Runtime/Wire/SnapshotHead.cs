@@ -1,3 +1,4 @@
+#nullable enable
 namespace Riposte.Wire
 {
     /// <summary>The first bytes of the server's packed messages.</summary>

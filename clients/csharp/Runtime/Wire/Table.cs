@@ -1,3 +1,4 @@
+#nullable enable
 using System;
 using System.Text;
 
@@ -32,14 +33,14 @@ namespace Riposte.Wire
         public ArraySegment<byte> Range(long at, long count)
         {
             if (at < 0 || at + count > bytes.Count) throw new MalformedException("an offset is out of bounds");
-            return new ArraySegment<byte>(bytes.Array, bytes.Offset + (int)at, (int)count);
+            return bytes.Slice((int)at, (int)count);
         }
 
         public ulong Number(long at, int size)
         {
-            int start = Range(at, size).Offset;
+            ArraySegment<byte> number = Range(at, size);
             ulong value = 0;
-            for (int i = size - 1; i >= 0; i--) value = value << 8 | bytes.Array[start + i];
+            for (int i = size - 1; i >= 0; i--) value = value << 8 | number[i];
             return value;
         }
 
@@ -71,8 +72,8 @@ namespace Riposte.Wire
         }
 
         public Table Table(int index) => new Table(buffer, buffer.Follow(At(index)));
-        public ArraySegment<byte> Bytes => Count == 0 ? default(ArraySegment<byte>) : buffer.Range(start, Count);
-        public string Text => Count == 0 ? "" : Encoding.UTF8.GetString(Bytes.Array, Bytes.Offset, Count);
+        public ArraySegment<byte> Bytes => Count == 0 ? default : buffer.Range(start, Count);
+        public string Text => Count == 0 ? "" : Encoding.UTF8.GetString(Bytes.AsSpan());
 
         public byte[] ToBytes() => Count == 0 ? Array.Empty<byte>() : Bytes.ToArray();
         public T[] ToArray<T>(Func<Table, T> read) => Map((v, i) => read(v.Table(i)));

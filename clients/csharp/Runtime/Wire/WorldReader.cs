@@ -1,3 +1,4 @@
+#nullable enable
 using System.Collections.Generic;
 
 namespace Riposte.Wire
@@ -37,21 +38,24 @@ namespace Riposte.Wire
         const int MaxUnits = 10000, MaxThings = 9216;
 
         readonly History history;
+        readonly BitReader bits;
         readonly NameCache names = new NameCache();
         readonly List<Entry> staying = new List<Entry>(256);
-        BitReader bits;
         SnapshotHead head;
-        RecordStore store;
+        RecordStore store = null!; // Read sets it first.
 
-        public WorldReader(History history) { this.history = history; }
-
-        public void Read(BitReader from, SnapshotHead snapshot, FieldTable table, WorldRecords world)
+        public WorldReader(History history, BitReader bits)
         {
-            bits = from;
+            this.history = history;
+            this.bits = bits;
+        }
+
+        public void Read(SnapshotHead snapshot, FieldTable table, WorldRecords world)
+        {
             head = snapshot;
             store = world.Store;
             store.Clear();
-            WorldRecords baseline = head.Back == 0 ? null : Earlier(head.Back);
+            WorldRecords? baseline = head.Back == 0 ? null : Earlier(head.Back);
             world.Scoreboard = ReadSingle(table.Scoreboard, baseline, baseline?.Scoreboard ?? WorldRecords.None);
             world.Own = WorldRecords.None;
             if (bits.Flag()) world.Own = ReadSingle(table.Own, baseline, baseline?.Own ?? WorldRecords.None);
@@ -59,8 +63,9 @@ namespace Riposte.Wire
             ReadList(table.Thing, false, world.Things);
         }
 
-        int ReadSingle(Layout layout, WorldRecords baseline, int start) => store.ReadChanges(
-            start == WorldRecords.None ? Record.Blank(layout) : baseline.Store.At(layout, start), 0, bits);
+        int ReadSingle(Layout layout, WorldRecords? baseline, int start) => store.ReadChanges(
+            baseline == null || start == WorldRecords.None ? Record.Blank(layout) : baseline.Store.At(layout, start),
+            0, bits);
 
         void ReadList(Layout layout, bool ofUnits, List<Entry> list)
         {
@@ -79,23 +84,23 @@ namespace Riposte.Wire
             if (list.Count > most) throw new MalformedException("a world is too large");
         }
 
-        void ReadDepartures(List<Entry> before)
+        void ReadDepartures(List<Entry>? before)
         {
             staying.Clear();
-            int next = 0, count = before?.Count ?? 0;
+            int next = 0;
             uint id = 0;
             for (long left = bits.Unsigned(0); left > 0; left--)
             {
                 id = NextId(id, 2);
-                while (next < count && before[next].Id < id) staying.Add(before[next++]);
-                if (next < count && before[next].Id == id) next++;
+                while (next < before?.Count && before[next].Id < id) staying.Add(before[next++]);
+                if (next < before?.Count && before[next].Id == id) next++;
             }
-            while (next < count) staying.Add(before[next++]);
+            while (next < before?.Count) staying.Add(before[next++]);
         }
 
         Entry Carry(Layout layout, Entry entry)
         {
-            World newest = history.Newest;
+            World newest = history.Newest!; // Only its entries stay.
             entry.Start = store.Copy(newest.Records.Store.At(layout, entry.Start), head.Tick - newest.Tick);
             return entry;
         }
@@ -105,7 +110,7 @@ namespace Riposte.Wire
             long from = bits.Flag() ? bits.Unsigned(2) : head.Back;
             if (from == 0)
             {
-                string name = isUnit ? names.Get(bits.Text()) : null;
+                string name = isUnit ? names.Get(bits.Text()) : "";
                 return new Entry { Id = id, Name = name, Start = store.ReadChanges(Record.Blank(layout), 0, bits) };
             }
             WorldRecords earlier = Earlier(from);
