@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
-file(STRINGS server/core/version.hpp version_line REGEX "release_version")
-string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+include(cmake/Version.cmake)
 project(riposte VERSION ${version} LANGUAGES C CXX)
 
 option(RIPOSTE_TESTS "Build the tests" ON)

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "wire/packed/input_clock.hpp"
+#include "wire/packed/snapshot.hpp"
 
 namespace riposte::client {
 namespace {

@@ -1,8 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
-#include "wire/packed/snapshot.hpp"
+#include "core/ids.hpp"
+
+namespace riposte::wire {
+struct SnapshotHeader;
+}
 
 namespace riposte::client {
 

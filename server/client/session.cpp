@@ -3,11 +3,39 @@
 #include <algorithm>
 #include <utility>
 
+#include "predict/client_core.hpp"
+#include "wire/packed/kinds.hpp"
+
 namespace riposte::client {
+
+struct Session::Internals {
+  /// The last that the server sent.
+  struct HeldContent {
+    std::uint64_t hash = 0;
+    std::shared_ptr<const wire::Description> description;
+    predict::ClientContent tables;
+  };
+
+  wire::PartJoiner parts;
+  HeldContent content;
+  predict::ClientCore core;
+};
+
+Session::Session() : internals_(std::make_unique<Internals>()) {}
+Session::Session(Session&&) noexcept = default;
+Session& Session::operator=(Session&&) noexcept = default;
+Session::~Session() = default;
+
+bool Session::is_predicting() const { return internals_->core.is_predicting(); }
+void Session::stop_predicting() { internals_->core.stop_predicting(); }
+const std::string& Session::prediction_fault() const { return internals_->core.fault(); }
+const wire::VisibleWorld& Session::world() const { return internals_->core.snapshots().world(); }
+const wire::Names& Session::names() const { return internals_->core.snapshots().names(); }
+const std::optional<wire::Own>& Session::own() const { return internals_->core.snapshots().own(); }
 
 bool Session::receive(ByteView message, Time now) {
   if (is_over()) return false;
-  const auto whole = parts_.take(message);
+  const auto whole = internals_->parts.take(message);
   if (!whole) fail(whole.error().message);
   if (!whole || !whole->has_value()) return false;
   const Result<bool> is_newer = take_whole(whole->value_or(ByteView{}), now);
@@ -41,11 +69,11 @@ Result<bool> Session::take_packed(ByteView message, Time now) {
   if (wire::packed_kind(message) == wire::PackedKind::tables) {
     auto tables = predict::content_of_tables(message);
     if (!tables) return tables.error();
-    content_.tables = *std::move(tables);
+    internals_->content.tables = *std::move(tables);
   }
   if (status_ != Status::playing) return false;
   const std::size_t had = epoch_.events.size();
-  Result<bool> is_newer = core_.receive(message, seconds_of(now), epoch_.events);
+  Result<bool> is_newer = internals_->core.receive(message, seconds_of(now), epoch_.events);
   if (!is_newer) return is_newer;
   const auto covers = [&](const auto& record) { return description().covers(record); };
   const std::optional<wire::Own>& self = own();
@@ -53,12 +81,12 @@ Result<bool> Session::take_packed(ByteView message, Time now) {
       (*is_newer && (!covers(world()) || (self && !covers(*self))))) {
     // Nothing with an index that is out of range may reach the game.
     epoch_.events.resize(had);
-    core_.start_epoch(0, {});
+    internals_->core.start_epoch(0, {});
     return Error{"a snapshot or an event names something that the pack does not have"};
   }
   if (*is_newer) {
-    epoch_.clock.observe(core_.snapshots().header(), now);
-    epoch_.is_waiting = core_.snapshots().header().waiting;
+    epoch_.clock.observe(internals_->core.snapshots().header(), now);
+    epoch_.is_waiting = internals_->core.snapshots().header().waiting;
   }
   return is_newer;
 }
@@ -66,23 +94,25 @@ Result<bool> Session::take_packed(ByteView message, Time now) {
 Result<> Session::take_content(wire::Content content) {
   auto fields = wire::unpack_fields(content.fields);
   if (!fields) return fields.error();
-  content_ = {content.hash,
-              std::make_shared<const wire::Description>(std::move(content.description)),
-              {std::make_shared<const wire::RecordReader>(*std::move(fields))}};
+  internals_->content = {content.hash,
+                         std::make_shared<const wire::Description>(std::move(content.description)),
+                         {std::make_shared<const wire::RecordReader>(*std::move(fields))}};
   return Done{};
 }
 
 Result<> Session::take_welcome(wire::Welcome welcome) {
   if (status_ == Status::playing && welcome.epoch <= epoch_.welcome.epoch) return Done{};
-  if (!content_.description || welcome.content != content_.hash)
+  if (!internals_->content.description || welcome.content != internals_->content.hash)
     return Error{"the welcome names content that was not sent"};
-  predict::ClientContent tables = content_.tables;
+  predict::ClientContent tables = internals_->content.tables;
   tables.tick_rate = welcome.tick_rate;
-  core_.start_epoch(welcome.epoch, std::move(tables));
+  internals_->core.start_epoch(welcome.epoch, std::move(tables));
   const ServerClock clock(welcome.tick_rate, welcome.snapshot_interval);
   const bool is_waiting = welcome.waiting;
-  epoch_ = {
-      .welcome = std::move(welcome), .description = content_.description, .clock = clock, .is_waiting = is_waiting};
+  epoch_ = {.welcome = std::move(welcome),
+            .description = internals_->content.description,
+            .clock = clock,
+            .is_waiting = is_waiting};
   status_ = Status::playing;
   is_suspended_ = false;
   reason_.clear();
@@ -108,16 +138,16 @@ void Session::take_farewell(const wire::ServerMessage& message) {
 }
 
 void Session::tap(std::uint32_t buttons) {
-  if (!epoch_.is_waiting && welcome().seat != 0) core_.tap(buttons);
+  if (!epoch_.is_waiting && welcome().seat != 0) internals_->core.tap(buttons);
 }
 
 std::size_t Session::add_frame(wire::InputFrame frame, Time now) {
   if (epoch_.is_waiting || welcome().seat == 0) return 0;
   if (frame.view_tick == Tick{} && !is_predicting()) frame.view_tick = world().tick;
-  return core_.update(frame, seconds_of(now));
+  return internals_->core.update(frame, seconds_of(now));
 }
 
-Bytes Session::inputs(Time now, bool by_stream) { return core_.inputs(seconds_of(now), by_stream); }
+Bytes Session::inputs(Time now, bool by_stream) { return internals_->core.inputs(seconds_of(now), by_stream); }
 
 Bytes Session::input_message(const wire::InputFrame& frame, Time now) {
   add_frame(frame, now);
@@ -126,12 +156,12 @@ Bytes Session::input_message(const wire::InputFrame& frame, Time now) {
 
 std::optional<Picture> Session::predicted_picture(Time now) {
   Picture picture;
-  if (!core_.draw(seconds_of(now), picture)) return std::nullopt;
+  if (!internals_->core.draw(seconds_of(now), picture)) return std::nullopt;
   return picture;
 }
 
 std::vector<PredictedEvent> Session::take_predicted(Time now) {
-  while (const std::optional<PredictedEvent> next = core_.take_event()) epoch_.undrawn.push_back(*next);
+  while (const std::optional<PredictedEvent> next = internals_->core.take_event()) epoch_.undrawn.push_back(*next);
   const auto is_drawn = [&](const PredictedEvent& next) {
     return is_predicting() || is_over() || next.verdict != Verdict::unforeseen ||
            number(next.event.tick) <= epoch_.clock.draw_tick(now);
@@ -144,12 +174,12 @@ std::vector<PredictedEvent> Session::take_predicted(Time now) {
 
 std::vector<Correction> Session::take_corrections() {
   std::vector<Correction> taken;
-  while (std::optional<Correction> next = core_.take_correction()) taken.push_back(*std::move(next));
+  while (std::optional<Correction> next = internals_->core.take_correction()) taken.push_back(*std::move(next));
   return taken;
 }
 
 void Session::interrupt(std::string reason) {
-  parts_.clear();
+  internals_->parts.clear();
   if (epoch_.welcome.token.empty()) return fail(std::move(reason));
   if (status_ != Status::playing) return;
   status_ = Status::reconnecting;
@@ -161,7 +191,7 @@ wire::Join Session::rejoin(wire::Join first) const {
   first.token = epoch_.welcome.token;
   first.epoch = epoch_.welcome.epoch;
   // Content that no Welcome has named yet may lack its tables.
-  first.content = content_.hash == epoch_.welcome.content ? content_.hash : 0;
+  first.content = internals_->content.hash == epoch_.welcome.content ? internals_->content.hash : 0;
   return first;
 }
 
@@ -169,7 +199,7 @@ void Session::fail(std::string reason) { end(Status::failed, std::move(reason));
 
 void Session::end(Status status, std::string reason) {
   if (is_over()) return;
-  core_.stop_predicting();
+  internals_->core.stop_predicting();
   status_ = status;
   reason_ = std::move(reason);
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
 #include "client/server_clock.hpp"
-#include "predict/client_core.hpp"
+#include "predict/picture.hpp"
 #include "wire/messages.hpp"
-#include "wire/packed/kinds.hpp"
 
 namespace riposte::client {
 
@@ -30,6 +30,11 @@ enum class Status : std::uint8_t {
 /// A client's side of the protocol, with no I/O: bytes go in and bytes come out, over any transport.
 class Session {
  public:
+  Session();
+  Session(Session&& other) noexcept;
+  Session& operator=(Session&& other) noexcept;
+  ~Session();
+
   /// Takes a message from the server. True if it gave a newer world.
   bool receive(ByteView message, Time now = {});
 
@@ -48,11 +53,11 @@ class Session {
 
   /// What to draw, if it predicts. Otherwise draw from a `History`.
   std::optional<Picture> predicted_picture(Time now);
-  bool is_predicting() const { return core_.is_predicting(); }
+  bool is_predicting() const;
   /// It plays as a thin client until the next epoch. The server goes on sending the state to predict from.
-  void stop_predicting() { core_.stop_predicting(); }
+  void stop_predicting();
   /// Why it does not, if that is a fault.
-  const std::string& prediction_fault() const { return core_.fault(); }
+  const std::string& prediction_fault() const;
   /// Each cue, contact, launch and impact, as soon as it is in the picture, and then what became of those that were
   /// predicted. Without prediction, each is unforeseen.
   std::vector<PredictedEvent> take_predicted(Time now);
@@ -77,9 +82,9 @@ class Session {
   // Empty until the status is `playing`. Every index in a world or an event is within the description's lists.
   const wire::Welcome& welcome() const { return epoch_.welcome; }
   const wire::Description& description() const { return *epoch_.description; }
-  const wire::VisibleWorld& world() const { return core_.snapshots().world(); }
-  const wire::Names& names() const { return core_.snapshots().names(); }
-  const std::optional<wire::Own>& own() const { return core_.snapshots().own(); }
+  const wire::VisibleWorld& world() const;
+  const wire::Names& names() const;
+  const std::optional<wire::Own>& own() const;
   const std::map<std::uint16_t, wire::Seat>& seats() const { return epoch_.seats; }
   const ServerClock& clock() const { return epoch_.clock; }
   /// Whether the match stands still until its players are in.
@@ -113,12 +118,8 @@ class Session {
     bool is_waiting = false;
   };
 
-  /// The last that the server sent.
-  struct HeldContent {
-    std::uint64_t hash = 0;
-    std::shared_ptr<const wire::Description> description;
-    predict::ClientContent tables;
-  };
+  /// What reads packed messages and predicts. Its headers are not installed.
+  struct Internals;
 
   Result<bool> take_whole(ByteView message, Time now);
   Result<bool> take_packed(ByteView message, Time now);
@@ -134,10 +135,8 @@ class Session {
   bool is_suspended_ = false;
   wire::Timeline timeline_;
   wire::Playback playback_;
-  wire::PartJoiner parts_;
-  HeldContent content_;
   Epoch epoch_;
-  predict::ClientCore core_;
+  std::unique_ptr<Internals> internals_;
 };
 
 }  // namespace riposte::client

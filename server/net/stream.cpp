@@ -3,6 +3,10 @@
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ssl.hpp>
 
+#ifdef _WIN32
+#include <wincrypt.h>
+#endif
+
 namespace riposte::net {
 
 namespace asio = boost::asio;
@@ -14,6 +18,27 @@ struct TlsContext {
   TlsContext() { SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION); }
   ssl::context context{ssl::context::tls};
 };
+
+namespace {
+
+#ifdef _WIN32
+/// OpenSSL's default paths are those of the machine that built it, and know nothing of Windows' own store.
+void trust_the_system(ssl::context& context, error_code& error) {
+  HCERTSTORE roots = CertOpenSystemStoreW(0, L"ROOT");
+  if (roots == nullptr) return error.assign(static_cast<int>(GetLastError()), boost::system::system_category());
+  for (PCCERT_CONTEXT root = nullptr; (root = CertEnumCertificatesInStore(roots, root)) != nullptr;) {
+    const unsigned char* bytes = root->pbCertEncoded;
+    X509* certificate = d2i_X509(nullptr, &bytes, static_cast<long>(root->cbCertEncoded));
+    if (certificate != nullptr) X509_STORE_add_cert(SSL_CTX_get_cert_store(context.native_handle()), certificate);
+    X509_free(certificate);
+  }
+  CertCloseStore(roots, 0);
+}
+#else
+void trust_the_system(ssl::context& context, error_code& error) { context.set_default_verify_paths(error); }
+#endif
+
+}  // namespace
 
 std::variant<std::shared_ptr<TlsContext>, std::string> server_tls(const std::string& certificate_chain,
                                                                   const std::string& private_key) {
@@ -36,11 +61,12 @@ std::variant<std::shared_ptr<TlsContext>, std::string> client_tls(const std::str
   tls->context.set_verify_mode(ssl::verify_peer);
   error_code error;
   if (trusted.empty()) {
-    tls->context.set_default_verify_paths(error);
+    trust_the_system(tls->context, error);
+    if (error) return "the system's certificates cannot be read: " + error.message();
   } else {
     tls->context.load_verify_file(trusted, error);
+    if (error) return trusted + ": cannot be read as PEM certificates: " + error.message();
   }
-  if (error) return trusted + ": cannot be read as PEM certificates: " + error.message();
   return tls;
 }
 

@@ -43,7 +43,7 @@ LocalAddress local_address_of(const msghdr& received) {
 }
 
 /// Straight to the system, which unlike an Asio socket may be called from any thread. A failure is a lost packet.
-void send_packet(udp::socket& socket, Message packet, const Address& to, LocalAddress from = {}) {
+void send_packet(udp::socket& socket, Message packet, const Address& to, LocalAddress from) {
   auto endpoint = endpoint_of<udp>(to);
   iovec part{packet.data(), packet.size()};
   const msghdr head{endpoint.data(), static_cast<socklen_t>(endpoint.size()), &part, 1, from.message.data(), from.size};
@@ -196,40 +196,6 @@ std::shared_ptr<UdpChannel> UdpPort::add_channel() {
   auto channel = std::make_shared<Channel>(hub_, id, key);
   hub_->channels.emplace(id, channel);
   return channel;
-}
-
-/// It is not connected: a proxy may answer from another address, and the seal says who it is.
-struct UdpSocket::State {
-  udp::socket socket;
-  Address server;
-  bool is_watched = false;
-};
-
-UdpSocket::~UdpSocket() {
-  error_code ignored;
-  state_->socket.close(ignored);
-}
-
-std::unique_ptr<UdpSocket> UdpSocket::open(Loop& loop, const Address& server) {
-  auto state = std::make_shared<State>(State{udp::socket(loop.context()), server});
-  error_code error;
-  state->socket.open(endpoint_of<udp>(server).protocol(), error);
-  if (!error) state->socket.non_blocking(true, error);
-  return error ? nullptr : std::unique_ptr<UdpSocket>(new UdpSocket(std::move(state)));
-}
-
-void UdpSocket::send(Octets packet) { send_packet(state_->socket, {packet.begin(), packet.end()}, state_->server); }
-
-std::optional<Message> UdpSocket::receive() {
-  Buffer buffer;
-  udp::endpoint from;
-  error_code error;
-  const std::size_t size = state_->socket.receive_from(asio::buffer(buffer), from, 0, error);
-  if (!error) return Message(buffer.data(), buffer.data() + size);
-  if (!std::exchange(state_->is_watched, true))
-    state_->socket.async_wait(udp::socket::wait_read,
-                              [state = state_](const error_code&) { state->is_watched = false; });
-  return std::nullopt;
 }
 
 }  // namespace riposte::net

@@ -2,6 +2,7 @@
 #include "match/limits.hpp"
 #include "match/replay_room.hpp"
 #include "match/schedule.hpp"
+#include "predict/event_matcher.hpp"
 #include "predict/limits.hpp"
 #include "replay/format/views.hpp"
 #include "replay/limits.hpp"
@@ -10,6 +11,8 @@
 #include "support/host/fake_match.hpp"
 #include "support/paths.hpp"
 #include "wire/bits.hpp"
+#include "wire/packed/input_sender.hpp"
+#include "wire/packed/snapshot_reader.hpp"
 
 namespace riposte::test {
 namespace {

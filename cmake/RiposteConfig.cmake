@@ -1,7 +1,0 @@
-include(CMakeFindDependencyMacro)
-find_dependency(Boost 1.81 COMPONENTS url CONFIG)
-find_dependency(Threads)
-find_dependency(OpenSSL 3)
-find_dependency(PkgConfig)
-pkg_check_modules(SODIUM REQUIRED QUIET IMPORTED_TARGET libsodium)
-include(${CMAKE_CURRENT_LIST_DIR}/RiposteTargets.cmake)
