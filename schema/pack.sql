@@ -69,6 +69,7 @@ CREATE TABLE units (
   turning_radius ANY CHECK (typeof(turning_radius) = 'text' OR turning_radius BETWEEN 0.1 AND 1000),
   reverse ANY NOT NULL DEFAULT 0.5 CHECK (typeof(reverse) = 'text' OR reverse BETWEEN 0 AND 1),
   fall_damage ANY NOT NULL DEFAULT 0 CHECK (typeof(fall_damage) = 'text' OR fall_damage BETWEEN 0 AND 1000000000),
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED,
   CHECK (height >= 2 * radius)
 ) STRICT;
 
@@ -362,7 +363,8 @@ CREATE TABLE skills (
   tags TEXT,
   damage_type TEXT,
   damage_type_ref TEXT AS (nullif(nullif(damage_type, 'physical'), 'magic')) REFERENCES damage_types DEFERRABLE INITIALLY DEFERRED,
-  "when" TEXT
+  "when" TEXT,
+  name TEXT
 ) STRICT;
 
 CREATE TABLE skill_levels (
@@ -470,7 +472,8 @@ CREATE TABLE projectiles (
   guard_knockback ANY NOT NULL DEFAULT 0 CHECK (typeof(guard_knockback) = 'text' OR guard_knockback BETWEEN 0 AND 1000),
   knockback_time ANY NOT NULL DEFAULT 0.2 CHECK (typeof(knockback_time) = 'text' OR knockback_time BETWEEN 0.0001 AND 60),
   rebounds ANY NOT NULL DEFAULT 0 CHECK (typeof(rebounds) = 'text' OR rebounds BETWEEN 0 AND 100),
-  rebound ANY NOT NULL DEFAULT 0.5 CHECK (typeof(rebound) = 'text' OR rebound BETWEEN 0 AND 1)
+  rebound ANY NOT NULL DEFAULT 0.5 CHECK (typeof(rebound) = 'text' OR rebound BETWEEN 0 AND 1),
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE TABLE effects (
@@ -548,7 +551,9 @@ CREATE TABLE items (
   effect TEXT REFERENCES effects DEFERRABLE INITIALLY DEFERRED,
   magazine ANY NOT NULL DEFAULT 0 CHECK (typeof(magazine) = 'text' OR magazine BETWEEN 0 AND 1000000),
   ammo TEXT REFERENCES items DEFERRABLE INITIALLY DEFERRED,
-  "when" TEXT
+  "when" TEXT,
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED,
+  bone TEXT
 ) STRICT;
 
 CREATE TABLE item_skills (
@@ -648,7 +653,8 @@ CREATE TABLE arenas (
   kill_height ANY NOT NULL DEFAULT -50 CHECK (typeof(kill_height) = 'text' OR kill_height BETWEEN -2000 AND 2000),
   plane TEXT NOT NULL DEFAULT 'none' CHECK (plane IN ('none', 'xy', 'zy')),
   level TEXT,
-  max_slope ANY NOT NULL DEFAULT 50 CHECK (typeof(max_slope) = 'text' OR max_slope BETWEEN 5 AND 80)
+  max_slope ANY NOT NULL DEFAULT 50 CHECK (typeof(max_slope) = 'text' OR max_slope BETWEEN 5 AND 80),
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 
 CREATE TABLE solids (
@@ -828,6 +834,47 @@ CREATE TABLE timers (
   mode TEXT REFERENCES modes DEFERRABLE INITIALLY DEFERRED,
   delay ANY CHECK (typeof(delay) = 'text' OR delay BETWEEN 0 AND 86400),
   period ANY CHECK (typeof(period) = 'text' OR period BETWEEN 0.01 AND 86400)
+) STRICT;
+
+CREATE TABLE models (
+  id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  file TEXT NOT NULL,
+  scale REAL NOT NULL DEFAULT 1 CHECK (scale BETWEEN 0.0001 AND 1000),
+  root TEXT,
+  hide TEXT,
+  texture TEXT,
+  upper_body TEXT,
+  feet TEXT,
+  ragdoll INTEGER NOT NULL DEFAULT 1 CHECK (ragdoll BETWEEN 0 AND 1),
+  hurtboxes TEXT,
+  no_hurtboxes TEXT
+) STRICT;
+
+CREATE TABLE clips (
+  moveset TEXT NOT NULL,
+  state TEXT NOT NULL,
+  model TEXT NOT NULL REFERENCES models DEFERRABLE INITIALLY DEFERRED,
+  clip TEXT,
+  track TEXT CHECK (track NOT IN ('', '*', 'loop', 'stay')),
+  blade TEXT,
+  base_x REAL CHECK (base_x BETWEEN -100 AND 100),
+  base_y REAL CHECK (base_y BETWEEN -100 AND 100),
+  base_z REAL CHECK (base_z BETWEEN -100 AND 100),
+  tip_x REAL CHECK (tip_x BETWEEN -100 AND 100),
+  tip_y REAL CHECK (tip_y BETWEEN -100 AND 100),
+  tip_z REAL CHECK (tip_z BETWEEN -100 AND 100),
+  travel INTEGER NOT NULL DEFAULT 1 CHECK (travel BETWEEN 0 AND 1),
+  lift INTEGER NOT NULL DEFAULT 0 CHECK (lift BETWEEN 0 AND 1),
+  turn INTEGER NOT NULL DEFAULT 0 CHECK (turn BETWEEN 0 AND 1),
+  FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE TABLE sounds (
+  id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  occasion TEXT NOT NULL CHECK (occasion IN ('cue', 'hit', 'guard', 'parry', 'launch', 'impact', 'death')),
+  name TEXT,
+  file TEXT NOT NULL,
+  volume REAL NOT NULL DEFAULT 1 CHECK (volume BETWEEN 0 AND 4)
 ) STRICT;
 
 -- The file of each level that arenas names, in parts of up to 512 KiB that are numbered from 0.

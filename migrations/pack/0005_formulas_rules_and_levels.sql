@@ -67,6 +67,7 @@ CREATE TABLE units (
   turning_radius ANY CHECK (typeof(turning_radius) = 'text' OR turning_radius BETWEEN 0.1 AND 1000),
   reverse ANY NOT NULL DEFAULT 0.5 CHECK (typeof(reverse) = 'text' OR reverse BETWEEN 0 AND 1),
   fall_damage ANY NOT NULL DEFAULT 0 CHECK (typeof(fall_damage) = 'text' OR fall_damage BETWEEN 0 AND 1000000000),
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED,
   CHECK (height >= 2 * radius)
 ) STRICT;
 INSERT INTO units (id, name, attributes, moveset, radius, height, kind, ai, step_height, mantle_height, layer_1, layer_2, tags, passive, inventory)
@@ -394,7 +395,8 @@ CREATE TABLE skills (
   tags TEXT,
   damage_type TEXT,
   damage_type_ref TEXT AS (nullif(nullif(damage_type, 'physical'), 'magic')) REFERENCES damage_types DEFERRABLE INITIALLY DEFERRED,
-  "when" TEXT
+  "when" TEXT,
+  name TEXT
 ) STRICT;
 INSERT INTO skills (id, cooldown, phy_damage, magic_damage, atk_scale, hit_max, range, charges, cooldown_group, group_cooldown, paid_at, standing, requires, forbids, ignores_silence, weapon, ammo, targeting, targets, target_range, needs_target, charge_time, charge_power, lag_compensation)
   SELECT id, cooldown, phy_damage, magic_damage, atk_scale, hit_max, range, charges, cooldown_group, group_cooldown, paid_at, standing, requires, forbids, ignores_silence, weapon, ammo, targeting, targets, target_range, needs_target, charge_time, charge_power, lag_compensation FROM earlier;
@@ -521,7 +523,8 @@ CREATE TABLE projectiles (
   guard_knockback ANY NOT NULL DEFAULT 0 CHECK (typeof(guard_knockback) = 'text' OR guard_knockback BETWEEN 0 AND 1000),
   knockback_time ANY NOT NULL DEFAULT 0.2 CHECK (typeof(knockback_time) = 'text' OR knockback_time BETWEEN 0.0001 AND 60),
   rebounds ANY NOT NULL DEFAULT 0 CHECK (typeof(rebounds) = 'text' OR rebounds BETWEEN 0 AND 100),
-  rebound ANY NOT NULL DEFAULT 0.5 CHECK (typeof(rebound) = 'text' OR rebound BETWEEN 0 AND 1)
+  rebound ANY NOT NULL DEFAULT 0.5 CHECK (typeof(rebound) = 'text' OR rebound BETWEEN 0 AND 1),
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 INSERT INTO projectiles (id, kind, radius, delay, lifetime, range, speed, acceleration, max_speed, gravity, turn, homing_delay, seek_range, return_after, pierce, bounces, bounciness, chains, stick, splash, clash, reflectable, pulls, falloff_start, falloff_end, falloff, interval, affects, harmless, applies, damage_scale, hit_stop, launch, effect, guard_stop, ease, whole_match, knockdown, turns_victim, unblockable, chip, poise_damage, guard_damage, knockback, guard_knockback, knockback_time)
   SELECT id, kind, radius, delay, lifetime, range, speed, acceleration, max_speed, gravity, turn, homing_delay, seek_range, return_after, pierce, bounces, bounciness, chains, stick, splash, clash, reflectable, pulls, falloff_start, falloff_end, falloff, interval, affects, harmless, applies, damage_scale, hit_stop, launch, effect, guard_stop, ease, whole_match, knockdown, turns_victim, unblockable, chip, poise_damage, guard_damage, knockback, guard_knockback, knockback_time FROM earlier;
@@ -624,7 +627,9 @@ CREATE TABLE items (
   effect TEXT REFERENCES effects DEFERRABLE INITIALLY DEFERRED,
   magazine ANY NOT NULL DEFAULT 0 CHECK (typeof(magazine) = 'text' OR magazine BETWEEN 0 AND 1000000),
   ammo TEXT REFERENCES items DEFERRABLE INITIALLY DEFERRED,
-  "when" TEXT
+  "when" TEXT,
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED,
+  bone TEXT
 ) STRICT;
 INSERT INTO items (id, name, kind, stack, equip_slot, moveset, layer, tags, passive, effect, magazine, ammo)
   SELECT id, name, kind, stack, equip_slot, moveset, layer, tags, passive, effect, magazine, ammo FROM earlier;
@@ -744,7 +749,8 @@ CREATE TABLE arenas (
   kill_height ANY NOT NULL DEFAULT -50 CHECK (typeof(kill_height) = 'text' OR kill_height BETWEEN -2000 AND 2000),
   plane TEXT NOT NULL DEFAULT 'none' CHECK (plane IN ('none', 'xy', 'zy')),
   level TEXT,
-  max_slope ANY NOT NULL DEFAULT 50 CHECK (typeof(max_slope) = 'text' OR max_slope BETWEEN 5 AND 80)
+  max_slope ANY NOT NULL DEFAULT 50 CHECK (typeof(max_slope) = 'text' OR max_slope BETWEEN 5 AND 80),
+  model TEXT REFERENCES models DEFERRABLE INITIALLY DEFERRED
 ) STRICT;
 INSERT INTO arenas (id, floor, kill_height, plane)
   SELECT id, floor, kill_height, plane FROM earlier;
@@ -1018,4 +1024,45 @@ CREATE TABLE sockets (
   yaw ANY NOT NULL DEFAULT 0 CHECK (typeof(yaw) = 'text' OR yaw BETWEEN -360 AND 360),
   PRIMARY KEY (moveset, state, attachment),
   FOREIGN KEY (moveset, state_ref) REFERENCES states DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE TABLE models (
+  id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  file TEXT NOT NULL,
+  scale REAL NOT NULL DEFAULT 1 CHECK (scale BETWEEN 0.0001 AND 1000),
+  root TEXT,
+  hide TEXT,
+  texture TEXT,
+  upper_body TEXT,
+  feet TEXT,
+  ragdoll INTEGER NOT NULL DEFAULT 1 CHECK (ragdoll BETWEEN 0 AND 1),
+  hurtboxes TEXT,
+  no_hurtboxes TEXT
+) STRICT;
+
+CREATE TABLE clips (
+  moveset TEXT NOT NULL,
+  state TEXT NOT NULL,
+  model TEXT NOT NULL REFERENCES models DEFERRABLE INITIALLY DEFERRED,
+  clip TEXT,
+  track TEXT CHECK (track NOT IN ('', '*', 'loop', 'stay')),
+  blade TEXT,
+  base_x REAL CHECK (base_x BETWEEN -100 AND 100),
+  base_y REAL CHECK (base_y BETWEEN -100 AND 100),
+  base_z REAL CHECK (base_z BETWEEN -100 AND 100),
+  tip_x REAL CHECK (tip_x BETWEEN -100 AND 100),
+  tip_y REAL CHECK (tip_y BETWEEN -100 AND 100),
+  tip_z REAL CHECK (tip_z BETWEEN -100 AND 100),
+  travel INTEGER NOT NULL DEFAULT 1 CHECK (travel BETWEEN 0 AND 1),
+  lift INTEGER NOT NULL DEFAULT 0 CHECK (lift BETWEEN 0 AND 1),
+  turn INTEGER NOT NULL DEFAULT 0 CHECK (turn BETWEEN 0 AND 1),
+  FOREIGN KEY (moveset, state) REFERENCES states DEFERRABLE INITIALLY DEFERRED
+) STRICT;
+
+CREATE TABLE sounds (
+  id TEXT NOT NULL PRIMARY KEY CHECK (id NOT IN ('', '*', 'loop', 'stay')),
+  occasion TEXT NOT NULL CHECK (occasion IN ('cue', 'hit', 'guard', 'parry', 'launch', 'impact', 'death')),
+  name TEXT,
+  file TEXT NOT NULL,
+  volume REAL NOT NULL DEFAULT 1 CHECK (volume BETWEEN 0 AND 4)
 ) STRICT;

@@ -74,7 +74,8 @@ Exit replay_verify(const CheckOptions& options, bool json);
 Exit replay_diff(const std::string& first, const std::string& second, bool json);
 Exit replay_state(const std::string& file, Tick tick, bool json);
 Exit replay_branch(const std::string& file, Tick tick, Tick until, const std::string& out);
-Exit replay_view(const std::string& file, const PackChoice& content, const std::string& bind, std::uint16_t port);
+Exit replay_view(const std::string& file, const PackChoice& content, const std::vector<std::string>& folders,
+                 const std::string& bind, std::uint16_t port);
 Exit replay_export(const std::string& file, const std::string& out);
 Exit replay_events(const std::string& file);
 Exit replay_info(const std::string& file, bool json);

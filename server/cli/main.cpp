@@ -153,9 +153,12 @@ class CommandLine {
 
     CLI::App& view = command(replay, "view", "Serve a recording, to watch in a browser or in your own game",
                              "replay view duel.rpl --content my-pack",
-                             [this] { return replay_view(file_, content_, bind_, port_); });
+                             [this] { return replay_view(file_, content_, folders_, bind_, port_); });
     view.add_option("file", file_, "A recording")->required();
     add_pack(view, content_)->description("Also show its inputs played on these tables; give it again to add a layer");
+    view.add_option("--files", folders_, "The folder with the models and sounds that the recording's pack names")
+        ->check(CLI::ExistingDirectory)
+        ->allow_extra_args(false);
     view.add_option("--bind", bind_, "The address. It asks no one for a token.")->capture_default_str();
     add_whole(view, "--port", port_, "0 picks a free one", 0, 65'535);
 
@@ -175,6 +178,7 @@ class CommandLine {
   std::string bind_ = host::Options{}.bind;
   std::uint16_t port_ = host::Options{}.port;
   PackChoice content_;
+  std::vector<std::string> folders_;
   std::string file_;
   std::string other_file_;
   CheckOptions checks_;

@@ -4,7 +4,9 @@
 #include <sys/resource.h>
 
 #include "cli/commands.hpp"
+#include "cli/content/bake_pack.hpp"
 #include "host/log.hpp"
+#include "import/assets.hpp"
 #include "import/save_watch.hpp"
 #include "io/parse_number.hpp"
 #include "study/warnings.hpp"
@@ -46,9 +48,19 @@ Exit serve(const ServeOptions& given) {
     options.is_pack_saved = [saves = import::SaveWatch(content.layers)]() mutable { return saves.poll(); };
   }
   options.read_pack = [content] { return read_pack(content); };
-  options.find_warnings = study::warnings_of;
+  options.find_warnings = [content](const pack::Pack& pack) {
+    pack::Problems warnings = study::warnings_of(pack);
+    std::ranges::move(import::assets_of(pack, pack.folders()).warnings, std::back_inserter(warnings));
+    std::ranges::move(warnings_of_generated(content, !pack["clips"].rows.empty()), std::back_inserter(warnings));
+    return warnings;
+  };
+  options.find_files = [](const pack::Pack& pack) { return import::assets_of(pack, pack.folders()).files; };
   auto pack = open_pack(content);
-  if (!pack) return Exit::bad_input;
+  if (!pack) {
+    // Cells that are waiting for a bake look like any other error.
+    warn_of(warnings_of_generated(content, true));
+    return Exit::bad_input;
+  }
   const auto server = host::Server::open(options, *std::move(pack));
   if (!server) return refuse(server.error());
   const Result<> stopped = (*server)->run();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "host/auth/secrets.hpp"
@@ -10,6 +11,9 @@
 #include "sim/limits.hpp"
 
 namespace riposte::host {
+
+/// The models and sounds that a pack names, by those names.
+using PackFiles = std::map<std::string, std::filesystem::path, std::less<>>;
 
 /// docs/reference/serve.md says what each means.
 struct Options {
@@ -50,6 +54,7 @@ struct Options {
   std::function<Result<pack::Pack, pack::Problems>()> read_pack;
   /// What `content check` would warn of.
   std::function<pack::Problems(const pack::Pack&)> find_warnings;
+  std::function<PackFiles(const pack::Pack&)> find_files = [](const pack::Pack&) { return PackFiles(); };
   /// If set, it is asked several times a second whether the pack has been saved since it last said so.
   std::function<bool()> is_pack_saved;
 };

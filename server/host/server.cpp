@@ -122,14 +122,16 @@ class Server::Parts {
   }
 
   Result<> open_game_port() {
-    const net::Service service{.on_request = [](const net::Request& request,
-                                                const net::Respond& respond) { respond(answer_game_port(request)); },
-                               .on_connection =
-                                   [this](std::shared_ptr<net::Connection> connection) {
-                                     join_handler_->admit(std::move(connection), udp_.get());
-                                   },
-                               .max_message_bytes = wire::max_client_message_bytes,
-                               .tls = tls_};
+    packs_.set_files(options_.find_files(packs_.current()->pack));
+    const net::Service service{
+        .on_request = [this](const net::Request& request,
+                             const net::Respond& respond) { respond(answer_game_port(request, *packs_.files())); },
+        .on_connection =
+            [this](std::shared_ptr<net::Connection> connection) {
+              join_handler_->admit(std::move(connection), udp_.get());
+            },
+        .max_message_bytes = wire::max_client_message_bytes,
+        .tls = tls_};
     for (int tries = 1;; ++tries) {
       Result<> opened = take(net::Listener::open(sockets_, options_.bind, options_.port, service), game_,
                              cannot_open("game", options_.bind, options_.port));

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "import/csv.hpp"
 #include "import/encoding.hpp"
+#include "import/generated.hpp"
 #include "import/layout.hpp"
 #include "import/strays.hpp"
 #include "import/workbook.hpp"
@@ -30,9 +31,9 @@ namespace {
 /// Gathers the tables of one layer, in which each can be given only once.
 class Reader {
  public:
-  /// `folder` is where its levels are kept.
+  /// `folder` is where its levels and models are kept.
   Reader(const fs::path& folder, std::string encoding)
-      : encoding_(std::move(encoding)), source_{.level_finders = {pack::levels_in(folder)}} {}
+      : encoding_(std::move(encoding)), source_{.level_finders = {pack::levels_in(folder)}, .folders = {folder}} {}
 
   void read(const fs::path& file) {
     std::error_code unknown;
@@ -60,11 +61,7 @@ class Reader {
       give_up(file, is_table ? stray->name : "", stray->fault);
   }
 
-  pack::Source take(const fs::path& whole, const std::string& if_empty) && {
-    if (source_.tables.empty() && source_.problems.empty())
-      source_.problems.push_back({.file = whole.string(), .message = if_empty});
-    return std::move(source_);
-  }
+  pack::Source take() && { return std::move(source_); }
 
  private:
   Result<> read_text(const fs::path& file) {
@@ -113,6 +110,14 @@ class Reader {
   std::set<std::string> workbooks_;           ///< By name, without their extensions.
 };
 
+pack::Source read_with_generated(const fs::path& pack, const std::string& encoding, const char* if_empty) {
+  pack::Source source = read_typed(pack, encoding);
+  for (const Generated kind : {Generated::imports, Generated::clips}) add_generated(source, pack, kind);
+  if (source.tables.empty() && source.problems.empty())
+    source.problems.push_back({.file = pack.string(), .message = if_empty});
+  return source;
+}
+
 }  // namespace
 
 Format format_of(const fs::path& file) {
@@ -151,23 +156,31 @@ Result<std::vector<fs::path>> table_files(const fs::path& folder) {
   return files;
 }
 
-pack::Source read_folder(const fs::path& folder, const std::string& encoding) {
-  const auto files = files_in(folder);
-  if (!files) return {.problems = {{.file = folder.string(), .message = files.error().message}}};
-  Reader reader(folder, encoding);
+pack::Source read_typed(const fs::path& pack, const std::string& encoding) {
+  Reader reader(folder_of(pack), encoding);
+  if (std::error_code absent; !fs::is_directory(pack, absent)) {
+    reader.read(pack);
+    return std::move(reader).take();
+  }
+  const auto files = files_in(pack);
+  if (!files) return {.problems = {{.file = pack.string(), .message = files.error().message}}};
   for (const fs::path& file : *files) {
     if (is_table_file(file)) reader.read(file);
   }
   for (const fs::path& file : *files) {
     if (!is_table_file(file)) reader.pass_over(file);
   }
-  return std::move(reader).take(folder, "has no tables: no CSV, TSV or xlsx files");
+  return std::move(reader).take();
+}
+
+pack::Source read_folder(const fs::path& folder, const std::string& encoding) {
+  if (const auto files = files_in(folder); !files)
+    return {.problems = {{.file = folder.string(), .message = files.error().message}}};
+  return read_with_generated(folder, encoding, "has no tables: no CSV, TSV or xlsx files");
 }
 
 pack::Source read_spreadsheet(const fs::path& file, const std::string& encoding) {
-  Reader reader(file.parent_path(), encoding);
-  reader.read(file);
-  return std::move(reader).take(file, "has no sheet that is named for a table");
+  return read_with_generated(file, encoding, "has no sheet that is named for a table");
 }
 
 pack::Source builtin_source() {

@@ -24,6 +24,9 @@ Result<std::vector<std::filesystem::path>> table_files(const std::filesystem::pa
 
 // `encoding`, if not empty, is that of the files of text that are not Unicode.
 
+/// A folder or a spreadsheet, without the rows that have been generated for it. It may have no tables.
+pack::Source read_typed(const std::filesystem::path& pack, const std::string& encoding);
+
 pack::Source read_folder(const std::filesystem::path& folder, const std::string& encoding = "");
 /// A workbook, or one table as text.
 pack::Source read_spreadsheet(const std::filesystem::path& file, const std::string& encoding = "");

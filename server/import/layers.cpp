@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "pack/load/cells.hpp"
+#include "pack/load/source_cells.hpp"
 
 namespace riposte::import {
 namespace {
@@ -36,7 +37,7 @@ class Part {
   }
 
   bool is_replaced_by_import(const pack::SourceRow& row, const pack::SourceTable& imported) const {
-    return is_imported(imported, [&](std::string_view column) { return cell(row, column); });
+    return cell(row, "arena") == imported.imported_arena && !cell(row, "node").empty();
   }
 
   /// Gives `row` the cells of `below`'s `old` row in the columns that this table was written without.
@@ -107,17 +108,27 @@ Identity identity_of(const pack::Table& table, const std::function<std::string_v
   return identity;
 }
 
-bool is_imported(const pack::SourceTable& table, const std::function<std::string_view(std::string_view)>& cell) {
-  return trimmed(cell("arena")) == table.imported_arena && !trimmed(cell("node")).empty();
+void drop_spare_tracks(std::vector<pack::SourceTable>& tables, std::set<std::string> tracks) {
+  if (tracks.empty()) return;
+  for (const std::string& track : pack::values_in(tables, "hurtboxes", "track")) tracks.erase(track);
+  for (pack::SourceTable& table : tables) {
+    if (table.name != "track_keys" || !table.is_generated || tracks.empty()) continue;
+    std::erase_if(table.rows, [&](const pack::SourceRow& row) {
+      return tracks.contains(std::string(cell_of(table, row, "track")));
+    });
+  }
 }
 
 void add_layer(pack::Source& source, pack::Source layer) {
+  std::set<std::string> tracks = pack::values_in(source.tables, "hurtboxes", "track");
   for (pack::SourceTable& table : layer.tables) {
     const pack::Table* described = pack::find_table(table.name);
     if (described != nullptr && !source.tables.empty()) lay_over(*described, table, source.tables);
   }
   std::ranges::move(layer.tables, std::back_inserter(source.tables));
+  drop_spare_tracks(source.tables, std::move(tracks));
   std::ranges::move(layer.level_finders, std::back_inserter(source.level_finders));
+  std::ranges::move(layer.folders, std::back_inserter(source.folders));
   std::ranges::move(layer.problems, std::back_inserter(source.problems));
 }
 

@@ -1,7 +1,6 @@
 #include "import/package.hpp"
 
 #include <fstream>
-#include <sstream>
 
 #include <fmt/core.h>
 #include <zip.h>
@@ -51,7 +50,7 @@ Result<Package> Package::open(const fs::path& file) {
   std::error_code unknown;
   if (fs::file_size(file, unknown) > pack::max_workbook_bytes && !unknown) return too_large();
   Package package;
-  package.archive_.reset(zip_open(file.c_str(), 0, nullptr));
+  package.archive_.reset(zip_open(file.c_str(), ZIP_RDONLY, nullptr));
   if (!package.archive_) return why_not_zip(file);
   std::uint64_t left = pack::max_workbook_bytes;
   zip_stat_t entry{};
@@ -92,12 +91,8 @@ Result<Xml> Package::read(const std::string& part) {
   return xml;
 }
 
-std::string Package::relationships_part(const std::string& part) {
-  return (fs::path(part).parent_path() / "_rels" / fs::path(part).filename()).string() + ".rels";
-}
-
 Result<std::map<std::string, Relationship>> Package::relationships_of(const std::string& part) {
-  const Result<Xml> xml = read(relationships_part(part));
+  const Result<Xml> xml = read((fs::path(part).parent_path() / "_rels" / fs::path(part).filename()).string() + ".rels");
   if (!xml) return xml.error();
   std::map<std::string, Relationship> found;
   for (const pugi::xml_node each : children_named((*xml)->document_element(), "Relationship")) {
@@ -106,23 +101,6 @@ Result<std::map<std::string, Relationship>> Package::relationships_of(const std:
                                            target.lexically_normal().relative_path()};
   }
   return found;
-}
-
-Result<> Package::write(const std::string& part, const pugi::xml_document& xml) {
-  std::ostringstream text;
-  text << R"(<?xml version="1.0" encoding="UTF-8" standalone="yes"?>)" << '\n';
-  xml.save(text, "", pugi::format_raw | pugi::format_no_declaration, pugi::encoding_utf8);
-  const std::string& kept = written_.emplace_back(text.str());
-  zip_source_t* source = zip_source_buffer(archive_.get(), kept.data(), kept.size(), 0);
-  if (source != nullptr && zip_file_add(archive_.get(), part.c_str(), source, ZIP_FL_OVERWRITE) >= 0) return Done{};
-  zip_source_free(source);
-  return failure("cannot be written");
-}
-
-Result<> Package::save() {
-  if (zip_close(archive_.get()) != 0) return failure("cannot be written");
-  std::ignore = archive_.release();  // Closing has freed it.
-  return Done{};
 }
 
 }  // namespace riposte::import

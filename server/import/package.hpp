@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -37,12 +36,8 @@ class Package {
   Result<Xml> read(const std::string& part);
   /// By id. Those of the package itself are those of the part with no name.
   Result<std::map<std::string, Relationship>> relationships_of(const std::string& part);
-  static std::string relationships_part(const std::string& part);
 
   bool has(const std::string& part) const;
-  Result<> write(const std::string& part, const pugi::xml_document& xml);
-  /// Replaces the file in one step. The package is of no more use.
-  Result<> save();
 
  private:
   struct Discard {
@@ -51,7 +46,6 @@ class Package {
 
   Error failure(const std::string& what) const;
 
-  std::deque<std::string> written_;  ///< The archive reads these when it is saved.
   std::unique_ptr<zip, Discard> archive_;
   std::size_t bytes_read_ = 0;
 };

@@ -9,6 +9,24 @@
 #include "pack/load/read_sheets.hpp"
 
 namespace riposte::import {
+namespace {
+
+/// Until `visit(cell, place)` gives false. A row or a cell that does not say where it is follows the one before.
+template <class Visit>
+void for_each_cell(pugi::xml_node worksheet, Visit visit) {
+  Place place;
+  for (const pugi::xml_node row : children_named(child_named(worksheet, "sheetData"), "row")) {
+    place = {row.attribute("r").as_ullong(place.row + 1), 0};
+    for (const pugi::xml_node cell : row) {
+      if (local_name(cell.name()) != "c") continue;
+      place.column = parse_place(cell.attribute("r").value()).value_or(place).column;
+      if (!visit(cell, place)) return;
+      ++place.column;
+    }
+  }
+}
+
+}  // namespace
 
 Result<Workbook> Workbook::open(const std::filesystem::path& file, const std::string& name) {
   Result<Package> package = Package::open(file);
@@ -23,18 +41,18 @@ Result<Workbook> Workbook::open(const std::filesystem::path& file, const std::st
 
 Result<> Workbook::read_main_part() {
   const Error other_format{"is not an xlsx workbook; save it as .xlsx"};
-  main_part_ = "xl/workbook.xml";
+  std::string main_part = "xl/workbook.xml";
   if (const auto roots = package_.relationships_of("")) {
     for (const auto& entry : *roots) {
-      if (entry.second.kind == "officeDocument") main_part_ = entry.second.part;
+      if (entry.second.kind == "officeDocument") main_part = entry.second.part;
     }
   }
-  if (!package_.has(main_part_) || main_part_.ends_with(".bin")) return other_format;
-  const Result<Xml> main = package_.read(main_part_);
+  if (!package_.has(main_part) || main_part.ends_with(".bin")) return other_format;
+  const Result<Xml> main = package_.read(main_part);
   if (!main) return main.error();
   const pugi::xml_node book = (*main)->document_element();
   if (local_name(book.name()) != "workbook") return other_format;
-  auto related = package_.relationships_of(main_part_);
+  auto related = package_.relationships_of(main_part);
   if (!related) return related.error();
   cells_.read_book(book);
   for (const auto& entry : *related) {

@@ -19,10 +19,6 @@ class Workbook {
   const std::vector<Sheet>& sheets() const { return sheets_; }
   Result<Grid> read(const Sheet& sheet);
 
-  Package& package() { return package_; }
-  /// The part that lists the sheets.
-  const std::string& main_part() const { return main_part_; }
-
  private:
   Workbook(std::filesystem::path file, Package package) : file_(std::move(file)), package_(std::move(package)) {}
 
@@ -33,25 +29,9 @@ class Workbook {
 
   std::filesystem::path file_;
   Package package_;
-  std::string main_part_;
   std::vector<Sheet> sheets_;
   CellReader cells_;
   std::size_t bytes_placed_ = 0;
 };
-
-/// Until `visit(cell, place)` gives false. A row or a cell that does not say where it is follows the one before.
-template <class Visit>
-void for_each_cell(pugi::xml_node worksheet, Visit visit) {
-  Place place;
-  for (const pugi::xml_node row : children_named(child_named(worksheet, "sheetData"), "row")) {
-    place = {row.attribute("r").as_ullong(place.row + 1), 0};
-    for (const pugi::xml_node cell : row) {
-      if (local_name(cell.name()) != "c") continue;
-      place.column = parse_place(cell.attribute("r").value()).value_or(place).column;
-      if (!visit(cell, place)) return;
-      ++place.column;
-    }
-  }
-}
 
 }  // namespace riposte::import

@@ -54,13 +54,6 @@ std::optional<Place> parse_place(std::string_view text) {
   return row ? std::optional(Place{*row, column - 1}) : std::nullopt;
 }
 
-std::string to_string(Place place) {
-  std::string text = std::to_string(place.row);
-  for (std::size_t left = place.column + 1; left > 0; left = (left - 1) / letters)
-    text.insert(text.begin(), static_cast<char>('A' + (left - 1) % letters));
-  return text;
-}
-
 std::vector<Area> merged_areas(pugi::xml_node worksheet) {
   std::vector<Area> areas;
   for (const pugi::xml_node merge : children_named(child_named(worksheet, "mergeCells"), "mergeCell")) {

@@ -16,7 +16,6 @@ struct Place {
 
 /// Such as `C7`.
 std::optional<Place> parse_place(std::string_view text);
-std::string to_string(Place place);
 
 struct Area {
   Place first;

@@ -182,13 +182,18 @@ Json blame(const std::filesystem::path& recording, const replay::Divergence& div
     of_all.merge(usages.second.since(0));
   }
 
+  // A message names only the first few, and a pack that has grown has many new rows that change nothing.
+  std::vector<const pack::Change*> ranked;
+  std::ranges::transform(changes, std::back_inserter(ranked), [](const pack::Change& change) { return &change; });
+  std::ranges::stable_partition(ranked, [](const pack::Change* change) { return !change->column.empty(); });
+
   Json suspects = Json::array();
   std::set<const pack::Change*> listed;
   const auto list = [&](Subjects subjects, pack::Reach reach, const char* use) {
     subjects = pack::reached_from(std::move(subjects), own.pack, other.pack, reach);
-    for (const pack::Change& change : changes) {
-      if (!pack::bears_on(change, subjects) || !listed.insert(&change).second) continue;
-      suspects.push_back(change_json(change));
+    for (const pack::Change* change : ranked) {
+      if (!pack::bears_on(*change, subjects) || !listed.insert(change).second) continue;
+      suspects.push_back(change_json(*change));
       suspects.back()["use"] = use;
     }
   };

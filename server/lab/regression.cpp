@@ -42,14 +42,11 @@ Json to_json(const fs::path& file, const replay::Verification& result) {
   return check;
 }
 
-std::string cells_text(const Json& cells, std::string_view use) {
-  std::string text;
-  std::size_t count = 0;
-  for (const Json& cell : cells) {
-    if (cell["use"] == use && ++count <= cells_in_words)
-      text += (text.empty() ? "" : ", ") + cell["text"].get<std::string>();
-  }
-  return count > cells_in_words ? fmt::format("{}, and {} more", text, count - cells_in_words) : text;
+Json cells_with(const Json& cells, std::string_view use) {
+  Json chosen = Json::array();
+  std::copy_if(cells.begin(), cells.end(), std::back_inserter(chosen),
+               [&](const Json& cell) { return cell["use"] == use; });
+  return chosen;
 }
 
 /// The first finding and its cells are the message, and the rest are details.
@@ -62,7 +59,7 @@ void put_in_words(Json& check) {
     details.push_back("before that, at " + findings[1]["text"].get<std::string>());
   for (const auto& [use, lead] :
        {std::pair{"then", ""}, {"earlier", "used earlier: "}, {"possible", "within their reach: "}}) {
-    const std::string text = cells_text(check["cells"], use);
+    const std::string text = cells_text(cells_with(check["cells"], use));
     if (text.empty()) continue;
     if (std::exchange(has_cells, true)) {
       details.push_back(lead + text);
@@ -153,19 +150,19 @@ replay::Verification agreement_of(const replay::Reader& reader) {
   return result;
 }
 
-Json try_on(const fs::path& path, replay::Reader& reader, const replay::Content& own, const replay::Content& other,
-            const replay::Progress& progress) {
+Comparison try_on(const fs::path& path, replay::Reader& reader, const replay::Content& own,
+                  const replay::Content& other, const replay::Progress& progress) {
   auto what_if = replay::WhatIfPlayer::open(reader.header(), own, other);
   if (!what_if)
-    return to_json(path, {.verdict = Verdict::differs,
-                          .message = "cannot be played on these tables: " + what_if.error().message,
-                          .differing_tick = Tick{}});
+    return {to_json(path, {.verdict = Verdict::differs,
+                           .message = "cannot be played on these tables: " + what_if.error().message,
+                           .differing_tick = Tick{}})};
   WhatIfRun what_if_run(reader, *what_if, other);
   const Result<> played = what_if_run.run(progress);
   if (!played && !what_if_run.divergence().first_tick())
-    return to_json(path, {.verdict = Verdict::differs,
-                          .message = "cannot be played on these tables: " + played.error().message,
-                          .differing_tick = reader.last_tick()});
+    return {to_json(path, {.verdict = Verdict::differs,
+                           .message = "cannot be played on these tables: " + played.error().message,
+                           .differing_tick = reader.last_tick()})};
   const Json winners =
       played ? what_if_run.winners()
              : Json{{"changed", Json()}, {"text", "it cannot be played to its end: " + played.error().message}};
@@ -181,26 +178,33 @@ Json try_on(const fs::path& path, replay::Reader& reader, const replay::Content&
   }
   Json check = to_json(path, result);
   check["winner"] = winners;
-  if (result.verdict != Verdict::differs) return check;
+  if (result.verdict != Verdict::differs) return {check};
   check["cells"] = blame(path, result.divergence, own, other, pack::changes_between(own.pack, other.pack));
   put_in_words(check);
   if (const std::optional<Error>& damage = reader.damage()) check["details"].push_back("it " + damage->message);
   if (reader.rules_version() != sim::rules_version || reader.header().rules_version != sim::rules_version)
     check["details"].push_back("it was recorded under other rules, which may be the cause");
-  return check;
+  return {check, result.divergence};
 }
 
 /// With no `other`, on its own tables.
-Json try_file(const fs::path& path, const std::function<std::shared_ptr<const replay::Content>(int)>& other,
-              const replay::Progress& progress) {
+Comparison try_file(const fs::path& path, const std::function<std::shared_ptr<const replay::Content>(int)>& other,
+                    const replay::Progress& progress) {
   auto reader = replay::Reader::open(path);
-  if (!reader) return unreadable(path, reader.error().message);
+  if (!reader) return {unreadable(path, reader.error().message)};
   const auto own = replay::content_of(reader->header());
-  if (!own) return unreadable(path, "cannot be played: " + own.error().message);
+  if (!own) return {unreadable(path, "cannot be played: " + own.error().message)};
   return try_on(path, *reader, **own, other ? *other(reader->header().tick_rate) : **own, progress);
 }
 
 }  // namespace
+
+std::string cells_text(const Json& cells) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(cells.size(), cells_in_words); ++i)
+    text += (i == 0 ? "" : ", ") + cells[i]["text"].get<std::string>();
+  return cells.size() > cells_in_words ? fmt::format("{}, and {} more", text, cells.size() - cells_in_words) : text;
+}
 
 Json unreadable(const fs::path& path, const std::string& message) {
   return to_json(path, {Verdict::unreadable, message});
@@ -213,7 +217,7 @@ Json check_recording(const fs::path& path, const replay::Progress& progress) {
     check["details"].push_back("no recorded event, visible state or keyframe shows why");
   if (result.verdict != Verdict::other_rules) return check;
   // What happened can still be compared.
-  const Json tried = try_file(path, {}, {});
+  const Json tried = try_file(path, {}, {}).check;
   for (const char* key : {"findings", "winner", "differing_tick"}) check[key] = tried[key];
   check["details"].push_back("under these rules, " + std::string(tried["findings"].empty() ? "it " : "at ") +
                              tried["message"].get<std::string>());
@@ -228,7 +232,7 @@ std::shared_ptr<const replay::Content> Candidate::at(int tick_rate) {
   return content;
 }
 
-Json Candidate::check(const fs::path& path, const replay::Progress& progress) {
+Comparison Candidate::compare(const fs::path& path, const replay::Progress& progress) {
   return try_file(
       path, [this](int tick_rate) { return at(tick_rate); }, progress);
 }

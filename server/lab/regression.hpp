@@ -16,13 +16,22 @@ namespace riposte::lab {
 /// On its own pack, hash for hash.
 report::Json check_recording(const std::filesystem::path& path, const replay::Progress& progress);
 
+/// A check on other tables, and the difference that its findings put in words.
+struct Comparison {
+  report::Json check;
+  replay::Divergence divergence;
+};
+
 /// Tables that recordings are to be tried on. Any thread may use it.
 class Candidate {
  public:
   explicit Candidate(pack::Pack pack) : pack_(std::move(pack)) {}
 
   /// Plays its commands on these tables, and compares what happens.
-  report::Json check(const std::filesystem::path& path, const replay::Progress& progress);
+  Comparison compare(const std::filesystem::path& path, const replay::Progress& progress);
+  report::Json check(const std::filesystem::path& path, const replay::Progress& progress) {
+    return compare(path, progress).check;
+  }
 
  private:
   std::shared_ptr<const replay::Content> at(int tick_rate);
@@ -31,6 +40,9 @@ class Candidate {
   std::mutex mutex_;
   std::map<int, std::shared_ptr<const replay::Content>> contents_;
 };
+
+/// The first few of `cells`, each as `change_json` gives it, and how many more there are.
+std::string cells_text(const report::Json& cells);
 
 /// For what is no recording at all.
 report::Json unreadable(const std::filesystem::path& path, const std::string& message);

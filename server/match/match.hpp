@@ -74,6 +74,8 @@ class Match {
   void remove_seat(std::uint16_t seat, std::uint32_t companions);
   /// Its unit leaves, but stays in the result. It must have no client.
   void retire_seat(std::uint16_t seat);
+  /// For units that have no seat here. They must be valid, and no other commands may be pending.
+  void command(sim::Commands commands) { commands_ = std::move(commands); }
   void note(replay::Note note) { recorder_.note(std::move(note)); }
 
   /// The seat must be there. A client that has it is replaced.

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "match/limits.hpp"
 #include "match/room.hpp"
 #include "replay/names.hpp"
@@ -11,9 +13,21 @@ namespace riposte::match {
 using wire::ErrorCode;
 using wire::Refusal;
 
+namespace {
+
+void pass_to_take_over(TakeOverRoom& room, ClientId client, ByteView message, Output& output) {
+  const auto decoded = wire::decode_client_message(message);
+  const auto* order = decoded ? std::get_if<wire::PlaybackControl>(&*decoded) : nullptr;
+  if (order == nullptr) return room.receive(client, message, Transport::stream, output);
+  if (order->action == wire::Action::play) room.start();
+}
+
+}  // namespace
+
 ReplayRoom::ReplayRoom(replay::LoadedReplay loaded) : loaded_(std::move(loaded)) {}
 
 void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
+  if (TakeOverRoom* room = take_over_of(client)) return pass_to_take_over(*room, client, message, output);
   const auto watcher = watchers_.find(client);
   if (watcher == watchers_.end()) {
     const auto first = read_join(message);
@@ -26,7 +40,11 @@ void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
   if (std::holds_alternative<wire::Unknown>(*decoded) || std::holds_alternative<wire::Choose>(*decoded)) return;
-  if (const auto* order = std::get_if<wire::PlaybackControl>(&*decoded)) return control(*order, output);
+  if (const auto* order = std::get_if<wire::PlaybackControl>(&*decoded)) {
+    if (order->action != wire::Action::inspect) return control(*order, output);
+    watcher->second.inspected = UnitId{order->value};
+    return send_playback(client, watcher->second, output);
+  }
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
   ClientView& client_view = watcher->second.client_view;
@@ -35,18 +53,51 @@ void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
     refuse(taken.error().message);
 }
 
+void ReplayRoom::drop(ClientId client) {
+  watchers_.erase(client);
+  if (TakeOverRoom* room = take_over_of(client)) room->drop(client);
+}
+
 /// Any other match, and any token, means the recording: a game need change only its address.
 void ReplayRoom::join(ClientId client, const wire::Join& join, Output& output) {
+  if (join.match == take_over_match) {
+    const auto found = take_overs_.find(join.token);
+    if (found != take_overs_.end() && found->second->is_open()) return found->second->join({client, join}, output);
+    return output.send(client, Refusal{ErrorCode::bad_join, "that take-over has ended"});
+  }
   replay::ReplayCursor* cursor = (join.match == "changed" ? loaded_.changed : loaded_.recorded).get();
   if (cursor == nullptr)
     return output.send(client, Refusal{ErrorCode::no_such_match, "no other tables were given with --content"});
-  if (watchers_.size() >= max_spectators)
+  if (watchers_.size() + take_overs_.size() >= max_spectators)
     return output.send(client, Refusal{ErrorCode::match_full, "the recording has too many spectators"});
+  if (join.take_over != UnitId::none) return take_over(client, join, *cursor, output);
   const replay::ContentMessages& content = feed_of(*cursor).content;
   if (join.content != content.hash) output.send_shared(client, content.content);
-  welcome(client, *cursor, join.epoch + 1, output);
-  output.send(client, loaded_.timeline);
+  const auto added = watchers_.emplace(client, ReplayViewer{cursor, ClientView(client, 0, UnitId::none, 0)});
+  welcome(client, added.first->second, join.epoch + 1, output);
+  wire::Timeline timeline = loaded_.timeline;
+  timeline.simulated = cursor->has_every_tick();
+  if (cursor == loaded_.changed.get()) timeline.marks = loaded_.changed_marks;
+  // A long log would overfill a connection's mailbox, where a shared message takes no room.
+  output.send_shared(client, std::make_shared<const std::vector<Bytes>>(
+                                 wire::in_parts(wire::encode(wire::ServerMessage(std::move(timeline))))));
   show(output);
+}
+
+void ReplayRoom::take_over(ClientId client, const wire::Join& join, replay::ReplayCursor& cursor, Output& output) {
+  // It says what it is for, so that a client from before a restart does not come back to another's.
+  const std::string token = fmt::format("{}-{}-{}", ++take_overs_begun_, number(join.take_over), number(join.at_tick));
+  auto branch = cursor.branch(join.at_tick);
+  auto room = branch ? TakeOverRoom::open(*std::move(branch), join, token) : branch.error();
+  if (!room) return output.send(client, Refusal{ErrorCode::bad_join, room.error().message});
+  take_overs_.emplace(token, *std::move(room)).first->second->join({client, join}, output);
+}
+
+TakeOverRoom* ReplayRoom::take_over_of(ClientId client) const {
+  for (const auto& entry : take_overs_) {
+    if (entry.second->is_open() && entry.second->match()->seat_of(client)) return entry.second.get();
+  }
+  return nullptr;
 }
 
 ReplayRoom::Feed& ReplayRoom::feed_of(const replay::ReplayCursor& cursor) {
@@ -55,7 +106,8 @@ ReplayRoom::Feed& ReplayRoom::feed_of(const replay::ReplayCursor& cursor) {
   return feed->second;
 }
 
-void ReplayRoom::welcome(ClientId client, replay::ReplayCursor& cursor, std::uint32_t epoch, Output& output) {
+void ReplayRoom::welcome(ClientId client, ReplayViewer& watcher, std::uint32_t epoch, Output& output) {
+  const replay::ReplayCursor& cursor = *watcher.cursor;
   const replay::Header& header = cursor.reader().header();
   const Ticks interval = cursor.has_every_tick() ? 1 : replay::snapshot_interval(header.tick_rate);
   output.send(client, wire::Welcome{.epoch = epoch,
@@ -67,8 +119,12 @@ void ReplayRoom::welcome(ClientId client, replay::ReplayCursor& cursor, std::uin
                                     .mode = header.mode,
                                     .token = "none needed",
                                     .waiting = !playback_.playing});
-  output.send(client, playback_);
-  watchers_.insert_or_assign(client, ReplayViewer{&cursor, ClientView(client, epoch, UnitId::none, 0)});
+  send_playback(client, watcher, output);
+  watcher.client_view = ClientView(client, epoch, UnitId::none, 0);
+}
+
+void ReplayRoom::send_playback(ClientId client, const ReplayViewer& watcher, Output& output) const {
+  output.send(client, wire::Playback{playback_.playing, playback_.speed, watcher.inspected});
 }
 
 void ReplayRoom::control(const wire::PlaybackControl& control, Output& output) {
@@ -83,19 +139,28 @@ void ReplayRoom::control(const wire::PlaybackControl& control, Output& output) {
     case wire::Action::pause: playback_.playing = false; break;
     case wire::Action::seek: wanted_ = std::clamp(Tick{control.value}, timeline.first_tick, timeline.last_tick); break;
     case wire::Action::speed: playback_.speed = std::clamp(control.value, 1U, wire::max_playback_speed); break;
-    case wire::Action::inspect:
-      playback_.inspected = UnitId{control.value};
-      // A tick can be shown only once in an epoch.
-      if (!playback_.playing) wanted_ = bound_for;
-      break;
     default: break;
   }
   if (playback_ == before) return;
-  for (const auto& entry : watchers_) output.send(entry.first, playback_);
+  for (const auto& entry : watchers_) send_playback(entry.first, entry.second, output);
 }
 
 void ReplayRoom::tick(Output& output) {
+  for (const auto& entry : take_overs_) entry.second->tick(output);
+  std::erase_if(take_overs_, [](const auto& entry) { return entry.second->is_idle(); });
   if (watchers_.empty()) return;
+  move_playhead(output);
+  for (auto& entry : watchers_) {
+    ReplayViewer& watcher = entry.second;
+    // A tick can be shown only once in an epoch.
+    const bool has_seen_tick = !watcher.client_view.is_owed(watcher.cursor->tick(), false);
+    if (!playback_.playing && has_seen_tick && watcher.inspected != watcher.told_of)
+      welcome(entry.first, watcher, watcher.client_view.epoch() + 1, output);
+  }
+  show(output);
+}
+
+void ReplayRoom::move_playhead(Output& output) {
   if (wanted_.has_value()) {
     jump(std::exchange(wanted_, std::nullopt).value_or(now()), output);
   } else if (playback_.playing) {
@@ -103,7 +168,6 @@ void ReplayRoom::tick(Output& output) {
       advance(output);
     if (now() >= loaded_.timeline.last_tick) control({wire::Action::pause}, output);
   }
-  show(output);
 }
 
 /// The very next tick is played, with its events. Any other starts a new epoch, just before it: so its events come too.
@@ -113,8 +177,7 @@ void ReplayRoom::jump(Tick tick, Output& output) {
     loaded_.recorded->seek(before);
     if (loaded_.changed) loaded_.changed->seek(before);
     for (auto& entry : feeds_) entry.second.views = {};
-    for (const auto& entry : watchers_)
-      welcome(entry.first, *entry.second.cursor, entry.second.client_view.epoch() + 1, output);
+    for (auto& entry : watchers_) welcome(entry.first, entry.second, entry.second.client_view.epoch() + 1, output);
   }
   if (now() < tick) advance(output);
 }
@@ -135,29 +198,36 @@ void ReplayRoom::advance(Output& output) {
 }
 
 void ReplayRoom::show(Output& output) {
-  for (const replay::ReplayCursor* cursor : {loaded_.recorded.get(), loaded_.changed.get()}) {
-    const auto is_owed = [&](const auto& entry) {
-      return entry.second.cursor == cursor && entry.second.client_view.is_owed(cursor->tick(), false);
-    };
-    if (cursor == nullptr || std::ranges::none_of(watchers_, is_owed)) continue;
-    wire::VisibleWorld view = cursor->view();
-    // Between recorded views there is nothing new to show, but one who has just come, or paused, must have the tick.
-    const bool is_stale = std::exchange(view.tick, cursor->tick()) != cursor->tick();
-    const auto is_shown = [&](const auto& entry) {
-      return is_owed(entry) && (!is_stale || !playback_.playing || entry.second.client_view.is_owed(Tick{1}, false));
-    };
-    if (std::ranges::none_of(watchers_, is_shown)) continue;
-    ViewRing& views = feed_of(*cursor).views;
-    SnapshotCache cache;
-    cache.start(views, view, cursor->names());
-    const OwnPart part{.waiting = !playback_.playing, .own = cursor->own_view(playback_.inspected)};
-    Tick oldest = cursor->tick();
-    for (auto& entry : watchers_) {
-      if (is_shown(entry)) entry.second.client_view.show(cache, part, tick_rate(), false, output);
-      if (entry.second.cursor == cursor) oldest = std::min(oldest, entry.second.client_view.oldest_baseline());
+  show(*loaded_.recorded, output);
+  if (loaded_.changed) show(*loaded_.changed, output);
+}
+
+void ReplayRoom::show(const replay::ReplayCursor& cursor, Output& output) {
+  const auto is_owed = [&](const auto& entry) {
+    return entry.second.cursor == &cursor && entry.second.client_view.is_owed(cursor.tick(), false);
+  };
+  if (std::ranges::none_of(watchers_, is_owed)) return;
+  wire::VisibleWorld view = cursor.view();
+  // Between recorded views there is nothing new to show, but one who has just come, or paused, must have the tick.
+  const bool is_stale = std::exchange(view.tick, cursor.tick()) != cursor.tick();
+  const auto is_shown = [&](const auto& entry) {
+    return is_owed(entry) && (!is_stale || !playback_.playing || entry.second.client_view.is_owed(Tick{1}, false));
+  };
+  if (std::ranges::none_of(watchers_, is_shown)) return;
+  ViewRing& views = feed_of(cursor).views;
+  SnapshotCache cache;
+  cache.start(views, view, cursor.names());
+  Tick oldest = cursor.tick();
+  for (auto& entry : watchers_) {
+    ReplayViewer& watcher = entry.second;
+    if (is_shown(entry)) {
+      watcher.told_of = watcher.inspected;
+      const OwnPart part{.waiting = !playback_.playing, .own = cursor.own_view(watcher.inspected)};
+      watcher.client_view.show(cache, part, tick_rate(), false, output);
     }
-    views.forget_before(oldest);
+    if (watcher.cursor == &cursor) oldest = std::min(oldest, watcher.client_view.oldest_baseline());
   }
+  views.forget_before(oldest);
 }
 
 void ReplayRoom::disconnect(ClientId client, const wire::ServerMessage& last, Output& output) {

@@ -123,12 +123,19 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     head.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) head.set(name, value);
     head.keep_alive(false);
-    head.content_length(response.body.size() + file_left_ + response.tail.size());
+    if (response.status != 304) head.content_length(response.body.size() + file_left_ + response.tail.size());
     std::ostringstream text;
     text << head.base();
     if (is_head_) file_left_ = 0;
     if (!is_head_) tail_ = std::move(response.tail);
-    write(text.str() + (is_head_ ? "" : response.body), &Exchange::write_rest);
+    if (!is_head_) body_ = std::move(response.body);
+    write(text.str() + next_of_body(), &Exchange::write_rest);
+  }
+
+  std::string next_of_body() {
+    std::string chunk = body_.substr(body_written_, file_chunk_bytes);
+    body_written_ += chunk.size();
+    return chunk;
   }
 
   void write(std::string bytes, void (Exchange::*then)()) {
@@ -141,6 +148,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void write_rest() {
+    // A model takes long on a slow link, so the time is allowed for each part.
+    allow(transfer_time);
+    if (body_written_ < body_.size()) return write(next_of_body(), &Exchange::write_rest);
     std::string chunk(std::min(file_left_, file_chunk_bytes), '\0');
     file_left_ -= chunk.size();
     if (!chunk.empty() && file_.read(chunk.data(), std::ssize(chunk)))
@@ -148,7 +158,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     if (chunk.empty() && !tail_.empty()) return write(std::exchange(tail_, {}), &Exchange::write_rest);
     error_code ignored;
     stream_.next_layer().shutdown(Stream::Socket::shutdown_send, ignored);
-    if (!pending_slot_) allow(handshake_time);
+    allow(handshake_time);
     discard_rest();
   }
 
@@ -170,6 +180,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   Request request_;
   bool is_head_ = false;
   std::string outgoing_;
+  std::string body_;
+  std::size_t body_written_ = 0;
   std::ifstream file_;
   std::size_t file_left_ = 0;
   std::string tail_;

@@ -14,6 +14,8 @@ using boost::system::error_code;
 
 /// It is not connected: a proxy may answer from another address, and the seal says who it is.
 struct UdpSocket::State {
+  State(Loop& loop, const Address& address) : socket(loop.context()), server(endpoint_of<udp>(address)) {}
+
   udp::socket socket;
   udp::endpoint server;
   bool is_watched = false;
@@ -25,7 +27,7 @@ UdpSocket::~UdpSocket() {
 }
 
 std::unique_ptr<UdpSocket> UdpSocket::open(Loop& loop, const Address& server) {
-  auto state = std::make_shared<State>(State{udp::socket(loop.context()), endpoint_of<udp>(server)});
+  auto state = std::make_shared<State>(loop, server);
   error_code error;
   state->socket.open(state->server.protocol(), error);
   if (!error) state->socket.non_blocking(true, error);

@@ -9,19 +9,9 @@
 #include "pack/load/levels.hpp"
 #include "pack/load/read_formulas.hpp"
 #include "pack/load/read_sheets.hpp"
+#include "pack/load/write_sheets.hpp"
 
 namespace riposte::pack {
-namespace {
-
-std::vector<const Row*> in_source_order(const Sheet& sheet) {
-  std::vector<const Row*> rows;
-  rows.reserve(sheet.rows.size());
-  for (const Row& row : sheet.rows) rows.push_back(&row);
-  std::ranges::stable_sort(rows, {}, [](const Row* row) { return std::pair{row->origin->order, row->number}; });
-  return rows;
-}
-
-}  // namespace
 
 Pack::Pack(Sheets sheets)
     : sheets_(std::move(sheets)),
@@ -44,6 +34,7 @@ Result<Pack, Problems> Pack::from(Source source) {
   Problems problems = std::move(findings).take();
   if (problems.empty()) {
     Pack pack(std::move(sheets));
+    pack.folders_ = std::move(source.folders);
     if (pack.canonical().size() <= max_pack_bytes) return pack;
     problems.push_back({.file = source.tables.front().file,
                         .message = "belongs to a pack of over " + std::to_string(max_pack_bytes) + " bytes in all"});
@@ -69,23 +60,9 @@ Source Pack::to_source() const {
     if (found == levels.end()) return std::nullopt;
     return Bytes(found->second->bytes().begin(), found->second->bytes().end());
   };
-  return {.tables = to_tables(), .level_finders = {find}, .may_lack_levels = !has_all_levels()};
+  return {.tables = to_tables(), .level_finders = {find}, .may_lack_levels = !has_all_levels(), .folders = folders_};
 }
 
-std::vector<SourceTable> Pack::to_tables() const {
-  std::vector<SourceTable> tables;
-  for (const Sheet& sheet : sheets_.all) {
-    SourceTable& table = tables.emplace_back();
-    table.name = sheet.table->name;
-    for (std::size_t i = 0; i < sheet.width(); ++i) table.header.cells.emplace_back(sheet.column_name(i));
-    for (const Row* row : in_source_order(sheet)) {
-      SourceRow& written = table.rows.emplace_back(SourceRow{row->number, row->cells});
-      for (std::size_t i = 0; i < sheet.table->columns.size(); ++i) {
-        if (written.cells[i].empty()) written.cells[i] = sheet.table->columns[i].fallback;
-      }
-    }
-  }
-  return tables;
-}
+std::vector<SourceTable> Pack::to_tables() const { return write_sheets(sheets_); }
 
 }  // namespace riposte::pack

@@ -34,12 +34,16 @@ class Pack {
   const Levels& levels() const { return sheets_.levels; }
   bool has_all_levels() const;
 
+  /// As in its source. The pack of a recording has none.
+  std::span<const std::filesystem::path> folders() const { return folders_; }
+
  private:
   explicit Pack(Sheets sheets);
 
   Sheets sheets_;
   Bytes canonical_;
   std::uint64_t hash_;
+  std::vector<std::filesystem::path> folders_;
 };
 
 }  // namespace riposte::pack

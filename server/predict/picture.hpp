@@ -56,6 +56,7 @@ struct Picture {
   bool is_predicted = false;
   std::optional<wire::Own> own;  ///< The player's cooldowns, resources and ammunition, at this tick if it is predicted.
   std::vector<CancelWindow> cancel_windows;  ///< Only if it is predicted.
+  std::uint32_t refused_buttons = 0;         ///< Likewise. A bit for each button that would do nothing now.
 };
 
 /// Play a sound or a spark for `predicted` and `unforeseen`, and none is ever played twice.

@@ -89,6 +89,7 @@ bool Predictor::draw(double tick, const wire::SnapshotReader& snapshot, Picture&
   if (due - world_.tick > 1) run_to(due);
   tell_events();
   painter_.draw(world_, snapshot.world(), own_, tick, picture);
+  picture.refused_buttons = refused_buttons_;
   if (const std::optional<wire::Own>& told = snapshot.own(); told && picture.own) {
     picture.own->frame_applied = told->frame_applied;
     picture.own->frames_late = told->frames_late;
@@ -111,7 +112,9 @@ void Predictor::run_to(Tick tick) {
     const auto place = static_cast<std::size_t>(world_.tick - base_ - 1);
     guesses_.resize(std::max(guesses_.size(), place + 1));
     guesses_[place] = *world_.find(own_);
-    if (is_last) painter_.note_after(world_);
+    if (!is_last) continue;
+    painter_.note_after(world_);
+    refused_buttons_ = stepper_.refused_buttons(world_, definitions_, *world_.find(own_));
   }
 }
 

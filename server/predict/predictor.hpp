@@ -50,6 +50,7 @@ class Predictor {
   std::vector<Event> untold_;
   EntityId last_entity_{first_predicted_id};
   Painter painter_;
+  sim::Buttons refused_buttons_ = 0;
 };
 
 }  // namespace riposte::predict

@@ -211,6 +211,10 @@ uint32_t riposte_cancel_windows(const riposte_predictor* predictor, riposte_canc
   });
 }
 
+uint32_t riposte_refused_buttons(const riposte_predictor* predictor) {
+  return predictor->picture.is_predicted ? predictor->picture.refused_buttons : 0;
+}
+
 uint32_t riposte_take_event(riposte_predictor* predictor, riposte_event* out) {
   const std::optional<predict::PredictedEvent> taken = predictor->core.take_event();
   if (!taken) return 0;

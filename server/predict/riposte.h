@@ -183,6 +183,9 @@ RIPOSTE_API uint32_t riposte_skills(const riposte_predictor* predictor, riposte_
 RIPOSTE_API uint32_t riposte_items(const riposte_predictor* predictor, riposte_item* out, uint32_t room);
 RIPOSTE_API uint32_t riposte_cancel_windows(const riposte_predictor* predictor, riposte_cancel_window* out,
                                             uint32_t room);
+/* A bit for each button that would do nothing, as for want of a skill, a charge, mana or an item. A button that only
+   waits for the present state to end is not among them. */
+RIPOSTE_API uint32_t riposte_refused_buttons(const riposte_predictor* predictor);
 
 /* Each of these takes the oldest that waits, and returns 1; or returns 0 if there is none. */
 RIPOSTE_API uint32_t riposte_take_event(riposte_predictor* predictor, riposte_event* out);

@@ -42,6 +42,10 @@ wire::State describe(const sim::State& state, const pack::Row& row, const pack::
                                   number(hitbox.track), to_float(hitbox.radius), wire::Shape{number(hitbox.shape)},
                                   to_float(hitbox.half_width * 2), to_float(hitbox.half_height * 2)});
   }
+  for (const sim::Motion& motion : state.motions) {
+    described.lifts = described.lifts || motion.offset.y != zero;
+    described.turns = described.turns || motion.turn != Angle{};
+  }
   return described;
 }
 
@@ -151,17 +155,21 @@ const sim::NavMesh* build_nav_meshes(const sim::Definitions& definitions, const 
   return commonest;
 }
 
+/// The rows that have a cell for clients, each with that and with the cells that tell which row it is.
 void add_client_rows(const pack::Sheet& sheet, std::vector<wire::ClientRow>& rows) {
-  const std::size_t described = sheet.table->columns.size();
-  const std::size_t telling = sheet.table->key_columns > 0 ? sheet.table->key_columns : described;
+  const std::vector<pack::Column>& columns = sheet.table->columns;
+  const std::size_t telling = sheet.table->key_columns > 0 ? sheet.table->key_columns : columns.size();
   for (const pack::Row& row : sheet.rows) {
-    if (std::ranges::all_of(std::span(row.cells).subspan(described), &std::string::empty)) continue;
-    rows.push_back({.table = std::string(sheet.table->name)});
+    const bool is_shown_setting = sheet.table->name == "settings" && pack::setting_keys()[row.text("key")].is_shown;
+    wire::ClientRow sent{.table = std::string(sheet.table->name)};
+    bool is_wanted = false;
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      if ((i < telling || i >= described) && !row.cells[i].empty()) {
-        rows.back().cells.push_back({std::string(sheet.column_name(i)), row.cells[i]});
-      }
+      const bool is_shown = is_shown_setting || i >= columns.size() || columns[i].is_shown;
+      if (row.cells[i].empty() || (!is_shown && i >= telling)) continue;
+      sent.cells.push_back({std::string(sheet.column_name(i)), row.cells[i]});
+      is_wanted = is_wanted || is_shown;
     }
+    if (is_wanted) rows.push_back(std::move(sent));
   }
 }
 

@@ -31,6 +31,9 @@ void add_willed(wire::Moveset& moveset, const sim::State& state, const sim::Defi
     const sim::State& target = definitions.states[row.target.value_or(sim::StateIndex{})];
     const std::uint32_t slot = target.slot.has_value() ? number(target.slot.value_or(sim::SlotIndex{})) + 1U : 0U;
     add(moveset, sim::Buttons{1} << row.trigger.subject, role_of(target), slot);
+    wire::Control& control = *std::ranges::find(moveset.controls, row.trigger.subject, &wire::Control::button);
+    if (slot != 0 && slot != control.slot && std::ranges::count(control.other_slots, slot) == 0)
+      control.other_slots.push_back(slot);
   }
 }
 

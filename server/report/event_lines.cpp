@@ -240,7 +240,7 @@ std::vector<Json> explained_events(Tick tick, std::span<const Event> events,
     Json line = place < events.size() ? event_json(events[place], description, names) : Json();
     for (; next != explanations.end() && next->event <= place; ++next) {
       if (next->rule.empty()) {
-        line["explain"] = next->working;
+        if (!next->working.empty()) line["explain"] = next->working;
       } else {
         lines.push_back({{"tick", number(tick)},
                          {"event", "rule"},

@@ -3,6 +3,7 @@
 #include "sim/ai/ai.hpp"
 #include "sim/attachments/attachments.hpp"
 #include "sim/effects/effects.hpp"
+#include "sim/fsm/refused_buttons.hpp"
 #include "sim/items/pickups.hpp"
 #include "sim/phases/phases.hpp"
 
@@ -64,6 +65,14 @@ Stepper::Stepper(bool brute_force) : scratch_(std::make_unique<Scratch>()) { scr
 Stepper::Stepper(Stepper&&) noexcept = default;
 Stepper& Stepper::operator=(Stepper&&) noexcept = default;
 Stepper::~Stepper() = default;
+
+Buttons Stepper::refused_buttons(World& world, const Definitions& definitions, const Unit& unit) {
+  // A condition that divides by zero says so, and the tick's events must stay as they are.
+  const std::size_t events = scratch_->events.size();
+  const Buttons refused = sim::refused_buttons({world, definitions, *scratch_}, unit);
+  scratch_->events.resize(events);
+  return refused;
+}
 
 void Stepper::explain() { scratch_->explains = true; }
 std::span<const Explanation> Stepper::explanations() const { return scratch_->explanations; }

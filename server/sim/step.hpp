@@ -36,6 +36,10 @@ class Stepper {
   /// contacts that `own` has a part in count, and others fire no hitscans, which would go where their aim was long ago.
   std::span<const Event> predict(World& world, const Definitions& definitions, const Commands& commands, UnitId own);
 
+  /// Straight after a tick of `world`: the buttons that its movesets answer to, but that the unit cannot use now,
+  /// either in its present states or at rest.
+  Buttons refused_buttons(World& world, const Definitions& definitions, const Unit& unit);
+
   /// From now on, it notes how each hit's damage came about, and what each rule did. That changes no result.
   void explain();
   /// Those of the last tick, in the order of its events.

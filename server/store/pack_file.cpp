@@ -107,7 +107,7 @@ void insert_levels(SQLite::Database& database, const pack::Levels& levels) {
 }
 
 pack::Source read_tables(SQLite::Database& database, const std::string& file) {
-  pack::Source source;
+  pack::Source source{.folders = {std::filesystem::path(file).parent_path()}};
   SQLite::Statement schema(database,
                            "SELECT name, rootpage > 0 FROM sqlite_schema WHERE type IN ('table', 'view') "
                            "AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY name");

@@ -96,6 +96,33 @@ void warn_of_hits_that_there_are_not(const pack::Pack& pack, pack::Findings& fin
   }
 }
 
+void warn_of_sounds_that_never_play(const pack::Pack& pack, pack::Findings& findings) {
+  struct Giver {
+    std::string_view occasion;
+    std::string_view table;
+    std::string_view column;
+  };
+  std::vector<Giver> givers{{"cue", "cues", "name"},
+                            {"cue", "rule_acts", "cue"},
+                            {"launch", "projectiles", "id"},
+                            {"impact", "projectiles", "id"},
+                            {"death", "units", "id"}};
+  for (const std::string_view occasion : {"hit", "guard", "parry"})
+    givers.insert(givers.end(), {{occasion, "hitboxes", "effect"}, {occasion, "projectiles", "effect"}});
+  std::map<std::string_view, std::set<std::string_view>> names;
+  for (const Giver& giver : givers) {
+    for (const Row& row : pack[giver.table].rows) names[giver.occasion].insert(row.text(giver.column));
+  }
+  for (const Row& sound : pack["sounds"].rows) {
+    const std::set<std::string_view>& known = names[sound.text("occasion")];
+    if (!sound.has("name") || known.contains(sound.text("name"))) continue;
+    const std::vector<std::string_view> all(known.begin(), known.end());
+    findings.add(sound, "name",
+                 fmt::format("is the name of no {}, so the sound never plays{}", sound.text("occasion"),
+                             findings.may_search(all.size()) ? did_you_mean(sound.text("name"), all) : ""));
+  }
+}
+
 }  // namespace
 
 void warn_of_unused(const pack::Pack& pack, pack::Findings& findings) {
@@ -115,6 +142,7 @@ void warn_of_unused(const pack::Pack& pack, pack::Findings& findings) {
     if (!slots.contains(row.text("slot"))) findings.add(row, "slot", "is unused: no state has this slot");
   }
   warn_of_skills_that_never_hit(pack, findings);
+  warn_of_sounds_that_never_play(pack, findings);
   warn_of_attacks_counted_twice(pack, findings);
   warn_of_hits_that_there_are_not(pack, findings);
 }

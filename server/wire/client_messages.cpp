@@ -12,7 +12,7 @@ Offset<proto::Join> put_body(Builder& b, const Join& join) {
   const auto unit = put(b, join.unit);
   const auto match = put(b, join.match);
   return proto::CreateJoin(b, join.version, name, unit, match, put(b, join.token), join.spectate, join.udp, join.epoch,
-                           join.content, join.predict);
+                           join.content, join.predict, number(join.take_over), number(join.at_tick), join.against_ai);
 }
 
 Offset<proto::Leave> put_body(Builder& b, const Leave& /*leave*/) { return proto::CreateLeave(b); }
@@ -65,7 +65,7 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
   if (const proto::Join* join = message->body_as_Join()) {
     return ClientMessage(Join{join->version(), get(join->name()), get(join->unit()), get(join->match()),
                               get(join->token()), join->spectate(), join->udp(), join->epoch(), join->content(),
-                              join->predict()});
+                              join->predict(), UnitId{join->take_over()}, Tick{join->at_tick()}, join->against_ai()});
   }
   if (const proto::PlaybackControl* control = message->body_as_PlaybackControl())
     return ClientMessage(PlaybackControl{Action{number(control->action())}, control->value()});

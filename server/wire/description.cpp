@@ -17,7 +17,10 @@ bool has_variables(const Description& description, const std::vector<Held>& held
 bool Description::is_whole() const {
   const auto has_track = [&](const Hitbox& hitbox) { return hitbox.track < tracks.size(); };
   const auto has_button = [&](const Attack& attack) { return attack.button < buttons.size(); };
-  const auto is_known = [&](const Control& c) { return c.button < buttons.size() && c.slot <= slots.size(); };
+  const auto is_known = [&](const Control& c) {
+    return c.button < buttons.size() && c.slot <= slots.size() &&
+           std::ranges::all_of(c.other_slots, [&](std::uint32_t slot) { return is_numbered(slot, slots); });
+  };
   const auto has_zone = [&](const ZoneShape& s) { return is_numbered(s.zone, zones) && s.scale <= variables.size(); };
   const auto has_box = [&](const Hurtbox& box) { return box.track < tracks.size() && box.part <= parts.size(); };
   const auto has_set = [&](const HurtboxSet& set) {

@@ -53,6 +53,8 @@ struct State {
   std::uint32_t ticks = 0;
   std::vector<Window> windows;
   std::vector<Hitbox> hitboxes;
+  bool lifts = false;
+  bool turns = false;
   friend bool operator==(const State&, const State&) = default;
 };
 
@@ -187,6 +189,7 @@ struct Control {
   std::uint8_t button = 0;
   Role role{};
   std::uint32_t slot = 0;
+  std::vector<std::uint32_t> other_slots;
   friend bool operator==(const Control&, const Control&) = default;
 };
 

@@ -46,7 +46,7 @@ Offset<proto::State> put_state(Builder& b, const State& state) {
     return proto::CreateHitbox(b, hitbox.opens, hitbox.closes, hitbox.track, hitbox.radius,
                                proto::Shape{number(hitbox.shape)}, hitbox.width, hitbox.height);
   });
-  return proto::CreateState(b, moveset, id, animation, state.ticks, windows, hitboxes);
+  return proto::CreateState(b, moveset, id, animation, state.ticks, windows, hitboxes, state.lifts, state.turns);
 }
 
 State get_state(const proto::State& state) {
@@ -59,7 +59,9 @@ State get_state(const proto::State& state) {
           get(state.animation()),
           state.ticks(),
           get_each(state.windows(), window),
-          get_each(state.hitboxes(), hitbox)};
+          get_each(state.hitboxes(), hitbox),
+          state.lifts(),
+          state.turns()};
 }
 
 Offset<proto::UnitType> put_unit_type(Builder& b, const UnitType& type) {
@@ -174,12 +176,17 @@ ItemType get_item(const proto::ItemType& item) {
 Offset<proto::Moveset> put_moveset(Builder& b, const Moveset& moveset) {
   const auto id = put(b, moveset.id);
   return proto::CreateMoveset(b, id, put_each(b, moveset.controls, [&](const Control& c) {
-                                return proto::CreateControl(b, c.button, proto::Role{number(c.role)}, c.slot);
+                                return proto::CreateControl(b, c.button, proto::Role{number(c.role)}, c.slot,
+                                                            b.CreateVector(c.other_slots));
                               }));
 }
 
 Moveset get_moveset(const proto::Moveset& moveset) {
-  const auto control = [](const proto::Control& c) { return Control{c.button(), Role{number(c.role())}, c.slot()}; };
+  const auto control = [](const proto::Control& c) {
+    Control read{c.button(), Role{number(c.role())}, c.slot()};
+    if (const auto* slots = c.other_slots()) read.other_slots.assign(slots->begin(), slots->end());
+    return read;
+  };
   return {get(moveset.id()), get_each(moveset.controls(), control)};
 }
 

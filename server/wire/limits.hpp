@@ -45,7 +45,7 @@ inline constexpr std::size_t max_baselines = 32;
 
 /// A recording's fastest playback, as a percentage.
 inline constexpr std::uint32_t max_playback_speed = 1600;
-/// Hits that a timeline marks, and likewise deaths and notes.
+/// Marks of each kind on a timeline.
 inline constexpr std::size_t max_marks = 20'000;
 
 /// Units in a visible world: as many as a match can hold.

@@ -27,6 +27,9 @@ struct Join {
   std::uint32_t epoch = 0;
   std::uint64_t content = 0;
   bool predict = true;
+  UnitId take_over{};
+  Tick at_tick{};
+  bool against_ai = false;
   friend bool operator==(const Join&, const Join&) = default;
 };
 
@@ -134,12 +137,15 @@ struct Goodbye {
   friend bool operator==(const Goodbye&, const Goodbye&) = default;
 };
 
-enum class MarkKind : std::uint8_t { note, hit, death, parting };
+enum class MarkKind : std::uint8_t { note, hit, death, parting, guard, damage, heal };
 
 struct Mark {
   Tick tick{};
   MarkKind kind{};
   std::string text;
+  UnitId unit{};
+  UnitId other{};
+  std::vector<std::string> details;
   friend bool operator==(const Mark&, const Mark&) = default;
 };
 
@@ -148,6 +154,10 @@ struct Timeline {
   Tick last_tick{};
   bool compared = false;
   std::vector<Mark> marks;
+  std::string name;
+  std::vector<std::string> caveats;
+  std::vector<std::string> comparison;
+  bool simulated = false;
   friend bool operator==(const Timeline&, const Timeline&) = default;
 };
 

@@ -40,11 +40,24 @@ Offset<proto::Roster> put_body(Builder& b, const Roster& roster) {
   return proto::CreateRoster(b, roster.epoch, seats);
 }
 
+auto put_lines(Builder& b, const std::vector<std::string>& lines) {
+  return put_each(b, lines, [&](const std::string& line) { return b.CreateString(line); });
+}
+
+std::vector<std::string> get_lines(const flatbuffers::Vector<Offset<flatbuffers::String>>* lines) {
+  return get_each(lines, [](const flatbuffers::String& line) { return get(&line); });
+}
+
 Offset<proto::Timeline> put_body(Builder& b, const Timeline& t) {
   const auto marks = put_each(b, t.marks, [&](const Mark& mark) {
-    return proto::CreateMark(b, number(mark.tick), proto::MarkKind{number(mark.kind)}, put(b, mark.text));
+    const auto text = put(b, mark.text);
+    return proto::CreateMark(b, number(mark.tick), proto::MarkKind{number(mark.kind)}, text, number(mark.unit),
+                             number(mark.other), put_lines(b, mark.details));
   });
-  return proto::CreateTimeline(b, number(t.first_tick), number(t.last_tick), t.compared, marks);
+  const auto name = put(b, t.name);
+  const auto caveats = put_lines(b, t.caveats);
+  return proto::CreateTimeline(b, number(t.first_tick), number(t.last_tick), t.compared, marks, name, caveats,
+                               put_lines(b, t.comparison), t.simulated);
 }
 
 Offset<proto::Playback> put_body(Builder& b, const Playback& p) {
@@ -73,7 +86,10 @@ Result<ServerMessage> get_content(const proto::Content& c) {
   return ServerMessage(std::move(content));
 }
 
-Mark get_mark(const proto::Mark& m) { return {Tick{m.tick()}, MarkKind{number(m.kind())}, get(m.text())}; }
+Mark get_mark(const proto::Mark& m) {
+  return {Tick{m.tick()},   MarkKind{number(m.kind())}, get(m.text()),
+          UnitId{m.unit()}, UnitId{m.other()},          get_lines(m.details())};
+}
 
 Seat get_seat(const proto::Seat& s) { return {s.seat(), UnitId{s.unit()}, s.team(), get(s.name()), get(s.cosmetic())}; }
 
@@ -98,8 +114,9 @@ Result<ServerMessage> decode_server_message(ByteView bytes) {
   if (const auto* roster = message->body_as_Roster())
     return ServerMessage(Roster{roster->epoch(), get_each(roster->seats(), get_seat)});
   if (const auto* t = message->body_as_Timeline())
-    return ServerMessage(
-        Timeline{Tick{t->first_tick()}, Tick{t->last_tick()}, t->compared(), get_each(t->marks(), get_mark)});
+    return ServerMessage(Timeline{Tick{t->first_tick()}, Tick{t->last_tick()}, t->compared(),
+                                  get_each(t->marks(), get_mark), get(t->name()), get_lines(t->caveats()),
+                                  get_lines(t->comparison()), t->simulated()});
   if (const auto* p = message->body_as_Playback())
     return ServerMessage(Playback{p->playing(), p->speed(), UnitId{p->inspected()}});
   return ServerMessage(Unknown{});

@@ -5,6 +5,7 @@
 #include "support/host/admin.hpp"
 #include "support/host/process.hpp"
 #include "support/levels/mesh.hpp"
+#include "support/sheets.hpp"
 
 // `riposte content level`, and what becomes of a level afterwards.
 
@@ -49,6 +50,11 @@ class LevelImport : public testing::Test {
 
   /// The level's name, as a test would have made it.
   static std::string name_of(const Mesh& mesh) { return pack::level_name(mesh.bytes()); }
+
+  std::string rows_of(const char* table) const {
+    return read_text(fmt::format("{}/generated/imports/{}.csv", pack, table));
+  }
+  pack::Pack read_back() const { return checked(riposte::import::read_folder(pack)); }
 
   /// A unit runs toward +x for a second.
   std::string walk() const {
@@ -123,7 +129,7 @@ Connections:  {
 }
 )");
   EXPECT_EQ(report_of(model, {"--into", pack})["level"], name_of(Mesh().triangle({0, 0, 0}, {-9, 0, 0}, {0, 1, -8})));
-  EXPECT_THAT(read_text(pack + "/spawn_points.csv"), HasSubstr("keep,2,-1,0.25,-2,0,spawn"));
+  EXPECT_THAT(rows_of("spawn_points"), HasSubstr("keep,2,-1,0.25,-2,0,spawn"));
 }
 
 TEST_F(LevelImport, WarnsOfALevelOnItsSideThoughItsWallsPassForFloors) {
@@ -144,7 +150,46 @@ TEST_F(LevelImport, KeepsAKillHeightThatWasTyped) {
   std::filesystem::create_directory(pack);
   write_text(pack + "/arenas.csv", "id,kill_height\nkeep,-3\n");
   report_of(saved("deep.obj", room.floor(50, -60).obj()), {"--into", pack});
-  EXPECT_THAT(read_text(pack + "/arenas.csv"), HasSubstr("keep,-3,"));
+  const pack::Pack read = read_back();
+  EXPECT_EQ(read["arenas"].rows.at(0).text("kill_height"), "-3");
+  EXPECT_EQ(read["arenas"].rows.at(0).text("level"), name_of(room));
+}
+
+TEST_F(LevelImport, GivesClientsTheModelWithoutItsMarkersUnlessToldNotTo) {
+  const std::string model = gltf(R"(, {"name": "@zone_hill", "mesh": 0})");
+  EXPECT_EQ(report_of(model, {"--into", pack, "--scale", "2"})["model"], "models/keep_level/keep_level.gltf");
+  EXPECT_EQ(read_text(pack + "/models/keep_level/model.bin"), read_text(folder / "model.bin"));
+  const pack::Pack drawn = read_back();
+  EXPECT_EQ(drawn["arenas"].rows.at(0).text("model"), "keep_level");
+  EXPECT_EQ(drawn["models"].rows.at(0).text("scale"), "2");
+  EXPECT_EQ(drawn["models"].rows.at(0).text("hide"), "@*");
+  EXPECT_EQ(riposte({"content", "check", pack}).err, "");
+
+  EXPECT_EQ(report_of(model, {"--into", pack, "--no-model"})["model"], Json());
+  const pack::Pack bare = read_back();
+  EXPECT_FALSE(bare["arenas"].rows.at(0).has("model"));
+  EXPECT_TRUE(bare["models"].rows.empty());
+}
+
+TEST_F(LevelImport, TakesThePlaceOfTheModelThatAnExportOrASqlitePackHolds) {
+  const std::string model = gltf("");
+  report_of(model, {"--into", pack, "--scale", "2"});
+  for (const auto& [command, copy] : {std::pair{"export", folder / "copy"}, {"import", folder / "pack.db"}}) {
+    ASSERT_EQ(riposte({"content", command, pack, "--out", copy}).exit, 0);
+    report_of(model, {"--into", copy, "--scale", "3"});
+    EXPECT_THAT(riposte({"content", "diff", pack, copy}).out, HasSubstr("models[keep_level].scale 2 -> 3"));
+    report_of(model, {"--into", copy, "--no-model"});
+    EXPECT_THAT(riposte({"content", "diff", pack, copy}).out,
+                testing::AllOf(HasSubstr("arenas[keep].model"), HasSubstr("models[keep_level] removed")));
+  }
+}
+
+TEST_F(LevelImport, MakesTheFolderOfANewLayerButNoFileOfAPack) {
+  const std::string model = saved("room.obj", room.obj());
+  for (const char* layer : {"pack.v2", "my pack 1.1", "new/layer"})
+    EXPECT_EQ(import(model, {"--into", folder / layer}).exit, 0) << layer;
+  for (const char* file : {"lost.db", "lost.xlsx"})
+    EXPECT_THAT(import(model, {"--into", folder / file}).err, HasSubstr("No such file"));
 }
 
 TEST_F(LevelImport, WarnsOfAScaleOrAnAxisThatLooksWrongAndCanCorrectThem) {
@@ -156,7 +201,7 @@ TEST_F(LevelImport, WarnsOfAScaleOrAnAxisThatLooksWrongAndCanCorrectThem) {
   const Finished vast = import(model, {"--scale", "1000", "--into", pack});
   EXPECT_THAT(vast.err, HasSubstr("A level keeps within 4000 m"));
   EXPECT_NE(vast.exit, 0);
-  EXPECT_FALSE(std::filesystem::exists(pack + "/arenas.csv"));
+  EXPECT_FALSE(std::filesystem::exists(pack + "/generated"));
 }
 
 TEST_F(LevelImport, MakesRowsOfNamedNodesAndReplacesOnlyThoseNextTime) {
@@ -172,16 +217,16 @@ TEST_F(LevelImport, MakesRowsOfNamedNodesAndReplacesOnlyThoseNextTime) {
     {"name": "spawn_room", "mesh": 0, "translation": [0, 5, 0]})");
   EXPECT_EQ(report_of(model, {"--into", pack})["triangles"], 4);
   EXPECT_EQ(riposte({"content", "check", pack}).exit, 0);
-  const auto rows_of = [&](const char* table) { return read_text(fmt::format("{}/{}.csv", pack, table)); };
-  EXPECT_THAT(rows_of("spawn_points"), HasSubstr("keep,-1,,2,0,2,-90,Spawn_Team2.001"));
+  EXPECT_THAT(rows_of("spawn_points"), HasSubstr("keep,2,-1,0,2,-90,Spawn_Team2.001"));
   EXPECT_THAT(rows_of("zones"), HasSubstr("keep,hill,box,0,0,0,0,4,2,6,zone_hill"));
   EXPECT_THAT(rows_of("pickups"), HasSubstr("keep,medkit,-3,0,3,20,pickup_medkit"));
   EXPECT_THAT(rows_of("patrol_stops"), HasSubstr("keep,beat,10,-6,0,0,route_beat_10"));
   EXPECT_THAT(rows_of("solids"), HasSubstr("gate,trapdoor"));
 
   EXPECT_EQ(import(gltf(""), {"--into", pack}).exit, 0);
-  EXPECT_THAT(rows_of("spawn_points"),
-              testing::AllOf(HasSubstr("typed by hand"), testing::Not(HasSubstr("Spawn_Team2"))));
+  const pack::Pack read = read_back();
+  ASSERT_EQ(read["spawn_points"].rows.size(), 1U);
+  EXPECT_EQ(read["spawn_points"].rows.at(0).text("x"), "7");
   EXPECT_EQ(riposte({"content", "check", pack}).exit, 0);
 }
 
@@ -194,7 +239,7 @@ TEST_F(LevelImport, KnowsTheNamesThatToolsGiveToCopiesAndWhatASolidIsToBlock) {
   const Json rows = report_of(gltf(nodes), {"--only-bodies", "*fence", "--into", pack})["rows"];
   EXPECT_EQ(rows["spawn_points"], 5);
   EXPECT_EQ(rows["solids"], 1);
-  EXPECT_THAT(read_text(pack + "/solids.csv"), HasSubstr("bodies,@solid_fence"));
+  EXPECT_THAT(rows_of("solids"), HasSubstr("bodies,@solid_fence"));
 }
 
 TEST_F(LevelImport, LeavesOutNodesOrHasThemBlockOnlyBodiesOrShots) {
@@ -241,7 +286,7 @@ TEST_F(LevelImport, WorksInEveryKindOfPackAndInDiff) {
     ASSERT_EQ(import(model, {"--into", each}).exit, 0) << each;
     EXPECT_EQ(walk_on(each), 2.6) << each;
   }
-  EXPECT_THAT(read_text(pack + "/spawn_points.csv"), HasSubstr("@spawn_team1"));
+  EXPECT_THAT(rows_of("spawn_points"), HasSubstr("@spawn_team1"));
   EXPECT_EQ(riposte({"content", "diff", pack, workbook}).exit, 0);
   EXPECT_EQ(riposte({"content", "diff", pack, database}).exit, 0);
   std::filesystem::create_directory(folder / "elsewhere");
@@ -251,7 +296,8 @@ TEST_F(LevelImport, WorksInEveryKindOfPackAndInDiff) {
 
   ASSERT_EQ(import(saved("room.obj", room.wall(2, -9, 2, 9).obj()), {"--into", copy}).exit, 0);
   EXPECT_THAT(riposte({"content", "diff", database, copy}).out,
-              testing::AllOf(HasSubstr("arenas[keep].level"), HasSubstr(name_of(room))));
+              testing::AllOf(HasSubstr("arenas[keep].level"), HasSubstr(name_of(room)), HasSubstr("spawn_points"),
+                             HasSubstr("removed")));
 }
 
 TEST_F(LevelImport, GivesAPackThatNamesALevelFileWhichIsLostOrChanged) {

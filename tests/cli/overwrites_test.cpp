@@ -143,7 +143,7 @@ TEST_F(Overwrites, ByBakesThatRunAtOnceLoseNoTrack) {
   }
   for (Process& bake : bakes) EXPECT_EQ(bake.wait().exit, 0);
   for (int i = 0; i < count; ++i)
-    EXPECT_THAT(read_text(pack + "/track_keys.csv"), HasSubstr(fmt::format("\nt{},1,", i)));
+    EXPECT_THAT(read_text(pack + "/generated/imports/track_keys.csv"), HasSubstr(fmt::format("\nt{},1,", i)));
 }
 
 }  // namespace

@@ -219,7 +219,8 @@ TEST(BakingTheDuckExample, GivesItsRowsAgainInEachKindOfPack) {
   const std::string tables = folder / "pack";
   std::filesystem::copy(example, tables);
   write_text(tables + "/hurtboxes.csv", "unit,part,radius,base_y\ndummy,head,0.2,1.6\n");
-  EXPECT_EQ(bake_into(tables, "head").err.find("warning"), std::string::npos);
+  EXPECT_THAT(bake_into(tables, "head").err,
+              testing::MatchesRegex("[^\n]*row 2: \"head\" is hidden by the newer rows in [^\n]*\n"));
   EXPECT_EQ(hash_of(tables), hash_of(example));
 
   const std::string workbook = folder / "pack.xlsx";

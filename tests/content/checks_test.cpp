@@ -184,19 +184,41 @@ TEST(TablesReference, IsWhatTheProgramPrints) {
 
 TEST(Columns, AreEachBoundToAMemberUnlessTheyOnlyPlaceTheirRowOrAreReadElsewhere) {
   Lines unbound;
+  // The simulation reads nothing of how things look.
+  const std::set<std::string_view> read_elsewhere{"hurtboxes", "models", "clips", "sounds"};
   for (const pack::Table& table : pack::all_tables()) {
     for (const pack::Column& column : std::span(table.columns).subspan(1)) {
       if (column.bindings.empty() && column.order == pack::Order::none && column.name != "state" &&
-          table.name != "hurtboxes")
+          column.refers != "models" && !read_elsewhere.contains(table.name))
         unbound.push_back(std::string(table.name).append(".").append(column.name));
     }
   }
-  EXPECT_EQ(unbound, (Lines{"settings.value",          "units.name",      "movesets.initial",    "states.groups",
-                            "states.animation",        "skills.tags",     "items.name",          "pickups.node",
-                            "loadouts.name",           "constants.value", "variables.name",      "arenas.level",
-                            "solids.variable",         "solids.node",     "spawn_points.node",   "patrol_stops.route",
-                            "patrol_stops.node",       "zones.node",      "modes.score_limit",   "modes.wave_pause",
-                            "modes.practice_opponent", "rule_acts.rule",  "rule_acts.recipient", "timers.name"}));
+  EXPECT_EQ(unbound, (Lines{"settings.value",
+                            "units.name",
+                            "movesets.initial",
+                            "states.groups",
+                            "states.animation",
+                            "skills.tags",
+                            "skills.name",
+                            "items.name",
+                            "items.bone",
+                            "pickups.node",
+                            "loadouts.name",
+                            "constants.value",
+                            "variables.name",
+                            "arenas.level",
+                            "solids.variable",
+                            "solids.node",
+                            "spawn_points.node",
+                            "patrol_stops.route",
+                            "patrol_stops.node",
+                            "zones.node",
+                            "modes.score_limit",
+                            "modes.wave_pause",
+                            "modes.practice_opponent",
+                            "rule_acts.rule",
+                            "rule_acts.recipient",
+                            "timers.name"}));
 }
 
 }  // namespace

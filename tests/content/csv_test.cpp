@@ -224,7 +224,7 @@ TEST(Csv, RefusesWhatItWouldOtherwiseMisread) {
       {"id,cooldown\n#N/D,1\n", "a spreadsheet's error"},
       {"id,cooldown\n#溢出!,1\n", "a spreadsheet's error"},
       {"id,cooldown,COOLDOWN\na,1,2\n", "heads two columns"},
-      {"Skills of the realm\nname\na\n", "row 1: must name the table's columns"},
+      {"Skills of the realm\ntitle\na\n", "row 1: must name the table's columns"},
       {"id\na\n\"b\nc\n", "row 3: has a misplaced or unclosed quote"},
       {"id" + std::string(pack::max_columns, ',') + "x\n", "has more than 128 columns"},
       {"\xFF\xFEi\0d\0\n\0a"s, "is not UTF-16LE text, from line 2 on"},

@@ -38,6 +38,9 @@ pack::Pack pack_with_every_table() {
       .add("loadout_skills", "loadout=knight, slot=light, skill=cut")
       .add("level_curves", "curve=steady, level=1, value=1")
       .add("stats", "id=luck")
+      .add("models", "id=knight, file=knight.glb")
+      .add("clips", "moveset=sword, state=idle, model=knight")
+      .add("sounds", "id=thud, occasion=hit, file=thud.ogg")
       .pack();
 }
 

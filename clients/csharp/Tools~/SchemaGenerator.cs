@@ -23,7 +23,7 @@ static class SchemaGenerator
     const string Hidden = "content udp_id udp_key";
 
     // These fields are uint on the wire, but C# indexes its arrays by int.
-    const string Indices = "track slot unit_type zone scale variable part";
+    const string Indices = "track slot other_slots unit_type zone scale variable part";
 
     static readonly Dictionary<string, string> Renamed = new Dictionary<string, string>
     {
@@ -102,6 +102,7 @@ static class SchemaGenerator
         if (kind == Kind.String && !isUnread) return ("string", $"t.Vector({at}, 1).Text");
         if (element == Kind.Byte && !isUnread) return ("byte[]", $"t.Vector({at}, 1).ToBytes()");
         if (kind == Kind.String || element == Kind.Byte) return ("Vector", $"t.Vector({at}, 1)");
+        if (element == Kind.UInt && Is(f, Indices)) return ("int[]", $"t.Vector({at}).Indices()");
         if (element == Kind.String) return ("string[]", $"t.Vector({at}).Texts()");
 
         Table target = objects[index];

@@ -109,10 +109,24 @@ function encode(kind: ClientBody, body: ClientMessageT["body"]): Uint8Array {
 }
 
 export function encodeJoin(join: FullJoin): Uint8Array {
-  const { name, unit, match, token, spectate, epoch, content, predict } = join;
+  const { name, unit, match, token, spectate, epoch, content, predict, takeOver, atTick, againstAi } = join;
   return encode(
     ClientBody.Join,
-    new JoinT(protocolVersion, name, unit, match, token, spectate, false, epoch, content, predict),
+    new JoinT(
+      protocolVersion,
+      name,
+      unit,
+      match,
+      token,
+      spectate,
+      false,
+      epoch,
+      content,
+      predict,
+      takeOver,
+      atTick,
+      againstAi,
+    ),
   );
 }
 

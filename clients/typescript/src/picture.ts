@@ -73,6 +73,8 @@ export interface Picture {
   isPredicted: boolean;
   /** Only a predicted picture has any. */
   cancelWindows: CancelWindow[];
+  /** A bit for each of the description's buttons that would do nothing now. It is 0 unless the picture is predicted. */
+  refusedButtons: number;
 }
 
 /** What drawing needs to know of an epoch. */
@@ -147,5 +149,6 @@ export function pictureAt(worlds: World[], wanted: number, own: Own | null, rule
     own,
     isPredicted: false,
     cancelWindows: [],
+    refusedButtons: 0,
   };
 }

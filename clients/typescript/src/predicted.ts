@@ -88,6 +88,7 @@ export function predictedPicture(drawing: Drawing, epoch: Epoch): Picture {
     own: ownOf(drawing, epoch.own),
     isPredicted: true,
     cancelWindows: drawing.cancelWindows,
+    refusedButtons: drawing.refusedButtons,
   };
 }
 

@@ -34,6 +34,7 @@ export interface Exports {
   riposte_skills: List;
   riposte_items: List;
   riposte_cancel_windows: List;
+  riposte_refused_buttons: (predictor: number) => number;
   riposte_take_event: Take;
   riposte_take_correction: Take;
 }
@@ -48,6 +49,7 @@ export interface Drawing {
   skills: ValueOf<typeof structs.skill>[];
   items: ValueOf<typeof structs.item>[];
   cancelWindows: CancelWindow[];
+  refusedButtons: number;
 }
 
 /** Get one from `loadPredictor`, and give it to one `Session`. Times are in milliseconds. Any method may trap. */
@@ -126,6 +128,7 @@ export class Predictor {
       skills: this.list(wasm.riposte_skills, structs.skill),
       items: this.list(wasm.riposte_items, structs.item),
       cancelWindows: this.list(wasm.riposte_cancel_windows, structs.cancelWindow),
+      refusedButtons: wasm.riposte_refused_buttons(this.handle) >>> 0,
     };
   }
 

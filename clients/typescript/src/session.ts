@@ -103,7 +103,7 @@ export class Session {
   /** What to draw: the predicted present, or else the world a little behind the newest, between two snapshots. */
   picture(now: number): Picture {
     if (this.epoch) return this.prediction.picture(this.epoch, now);
-    return { tick: 0, units: [], things: [], own: null, isPredicted: false, cancelWindows: [] };
+    return { tick: 0, units: [], things: [], own: null, isPredicted: false, cancelWindows: [], refusedButtons: 0 };
   }
 
   /** The verdicts on cues and contacts since the last call. */

@@ -93,6 +93,7 @@ Result<Baked> bake(const Model& model, const BakeRequest& request) {
   baked.is_in_place = !request.state.empty() && std::ranges::all_of(root->keys(), [](const RootKey& key) {
     return length(key.travel) == 0 && key.turn == 0;
   });
+  if (!request.state.empty()) baked.travel = length(root->keys().back().travel);
   return baked;
 }
 

@@ -23,6 +23,7 @@ struct Baked {
   Clip clip;
   std::vector<pack::SourceTable> tables;  ///< Of `track_keys`, then of `motions`.
   bool is_in_place = false;               ///< It has a motion, but the root neither travels nor turns.
+  double travel = 0;                      ///< Metres from the start of that motion to its end.
 };
 
 /// An error continues a sentence about the model's file.

@@ -1,6 +1,7 @@
 #include "bake/clips/bones.hpp"
 
 #include <set>
+#include <sstream>
 
 #include <fmt/core.h>
 #include <fnmatch.h>
@@ -8,6 +9,7 @@
 #include "bake/clips/capsule.hpp"
 #include "core/decimal.hpp"
 #include "core/text.hpp"
+#include "pack/load/cells.hpp"
 #include "sim/limits.hpp"
 
 namespace riposte::bake {
@@ -109,7 +111,7 @@ class BoneChooser {
       if (parent == node || !model_.nodes()[parent].is_bone || is_named(node) || is_skipped(node) ||
           longest_side(skin_in_metres(node)) >= least)
         continue;
-      const Chain to_parent{{rest_[node].joints.front()}};
+      const Chain to_parent = rest_[node].up_to(parent);
       for (const Point& point : std::exchange((*skin_)[node], {}))
         (*skin_)[parent].push_back(to_parent.carry({point, point}, 0).base);
     }
@@ -122,7 +124,7 @@ class BoneChooser {
     for (std::size_t child = 0; child < rest_.size(); ++child) {
       const Node& each = model_.nodes()[child];
       if (each.parent != node || each.is_bone != model_.nodes()[node].is_bone) continue;
-      sum = sum + Chain{{rest_[child].joints.front()}}.carry({}, 0).base;
+      sum = sum + rest_[child].up_to(node).carry({}, 0).base;
       ++count;
     }
     return sum * (1.0 / std::max(1, count));
@@ -156,17 +158,14 @@ class BoneChooser {
       names.emplace_back(name_of(node));
       used.insert(choice_of(node));
     }
-    const auto fits_none = [&](const std::string& pattern) {
-      return std::ranges::none_of(model_.nodes(), [&](const Node& node) { return fits_pattern(pattern, node.name); });
-    };
     const auto absent = [&](const std::string& pattern) {
       return Error{fmt::format("has no bone {}{}", in_quotes(pattern), did_you_mean(pattern, names))};
     };
     for (const std::string& pattern : skipped_) {
-      if (fits_none(pattern)) return absent(pattern);
+      if (!fits_a_node(pattern, model_)) return absent(pattern);
     }
     for (const BoneChoice& choice : choices_) {
-      if (fits_none(choice.pattern)) return absent(choice.pattern);
+      if (!fits_a_node(choice.pattern, model_)) return absent(choice.pattern);
       if (used.contains(&choice)) continue;
       return Error{fmt::format("has no bone for {}: those that fit have little or no skin, or fit an earlier --bone",
                                in_quotes(choice.pattern))};
@@ -183,6 +182,32 @@ class BoneChooser {
 };
 
 }  // namespace
+
+std::vector<std::string> split_at(std::string_view text, char mark) {
+  std::vector<std::string> parts;
+  std::istringstream stream{std::string(text)};
+  for (std::string part; std::getline(stream, part, mark);) parts.emplace_back(trimmed(part));
+  return parts;
+}
+
+bool fits_a_node(const std::string& pattern, const Model& model) {
+  return std::ranges::any_of(model.nodes(), [&](const Node& node) { return fits_pattern(pattern, node.name); });
+}
+
+Result<BoneChoice> parse_bone_choice(const std::string& text) {
+  const std::vector<std::string> parts = split_at(text, ',');
+  if (parts.empty() || parts.size() > 3 || parts[0].empty())
+    return Error{in_quotes(text) + " is not a bone, a part and a radius, such as neck,head,0.1"};
+  BoneChoice choice{parts[0], parts.size() > 1 ? parts[1] : ""};
+  if (const auto part = pack::read_cell({.type = pack::Type::name}, choice.part); !part)
+    return Error{in_quotes(choice.part) + ' ' + part.error().message};
+  if (parts.size() < 3) return choice;
+  const Decimal radius = parse_decimal(parts[2]).value_or(Decimal{});
+  if (radius.raw <= 0 || radius > Decimal::whole(50))
+    return Error{in_quotes(parts[2]) + " is not a radius from 0.0001 to 50"};
+  choice.radius = static_cast<double>(radius.raw) / Decimal::scale;
+  return choice;
+}
 
 Result<std::vector<BoneCapsule>> choose_capsules(const Model& model, const std::vector<BoneChoice>& choices,
                                                  const std::vector<std::string>& skipped, double scale) {

@@ -10,6 +10,15 @@ struct BoneChoice {
   std::optional<double> radius;  ///< Metres.
 };
 
+/// From `BONE`, `BONE,PART` or `BONE,PART,RADIUS`. An error is a whole sentence.
+Result<BoneChoice> parse_bone_choice(const std::string& text);
+
+/// The parts between the marks, trimmed.
+std::vector<std::string> split_at(std::string_view text, char mark);
+
+/// Whether it fits the name of any node. `*` stands for any text, and case does not count.
+bool fits_a_node(const std::string& pattern, const Model& model);
+
 struct BoneCapsule {
   std::size_t node = 0;
   std::string part;

@@ -64,10 +64,9 @@ std::optional<std::size_t> clip_of(const pack::Row& state, const Model& model, c
   for (const std::string& name : pack::names_of_state(state)) {
     if (const auto found = given.find(name); found != given.end()) return found->second;
   }
-  const auto found =
-      std::ranges::find(model.clips(), state.text(state.has("animation") ? "animation" : "id"), &Clip::name);
-  if (found == model.clips().end()) return std::nullopt;
-  return static_cast<std::size_t>(found - model.clips().begin());
+  const Result<std::size_t> found =
+      model.find_clip(std::string(state.text(state.has("animation") ? "animation" : "id")));
+  return found ? std::optional(*found) : std::nullopt;
 }
 
 }  // namespace

@@ -24,6 +24,8 @@ struct PlannedState {
   std::string moveset;
   std::string state;  ///< Empty for every other state.
   std::size_t clip = 0;
+  bool lifts = false;  ///< As in a request, but for this state alone.
+  bool turns = false;
 };
 
 struct ClipPlan {

@@ -11,10 +11,6 @@
 namespace riposte::bake {
 namespace {
 
-double number_in(const pack::Row& row, std::string_view column) {
-  return static_cast<double>(row.decimal(column).raw) / Decimal::scale;
-}
-
 /// Whether the node goes much as the motions take their unit, by the end of any of them.
 bool goes_with(const NodeSampler& node, std::span<const pack::Row> motions) {
   constexpr double least_metres = 0.2;
@@ -56,7 +52,6 @@ class BodyBaker {
                           prefixes[i] + model_.nodes()[capsule.node].name, cell_text(capsule.radius)});
       }
     }
-    clear_still_columns(rows);
     baked_.tables = {std::move(rows), std::move(tracks_)};
     for (const pack::SourceTable& table : baked_.tables) {
       if (const Result<> fit = check_cells(table); !fit) return fit.error();
@@ -82,8 +77,8 @@ class BodyBaker {
     };
     if (const Result<> once = check_counted_once(state, motions); !once) return once.error();
     BakeRequest own = request_;
-    own.lifts = own.lifts || motions_have("y");
-    own.turns = own.turns || motions_have("turn");
+    own.lifts = own.lifts || state.lifts || motions_have("y");
+    own.turns = own.turns || state.turns || motions_have("turn");
     const std::string& clip = model_.clips()[state.clip].name;
     std::string prefix = fmt::format("{}.{}{}{}.", unit_, clip, own.lifts ? ".lift" : "", own.turns ? ".turn" : "");
     if (!made_.insert(prefix).second) return prefix;
@@ -121,16 +116,6 @@ class BodyBaker {
   }
 
   bool makes(std::string_view part) const { return std::ranges::count(baked_.capsules, part, &BoneCapsule::part) > 0; }
-
-  /// New rows keep what those that they replace all said in other columns, and a track cannot go with a still axis.
-  void clear_still_columns(pack::SourceTable& table) const {
-    for (const char* column : {"base_x", "base_y", "base_z", "tip_x", "tip_y", "tip_z"}) {
-      const auto sets = [&](const pack::Row& old) { return makes(old.text("part")) && old.sets(column); };
-      if (std::ranges::none_of(sheets_["hurtboxes"].starting_with(unit_), sets)) continue;
-      table.header.cells.emplace_back(column);
-      for (pack::SourceRow& row : table.rows) row.cells.emplace_back();
-    }
-  }
 
   /// Rows are replaced part by part, so those of a part that has been dropped or renamed stay.
   void warn_of_earlier_parts() {

@@ -13,6 +13,10 @@ std::string cell_text(double value) {
   return to_string(Decimal{std::llround(std::clamp(value, -1e12, 1e12) * Decimal::scale)});
 }
 
+double number_in(const pack::Row& row, std::string_view column) {
+  return static_cast<double>(row.decimal(column).raw) / Decimal::scale;
+}
+
 void append_row(pack::SourceTable& table, std::vector<std::string> cells) {
   table.rows.push_back({table.rows.size() + 2, std::move(cells)});
 }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "bake/clips/fit.hpp"
+#include "pack/load/rows.hpp"
 #include "pack/load/source.hpp"
 
 // The tables that clips are baked into.
 
 namespace riposte::bake {
+
+double number_in(const pack::Row& row, std::string_view column);
 
 void append_row(pack::SourceTable& table, std::vector<std::string> cells);
 

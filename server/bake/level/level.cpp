@@ -225,6 +225,11 @@ class LevelBaker {
     pack::SourceTable arena{.name = "arenas",
                             .header = {1, {"id", "level"}},
                             .rows = {{2, {request_.arena, pack::level_name(baked.bytes)}}}};
+    for (std::size_t place = 0; place < roles_.size(); ++place) {
+      const std::string& name = scene_.nodes[place].name;
+      if (!roles_[place].table.empty() && roles_[place].has_meshes)
+        baked.marker_meshes.insert(name.starts_with('@') ? "@*" : name);
+    }
     baked.tables = std::move(tables_);
     baked.tables.insert(baked.tables.begin(), std::move(arena));
     return baked;

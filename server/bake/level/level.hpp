@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct BakedLevel {
   Point size;
   std::vector<pack::SourceTable> tables;  ///< The arena's row, and then those of its markers.
   std::vector<std::string> warnings;
+  std::set<std::string> marker_meshes;  ///< Patterns for the markers that are meshes, which are not to be drawn.
 };
 
 /// Errors continue a sentence about the model's file.

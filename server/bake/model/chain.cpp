@@ -43,6 +43,8 @@ Point Chain::scale_at(double seconds) const {
   return {along({1, 0, 0}), along({0, 1, 0}), along({0, 0, 1})};
 }
 
+Chain Chain::up_to(std::size_t node) const { return {{joints.begin(), std::ranges::find(joints, node, &Joint::node)}}; }
+
 std::vector<double> Chain::keyframes() const {
   std::vector<double> times;
   for (const Joint& joint : joints) {

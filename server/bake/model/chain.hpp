@@ -7,7 +7,7 @@
 
 namespace riposte::bake {
 
-/// How one node stands in its parent during a clip.
+/// How one node stands in its parent during a clip. An FBX node may take several, one after the other.
 struct Joint {
   std::size_t node = 0;
   std::optional<std::array<double, 16>> matrix;  ///< By columns. If it has one, it is not animated.
@@ -24,6 +24,8 @@ struct Chain {
   Blade carry(Blade blade, double seconds) const;
   /// How long a unit along each of the node's own axes is, in the model's space.
   Point scale_at(double seconds) const;
+  /// The part of it that leads to the space of `node`, which is one of the parents.
+  Chain up_to(std::size_t node) const;
   /// The seconds of all its keyframes, in order and each once.
   std::vector<double> keyframes() const;
 };

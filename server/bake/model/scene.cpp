@@ -5,22 +5,18 @@
 #include <fstream>
 #include <set>
 
-#include <assimp/Importer.hpp>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <fmt/format.h>
 
-#include "bake/limits.hpp"
+#include "bake/model/assimp_file.hpp"
 #include "bake/model/gltf.hpp"
+#include "bake/model/model_file.hpp"
 #include "core/text.hpp"
 
 namespace riposte::bake {
 namespace {
 
 namespace fs = std::filesystem;
-
-using Extras = std::map<std::string, std::string>;
 
 Placement combined(const Placement& outer, const Placement& inner) {
   const auto turned = [&](const Point& axis) { return Placement{outer.axes}(axis); };
@@ -43,44 +39,11 @@ Placement tidied(Placement placement) {
   return placement;
 }
 
-/// As text, if it is a number, a truth or text.
-std::optional<std::string> text_of(const aiMetadataEntry& entry) {
-  switch (entry.mType) {
-    case AI_BOOL: return *static_cast<const bool*>(entry.mData) ? "1" : "0";
-    case AI_INT32: return std::to_string(*static_cast<const std::int32_t*>(entry.mData));
-    case AI_UINT64: return std::to_string(*static_cast<const std::uint64_t*>(entry.mData));
-    case AI_FLOAT: return fmt::format("{}", *static_cast<const float*>(entry.mData));
-    case AI_DOUBLE: return fmt::format("{}", *static_cast<const double*>(entry.mData));
-    case AI_AISTRING: return static_cast<const aiString*>(entry.mData)->C_Str();
-    default: return std::nullopt;
-  }
-}
-
-Extras extras_of(const aiMetadata* data) {
-  Extras extras;
-  for (unsigned i = 0; data != nullptr && i < data->mNumProperties; ++i) {
-    if (const auto text = text_of(data->mValues[i])) extras[ascii_lower(data->mKeys[i].C_Str())] = *text;
-  }
-  return extras;
-}
-
-/// An FBX file names its unit and its axes. The other formats have metres, with y up.
+/// From the model's space to Riposte's.
 Placement placement_of_file(const aiScene& scene, const SceneCorrection& correction) {
-  const Extras settings = extras_of(scene.mMetaData);
-  const auto number = [&](const std::string& key, double usual) {
-    return settings.contains(key) ? std::strtod(settings.at(key).c_str(), nullptr) : usual;
-  };
-  Placement stated;
-  const double unit = number("unitscalefactor", 100) / 100 * correction.scale;
-  int usual_axis = 0;
-  for (const auto& [name, part] :
-       {std::pair{"coordaxis", &Point::x}, {"upaxis", &Point::y}, {"frontaxis", &Point::z}}) {
-    const auto axis = static_cast<std::size_t>(std::clamp(number(name, usual_axis++), 0.0, 2.0));
-    stated.axes.at(axis).*part = number(std::string(name) + "sign", 1) < 0 ? -unit : unit;
-  }
   const Placement y_up{{{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
   const Placement z_up{{{{-1, 0, 0}, {0, 0, -1}, {0, 1, 0}}}};
-  return combined(correction.is_z_up ? z_up : y_up, stated);
+  return combined(correction.is_z_up ? z_up : y_up, {stated_axes(scene, correction.scale)});
 }
 
 SceneMesh mesh_of(const aiMesh& mesh) {
@@ -103,9 +66,8 @@ void add_nodes(const aiNode& root, const Placement& of_root, Scene& scene) {
   for (std::vector<Waiting> waiting{{&root, std::nullopt, of_root}}; !waiting.empty();) {
     auto [node, parent, placement] = waiting.back();
     waiting.pop_back();
-    // These stand for the pivots of an FBX node, and have its name.
     const std::string name = node->mName.C_Str();
-    if (name.find("_$AssimpFbx$_") == std::string::npos) {
+    if (name.find(pivot_mark) == std::string::npos) {
       scene.nodes.push_back({name,
                              std::exchange(parent, scene.nodes.size()),
                              tidied(placement),
@@ -186,12 +148,9 @@ void add_gltf_extras(const Gltf& gltf, Scene& scene) {
 Result<Scene> read_scene(const fs::path& file, const SceneCorrection& correction) {
   const std::string extension = ascii_lower(file.extension().string());
   const bool is_gltf = extension == ".glb" || extension == ".gltf";
-  std::error_code error;
-  const std::uintmax_t bytes = fs::file_size(file, error);
-  if (error) return Error{"cannot be opened: " + error.message()};
+  if (const Result<> fits = check_model_file(file); !fits) return fits.error();
   if (!is_gltf && extension != ".fbx" && extension != ".obj")
     return Error{"is not a model: give a .glb, .gltf, .fbx or .obj file"};
-  if (bytes > max_model_bytes) return Error{fmt::format("is over {} bytes", max_model_bytes)};
   const Result<Gltf> gltf = is_gltf ? open_readable_gltf(file) : Error{};
   if (is_gltf && !gltf) return gltf.error();
   if (const Result<> checked = extension == ".obj" ? check_marker_names(file) : Done{}; !checked)
@@ -201,9 +160,9 @@ Result<Scene> read_scene(const fs::path& file, const SceneCorrection& correction
   for (const char* unwanted :
        {AI_CONFIG_IMPORT_FBX_READ_MATERIALS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS})
     importer.SetPropertyBool(unwanted, false);
-  const aiScene* read = importer.ReadFile(file.string(), aiProcess_Triangulate);
-  if (read == nullptr || read->mRootNode == nullptr)
-    return Error{"cannot be read as a model: " + printable(importer.GetErrorString())};
+  const Result<const aiScene*> imported = import_with(importer, file);
+  if (!imported) return imported.error();
+  const aiScene* read = *imported;
 
   Scene scene;
   for (const aiMesh* mesh : std::span(read->mMeshes, read->mNumMeshes)) {

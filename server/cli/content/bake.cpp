@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include "cli/content/bake_pack.hpp"
 #include "cli/content/content.hpp"
 #include "cli/content/write_rows.hpp"
-#include "cli/files.hpp"
 #include "import/csv.hpp"
+#include "import/folder.hpp"
+#include "import/generated.hpp"
 #include "import/layers.hpp"
 #include "pack/load/read_formulas.hpp"
 #include "pack/load/read_sheets.hpp"
@@ -116,6 +118,30 @@ Result<pack::Sheets> sheets_for(const BakeOptions& options) {
   return sheets;
 }
 
+/// It does nothing without --into.
+Result<> write_into(const BakeOptions& options, std::vector<pack::SourceTable>& tables) {
+  if (options.into.empty()) return Done{};
+  for (pack::SourceTable& table : tables) table.file = options.model;
+  Result<> written = write_rows(options.into, tables);
+  if (written && has_generated_rows(options.into)) {
+    pack::Source typed = import::read_typed(options.into, options.encoding);
+    warn_of(import::add_generated(typed, options.into, import::Generated::imports));
+  }
+  return written;
+}
+
+Exit bake_table(const BakeOptions& options) {
+  if (options.has_flags_for_model)
+    return refuse(
+        options.model,
+        {"is a pack, whose table clips says what to bake; it takes only --content, --watch, --encoding and --json"});
+  PackChoice choice{options.content, options.encoding};
+  choice.layers.push_back(options.model);
+  const BakeReport form = options.json ? BakeReport::json : BakeReport::table;
+  if (options.watches) watch_and_bake(choice, form);
+  return bake_pack(choice, form);
+}
+
 Exit bake_hurtboxes(const bake::Model& model, const BakeOptions& options) {
   const bool has_pack = !options.into.empty() || !options.content.empty();
   if (!has_pack && (!options.body.clips.empty() || !options.request.moveset.empty()))
@@ -129,21 +155,17 @@ Exit bake_hurtboxes(const bake::Model& model, const BakeOptions& options) {
   Result<bake::BakedBody> baked = bake::bake_body(model, options.request, options.body, *plan, *sheets);
   if (!baked) return refuse(options.model, baked.error());
   for (const std::string& warning : baked->warnings) complain("warning: " + warning);
-  for (pack::SourceTable& table : baked->tables) table.file = options.model;
-  if (!options.into.empty()) {
-    const Result<io::Copies> written = write_rows(options.into, baked->tables, options.encoding);
-    if (!written) return refuse(written.error());
-    tell_of(*written);
-  }
+  if (const Result<> written = write_into(options, baked->tables); !written) return refuse(written.error());
   print_body(*baked, model, options);
   return Exit::success;
 }
 
-}  // namespace
-
-Exit content_bake(const BakeOptions& options) {
+Exit bake_model(const BakeOptions& options) {
   const bake::BakeRequest& request = options.request;
   const bool makes_body = !options.body.unit.empty();
+  if (options.watches)
+    return refuse(options.model, {"is no pack; --watch bakes a folder or a workbook that has the table clips"});
+  if (!options.content.empty() && !makes_body) return refuse({"--content requires --hurtboxes, or a pack to bake"});
   if (!request.moveset.empty() && request.state.empty() && !makes_body)
     return refuse({"--moveset requires --state or --hurtboxes"});
   const bool lists = request.track.empty() && request.state.empty() && !makes_body;
@@ -160,12 +182,7 @@ Exit content_bake(const BakeOptions& options) {
   if (!baked) return refuse(options.model, baked.error());
   if (baked->is_in_place)
     complain(fmt::format("warning: {} does not travel in this clip, so the motion is 0", in_quotes(request.root)));
-  for (pack::SourceTable& table : baked->tables) table.file = options.model;
-  if (!options.into.empty()) {
-    const Result<io::Copies> written = write_rows(options.into, baked->tables, options.encoding);
-    if (!written) return refuse(written.error());
-    tell_of(*written);
-  }
+  if (const Result<> written = write_into(options, baked->tables); !written) return refuse(written.error());
   if (options.json) {
     print(report::to_line(to_json(*baked)));
   } else if (options.into.empty()) {
@@ -175,6 +192,15 @@ Exit content_bake(const BakeOptions& options) {
     print(fmt::format("{}, written into {}", summary_of(*baked), printable(options.into)));
   }
   return Exit::success;
+}
+
+}  // namespace
+
+Exit content_bake(const BakeOptions& options) {
+  if (ascii_lower(options.model).ends_with(".db"))
+    return refuse(options.model,
+                  {"is a SQLite pack, which has no generated rows; bake the tables that it was imported from"});
+  return has_generated_rows(options.model) ? bake_table(options) : bake_model(options);
 }
 
 }  // namespace riposte::cli

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "cli/content/bake_pack.hpp"
+#include "cli/content/write_rows.hpp"
 #include "cli/files.hpp"
 #include "core/hash.hpp"
+#include "import/assets.hpp"
 #include "import/export.hpp"
 #include "import/folder.hpp"
 #include "lab/blame.hpp"
@@ -49,6 +52,8 @@ class Outcome {
     warnings_.insert(warnings_.end(), more.begin(), more.end());
   }
 
+  void warn_of_generated() { warn(warnings_of_generated(options_.pack, has_clips_)); }
+
   Exit fail(const pack::Problems& problems) const {
     if (options_.json) {
       print(report::to_line(
@@ -79,19 +84,23 @@ class Outcome {
 
  private:
   Outcome(const ContentOptions& options, pack::Source source)
-      : options_(options), pack_(open_pack(std::move(source))) {}
+      : options_(options), has_clips_(has_clips(source)), pack_(open_pack(std::move(source))) {}
 
   const ContentOptions& options_;
+  bool has_clips_;
   pack::Problems warnings_;
   Result<pack::Pack, pack::Problems> pack_;
 };
 
-Exit convert(const ContentOptions& options, const std::function<Result<io::Copies>(const pack::Pack&)>& write) {
+Exit convert(const ContentOptions& options,
+             const std::function<Result<io::Copies>(const pack::Pack&, Outcome&)>& write) {
   Outcome outcome(options);
+  outcome.warn_of_generated();
   if (!outcome.pack()) return outcome.fail(outcome.pack().error());
   // What is written no longer shows that a table had lost its rows.
   outcome.warn(study::lost_rows_of(*outcome.pack()));
-  const Result<io::Copies> written = write(*outcome.pack());
+  outcome.warn(import::assets_of(*outcome.pack(), outcome.pack()->folders()).warnings);
+  const Result<io::Copies> written = write(*outcome.pack(), outcome);
   if (!written) {
     complain(written.error().message);
     return outcome.fail({{.file = options.out, .message = written.error().message}});
@@ -136,7 +145,13 @@ Exit content_import(const ContentOptions& options) {
   if (options.pack.layers.empty()) return refuse({"give the tables to import"});
   if (import::format_of(options.out) != import::Format::other)
     return refuse(options.out, {"import writes SQLite; `content export` writes spreadsheets"});
-  return convert(options, [&](const pack::Pack& pack) { return store::write_pack_file(pack, options.out); });
+  return convert(options, [&](const pack::Pack& pack, Outcome&) -> Result<io::Copies> {
+    io::Drafts assets;
+    if (const Result<> drafted = import::draft_assets(pack, fs::path(options.out).parent_path(), assets); !drafted)
+      return drafted.error();
+    const Result<> stored = tell_of_copies(store::write_pack_file(pack, options.out));
+    return stored ? assets.commit() : stored.error();
+  });
 }
 
 Exit content_export(const ContentOptions& options) {
@@ -146,16 +161,25 @@ Exit content_export(const ContentOptions& options) {
     return refuse(options.out, {"export writes a workbook named .xlsx, or a folder of CSV files"});
   const bool is_workbook = out.ends_with(".xlsx");
   if (const Result<> apart = check_apart(options.pack, options.out, is_workbook); !apart) return refuse(apart.error());
-  return convert(options, [&](const pack::Pack& pack) {
+  return convert(options, [&](const pack::Pack& pack, Outcome& outcome) {
     const import::Existing existing = options.replaces ? import::Existing::replace : import::Existing::refuse;
-    return (is_workbook ? import::export_workbook : import::export_folder)(pack, options.out, existing);
+    const std::optional<import::BakedApart> apart = baked_apart(options.pack, pack);
+    if (!apart && !pack["clips"].rows.empty()) {
+      outcome.warn({{.file = options.out,
+                     .message = "has its baked rows among the typed ones, where no bake replaces them. To keep them "
+                                "apart, export a pack that is not stale and has its models beside it"}});
+    }
+    return (is_workbook ? import::export_workbook : import::export_folder)(pack, options.out, existing,
+                                                                           apart ? &*apart : nullptr);
   });
 }
 
 Exit content_check(const ContentOptions& options) {
   Outcome outcome(options);
+  outcome.warn_of_generated();
   if (!outcome.pack()) return outcome.fail(outcome.pack().error());
   outcome.warn(study::warnings_of(*outcome.pack()));
+  outcome.warn(import::assets_of(*outcome.pack(), outcome.pack()->folders()).warnings);
   return outcome.succeed(options.pack.name() + " is valid");
 }
 

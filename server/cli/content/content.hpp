@@ -2,6 +2,7 @@
 
 #include "bake/clips/bake.hpp"
 #include "bake/clips/hurtboxes.hpp"
+#include "bake/draft/draft.hpp"
 #include "bake/level/level.hpp"
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
@@ -32,10 +33,21 @@ struct ContentOptions {
 };
 
 struct BakeOptions {
-  std::string model;
+  std::string model;  ///< Or the pack whose table `clips` is to be baked.
+  bool has_flags_for_model = false;
+  bool watches = false;
   bake::BakeRequest request;
   bake::BodyRequest body;
   std::vector<std::string> content;  ///< Layers that have the unit and its states, if `into` has not.
+  std::string into;
+  std::string encoding;
+  bool json = false;
+};
+
+struct DraftOptions {
+  std::string model;
+  bake::DraftRequest request;
+  std::string texture;
   std::string into;
   std::string encoding;
   bool json = false;
@@ -46,7 +58,8 @@ struct LevelOptions {
   bake::SceneCorrection correction;
   bake::LevelRequest request;
   std::string into;
-  std::string encoding;
+  bool has_no_model = false;
+  std::string texture;
   bool json = false;
 };
 
@@ -64,6 +77,7 @@ Exit content_diff(const ContentOptions& options);
 Exit content_frames(const ContentOptions& options);
 Exit content_graph(const ContentOptions& options);
 Exit content_bake(const BakeOptions& options);
+Exit content_draft(const DraftOptions& options);
 Exit content_level(const LevelOptions& options);
 Exit content_eval(const EvalOptions& options);
 Exit content_tables(bool as_sql);

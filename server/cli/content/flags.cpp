@@ -45,6 +45,10 @@ void add_scale(CLI::App& to, double& scale, const std::string& about) {
       ->capture_default_str();
 }
 
+CLI::Option* add_texture(CLI::App& to, std::string& texture) {
+  return add_path(to, "--texture", texture, "An image for a model whose file lacks its own");
+}
+
 void add_level(CLI::App& content, Action& chosen) {
   const auto options = std::make_shared<LevelOptions>();
   bake::LevelRequest& request = options->request;
@@ -67,24 +71,16 @@ void add_level(CLI::App& content, Action& chosen) {
           "--up", [options](const std::string& axis) { options->correction.is_z_up = axis == "z"; },
           "z, for a model that lies on its back")
       ->check(CLI::IsMember({"y", "z"}));
-  add_encoding(level, options->encoding);
+  CLI::Option* no_model = level.add_flag("--no-model", options->has_no_model,
+                                         "Do not give the model to clients; they draw the level's bare triangles");
+  add_texture(level, options->texture)->excludes(no_model);
   add_json(level, options->json);
 }
 
 bake::BoneChoice bone_choice(const std::string& text) {
-  const std::vector<std::string> parts = CLI::detail::split(text, ',');
-  if (parts.empty() || parts.size() > 3 || parts[0].empty())
-    throw CLI::ValidationError("--bone",
-                               in_quotes(text) + " is not a bone, a part and a radius, such as neck,head,0.1");
-  bake::BoneChoice choice{parts[0], parts.size() > 1 ? std::string(trimmed(parts[1])) : ""};
-  if (const auto part = pack::read_cell({.type = pack::Type::name}, choice.part); !part)
-    throw CLI::ValidationError("--bone", in_quotes(choice.part) + ' ' + part.error().message);
-  if (parts.size() < 3) return choice;
-  const Decimal radius = parse_decimal(trimmed(parts[2])).value_or(Decimal{});
-  if (radius.raw <= 0 || radius > Decimal::whole(50))
-    throw CLI::ValidationError("--bone", in_quotes(parts[2]) + " is not a radius from 0.0001 to 50");
-  choice.radius = static_cast<double>(radius.raw) / Decimal::scale;
-  return choice;
+  const Result<bake::BoneChoice> choice = bake::parse_bone_choice(text);
+  if (!choice) throw CLI::ValidationError("--bone", choice.error().message);
+  return *choice;
 }
 
 bake::StateClip state_clip(const std::string& text) {
@@ -115,7 +111,6 @@ CLI::Option* add_body(CLI::App& to, BakeOptions& options) {
       ->allow_extra_args(false)
       ->type_name("PATTERN")
       ->needs(unit);
-  add_layers(to, "--content", options.content, "The pack that has the unit, if --into does not")->needs(unit);
   return unit;
 }
 
@@ -124,10 +119,16 @@ void add_bake(CLI::App& content, Action& chosen) {
   bake::BakeRequest& request = options->request;
   CLI::App& bake = add_command(
       content,
-      {"bake", "Turn glTF clips into a blade's track, a motion or a unit's hurtboxes",
-       "content bake knight.glb --clip Slash --node hand.r --base 0,0,0 --tip 0,1.2,0 --track slash --into my-pack"},
+      {"bake", "Bake all that a pack's table clips asks for; or one track, motion or set of hurtboxes from a model",
+       "content bake my-pack --watch"},
       [options] { return content_bake(*options); }, chosen);
-  add_path(bake, "model", options->model, "A glTF or GLB file")->required();
+  add_path(bake, "source", options->model, "A pack; or a glTF, GLB or FBX file")->type_name("PACK|MODEL")->required();
+  bake.add_flag("--watch", options->watches, "Bake the pack again whenever its tables or its models are saved");
+  add_layers(bake, "--content", options->content, "A layer below the pack that is baked, or that --into names");
+  add_encoding(bake, options->encoding);
+  add_json(bake, options->json);
+  const char* const for_model = "Options for a model";
+  bake.option_defaults()->group(for_model);
   CLI::Option* list = bake.add_flag("--list")->description("List its clips, with their durations, and its nodes");
   CLI::Option* clip = bake.add_option("--clip", request.clip, "Left out, the only one")->type_name("NAME");
   CLI::Option* track = add_id(bake, "--track", request.track, "The track to write")->excludes(list);
@@ -147,8 +148,38 @@ void add_bake(CLI::App& content, Action& chosen) {
   add_body(bake, *options)->excludes(list, clip, track, state);
   add_scale(bake, request.scale, "Metres in the model's unit");
   add_path(bake, "--into", options->into, "The pack to write to; left out, CSV on standard output")->type_name("PACK");
-  add_encoding(bake, options->encoding);
-  add_json(bake, options->json);
+  for (CLI::Option* option : bake.get_options([&](CLI::Option* each) { return each->get_group() == for_model; }))
+    option->each([options](const std::string&) { options->has_flags_for_model = true; });
+}
+
+void add_draft(CLI::App& content, Action& chosen) {
+  const auto options = std::make_shared<DraftOptions>();
+  bake::DraftRequest& request = options->request;
+  CLI::App& draft = add_command(
+      content, {"draft", "Make a playable unit from a character's model", "content draft knight.fbx --into my-pack"},
+      [options] { return content_draft(*options); }, chosen);
+  add_path(draft, "model", options->model, "A glTF, GLB or FBX file")->required();
+  add_path(draft, "--into", options->into, "A folder to make or to add to, or a new workbook")
+      ->type_name("PACK")
+      ->required();
+  add_id(draft, "--unit", request.unit, "The unit's id; left out, the file's name");
+  draft.add_option("--attack", request.attacks, "A clip to attack with; give it again for more; left out, up to four")
+      ->allow_extra_args(false)
+      ->type_name("CLIP");
+  const auto read_clips = [&request](const std::vector<std::string>& texts) {
+    std::ranges::transform(texts, std::back_inserter(request.clips), state_clip);
+  };
+  draft
+      .add_option_function<std::vector<std::string>>("--play", read_clips,
+                                                     "The clip of idle, run, flinch or death; left out, by its name")
+      ->allow_extra_args(false)
+      ->type_name("STATE=CLIP");
+  draft.add_option("--weapon", request.weapon, "The node that strikes; left out, what the right hand holds")
+      ->type_name("NAME");
+  add_scale(draft, request.scale, "What to multiply the model's size by");
+  add_texture(draft, options->texture);
+  add_encoding(draft, options->encoding);
+  add_json(draft, options->json);
 }
 
 void add_eval(CLI::App& content, Action& chosen) {
@@ -259,6 +290,7 @@ void add_content_commands(CLI::App& content, Action& chosen) {
   commands.add_studies();
   commands.add_diff();
   add_eval(content, chosen);
+  add_draft(content, chosen);
   add_bake(content, chosen);
   add_level(content, chosen);
   const auto as_sql = std::make_shared<bool>();

@@ -44,4 +44,14 @@ PackCache::Shared PackCache::keep(Shared content) {
   return content;
 }
 
+std::shared_ptr<const PackFiles> PackCache::files() const {
+  const std::scoped_lock lock(mutex_);
+  return files_;
+}
+
+void PackCache::set_files(PackFiles files) {
+  const std::scoped_lock lock(mutex_);
+  files_ = std::make_shared<PackFiles>(std::move(files));
+}
+
 }  // namespace riposte::host

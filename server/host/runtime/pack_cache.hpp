@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "host/options.hpp"
 #include "replay/checkpoint.hpp"
 
 namespace riposte::host {
@@ -25,6 +26,10 @@ class PackCache {
 
   void replace(Shared content);
 
+  /// The files that clients may download, which are those of the current pack.
+  std::shared_ptr<const PackFiles> files() const;
+  void set_files(PackFiles files);
+
  private:
   Shared find(std::uint64_t hash, int tick_rate) const;
   Shared keep(Shared content);
@@ -32,6 +37,7 @@ class PackCache {
   mutable std::mutex mutex_;
   std::map<std::pair<std::uint64_t, int>, std::weak_ptr<const replay::Content>> in_use_;
   Shared current_;
+  std::shared_ptr<const PackFiles> files_ = std::make_shared<PackFiles>();
 };
 
 }  // namespace riposte::host

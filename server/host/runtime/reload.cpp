@@ -60,6 +60,7 @@ Reloaded reload_pack(const ServerContext& context, OnReload on_reload) {
   const PackCache::Shared content = replay::make_content(*std::move(pack), context.options.tick_rate);
   if (const auto fit = new_practice(context.options, content); !fit) return refuse({fit.error().message});
   const std::uint64_t hash = content->pack.hash();
+  context.packs.set_files(context.options.find_files(content->pack));
   context.packs.replace(content);
   if (const auto practice = context.registry.find("practice")) renew_practice(*practice, hash, on_reload);
   spdlog::info("reloaded the pack: it is {} {}", hash == old->pack.hash() ? "still" : "now", to_hex(hash));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/options.hpp"
 #include "net/listener.hpp"
 
 namespace riposte::host {
@@ -7,8 +8,8 @@ namespace riposte::host {
 /// Whether the browser client was built in.
 bool has_page();
 
-/// The browser client's files, and `/healthz`.
-net::Response answer_game_port(const net::Request& request);
+/// The browser client, the pack's files under `/files/`, and `/healthz`.
+net::Response answer_game_port(const net::Request& request, const PackFiles& files);
 
 /// One that a browser on this machine can open.
 std::string page_url(const net::Listener& listener, bool is_secure);

@@ -12,15 +12,15 @@ namespace riposte::host {
 using namespace std::chrono_literals;
 
 Result<> ReplayServer::open(const std::string& address, std::uint16_t port) {
-  auto opened =
-      net::Listener::open(loop_, address, port,
-                          {.on_request = [](const net::Request& request,
-                                            const net::Respond& respond) { respond(answer_game_port(request)); },
-                           .on_connection =
-                               [this](std::shared_ptr<net::Connection> connection) {
-                                 connections_.emplace(match::ClientId{++last_client_}, std::move(connection));
-                               },
-                           .max_message_bytes = wire::max_client_message_bytes});
+  auto opened = net::Listener::open(
+      loop_, address, port,
+      {.on_request = [this](const net::Request& request,
+                            const net::Respond& respond) { respond(answer_game_port(request, files_)); },
+       .on_connection =
+           [this](std::shared_ptr<net::Connection> connection) {
+             connections_.emplace(match::ClientId{++last_client_}, std::move(connection));
+           },
+       .max_message_bytes = wire::max_client_message_bytes});
   if (const auto* fault = std::get_if<std::string>(&opened))
     return Error{fmt::format("cannot open port {} on {}: {}", port, in_quotes(address), printable(*fault))};
   listener_ = std::get<0>(std::move(opened));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/options.hpp"
 #include "match/replay_room.hpp"
 #include "net/listener.hpp"
 
@@ -8,7 +9,8 @@ namespace riposte::host {
 /// Gives a replay room a port and a clock, on the thread that calls `run`.
 class ReplayServer {
  public:
-  explicit ReplayServer(replay::LoadedReplay loaded) : room_(std::move(loaded)) {}
+  explicit ReplayServer(replay::LoadedReplay loaded, PackFiles files = {})
+      : room_(std::move(loaded)), files_(std::move(files)) {}
 
   Result<> open(const std::string& address, std::uint16_t port);
   const net::Listener& listener() const { return *listener_; }
@@ -22,6 +24,7 @@ class ReplayServer {
 
   net::Loop loop_;
   match::ReplayRoom room_;
+  PackFiles files_;
   match::Output output_;
   std::unique_ptr<net::Listener> listener_;
   std::map<match::ClientId, std::shared_ptr<net::Connection>> connections_;

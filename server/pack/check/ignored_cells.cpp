@@ -124,7 +124,8 @@ void check_hitbox_cells(const RowCheck& row, const Uses& /*uses*/) {
 }
 
 void check_motion_cells(const RowCheck& row, const Uses& /*uses*/) {
-  row.only_if(row.sets("x") || row.sets("z"), {"stop_distance"}, "the motion has an x or a z");
+  row.only_if(row.sets("x") || row.sets("z"), {"stop_distance"},
+              "the motion has an x or a z, typed or baked from a clip that travels");
   row.only_if(row->decimal("opens") != row->decimal("closes"), {"curve"}, "its window is longer than a point");
 }
 

@@ -84,10 +84,12 @@ Subjects reached_from(Subjects subjects, const Pack& first, const Pack& second, 
 }
 
 bool bears_on(const Change& change, const Subjects& subjects) {
-  if (change.table == "settings") return !change.row.starts_with("practice_");
+  if (change.table == "settings") return !change.row.starts_with("practice_") && change.row != "camera";
   const bool is_of_the_match =
       change.table == "variables" || change.table == "timers" || change.table.starts_with("loadout");
-  const bool is_for_show = change.column == "animation" || (change.column == "name" && change.table != "cues");
+  const bool is_for_show = change.table == "models" || change.table == "clips" || change.column == "model" ||
+                           change.column == "animation" || (change.table == "items" && change.column == "bone") ||
+                           (change.column == "name" && change.table != "cues");
   const auto is_used = [&](const Row* row) { return row != nullptr && subjects.contains(subject_of(*row)); };
   return !is_for_show && (is_of_the_match || is_used(change.before) || is_used(change.after));
 }

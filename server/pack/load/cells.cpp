@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
@@ -160,6 +161,19 @@ CellText read_number(const Column& column, std::string_view text) {
   return to_string(*value);
 }
 
+/// The file is given to anyone who asks, so it must be one of the pack's own.
+CellText read_path(const Column& column, std::string_view text) {
+  // Windows writes backslashes, and its "Copy as path" adds quotes.
+  const std::string path = replaced(replaced(text, "\\", "/"), "\"", "");
+  const std::string plain = std::filesystem::path(path).lexically_normal().generic_string();
+  if (plain.starts_with('/') || plain.starts_with("../") || plain.find(':') != std::string::npos)
+    return Refusal{"is not under the pack's folder; copy the file there, and give its path from there"};
+  const auto ends_it = [lower = ascii_lower(plain)](std::string_view ending) { return lower.ends_with(ending); };
+  if (std::ranges::none_of(column.words, ends_it))
+    return Refusal{fmt::format("does not end in one of {}", fmt::join(column.words, ", "))};
+  return plain;
+}
+
 CellText read_by_type(const Column& column, std::string_view text) {
   switch (column.type) {
     case Type::id: return read_id(column, text);
@@ -167,6 +181,7 @@ CellText read_by_type(const Column& column, std::string_view text) {
     case Type::names: return read_names(column, text);
     case Type::steps: return read_steps(with_plain_colons(with_plain_spaces(text)));
     case Type::text: return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
+    case Type::file: return read_path(column, text);
     case Type::choice: return read_choice(column, text);
     case Type::trigger: return read_trigger(with_plain_colons(text));
     case Type::condition:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -56,6 +57,8 @@ struct SourceTable {
   /// For the rows that the nodes of a level's model give: its arena. They replace just those of that which have a
   /// `node`.
   std::string imported_arena;
+  /// A command has made it, and no designer.
+  bool is_generated = false;
 };
 
 /// The bytes of the level of that name, if they are there. An error names the file.
@@ -67,6 +70,8 @@ struct Source {
   std::vector<LevelFinder> level_finders;
   /// It is a recording's, which has only the level that its match was played on.
   bool may_lack_levels = false;
+  /// Where each of its layers keeps the files that cells name, from the lowest up.
+  std::vector<std::filesystem::path> folders;
 };
 
 }  // namespace riposte::pack

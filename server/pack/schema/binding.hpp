@@ -49,6 +49,11 @@ struct Described : Column {
     return std::move(*this);
   }
 
+  Described shown() && {
+    is_shown = true;
+    return std::move(*this);
+  }
+
   /// Moves the last binding into a larger record, once for each of these parts of that record.
   template <class... Parts>
   Described in(Parts... parts) && {

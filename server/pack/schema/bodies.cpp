@@ -36,6 +36,7 @@ Table parts() {
       required(text("part", Type::name, "The part, as in `hurtboxes`.")).to(&T::part),
       decimal("damage_scale", "1", factor, "What the damage of a contact with it is multiplied by.")
           .varies(with::two_units | with::skill | with::crit)
+          .shown()
           .to(&T::damage_scale),
       whole("hp", "0", points, "The damage that breaks it. With 0, none does.").to(&T::hp),
       option<sim::Breaking>("when_broken", "Whether it can still be hit once it has broken.").to(&T::when_broken),

@@ -59,6 +59,10 @@ inline Described choice(std::string_view name, std::vector<std::string_view> wor
   return {{.name = name, .type = Type::choice, .words = std::move(words), .about = about}};
 }
 
+inline Described file(std::string_view name, std::vector<std::string_view> endings, std::string_view about) {
+  return {{.name = name, .type = Type::file, .words = std::move(endings), .about = about, .is_shown = true}};
+}
+
 /// Some of an enum's names.
 template <class Enum>
 std::vector<std::string_view> words_from(Enum first, Enum last) {
@@ -81,6 +85,7 @@ Described option(std::string_view name, std::string_view about) {
 
 inline Described id() { return required(text("id", Type::id, "What other rows call it.")); }
 inline Described moveset() { return required(reference("moveset", "movesets", "The moveset.")); }
+inline Described model(std::string_view about) { return reference("model", "models", about).shown(); }
 inline Described tags(std::string_view name, std::string_view about) { return text(name, Type::names, about); }
 inline Described required_tags(std::string_view about) {
   return tags("requires", about).to(&sim::TagTest::required, tag_set);
@@ -130,5 +135,7 @@ std::vector<Table> item_tables();
 std::vector<Table> formula_tables();
 std::vector<Table> match_tables();
 std::vector<Table> mode_tables();
+std::vector<Table> look_tables();
+Table clip_table();
 
 }  // namespace riposte::pack::columns

@@ -20,7 +20,9 @@ Table items() {
             "The most that a unit carries. Blank: 1 of a weapon, gear or an instant, and otherwise 100.")
           .to(&T::stack),
       text("equip_slot", Type::name, "Where gear is worn. One piece fits each.").to(&T::place, equip_slot),
-      reference("moveset", "movesets", "The moveset that it brings while it is in use.").to(&T::moveset, initial_state),
+      reference("moveset", "movesets", "The moveset that it brings while it is in use.")
+          .to(&T::moveset, initial_state)
+          .shown(),
       whole("layer", "1", between(0, sim::max_layers - 1), "The layer in which that runs. 0 is the base.")
           .to(&T::layer),
       tags("tags", "Tags that it gives while it is in use.").to(&T::tags, tag_set),
@@ -31,7 +33,9 @@ Table items() {
             "Rounds that a weapon holds. With 0 it fires straight from the inventory.")
           .to(&T::magazine),
       reference("ammo", "items", "What it fires. Blank: it never runs out of spares.").to(&T::ammo),
-      condition("A unit picks it up only while this holds.").varies(with::one_unit).to(&T::when)};
+      condition("A unit picks it up only while this holds.").varies(with::one_unit).to(&T::when),
+      model("What clients draw it as, on the ground and while it is a unit's weapon."),
+      text("bone", Type::text, "The bone of a unit that holds that model. Blank: the right hand.").shown()};
   return {"items", "Weapons, gear, consumables and ammunition.", 1, columns};
 }
 

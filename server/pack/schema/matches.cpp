@@ -49,7 +49,8 @@ Table arenas() {
           .to(&T::plane),
       text("level", Type::name, "The mesh that `content level` has imported, by its hash. It takes the floor's place."),
       decimal("max_slope", "50", between(5, 80), "The steepest part of that which can be walked up, in degrees.")
-          .to(&T::max_gradient, gradient)};
+          .to(&T::max_gradient, gradient),
+      model("What clients draw in place of its level.")};
   return {"arenas", "Places to fight in.", 1, columns};
 }
 

@@ -24,6 +24,8 @@ std::string values_text(const Column& column) {
                                   : fmt::format("any of `{}`", fmt::join(column.words, "`, `"));
     case Type::steps: return "steps between spaces";
     case Type::text: return "text";
+    case Type::file:
+      return fmt::format("[path](../designers/looks.md#files) of a `{}`", fmt::join(column.words, "`, `"));
     case Type::choice:
       return fmt::format("`{}`{}", fmt::join(column.words, "`, `"), column.is_open ? ", or an id in `stats`" : "");
     case Type::condition: return "[condition](../designers/formulas.md#conditions)";

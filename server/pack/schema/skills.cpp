@@ -50,7 +50,9 @@ Table skills() {
       decimal("range", "", distance,
               "Metres from its axis to an enemy's body within which the AI uses it. Blank: from its reach.")
           .to(&T::range),
-      whole("charges", "1", between(1, 100), "Uses that it holds. They come back one at a time.").to(&T::charges),
+      whole("charges", "1", between(1, 100), "Uses that it holds. They come back one at a time.")
+          .to(&T::charges)
+          .shown(),
       text("cooldown_group", Type::name, "Using it keeps every skill of this group from beginning.")
           .to(&T::group, cooldown_group),
       decimal("group_cooldown", "", period, "For this many seconds. Blank: its `cooldown`.")
@@ -81,7 +83,8 @@ Table skills() {
                 "The type of all its damage. Blank: `physical` for `phy_damage`, and `magic` for `magic_damage`.",
                 {"physical", "magic"})
           .to(&T::damage_type),
-      condition("It can begin only while this holds.").varies(with::two_units | with::skill).to(&T::when)};
+      condition("It can begin only while this holds.").varies(with::two_units | with::skill).to(&T::when),
+      text("name", Type::text, "A name for players to see.").shown()};
   return with_parts({"skills", "What an attack or an ability does, apart from how it moves.", 1, columns}, &T::tags,
                     first_rank);
 }
@@ -218,6 +221,7 @@ Table projectiles() {
   Table table{"projectiles", "Missiles, hitscans and areas. A contact does the damage of the skill that shot it.", 1,
               columns};
   for (const Column& column : blow_columns()) table.columns.push_back(column);
+  table.columns.push_back(model("What clients draw it as. It flies toward the model's +z."));
   return with_parts(std::move(table), &T::properties);
 }
 

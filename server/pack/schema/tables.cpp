@@ -9,6 +9,18 @@ namespace riposte::pack {
 
 using namespace columns;
 
+namespace {
+
+Column camera() {
+  Column column = choice("camera", {"orbit", "shoulder", "first_person", "top_down", "side"},
+                         "Where the browser client puts a player's [camera](../designers/looks.md#the-camera).")
+                      .shown();
+  column.fallback = column.words.front();
+  return column;
+}
+
+}  // namespace
+
 std::optional<std::size_t> Table::find(std::string_view column) const {
   const auto found = std::ranges::find(columns, column, &Column::name);
   if (found == columns.end()) return std::nullopt;
@@ -26,7 +38,7 @@ std::span<const Table> all_tables() {
     std::vector<Table> all;
     for (const std::vector<Table>& some :
          {unit_tables(), moveset_tables(), body_tables(), skill_tables(), effect_tables(), item_tables(),
-          formula_tables(), match_tables(), mode_tables()})
+          formula_tables(), match_tables(), mode_tables(), look_tables()})
       all.insert(all.end(), some.begin(), some.end());
     for (Table& table : all) {
       for (Column& key : std::span(table.columns).first(table.key_columns)) key.is_plain = true;
@@ -84,6 +96,7 @@ const Table& setting_keys() {
           decimal("noise_range", "15", distance, "Likewise, an enemy that releases a skill or lands a blow.")
               .to(&sim::SightSettings::noise_range)
               .in(&T::sight),
+          camera(),
           reference("practice_unit", "units", "What a practice match gives its guests. Blank: the first unit by id."),
           reference("practice_opponent", "units", "What it sets against them. Blank: the same as `practice_unit`.")}};
   return keys;

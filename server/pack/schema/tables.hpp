@@ -21,6 +21,7 @@ enum class Type : std::uint8_t {
   name,       ///< Text that names something with no row of its own, such as a slot or a cue.
   names,      ///< Names between spaces, in no order.
   text,       ///< Anything.
+  file,       ///< A path under the pack's folder, that ends in one of the column's `words`.
   choice,     ///< One of the column's `words`.
   trigger,    ///< Such as `press:attack`.
   steps,      ///< The steps of a sequence, between spaces.
@@ -70,6 +71,7 @@ struct Column {
   std::function<Place(const Row&, const Sheets&)> place;
   bool is_plain = false;  ///< It takes a number and no formula, as every key does.
   bool is_open = false;   ///< A choice that also takes the ids of `stats`, which only the whole pack can check.
+  bool is_shown = false;  ///< Clients are sent its text, as they are that of a `client_` column.
 };
 
 constexpr bool takes_formulas(Type type) { return type >= Type::condition && type != Type::flag; }

@@ -135,7 +135,8 @@ Table units() {
       whole("fall_damage", "0", points,
             "The damage of a landing. In a formula, `fall_height` is the drop in metres that would give its speed.")
           .varies(with::one_unit | with::fall)
-          .to(&T::fall_damage)};
+          .to(&T::fall_damage),
+      model("What clients draw it as. It plays the clips that its states name.")};
   return {"units", "What can be spawned.", 1, columns};
 }
 

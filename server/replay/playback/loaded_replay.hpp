@@ -9,7 +9,7 @@ struct LoadedReplay {
   std::unique_ptr<ReplayCursor> recorded;
   std::unique_ptr<ReplayCursor> changed;  ///< Null unless other tables were given.
   wire::Timeline timeline;
-  std::vector<std::string> caveats;  ///< Each continues a sentence about the file.
+  std::vector<wire::Mark> changed_marks;  ///< What that one's timeline has in place of the recorded marks.
 };
 
 /// It plays the recording through once, and leaves the cursors at its start. `other` may be null.

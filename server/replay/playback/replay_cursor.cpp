@@ -15,6 +15,7 @@ Result<std::unique_ptr<ReplayCursor>> ReplayCursor::open(const std::filesystem::
     Result<WhatIfPlayer> what_if = WhatIfPlayer::open(cursor->reader_->header(), *own, *shown);
     if (!what_if) return what_if.error();
     cursor->what_if_ = std::make_unique<WhatIfPlayer>(*std::move(what_if));
+    cursor->what_if_->explain();
     cursor->own_ = std::move(own);
     cursor->shown_ = std::move(shown);
   }
@@ -73,6 +74,29 @@ void ReplayCursor::seek(Tick tick) {
   }
   events_ = {};
   notes_ = {};
+}
+
+Result<Branch> ReplayCursor::branch(Tick tick) {
+  if (!what_if_) return Error{"this release cannot simulate the recording"};
+  const Tick playhead = tick_;
+  seek(tick);
+  WhatIfPlayer::Bookmark there = what_if_->bookmark();
+  seek(playhead);
+  // To a client, tick 0 means that it has no world yet.
+  if (there.world.tick != tick || tick == Tick{})
+    return Error{"the recording has no tick " + std::to_string(number(tick))};
+  Result<Reader> reader = Reader::open(file_);
+  if (!reader) return Error{"the recording " + reader.error().message};
+  const Result<sim::World> empty = empty_world(reader->header(), own_->definitions);
+  if (!empty) return Error{"the recording has changed since it was opened"};
+  reader->seek(tick);
+  Branch made;
+  made.start.content = shown_;
+  made.start.world = std::move(there.world);
+  made.start.names = std::move(there.names);
+  made.commands =
+      std::make_unique<RecordedCommands>(*std::move(reader), own_, shown_, empty->arena, std::move(there.renumbering));
+  return made;
 }
 
 wire::VisibleWorld ReplayCursor::view() const {

@@ -24,6 +24,9 @@ class WhatIfPlayer {
   const wire::Names& names() const { return names_; }
   /// Of the last tick.
   std::span<const Event> events() const { return events_; }
+  /// As a stepper's.
+  void explain() { stepper_.explain(); }
+  std::span<const sim::Explanation> explanations() const { return stepper_.explanations(); }
 
   /// All that it needs to go on from where it is.
   struct Bookmark {

@@ -87,6 +87,7 @@ bool react(const TickContext& ctx, Unit& unit, Machine& machine, Trigger trigger
 }
 
 void die(const TickContext& ctx, Unit& unit, const Source& killer, const Hit& blow, bool from_front) {
+  ctx.explain_next_event(killer.skill, blow.damage);
   ctx.emit({.kind = EventKind::death, .unit = unit.id, .other = killer.unit});
   ctx.scratch.deaths.push_back({ctx.place_of(unit), killer, blow});
   keep_last_moment(ctx, unit);

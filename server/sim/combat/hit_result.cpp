@@ -124,7 +124,7 @@ void decide_hit_result(const TickContext& ctx, Contact& contact) {
   contact.crit = lands && !ctx.is_predicted() &&
                  ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
   Situation situation = situation_of(ctx.world, source, victim.id, hit_of(contact, 0));
-  work_out_damage(ctx, contact, situation, ctx.explain_next_event());
+  work_out_damage(ctx, contact, situation, ctx.explain_next_event(source.skill));
   if (properties.formulas != HitFormulas{}) {
     situation.hit = hit_of(contact, contact.force);
     vary_properties(ctx, contact, situation);

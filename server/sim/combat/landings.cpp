@@ -6,14 +6,21 @@ namespace riposte::sim {
 namespace {
 
 void hurt_by_fall(const TickContext& ctx, Unit& unit, Fixed height) {
-  const Decimal amount = number_of(ctx, ctx.type_of(unit).fall_damage, [&] {
-    Situation situation = situation_of(unit);
-    situation.amount = to_exact(height.to_decimal());
-    return situation;
-  });
-  const std::int64_t damage = amount.whole_part();
+  const auto situation = [&] {
+    Situation fallen = situation_of(unit);
+    fallen.amount = to_exact(height.to_decimal());
+    return fallen;
+  };
+  const Amount& fall_damage = ctx.type_of(unit).fall_damage;
+  Working steps;
+  const std::int64_t damage =
+      number_of(ctx, fall_damage, situation, ctx.scratch.explains ? &steps : nullptr, "fall_damage").whole_part();
   if (damage <= 0) return;
   const Source credited = killer_of_fallen(ctx, unit);
+  if (Working* working = ctx.explain_next_event(credited.skill)) {
+    *working = {"it lands as if from a height of " + to_string(height.to_decimal()) + " m",
+                steps.empty() ? "fall_damage = " + to_string(fall_damage.value) : steps.front()};
+  }
   ctx.emit({.kind = EventKind::fall, .unit = unit.id, .other = credited.unit, .amount = damage});
   ctx.scratch.damage_shares.push_back({&credited, damage});
   take_damage(ctx, unit);

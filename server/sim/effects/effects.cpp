@@ -55,7 +55,8 @@ class Receiver {
   static Hit hit_of(const PendingEffect& pending) { return hit_by(pending.source, pending.amount.whole_part()); }
 
   void report(EventKind kind, const PendingEffect& pending, std::int64_t amount) const {
-    if (Working* working = kind != EventKind::immune && pending.explanation > 0 ? ctx_.explain_next_event() : nullptr)
+    const bool is_explained = kind != EventKind::immune && pending.explanation > 0;
+    if (Working* working = is_explained ? ctx_.explain_next_event(pending.source.skill) : nullptr)
       *working = ctx_.scratch.workings[pending.explanation - 1];
     ctx_.emit({.kind = kind,
                .unit = pending.source.unit,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/ids.hpp"
+#include "sim/defs/indices.hpp"
 
 namespace riposte::sim {
 
@@ -16,6 +17,8 @@ struct Explanation {
   std::string rule;
   Working working;
   std::vector<UnitId> recipients;  ///< Of a rule: whom each line is about, if anyone.
+  SkillIndex skill{};              ///< What the attacker, the killer or an effect's source used.
+  std::int64_t blow = 0;           ///< Of a death: the damage that is credited with it, or 0 below the kill height.
 };
 
 }  // namespace riposte::sim

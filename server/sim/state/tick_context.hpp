@@ -82,8 +82,10 @@ struct TickContext {
     scratch.events.push_back(event);
   }
   /// Where to write how the next event came about, or null if no one has asked. It lasts until the next call.
-  Working* explain_next_event() const {
-    return scratch.explains ? &scratch.explanations.emplace_back(Explanation{scratch.events.size()}).working : nullptr;
+  Working* explain_next_event(SkillIndex skill, std::int64_t blow = 0) const {
+    if (!scratch.explains) return nullptr;
+    return &scratch.explanations.emplace_back(Explanation{.event = scratch.events.size(), .skill = skill, .blow = blow})
+                .working;
   }
 
   std::uint32_t posted_count() const { return static_cast<std::uint32_t>(scratch.posted.size()); }

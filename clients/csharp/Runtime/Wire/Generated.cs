@@ -12,7 +12,7 @@ namespace Riposte
         Launch, Impact, Item, Vanish, Assist, Score, Round, RoundEnd, Team, Loadout, Zone, DivisionByZero, PartBreak,
         Attach, Detach, Bounce, Fall, }
     public enum ItemKind { Weapon, Gear, Consumable, Ammo, Instant, }
-    public enum MarkKind { Note, Hit, Death, Parting, }
+    public enum MarkKind { Note, Hit, Death, Parting, Guard, Damage, Heal, }
     public enum ArenaPlane { None, XY, ZY, }
     public enum ProjectileKind { Missile, Hitscan, Area, Aura, }
     /// <summary>What a button first leads to, so that a client can choose a fitting key for it in any
@@ -54,7 +54,9 @@ namespace Riposte
         /// <summary>An index into Description.buttons.</summary>
         public int Button; public ButtonRole Role;
         /// <summary>One more than the index of the slot whose skill it begins, or 0.</summary>
-        public int Slot; }
+        public int Slot;
+        /// <summary>Likewise, the others that it may begin, such as when it is held.</summary>
+        public int[] OtherSlots; }
     /// <summary>What a client needs to know of the pack. Snapshots and events give indices into these
     /// lists.</summary>
     public sealed partial class Description { public ulong PackHash;
@@ -102,7 +104,13 @@ namespace Riposte
         public int UnitType;
         /// <summary>The ids of the modes in which a player can choose it.</summary>
         public string[] Modes; }
-    public struct Mark { public uint Tick; public MarkKind Kind; public string Text; }
+    public struct Mark { public uint Tick; public MarkKind Kind; public string Text;
+        /// <summary>The unit that it befell, or 0.</summary>
+        public uint Unit;
+        /// <summary>The unit that did it, or 0.</summary>
+        public uint Other;
+        /// <summary>The steps that led to its amount.</summary>
+        public string[] Details; }
     public sealed partial class Moveset { public string Id;
         /// <summary>The buttons that it answers to, starting with those of its initial state.</summary>
         public ButtonControl[] Controls; }
@@ -117,7 +125,7 @@ namespace Riposte
     public struct Playback { public bool Playing;
         /// <summary>A percentage.</summary>
         public uint Speed;
-        /// <summary>The unit that a snapshot's `own` is about, or 0.</summary>
+        /// <summary>The unit that `own` is about in this connection's snapshots, or 0.</summary>
         public uint Inspected; }
     public sealed partial class ProjectileType { public string Id; public ProjectileKind Kind; public float Radius;
         public AreaShape Shape;
@@ -138,14 +146,26 @@ namespace Riposte
         public int Passes; }
     public sealed partial class State { public string Moveset; public string Id; public string Animation;
         /// <summary>Its length at speed 1, at the match's tick rate.</summary>
-        public uint Ticks; public StateWindow[] Windows; public Hitbox[] Hitboxes; }
+        public uint Ticks; public StateWindow[] Windows; public Hitbox[] Hitboxes;
+        /// <summary>Whether its root motion moves the unit up or down, and turns it. An animator takes those out of
+        /// the clip.</summary>
+        public bool Lifts; public bool Turns; }
     /// <summary>Follows a connection's first Welcome, if the server plays a recording.</summary>
     public sealed partial class Timeline { public uint FirstTick; public uint LastTick;
         /// <summary>Whether the match "changed" is there to be joined too: the same inputs on other
         /// tables.</summary>
         public bool Compared;
         /// <summary>By tick.</summary>
-        public Mark[] Marks; }
+        public Mark[] Marks;
+        /// <summary>The name of the recording's file.</summary>
+        public string Name;
+        /// <summary>What is amiss with the file, such as damage. Each continues a sentence that starts with its
+        /// name.</summary>
+        public string[] Caveats;
+        /// <summary>If it is compared, the lines that say how the two differ.</summary>
+        public string[] Comparison;
+        /// <summary>Whether this match is simulated again, and so a unit of it can be taken over.</summary>
+        public bool Simulated; }
     public sealed partial class ModeTimer { public string Id; public string Name; }
     public sealed partial class Track { public string Id; public TrackKey[] Keys; }
     public struct TrackKey { public float Time; public Vec3 Base; public Vec3 Tip; }
@@ -220,7 +240,7 @@ namespace Riposte.Wire
         public static readonly Func<Table, Content> Content = t => new Content { Hash = t.ULong(0),
             Description = t.Child(1).Required, Fields = t.Vector(2, 1), };
         public static readonly Func<Table, ButtonControl> ButtonControl = t => new ButtonControl {
-            Button = t.Byte(0), Role = (ButtonRole)t.Byte(1), Slot = t.Int(2), };
+            Button = t.Byte(0), Role = (ButtonRole)t.Byte(1), Slot = t.Int(2), OtherSlots = t.Vector(3).Indices(), };
         public static readonly Func<Table, Description> Description = t => new Description { PackHash = t.ULong(0),
             Buttons = t.Vector(1).Texts(), Cues = t.Vector(2).Texts(), UnitTypes = t.Vector(3).ToArray(UnitType),
             States = t.Vector(4).ToArray(State), Tracks = t.Vector(5).ToArray(Track),
@@ -249,7 +269,7 @@ namespace Riposte.Wire
         public static readonly Func<Table, Loadout> Loadout = t => new Loadout { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, UnitType = t.Int(2), Modes = t.Vector(3).Texts(), };
         public static readonly Func<Table, Mark> Mark = t => new Mark { Tick = t.UInt(0), Kind = (MarkKind)t.Byte(1),
-            Text = t.Vector(2, 1).Text, };
+            Text = t.Vector(2, 1).Text, Unit = t.UInt(3), Other = t.UInt(4), Details = t.Vector(5).Texts(), };
         public static readonly Func<Table, Moveset> Moveset = t => new Moveset { Id = t.Vector(0, 1).Text,
             Controls = t.Vector(1).ToArray(ButtonControl), };
         public static readonly Func<Table, PartType> PartType = t => new PartType { Part = t.Int(0), Hp = t.Int(1),
@@ -271,9 +291,12 @@ namespace Riposte.Wire
             Travel = Vec3(t.Struct(5)), Passes = t.Byte(6), };
         public static readonly Func<Table, State> State = t => new State { Moveset = t.Vector(0, 1).Text,
             Id = t.Vector(1, 1).Text, Animation = t.Vector(2, 1).Text, Ticks = t.UInt(3),
-            Windows = t.Vector(4).ToArray(StateWindow), Hitboxes = t.Vector(5).ToArray(Hitbox), };
+            Windows = t.Vector(4).ToArray(StateWindow), Hitboxes = t.Vector(5).ToArray(Hitbox), Lifts = t.Bool(6),
+            Turns = t.Bool(7), };
         public static readonly Func<Table, Timeline> Timeline = t => new Timeline { FirstTick = t.UInt(0),
-            LastTick = t.UInt(1), Compared = t.Bool(2), Marks = t.Vector(3).ToArray(Mark), };
+            LastTick = t.UInt(1), Compared = t.Bool(2), Marks = t.Vector(3).ToArray(Mark),
+            Name = t.Vector(4, 1).Text, Caveats = t.Vector(5).Texts(), Comparison = t.Vector(6).Texts(),
+            Simulated = t.Bool(7), };
         public static readonly Func<Table, ModeTimer> ModeTimer = t => new ModeTimer { Id = t.Vector(0, 1).Text,
             Name = t.Vector(1, 1).Text, };
         public static readonly Func<Table, Track> Track = t => new Track { Id = t.Vector(0, 1).Text,

@@ -78,6 +78,7 @@ namespace Riposte.Wire
         public byte[] ToBytes() => Count == 0 ? Array.Empty<byte>() : Bytes.ToArray();
         public T[] ToArray<T>(Func<Table, T> read) => Map((v, i) => read(v.Table(i)));
         public T[] Structs<T>(Func<Table, T> read) => Map((v, i) => read(new Table(v.buffer, v.At(i), true)));
+        public int[] Indices() => Map((v, i) => new Table(v.buffer, v.At(i), true).Int(0));
         public string[] Texts() => Map((v, i) => v.buffer.VectorAt(v.buffer.Follow(v.At(i)), 1).Text);
 
         long At(int index) => start + (long)index * stride;
