@@ -21,14 +21,18 @@ set(page ${CMAKE_CURRENT_BINARY_DIR}/page)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${clients}/web/src/*.* ${clients}/typescript/src/*.ts
      ${clients}/typescript/generate ${clients}/typescript/tools/*.js)
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.fbs ${PROJECT_SOURCE_DIR}/proto/*.csv)
+set(built "")
+foreach(name page.js page.css draco_wasm_wrapper.js draco_decoder.wasm)
+  list(APPEND built ${page}/${name} ${page}/${name}.gz ${page}/${name}.br)
+endforeach()
 add_custom_command(
-  OUTPUT ${page}/page.js ${page}/page.css
+  OUTPUT ${built}
   COMMAND ${CMAKE_COMMAND} -E env RIPOSTE_WASM=${wasm_file} ${NPM} run --silent generate --workspace typescript
-  COMMAND ${NPM} run --silent build --workspace web -- --outdir=${page}
+  COMMAND ${NPM} run --silent build --workspace web -- ${page}
   WORKING_DIRECTORY ${clients}
   DEPENDS ${page_sources} ${schemas} ${clients}/node_modules/.package-lock.json ${clients}/web/package.json
-          ${wasm_file}
+          ${clients}/web/build.js ${wasm_file}
   COMMENT "Bundling the browser client")
-add_custom_target(riposte_page DEPENDS ${page}/page.js ${page}/page.css)
+add_custom_target(riposte_page DEPENDS ${built})
 add_dependencies(riposte_page riposte_wasm)
-set(page_files ${clients}/web/src/index.html ${page}/page.js ${page}/page.css)
+set(page_files ${clients}/web/src/index.html ${built})

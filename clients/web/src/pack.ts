@@ -4,7 +4,8 @@ import { Vector3 } from "three";
 export type State = Description["states"][number];
 export type Hitbox = State["hitboxes"][number];
 type Hurtbox = Description["unitTypes"][number]["hurtboxes"][number]["boxes"][number];
-export type Control = Description["movesets"][number]["controls"][number];
+/** The cells of a row that clients are sent. Those that are blank or have their default are missing. */
+export type Row = Partial<Record<string, string>>;
 
 export interface Pose {
   base: Vector3;
@@ -18,7 +19,7 @@ const mostOverhang = 0.35;
 
 /** What the page looks up in a description. The `client_` columns that it reads are listed in docs/clients/page.md. */
 export class Pack {
-  private readonly rows = new Map<string, Record<string, string>[]>();
+  private readonly rows = new Map<string, Row[]>();
 
   constructor(readonly ids: Description) {
     for (const { tableName, cells } of ids.clientRows) {
@@ -28,8 +29,21 @@ export class Pack {
     }
   }
 
+  rowsOf(table: string): Row[] {
+    return this.rows.get(table) ?? [];
+  }
+
+  row(table: string, id: string | undefined): Row | undefined {
+    return id === undefined ? undefined : this.rowsOf(table).find((row) => row.id === id);
+  }
+
+  /** The row of `models` that a unit, an item, a projectile or an arena names. */
+  modelOf(table: string, id: string | undefined): Row | undefined {
+    return this.row("models", this.row(table, id)?.model);
+  }
+
   cell(table: string, column: string, where: Record<string, string>): string {
-    const fits = (row: Record<string, string>): boolean =>
+    const fits = (row: Row): boolean =>
       column in row && Object.entries(where).every(([key, value]) => row[key] === value);
     return this.rows.get(table)?.find(fits)?.[column] ?? "";
   }
@@ -106,18 +120,20 @@ export class Pack {
     return new Set(parts.filter(isOutlying).map(({ part }) => part));
   }
 
-  /** The name of a part that was hit. It is empty for a unit's bulkiest part, where a hit is nothing special. */
+  /** The name of a part that was hit. It is empty unless a hit there is special: the part scales damage, breaks or blocks. */
   partName(type: number, part: number): string {
-    const bulk = ({ track, radius }: Hurtbox): number => {
-      const { base, tip } = this.pose(track, 0);
-      return radius ** 2 * (base.distanceTo(tip) + (4 / 3) * radius);
-    };
-    const boxes = [...(this.ids.unitTypes[type].hurtboxes.at(0)?.boxes ?? [])];
-    const bulkiest = boxes.sort((first, second) => bulk(second) - bulk(first)).at(0);
-    return part === 0 || part === bulkiest?.part ? "" : (this.ids.parts.at(part - 1) ?? "");
+    const { id: unit, parts } = this.ids.unitTypes[type];
+    const name = part === 0 ? "" : (this.ids.parts.at(part - 1) ?? "");
+    const isSpecial = parts.some((each) => each.part === part && (each.hp > 0 || each.blocks));
+    return isSpecial || this.cell("parts", "damage_scale", { unit, part: name }) !== "" ? name : "";
   }
 }
 
 export function isOpen(window: { opens: number; closes: number }, time: number): boolean {
   return window.opens <= time && time <= window.closes;
+}
+
+/** Of one of the pack's files. */
+export function addressOf(file: string): string {
+  return `files/${file.split("/").map(encodeURIComponent).join("/")}`;
 }

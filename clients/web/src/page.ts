@@ -1,9 +1,10 @@
-import { ErrorCode, type Join, type Session, type Status } from "@riposte/client";
+import { type Epoch, ErrorCode, type Join, type Session, type Status } from "@riposte/client";
 
 import { LagPanel } from "./hud/lag-panel.js";
-import { resultOf } from "./hud/scoreboard.js";
+import { type Result, resultOf } from "./hud/scoreboard.js";
 import { Screens } from "./hud/screens.js";
 import { Pack } from "./pack.js";
+import { recall, remember } from "./storage.js";
 import { Theatre } from "./theatre.js";
 import { Visit } from "./visit.js";
 
@@ -29,6 +30,26 @@ function titleOf(status: Status, { epoch, errorCode }: Session): string {
   return errorCode === ErrorCode.Kicked ? "Removed from the match" : epoch ? "Disconnected" : "Refused";
 }
 
+/** The server words its refusal of a token for a programmer, who finds that in the console. */
+function detailOf(reason: string, { errorCode }: Session): string {
+  if (errorCode === ErrorCode.BadToken) {
+    console.warn(reason);
+    return /expired/.test(reason) ? "It has expired." : "Part of it may have been cut off when it was copied.";
+  }
+  const lacksToken = errorCode === ErrorCode.NoSuchMatch && !tokenInAddress();
+  return sentenceOf(reason) + (lacksToken ? " To join a match, add #token=TOKEN to the address." : "");
+}
+
+/** The server forgets a match that has ended, so the tab keeps the result under its token. */
+function keepResult(epoch: Epoch | null | undefined): void {
+  const result = epoch && resultOf(epoch);
+  if (result && tokenInAddress()) remember(`result ${tokenInAddress()}`, JSON.stringify(result));
+}
+
+function keptResult(): Result | null {
+  return JSON.parse(recall(`result ${tokenInAddress()}`) ?? "null") as Result | null;
+}
+
 /** Takes a visitor from screen to screen. */
 class Page {
   private visit: Visit | null = null;
@@ -38,6 +59,7 @@ class Page {
     private readonly screens: Screens,
     private readonly lagPanel: LagPanel,
   ) {
+    addEventListener("pagehide", () => keepResult(this.visit?.client.session.epoch));
     lagPanel.onPredictionChange = () => this.rejoin();
     theatre.devices.onButton = (code, isDown) => {
       if (screens.element.hidden || !isDown) return this.visit?.press(code, isDown) ?? false;
@@ -130,13 +152,13 @@ class Page {
   private explain({ client: { session }, element }: Visit, status: Status, reason: string): void {
     if (status === "reconnecting") return this.screens.busy("Reconnecting", sentenceOf(reason));
     element.hidden = true;
+    keepResult(session.epoch);
     const isFinal = status === "ended" || finalRefusals.includes(session.errorCode);
     const again = (): void => (isFinal ? this.startWithoutToken() : this.start());
-    const result = status === "ended" && session.epoch ? resultOf(session.epoch) : [];
-    if (result.length > 0) return this.screens.result(titleOf(status, session), result, again);
-    const lacksToken = session.errorCode === ErrorCode.NoSuchMatch && !tokenInAddress();
-    const hint = lacksToken ? " To join a match, add #token=TOKEN to the address." : "";
-    this.screens.stop(titleOf(status, session), sentenceOf(reason) + hint, again);
+    const result = (status === "ended" && session.epoch && resultOf(session.epoch)) || (isFinal && keptResult());
+    if (result && session.errorCode !== ErrorCode.Kicked)
+      return this.screens.result(titleOf("ended", session), result, again);
+    this.screens.stop(titleOf(status, session), detailOf(reason, session), again);
   }
 }
 

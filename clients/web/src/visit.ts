@@ -6,6 +6,7 @@ import {
   type GameEvent,
   type Join,
   type Picture,
+  Plane,
   type Status,
   stepsPerMetre,
   yawSteps,
@@ -19,12 +20,14 @@ import { Hud } from "./hud/hud.js";
 import type { LagPanel } from "./hud/lag-panel.js";
 import { LoadoutPicker } from "./hud/loadout-picker.js";
 import { News } from "./hud/news.js";
-import { chestOf, Pilot } from "./input/pilot.js";
+import { chestOf } from "./input/aiming.js";
+import { Pilot } from "./input/pilot.js";
 import { Pack } from "./pack.js";
 import type { Cast } from "./scene/cast.js";
+import type { View } from "./scene/orbit.js";
 import { Reactions } from "./scene/reactions.js";
 import type { Theatre } from "./theatre.js";
-import { leaveButton } from "./viewer/take-over.js";
+import { TakeOver } from "./viewer/take-over.js";
 import { Viewer, type ViewerHost } from "./viewer/viewer.js";
 
 /** Milliseconds between updates of what is only read. */
@@ -51,9 +54,12 @@ export class Visit {
   private readonly menu: HTMLElement;
   private readonly side: HTMLElement;
   private readonly lagButton = button(() => this.host.lagPanel.toggle(), "Lag");
+  private readonly aimButton = button(() => this.toggleAim(), "Aim");
+  private readonly soundButton = button(() => this.toggleSound());
   private pilot: Pilot | null = null;
   private picker: LoadoutPicker | null = null;
   private viewer: Viewer | null = null;
+  private takeOver: TakeOver | null = null;
   private cast: Cast | null = null;
   private epoch: Epoch | null = null;
   private pack: Pack | null = null;
@@ -68,8 +74,9 @@ export class Visit {
     private readonly host: Host,
     join: Join,
   ) {
-    const { stage, sparks, orbit } = (this.theatre = host.theatre);
-    this.reactions = new Reactions(sparks, orbit);
+    const { stage, sparks, orbit, sounds, models } = (this.theatre = host.theatre);
+    this.reactions = new Reactions(sparks, orbit, sounds);
+    models.onFault = sounds.onFault = (text) => this.news.addFault(text);
     this.debug = new Debug(stage);
     this.menu = make(
       "div",
@@ -104,10 +111,11 @@ export class Visit {
   }
 
   press(code: string, isDown: boolean): boolean {
+    if (isDown) this.takeOver?.press(code);
     if (this.pilot?.press(code, isDown)) return true;
     if (!isDown) return false;
     if (code === "Backquote") this.debug.toggle();
-    else if (this.pilot && (code === "KeyV" || code === "Pad8")) this.theatre.orbit.aims = !this.theatre.orbit.aims;
+    else if (this.pilot && (code === "KeyV" || code === "Pad8")) this.toggleAim();
     else if (this.picker && (code === "KeyL" || code === "Pad9")) this.picker.chooseNext();
     else return this.viewer?.press(code) ?? false;
     return true;
@@ -129,10 +137,12 @@ export class Visit {
     this.faceNewRound(epoch);
     theatre.scenery.move(epoch, picture.tick, picture.isPredicted ? self : undefined);
     this.aimCamera(self, picture, cast, seconds);
+    cast.firstPerson = theatre.orbit.view === "first_person" ? (self?.unit.id ?? 0) : 0;
     cast.update(picture, epoch, self, seconds);
-    cast.fitToView(theatre.orbit.eye, theatre.scenery);
+    cast.fitToView(theatre.orbit, theatre.scenery);
     this.reactions.play(picture.tick, cast, this.pilot ? (self?.unit.id ?? 0) : 0);
     this.viewer?.update(picture, self, seconds);
+    this.takeOver?.update(epoch);
     if (self) this.pilot?.update(self, picture, epoch, cast.pack, theatre.scenery);
     this.debug.update(picture, client, epoch, cast.pack, theatre.orbit.focus);
     this.crosshair.hidden = !this.pilot?.hasCrosshair(cast.pack);
@@ -171,9 +181,20 @@ export class Visit {
       epoch.welcome.seat !== 0 && !this.client.session.timeline && limit >= 0 ? limit : Infinity;
     this.news.clear();
     this.reactions.clear();
-    if (!isFirst) return;
-    this.furnish(epoch);
-    this.host.onArrival();
+    this.showRecording();
+    if (isFirst) this.furnish(epoch);
+    this.chooseView(epoch, this.pack);
+    this.soundButton.hidden = this.pack.rowsOf("sounds").length === 0;
+    if (isFirst) this.host.onArrival();
+  }
+
+  /** A server that has restarted may play another recording. */
+  private showRecording(): void {
+    const { timeline } = this.client.session;
+    if (!timeline || timeline === this.viewer?.timeline) return;
+    this.viewer?.close();
+    this.viewer = new Viewer(this.host, this.client, timeline);
+    this.element.append(this.viewer.element);
   }
 
   private furnish(epoch: Epoch): void {
@@ -184,24 +205,42 @@ export class Visit {
     } = this;
     const { timeline } = client.session;
     orbit.aims = false;
-    if (timeline) {
-      this.viewer = new Viewer(host, client, timeline);
-      this.element.append(this.viewer.element);
-    } else if (epoch.welcome.seat !== 0) {
+    this.takeOver = TakeOver.of(client, host.join);
+    if (epoch.welcome.seat !== 0) {
       this.pilot = new Pilot(client, devices, orbit, stage);
       this.element.append(this.pilot.element);
-      this.menu.prepend(
-        button(() => (orbit.aims = !orbit.aims), "Aim"),
-        this.lagButton,
-      );
+      this.menu.prepend(this.aimButton, this.lagButton);
+      this.lagButton.hidden = this.takeOver !== null;
+      this.takeOver?.watch(this.pilot.element);
       this.picker = new LoadoutPicker(client);
       this.side.prepend(this.picker.element, host.lagPanel.element);
-    } else {
+    } else if (!timeline) {
       this.menu.prepend(button(() => this.followNext(), "Next unit"));
     }
-    if (!timeline) this.menu.append(leaveButton(client, host.onLeave));
+    this.toggleSound(this.theatre.sounds.isMuted);
+    this.menu.prepend(this.soundButton);
+    if (this.takeOver) this.element.append(this.takeOver.element);
+    if (!timeline) this.menu.append(...(this.takeOver?.buttons ?? [button(host.onLeave, "Leave")]));
     devices.captures = this.pilot !== null;
     document.body.classList.toggle("replaying", timeline !== null);
+  }
+
+  private toggleAim(): void {
+    const { orbit } = this.theatre;
+    if (orbit.canChooseAim) orbit.aims = !orbit.aims;
+  }
+
+  private toggleSound(isMuted = !this.theatre.sounds.isMuted): void {
+    this.theatre.sounds.isMuted = isMuted;
+    this.soundButton.textContent = isMuted ? "Unmute" : "Mute";
+  }
+
+  /** A player gets the pack's camera, and anyone else one that turns freely. */
+  private chooseView({ arena }: Epoch, pack: Pack): void {
+    const { orbit } = this.theatre;
+    const view = (this.pilot && pack.cell("settings", "value", { key: "camera" })) || "orbit";
+    orbit.setView(view as View, view === "side" && arena?.plane === Plane.ZY ? -90 : 0);
+    this.aimButton.hidden = !orbit.canChooseAim;
   }
 
   private follow(unit: number): void {
@@ -225,16 +264,17 @@ export class Visit {
 
   /** A new round may start the player on the other side of the arena, facing the other way. */
   private faceNewRound({ standing, ownUnit }: Epoch): void {
-    if (!this.pilot || !ownUnit || standing.round === this.round) return;
+    if (!this.pilot || !ownUnit || this.theatre.orbit.isFixed || standing.round === this.round) return;
     this.round = standing.round;
     this.theatre.orbit.yaw = (360 * ownUnit.yaw) / yawSteps;
   }
 
   private aimCamera(self: DrawnUnit | undefined, picture: Picture, { pack }: Cast, seconds: number): void {
     const { orbit, stage, scenery } = this.theatre;
-    if (self && this.pilot && this.aimsFor !== self.unit.type) {
+    if (self && this.pilot && !orbit.isFixed && this.aimsFor !== self.unit.type) {
       this.aimsFor = self.unit.type;
-      Object.assign(orbit, { aims: pack.isRanged(self.unit.type) && !pack.ids.usesCursor, yaw: self.yaw - 18 });
+      if (orbit.canChooseAim) orbit.aims = pack.isRanged(self.unit.type) && !pack.ids.usesCursor;
+      orbit.yaw = self.yaw - 18;
       if (orbit.aims) Object.assign(orbit, { yaw: self.yaw, pitch: -6 });
     }
     const lock = this.pilot ? picture.units.find(({ unit }) => unit.id === self?.unit.lock) : undefined;

@@ -69,7 +69,7 @@ test("figures, the overlay and the cursor all follow a unit's hurtboxes", async 
   const tailless = { ...drake, unit: { ...drake.unit, partDamage: [{ part: numberOf("tail"), damage: 5 }] } };
   const figureOf = (drawn) => {
     const figure = new Figure(pack, drawn.unit.type, false);
-    figure.update(drawn, "#ffffff", 0, 0);
+    figure.update(drawn, "#ffffff", { matchSeconds: 0, seconds: 0, ground: null });
     return figure;
   };
   assert.ok(boundsOf(figureOf(drake))[0][2] < -3.1 && boundsOf(figureOf(tailless))[0][2] > -1);
@@ -80,8 +80,8 @@ test("figures, the overlay and the cursor all follow a unit's hurtboxes", async 
   assert.deepEqual(coloursOf(drake), ["62b6ff", "57d38c", "57d38c", "57d38c"]);
   assert.equal(coloursOf(tailless).length, 3);
   assert.deepEqual(
-    ["head", "body"].map((part) => pack.partName(drake.unit.type, numberOf(part))),
-    ["head", ""],
+    ["head", "tail", "body"].map((part) => pack.partName(drake.unit.type, numberOf(part))),
+    ["head", "tail", ""],
   );
 
   const pointed = (z, units, wall = 50) => {

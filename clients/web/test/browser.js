@@ -13,8 +13,8 @@ export function launch() {
   });
 }
 
-/** `faults` gathers what it logs as errors, and anything that it loads from elsewhere. */
-export async function openTab(test, browser, url, options = {}) {
+/** `faults` gathers what it logs as errors, and anything that it loads from elsewhere. `prepare` runs before the page. */
+export async function openTab(test, browser, url, { prepare, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 760, height: 480 },
     deviceScaleFactor: 0.4,
@@ -27,7 +27,15 @@ export async function openTab(test, browser, url, options = {}) {
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("console", (message) => message.type() === "info" && test.diagnostic?.(message.text()));
-  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+  page.on(
+    "request",
+    (request) =>
+      request
+        .url()
+        .replace(/^blob:/, "")
+        .startsWith(new URL(url).origin) || faults.push(request.url()),
+  );
+  if (prepare) await page.addInitScript(prepare);
   await page.goto(url);
   // What covers the page says most about a wait that fails.
   await page.evaluate(() => {

@@ -36,8 +36,7 @@ test("a player walks up and hits, a second tab sees it, and both outlast a resta
   await player.locator(".plate.locked").waitFor({ state: "attached" });
   await player.keyboard.down("KeyW");
   await eventually(async () => {
-    await player.locator(".actions button", { hasText: "light" }).dispatchEvent("pointerdown");
-    await player.locator(".actions button", { hasText: "light" }).dispatchEvent("pointerup");
+    await player.locator("[data-button=light]").click();
     return (await healthOf(player, "opponent 1")) < 100;
   });
   await player.keyboard.up("KeyW");
@@ -83,7 +82,7 @@ test("locked on, a rifle hits a unit 20 m off, with the crosshair and without", 
       ],
     });
     const page = await openTab(t, browser, `${server.page}/#token=${seats[0].token}`);
-    const fire = page.locator(".actions button", { hasText: "light" });
+    const fire = page.locator("[data-button=light]");
     await fire.waitFor();
     if (!aims) await page.keyboard.press("KeyV");
     await page.keyboard.press("Tab");
@@ -108,7 +107,7 @@ test("with site data blocked, a player still gets into a fight, and keeps the na
   await page.getByLabel("Your name").fill("Ada");
   await page.getByRole("button", { name: "Knight" }).click();
   await page.locator(".vitals b", { hasText: "Ada" }).waitFor();
-  await page.getByRole("button", { name: "Leave" }).click();
+  await page.getByRole("button", { name: "Leave", exact: true }).click();
   assert.equal(await page.getByLabel("Your name").inputValue(), "Ada");
   page.assertClean();
 });
@@ -127,13 +126,13 @@ test("another pack gets keys and a gamepad's buttons by what its buttons do", as
   await page.getByRole("button", { name: "blue" }).click();
   const keys = () => page.locator(".actions button").allTextContents();
   await page.locator(".actions button").first().waitFor();
-  assert.deepEqual(await keys(), ["Qroll", "Eguard", "Clickattack", "Right clickskill", "Fthrust"]);
+  assert.deepEqual(await keys(), ["Qroll", "Eguard", "Clickslash", "Right clickburst", "Fthrust"]);
 
   await page.evaluate(() => {
     const buttons = Array.from({ length: 16 }, (_, i) => ({ pressed: i === 3 }));
     navigator.getGamepads = () => [{ connected: true, axes: [0, 0, 0, 0], buttons }];
   });
-  await eventually(async () => /^Yskill \d\.\d$/.test((await keys())[3]));
+  await eventually(async () => /^Yburst ?\d\.\d$/.test((await keys())[3]));
   page.assertClean();
 });
 
@@ -152,13 +151,20 @@ test("a token takes its seat and sees the result, and a bad one is refused in wo
   await seated.getByRole("dialog").getByRole("cell", { name: "<b>Ada</b>" }).waitFor();
   assert.equal(await seated.getByRole("table").count(), 1);
   assert.match(await seated.getByRole("dialog").locator(".own").textContent(), /^<b>Ada/);
+  const table = await seated.getByRole("dialog").textContent();
+  await seated.reload();
+  await seated.getByRole("heading", { name: "The match has ended" }).waitFor();
+  assert.equal(await seated.getByRole("dialog").textContent(), table);
   await seated.getByRole("button", { name: "Start again" }).click();
   await seated.getByRole("button", { name: "Just watch" }).click();
   await seated.getByText("No one is here yet").waitFor();
   seated.assertClean();
-  const page = await openTab(t, browser, `${server.page}/#token=nonsense`);
+  const page = await openTab(t, browser, `${server.page}/#token=${created.seats[0].token.slice(0, -9)}`);
   await page.getByRole("heading", { name: "This link does not work: ask for a new one" }).waitFor();
-  assert.match(await page.getByRole("dialog").textContent(), /token/);
+  assert.match(
+    await page.getByRole("dialog").locator("p").textContent(),
+    /^Part of it may have been cut off [a-z ]+\.$/,
+  );
   await page.getByRole("button", { name: "Start again" }).click();
   await page.getByText("Choose a fighter").waitFor();
   page.assertClean();
@@ -191,7 +197,7 @@ test("one who leaves a token's seat stays out until a reload, and one who is kic
   const server = await serve(t, temporaryFolder(), ["--admin-key", key]);
   const { seats } = await post(server, "matches", { id: "m", seats: [{ player: "p", unit: "mage", team: 1 }] });
   const page = await openTab(t, browser, `${server.page}/#token=${seats[0].token}`);
-  await page.getByRole("button", { name: "Leave" }).click();
+  await page.getByRole("button", { name: "Leave", exact: true }).click();
   await page.getByRole("heading", { name: "You have left" }).waitFor();
   await page.reload();
   await page.locator(".vitals").waitFor();
@@ -206,7 +212,8 @@ test("on a phone, buttons work beside a walking thumb, and stay where they are",
   const server = await serve(t, temporaryFolder(), ["--content", ":builtin", "--content", harmless]);
   const page = await openTab(t, browser, server.page, phone);
   await page.getByRole("button", { name: "Mage" }).tap();
-  const named = (name) => page.getByRole("button", { name });
+  const named = (name) =>
+    page.getByRole("button", { name, exact: true }).or(page.locator(`[data-button=${name}]:visible`));
   const places = () => Promise.all(["light", "heavy", "jump"].map((name) => named(name).boundingBox()));
   const before = await places();
   assert.equal(await named("crouch").count(), 0);
@@ -271,5 +278,30 @@ test("a mistake in the address's lag is explained", async (t) => {
   await page.getByText('rtt must be a whole number from 0 to 1000, not "fast".').waitFor();
   await page.getByRole("button", { name: "Start again" }).click();
   await page.getByText("Choose a fighter").waitFor();
+  page.assertClean();
+});
+
+test("to a spectator no team is You, and no name in a crowd covers another", async (t) => {
+  const content = layer({
+    "attributes.csv": "id,move_speed,hp\nknight,0,100000\n",
+    "modes.csv": "id,countdown\nduel,0\n",
+  });
+  const server = await serve(t, temporaryFolder(), ["--admin-key", key, "--content", ":builtin", "--content", content]);
+  const seats = Array.from({ length: 12 }, (_, i) => ({
+    ...{ player: `p${i}`, name: `a fairly long name ${i}`, unit: "knight", team: 1 + (i % 2) },
+    position: [i % 4, 0, i >> 2],
+  }));
+  const created = await post(server, "matches", { mode: "duel", wait_seconds: 0, seats });
+  const page = await openTab(t, browser, `${server.page}/#token=${created.spectator_token}`);
+  await page.locator(".score", { hasText: /Team.1.*Team.2/ }).waitFor();
+  assert.doesNotMatch(await page.locator(".score").textContent(), /You/);
+  const boxesOf = (all) => all.map((each) => each.getBoundingClientRect().toJSON());
+  const names = await page.locator(".plate .name:visible").evaluateAll(boxesOf);
+  assert.ok(names.length >= 2 && names.length < 12, `${names.length} names`);
+  for (const [i, box] of names.entries()) {
+    const covers = ({ left, right, top, bottom }) =>
+      left < box.right - 1 && box.left < right - 1 && top < box.bottom - 1 && box.top < bottom - 1;
+    assert.deepEqual(names.slice(0, i).filter(covers), []);
+  }
   page.assertClean();
 });

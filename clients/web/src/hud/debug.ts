@@ -36,8 +36,10 @@ const windowColours: Record<string, string> = {
   other: "#6b7890",
 };
 
-function wire(geometry: BufferGeometry, color: string): Mesh {
-  return new Mesh(geometry, new MeshBasicMaterial({ color, wireframe: true, transparent: true, opacity: 0.6 }));
+function wire(geometry: BufferGeometry, color: string, opacity: number): Mesh {
+  // It may be inside its unit's model, or exactly on it.
+  const look = { color, wireframe: true, transparent: true, opacity, depthTest: false };
+  return new Mesh(geometry, new MeshBasicMaterial(look));
 }
 
 function hitboxOf(box: Hitbox, time: number, pack: Pack): Mesh {
@@ -49,7 +51,7 @@ function hitboxOf(box: Hitbox, time: number, pack: Pack): Mesh {
       : box.shape === Shape.Box
         ? new BoxGeometry(box.width, box.height, length)
         : new CapsuleGeometry(box.radius, length, 2, 8).rotateX(Math.PI / 2);
-  const mesh = wire(shape, windowColours.hitbox);
+  const mesh = isOpen(box, time) ? wire(shape, windowColours.hitbox, 0.9) : wire(shape, "#ffffff", 0.4);
   stretch(mesh, base, tip);
   mesh.scale.z = 1;
   return mesh;
@@ -58,9 +60,7 @@ function hitboxOf(box: Hitbox, time: number, pack: Pack): Mesh {
 function hurtboxOf({ base, tip, radius, blocks }: PosedHurtbox, colour: string): Mesh {
   const [from, to] = [new Vector3(...base), new Vector3(...tip)];
   const shape = new CapsuleGeometry(radius, from.distanceTo(to), 3, 10).rotateX(Math.PI / 2);
-  const mesh = wire(shape, blocks ? windowColours.guard : colour);
-  // A part may be inside its figure, or exactly on it.
-  (mesh.material as MeshBasicMaterial).depthTest = false;
+  const mesh = wire(shape, blocks ? windowColours.guard : colour, 0.35);
   stretch(mesh, from, to);
   mesh.scale.z = 1;
   return mesh;
@@ -73,7 +73,11 @@ export function boxesOf(drawn: DrawnUnit, pack: Pack): Group {
   boxes.rotation.y = radians(drawn.yaw);
   for (const box of hurtboxesOf({ ...drawn, position: [0, 0, 0], yaw: 0 }, pack.ids)) boxes.add(hurtboxOf(box, colour));
   for (const { state, time } of pack.statesOf(drawn)) {
-    for (const box of state.hitboxes) if (isOpen(box, time)) boxes.add(hitboxOf(box, time, pack));
+    // A blade is drawn through its whole state, so that it can be seen to keep to the model's.
+    const open = state.hitboxes.filter((box) => isOpen(box, time));
+    const byTrack = new Map(state.hitboxes.map((box) => [box.track, box]));
+    for (const { track } of open) byTrack.delete(track);
+    for (const box of [...open, ...byTrack.values()]) boxes.add(hitboxOf(box, time, pack));
   }
   return boxes;
 }

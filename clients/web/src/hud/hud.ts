@@ -2,7 +2,7 @@ import { type Epoch, ItemKind, type Own, Phase, type Unit } from "@riposte/clien
 
 import { bar, inWords, make, setText } from "../dom.js";
 import type { Pack } from "../pack.js";
-import { resultOf, scoreOf, secondsTo, standingOf, variablesOf } from "./scoreboard.js";
+import { resultOf, scoreOf, secondsTo, standingOf, tableOf, variablesOf } from "./scoreboard.js";
 
 /** Amounts of resources and charge are in ten-thousandths. */
 const whole = 10_000;
@@ -55,7 +55,8 @@ function bannerOf(epoch: Epoch, isReplay: boolean): HTMLElement[] {
   const isEmpty = epoch.world.units.length === 0 && epoch.welcome.seat === 0 && !isReplay;
   if (isEmpty && phase !== Phase.Over) return [make("b", "", "No one is here yet")];
   const isDown = epoch.welcome.seat !== 0 && epoch.ownUnit?.hp === 0;
-  return isDown && phase !== Phase.Over ? [make("b", "", "You have fallen")] : resultOf(epoch);
+  const result = resultOf(epoch);
+  return result ? tableOf(result) : isDown ? [make("b", "", "You have fallen")] : [];
 }
 
 /** Health, resources, effects, ammunition, the score, variables, timers and the result. */

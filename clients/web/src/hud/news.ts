@@ -62,6 +62,12 @@ export class News {
     }
   }
 
+  /** For a model or a sound that the page must do without. */
+  addFault(text: string): void {
+    console.warn(text);
+    this.kills.add(make("div", "panel fault", text));
+  }
+
   clear(): void {
     for (const element of [this.feed, this.announcements]) element.replaceChildren();
     this.helpers.clear();

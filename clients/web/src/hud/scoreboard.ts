@@ -84,10 +84,16 @@ export function standingOf(epoch: Epoch, self: Unit | undefined): HTMLElement[] 
     .map((rows) => make("table", "", ...rows.map((row) => tableRow(row, row[0] ? "td" : "th"))));
 }
 
-/** Empty until the match is over. */
-export function resultOf(epoch: Epoch): HTMLElement[] {
+/** Plain data, so that a tab can keep it. */
+export interface Result {
+  title: string;
+  rows: { cells: (string | number)[]; isOwn: boolean }[];
+}
+
+/** Null until the match is over. */
+export function resultOf(epoch: Epoch): Result | null {
   const { phase, winner, figures } = epoch.world.scoreboard;
-  if (phase !== Phase.Over) return [];
+  if (phase !== Phase.Over) return null;
   const team = epoch.seats.get(epoch.welcome.seat)?.team;
   const title =
     winner === null ? "A draw" : team === undefined ? `Team ${winner} wins` : team === winner ? "Victory" : "Defeat";
@@ -97,10 +103,16 @@ export function resultOf(epoch: Epoch): HTMLElement[] {
     .filter(({ unit }, place) => place < unitsInResult || unit === own)
     .map(({ unit, kills, deaths, assists, damageDealt, damageTaken }) => {
       const side = findById(epoch.world.units, unit)?.team ?? "";
-      const row = tableRow([nameOf(unit, epoch), side, kills, deaths, assists, damageDealt, damageTaken]);
-      row.classList.toggle("own", unit === own);
-      return row;
+      return {
+        cells: [nameOf(unit, epoch), side, kills, deaths, assists, damageDealt, damageTaken],
+        isOwn: unit === own,
+      };
     });
+  return { title, rows };
+}
+
+export function tableOf({ title, rows }: Result): HTMLElement[] {
   const head = tableRow(["", "team", "kills", "deaths", "assists", "dealt", "taken"], "th");
-  return [make("h1", "", title), make("table", "result", head, ...rows)];
+  const body = rows.map(({ cells, isOwn }) => Object.assign(tableRow(cells), { className: isOwn ? "own" : "" }));
+  return [make("h1", "", title), make("table", "result", head, ...body)];
 }

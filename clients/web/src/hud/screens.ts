@@ -2,29 +2,11 @@ import { UnitKind } from "@riposte/client";
 
 import { button, inWords, make, tinted } from "../dom.js";
 import type { Pack } from "../pack.js";
+import { recall, remember } from "../storage.js";
+import { type Result, tableOf } from "./scoreboard.js";
 
 /** Bytes, as the server counts them. */
 const longestName = 64;
-
-/** A browser that blocks site data throws at any use of its storage. The name then lasts only as long as the page. */
-const lastName = {
-  text: "",
-  get(): string {
-    try {
-      return sessionStorage.getItem("name") ?? this.text;
-    } catch {
-      return this.text;
-    }
-  },
-  set(text: string): void {
-    this.text = text;
-    try {
-      sessionStorage.setItem("name", text);
-    } catch {
-      return;
-    }
-  },
-};
 
 /** What covers the match, when anything does. */
 export class Screens {
@@ -42,17 +24,17 @@ export class Screens {
     this.show("notice", make("h1", "", title), make("p", "dim", detail), button(again, "Start again"));
   }
 
-  result(title: string, result: HTMLElement[], again: () => void): void {
-    this.show("notice", make("h2", "dim", title), ...result, button(again, "Start again"));
+  result(title: string, result: Result, again: () => void): void {
+    this.show("notice", make("h2", "dim", title), ...tableOf(result), button(again, "Start again"));
   }
 
   choose(pack: Pack, play: (unit: string, name: string) => void, watch: () => void): void {
     const name = Object.assign(make("input"), { placeholder: "Your name", ariaLabel: "Your name" });
-    name.value = lastName.get();
+    name.value = recall("name") ?? "";
     const start = (unit: string): void => {
       const letters = [...name.value.trim()];
       while (new Blob(letters).size > longestName) letters.pop();
-      lastName.set(letters.join(""));
+      remember("name", letters.join(""));
       play(unit, letters.join(""));
     };
     const types = [...pack.ids.unitTypes.entries()];

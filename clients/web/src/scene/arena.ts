@@ -1,9 +1,11 @@
 import { type Arena, Blocks, type DrawnUnit, type Epoch, readLevel } from "@riposte/client";
 import {
   CanvasTexture,
+  DoubleSide,
   Group,
   Mesh,
   MeshStandardMaterial,
+  type Object3D,
   PlaneGeometry,
   Ray,
   Raycaster,
@@ -13,9 +15,11 @@ import {
 } from "three";
 
 import { LevelMesh } from "./level.js";
+import { materialsOf, type Model } from "./models/model.js";
+import { nameOf, nodesOf } from "./models/rig.js";
 import type { Obstacles } from "./orbit.js";
 import { SolidMesh } from "./solid.js";
-import { mirrored } from "./stage.js";
+import { mirrored, strike } from "./stage.js";
 
 /** Metres at which the fog hides all. On a level it is half as much again as the level's diagonal, within these. */
 const view = { least: 85, most: 1000 };
@@ -41,10 +45,17 @@ function paintTiles(): CanvasTexture {
 
 const tiles = paintTiles();
 
+/** A mesh that `content level` has made a row of, such as a zone or a door. Those are drawn from their rows. */
+function isMarker(node: Object3D): boolean {
+  const { riposte, variable } = node.userData as Record<string, unknown>;
+  return /^(\w+:)*@/.test(nameOf(node)) || riposte !== undefined || variable !== undefined;
+}
+
 /** An arena, or with none the open floor. */
 export class Scenery extends Group implements Obstacles {
   private readonly solids: SolidMesh[];
   private readonly level: LevelMesh | null;
+  private dressed: { model: Model; copy: Group } | null = null;
   private readonly floor = new Mesh(
     new PlaneGeometry(floorMetres, floorMetres).rotateX(-Math.PI / 2),
     new MeshStandardMaterial({ map: tiles }),
@@ -58,6 +69,25 @@ export class Scenery extends Group implements Obstacles {
     this.floor.receiveShadow = true;
     this.floor.visible = !this.level && (arena?.hasFloor ?? true);
     for (const part of [this.level ?? this.floor, ...this.solids]) this.add(part);
+  }
+
+  /** Draws the arena's model in its level's place. What stops a camera or a shot is still the level. */
+  dress(model: Model | null): void {
+    if (model === (this.dressed?.model ?? null)) return;
+    this.dressed?.copy.removeFromParent();
+    this.dressed = model && { model, copy: model.copy() };
+    if (this.level) this.level.visible = !model;
+    if (!this.dressed) return;
+    for (const node of nodesOf(this.dressed.copy)) if (isMarker(node)) node.visible = false;
+    // A level is solid from both sides, so a floor must also be seen from below, and cast a shadow.
+    for (const material of materialsOf(this.dressed.copy)) material.side = DoubleSide;
+    this.add(this.dressed.copy);
+  }
+
+  /** Its model's geometry is shared, and stays. */
+  override dispose(): void {
+    this.dress(null);
+    strike(this);
   }
 
   get viewDistance(): number {

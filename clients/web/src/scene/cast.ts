@@ -9,33 +9,33 @@ import {
 } from "@riposte/client";
 import { Group, Vector3 } from "three";
 
-import { bar, inWords, make, setShare, setText, tinted } from "../dom.js";
-import { variablesOf } from "../hud/scoreboard.js";
+import { inWords, make, setText } from "../dom.js";
 import type { Pack } from "../pack.js";
 import { Figure } from "./figure.js";
-import { type Obstacles, openShare } from "./orbit.js";
-import { type Stage, strike } from "./stage.js";
+import type { ModelLibrary } from "./models/library.js";
+import { type Obstacles, openShare, type Orbit } from "./orbit.js";
+import { marksOf, Plate } from "./plate.js";
+import { mirrored, type Stage, strike } from "./stage.js";
 import { Prop } from "./things.js";
 
 /** Metres from the camera beyond which a unit has no name over it. */
 const furthestPlate = 45;
 /** Likewise, for a pickup. */
 const furthestCaption = 24;
-const mostMarks = 4;
+/** Likewise, for a unit to get IK and a ragdoll. */
+const furthestDetail = 30;
+
+/** What a cast needs of the theatre. */
+export interface Surroundings {
+  stage: Stage;
+  labels: HTMLElement;
+  models: ModelLibrary;
+  scenery: Obstacles;
+}
 
 interface Actor {
   figure: Figure;
-  plate: HTMLElement;
-  name: HTMLElement;
-  health: HTMLElement;
-  marks: HTMLElement;
-}
-
-/** Its named variables that are not 0, and its effects. */
-function marksOf(unit: Unit, epoch: Epoch): string {
-  const variables = variablesOf(unit, epoch).flatMap(({ text, value }) => (value === 0 ? [] : [text]));
-  const effects = unit.effects.map(({ effect }) => inWords(epoch.description.effects[effect - 1]));
-  return [...new Set([...variables, ...effects])].slice(0, mostMarks).join("\n");
+  plate: Plate;
 }
 
 /** Keeps a figure on the stage for each unit of a picture, and a prop for each thing. */
@@ -43,6 +43,8 @@ export class Cast {
   onPick: (unit: number) => void = () => undefined;
   /** The unit that is under the player's cursor, or 0. */
   pointed = 0;
+  /** The unit through whose eyes the camera looks, or 0. */
+  firstPerson = 0;
   private readonly group = new Group();
   private readonly actors = new Map<number, Actor>();
   private readonly props = new Map<number, Prop>();
@@ -51,11 +53,10 @@ export class Cast {
 
   constructor(
     readonly pack: Pack,
-    private readonly stage: Stage,
-    private readonly labels: HTMLElement,
+    private readonly around: Surroundings,
     private readonly isGhost: boolean,
   ) {
-    stage.world.add(this.group);
+    around.stage.world.add(this.group);
   }
 
   figure(unit: number): Figure | undefined {
@@ -68,31 +69,26 @@ export class Cast {
     const types = new Map(picture.units.map(({ unit }) => [unit.id, unit.type]));
     for (const [id, { figure }] of this.actors) if (types.get(id) !== figure.unitType) this.dismiss(id);
     for (const drawn of picture.units) {
-      const { unit } = drawn;
-      const { figure, plate, name, health, marks } = this.actors.get(unit.id) ?? this.enrol(drawn);
-      const side = this.sideOf(unit, self?.unit);
-      figure.update(drawn, side, matchSeconds, seconds);
-      setText(name, this.isGhost ? `changed: ${unit.hp} hp` : (epoch.names.get(unit.id) ?? ""));
-      setText(marks, this.isGhost ? "" : marksOf(unit, epoch));
-      setShare(tinted(health, side), unit.hp / this.pack.greatestHp(unit));
-      plate.classList.toggle("locked", self?.unit.lock === unit.id);
-      plate.classList.toggle("pointed", this.pointed === unit.id);
-      const isFar = figure.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestPlate;
-      plate.hidden = isFar || (this.isGhost ? drawn !== self : drawn === self && epoch.welcome.seat !== 0);
-      plate.classList.toggle("fallen", unit.hp === 0);
-      plate.classList.toggle("stealthy", unit.isStealthy);
-      this.stage.pin(plate, new Vector3(0, (unit.hp > 0 ? 1 : 0.25) * figure.height + 0.15, 0).add(figure.position));
+      const actor = this.actors.get(drawn.unit.id) ?? this.enrol(drawn);
+      const distance = mirrored(new Vector3(...drawn.position)).distanceTo(this.around.stage.camera.position);
+      const ground = distance < furthestDetail || drawn === self ? this.around.scenery : null;
+      this.dress(actor.figure, drawn.unit, epoch);
+      actor.figure.update(drawn, this.sideOf(drawn.unit, self?.unit), { matchSeconds, seconds, ground });
+      this.updatePlate(actor, drawn, self, distance, epoch);
     }
+    Plate.untangle([...this.actors.values()].map(({ plate }) => plate));
     this.updateProps(picture, matchSeconds);
   }
 
   /** After `update`. It fades the labels of what a wall hides, and hides a figure that the camera is pushed into. */
-  fitToView(eye: Vector3, obstacles: Obstacles): void {
+  fitToView({ eye, head, isFixed }: Orbit, obstacles: Obstacles): void {
+    // A fixed camera sees over walls that its unit cannot.
+    const seer = isFixed ? head : eye;
     const fade = (label: HTMLElement, point: Vector3): void => {
-      if (!label.hidden) label.classList.toggle("covered", openShare(eye, point, obstacles) < 1);
+      if (!label.hidden) label.classList.toggle("covered", openShare(seer, point, obstacles) < 1);
     };
     for (const { figure, plate } of this.actors.values()) {
-      fade(plate, new Vector3(0, 0.8 * figure.height, 0).add(figure.position));
+      fade(plate.element, new Vector3(0, 0.8 * figure.height, 0).add(figure.position));
       figure.visible = !figure.crowds(eye);
     }
     for (const [key, { position }] of this.props) {
@@ -104,7 +100,42 @@ export class Cast {
   close(): void {
     for (const id of this.actors.keys()) this.dismiss(id);
     for (const caption of this.captions.values()) caption.remove();
+    for (const prop of this.props.values()) prop.dispose();
     strike(this.group);
+  }
+
+  private dress(figure: Figure, unit: Unit, { welcome }: Epoch): void {
+    const { pack, around } = this;
+    const weapon = pack.ids.items.find((_, i) => i === unit.weapon - 1)?.id;
+    figure.isFirstPerson = unit.id === this.firstPerson;
+    figure.dress(around.models.get(pack.modelOf("units", pack.ids.unitTypes[unit.type].id)), welcome.tickRate);
+    figure.character?.hold(around.models.get(pack.modelOf("items", weapon)), pack.row("items", weapon)?.bone);
+  }
+
+  private updatePlate(
+    { figure, plate }: Actor,
+    drawn: DrawnUnit,
+    self: DrawnUnit | undefined,
+    distance: number,
+    epoch: Epoch,
+  ): void {
+    const { unit } = drawn;
+    const { classList } = plate.element;
+    const name = this.isGhost ? `changed: ${unit.hp} hp` : (epoch.names.get(unit.id) ?? "");
+    const health = unit.hp / this.pack.greatestHp(unit);
+    plate.show(name, this.isGhost ? [] : marksOf(unit, epoch), health, this.sideOf(unit, self?.unit));
+    const isChosen = [
+      classList.toggle("locked", self?.unit.lock === unit.id),
+      classList.toggle("pointed", this.pointed === unit.id),
+      drawn === self,
+    ].includes(true);
+    classList.toggle("fallen", unit.hp === 0);
+    classList.toggle("stealthy", unit.isStealthy);
+    const isUnwanted = this.isGhost ? drawn !== self : drawn === self && epoch.welcome.seat !== 0;
+    plate.element.hidden = isUnwanted || (distance > furthestPlate && drawn !== self);
+    plate.rank = isChosen ? -1 : distance + (unit.hp > 0 ? 0 : furthestPlate);
+    const top = new Vector3(0, (unit.hp > 0 ? 1 : 0.25) * figure.height + 0.15, 0).add(figure.position);
+    plate.place = this.around.stage.pin(plate.element, top);
   }
 
   private sideOf({ type, team }: Unit, self: Unit | undefined): string {
@@ -115,12 +146,13 @@ export class Cast {
 
   private updateProps({ things }: Picture, matchSeconds: number): void {
     const present = new Set(things.map(({ key }) => key));
-    for (const [key, prop] of this.props) if (!present.has(key) && this.props.delete(key)) strike(prop);
+    for (const [key, prop] of this.props) if (!present.has(key) && this.props.delete(key)) prop.dispose();
     for (const [key, caption] of this.captions) if (!present.has(key) && this.captions.delete(key)) caption.remove();
     for (const drawn of things) {
       const prop = this.props.get(drawn.key) ?? new Prop(this.pack, drawn);
       if (!prop.parent) this.group.add(prop);
       this.props.set(drawn.key, prop);
+      prop.dress(this.around.models.get(prop.modelRow));
       prop.update(drawn, matchSeconds);
       if (drawn.thing.stage === ThingStage.Pickup && !this.isGhost) this.updateCaption(drawn, prop);
     }
@@ -128,32 +160,27 @@ export class Cast {
 
   private updateCaption({ thing, key }: DrawnThing, prop: Prop): void {
     const { id, name } = this.pack.ids.items[thing.type - 1];
-    const caption = this.captions.get(key) ?? this.labels.appendChild(make("div", "caption"));
+    const caption = this.captions.get(key) ?? this.around.labels.appendChild(make("div", "caption"));
     this.captions.set(key, caption);
     setText(caption, name || inWords(id));
-    caption.hidden = prop.getWorldPosition(new Vector3()).distanceTo(this.stage.camera.position) > furthestCaption;
-    this.stage.pin(caption, new Vector3(0, 0.9, 0).add(prop.position));
+    caption.hidden =
+      prop.getWorldPosition(new Vector3()).distanceTo(this.around.stage.camera.position) > furthestCaption;
+    this.around.stage.pin(caption, new Vector3(0, 0.9, 0).add(prop.position));
   }
 
-  private enrol(drawn: DrawnUnit): Actor {
-    const { unit } = drawn;
+  private enrol({ unit }: DrawnUnit): Actor {
     const figure = new Figure(this.pack, unit.type, this.isGhost);
-    const [name, health, marks] = [make("div", "name"), bar("", 1, ""), make("div", "marks")];
-    const plate = this.labels.appendChild(make("div", this.isGhost ? "plate changed" : "plate", marks, name, health));
-    plate.addEventListener("click", () => this.onPick(unit.id));
-    figure.appear(drawn);
-    this.group.add(figure, figure.weapon.trail);
-    const actor = { figure, plate, name, health, marks };
-    this.actors.set(unit.id, actor);
-    return actor;
+    const plate = new Plate(this.isGhost ? "plate changed" : "plate");
+    this.around.labels.appendChild(plate.element).addEventListener("click", () => this.onPick(unit.id));
+    this.group.add(figure, figure.trail);
+    this.actors.set(unit.id, { figure, plate });
+    return { figure, plate };
   }
 
   private dismiss(id: number): void {
     const actor = this.actors.get(id);
-    if (!actor) return;
     this.actors.delete(id);
-    actor.plate.remove();
-    strike(actor.figure.weapon.trail);
-    strike(actor.figure);
+    actor?.plate.element.remove();
+    actor?.figure.dispose();
   }
 }

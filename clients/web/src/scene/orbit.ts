@@ -1,5 +1,5 @@
 import { Blocks } from "@riposte/client";
-import { type Camera, Ray, Vector3 } from "three";
+import { type Camera, Plane, Ray, Vector3 } from "three";
 
 import { degrees, mirrored, radians } from "./stage.js";
 
@@ -14,7 +14,19 @@ const sideClearance = 0.2;
 /** Shares of a unit's height: what the camera looks at, and the head from which the server judges sight. */
 const [focusHeight, headHeight] = [0.78, 0.9];
 const restingHeight = 1.7;
+/** Metres that the line of sight passes beside a unit of up to `personHeight`. A taller unit has it further out. */
+const [shoulderGap, personHeight] = [0.8, 2];
+const usualDistance = 6.5;
 const zoomRange = [2.5, 40] as const;
+
+/** The values of the setting `camera`. */
+export type View = "orbit" | "shoulder" | "first_person" | "top_down" | "side";
+
+/** The cameras that do not turn. `room` is the metres on their side of the unit's head that they never cut away. */
+const fixedViews: Partial<Record<View, { pitch: number; distance: number; room: number }>> = {
+  top_down: { pitch: -58, distance: 15, room: 0.9 },
+  side: { pitch: -8, distance: 12, room: 1.5 },
+};
 
 export interface Obstacles {
   /** Metres to the first thing that stops any of `blocks`, or `far` if none is nearer. */
@@ -39,8 +51,11 @@ function advance(from: Vector3, way: Vector3, gap: number, obstacles: Obstacles)
 export class Orbit {
   yaw = 25;
   pitch = -20;
-  /** It looks over the shoulder. */
+  view: View = "orbit";
+  /** It looks over the shoulder, or through the unit's eyes, at a crosshair. */
   aims = false;
+  /** A camera that does not turn sees through a roof or a wall: all that is behind this is cut away. */
+  cut: Plane | null = null;
   /** The most metres from the head to the camera. */
   limit = Infinity;
   /** Metres that it keeps further back, to leave room for what the unit rides. */
@@ -51,20 +66,50 @@ export class Orbit {
   readonly head = new Vector3();
   /** Where the camera is. */
   readonly eye = new Vector3();
-  private distance = 6.5;
+  private distance = usualDistance;
   private reach = this.distance;
   private shoulder = 0;
+  private size = 1;
   private shaking = 0;
   /** The yaw and pitch that had the crosshair on the locked unit in the last frame. */
   private sighted: [number, number] | null = null;
 
+  get isFixed(): boolean {
+    return this.view in fixedViews;
+  }
+
+  /** Whether the player may go between looking round and aiming. */
+  get canChooseAim(): boolean {
+    return this.view === "orbit";
+  }
+
+  /** `yaw` is the way that a camera that does not turn is to look. */
+  setView(view: View, yaw = 0): void {
+    const fixed = fixedViews[view];
+    if (view !== this.view)
+      Object.assign(
+        this,
+        { view, pitch: -20, distance: usualDistance },
+        fixed && { pitch: fixed.pitch, distance: fixed.distance },
+      );
+    if (fixed) this.yaw = yaw;
+    if (view !== "orbit") this.aims = !fixed;
+    this.cut = null;
+  }
+
+  /** The way along the ground that is so far to the camera's right, and so far ahead of it. */
+  onGround(right: number, ahead: number): Vector3 {
+    return new Vector3(right, 0, ahead).applyAxisAngle(new Vector3(0, 1, 0), radians(this.yaw));
+  }
+
   turn(yaw: number, pitch: number): void {
+    if (this.isFixed) return;
     this.yaw = (this.yaw + yaw) % 360;
     this.pitch = clamp(this.pitch + pitch, -80, 60);
   }
 
   zoom(factor: number): void {
-    this.distance = clamp(Math.min(this.distance, this.limit) * factor, ...zoomRange);
+    this.distance = clamp(Math.min(this.distance, this.isFixed ? Infinity : this.limit) * factor, ...zoomRange);
   }
 
   shake(strength: number): void {
@@ -88,7 +133,14 @@ export class Orbit {
     this.head.copy(feet).y += headHeight * height;
     const ease = (rate: number): number => 1 - Math.exp(-rate * seconds);
     this.focus.lerp(wanted, this.focus.distanceTo(wanted) > 12 ? 1 : ease(14));
-    this.shoulder += ((this.aims ? 0.8 : 0) - this.shoulder) * ease(10);
+    if (this.view === "first_person") {
+      // Only its height is eased, so that stairs do not jolt it.
+      this.focus.set(wanted.x, clamp(this.focus.y, wanted.y - 0.3, wanted.y + 0.3), wanted.z);
+      this.head.y += this.focus.y - wanted.y;
+    }
+    this.size = Math.max(1, height / personHeight);
+    const aside = this.aims && this.view !== "first_person" ? shoulderGap * this.size : 0;
+    this.shoulder += (aside - this.shoulder) * ease(10);
     this.shaking *= 1 - ease(9);
     const last = this.sighted;
     this.sighted = lock && this.aims ? this.sightOf(lock) : null;
@@ -110,7 +162,7 @@ export class Orbit {
 
   /** The yaw and pitch at which the line of sight, which passes over the shoulder, meets `point`. */
   private sightOf(point: Vector3): [number, number] {
-    const way = point.clone().sub(this.focus);
+    const way = point.clone().sub(this.view === "first_person" ? this.head : this.focus);
     const ahead = Math.sqrt(Math.max(1, way.x ** 2 + way.z ** 2 - this.shoulder ** 2));
     return [
       degrees(Math.atan2(way.x, way.z) - Math.atan2(this.shoulder, ahead)),
@@ -118,8 +170,33 @@ export class Orbit {
     ];
   }
 
-  /** It comes in at once for a wall or the ground, and goes back out gently. It always has a clear line to the head. */
   place(camera: Camera, obstacles: Obstacles, seconds: number): void {
+    const { eye, pivot } = this;
+    if (this.isFixed) this.placeFixed(obstacles, seconds);
+    else if (this.view === "first_person") eye.copy(pivot.copy(this.head)).addScaledVector(this.tremor(), 0.3);
+    else this.placeBehind(obstacles, seconds);
+    camera.position.copy(mirrored(eye));
+    camera.lookAt(mirrored(this.forward.add(eye)));
+    camera.updateMatrixWorld();
+  }
+
+  private tremor(): Vector3 {
+    return new Vector3().randomDirection().multiplyScalar(0.16 * this.shaking);
+  }
+
+  /** It keeps its distance, and cuts away whatever hides the unit. */
+  private placeFixed(obstacles: Obstacles, seconds: number): void {
+    const { head, eye } = this;
+    eye.copy(this.pivot.copy(this.focus)).addScaledVector(this.forward, -this.distance).add(this.tremor());
+    const inward = this.view === "side" ? this.onGround(0, 1) : new Vector3(0, -1, 0);
+    const isHidden = [head, this.focus].some((point) => openShare(point, eye, obstacles) < 1);
+    const wanted = isHidden ? (fixedViews[this.view]?.room ?? 0) : head.clone().sub(eye).dot(inward);
+    this.reach += (wanted - this.reach) * (1 - Math.exp((isHidden ? -12 : -2) * seconds));
+    this.cut = new Plane().setFromNormalAndCoplanarPoint(inward, head.clone().addScaledVector(inward, -this.reach));
+  }
+
+  /** It comes in at once for a wall or the ground, and goes back out gently. It always has a clear line to the head. */
+  private placeBehind(obstacles: Obstacles, seconds: number): void {
     const { head, pivot, eye, limit, forward } = this;
     const yaw = radians(this.yaw);
     const aside = new Vector3(Math.cos(yaw), shoulderRise, -Math.sin(yaw)).multiplyScalar(this.shoulder);
@@ -132,14 +209,7 @@ export class Orbit {
       this.reach = Math.max(0, this.reach - 0.1);
       eye.copy(pivot).addScaledVector(forward, -this.reach);
     }
-    const shaken = new Vector3()
-      .randomDirection()
-      .multiplyScalar(0.16 * this.shaking)
-      .add(eye);
-    eye.copy(advance(head, shaken.sub(head).clampLength(0, limit), 0.05, obstacles));
-    camera.position.copy(mirrored(eye));
-    camera.lookAt(mirrored(forward.add(eye)));
-    camera.updateMatrixWorld();
+    eye.copy(advance(head, this.tremor().add(eye).sub(head).clampLength(0, limit), 0.05, obstacles));
   }
 
   /** How far behind the pivot the limit and the walls let the camera be. */
@@ -149,7 +219,7 @@ export class Orbit {
     const offset = pivot.clone().sub(this.head);
     const along = offset.dot(back);
     const allowed = Math.sqrt(Math.max(0, limit ** 2 - offset.lengthSq() + along ** 2)) - along;
-    const wanted = Math.min(allowed, this.distance * (1 - 0.55 * this.shoulder) + this.standOff);
+    const wanted = Math.min(allowed, this.distance * (this.size - 0.55 * this.shoulder) + this.standOff);
     const end = advance(pivot, back.clone().multiplyScalar(wanted), clearance, obstacles);
     const right = new Vector3(back.z, 0, -back.x).setLength(sideClearance);
     const up = back.clone().cross(right);

@@ -13,6 +13,7 @@ import { inWords } from "../dom.js";
 import type { Cast } from "./cast.js";
 import type { Figure } from "./figure.js";
 import type { Orbit } from "./orbit.js";
+import { type Sounds, soundsFor } from "./sounds.js";
 import type { Sparks } from "./sparks.js";
 
 /** In the order of the protocol's reasons. */
@@ -40,6 +41,8 @@ const refusals = [
 /** The kinds of event that are shown on their `other`. */
 const kindsOnOther = [EventKind.Damage, EventKind.Heal, EventKind.PartBreak, EventKind.Detach];
 
+const staleTicks = 120;
+
 /** A hidden tab draws nothing, so only the latest are kept. */
 function enqueue(queue: GameEvent[], event: GameEvent): void {
   if (queue.push(event) > 2000) queue.splice(0, 1500);
@@ -63,6 +66,7 @@ export class Reactions {
   constructor(
     private readonly sparks: Sparks,
     private readonly orbit: Orbit,
+    private readonly sounds: Sounds,
   ) {}
 
   addPredicted(event: GameEvent, verdict: Verdict): void {
@@ -81,13 +85,23 @@ export class Reactions {
     for (const event of this.pictured.splice(0)) {
       if (event.contact) this.showSparks(event, event.contact, cast, self);
       else this.showCue(event, cast);
+      this.sound(event, tick, cast);
     }
     this.beams.clear();
     const due = this.confirmed.findIndex((event) => event.tick > Math.ceil(tick));
     for (const event of this.confirmed.splice(0, due < 0 ? Infinity : due)) {
       if (event.contact) this.showOutcome(event, pointOf(event.contact), cast, self);
       else this.showOnUnit(event, cast);
+      if (event.kind === EventKind.Death) this.sound(event, tick, cast);
     }
+  }
+
+  /** What happened while the tab was hidden is not heard. */
+  private sound(event: GameEvent, tick: number, cast: Cast): void {
+    if (tick - event.tick > staleTicks) return;
+    const figure = cast.figure(event.unit);
+    const point = event.contact ? pointOf(event.contact) : figure?.position;
+    if (point || event.unit === 0) this.sounds.play(soundsFor(event, cast.pack, figure?.unitType), point);
   }
 
   private showSparks(event: GameEvent, contact: Contact, cast: Cast, self: number): void {
@@ -96,7 +110,10 @@ export class Reactions {
     const projectile = event.projectile > 0 ? cast.pack.ids.projectiles.at(event.projectile - 1) : undefined;
     if (event.kind === EventKind.Hit) {
       this.sparks.burst(at, outward, "#ffb347", event.crit ? 30 : 16);
-      cast.figure(event.other)?.hurt();
+      const [attacker, victim] = [cast.figure(event.unit), cast.figure(event.other)];
+      const way = attacker && victim && !projectile ? victim.position.clone().sub(attacker.position) : outward.negate();
+      victim?.hurt();
+      victim?.character?.strike(at, way);
       if (event.other === self || event.unit === self) this.orbit.shake(event.other === self ? 0.7 : 0.3);
     } else if (event.kind === EventKind.Guard || event.kind === EventKind.Parry) {
       this.sparks.burst(at, outward, "#8fd0ff", 14);

@@ -8,8 +8,8 @@ import {
   Line,
   Mesh,
   type Object3D,
-  PCFSoftShadowMap,
   PerspectiveCamera,
+  Plane,
   Ray,
   Scene,
   Vector3,
@@ -33,10 +33,10 @@ export class Stage {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.toneMapping = ACESFilmicToneMapping;
     this.renderer.shadowMap.enabled = true;
-    this.renderer.shadowMap.type = PCFSoftShadowMap;
     this.world.scale.x = -1;
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.set(2048, 2048);
+    this.sun.shadow.radius = 2;
     this.sun.shadow.normalBias = 0.04;
     Object.assign(this.sun.shadow.camera, { left: -22, right: 22, top: 22, bottom: -22, far: 80 });
     this.scene.background = sky;
@@ -48,6 +48,11 @@ export class Stage {
     this.scene.fog = new Fog(sky, 0.26 * metres, metres);
     this.camera.far = metres;
     this.camera.updateProjectionMatrix();
+  }
+
+  /** Draws nothing that is behind `plane`, or with none, all. */
+  cut(plane: Plane | null): void {
+    this.renderer.clippingPlanes = plane ? [new Plane(mirrored(plane.normal), plane.constant)] : [];
   }
 
   /** Shadows are sharp round `focus`. */
@@ -73,12 +78,13 @@ export class Stage {
     return new Ray(mirrored(this.camera.position), mirrored(ahead.sub(this.camera.position).normalize()));
   }
 
-  /** Puts an element of the page over a point, or hides it if that is behind the camera. */
-  pin(element: HTMLElement, point: Vector3): void {
+  /** Puts an element of the page over a point, and says where that is; or hides it if that is behind the camera. */
+  pin(element: HTMLElement, point: Vector3): { x: number; y: number } | null {
     const { x, y, z } = mirrored(point).project(this.camera);
     const [left, top] = [((1 + x) / 2) * this.canvas.clientWidth, ((1 - y) / 2) * this.canvas.clientHeight];
     element.style.visibility = Math.abs(z) < 1 ? "" : "hidden";
     element.style.transform = `translate(${left.toFixed(1)}px, ${top.toFixed(1)}px)`;
+    return Math.abs(z) < 1 ? { x: left, y: top } : null;
   }
 }
 

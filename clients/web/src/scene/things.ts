@@ -17,8 +17,9 @@ import {
   Vector3,
 } from "three";
 
-import type { Pack } from "../pack.js";
-import { radians } from "./stage.js";
+import type { Pack, Row } from "../pack.js";
+import type { Model } from "./models/model.js";
+import { radians, strike } from "./stage.js";
 
 /** A cone or a box as it is seen from above. It lies ahead, along z. */
 function footprintOf({ shape, size, arc }: Description["projectiles"][number]): BufferGeometry {
@@ -31,12 +32,19 @@ function footprintOf({ shape, size, arc }: Description["projectiles"][number]): 
 
 /** A projectile, an area or a pickup. */
 export class Prop extends Group {
+  readonly modelRow: Row | undefined;
   private readonly isMissile: boolean;
+  private readonly isPickup: boolean;
+  private dressed: { model: Model; copy: Group } | null = null;
 
   constructor(pack: Pack, { thing }: DrawnThing) {
     super();
     const type = thing.stage === Stage.Pickup ? undefined : pack.ids.projectiles[thing.type - 1];
     this.isMissile = type?.kind === ProjectileKind.Missile;
+    this.isPickup = !type;
+    this.modelRow = type
+      ? pack.modelOf("projectiles", type.id)
+      : pack.modelOf("items", pack.ids.items[thing.type - 1].id);
     if (!type) {
       const color = pack.colour("items", pack.ids.items[thing.type - 1].id);
       const gem = new MeshStandardMaterial({ color, emissive: color, emissiveIntensity: 0.5, flatShading: true });
@@ -66,6 +74,22 @@ export class Prop extends Group {
     ] as const) {
       this.add(new Mesh(disc.rotateX(-Math.PI / 2).translate(0, 0.04, 0), glow(opacity)));
     }
+  }
+
+  /** An area keeps its outline, which says how far it reaches. */
+  dress(model: Model | null): void {
+    if (!model || model === this.dressed?.model) return;
+    this.dressed?.copy.removeFromParent();
+    for (const shape of this.children) shape.visible = !this.isMissile && !this.isPickup;
+    this.dressed = { model, copy: model.copy() };
+    if (this.isPickup) this.dressed.copy.position.y = 0.4;
+    this.add(this.dressed.copy);
+  }
+
+  /** Its model's geometry is shared, and stays. */
+  override dispose(): void {
+    this.dressed?.copy.removeFromParent();
+    strike(this);
   }
 
   update({ thing, position, yaw }: DrawnThing, matchSeconds: number): void {

@@ -8,15 +8,24 @@ import { Trail } from "./trail.js";
 /** Of normalized time between a trail's rungs: a fast swing crosses a whole arc between two frames. */
 const trailStep = 0.006;
 
-/** What a unit holds. While a hitbox is open, it is exactly where the simulation's blade is. */
+/** The hitbox that is nearest to being open, of the uppermost state that has any. */
+function swingOf(drawn: DrawnUnit, pack: Pack): { hitbox: Hitbox | undefined; time: number } {
+  const swing = pack
+    .statesOf(drawn)
+    .reverse()
+    .find(({ state }) => state.hitboxes.length > 0);
+  const time = swing?.time ?? 0;
+  const away = (box: Hitbox): number => Math.max(0, box.opens - time, time - box.closes);
+  return { hitbox: swing?.state.hitboxes.reduce((nearest, box) => (away(box) < away(nearest) ? box : nearest)), time };
+}
+
+/** What a doll holds. While a hitbox is open, it is exactly where the simulation's blade is. */
 export class Weapon extends Group {
-  readonly trail = new Trail("#cfe6ff");
   readonly hand = new Vector3();
   private readonly blade: Mesh;
   private readonly ball: Mesh;
   private readonly hilt: Mesh;
   private shown: Pose | null = null;
-  private last = { entry: "", time: 0, seconds: 0 };
 
   constructor(
     private readonly pack: Pack,
@@ -31,15 +40,9 @@ export class Weapon extends Group {
     this.add(this.blade, this.ball, this.hilt);
   }
 
-  /** `seconds` are the match's, and `ease` is how far it may go toward a pose that is only for show. */
-  update(drawn: DrawnUnit, holder: Object3D, seconds: number, ease: number): void {
-    const swing = this.pack
-      .statesOf(drawn)
-      .reverse()
-      .find(({ state }) => state.hitboxes.length > 0);
-    const time = swing?.time ?? 0;
-    const away = (box: Hitbox): number => Math.max(0, box.opens - time, time - box.closes);
-    const hitbox = swing?.state.hitboxes.reduce((nearest, box) => (away(box) < away(nearest) ? box : nearest));
+  /** `ease` is how far it may go toward a pose that is only for show. */
+  update(drawn: DrawnUnit, ease: number): void {
+    const { hitbox, time } = swingOf(drawn, this.pack);
     const wanted = hitbox ? this.pack.pose(hitbox.track, time) : this.atRest(drawn);
     this.visible = wanted !== null && drawn.unit.hp > 0;
     if (wanted) {
@@ -47,10 +50,6 @@ export class Weapon extends Group {
       const { base, tip } = (this.shown ??= wanted);
       this.place(base.lerp(wanted.base, share), tip.lerp(wanted.tip, share), hitbox?.shape === Shape.Sphere);
     }
-    const entry = drawn.animations.map((each) => each?.entries).join();
-    if (hitbox) this.sweep(hitbox, entry === this.last.entry ? this.last.time : time, time, holder, seconds);
-    this.last = { entry, time, seconds };
-    this.trail.fade(seconds);
   }
 
   private place(base: Vector3, tip: Vector3, hasBall: boolean): void {
@@ -75,6 +74,24 @@ export class Weapon extends Group {
     const length = pose ? Math.min(height, pose.tip.distanceTo(pose.base)) : 0.8;
     return { base, tip: new Vector3(0, Math.sin(pitch), Math.cos(pitch)).multiplyScalar(length).add(base) };
   }
+}
+
+/** What the simulation's blade has just swept, in the world's space. */
+export class SwingTrail extends Trail {
+  private last = { entry: "", time: 0, seconds: 0 };
+
+  constructor(private readonly pack: Pack) {
+    super("#cfe6ff");
+  }
+
+  /** `seconds` are the match's. */
+  update(drawn: DrawnUnit, holder: Object3D, seconds: number): void {
+    const { hitbox, time } = swingOf(drawn, this.pack);
+    const entry = drawn.animations.map((each) => each?.entries).join();
+    if (hitbox) this.sweep(hitbox, entry === this.last.entry ? this.last.time : time, time, holder, seconds);
+    this.last = { entry, time, seconds };
+    this.fade(seconds);
+  }
 
   private sweep(hitbox: Hitbox, from: number, to: number, holder: Object3D, seconds: number): void {
     const [start, end] = [Math.max(from, hitbox.opens), Math.min(to, hitbox.closes)];
@@ -84,10 +101,7 @@ export class Weapon extends Group {
       const time = start + ((end - start) * rung) / rungs;
       const { base, tip } = this.pack.pose(hitbox.track, time);
       const ago = ((to - time) / (to - from)) * (seconds - this.last.seconds);
-      this.trail.extend(
-        { base: base.applyMatrix4(holder.matrix), tip: tip.applyMatrix4(holder.matrix) },
-        seconds - ago,
-      );
+      this.extend({ base: base.applyMatrix4(holder.matrix), tip: tip.applyMatrix4(holder.matrix) }, seconds - ago);
     }
   }
 }

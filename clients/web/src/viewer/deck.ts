@@ -1,43 +1,55 @@
 import { Action, type Client, MarkKind, type Timeline } from "@riposte/client";
 
 import { button, make, select, setText } from "../dom.js";
+import { colourOf, kindOptions, type Mark, placeOf, rankOf } from "./marks.js";
+import type { Playhead } from "./playhead.js";
 
 const speeds = [10, 25, 50, 100, 200, 400, 800];
-const markColours = {
-  [MarkKind.Hit]: "#c98f45",
-  [MarkKind.Note]: "#57d38c",
-  [MarkKind.Death]: "#ff6161",
-  [MarkKind.Parting]: "#62b6ff",
-};
 
-/** The controls of a recording. */
+/** Which mark a viewer is on, and how to go to another. */
+export interface MarkChoice {
+  readonly chosen: Mark | null;
+  choose(mark: Mark): void;
+}
+
+function named(ariaLabel: string, text: string, act: () => void): HTMLElement {
+  return Object.assign(button(act, text), { ariaLabel, title: ariaLabel });
+}
+
+function drawMarks({ firstTick, lastTick, marks }: Timeline): HTMLCanvasElement {
+  const canvas = Object.assign(make("canvas"), { width: 1200, height: 12 });
+  const brush = canvas.getContext("2d");
+  for (const mark of [...marks].sort((first, second) => rankOf(second) - rankOf(first))) {
+    if (!brush) break;
+    const isMajor = [MarkKind.Parting, MarkKind.Death, MarkKind.Note].includes(mark.kind);
+    brush.fillStyle = colourOf(mark);
+    const x = (1196 * (mark.tick - firstTick)) / Math.max(1, lastTick - firstTick);
+    brush.fillRect(x, isMajor ? 0 : 6, isMajor ? 4 : 2, 12);
+  }
+  return canvas;
+}
+
+/** The controls of a recording, under what is amiss with it. */
 export class Deck {
   readonly element: HTMLElement;
-  private readonly toggle = button(() => this.playOrPause());
+  private readonly toggle = button(() => this.playhead.playOrPause());
   private readonly slider = Object.assign(make("input"), { type: "range", ariaLabel: "Tick" });
   private readonly speed = select("Speed", (percent) => this.client.control(Action.Speed, percent));
   private readonly kind = select("What to jump to");
-  private readonly caption = make("span");
   private readonly reading = make("span");
-  /** A tick that has been asked for, and from which further steps count until it is shown. */
-  private sought: { tick: number; at: number } | null = null;
 
+  /** `tabs` are the buttons that open the other panels. */
   constructor(
     private readonly client: Client,
     private readonly timeline: Timeline,
+    private readonly playhead: Playhead,
+    private readonly choice: MarkChoice,
+    tabs: HTMLElement[],
   ) {
     Object.assign(this.slider, { min: timeline.firstTick, max: timeline.lastTick });
-    this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber));
+    this.slider.addEventListener("input", () => playhead.seek(this.slider.valueAsNumber));
     this.speed.append(...speeds.map((percent) => new Option(`${percent / 100}×`, String(percent))));
-    for (const [name, kind] of [
-      ["hit", MarkKind.Hit],
-      ["death", MarkKind.Death],
-      ["mark", MarkKind.Note],
-    ] as const) {
-      if (timeline.marks.some((mark) => mark.kind === kind)) this.kind.append(new Option(name, String(kind)));
-    }
-    const named = (ariaLabel: string, text: string, act: () => void): HTMLElement =>
-      Object.assign(button(act, text), { ariaLabel, title: ariaLabel });
+    this.kind.append(...kindOptions(timeline.marks));
     const row = make(
       "div",
       "row",
@@ -47,28 +59,30 @@ export class Deck {
       this.speed,
     );
     if (this.kind.length > 0) {
-      row.append(
-        named("Previous", "‹", () => this.jump(-1)),
-        this.kind,
-        named("Next", "›", () => this.jump(1)),
-      );
+      const [previous, next] = [named("Previous", "‹", () => this.jump(-1)), named("Next", "›", () => this.jump(1))];
+      row.append(make("span", "group jumps", previous, this.kind, next));
     }
     const parting = timeline.marks.find(({ kind }) => kind === MarkKind.Parting);
-    if (parting)
-      row.append(
-        Object.assign(
-          button(() => this.seek(parting.tick), "Where they part"),
-          { className: "part" },
-        ),
-      );
-    else if (timeline.compared) row.append(make("span", "dim", "The new tables change nothing"));
-    row.append(make("output", "", this.caption, this.reading));
-    this.element = make("div", "deck panel", this.drawMarks(), this.slider, row);
+    if (parting) {
+      const goes = button(() => choice.choose(parting), "Where they part");
+      row.append(Object.assign(goes, { className: "part" }));
+    }
+    row.append(
+      make("span", "group tabs", ...tabs),
+      make("output", "", make("span", "dim", timeline.name), this.reading),
+    );
+    const caveats = timeline.caveats.map((caveat) =>
+      Object.assign(make("p", "caveat", `${timeline.name} ${caveat}`), { role: "alert" }),
+    );
+    const isSame = timeline.compared && !parting;
+    const sameness = isSame ? [make("p", "sameness", `On the new tables it ${timeline.comparison.join("; ")}`)] : [];
+    const notices = make("div", "notices", ...caveats, ...sameness);
+    this.element = make("div", "deck panel", notices, drawMarks(timeline), this.slider, row);
   }
 
   press(code: string): boolean {
     if (code !== "Space" || document.activeElement instanceof HTMLButtonElement) return this.repeat(code);
-    this.playOrPause();
+    this.playhead.playOrPause();
     return true;
   }
 
@@ -80,59 +94,26 @@ export class Deck {
   }
 
   update(): void {
-    const { epoch, playback } = this.client.session;
-    const tick = epoch?.world.tick ?? 0;
-    if (!epoch || !playback || tick === 0) return;
-    // Another spectator may have moved the playhead elsewhere.
-    if (this.sought && (this.sought.tick === tick || performance.now() - this.sought.at > 3000)) this.sought = null;
-    this.slider.value = String(this.tick);
+    const { playback } = this.client.session;
+    const { shown, tick } = this.playhead;
+    if (!playback || shown === 0) return;
+    this.slider.value = String(tick);
     if (document.activeElement !== this.speed) this.speed.value = String(playback.speed);
     setText(this.toggle, playback.playing ? "Pause" : "Play");
-    const marks = playback.playing ? [] : this.timeline.marks.filter((each) => each.tick === tick);
-    const mark = marks.find(({ kind }) => String(kind) === this.kind.value) ?? marks.at(0);
-    setText(this.caption, mark ? `${mark.text} · ` : "");
-    setText(this.reading, `tick ${tick} of ${this.timeline.lastTick}`);
-  }
-
-  private get tick(): number {
-    return this.sought?.tick ?? this.client.session.epoch?.world.tick ?? 0;
-  }
-
-  private playOrPause(): void {
-    this.sought = null;
-    this.client.control(this.client.session.playback?.playing ? Action.Pause : Action.Play);
-  }
-
-  private seek(wanted: number): void {
-    const tick = Math.max(this.timeline.firstTick, Math.min(this.timeline.lastTick, wanted));
-    this.sought = { tick, at: performance.now() };
-    this.client.control(Action.Pause);
-    this.client.control(Action.Seek, tick);
+    setText(this.reading, `tick ${shown} of ${this.timeline.lastTick}`);
   }
 
   private step(ticks: number): void {
-    this.seek(this.tick + ticks);
+    this.playhead.seek(this.playhead.tick + ticks);
   }
 
+  /** From one mark to the next, so that it stops at each of those that share a tick. */
   private jump(direction: 1 | -1): void {
-    const marks = this.timeline.marks.filter(
-      ({ kind, tick }) => String(kind) === this.kind.value && (tick - this.tick) * direction > 0,
-    );
-    const mark = marks.at(direction > 0 ? 0 : -1);
-    if (mark) this.seek(mark.tick);
-  }
-
-  private drawMarks(): HTMLCanvasElement {
-    const { firstTick, lastTick, marks } = this.timeline;
-    const canvas = Object.assign(make("canvas"), { width: 1200, height: 12 });
-    const brush = canvas.getContext("2d");
-    const isMinor = (kind: MarkKind): number => Number(kind === MarkKind.Hit);
-    for (const { tick, kind } of [...marks].sort((first, second) => isMinor(second.kind) - isMinor(first.kind))) {
-      if (!brush) break;
-      brush.fillStyle = markColours[kind];
-      const x = (1196 * (tick - firstTick)) / Math.max(1, lastTick - firstTick);
-      brush.fillRect(x, 6 * isMinor(kind), 4 - 2 * isMinor(kind), 12);
-    }
-    return canvas;
+    const marks = this.timeline.marks.filter(({ kind }) => String(kind) === this.kind.value);
+    const [{ chosen }, { tick }] = [this.choice, this.playhead];
+    const from = chosen?.tick === tick ? marks.indexOf(chosen) : -1;
+    const nearest = direction > 0 ? placeOf(marks, tick + 1) : placeOf(marks, tick) - 1;
+    const place = from < 0 ? nearest : from + direction;
+    if (place >= 0 && place < marks.length) this.choice.choose(marks[place]);
   }
 }

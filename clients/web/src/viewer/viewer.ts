@@ -1,10 +1,29 @@
-import { Action, Client, type DrawnUnit, type Epoch, type Join, type Picture, type Timeline } from "@riposte/client";
+import {
+  Action,
+  Client,
+  type DrawnUnit,
+  type Epoch,
+  type Join,
+  MarkKind,
+  type Picture,
+  type Timeline,
+} from "@riposte/client";
 
 import { make } from "../dom.js";
-import type { Cast } from "../scene/cast.js";
+import { degrees } from "../scene/stage.js";
 import type { Theatre } from "../theatre.js";
-import { Deck } from "./deck.js";
+import { CombatLog } from "./combat-log.js";
+import { Deck, type MarkChoice } from "./deck.js";
+import { Ghosts } from "./ghosts.js";
 import { Inspector } from "./inspector.js";
+import { type Mark, marksAt } from "./marks.js";
+import { Moment } from "./moment.js";
+import { Playhead } from "./playhead.js";
+import { Tabs } from "./tabs.js";
+import { TakeOverOffer, takeReturn } from "./take-over.js";
+
+/** Metres within which two units are seen from the side. From further, the camera looks past one toward the other. */
+const closeQuarters = 4;
 
 /** What the viewer needs of the page. */
 export interface ViewerHost {
@@ -14,31 +33,65 @@ export interface ViewerHost {
   join: (request: Join) => void;
 }
 
+/** Each connection has an inspected unit of its own, and a new connection has none. */
+function keepInspecting(client: Client, unit: number): void {
+  const { playback } = client.session;
+  if (!playback || playback.inspected === unit) return;
+  playback.inspected = unit;
+  client.control(Action.Inspect, unit);
+}
+
 /** All that the page adds for a recording. */
-export class Viewer {
+export class Viewer implements MarkChoice {
   readonly element: HTMLElement;
-  /** The unit that the camera is on. */
-  followed = 0;
+  chosen: Mark | null = null;
+  private readonly playhead: Playhead;
   private readonly deck: Deck;
   private readonly inspector = new Inspector((unit) => this.follow(unit));
+  private readonly offer: TakeOverOffer;
+  private readonly log: CombatLog;
+  private readonly moment: Moment;
+  private readonly tabs: Tabs;
   private readonly changed: Client | null;
-  private ghosts: Cast | null = null;
+  private readonly ghosts: Ghosts;
+  private picked = 0;
+  /** The tick on which the user last picked a unit or a mark, where the camera therefore stays as it was told. */
+  private pickedAt = 0;
+  /** A death that the playhead has stopped on. The camera goes back to the picked unit once the playhead moves. */
+  private glance: Mark | undefined;
+  /** The mark that the camera was last turned to. */
+  private faced: Mark | null = null;
 
   constructor(
     private readonly host: ViewerHost,
     private readonly client: Client,
-    timeline: Timeline,
+    readonly timeline: Timeline,
   ) {
-    const { playback, epoch } = client.session;
     this.changed = timeline.compared ? new Client(host.url, { match: "changed" }, { predict: false }) : null;
-    this.deck = new Deck(client, timeline);
-    this.element = make("div", "", this.deck.element, this.inspector.element);
-    this.follow(playback?.inspected || (epoch?.world.units[0]?.id ?? 0));
+    this.ghosts = new Ghosts(host.theatre);
+    this.playhead = new Playhead(client, timeline);
+    this.log = new CombatLog(timeline.marks, this);
+    this.moment = new Moment(timeline, this);
+    this.offer = new TakeOverOffer(timeline, client, host.join);
+    this.inspector.element.append(this.offer.element);
+    this.tabs = new Tabs({ Unit: this.inspector.element, Log: this.log.element });
+    this.deck = new Deck(client, timeline, this.playhead, this, this.tabs.buttons);
+    const parts = [this.inspector, this.log, this.moment, this.deck];
+    this.element = make("div", "viewer", ...parts.map(({ element }) => element));
+    const { takeOver, atTick } = takeReturn();
+    if (atTick) this.playhead.seek(atTick);
+    this.picked = takeOver ?? client.session.epoch?.world.units[0]?.id ?? 0;
+  }
+
+  /** The unit that the camera is on. */
+  get followed(): number {
+    return this.glance?.unit ?? this.picked;
   }
 
   close(): void {
     this.changed?.leave();
-    this.ghosts?.close();
+    this.ghosts.close();
+    this.element.remove();
   }
 
   press(code: string): boolean {
@@ -50,36 +103,50 @@ export class Viewer {
   }
 
   follow(unit: number): void {
-    this.followed = unit;
-    this.client.control(Action.Inspect, unit);
+    [this.picked, this.pickedAt, this.glance] = [unit, this.playhead.tick, undefined];
+  }
+
+  choose(mark: Mark): void {
+    [this.chosen, this.faced] = [mark, null];
+    this.playhead.seek(mark.tick);
+    this.follow(mark.unit || this.picked);
+    this.tabs.makeRoom();
   }
 
   /** Once a frame. `self` is the unit that the camera is on. */
   update(picture: Picture, self: DrawnUnit | undefined, seconds: number): void {
-    this.updateGhosts(picture, self?.unit.id, seconds);
+    const { shown, tick, isPlaying } = this.playhead;
+    const changed = this.changed?.session.epoch;
+    if (changed) this.ghosts.update(picture, changed, self?.unit.id, seconds);
+    for (const client of [this.client, this.changed]) if (client) keepInspecting(client, self?.unit.id ?? 0);
+    this.client.target = self?.unit.id ?? 0;
     this.deck.update();
+    if (shown === 0) return;
+    if (tick !== this.pickedAt) [this.chosen, this.pickedAt] = [null, 0];
+    const isIdle = !isPlaying && shown === tick && this.pickedAt === 0;
+    this.glance = isIdle ? marksAt(this.timeline.marks, shown).find(({ kind }) => kind === MarkKind.Death) : undefined;
+    this.face(this.glance ?? this.chosen, picture);
   }
 
   /** For what is only read, and so need not change with every frame. */
   updateText(epoch: Epoch, self: DrawnUnit | undefined): void {
-    this.inspector.update(self?.unit.id ?? 0, epoch, this.changed?.session.epoch ?? null);
+    const { shown, isPlaying } = this.playhead;
+    const changed = this.changed?.session;
+    if (shown === 0) return;
+    this.inspector.update(self?.unit.id ?? 0, epoch, changed?.epoch ?? null);
+    this.offer.update(self?.unit.id ?? 0, epoch, changed?.epoch ?? null);
+    if (changed?.timeline) this.log.offer(changed.timeline.marks);
+    this.log.update(shown);
+    this.moment.update(isPlaying ? 0 : shown, changed?.timeline?.marks);
   }
 
-  private updateGhosts(recorded: Picture, followed: number | undefined, seconds: number): void {
-    const epoch = this.changed?.session.epoch;
-    if (!epoch || epoch.world.tick === 0) return;
-    // Only those that differ are shown, at the very tick of the recorded ones.
-    const picture = epoch.picture(recorded.tick);
-    const look = ({ unit, position, yaw, animations }: DrawnUnit): string =>
-      [unit.id, unit.hp, ...[...position, yaw].map((value) => value.toFixed(1)), animations[0]?.name].join();
-    const same = new Set(recorded.units.map(look));
-    if (picture.tick !== recorded.tick && epoch.isWaiting) return;
-    this.ghosts = this.host.theatre.recast(this.ghosts, epoch, true);
-    this.ghosts.update(
-      { ...picture, units: picture.units.filter((drawn) => !same.has(look(drawn))) },
-      epoch,
-      picture.units.find(({ unit }) => unit.id === followed),
-      seconds,
-    );
+  /** Turns the camera once, so that neither of a mark's units hides the other. The user can then turn it freely. */
+  private face(mark: Mark | null, { tick, units }: Picture): void {
+    if (!mark || mark === this.faced || tick !== mark.tick) return;
+    this.faced = mark;
+    const [own, other] = [mark.unit, mark.other].map((id) => units.find(({ unit }) => unit.id === id));
+    if (!own || !other || own === other) return;
+    const [x, z] = [other.position[0] - own.position[0], other.position[2] - own.position[2]];
+    this.host.theatre.orbit.yaw = degrees(Math.atan2(x, z)) - (Math.hypot(x, z) < closeQuarters ? 70 : 15);
   }
 }
