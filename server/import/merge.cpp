@@ -244,7 +244,11 @@ pack::Problems merge_generated(std::vector<SourceTable>& layer, std::vector<Sour
 void take_out_baked(std::vector<SourceTable>& whole, const std::vector<SourceTable>& baked) {
   for (SourceTable made : baked) {
     SourceTable& table = *std::ranges::find(whole, made.name, &SourceTable::name);
-    (made.name == "states" ? blank_same_cells : take_out_same_sets)(table, made);
+    if (made.name == "states") {
+      blank_same_cells(table, made);
+    } else {
+      take_out_same_sets(table, made);
+    }
   }
 }
 
