@@ -28,6 +28,7 @@ Table hosting();
 Table capacity();
 Table verify();
 Table balance();
+Table failover();
 Table soak();
 
 }  // namespace riposte::bench

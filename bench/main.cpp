@@ -34,6 +34,7 @@ constexpr std::array benchmarks{
     Benchmark{"capacity", "Matches of 10 clients on UDP, with the server held to one core", capacity},
     Benchmark{"verify", "replay verify of ten heroes in the courtyard, on one core", verify},
     Benchmark{"balance", "balance, in seconds by the clock", balance},
+    Benchmark{"failover", "Three servers on one store, with 30 matches, through crashes and outages", failover, false},
     Benchmark{"soak", "A server's memory and descriptors, as matches come and go for 20 minutes", soak, false},
 };
 
@@ -49,7 +50,7 @@ int run(const std::vector<std::string_view>& names) {
   for (const std::string_view name : names) {
     if (std::ranges::count(benchmarks, name, &Benchmark::name) == 1) continue;
     fmt::print(stderr,
-               "Usage: ./dev bench [NAME...]\n\nThere is no benchmark '{}'. With no name, all but the last run:\n",
+               "Usage: ./dev bench [NAME...]\n\nThere is no benchmark '{}'. With no name, all but the last two run:\n",
                name);
     for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "  {:<12}{}\n", benchmark.name, benchmark.title);
     return 2;

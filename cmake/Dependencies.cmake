@@ -20,6 +20,7 @@ target_link_libraries(riposte_fmt INTERFACE fmt::fmt)
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED COMPONENTS url CONFIG)
 find_package(CLI11 REQUIRED)
+find_package(CURL 7.86 REQUIRED) # It signs requests to S3.
 find_package(OpenSSL 3 REQUIRED)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 find_path(JWT_INCLUDE jwt/jwt.hpp REQUIRED)

@@ -4,7 +4,8 @@
 CREATE TABLE matches (
   id          TEXT NOT NULL PRIMARY KEY,
   request_key TEXT UNIQUE,  -- Of the request that created it, if that had one.
-  fingerprint TEXT          -- A hash of that request.
+  fingerprint TEXT,         -- A hash of that request.
+  token_key   TEXT          -- It proves the tokens that the match gives its clients to come back with.
 ) STRICT;
 
 -- A row is here before anyone is told of it, and never changes.

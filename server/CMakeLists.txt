@@ -24,12 +24,14 @@ riposte_layer(study USES pack LINKS riposte_fmt)
 riposte_layer(report USES replay LINKS riposte_fmt pugixml::pugixml)
 riposte_layer(match USES replay LINKS riposte_fmt)
 riposte_layer(net LINKS Boost::url Threads::Threads OpenSSL::SSL PkgConfig::SODIUM)
+riposte_layer(bucket USES io LINKS riposte_fmt riposte_xxhash CURL::libcurl Boost::url pugixml::pugixml PkgConfig::SODIUM
+              nlohmann_json::nlohmann_json)
 riposte_layer(predict USES replicate)
 riposte_layer(client USES predict net)
-riposte_layer(host USES match net store report LINKS spdlog::spdlog Threads::Threads OpenSSL::Crypto PkgConfig::SODIUM
+riposte_layer(host USES match net store report bucket LINKS spdlog::spdlog Threads::Threads OpenSSL::Crypto PkgConfig::SODIUM
               Boost::url riposte_xxhash)
 riposte_layer(lab USES report client LINKS riposte_fmt Threads::Threads PkgConfig::SODIUM)
-riposte_layer(cli USES host lab import bake study LINKS riposte_fmt spdlog::spdlog CLI11::CLI11)
+riposte_layer(cli USES host lab import bake study LINKS riposte_fmt spdlog::spdlog CLI11::CLI11 riposte_xxhash)
 target_link_libraries(riposte_match PUBLIC Boost::headers)
 target_link_libraries(riposte_bake PUBLIC nlohmann_json::nlohmann_json)
 target_link_libraries(riposte_report PUBLIC nlohmann_json::nlohmann_json)
@@ -53,7 +55,7 @@ riposte_link_hot_first(riposte)
 
 riposte_optimise(-O2 -O1 riposte_pack)
 riposte_optimise(-O2 -O0 riposte_host riposte_net riposte_client riposte_import riposte_bake riposte_report)
-riposte_optimise(-O1 -O0 riposte riposte_cli riposte_lab riposte_store riposte_study)
+riposte_optimise(-O1 -O0 riposte riposte_cli riposte_lab riposte_store riposte_study riposte_bucket)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Sdk.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Package.cmake)

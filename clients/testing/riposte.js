@@ -57,8 +57,8 @@ export async function eventually(look) {
 }
 
 /** The real program, on a loopback port, until `stop` or the end of the test. */
-export async function start(test, words, port = 0) {
-  const child = spawn(binary, [...words, "--port", String(port)], { env: {}, stdio: ["ignore", "ignore", "pipe"] });
+export async function start(test, words, port = 0, env = {}) {
+  const child = spawn(binary, [...words, "--port", String(port)], { env, stdio: ["ignore", "ignore", "pipe"] });
   const exited = once(child, "exit");
   let log = "";
   child.stderr.on("data", (text) => (log += text));

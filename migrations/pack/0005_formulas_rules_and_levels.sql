@@ -942,7 +942,7 @@ CREATE TABLE rule_acts (
   mode TEXT NOT NULL REFERENCES modes DEFERRABLE INITIALLY DEFERRED,
   rule TEXT NOT NULL CHECK (rule NOT IN ('', '*', 'loop', 'stay')),
   step INTEGER NOT NULL CHECK (step BETWEEN 0 AND 1000000000),
-  act TEXT NOT NULL CHECK (act IN ('set', 'add', 'score', 'effect', 'give', 'remove', 'drop', 'place', 'clear', 'spawn', 'wave', 'respawn', 'ai', 'team', 'side', 'timer', 'stop_timer', 'cue', 'round', 'end')),
+  act TEXT NOT NULL CHECK (act IN ('set', 'add', 'score', 'effect', 'give', 'remove', 'drop', 'place', 'clear', 'spawn', 'wave', 'respawn', 'ai', 'team', 'side', 'timer', 'stop_timer', 'cue', 'round', 'end', 'pause')),
   recipient TEXT CHECK (recipient IN ('source', 'target', 'each')),
   "when" TEXT,
   value ANY NOT NULL DEFAULT 1 CHECK (typeof(value) = 'text' OR value BETWEEN -1000000000 AND 1000000000),

@@ -6,6 +6,7 @@
 #include "cli/files.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
+#include "core/hash.hpp"
 #include "import/csv.hpp"
 #include "lab/balance_table.hpp"
 #include "lab/limits.hpp"
@@ -120,10 +121,46 @@ Exit record_one(const lab::BalancePlan& plan, const std::string& file, bool json
   return Exit::success;
 }
 
-report::Json play_all(const lab::BalancePlan& plan) {
-  const std::size_t series = plan.sides.size() * (plan.sides.size() - 1) / 2 * plan.variants.size();
-  ProgressBar bar("playing", plan.precision > 0 ? 0 : series * static_cast<std::size_t>(plan.count));
-  return lab::run_balance(plan, [&] { bar.advance(1); });
+std::size_t matches_in(const lab::BalancePlan& plan) {
+  return plan.sides.size() * (plan.sides.size() - 1) / 2 * plan.variants.size() * static_cast<std::size_t>(plan.count);
+}
+
+/// All that decides a run's matches.
+report::Json work_of(const lab::BalancePlan& plan) {
+  report::Json work{{"command", "balance"},       {"arena", plan.settings.arena},
+                    {"mode", plan.settings.mode}, {"seconds", plan.settings.seconds},
+                    {"seed", plan.seed},          {"count", plan.count}};
+  for (const lab::Side& side : plan.sides) work["sides"].push_back(side.name);
+  for (const auto& entry : plan.variants) {
+    const replay::Content& content = entry.second.content();
+    work["packs"].push_back({to_hex(content.pack.hash()), content.definitions.tick_rate});
+  }
+  return work;
+}
+
+Exit play_shard(const lab::BalancePlan& plan, const Sharding& sharding) {
+  report::Json outcomes;
+  {
+    ProgressBar bar("playing", (matches_in(plan) + sharding.count - 1 - sharding.index) / sharding.count);
+    outcomes = lab::run_balance_shard(
+        plan, [&](std::size_t place) { return sharding.has(place); }, [&] { bar.advance(1); });
+  }
+  complain(fmt::format("played {} of {} matches", outcomes.size(), matches_in(plan)));
+  const Result<> written = write_shard(sharding, work_of(plan), std::move(outcomes));
+  return written ? Exit::success : refuse(written.error());
+}
+
+Result<report::Json> play_or_merge(const lab::BalancePlan& plan, const std::string& folder) {
+  if (folder.empty()) {
+    ProgressBar bar("playing", plan.precision > 0 ? 0 : matches_in(plan));
+    return lab::run_balance(plan, [&] { bar.advance(1); });
+  }
+  const Result<MergedShards> merged = merge_shards(folder, "balance");
+  if (!merged) return merged.error();
+  if (merged->work != work_of(plan))
+    return Error{folder + ": has the shards of another run; give the merge the same sides, pack and flags as they had"};
+  Result<report::Json> outcome = lab::merge_balance(plan, merged->results);
+  return outcome ? outcome : Error{folder + ": " + outcome.error().message};
 }
 
 }  // namespace
@@ -143,8 +180,11 @@ Exit balance(const BalanceOptions& options, bool json) {
   const auto plan = make_plan(options);
   if (!plan) return refuse(plan.error());
   if (!options.record.empty()) return record_one(*plan, options.record, json);
+  if (options.sharding.count > 0) return play_shard(*plan, options.sharding);
 
-  const report::Json outcome = play_all(*plan);
+  const Result<report::Json> played = play_or_merge(*plan, options.sharding.merge);
+  if (!played) return refuse(played.error());
+  const report::Json& outcome = *played;
   for (const std::string& line : json ? std::vector{report::to_line(outcome)} : report::balance_lines(outcome))
     print(line);
   Result<> written =

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "cli/open_pack.hpp"
+#include "cli/recording_file.hpp"
+#include "cli/shards.hpp"
 #include "cli/terminal.hpp"
 #include "core/ids.hpp"
 #include "host/server.hpp"
@@ -17,6 +19,7 @@ struct ServeOptions {
   host::Options server;
   PackChoice content;
   bool watch = false;
+  std::string store;
 };
 
 struct HealthOptions {
@@ -29,6 +32,8 @@ struct TokenOptions {
   std::string match;
   std::uint16_t seat = 0;
   bool spectator = false;
+  int team = -1;
+  int delay = 0;
   std::int64_t seconds = 3600;
   std::filesystem::path data = host::Options{}.data;
   host::SecretSource secret;
@@ -41,6 +46,8 @@ struct CheckOptions {
   PackChoice content;
   std::string junit;
   int threads = 0;  ///< 0: one for each core.
+  // Only for `replay verify`.
+  Sharding sharding;
 };
 
 /// docs/reference/commands.md says what each means.
@@ -60,6 +67,7 @@ struct BalanceOptions {
   std::string csv;
   std::string html;
   std::string record;
+  Sharding sharding;
 };
 
 Exit serve(const ServeOptions& given);
@@ -71,13 +79,13 @@ Exit test(const CheckOptions& options, bool json);
 Exit balance(const BalanceOptions& options, bool json);
 
 Exit replay_verify(const CheckOptions& options, bool json);
-Exit replay_diff(const std::string& first, const std::string& second, bool json);
-Exit replay_state(const std::string& file, Tick tick, bool json);
-Exit replay_branch(const std::string& file, Tick tick, Tick until, const std::string& out);
-Exit replay_view(const std::string& file, const PackChoice& content, const std::vector<std::string>& folders,
+Exit replay_diff(const RecordingFile& first, const RecordingFile& second, bool json);
+Exit replay_state(const RecordingFile& file, Tick tick, bool json);
+Exit replay_branch(const RecordingFile& file, Tick tick, Tick until, const std::string& out);
+Exit replay_view(const RecordingFile& file, const PackChoice& content, const std::vector<std::string>& folders,
                  const std::string& bind, std::uint16_t port);
-Exit replay_export(const std::string& file, const std::string& out);
-Exit replay_events(const std::string& file);
-Exit replay_info(const std::string& file, bool json);
+Exit replay_export(const RecordingFile& file, const std::string& out);
+Exit replay_events(const RecordingFile& file);
+Exit replay_info(const RecordingFile& file, bool json);
 
 }  // namespace riposte::cli

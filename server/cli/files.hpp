@@ -14,7 +14,8 @@ struct Found {
   std::string fault;      ///< Of a folder that has nothing to give.
 };
 
-/// Each of `paths`, or for a folder, the files anywhere under it that have `extension`, in order. `what` is their name.
+/// Each of `paths`, or for a folder or a prefix in a store, the files anywhere under it that have `extension`, in
+/// order. `what` is their name.
 std::vector<Found> find_files(const std::vector<std::string>& paths, const char* extension, const char* what);
 
 /// It writes all of the text or none. It does nothing if the path is empty.

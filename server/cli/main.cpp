@@ -57,6 +57,32 @@ class CommandLine {
     run.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
   }
 
+  /// Fetches `name` if it is in a store.
+  static Exit with_recording(const std::string& name, const std::function<Exit(const RecordingFile&)>& use) {
+    const Result<RecordingFile> file = RecordingFile::open(name);
+    return file ? use(*file) : refuse(name, file.error());
+  }
+
+  Action on_recording(std::function<Exit(const RecordingFile&)> use) {
+    return [this, use = std::move(use)] { return with_recording(file_, use); };
+  }
+
+  /// It gives `--shard`, `--out` and `--merge`.
+  static std::array<CLI::Option*, 3> add_sharding(CLI::App& to, Sharding& sharding) {
+    CLI::Option* shard = to.add_option("--shard", "Do only this part of the work, counted from 0, as in 2/8")
+                             ->check([&sharding](const std::string& text) { return sharding.parse(text); })
+                             ->type_name("INDEX/COUNT");
+    CLI::Option* out =
+        add_path(to, "--out", sharding.out, "Write the shard's report into this folder, or under this s3:// prefix")
+            ->type_name("DIR")
+            ->needs(shard);
+    CLI::Option* merge =
+        add_path(to, "--merge", sharding.merge, "Do no work, but report on that of all the shards there")
+            ->type_name("DIR")
+            ->excludes(shard);
+    return {shard, out, merge};
+  }
+
   void add_checks(CLI::App& to, const std::string& paths, const std::string& content) {
     to.add_option("paths", checks_.paths, paths)->required();
     add_pack(to, checks_.content)->description(content + "; give it again to add a layer");
@@ -110,8 +136,11 @@ class CommandLine {
     add_threads(balance, balance_.threads);
     CLI::Option* csv = add_path(balance, "--csv", balance_.csv, "Also write a table here");
     CLI::Option* html = add_path(balance, "--html", balance_.html, "Also write a report here");
+    const auto [shard, out, merge] = add_sharding(balance, balance_.sharding);
+    shard->needs(out)->excludes(precision, csv, html);
+    merge->excludes(precision);
     add_path(balance, "--record", balance_.record, "Play only the match of --seed, and record it here")
-        ->excludes(count, precision, csv, html);
+        ->excludes(count, precision, csv, html, shard, merge);
     add_json(balance, json_);
   }
 
@@ -119,10 +148,12 @@ class CommandLine {
     constexpr int last_tick = std::numeric_limits<int>::max();
     CLI::App& state =
         command(replay, "state", "Show a recorded match as it was after one tick", "replay state duel.rpl --tick 412",
-                [this] { return replay_state(file_, Tick{tick_}, json_); });
-    CLI::App& branch = command(replay, "branch", "Write a scenario that takes up a recorded match from one tick",
-                               "replay branch duel.rpl --tick 400 --out what-if.json",
-                               [this] { return replay_branch(file_, Tick{tick_}, Tick{until_}, out_); });
+                on_recording([this](const RecordingFile& file) { return replay_state(file, Tick{tick_}, json_); }));
+    CLI::App& branch =
+        command(replay, "branch", "Write a scenario that takes up a recorded match from one tick",
+                "replay branch duel.rpl --tick 400 --out what-if.json", on_recording([this](const RecordingFile& file) {
+                  return replay_branch(file, Tick{tick_}, Tick{until_}, out_);
+                }));
     for (CLI::App* each : {&state, &branch}) {
       each->add_option("file", file_, "A recording")->required();
       add_whole(*each, "--tick", tick_, "The tick", 0, last_tick)->required();
@@ -131,29 +162,38 @@ class CommandLine {
     add_whole(branch, "--until", until_, "Its last tick; left out, the recording's", 0, last_tick)->default_str("");
     add_path(branch, "--out", out_, "A new file; left out, standard output");
 
-    CLI::App& exporting = command(replay, "export", "Copy a server's recording, with its level in it",
-                                  "replay export riposte-data/replays/final.rpl --out final.rpl",
-                                  [this] { return replay_export(file_, out_); });
+    CLI::App& exporting =
+        command(replay, "export", "Copy a server's recording, with its level in it",
+                "replay export riposte-data/replays/final.rpl --out final.rpl",
+                on_recording([this](const RecordingFile& file) { return replay_export(file, out_); }));
     exporting.add_option("file", file_, "A recording")->required();
     add_path(exporting, "--out", out_, "A new file")->required();
   }
 
   void add_replay(CLI::App& replay) {
-    add_checks(command(replay, "verify", "Simulate recordings again, and say what differs",
-                       "replay verify riposte-data/replays --content my-pack",
-                       [this] { return replay_verify(checks_, json_); }),
-               "Recordings, or folders of them", "Play their inputs on these tables, and compare what happens");
+    CLI::App& verify = command(replay, "verify", "Simulate recordings again, and say what differs",
+                               "replay verify riposte-data/replays --content my-pack",
+                               [this] { return replay_verify(checks_, json_); });
+    add_checks(verify, "Recordings, or folders of them; each may be s3://BUCKET/KEY",
+               "Play their inputs on these tables, and compare what happens");
+    verify.get_option("paths")->required(false);
+    add_sharding(verify, checks_.sharding).back()->excludes(verify.get_option("--content"));
 
     CLI::App& diff = command(replay, "diff", "Compare two recordings", "replay diff before.rpl after.rpl",
-                             [this] { return replay_diff(file_, other_file_, json_); });
+                             on_recording([this](const RecordingFile& first) {
+                               return with_recording(other_file_, [&](const RecordingFile& second) {
+                                 return replay_diff(first, second, json_);
+                               });
+                             }));
     diff.add_option("first", file_, "A recording")->required();
     diff.add_option("second", other_file_, "Another")->required();
     add_json(diff, json_);
     add_moments(replay);
 
     CLI::App& view = command(replay, "view", "Serve a recording, to watch in a browser or in your own game",
-                             "replay view duel.rpl --content my-pack",
-                             [this] { return replay_view(file_, content_, folders_, bind_, port_); });
+                             "replay view duel.rpl --content my-pack", on_recording([this](const RecordingFile& file) {
+                               return replay_view(file, content_, folders_, bind_, port_);
+                             }));
     view.add_option("file", file_, "A recording")->required();
     add_pack(view, content_)->description("Also show its inputs played on these tables; give it again to add a layer");
     view.add_option("--files", folders_, "The folder with the models and sounds that the recording's pack names")
@@ -163,12 +203,12 @@ class CommandLine {
     add_whole(view, "--port", port_, "0 picks a free one", 0, 65'535);
 
     CLI::App& events = command(replay, "events", "Print what happened, as `run` does", "replay events duel.rpl",
-                               [this] { return replay_events(file_); });
+                               on_recording([](const RecordingFile& file) { return replay_events(file); }));
     events.add_option("file", file_, "A recording")->required();
     events.add_flag("--json", json_, "Changes nothing: the output is always JSON Lines");
 
     CLI::App& info = command(replay, "info", "Describe a recording", "replay info duel.rpl",
-                             [this] { return replay_info(file_, json_); });
+                             on_recording([this](const RecordingFile& file) { return replay_info(file, json_); }));
     info.add_option("file", file_, "A recording")->required();
     add_json(info, json_);
   }

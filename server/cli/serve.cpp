@@ -33,6 +33,11 @@ Exit serve(const ServeOptions& given) {
   const Result<std::uint16_t> sidecar = agones_port();
   if (!sidecar) return refuse(sidecar.error());
   options.agones_port = *sidecar;
+  if (!given.store.empty()) {
+    Result<bucket::S3Options> store = bucket::s3_options(given.store);
+    if (!store) return refuse("--store", store.error());
+    options.store = *std::move(store);
+  }
   host::start_log(options.log_json);
   // A log reader or a terminal that has gone, or a limit on a file's size, must not end the matches.
   for (const int signal : {SIGPIPE, SIGHUP, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));

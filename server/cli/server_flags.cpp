@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "bucket/limits.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "lab/limits.hpp"
+#include "match/limits.hpp"
 
 namespace riposte::cli {
 namespace {
@@ -88,6 +90,17 @@ void add_ports(CLI::App& serve, host::Options& server) {
           "For testing, give every client this round trip, as in 150ms or 150ms,jitter=20ms,loss=2%")
       ->check([](const std::string& text) { return host::parse_conditions(text).error().message; })
       ->type_name("DELAY");
+  serve
+      .add_option("--public-url", server.public_url,
+                  "The URL at which players reach this server, for others to send them to")
+      ->type_name("URL");
+  serve
+      .add_option("--public-admin-url", server.public_admin_url, "Likewise that at which your backend reaches its API")
+      ->type_name("URL");
+  serve
+      .add_option("--udp-address", server.udp_address,
+                  "Where clients are to send UDP; left out, where they have connected")
+      ->type_name("[HOST]:PORT");
   add_admin_port(serve, server);
   serve
       .add_flag("--admin-trusted", server.admin_trusted,
@@ -136,6 +149,19 @@ void add_storage(CLI::App& serve, host::Options& server) {
   serve.add_flag("--log-json", server.log_json, "Write the log as JSON Lines")->check(refuse_non_boolean);
 }
 
+void add_store(CLI::App& serve, ServeOptions& options) {
+  serve
+      .add_option("--store", options.store, "Also keep matches in this bucket, from which other servers can adopt them")
+      ->check(refuse_empty)
+      ->type_name("s3://BUCKET/PREFIX");
+  add_whole(serve, "--store-interval", options.server.store_interval, "Milliseconds between a match's writes to it",
+            200, static_cast<int>(bucket::max_store_interval.count()));
+  serve
+      .add_flag("--adopt,!--no-adopt", options.server.adopts,
+                "Whether it adopts matches without being told to; by default, yes")
+      ->check(refuse_non_boolean);
+}
+
 void add_serve(CLI::App& app, Action& chosen) {
   const auto options = std::make_shared<ServeOptions>();
   const auto variables = std::make_shared<Variables>();
@@ -148,6 +174,7 @@ void add_serve(CLI::App& app, Action& chosen) {
   add_ports(serve, options->server);
   add_matches(serve, options->server);
   add_storage(serve, options->server);
+  add_store(serve, *options);
   variables->add_all(serve);
 }
 
@@ -176,7 +203,13 @@ void add_token(CLI::App& app, Action& chosen) {
   variables->add_all(token);
   token.add_option("--match", options->match, "The match")->type_name("ID")->required();
   add_whole(token, "--seat", options->seat, "The seat that it grants", 1, 65'535);
-  token.add_flag("--spectator", options->spectator, "It grants only watching");
+  CLI::Option* spectator = token.add_flag("--spectator", options->spectator, "It grants only watching");
+  add_whole(token, "--team", options->team, "The spectator sees only what this team sees", 0, 65'535)
+      ->default_str("")
+      ->needs(spectator);
+  add_whole(token, "--delay", options->delay, "The spectator is this many seconds behind", 0,
+            match::max_spectator_delay)
+      ->needs(spectator);
   add_whole(token, "--seconds", options->seconds, "How long it lasts", 1, 31'536'000);
   add_json(token, options->json);
 }

@@ -13,7 +13,9 @@ Exit token(const TokenOptions& options) {
   if (!secret)
     return refuse({secret.error().message + "\ngive the server's --data, --token-secret or --token-secret-file"});
   const std::int64_t expires = host::unix_now() + options.seconds;
-  const std::string minted = host::mint_token({options.match, options.seat}, expires, *secret);
+  match::TokenClaims claims{.match = options.match, .seat = options.seat, .delay = options.delay};
+  if (options.team >= 0) claims.team = static_cast<std::uint16_t>(options.team);
+  const std::string minted = host::mint_token(claims, expires, *secret);
   print(options.json ? report::to_line({{"token", minted}, {"expires", host::time_text(expires)}}) : minted);
   return Exit::success;
 }

@@ -26,8 +26,14 @@ constexpr Clock::duration wake_time = 50ms;
 
 class Client::Link {
  public:
-  Link(net::Url url, wire::Join join, Clock::duration patience, std::shared_ptr<net::TlsContext> tls)
-      : url_(std::move(url)), join_(std::move(join)), patience_(patience), tls_(std::move(tls)) {
+  Link(const net::Url& url, wire::Join join, Options options, std::shared_ptr<net::TlsContext> tls)
+      : url_(url),
+        first_url_(url),
+        last_good_url_(url),
+        join_(std::move(join)),
+        options_(std::move(options)),
+        tls_(std::move(tls)) {
+    session.set_has_token(!join_.token.empty());
     dial(join_);
   }
 
@@ -105,7 +111,8 @@ class Client::Link {
 
   void dial(const wire::Join& join) {
     link_ = std::make_unique<ServerLink>(
-        ServerLink{net::dial(loop_, url_, wire::max_server_message_bytes, tls_), TransportSelector(session)});
+        ServerLink{net::dial(loop_, url_, wire::max_server_message_bytes, url_.is_secure ? tls_ : nullptr),
+                   TransportSelector(session)});
     link_->connection->send(wire::encode(join));
     loop_.poll();
   }
@@ -127,7 +134,10 @@ class Client::Link {
 
   void welcome(ServerLink& link) {
     if (std::exchange(has_played_, true)) ++reconnections;
-    if (!session.welcome().udp.key.empty()) link.udp = net::UdpSocket::open(loop_, link.connection->peer());
+    last_good_url_ = url_;
+    const wire::UdpOffer& offer = session.welcome().udp;
+    if (!offer.key.empty()) link.udp = net::UdpSocket::open(loop_, link.connection->peer());
+    if (link.udp) link.udp->redirect(offer.host, offer.port);
   }
 
   /// It may find one more world to give, and says so.
@@ -149,11 +159,14 @@ class Client::Link {
     const bool is_cut_off = session.status() == Status::reconnecting && (stop || is_dead || link.is_welcomed);
     if (!is_cut_off && !session.is_over()) return false;
 
-    if (link.is_welcomed) {
-      give_up_at_ = now + patience_;
+    const bool is_first_loss = link.is_welcomed || give_up_at_ == Time{};
+    if (is_first_loss) {
+      give_up_at_ = now + options_.patience;
       pause_ = first_pause;
+      tries_ = 0;
     }
-    try_at_ = now + pause_;
+    is_told_ = go_to(session.take_new_address());
+    try_at_ = is_told_ && is_first_loss ? now : now + pause_;
     pause_ = std::min(pause_ * 2, longest_pause);
     earlier_bytes_ += link.selector.bytes_received();
     link.connection->close();
@@ -164,7 +177,25 @@ class Client::Link {
 
   void try_again(Time now) {
     if (is_leaving_ || now >= give_up_at_) return session.fail(session.reason());
-    if (now >= try_at_) dial(session.rejoin(join_));
+    if (now < try_at_) return;
+    const std::string& match = session.welcome().match.empty() ? join_.match : session.welcome().match;
+    // The first address may be that of a load balancer, behind which any server can say where the match is.
+    if (!is_told_ && !(options_.locate && go_to(options_.locate(match))))
+      url_ = tries_++ % 2 == 0 ? last_good_url_ : first_url_;
+    dial(session.rejoin(join_));
+  }
+
+  /// False if it is no address that the token may be sent to. A client that began with TLS keeps to it.
+  bool go_to(const std::string& address) {
+    const std::optional<net::Url> url = net::parse_url(address, "ws");
+    if (!url || (first_url_.is_secure && !url->is_secure)) return false;
+    if (url->is_secure && !tls_) {
+      auto made = net::client_tls(options_.trusted);
+      if (std::holds_alternative<std::string>(made)) return false;
+      tls_ = std::get<0>(std::move(made));
+    }
+    url_ = *url;
+    return true;
   }
 
   void flush(ServerLink& link) {
@@ -177,8 +208,10 @@ class Client::Link {
   }
 
   net::Url url_;
+  net::Url first_url_;
+  net::Url last_good_url_;
   wire::Join join_;
-  Clock::duration patience_;
+  Options options_;
   std::shared_ptr<net::TlsContext> tls_;
   net::Loop loop_;
   std::unique_ptr<ServerLink> link_;
@@ -187,6 +220,8 @@ class Client::Link {
   Time polled_at_ = Clock::now();
   bool has_played_ = false;
   bool is_leaving_ = false;
+  bool is_told_ = false;  ///< Where to go next.
+  int tries_ = 0;
   Time try_at_;
   Time give_up_at_;
   Clock::duration pause_ = first_pause;
@@ -207,7 +242,7 @@ Result<Client> Client::connect(std::string_view url, const wire::Join& join, con
     if (const auto* fault = std::get_if<std::string>(&made)) return Error{*fault};
     tls = std::get<0>(std::move(made));
   }
-  return Client(std::make_unique<Link>(*std::move(address), join, options.patience, std::move(tls)));
+  return Client(std::make_unique<Link>(*address, join, options, std::move(tls)));
 }
 
 bool Client::poll() {
@@ -224,6 +259,16 @@ Result<> Client::choose(std::string_view loadout) {
   Result<Bytes> message = standing().choose_message(loadout);
   if (!message) return message.error();
   link_->send_by_stream(*std::move(message));
+  return Done{};
+}
+
+Result<> Client::send_message(wire::MessageTarget target, std::string text, std::uint16_t seat) {
+  if (text.size() > wire::max_custom_message_bytes || !is_utf8(text))
+    return Error{"a custom message must be UTF-8 of at most " + std::to_string(wire::max_custom_message_bytes) +
+                 " bytes"};
+  if (session().status() != Status::playing || session().welcome().seat == 0)
+    return Error{"only a client that is playing in a seat can send a message"};
+  link_->send_by_stream(wire::encode(wire::ClientMessage(wire::CustomMessage{target, seat, std::move(text)})));
   return Done{};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -14,6 +15,10 @@ struct Options {
   std::chrono::seconds patience{60};
   /// For `wss://`: a PEM file of the certificates to trust. Empty: the system's.
   std::string trusted;
+  /// Asked before each try at getting back in, unless a server has said where to go. It gives the URL of the server
+  /// that now has the match, or nothing if that is not known yet. It must not wait: ask your backend on another thread,
+  /// and give its last answer.
+  std::function<std::string(const std::string& match)> locate;
 };
 
 /// A session over a WebSocket, and over UDP if its Join asks for that. If the connection breaks, it joins again by
@@ -54,6 +59,9 @@ class Client {
   Standing standing() const { return Standing(session()); }
   /// Asks for one of `standing().loadouts()`, and a `loadout` event gives the answer. With an error, nothing is sent.
   Result<> choose(std::string_view loadout);
+
+  /// Sends a custom message. `seat` is only for that target. With an error, nothing is sent.
+  Result<> send_message(wire::MessageTarget target, std::string text, std::uint16_t seat = 0);
 
   /// For a server that plays a recording.
   void control(wire::Action action, std::uint32_t value = 0);

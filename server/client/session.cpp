@@ -55,6 +55,10 @@ Result<bool> Session::take_whole(ByteView message, Time now) {
   } else if (const auto* roster = std::get_if<wire::Roster>(&*decoded)) {
     if (status_ != Status::playing || roster->epoch != epoch_.welcome.epoch) return false;
     for (const wire::Seat& seat : roster->seats) epoch_.seats[seat.seat] = seat;
+  } else if (auto* custom = std::get_if<wire::CustomMessage>(&*decoded)) {
+    constexpr std::size_t most_kept = 1024;
+    if (messages_.size() == most_kept) messages_.pop_front();
+    messages_.push_back(std::move(*custom));
   } else if (auto* timeline = std::get_if<wire::Timeline>(&*decoded)) {
     timeline_ = std::move(*timeline);
   } else if (const auto* playback = std::get_if<wire::Playback>(&*decoded)) {
@@ -127,14 +131,30 @@ void Session::take_playback(const wire::Playback& playback) {
 
 void Session::take_farewell(const wire::ServerMessage& message) {
   if (const auto* refusal = std::get_if<wire::Refusal>(&message)) {
-    if (refusal->code == wire::ErrorCode::unavailable && status_ == Status::reconnecting) return;
+    if (refusal->code == wire::ErrorCode::unavailable && (status_ == Status::reconnecting || has_token_))
+      return come_back(refusal->message);
     error_code_ = refusal->code;
     end(Status::refused, refusal->message);
   } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) {
-    is_suspended_ = goodbye->resumable && !epoch_.welcome.token.empty();
-    if (is_suspended_) return interrupt(goodbye->reason);
-    end(Status::ended, goodbye->reason);
+    is_suspended_ = goodbye->resumable && (has_token_ || !epoch_.welcome.token.empty());
+    if (!is_suspended_) return end(Status::ended, goodbye->reason);
+    new_address_ = goodbye->address;
+    come_back(goodbye->reason);
   }
+}
+
+void Session::come_back(std::string reason) {
+  internals_->parts.clear();
+  if (status_ == Status::reconnecting) return;
+  status_ = Status::reconnecting;
+  reason_ = std::move(reason);
+}
+
+std::vector<wire::CustomMessage> Session::take_messages() {
+  std::vector<wire::CustomMessage> taken(std::make_move_iterator(messages_.begin()),
+                                         std::make_move_iterator(messages_.end()));
+  messages_.clear();
+  return taken;
 }
 
 void Session::tap(std::uint32_t buttons) {
@@ -179,14 +199,12 @@ std::vector<Correction> Session::take_corrections() {
 }
 
 void Session::interrupt(std::string reason) {
-  internals_->parts.clear();
-  if (epoch_.welcome.token.empty()) return fail(std::move(reason));
-  if (status_ != Status::playing) return;
-  status_ = Status::reconnecting;
-  reason_ = std::move(reason);
+  if (epoch_.welcome.token.empty() && status_ != Status::reconnecting) return fail(std::move(reason));
+  if (!is_over()) come_back(std::move(reason));
 }
 
 wire::Join Session::rejoin(wire::Join first) const {
+  if (epoch_.welcome.token.empty()) return first;
   first.match = epoch_.welcome.match;
   first.token = epoch_.welcome.token;
   first.epoch = epoch_.welcome.epoch;

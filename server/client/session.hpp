@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <memory>
+#include <utility>
 
 #include "client/server_clock.hpp"
 #include "predict/picture.hpp"
@@ -67,6 +68,8 @@ class Session {
   void interrupt(std::string reason);
   /// `first` was its first Join. This is the one to send on a new connection.
   wire::Join rejoin(wire::Join first) const;
+  /// Whether it has joined with a token, and so can wait for a match that is between servers.
+  void set_has_token(bool has_token) { has_token_ = has_token; }
 
   /// Gives up. The first reason given stands.
   void fail(std::string reason);
@@ -79,6 +82,9 @@ class Session {
   /// Whether it is reconnecting because the server said that it would be back.
   bool is_suspended() const { return is_suspended_; }
 
+  /// The URL of the server that the match has moved to, once, if a Goodbye has said. Dial that next.
+  std::string take_new_address() { return std::exchange(new_address_, {}); }
+
   // Empty until the status is `playing`. Every index in a world or an event is within the description's lists.
   const wire::Welcome& welcome() const { return epoch_.welcome; }
   const wire::Description& description() const { return *epoch_.description; }
@@ -87,7 +93,7 @@ class Session {
   const std::optional<wire::Own>& own() const;
   const std::map<std::uint16_t, wire::Seat>& seats() const { return epoch_.seats; }
   const ServerClock& clock() const { return epoch_.clock; }
-  /// Whether the match stands still until its players are in.
+  /// Whether the match stands still, for its players to come or in a pause.
   bool is_waiting() const { return epoch_.is_waiting; }
   /// Only a server that plays a recording sends these. Otherwise the last tick is 0.
   const wire::Timeline& timeline() const { return timeline_; }
@@ -100,6 +106,9 @@ class Session {
   /// The events since the last call, each once and in order. Take them after each new world: a new epoch drops any
   /// that are left, since their ids mean nothing in it.
   std::vector<Event> take_events();
+
+  /// The custom messages since the last call, in order. It keeps the last 1,024.
+  std::vector<wire::CustomMessage> take_messages();
 
   /// From 0 to 1: where an animator should be in the machine's state.
   double normalized_time(const wire::VisibleMachine& machine) const;
@@ -127,12 +136,16 @@ class Session {
   Result<> take_welcome(wire::Welcome welcome);
   void take_playback(const wire::Playback& playback);
   void take_farewell(const wire::ServerMessage& message);
+  void come_back(std::string reason);
   void end(Status status, std::string reason);
 
   Status status_ = Status::joining;
   std::string reason_;
   wire::ErrorCode error_code_{};
   bool is_suspended_ = false;
+  bool has_token_ = false;
+  std::string new_address_;
+  std::deque<wire::CustomMessage> messages_;
   wire::Timeline timeline_;
   wire::Playback playback_;
   Epoch epoch_;

@@ -51,6 +51,7 @@ enum class EventKind : std::uint8_t {
   detach = 39,            ///< That has ended, for the DetachReason `from`.
   bounce = 40,            ///< `unit` bounced off the Surface `from`.
   fall = 41,              ///< A landing did `amount` of damage to `unit`, for which `other`, or no one, is credited.
+  pause = 42,             ///< A server is to stand still for `amount` ticks, with -1 until told, or with 0 no longer.
 };
 
 constexpr bool is_contact(EventKind kind) {

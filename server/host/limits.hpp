@@ -57,6 +57,24 @@ inline constexpr std::int64_t max_clock_skew_seconds = 30;
 /// Bytes in a secret. HS256 asks for 32 at the least.
 inline constexpr std::size_t min_secret_bytes = 32;
 inline constexpr std::size_t max_secret_bytes = 1024;
+/// Lines in one. A token that is refused has been tried with each.
+inline constexpr std::size_t max_secret_lines = 8;
+
+/// Acts in one request.
+inline constexpr std::size_t max_request_acts = 256;
+
+/// Streams of events that are open at a time. Each holds a file and a connection.
+inline constexpr std::size_t max_event_streams = 2000;
+
+/// Different delays among one match's spectators. The match is simulated again for each, on a thread of its own.
+inline constexpr std::size_t max_match_delays = 4;
+
+/// How long a draining server waits for another to take one more of its matches.
+inline constexpr std::chrono::seconds hand_over_patience{10};
+
+/// How long the API waits for an adoption, and a stopping server for its store.
+inline constexpr std::chrono::seconds adoption_wait{25};
+inline constexpr std::chrono::seconds store_patience{5};
 
 /// Tries at the webhook for one result. The pause doubles from a second to five minutes, so they span about a day.
 inline constexpr int max_webhook_attempts = 300;

@@ -2,6 +2,7 @@
 
 #include <prometheus/text_serializer.h>
 
+#include "bucket/object_store.hpp"
 #include "match/output.hpp"
 
 namespace riposte::host {
@@ -62,7 +63,16 @@ Metrics::Metrics()
       disk_failing(gauge(registry_, "disk_failing", "1 while a recording or a result cannot be written.")),
       disk_errors(counter(registry_, "disk_errors_total", "Writes that failed.")),
       gaps(counter(registry_, "recording_gaps_total", "Stretches of play that were never recorded.")),
-      webhook_failures(counter(registry_, "webhook_failures_total", "Tries at the webhook that it did not accept.")) {}
+      webhook_failures(counter(registry_, "webhook_failures_total", "Tries at the webhook that it did not accept.")),
+      store_failing(gauge(registry_, "store_failing", "1 while the object store cannot be reached, or is far behind.")),
+      store_requests(
+          counters(registry_, "store_requests_total", "Requests to the object store.", "verb", bucket::verb_names)),
+      store_errors(counter(registry_, "store_errors_total", "Those of them that failed.")),
+      store_bytes(counter(registry_, "store_sent_bytes_total", "Bytes of objects sent to it.")),
+      adopted(counter(registry_, "matches_adopted_total", "Matches claimed from the object store.")),
+      handed_over(counter(registry_, "matches_handed_over_total", "Matches released to another server.")),
+      lost(counter(registry_, "matches_lost_total", "Matches that another server took without a release.")),
+      event_streams(gauge(registry_, "event_streams", "Streams of events that are open.")) {}
 
 std::string Metrics::text() const { return prometheus::TextSerializer().Serialize(registry_.Collect()); }
 

@@ -41,6 +41,14 @@ class Metrics {
   prometheus::Counter& disk_errors;
   prometheus::Counter& gaps;
   prometheus::Counter& webhook_failures;
+  prometheus::Gauge& store_failing;
+  Counters store_requests;  ///< By bucket::Verb.
+  prometheus::Counter& store_errors;
+  prometheus::Counter& store_bytes;
+  prometheus::Counter& adopted;
+  prometheus::Counter& handed_over;
+  prometheus::Counter& lost;
+  prometheus::Gauge& event_streams;
 };
 
 }  // namespace riposte::host

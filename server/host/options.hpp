@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "bucket/s3_options.hpp"
 #include "host/auth/secrets.hpp"
 #include "host/latency/conditions.hpp"
 #include "host/storage/retention.hpp"
@@ -50,6 +51,12 @@ struct Options {
   std::uint16_t agones_port = 0;  ///< Of its sidecar, on loopback. 0: there is none.
   int idle_seconds = 60;
   std::optional<NetworkConditions> simulated_network;
+  std::optional<bucket::S3Options> store;
+  int store_interval = 1000;  ///< Milliseconds.
+  bool adopts = true;
+  std::string public_url;
+  std::string public_admin_url;
+  std::string udp_address;
   /// Reads the pack again, for a reload.
   std::function<Result<pack::Pack, pack::Problems>()> read_pack;
   /// What `content check` would warn of.

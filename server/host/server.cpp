@@ -3,6 +3,7 @@
 #include <cmath>
 #include <csignal>
 
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include "core/hash.hpp"
@@ -11,7 +12,12 @@
 #include "host/agones/agones.hpp"
 #include "host/api/admin_port.hpp"
 #include "host/api/api.hpp"
+#include "host/auth/credentials.hpp"
 #include "host/auth/join_handler.hpp"
+#include "host/auth/tokens.hpp"
+#include "host/events/event_streams.hpp"
+#include "host/failover/failover_host.hpp"
+#include "host/failover/failover_thread.hpp"
 #include "host/limits.hpp"
 #include "host/runtime/drain.hpp"
 #include "host/runtime/reload.hpp"
@@ -27,6 +33,7 @@ using namespace std::chrono_literals;
 /// How long a shutdown waits for goodbyes to reach clients.
 constexpr std::chrono::seconds farewell_time{1};
 constexpr std::chrono::milliseconds watch_interval{150};
+constexpr std::chrono::seconds credentials_interval{1};
 constexpr std::chrono::milliseconds latency_pump_interval{1};
 /// A port that the system picks for TCP may be taken for UDP.
 constexpr int free_port_tries = 20;
@@ -59,7 +66,7 @@ class Server::Parts {
   /// The ports come before the data folder, so that a server which cannot have them leaves nothing behind.
   Result<> open() {
     for (const auto step : {&Parts::check, &Parts::open_game_port, &Parts::open_admin_port, &Parts::refuse_clear_text,
-                            &Parts::open_data, &Parts::open_webhook}) {
+                            &Parts::open_store, &Parts::open_data, &Parts::open_webhook}) {
       if (Result<> done = (this->*step)(); !done) return done;
     }
     if (Result<> synced = DataFolder::sync(options_.data); !synced) return synced;
@@ -72,12 +79,13 @@ class Server::Parts {
     is_draining_ = true;
     drain_->cancel();
     watching_.cancel();
+    reloading_.cancel();
     game_.reset();
     udp_.reset();
-    resumer_ = {};
-    api_.finish();
+    stop_taking_matches();
     const bool has_left_matches = registry_->size() > 0;
     registry_->suspend_all();
+    const std::vector<std::string> unstored = leave_store();
     result_writer_->finish();
     recordings_->finish();
     data_.reset();
@@ -87,6 +95,9 @@ class Server::Parts {
     sockets_.run_for(farewell_time);
     if (agones_) agones_->shut_down();
     stop_admin_port();
+    event_streams_->stop();
+    if (!unstored.empty())
+      return Error{fmt::format("the store did not take the last of these matches: {}", fmt::join(unstored, ", "))};
     return report_losses(has_left_matches);
   }
 
@@ -103,9 +114,10 @@ class Server::Parts {
   /// Threads stop before anything that they use goes.
   ~Parts() {
     stop_admin_port();
-    resumer_ = {};
-    api_.finish();
+    stop_taking_matches();
     agones_.reset();
+    if (event_streams_) event_streams_->stop();
+    if (failover_) failover_->stop();
     if (result_writer_) result_writer_->finish();
     if (recordings_) recordings_->finish();
   }
@@ -118,20 +130,26 @@ class Server::Parts {
     if (const auto fit = new_practice(options_, packs_.current()); !fit) return fit.error();
     if (options_.tls_cert.empty() != options_.tls_key.empty()) return Error{"--tls-cert and --tls-key go together"};
     if (options_.admin_tls && options_.tls_cert.empty()) return Error{"--admin-tls needs --tls-cert and --tls-key"};
-    return options_.tls_cert.empty() ? Done{} : take(net::server_tls(options_.tls_cert, options_.tls_key), tls_);
+    if (options_.store && options_.token_secret.text.empty() && options_.token_secret.file.empty())
+      return Error{
+          "--store needs --token-secret or --token-secret-file, and the same on every server, so that a player's token "
+          "holds wherever its match goes"};
+    if (Result<> fit = PublicAddress::check(options_); !fit) return fit;
+    return take(credentials_.read_certificate(), tls_);
   }
 
   Result<> open_game_port() {
     packs_.set_files(options_.find_files(packs_.current()->pack));
-    const net::Service service{
-        .on_request = [this](const net::Request& request,
-                             const net::Respond& respond) { respond(answer_game_port(request, *packs_.files())); },
-        .on_connection =
-            [this](std::shared_ptr<net::Connection> connection) {
-              join_handler_->admit(std::move(connection), udp_.get());
-            },
-        .max_message_bytes = wire::max_client_message_bytes,
-        .tls = tls_};
+    const net::Service service{.on_request =
+                                   [this](const net::Request& request, const net::Respond& respond) {
+                                     respond(answer_game_port(request, *packs_.files(), options_.store.has_value()));
+                                   },
+                               .on_connection =
+                                   [this](std::shared_ptr<net::Connection> connection) {
+                                     join_handler_->admit(std::move(connection), udp_.get());
+                                   },
+                               .max_message_bytes = wire::max_client_message_bytes,
+                               .tls = tls_};
     for (int tries = 1;; ++tries) {
       Result<> opened = take(net::Listener::open(sockets_, options_.bind, options_.port, service), game_,
                              cannot_open("game", options_.bind, options_.port));
@@ -145,7 +163,7 @@ class Server::Parts {
   }
 
   Result<> open_admin_port() {
-    net::Service service = admin_service(context_, admin_key_, api_);
+    net::Service service = admin_service(context_, credentials_.admin_key, api_);
     if (options_.admin_tls) service.tls = tls_;
     Result<> opened =
         take(net::Listener::open(admin_sockets_, options_.admin_bind, options_.admin_port, std::move(service)), admin_,
@@ -171,11 +189,14 @@ class Server::Parts {
     return Done{};
   }
 
+  Result<> open_store() {
+    return options_.store ? take(FailoverThread::open(*options_.store, name_, metrics_), failover_) : Done{};
+  }
+
   Result<> open_data() {
     const std::filesystem::path& folder = options_.data;
     Result<> done = take(DataFolder::take(folder), data_);
-    if (done) done = take(find_secret(options_.admin_key, folder, "admin-key", true), admin_key_);
-    if (done) done = take(find_secret(options_.token_secret, folder, "token-secret", true), token_secret_);
+    if (done) done = credentials_.read_secrets();
     if (done) done = take(store::Results::open(folder / "results.db"), results_);
     return done;
   }
@@ -185,9 +206,28 @@ class Server::Parts {
     // The URL may hold a secret of its own, so it is never repeated.
     const std::optional<net::Url> url = net::parse_url(options_.webhook, "http");
     if (!url) return Error{"--webhook must be a URL that starts with http:// or https://, and has no user or password"};
-    WebhookTarget& target = webhook_.emplace(WebhookTarget{*url});
-    Result<> done = take(find_secret(options_.webhook_secret, options_.data, "webhook-secret", true), target.secret);
-    return done && url->is_secure ? take(net::client_tls(options_.webhook_ca), target.tls) : done;
+    WebhookTarget& target = webhook_.emplace(WebhookTarget{.url = *url, .secret = &credentials_.webhook_secret});
+    return url->is_secure ? take(net::client_tls(options_.webhook_ca), target.tls) : Done{};
+  }
+
+  ResultWriter::Commit commit_to_store() {
+    if (!failover_) return {};
+    return [this](const std::string& match, const std::string& body, const std::function<void(bool)>& done) {
+      failover_->post([=](bucket::Failover& failover) { failover.finish(match, body, done); });
+    };
+  }
+
+  void start_failover() {
+    failover_host_ = std::make_unique<FailoverHost>(*context_);
+    failover_->start(*failover_host_, {{name_, address_.url(), address_.admin_url()},
+                                       bucket::Milliseconds(options_.store_interval),
+                                       options_.adopts,
+                                       [](std::string_view id) { return is_match_id(id) && !is_practice_id(id); }});
+    spdlog::info("store: {}, where this server is {}", printable(options_.store.value_or(bucket::S3Options{}).url()),
+                 name_);
+    if (options_.public_url.empty() && address_.url().empty())
+      spdlog::warn(
+          "with no --public-url, other servers cannot send players here, and a game must tell its players where to go");
   }
 
   void start() {
@@ -195,14 +235,16 @@ class Server::Parts {
     const int workers = options_.workers > 0 ? options_.workers : static_cast<int>(std::ceil(cores));
     const bool has_practice = options_.practice.value_or(game_->is_loopback());
     recordings_ = std::make_unique<RecordingStore>(DataFolder::replays_in(options_.data), metrics_);
-    result_writer_ = std::make_unique<ResultWriter>(*results_, *recordings_, metrics_, webhook_);
+    result_writer_ = std::make_unique<ResultWriter>(*results_, *recordings_, metrics_, webhook_, commit_to_store());
+    event_streams_ = std::make_unique<EventStreams>(*recordings_, *results_, failover_.get(), metrics_);
+    address_.start(options_, *game_, *admin_);
     registry_ = std::make_unique<MatchRegistry>(workers, cores, options_.max_matches,
                                                 Services{*recordings_, *result_writer_, metrics_});
-    context_ = std::make_unique<ServerContext>(ServerContext{options_, token_secret_, packs_, *results_, *recordings_,
-                                                             *result_writer_, metrics_, *registry_, admission_,
-                                                             is_starting_, is_draining_});
+    context_ = std::make_unique<ServerContext>(
+        ServerContext{options_, credentials_.token_secret, packs_, *results_, *recordings_, *result_writer_, metrics_,
+                      *registry_, admission_, is_starting_, is_draining_, address_, *event_streams_, failover_.get()});
     if (options_.simulated_network) simulate_network(*options_.simulated_network);
-    join_handler_ = std::make_unique<JoinHandler>(*context_, latency_.get());
+    join_handler_ = std::make_unique<JoinHandler>(*context_, latency_.get(), api_);
     drain_ = std::make_unique<Drain>(*context_, sockets_);
     catch_signal();
     spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
@@ -213,6 +255,8 @@ class Server::Parts {
       recordings_->set_retention(options_.retention);
       is_starting_ = false;
     });
+    if (failover_) start_failover();
+    watch_credentials();
     admin_thread_ = std::thread([this] { admin_sockets_.run(); });
     if (options_.is_pack_saved) watch_pack();
     if (options_.agones_port != 0) agones_ = std::make_unique<Agones>(*context_, sockets_, api_, [this] { drain(); });
@@ -250,6 +294,46 @@ class Server::Parts {
     });
   }
 
+  void watch_credentials() {
+    reloading_.at(net::Clock::now() + credentials_interval, [this] {
+      api_.post("/credentials", [this] {
+        const std::shared_ptr<net::TlsContext> tls = credentials_.reload();
+        if (tls && options_.admin_tls) admin_sockets_.post([this, tls] { admin_->set_tls(tls); });
+        sockets_.post([this, tls] {
+          if (tls && game_) game_->set_tls(tls);
+          if (game_) watch_credentials();
+        });
+      });
+    });
+  }
+
+  void stop_taking_matches() {
+    resumer_ = {};
+    if (failover_) failover_->post([](bucket::Failover& failover) { failover.drain(); });
+    if (failover_host_) failover_host_->finish();
+    if (registry_) registry_->abandon_resuming();
+    api_.finish();
+  }
+
+  /// Releases the matches that are left, for the next server to adopt. It gives those that the store did not take.
+  std::vector<std::string> leave_store() {
+    using Matches = std::vector<std::string>;
+    if (!failover_) return {};
+    const net::Clock::time_point deadline = net::Clock::now() + store_patience;
+    result_writer_->wait_until_written(deadline);
+    failover_->post([](bucket::Failover& failover) { failover.release_all(); });
+    const auto is_idle = [](const bucket::Failover& failover, const auto& answer) { answer(failover.is_idle()); };
+    // Clients have their goodbyes meanwhile.
+    while (net::Clock::now() < deadline && !failover_->ask<bool>(store_patience, is_idle).value_or(true))
+      sockets_.run_for(10ms);
+    const auto unsettled = [](const bucket::Failover& failover, const auto& answer) { answer(failover.unsettled()); };
+    Matches unstored = failover_->ask<Matches>(store_patience, unsettled).value_or(Matches{});
+    failover_->ask<bool>(
+        1s, [](bucket::Failover& failover, const auto& answer) { failover.leave([answer] { answer(true); }); });
+    failover_->stop();
+    return unstored;
+  }
+
   /// A second one cuts a drain short.
   void catch_signal() {
     sockets_.catch_signals([this](int signal) {
@@ -266,7 +350,7 @@ class Server::Parts {
   Result<> report_losses(bool has_left_matches) const {
     if (recordings_->has_lost_any() || result_writer_->has_waiting())
       return Error{"the disk did not take all that waited for it"};
-    if (!agones_) return Done{};
+    if (!agones_ || failover_) return Done{};
     if (result_writer_->owes_results()) {
       for (const store::Results::Delivery& owed : results_->undelivered())
         spdlog::error("the webhook never took this result: {}", results_->result_of(owed.match).value_or(""));
@@ -289,24 +373,29 @@ class Server::Parts {
   std::mutex admission_;
   std::atomic<bool> is_starting_ = true;
   std::atomic<bool> is_draining_ = false;
-  std::string admin_key_;
-  std::string token_secret_;
+  Credentials credentials_{options_};
+  PublicAddress address_;
+  std::string name_ = random_hex(8);  ///< In the store. Each run has its own.
   std::optional<WebhookTarget> webhook_;
   std::shared_ptr<net::TlsContext> tls_;
   std::unique_ptr<DataFolder> data_;
   std::unique_ptr<store::Results> results_;
   net::Loop sockets_;
   net::Loop admin_sockets_;
+  std::unique_ptr<FailoverThread> failover_;
   std::unique_ptr<RecordingStore> recordings_;
   std::unique_ptr<ResultWriter> result_writer_;
-  std::unique_ptr<MatchRegistry> registry_;
+  std::unique_ptr<EventStreams> event_streams_;
   std::unique_ptr<ServerContext> context_;
+  std::unique_ptr<FailoverHost> failover_host_;
+  std::unique_ptr<MatchRegistry> registry_;
   std::unique_ptr<LatencySimulator> latency_;
   net::Timer pumping_{sockets_};
   std::unique_ptr<JoinHandler> join_handler_;
   std::jthread resumer_;
   CallQueue api_;
   net::Timer watching_{sockets_};
+  net::Timer reloading_{sockets_};
   std::unique_ptr<net::UdpPort> udp_;
   std::unique_ptr<net::Listener> game_;
   std::unique_ptr<net::Listener> admin_;

@@ -1,5 +1,8 @@
 #include "lab/balance.hpp"
 
+#include <atomic>
+#include <mutex>
+
 #include <fmt/core.h>
 
 #include "core/hash.hpp"
@@ -101,16 +104,23 @@ class Run {
     }
   }
 
-  void play(const std::function<void()>& progress) {
+  using Play = std::function<BalanceMatch::Outcome()>;
+  /// Gives the outcome of the match at that place among all. `play` plays it. It is called on any thread.
+  using Source = std::function<BalanceMatch::Outcome(std::size_t place, const Play& play)>;
+
+  void play(const Source& source) {
     const std::size_t variants = plan_.variants.size();
+    std::size_t earlier = 0;
     for (std::vector<PlannedMatch> fixtures = next_round(); !fixtures.empty(); fixtures = next_round()) {
       std::vector<BalanceMatch::Outcome> outcomes(fixtures.size() * variants);
       net::in_parallel(outcomes.size(), plan_.threads, [&](std::size_t i) {
         const PlannedMatch& fixture = fixtures[i / variants];
-        outcomes[i] = *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],
-                                                                plan_.sides[fixture.matchup->sides[1]], fixture.seed);
-        if (progress) progress();
+        outcomes[i] = source(earlier + i, [&] {
+          return *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],
+                                                           plan_.sides[fixture.matchup->sides[1]], fixture.seed);
+        });
       });
+      earlier += outcomes.size();
       // In order, so that no sum depends on which thread was first.
       for (std::size_t i = 0; i < outcomes.size(); ++i)
         fixtures[i / variants].matchup->totals[i % variants].add(outcomes[i], outcomes[i - i % variants],
@@ -214,11 +224,22 @@ std::vector<std::string> parts_of(const std::string& text, char between) {
   return parts;
 }
 
-}  // namespace
+Json outcome_json(std::size_t place, const BalanceMatch::Outcome& outcome) {
+  return {place, outcome.winner ? Json(*outcome.winner) : Json(), outcome.ticks, outcome.kills, outcome.damage};
+}
 
-Json run_balance(const BalancePlan& plan, const std::function<void()>& progress) {
+BalanceMatch::Outcome outcome_in(const Json& json) {
+  BalanceMatch::Outcome outcome;
+  if (!json.at(1).is_null()) outcome.winner = json.at(1).get<std::size_t>();
+  json.at(2).get_to(outcome.ticks);
+  json.at(3).get_to(outcome.kills);
+  json.at(4).get_to(outcome.damage);
+  return outcome;
+}
+
+Json report_of(const BalancePlan& plan, const Run::Source& source) {
   Run run(plan);
-  run.play(progress);
+  run.play(source);
   Json variants = Json::array();
   for (std::size_t variant = 0; variant < plan.variants.size(); ++variant)
     variants.push_back(run.variant_json(variant));
@@ -230,6 +251,44 @@ Json run_balance(const BalancePlan& plan, const std::function<void()>& progress)
           {"seed", plan.seed},
           {"confidence", 0.95},
           {"variants", std::move(variants)}};
+}
+
+}  // namespace
+
+Json run_balance(const BalancePlan& plan, const std::function<void()>& progress) {
+  return report_of(plan, [&](std::size_t /*place*/, const Run::Play& play) {
+    BalanceMatch::Outcome outcome = play();
+    if (progress) progress();
+    return outcome;
+  });
+}
+
+Json run_balance_shard(const BalancePlan& plan, const std::function<bool(std::size_t)>& is_in_shard,
+                       const std::function<void()>& progress) {
+  std::mutex mutex;
+  std::map<std::size_t, BalanceMatch::Outcome> played;
+  Run(plan).play([&](std::size_t place, const Run::Play& play) {
+    if (!is_in_shard(place)) return BalanceMatch::Outcome{};
+    BalanceMatch::Outcome outcome = play();
+    progress();
+    const std::scoped_lock lock(mutex);
+    return played[place] = std::move(outcome);
+  });
+  Json outcomes = Json::array();
+  for (const auto& [place, outcome] : played) outcomes.push_back(outcome_json(place, outcome));
+  return outcomes;
+}
+
+Result<Json> merge_balance(const BalancePlan& plan, const Json& outcomes) {
+  std::map<std::size_t, BalanceMatch::Outcome> played;
+  for (const Json& each : outcomes) played.emplace(each.at(0).get<std::size_t>(), outcome_in(each));
+  std::atomic<bool> is_whole = true;
+  Json report = report_of(plan, [&](std::size_t place, const Run::Play& /*play*/) {
+    if (played.contains(place)) return played.at(place);
+    is_whole = false;
+    return BalanceMatch::Outcome{};
+  });
+  return is_whole ? Result<Json>(std::move(report)) : Error{"lacks some of the matches"};
 }
 
 Result<std::vector<std::string>> sweep_values(const std::string& text) {

@@ -22,6 +22,13 @@ struct BalancePlan {
 /// What `balance --json` prints, whatever the threads. `progress` is told, on any of them, of each match played.
 report::Json run_balance(const BalancePlan& plan, const std::function<void()>& progress);
 
+/// Plays only the matches that `is_in_shard`, by their places among all of the plan's, which may have no precision.
+/// It gives a list of their outcomes.
+report::Json run_balance_shard(const BalancePlan& plan, const std::function<bool(std::size_t)>& is_in_shard,
+                               const std::function<void()>& progress);
+/// As `run_balance`, from what all the shards gave.
+Result<report::Json> merge_balance(const BalancePlan& plan, const report::Json& outcomes);
+
 /// From `10,20,30`, or `10:30:5` for from, to and step.
 Result<std::vector<std::string>> sweep_values(const std::string& text);
 

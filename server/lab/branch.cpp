@@ -32,7 +32,8 @@ class BranchWriter {
 
   void add(const TickRecord& record) {
     const sim::Commands& commands = record.commands;
-    TickRecord comings{.tick = record.tick, .commands = {commands.despawns, commands.spawns}};
+    TickRecord comings{.tick = record.tick,
+                       .commands = {.despawns = commands.despawns, .spawns = commands.spawns, .acts = commands.acts}};
     for (sim::Spawn& spawn : comings.commands.spawns) spawn.name = name_for(spawn.id, spawn.name);
     if (comings.commands != sim::Commands{}) blocks_.push_back(replay::to_block({&comings, 1}));
     for (const UnitId unit : commands.retirements) write(record.tick, unit, {{"leave", true}});

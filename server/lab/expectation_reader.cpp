@@ -13,54 +13,6 @@ namespace {
 using report::JsonValue;
 using Words = std::vector<std::string_view>;
 
-/// Of each event, beside `tick`, `event` and `layer`.
-const std::map<std::string_view, std::string_view>& event_keys() {
-  static const std::map<std::string_view, std::string_view> keys{
-      {"state", "unit from to"},
-      {"cue", "unit name switch"},
-      {"hit", "attacker victim damage crit state projectile id point normal hit_effect part"},
-      {"guard", "attacker victim damage state projectile id point normal hit_effect part"},
-      {"parry", "attacker victim state projectile id point normal hit_effect part"},
-      {"guard_break", "unit"},
-      {"death", "unit killer"},
-      {"respawn", "unit"},
-      {"start", ""},
-      {"wave", "wave"},
-      {"spawn", "unit type master"},
-      {"vanish", "unit"},
-      {"result", "winner"},
-      {"refusal", "unit state reason"},
-      {"release", "unit skill target"},
-      {"interrupt", "unit skill"},
-      {"effect", "unit effect source stacks"},
-      {"effect_end", "unit effect source cause"},
-      {"immune", "unit effect source"},
-      {"damage", "unit effect source amount"},
-      {"heal", "unit effect source amount"},
-      {"absorb", "unit effect source amount"},
-      {"resource", "unit resource amount"},
-      {"level", "unit level"},
-      {"launch", "unit projectile id point heading"},
-      {"impact", "unit projectile id point normal outcome victim"},
-      {"item", "unit act item count"},
-      {"assist", "unit victim"},
-      {"score", "team points"},
-      {"round", "round"},
-      {"round_end", "round"},
-      {"team", "unit team"},
-      {"loadout", "unit loadout answer"},
-      {"enter", "unit zone"},
-      {"exit", "unit zone"},
-      {"division_by_zero", "unit cell"},
-      {"break", "unit part attacker"},
-      {"attach", "unit parent attachment"},
-      {"detach", "unit parent attachment cause"},
-      {"bounce", "unit off"},
-      {"fall", "unit damage attacker"},
-      {"overflow", "pool lost unit"}};
-  return keys;
-}
-
 constexpr std::string_view unit_keys =
     "unit tick type team hp max_hp position yaw state time speed moveset grounded stoop aim lock level weapon shield "
     "effects tags switches master resources cooldowns items poise guard_points combo ai stats variables kills deaths "
@@ -81,9 +33,9 @@ class ExpectationReader {
       if (const JsonValue times = value["times"]; times.is_object() && !times["max"] && times["min"].verbatim() == "0")
         times.report("holds for any number of events, so it tests nothing");
       Words kinds;
-      for (const auto& entry : event_keys()) kinds.push_back(entry.first);
+      for (const auto& entry : report::event_keys()) kinds.push_back(entry.first);
       if (const auto kind = value["event"].choice("an event", kinds))
-        read_keys(value, std::string("event tick layer times ").append(event_keys().at(kinds[*kind])));
+        read_keys(value, std::string("event tick layer times ").append(report::event_keys().at(kinds[*kind])));
     } else if (value["unit"]) {
       read_tick(value);
       scope_ = wire::VariableScope::unit;

@@ -27,4 +27,9 @@ inline constexpr int max_balance_matches = 10'000'000;
 /// Bots in one process. Each takes up to five file descriptors, of the usual 1,024.
 inline constexpr int max_bots = 200;
 
+/// Shards of one run: as many as a Kubernetes Job can have with an index each.
+inline constexpr std::size_t max_shards = 100'000;
+/// Bytes in the report of one.
+inline constexpr std::size_t max_shard_bytes = std::size_t{128} << 20;
+
 }  // namespace riposte::lab

@@ -12,6 +12,7 @@
 #include "lab/expectations.hpp"
 #include "lab/limits.hpp"
 #include "lab/script.hpp"
+#include "report/act_reader.hpp"
 #include "report/spawn_reader.hpp"
 
 namespace riposte::lab {
@@ -45,6 +46,7 @@ class ScenarioReader {
         run_by_ai_.erase(units_.at(input["unit"].verbatim()));
     }
     for (const JsonValue& input : inputs) read_input(input);
+    for (const JsonValue& act : root["acts"].items(max_scenario_bytes)) read_act(act);
     script_.add_to(scenario_.commands, world);
     for (const JsonValue& expectation : root["expect"].items(max_expectations))
       scenario_.expectations.push_back(read_expectation(expectation, scenario_, names_));
@@ -140,6 +142,13 @@ class ScenarioReader {
     read_rewind(input["rewind"], step.rewind);
   }
 
+  void read_act(const JsonValue& value) {
+    const auto find = [&](const JsonValue& name) { return scripted_unit(name).value_or(UnitId::none); };
+    const sim::OrderedAct act = report::read_act(value, definitions_, scenario_.world, find, {"tick"});
+    if (value.is_object())
+      scenario_.commands[tick_of(value["tick"], number(scenario_.world.tick) + 1)].acts.push_back(act);
+  }
+
   /// To the millionth of a degree, so that a branch can say just what was recorded.
   static void read_aim(const JsonValue& value, ScriptStep& step) {
     if (value.decimals(2, max_degrees).empty()) return;
@@ -211,12 +220,12 @@ Result<Scenario> parse_scenario(std::string_view text, const std::string& file, 
   const JsonValue root(*document);
   Scenario scenario;
   if (root["start"]) {
-    root.has_only({"about", "start", "seed", "ticks", "inputs", "expect"});
+    root.has_only({"about", "start", "seed", "ticks", "inputs", "acts", "expect"});
     auto begun = read_start(root["start"].verbatim(), which == BranchPack::own ? nullptr : &pack);
     if (!begun) return Error{fmt::format("{}: start: {}", file, begun.error().message)};
     ScenarioReader(scenario = *std::move(begun)).read(root);
   } else if (root.has_only({"about", "seed", "tick_rate", "ticks", "friendly_fire", "shared_hit_stop",
-                            "interest_radius", "arena", "mode", "units", "inputs", "expect"})) {
+                            "interest_radius", "arena", "mode", "units", "inputs", "acts", "expect"})) {
     const auto tick_rate =
         root["tick_rate"].whole(sim::min_tick_rate, sim::max_tick_rate).value_or(sim::default_tick_rate);
     scenario.content = replay::make_content(std::move(pack), static_cast<int>(tick_rate));

@@ -50,8 +50,10 @@ Result<> ClientView::add_events(PackedEvents& events, const sim::World& world, c
     return Error{fmt::format("{} events are unacknowledged", max_unacknowledged_events)};
   }
   for (std::size_t place = 0; place < events.events().size(); ++place) {
-    if (const auto told = as_told(events.events()[place], world, unit_, radius_, units_, sight))
-      events_.add(told->tick, events.pack(place, *told));
+    const Event& event = events.events()[place];
+    const std::optional<Event> told = team_ ? as_told_to_team(event, world, *team_, radius_, units_, sight)
+                                            : as_told(event, world, unit_, radius_, units_, sight);
+    if (told) events_.add(told->tick, events.pack(place, *told));
   }
   return Done{};
 }
@@ -63,6 +65,7 @@ Result<> ClientView::acknowledge(const wire::Inputs& inputs, Transport transport
   transport_ = transport;
   sent_at_ = inputs.sent_at;
   read_at_ = now;
+  stood_still_ = 0;
   if (inputs.snapshot_ack <= acknowledged_) return Done{};
   const auto kept = sent_.begin() + static_cast<std::ptrdiff_t>(kept_);
   const auto found =
@@ -93,9 +96,10 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
 
   wire::SnapshotHeader header{epoch_, now, draft.back, part.waiting, std::nullopt, part.frame_ack, part.slack};
   // Inputs are read just before the tick that follows `read_at_`.
-  if (sent_at_)
-    header.echo =
-        static_cast<std::uint16_t>(*sent_at_ + std::max<std::int64_t>(0, now - read_at_ - 1) * 1000 / tick_rate);
+  const std::int64_t held = std::max<std::int64_t>(0, now - read_at_ - 1) + stood_still_;
+  // Through a long pause, ticks are too rough a measure of the time.
+  if (sent_at_ && stood_still_ <= tick_rate)
+    header.echo = static_cast<std::uint16_t>(*sent_at_ + held * 1000 / tick_rate);
   draft.out.clear();
   wire::write_snapshot_header(draft.out, header);
 
@@ -142,17 +146,23 @@ ClientView::Sent& ClientView::start_snapshot(Tick now) {
 }
 
 void ClientView::update_view(const SnapshotCache& cache, const TeamSight* sight) {
-  if ((radius_ == 0 && sight == nullptr) || unit_ == UnitId::none) {
+  if ((radius_ == 0 && sight == nullptr) || (unit_ == UnitId::none && !team_)) {
     units_.update_view(cache.ring(), {});
     things_.update_view(cache.ring(), {});
     return;
   }
   // A player whose unit is not in the world sees only the scoreboard.
-  const wire::VisibleUnit* own = cache.world().find(unit_);
+  thread_local std::vector<const wire::VisibleUnit*> eyes;
+  eyes.clear();
+  if (const wire::VisibleUnit* own = cache.world().find(unit_)) eyes.push_back(own);
+  for (const wire::VisibleUnit& unit : team_ ? std::span(cache.world().units) : std::span<const wire::VisibleUnit>()) {
+    if (unit.seat != 0 && unit.team == team_) eyes.push_back(&unit);
+  }
   const auto update = [&](RecordFeed& feed, const auto& records) {
     const auto test = [&](std::size_t place, bool was) {
       if (sight != nullptr && sight->hides(records[place].id)) return false;
-      return radius_ == 0 || (own != nullptr && is_in_view(*own, radius_, records[place], was));
+      const auto sees = [&](const wire::VisibleUnit* eye) { return is_in_view(*eye, radius_, records[place], was); };
+      return radius_ == 0 || std::ranges::any_of(eyes, sees);
     };
     feed.update_view(cache.ring(), std::cref(test));
   };

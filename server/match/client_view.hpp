@@ -25,9 +25,10 @@ struct OwnPart {
 /// What one client has been sent and has acknowledged, within one epoch.
 class ClientView {
  public:
-  /// A spectator has no `unit`. A `radius` of 0 is no limit.
-  ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius)
-      : client_(client), epoch_(epoch), unit_(unit), radius_(radius) {}
+  /// A spectator has no `unit`, and sees all unless it has a `team`. A `radius` of 0 is no limit.
+  ClientView(ClientId client, std::uint32_t epoch, UnitId unit, std::int32_t radius,
+             std::optional<std::uint16_t> team = {})
+      : client_(client), epoch_(epoch), unit_(unit), radius_(radius), team_(team) {}
 
   std::uint32_t epoch() const { return epoch_; }
   /// Whether it has yet to be shown this tick; or for a `reliable` snapshot, to be shown it where it cannot be lost.
@@ -38,6 +39,8 @@ class ClientView {
   Tick oldest_baseline() const { return oldest_baseline_; }
   /// From a snapshot to its acknowledgement, on average, in ticks.
   Ticks round_trip() const;
+  /// A tick's time has passed with no tick.
+  void note_standstill() { ++stood_still_; }
 
   /// It takes those that are of interest. An error means that the client has fallen too far behind.
   Result<> add_events(PackedEvents& events, const sim::World& world, const TeamSight* sight);
@@ -70,6 +73,7 @@ class ClientView {
   std::uint32_t epoch_;
   UnitId unit_;
   std::int32_t radius_;
+  std::optional<std::uint16_t> team_;
   Transport transport_ = Transport::stream;
   Transport last_transport_ = Transport::stream;  ///< Of the last snapshot.
   Tick acknowledged_{};
@@ -77,6 +81,7 @@ class ClientView {
   Tick oldest_baseline_{};
   std::optional<std::uint16_t> sent_at_;
   Tick read_at_{};
+  std::int64_t stood_still_ = 0;  ///< Ticks' time since then in which the match has not run.
   std::optional<double> round_trip_;
   std::vector<Sent> sent_;  ///< The oldest first, from the acknowledged one. Those past `kept_` are only spare memory.
   std::size_t kept_ = 0;

@@ -9,7 +9,8 @@ namespace riposte::match {
 using wire::ErrorCode;
 using wire::Refusal;
 
-HostedRoom::HostedRoom(std::unique_ptr<Match> match, IssueToken issue_token) : Room(std::move(issue_token)) {
+HostedRoom::HostedRoom(std::unique_ptr<Match> match, IssueToken issue_token, bool may_move)
+    : Room(std::move(issue_token)), may_move_(may_move) {
   const bool is_new = match->world().tick == Tick{};
   match->wait_for_players(is_new || match->is_in_lobby() ? match->hosting().wait_seconds : return_seconds);
   set_match(std::move(match));
@@ -35,12 +36,15 @@ std::optional<Cause> HostedRoom::reason_to_end() const {
   const replay::Hosting& hosting = match()->hosting();
   const std::int64_t tick_rate = match()->content().definitions.tick_rate;
   if (match()->world().is_over) return Cause::result;
+  if (const auto* const name = std::ranges::find(cause_names, match()->ended_as()); name != cause_names.end())
+    return static_cast<Cause>(name - cause_names.begin());
+  if (match()->paused_for() > sim::longest_act_seconds * tick_rate) return Cause::expired;
   if (hosting.max_seconds > 0 && match()->world().tick - Tick{} >= hosting.max_seconds * tick_rate)
     return Cause::expired;
   const auto is_gone = [&](const auto& entry) {
     return entry.second.is_kicked || entry.second.absence >= hosting.abandon_seconds * tick_rate;
   };
-  if (hosting.abandon_seconds > 0 && !match()->seats().empty() && !match()->is_waiting() &&
+  if (hosting.abandon_seconds > 0 && !match()->seats().empty() && !match()->waits_for_players() &&
       std::ranges::all_of(match()->seats(), is_gone))
     return Cause::abandoned;
   return std::nullopt;
@@ -53,13 +57,16 @@ void HostedRoom::tick(Output& output) {
     return;
   }
   // A resumed match may be over already.
-  if (!match()->world().is_over) match()->tick(output);
+  if (!match()->world().is_over && match()->ended_as().empty()) match()->tick(output);
   if (const auto cause = reason_to_end()) end(*cause, output);
 }
 
 void HostedRoom::end(Cause cause, Output& output) {
   replay::Checkpoint last = match()->checkpoint(output);
   cause_ = cause;
+  // If the server stops before the result is stored, whoever resumes the match ends it again.
+  if (cause != Cause::result && match()->ended_as().empty())
+    match()->note({replay::NoteKind::ended, cause_names.at(number(cause))});
   output.finished_matches.push_back({std::move(last), cause, match()->close(output)});
 }
 
@@ -80,7 +87,10 @@ void HostedRoom::announce(Output& output) {
 }
 
 void HostedRoom::leave_unannounced(Output& output) {
-  match()->dismiss_all(wire::Goodbye{"the match is over, but its result is not stored yet"}, output);
+  // Another server may have taken the match from an earlier tick, and then it is not over at all.
+  match()->dismiss_all(may_move_ ? wire::Goodbye{"the server cannot reach its store", true}
+                                 : wire::Goodbye{"the match is over, but its result is not stored yet"},
+                       output);
   set_match(nullptr);
 }
 

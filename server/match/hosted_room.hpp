@@ -8,7 +8,8 @@ namespace riposte::match {
 /// told.
 class HostedRoom : public Room {
  public:
-  HostedRoom(std::unique_ptr<Match> match, IssueToken issue_token);
+  /// It `may_move` if other servers can adopt it.
+  HostedRoom(std::unique_ptr<Match> match, IssueToken issue_token, bool may_move = false);
 
   void tick(Output& output) override;
   bool is_idle() const override { return match() == nullptr; }
@@ -24,6 +25,7 @@ class HostedRoom : public Room {
   std::optional<Cause> reason_to_end() const;
   void leave_unannounced(Output& output);
 
+  bool may_move_;
   std::optional<Cause> cause_;
   int ticks_over_ = 0;
 };

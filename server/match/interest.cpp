@@ -30,6 +30,12 @@ UnitId subject_of(const Event& event) {
   }
 }
 
+/// Everyone is told of it.
+bool is_news(const Event& event) {
+  return event.kind == EventKind::death || event.kind == EventKind::assist ||
+         (event.unit == UnitId::none && event.other == UnitId::none);
+}
+
 bool is_kept_from(const TeamSight& sight, const Event& event, const sim::World& world) {
   const UnitId subject = subject_of(event);
   if (!sight.hides(subject)) return false;
@@ -90,9 +96,7 @@ bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::V
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
                              const RecordFeed& known, const TeamSight* team_sight) {
   if (is_private(event.kind)) return event.unit == own ? std::optional(event) : std::nullopt;
-  const bool is_news = event.kind == EventKind::death || event.kind == EventKind::assist ||
-                       (event.unit == UnitId::none && event.other == UnitId::none);
-  if (own == UnitId::none || is_news) return event;
+  if (own == UnitId::none || is_news(event)) return event;
   if (team_sight != nullptr) {
     if (is_kept_from(*team_sight, event, world)) return std::nullopt;
     if (event.kind == EventKind::release && team_sight->hides(event.other)) event.other = UnitId::none;
@@ -104,6 +108,17 @@ std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, s
   if (!sight.has_event(event)) return std::nullopt;
   if (event.kind == EventKind::release && !sight.has_unit(event.other)) event.other = UnitId::none;
   return event;
+}
+
+std::optional<Event> as_told_to_team(const Event& event, const sim::World& world, std::uint16_t team,
+                                     std::int32_t radius, const RecordFeed& known, const TeamSight* team_sight) {
+  if (is_private(event.kind)) return std::nullopt;
+  if (is_news(event) || (radius == 0 && team_sight == nullptr)) return event;
+  for (const sim::Unit& unit : world.units) {
+    if (unit.seat == 0 || unit.team != team) continue;
+    if (auto told = as_told(event, world, unit.id, radius, known, team_sight)) return told;
+  }
+  return std::nullopt;
 }
 
 }  // namespace riposte::match

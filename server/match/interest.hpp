@@ -31,4 +31,8 @@ bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::V
 std::optional<Event> as_told(Event event, const sim::World& world, UnitId own, std::int32_t radius,
                              const RecordFeed& known, const TeamSight* team_sight);
 
+/// Likewise for a spectator who sees what any player of `team` sees.
+std::optional<Event> as_told_to_team(const Event& event, const sim::World& world, std::uint16_t team,
+                                     std::int32_t radius, const RecordFeed& known, const TeamSight* team_sight);
+
 }  // namespace riposte::match

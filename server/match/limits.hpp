@@ -56,6 +56,13 @@ inline constexpr std::size_t max_stream_snapshot_bytes = std::size_t{48} << 10;
 /// Events that a client may leave unacknowledged before it is refused as too slow: half a minute of a full match.
 inline constexpr std::size_t max_unacknowledged_events = 16'384;
 
+/// Custom messages a second from one seat, and from the backend to one match. Two seconds' worth may come at once.
+inline constexpr int max_player_messages = 5;
+inline constexpr int max_backend_messages = 100;
+
+/// Seconds by which a spectator can be behind the match. The ticks between are held in memory.
+inline constexpr int max_spectator_delay = 600;
+
 /// Seconds of late ticks that are run back to back. After a longer stall, the rest of the lost time is let go.
 inline constexpr Decimal max_catch_up_seconds{2'500};
 

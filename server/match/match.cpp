@@ -61,21 +61,25 @@ Match::Match(replay::Checkpoint checkpoint, const std::string& account)
       labels_(std::move(checkpoint.labels)),
       hosting_(std::move(checkpoint.hosting)),
       world_(std::move(checkpoint.world)),
-      recorder_(content_, std::move(checkpoint.names), std::move(checkpoint.players)) {
+      recorder_(content_, std::move(checkpoint.names), std::move(checkpoint.players), std::move(checkpoint.act_ids)),
+      pause_(checkpoint.pause),
+      ended_as_(std::move(checkpoint.ended_as)) {
   content_messages();
   for (const auto& entry : recorder_.players()) {
     const sim::Unit& unit = *world_.find_even_retired(entry.first);
-    seats_.emplace(entry.second.seat, SeatState{.unit = unit.id,
-                                                .player = entry.second,
-                                                .team = unit.team,
-                                                .inputs = InputQueue(tick_rate(), unit.input),
-                                                .is_kicked = world_.find(unit.id) == nullptr});
+    seats_.emplace(entry.second.seat,
+                   SeatState{.unit = unit.id,
+                             .player = entry.second,
+                             .team = unit.team,
+                             .inputs = InputQueue(tick_rate(), unit.input),
+                             .is_kicked = world_.find(unit.id) == nullptr,
+                             .noted = entry.second.attendance.is_connected ? Presence::expected : Presence::absent});
   }
   recorder_.set_in_lobby(checkpoint.is_in_lobby);
   for (const std::uint16_t seat : checkpoint.away) {
     if (seats_.contains(seat)) recorder_.set_away(seat, true);
   }
-  note({replay::NoteKind::resumed, account});
+  if (ended_as_.empty()) note({replay::NoteKind::resumed, account});
 }
 
 std::size_t Match::spectators() const {
@@ -90,12 +94,19 @@ std::optional<std::uint16_t> Match::seat_of(ClientId client) const {
 
 void Match::enlist(sim::Spawn spawn) {
   spawn.id = last_id_ = UnitId{number(std::max(last_id_, world_.last_id)) + 1};
-  if (spawn.seat != 0)
-    seats_.emplace(
-        spawn.seat,
-        SeatState{
-            spawn.id, {spawn.seat, spawn.name, spawn.player, spawn.cosmetic}, spawn.team, InputQueue(tick_rate())});
+  if (spawn.seat != 0) seat_spawn(spawn);
   commands_.spawns.push_back(std::move(spawn));
+}
+
+void Match::seat_spawn(const sim::Spawn& spawn) {
+  seats_.emplace(
+      spawn.seat,
+      SeatState{spawn.id, {spawn.seat, spawn.name, spawn.player, spawn.cosmetic}, spawn.team, InputQueue(tick_rate())});
+}
+
+void Match::order(std::span<const sim::OrderedAct> acts, const std::string& id) {
+  commands_.acts.insert(commands_.acts.end(), acts.begin(), acts.end());
+  note({replay::NoteKind::acts, id});
 }
 
 void Match::add_seat(std::vector<sim::Spawn> party, Output& output) {
@@ -139,6 +150,7 @@ void Match::admit(const Admission& admission, Output& output) {
     seat.inputs = InputQueue(tick_rate(), is_players ? spawned->input : sim::Input{});
     seat.client = admission.client;
     seat.absence = 0;
+    seat.has_left = false;
     seat.slack.reset();
     recorder_.set_away(admission.seat, false);
   }
@@ -166,9 +178,10 @@ void Match::admit(const Admission& admission, Output& output) {
   for (const auto& entry : seats_) roster.seats.push_back(describe(entry.second));
   output.send(admission.client, roster);
   has_new_audience_ = true;
-  clients_.emplace(admission.client,
-                   AdmittedClient{admission.seat, predicts,
-                                  ClientView(admission.client, admission.epoch, unit, hosting_.interest_radius)});
+  clients_.emplace(admission.client, AdmittedClient{admission.seat, predicts,
+                                                    ClientView(admission.client, admission.epoch, unit,
+                                                               hosting_.interest_radius, admission.team),
+                                                    admission.team});
 }
 
 void Match::drop(ClientId client) {
@@ -219,35 +232,97 @@ Result<> Match::take_frames(SeatState& seat, std::span<const wire::TickFrame> fr
   return Done{};
 }
 
-void Match::tick(Output& output) {
+/// Whether none is left to wait for.
+bool Match::count_absences() {
   bool are_all_in = true;
   for (auto& entry : seats_) {
     if (entry.second.client || entry.second.is_kicked) continue;
-    ++entry.second.absence;
-    if (!is_waiting() && !hosting_.is_practice) recorder_.set_away(entry.first, true);
+    if (!is_paused()) ++entry.second.absence;
+    if (!waits_for_players() && !hosting_.is_practice) recorder_.set_away(entry.first, true);
     are_all_in = are_all_in && std::ranges::binary_search(recorder_.away(), entry.first);
   }
-  wait_ = are_all_in ? 0 : std::max<std::int64_t>(0, wait_ - 1);
-  if (!is_waiting()) recorder_.set_in_lobby(false);
+  return are_all_in;
+}
+
+/// A player who comes back in time after a move or a restart has not been away.
+void Match::note_presence(SeatState& seat) {
+  const Presence now = seat.client ? Presence::present : Presence::absent;
+  if (seat.noted == now || (seat.noted == Presence::expected && !seat.client && waits_for_players())) return;
+  if (std::exchange(seat.noted, now) == Presence::expected && seat.client) return;
+  const char* cause = seat.has_left ? "left" : "lost";
+  if (seat.is_kicked) cause = "kicked";
+  note({seat.client ? replay::NoteKind::connected : replay::NoteKind::disconnected, seat.client ? "" : cause,
+        seat.player.seat});
+}
+
+void Match::tick(Output& output) {
+  ++periods_;
+  wait_ = count_absences() ? 0 : std::max<std::int64_t>(0, wait_ - 1);
+  if (!waits_for_players()) recorder_.set_in_lobby(false);
+  if (!hosting_.is_practice) {
+    for (auto& entry : seats_) note_presence(entry.second);
+  }
   const bool has_commands = has_pending_commands();
   // No snapshot can be of tick 0.
-  if (!is_waiting() || has_commands || world_.tick == Tick{}) step(output);
-  const bool is_due = (world_.tick - Tick{}) % hosting_.snapshot_interval == 0;
-  if ((is_due || is_waiting()) && (!world_.is_over || hosting_.is_practice)) show(is_waiting(), output);
+  if (!is_waiting() || has_commands || world_.tick == Tick{}) {
+    step(output);
+  } else {
+    stand_still();
+  }
+  show_if_due(output);
   // These may be the last ticks for a while, or someone waits to hear that they are recorded.
   if (is_waiting() || has_commands || (hosting_.is_practice && seats_.empty())) recorder_.flush();
   pass_on_blocks(output);
 }
 
+void Match::stand_still() {
+  recorder_.flush_notes(world_.tick);
+  for (auto& entry : clients_) entry.second.client_view.note_standstill();
+  if (is_paused()) ++paused_for_;
+  if (pause_ > 0) --pause_;
+}
+
+void Match::show_if_due(Output& output) {
+  const bool is_due = (world_.tick - Tick{}) % hosting_.snapshot_interval == 0;
+  if ((is_due || is_waiting()) && (!world_.is_over || hosting_.is_practice)) show(is_waiting(), output);
+}
+
 void Match::step(Output& output) {
+  paused_for_ = 0;
   take_inputs();
-  const auto events = stepper().step(world_, content_->definitions, commands_);
-  recorder_.add(world_, commands_, events);
-  commands_.clear();
-  share_events(events, output);
+  simulate(output);
   for (auto& entry : seats_) {
     if (entry.second.is_kicked) retire_seat(entry.first);
   }
+}
+
+void Match::simulate(Output& output) {
+  const auto events = stepper().step(world_, content_->definitions, commands_);
+  for (const Event& event : events) {
+    // Anyone can be a guest, so no guest may hold up the others.
+    if (event.kind == EventKind::pause && !hosting_.is_practice) pause_ = static_cast<Ticks>(event.amount);
+  }
+  recorder_.set_pause(pause_);
+  recorder_.add(world_, commands_, events);
+  commands_.clear();
+  share_events(events, output);
+}
+
+void Match::repeat(const replay::TickRecord& record, bool is_last_for_now, Output& output) {
+  for (const sim::Spawn& spawn : record.commands.spawns) {
+    if (spawn.seat == 0) continue;
+    seat_spawn(spawn);
+    announce(seats_.at(spawn.seat), output);
+  }
+  for (const replay::Note& each : record.notes) {
+    if (each.kind == replay::NoteKind::message) relay({each.target, each.to, each.text, each.seat}, output);
+  }
+  commands_ = record.commands;
+  pause_ = 0;
+  simulate(output);
+  pause_ = is_last_for_now ? -1 : 0;
+  show_if_due(output);
+  recorder_.take_blocks();
 }
 
 void Match::take_inputs() {
@@ -259,8 +334,9 @@ void Match::take_inputs() {
     const auto input = seat.inputs.next(world_.tick + 1, std::min(most_rewind, seat.most_rewind));
     const sim::Unit* unit = world_.find(seat.unit);
     const bool is_away = !seat.client || seat.inputs.silence() > stand_in_seconds * tick_rate();
-    const bool wants_ai = hosting_.ai_holds_seats && is_away && !is_waiting();
-    if (unit != nullptr && wants_ai != (unit->ai.first_profile != sim::AiIndex::none))
+    const bool has_ai = unit != nullptr && unit->ai.first_profile != sim::AiIndex::none;
+    const bool wants_ai = hosting_.ai_holds_seats && is_away && (has_ai || !waits_for_players());
+    if (unit != nullptr && wants_ai != has_ai)
       commands_.handovers.push_back({seat.unit, wants_ai ? definitions.unit_types[unit->type].ai : sim::AiIndex::none});
     if (seat.choice != sim::LoadoutIndex::none)
       commands_.choices.push_back({seat.unit, std::exchange(seat.choice, {})});
@@ -283,17 +359,22 @@ void Match::update_visibility(std::span<const Event> events, Output& output) {
   visibility_.clear_audience();
   Ticks round_trip = 0;
   for (const auto& entry : clients_) {
-    if (entry.second.seat == 0) continue;
-    visibility_.add_audience(seats_.at(entry.second.seat).team);
-    round_trip = std::max(round_trip, entry.second.client_view.round_trip());
+    if (const auto team = team_of(entry.second)) visibility_.add_audience(*team);
+    if (entry.second.seat != 0) round_trip = std::max(round_trip, entry.second.client_view.round_trip());
   }
   const Ticks lead = round_trip + 2 * hosting_.snapshot_interval + sim::to_ticks(sight_margin_seconds, tick_rate());
   output.untested_sights +=
       visibility_.update(world_, events, std::min(lead, sim::to_ticks(longest_sight_lead_seconds, tick_rate())));
 }
 
+/// Whose sight it has, if it does not see all.
+std::optional<std::uint16_t> Match::team_of(const AdmittedClient& client) const {
+  return client.seat == 0 ? client.team : seats_.at(client.seat).team;
+}
+
 const TeamSight* Match::sight_of(const AdmittedClient& client) const {
-  return client.seat == 0 ? nullptr : visibility_.of(seats_.at(client.seat).team);
+  const std::optional<std::uint16_t> team = team_of(client);
+  return team ? visibility_.of(*team) : nullptr;
 }
 
 void Match::share_events(std::span<const Event> events, Output& output) {
@@ -364,8 +445,10 @@ void Match::dismiss_all(const wire::ServerMessage& last, Output& output) {
 
 replay::Checkpoint Match::checkpoint(Output& output) {
   while (has_pending_commands() && !world_.is_over) step(output);
+  recorder_.flush_notes(world_.tick);
   pass_on_blocks(output);
-  return {content_, labels_, hosting_, world_, recorder_.names(), recorder_.players(), is_in_lobby(), recorder_.away()};
+  return {content_,         labels_, hosting_,           world_, recorder_.names(), recorder_.players(), is_in_lobby(),
+          recorder_.away(), pause_,  recorder_.act_ids()};
 }
 
 replay::Block Match::close(Output& output) {
@@ -376,9 +459,9 @@ replay::Block Match::close(Output& output) {
   return ending;
 }
 
-void Match::suspend(Output& output) {
+void Match::suspend(const std::string& cause, Output& output) {
   recorder_.ask_for_keyframe();
-  note({replay::NoteKind::suspended, "the server stopped"});
+  note({replay::NoteKind::suspended, cause});
   step(output);
   salvage(output);
 }

@@ -56,6 +56,8 @@ Result<std::uint16_t, Refusal> PracticeRoom::find_seat(const JoinRequest& reques
       (match() == nullptr || join.match != match()->id())) {
     return Refusal{ErrorCode::no_such_match, "there is no such practice match, or it is over"};
   }
+  if (claims.team || claims.delay > 0)
+    return Refusal{ErrorCode::bad_token, "the practice match has no spectators with a team or a delay"};
   if (join.name.size() > wire::max_name_bytes || has_control(join.name)) {
     return Refusal{
         ErrorCode::bad_join,

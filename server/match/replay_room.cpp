@@ -39,7 +39,9 @@ void ReplayRoom::receive(ClientId client, ByteView message, Output& output) {
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
-  if (std::holds_alternative<wire::Unknown>(*decoded) || std::holds_alternative<wire::Choose>(*decoded)) return;
+  if (std::holds_alternative<wire::Unknown>(*decoded) || std::holds_alternative<wire::Choose>(*decoded) ||
+      std::holds_alternative<wire::CustomMessage>(*decoded))
+    return;
   if (const auto* order = std::get_if<wire::PlaybackControl>(&*decoded)) {
     if (order->action != wire::Action::inspect) return control(*order, output);
     watcher->second.inspected = UnitId{order->value};

@@ -36,9 +36,12 @@ void Room::join(JoinRequest request, Output& output) {
 }
 
 void Room::admit(JoinRequest request, std::uint16_t seat, Output& output) {
-  const TokenClaims claims{match_->id(), seat, seat == 0 ? UnitId::none : match_->seats().at(seat).unit};
+  TokenClaims claims = request.claims.value_or(TokenClaims{});
+  claims.match = match_->id();
+  claims.seat = seat;
+  claims.unit = seat == 0 ? UnitId::none : match_->seats().at(seat).unit;
   match_->admit({request.client, seat, ++request.join.epoch, issue_token_(claims), request.udp, request.join.content,
-                 request.join.predict},
+                 request.join.predict, claims.team},
                 output);
   request.join.content = match_->content_messages().hash;
   std::erase_if(joined_, [&](const auto& entry) { return !match_->seat_of(entry.first); });
@@ -68,6 +71,11 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
     if (const auto taken = match_->receive(client, *choose); !taken) refuse(taken.error().message);
     return;
   }
+  if (const auto* custom = std::get_if<wire::CustomMessage>(&*decoded)) {
+    // A match that is over has closed its recording.
+    const Result<> taken = is_open() ? match_->receive(client, *custom, output) : Done{};
+    return taken ? void() : refuse(taken.error().message);
+  }
   const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
   if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
   if (const auto taken = match_->receive(client, *inputs, transport); !taken) refuse(taken.error().message);
@@ -77,7 +85,9 @@ void Room::disconnect(ClientId client, const wire::ServerMessage& last, Output& 
   const std::uint16_t seat = match_->seat_of(client).value_or(0);
   output.send(client, last);
   drop(client);
-  if (seat != 0) vacate(seat, false);
+  if (seat == 0) return;
+  if (std::holds_alternative<wire::Goodbye>(last)) match_->note_leaving(seat);
+  vacate(seat, false);
 }
 
 void Room::drop(ClientId client) {
@@ -90,14 +100,25 @@ void Room::kick(std::uint16_t seat, const std::string& reason, Output& output) {
     output.send(*client, Refusal{ErrorCode::kicked, reason});
     drop(*client);
   }
-  match_->note({replay::NoteKind::kicked, fmt::format("seat {}: {}", seat, reason)});
+  match_->note({replay::NoteKind::kicked, fmt::format("seat {}: {}", seat, reason), seat});
   vacate(seat, true);
 }
 
 void Room::suspend(Output& output) {
   if (!match_) return;
-  match_->suspend(output);
+  match_->suspend("the server stopped", output);
   match_->dismiss_all(wire::Goodbye{"the server is shutting down", true}, output);
+  match_.reset();
+}
+
+void Room::hand_over(const std::string& address, Output& output) {
+  match_->suspend("it was handed over", output);
+  give_up(address, output);
+}
+
+void Room::give_up(const std::string& address, Output& output) {
+  if (!match_) return;
+  match_->dismiss_all(moved_to(address), output);
   match_.reset();
 }
 

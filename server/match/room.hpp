@@ -9,8 +9,10 @@ namespace riposte::match {
 /// What a valid token grants.
 struct TokenClaims {
   std::string match;
-  std::uint16_t seat = 0;  ///< 0: to watch.
-  UnitId unit{};           ///< If given, the seat is granted only while this is its unit.
+  std::uint16_t seat = 0;             ///< 0: to watch.
+  UnitId unit{};                      ///< If given, the seat is granted only while this is its unit.
+  std::optional<std::uint16_t> team;  ///< A spectator sees only what this team sees.
+  int delay = 0;                      ///< Seconds by which a spectator is behind the match.
   friend bool operator==(const TokenClaims&, const TokenClaims&) = default;
 };
 
@@ -27,6 +29,11 @@ struct JoinRequest {
 
 /// A connection's first message. Any bytes are safe.
 Result<wire::Join, wire::Refusal> read_join(ByteView message);
+
+/// `address` is empty if it is not known.
+inline wire::Goodbye moved_to(const std::string& address) {
+  return {"the match has moved to another server", true, address};
+}
 
 /// A match, with the rules for who may enter it and when it ends. This is all that a host drives.
 class Room {
@@ -61,6 +68,10 @@ class Room {
   virtual void announce(Output& /*output*/) {}
   /// The server is stopping. Its clients are told to come back.
   virtual void suspend(Output& output);
+  /// Likewise, but the match goes on at `address`, which may be empty if that is not known. It must be open.
+  void hand_over(const std::string& address, Output& output);
+  /// Another server has taken the match. Its clients are sent there, and nothing more is recorded.
+  void give_up(const std::string& address, Output& output);
   /// After a fault: refuses every client, and keeps what was recorded.
   virtual void fail(Output& output);
 

@@ -123,12 +123,14 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     head.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) head.set(name, value);
     head.keep_alive(false);
-    if (response.status != 304) head.content_length(response.body.size() + file_left_ + response.tail.size());
+    if (response.status != 304 && response.status != 204 && !response.more)
+      head.content_length(response.body.size() + file_left_ + response.tail.size());
     std::ostringstream text;
     text << head.base();
     if (is_head_) file_left_ = 0;
     if (!is_head_) tail_ = std::move(response.tail);
     if (!is_head_) body_ = std::move(response.body);
+    if (!is_head_) more_ = std::move(response.more);
     write(text.str() + next_of_body(), &Exchange::write_rest);
   }
 
@@ -156,10 +158,21 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     if (!chunk.empty() && file_.read(chunk.data(), std::ssize(chunk)))
       return write(std::move(chunk), &Exchange::write_rest);
     if (chunk.empty() && !tail_.empty()) return write(std::exchange(tail_, {}), &Exchange::write_rest);
+    if (more_) return ask_for_more();
     error_code ignored;
     stream_.next_layer().shutdown(Stream::Socket::shutdown_send, ignored);
     allow(handshake_time);
     discard_rest();
+  }
+
+  void ask_for_more() {
+    more_([self = shared_from_this(), executor = stream_.get_executor()](std::string text) mutable {
+      // Only the loop's own thread may let go of the last share of a connection.
+      asio::post(executor, [self = std::move(self), text = std::move(text)]() mutable {
+        if (text.empty()) self->more_ = {};
+        self->write(std::move(text), &Exchange::write_rest);
+      });
+    });
   }
 
   /// Closing with bytes unread would reset the connection, and could take the response with it.
@@ -185,6 +198,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   std::ifstream file_;
   std::size_t file_left_ = 0;
   std::string tail_;
+  decltype(Response::more) more_;
 };
 
 }  // namespace

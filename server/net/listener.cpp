@@ -27,9 +27,12 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
       : acceptor_(context, endpoint),
         endpoint_(acceptor_.local_endpoint()),
         pause_(context),
+        tls_(service.tls),
         service_(std::make_shared<const Service>(std::move(service))) {}
 
   const tcp::endpoint& endpoint() const { return endpoint_; }
+
+  void set_tls(std::shared_ptr<TlsContext> tls) { tls_ = std::move(tls); }
 
   void accept() {
     if (!acceptor_.is_open()) return;
@@ -54,7 +57,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
     error_code ignored;
     auto pending_slot = std::make_shared<PendingSlot>(PendingSlot{socket.remote_endpoint(ignored).address()});
     pending_slots_.push_back(pending_slot);
-    serve_http(Stream(std::move(socket), service_->tls), service_, std::move(pending_slot));
+    serve_http(Stream(std::move(socket), tls_), service_, std::move(pending_slot));
   }
 
   void make_room() {
@@ -79,6 +82,7 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
   tcp::endpoint endpoint_;
   asio::steady_timer pause_;
   std::vector<std::weak_ptr<PendingSlot>> pending_slots_;  ///< The oldest first.
+  std::shared_ptr<TlsContext> tls_;
   ServiceShare service_;
 };
 
@@ -100,6 +104,8 @@ std::variant<std::unique_ptr<Listener>, std::string> Listener::open(Loop& loop, 
     return failure.code().message();
   }
 }
+
+void Listener::set_tls(std::shared_ptr<TlsContext> tls) { acceptor_->set_tls(std::move(tls)); }
 
 std::uint16_t Listener::port() const { return acceptor_->endpoint().port(); }
 bool Listener::is_loopback() const { return acceptor_->endpoint().address().is_loopback(); }

@@ -43,6 +43,9 @@ struct Response {
   std::uint64_t file_from = 0;
   std::uint64_t file_to = 0;
   std::string tail;
+  /// If set, the body has no known length. Each time that all so far has been written, this is asked for more. It may
+  /// answer later, and from any thread, and it ends the body with empty text.
+  std::function<void(std::function<void(std::string)>)> more;
 };
 
 /// Sends the response. It may be called later, and from any thread, but not once its loop is gone.
@@ -76,6 +79,9 @@ class Listener {
   /// The listener, or why the port cannot be had. Port 0 picks a free one.
   static std::variant<std::unique_ptr<Listener>, std::string> open(Loop& loop, const std::string& address,
                                                                    std::uint16_t port, Service service);
+
+  /// For the connections that come after. Call it on its loop.
+  void set_tls(std::shared_ptr<TlsContext> tls);
 
   std::uint16_t port() const;
   bool is_loopback() const;

@@ -55,6 +55,10 @@ class UdpSocket {
   /// Null if the system will not give one.
   static std::unique_ptr<UdpSocket> open(Loop& loop, const Address& server);
 
+  /// Sends to another port, unless that is 0, and to another host, unless that is empty. Packets are lost until the
+  /// host has been found.
+  void redirect(const std::string& host, std::uint16_t port);
+
   void send(Octets packet);
   /// It never waits.
   std::optional<Message> receive();

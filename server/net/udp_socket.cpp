@@ -14,9 +14,19 @@ using boost::system::error_code;
 
 /// It is not connected: a proxy may answer from another address, and the seal says who it is.
 struct UdpSocket::State {
-  State(Loop& loop, const Address& address) : socket(loop.context()), server(endpoint_of<udp>(address)) {}
+  State(Loop& loop, const Address& address)
+      : socket(loop.context()), resolver(loop.context()), server(endpoint_of<udp>(address)) {}
+
+  bool open() {
+    error_code error;
+    socket.close(error);
+    socket.open(server.protocol(), error);
+    if (!error) socket.non_blocking(true, error);
+    return !error;
+  }
 
   udp::socket socket;
+  udp::resolver resolver;
   udp::endpoint server;
   bool is_watched = false;
 };
@@ -28,10 +38,25 @@ UdpSocket::~UdpSocket() {
 
 std::unique_ptr<UdpSocket> UdpSocket::open(Loop& loop, const Address& server) {
   auto state = std::make_shared<State>(loop, server);
-  error_code error;
-  state->socket.open(state->server.protocol(), error);
-  if (!error) state->socket.non_blocking(true, error);
-  return error ? nullptr : std::unique_ptr<UdpSocket>(new UdpSocket(std::move(state)));
+  return state->open() ? std::unique_ptr<UdpSocket>(new UdpSocket(std::move(state))) : nullptr;
+}
+
+void UdpSocket::redirect(const std::string& host, std::uint16_t port) {
+  if (port != 0) state_->server.port(port);
+  if (host.empty()) return;
+  error_code ignored;
+  state_->socket.close(ignored);
+  state_->resolver.async_resolve(
+      host, "", [weak = std::weak_ptr(state_)](const error_code& error, const udp::resolver::results_type& found) {
+        const std::shared_ptr<State> state = weak.lock();
+        if (!state || error || found.empty()) return;
+        // The kind of address that has reached the server once is the likelier to do so again.
+        const auto like = std::find_if(found.begin(), found.end(), [&](const auto& each) {
+          return each.endpoint().protocol() == state->server.protocol();
+        });
+        state->server.address((like == found.end() ? found.begin() : like)->endpoint().address());
+        state->open();
+      });
 }
 
 void UdpSocket::send(Octets packet) {
@@ -40,6 +65,7 @@ void UdpSocket::send(Octets packet) {
 }
 
 std::optional<Message> UdpSocket::receive() {
+  if (!state_->socket.is_open()) return std::nullopt;
   // One byte more than a packet may have, to tell one that is too long.
   std::array<std::uint8_t, max_packet_bytes + 1> buffer;
   udp::endpoint from;

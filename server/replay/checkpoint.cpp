@@ -8,6 +8,7 @@
 #include "replay/format/views.hpp"
 #include "replay/names.hpp"
 #include "replay/playback/verifying_player.hpp"
+#include "replay/players.hpp"
 #include "replay/recorder.hpp"
 #include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
@@ -25,6 +26,7 @@ struct Tail {
   std::uint64_t end = 0;
   std::size_t ticks = 0;  ///< After the keyframe. Only so many are in `later` as a block could hold.
   std::size_t rows = 0;
+  std::vector<Note> notes;  ///< After the last tick.
 };
 
 Tail read_tail(Reader& reader, const std::function<bool()>& is_called_off) {
@@ -46,6 +48,10 @@ Tail read_tail(Reader& reader, const std::function<bool()>& is_called_off) {
     block.clear();
     tail.end = reader.offset();
   }
+  if (tail.end != 0 && !reader.loose_notes().empty()) {
+    tail.notes = reader.loose_notes();
+    tail.end = reader.loose_notes_end();
+  }
   return tail;
 }
 
@@ -56,13 +62,17 @@ Result<> catch_up(Checkpoint& checkpoint, const Tail& tail, const std::function<
   if (tail.later.size() < tail.ticks)
     return Error{fmt::format("which have over {} events and commands", most_packed_rows)};
   VerifyingPlayer player(checkpoint.content->definitions, checkpoint.world);
+  Players players = checkpoint.players;
   for (const TickRecord& record : tail.later) {
     if (is_called_off() || !player.play(record)) return Error{"which did not come out as recorded"};
+    track_players(players, record, player.world());
   }
   checkpoint.world = player.world();
+  track_connections(players, tail.notes, checkpoint.world.tick);
+  checkpoint.players = std::move(players);
   for (const TickRecord& record : tail.later) {
     track_names(checkpoint.names, record.commands, record.events, checkpoint.content->description);
-    track_players(checkpoint.players, record.commands);
+    track_act_ids(checkpoint.act_ids, record.notes);
   }
   return Done{};
 }
@@ -84,11 +94,32 @@ std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& ca
   const TickRecord record{.tick = world.tick,
                           .hash = sim::hash(world),
                           .view = encode_view(replicate::view_of(world, checkpoint.content->definitions)),
-                          .keyframe = Keyframe{sim::save(world), checkpoint.names, checkpoint.players,
-                                               sim::rules_version, checkpoint.is_in_lobby, checkpoint.away}};
+                          .keyframe = Keyframe{sim::save(world),
+                                               checkpoint.names,
+                                               checkpoint.players,
+                                               sim::rules_version,
+                                               checkpoint.is_in_lobby,
+                                               checkpoint.away,
+                                               {},
+                                               checkpoint.pause,
+                                               checkpoint.act_ids}};
   const auto hosting = checkpoint.hosting.match.empty() ? std::nullopt : std::optional(checkpoint.hosting);
   return {header_block(*checkpoint.content, world, checkpoint.labels, hosting, place), gap_block(cause),
           to_block({&record, 1})};
+}
+
+Checkpoint checkpoint_at(const Header& header, std::shared_ptr<const Content> content, Keyframe keyframe,
+                         sim::World world) {
+  return {std::move(content),
+          header.labels,
+          header.hosting.value_or(Hosting{}),
+          std::move(world),
+          std::move(keyframe.names),
+          std::move(keyframe.players),
+          keyframe.is_in_lobby,
+          std::move(keyframe.away),
+          std::max(-1, keyframe.pause),
+          std::move(keyframe.act_ids)};
 }
 
 Result<pack::Pack> pack_of(const Header& header) {
@@ -115,7 +146,6 @@ Result<std::shared_ptr<const Content>> content_of(const Header& header) {
 Result<Recovered> recover(Reader& reader, const ContentSource& source, const std::function<bool()>& is_called_off) {
   const Header& header = reader.header();
   if (!header.hosting) return Error{"is not of a served match"};
-  const Hosting hosting = *header.hosting;
   Tail tail = read_tail(reader, is_called_off);
   const Error called_off{"was not read to its end"};
   if (is_called_off()) return called_off;
@@ -126,16 +156,15 @@ Result<Recovered> recover(Reader& reader, const ContentSource& source, const std
   auto world = sim::restore(tail.keyframe.world, (*content)->definitions);
   if (!world) return world.error();
 
-  Recovered recovered{{*content, header.labels, hosting, *std::move(world), std::move(tail.keyframe.names),
-                       std::move(tail.keyframe.players), tail.keyframe.is_in_lobby, std::move(tail.keyframe.away)},
-                      tail.end,
-                      reader.keyframes()};
+  Recovered recovered{checkpoint_at(header, *content, tail.keyframe, *std::move(world)), tail.end, reader.keyframes()};
   if (const Result<> caught_up = catch_up(recovered.checkpoint, tail, is_called_off); !caught_up) {
     recovered.good_bytes = tail.keyframe_end;
     recovered.caveat =
         fmt::format(", at its last keyframe, undoing {} ticks, {}", tail.ticks, caught_up.error().message);
   }
   if (is_called_off()) return called_off;
+  if (!tail.notes.empty() && tail.notes.back().kind == NoteKind::ended)
+    recovered.checkpoint.ended_as = tail.notes.back().text;
   std::erase_if(recovered.keyframes, [&](const KeyframePlace& place) { return place.tick > tail.keyframe_tick; });
   if (recovered.checkpoint.world.tick < tail.keyframe_tick || !is_whole(recovered.checkpoint))
     return Error{"has a keyframe that contradicts itself"};

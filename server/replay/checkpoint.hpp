@@ -18,11 +18,18 @@ struct Checkpoint {
   Players players;
   bool is_in_lobby = false;         ///< It still waits for its players to begin.
   std::vector<std::uint16_t> away;  ///< The seats that it was playing on without.
+  Ticks pause = 0;                  ///< For how long it is to stand still. -1: until it is told to go on.
+  std::vector<std::string> act_ids;
+  std::string ended_as;  ///< The cause, if its server ended it and then stopped before the result was stored.
 };
 
 /// The start of a recording that takes up a match at `checkpoint`: a header, a gap for `cause`, and a keyframe.
 std::vector<Block> blocks_of(const Checkpoint& checkpoint, const std::string& cause,
                              LevelPlace place = LevelPlace::within);
+
+/// Its world must be restored already.
+Checkpoint checkpoint_at(const Header& header, std::shared_ptr<const Content> content, Keyframe keyframe,
+                         sim::World world);
 
 /// A match as its recording leaves it.
 struct Recovered {

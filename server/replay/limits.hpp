@@ -29,6 +29,12 @@ inline constexpr std::size_t max_block_bytes = std::size_t{256} << 20;
 /// Bytes in a level that even a server's recordings hold, rather than name.
 inline constexpr std::size_t small_level_bytes = std::size_t{64} << 10;
 
+/// The requests for acts whose ids a match remembers. Each keyframe holds them.
+inline constexpr std::size_t max_act_ids = 256;
+
+/// Bytes of the notes between two ticks that a reader gives. It passes over the rest.
+inline constexpr std::size_t most_loose_note_bytes = std::size_t{64} << 20;
+
 /// Worlds that `replay view` keeps to seek back to. A longer recording has them further apart.
 inline constexpr std::size_t max_bookmarks = 256;
 

@@ -17,13 +17,6 @@ void track_names(wire::Names& names, const sim::Commands& commands, std::span<co
   }
 }
 
-void track_players(Players& players, const sim::Commands& commands) {
-  for (const UnitId unit : commands.despawns) players.erase(unit);
-  for (const sim::Spawn& spawn : commands.spawns) {
-    if (spawn.seat != 0) players[spawn.id] = {spawn.seat, spawn.name, spawn.player, spawn.cosmetic};
-  }
-}
-
 std::string name_by_type(const Event& event, const wire::Description& description) {
   return description.unit_types.at(event.subject).id + '#' + std::to_string(number(event.unit));
 }

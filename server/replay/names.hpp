@@ -15,9 +15,6 @@ Ticks snapshot_interval(int tick_rate);
 void track_names(wire::Names& names, const sim::Commands& commands, std::span<const Event> events,
                  const wire::Description& description);
 
-/// Likewise for those who have seats.
-void track_players(Players& players, const sim::Commands& commands);
-
 /// The unit of a `spawn` or a `vanish` event is called by its type and its id: `grunt#7`.
 std::string name_by_type(const Event& event, const wire::Description& description);
 

@@ -56,10 +56,21 @@ Result<> Reader::read_block() {
   const auto block = blocks_.next();
   if (!block) return block.error();
   if (block->kind == BlockKind::ending) return read_ending(*block);
-
+  if (block->kind == BlockKind::notes) return read_notes(*block, offset);
   if (block->kind != BlockKind::gap) return read_ticks(*block, offset);
   gap_cause_ = decode_gap(block->bytes);
   if (!gap_cause_) return Error{fmt::format("the block at byte {} is malformed", offset)};
+  return Done{};
+}
+
+Result<> Reader::read_notes(const Block& block, std::uint64_t offset) {
+  auto notes = decode_notes(block.bytes);
+  if (!notes) return Error{fmt::format("the block at byte {} is malformed", offset)};
+  for (Note& note : *notes) {
+    loose_bytes_ += sizeof note + note.text.size();
+    if (loose_bytes_ <= most_loose_note_bytes) loose_notes_.push_back(std::move(note));
+  }
+  loose_notes_end_ = blocks_.offset();
   return Done{};
 }
 
@@ -76,6 +87,10 @@ Result<> Reader::read_ticks(const Block& block, std::uint64_t offset) {
   gap_cause_.reset();
   if (first.keyframe) keyframes_.push_back({first.tick, offset});
   ticks_ = std::move(*ticks);
+  std::vector<Note>& notes = ticks_.front().notes;
+  notes.insert(notes.begin(), loose_notes_.begin(), loose_notes_.end());
+  loose_notes_.clear();
+  loose_bytes_ = 0;
   given_ = 0;
   return Done{};
 }

@@ -56,6 +56,9 @@ class Reader {
 
   // Once there are no more ticks.
   FileState state() const;
+  /// Those that came after the last tick, and where their last block ends.
+  const std::vector<Note>& loose_notes() const { return loose_notes_; }
+  std::uint64_t loose_notes_end() const { return loose_notes_end_; }
   /// Continues a sentence about the file, unless it is closed.
   std::string state_in_words() const;
   const std::optional<Ending>& ending() const { return ending_; }
@@ -68,6 +71,7 @@ class Reader {
   static Result<Reader> from(Result<BlockReader> blocks);
   Result<> read_block();
   Result<> read_ticks(const Block& block, std::uint64_t offset);
+  Result<> read_notes(const Block& block, std::uint64_t offset);
   Result<> read_ending(const Block& block);
   Result<> take_in(const TickRecord& record);
   bool is_suspension(const TickRecord& record) const;
@@ -77,6 +81,9 @@ class Reader {
   std::vector<TickRecord> ticks_;
   std::size_t given_ = 0;  ///< Of `ticks_`.
   std::optional<Tick> last_tick_;
+  std::vector<Note> loose_notes_;
+  std::size_t loose_bytes_ = 0;
+  std::uint64_t loose_notes_end_ = 0;
   wire::Names names_;
   ViewDecoder views_;
   Index keyframes_;

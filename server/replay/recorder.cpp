@@ -6,6 +6,7 @@
 #include "replay/format/views.hpp"
 #include "replay/limits.hpp"
 #include "replay/names.hpp"
+#include "replay/players.hpp"
 #include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
 #include "sim/state/world_hash.hpp"
@@ -48,22 +49,29 @@ Recorder::Recorder(std::shared_ptr<const Content> content, const sim::World& wor
   blocks_.push_back(header_block(*content_, world, std::move(labels), std::move(hosting), place));
 }
 
-Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players)
-    : content_(std::move(content)), names_(std::move(names)), players_(std::move(players)), has_header_(false) {}
+Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players,
+                   std::vector<std::string> act_ids)
+    : content_(std::move(content)),
+      names_(std::move(names)),
+      players_(std::move(players)),
+      act_ids_(std::move(act_ids)),
+      has_header_(false) {}
 
 void Recorder::add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events) {
   const int tick_rate = content_->definitions.tick_rate;
   const auto is_due = [&](Ticks interval) { return (world.tick - Tick{}) % interval == 0; };
   track_names(names_, commands, events, content_->description);
-  track_players(players_, commands);
 
   TickRecord record{world.tick, sim::hash(world), commands, {events.begin(), events.end()}};
   record.notes = std::exchange(notes_, {});
+  track_players(players_, record, world);
+  track_act_ids(act_ids_, record.notes);
   const bool is_keyframe =
       std::exchange(wants_keyframe_, false) || is_due((has_away_changed_ ? 1 : keyframe_seconds) * tick_rate);
   if (is_keyframe) {
     flush();
-    record.keyframe = Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_, away_};
+    record.keyframe =
+        Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_, away_, {}, pause_, act_ids_};
     if (!has_header_) record.keyframe->fields = view_fields();
     has_away_changed_ = false;
     last_flat_.clear();
@@ -104,7 +112,22 @@ void Recorder::flush() {
   ticks_.clear();
 }
 
+bool Recorder::waits_for_tick() const { return std::ranges::any_of(notes_, &Note::needs_tick); }
+
+bool Recorder::has_act_id(const std::string& id) const {
+  const auto has_it = [&](const Note& note) { return note.kind == NoteKind::acts && note.text == id; };
+  return std::ranges::count(act_ids_, id) > 0 || std::ranges::any_of(notes_, has_it);
+}
+
+void Recorder::flush_notes(Tick last) {
+  if (notes_.empty() || waits_for_tick()) return;
+  flush();
+  track_connections(players_, notes_, last);
+  blocks_.push_back(notes_block(std::exchange(notes_, {})));
+}
+
 void Recorder::close(const sim::World& world) {
+  flush_notes(world.tick);
   flush();
   blocks_.push_back(to_block(ending_of(world, content_->definitions)));
 }

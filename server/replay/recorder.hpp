@@ -24,7 +24,8 @@ class Recorder {
   Recorder(std::shared_ptr<const Content> content, const sim::World& world, Labels labels,
            std::optional<Hosting> hosting = {});
   /// Goes on with one, whose last tick had these units and players.
-  Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players);
+  Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players,
+           std::vector<std::string> act_ids = {});
 
   /// Takes each tick in turn: the world after it, and what went in and came out.
   void add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events);
@@ -39,7 +40,15 @@ class Recorder {
   /// Only keyframes say this too. A change brings one within a second, so a flapping connection cannot cause many.
   void set_away(std::uint16_t seat, bool is_away);
   bool is_in_lobby() const { return is_in_lobby_; }
-  std::size_t notes_waiting() const { return notes_.size(); }
+  /// Likewise only keyframes say this, and a change takes one.
+  void set_pause(Ticks pause) { wants_keyframe_ = std::exchange(pause_, pause) != pause || wants_keyframe_; }
+  /// Whether it has a note that only a tick can carry.
+  bool waits_for_tick() const;
+  /// Whether a request for acts with this id has been noted.
+  bool has_act_id(const std::string& id) const;
+
+  /// For a match that stands still after the tick `last`: gives its notes a block of their own, if they need no tick.
+  void flush_notes(Tick last);
 
   /// Ends the block in progress, so that all ticks so far can be written.
   void flush();
@@ -56,15 +65,18 @@ class Recorder {
   const wire::Names& names() const { return names_; }
   const Players& players() const { return players_; }
   const std::vector<std::uint16_t>& away() const { return away_; }
+  const std::vector<std::string>& act_ids() const { return act_ids_; }
 
  private:
   std::shared_ptr<const Content> content_;
   wire::Names names_;
   Players players_;
+  std::vector<std::string> act_ids_;
   bool has_header_ = true;  ///< If not, it cannot tell which table of fields the header has.
   std::vector<Note> notes_;
   bool wants_keyframe_ = true;
   bool is_in_lobby_ = false;
+  Ticks pause_ = 0;
   std::vector<std::uint16_t> away_;  ///< Sorted.
   bool has_away_changed_ = false;
   wire::VisibleWorld view_;  ///< The last, with the fields that are not recorded too.

@@ -71,7 +71,7 @@ void set_phase(const sim::World& world, const sim::Mode& mode, wire::Scoreboard&
 wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, Audience audience) {
   wire::Scoreboard board{.wave = world.wave, .rounds_played = world.rounds_played};
   add_board_variables(world, definitions, audience, board.variables);
-  if (world.mode == sim::ModeIndex::none) return board;
+  if (world.mode == sim::ModeIndex::none && !world.is_over) return board;
   set_phase(world, definitions.modes[world.mode], board);
   for (const sim::Score& score : world.scores) board.scores.push_back({score.team, score.points});
   for (const sim::RunningTimer& running : world.timers) {

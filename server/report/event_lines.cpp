@@ -171,6 +171,7 @@ class EventKeys {
       case detach: return of_attachment("detach", {{"cause", word_for<DetachReason>(e.from)}});
       case bounce: return {{"event", "bounce"}, {"unit", unit_}, {"off", word_for<Surface>(e.from)}};
       case fall: return {{"event", "fall"}, {"unit", unit_}, {"damage", e.amount}, {"attacker", other_}};
+      case pause: return {{"event", "pause"}, {"ticks", e.amount}};
     }
     return {{"event", "unknown"}, {"kind", number(e.kind)}};
   }
@@ -206,6 +207,54 @@ Json steps_of_rule(const sim::Explanation& explanation, const wire::Names& names
 Json name_of(UnitId unit, const wire::Names& names) {
   const auto found = names.find(unit);
   return found == names.end() ? Json() : Json(found->second);
+}
+
+const std::map<std::string_view, std::string_view>& event_keys() {
+  static const std::map<std::string_view, std::string_view> keys{
+      {"state", "unit from to"},
+      {"cue", "unit name switch"},
+      {"hit", "attacker victim damage crit state projectile id point normal hit_effect part"},
+      {"guard", "attacker victim damage state projectile id point normal hit_effect part"},
+      {"parry", "attacker victim state projectile id point normal hit_effect part"},
+      {"guard_break", "unit"},
+      {"death", "unit killer"},
+      {"respawn", "unit"},
+      {"start", ""},
+      {"wave", "wave"},
+      {"spawn", "unit type master"},
+      {"vanish", "unit"},
+      {"result", "winner"},
+      {"refusal", "unit state reason"},
+      {"release", "unit skill target"},
+      {"interrupt", "unit skill"},
+      {"effect", "unit effect source stacks"},
+      {"effect_end", "unit effect source cause"},
+      {"immune", "unit effect source"},
+      {"damage", "unit effect source amount"},
+      {"heal", "unit effect source amount"},
+      {"absorb", "unit effect source amount"},
+      {"resource", "unit resource amount"},
+      {"level", "unit level"},
+      {"launch", "unit projectile id point heading"},
+      {"impact", "unit projectile id point normal outcome victim"},
+      {"item", "unit act item count"},
+      {"assist", "unit victim"},
+      {"score", "team points"},
+      {"round", "round"},
+      {"round_end", "round"},
+      {"team", "unit team"},
+      {"loadout", "unit loadout answer"},
+      {"enter", "unit zone"},
+      {"exit", "unit zone"},
+      {"division_by_zero", "unit cell"},
+      {"break", "unit part attacker"},
+      {"attach", "unit parent attachment"},
+      {"detach", "unit parent attachment cause"},
+      {"bounce", "unit off"},
+      {"fall", "unit damage attacker"},
+      {"pause", "ticks"},
+      {"overflow", "pool lost unit"}};
+  return keys;
 }
 
 std::vector<std::string_view> words_of(std::string_view key) {

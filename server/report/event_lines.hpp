@@ -29,6 +29,9 @@ std::vector<Json> explained_events(Tick tick, std::span<const Event> events,
                                    std::span<const sim::Explanation> explanations, const wire::Description& description,
                                    const wire::Names& names);
 
+/// By each kind of event: its keys beside `tick`, `event` and `layer`, between spaces.
+const std::map<std::string_view, std::string_view>& event_keys();
+
 /// The values that an event's `key` can have, if they are fixed words.
 std::vector<std::string_view> words_of(std::string_view key);
 

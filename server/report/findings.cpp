@@ -54,6 +54,7 @@ const std::map<std::string, std::string_view>& sentences() {
       {"detach", "{parent} no longer carried {unit} by {attachment} ({cause})"},
       {"bounce", "{unit} bounced off the {off}"},
       {"fall", "{unit} fell for {damage}"},
+      {"pause", "the pause was set to {ticks} ticks"},
       {"division_by_zero", "{cell} divided by zero"}};
   return all;
 }

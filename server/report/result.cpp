@@ -1,6 +1,7 @@
 #include "report/result.hpp"
 
 #include "core/hash.hpp"
+#include "replay/players.hpp"
 #include "replicate/view.hpp"
 #include "report/spawn_reader.hpp"
 #include "sim/state/variables.hpp"
@@ -31,6 +32,20 @@ Json inventory_of(const sim::Unit& unit, const sim::Definitions& definitions) {
   return inventory;
 }
 
+Json deeds_json(const replay::Deeds& deeds, const sim::Definitions& definitions) {
+  Json json = figures_of(replay::figures_in(deeds));
+  json.update({{"kills_by_unit", Json::object()}, {"items_used", Json::object()}});
+  for (const auto& [key, count] : deeds) {
+    const auto& [kind, subject] = key;
+    if (count <= 0) continue;
+    if (kind == replay::Deed::kills && subject < definitions.unit_types.size())
+      json["kills_by_unit"][definitions.unit_types.at(subject).id] = count;
+    if (kind == replay::Deed::uses && subject < definitions.items.size())
+      json["items_used"][definitions.items.at(subject).id] = count;
+  }
+  return json;
+}
+
 Json fate_of(const replay::Player& player, const sim::Unit& unit, const sim::World& world,
              const sim::Definitions& definitions) {
   Json fate{{"seat", player.seat},
@@ -40,22 +55,25 @@ Json fate_of(const replay::Player& player, const sim::Unit& unit, const sim::Wor
             {"kicked", world.find(unit.id) == nullptr},
             {"level", unit.level()},
             {"hp", unit.hp}};
-  fate.update(figures_of(replicate::figures_of(unit)));
-  Json kills = Json::object();
-  Json uses = Json::object();
-  for (const sim::StatCounter& counter : unit.counters) {
-    if (counter.of == sim::StatCounter::Of::kills) {
-      kills[definitions.unit_types.at(counter.subject).id] = counter.count;
-    } else {
-      uses[definitions.items.at(counter.subject).id] = counter.count;
-    }
-  }
+  const replay::Attendance& attendance = player.attendance;
+  const replay::Deeds by_ai = replay::deeds_of_ai(attendance, unit, world.tick);
+  replay::Deeds own = replay::deeds_of(unit, world.tick);
+  for (const auto& [key, count] : by_ai) own[key] -= count;
+  const auto seconds = [&](std::int64_t ticks) {
+    return to_json(Decimal{divide_rounded(Wide{ticks} * 100, definitions.tick_rate) * (Decimal::scale / 100)});
+  };
+  const auto ai_ticks = by_ai.find(replay::ticks_key);
+  Json ai{{"seconds", seconds(ai_ticks == by_ai.end() ? 0 : ai_ticks->second)}};
+  ai.update(deeds_json(by_ai, definitions));
+  fate.update(deeds_json(own, definitions));
+  fate.update({{"connected_seconds", seconds(replay::ticks_connected(attendance, world.tick))},
+               {"disconnections", attendance.disconnections},
+               {"left", attendance.disconnections > 0 && !attendance.is_connected && world.find(unit.id) != nullptr},
+               {"ai", std::move(ai)}});
   Json resources = Json::object();
   for (const wire::OwnResource& resource : replicate::own_view_of(unit, world, definitions).resources)
     resources[definitions.resources.at(resource.resource)] = to_json(Decimal{resource.amount});
-  fate.update({{"kills_by_unit", std::move(kills)},
-               {"items_used", std::move(uses)},
-               {"resources", std::move(resources)},
+  fate.update({{"resources", std::move(resources)},
                {"inventory", inventory_of(unit, definitions)},
                {"loadout", text_or_null(definitions.loadouts[unit.loadout].id)},
                {"variables", variables_of(unit, world, definitions)}});

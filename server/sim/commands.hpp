@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/capsule.hpp"
+#include "sim/defs/mode.hpp"
 #include "sim/state/character.hpp"
 
 namespace riposte::sim {
@@ -82,8 +84,30 @@ struct Choice {
   friend bool operator==(const Choice&, const Choice&) = default;
 };
 
+/// An act of the kind that a mode's rules do, ordered from outside. It has numbers where a rule may have formulas.
+struct OrderedAct {
+  RuleActKind kind{};
+  UnitId recipient{};
+  bool is_for_each = false;  ///< Every unit is its recipient.
+  Decimal value = Decimal::whole(1);
+  std::optional<std::int32_t> team;
+  Decimal time;
+  std::int32_t level = 1;
+  VariableIndex variable{};
+  EffectIndex effect{};
+  ItemIndex item{};
+  UnitTypeIndex unit{};
+  AiIndex ai{};
+  std::uint32_t route = 0;  ///< As in Spawn.
+  ZoneIndex zone{};
+  TimerIndex timer{};
+  CueIndex cue{};
+
+  friend bool operator==(const OrderedAct&, const OrderedAct&) = default;
+};
+
 /// All that reaches a world from outside on one tick. Units leave first, then spawn, change hands, choose and take
-/// input.
+/// input. The acts are done at the tick's end, just before the mode's rules run.
 struct Commands {
   std::vector<UnitId> despawns;
   std::vector<Spawn> spawns;
@@ -91,6 +115,7 @@ struct Commands {
   std::vector<UnitId> retirements;  ///< Like a despawn, but the world keeps the unit as it was, for the result.
   std::vector<Handover> handovers;
   std::vector<Choice> choices;
+  std::vector<OrderedAct> acts;
 
   void clear() {
     despawns.clear();
@@ -99,6 +124,7 @@ struct Commands {
     retirements.clear();
     handovers.clear();
     choices.clear();
+    acts.clear();
   }
   friend bool operator==(const Commands&, const Commands&) = default;
 };

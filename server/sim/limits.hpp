@@ -161,6 +161,9 @@ inline constexpr int max_pace = 100;
 /// The ceiling on hp, an attack, a shield and the like. Every product of these has been held to fit.
 inline constexpr std::int64_t most_points = 1'000'000'000;
 
+/// The most that the `time` of an act can be.
+inline constexpr std::int64_t longest_act_seconds = 86'400;
+
 /// The least share of its usual speed at which time can run.
 inline constexpr Decimal slowest_time{100};
 

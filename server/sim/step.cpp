@@ -83,7 +83,7 @@ std::span<const Event> Stepper::start(World& world, const Definitions& definitio
   lay_pickups(ctx);
   spawn_units(ctx, commands);
   record_poses(ctx);
-  update_mode(ctx);
+  update_mode(ctx, commands.acts);
   report_overflows(ctx);
   return scratch_->events;
 }
@@ -93,7 +93,7 @@ std::span<const Event> Stepper::step(World& world, const Definitions& definition
   run_fight(ctx, commands, run_ai);
   spawn_summons(ctx);
   count_stats(ctx);
-  update_mode(ctx);
+  update_mode(ctx, commands.acts);
   report_overflows(ctx);
   return scratch_->events;
 }

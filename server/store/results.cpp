@@ -66,8 +66,8 @@ void Results::select(const char* sql, Read read, const Values&... values) {
 
 Result<> Results::register_match(const MatchRegistration& registration) {
   return change([&](SQLite::Database& database) {
-    run(database, "INSERT INTO matches VALUES (?, nullif(?, ''), ?)", registration.match, registration.key,
-        registration.fingerprint);
+    run(database, "INSERT INTO matches VALUES (?, nullif(?, ''), ?, nullif(?, ''))", registration.match,
+        registration.key, registration.fingerprint, registration.token_key);
   });
 }
 
@@ -107,14 +107,22 @@ bool Results::is_booked(const std::string& match) {
   return found;
 }
 
-std::optional<Results::MatchRegistration> Results::registration_with(const std::string& key) {
+std::optional<Results::MatchRegistration> Results::registration_where(const char* column, const std::string& value) {
   std::optional<MatchRegistration> found;
   select(
-      "SELECT id, fingerprint FROM matches WHERE request_key = ?",
+      fmt::format("SELECT id, request_key, fingerprint, token_key FROM matches WHERE {} = ?", column).c_str(),
       [&](SQLite::Statement& row) {
-        found = MatchRegistration{row.getColumn(0).getString(), key, row.getColumn(1).getString()};
+        found = MatchRegistration{row.getColumn(0).getString(), row.getColumn(1).getString(),
+                                  row.getColumn(2).getString(), row.getColumn(3).getString()};
       },
-      key);
+      value);
+  return found;
+}
+
+bool Results::is_owed(const std::string& match) {
+  bool found = false;
+  select(
+      "SELECT 1 FROM deliveries WHERE match = ?", [&](SQLite::Statement&) { found = true; }, match);
   return found;
 }
 

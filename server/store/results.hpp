@@ -18,6 +18,7 @@ class Results {
     std::string match;
     std::string key;  ///< Of the request that made it, or empty.
     std::string fingerprint;
+    std::string token_key;
   };
   struct Stored {
     std::int64_t number = 0;
@@ -49,7 +50,12 @@ class Results {
   // These throw SQLite's exception if the file cannot be read.
 
   bool is_booked(const std::string& match);
-  std::optional<MatchRegistration> registration_with(const std::string& key);
+  std::optional<MatchRegistration> registration_with(const std::string& key) {
+    return registration_where("request_key", key);
+  }
+  std::optional<MatchRegistration> registration_of(const std::string& match) { return registration_where("id", match); }
+  /// Whether the webhook has yet to take its result.
+  bool is_owed(const std::string& match);
   /// The registered matches that have no result.
   std::vector<std::string> unfinished();
   std::optional<std::string> result_of(const std::string& match);
@@ -60,6 +66,7 @@ class Results {
  private:
   explicit Results(std::unique_ptr<SQLite::Database> database);
 
+  std::optional<MatchRegistration> registration_where(const char* column, const std::string& value);
   template <class Work>
   Result<> change(Work work);
   /// Calls `read` on each row.

@@ -1,7 +1,6 @@
 #include <proto/client_generated.h>
 
-#include "wire/flat.hpp"
-#include "wire/messages.hpp"
+#include "wire/flat_custom_message.hpp"
 #include "wire/packed/kinds.hpp"
 
 namespace riposte::wire {
@@ -35,6 +34,11 @@ template <class Body>
 Bytes encode_body(const Body& body) {
   Builder builder;
   return finish_client_message(builder, put_body(builder, body));
+}
+
+Bytes encode_body(const CustomMessage& message) {
+  Builder builder;
+  return finish_client_message(builder, put_custom(builder, message));
 }
 
 Bytes encode_body(const Inputs& inputs) { return pack_inputs(inputs).message; }
@@ -71,9 +75,10 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
     return ClientMessage(PlaybackControl{Action{number(control->action())}, control->value()});
   if (const proto::Choose* choose = message->body_as_Choose())
     return ClientMessage(Choose{choose->epoch(), choose->loadout()});
+  if (const proto::CustomMessage* custom = message->body_as_CustomMessage()) return ClientMessage(get_custom(*custom));
   if (message->body_type() == proto::ClientBody::Leave) return ClientMessage(Leave{});
   if (message->body_type() == proto::ClientBody::Join || message->body_type() == proto::ClientBody::PlaybackControl ||
-      message->body_type() == proto::ClientBody::Choose)
+      message->body_type() == proto::ClientBody::Choose || message->body_type() == proto::ClientBody::CustomMessage)
     return Error{"the message names a body, but has none"};
   return ClientMessage(Unknown{});
 }

@@ -6,7 +6,7 @@
 namespace riposte::wire {
 namespace {
 
-static_assert(number(proto::EventKind::MAX) == number(EventKind::fall));
+static_assert(number(proto::EventKind::MAX) == number(EventKind::pause));
 
 proto::Point point(const std::array<float, 3>& p) { return {p[0], p[1], p[2]}; }
 std::array<float, 3> point(const proto::Point* p) {

@@ -39,6 +39,9 @@ inline constexpr std::size_t max_name_bytes = 64;
 /// Likewise in any name that a client is sent, which may be made from the id of a unit's type. A longer one is cut.
 inline constexpr std::size_t max_shown_name_bytes = 1024;
 
+/// Bytes in the text of a custom message. One that is for all is sent to every client.
+inline constexpr std::size_t max_custom_message_bytes = 512;
+
 /// Snapshots that each side keeps as baselines: 1.6 s at the default rate. Past it, the server sends records
 /// whole.
 inline constexpr std::size_t max_baselines = 32;

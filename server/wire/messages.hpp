@@ -52,17 +52,30 @@ struct Choose {
   friend bool operator==(const Choose&, const Choose&) = default;
 };
 
+enum class MessageTarget : std::uint8_t { backend, all, team, seat };
+
+struct CustomMessage {
+  MessageTarget target{};
+  std::uint16_t to = 0;
+  std::string text;
+  std::uint16_t sender = 0;
+  bool dropped = false;
+  friend bool operator==(const CustomMessage&, const CustomMessage&) = default;
+};
+
 /// A kind of message from a later release, which is passed over.
 struct Unknown {
   friend bool operator==(const Unknown&, const Unknown&) = default;
 };
 
-using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl, Choose, Unknown>;
+using ClientMessage = std::variant<Join, Inputs, Leave, PlaybackControl, Choose, CustomMessage, Unknown>;
 
 /// What a client needs to move its game traffic to UDP. The key is empty if it cannot.
 struct UdpOffer {
   std::uint64_t id = 0;
   Bytes key;
+  std::string host;
+  std::uint16_t port = 0;
   friend bool operator==(const UdpOffer&, const UdpOffer&) = default;
 };
 
@@ -134,6 +147,7 @@ struct Refusal {
 struct Goodbye {
   std::string reason;
   bool resumable = false;
+  std::string address;
   friend bool operator==(const Goodbye&, const Goodbye&) = default;
 };
 
@@ -171,7 +185,8 @@ struct Playback {
 };
 
 /// The packed ones are not among these, since they cannot be read without those before them. They decode as `Unknown`.
-using ServerMessage = std::variant<Welcome, Content, Refusal, Goodbye, Roster, Timeline, Playback, Unknown>;
+using ServerMessage =
+    std::variant<Welcome, Content, Refusal, Goodbye, Roster, Timeline, Playback, CustomMessage, Unknown>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

@@ -1,7 +1,6 @@
 #include <proto/server_generated.h>
 
-#include "wire/flat.hpp"
-#include "wire/messages.hpp"
+#include "wire/flat_custom_message.hpp"
 #include "wire/packed/kinds.hpp"
 
 namespace riposte::wire {
@@ -15,8 +14,9 @@ Offset<proto::Welcome> put_body(Builder& b, const Welcome& w) {
   const auto arena = put(b, w.arena);
   const auto mode = put(b, w.mode);
   const auto token = put(b, w.token);
+  const auto udp_host = put(b, w.udp.host);
   return proto::CreateWelcome(b, w.version, w.epoch, match, w.tick_rate, w.snapshot_interval, w.seat, w.content, arena,
-                              mode, token, w.udp.id, put(b, w.udp.key), w.waiting);
+                              mode, token, w.udp.id, put(b, w.udp.key), w.waiting, udp_host, w.udp.port);
 }
 
 Offset<proto::Content> put_body(Builder& b, const Content& content) {
@@ -29,7 +29,8 @@ Offset<proto::Error> put_body(Builder& b, const Refusal& refusal) {
 }
 
 Offset<proto::Goodbye> put_body(Builder& b, const Goodbye& goodbye) {
-  return proto::CreateGoodbye(b, put(b, goodbye.reason), goodbye.resumable);
+  const auto reason = put(b, goodbye.reason);
+  return proto::CreateGoodbye(b, reason, goodbye.resumable, put(b, goodbye.address));
 }
 
 Offset<proto::Roster> put_body(Builder& b, const Roster& roster) {
@@ -64,6 +65,8 @@ Offset<proto::Playback> put_body(Builder& b, const Playback& p) {
   return proto::CreatePlayback(b, p.playing, p.speed, number(p.inspected));
 }
 
+Offset<proto::CustomMessage> put_body(Builder& b, const CustomMessage& message) { return put_custom(b, message); }
+
 Offset<void> put_body(Builder& /*b*/, const Unknown& /*unknown*/) { return {}; }
 
 template <class Body>
@@ -73,9 +76,18 @@ Bytes finish_server_message(Builder& b, Offset<Body> body) {
 }
 
 Result<ServerMessage> get_welcome(const proto::Welcome& w) {
-  Welcome welcome{
-      w.version(), w.epoch(),      get(w.match()), w.tick_rate(),  w.snapshot_interval(),          w.seat(),
-      w.content(), get(w.arena()), get(w.mode()),  get(w.token()), {w.udp_id(), get(w.udp_key())}, w.waiting()};
+  Welcome welcome{w.version(),
+                  w.epoch(),
+                  get(w.match()),
+                  w.tick_rate(),
+                  w.snapshot_interval(),
+                  w.seat(),
+                  w.content(),
+                  get(w.arena()),
+                  get(w.mode()),
+                  get(w.token()),
+                  {w.udp_id(), get(w.udp_key()), get(w.udp_host()), w.udp_port()},
+                  w.waiting()};
   if (welcome.tick_rate == 0) return Error{"the welcome contradicts itself"};
   return ServerMessage(std::move(welcome));
 }
@@ -110,7 +122,7 @@ Result<ServerMessage> decode_server_message(ByteView bytes) {
     return ServerMessage(Refusal{static_cast<ErrorCode>(error->code()), get(error->message())});
   }
   if (const auto* goodbye = message->body_as_Goodbye())
-    return ServerMessage(Goodbye{get(goodbye->reason()), goodbye->resumable()});
+    return ServerMessage(Goodbye{get(goodbye->reason()), goodbye->resumable(), get(goodbye->address())});
   if (const auto* roster = message->body_as_Roster())
     return ServerMessage(Roster{roster->epoch(), get_each(roster->seats(), get_seat)});
   if (const auto* t = message->body_as_Timeline())
@@ -119,6 +131,7 @@ Result<ServerMessage> decode_server_message(ByteView bytes) {
                                   get_lines(t->comparison()), t->simulated()});
   if (const auto* p = message->body_as_Playback())
     return ServerMessage(Playback{p->playing(), p->speed(), UnitId{p->inspected()}});
+  if (const auto* custom = message->body_as_CustomMessage()) return ServerMessage(get_custom(*custom));
   return ServerMessage(Unknown{});
 }
 

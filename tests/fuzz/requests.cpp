@@ -27,7 +27,7 @@ bool play_scenario(std::string_view input) {
 
 Inputs scenario_seeds() {
   Inputs seeds{R"({"ticks": 9, "units": [{"name": "a", "unit": "knight", "team": 1, "position": [0, 0, 0]}],
-    "inputs": [{"tick": 1, "unit": "a", "press": "light"}],
+    "inputs": [{"tick": 1, "unit": "a", "press": "light"}], "acts": [{"tick": 2, "act": "give", "item": "bow", "recipient": "a"}],
     "expect": [{"event": "state", "unit": "a", "tick": {"max": 5}}, {"event": "hit", "times": 0}, {"unit": "a", "hp": 1}, {"outcome": "unfinished"}]})"};
   for (const std::filesystem::path& file : files_in(source_path("tests/golden"))) {
     const bool has_own_pack = std::filesystem::is_directory(file.parent_path() / file.stem());
@@ -55,7 +55,9 @@ bool call_admin_api(std::string_view input) {
   Inputs made;
   bool is_taken = pieces.size() >= 3;
   for (std::size_t i = 2; i < pieces.size(); i += 3) {
-    if (has_control(pieces[i - 2]) || has_control(pieces[i - 1])) continue;
+    // A stream of events would not end.
+    if (has_control(pieces[i - 2]) || has_control(pieces[i - 1]) || pieces[i - 2].find("/events") != std::string::npos)
+      continue;
     const Answer answer = send(replaced(pieces[i - 2], "@", made.empty() ? "none" : made.back()), pieces[i],
                                pieces[i - 1].empty() ? "" : fmt::format("Idempotency-Key: {}\r\n", pieces[i - 1]));
     if (answer.status == 500) throw Bug(answer.body);
@@ -81,6 +83,11 @@ Inputs admin_seeds() {
   Inputs seeds{then("POST /v1/matches/@/seats", R"({"player": "bo", "unit": "mage", "team": 2})"),
                then("POST /v1/matches/@/kick", R"({"seat": 1, "reason": "why"})"),
                then("POST /v1/matches/@/marks", R"({"name": "here"})"),
+               then("POST /v1/matches/@/acts",
+                    R"({"id": "a", "acts": [{"act": "give", "item": "tonic", "value": 2, "recipient": {"seat": 1}},
+                 {"act": "spawn", "unit": "mage", "team": 2, "level": 2, "ai": "simple"}, {"act": "effect", "effect": "ward", "recipient": "each"},
+                 {"act": "team", "team": 2, "recipient": {"player": "ada"}}, {"act": "round", "time": 1}, {"act": "pause", "time": 0.1}]})"),
+               then("POST /v1/matches/@/messages", R"({"text": "hello", "team": 1})"),
                then("POST /v1/matches/@/save", R"({"end": true})"),
                then("GET /v1/matches/@/recording", ""),
                joined({"POST /v1/matches", "key", R"({"id": "named"})", "GET /v1/results?after=1&limit=5", "", ""}),

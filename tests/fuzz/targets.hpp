@@ -23,7 +23,7 @@ struct Target {
 };
 
 extern const Target client_messages, server_messages, packets, recordings, saves, csv, xlsx, packs, formulas, levels,
-    scenarios, admin;
+    scenarios, admin, journals;
 
 std::vector<Target> all_targets();
 

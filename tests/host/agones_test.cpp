@@ -8,6 +8,7 @@
 #include "support/host/admin.hpp"
 #include "support/host/backend.hpp"
 #include "support/host/process.hpp"
+#include "support/host/seaweed.hpp"
 #include "support/host/sidecar.hpp"
 
 // The real program, beside a fake sidecar.
@@ -28,7 +29,9 @@ class UnderAgones : public testing::Test {
   void launch(Lines flags) {
     flags.insert(flags.begin(), {"serve", "--port", "0", "--admin-port", "0", "--no-practice", "--admin-key", admin_key,
                                  "--token-secret", token_secret});
-    server = std::make_unique<Process>(flags, Lines{"AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar->port())});
+    Lines environment = store ? store->environment() : Lines();
+    environment.push_back("AGONES_SDK_HTTP_PORT=" + std::to_string(sidecar->port()));
+    server = std::make_unique<Process>(flags, environment);
     url = server->await_word("ws://");
     admin_port = port_of(server->await_word("http://"));
   }
@@ -57,6 +60,7 @@ class UnderAgones : public testing::Test {
     EXPECT_EQ(call_api(admin_port, "POST /v1/matches/" + match + "/end").status, 200);
   }
 
+  std::unique_ptr<Seaweed> store;
   std::unique_ptr<FakeSidecar> sidecar = std::make_unique<FakeSidecar>(3);
   std::unique_ptr<Process> server;
   std::string url;
@@ -204,16 +208,30 @@ TEST_F(UnderAgones, AnIdleServerLeavesALocalSidecarToo) {
   EXPECT_EQ(server->wait().exit, 0);
 }
 
-TEST_F(UnderAgones, TheManifestsFlagsAndAllocationAreTaken) {
+TEST_F(UnderAgones, TheManifestsAllocationMakesAMatchThatASecondAllocationAdopts) {
+  if (!Seaweed::is_installed()) GTEST_SKIP() << "there is no SeaweedFS; `./dev test` installs it with micromamba";
+  store = std::make_unique<Seaweed>();
   const std::string fleet = read_text(source_path("docker/agones/fleet.yaml"));
   const std::regex flag(R"(- (--\S+))");
-  const Lines flags(std::sregex_token_iterator(fleet.begin(), fleet.end(), flag, 1), {});
-  EXPECT_THAT(flags, testing::Contains(StartsWith("--drain-seconds=")));
+  Lines flags(std::sregex_token_iterator(fleet.begin(), fleet.end(), flag, 1), {});
+  EXPECT_THAT(flags, testing::Contains(StartsWith("--store=")));
+  flags.emplace_back("--no-adopt");
   start(flags);
   const std::string allocation = read_text(source_path("docker/agones/allocation.yaml"));
   std::smatch annotation;
   ASSERT_TRUE(std::regex_search(allocation, annotation, std::regex(R"(agones.dev/sdk-match-(\S+): >-([^]*))")));
-  EXPECT_EQ(allocate(annotation[1], annotation[2]), "created");
+  ASSERT_EQ(allocate(annotation[1], annotation[2]), "created");
+
+  server->signal(SIGKILL);
+  server->wait();
+  sidecar = std::make_unique<FakeSidecar>(3);
+  start(flags);
+  EXPECT_THAT(allocate("none", "adopt"), StartsWith("refused: no_such_match"));
+  EXPECT_EQ(allocate(annotation[1], "adopt"), "created");
+  EXPECT_TRUE(counts(1, 3));
+  const Json match = call_api(admin_port, "GET /v1/matches/" + annotation[1].str()).json();
+  EXPECT_EQ(match["seats"][1]["player"], "u-2077");
+  EXPECT_EQ(match["address"], "wss://127.0.0.1:7010");
 }
 
 TEST_F(UnderAgones, ABadPortIsNamed) {

@@ -1,14 +1,18 @@
 #include <cmath>
 
 #include "host/auth/tokens.hpp"
+#include "host/events/event_streams.hpp"
 #include "host/limits.hpp"
+#include "lab/limits.hpp"
 #include "limits/limit.hpp"
 #include "match/limits.hpp"
 #include "match/practice_room.hpp"
 #include "net/fetch.hpp"
+#include "replay/limits.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/backend.hpp"
 #include "support/host/backstage.hpp"
+#include "support/host/process.hpp"
 #include "support/host/raw_socket.hpp"
 
 namespace riposte::test {
@@ -159,6 +163,77 @@ std::string in_practice_recording(size_t mebibytes) {
   return matches == 1 ? "" : "it starts afresh";
 }
 
+std::string in_match(const std::string& route, const std::string& body) {
+  Served served;
+  served.start();
+  served.create(two_seats);
+  return refusal_in(served.call("POST /v1/matches/m/" + route, body));
+}
+
+std::string with_messages_at_once(size_t count, bool is_backend) {
+  const std::unique_ptr<match::Match> match = Backstage::match_called("m");
+  match::Output output;
+  match->add_seat({{.seat = 1}}, output);
+  match->admit({match::ClientId{1}, 1}, output);
+  for (size_t i = 0; i < 2 * count; ++i) {
+    output.messages.clear();
+    if (is_backend ? !match->send_message({}, output)
+                   : match->receive(match::ClientId{1}, wire::CustomMessage{}, output) && !output.messages.empty())
+      return "dropped";
+  }
+  return "";
+}
+
+std::string with_act_ids(size_t count) {
+  const std::unique_ptr<match::Match> match = Backstage::match_called("m");
+  match::Output output;
+  for (size_t i = 0; i < count; ++i) match->order({}, std::to_string(i));
+  match->tick(output);
+  return match->has_taken_acts("0") ? "" : "forgotten";
+}
+
+std::string with_delays(size_t count) {
+  Served served;
+  served.start();
+  served.create(two_seats);
+  std::deque<client::Client> spectators;
+  for (size_t i = 1; i <= count; ++i) {
+    client::Client& each =
+        spectators.emplace_back(served.connect({.token = host::mint_token({.match = "m", .delay = static_cast<int>(i)},
+                                                                          host::unix_now() + 60, token_secret)}));
+    eventually([&] { return each.poll(), each.session().status() != client::Status::joining; });
+  }
+  return spectators.back().session().reason();
+}
+
+std::string with_streams(size_t count) {
+  Backstage stage;
+  const host::EventStreams streams(stage.recordings, *stage.results, nullptr, stage.metrics);
+  stage.metrics.event_streams.Set(static_cast<double>(count - 1));
+  return streams.is_full() ? "full" : "";
+}
+
+std::string in_journal(size_t mebibytes) {
+  bucket::Journal journal;
+  journal.recording.resize((mebibytes << 20) - 1);
+  return fault_of(journal.add(bucket::Entry{.from = journal.recording.size(), .bytes = "x"}));
+}
+
+std::string in_shard_report(size_t bytes) {
+  const TempFolder folder;
+  write_text(folder / "shard-0-of-1.json", "");
+  std::filesystem::resize_file(folder / "shard-0-of-1.json", bytes);
+  const std::string fault = riposte({"replay", "verify", "--merge", folder.path()}).err;
+  return fault.find("is not the report") == std::string::npos ? fault : "";
+}
+
+/// The command is refused either way, but for another reason if it takes the flag.
+std::string in_flag(std::vector<std::string> command, const std::string& flag, const std::string& value) {
+  command.insert(command.end(), {flag, value, "--content", "/nowhere"});
+  const std::string fault = riposte(command).err;
+  return fault.find("/nowhere") == std::string::npos ? fault : "";
+}
+
 std::vector<Limit> hosting_limits() {
   const auto with_text = [](const char* pattern) {
     return [=](size_t n) { return creating(fmt::format(fmt::runtime(pattern), std::string(n, 'x'))); };
@@ -184,6 +259,36 @@ std::vector<Limit> hosting_limits() {
        [](size_t n) { return fault_of(host::parse_conditions(fmt::format("{0}ms,jitter={0}ms", n))); }},
       {"max_simulated_loss", host::max_simulated_loss, "to 50%",
        [](size_t n) { return fault_of(host::parse_conditions(fmt::format("0ms,loss={}%", n))); }},
+      {"max_secret_lines", host::max_secret_lines, "up to 8",
+       [](size_t n) {
+         return fault_of(host::find_secret({repeated(n, std::string(32, 'x'), "\n")}, "", "key", false));
+       }},
+      {"max_request_acts", host::max_request_acts, "at most 256",
+       [](size_t n) {
+         return in_match("acts", fmt::format(R"({{"acts": [{}]}})", repeated(n, R"({{"act": "pause"}})")));
+       }},
+      {"max_act_ids", replay::max_act_ids, "forgotten", with_act_ids},
+      {"max_custom_message_bytes", wire::max_custom_message_bytes, "at most 512",
+       [](size_t n) { return in_match("messages", fmt::format(R"({{"text": "{}"}})", std::string(n, 'x'))); }},
+      {"max_player_messages", match::max_player_messages, "dropped",
+       [](size_t n) { return with_messages_at_once(n, false); }},
+      {"max_backend_messages", match::max_backend_messages, "dropped",
+       [](size_t n) { return with_messages_at_once(n, true); }},
+      {"max_spectator_delay", match::max_spectator_delay, "up to 600",
+       [](size_t n) {
+         return fault_of(host::check_token(
+             host::mint_token({.match = "m", .delay = static_cast<int>(n)}, 9, token_secret), 0, token_secret));
+       }},
+      {"max_match_delays", host::max_match_delays, "4 other delays", with_delays},
+      {"max_event_streams", host::max_event_streams, "full", with_streams},
+      {"max_object_bytes", bucket::max_object_bytes >> 20, "is over", in_journal},
+      {"max_store_interval", bucket::max_store_interval.count(), "60000",
+       [](size_t n) { return in_flag({"serve"}, "--store-interval", std::to_string(n)); }},
+      {"max_shards", lab::max_shards, "up to 100000",
+       [](size_t n) {
+         return in_flag({"replay", "verify", "a.rpl"}, "--shard", fmt::format("0/{}", n));
+       }},
+      {"max_shard_bytes", lab::max_shard_bytes, "larger than the limit", in_shard_report},
       {"max_token_bytes", host::max_token_bytes, "4096 bytes", in_token},
       {"max_secret_bytes", host::max_secret_bytes, "1024 bytes", with_secret},
       {"min_secret_bytes", 0, "from 32", [](size_t n) { return with_secret(host::min_secret_bytes - n); }},

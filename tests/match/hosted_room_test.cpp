@@ -61,6 +61,131 @@ class HostedRooms : public testing::Test, public Fight {
   TempFolder folder;
 };
 
+TEST_F(HostedRooms, CreditALeaverWithNothingThatTheAiDidInItsPlaceEvenAcrossACrash) {
+  hosting.ai_holds_seats = true;
+  b.more += R"(, "hp": 50)";
+  FakeClient& ada = open().join(1);
+  fake->join(2);
+  fake->run(30);
+  ada.session.tap(1);
+  fake->run(90);
+  fake->room->receive(ada.id, wire::encode(wire::Leave{}), match::Transport::stream, fake->output);
+  fake->run(18);
+  resume();
+  fake->join(2);
+  fake->run(1200);
+  fake->room->end(Cause::ended, fake->output);
+  const replay::Checkpoint& last = fake->output.finished_matches.at(0).last;
+  report::Json players = report::result_of(last)["players"];
+  report::Json& left = players["ada"];
+  const double played = static_cast<double>(number(last.world.tick)) / 60;
+  EXPECT_EQ(std::tuple(left["left"], left["connected_seconds"], left["hits"], left["damage_dealt"], left["kills"]),
+            std::tuple(true, 2, 1, 40, 0));
+  EXPECT_EQ(left["kills_by_unit"].dump(), "{}");
+  EXPECT_EQ(std::tuple(left["ai"]["kills"], left["ai"]["damage_dealt"], left["ai"]["kills_by_unit"].dump()),
+            std::tuple(1, 10, R"({"blue":1})"));
+  EXPECT_NEAR(left["ai"]["seconds"].get<double>(), played - 2, 0.03);
+  EXPECT_EQ(std::tuple(players["bo"]["left"], players["bo"]["disconnections"], players["bo"]["deaths"]),
+            std::tuple(false, 0, 1));
+  EXPECT_NEAR(players["bo"]["connected_seconds"].get<double>(), played, 0.01);
+}
+
+TEST_F(HostedRooms, StandStillForAPauseThatARuleCallsAndThenTakeInputAgain) {
+  tables.add("modes", "id=fair, kind=custom, countdown=0")
+      .add("rules", "mode=fair, id=breather, occasion=damage")
+      .add("rule_acts", "mode=fair, rule=breather, step=1, act=pause, time=5");
+  more = R"("mode": "fair")";
+  FakeClient& ada = open().join(1, true);
+  fake->run(30);
+  ada.session.tap(1);
+  fake->run(60);
+  const Tick hit = fake->world().tick;
+  EXPECT_TRUE(ada.session.is_waiting());
+  EXPECT_EQ(ada.events.back().kind, EventKind::pause);
+  fake->run(200);
+  EXPECT_EQ(fake->world().tick, hit);
+  fake->run(200);
+  EXPECT_NEAR(static_cast<double>(fake->world().tick - hit), 460 - 300 - 18, 4);
+  ada.session.tap(1);
+  fake->run(40);
+  EXPECT_EQ(fake->unit(1).match_stats.hits, 2);
+}
+
+TEST_F(HostedRooms, AreNotAbandonedInAPauseButExpireAfterADayOfIt) {
+  hosting.abandon_seconds = 1;
+  open().match().order(std::array{sim::OrderedAct{.kind = sim::RuleActKind::pause}}, "");
+  fake->run(1);
+  for (std::int64_t tick = 0; tick < sim::longest_act_seconds * 60; ++tick) fake->room->tick(fake->output);
+  EXPECT_TRUE(fake->output.finished_matches.empty());
+  fake->run(1);
+  EXPECT_EQ(fake->output.finished_matches.at(0).cause, Cause::expired);
+}
+
+TEST_F(HostedRooms, EndAgainOnTheSameTickIfTheirResultWasNeverStored) {
+  open().join(1);
+  fake->run(30);
+  fake->room->end(Cause::ended, fake->output);
+  fake->run(1);
+  const sim::World last = fake->output.finished_matches.at(0).last.world;
+  resume();
+  fake->run(1);
+  EXPECT_EQ(fake->output.finished_matches.at(0).cause, Cause::ended);
+  EXPECT_EQ(sim::hash(fake->output.finished_matches.at(0).last.world), sim::hash(last));
+}
+
+TEST_F(HostedRooms, PassAMessageOnlyToThoseThatItIsForAndSendBackOneTooMany) {
+  using enum wire::MessageTarget;
+  others.push_back({"c", "red", 1, {5, 0, 0}, 0, R"("player": "cy")"});
+  const std::array clients{&open().join(1), &fake->join(2), &fake->join(3), &fake->join(0)};
+  fake->run(10);
+  const auto heard_after = [&](std::size_t sender, const wire::CustomMessage& message) {
+    fake->room->receive(clients.at(sender)->id, wire::encode(wire::ClientMessage(message)), match::Transport::stream,
+                        fake->output);
+    fake->carry();
+    fake->run(1);
+    std::string heard;
+    for (FakeClient* client : clients) {
+      const std::vector<wire::CustomMessage> got = client->session.take_messages();
+      heard += got.empty() ? "-" : got.front().dropped ? "x" : std::to_string(got.front().sender);
+    }
+    return heard;
+  };
+  EXPECT_EQ(heard_after(0, {all, 0, "hi", 2}), "1111");
+  EXPECT_EQ(heard_after(0, {team, 2, "hi"}), "1-1-");
+  EXPECT_EQ(heard_after(0, {seat, 2, "hi"}), "-1--");
+  EXPECT_EQ(heard_after(0, {backend, 0, "hi"}), "----");
+  EXPECT_EQ(heard_after(3, {all, 0, "behind you"}), "---x");
+  for (int more_of_the_burst = 0; more_of_the_burst < 6; ++more_of_the_burst)
+    EXPECT_EQ(heard_after(0, {seat, 2}), "-1--");
+  EXPECT_EQ(heard_after(0, {seat, 2}), "x---");
+  fake->run(12);
+  EXPECT_EQ(heard_after(0, {seat, 2}), "-1--");
+  heard_after(1, {all, 0, "\xFF"});
+  EXPECT_EQ(clients[1]->session.error_code(), ErrorCode::bad_message);
+}
+
+TEST_F(HostedRooms, ShowASpectatorWithATeamOnlyWhatThatTeamsPlayersSee) {
+  hosting.interest_radius = 10 * wire::steps_per_metre;
+  b.position = {0, 0, 50};
+  others = {{"near", "blue", 2, {5, 0, 0}}, {"far", "red", 1, {0, 0, 52}}};
+  open().join(1);
+  FakeClient& bo = fake->join(2);
+  FakeClient& everything = fake->join(0);
+  fake->spectated_team = 1;
+  FakeClient& coach = fake->join(0);
+  fake->run(10);
+  bo.session.tap(1);
+  fake->run(60);
+  const auto states_of_bo = [](const FakeClient& client) {
+    return std::ranges::count_if(client.events, [](const Event& event) { return event.unit == UnitId{2}; });
+  };
+  EXPECT_EQ(everything.session.world().units.size(), 4);
+  EXPECT_GT(states_of_bo(everything), 0);
+  ASSERT_EQ(coach.session.world().units.size(), 2);
+  EXPECT_EQ(coach.session.world().units[1].id, UnitId{3});
+  EXPECT_EQ(states_of_bo(coach), 0);
+}
+
 TEST_F(HostedRooms, StandStillUntilEveryPlayerIsInAndTakeNoPressMeanwhile) {
   hosting.wait_seconds = 30;
   FakeClient& ada = open().join(1);

@@ -8,12 +8,13 @@ namespace Riposte
     public sealed class Client : IDisposable
     {
         // Seconds between tries. The wait doubles, and is spread so that a match's clients do not all come at once.
-        const double FirstWait = 0.1, LongestWait = 2;
+        const double FirstWait = 0.1, LongestWait = 1;
 
         // A flood of packets must not keep the game in Poll.
         const int MaxPacketsAPoll = 256;
 
-        readonly Uri url;
+        readonly Route route;
+        readonly string match;
         readonly Func<Uri, ITransport> open;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly Random random = new Random(Guid.NewGuid().GetHashCode());
@@ -25,10 +26,11 @@ namespace Riposte
         /// <exception cref="ArgumentException">The address is not a ws:// or wss:// URL.</exception>
         public Client(string address, ClientOptions? options = null)
         {
-            if (!Uri.TryCreate(address, UriKind.Absolute, out Uri? parsed) || parsed.Scheme is not ("ws" or "wss"))
-                throw new ArgumentException("The address must be a ws:// or wss:// URL.", nameof(address));
-            url = parsed;
+            Uri url = Route.Parse(address)
+                ?? throw new ArgumentException("The address must be a ws:// or wss:// URL.", nameof(address));
             options ??= new ClientOptions();
+            route = new Route(url, options.Locate);
+            match = options.Match;
 #if UNITY_WEBGL && !UNITY_EDITOR
             open = options.OpenTransport ?? throw new ArgumentException("WebGL needs OpenTransport.", nameof(options));
 #else
@@ -41,6 +43,9 @@ namespace Riposte
 
         public Session Session { get; }
 
+        /// <summary>Of the server that it is connected to, or is trying.</summary>
+        public Uri Url => route.Url;
+
         /// <summary>
         /// Call this each frame. Every callback runs inside it. It never waits for the network, and throws only what a
         /// callback throws. Called from a callback, it does nothing.
@@ -52,15 +57,20 @@ namespace Riposte
             try
             {
                 double now = clock.Elapsed.TotalSeconds;
-                if (transport == null && !Session.IsOver && now >= dialAt)
+                if (transport == null && !Session.IsOver && now >= dialAt
+                    && route.Choose(Session.Welcome?.Match ?? match, now))
                 {
-                    transport = open(url);
+                    transport = open(route.Url);
                     Session.Connected(now);
                 }
                 Receive(now);
                 ReceivePackets(now);
                 Session.Update(now);
-                if (Session.Status == SessionStatus.Playing) wait = FirstWait;
+                if (Session.Status == SessionStatus.Playing)
+                {
+                    wait = FirstWait;
+                    route.NoteWelcome();
+                }
                 if (transport != null && !Session.IsConnected) HangUp(now);
             }
             finally
@@ -92,7 +102,8 @@ namespace Riposte
         {
             if (!Session.HasUdpKey) return;
 #if !UNITY_WEBGL || UNITY_EDITOR
-            packets ??= (transport as Transport.WebSocketTransport)?.OpenUdp();
+            packets ??= (transport as Transport.WebSocketTransport)
+                ?.OpenUdp(Session.Welcome!.UdpHost, Session.Welcome.UdpPort);
 #endif
             packets?.KeepOpen(now);
             for (int i = 0; i < MaxPacketsAPoll && packets != null && packets.Receive(out ArraySegment<byte> next); i++)
@@ -110,7 +121,8 @@ namespace Riposte
         void HangUp(double now)
         {
             Close();
-            dialAt = now + wait * (0.5 + random.NextDouble() / 2);
+            bool goesAtOnce = route.NoteLoss(Session.TakeNewAddress()) && wait == FirstWait;
+            dialAt = goesAtOnce ? now : now + wait * (0.5 + random.NextDouble() / 2);
             wait = Math.Min(2 * wait, LongestWait);
         }
     }

@@ -2,6 +2,7 @@
 using System;
 using System.IO;
 using System.Net.Security;
+using System.Threading.Tasks;
 
 namespace Riposte
 {
@@ -31,6 +32,12 @@ namespace Riposte
 
     public sealed class ClientOptions : JoinOptions
     {
+        /// <summary>
+        /// Asked, with the match's id, before each try at getting back in, unless a server has said where to go. It
+        /// gives the URL of the server that now has the match, or null if that is not known yet. It is called inside Poll.
+        /// </summary>
+        public Func<string, Task<string?>>? Locate;
+
         /// <summary>Judges a wss:// certificate in place of the system. It runs on a background thread.</summary>
         public RemoteCertificateValidationCallback? CheckCertificate;
 

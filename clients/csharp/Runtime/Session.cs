@@ -20,6 +20,7 @@ namespace Riposte
         // Seconds. A running match is never silent for this long, and a Join is answered well within it.
         const double MaxSilence = 10;
         const uint MaxPlaybackSpeed = 1600;
+        const int MaxCustomMessageBytes = 512;
 
         readonly JoinOptions options;
         readonly Action<ArraySegment<byte>> send;
@@ -37,6 +38,8 @@ namespace Riposte
         readonly Prediction prediction;
         FieldTable? fields;
         SessionStatus announced;
+        CustomMessage? custom;
+        string newAddress = "";
         bool matchWaits;
         double heardAt, lostAt;
 
@@ -78,6 +81,9 @@ namespace Riposte
         /// <summary>A snapshot disagreed with what had been predicted of the player's own unit.</summary>
         public event Action<Correction>? Corrected;
 
+        /// <summary>A custom message, from a player or from the backend.</summary>
+        public event Action<CustomMessage>? MessageReceived;
+
         public SessionStatus Status { get; private set; }
         public bool IsOver => Status >= SessionStatus.Ended;
 
@@ -112,7 +118,7 @@ namespace Riposte
         public Timeline? Timeline { get; private set; }
         public Playback? Playback { get; private set; }
 
-        /// <summary>Whether the match stands still: for its players to come, or as a paused playback.</summary>
+        /// <summary>Whether the match stands still: for its players to come, or in a pause.</summary>
         public bool IsWaiting => Playback.HasValue ? !Playback.Value.Playing : matchWaits;
 
         /// <summary>Seconds of the match to a second of yours. Multiply a pose's rate by it.</summary>
@@ -175,6 +181,9 @@ namespace Riposte
             events.Accept(prediction.Has(Welcome));
             if (Welcome != null && Welcome != welcome) Welcomed?.Invoke(Welcome);
             else if (World != null && World != world) SnapshotReceived?.Invoke(World);
+            CustomMessage? received = custom;
+            custom = null;
+            if (received.HasValue) MessageReceived?.Invoke(received.Value);
             Announce();
         }
 
@@ -237,6 +246,30 @@ namespace Riposte
             return true;
         }
 
+        /// <summary>
+        /// Sends a custom message. The seat is only for that target. It gives false, and sends nothing, unless the
+        /// session is playing in a seat.
+        /// </summary>
+        /// <exception cref="ArgumentException">The text is over 512 bytes of UTF-8.</exception>
+        public bool SendMessage(MessageTarget target, string text, int seat = 0)
+        {
+            if (System.Text.Encoding.UTF8.GetByteCount(text) > MaxCustomMessageBytes)
+                throw new ArgumentException("A custom message has at most 512 bytes.", nameof(text));
+            if (Playing == null || Playing.Seat == 0) return false;
+            send(writer.CustomMessage(target, seat, text));
+            return true;
+        }
+
+        /// <summary>
+        /// The URL of the server that the match has moved to, once, if a Goodbye has said. Dial that next.
+        /// </summary>
+        public string TakeNewAddress()
+        {
+            string address = newAddress;
+            newAddress = "";
+            return address;
+        }
+
         /// <summary>Ends the session. Like any other end, that frees its native memory.</summary>
         public void Leave()
         {
@@ -286,6 +319,7 @@ namespace Riposte
             else if (kind == ServerBody.Goodbye) TakeGoodbye(Read.Goodbye(message.Body.Required), now);
             else if (kind == ServerBody.Timeline) Timeline = Read.Timeline(message.Body.Required);
             else if (kind == ServerBody.Playback) Playback = Read.Playback(message.Body.Required);
+            else if (kind == ServerBody.CustomMessage) custom = Read.CustomMessage(message.Body.Required);
         }
 
         void Begin(Welcome welcome, double now)
@@ -343,6 +377,7 @@ namespace Riposte
 
         void TakeGoodbye(Goodbye goodbye, double now)
         {
+            newAddress = goodbye.Resumable ? goodbye.Address.Text : "";
             if (goodbye.Resumable) Retry(goodbye.Reason.Text, null, now);
             else Stop(SessionStatus.Ended, goodbye.Reason.Text);
         }

@@ -24,7 +24,8 @@ static class Fake
         Message(1, 2, epoch, "m", 60, 3, seat, content, "", "", "again", UdpId, UdpKey, waiting);
 
     public static byte[] Error(ErrorCode code, string text) => Message(3, (int)code, text);
-    public static byte[] Goodbye(string reason, bool resumable) => Message(4, reason, resumable);
+    public static byte[] Goodbye(string reason, bool resumable, string address = "") =>
+        Message(4, reason, resumable, address);
 
     public static byte[] Message(int kind, params object[] fields)
     {

@@ -5,6 +5,7 @@ using System.Linq;
 using System.Net.Sockets;
 using System.Security.Cryptography.X509Certificates;
 using System.Threading;
+using System.Threading.Tasks;
 using Riposte;
 
 static class LiveTests
@@ -145,6 +146,63 @@ static class LiveTests
                 client.PollUntil("prediction and UDP again", () => session.Picture.IsPredicted && session.IsOnUdp);
             }
             Check.Equal(string.Join(" ", statuses), "Playing Reconnecting Playing Reconnecting Playing");
+        }
+    }
+
+    public static void AfterACrashAPlayerAsksTheGameWhereItsMatchIs()
+    {
+        using (Server server = Server.Serve())
+        {
+            var asked = new HashSet<string>();
+            var options = new ClientOptions { Token = server.SeatToken() };
+            options.Locate = match =>
+            {
+                asked.Add(match);
+                return Task.FromResult(server.Url);
+            };
+            using (var client = new Client(server.Url, options))
+            {
+                client.Walk();
+                uint epoch = client.Session.Welcome.Epoch;
+                server.Stop(false);
+                server.StartAgain(port: 0);
+                client.PollUntil("a new epoch", () => client.Session.Welcome.Epoch > epoch);
+                client.Walk();
+                Check.Equal(client.Url, new Uri(server.Url));
+                Check.Equal(asked.Single(), "m");
+            }
+        }
+    }
+
+    public static void UdpGoesWhereTheWelcomeSays()
+    {
+        using (Server server = Server.Serve())
+        using (var relay = new Relay(server))
+        {
+            server.Stop(true);
+            server.StartAgain("--udp-address 127.0.0.1:" + new Uri(relay.Url).Port);
+            using (var client = new Client(server.Url))
+            {
+                client.PollUntil("UDP", () => client.Session.IsOnUdp);
+                Check.That(relay.PacketsDown > 0 && relay.StreamedDown == 0, "only packets through the relay");
+            }
+        }
+    }
+
+    public static void CustomMessagesComeFromPlayersAndFromTheBackend()
+    {
+        using (Server server = Server.Serve())
+        using (var client = new Client(server.Url, new ClientOptions { Token = server.SeatToken() }))
+        {
+            var heard = new List<string>();
+            client.Session.MessageReceived += message => heard.Add($"{message.Sender} {message.Text}");
+            Check.That(!client.Session.SendMessage(MessageTarget.All, "early"), "nothing sent before the welcome");
+            client.Enter();
+            Check.That(client.Session.SendMessage(MessageTarget.Seat, "gg 剑", 1), "a message sent");
+            client.PollUntil("its own message", () => heard.Count == 1);
+            server.Post("/v1/matches/m/messages", "{\"text\": \"time is up\"}");
+            client.PollUntil("the backend's", () => heard.Count == 2);
+            Check.Equal(string.Join(", ", heard), "1 gg 剑, 0 time is up");
         }
     }
 

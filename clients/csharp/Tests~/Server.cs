@@ -69,7 +69,8 @@ sealed class Server : IDisposable
         Check.That(process.WaitForExit(Check.PatienceMilliseconds), "the server to stop");
     }
 
-    public void StartAgain() => Start($"serve --port {new Uri(Url).Port} --admin-port 0 --data \"{data}\"");
+    public void StartAgain(string options = "", int? port = null) =>
+        Start($"serve --port {port ?? new Uri(Url).Port} --admin-port 0 --data \"{data}\" {options}");
 
     public void Dispose()
     {

@@ -122,6 +122,15 @@ static class SessionTests
         Check.Contains(session.Reason, "too long");
     }
 
+    public static void AGoodbyeGivesTheMatchsNewAddressOnce()
+    {
+        Session session = Fake.Joined();
+        session.Receive(Fake.Goodbye("moved", true, "wss://two.example.com/"), 1);
+        Check.Equal(session.Status, SessionStatus.Reconnecting);
+        Check.Equal(session.TakeNewAddress(), "wss://two.example.com/");
+        Check.Equal(session.TakeNewAddress(), "");
+    }
+
     public static void ItGivesUpWhenTheTimeToReconnectRunsOut()
     {
         Session session = Fake.Joined();

@@ -20,7 +20,7 @@ static class SchemaGenerator
     const string Unused = "Event Contact UnitName";
 
     // A game has no use for these fields.
-    const string Hidden = "content udp_id udp_key";
+    const string Hidden = "content udp_id udp_key udp_host udp_port";
 
     // These fields are uint on the wire, but C# indexes its arrays by int.
     const string Indices = "track slot other_slots unit_type zone scale variable part";

@@ -1,11 +1,13 @@
 import type { Epoch } from "./epoch.js";
 import { type SocketEvent, whyLost, whyNotConnected } from "./failure.js";
 import type { Action } from "./generated/riposte/proto/action.js";
+import type { MessageTarget } from "./generated/riposte/proto/message-target.js";
 import { loadPredictor } from "./load.js";
-import { encodeControl, encodeLeave, type Join } from "./messages.js";
+import { type CustomMessage, encodeControl, encodeCustomMessage, encodeLeave, type Join } from "./messages.js";
 import { DrawingPace } from "./pace.js";
 import type { Picture } from "./picture.js";
 import type { Predictor } from "./predictor.js";
+import { type Locate, Route } from "./route.js";
 import { Session, type Status } from "./session.js";
 import type { Correction } from "./structs.js";
 import type { Verdict } from "./verdicts.js";
@@ -33,6 +35,8 @@ export interface Options {
   WebSocket?: new (url: string) => Socket;
   /** How long it keeps trying to get back into its match. Left out, 60. */
   patienceSeconds?: number;
+  /** Asked before each try at getting back in, unless a server has said where to go. */
+  locate?: Locate;
   /** False makes it a thin client, which never loads the predictor. */
   predict?: boolean;
   /** After each newer world. */
@@ -42,6 +46,7 @@ export interface Options {
   /** Cues and contacts as the picture shows them, and later whether the server agreed. */
   onPredicted?: (event: GameEvent, verdict: Verdict, id: number) => void;
   onCorrection?: (correction: Correction) => void;
+  onMessage?: (message: CustomMessage) => void;
   onStatus?: (status: Status, reason: string) => void;
 }
 
@@ -63,6 +68,7 @@ export class Client {
   private readonly held = new Set<string>();
   private readonly pace = new DrawingPace();
   private readonly timer = setInterval(() => this.wake(performance.now()), wakeTime);
+  private readonly route: Route;
   private socket: Socket | null = null;
   private isOpen = false;
   private isLoading: boolean;
@@ -74,10 +80,11 @@ export class Client {
   private pause = firstPause;
 
   constructor(
-    private readonly url: string,
+    url: string,
     private readonly join: Join = {},
     private readonly options: Options = {},
   ) {
+    this.route = new Route(url, options.locate);
     // The Join says whether to predict, so it dials only when it knows whether it has a predictor.
     this.isLoading = options.predict !== false && !join.spectate;
     if (!this.isLoading) this.dial();
@@ -124,6 +131,17 @@ export class Client {
     return true;
   }
 
+  /**
+   * Sends a custom message. `seat` is only for that target. It returns false, and sends nothing, unless the client is
+   * playing in a seat. It throws if the text is too long.
+   */
+  sendMessage(target: MessageTarget, text: string, seat = 0): boolean {
+    const message = encodeCustomMessage(target, text, seat);
+    if (!this.isPlaying || this.session.epoch?.welcome.seat === 0) return false;
+    this.send(message);
+    return true;
+  }
+
   /** For a server that plays a recording. */
   control(action: Action, value = 0): void {
     this.send(encodeControl(action, value));
@@ -140,6 +158,11 @@ export class Client {
   disconnect(): void {
     this.session.end("ended", "disconnected");
     this.settle();
+  }
+
+  /** Of the server that it is connected to, or is trying. */
+  get url(): string {
+    return this.route.url;
   }
 
   private get isPlaying(): boolean {
@@ -166,8 +189,16 @@ export class Client {
       if (!Dialled) throw new Error('there is no global WebSocket; give that of the package "ws" as an option');
       this.listen((this.socket = new Dialled(this.url)));
     } catch (fault) {
-      this.session.end("failed", whyNotConnected(this.url, fault));
+      // An address that came from elsewhere may be one that cannot be dialled, and the next may be good.
+      if (this.session.status === "reconnecting") this.lose(whyNotConnected(this.url, fault));
+      else this.session.end("failed", whyNotConnected(this.url, fault));
     }
+  }
+
+  private async dialAgain(): Promise<void> {
+    this.nextTry = Infinity;
+    await this.route.choose(this.session.epoch?.welcome.match ?? this.join.match ?? "");
+    if (!this.session.isOver) this.dial();
   }
 
   private listen(socket: Socket): void {
@@ -195,11 +226,12 @@ export class Client {
     if (typeof data === "string") this.session.end("failed", "the server sent text, so it is not a Riposte server");
     const now = (this.lastHeard = performance.now());
     const bytes = new Uint8Array(typeof data === "string" ? new ArrayBuffer(0) : (data as ArrayBuffer));
-    const wasPlaying = this.isPlaying;
     this.bytesReceived += bytes.length;
     const isNewer = this.session.receive(bytes, now);
-    if (wasPlaying && this.session.status === "reconnecting") this.lose(this.session.reason);
+    if (this.isPlaying) this.route.noteWelcome();
+    if (this.session.isTurnedAway) this.lose(this.session.reason);
     this.settle();
+    for (const message of this.session.takeMessages()) this.options.onMessage?.(message);
     const { epoch } = this.session;
     if (!epoch) return;
     if (isNewer) this.options.onWorld?.(epoch);
@@ -210,11 +242,13 @@ export class Client {
 
   private lose(reason: string): void {
     const now = performance.now();
-    if (this.told === "playing") {
+    const isFirstLoss = this.told !== "reconnecting";
+    if (isFirstLoss) {
       this.giveUpAt = now + 1000 * (this.options.patienceSeconds ?? 60);
       this.pause = firstPause;
     }
-    this.nextTry = now + this.pause;
+    const isTold = this.route.noteLoss(this.session.takeNewAddress());
+    this.nextTry = isTold && isFirstLoss ? now : now + this.pause;
     this.pause = Math.min(2 * this.pause, longestPause);
     this.hangUp();
     this.session.interrupt(reason);
@@ -263,7 +297,7 @@ export class Client {
     this.lastWoken = now;
     if (this.session.epoch?.isWaiting && this.isPlaying) this.lastHeard = now;
     if (now - this.lastHeard > deadTime) this.timeOut();
-    if (this.session.status === "reconnecting" && !this.socket && now >= this.nextTry) this.dial();
+    if (this.session.status === "reconnecting" && !this.socket && now >= this.nextTry) void this.dialAgain();
     this.updateBetweenPictures(now);
     this.settle();
   }

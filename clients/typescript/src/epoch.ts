@@ -28,6 +28,8 @@ export class Epoch {
   own: Own | null = null;
   /** The match stands still until its players are in, or the recording is paused. */
   isWaiting: boolean;
+  /** Whether it stands still after it has been seen to run. */
+  isPaused = false;
   /** @internal */
   readonly frames = new FrameMaker();
   /** @internal */
@@ -112,6 +114,7 @@ export class Epoch {
     for (const [unit, name] of snapshot.names) this.names.set(unit, name);
     if (this.worlds.length > worldsKept) this.forgetOldest();
     this.own = snapshot.world.own && this.content.own(snapshot.world.own);
+    this.isPaused = snapshot.isWaiting && (this.isPaused || !this.isWaiting);
     this.isWaiting = snapshot.isWaiting;
     this.clock.observe(snapshot, now);
     this.inputClock.observe(snapshot, now);

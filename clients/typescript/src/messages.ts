@@ -7,11 +7,13 @@ import { ChooseT } from "./generated/riposte/proto/choose.js";
 import { ClientBody } from "./generated/riposte/proto/client-body.js";
 import { ClientMessageT } from "./generated/riposte/proto/client-message.js";
 import type { ContentT } from "./generated/riposte/proto/content.js";
+import { CustomMessageT } from "./generated/riposte/proto/custom-message.js";
 import type { DescriptionT } from "./generated/riposte/proto/description.js";
 import type { ErrorT } from "./generated/riposte/proto/error.js";
 import type { GoodbyeT } from "./generated/riposte/proto/goodbye.js";
 import { JoinT } from "./generated/riposte/proto/join.js";
 import { LeaveT } from "./generated/riposte/proto/leave.js";
+import type { MessageTarget } from "./generated/riposte/proto/message-target.js";
 import { PlaybackControlT } from "./generated/riposte/proto/playback-control.js";
 import type { PlaybackT } from "./generated/riposte/proto/playback.js";
 import type { RosterT } from "./generated/riposte/proto/roster.js";
@@ -22,6 +24,7 @@ import type { TimelineT } from "./generated/riposte/proto/timeline.js";
 import type { WelcomeT } from "./generated/riposte/proto/welcome.js";
 
 const protocolVersion = 2;
+const mostCustomMessageBytes = 512;
 
 /** Every other 64-bit number that this client reads fits a `number`. */
 const hashes = ["packHash", "hash", "content"] as const;
@@ -44,6 +47,7 @@ type Plain<T> = T extends bigint
         : T;
 
 export type ContentMessage = Plain<ContentT>;
+export type CustomMessage = Plain<CustomMessageT>;
 export type Description = Plain<DescriptionT>;
 export type Arena = Description["arenas"][number];
 export type Solid = Arena["solids"][number];
@@ -63,6 +67,7 @@ export type ServerMessage =
   | { kind: "Goodbye"; body: Plain<GoodbyeT> }
   | { kind: "Roster"; body: Plain<RosterT> }
   | { kind: "Timeline"; body: Timeline }
+  | { kind: "CustomMessage"; body: CustomMessage }
   | { kind: "Playback"; body: Playback };
 
 function plain(value: unknown, key = ""): unknown {
@@ -136,6 +141,16 @@ export function encodeLeave(): Uint8Array {
 
 export function encodeChoose(epoch: number, loadout: number): Uint8Array {
   return encode(ClientBody.Choose, new ChooseT(epoch, loadout));
+}
+
+/** It throws if the text is too long. `seat` is only for that target. */
+export function encodeCustomMessage(target: MessageTarget, text: string, seat = 0): Uint8Array {
+  // This also mends a broken surrogate pair, which the server would refuse.
+  const bytes = new TextEncoder().encode(text);
+  if (bytes.length > mostCustomMessageBytes) {
+    throw new RangeError(`a custom message has at most ${mostCustomMessageBytes} bytes, and this has ${bytes.length}`);
+  }
+  return encode(ClientBody.CustomMessage, new CustomMessageT(target, seat, bytes));
 }
 
 export function encodeControl(action: Action, value: number): Uint8Array {

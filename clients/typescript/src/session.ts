@@ -4,6 +4,7 @@ import { Epoch } from "./epoch.js";
 import { type Controls, finiteControls } from "./frames.js";
 import { ErrorCode } from "./generated/riposte/proto/error-code.js";
 import {
+  type CustomMessage,
   decode,
   encodeJoin,
   type Join,
@@ -24,6 +25,7 @@ const snapshotKind = 1;
 const eventsKind = 3;
 /** Milliseconds between Inputs that have no frames, and only acknowledge. */
 const acknowledgeTime = 100;
+const mostKeptMessages = 1024;
 
 export type Status = "joining" | "playing" | "reconnecting" | "ended" | "refused" | "failed";
 
@@ -43,7 +45,11 @@ export class Session {
   private readonly contents = new Map<bigint, Content>();
   private readonly parts = new Parts();
   private readonly prediction: Prediction;
+  private readonly messages: CustomMessage[] = [];
   private lastSent = -Infinity;
+  private newAddress = "";
+  private hasToken = false;
+  private mustHangUp = false;
 
   /** With no predictor it is a thin client. It frees the predictor when it is over. */
   constructor(predictor: Predictor | null = null) {
@@ -75,6 +81,7 @@ export class Session {
     const welcome = this.epoch?.welcome;
     for (const hash of this.contents.keys()) if (hash !== welcome?.content) this.contents.delete(hash);
     this.parts.clear();
+    [this.hasToken, this.mustHangUp] = [Boolean(welcome?.token ?? join.token), false];
     const back = welcome && { match: welcome.match, token: welcome.token, epoch: welcome.epoch };
     return encodeJoin({ ...join, ...back, content: welcome?.content, predict: this.predictor !== null });
   }
@@ -116,10 +123,27 @@ export class Session {
     return this.prediction.corrections.splice(0);
   }
 
+  /** The custom messages since the last call, in order. */
+  takeMessages(): CustomMessage[] {
+    return this.messages.splice(0);
+  }
+
+  /** The URL of the server that the match has moved to, once, if a Goodbye has said. Dial that next. */
+  takeNewAddress(): string {
+    const address = this.newAddress;
+    this.newAddress = "";
+    return address;
+  }
+
+  /** Whether the server has said its last word on this connection, and another is to be tried. */
+  get isTurnedAway(): boolean {
+    return this.mustHangUp;
+  }
+
   /** For the transport to report that it has broken. */
   interrupt(reason: string): void {
     this.parts.clear();
-    if (!this.epoch?.welcome.token) this.end("failed", reason);
+    if (!this.epoch?.welcome.token && this.status !== "reconnecting") this.end("failed", reason);
     else if (this.status === "playing") [this.status, this.reason] = ["reconnecting", reason];
   }
 
@@ -157,12 +181,16 @@ export class Session {
     } else if (kind === "Welcome") {
       if (!epoch || body.epoch > epoch.welcome.epoch) this.begin(body);
     } else if (kind === "Error") {
-      if (body.code === ErrorCode.Unavailable && this.status === "reconnecting") return;
+      const waits = this.hasToken || this.status === "reconnecting";
+      if (body.code === ErrorCode.Unavailable && waits) return this.comeBack(body.message, "");
       this.errorCode = body.code;
       this.end("refused", body.message);
     } else if (kind === "Goodbye") {
-      if (body.resumable) this.interrupt(body.reason);
-      else this.end("ended", body.reason);
+      if (!body.resumable) this.end("ended", body.reason);
+      else if (this.hasToken || this.epoch?.welcome.token) this.comeBack(body.reason, body.address);
+      else this.interrupt(body.reason);
+    } else if (kind === "CustomMessage") {
+      if (this.messages.push(body) > mostKeptMessages) this.messages.shift();
     } else if (kind === "Timeline") {
       this.timeline = body;
     } else if (kind === "Playback") {
@@ -172,6 +200,12 @@ export class Session {
     } else if (epoch?.welcome.epoch === body.epoch) {
       for (const seat of body.seats) epoch.seats.set(seat.seat, seat);
     }
+  }
+
+  private comeBack(reason: string, address: string): void {
+    this.parts.clear();
+    [this.newAddress, this.mustHangUp] = [address, true];
+    if (this.status !== "reconnecting") [this.status, this.reason] = ["reconnecting", reason];
   }
 
   private begin(welcome: Welcome): void {

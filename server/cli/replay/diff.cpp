@@ -40,9 +40,11 @@ void print_diff(const Json& diff) {
 
 }  // namespace
 
-Exit replay_diff(const std::string& first, const std::string& second, bool json) {
-  const auto diff = lab::diff_recordings(first, second);
-  if (!diff) return refuse(diff.error());
+Exit replay_diff(const RecordingFile& first, const RecordingFile& second, bool json) {
+  const auto named = [&](const std::string& text) { return first.with_name(second.with_name(text)); };
+  auto diff = lab::diff_recordings(first.path(), second.path());
+  if (!diff) return refuse({named(diff.error().message)});
+  for (Json& problem : (*diff)["problems"]) problem = named(problem.get<std::string>());
   if (json) {
     print(report::to_line(*diff));
   } else {

@@ -4,16 +4,16 @@
 
 namespace riposte::cli {
 
-Exit replay_events(const std::string& file) {
-  auto reader = replay::Reader::open(file);
-  if (!reader) return refuse(file, reader.error());
+Exit replay_events(const RecordingFile& file) {
+  auto reader = replay::Reader::open(file.path());
+  if (!reader) return refuse(file.name(), reader.error());
   const wire::Description& description = reader->header().description;
   wire::Names everyone;
   while (const replay::TickRecord* record = reader->next()) {
     if (reader->follows_gap()) {
       const replay::Gap& gap = reader->gaps().back();
-      complain(file + ": lacks " + std::to_string(gap.ticks) + " ticks from tick " + std::to_string(number(gap.from)) +
-               ": " + printable(gap.cause));
+      complain(file.name() + ": lacks " + std::to_string(gap.ticks) + " ticks from tick " +
+               std::to_string(number(gap.from)) + ": " + printable(gap.cause));
     }
     report::remember_names(everyone, reader->names());
     for (const Event& event : record->events) print(report::event_line(event, description, everyone));
@@ -21,7 +21,7 @@ Exit replay_events(const std::string& file) {
   const std::optional<replay::Ending>& ending = reader->ending();
   if (ending) print(report::end_line(*ending, description, reader->names()));
   const replay::FileState state = reader->state();
-  if (state != replay::FileState::closed) complain(file + ": " + reader->state_in_words());
+  if (state != replay::FileState::closed) complain(file.name() + ": " + reader->state_in_words());
   return state == replay::FileState::damaged ? Exit::bad_input : Exit::success;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "core/enum_names.hpp"
 #include "replay/limits.hpp"
 #include "replay/reader.hpp"
 #include "report/json.hpp"
@@ -10,8 +11,8 @@ namespace {
 
 using report::Json;
 
-const char* name_of(replay::NoteKind kind) {
-  constexpr std::array names{"mark", "resumed", "kicked", "suspended"};
+std::string_view name_of(replay::NoteKind kind) {
+  constexpr auto names = enum_names<replay::NoteKind>;
   return number(kind) < names.size() ? names.at(number(kind)) : "unknown";
 }
 
@@ -22,8 +23,10 @@ Json survey(replay::Reader& reader) {
   Json hash;
   Json notes = Json::array();
   while (const replay::TickRecord* record = reader.next()) {
-    for (const replay::Note& note : record->notes)
-      notes.push_back({{"tick", number(record->tick)}, {"kind", name_of(note.kind)}, {"text", note.text}});
+    for (const replay::Note& note : record->notes) {
+      if (note.needs_tick())
+        notes.push_back({{"tick", number(record->tick)}, {"kind", name_of(note.kind)}, {"text", note.text}});
+    }
     units += record->commands.spawns.size();
     units += static_cast<std::size_t>(std::ranges::count(record->events, EventKind::spawn, &Event::kind));
     inputs += record->commands.inputs.size();
@@ -60,9 +63,9 @@ Json survey(replay::Reader& reader) {
 
 }  // namespace
 
-Exit replay_info(const std::string& file, bool json) {
-  auto reader = replay::Reader::open(file);
-  if (!reader) return refuse(file, reader.error());
+Exit replay_info(const RecordingFile& file, bool json) {
+  auto reader = replay::Reader::open(file.path());
+  if (!reader) return refuse(file.name(), reader.error());
   const Json facts = survey(*reader);
   if (json) {
     print(report::to_line(facts));
@@ -74,7 +77,7 @@ Exit replay_info(const std::string& file, bool json) {
     }
   }
   const std::optional<Error>& damage = reader->damage();
-  return damage ? refuse(file, *damage) : Exit::success;
+  return damage ? refuse(file.name(), *damage) : Exit::success;
 }
 
 }  // namespace riposte::cli

@@ -28,18 +28,18 @@ void print_unit(const Json& unit) {
 
 }  // namespace
 
-Exit replay_state(const std::string& file, Tick tick, bool json) {
-  auto reader = replay::Reader::open(file);
-  if (!reader) return refuse(file, reader.error());
+Exit replay_state(const RecordingFile& file, Tick tick, bool json) {
+  auto reader = replay::Reader::open(file.path());
+  if (!reader) return refuse(file.name(), reader.error());
   const auto position = replay::go_to(*reader, tick);
-  if (!position) return refuse(file, position.error());
+  if (!position) return refuse(file.name(), position.error());
   const replay::Checkpoint& checkpoint = position->checkpoint;
   const bool is_exact = checkpoint.content != nullptr;
   Json state = is_exact ? report::world_json(checkpoint.world, *checkpoint.content, checkpoint.names)
                         : report::view_json(position->view, reader->header().description, checkpoint.names);
   state["hash"] = is_exact ? Json(to_hex(sim::hash(checkpoint.world))) : Json();
   if (!is_exact)
-    complain(fmt::format("{}: was recorded under other rules, so this is what a client saw of tick {}", file,
+    complain(fmt::format("{}: was recorded under other rules, so this is what a client saw of tick {}", file.name(),
                          state["tick"].dump()));
   if (json) {
     print(report::to_line(state));

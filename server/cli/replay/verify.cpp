@@ -1,9 +1,11 @@
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
+#include "core/hash.hpp"
 #include "lab/regression.hpp"
 #include "net/parallel.hpp"
 
@@ -24,6 +26,22 @@ std::uint64_t size_of(const Found& file) {
   return error ? 0 : size;
 }
 
+Json check_one(const std::string& name, lab::Candidate* candidate, const replay::Progress& progress) {
+  const Result<RecordingFile> file = RecordingFile::open(name);
+  if (!file) return lab::unreadable(name, file.error().message);
+  Json check =
+      candidate == nullptr ? lab::check_recording(file->path(), progress) : candidate->check(file->path(), progress);
+  check["file"] = name;
+  return check;
+}
+
+/// By its name alone, so that a recording that comes while the shards run moves no other. Every shard has a folder's
+/// fault.
+bool is_in_shard(const Found& file, const Sharding& sharding) {
+  const std::string name = file.path.filename().string();
+  return !file.fault.empty() || sharding.has(XXH3_64bits(name.data(), name.size()));
+}
+
 /// With no `candidate`, each on its own pack.
 Json check_all(const std::vector<Found>& files, lab::Candidate* candidate, int threads) {
   std::uint64_t total = 0;
@@ -39,8 +57,7 @@ Json check_all(const std::vector<Found>& files, lab::Candidate* candidate, int t
     // A fault in one is that one's verdict, and hides no other.
     try {
       if (!file.fault.empty()) throw std::runtime_error(file.fault);
-      checks[i] =
-          candidate == nullptr ? lab::check_recording(file.path, progress) : candidate->check(file.path, progress);
+      checks[i] = check_one(file.path.string(), candidate, progress);
     } catch (const std::exception& fault) {
       checks[i] = lab::unreadable(file.path, fault.what());
     }
@@ -73,20 +90,7 @@ void print_summary(const Json& summary, bool is_on_other_tables) {
     print(printable(fmt::format("  in {}: {}", cell["matches"].dump(), cell["text"].get<std::string>())));
 }
 
-}  // namespace
-
-Exit replay_verify(const CheckOptions& options, bool json) {
-  const auto junit = JUnitFile::begin(options.junit, "riposte replay verify", options.content.layers);
-  if (!junit) return refuse(junit.error());
-  const std::vector<Found> files = find_files(options.paths, ".rpl", "recordings");
-  std::unique_ptr<lab::Candidate> candidate;
-  if (!options.content.layers.empty()) {
-    auto pack = open_pack(options.content);
-    if (!pack) return junit->fail(pack.error());
-    candidate = std::make_unique<lab::Candidate>(*std::move(pack));
-  }
-  const Json checks = check_all(files, candidate.get(), threads_for(options.threads));
-
+Exit report_checks(const Json& checks, bool is_on_other_tables, const JUnitFile& junit, bool json) {
   Exit worst = Exit::success;
   std::vector<report::TestCase> cases;
   for (const Json& check : checks) {
@@ -103,9 +107,45 @@ Exit replay_verify(const CheckOptions& options, bool json) {
   if (json) {
     print(report::to_line({{"ok", worst == Exit::success}, {"recordings", checks}, {"summary", summary}}));
   } else if (checks.size() > 1) {
-    print_summary(summary, candidate != nullptr);
+    print_summary(summary, is_on_other_tables);
   }
-  return junit->finish(cases, worst);
+  return junit.finish(cases, worst);
+}
+
+Exit merge_checks(const std::string& folder, const JUnitFile& junit, bool json) {
+  Result<MergedShards> merged = merge_shards(folder, "replay verify");
+  if (!merged) return refuse(merged.error());
+  std::map<std::string, Json> by_file;
+  for (Json& check : merged->results) by_file.emplace(check.at("file"), check);
+  Json checks = Json::array();
+  for (auto& entry : by_file) checks.push_back(std::move(entry.second));
+  return report_checks(checks, !merged->work["pack"].is_null(), junit, json);
+}
+
+}  // namespace
+
+Exit replay_verify(const CheckOptions& options, bool json) {
+  const Sharding& sharding = options.sharding;
+  const auto junit = JUnitFile::begin(options.junit, "riposte replay verify", options.content.layers);
+  if (!junit) return refuse(junit.error());
+  if (options.paths.empty() == sharding.merge.empty()) return refuse({"give either recordings to verify, or --merge"});
+  if (!sharding.merge.empty()) return merge_checks(sharding.merge, *junit, json);
+  std::vector<Found> files = find_files(options.paths, ".rpl", "recordings");
+  std::erase_if(files, [&](const Found& file) { return !is_in_shard(file, sharding); });
+  Json work{{"command", "replay verify"}, {"paths", options.paths}, {"pack", nullptr}};
+  std::unique_ptr<lab::Candidate> candidate;
+  if (!options.content.layers.empty()) {
+    auto pack = open_pack(options.content);
+    if (!pack) return junit->fail(pack.error());
+    work["pack"] = to_hex(pack->hash());
+    candidate = std::make_unique<lab::Candidate>(*std::move(pack));
+  }
+  const Json checks = check_all(files, candidate.get(), threads_for(options.threads));
+  const Exit exit = report_checks(checks, candidate != nullptr, *junit, json);
+  if (sharding.out.empty()) return exit;
+  // A Job would run a shard that fails again, in vain. The verdict is the merge's.
+  const Result<> written = write_shard(sharding, work, checks);
+  return written ? Exit::success : refuse(written.error());
 }
 
 }  // namespace riposte::cli

@@ -27,16 +27,16 @@ host::PackFiles files_for_viewer(const pack::Pack& recorded, const pack::Pack* o
 
 }  // namespace
 
-Exit replay_view(const std::string& file, const PackChoice& content, const std::vector<std::string>& folders,
+Exit replay_view(const RecordingFile& file, const PackChoice& content, const std::vector<std::string>& folders,
                  const std::string& bind, std::uint16_t port) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   const auto other = content.layers.empty() ? pack::Problems{} : open_pack(content);
   if (!other && !content.layers.empty()) return Exit::bad_input;
   Result<replay::LoadedReplay> loaded =
-      other ? lab::load_compared_replay(file, *other) : replay::load_replay(file, nullptr);
-  if (!loaded) return refuse(file, loaded.error());
+      other ? lab::load_compared_replay(file.path(), *other) : replay::load_replay(file.path(), nullptr);
+  if (!loaded) return refuse(file.name(), loaded.error());
   for (const auto* lines : {&loaded->timeline.caveats, &loaded->timeline.comparison}) {
-    for (const std::string& line : *lines) complain(printable(fmt::format("{}: {}", file, line)));
+    for (const std::string& line : *lines) complain(printable(fmt::format("{}: {}", file.name(), line)));
   }
   const replay::Content* recorded = loaded->recorded->content();
   host::PackFiles files =

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "host/api/api.hpp"
+#include "host/failover/failover_thread.hpp"
 #include "host/limits.hpp"
 
 namespace riposte::host {
@@ -59,6 +60,7 @@ bool Agones::read(std::string_view bytes) {
     if (line.size() > max_watch_line_bytes) return false;
     if (trimmed(line).empty()) continue;
     if (Result<GameServer> seen = read_game_server(line)) {
+      note_address(*seen);
       std::map<std::string, std::string> requests = reconciler_.see(*std::move(seen));
       context_.registry.limit_matches(static_cast<std::size_t>(reconciler_.most_matches()));
       for (auto& request : requests) create(request.first, std::move(request.second));
@@ -68,6 +70,12 @@ bool Agones::read(std::string_view bytes) {
     }
   }
   return line_.append(bytes).size() <= max_watch_line_bytes;
+}
+
+void Agones::note_address(const GameServer& seen) {
+  context_.address.fill(seen.address, seen.port);
+  if (context_.failover == nullptr) return;
+  context_.failover->post([url = context_.address.url()](bucket::Failover& failover) { failover.set_address(url); });
 }
 
 void Agones::create(const std::string& match, std::string request) {
@@ -99,7 +107,8 @@ void Agones::reconcile() {
   if (is_sending_ || is_shut_down_) return;
   const std::size_t ended = context_.registry.ended();
   const std::size_t matches = context_.registry.size();
-  const bool has_capacity = !context_.is_draining && !context_.is_disk_failing() && context_.registry.has_capacity();
+  const bool has_capacity = !context_.is_draining && !context_.is_disk_failing() && !context_.is_store_failing() &&
+                            context_.registry.has_capacity();
   const auto request =
       reconciler_.next({matches, has_capacity, context_.result_writer.owes_results(), ended}, Clock::now());
   if (reconciler_.is_over() && !context_.is_draining) {

@@ -23,6 +23,7 @@ class Agones {
  private:
   void watch();
   bool read(std::string_view bytes);
+  void note_address(const GameServer& seen);
   void create(const std::string& match, std::string request);
   void ping();
   void reconcile();

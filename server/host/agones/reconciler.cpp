@@ -39,6 +39,10 @@ Result<GameServer> read_game_server(std::string_view line) {
   if (!result.is_object()) return Error{"it has no result: " + in_quotes(line)};
   const JsonValue annotations = result["object_meta"]["annotations"];
   GameServer seen{result["status"]["state"].verbatim(), annotations["agones.dev/last-allocated"].verbatim()};
+  seen.address = result["status"]["address"].verbatim();
+  for (const JsonValue& port : result["status"]["ports"].items(max_watch_line_bytes)) {
+    if (seen.port.empty()) seen.port = port["port"].verbatim();
+  }
   seen.is_retiring = result["object_meta"]["labels"][retiring_label].verbatim() == "true";
   if (const JsonValue counter = result["status"]["counters"]["matches"]; counter.is_object())
     seen.matches = {whole_of(counter["count"]), whole_of(counter["capacity"])};

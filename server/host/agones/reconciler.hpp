@@ -24,6 +24,8 @@ struct GameServer {
   std::map<std::string, std::string> requests;  ///< By match: the annotations that still ask for one.
   std::size_t answered_bytes = 0;               ///< Of those that no longer do.
   bool is_retiring = false;                     ///< Its Fleet has been updated or has shrunk, and no longer wants it.
+  std::string address;                          ///< Of its node.
+  std::string port;                             ///< There, of its first port.
 };
 
 /// The sidecar wants a body even where it has no use for one.

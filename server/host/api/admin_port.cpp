@@ -13,6 +13,7 @@ net::Response readiness(const ServerContext& context) {
   if (context.is_starting) return {503, "resuming matches\n"};
   if (context.is_draining) return {503, "draining\n"};
   if (context.is_disk_failing()) return {503, "the disk is failing\n"};
+  if (context.is_store_failing()) return {503, "the store is failing\n"};
   return {200, "ok\n"};
 }
 
@@ -22,10 +23,12 @@ net::Response metrics(const ServerContext& context) {
   return {200, context.metrics.text(), "text/plain; version=0.0.4; charset=utf-8"};
 }
 
-bool has_key(const net::Request& request, const std::string& key) {
+bool has_key(const net::Request& request, const Secret& key) {
   constexpr std::string_view scheme = "bearer ";
   const std::string_view given = request.header("authorization");
-  return ascii_lower(given.substr(0, scheme.size())) == scheme && are_same(trimmed(given.substr(scheme.size())), key);
+  const auto is_given = [&](const std::string& line) { return are_same(trimmed(given.substr(scheme.size())), line); };
+  return ascii_lower(given.substr(0, scheme.size())) == scheme &&
+         std::ranges::any_of(secret_lines(key.get()), is_given);
 }
 
 }  // namespace
@@ -39,7 +42,7 @@ net::Response answer_health(const net::Request& request) {
   return request.path() == "/healthz" ? only_get(request, {200, "ok\n"}) : net::Response{404, "not found\n"};
 }
 
-net::Service admin_service(const std::unique_ptr<ServerContext>& context, const std::string& key, CallQueue& api) {
+net::Service admin_service(const std::unique_ptr<ServerContext>& context, const Secret& key, CallQueue& api) {
   const auto answer = [&context, &api](net::Request request, net::Respond respond) {
     if (request.path() == "/readyz") return respond(only_get(request, readiness(*context)));
     if (request.path() == "/metrics") return respond(only_get(request, metrics(*context)));

@@ -14,6 +14,6 @@ net::Response answer_health(const net::Request& request);
 
 /// What the admin port serves. Probes and metrics are answered at once, and the API on `api`, behind `key`. `context`
 /// is not used until the port's loop runs, and must outlive that.
-net::Service admin_service(const std::unique_ptr<ServerContext>& context, const std::string& key, CallQueue& api);
+net::Service admin_service(const std::unique_ptr<ServerContext>& context, const Secret& key, CallQueue& api);
 
 }  // namespace riposte::host

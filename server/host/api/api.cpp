@@ -20,6 +20,7 @@ constexpr int usual_page_results = 100;
 
 net::Response fetch_result(const Call& call) {
   if (auto body = call.context.results.result_of(call.id)) return {200, *std::move(body) + '\n', json_type};
+  if (is_elsewhere(call)) return result_elsewhere(call);
   if (call.context.results.is_booked(call.id))
     return error_response(409, "not_finished", "the match has no result yet");
   return no_such_match(call);
@@ -34,9 +35,13 @@ net::Response fetch_recording(const Call& call) {
              })
              .get();
   const std::filesystem::path path = call.context.recordings.path_of(id);
+  if (is_elsewhere(call)) return refuse_elsewhere(call);
   if (std::error_code error; !std::filesystem::is_regular_file(path, error))
     return error_response(404, "no_such_match", "there is no recording of a match " + in_quotes(call.id));
   const Result<replay::Export> whole = replay::export_recording(path);
+  // It would tell an outcome that may yet be undone.
+  if (call.context.failover != nullptr && call.context.result_writer.is_waiting(id))
+    return try_later("not_finished", "the match's result is not in the store yet");
   if (!whole) return error_response(404, "no_such_match", "the recording is not whole: " + whole.error().message);
   return {.body = {whole->head.begin(), whole->head.end()},
           .content_type = "application/octet-stream",
@@ -164,6 +169,10 @@ std::span<const Route> api_routes() {
       {"POST", "/v1/matches/{id}/seats", add_seat, true},
       {"POST", "/v1/matches/{id}/kick", kick_seat, true},
       {"POST", "/v1/matches/{id}/marks", mark_match, true},
+      {"POST", "/v1/matches/{id}/acts", order_acts, true},
+      {"POST", "/v1/matches/{id}/messages", send_message, true},
+      {"GET", "/v1/matches/{id}/events", stream_events, false, {"after", "kinds"}},
+      {"POST", "/v1/matches/{id}/adopt", adopt_match},
       {"POST", "/v1/matches/{id}/save", save_match, true},
       {"GET", "/v1/matches/{id}/result", fetch_result},
       {"GET", "/v1/matches/{id}/recording", fetch_recording},
@@ -192,7 +201,8 @@ net::Response answer_api(const ServerContext& context, const net::Request& reque
 
 net::Response create_named_match(const ServerContext& context, const std::string& id, std::string body) {
   const net::Request request{.body = std::move(body)};
-  return or_internal_error([&] { return create_match({context, request, id}); });
+  const bool adopts = trimmed(request.body) == "adopt" && is_match_id(id);
+  return or_internal_error([&] { return (adopts ? adopt_match : create_match)({context, request, id}); });
 }
 
 net::Response json_response(unsigned status, const Json& body) {
@@ -207,11 +217,13 @@ net::Response no_such_match(const Call& call) {
   return error_response(404, "no_such_match", "there is no match " + in_quotes(call.id));
 }
 
-net::Response shutting_down() {
-  net::Response refusal = error_response(503, "draining", "the server is shutting down");
+net::Response try_later(const char* code, const std::string& message) {
+  net::Response refusal = error_response(503, code, message);
   refusal.headers = {{"Retry-After", "5"}};
   return refusal;
 }
+
+net::Response shutting_down() { return try_later("draining", "the server is shutting down"); }
 
 Result<report::JsonDocument, net::Response> read_body(const net::Request& request) {
   auto document = report::JsonDocument::parse(request.body.empty() ? std::string_view("{}") : request.body);

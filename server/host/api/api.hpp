@@ -41,7 +41,7 @@ inline constexpr const char* pack_subject = "/v1/pack/reload";
 /// Its key has been checked.
 net::Response answer_api(const ServerContext& context, const net::Request& request);
 
-/// As `POST /v1/matches`, for a match whose id is not in its body.
+/// As `POST /v1/matches`, for a match whose id is not in its body. The body `adopt` has it adopted.
 net::Response create_named_match(const ServerContext& context, const std::string& id, std::string body);
 
 // ---- What the routes share.
@@ -51,6 +51,8 @@ net::Response json_response(unsigned status, const report::Json& body);
 net::Response error_response(unsigned status, const char* code, const std::string& message);
 net::Response no_such_match(const Call& call);
 net::Response shutting_down();
+/// A 503, after which another server may do.
+net::Response try_later(const char* code, const std::string& message);
 
 /// An empty body counts as an empty object.
 Result<report::JsonDocument, net::Response> read_body(const net::Request& request);
@@ -76,6 +78,24 @@ net::Response end_match(const Call& call);
 net::Response add_seat(const Call& call);
 net::Response kick_seat(const Call& call);
 net::Response mark_match(const Call& call);
+
+// ---- live.cpp
+
+net::Response order_acts(const Call& call);
+net::Response send_message(const Call& call);
+net::Response stream_events(const Call& call);
+
+// ---- elsewhere.cpp
+
+net::Response adopt_match(const Call& call);
+/// Whether only the store can say what has become of the match.
+bool is_elsewhere(const Call& call);
+/// For such a match: as `inspect_match` would describe it.
+net::Response describe_elsewhere(const Call& call, unsigned status);
+/// Likewise as `GET .../result` would answer.
+net::Response result_elsewhere(const Call& call);
+/// Likewise why a call cannot be done to it here.
+net::Response refuse_elsewhere(const Call& call);
 
 // ---- save.cpp
 

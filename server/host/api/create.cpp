@@ -4,6 +4,7 @@
 #include "host/api/api.hpp"
 #include "host/api/match_request.hpp"
 #include "host/auth/tokens.hpp"
+#include "host/failover/failover_thread.hpp"
 #include "host/limits.hpp"
 #include "host/storage/saves.hpp"
 #include "match/limits.hpp"
@@ -44,9 +45,24 @@ std::string key_of(const net::Request& request, const std::string& id) {
 
 net::Response turn_away(const ServerContext& context, const char* code, const std::string& message) {
   context.metrics.refused_matches.Increment();
-  net::Response refusal = error_response(503, code, message);
-  refusal.headers = {{"Retry-After", "5"}};
-  return refusal;
+  return try_later(code, message);
+}
+
+net::Response taken_in_store(const std::string& id) {
+  return error_response(409, "conflict",
+                        "the store has had a match " + in_quotes(id) + " already; look it up, or adopt it");
+}
+
+/// Nothing if the match has its journal, or needs none.
+std::optional<net::Response> begin_journal(const ServerContext& context, const MatchRegistration& made) {
+  if (context.failover == nullptr) return std::nullopt;
+  const std::optional<bool> has_begun =
+      context.failover->ask<bool>(adoption_wait, [made](bucket::Failover& failover, const auto& answer) {
+        answer(failover.begin(made.match, {made.key, made.fingerprint, made.token_key}));
+      });
+  if (has_begun.value_or(false)) return std::nullopt;
+  static_cast<void>(context.results.unbook(made.match));
+  return has_begun ? taken_in_store(made.match) : shutting_down();
 }
 
 /// Takes on the match, or says why not.
@@ -58,10 +74,11 @@ std::optional<net::Response> register_match(const ServerContext& context, const 
   if (context.is_draining) return turn_away(context, "draining", "the server is shutting down");
   if (context.is_disk_failing())
     return turn_away(context, "disk_failing", "the server cannot write to its data folder");
+  if (context.is_store_failing()) return turn_away(context, "store_failing", "the server cannot reach its store");
   if (const auto lack = context.registry.capacity_error(planned_load(match)))
     return turn_away(context, "full", "the server is full: " + *lack);
   const Result<> booked = context.results.register_match(registration);
-  if (booked) return std::nullopt;
+  if (booked) return begin_journal(context, registration);
   context.metrics.disk_errors.Increment();
   spdlog::error("a match was refused: {}", booked.error().message);
   context.result_writer.suspect_disk();
@@ -88,9 +105,14 @@ net::Response launch(const Call& call, const MatchRegistration& registration, st
 
   net::Response response = with_tokens({call.context, call.request, id}, 201, token_seconds);
   response.headers = {{"Location", "/v1/matches/" + id}};
+  const Durability durability = context.store_now(id);
   // It is on either way, but a crash would now lose it.
-  if (!context.recordings.has_stored(id, net::Clock::now() + disk_patience)) response.status = 202;
-  return response;
+  if (durability == Durability::waiting) response.status = 202;
+  if (durability != Durability::lost) return response;
+  // So that a second try is not taken for a repeat.
+  while (context.registry.is_leaving(id) && !context.is_draining)
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  return taken_in_store(id);
 }
 
 /// A pack or a world, made ready, takes about 32 times the memory of its block, and one save may have half of all
@@ -112,7 +134,7 @@ net::Response create_match(const Call& call) {
   // A repeat is answered even if the pack has since changed under it. This JSON has its keys in order.
   const MatchRegistration registration{wanted.initial.hosting.match,
                                        key_of(call.request, call.id.empty() ? root["id"].verbatim() : call.id),
-                                       fingerprint_of(document->root().dump())};
+                                       fingerprint_of(document->root().dump()), random_hex(min_secret_bytes)};
   if (auto repeat = answer_repeat(call, registration, wanted.token_seconds)) return *std::move(repeat);
   if (auto refusal = refusal_of(*document)) return *std::move(refusal);
 
@@ -139,7 +161,7 @@ net::Response resume_save(const Call& call) {
   if (const auto fault = fault_in_id(id)) return error_response(400, "bad_request", "id: " + *fault);
   checkpoint.hosting.match = checkpoint.labels["match"] = id;
 
-  const MatchRegistration registration{id, key_of(call.request, id), fingerprint};
+  const MatchRegistration registration{id, key_of(call.request, id), fingerprint, random_hex(min_secret_bytes)};
   if (auto repeat = answer_repeat(call, registration, usual_token_seconds)) return *std::move(repeat);
   std::vector<replay::Block> opening =
       replay::blocks_of(checkpoint, "they were played before the save", replay::LevelPlace::beside);

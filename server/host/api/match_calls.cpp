@@ -28,6 +28,7 @@ net::Response call_match(const Call& call, const MatchCall& action) {
                    .get();
   }
   if (response) return *std::move(response);
+  if (is_elsewhere(call)) return refuse_elsewhere(call);
   return call.context.results.is_booked(call.id) ? error_response(409, "not_running", "the match is not running")
                                                  : no_such_match(call);
 }
@@ -47,8 +48,9 @@ net::Response call_match_and_record(const Call& call, const MatchCall& action) {
            room.match()->has_pending_commands();
   };
   while (runner && runner->ask(is_pending).get()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  if (!call.context.recordings.has_stored(id, net::Clock::now() + disk_patience)) response.status = 202;
-  return response;
+  const Durability durability = call.context.store_now(id);
+  if (durability == Durability::waiting) response.status = 202;
+  return durability == Durability::lost ? refuse_elsewhere(call) : response;
 }
 
 net::Response not_for_practice() { return error_response(409, "practice", "the practice match does not take this"); }

@@ -21,11 +21,14 @@ Json look_up(const Call& call) {
   const std::shared_ptr<Runner> runner = call.context.registry.find(call.id);
   if (!runner) return {};
   Json match = runner->describe().get();
-  return !match.is_null() && (call.id == "practice" || match["id"] == call.id) ? match : Json();
+  if (match.is_null() || (call.id != "practice" && match["id"] != call.id)) return {};
+  match["address"] = report::text_or_null(call.context.address.url());
+  return match;
 }
 
 /// For a match that is not running here.
 net::Response describe_absent(const Call& call, unsigned status) {
+  if (is_elsewhere(call)) return describe_elsewhere(call, status);
   if (!call.context.results.is_booked(call.id)) return no_such_match(call);
   const char* unfinished = call.context.result_writer.is_waiting(call.id) ? "finishing" : "offline";
   const std::optional<std::string> result = call.context.results.result_of(call.id);
@@ -37,12 +40,13 @@ net::Response describe_absent(const Call& call, unsigned status) {
 /// So that the backend of a match that cannot be resumed is not left waiting for a result.
 void give_up_if_offline(const ServerContext& context, const std::string& id) {
   const std::scoped_lock lock(context.admission);
-  if (!context.registry.find(id) && !context.result_writer.is_waiting(id) && !context.results.result_of(id))
+  const bool is_here = context.results.is_booked(id) && !context.registry.is_leaving(id);
+  if (is_here && !context.registry.find(id) && !context.result_writer.is_waiting(id) && !context.results.result_of(id))
     context.result_writer.write_result({{.hosting = {id}}, match::Cause::failed}, [] {});
 }
 
 std::string token_for(const ServerContext& context, const std::string& id, std::uint16_t seat, std::int64_t expires) {
-  return mint_token({id, seat}, expires, context.token_secret);
+  return mint_token({id, seat}, expires, context.token_secret.get());
 }
 
 }  // namespace
@@ -90,8 +94,10 @@ net::Response end_match(const Call& call) {
   });
   const ServerContext& context = call.context;
   if (ended.status == 409) give_up_if_offline(context, call.id);
-  context.result_writer.wait_until_written(net::Clock::now() + disk_patience);
+  context.result_writer.wait_for(call.id, net::Clock::now() + disk_patience);
   if (is_practice_id(call.id) || ended.status == 404) return ended;
+  if (is_elsewhere(call))
+    return result_elsewhere(call).status == 200 ? describe_elsewhere(call, 200) : refuse_elsewhere(call);
   // To end a match that is over is no fault, so that a request can be repeated.
   return describe_absent(call, context.results.result_of(call.id) ? 200 : 202);
 }

@@ -45,7 +45,8 @@ net::Response save_match(const Call& call) {
   });
   if (!checkpoint.content && (response.status != 409 || !recall_move(call, checkpoint))) return response;
   // Until its end is stored, a crash would bring it back here, and it would be on two servers.
-  if (ends) call.context.result_writer.wait_until_written(net::Clock::now() + disk_patience);
+  if (ends) call.context.result_writer.wait_for(call.id, net::Clock::now() + disk_patience);
+  if (ends && is_elsewhere(call)) return refuse_elsewhere(call);
   const Bytes save = make_save(checkpoint, *key);
   return {call.context.result_writer.is_waiting(call.id) ? 202U : 200U,
           {save.begin(), save.end()},

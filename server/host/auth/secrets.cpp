@@ -1,6 +1,8 @@
 #include "host/auth/secrets.hpp"
 
+#include <algorithm>
 #include <array>
+#include <sstream>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -49,14 +51,28 @@ Result<> generate(const fs::path& file) {
   return Error{fmt::format("{}: cannot be written: {}", printable(file.string()), cause)};
 }
 
-Result<std::string> checked(std::string secret, const std::string& where) {
-  if (secret.size() >= min_secret_bytes && secret.size() <= max_secret_bytes && is_utf8(secret) && !has_control(secret))
-    return secret;
-  return Error{
-      fmt::format("{}: must be one line of text, of from {} to {} bytes", where, min_secret_bytes, max_secret_bytes)};
+Result<std::string> checked(std::string_view secret, const std::string& where) {
+  const std::vector<std::string> lines = secret_lines(secret);
+  const auto is_fit = [](const std::string& line) {
+    return line.size() >= min_secret_bytes && line.size() <= max_secret_bytes && is_utf8(line) && !has_control(line);
+  };
+  if (!lines.empty() && lines.size() <= max_secret_lines && std::ranges::all_of(lines, is_fit))
+    return std::string(secret);
+  return Error{fmt::format("{}: must be one line of text, of from {} to {} bytes; or up to {} such lines", where,
+                           min_secret_bytes, max_secret_bytes, max_secret_lines)};
 }
 
 }  // namespace
+
+std::vector<std::string> secret_lines(std::string_view secret) {
+  if (secret.find('\n') == std::string_view::npos) return {std::string(secret)};
+  std::vector<std::string> lines;
+  std::istringstream text{std::string(secret)};
+  for (std::string line; std::getline(text, line);) {
+    if (!trimmed(line).empty() && !trimmed(line).starts_with('#')) lines.emplace_back(trimmed(line));
+  }
+  return lines;
+}
 
 Result<std::string> find_secret(const SecretSource& source, const fs::path& folder, const std::string& name,
                                 bool may_generate) {
@@ -67,11 +83,11 @@ Result<std::string> find_secret(const SecretSource& source, const fs::path& fold
   if (std::error_code error; source.file.empty() && may_generate && !fs::exists(file, error)) {
     if (const Result<> generated = generate(file); !generated) return generated.error();
   }
-  const auto text = io::read_file(file, 2 * max_secret_bytes);
+  const auto text = io::read_file(file, 2 * max_secret_lines * max_secret_bytes);
   if (!text) return Error{fmt::format("{}: {}", printable(file.string()), text.error().message)};
   const std::string_view line =
       std::string_view(*text).substr(text->starts_with(io::utf8_bom) ? io::utf8_bom.size() : 0);
-  return checked(std::string(trimmed(line)), printable(file.string()));
+  return checked(trimmed(line), printable(file.string()));
 }
 
 std::string random_hex(std::size_t bytes) {

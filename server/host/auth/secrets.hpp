@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <string>
+#include <vector>
 
 #include "core/result.hpp"
 
@@ -11,6 +13,28 @@ namespace riposte::host {
 struct SecretSource {
   std::string text;
   std::filesystem::path file;
+};
+
+/// A secret has several lines while it is being replaced. The first signs, and any of them is accepted. Among
+/// several, one that starts with `#` is a comment.
+std::vector<std::string> secret_lines(std::string_view secret);
+
+/// One that may change while the server runs. Any thread may use it.
+class Secret {
+ public:
+  std::string get() const {
+    const std::scoped_lock lock(mutex_);
+    return text_;
+  }
+  /// Whether it differs from the last.
+  bool set(const std::string& text) {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(text_, text) != text;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string text_;
 };
 
 /// `name` is its flag's, without dashes in front, and that of its file in `folder`. If `may_generate`, and there is no

@@ -25,7 +25,8 @@ Json describe(const match::Room& room) {
   const match::Match& match = *room.match();
   const sim::World& world = match.world();
   const sim::Definitions& definitions = match.content().definitions;
-  const char* state = match.is_waiting() ? "waiting" : "playing";
+  const char* state = match.waits_for_players() ? "waiting" : "playing";
+  if (match.is_paused()) state = "paused";
   Json seats = Json::array();
   for (const auto& entry : match.seats()) seats.push_back(describe(entry.second, world));
   // An outcome is not told before it is stored.

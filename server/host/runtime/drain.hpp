@@ -4,7 +4,8 @@
 
 namespace riposte::host {
 
-/// Gives a server's matches their time to finish, and then stops its loop, on which all of this runs.
+/// Gives a server's matches their time to finish or to be handed over, and then stops its loop, on which all of this
+/// runs.
 class Drain {
  public:
   Drain(const ServerContext& context, net::Loop& loop) : context_(context), loop_(loop), timer_(loop) {}
@@ -15,8 +16,8 @@ class Drain {
   void cancel() { timer_.cancel(); }
 
  private:
-  /// A Fleet's server is not started again, so what it leaves unfinished or has not posted is lost.
-  bool is_for_good() const { return context_.options.agones_port != 0; }
+  bool is_for_good() const;
+  bool awaits_takers(net::Clock::time_point now);
   void end_matches();
   void look();
 
@@ -24,6 +25,9 @@ class Drain {
   net::Loop& loop_;
   net::Timer timer_;
   net::Clock::time_point deadline_;
+  net::Clock::time_point takers_due_;  ///< To take one more match.
+  std::size_t matches_left_ = 0;
+  bool is_cut_short_ = false;
   bool has_ended_matches_ = false;
 };
 

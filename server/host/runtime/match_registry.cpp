@@ -72,22 +72,25 @@ void MatchRegistry::limit_matches(std::size_t most) {
   most_matches_ = std::min(most_matches_, most);
 }
 
-std::shared_ptr<Runner> MatchRegistry::add(const std::string& id, std::unique_ptr<match::Room> room, double load) {
+std::shared_ptr<Runner> MatchRegistry::add(const std::string& id, std::unique_ptr<match::Room> room, double load,
+                                           const std::string& token_key) {
   Worker& worker = workers_[idlest()];
   worker.load.plan(load);
   const bool is_heavy = crowd_of(*room->match()) > max_shared_units;
-  auto runner = std::make_shared<Runner>(std::move(room), worker, own_threads_, services_, [this, id] { remove(id); });
+  auto runner = std::make_shared<Runner>(std::move(room), worker, own_threads_, services_,
+                                         [this, id](const Runner& idle) { remove(id, idle); });
   const std::scoped_lock lock(mutex_);
-  entries_.emplace(id, Entry{runner, &worker, load});
+  entries_.emplace(id, Entry{runner, &worker, load, token_key});
   services_.metrics.matches.Increment();
   runner->start(is_heavy);
   return runner;
 }
 
-void MatchRegistry::remove(const std::string& id) {
+/// A match that has moved away and back has a new runner, which the old one's last words must not take out.
+void MatchRegistry::remove(const std::string& id, const Runner& idle) {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(id);
-  if (found == entries_.end()) return;
+  if (found == entries_.end() || found->second.runner.get() != &idle) return;
   found->second.worker->load.plan(-found->second.load);
   entries_.erase(found);
   ++ended_;
@@ -96,7 +99,7 @@ void MatchRegistry::remove(const std::string& id) {
 
 void MatchRegistry::add_practice(std::unique_ptr<match::Room> room) {
   const std::scoped_lock lock(mutex_);
-  practice_ = std::make_shared<Runner>(std::move(room), workers_.back(), own_threads_, services_, [] {});
+  practice_ = std::make_shared<Runner>(std::move(room), workers_.back(), own_threads_, services_, [](const Runner&) {});
   practice_->start(false);
 }
 
@@ -105,6 +108,55 @@ std::shared_ptr<Runner> MatchRegistry::find(const std::string& id) const {
   if (is_practice_id(id)) return practice_;
   const auto found = entries_.find(id);
   return found == entries_.end() ? nullptr : found->second.runner;
+}
+
+std::string MatchRegistry::token_key(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? "" : found->second.token_key;
+}
+
+std::shared_ptr<Runner> MatchRegistry::add_delayed_view(const std::string& id, int delay,
+                                                        std::unique_ptr<match::Room> room) {
+  const auto remove_view = [this, key = std::pair{id, delay}](const Runner& idle) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = delayed_views_.find(key);
+    if (found != delayed_views_.end() && found->second.get() == &idle) delayed_views_.erase(found);
+  };
+  auto runner = std::make_shared<Runner>(std::move(room), workers_.front(), own_threads_, services_, remove_view);
+  const std::scoped_lock lock(mutex_);
+  delayed_views_[{id, delay}] = runner;
+  // It reads a file, which no worker may wait for.
+  runner->start(true);
+  return runner;
+}
+
+std::shared_ptr<Runner> MatchRegistry::find_delayed_view(const std::string& id, int delay) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = delayed_views_.find({id, delay});
+  return found == delayed_views_.end() ? nullptr : found->second;
+}
+
+std::vector<std::shared_ptr<Runner>> MatchRegistry::delayed_views_of(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::shared_ptr<Runner>> views;
+  for (auto view = delayed_views_.lower_bound({id, 0}); view != delayed_views_.end() && view->first.first == id; ++view)
+    views.push_back(view->second);
+  return views;
+}
+
+void MatchRegistry::set_leaving(const std::string& id, bool is_leaving) {
+  const std::scoped_lock lock(mutex_);
+  if (is_leaving) {
+    leaving_.insert(id);
+  } else {
+    leaving_.erase(id);
+  }
+}
+
+bool MatchRegistry::is_leaving(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  return leaving_.contains(id);
 }
 
 std::vector<std::shared_ptr<Runner>> MatchRegistry::all() const {
@@ -178,7 +230,11 @@ bool MatchRegistry::wait_until_resumed(const std::string& id) {
 }
 
 void MatchRegistry::suspend_all() const {
-  const std::vector<std::shared_ptr<Runner>> runners = all();
+  std::vector<std::shared_ptr<Runner>> runners = all();
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& entry : delayed_views_) runners.push_back(entry.second);
+  }
   std::vector<std::future<void>> suspensions;
   suspensions.reserve(runners.size());
   for (const std::shared_ptr<Runner>& runner : runners) suspensions.push_back(runner->suspend());

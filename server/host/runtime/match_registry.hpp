@@ -28,12 +28,15 @@ class MatchRegistry {
 
   /// Starts it on the least loaded worker, room or not; or if it is a crowd, on a thread of its own, with its load
   /// still planned on that worker. It is forgotten once it is over.
-  std::shared_ptr<Runner> add(const std::string& id, std::unique_ptr<match::Room> room, double load);
+  std::shared_ptr<Runner> add(const std::string& id, std::unique_ptr<match::Room> room, double load,
+                              const std::string& token_key = "");
   /// It stays for good, and answers to every practice match's id.
   void add_practice(std::unique_ptr<match::Room> room);
 
   /// Null if there is none.
   std::shared_ptr<Runner> find(const std::string& id) const;
+  /// Empty if it has no such match, or that has no key.
+  std::string token_key(const std::string& id) const;
   /// By id, with any practice first.
   std::vector<std::shared_ptr<Runner>> all() const;
   /// Without practice, and with those that are being resumed.
@@ -41,7 +44,18 @@ class MatchRegistry {
   /// How many have left it so far.
   std::size_t ended() const { return ended_; }
 
-  // At the start, each match is read from its recording while the others already play.
+  // A match is shown late by a room of its own for each delay. Those are not counted as matches.
+
+  /// It is forgotten once it is idle.
+  std::shared_ptr<Runner> add_delayed_view(const std::string& id, int delay, std::unique_ptr<match::Room> room);
+  std::shared_ptr<Runner> find_delayed_view(const std::string& id, int delay) const;
+  std::vector<std::shared_ptr<Runner>> delayed_views_of(const std::string& id) const;
+
+  /// From when a match is suspended for another server, or lost to one, until nothing of it is left here.
+  void set_leaving(const std::string& id, bool is_leaving);
+  bool is_leaving(const std::string& id) const;
+
+  // At the start, each match is read from its recording while the others already play. So is one that is adopted.
 
   void begin_resuming(const std::string& id);
   /// It has been added, or never will be.
@@ -63,10 +77,11 @@ class MatchRegistry {
     std::shared_ptr<Runner> runner;
     Worker* worker = nullptr;
     double load = 0;
+    std::string token_key;
   };
 
   std::size_t idlest() const;
-  void remove(const std::string& id);
+  void remove(const std::string& id, const Runner& idle);
 
   /// With the lock held.
   std::size_t count() const;
@@ -79,6 +94,8 @@ class MatchRegistry {
   mutable std::mutex mutex_;
   std::map<std::string, Entry> entries_;
   std::shared_ptr<Runner> practice_;
+  std::map<std::pair<std::string, int>, std::shared_ptr<Runner>> delayed_views_;
+  std::set<std::string> leaving_;
   std::atomic<std::size_t> ended_ = 0;
   std::map<std::string, std::vector<std::function<void()>>> resuming_;  ///< With what waits for each.
   bool has_abandoned_resuming_ = false;

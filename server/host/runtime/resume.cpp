@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "host/auth/tokens.hpp"
+#include "host/failover/failover_thread.hpp"
 #include "match/practice_room.hpp"
 #include "net/parallel.hpp"
 
@@ -56,9 +57,22 @@ Result<> keep_tail(const fs::path& recording, std::uint64_t from, const fs::path
 
 class Resumer {
  public:
+  /// For one match, while the server runs.
+  Resumer(const ServerContext& context, const std::string& id, OnReopen on_reopen)
+      : context_(context), has_practice_(false), on_reopen_(std::move(on_reopen)) {
+    if (context.results.is_booked(id) && !context.results.result_of(id)) unfinished_.insert(id);
+    resume_one(id);
+  }
+
   Resumer(const ServerContext& context, bool has_practice) : context_(context), has_practice_(has_practice) {
     for (const std::string& id : open_recordings(context.recordings.folder())) {
       context.registry.begin_resuming(id);
+      if (context.failover != nullptr && !is_practice_id(id) && !context.results.result_of(id)) {
+        // Another server may have gone on with it since.
+        context.recordings.exempt_from_pruning(id);
+        context.failover->post([id](bucket::Failover& failover) { failover.reclaim(id); });
+        continue;
+      }
       if (is_practice_id(id)) {
         practice_ids_.insert(id);
       } else {
@@ -83,7 +97,7 @@ class Resumer {
                        if (i == 0) return resume_practice();
                        if (resume_one(ids_[i - 1])) context_.registry.end_resuming(ids_[i - 1]);
                      });
-    context_.registry.abandon_resuming();
+    if (stop_.stop_requested()) context_.registry.abandon_resuming();
   }
 
  private:
@@ -135,7 +149,8 @@ class Resumer {
     if (const Result<> kept = keep_tail(path, recovered->good_bytes, context_.options.data / "cut"); !kept)
       spdlog::error("{}", kept.error().message);
     context_.recordings.reopen(*recovered);
-    resume_match(*std::move(recovered));
+    if (on_reopen_) on_reopen_(recovered->good_bytes);
+    go_on_from(*std::move(recovered));
     return Done{};
   }
 
@@ -149,7 +164,7 @@ class Resumer {
   /// It was never answered for, so the same request may make it anew.
   void forget(const std::string& id) const { static_cast<void>(context_.results.unbook(id)); }
 
-  void resume_match(replay::Recovered recovered) {
+  void go_on_from(replay::Recovered recovered) {
     const replay::Hosting& hosting = recovered.checkpoint.hosting;
     if (context_.results.result_of(hosting.match) ||
         (hosting.is_practice && !is_todays_practice(recovered.checkpoint))) {
@@ -198,6 +213,7 @@ class Resumer {
 
   const ServerContext& context_;
   bool has_practice_;
+  OnReopen on_reopen_;
   std::vector<std::string> ids_;
   std::set<std::string> practice_ids_;  ///< By age.
   std::set<std::string> unfinished_;    ///< Those that the database has no result for.
@@ -206,6 +222,10 @@ class Resumer {
 };
 
 }  // namespace
+
+void resume_match(const ServerContext& context, const std::string& id, OnReopen on_reopen) {
+  const Resumer resumer(context, id, std::move(on_reopen));
+}
 
 std::jthread resume_matches(const ServerContext& context, bool has_practice, std::function<void()> on_done) {
   Resumer resumer(context, has_practice);

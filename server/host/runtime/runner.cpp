@@ -41,7 +41,7 @@ void deliver(match::OutMessage out, const ClientLink& link, Metrics& metrics) {
 }
 
 Runner::Runner(std::unique_ptr<match::Room> room, Worker& worker, OwnThreads& own_threads, Services services,
-               std::function<void()> on_idle)
+               std::function<void(const Runner&)> on_idle)
     : room_(std::move(room)),
       worker_(worker),
       own_threads_(own_threads),
@@ -112,8 +112,7 @@ void Runner::adopt(match::JoinRequest request, ClientLink link) {
     const match::ClientId client = request.client;
     self.links_.emplace(client, link);
     self.services_.metrics.clients.Increment();
-    if (self.is_suspended_)
-      return self.output_.send(client, wire::Refusal{wire::ErrorCode::unavailable, "the server is shutting down"});
+    if (self.last_word_) return self.output_.send(client, *self.last_word_);
     self.room_->join(request, self.output_);
     const match::Match* match = self.room_->match();
     if (const auto seat = match == nullptr ? std::nullopt : match->seat_of(client))
@@ -126,18 +125,39 @@ std::future<void> Runner::suspend() {
   auto done = std::make_shared<std::promise<void>>();
   std::future<void> future = done->get_future();
   dispatch([this, done] {
-    is_suspended_ = true;
+    last_word_ = wire::Refusal{wire::ErrorCode::unavailable, "the server is shutting down"};
     guarded([&] { room_->suspend(output_); });
     done->set_value();
   });
   return future;
 }
 
+void Runner::hand_over(const std::string& address, std::function<void(bool)> then) {
+  dispatch([this, address, then = std::move(then)] {
+    bool is_suspended = false;
+    guarded([&] {
+      if (!room_->is_open()) return;
+      room_->hand_over(address, output_);
+      last_word_ = match::moved_to(address);
+      is_suspended = true;
+    });
+    then(is_suspended);
+  });
+}
+
+void Runner::give_up(const std::string& address, std::function<void()> then) {
+  dispatch([this, address, then = std::move(then)] {
+    last_word_ = match::moved_to(address);
+    guarded([&] { room_->give_up(address, output_); });
+    then();
+  });
+}
+
 void Runner::keep_ticking() {
   if (room_->is_idle()) {
     schedule_.reset();
     timer_->cancel();
-    return on_idle_();
+    return on_idle_(*this);
   }
   if (!schedule_) {
     const int tick_rate = room_->match()->content().definitions.tick_rate;

@@ -40,13 +40,17 @@ class Runner : public std::enable_shared_from_this<Runner> {
  public:
   /// `on_idle` is called on the room's thread whenever the room stops ticking.
   Runner(std::unique_ptr<match::Room> room, Worker& worker, OwnThreads& own_threads, Services services,
-         std::function<void()> on_idle);
+         std::function<void(const Runner&)> on_idle);
 
   /// Before any other thread knows of it.
   void start(bool is_heavy);
   void adopt(match::JoinRequest request, ClientLink link);
   /// It takes no clients after.
   std::future<void> suspend();
+  /// Likewise, for the server at `address`. `then` is told whether it was still on, once its last blocks are submitted.
+  void hand_over(const std::string& address, std::function<void(bool)> then);
+  /// Likewise, but nothing more is recorded.
+  void give_up(const std::string& address, std::function<void()> then);
 
   /// Has `action(room, output)` done between ticks. If it throws, so does the future.
   template <class Function>
@@ -84,7 +88,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   Worker& worker_;
   OwnThreads& own_threads_;
   Services services_;
-  std::function<void()> on_idle_;
+  std::function<void(const Runner&)> on_idle_;
   std::atomic<net::Loop*> loop_;
   std::unique_ptr<net::Timer> timer_;
   Overuse overuse_;
@@ -94,7 +98,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::optional<match::Schedule> schedule_;  ///< Only while it ticks.
   boost::container::flat_map<match::ClientId, ClientLink> links_;
   match::Output output_;
-  bool is_suspended_ = false;
+  std::optional<wire::ServerMessage> last_word_;  ///< For those who come once it takes no more.
 };
 
 }  // namespace riposte::host

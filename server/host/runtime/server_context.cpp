@@ -3,22 +3,37 @@
 #include <fmt/chrono.h>
 
 #include "host/auth/tokens.hpp"
+#include "host/failover/failover_thread.hpp"
 #include "host/limits.hpp"
 #include "match/hosted_room.hpp"
 #include "pack/compile/look_up.hpp"
 
 namespace riposte::host {
 
-match::IssueToken ServerContext::token_issuer() const {
-  return [secret = token_secret](const match::TokenClaims& claims) {
-    return mint_token(claims, unix_now() + max_match_seconds, secret);
+bool ServerContext::is_store_failing() const { return failover != nullptr && failover->is_failing(); }
+
+Durability ServerContext::store_now(const std::string& match) const {
+  if (!recordings.has_stored(match, net::Clock::now() + disk_patience)) return Durability::waiting;
+  if (failover == nullptr || is_practice_id(match)) return Durability::stored;
+  const std::optional<bool> is_stored =
+      failover->ask<bool>(failover->is_failing() ? store_patience / 5 : store_patience,
+                          [match](bucket::Failover& each, const auto& answer) { each.flush(match, answer); });
+  if (!is_stored) return Durability::waiting;
+  return *is_stored ? Durability::stored : Durability::lost;
+}
+
+match::IssueToken ServerContext::token_issuer(const std::string& match_key) const {
+  return [&secret = token_secret, match_key](const match::TokenClaims& claims) {
+    return mint_token(claims, unix_now() + max_match_seconds, secret.get(), match_key);
   };
 }
 
 void ServerContext::start_match(std::unique_ptr<match::Match> match) const {
   const std::string id = match->id();
   const double load = planned_load(*match);
-  registry.add(id, std::make_unique<match::HostedRoom>(std::move(match), token_issuer()), load);
+  const std::string key = results.registration_of(id).value_or(store::Results::MatchRegistration{}).token_key;
+  registry.add(id, std::make_unique<match::HostedRoom>(std::move(match), token_issuer(key), failover != nullptr), load,
+               key);
 }
 
 std::string draw_match_id(std::string_view prefix) {

@@ -27,7 +27,9 @@ void RecordingStore::change(const std::string& match, Change change_writer) {
 
 void RecordingStore::submit(match::Recorded recorded) {
   const std::size_t size = recorded.block.bytes.size();
-  if (recorded.block.kind == replay::BlockKind::ticks && backlog_bytes_ > max_archive_backlog_bytes) {
+  const bool can_be_lost =
+      recorded.block.kind == replay::BlockKind::ticks || recorded.block.kind == replay::BlockKind::notes;
+  if (can_be_lost && backlog_bytes_ > max_archive_backlog_bytes) {
     return then([this, match = std::move(recorded.match)] {
       change(match, [](RecordingWriter& writer) { writer.lose("the disk could not keep up"); });
     });
@@ -36,6 +38,7 @@ void RecordingStore::submit(match::Recorded recorded) {
   then([this, size, recorded = std::move(recorded)]() mutable {
     if (recorded.block.kind == replay::BlockKind::header) {
       writers_.try_emplace(recorded.match, path_of(recorded.match));
+      note_size(recorded.match, 0);
       spdlog::info("recording to {}", printable(path_of(recorded.match).string()));
     }
     change(recorded.match, [&](RecordingWriter& writer) {
@@ -50,6 +53,7 @@ void RecordingStore::submit(match::Recorded recorded) {
 void RecordingStore::reopen(const replay::Recovered& recovered) {
   then([this, match = recovered.checkpoint.hosting.match, size = recovered.good_bytes, index = recovered.keyframes] {
     writers_.try_emplace(match, path_of(match), size, index);
+    spared_.erase(match);
     write(match);
   });
 }
@@ -58,9 +62,51 @@ void RecordingStore::leave_open(const std::string& match) {
   then([this, match] { change(match, [](RecordingWriter& writer) { writer.leave_open(); }); });
 }
 
+void RecordingStore::discard(const std::string& match, const std::filesystem::path& kept) {
+  then([this, match, kept] {
+    writers_.erase(match);
+    failing_.erase(match);
+    spared_.erase(match);
+    std::error_code error;
+    if (!kept.empty() && std::filesystem::exists(path_of(match), error)) {
+      std::filesystem::create_directories(kept.parent_path(), error);
+      std::filesystem::rename(path_of(match), kept, error);
+    } else {
+      std::filesystem::remove(path_of(match), error);
+    }
+    if (error) spdlog::error("the recording of match {} cannot be taken away: {}", match, error.message());
+    note_size(match, std::nullopt);
+  });
+}
+
+void RecordingStore::note_size(const std::string& match, std::optional<std::uint64_t> size) {
+  const std::scoped_lock lock(sizes_mutex_);
+  if (size) {
+    sizes_[match] = *size;
+  } else {
+    sizes_.erase(match);
+  }
+}
+
+std::uint64_t RecordingStore::size_of(const std::string& match) const {
+  // The lock keeps a writer from beginning on the file meanwhile.
+  const std::scoped_lock lock(sizes_mutex_);
+  if (const auto found = sizes_.find(match); found != sizes_.end()) return found->second;
+  std::error_code absent;
+  const std::uint64_t size = std::filesystem::file_size(path_of(match), absent);
+  return absent ? 0 : size;
+}
+
+bool RecordingStore::is_open(const std::string& match) const {
+  const std::scoped_lock lock(sizes_mutex_);
+  return sizes_.contains(match);
+}
+
 void RecordingStore::write(const std::string& match) {
   RecordingWriter& writer = writers_.at(match);
-  if (const Result<> written = writer.write(compressor_); !written) {
+  const Result<> written = writer.write(compressor_);
+  note_size(match, writer.is_done() ? std::nullopt : std::optional(writer.size()));
+  if (!written) {
     metrics_.disk_errors.Increment();
     if (failing_.insert(match).second)
       spdlog::error("match {} is not being recorded, but plays on: {}", match, printable(written.error().message));

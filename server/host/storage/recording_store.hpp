@@ -33,6 +33,14 @@ class RecordingStore {
   /// Closes a match's file after the blocks already submitted, with no ending.
   void leave_open(const std::string& match);
 
+  /// Likewise, and then takes the file away: to `kept`, or if that is empty, for good.
+  void discard(const std::string& match, const std::filesystem::path& kept);
+
+  /// Bytes of the whole blocks that its file has. 0 if there is none.
+  std::uint64_t size_of(const std::string& match) const;
+  /// Whether blocks may still be added to its file.
+  bool is_open(const std::string& match) const;
+
   /// Calls `work`, on its thread, once all that was submitted has been written or has failed to be.
   void then(std::function<void()> work) { thread_.loop().post(std::move(work)); }
   /// Waits for that, but not past `deadline`.
@@ -62,6 +70,7 @@ class RecordingStore {
   template <class Change>
   void change(const std::string& match, Change change_writer);
   void write(const std::string& match);
+  void note_size(const std::string& match, std::optional<std::uint64_t> size);
   void try_again();
   std::size_t held_bytes() const;
   void keep_pruning(const Retention& retention);
@@ -75,6 +84,8 @@ class RecordingStore {
   std::map<std::string, RecordingWriter> writers_;
   std::set<std::string> failing_;
   std::set<std::string> spared_;
+  mutable std::mutex sizes_mutex_;
+  std::map<std::string, std::uint64_t> sizes_;  ///< Of those that have writers.
   bool is_finishing_ = false;
   LoopThread thread_;
   net::Timer pruning_{thread_.loop()};

@@ -33,7 +33,8 @@ void RecordingWriter::add(Block block) {
 
 void RecordingWriter::lose(const std::string& cause) {
   if (std::exchange(lacks_keyframe_, true)) return;
-  std::erase_if(waiting_, [](const Block& block) { return block.kind == BlockKind::ticks; });
+  std::erase_if(waiting_,
+                [](const Block& block) { return block.kind == BlockKind::ticks || block.kind == BlockKind::notes; });
   if (!waiting_.empty() && waiting_.back().kind == BlockKind::gap) return;
   waiting_.push_back(replay::gap_block(cause));
   ++gaps_;

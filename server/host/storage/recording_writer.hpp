@@ -29,6 +29,8 @@ class RecordingWriter {
   bool is_failing() const { return !fault_.empty(); }
   bool is_done() const { return is_last_in_ && waiting_.empty() && !is_failing(); }
 
+  /// Bytes of the whole blocks in its file.
+  std::uint64_t size() const { return file_ ? file_->size() : size_; }
   int gaps() const { return gaps_; }
   std::size_t held_bytes() const;
 

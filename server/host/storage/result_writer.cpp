@@ -34,24 +34,59 @@ std::string time_text(std::int64_t unix_seconds) {
 }
 
 ResultWriter::ResultWriter(store::Results& results, RecordingStore& recordings, Metrics& metrics,
-                           std::optional<WebhookTarget> webhook)
-    : results_(results), recordings_(recordings), metrics_(metrics) {
+                           std::optional<WebhookTarget> webhook, Commit commit)
+    : results_(results), recordings_(recordings), metrics_(metrics), commit_(std::move(commit)) {
   if (!webhook) return;
   webhook_ = std::make_unique<Webhook>(thread_.loop(), *std::move(webhook), results, metrics);
   thread_.loop().post([this] { webhook_->send_due(); });
 }
 
-void ResultWriter::write_result(match::FinishedMatch finished_match, std::function<void()> on_stored) {
-  {
-    const std::scoped_lock lock(mutex_);
-    unstored_.insert(finished_match.last.hosting.match);
+void ResultWriter::note_unstored(const std::string& match, bool is_unstored) {
+  const std::scoped_lock lock(mutex_);
+  if (is_unstored) {
+    unstored_.insert(match);
+  } else {
+    unstored_.erase(match);
   }
+}
+
+void ResultWriter::write_result(match::FinishedMatch finished_match, std::function<void()> on_stored) {
+  note_unstored(finished_match.last.hosting.match, true);
   recordings_.then([this, entry = Entry{std::move(finished_match), std::move(on_stored), unix_now()}]() mutable {
     thread_.loop().post([this, entry = std::move(entry)]() mutable {
-      waiting_.push_back(std::move(entry));
-      store_all();
+      entry.body = body_of(entry.finished_match, entry.finished);
+      const replay::Hosting hosting = entry.finished_match.last.hosting;
+      if (!commit_ || hosting.is_practice) return store_soon(std::move(entry));
+      commit_(hosting.match, entry.body, [this, entry, match = hosting.match](bool is_committed) {
+        if (!is_committed) return note_unstored(match, false);
+        thread_.loop().post([this, entry] { store_soon(entry); });
+      });
     });
   });
+}
+
+void ResultWriter::store_soon(Entry entry) {
+  waiting_.push_back(std::move(entry));
+  store_all();
+}
+
+Result<> ResultWriter::take_over(const std::string& match, const std::string& body) {
+  const bool is_posted = webhook_ && report::Json::parse(body).value("cause", report::Json()) != "moved";
+  return thread_
+      .ask([&]() -> Result<> {
+        if (results_.result_of(match)) return Done{};
+        Result<> stored = results_.store(match, body, unix_now(), is_posted);
+        if (stored && is_posted) webhook_->add(match);
+        return stored;
+      })
+      .get();
+}
+
+void ResultWriter::wait_for(const std::string& match, net::Clock::time_point deadline) {
+  wait_until_written(deadline);
+  while (commit_ && is_waiting(match) && !is_failing_ && net::Clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  if (commit_) wait_until_written(deadline);
 }
 
 void ResultWriter::store_all() {
@@ -62,14 +97,10 @@ void ResultWriter::store_all() {
     // A match that has moved goes on, and its next server posts its result.
     const bool is_posted = webhook_ && !hosting.is_practice && finished_match.cause != match::Cause::moved;
     recordings_.sync(hosting.match);
-    const Result<> stored =
-        results_.store(hosting.match, body_of(finished_match, entry.finished), entry.finished, is_posted);
+    const Result<> stored = results_.store(hosting.match, entry.body, entry.finished, is_posted);
     if (!stored) return fail("the result of match " + hosting.match + " waits to be stored", stored.error());
     if (is_posted) webhook_->add(hosting.match);
-    {
-      const std::scoped_lock lock(mutex_);
-      unstored_.erase(hosting.match);
-    }
+    note_unstored(hosting.match, false);
     metrics_.finished.at(number(finished_match.cause))->Increment();
     spdlog::info("match {} is over ({}), and its result is stored", hosting.match,
                  match::cause_names.at(number(finished_match.cause)));
@@ -124,7 +155,7 @@ void ResultWriter::finish() {
     store_all();
     for (const Entry& entry : waiting_)
       spdlog::error("the result of match {} is not stored, and this is all that is left of it: {}",
-                    entry.finished_match.last.hosting.match, body_of(entry.finished_match, entry.finished));
+                    entry.finished_match.last.hosting.match, entry.body);
     if (webhook_) webhook_->stop();
   });
   thread_.finish();

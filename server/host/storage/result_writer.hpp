@@ -9,8 +9,12 @@ namespace riposte::host {
 /// ticks, the result, the recording's ending, and only then word to anyone. Any thread may use it.
 class ResultWriter {
  public:
+  /// Has a result stored where other servers see it, and says whether it was. If not, the match is another's.
+  using Commit = std::function<void(const std::string& match, const std::string& body, std::function<void(bool)>)>;
+
+  /// With a `commit`, that comes between the last ticks and the result.
   ResultWriter(store::Results& results, RecordingStore& recordings, Metrics& metrics,
-               std::optional<WebhookTarget> webhook);
+               std::optional<WebhookTarget> webhook, Commit commit = {});
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
   ~ResultWriter() { thread_.stop(); }
@@ -18,6 +22,12 @@ class ResultWriter {
   /// `on_stored` is called on some other thread. A result that cannot be stored is tried again each second.
   void write_result(match::FinishedMatch finished_match, std::function<void()> on_stored);
 
+  /// Stores and posts a result that another server has committed, and did not live to see through. It waits for the
+  /// disk.
+  Result<> take_over(const std::string& match, const std::string& body);
+
+  /// Waits until the match's result is stored, or is not to be, but not past `deadline`.
+  void wait_for(const std::string& match, net::Clock::time_point deadline);
   /// Waits until every result so far is written or has failed, but not past `deadline`.
   void wait_until_written(net::Clock::time_point deadline);
   bool is_failing() const { return is_failing_; }
@@ -39,14 +49,18 @@ class ResultWriter {
     match::FinishedMatch finished_match;
     std::function<void()> on_stored;
     std::int64_t finished = 0;
+    std::string body;
   };
 
+  void note_unstored(const std::string& match, bool is_unstored);
+  void store_soon(Entry entry);
   void store_all();
   void fail(const std::string& what, const Error& error);
 
   store::Results& results_;
   RecordingStore& recordings_;
   Metrics& metrics_;
+  Commit commit_;
   std::deque<Entry> waiting_;
   mutable std::mutex mutex_;
   std::set<std::string> unstored_;  ///< From the moment that they are handed in.

@@ -3,7 +3,6 @@
 #include <spdlog/spdlog.h>
 
 #include "core/version.hpp"
-#include "host/auth/secrets.hpp"
 #include "host/auth/tokens.hpp"
 #include "host/limits.hpp"
 #include "net/fetch.hpp"
@@ -65,13 +64,16 @@ void Webhook::send(const store::Results::Delivery& delivery) {
   const std::string body = results_.result_of(delivery.match).value_or("");
   // The time is signed too, so that a receiver can refuse an old request played again.
   const std::string time = std::to_string(unix_now());
-  const net::Request request{
-      .method = "POST",
-      .headers = {{"User-Agent", "Riposte/" + std::string(release_version)},
-                  {"Content-Type", "application/json"},
-                  {"Riposte-Match", delivery.match},
-                  {"Riposte-Signature", "t=" + time + ",v1=" + signature_of(time + '.' + body, target_.secret)}},
-      .body = body};
+  std::string signatures = "t=" + time;
+  const std::string signed_text = time + '.' + body;
+  for (const std::string& secret : secret_lines(target_.secret->get()))
+    signatures += ",v1=" + signature_of(signed_text, secret);
+  const net::Request request{.method = "POST",
+                             .headers = {{"User-Agent", "Riposte/" + std::string(release_version)},
+                                         {"Content-Type", "application/json"},
+                                         {"Riposte-Match", delivery.match},
+                                         {"Riposte-Signature", signatures}},
+                             .body = body};
   net::fetch(loop_, target_.url, target_.tls, request, webhook_patience, [this, delivery](const net::Fetched& fetched) {
     --under_way_;
     note(delivery, fetched.is_success() ? "" : fetched.cause());

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <map>
 
+#include "host/auth/secrets.hpp"
 #include "host/metrics.hpp"
 #include "net/connection.hpp"
 #include "store/results.hpp"
@@ -12,7 +13,7 @@ namespace riposte::host {
 struct WebhookTarget {
   net::Url url;
   std::shared_ptr<net::TlsContext> tls;
-  std::string secret;
+  const Secret* secret = nullptr;
 };
 
 /// Seconds to wait after the failure of a try that had `attempts` before it. None if it was the last.

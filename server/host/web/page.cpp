@@ -61,7 +61,7 @@ net::Response with_version(const net::Request& request, net::Response response, 
   return only_get(request, std::move(response));
 }
 
-net::Response answer_with_page_file(const net::Request& request, const io::EmbeddedFile& file) {
+net::Response answer_with_page_file(const net::Request& request, const io::EmbeddedFile& file, bool may_move) {
   static const std::string build = [] {
     std::uint64_t hash = 0;
     for (const io::EmbeddedFile& each : page_files())
@@ -73,7 +73,8 @@ net::Response answer_with_page_file(const net::Request& request, const io::Embed
   net::Response response{200,
                          "",
                          media_type_of(file.name),
-                         {{"Content-Security-Policy", page_policy},
+                         {{"Content-Security-Policy",
+                           may_move ? replaced(page_policy, "connect-src", "connect-src ws: wss:") : page_policy},
                           {"Cache-Control", is_versioned ? "public, max-age=31536000, immutable" : "no-cache"},
                           {"Vary", "Accept-Encoding"}}};
   const io::EmbeddedFile* sent = &file;
@@ -109,13 +110,13 @@ net::Response answer_with_pack_file(const net::Request& request, const PackFiles
 
 bool has_page() { return find_page_file("index.html") != nullptr; }
 
-net::Response answer_game_port(const net::Request& request, const PackFiles& files) {
+net::Response answer_game_port(const net::Request& request, const PackFiles& files, bool may_move) {
   if (request.path().starts_with(pack_files_path)) return answer_with_pack_file(request, files);
   const std::string_view name =
       request.path() == "/" ? "index.html" : request.path().substr(request.path().empty() ? 0 : 1);
   if (name == "index.html" && !has_page()) return {404, std::string(page_files().front().text)};
   const io::EmbeddedFile* file = has_page() ? find_page_file(name) : nullptr;
-  return file == nullptr ? answer_health(request) : answer_with_page_file(request, *file);
+  return file == nullptr ? answer_health(request) : answer_with_page_file(request, *file, may_move);
 }
 
 std::string page_url(const net::Listener& listener, bool is_secure) {

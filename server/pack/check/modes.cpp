@@ -106,35 +106,9 @@ class RuleChecker {
                   "is instant, and this occasion is only for effects that last");
   }
 
-  /// Each column that an act may have, with those that it must have after a `!`.
-  static std::string_view columns_of(sim::RuleActKind kind) {
-    using enum sim::RuleActKind;
-    switch (kind) {
-      case set:
-      case add: return "!variable value team recipient";
-      case score:
-      case side: return "value team recipient";
-      case effect: return "!effect recipient";
-      case give:
-      case remove: return "!item value recipient";
-      case drop: return "!item value time recipient";
-      case place: return "!item value time zone recipient";
-      case clear: return "!item";
-      case spawn: return "!unit value team level ai route zone recipient";
-      case respawn: return "time recipient";
-      case ai: return "ai route recipient";
-      case team: return "!team recipient";
-      case timer: return "!timer time";
-      case stop_timer: return "!timer";
-      case cue: return "!cue recipient";
-      case end: return "team recipient";
-      default: return "time";
-    }
-  }
-
   static void check_columns(const RowCheck& row) {
     const std::vector<std::string_view> taken =
-        words(columns_of(enum_named<sim::RuleActKind>(row->text("act")).value_or(sim::RuleActKind::round)));
+        words(columns_of_act(enum_named<sim::RuleActKind>(row->text("act")).value_or(sim::RuleActKind::round)));
     for (const Column& column : std::span(row->table->columns).subspan(row->table->index_of("recipient"))) {
       const bool is_needed = std::ranges::count(taken, fmt::format("!{}", column.name)) > 0;
       const bool has_use = is_needed || column.name == "when" || std::ranges::count(taken, column.name) > 0;

@@ -67,25 +67,58 @@ const Row* rule_of(const Row& act, const Sheets& sheets) {
   return rules.empty() || !act.has("rule") ? nullptr : &rules.front();
 }
 
-bool needs_recipient(const Row& act, const Sheets& sheets) {
+std::string_view columns_of_act(sim::RuleActKind kind) {
   using enum sim::RuleActKind;
+  switch (kind) {
+    case set:
+    case add: return "!variable value team recipient";
+    case score:
+    case side: return "value team recipient";
+    case effect: return "!effect recipient";
+    case give:
+    case remove: return "!item value recipient";
+    case drop: return "!item value time recipient";
+    case place: return "!item value time zone recipient";
+    case clear: return "!item";
+    case spawn: return "!unit value team level ai route zone recipient";
+    case respawn: return "time recipient";
+    case ai: return "ai route recipient";
+    case team: return "!team recipient";
+    case timer: return "!timer time";
+    case stop_timer: return "!timer";
+    case cue: return "!cue recipient";
+    case end: return "team recipient";
+    case pause: return "value time";
+    default: return "time";
+  }
+}
+
+bool needs_recipient(const Row& act, const Sheets& sheets) {
   const Row* rule = rule_of(act, sheets);
   const bool has_team = act.has("team") || (rule != nullptr && (place_of_rule(*rule).meanings & with::team) != 0);
   const std::span<const Row> variable = sheets["variables"].starting_with(act.text("variable"));
-  const std::string_view scope = variable.empty() ? "" : variable.front().text("scope");
-  switch (enum_named<sim::RuleActKind>(act.text("act")).value_or(cue)) {
+  return needs_recipient(enum_named<sim::RuleActKind>(act.text("act")).value_or(sim::RuleActKind::cue),
+                         enum_named<sim::VariableScope>(variable.empty() ? "" : variable.front().text("scope"))
+                             .value_or(sim::VariableScope::match),
+                         has_team, act.has("zone"));
+}
+
+bool needs_recipient(sim::RuleActKind kind, sim::VariableScope scope, bool has_team, bool has_zone) {
+  using enum sim::RuleActKind;
+  switch (kind) {
     case set:
-    case add: return scope == "unit" || (scope == "team" && !has_team);
+    case add: return scope == sim::VariableScope::unit || (scope == sim::VariableScope::team && !has_team);
     case score:
     case side:
     case spawn:
     case end: return !has_team;
-    case place: return !act.has("zone");
+    case place: return !has_zone;
     case clear:
     case wave:
     case timer:
     case stop_timer:
     case cue:
+    case pause:
     case round: return false;
     default: return true;
   }

@@ -19,5 +19,10 @@ const Row* rule_of(const Row& act, const Sheets& sheets);
 
 /// Whether the act has to be done to a unit, or to a unit's team.
 bool needs_recipient(const Row& act, const Sheets& sheets);
+/// `scope` is that of its variable, if it has one.
+bool needs_recipient(sim::RuleActKind kind, sim::VariableScope scope, bool has_team, bool has_zone);
+
+/// Each column that an act may have, between spaces, with those that it must have after a `!`.
+std::string_view columns_of_act(sim::RuleActKind kind);
 
 }  // namespace riposte::pack

@@ -291,11 +291,25 @@ void WorldRemapper::fit_kit(sim::Unit& unit, const sim::Unit& old) const {
   sim::update_derived_stats(unit, to_);
 }
 
+void WorldRemapper::move_act(sim::OrderedAct& act) {
+  move(act.variable, ids_.variables, "variable");
+  move(act.effect, ids_.effects, "effect");
+  move(act.item, ids_.items, "item");
+  move(act.ai, ais_, "AI");
+  move(act.route, routes_, "route");
+  move(act.zone, ids_.zones, "zone");
+  move(act.timer, ids_.timers, "timer");
+  // These two have no index for none.
+  if (act.kind == sim::RuleActKind::spawn) move(act.unit, ids_.unit_types, "unit");
+  if (act.kind == sim::RuleActKind::cue) move(act.cue, ids_.cues, "cue");
+}
+
 Result<sim::Commands> WorldRemapper::commands(sim::Commands commands) {
   if (is_same_) return commands;
   for (sim::UnitInput& command : commands.inputs) move_indices(command.input);
   for (sim::Handover& handover : commands.handovers) move(handover.ai, ais_, "AI");
   for (sim::Choice& choice : commands.choices) move(choice.loadout, ids_.loadouts, "loadout");
+  for (sim::OrderedAct& act : commands.acts) move_act(act);
   for (sim::Spawn& spawn : commands.spawns) {
     move(spawn.type, ids_.unit_types, "unit");
     move(spawn.ai, ais_, "AI");
@@ -323,6 +337,7 @@ void Renumbering::apply(sim::Commands& commands, const sim::World& world) {
   std::ranges::for_each(commands.retirements, follow);
   std::ranges::for_each(commands.handovers, follow, &sim::Handover::unit);
   std::ranges::for_each(commands.choices, follow, &sim::Choice::unit);
+  std::ranges::for_each(commands.acts, follow, &sim::OrderedAct::recipient);
   std::ranges::for_each(commands.inputs, follow, &sim::UnitInput::unit);
   for (sim::UnitInput& each : commands.inputs) follow(each.input.cursor.unit);
 }

@@ -42,6 +42,7 @@ class WorldRemapper {
   void move_indices(Record& record);
   template <class Index>
   void move(Index& index, const IdMap& map, const char* what);
+  void move_act(sim::OrderedAct& act);
   void move_unit(sim::Unit& unit);
   void forget_what_is_gone(sim::Unit& unit) const;
   std::vector<sim::VariableValue> moved_variables(const std::vector<sim::VariableValue>& old) const;

@@ -56,6 +56,8 @@ class BlockWriter {
   /// Returns once what has been written is on the disk itself.
   Result<> sync();
 
+  std::uint64_t size() const { return size_; }
+
  private:
   BlockWriter(std::filesystem::path path, std::FILE* file);
   Result<> write(ByteView bytes);
@@ -87,6 +89,11 @@ class BlockReader {
   Result<Block> next();
 
   void seek(std::uint64_t offset);
+  /// For a file that is being written: from now on it is taken to have this many bytes.
+  void grow_to(std::uint64_t size) {
+    size_ = std::max(offset_, size);
+    seek(offset_);
+  }
   /// Passes over a block without reading it, and gives its kind; or nothing if there is no whole one.
   std::optional<BlockKind> skip();
   /// Moves to where the file's last bytes say that its index is. They may be anything.

@@ -76,18 +76,62 @@ sim::Spawn get_spawn(const proto::Spawn& s) {
           get(s.cosmetic())};
 }
 
+wire::Offset<proto::OrderedAct> put_act(wire::Builder& b, Tick tick, const sim::OrderedAct& a) {
+  return proto::CreateOrderedAct(b, number(tick), number(a.kind), number(a.recipient), a.is_for_each, a.value.raw,
+                                 a.team.has_value(), a.team.value_or(0), a.time.raw, a.level, number(a.variable),
+                                 number(a.effect), number(a.item), number(a.unit), number(a.ai), a.route,
+                                 number(a.zone), number(a.timer), number(a.cue));
+}
+
+sim::OrderedAct get_act(const proto::OrderedAct& a) {
+  return {sim::RuleActKind{a.kind()},
+          UnitId{a.recipient()},
+          a.is_for_each(),
+          {a.value()},
+          a.has_team() ? std::optional(a.team()) : std::nullopt,
+          {a.time()},
+          a.level(),
+          sim::VariableIndex{a.variable()},
+          sim::EffectIndex{a.effect()},
+          sim::ItemIndex{a.item()},
+          sim::UnitTypeIndex{a.unit()},
+          sim::AiIndex{a.ai()},
+          a.route(),
+          sim::ZoneIndex{a.zone()},
+          sim::TimerIndex{a.timer()},
+          sim::CueIndex{a.cue()}};
+}
+
 wire::Offset<PlayerList> put_players(wire::Builder& b, const Players& players) {
   return put_each(b, players, [&](const auto& entry) {
     const Player& player = entry.second;
     const auto name = put(b, player.name);
     const auto id = put(b, player.id);
-    return proto::CreatePlayer(b, number(entry.first), player.seat, name, id, put(b, player.cosmetic));
+    const Attendance& a = player.attendance;
+    const auto by_ai = put_each(b, a.by_ai, [&](const auto& deed) {
+      return proto::CreateDeed(b, number(deed.first.first), deed.first.second, deed.second);
+    });
+    return proto::CreatePlayer(b, number(entry.first), player.seat, name, id, put(b, player.cosmetic), a.is_connected,
+                               a.connected_ticks, a.disconnections, a.is_held_by_ai, by_ai);
   });
 }
 
 Players get_players(const PlayerList* list) {
   const auto entries = get_each(list, [](const proto::Player& p) {
-    return std::pair{UnitId{p.unit()}, Player{p.seat(), get(p.name()), get(p.id()), get(p.cosmetic())}};
+    // No honest count is near this, and within it no sum overflows.
+    const auto bounded = [](std::int64_t count) {
+      return std::clamp(count, -(std::int64_t{1} << 56), std::int64_t{1} << 56);
+    };
+    const auto deeds = get_each(p.by_ai(), [&](const proto::Deed& d) {
+      return std::pair{std::pair{Deed{d.kind()}, d.subject()}, bounded(d.count())};
+    });
+    Attendance attendance{p.is_connected(),
+                          bounded(p.connected_ticks()),
+                          std::clamp(p.disconnections(), 0, 1 << 30),
+                          p.is_held_by_ai(),
+                          {deeds.begin(), deeds.end()}};
+    return std::pair{UnitId{p.unit()},
+                     Player{p.seat(), get(p.name()), get(p.id()), get(p.cosmetic()), std::move(attendance)}};
   });
   return {entries.begin(), entries.end()};
 }

@@ -9,7 +9,7 @@
 #include "core/bytes.hpp"
 #include "core/result.hpp"
 #include "sim/state/world.hpp"
-#include "wire/description.hpp"
+#include "wire/messages.hpp"
 
 // What a recording's blocks hold, as plain values and as the FlatBuffers of proto/replay.fbs.
 
@@ -29,24 +29,46 @@ struct Hosting {
   std::int32_t max_seconds = 0;      ///< Of play, after which it ends. 0: never.
 };
 
+enum class Deed : std::uint8_t { ticks, figure, kills, uses };
+
+/// Counts of what a unit has done, by their kind and their subject.
+using Deeds = std::map<std::pair<Deed, std::uint32_t>, std::int64_t>;
+
+/// How much of a match a player was there for. replay/players.hpp reads it, and proto/replay.fbs has its fields.
+struct Attendance {
+  bool is_connected = false;
+  std::int64_t connected_ticks = 0;
+  std::int32_t disconnections = 0;
+  bool is_held_by_ai = false;
+  Deeds by_ai;
+  friend bool operator==(const Attendance&, const Attendance&) = default;
+};
+
 /// Whoever has a seat.
 struct Player {
   std::uint16_t seat = 0;
   std::string name;
   std::string id;
   std::string cosmetic;
+  Attendance attendance;
   friend bool operator==(const Player&, const Player&) = default;
 };
 
 /// By their units, the retired ones too.
 using Players = std::map<UnitId, Player>;
 
-enum class NoteKind : std::uint8_t { mark, resumed, kicked, suspended };
+enum class NoteKind : std::uint8_t { mark, resumed, kicked, suspended, acts, connected, disconnected, message, ended };
 
-/// Something that the server has to say of a tick. It changes nothing.
+/// Something that the server has to say of a tick. It changes nothing in the world.
 struct Note {
   NoteKind kind{};
   std::string text;
+  std::uint16_t seat = 0;
+  wire::MessageTarget target{};
+  std::uint16_t to = 0;
+
+  /// Whether a match that stands still runs a tick for it.
+  bool needs_tick() const { return kind < NoteKind::connected; }
 };
 
 struct Header {
@@ -77,6 +99,8 @@ struct Keyframe {
   bool is_in_lobby = false;
   std::vector<std::uint16_t> away;
   Bytes fields;  ///< If it has any, they take the header's place until the next keyframe.
+  Ticks pause = 0;
+  std::vector<std::string> act_ids;
 };
 
 struct TickRecord {
@@ -116,7 +140,7 @@ struct KeyframePlace {
 
 using Index = std::vector<KeyframePlace>;
 
-enum class BlockKind : std::uint8_t { header = 1, ticks = 2, ending = 3, index = 4, gap = 5 };
+enum class BlockKind : std::uint8_t { header = 1, ticks = 2, ending = 3, index = 4, gap = 5, notes = 6 };
 
 /// A block before it is compressed and framed.
 struct Block {
@@ -134,6 +158,7 @@ Block to_block(const Ending& ending);
 Block to_block(const Index& index);
 /// It says that ticks are missing before the next block, which must have a keyframe.
 Block gap_block(const std::string& cause);
+Block notes_block(std::span<const Note> notes);
 
 // Any bytes are safe.
 std::optional<Header> decode_header(ByteView bytes);
@@ -141,5 +166,6 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes);
 std::optional<Ending> decode_ending(ByteView bytes);
 std::optional<Index> decode_index(ByteView bytes);
 std::optional<std::string> decode_gap(ByteView bytes);
+std::optional<std::vector<Note>> decode_notes(ByteView bytes);
 
 }  // namespace riposte::replay

@@ -20,7 +20,51 @@ auto put_offsets(Builder& b, const std::vector<Offset<Table>>& offsets) {
   return wire::put_each(b, offsets, [](Offset<Table> offset) { return offset; });
 }
 
+Offset<proto::Note> put_note(Builder& b, Tick tick, const Note& note) {
+  return proto::CreateNote(b, number(tick), proto::NoteKind{number(note.kind)}, put(b, note.text), note.seat,
+                           proto::MessageTarget{number(note.target)}, note.to);
+}
+
+Note get_note(const proto::Note& n) {
+  return {NoteKind{number(n.kind())}, get(n.text()), n.seat(), wire::MessageTarget{number(n.target())}, n.to()};
+}
+
+Offset<proto::Keyframe> put_keyframe(Builder& b, const Keyframe& keyframe) {
+  const auto world = put(b, keyframe.world);
+  const auto names = put(b, keyframe.names);
+  const auto away = put(b, keyframe.away);
+  const auto fields = put(b, keyframe.fields);
+  const auto ids = wire::put_each(b, keyframe.act_ids, [&](const std::string& id) { return b.CreateString(id); });
+  return proto::CreateKeyframe(b, world, names, put_players(b, keyframe.players), keyframe.rules_version,
+                               keyframe.is_in_lobby, away, fields, keyframe.pause, ids);
+}
+
+Keyframe get_keyframe(const proto::Keyframe& k) {
+  std::vector<std::uint16_t> away;
+  if (const auto* seats = k.away()) away.assign(seats->begin(), seats->end());
+  return {get(k.world()),
+          get(k.names()),
+          get_players(k.players()),
+          k.rules_version(),
+          k.is_in_lobby(),
+          std::move(away),
+          get(k.fields()),
+          k.pause(),
+          wire::get_each(k.act_ids(), [](const flatbuffers::String& id) { return get(&id); })};
+}
+
 }  // namespace
+
+Block notes_block(std::span<const Note> notes) {
+  Builder b;
+  const auto list = wire::put_each(b, notes, [&](const Note& note) { return put_note(b, Tick{}, note); });
+  return {BlockKind::notes, wire::finish(b, proto::CreateNotesBlock(b, list))};
+}
+
+std::optional<std::vector<Note>> decode_notes(ByteView bytes) {
+  const wire::Verified<proto::NotesBlock> block(bytes);
+  return block ? std::optional(wire::get_each(block->notes(), get_note)) : std::nullopt;
+}
 
 Block to_block(std::span<const TickRecord> ticks) {
   ensure(!ticks.empty() && ticks.size() <= max_block_ticks, "a block has from 1 to 256 ticks");
@@ -32,6 +76,7 @@ Block to_block(std::span<const TickRecord> ticks) {
   std::vector<Offset<proto::Handover>> handovers;
   std::vector<Offset<proto::Note>> notes;
   std::vector<Offset<proto::Choice>> choices;
+  std::vector<Offset<proto::OrderedAct>> acts;
 
   for (const TickRecord& record : ticks) {
     put_little_endian(hashes, record.hash);
@@ -43,21 +88,13 @@ Block to_block(std::span<const TickRecord> ticks) {
       handovers.push_back(proto::CreateHandover(b, tick, number(h.unit), number(h.ai)));
     for (const sim::Choice& c : record.commands.choices)
       choices.push_back(proto::CreateChoice(b, tick, number(c.unit), number(c.loadout)));
-    for (const Note& note : record.notes)
-      notes.push_back(proto::CreateNote(b, tick, proto::NoteKind{number(note.kind)}, put(b, note.text)));
+    for (const Note& note : record.notes) notes.push_back(put_note(b, record.tick, note));
+    for (const sim::OrderedAct& act : record.commands.acts) acts.push_back(put_act(b, record.tick, act));
     for (const sim::Spawn& spawn : record.commands.spawns) spawns.push_back(put_spawn(b, record.tick, spawn));
   }
 
   const TickRecord& first = ticks.front();
-  Offset<proto::Keyframe> keyframe;
-  if (first.keyframe) {
-    const auto world = put(b, first.keyframe->world);
-    const auto names = put(b, first.keyframe->names);
-    const auto away = put(b, first.keyframe->away);
-    const auto fields = put(b, first.keyframe->fields);
-    keyframe = proto::CreateKeyframe(b, world, names, put_players(b, first.keyframe->players),
-                                     first.keyframe->rules_version, first.keyframe->is_in_lobby, away, fields);
-  }
+  const auto keyframe = first.keyframe ? put_keyframe(b, *first.keyframe) : Offset<proto::Keyframe>();
   const auto hash_list = put(b, hashes);
   const auto despawn_list = put_offsets(b, despawns);
   const auto spawn_list = put_offsets(b, spawns);
@@ -68,9 +105,10 @@ Block to_block(std::span<const TickRecord> ticks) {
   const auto note_list = put_offsets(b, notes);
   const auto choice_list = put_offsets(b, choices);
   const auto cursors = put(b, pack_cursors(ticks));
+  const auto act_list = put_offsets(b, acts);
   const auto root =
       proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs, event_list, view_list,
-                              keyframe, handover_list, note_list, choice_list, cursors);
+                              keyframe, handover_list, note_list, choice_list, cursors, act_list);
   return {BlockKind::ticks, wire::finish(b, root), first.keyframe ? std::optional(first.tick) : std::nullopt};
 }
 
@@ -108,17 +146,10 @@ std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {
   each(block->choices(), [&](const proto::Choice& c) {
     at(c.tick()).commands.choices.push_back({UnitId{c.unit()}, sim::LoadoutIndex{c.loadout()}});
   });
-  each(block->notes(), [&](const proto::Note& n) {
-    at(n.tick()).notes.push_back({NoteKind{number(n.kind())}, get(n.text())});
-  });
+  each(block->notes(), [&](const proto::Note& n) { at(n.tick()).notes.push_back(get_note(n)); });
+  each(block->acts(), [&](const proto::OrderedAct& a) { at(a.tick()).commands.acts.push_back(get_act(a)); });
   each(block->spawns(), [&](const proto::Spawn& s) { at(s.tick()).commands.spawns.push_back(get_spawn(s)); });
-  if (const proto::Keyframe* keyframe = block->keyframe()) {
-    std::vector<std::uint16_t> away;
-    if (const auto* seats = keyframe->away()) away.assign(seats->begin(), seats->end());
-    ticks.front().keyframe = Keyframe{
-        get(keyframe->world()),  get(keyframe->names()), get_players(keyframe->players()), keyframe->rules_version(),
-        keyframe->is_in_lobby(), std::move(away),        get(keyframe->fields())};
-  }
+  if (const proto::Keyframe* keyframe = block->keyframe()) ticks.front().keyframe = get_keyframe(*keyframe);
   return whole ? std::optional(std::move(ticks)) : std::nullopt;
 }
 

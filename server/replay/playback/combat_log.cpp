@@ -149,7 +149,17 @@ class TickWords {
 void CombatLog::add(const ReplayCursor& cursor) {
   const wire::Names& present = cursor.names();
   names_.insert(names_.empty() ? present.begin() : present.upper_bound(names_.rbegin()->first), present.end());
-  for (const Note& note : cursor.notes()) add({cursor.tick(), MarkKind::note, note.text});
+  for (const Note& note : cursor.notes()) {
+    if (note.kind == NoteKind::connected || note.kind == NoteKind::disconnected) {
+      const char* what = note.kind == NoteKind::connected ? "connects" : "disconnects";
+      add({cursor.tick(), MarkKind::note, fmt::format("seat {} {}", note.seat, what)});
+    } else if (note.kind == NoteKind::acts) {
+      add({cursor.tick(), MarkKind::note, "the backend acts" + (note.text.empty() ? "" : ": " + note.text)});
+    } else if (note.kind != NoteKind::message) {
+      // Whoever watches a recording is not shown what its players wrote to each other.
+      add({cursor.tick(), MarkKind::note, note.text});
+    }
+  }
   const TickWords words(cursor, names_);
   for (std::size_t place = 0; place < cursor.events().size(); ++place) {
     if (std::optional<wire::Mark> mark = words.mark_of(place)) add(*std::move(mark));

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "replay/names.hpp"
 #include "replay/playback/verifying_player.hpp"
+#include "replay/players.hpp"
 
 namespace riposte::replay {
 namespace {
@@ -43,10 +43,15 @@ Result<ReplayPosition> go_to(Reader& reader, Tick tick) {
   for (const TickRecord& record : *ticks) {
     const Result<> same = &record == ticks->data() ? player.skip_to(record) : player.play(record);
     if (!same) return Error{fmt::format("differs at tick {}: {}", number(record.tick), same.error().message)};
-    if (record.keyframe)
-      std::tie(checkpoint.players, checkpoint.is_in_lobby) =
-          std::tie(record.keyframe->players, record.keyframe->is_in_lobby);
-    track_players(checkpoint.players, record.commands);
+    if (const std::optional<Keyframe>& keyframe = record.keyframe) {
+      checkpoint.players = keyframe->players;
+      checkpoint.is_in_lobby = keyframe->is_in_lobby;
+      checkpoint.pause = keyframe->pause;
+      checkpoint.act_ids = keyframe->act_ids;
+    } else {
+      track_players(checkpoint.players, record, player.world());
+      track_act_ids(checkpoint.act_ids, record.notes);
+    }
   }
   checkpoint.world = player.world();
   position.view = recorded_view_of(checkpoint.world, checkpoint.content->definitions);

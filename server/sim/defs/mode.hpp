@@ -87,7 +87,14 @@ enum class RuleActKind : std::uint8_t {
   cue,
   round,
   end,
+  pause,
 };
+
+/// Whether it works on what only a match with a mode has.
+constexpr bool needs_mode(RuleActKind kind) {
+  using enum RuleActKind;
+  return kind == score || kind == wave || kind == side || kind == timer || kind == stop_timer || kind == round;
+}
 
 /// Whom an act is done to. With `each`, that is every unit for which the act's `when` holds.
 enum class ActRecipient : std::uint8_t { none, source, target, each };

@@ -93,6 +93,7 @@ class Performance {
                           .from = 1});
       case round: return end_round(ctx_, ticks());
       case end: return claim_end(rule.priority);
+      case pause: return ctx_.emit({.kind = EventKind::pause, .amount = pause_ticks()});
     }
   }
 
@@ -101,6 +102,10 @@ class Performance {
   std::uint16_t team_number() const { return static_cast<std::uint16_t>(planned_.team); }
   std::int32_t count() const { return static_cast<std::int32_t>(planned_.value.whole_part()); }
   Ticks ticks() const { return ctx_.ticks(planned_.time); }
+  Ticks pause_ticks() const {
+    if (count() == 0) return 0;
+    return planned_.time.raw == 0 ? -1 : std::max(1, ticks());
+  }
 
   /// Its source is the occasion's, or no one.
   void apply_effect(const Occurrence& occurrence) const {
@@ -288,6 +293,28 @@ void perform(const TickContext& ctx, const Rule& rule, const RuleAct& act, const
     ctx.scratch.rules.work += act_work;
     Performance(ctx, act, planned).run(rule, occurrence);
   }
+}
+
+void perform(const TickContext& ctx, const OrderedAct& order) {
+  RuleAct act{.kind = order.kind,
+              .recipient = order.recipient == UnitId::none ? ActRecipient::none : ActRecipient::target,
+              .value = {order.value},
+              .time = {order.time},
+              .level = {Decimal::whole(order.level)},
+              .variable = order.variable,
+              .effect = order.effect,
+              .item = order.item,
+              .unit = order.unit,
+              .ai = order.ai,
+              .route = order.route == 0 ? "" : ctx.arena.routes[order.route - 1].id,
+              .zone = order.zone,
+              .timer = order.timer,
+              .cue = order.cue};
+  if (order.is_for_each) act.recipient = ActRecipient::each;
+  if (order.team) act.team = Amount{Decimal::whole(*order.team)};
+  // It has the last word on who wins, and as the occasion's target its recipient is not an effect's source.
+  const Rule rule{.priority = std::numeric_limits<std::int32_t>::max()};
+  perform(ctx, rule, act, {Occasion::tick, 0, UnitId::none, -1, order.recipient}, nullptr);
 }
 
 }  // namespace riposte::sim

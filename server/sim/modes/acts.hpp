@@ -9,4 +9,7 @@ namespace riposte::sim {
 void perform(const TickContext& ctx, const Rule& rule, const RuleAct& act, const Occurrence& occurrence,
              Explanation* explanation);
 
+/// Likewise for one that no rule does. It must be valid.
+void perform(const TickContext& ctx, const OrderedAct& order);
+
 }  // namespace riposte::sim

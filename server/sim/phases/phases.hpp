@@ -35,7 +35,7 @@ void report_overflows(const TickContext& ctx);
 /// Adds this tick's deaths, and the items used, to match stats.
 void count_stats(const TickContext& ctx);
 
-/// The mode ends its countdown, runs its timers and its rules, and gives its result.
-void update_mode(const TickContext& ctx);
+/// The mode ends its countdown, runs its timers, `acts` and its rules, and gives its result.
+void update_mode(const TickContext& ctx, std::span<const OrderedAct> acts);
 
 }  // namespace riposte::sim

@@ -1,4 +1,5 @@
 #include "sim/effects/effects.hpp"
+#include "sim/modes/acts.hpp"
 #include "sim/modes/mode_rules.hpp"
 #include "sim/modes/rounds.hpp"
 #include "sim/modes/timers.hpp"
@@ -51,20 +52,32 @@ void apply_their_effects(const TickContext& ctx) {
   count_stats(ctx);
 }
 
+/// They do not use up the work that the tick allows its rules.
+void perform_ordered(const TickContext& ctx, std::span<const OrderedAct> acts) {
+  const std::int64_t work = ctx.scratch.rules.work;
+  for (const OrderedAct& act : acts) {
+    perform(ctx, act);
+    ctx.scratch.rules.work = work;
+  }
+  apply_their_effects(ctx);
+}
+
 }  // namespace
 
-void update_mode(const TickContext& ctx) {
+void update_mode(const TickContext& ctx, std::span<const OrderedAct> acts) {
   World& world = ctx.world;
-  if (!ctx.has_mode() || world.is_over || world.round_in > 0) return;
+  const bool runs_rules = ctx.has_mode() && world.round_in == 0;
+  if (world.is_over || (!runs_rules && acts.empty())) return;
   RuleScratch& rules = ctx.scratch.rules;
   rules.events_seen = 0;
   rules.work = 0;
   rules.end.reset();
   if (world.tick == Tick{}) ctx.scratch.units.clear();
-  const std::int64_t played = world.ticks_played(ctx.mode);
+  const std::int64_t played = runs_rules ? world.ticks_played(ctx.mode) : -1;
   if (played == 0) start_play(ctx);
   if (played > 0) note_play(ctx, played);
-  for (int pass = 0; gather_occasions(ctx); ++pass) {
+  if (!acts.empty()) perform_ordered(ctx, acts);
+  for (int pass = 0; runs_rules && gather_occasions(ctx); ++pass) {
     if (pass == max_rule_passes || rules.work > max_rule_work) {
       ctx.count_overflow(Pool::rules, std::ssize(rules.occurred));
       break;
@@ -73,7 +86,7 @@ void update_mode(const TickContext& ctx) {
     apply_their_effects(ctx);
   }
   if (rules.end) return end_match(ctx, rules.end->winner);
-  if (world.round_in == 0) return;
+  if (!runs_rules || world.round_in == 0) return;
   ctx.emit({.kind = EventKind::round_end, .amount = world.rounds_played + 1});
   world.timers.clear();
   world.wave_in = 0;

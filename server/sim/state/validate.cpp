@@ -5,6 +5,7 @@
 #include "sim/collision/collision_world.hpp"
 #include "sim/state/derived_stats.hpp"
 #include "sim/state/fields.hpp"
+#include "sim/state/variables.hpp"
 
 namespace riposte::sim {
 namespace {
@@ -15,6 +16,28 @@ bool is_in(std::int64_t raw, Range range) { return range.least <= raw && raw <= 
 template <class Record, class Key>
 bool rises(const std::vector<Record>& records, Key key) {
   return std::ranges::adjacent_find(records, std::ranges::greater_equal{}, key) == records.end();
+}
+
+bool is_valid_act(const OrderedAct& act, const World& world, const Definitions& definitions) {
+  using enum RuleActKind;
+  const auto names = [&](const auto& list, auto index, bool is_needed) {
+    return list.has(index) && (!is_needed || number(index) != 0);
+  };
+  const auto is_between = [&](RuleActKind first, RuleActKind last) { return act.kind >= first && act.kind <= last; };
+  const Decimal most = Decimal::whole(most_points);
+  return act.kind <= pause && is_in(act.value.raw, {-most.raw, most.raw}) &&
+         is_in(act.team.value_or(0), {-1, std::numeric_limits<std::uint16_t>::max()}) &&
+         is_in(act.time.raw, {0, Decimal::whole(longest_act_seconds).raw}) && is_in(act.level, {1, max_level}) &&
+         names(definitions.variables, act.variable, is_between(set, add)) &&
+         names(definitions.effects, act.effect, act.kind == effect) &&
+         names(definitions.items, act.item, is_between(give, clear)) &&
+         names(definitions.timers, act.timer, is_between(timer, stop_timer)) && definitions.zones.has(act.zone) &&
+         is_in_match(definitions.variables[act.variable].mode, world) &&
+         is_in_match(definitions.timers[act.timer].mode, world) && definitions.ais.has(act.ai) &&
+         (act.kind != spawn || definitions.unit_types.has(act.unit)) &&
+         (act.kind != cue || definitions.cues.has(act.cue)) &&
+         act.route <= definitions.arenas[world.arena].routes.size() &&
+         (world.mode != ModeIndex::none || !needs_mode(act.kind));
 }
 
 /// Judges records against one pack. Each field is first held to its own line in fields.hpp, which makes its indices
@@ -229,6 +252,8 @@ Result<> validate_commands(const Commands& commands, const World& world, const D
     if (!definitions.loadouts.has(choice.loadout))
       return unit_error(choice.unit, "chooses a loadout that there is not");
   }
+  const auto is_sound = [&](const OrderedAct& act) { return is_valid_act(act, world, definitions); };
+  if (!std::ranges::all_of(commands.acts, is_sound)) return Error{"an act has a value out of range"};
   for (const UnitInput& command : commands.inputs) {
     if (!validator.fault_in(command.input).empty()) return unit_error(command.unit, "has an input out of range");
   }

@@ -45,6 +45,20 @@ TEST_F(ModeVariables, BelongToTheMatchATeamOrAUnitAndKeepToTheirRange) {
             R"([{"team":1,"points":0,"variables":{"fame":7}},{"team":2,"points":0,"variables":{"fame":5}}])");
 }
 
+TEST_F(ModeRules, RunOnWhatAnOrderedActBringsAboutAndGiveWayToItsWinner) {
+  tables.add("variables", "id=bounty").add("variables", "id=gold, scope=unit");
+  rule("occasion=change, subject=bounty",
+       {"act=add, variable=gold, value=bounty, recipient=each", "act=end, team=1, when=bounty > 5"});
+  more += R"(, "acts": [{"tick": 5, "act": "set", "variable": "bounty", "value": 2.5},
+                        {"tick": 9, "act": "add", "variable": "gold", "recipient": "b"},
+                        {"tick": 20, "act": "set", "variable": "bounty", "value": 9}, {"tick": 20, "act": "end", "team": 2}])";
+  const Outcome outcome = play();
+  EXPECT_EQ(variables_of(outcome, "a", 4), R"({"gold":0})");
+  EXPECT_EQ(variables_of(outcome, "a", 5), R"({"gold":2.5})");
+  EXPECT_EQ(variables_of(outcome, "b", 9), R"({"gold":3.5})");
+  EXPECT_EQ(outcome.calls().back(), "20 team 2 wins");
+}
+
 TEST_F(ModeVariables, AreChangedByEffectsReadByFormulasAndSetOffRules) {
   tables.add("variables", "id=souls, scope=unit");
   bestow("reap", "action=variable, variable=souls, amount=2");

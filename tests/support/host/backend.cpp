@@ -27,9 +27,9 @@ std::string read_request(int connection) {
   for (ssize_t got = 0; (got = recv(connection, part.data(), part.size(), 0)) > 0;) {
     text.append(part.data(), static_cast<std::size_t>(got));
     const std::size_t split = text.find("\r\n\r\n");
-    if (split != std::string::npos &&
-        text.size() - split - 4 >= std::stoul(text.substr(text.find(length) + length.size())))
-      return text;
+    if (split == std::string::npos) continue;
+    const std::size_t stated = text.find(length);
+    if (stated > split || text.size() - split - 4 >= std::stoul(text.substr(stated + length.size()))) return text;
   }
   return "";
 }

@@ -43,7 +43,10 @@ FakeClient& FakeMatch::join(std::uint16_t seat, bool udp, std::uint32_t last_epo
   FakeClient& client = clients_[id];
   client.id = id;
   client.on_message = std::move(on_message);
-  match::JoinRequest request{id, {.epoch = last_epoch, .predict = predicts}, match::TokenClaims{"m", seat}};
+  match::JoinRequest request{
+      id,
+      {.epoch = last_epoch, .predict = predicts},
+      match::TokenClaims{.match = "m", .seat = seat, .team = seat == 0 ? spectated_team : std::nullopt}};
   if (udp) {
     const net::Key key{static_cast<std::uint8_t>(id)};
     client.path = std::make_unique<net::ServerPath>(number(id), key);

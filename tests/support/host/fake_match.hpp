@@ -61,7 +61,8 @@ class FakeMatch {
   std::vector<replay::Block> blocks;
   /// For timing the server, or stalling it.
   std::function<void(const std::function<void()>&)> around_tick = [](const std::function<void()>& tick) { tick(); };
-  bool predicts = true;  ///< For those who join from now on.
+  std::optional<std::uint16_t> spectated_team;  ///< For spectators who join from now on.
+  bool predicts = true;                         ///< For those who join from now on.
 
  private:
   void deliver_due();

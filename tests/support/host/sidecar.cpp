@@ -26,6 +26,7 @@ std::string FakeSidecar::State::of(const std::string& match) const {
 
 std::string FakeSidecar::State::line() const {
   Json status{{"state", state}, {"address", "127.0.0.1"}, {"players", nullptr}, {"counters", Json::object()}};
+  status["ports"] = Json::array({{{"name", "game"}, {"port", 7010}}});
   if (capacity)
     status["counters"]["matches"] = {{"count", std::to_string(count)}, {"capacity", std::to_string(*capacity)}};
   const Json meta{{"name", "riposte-1"}, {"deletion_timestamp", "0"}, {"labels", labels}, {"annotations", annotations}};

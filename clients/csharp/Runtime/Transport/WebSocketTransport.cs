@@ -41,6 +41,7 @@ namespace Riposte.Transport
         // The caller's own.
         ByteList collected = new ByteList(64 << 10);
         int taken;
+        Task<IPAddress[]>? udpHost;
 
         public WebSocketTransport(Uri url, ClientOptions options)
         {
@@ -75,8 +76,22 @@ namespace Riposte.Transport
             }
         }
 
-        /// <summary>A socket for the same host and port, or null while their address is not known.</summary>
-        public IPacketSocket? OpenUdp() => peer == null ? null : new UdpSocket(peer);
+        /// <summary>
+        /// A socket for that host and port, or null while their address is not known. If the host is empty or the port
+        /// is 0, it is this connection's.
+        /// </summary>
+        public IPacketSocket? OpenUdp(string host, int port)
+        {
+            IPEndPoint? reached = peer;
+            if (reached == null) return null;
+            if (host == "") return new UdpSocket(new IPEndPoint(reached.Address, port == 0 ? reached.Port : port));
+            udpHost ??= Task.Run(() => Dns.GetHostAddresses(host));
+            if (udpHost.Status != TaskStatus.RanToCompletion || udpHost.Result.Length == 0) return null;
+            // The kind of address that has reached the server once is the likelier to do so again.
+            IPAddress kind = reached.Address.IsIPv4MappedToIPv6 ? IPAddress.Any : reached.Address;
+            IPAddress? like = Array.Find(udpHost.Result, each => each.AddressFamily == kind.AddressFamily);
+            return new UdpSocket(new IPEndPoint(like ?? udpHost.Result[0], port == 0 ? reached.Port : port));
+        }
 
         public void Dispose() => End("closed");
 

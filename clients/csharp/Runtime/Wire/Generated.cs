@@ -10,9 +10,10 @@ namespace Riposte
     public enum EventKind { None, State, Cue, Hit, Guard, Death, Respawn, Overflow, Parry, GuardBreak, Start, Wave,
         Spawn, Result, Refusal, Release, Interrupt, Effect, EffectEnd, Immune, Damage, Heal, Absorb, Resource, Level,
         Launch, Impact, Item, Vanish, Assist, Score, Round, RoundEnd, Team, Loadout, Zone, DivisionByZero, PartBreak,
-        Attach, Detach, Bounce, Fall, }
+        Attach, Detach, Bounce, Fall, Pause, }
     public enum ItemKind { Weapon, Gear, Consumable, Ammo, Instant, }
     public enum MarkKind { Note, Hit, Death, Parting, Guard, Damage, Heal, }
+    public enum MessageTarget { Backend, All, Team, Seat, }
     public enum ArenaPlane { None, XY, ZY, }
     public enum ProjectileKind { Missile, Hitscan, Area, Aura, }
     /// <summary>What a button first leads to, so that a client can choose a fitting key for it in any
@@ -20,7 +21,8 @@ namespace Riposte
     public enum ButtonRole { Other, Attack, Guard, Dodge, Jump, Lock, }
     /// <summary>The numbers are permanent, so that a client of any version can read an Error. Snapshots are packed
     /// messages.</summary>
-    enum ServerBody { NONE, Welcome, Error = 3, Goodbye = 4, Roster = 5, Timeline = 7, Playback = 8, Content = 9, }
+    enum ServerBody { NONE, Welcome, Error = 3, Goodbye = 4, Roster = 5, Timeline = 7, Playback = 8, Content = 9,
+        CustomMessage = 10, }
     public enum HitboxShape { Blade, Sphere, Box, }
     public enum SolidShape { Box, Ramp, Pillar, }
     public enum UnitKind { Hero, Minion, Elite, Boss, Prop, }
@@ -57,6 +59,16 @@ namespace Riposte
         public int Slot;
         /// <summary>Likewise, the others that it may begin, such as when it is held.</summary>
         public int[] OtherSlots; }
+    /// <summary>A short text that means nothing to the server. It passes between players, and to and from the
+    /// studio's backend.</summary>
+    public struct CustomMessage { public MessageTarget Target;
+        /// <summary>The seat or the team that it is for. A player can write only to its own team, and need not name
+        /// that.</summary>
+        public int To; public string Text;
+        /// <summary>The server fills in these two. This is the seat that sent it, or 0 for the backend.</summary>
+        public int Sender;
+        /// <summary>It was one too many, and has come back to its sender alone.</summary>
+        public bool Dropped; }
     /// <summary>What a client needs to know of the pack. Snapshots and events give indices into these
     /// lists.</summary>
     public sealed partial class Description { public ulong PackHash;
@@ -198,8 +210,11 @@ namespace Riposte
         /// <summary>If Join asked for UDP and the server has it: the connection's id, and its key of 32
         /// bytes.</summary>
         internal ulong UdpId; internal byte[] UdpKey;
-        /// <summary>The match stands still until its players are in.</summary>
-        public bool Waiting; }
+        /// <summary>The match stands still: its players are not in yet, or it is paused.</summary>
+        public bool Waiting;
+        /// <summary>Where to send UDP, if that is not the address and the port of this connection. Empty or 0: the
+        /// same.</summary>
+        internal string UdpHost; internal int UdpPort; }
     public struct StateWindow { public string Kind; public float Opens; public float Closes; }
     /// <summary>As in the table `zones`. A zone is all the shapes that have its number.</summary>
     public struct ZoneShape {
@@ -217,7 +232,7 @@ namespace Riposte.Wire
 {
     struct Content { public ulong Hash; public Table Description; public Vector Fields; }
     struct Error { public ErrorCode Code; public Vector Message; }
-    struct Goodbye { public Vector Reason; public bool Resumable; }
+    struct Goodbye { public Vector Reason; public bool Resumable; public Vector Address; }
     struct Roster { public uint Epoch; public Vector Seats; }
     struct ServerMessage { public ServerBody BodyType; public Table Body; }
 
@@ -241,6 +256,9 @@ namespace Riposte.Wire
             Description = t.Child(1).Required, Fields = t.Vector(2, 1), };
         public static readonly Func<Table, ButtonControl> ButtonControl = t => new ButtonControl {
             Button = t.Byte(0), Role = (ButtonRole)t.Byte(1), Slot = t.Int(2), OtherSlots = t.Vector(3).Indices(), };
+        public static readonly Func<Table, CustomMessage> CustomMessage = t => new CustomMessage {
+            Target = (MessageTarget)t.Byte(0), To = t.UShort(1), Text = t.Vector(2, 1).Text, Sender = t.UShort(3),
+            Dropped = t.Bool(4), };
         public static readonly Func<Table, Description> Description = t => new Description { PackHash = t.ULong(0),
             Buttons = t.Vector(1).Texts(), Cues = t.Vector(2).Texts(), UnitTypes = t.Vector(3).ToArray(UnitType),
             States = t.Vector(4).ToArray(State), Tracks = t.Vector(5).ToArray(Track),
@@ -256,7 +274,7 @@ namespace Riposte.Wire
         public static readonly Func<Table, Error> Error = t => new Error { Code = (ErrorCode)t.Byte(0),
             Message = t.Vector(1, 1), };
         public static readonly Func<Table, Goodbye> Goodbye = t => new Goodbye { Reason = t.Vector(0, 1),
-            Resumable = t.Bool(1), };
+            Resumable = t.Bool(1), Address = t.Vector(2, 1), };
         public static readonly Func<Table, Hitbox> Hitbox = t => new Hitbox { Opens = t.Float(0),
             Closes = t.Float(1), Track = t.Int(2), Radius = t.Float(3), Shape = (HitboxShape)t.Byte(4),
             Width = t.Float(5), Height = t.Float(6), };
@@ -314,7 +332,7 @@ namespace Riposte.Wire
             Epoch = t.UInt(1), Match = t.Vector(2, 1).Text, TickRate = t.UShort(3), SnapshotInterval = t.UShort(4),
             Seat = t.UShort(5), Content = t.ULong(6), Arena = t.Vector(7, 1).Text, Mode = t.Vector(8, 1).Text,
             Token = t.Vector(9, 1).Text, UdpId = t.ULong(10), UdpKey = t.Vector(11, 1).ToBytes(),
-            Waiting = t.Bool(12), };
+            Waiting = t.Bool(12), UdpHost = t.Vector(13, 1).Text, UdpPort = t.UShort(14), };
         public static readonly Func<Table, StateWindow> StateWindow = t => new StateWindow {
             Kind = t.Vector(0, 1).Text, Opens = t.Float(1), Closes = t.Float(2), };
         public static readonly Func<Table, ZoneShape> ZoneShape = t => new ZoneShape { Zone = t.Int(0),

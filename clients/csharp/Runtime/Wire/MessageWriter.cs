@@ -12,7 +12,7 @@ namespace Riposte.Wire
     {
         const uint ClientIdentifier = 'R' | 'P' << 8 | 'C' << 16 | 'L' << 24;
 
-        enum Body { Join = 1, Leave = 3, PlaybackControl, Choose }
+        enum Body { Join = 1, Leave = 3, PlaybackControl, Choose, CustomMessage }
 
         readonly ByteList bytes = new ByteList(4096);
         int table;
@@ -53,6 +53,15 @@ namespace Riposte.Wire
             Begin(Body.Choose, 2);
             Set(0, epoch);
             Set(1, loadout);
+            return bytes.All;
+        }
+
+        public ArraySegment<byte> CustomMessage(MessageTarget target, int seat, string text)
+        {
+            Begin(Body.CustomMessage, 3);
+            Set(0, (long)target);
+            Set(1, seat);
+            SetText(2, text);
             return bytes.All;
         }
 

@@ -45,7 +45,7 @@ function vitalsOf(unit: Unit, own: Own | null, epoch: Epoch, pack: Pack): HTMLEl
 
 function bannerOf(epoch: Epoch, isReplay: boolean): HTMLElement[] {
   const { phase, ends } = epoch.world.scoreboard;
-  if (epoch.isWaiting && !isReplay) return [make("b", "", "Waiting for the other players")];
+  if (epoch.isWaiting && !isReplay) return [make("b", "", epoch.isPaused ? "Paused" : "Waiting for the other players")];
   const [{ round }, left] = [epoch.standing, Math.max(1, secondsTo(ends, epoch))];
   if (phase === Phase.Countdown)
     return [make("b", "", round > 1 ? `Round ${round}` : ""), make("h1", "", String(left))];
