@@ -129,7 +129,12 @@ void Failover::end_adoption(const std::string& match, Motive motive, const Adopt
 
 void Failover::locate(const std::string& match, std::function<void(Whereabouts)> done) {
   using Kind = Whereabouts::Kind;
-  if (!peers_.is_in_touch() && peers_.looks() > 0) return done({Kind::unknown});
+  if (!peers_.is_in_touch() && peers_.looks() > 0) {
+    // A server that has been frozen learns who has its matches before it is back in touch.
+    const auto lost = node_.lost.find(match);
+    const bool is_known = lost != node_.lost.end() && !lost->second.name.empty();
+    return done(is_known ? Whereabouts{Kind::running, lost->second} : Whereabouts{Kind::unknown});
+  }
   fetch_journal_end(node_.store, match, [this, match, done = std::move(done)](const Result<JournalEnd>& end) {
     if (!end) return done({Kind::unknown});
     // The bucket's own rules may have deleted an old journal.

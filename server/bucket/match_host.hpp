@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "bucket/journal.hpp"
@@ -63,11 +64,12 @@ struct Node {
   Time now;
   std::set<std::string> stored_levels;
   std::set<std::string> leaving;  ///< The matches that the host has been told to give up, and still has.
-  std::set<std::string> lost;     ///< Those that it has given up without a release, and has not had since.
+  /// Those that it has given up without a release, and has not had since, with who took each.
+  std::map<std::string, ServerAddress> lost;
 
   void give_up(const std::string& match, const ServerAddress& successor, bool was_released) {
     leaving.insert(match);
-    if (!was_released) lost.insert(match);
+    if (!was_released) lost[match] = successor;
     host.give_up(match, successor, was_released);
   }
 };

@@ -164,10 +164,11 @@ TEST_F(Failovers, PostTheResultOfAServerThatDiedBeforeItsWebhookTookIt) {
 TEST_F(Failovers, CarryALargeLevelOnceAndVerifyACorpusInShards) {
   const TempFolder layer;
   Mesh ground;
-  for (int x = -60; x < 60; ++x) {
-    for (int z = -60; z < 60; z += 2) ground.wall(x, z + 100, x + 0.5, z + 100.5);
+  // They stand close together, so that the navigation mesh is quick to build.
+  for (int x = 0; x < 100; ++x) {
+    for (int z = 0; z < 100; ++z) ground.wall(10 + x * 0.04, 10 + z * 0.04, 10.02 + x * 0.04, 10.02 + z * 0.04);
   }
-  write_text(layer / "ground.obj", ground.floor(200).obj());
+  write_text(layer / "ground.obj", ground.floor(30).obj());
   ASSERT_EQ(riposte({"content", "level", layer / "ground.obj", "--arena", "wide", "--into", layer / "pack"}).exit, 0);
   const ClusterServer& first = cluster->add_server({"--content", ":builtin", "--content", layer / "pack"});
   const ClusterServer& second = cluster->add_server({"--no-adopt"});
