@@ -45,6 +45,13 @@ TEST(Tokens, FromAnyBackendGrantASeatOrWatchingUntilTheyExpire) {
       (match::TokenClaims{"m", 3, UnitId{9}}));
 }
 
+TEST(Tokens, FromAStrangerNameNoMatchUnlessTheyAreWellFormed) {
+  const std::string start = encoded(hs256) + '.' + encoded(R"({"match":"m","proof":""})");
+  EXPECT_EQ(host::match_to_prove(start + '.'), "m");
+  for (const std::string& token : Lines{"", "..", start, start + "..", start + "\xff.", "\xff\xfe" + start + '.'})
+    EXPECT_EQ(host::match_to_prove(token), std::nullopt) << token;
+}
+
 TEST(Tokens, ThatAreWellSignedAreStillRefusedForWhatTheySay) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"({"match":"m","seat":1,"exp":1799999969.5})", "has expired"},

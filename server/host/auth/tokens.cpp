@@ -1,6 +1,7 @@
 #include "host/auth/tokens.hpp"
 
 #include <jwt/jwt.hpp>
+#include <sodium.h>
 
 #include "host/auth/secrets.hpp"
 #include "host/limits.hpp"
@@ -21,22 +22,29 @@ bool is_signed(std::string_view token, const std::string& secret) {
   return !digest.empty() && are_same(expected, token.substr(dot + 1));
 }
 
-/// They must be an object, in a token that says it is HS256.
+/// Of one part of a token. It is no object if the part is malformed.
+json json_in(std::string_view part) {
+  Bytes text(part.size() + 1);
+  std::size_t size = 0;
+  if (sodium_base642bin(text.data(), text.size(), part.data(), part.size(), "=", &size, nullptr,
+                        sodium_base64_VARIANT_URLSAFE_NO_PADDING) != 0)
+    return {};
+  text.resize(size);
+  return json::parse(text, nullptr, false);
+}
+
+/// They must be an object, in a token that says it is HS256. Any text is safe here, which the library's own decoder
+/// is not.
 Result<json> claims_of(std::string_view token) {
   const Error malformed{"the token is not an HS256 JWT"};
-  try {
-    std::error_code error;
-    const jwt::jwt_object read =
-        jwt::decode(token, jwt::params::algorithms({"HS256"}), error, jwt::params::verify(false));
-    const json& claims = read.payload().create_json_obj();
-    if (error || read.header().algo() != jwt::algorithm::HS256 || !claims.is_object()) return malformed;
-    // By RFC 7515, it names extensions that a reader must either understand or refuse.
-    if (read.header().create_json_obj().contains("crit"))
-      return Error{"the token's header has crit, and this server knows no extension"};
-    return claims;
-  } catch (const std::exception&) {
-    return malformed;
-  }
+  if (std::ranges::count(token, '.') != 2) return malformed;
+  const std::size_t dot = token.find('.');
+  const json header = json_in(token.substr(0, dot));
+  json claims = json_in(token.substr(dot + 1, token.rfind('.') - dot - 1));
+  if (!header.is_object() || header.value("alg", json()) != "HS256" || !claims.is_object()) return malformed;
+  // By RFC 7515, it names extensions that a reader must either understand or refuse.
+  if (header.contains("crit")) return Error{"the token's header has crit, and this server knows no extension"};
+  return claims;
 }
 
 /// 0 if it is not a whole number from 1 to `most`.
