@@ -10,7 +10,7 @@ using testing::ElementsAre;
 using testing::SizeIs;
 
 #ifdef RIPOSTE_ASAN
-constexpr int seeds_in_a_batch = 5;
+constexpr int seeds_in_a_batch = 25;
 #else
 constexpr int seeds_in_a_batch = 250;
 #endif
