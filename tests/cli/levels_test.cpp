@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "support/fbx.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/process.hpp"
 #include "support/levels/mesh.hpp"
@@ -85,24 +86,7 @@ TEST_F(LevelImport, PlacesEachInstanceWithXNegatedAndReportsTheSize) {
 }
 
 TEST_F(LevelImport, TakesTheUnitAndTheAxesThatAnFbxFileStates) {
-  const std::string model = saved("model.fbx", R"(; FBX 7.4.0 project file
-FBXHeaderExtension:  {
-  FBXHeaderVersion: 1003
-  FBXVersion: 7400
-}
-GlobalSettings:  {
-  Version: 1000
-  Properties70:  {
-    P: "UpAxis", "int", "Integer", "",2
-    P: "UpAxisSign", "int", "Integer", "",1
-    P: "FrontAxis", "int", "Integer", "",1
-    P: "FrontAxisSign", "int", "Integer", "",-1
-    P: "CoordAxis", "int", "Integer", "",0
-    P: "CoordAxisSign", "int", "Integer", "",1
-    P: "UnitScaleFactor", "double", "Number", "",1
-  }
-}
-Objects:  {
+  const std::string model = saved("model.fbx", fbx_header() + R"(Objects:  {
   Geometry: 1, "Geometry::ramp", "Mesh" {
     Vertices: *9 {
       a: 0,0,0,900,0,0,0,800,100

@@ -1,3 +1,5 @@
+#include "support/fbx.hpp"
+
 #include <numbers>
 
 #include <fmt/core.h>
@@ -17,24 +19,7 @@ using testing::HasSubstr;
 
 /// In centimetres, with z up. In the take, from 1 s to 3 s, the arm turns 90 degrees about z.
 std::string fbx_of_an_arm(const std::string& properties, const std::string& hand = "hand") {
-  return R"(; FBX 7.4.0 project file
-FBXHeaderExtension:  {
-  FBXHeaderVersion: 1003
-  FBXVersion: 7400
-}
-GlobalSettings:  {
-  Version: 1000
-  Properties70:  {
-    P: "UpAxis", "int", "Integer", "",2
-    P: "UpAxisSign", "int", "Integer", "",1
-    P: "FrontAxis", "int", "Integer", "",1
-    P: "FrontAxisSign", "int", "Integer", "",-1
-    P: "CoordAxis", "int", "Integer", "",0
-    P: "CoordAxisSign", "int", "Integer", "",1
-    P: "UnitScaleFactor", "double", "Number", "",1
-  }
-}
-Objects:  {
+  return fbx_header() + R"(Objects:  {
   Model: 1, "Model::arm", "LimbNode" {
     Version: 232
     Properties70:  {
