@@ -161,19 +161,18 @@ Vec3 muzzle_of(const TickContext& ctx, const Unit& unit, const Shot& shot, Angle
 
 Vec3 direction_to_hit(const TickContext& ctx, const ProjectileType& type, const Vec3& from, const Vec3& to) {
   const Vec3 offset = to - from;
-  const Fixed across = length(flat(offset));
   const Fixed gravity = type.gravity * ctx.definitions.tick_rate;
-  if (type.kind != ProjectileKind::missile || gravity == zero || across < millimetres(1) ||
-      type.speed < millimetres(100))
-    return normalized(offset);
+  const bool is_lobbed = type.kind == ProjectileKind::missile && gravity != zero && type.speed >= millimetres(100);
+  const Fixed across = is_lobbed ? length(flat(offset)) : zero;
+  if (across < millimetres(1)) return normalized(offset);
   const Vec3 ahead = flat(offset) / across;
-  const Vec3 longest = normalized(ahead + Vec3{.y = one});
+  const auto longest = [&] { return normalized(ahead + Vec3{.y = one}); };
   // Far out of range, the terms below would overflow.
-  if (product(gravity, across + abs(offset.y)) > product(type.speed, type.speed) * 64) return longest;
+  if (product(gravity, across + abs(offset.y)) > product(type.speed, type.speed) * 64) return longest();
   const Fixed bend = gravity / (type.speed * type.speed);
   const Fixed climb = bend * across * across + offset.y * 2;
   const Fixed spare = one - bend * climb;
-  if (spare < zero) return longest;
+  if (spare < zero) return longest();
   return normalized(ahead * (across * (one + root(product(spare, one)))) + Vec3{.y = climb});
 }
 

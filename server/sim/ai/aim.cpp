@@ -53,13 +53,15 @@ Vec3 AiController::muzzle_for(const Skill& skill, const Vec3& point) const {
 /// How far its target will have gone when a shot that is released on this tick gets there.
 Vec3 AiController::lead_for(const Skill& skill) const {
   if (drift_ == Vec3{} || skill.shots.empty()) return {};
+  if (last_lead_.first == &skill) return last_lead_.second;
   const Shot& shot = skill.shots.front();
   const ProjectileType& type = ctx_.definitions.projectiles[shot.projectile];
   const int tick_rate = ctx_.definitions.tick_rate;
   const Vec3 chest = chest_of(ctx_, *target_);
+  const Vec3 own_chest = chest_of(ctx_, unit_);
   Vec3 lead;
   for (int i = 0; i < 3; ++i) {
-    const Vec3 from = shot.origin == ShotOrigin::point ? target_->position + lead + shot.offset : chest_of(ctx_, unit_);
+    const Vec3 from = shot.origin == ShotOrigin::point ? target_->position + lead + shot.offset : own_chest;
     const Fixed ticks = flight_time(ctx_, type, from, chest + lead) * tick_rate + Fixed::whole(type.delay) + one / 2;
     lead = drift_ * std::min(ticks, longest_flight * tick_rate);
   }
@@ -70,6 +72,7 @@ Vec3 AiController::lead_for(const Skill& skill) const {
         ctx_.collision.footing_under(in_reach(target_->position + lead), {}, most / 2) - target_->position.y;
     if (abs(rise) <= most) lead.y = rise;
   }
+  last_lead_ = {&skill, lead};
   return lead;
 }
 
@@ -91,8 +94,13 @@ bool AiController::is_shot_clear(const Skill& skill, const Vec3& point) const {
   return true;
 }
 
-/// The chest of its target, or else whichever end of that shows. Nothing if walls would stop the skill.
 std::optional<Vec3> AiController::aim_point(const Skill& skill) const {
+  if (last_aim_point_.first != &skill) last_aim_point_ = {&skill, find_aim_point(skill)};
+  return last_aim_point_.second;
+}
+
+/// The chest of its target, or else whichever end of that shows. Nothing if walls would stop the skill.
+std::optional<Vec3> AiController::find_aim_point(const Skill& skill) const {
   const bool is_by_input = skill.targeting >= Targeting::aim && skill.targeting <= Targeting::point;
   const Vec3 feet = in_reach(target_->position + (is_by_input ? lead_for(skill) : Vec3{}));
   const Fixed height = ctx_.body_of(*target_).height;

@@ -114,7 +114,7 @@ bool AiController::try_attack(bool needs_facing) {
       const State& state = ctx_.definitions.states[*row.target];
       const Skill& skill = ctx_.definitions.skills[skill_in(unit_, state.slot)->skill];
       if (is_in_range(state, *range) && can_take(ctx_, unit_, machine, row) && is_in_line(state, skill, needs_facing) &&
-          is_safe(rotated(state.root_motion, rotation(input_.aim_yaw))) && (state.reach > zero || may_shoot(skill)))
+          is_safe(state, input_.aim_yaw) && (state.reach > zero || may_shoot(skill)))
         choices |= 1U << row.trigger.subject;
     }
   }

@@ -74,6 +74,7 @@ class AiController {
   Vec3 muzzle_for(const Skill& skill, const Vec3& point) const;
   bool is_shot_clear(const Skill& skill, const Vec3& point) const;
   std::optional<Vec3> aim_point(const Skill& skill) const;
+  std::optional<Vec3> find_aim_point(const Skill& skill) const;
   const Unit* ally_in_line(const Skill& skill, const Vec3& point) const;
   bool may_shoot(const Skill& skill);
   void take_aim();
@@ -93,6 +94,10 @@ class AiController {
   void steer(const Vec3& direction, Fixed pace);
   Vec3 round_bystanders(const Vec3& direction);
   bool is_safe(const Vec3& way) const;
+  /// To go through `state` while it faces that way.
+  bool is_safe(const State& state, Angle yaw) const {
+    return !ctx_.arena.is_deadly() || is_safe(rotated(state.root_motion, rotation(yaw)));
+  }
   bool can_strike_from_here() const;
   void head_for(const Vec3& goal, Fixed pace);
   bool is_at(const Vec3& place) const;
@@ -138,6 +143,9 @@ class AiController {
   Angle wanted_yaw_;
   bool is_shot_walled_ = false;         ///< An attack that it would have made has been ruled out for that.
   const Unit* ally_in_line_ = nullptr;  ///< Likewise.
+  // It weighs one skill several times in a tick, so the last answers of `lead_for` and `aim_point` are kept.
+  mutable std::pair<const Skill*, Vec3> last_lead_;
+  mutable std::pair<const Skill*, std::optional<Vec3>> last_aim_point_;
 };
 
 /// Tells one entry to a state from every other of the same unit.

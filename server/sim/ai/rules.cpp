@@ -50,7 +50,7 @@ bool AiController::can_press(Buttons button) {
   const Transition* row = ctx_.is_frozen(unit_) ? nullptr : row_for(button);
   if (row == nullptr || !row->target) return false;
   const State& state = ctx_.definitions.states[*row->target];
-  if (!is_safe(rotated(state.root_motion, rotation(unit_.yaw)))) return false;
+  if (!is_safe(state, unit_.yaw)) return false;
   const SlottedSkill* slotted = skill_in(unit_, state.slot);
   const Skill& skill = ctx_.definitions.skills[slotted == nullptr ? SkillIndex::none : slotted->skill];
   return sim::reach_of(state, skill) == zero || (ai_.unseen == 0 && is_allowed(AiPermission::attack) &&

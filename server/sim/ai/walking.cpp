@@ -89,7 +89,8 @@ void AiController::steer(const Vec3& direction, Fixed pace) {
 
 /// It will not step to its death.
 void AiController::walk(const Vec3& direction, Fixed pace) {
-  if (is_safe(direction * (ctx_.body_of(unit_).radius / 2 + unit_.attributes().stride * pace * 2)))
+  if (!ctx_.arena.is_deadly() ||
+      is_safe(direction * (ctx_.body_of(unit_).radius / 2 + unit_.attributes().stride * pace * 2)))
     steer(direction, pace);
 }
 

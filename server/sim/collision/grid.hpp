@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #include "core/vec3.hpp"
@@ -31,6 +32,29 @@ class Grid {
   /// Calls `visit(place)` for each unit within `reach` of `centre` in the ground plane, and perhaps for some further.
   template <class Visit>
   void for_each_near(const Vec3& centre, Fixed reach, Visit visit) const {
+    for_each_entry(centre, reach, [&](std::size_t place, std::int64_t, std::int64_t) { visit(place); });
+  }
+
+  /// Likewise for those within `reach` of the line that goes `half` either way from `centre`.
+  template <class Visit>
+  void for_each_along(const Vec3& centre, const Vec3& half, Fixed reach, Visit visit) const {
+    const Fixed size = length(flat(half));
+    const std::int64_t x = wide(half.x);
+    const std::int64_t z = wide(half.z);
+    // The line's own rounding turns it by up to a step and a half at its ends.
+    const std::int64_t most = (wide(reach + slack_) + 5) * (wide(size) + 3);
+    for_each_entry(centre, size + reach, [&](std::size_t place, std::int64_t dx, std::int64_t dz) {
+      if (std::abs(dx * z - dz * x) <= most) visit(place);
+    });
+  }
+
+  /// Sets `places` to the units that have another within `reach` in the ground plane, and perhaps some that have not.
+  void find_crowded(Fixed reach, std::vector<std::uint32_t>& places) const;
+
+ private:
+  /// Calls `visit(place, dx, dz)`, with the unit's coarse offset from `centre`.
+  template <class Visit>
+  void for_each_entry(const Vec3& centre, Fixed reach, Visit visit) const {
     const std::int64_t x = wide(centre.x);
     const std::int64_t z = wide(centre.z);
     const std::int64_t range = wide(reach + slack_) + 2;
@@ -47,16 +71,12 @@ class Grid {
           const Entry& entry = entries_[at];
           const std::int64_t dx = entry.x - x;
           const std::int64_t dz = entry.z - z;
-          if (dx * dx + dz * dz <= (range + 1) * (range + 1)) visit(std::size_t{entry.place});
+          if (dx * dx + dz * dz <= (range + 1) * (range + 1)) visit(std::size_t{entry.place}, dx, dz);
         }
       }
     }
   }
 
-  /// Sets `places` to the units that have another within `reach` in the ground plane, and perhaps some that have not.
-  void find_crowded(Fixed reach, std::vector<std::uint32_t>& places) const;
-
- private:
   /// Positions are kept in 1/256 m, and a cell is 4 m wide: about one blade's reach.
   static constexpr int coarse_bits = 8;
   static constexpr int cell_bits = coarse_bits + 2;

@@ -27,4 +27,14 @@ void for_each_body_near(const TickContext& ctx, const Vec3& centre, Fixed reach,
   ctx.for_each_body_near(centre, reach + ctx.scratch.overhang + (rewind == 0 ? zero : pose_history_reach(ctx)), visit);
 }
 
+/// Likewise, for the bodies that have been within `reach` of the way from one place to another.
+template <class Visit>
+void for_each_body_along(const TickContext& ctx, const Vec3& from, const Vec3& to, Fixed reach, Ticks rewind,
+                         Visit visit) {
+  const Grid& grid = ctx.grid();
+  const Vec3 half = flat(to - from) * Fixed::ratio(1, 2);
+  reach += ctx.scratch.widest + ctx.scratch.overhang + (rewind == 0 ? zero : pose_history_reach(ctx));
+  grid.for_each_along(from + half, half, reach, [&](std::size_t place) { visit(ctx.world.units[place]); });
+}
+
 }  // namespace riposte::sim

@@ -37,9 +37,9 @@ Closest closest_points(const Box& box, const Pose& target) {
   return {back(closest.on_shape), back(closest.on_upright)};
 }
 
+/// `pose` is the arc's at `share`.
 template <class Axis>
-Closest closest_points(const Hitbox& hitbox, const Arc& arc, Fixed share, const Axis& target) {
-  const Pose pose = arc.pose(share);
+Closest closest_points(const Hitbox& hitbox, const Arc& arc, Fixed share, const Pose& pose, const Axis& target) {
   if (hitbox.shape != Shape::box)
     return closest_points(hitbox.shape == Shape::sphere ? Pose{pose.tip(), pose.direction, zero} : pose, target);
   const Vec3 edge = arc.edge(share);
@@ -65,11 +65,20 @@ void Swing::begin(const Hitbox& hitbox, const Track& track, const Clock& clock, 
   spine_ = to_capsule({{}, body.radius, body.height});
   facing_ = rotation(attacker.from_yaw);
   stretches_.clear();
+  opening_ = {};
 
   // If the clock stops inside the window, the blade holds its pose for the rest of the tick.
   for_each_stretch(track, clock, std::max(hitbox.window.opens(), clock.before),
                    std::min(hitbox.window.closes, clock.after), hitbox.window.span.contains(clock.after),
                    [&](const Stretch& stretch) { stretches_.push_back(stretch); });
+}
+
+inline Swing::Stance Swing::stance_at(const Arc& arc, Fixed share, Fixed moment, bool is_opening) const {
+  if (is_opening && opening_.arc == &arc && opening_.share == share && opening_.moment == moment) return opening_;
+  const Stance stance{&arc, share, moment, arc.pose(share),
+                      attacker_.turn == Angle{} ? facing_ : rotation(attacker_.from_yaw + attacker_.turn * moment)};
+  if (is_opening) opening_ = stance;
+  return stance;
 }
 
 /// The target is all within `radius` of the axis that `shape_at(moment, facing)` gives in the attacker's own space. In
@@ -86,10 +95,10 @@ std::optional<Impact> Swing::sweep(const Stretch& stretch, Fixed radius, Fixed d
       swung * (stretch.to_share - stretch.from_share) + carried * (stretch.to_moment - stretch.from_moment) + moved;
   const auto sample = [&](Fixed progress) {
     const Fixed moment = lerp(stretch.from_moment, stretch.to_moment, progress);
-    const Rotation facing =
-        attacker_.turn == Angle{} ? facing_ : rotation(attacker_.from_yaw + attacker_.turn * moment);
-    const Closest closest = closest_points(*hitbox_, *stretch.arc, lerp(stretch.from_share, stretch.to_share, progress),
-                                           shape_at(moment, facing));
+    const Fixed share = lerp(stretch.from_share, stretch.to_share, progress);
+    const Stance stance = stance_at(*stretch.arc, share, moment, progress == zero);
+    const Rotation& facing = stance.facing;
+    const Closest closest = closest_points(*hitbox_, *stretch.arc, share, stance.pose, shape_at(moment, facing));
     return Sample{moment, facing, closest,
                   length(closest.on_shape - closest.on_upright) - padding_of(*hitbox_) - radius};
   };

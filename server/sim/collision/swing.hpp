@@ -48,6 +48,16 @@ class Swing {
     Fixed gap;
   };
 
+  /// How the hitbox lies and the attacker faces at one moment, whatever the target.
+  struct Stance {
+    const Arc* arc = nullptr;
+    Fixed share;
+    Fixed moment;
+    Pose pose;
+    Rotation facing;
+  };
+
+  Stance stance_at(const Arc& arc, Fixed share, Fixed moment, bool is_opening) const;
   template <class ShapeAt>
   std::optional<Impact> sweep(const Stretch& stretch, Fixed radius, Fixed drift, Fixed moved,
                               const ShapeAt& shape_at) const;
@@ -59,6 +69,7 @@ class Swing {
   Path attacker_;
   Capsule spine_;    ///< The attacker's body, in its own space.
   Rotation facing_;  ///< At the start of the tick.
+  mutable Stance opening_;  ///< The last that a sweep began with, as the next target's is likely to.
 };
 
 }  // namespace riposte::sim

@@ -68,11 +68,13 @@ void add_as_attacker(DamageTotals& totals, const Unit& unit, const Unit& victim,
   totals.recoils_from_front = totals.recoils_from_front || is_in_front(unit, victim.position);
 }
 
-void add_as_victim(DamageTotals& totals, const Unit& unit, const Contact& contact, bool is_grab) {
+/// The unit faces `ahead`.
+void add_as_victim(DamageTotals& totals, const Unit& unit, const Vec3& ahead, const Contact& contact, bool is_grab) {
   const HitProperties& dealt = *contact.properties;
   const Vec3 offset = flat(unit.position - contact.origin);
-  const Vec3 away = offset == Vec3{} ? contact.thrust : normalized(offset);
-  const std::pair properties{contact.damage, is_in_front(unit, contact.origin)};
+  const bool moves = dealt.turns_victim || dealt.knockback != zero || dealt.guard_knockback != zero;
+  const Vec3 away = offset == Vec3{} || !moves ? contact.thrust : normalized(offset);
+  const std::pair properties{contact.damage, exact_dot(ahead, offset) < 0};
   totals.worst = std::max(totals.worst, properties);
   if (is_grab) return;
   if (contact.defence == Defence::none) {
@@ -118,11 +120,14 @@ Provocation provocation_of(const TickContext& ctx, std::span<const ContactRef> c
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
     return contact.victim == contact_ref.place ? contact.source.unit : ctx.world.units[contact.victim].id;
   };
-  const ContactRef& chief = *std::ranges::max_element(contact_refs, {}, [&](const ContactRef& contact_ref) {
+  ContactRef chief;
+  std::optional<std::tuple<bool, std::int64_t, std::int64_t, std::uint64_t>> most;
+  for (const ContactRef& contact_ref : contact_refs) {
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
-    return std::tuple{contact.victim == contact_ref.place, contact.damage, contact.force,
-                      ctx.world.tie_break(other_in(contact_ref))};
-  });
+    const std::tuple rank{contact.victim == contact_ref.place, contact.damage, contact.force,
+                          ctx.world.tie_break(other_in(contact_ref))};
+    if (!most || rank > *most) std::tie(chief, most) = std::tie(contact_ref, rank);
+  }
   const Contact& contact = ctx.scratch.contacts[chief.contact];
   return {other_in(chief), hit_of(contact, contact.force)};
 }
@@ -265,10 +270,14 @@ void wear_guard(const TickContext& ctx, std::span<const ContactRef> contact_refs
 void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact_refs) {
   Unit& unit = ctx.world.units[contact_refs.front().place];
   DamageTotals totals;
+  const Vec3 ahead = forward(unit.yaw);
   for (const ContactRef& contact_ref : contact_refs) {
+    // In a heap, a victim's contacts lie far apart.
+    if (constexpr std::ptrdiff_t far = 8; &contact_refs.back() - &contact_ref >= far)
+      prefetch(&ctx.scratch.contacts[(&contact_ref + far)->contact], sizeof(Contact));
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
     if (contact.victim == contact_ref.place) {
-      add_as_victim(totals, unit, contact, grabs(ctx, contact));
+      add_as_victim(totals, unit, ahead, contact, grabs(ctx, contact));
       ctx.scratch.damage_shares.push_back(
           {&contact.source, contact.damage, contact.crit, contact.posted, hit_of(contact, 0).part});
     } else {

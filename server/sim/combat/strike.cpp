@@ -11,6 +11,13 @@
 namespace riposte::sim {
 namespace {
 
+/// A heap makes tens of megabytes of contacts at once. Doubling would copy them all, and touch twice the memory.
+void push_contact(std::vector<Contact>& contacts, const Contact& contact) {
+  if (contacts.size() == contacts.capacity() && contacts.size() < max_touches)
+    contacts.reserve(std::min(max_touches, std::max<std::size_t>(16, contacts.size() * 8)));
+  contacts.push_back(contact);
+}
+
 /// One tick of the hitboxes that share a strike number. Moments are in ticks from the start of this one.
 class Strike {
  public:
@@ -24,9 +31,14 @@ class Strike {
     const std::size_t room = most - std::min(most, touched_.size());
     if (room == 0 && std::ranges::none_of(touched_, &HitRecord::is_ready)) return;
     ctx_.scratch.candidates.clear();
+    index_records();
+    int open = 0;
     for (const Hitbox& hitbox : hitboxes_) {
-      if (is_open(hitbox)) find_candidates(hitbox, room > 0);
+      if (!is_open(hitbox)) continue;
+      ++open;
+      find_candidates(hitbox, room > 0);
     }
+    if (open > 1) keep_first_of_each_victim();
     if (!ctx_.scratch.candidates.empty()) keep_first(room);
   }
 
@@ -45,6 +57,21 @@ class Strike {
     Source source = credited_to_driver(ctx_, source_of(attacker_, ctx_.definitions, machine_.use));
     if (ctx_.definitions.numbers_casts) source.cast = cast_of_swing(machine_);
     return source;
+  }
+
+  void index_records() const {
+    std::vector<std::uint32_t>& places = ctx_.scratch.record_places;
+    places.resize(ctx_.world.units.size());
+    for (std::uint32_t i = 0; i < touched_.size(); ++i) {
+      if (const Unit* victim = ctx_.world.find(touched_[i].victim)) places[ctx_.place_of(*victim)] = i;
+    }
+  }
+
+  /// Null if the strike has not touched that unit.
+  const HitRecord* record_of(const Unit& victim) const {
+    if (touched_.empty()) return nullptr;
+    const std::uint32_t place = ctx_.scratch.record_places[ctx_.place_of(victim)];
+    return place < touched_.size() && touched_[place].victim == victim.id ? &touched_[place] : nullptr;
   }
 
   void begin_swing(const Hitbox& hitbox) const {
@@ -87,52 +114,63 @@ class Strike {
     bool begun = false;
     const auto try_victim = [&](const Unit& victim) {
       if (&victim == &attacker_) return;
+      const HitRecord* record = record_of(victim);
+      const Fixed from = record != nullptr ? record->again_at : zero;
+      if (!(record != nullptr ? record->is_ready && is_open_at(hitbox, from) : has_room)) return;
       if (!bounds) bounds.emplace(hitbox, track_of(hitbox), clock_, path_);
       const Target target = target_of(ctx_, victim, rewind_);
       const UnitType& type = ctx_.type_of(victim);
       if (!bounds->may_touch({target.from, target.to, type.radius + type.overhang}) && !scratch.brute_force) return;
-      const auto record = std::ranges::lower_bound(touched_, victim.id, {}, &HitRecord::victim);
-      const bool is_repeat = record != touched_.end() && record->victim == victim.id;
-      const Fixed from = is_repeat ? record->again_at : zero;
-      if (!(is_repeat ? record->is_ready && is_open_at(hitbox, from) : has_room)) return;
       if (!is_target(ctx_, credited_to_driver(ctx_, {attacker_.id, attacker_.team}), victim)) return;
       if (!std::exchange(begun, true)) begin_swing(hitbox);
-      if (const auto touch = first_touch(hitbox, &*bounds, victim, target, from)) {
-        scratch.candidates.push_back({.victim = ctx_.place_of(victim),
-                                      .properties = &hitbox.properties,
-                                      .impact = touch->impact,
-                                      .part = touch->part,
-                                      .source = source(),
-                                      .origin = attacker_.position,
-                                      .thrust = forward(attacker_.yaw),
-                                      .hitbox = &hitbox,
-                                      .attacker = ctx_.place_of(attacker_),
-                                      .machine = &machine_,
-                                      .is_repeat = is_repeat});
-      }
+      if (const auto touch = first_touch(hitbox, &*bounds, victim, target, from))
+        scratch.candidates.push_back({ctx_.place_of(victim), record != nullptr, &hitbox, touch->part, touch->impact});
     };
     for_each_body_near(ctx_, attacker_.position, track_of(hitbox).reach + hitbox.radius + path_.ground_covered(),
                        rewind_, try_victim);
   }
 
-  /// Keeps each victim's first contact, for as many new victims as there is `room`.
+  void keep_first_of_each_victim() const {
+    std::vector<Candidate>& found = ctx_.scratch.candidates;
+    std::ranges::sort(found, {}, [](const Candidate& c) { return std::tuple{c.victim, c.impact.moment, c.hitbox}; });
+    found.erase(std::ranges::unique(found, {}, &Candidate::victim).begin(), found.end());
+  }
+
+  /// Makes contacts of the candidates, for as many new victims as there is `room`.
   void keep_first(std::size_t room) const {
-    std::vector<Contact>& found = ctx_.scratch.candidates;
-    std::ranges::sort(found, {}, [](const Contact& c) { return std::tuple{c.victim, c.impact.moment, c.hitbox}; });
-    found.erase(std::ranges::unique(found, {}, &Contact::victim).begin(), found.end());
-    std::ranges::sort(found, {}, [&](const Contact& c) {
-      return std::tuple{c.impact.moment, length_squared(ctx_.world.units[c.victim].position - attacker_.position),
-                        c.victim};
-    });
-    for (const Contact& contact : found) {
-      if (!contact.is_repeat && room == 0) continue;
-      if (!contact.is_repeat) --room;
-      if (contact.is_repeat || has_room_for_contact()) {
-        add_contacts(contact);
-      } else {
-        ctx_.count_overflow(Pool::touches);
-      }
+    Scratch& scratch = ctx_.scratch;
+    scratch.candidate_ranks.clear();
+    for (std::uint32_t i = 0; i < scratch.candidates.size(); ++i) {
+      const Candidate& found = scratch.candidates[i];
+      scratch.candidate_ranks.push_back({found.impact.moment, found.victim, i,
+                                         length_squared(ctx_.world.units[found.victim].position - attacker_.position)});
     }
+    std::sort(scratch.candidate_ranks.begin(), scratch.candidate_ranks.end());
+    Contact contact{.source = source(),
+                    .origin = attacker_.position,
+                    .thrust = forward(attacker_.yaw),
+                    .attacker = ctx_.place_of(attacker_),
+                    .machine = &machine_};
+    for (const CandidateRank& rank : scratch.candidate_ranks) {
+      const Candidate& found = scratch.candidates[rank.candidate];
+      if (!found.is_repeat && room == 0) continue;
+      if (!found.is_repeat) --room;
+      if (!found.is_repeat && !has_room_for_contact()) {
+        ctx_.count_overflow(Pool::touches);
+        continue;
+      }
+      contact.victim = found.victim;
+      contact.is_repeat = found.is_repeat;
+      set_touch(contact, *found.hitbox, {found.impact, found.part});
+      add_contacts(contact);
+    }
+  }
+
+  static void set_touch(Contact& contact, const Hitbox& hitbox, const Touch& touch) {
+    contact.properties = &hitbox.properties;
+    contact.impact = touch.impact;
+    contact.part = touch.part;
+    contact.hitbox = &hitbox;
   }
 
   bool has_room_for_contact() const {
@@ -140,11 +178,11 @@ class Strike {
   }
 
   /// Adds `contact`, and any more that an interval brings on its victim within this tick.
-  void add_contacts(Contact contact) const {
+  void add_contacts(Contact& contact) const {
     Fixed due;
     bool starts_freeze = true;
     do {
-      ctx_.scratch.contacts.push_back(contact);
+      push_contact(ctx_.scratch.contacts, contact);
       const Fixed interval = std::max(
           shortest_interval, interval_of(*contact.hitbox) + freeze_owed(contact, std::exchange(starts_freeze, false)));
       due = contact.hitbox->interval == zero ? zero : contact.impact.moment + interval;
@@ -188,10 +226,7 @@ class Strike {
       const auto touch = first_touch(hitbox, nullptr, victim, target, from);
       if (!touch || (found && touch->impact.moment >= contact.impact.moment)) continue;
       found = true;
-      contact.properties = &hitbox.properties;
-      contact.impact = touch->impact;
-      contact.part = touch->part;
-      contact.hitbox = &hitbox;
+      set_touch(contact, hitbox, *touch);
     }
     return found;
   }

@@ -66,7 +66,8 @@ Vec3 push_from(const TickContext& ctx, const Unit& unit, const Unit& other) {
   const bool other_is_held = exact_dot(ctx.scratch_of(other).barred, *normal) < 0;
   if (unit.is_immovable() != other.is_immovable()) return unit.is_immovable() ? Vec3{} : *normal * depth;
   if (ctx.is_frozen(other)) return *normal * depth;
-  if (is_held == other_is_held) return *normal * (depth * Fixed::ratio(other_mass, mass + other_mass));
+  if (is_held == other_is_held)
+    return *normal * (depth * (mass == other_mass ? one / 2 : Fixed::ratio(other_mass, mass + other_mass)));
   if (is_held) return {};
   unit_scratch.gives_way = true;
   return *normal * depth;

@@ -39,7 +39,18 @@ void begin_tick(const TickContext& ctx) {
   work.thinkers.clear();
   work.stopping.clear();
   for (Unit& unit : ctx.world.units) {
-    look_ahead(ctx.world, unit, &Unit::presses, [&](const Unit& next) { prefetch_other(ctx.world, next.lock); });
+    const auto ask = [](const Unit& next) {
+      prefetch(&next);
+      prefetch_between(next, &Unit::input, &Unit::respawn_in);
+      prefetch(&next.charging);
+      prefetch(&next.ai);
+    };
+    ask_ahead(ctx.world, unit, ask, [&](const Unit& next) {
+      const Unit* locked = likely_unit(ctx.world, next.lock);
+      if (locked == nullptr) return;
+      prefetch(locked);
+      prefetch(&locked->attributes().stealth);
+    });
     // Built in place: a copy would wait for each store to its source to land.
     new (&ctx.scratch_of(unit)) UnitScratch{
         .path = {unit.position, unit.position, unit.yaw, {}}, .pace = unit.pace(), .is_in_hit_stop = unit.freeze > 0};

@@ -156,7 +156,7 @@ void move(const TickContext& ctx) {
   if (!ctx.definitions.following_variables.empty() && !ctx.world.is_over) follow_variables(ctx);
   for (Unit& unit : ctx.units_at(ctx.scratch.work.crouchers)) take_height(ctx, unit);
   for (Unit& unit : ctx.world.units) {
-    look_ahead(ctx.world, unit, &Unit::freeze, [&](const Unit& next) { prefetch_other(ctx.world, next.lock); });
+    look_ahead(ctx.world, unit, &Unit::freeze, [&](const Unit& next) { prefetch(likely_unit(ctx.world, next.lock)); });
     if (ctx.is_frozen(unit)) continue;
     UnitScratch& unit_scratch = ctx.scratch_of(unit);
     unit_scratch.way = locomotion(ctx, unit);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "sim/attachments/attachments.hpp"
 #include "sim/combat/contacts.hpp"
@@ -24,6 +25,19 @@ void for_each_unit_involved(const TickContext& ctx, void (*visit)(const TickCont
   }
 }
 
+/// By unit, and then by contact. Where they outnumber the units, counting is far quicker than comparing.
+void sort_contact_refs(const TickContext& ctx) {
+  Scratch& scratch = ctx.scratch;
+  scratch.contact_refs = scratch.unsorted_refs;
+  if (scratch.contact_refs.size() < ctx.world.units.size()) return void(std::ranges::sort(scratch.contact_refs));
+  std::vector<std::uint32_t>& starts = scratch.contact_counts;
+  starts.assign(ctx.world.units.size() + 1, 0);
+  for (const ContactRef& contact_ref : scratch.unsorted_refs) ++starts[contact_ref.place + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const ContactRef& contact_ref : scratch.unsorted_refs)
+    scratch.contact_refs[starts[contact_ref.place]++] = contact_ref;
+}
+
 void apply_contacts(const TickContext& ctx) {
   std::vector<Contact>& contacts = ctx.scratch.contacts;
   if (ctx.is_predicted()) {
@@ -32,16 +46,17 @@ void apply_contacts(const TickContext& ctx) {
                   [&](const Contact& c) { return c.source.unit != own && ctx.world.units[c.victim].id != own; });
   }
   if (contacts.empty()) return;
-  std::vector<ContactRef>& contact_refs = ctx.scratch.contact_refs;
-  contact_refs.clear();
   ctx.scratch.varied_properties.clear();
+  if (std::vector<Event>& events = ctx.scratch.events; events.capacity() < events.size() + contacts.size())
+    events.reserve(2 * (events.size() + contacts.size()));
   reveal_changes(ctx);
+  ctx.scratch.unsorted_refs.clear();
   for (std::uint32_t i = 0; i < contacts.size(); ++i) {
     decide_hit_result(ctx, contacts[i]);
-    if (contacts[i].hitbox != nullptr) contact_refs.push_back({contacts[i].attacker, i});
-    contact_refs.push_back({contacts[i].victim, i});
+    if (contacts[i].hitbox != nullptr) ctx.scratch.unsorted_refs.push_back({contacts[i].attacker, i});
+    ctx.scratch.unsorted_refs.push_back({contacts[i].victim, i});
   }
-  std::ranges::sort(contact_refs);
+  sort_contact_refs(ctx);
   for_each_unit_involved(ctx, wear_guard);
   if (ctx.definitions.has_large_bodies) for_each_unit_involved(ctx, wear_parts);
   for_each_unit_involved(ctx, apply_reactions);

@@ -44,7 +44,11 @@ void spawn_units(const TickContext& ctx, const Commands& commands) {
   bool has_summoned = false;
   bool has_respawning = false;
   for (Unit& unit : world.units) {
-    look_ahead(world, unit, &Unit::charging, [](const Unit& next) {
+    const auto ask = [](const Unit& next) {
+      prefetch_up_to(next, &Unit::layers);
+      prefetch_between(next, &Unit::time, &Unit::statuses);
+    };
+    ask_ahead(world, unit, ask, [](const Unit& next) {
       prefetch(next.cooldowns.data());
       prefetch(next.resources.data());
     });

@@ -108,12 +108,12 @@ void find_path_hits(const TickContext& ctx, const Projectile& projectile, const 
   std::vector<PathHit>& path_hits = ctx.scratch.path_hits;
   path_hits.clear();
   const ProjectileType& type = type_of(ctx, projectile);
-  const Vec3 half = flat(to - from) * Fixed::ratio(1, 2);
   const Capsule way{from, to, type.radius};
-  for_each_body_near(ctx, from + half, length(half) + type.radius, projectile.rewind, [&](const Unit& unit) {
+  for_each_body_along(ctx, from, to, type.radius, projectile.rewind, [&](const Unit& unit) {
+    if (!affects(ctx, projectile, unit)) return;
     const PathSweep sweep(ctx, projectile, unit, way, starts, ends);
     const auto first = sweep.first_touch();
-    if (!first || !affects(ctx, projectile, unit)) return;
+    if (!first) return;
     PathHit hit{first->share, ctx.world.tie_break(unit.id), ctx.place_of(unit), lerp(starts, ends, first->share),
                 first->part};
     const Victim* known = find_victim(projectile, unit.id);

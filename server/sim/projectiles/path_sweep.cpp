@@ -1,5 +1,7 @@
 #include "sim/projectiles/path_sweep.hpp"
 
+#include <utility>
+
 #include "sim/collision/advancement.hpp"
 #include "sim/combat/open_windows.hpp"
 
@@ -78,9 +80,13 @@ std::optional<PathSweep::Touch> PathSweep::touch_on_hurtboxes(Fixed passed) cons
     const Fixed until =
         std::min(first ? first->share : one, starts_ == ends_ ? one : share_at(moving.stretch.to_moment));
     if (from > until) return;
+    // A hitscan, and an AI's look at where a missile is going, take no time, and so ask for one moment throughout.
+    std::optional<Fixed> posed_at;
+    Capsule posed;
     const auto share = advance(from, until, moving.travel(moment_at(from), moment_at(until)), [&](Fixed moment) {
+      if (std::exchange(posed_at, moment) == moment) return posed;
       const Pose pose = moving.pose_at(moment);
-      return Capsule{pose.base, pose.tip(), moving.radius};
+      return posed = {pose.base, pose.tip(), moving.radius};
     });
     if (share && (!first || *share < first->share)) first = Touch{*share, type_.is_area() ? nullptr : moving.part};
   });

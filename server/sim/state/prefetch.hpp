@@ -19,10 +19,17 @@ inline void prefetch(const void* from, std::size_t bytes = 1) {
   __asm__ volatile("");
 }
 
-/// From its start up to one of its members.
+/// From one of its members up to another.
+template <class First, class Last>
+void prefetch_between(const Unit& unit, First Unit::*first, Last Unit::*last) {
+  const std::uintptr_t from = reinterpret_cast<std::uintptr_t>(&(unit.*first)) & ~std::uintptr_t{63};
+  prefetch(reinterpret_cast<const char*>(&unit) + (from - reinterpret_cast<std::uintptr_t>(&unit)),
+           reinterpret_cast<std::uintptr_t>(&(unit.*last)) - from);
+}
+
 template <class Member>
 void prefetch_up_to(const Unit& unit, Member Unit::*member) {
-  prefetch(&unit, reinterpret_cast<std::uintptr_t>(&(unit.*member)) - reinterpret_cast<std::uintptr_t>(&unit));
+  prefetch_between(unit, &Unit::id, member);
 }
 
 inline void prefetch_layers(const Unit& unit) {
@@ -40,16 +47,26 @@ inline const Unit* likely_unit(const World& world, UnitId id) {
   return place < world.units.size() ? &world.units[place] : nullptr;
 }
 
-/// For a pass that has come to `unit`, and reads each unit's members up to `last`, its attributes and its layers.
-/// `follow` asks for whatever else those point to.
-template <class Member, class Follow>
-void look_ahead(const World& world, const Unit& unit, Member Unit::*last, Follow follow) {
+/// For a pass that has come to `unit`. `ask` asks for the members that it reads, and `follow` for what those point to.
+template <class Ask, class Follow>
+void ask_ahead(const World& world, const Unit& unit, Ask ask, Follow follow) {
   constexpr std::ptrdiff_t far = 8;
   if (!is_large(world) || &world.units.back() - &unit < far) return;
-  prefetch_up_to(*(&unit + far), last);
-  prefetch(&(&unit + far)->derived, sizeof(Attributes));
-  prefetch_layers(*(&unit + far / 2));
+  ask(*(&unit + far));
   follow(*(&unit + far / 2));
+}
+
+/// For a pass that reads each unit's members up to `last`, its attributes and its layers.
+template <class Member, class Follow>
+void look_ahead(const World& world, const Unit& unit, Member Unit::*last, Follow follow) {
+  const auto ask = [&](const Unit& next) {
+    prefetch_up_to(next, last);
+    prefetch(&next.derived, sizeof(Attributes));
+  };
+  ask_ahead(world, unit, ask, [&](const Unit& next) {
+    prefetch_layers(next);
+    follow(next);
+  });
 }
 
 template <class Member>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "core/event.hpp"
@@ -99,6 +100,27 @@ inline Hit hit_of(const Contact& contact, std::int64_t damage) {
   hit.part = contact.part == nullptr ? PartIndex::none : contact.part->part;
   return hit;
 }
+
+/// A body that a blade would touch, if its strike has room for another victim.
+struct Candidate {
+  std::uint32_t victim = 0;
+  bool is_repeat = false;
+  const Hitbox* hitbox = nullptr;
+  const Part* part = nullptr;
+  Impact impact;
+};
+
+/// A candidate's turn among those of its strike. The least comes first.
+struct CandidateRank {
+  Fixed moment;
+  std::uint32_t victim = 0;
+  std::uint32_t candidate = 0;
+  Wide distance_squared = 0;
+
+  friend bool operator<(const CandidateRank& a, const CandidateRank& b) {
+    return std::tie(a.moment.raw, a.distance_squared, a.victim) < std::tie(b.moment.raw, b.distance_squared, b.victim);
+  }
+};
 
 /// One unit's part in a contact.
 struct ContactRef {
@@ -326,9 +348,13 @@ struct Scratch {
   Pathfinder pathfinder;
   std::vector<Claim> attack_token_claims;
   std::vector<Claim> search_claims;
-  std::vector<Contact> candidates;
+  std::vector<Candidate> candidates;
+  std::vector<CandidateRank> candidate_ranks;
+  std::vector<std::uint32_t> record_places;  ///< By place: where in a strike's hit records that unit's may be.
   std::vector<Contact> contacts;
   std::vector<ContactRef> contact_refs;
+  std::vector<ContactRef> unsorted_refs;
+  std::vector<std::uint32_t> contact_counts;  ///< By place, for sorting those.
   std::vector<HitRecord> new_hit_records;
   std::vector<PendingCast> casts;
   std::vector<Carried> carried;  ///< All that hold, in order.

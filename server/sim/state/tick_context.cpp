@@ -26,7 +26,7 @@ void TickContext::rebuild_grid() const {
 }
 
 void TickContext::prefetch_near(const Vec3& centre, Fixed reach) const {
-  grid().for_each_near(centre, reach, [&](std::size_t place) { prefetch(&world.units[place], 128); });
+  grid().for_each_near(centre, reach, [&](std::size_t place) { prefetch(&world.units[place]); });
 }
 
 }  // namespace riposte::sim
