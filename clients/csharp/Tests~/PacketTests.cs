@@ -41,17 +41,20 @@ static class PacketTests
         Check.Equal(link.Take(Ping).Count, 2);
     }
 
-    public static void EachDatagramRepeatsTheUnacknowledgedFrames()
+    public static void EachDatagramRepeatsTheLastThreeFramesUnlessTheyAreAcknowledged()
     {
         var link = new Link();
         link.Give(Pong);
         link.Run(0.1);
         link.Give(Message, Packed.Snapshot(36, frameAck: 34));
         link.Run(1 / 60.0);
-        Check.Equal(string.Join(" ", link.LastFrames().Select(frame => frame.Tick)), "35 36 37 38");
+        Check.Equal(string.Join(" ", link.LastFrames().Select(frame => frame.Tick)), "36 37 38");
+        link.Give(Message, Packed.Snapshot(37, frameAck: 37));
+        link.Run(1 / 60.0);
+        Check.Equal(string.Join(" ", link.LastFrames().Select(frame => frame.Tick)), "38 39");
     }
 
-    public static void Of120WaitingFramesOnlyThoseWithNoButtonAreDropped()
+    public static void APressIsRepeatedUntilItIsAcknowledged()
     {
         var link = new Link();
         link.Session.Controls.Tap(3);
@@ -61,10 +64,22 @@ static class PacketTests
             link.Give(Message, Packed.Snapshot(30 * i + 1));
             link.Run(0.5);
         }
+        Check.Equal(string.Join(" ", link.LastFrames().Select(frame => $"{frame.Tick}/{frame.Pressed}")),
+                    "32/8 269/0 270/0 271/0");
+    }
+
+    public static void Of120WaitingFramesTheOldestHandsItsPressesOn()
+    {
+        var link = new Link();
+        for (int tick = 0; tick < 130; tick++)
+        {
+            link.Give(Pong);
+            link.Give(Message, Packed.Snapshot(31 + tick));
+            link.Session.Controls.Tap(tick == 0 ? 3 : 0);
+            link.Run(1 / 60.0);
+        }
         List<SentInputs.Frame> frames = link.LastFrames();
-        Check.Equal(
-            $"{frames.Count} {frames[0].Tick}/{frames[0].Pressed} {frames[1].Tick} {frames.Last().Tick}",
-            "120 32/8 153 271");
+        Check.Equal($"{frames.Count} {frames[0].Tick}/{frames[0].Pressed} {frames[1].Pressed}", "120 42/9 1");
     }
 
     public static void TheNewestFramesAreLeftOutOfAFullDatagram()
