@@ -2,7 +2,6 @@
 #include <thread>
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include "bench/benchmarks.hpp"
 #include "bench/load.hpp"
@@ -58,12 +57,6 @@ std::string measure(Load& load, Table& table) {
 }  // namespace
 
 Table capacity() {
-  // Each bot has two sockets.
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-
   std::optional<OnCore> core(0);
   Load load(match::Transport::datagram);
   core.emplace(1);

@@ -28,6 +28,9 @@ void record_players(const std::filesystem::path& file) {
       return bot.think(self.session);
     };
   fake.run(match_seconds * 60);
+  const replay::Block ending = fake.match().close(fake.output);
+  fake.carry();
+  fake.blocks.push_back(ending);
   test::write_blocks(file, fake.blocks);
 }
 
@@ -49,7 +52,7 @@ Table verify() {
     const auto run = [&] { return succeed({"replay", "verify", folder / (name + ".rpl")}).cpu_seconds; };
     const double cpu = medians_of(7, {run}).front();
     table.push_back(
-        {name, std::to_string(match_seconds), fmt::format("{:.3f}", cpu), at_least(match_seconds / cpu, 2000)});
+        {name, std::to_string(match_seconds), fmt::format("{:.3f}", cpu), at_least(match_seconds / cpu, 2500)});
   }
   return table;
 }

@@ -1,9 +1,12 @@
 #include "bench/load.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "bench/measure.hpp"
 #include "support/host/http.hpp"
+#include "support/host/served_fight.hpp"
 
 namespace riposte::bench {
 namespace {
@@ -12,31 +15,52 @@ using net::Clock;
 using report::Json;
 
 constexpr const char* admin_key = "an admin key for a server that only the benchmarks use";
-constexpr std::size_t phases = 16;
-constexpr auto phase_time = Clock::duration(std::chrono::seconds(1)) / (60 * phases);
 
-Json seats() {
+Json request_for(const Lineup& lineup) {
   constexpr std::array heroes{"knight", "lancer", "mage", "archer", "gunner"};
-  Json seats = Json::array();
-  for (std::size_t i = 0; i < seats_per_match; ++i) {
-    seats.push_back(
-        {{"player", fmt::format("p{}", i)}, {"unit", heroes.at(i / 2)}, {"team", i % 2 + 1}, {"respawn", 3}});
+  const bool is_in_courtyard = lineup.units == seats_per_match;
+  const double half_side = 2 * std::sqrt(lineup.units);
+  test::Dice dice(1);
+  const auto somewhere = [&] { return dice.between<double>(-1000, 1000) * std::round(half_side) / 1000; };
+  Json request{{"seats", Json::array()}, {"bots", Json::array()}};
+  if (is_in_courtyard) request["arena"] = "courtyard";
+  for (std::size_t i = 0; i < lineup.units; ++i) {
+    Json unit{{"unit", heroes.at(i / 2 % heroes.size())}, {"team", i % 2 + 1}, {"respawn", 3}};
+    if (i < lineup.players) unit["player"] = fmt::format("p{}", i);
+    if (!is_in_courtyard) unit["position"] = {somewhere(), 0, somewhere()};
+    request[i < lineup.players ? "seats" : "bots"].push_back(unit);
   }
-  return seats;
+  return request;
+}
+
+std::vector<std::string> serve_arguments(int workers) {
+  std::vector<std::string> arguments{"serve", "--port",        "0",           "--admin-port",
+                                     "0",     "--no-practice", "--admin-key", admin_key};
+  if (workers > 0) arguments.insert(arguments.end(), {"--workers", std::to_string(workers)});
+  return arguments;
 }
 
 }  // namespace
 
-Load::Load(match::Transport transport)
+Load::Load(match::Transport transport, Lineup lineup, int workers)
     : transport_(transport),
-      server_({"serve", "--port", "0", "--admin-port", "0", "--no-practice", "--admin-key", admin_key}),
+      lineup_(lineup),
+      server_(serve_arguments(workers)),
       admin_port_(test::port_of(server_.await_word("http://"))),
       url_(net::parse_url(server_.await_word("ws://"), "ws").value_or(net::Url{})) {}
 
+void Load::fill(std::size_t count) {
+  while (matches() < count) {
+    require(add_match(), "the server is full");
+    // Matches do not all begin at one moment.
+    play(std::chrono::milliseconds(37));
+  }
+  play(warm_up);
+}
+
 bool Load::add_match() {
-  const test::Answer answer =
-      test::request(admin_port_, "POST /v1/matches", Json{{"arena", "courtyard"}, {"seats", seats()}}.dump(),
-                    fmt::format("Authorization: Bearer {}\r\n", admin_key));
+  const test::Answer answer = test::request(admin_port_, "POST /v1/matches", request_for(lineup_).dump(),
+                                            fmt::format("Authorization: Bearer {}\r\n", admin_key));
   if (answer.status == 503) return false;
   require(answer.status == 201, answer.body);
   const Json match = answer.json();
@@ -62,11 +86,12 @@ void Load::take_turn(Player& player, Counts& counts) {
     counts.snapshots += player.selector.take_packet(*packet, now) ? 1 : 0;
   counts.hits += static_cast<double>(std::ranges::count(session.take_events(), EventKind::hit, &Event::kind));
 
-  player.selector.send(player.bot.think(session), now);
+  player.selector.send(
+      lineup_.units > seats_per_match ? test::restless(player.bot, session) : player.bot.think(session), now);
   player.selector.keep_up(now);
   ++counts.inputs;
-  client::Outbox post = player.selector.take_outbox();
-  for (Bytes& message : post.stream) player.connection->send(std::move(message));
+  const client::Outbox post = player.selector.take_outbox();
+  for (const Bytes& message : post.stream) player.connection->send(message);
   for (const Bytes& packet : post.packets) player.udp->send(packet);
 }
 

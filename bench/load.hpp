@@ -12,6 +12,18 @@
 namespace riposte::bench {
 
 inline constexpr std::size_t seats_per_match = 10;
+/// Time for fights to begin, and for Node to compile what is hot.
+inline constexpr std::chrono::seconds warm_up{6};
+/// Clients take their turns at so many moments of each tick.
+inline constexpr std::size_t phases = 16;
+inline constexpr auto phase_time = net::Clock::duration(std::chrono::seconds(1)) / (60 * phases);
+
+/// Who is in a match. Ten players alone are in the courtyard, and any others are spread over an open floor, one for
+/// each 16 m2.
+struct Lineup {
+  std::size_t players = seats_per_match;
+  std::size_t units = players;  ///< Those past the players have an AI.
+};
 
 /// `riposte serve` on loopback, and bots that fight in its matches. The bots are the C++ client's sessions, all on this
 /// thread. Each sends 60 inputs a second, and their moments are spread over the tick. They cost the server what
@@ -24,14 +36,17 @@ class Load {
     double hits = 0;
   };
 
-  explicit Load(match::Transport transport);
+  /// With no number of `workers`, it has one for each core that it may use.
+  explicit Load(match::Transport transport, Lineup lineup = {}, int workers = 0);
 
-  /// Two of each built-in hero, in two teams in the courtyard. False if the server is full.
+  /// Of the built-in heroes in turn, in two teams. False if the server is full.
   bool add_match();
+  /// Adds matches until it has `count`, and plays until their fights have begun.
+  void fill(std::size_t count);
   /// It throws if a bot has lost its seat. After a second or more, each must be on its transport too.
   Counts play(std::chrono::milliseconds time);
 
-  std::size_t matches() const { return players_.size() / seats_per_match; }
+  std::size_t matches() const { return players_.size() / lineup_.players; }
   pid_t server() const { return server_.id(); }
   double metric(const std::string& name) const;
 
@@ -49,6 +64,7 @@ class Load {
   void take_turn(Player& player, Counts& counts);
 
   match::Transport transport_;
+  Lineup lineup_;
   test::Process server_;
   std::uint16_t admin_port_;
   net::Url url_;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include "bench/benchmarks.hpp"
 
@@ -28,9 +29,14 @@ constexpr std::array benchmarks{
     Benchmark{"sight", "Five players against five on a level, and what they are not sent", sight},
     Benchmark{"payload", "Bytes in a snapshot", payload},
     Benchmark{"fighting", "Bytes in a snapshot of the built-in heroes as they fight", fighting},
+    Benchmark{"wander", "500 objects that wander, as in unity-netcode-benchmark, in kB a second to one client", wander},
+    Benchmark{"upload", "What one of ten players sends, in kB a second", upload},
+    Benchmark{"serving", "A served tick with no sockets and no cipher, in us of CPU", serving},
     Benchmark{"latency", "What a player feels, by network and round trip", latency},
     Benchmark{"prediction", "The predictor's CPU time at 150 ms, among ten players", prediction},
     Benchmark{"hosting", "A server with 20 matches of 10 clients", hosting},
+    Benchmark{"workers", "The busiest thread of a server with 40 matches of 10 clients, as a share of a core", workers},
+    Benchmark{"admission", "What matches are planned to take, and what they take, as shares of a core", admission},
     Benchmark{"capacity", "Matches of 10 clients on UDP, with the server held to one core", capacity},
     Benchmark{"verify", "replay verify of ten heroes in the courtyard, on one core", verify},
     Benchmark{"balance", "balance, in seconds by the clock", balance},
@@ -55,6 +61,11 @@ int run(const std::vector<std::string_view>& names) {
     for (const Benchmark& benchmark : benchmarks) fmt::print(stderr, "  {:<12}{}\n", benchmark.name, benchmark.title);
     return 2;
   }
+  // Each bot has two sockets.
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
   int status = 0;
   for (const Benchmark& benchmark : benchmarks) {
     try {

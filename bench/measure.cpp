@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <filesystem>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -48,6 +49,16 @@ double kernel_seconds_used(pid_t process) {
   std::getline(status, field, ')');
   for (int i = 0; i < 13; ++i) status >> field;
   return std::stod(field) / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
+std::map<pid_t, double> thread_seconds_used(pid_t process) {
+  std::map<pid_t, double> seconds;
+  for (const auto& thread : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", process))) {
+    double nanoseconds = 0;
+    std::ifstream(thread.path() / "schedstat") >> nanoseconds;
+    seconds[std::stoi(thread.path().filename())] = nanoseconds / 1e9;
+  }
+  return seconds;
 }
 
 double resident_mib(pid_t process) {

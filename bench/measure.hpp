@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ double cpu_seconds_of(const std::function<void()>& work);
 double cpu_seconds_used(pid_t process);
 /// The kernel's part of that, as it samples it.
 double kernel_seconds_used(pid_t process);
+/// Of each of its threads, by their ids.
+std::map<pid_t, double> thread_seconds_used(pid_t process);
 double resident_mib(pid_t process);
 
 /// Runs each contender in turn, round after round, so that a slow spell of the machine falls on all alike. It gives the

@@ -139,7 +139,7 @@ Table growth() {
   const std::vector<double> costs =
       medians_of(rounds, {[&] { return riposte_cost(small); }, [&] { return riposte_cost(large); }});
   return {{"1,000 units", "10,000 units", "growth"},
-          {fmt::format("{:.0f}", costs[0]), fmt::format("{:.0f}", costs[1]), at_most(costs[1] / costs[0], 1.5)}};
+          {fmt::format("{:.0f}", costs[0]), fmt::format("{:.0f}", costs[1]), at_most(costs[1] / costs[0], 1.25)}};
 }
 
 Table parts() {

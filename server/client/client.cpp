@@ -74,7 +74,7 @@ class Client::Link {
 
   void send_by_stream(Bytes message) {
     if (!link_) return;
-    link_->connection->send(std::move(message));
+    link_->connection->send(message);
     flush(*link_);
   }
 
@@ -200,7 +200,7 @@ class Client::Link {
 
   void flush(ServerLink& link) {
     Outbox post = link.selector.take_outbox();
-    for (Bytes& message : post.stream) link.connection->send(std::move(message));
+    for (const Bytes& message : post.stream) link.connection->send(message);
     for (const Bytes& packet : post.packets) {
       if (link.udp) link.udp->send(packet);
     }

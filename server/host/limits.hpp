@@ -15,9 +15,6 @@ inline constexpr std::chrono::milliseconds sync_interval{500};
 /// Messages read from one WebSocket in a tick. A flood then fills its own mailbox, and takes no one else's time.
 inline constexpr std::size_t max_tick_messages = 32;
 
-/// How long a message may wait for the game port's thread, which takes them in batches to save wake-ups.
-inline constexpr std::chrono::milliseconds max_batch_wait{2};
-
 /// The share of a worker's time, planned or measured, at which it takes no more matches. The rest is for fights that
 /// flare up together.
 inline constexpr double max_worker_load = 0.7;

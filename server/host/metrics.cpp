@@ -45,7 +45,7 @@ Metrics::Metrics()
       overflows(counter(registry_, "overflows_total", "What the simulation's full pools had no room for.")),
       untested_sights(counter(registry_, "untested_sights_total",
                               "Enemies shown to a team because a tick had no time to test them.")),
-      load(gauge(registry_, "load", "The least busy worker's share of time, planned or measured.")),
+      load(gauge(registry_, "load", "The least busy worker's share of time, measured and to come.")),
       matches(gauge(registry_, "matches", "Matches that are on, apart from practice.")),
       clients(gauge(registry_, "clients", "Clients in a match, spectators included.")),
       resumed(counter(registry_, "matches_resumed_total", "Matches taken up from a journal or a save.")),

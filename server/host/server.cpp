@@ -75,7 +75,7 @@ class Server::Parts {
   }
 
   Result<> run() {
-    sockets_.run_in_batches(max_batch_wait);
+    sockets_.run();
     is_draining_ = true;
     drain_->cancel();
     watching_.cancel();
@@ -156,7 +156,8 @@ class Server::Parts {
       if (!opened) return opened;
       port = game_->port();
       if (!options_.udp) return opened;
-      opened = take(net::UdpPort::open(sockets_, options_.bind, port, [this] { metrics_.dropped_packets.Increment(); }),
+      opened = take(net::UdpPort::open(sockets_, options_.bind, port, static_cast<std::size_t>(workers_),
+                                       [this] { metrics_.dropped_packets.Increment(); }),
                     udp_, cannot_open("UDP", options_.bind, port));
       if (opened || options_.port != 0 || tries == free_port_tries) return opened;
     }
@@ -231,14 +232,12 @@ class Server::Parts {
   }
 
   void start() {
-    const double cores = cores_available();
-    const int workers = options_.workers > 0 ? options_.workers : static_cast<int>(std::ceil(cores));
     const bool has_practice = options_.practice.value_or(game_->is_loopback());
     recordings_ = std::make_unique<RecordingStore>(DataFolder::replays_in(options_.data), metrics_);
     result_writer_ = std::make_unique<ResultWriter>(*results_, *recordings_, metrics_, webhook_, commit_to_store());
     event_streams_ = std::make_unique<EventStreams>(*recordings_, *results_, failover_.get(), metrics_);
     address_.start(options_, *game_, *admin_);
-    registry_ = std::make_unique<MatchRegistry>(workers, cores, options_.max_matches,
+    registry_ = std::make_unique<MatchRegistry>(workers_, cores_, options_.max_matches,
                                                 Services{*recordings_, *result_writer_, metrics_});
     context_ = std::make_unique<ServerContext>(
         ServerContext{options_, credentials_.token_secret, packs_, *results_, *recordings_, *result_writer_, metrics_,
@@ -248,7 +247,7 @@ class Server::Parts {
     drain_ = std::make_unique<Drain>(*context_, sockets_);
     catch_signal();
     spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
-                 to_hex(packs_.current()->pack.hash()), options_.tick_rate, workers);
+                 to_hex(packs_.current()->pack.hash()), options_.tick_rate, workers_);
     log_warnings(*context_);
     resumer_ = resume_matches(*context_, has_practice, [this] {
       // Only now is it known which recordings are still needed.
@@ -368,6 +367,8 @@ class Server::Parts {
 
   // In order of dependence: each part is destroyed before those that it uses.
   Options options_;
+  double cores_ = cores_available();
+  int workers_ = options_.workers > 0 ? options_.workers : static_cast<int>(std::ceil(cores_));
   PackCache packs_;
   Metrics metrics_;
   std::mutex admission_;

@@ -9,6 +9,7 @@
 #include "match/limits.hpp"
 #include "match/snapshot_prioritizer.hpp"
 #include "replicate/owner_state.hpp"
+#include "sim/state/prefetch.hpp"
 #include "wire/packed/lists.hpp"
 
 namespace riposte::match {
@@ -33,7 +34,9 @@ struct ClientView::Draft {
   wire::BitWriter singles;  ///< The scoreboard and `own`.
   wire::BitWriter owner_state;
   std::array<std::vector<std::uint32_t>, 2> departures;
-  std::vector<DueRecord> due;
+  std::vector<DueRecord> due;  ///< The units first.
+  std::size_t due_units = 0;
+  std::vector<const DueRecord*> chosen;
 
   /// All but the events and the entries.
   std::size_t fixed_bits() const {
@@ -44,13 +47,31 @@ struct ClientView::Draft {
 
 Ticks ClientView::round_trip() const { return static_cast<Ticks>(std::ceil(round_trip_.value_or(0))); }
 
+void ClientView::prefetch(bool shows) const {
+  sim::prefetch(sent_.data(), sent_.size() * sizeof(Sent));
+  events_.prefetch();
+  if (!shows || sent_.empty()) return;
+  units_.prefetch();
+  things_.prefetch();
+  // The baseline, and the spare memory that the next snapshot will go in.
+  for (const Sent* each : {&sent_.front(), &sent_[std::min(kept_, sent_.size() - 1)]}) {
+    sim::prefetch(each->own.data(), each->own.size() * sizeof(std::int64_t));
+    sim::prefetch(each->owner_state.data(), each->owner_state.size() * sizeof(wire::OwnerValue));
+  }
+}
+
 Result<> ClientView::add_events(PackedEvents& events, const sim::World& world, const TeamSight* sight) {
   // One tick's events never count against it, since it has had no chance at them.
   if (events_.unacknowledged() >= max_unacknowledged_events) {
     return Error{fmt::format("{} events are unacknowledged", max_unacknowledged_events)};
   }
+  const bool sees_all = radius_ == 0 && sight == nullptr;
   for (std::size_t place = 0; place < events.events().size(); ++place) {
     const Event& event = events.events()[place];
+    if (sees_all && !is_private(event.kind)) {
+      events_.add(event.tick, events.pack(place));
+      continue;
+    }
     const std::optional<Event> told = team_ ? as_told_to_team(event, world, *team_, radius_, units_, sight)
                                             : as_told(event, world, unit_, radius_, units_, sight);
     if (told) events_.add(told->tick, events.pack(place, *told));
@@ -92,6 +113,7 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
   draft.due.clear();
   for (std::vector<std::uint32_t>& ids : draft.departures) ids.clear();
   units_.list_due(cache, sent.slot, draft.due, draft.departures[0]);
+  draft.due_units = draft.due.size();
   things_.list_due(cache, sent.slot, draft.due, draft.departures[1]);
 
   wire::SnapshotHeader header{epoch_, now, draft.back, part.waiting, std::nullopt, part.frame_ack, part.slack};
@@ -106,16 +128,7 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
   const bool by_datagram = transport_ == Transport::datagram && !reliable;
   const std::size_t budget = 8 * (by_datagram ? wire::max_datagram_message_bytes : max_stream_snapshot_bytes);
   if (by_datagram || reliable) events_.doubt_streamed();
-  const std::size_t fixed = draft.fixed_bits();
-  const std::size_t wanted = bits_of(draft.due, draft.back);
-  // The client may have a reliable snapshot's tick already, and would then pass over its events.
-  std::size_t event_bits = events_.due_bits(now);
-  if (reliable || (fixed + wanted + event_bits > budget && event_bits > budget / 4)) {
-    stream_events(now, output);
-    event_bits = events_.due_bits(now);
-  }
-  const std::size_t room = std::max(least_room_bits, budget - std::min(budget, fixed + event_bits));
-  if (wanted > room) prioritize(draft.due, draft.back, cache.world(), cache.world().find(unit_), room);
+  fit_to_packet(cache, draft, budget, reliable, output);
 
   events_.write_due(draft.out, now);
   sent.last_event = events_.sent();
@@ -126,7 +139,23 @@ void ClientView::show(SnapshotCache& cache, const OwnPart& part, int tick_rate, 
   draft.out.append(draft.owner_state.span());
   oldest_baseline_ = things_.oldest_baseline(units_.oldest_baseline(sent_.front().slot.tick));
   last_transport_ = by_datagram && draft.out.bit_count() <= budget ? Transport::datagram : Transport::stream;
-  output.send_packed(client_, draft.out.finish(), last_transport_);
+  output.send_packed(client_, draft.out.bytes(), last_transport_);
+}
+
+/// Chooses the records that go in `budget` bits, and sends the events ahead if they would crowd those out.
+void ClientView::fit_to_packet(SnapshotCache& cache, Draft& draft, std::size_t budget, bool reliable, Output& output) {
+  const Tick now = cache.world().tick;
+  const std::size_t fixed = draft.fixed_bits();
+  // After one that was cut, this is likely to be too, and no record is then written only to be measured.
+  const std::size_t wanted = was_cut_ ? budget + 1 : bits_of(draft.due, draft.back, cache, budget);
+  // The client may have a reliable snapshot's tick already, and would then pass over its events.
+  std::size_t event_bits = events_.due_bits(now);
+  if (reliable || (fixed + wanted + event_bits > budget && event_bits > budget / 4)) {
+    stream_events(now, output);
+    event_bits = events_.due_bits(now);
+  }
+  const std::size_t room = std::max(least_room_bits, budget - std::min(budget, fixed + event_bits));
+  was_cut_ = wanted > room && !prioritize(draft.due, draft.back, cache, cache.world().find(unit_), room);
 }
 
 ClientView::Sent& ClientView::start_snapshot(Tick now) {
@@ -147,8 +176,8 @@ ClientView::Sent& ClientView::start_snapshot(Tick now) {
 
 void ClientView::update_view(const SnapshotCache& cache, const TeamSight* sight) {
   if ((radius_ == 0 && sight == nullptr) || (unit_ == UnitId::none && !team_)) {
-    units_.update_view(cache.ring(), {});
-    things_.update_view(cache.ring(), {});
+    units_.see_all(cache.ring());
+    things_.see_all(cache.ring());
     return;
   }
   // A player whose unit is not in the world sees only the scoreboard.
@@ -182,15 +211,14 @@ void ClientView::write_own_part(const ViewRing& ring, const OwnPart& part, Sent&
   draft.singles.clear();
   wire::write_changes(draft.singles, board, view ? ring[*view].scoreboard : board.blank, 0, ring.newest().scoreboard);
   sent.own.clear();
-  draft.singles.flag(part.own.has_value());
-  if (part.own) {
+  if (draft.singles.flag(part.own != nullptr)) {
     wire::flatten(*part.own, sent.own);
     wire::write_changes(draft.singles, own, baseline.own.empty() ? own.blank : baseline.own, 0, sent.own);
   }
 
   draft.owner_state.clear();
   sent.owner_state.clear();
-  if (!draft.owner_state.flag(part.own && part.world != nullptr)) return;
+  if (!draft.owner_state.flag(part.own != nullptr && part.world != nullptr)) return;
   const replicate::InView in_view{[this](UnitId id) { return units_.has(number(id)); },
                                   [this](EntityId id) { return things_.has(number(id)); }};
   replicate::owner_state_of(*part.world, *part.definitions, *part.world->find(unit_), in_view, sent.owner_state);
@@ -199,20 +227,30 @@ void ClientView::write_own_part(const ViewRing& ring, const OwnPart& part, Sent&
 
 void ClientView::stream_events(Tick now, Output& output) {
   if (!events_.has_due()) return;
-  wire::BitWriter out;
+  thread_local wire::BitWriter out;
+  out.clear();
   wire::write_events_header(out, epoch_, now);
   events_.write_due(out, now);
   events_.mark_sent_reliably();
-  output.send_packed(client_, out.finish(), Transport::stream);
+  output.send_packed(client_, out.bytes(), Transport::stream);
 }
 
 void ClientView::write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft) {
-  const auto goes = [&](const DueRecord& record) { return record.list == list && record.is_chosen; };
+  const std::span<const DueRecord> all = draft.due;
+  const std::span<const DueRecord> due =
+      list == List::units ? all.first(draft.due_units) : all.subspan(draft.due_units);
   wire::ListWriter writer(draft.out, draft.back);
   writer.departures(draft.departures.at(number(list)));
-  writer.entries(static_cast<std::size_t>(std::ranges::count_if(draft.due, goes)));
-  for (const DueRecord& record : draft.due) {
-    if (!goes(record)) continue;
+  // With no branch, since no processor could predict which were chosen.
+  draft.chosen.resize(due.size());
+  std::size_t count = 0;
+  for (const DueRecord& record : due) {
+    draft.chosen[count] = &record;
+    count += record.is_chosen ? 1 : 0;
+  }
+  writer.entries(count);
+  for (const DueRecord* chosen : std::span(draft.chosen).first(count)) {
+    const DueRecord& record = *chosen;
     writer.entry(record.id, record.from);
     draft.out.append(cache.span(record.changes));
     feed.note_sent(record, slot);

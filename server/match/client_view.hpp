@@ -15,7 +15,7 @@ struct OwnPart {
   bool waiting = false;
   Tick frame_ack{};
   std::optional<wire::Slack> slack;
-  std::optional<wire::Own> own;
+  const wire::Own* own = nullptr;
   /// For a client that predicts: the world that `own` is of, and its tables.
   const sim::World* world = nullptr;
   const sim::Definitions* definitions = nullptr;
@@ -42,6 +42,9 @@ class ClientView {
   /// A tick's time has passed with no tick.
   void note_standstill() { ++stood_still_; }
 
+  /// Asks for the memory that a tick will need, and a snapshot too if it `shows` one.
+  void prefetch(bool shows) const;
+
   /// It takes those that are of interest. An error means that the client has fallen too far behind.
   Result<> add_events(PackedEvents& events, const sim::World& world, const TeamSight* sight);
 
@@ -66,6 +69,7 @@ class ClientView {
   Sent& start_snapshot(Tick now);
   void update_view(const SnapshotCache& cache, const TeamSight* sight);
   void write_own_part(const ViewRing& ring, const OwnPart& part, Sent& sent, Draft& draft);
+  void fit_to_packet(SnapshotCache& cache, Draft& draft, std::size_t budget, bool reliable, Output& output);
   void stream_events(Tick now, Output& output);
   static void write_list(RecordFeed& feed, List list, const SnapshotCache& cache, SnapshotSlot slot, Draft& draft);
 
@@ -76,6 +80,7 @@ class ClientView {
   std::optional<std::uint16_t> team_;
   Transport transport_ = Transport::stream;
   Transport last_transport_ = Transport::stream;  ///< Of the last snapshot.
+  bool was_cut_ = false;                          ///< That had no room for all that was due.
   Tick acknowledged_{};
   Tick last_tick_{};
   Tick oldest_baseline_{};

@@ -11,37 +11,38 @@ std::uint64_t age_of(Tick tick, Tick now) { return static_cast<std::uint64_t>(st
 
 void PackedEvents::start(std::span<const Event> events) {
   events_ = events;
-  known_.assign(events.size(), {});
+  known_.clear();
+  known_.resize(events.size());
   bits_.clear();
 }
 
-wire::BitSpan PackedEvents::pack(std::size_t place, const Event& told) {
-  Bits altered;
-  Bits& known = told == events_[place] ? known_[place] : altered;
-  if (known.count == 0) {
-    const wire::Layout& layout = wire::replicated_fields()[wire::RecordKind::event];
-    row_.clear();
-    wire::flatten(told, row_);
-    const std::size_t first_byte = bits_.align();
-    wire::write_changes(bits_, layout, layout.blank, 0, row_);
-    known = Bits::since(first_byte, bits_);
-  }
-  return known.in(bits_);
+Bits PackedEvents::write(const Event& event) {
+  const wire::Layout& layout = wire::replicated_fields()[wire::RecordKind::event];
+  row_.clear();
+  wire::flatten(event, row_);
+  const std::size_t first_byte = bits_.align();
+  wire::write_changes(bits_, layout, layout.blank, 0, row_);
+  return Bits::since(first_byte, bits_);
 }
 
 void EventFeed::add(Tick tick, wire::BitSpan packed) {
-  events_.push_back({tick, static_cast<std::uint32_t>(packed.count)});
-  packed_.insert(packed_.end(), packed.bytes, packed.bytes + events_.back().bytes());
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  const std::size_t bytes = (packed.count + 7) / 8;
+  const std::size_t first = std::exchange(packed_size_, packed_size_ + bytes);
+  events_.push_back({tick, static_cast<std::uint32_t>(packed.count), dropped_size_ + first});
+  if (packed_.size() < packed_size_ + word) packed_.resize(2 * (packed_size_ + word));
+  for (std::size_t at = 0; at < bytes; at += word) std::memcpy(&packed_[first + at], packed.bytes + at, word);
 }
 
 bool EventFeed::acknowledge(std::uint32_t number) {
   if (number > sent_) return false;
   if (number <= acknowledged_) return true;
   const auto end = events_.begin() + (number - std::exchange(acknowledged_, number));
-  std::size_t bytes = 0;
-  std::for_each(events_.begin(), end, [&](const Entry& entry) { bytes += entry.bytes(); });
+  const std::size_t bytes = end == events_.end() ? packed_size_ : end->start - dropped_size_;
+  dropped_size_ += bytes;
   events_.erase(events_.begin(), end);
-  packed_.erase(packed_.begin(), packed_.begin() + static_cast<std::ptrdiff_t>(bytes));
+  packed_size_ -= bytes;
+  std::memmove(packed_.data(), &packed_[bytes], packed_size_);
   return true;
 }
 
@@ -56,11 +57,9 @@ std::size_t EventFeed::due_bits(Tick now) const {
 void EventFeed::write_due(wire::BitWriter& out, Tick now) {
   out.number(acknowledged_ + first_due() + 1, wire::first_event_order);
   out.number(events_.size() - first_due(), wire::event_count_order);
-  const std::uint8_t* packed = packed_.data();
-  for (std::size_t place = 0; place < events_.size(); packed += events_[place++].bytes()) {
-    if (place < first_due()) continue;
-    out.number(age_of(events_[place].tick, now), wire::event_age_order);
-    out.append({packed, events_[place].bits});
+  for (const Entry& entry : std::span(events_).subspan(first_due())) {
+    out.number(age_of(entry.tick, now), wire::event_age_order);
+    out.append({&packed_[entry.start - dropped_size_], entry.bits});
   }
   sent_ = acknowledged_ + static_cast<std::uint32_t>(events_.size());
 }

@@ -11,10 +11,19 @@ class PackedEvents {
   void start(std::span<const Event> events);
   std::span<const Event> events() const { return events_; }
 
-  /// `told` is the event at `place`, as one client is told it. The bits last until the next call.
-  wire::BitSpan pack(std::size_t place, const Event& told);
+  // The bits last until the next call of either.
+  wire::BitSpan pack(std::size_t place) {
+    if (known_[place].count == 0) known_[place] = write(events_[place]);
+    return known_[place].in(bits_);
+  }
+  /// `told` is the event at `place`, as one client is told it.
+  wire::BitSpan pack(std::size_t place, const Event& told) {
+    return told == events_[place] ? pack(place) : write(told).in(bits_);
+  }
 
  private:
+  Bits write(const Event& event);
+
   std::span<const Event> events_;
   std::vector<Bits> known_;
   wire::BitWriter bits_;
@@ -26,6 +35,10 @@ class EventFeed {
  public:
   void add(Tick tick, wire::BitSpan packed);
   std::size_t unacknowledged() const { return events_.size(); }
+  void prefetch() const {
+    __builtin_prefetch(events_.data());
+    __builtin_prefetch(packed_.data());
+  }
 
   /// False if the client claims one that it was never sent.
   bool acknowledge(std::uint32_t number);
@@ -48,14 +61,15 @@ class EventFeed {
   struct Entry {
     Tick tick{};
     std::uint32_t bits = 0;
-
-    std::size_t bytes() const { return (bits + 7) / 8; }
+    std::size_t start = 0;  ///< Among all the bytes that it has ever had.
   };
 
   std::size_t first_due() const { return std::max({acknowledged_, sent_reliably_, streamed_}) - acknowledged_; }
 
   std::vector<Entry> events_;
-  Bytes packed_;  ///< Theirs in turn, each from a new byte.
+  Bytes packed_;  ///< Theirs in turn, each from a new byte; and past `packed_size_`, at least a word to spare.
+  std::size_t packed_size_ = 0;
+  std::size_t dropped_size_ = 0;  ///< Of the bytes that came before those.
   std::uint32_t acknowledged_ = 0;
   std::uint32_t sent_reliably_ = 0;
   std::uint32_t streamed_ = 0;

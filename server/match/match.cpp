@@ -196,6 +196,15 @@ void Match::prefetch() const {
   for (const auto& entry : clients_) sim::prefetch(&entry, sizeof(entry));
   for (const auto& entry : seats_) sim::prefetch(&entry, sizeof(entry));
   sim::prefetch_if_small(world_);
+  for (const auto& entry : seats_) entry.second.inputs.prefetch();
+  const bool shows = (world_.tick + 1 - Tick{}) % hosting_.snapshot_interval == 0;
+  recorder_.prefetch(world_.tick + 1);
+  visibility_.prefetch();
+  if (shows) views_.prefetch();
+  // In a crowd, they would have left the cache again by their turn.
+  constexpr std::size_t most_clients = 32;
+  if (clients_.size() > most_clients) return;
+  for (const auto& entry : clients_) entry.second.client_view.prefetch(shows);
 }
 
 Result<> Match::receive(ClientId client, const wire::Inputs& inputs, Transport transport) {
@@ -257,6 +266,7 @@ void Match::note_presence(SeatState& seat) {
 
 void Match::tick(Output& output) {
   ++periods_;
+  recorded_view_ = nullptr;
   wait_ = count_absences() ? 0 : std::max<std::int64_t>(0, wait_ - 1);
   if (!waits_for_players()) recorder_.set_in_lobby(false);
   if (!hosting_.is_practice) {
@@ -303,7 +313,7 @@ void Match::simulate(Output& output) {
     if (event.kind == EventKind::pause && !hosting_.is_practice) pause_ = static_cast<Ticks>(event.amount);
   }
   recorder_.set_pause(pause_);
-  recorder_.add(world_, commands_, events);
+  recorded_view_ = recorder_.add(world_, commands_, events);
   commands_.clear();
   share_events(events, output);
 }
@@ -400,7 +410,7 @@ void Match::show(bool reliable, Output& output) {
   if (std::ranges::none_of(clients_, is_behind)) return;
   if (has_new_audience_) update_visibility({}, output);
   const sim::Definitions& definitions = content_->definitions;
-  const wire::VisibleWorld* view = recorder_.view_at(world_.tick);
+  const wire::VisibleWorld* view = recorded_view_;
   if (thread_local wire::VisibleWorld unrecorded; view == nullptr) {
     replicate::view_of(world_, definitions, unrecorded);
     view = &unrecorded;
@@ -423,7 +433,9 @@ OwnPart Match::own_part(const AdmittedClient& client) {
   part.frame_ack = seat.inputs.received();
   part.slack = std::exchange(seat.slack, std::nullopt);
   if (const sim::Unit* unit = world_.find(seat.unit)) {
-    wire::Own& own = part.own.emplace(replicate::own_view_of(*unit, world_, content_->definitions));
+    thread_local wire::Own own;
+    own = replicate::own_view_of(*unit, world_, content_->definitions, std::move(own));
+    part.own = &own;
     own.frame_applied = seat.inputs.applied();
     own.frames_late = seat.inputs.misses();
   }
@@ -434,7 +446,10 @@ OwnPart Match::own_part(const AdmittedClient& client) {
   return part;
 }
 
-void Match::show_all(Output& output) { show(true, output); }
+void Match::show_all(Output& output) {
+  recorded_view_ = nullptr;
+  show(true, output);
+}
 
 void Match::dismiss_all(const wire::ServerMessage& last, Output& output) {
   while (!clients_.empty()) {
@@ -473,7 +488,10 @@ void Match::salvage(Output& output) {
 }
 
 void Match::pass_on_blocks(Output& output) {
-  for (replay::Block& block : recorder_.take_blocks()) output.blocks.push_back({id(), std::move(block)});
+  if (!recorder_.has_blocks()) return;
+  thread_local std::vector<replay::Block> ready;
+  ready = recorder_.take_blocks(std::move(ready));
+  for (replay::Block& block : ready) output.record(id(), std::move(block));
 }
 
 }  // namespace riposte::match

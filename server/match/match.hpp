@@ -179,6 +179,7 @@ class Match {
   const TeamSight* sight_of(const AdmittedClient& client) const;
   void share_events(std::span<const Event> events, Output& output);
   void show(bool reliable, Output& output);
+  /// It lasts until this thread next calls this.
   OwnPart own_part(const AdmittedClient& client);
 
   std::shared_ptr<const replay::Content> content_;
@@ -194,6 +195,7 @@ class Match {
   std::int64_t paused_for_ = 0;
   std::string ended_as_;
   RateLimit backend_messages_;
+  const wire::VisibleWorld* recorded_view_ = nullptr;  ///< It holds only until the call that ran its tick returns.
   ViewRing views_;
   Visibility visibility_{content_->definitions};
   bool has_new_audience_ = false;  ///< Since `visibility_` was updated.

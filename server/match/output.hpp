@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/checkpoint.hpp"
+#include "replay/format/buffer_pool.hpp"
 #include "wire/messages.hpp"
 #include "wire/packed/kinds.hpp"
 
@@ -62,19 +63,39 @@ struct Output {
   std::vector<FinishedMatch> finished_matches;
   std::int64_t overflows = 0;        ///< What full pools had no room for.
   std::int64_t untested_sights = 0;  ///< What was shown to players because there was no time to test it.
+  std::string spare_id;              ///< Only memory.
 
   void send(ClientId client, const wire::ServerMessage& message) {
     OutMessage out = message_for(client, message);
-    if (out.close_reason.empty()) return send_packed(client, std::move(out.message), Transport::stream);
+    if (out.close_reason.empty()) return send_packed(client, out.message, Transport::stream);
     messages.push_back(std::move(out));
   }
   /// For a message that is already encoded. A long one goes in parts.
-  void send_packed(ClientId client, Bytes message, Transport transport) {
-    if (message.size() <= wire::max_part_bytes) return messages.push_back({client, std::move(message), transport});
-    for (Bytes& part : wire::in_parts(std::move(message))) messages.push_back({client, std::move(part)});
+  void send_packed(ClientId client, ByteView message, Transport transport) {
+    if (message.size() <= wire::max_part_bytes)
+      return messages.push_back({client, replay::pooled_copy(message), transport});
+    for (Bytes& part : wire::in_parts({message.begin(), message.end()})) messages.push_back({client, std::move(part)});
   }
   void send_shared(ClientId client, replay::SharedParts parts) {
     messages.push_back({.client = client, .shared = std::move(parts)});
+  }
+  void record(const std::string& match, replay::Block block) {
+    blocks.push_back({std::exchange(spare_id, {}), std::move(block)});
+    blocks.back().match = match;
+  }
+
+  /// For when all has been done. It keeps the memory for the next tick.
+  void clear() {
+    for (OutMessage& out : messages) replay::recycle(std::move(out.message));
+    for (Recorded& recorded : blocks) {
+      replay::recycle(std::move(recorded.block.bytes));
+      spare_id = std::move(recorded.match);
+    }
+    messages.clear();
+    blocks.clear();
+    left_open.clear();
+    finished_matches.clear();
+    overflows = untested_sights = 0;
   }
 };
 

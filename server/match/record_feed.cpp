@@ -1,8 +1,14 @@
 #include "match/record_feed.hpp"
 
+#include <bit>
+
+#include "sim/state/prefetch.hpp"
+
 namespace riposte::match {
 
 bool RecordFeed::has(std::uint32_t id) const {
+  // Until one leaves, ids are places.
+  if (id - 1 < tracked_.size() && tracked_[id - 1].id == id) return tracked_[id - 1].left == Tick{};
   const auto found = std::ranges::lower_bound(tracked_, id, {}, &Tracked::id);
   return found != tracked_.end() && found->id == id && found->left == Tick{};
 }
@@ -12,7 +18,10 @@ void RecordFeed::update_view(const ViewRing& ring, const std::function<bool(std:
   const wire::Rows& rows = rows_of(ring.newest(), list_);
   thread_local std::vector<Tracked> next;
   next.clear();
+  saw_all_at_ = is_in_view ? Tick{} : now;
+  departures_ = 0;
   const auto leave = [&](const Tracked& record) {
+    ++departures_;
     next.push_back({.id = record.id, .left = record.left == Tick{} ? now : record.left});
   };
   auto old = tracked_.begin();
@@ -29,63 +38,67 @@ void RecordFeed::update_view(const ViewRing& ring, const std::function<bool(std:
     }
   }
   std::for_each(old, tracked_.end(), leave);
+  tracked_.reserve(std::bit_ceil(next.size()));
   tracked_ = next;
+}
+
+void RecordFeed::see_all(const ViewRing& ring) {
+  if (saw_all_at_ == Tick{} || saw_all_at_ < ring.ids_changed_at(list_)) update_view(ring, {});
 }
 
 void RecordFeed::list_due(SnapshotCache& cache, SnapshotSlot slot, std::vector<DueRecord>& due,
                           std::vector<std::uint32_t>& departures) {
   const ViewRing& ring = cache.ring();
+  const std::span<const SnapshotCache::Spot> spots = cache.spots(list_);
   for (std::uint32_t i = 0; i < tracked_.size(); ++i) {
     Tracked& record = tracked_[i];
     if (record.left != Tick{}) {
       departures.push_back(record.id);
       continue;
     }
-    DueRecord entry{.list = list_,
-                    .may_be_baseline = !slot.is_repeat || (record.exact & slot.bit) != 0,
-                    .id = record.id,
-                    .place = record.place,
-                    .tracked = i,
-                    .waited = static_cast<Ticks>(slot.tick - record.last_sent)};
+    const bool may_be_baseline = !slot.is_repeat || (record.exact & slot.bit) != 0;
+    const UnitId lock = spots[record.place].lock;
+    const bool hides_lock = lock != UnitId::none && !has(number(lock));
     record.exact &= ~slot.bit;
-    const UnitId lock = list_ == List::units ? cache.world().units[record.place].lock : UnitId::none;
-    if (lock != UnitId::none && !has(number(lock))) {
-      // What the client has of it is then in no view.
-      record.acknowledged = {};
-      record.exact = 0;
-      entry.may_be_baseline = false;
-      entry.changes = cache.without_lock(record.place);
-    } else if (record.acknowledged >= ring.changed_at(list_, record.place)) {
-      note_sent(entry, slot);
+    if (!hides_lock && record.acknowledged >= ring.changed_at(list_, record.place)) {
+      note_sent({.may_be_baseline = may_be_baseline, .tracked = i}, slot);
       continue;
-    } else {
-      const bool is_older = record.acknowledged != Tick{} && record.acknowledged < slot.tick;
-      const std::optional<std::size_t> baseline = is_older ? ring.place_of(record.acknowledged) : std::nullopt;
-      entry.from = baseline ? static_cast<std::uint32_t>(slot.tick - record.acknowledged) : 0;
-      entry.changes = cache.changes(list_, record.place, baseline);
     }
-    due.push_back(entry);
+    // Filled in place: a copy would wait for each store to its source to land.
+    DueRecord& entry = due.emplace_back();
+    entry.list = list_;
+    entry.may_be_baseline = may_be_baseline && !hides_lock;
+    entry.id = record.id;
+    entry.place = record.place;
+    entry.tracked = i;
+    entry.acknowledged = record.acknowledged;
+    entry.waited = static_cast<Ticks>(slot.tick - record.last_sent);
+    if (!hides_lock) continue;
+    // What the client has of it is then in no view.
+    record.acknowledged = {};
+    record.exact = 0;
+    entry.changes = cache.without_lock(record.place);
   }
-}
-
-void RecordFeed::note_sent(const DueRecord& record, SnapshotSlot slot) {
-  Tracked& tracked = tracked_[record.tracked];
-  tracked.last_sent = slot.tick;
-  if (record.may_be_baseline) tracked.exact |= slot.bit;
 }
 
 void RecordFeed::acknowledge(SnapshotSlot slot) {
-  std::erase_if(tracked_, [&](const Tracked& record) { return record.left != Tick{} && record.left <= slot.tick; });
-  for (Tracked& record : tracked_) {
-    if ((record.exact & slot.bit) != 0) record.acknowledged = slot.tick;
+  if (departures_ > 0) {
+    departures_ -= std::erase_if(
+        tracked_, [&](const Tracked& record) { return record.left != Tick{} && record.left <= slot.tick; });
   }
+  for (Tracked& record : tracked_)
+    record.acknowledged = (record.exact & slot.bit) != 0 ? slot.tick : record.acknowledged;
+}
+
+void RecordFeed::prefetch() const {
+  sim::prefetch(tracked_.data(), std::min<std::size_t>(tracked_.size(), 32) * sizeof(Tracked));
 }
 
 Tick RecordFeed::oldest_baseline(Tick newest) const {
-  for (const Tracked& record : tracked_) {
-    if (record.acknowledged != Tick{}) newest = std::min(newest, record.acknowledged);
-  }
-  return newest;
+  // Less one, a tick of 0 is the greatest.
+  std::uint32_t least = number(newest) - 1;
+  for (const Tracked& record : tracked_) least = std::min(least, number(record.acknowledged) - 1);
+  return Tick{least + 1};
 }
 
 }  // namespace riposte::match

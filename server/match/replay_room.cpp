@@ -224,7 +224,8 @@ void ReplayRoom::show(const replay::ReplayCursor& cursor, Output& output) {
     ReplayViewer& watcher = entry.second;
     if (is_shown(entry)) {
       watcher.told_of = watcher.inspected;
-      const OwnPart part{.waiting = !playback_.playing, .own = cursor.own_view(watcher.inspected)};
+      const std::optional<wire::Own> own = cursor.own_view(watcher.inspected);
+      const OwnPart part{.waiting = !playback_.playing, .own = own ? &*own : nullptr};
       watcher.client_view.show(cache, part, tick_rate(), false, output);
     }
     if (watcher.cursor == &cursor) oldest = std::min(oldest, watcher.client_view.oldest_baseline());

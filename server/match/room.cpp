@@ -62,6 +62,12 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
   const auto refuse = [&](std::string cause) {
     disconnect(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
   };
+  if (wire::packed_kind(message) == wire::PackedKind::inputs && message.size() <= wire::max_client_message_bytes) {
+    thread_local wire::Inputs inputs;
+    Result<> taken = wire::unpack_inputs(message, inputs);
+    if (taken) taken = match_->receive(client, inputs, transport);
+    return taken ? void() : refuse(taken.error().message);
+  }
   const auto decoded = wire::decode_client_message(message);
   if (!decoded) return refuse(decoded.error().message);
   if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
@@ -76,9 +82,7 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
     const Result<> taken = is_open() ? match_->receive(client, *custom, output) : Done{};
     return taken ? void() : refuse(taken.error().message);
   }
-  const auto* inputs = std::get_if<wire::Inputs>(&*decoded);
-  if (inputs == nullptr) return disconnect(client, wire::Goodbye{"left"}, output);
-  if (const auto taken = match_->receive(client, *inputs, transport); !taken) refuse(taken.error().message);
+  disconnect(client, wire::Goodbye{"left"}, output);
 }
 
 void Room::disconnect(ClientId client, const wire::ServerMessage& last, Output& output) {

@@ -6,6 +6,7 @@
 #include "core/packing.hpp"
 #include "match/limits.hpp"
 #include "sim/combat/senses.hpp"
+#include "sim/state/prefetch.hpp"
 #include "sim/state/variables.hpp"
 
 namespace riposte::match {
@@ -261,6 +262,21 @@ std::int64_t Visibility::update(const sim::World& world, std::span<const Event> 
     update.judge_things(sight);
   });
   return update.untested();
+}
+
+void Visibility::prefetch() const {
+  constexpr std::size_t most_units = 64;
+  if (anchors_.size() > most_units || !roaming_) return;
+  sim::prefetch(roaming_.get());
+  sim::prefetch(audience_.data());
+  sim::prefetch(anchors_.data(), anchors_.size() * sizeof(Anchor));
+  sim::prefetch(old_anchors_.data(), old_anchors_.size() * sizeof(Anchor));
+  sim::prefetch(old_tracked_.data());
+  for (const TeamSight& sight : teams_) {
+    sim::prefetch(sight.players_.data());
+    sim::prefetch(sight.units_.data(), sight.units_.size() * sizeof(TeamSight::Tracked));
+    sim::prefetch(sight.things_.data());
+  }
 }
 
 const TeamSight* Visibility::of(std::uint16_t team) const {

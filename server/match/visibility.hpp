@@ -58,6 +58,9 @@ class Visibility {
   /// whatever those were of is shown.
   std::int64_t update(const sim::World& world, std::span<const Event> events, Ticks lead);
 
+  /// Asks for the memory that an update will need, if that is little.
+  void prefetch() const;
+
   /// Null if nothing is kept from that team.
   const TeamSight* of(std::uint16_t team) const;
 

@@ -18,8 +18,8 @@ struct Stop {
   std::string reason;
 };
 
-/// A WebSocket that carries binary messages. It lives on its loop's thread, and trades bytes through two bounded
-/// mailboxes with one other, from which all of these may be called. It must not outlive its loop.
+/// A WebSocket that carries binary messages. Its loop looks after it, and one other thread, its owner, may call all of
+/// these. It must not outlive its loop.
 class Connection {
  public:
   Connection() = default;
@@ -28,11 +28,19 @@ class Connection {
   virtual ~Connection() = default;
 
   /// If the peer has stopped reading and the mailbox is full, the connection is dropped.
-  virtual void send(Message message) = 0;
+  virtual void send(Octets message) = 0;
   virtual void send_shared(const SharedMessages& messages) {
     for (const Message& message : *messages) send(message);
   }
-  virtual std::optional<Message> receive() = 0;
+  /// An owner that has ticks calls this on each, before it receives. A busy connection is then read by its owner, just
+  /// in time, and wakes no other thread.
+  virtual void poll() {}
+  /// False if there is none. It uses the memory of `message` again.
+  virtual bool receive_into(Message& message) = 0;
+  std::optional<Message> receive() {
+    Message message;
+    return receive_into(message) ? std::optional(std::move(message)) : std::nullopt;
+  }
   /// Once this is set, the messages that wait to be received are the last.
   virtual std::optional<Stop> stopped() const = 0;
   /// Sends what waits to be sent, then closes.

@@ -72,6 +72,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     request_ = {is_head_ ? "GET" : std::string(message.method_string()), std::string(message.target())};
     for (const auto& field : message) request_.headers.emplace_back(field.name_string(), field.value());
     if (service_->on_connection && request_.path() == "/" && boost::beast::websocket::is_upgrade(message)) {
+      if (std::optional<Response> refusal = refusal_of_upgrade(request_)) return respond(*std::move(refusal));
       return upgrade(std::move(stream_), request_, std::move(service_), std::move(pending_slot_));
     }
     if (service_->vet) {

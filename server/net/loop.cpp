@@ -1,7 +1,6 @@
 #include "net/loop.hpp"
 
 #include <csignal>
-#include <thread>
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
@@ -23,14 +22,6 @@ Loop::Loop() : state_(std::make_unique<State>()) {}
 Loop::~Loop() = default;
 
 void Loop::run() { state_->context.run(); }
-
-void Loop::run_in_batches(Clock::duration interval) {
-  while (state_->context.run_one() > 0) {
-    const Clock::time_point next = Clock::now() + interval;
-    poll();
-    std::this_thread::sleep_until(next);
-  }
-}
 
 void Loop::run_for(Clock::duration limit) {
   state_->context.restart();
@@ -61,15 +52,21 @@ asio::io_context& Loop::context() { return state_->context; }
 
 struct Timer::State {
   asio::steady_timer timer;
+  std::shared_ptr<std::function<void()>> work;
 };
 
 Timer::Timer(Loop& loop) : state_(std::make_unique<State>(State{asio::steady_timer(loop.context())})) {}
 Timer::~Timer() = default;
 
 void Timer::at(Clock::time_point deadline, std::function<void()> work) {
+  state_->work = std::make_shared<std::function<void()>>(std::move(work));
+  again_at(deadline);
+}
+
+void Timer::again_at(Clock::time_point deadline) {
   state_->timer.expires_at(deadline);
-  state_->timer.async_wait([work = std::move(work)](const boost::system::error_code& error) {
-    if (!error) work();
+  state_->timer.async_wait([work = state_->work](const boost::system::error_code& error) {
+    if (!error) (*work)();
   });
 }
 

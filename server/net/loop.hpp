@@ -22,9 +22,6 @@ class Loop {
 
   /// Until `stop`, or after `finish` until nothing is left to do.
   void run();
-  /// Likewise, but it begins on what is ready at most once in each `interval`. A wake-up costs more than a message
-  /// does, so a loop that is never long without one does better to take them in batches.
-  void run_in_batches(Clock::duration interval);
   /// As `run`, but for no longer than `limit`. It runs even if `stop` was called before.
   void run_for(Clock::duration limit);
   /// Does what is ready, without waiting.
@@ -57,6 +54,8 @@ class Timer {
 
   /// Replaces any earlier deadline.
   void at(Clock::time_point deadline, std::function<void()> work);
+  /// Likewise, with the last work that it was given. This allocates nothing.
+  void again_at(Clock::time_point deadline);
   /// Work that was already due may still run.
   void cancel();
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "net/limits.hpp"
@@ -12,6 +13,7 @@
 namespace riposte::net {
 
 using Message = std::vector<std::uint8_t>;
+using Octets = std::span<const std::uint8_t>;
 
 /// Messages that many connections send, and that are held once for all of them. There is at least one.
 using SharedMessages = std::shared_ptr<const std::vector<Message>>;

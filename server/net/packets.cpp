@@ -49,10 +49,10 @@ std::optional<std::uint64_t> id_of(Octets packet) {
 
 Sealer::Sealer(std::uint64_t id, const Key& key, End end) : id_(id), key_(key), end_(end) { start_sodium(); }
 
-Message Sealer::seal(PacketKind kind, Octets body) {
+Message Sealer::seal(PacketKind kind, Octets body, Message packet) {
   if (body.size() + packet_overhead_bytes > max_packet_bytes)
     throw std::logic_error("a message is too long for a packet");
-  Message packet(body.size() + packet_overhead_bytes);
+  packet.resize(body.size() + packet_overhead_bytes);
   const std::span<std::uint8_t> secret = std::span(packet).subspan(head_bytes, body.size() + 1);
   put_word(packet, id_);
   put_word(std::span(packet).subspan(word_bytes), ++sealed_);
@@ -69,7 +69,7 @@ std::optional<Sealer::Opened> Sealer::open(Octets packet) {
   const std::uint64_t number = word_at(packet.subspan(word_bytes));
   const bool is_newest = number > newest_;
   if (!is_newest && (newest_ - number >= window || opened_[newest_ - number])) return std::nullopt;
-  Message plain(packet.size() - packet_overhead_bytes + 1);
+  thread_local std::array<std::uint8_t, max_packet_bytes> plain;
   if (crypto_aead_chacha20poly1305_ietf_decrypt(plain.data(), nullptr, nullptr, &packet[head_bytes],
                                                 packet.size() - head_bytes, packet.data(), head_bytes,
                                                 nonce_of(end_ == End::client, number).data(), key_.data()) != 0) {
@@ -80,9 +80,7 @@ std::optional<Sealer::Opened> Sealer::open(Octets packet) {
     newest_ = number;
   }
   opened_.set(newest_ - number);
-  const PacketKind kind{plain.front()};
-  plain.erase(plain.begin());
-  return Opened{kind, std::move(plain), is_newest};
+  return Opened{PacketKind{plain.front()}, Octets(plain).subspan(1, packet.size() - packet_overhead_bytes), is_newest};
 }
 
 }  // namespace riposte::net

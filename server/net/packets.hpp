@@ -3,7 +3,6 @@
 #include <array>
 #include <bitset>
 #include <optional>
-#include <span>
 
 #include "net/mailbox.hpp"
 
@@ -12,7 +11,6 @@
 namespace riposte::net {
 
 using Key = std::array<std::uint8_t, 32>;
-using Octets = std::span<const std::uint8_t>;
 
 /// An id and a number in the clear, a kind, and the seal.
 inline constexpr std::size_t packet_overhead_bytes = 8 + 8 + 1 + 16;
@@ -32,14 +30,14 @@ class Sealer {
 
   struct Opened {
     PacketKind kind{};
-    Message body;
+    Octets body;  ///< It lasts until this thread next opens a packet.
     bool is_newest = false;
   };
 
   Sealer(std::uint64_t id, const Key& key, End end);
 
-  /// `body` must leave room within `max_packet_bytes`.
-  Message seal(PacketKind kind, Octets body);
+  /// `body` must leave room within `max_packet_bytes`. It uses the memory of `packet` again.
+  Message seal(PacketKind kind, Octets body, Message packet = {});
 
   /// Nothing if the other end did not seal it, or it has been opened before, or it is too old to tell.
   std::optional<Opened> open(Octets packet);

@@ -1,5 +1,7 @@
 #include "net/paths.hpp"
 
+#include <algorithm>
+
 #include <sodium.h>
 
 namespace riposte::net {
@@ -30,11 +32,13 @@ Message ServerPath::challenge_for(const Address& address) const {
   return challenge_bytes;
 }
 
-Received ServerPath::take(Octets packet, const Address& from) {
-  std::optional<Sealer::Opened> opened = sealer_.open(packet);
-  if (!opened) return {};
-  Received received{.is_genuine = true};
-  if (opened->kind == PacketKind::response && from != address_ && opened->body == challenge_for(from)) {
+Received ServerPath::take(Octets packet, const Address& from, Message spare) {
+  const std::optional<Sealer::Opened> opened = sealer_.open(packet);
+  spare.clear();
+  Received received{.is_genuine = opened.has_value(), .reply = std::move(spare)};
+  if (!opened) return received;
+  if (opened->kind == PacketKind::response && from != address_ &&
+      std::ranges::equal(opened->body, challenge_for(from))) {
     address_ = from;
     fill_randomly(challenge_key_);
   }
@@ -43,17 +47,17 @@ Received ServerPath::take(Octets packet, const Address& from) {
     if (opened->is_newest && opened->body.size() >= crypto_shorthash_BYTES)
       received.reply = sealer_.seal(PacketKind::challenge, challenge_for(from));
   } else if (opened->kind == PacketKind::ping || opened->kind == PacketKind::response) {
-    received.reply = sealer_.seal(PacketKind::pong, {});
+    received.reply = sealer_.seal(PacketKind::pong, {}, std::move(received.reply));
   }
-  if (opened->kind == PacketKind::message) received.message = std::move(opened->body);
+  if (opened->kind == PacketKind::message) received.message = opened->body;
   return received;
 }
 
 Received ClientPath::take(Octets packet, Clock::time_point now) {
-  std::optional<Sealer::Opened> opened = sealer_.open(packet);
+  const std::optional<Sealer::Opened> opened = sealer_.open(packet);
   if (!opened) return {};
   Received received{.is_genuine = true};
-  if (opened->kind == PacketKind::message) received.message = std::move(opened->body);
+  if (opened->kind == PacketKind::message) received.message = opened->body;
   if (opened->kind == PacketKind::challenge) received.reply = sealer_.seal(PacketKind::response, opened->body);
   if (opened->kind == PacketKind::pong) {
     last_pong_ = now;

@@ -16,8 +16,8 @@ using Address = std::string;
 /// What came of a packet.
 struct Received {
   bool is_genuine = false;
-  std::optional<Message> message;
-  Message reply;  ///< A packet to send back to where this came from, if it is not empty.
+  std::optional<Octets> message;  ///< It lasts until this thread next takes a packet.
+  Message reply;                  ///< A packet to send back to where this came from, if it is not empty.
 };
 
 /// A server sends nothing to an address until a fresh, sealed packet has come from it. It then sends only challenges,
@@ -26,8 +26,11 @@ class ServerPath {
  public:
   ServerPath(std::uint64_t id, const Key& key);
 
-  Received take(Octets packet, const Address& from);
-  Message seal(Octets message) { return sealer_.seal(PacketKind::message, message); }
+  // Each uses the memory of `spare` for the packet that it gives.
+  Received take(Octets packet, const Address& from, Message spare = {});
+  Message seal(Octets message, Message spare = {}) {
+    return sealer_.seal(PacketKind::message, message, std::move(spare));
+  }
 
   /// Empty until one has proved itself.
   const Address& address() const { return address_; }

@@ -125,6 +125,37 @@ void Stream::shake_hands_with(const std::string& host, const Ready& ready) {
   tls_->stream.async_handshake(ssl::stream_base::client, ready);
 }
 
+void Stream::detach_tls() {
+  if (tls_) SSL_set_bio(tls_->stream.native_handle(), BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+}
+
+bool Stream::encrypt(Octets plain, Message& out) {
+  SSL* session = tls_->stream.native_handle();
+  for (std::size_t taken = 0; !plain.empty(); plain = plain.subspan(taken)) {
+    if (SSL_write_ex(session, plain.data(), plain.size(), &taken) != 1) {
+      ERR_clear_error();
+      return false;
+    }
+    const std::size_t start = out.size();
+    out.resize(start + BIO_ctrl_pending(SSL_get_wbio(session)));
+    BIO_read(SSL_get_wbio(session), out.data() + start, static_cast<int>(out.size() - start));
+  }
+  return true;
+}
+
+bool Stream::decrypt(Octets received, Message& out) {
+  SSL* session = tls_->stream.native_handle();
+  // Whether a read has failed for good is told by this thread's queue of errors.
+  ERR_clear_error();
+  BIO_write(SSL_get_rbio(session), received.data(), static_cast<int>(received.size()));
+  std::array<std::uint8_t, record_bytes> plain;
+  for (std::size_t size = 0; SSL_read_ex(session, plain.data(), plain.size(), &size) == 1;)
+    out.insert(out.end(), plain.data(), plain.data() + size);
+  const bool goes_on = SSL_get_error(session, 0) == SSL_ERROR_WANT_READ;
+  ERR_clear_error();
+  return goes_on;
+}
+
 void Stream::read_secure(asio::mutable_buffer buffer, Moved done) {
   tls_->stream.async_read_some(buffer, std::move(done));
 }

@@ -36,6 +36,14 @@ class Stream {
   /// As a client, it finds the host, connects, and with TLS holds the certificate to the host's name.
   void connect(const Url& url, const Ready& ready);
 
+  // For a user that goes on to read and write the socket itself. Nothing may be under way.
+
+  bool is_secure() const { return tls_ != nullptr; }
+  /// From now on, TLS is only these two functions. Each adds to `out`, and gives false if the session is over.
+  void detach_tls();
+  bool encrypt(Octets plain, Message& out);
+  bool decrypt(Octets received, Message& out);
+
   template <class Buffers, class Handler>
   void async_read_some(const Buffers& buffers, Handler&& handler) {
     if (!tls_) return socket_->async_read_some(buffers, std::forward<Handler>(handler));

@@ -1,200 +1,239 @@
 #include "net/udp.hpp"
 
+#include <atomic>
+#include <deque>
 #include <mutex>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/udp.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "net/endpoints.hpp"
 #include "net/inbox.hpp"
+#include "net/udp_group.hpp"
 
 namespace riposte::net {
-
-/// Which of this host's addresses a packet came to, as the system's control message. A packet that is sent with it
-/// leaves from that address, as a client's firewall or NAT expects.
-struct LocalAddress {
-  alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(in6_pktinfo))> message{};
-  std::size_t size = 0;
-};
-
 namespace {
 
-namespace asio = boost::asio;
-using asio::ip::udp;
-using boost::system::error_code;
+using namespace std::chrono_literals;
 
-/// Packets read in one call. The loop's other sockets then have their turn.
-constexpr std::size_t packets_per_read = 64;
-/// What the system is asked to hold for the port: over a thousand packets.
-constexpr int socket_buffer_bytes = 4 << 20;
+/// The first byte of a channel's id is its socket's place.
+constexpr std::size_t most_sockets = 256;
 
-/// One byte more than a packet may have, to tell one that is too long.
-using Buffer = std::array<std::uint8_t, max_packet_bytes + 1>;
+/// Matches that tick on one wake-up share one read, unless they take longer than this.
+constexpr Clock::duration fresh_time = 1ms;
 
-/// Leaves out the interface that the packet came in by, since the route back may be another.
-LocalAddress local_address_of(const msghdr& received) {
-  LocalAddress local{.size = received.msg_controllen};
-  std::memcpy(local.message.data(), received.msg_control, local.size);
-  const bool is_v6 = local.size == CMSG_SPACE(sizeof(in6_pktinfo));
-  const std::size_t interface_at = is_v6 ? offsetof(in6_pktinfo, ipi6_ifindex) : offsetof(in_pktinfo, ipi_ifindex);
-  std::memset(&local.message.at(CMSG_LEN(interface_at)), 0, sizeof(int));
-  return local;
-}
+/// The loop's own reads are this far apart: further, the fewer packets come.
+constexpr Clock::duration shortest_sweep = 1ms;
+constexpr Clock::duration longest_sweep = 100ms;
 
-/// Straight to the system, which unlike an Asio socket may be called from any thread. A failure is a lost packet.
-void send_packet(udp::socket& socket, Message packet, const Address& to, LocalAddress from) {
-  auto endpoint = endpoint_of<udp>(to);
-  iovec part{packet.data(), packet.size()};
-  const msghdr head{endpoint.data(), static_cast<socklen_t>(endpoint.size()), &part, 1, from.message.data(), from.size};
-  ::sendmsg(socket.native_handle(), &head, MSG_DONTWAIT);
+/// The memory of the packet that this thread is sending.
+Message& spare_packet() {
+  thread_local Message spare;
+  return spare;
 }
 
 }  // namespace
 
 class UdpPort::Hub : public std::enable_shared_from_this<Hub> {
  public:
-  Hub(asio::io_context& context, const udp::endpoint& endpoint, std::function<void()> on_drop)
-      : socket(context, endpoint), on_drop_(std::move(on_drop)) {
-    socket.non_blocking(true);
-    error_code ignored;
-    socket.set_option(udp::socket::receive_buffer_size(socket_buffer_bytes), ignored);
-    socket.set_option(udp::socket::send_buffer_size(socket_buffer_bytes), ignored);
-    const int on = 1;
-    const bool is_v6 = endpoint.address().is_v6();
-    ::setsockopt(socket.native_handle(), is_v6 ? IPPROTO_IPV6 : IPPROTO_IP, is_v6 ? IPV6_RECVPKTINFO : IP_PKTINFO, &on,
-                 sizeof(on));
+  /// A socket, and the channels whose packets are steered to it.
+  struct Shard {
+    explicit Shard(std::unique_ptr<GroupSocket> opened) : socket(std::move(opened)), room(socket->room()) {}
+
+    std::unique_ptr<GroupSocket> socket;
+    std::size_t room;
+    std::atomic<Clock::time_point> read_at;
+    std::atomic<std::size_t> packets = 0;  ///< Since the loop last looked.
+    std::mutex reading;                    ///< It keeps a client's packets in order.
+    std::mutex mutex;                      ///< For the channels, and all that is in them.
+    boost::unordered_flat_map<std::uint64_t, Channel*> channels;
+  };
+
+  Hub(Loop& loop, std::vector<std::unique_ptr<GroupSocket>> sockets, std::function<void()> on_drop)
+      : on_drop_(std::move(on_drop)), sweeping_(std::in_place, loop) {
+    for (std::unique_ptr<GroupSocket>& socket : sockets) shards_.emplace_back(std::move(socket));
   }
 
-  void listen() {
-    if (is_closed_) return;
-    socket.async_wait(udp::socket::wait_read, [self = shared_from_this()](const error_code&) { self->read(); });
-  }
+  std::size_t size() const { return shards_.size(); }
+  Shard& shard_of(std::uint64_t id) { return shards_[(id & 0xFF) % shards_.size()]; }
 
-  /// The socket stays open, since channels may still send.
+  /// Reads all that the socket has, or under a flood as much as it can hold.
+  void read(Shard& shard, Clock::time_point now);
+
+  /// Has the loop read what no tick has, soon enough that no socket is more than a quarter full.
+  void sweep_later(Clock::duration interval);
+
+  /// The sockets stay open, since channels may still send.
   void close() {
     is_closed_ = true;
-    error_code ignored;
-    socket.cancel(ignored);
+    sweeping_.reset();
   }
 
-  udp::socket socket;
-  std::mutex mutex;
-  boost::unordered_flat_map<std::uint64_t, std::weak_ptr<Channel>> channels;
-
  private:
-  void read();
-  std::shared_ptr<Channel> channel_for(Octets packet);
+  void take(Shard& shard, const PacketBatch& batch);
 
+  std::deque<Shard> shards_;
   std::function<void()> on_drop_;
-  std::array<Buffer, packets_per_read> buffers_{};
-  std::array<sockaddr_in6, packets_per_read> senders_{};  ///< Room for either kind.
-  std::array<LocalAddress, packets_per_read> receivers_{};
-  Address from_;
-  bool is_closed_ = false;
+  std::atomic<bool> is_closed_ = false;
+  std::optional<Timer> sweeping_;
 };
 
 class UdpPort::Channel final : public UdpChannel {
  public:
   Channel(std::shared_ptr<Hub> hub, std::uint64_t id, const Key& key)
-      : hub_(std::move(hub)), id_(id), key_(key), path_(id, key) {}
+      : heard_on_(&hub->shard_of(id)),
+        shard_(hub->shard_of(id)),
+        path_(id, key),
+        hub_(std::move(hub)),
+        id_(id),
+        key_(key) {}
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
   ~Channel() override {
-    const std::scoped_lock lock(hub_->mutex);
-    hub_->channels.erase(id_);
+    const std::scoped_lock lock(shard_.mutex);
+    shard_.channels.erase(id_);
   }
 
   std::uint64_t id() const override { return id_; }
   const Key& key() const override { return key_; }
 
   bool send(Octets message) override {
-    const std::scoped_lock lock(mutex_);
-    if (path_.address().empty()) return false;
-    send_packet(hub_->socket, path_.seal(message), path_.address(), local_);
+    std::unique_lock lock(shard_.mutex);
+    if (route_.remote_size == 0) return false;
+    Message& packet = spare_packet() = path_.seal(message, std::move(spare_packet()));
+    const Route route = route_;
+    lock.unlock();
+    shard_.socket->send(packet, route);
     return true;
   }
 
-  std::optional<Message> receive() override { return inbox_.take(); }
+  void poll(Clock::time_point now) override {
+    Hub::Shard& shard = *heard_on_.load(std::memory_order_relaxed);
+    if (now - shard.read_at.load(std::memory_order_relaxed) >= fresh_time) hub_->read(shard, now);
+  }
 
-  /// False if it was dropped.
-  bool take(Octets packet, const Address& from, const LocalAddress& to) {
-    const std::scoped_lock lock(mutex_);
+  bool receive_into(Message& message) override {
+    if (inbox_.is_empty()) return false;
+    const std::scoped_lock lock(shard_.mutex);
+    return inbox_.take(message);
+  }
+
+  // With its shard's lock held.
+
+  void prefetch_buffers() const {
+    inbox_.prefetch();
+    __builtin_prefetch(path_.address().data());
+  }
+
+  /// False if the packet was dropped. It leaves the reply, if there is one, in `spare_packet`.
+  bool take(Octets packet, const Route& route, Hub::Shard& heard_on) {
     if (inbox_.is_full()) return false;
-    Received received = path_.take(packet, from);
-    if (received.is_genuine && from == path_.address()) local_ = to;
-    if (!received.reply.empty()) send_packet(hub_->socket, std::move(received.reply), from, to);
+    thread_local Address from;
+    from.assign(reinterpret_cast<const char*>(&route.remote), route.remote_size);
+    Received received = path_.take(packet, from, std::move(spare_packet()));
+    spare_packet() = std::move(received.reply);
+    if (!received.is_genuine) return false;
+    heard_on_.store(&heard_on, std::memory_order_relaxed);
+    if (from == path_.address()) route_ = route;
     if (received.message) inbox_.put(*received.message);
-    return received.is_genuine;
+    return true;
   }
 
  private:
+  /// Where the system does not steer packets, this is not its own shard.
+  std::atomic<Hub::Shard*> heard_on_;
   Inbox inbox_{max_waiting_packets};
+  Hub::Shard& shard_;
+  ServerPath path_;
+  Route route_;  ///< Of the last packet from the proven address.
   std::shared_ptr<Hub> hub_;
   std::uint64_t id_;
   Key key_;
-  std::mutex mutex_;
-  ServerPath path_;
-  LocalAddress local_;  ///< Where the proven address last sent to.
 };
 
-std::shared_ptr<UdpPort::Channel> UdpPort::Hub::channel_for(Octets packet) {
-  const std::optional<std::uint64_t> id = id_of(packet);
-  const std::scoped_lock lock(mutex);
-  const auto found = id ? channels.find(*id) : channels.end();
-  std::shared_ptr<Channel> channel = found == channels.end() ? nullptr : found->second.lock();
-  for (std::size_t at = 0; channel && at < sizeof(Channel); at += 64)
-    __builtin_prefetch(reinterpret_cast<const char*>(channel.get()) + at);
-  return channel;
+void UdpPort::Hub::take(Shard& shard, const PacketBatch& batch) {
+  // The channels are all asked for before any is used, so that their cache misses overlap.
+  if (const std::scoped_lock lock(shard.mutex); batch.size() > 1) {
+    std::array<const Channel*, PacketBatch::most> owners{};
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const auto found = shard.channels.find(id_of(batch.packet(i)).value_or(0));
+      owners.at(i) = found == shard.channels.end() ? nullptr : found->second;
+      for (std::size_t at = 0; owners.at(i) != nullptr && at < sizeof(Channel); at += 64)
+        __builtin_prefetch(reinterpret_cast<const char*>(owners.at(i)) + at);
+    }
+    for (const Channel* owner : owners) {
+      if (owner != nullptr) owner->prefetch_buffers();
+    }
+  }
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const std::uint64_t id = id_of(batch.packet(i)).value_or(0);
+    Shard& home = shard_of(id);
+    std::unique_lock lock(home.mutex);
+    const auto found = home.channels.find(id);
+    const bool is_taken = found != home.channels.end() && found->second->take(batch.packet(i), batch.route(i), shard);
+    lock.unlock();
+    if (!is_taken) {
+      on_drop_();
+    } else if (!spare_packet().empty()) {
+      shard.socket->send(spare_packet(), batch.route(i));
+    }
+  }
 }
 
-void UdpPort::Hub::read() {
+void UdpPort::Hub::read(Shard& shard, Clock::time_point now) {
   if (is_closed_) return;
-  std::array<iovec, packets_per_read> parts{};
-  std::array<mmsghdr, packets_per_read> heads{};
-  for (std::size_t i = 0; i < packets_per_read; ++i) {
-    parts.at(i) = {buffers_.at(i).data(), sizeof(Buffer)};
-    heads.at(i).msg_hdr = {&senders_.at(i),
-                           sizeof(sockaddr_in6),
-                           &parts.at(i),
-                           1,
-                           receivers_.at(i).message.data(),
-                           receivers_.at(i).message.size()};
-  }
-  const int count = ::recvmmsg(socket.native_handle(), heads.data(), packets_per_read, MSG_DONTWAIT, nullptr);
-  // All the channels are found before any is used, so that their cache misses overlap.
-  std::array<std::shared_ptr<Channel>, packets_per_read> owners;
-  const auto packet = [&](std::size_t i) { return Octets(buffers_.at(i).data(), heads.at(i).msg_len); };
-  for (std::size_t i = 0; std::cmp_less(i, count); ++i) owners.at(i) = channel_for(packet(i));
-  for (std::size_t i = 0; std::cmp_less(i, count); ++i) {
-    from_.assign(reinterpret_cast<const char*>(&senders_.at(i)), heads.at(i).msg_hdr.msg_namelen);
-    if (!owners.at(i) || !owners.at(i)->take(packet(i), from_, local_address_of(heads.at(i).msg_hdr))) on_drop_();
-  }
-  // A wait arms the socket afresh, so it also ends for packets that are left from this turn.
-  listen();
+  thread_local const auto batch = std::make_unique<PacketBatch>();
+  const std::scoped_lock lock(shard.reading);
+  shard.read_at.store(now, std::memory_order_relaxed);
+  std::size_t count = 0;
+  do {
+    shard.socket->receive(*batch);
+    take(shard, *batch);
+    count += batch->size();
+  } while (batch->size() == PacketBatch::most && count < shard.room);
+  shard.packets += count;
+}
+
+void UdpPort::Hub::sweep_later(Clock::duration interval) {
+  if (!sweeping_) return;
+  const Clock::time_point since = Clock::now();
+  sweeping_->at(since + interval, [weak = weak_from_this(), since, interval] {
+    const std::shared_ptr<Hub> self = weak.lock();
+    if (!self) return;
+    const Clock::time_point now = Clock::now();
+    Clock::duration next = longest_sweep;
+    for (Shard& shard : self->shards_) {
+      if (now - shard.read_at.load() >= interval / 2) self->read(shard, now);
+      const std::size_t packets = shard.packets.exchange(0) + 1;
+      next = std::min(next, (now - since) * static_cast<Clock::rep>(shard.room / 4) / static_cast<Clock::rep>(packets));
+    }
+    self->sweep_later(std::max(next, shortest_sweep));
+  });
 }
 
 UdpPort::~UdpPort() { hub_->close(); }
 
 std::variant<std::unique_ptr<UdpPort>, std::string> UdpPort::open(Loop& loop, const std::string& address,
-                                                                  std::uint16_t port, std::function<void()> on_drop) {
-  try {
-    auto hub = std::make_shared<Hub>(loop.context(), udp::endpoint(ip_of(address), port), std::move(on_drop));
-    hub->listen();
-    return std::unique_ptr<UdpPort>(new UdpPort(std::move(hub)));
-  } catch (const boost::system::system_error& failure) {
-    return failure.code().message();
-  }
+                                                                  std::uint16_t port, std::size_t workers,
+                                                                  std::function<void()> on_drop) {
+  auto sockets = GroupSocket::open(address, port, std::min(workers, most_sockets));
+  if (const auto* fault = std::get_if<std::string>(&sockets)) return *fault;
+  auto hub = std::make_shared<Hub>(loop, std::get<0>(std::move(sockets)), std::move(on_drop));
+  hub->sweep_later(longest_sweep);
+  return std::unique_ptr<UdpPort>(new UdpPort(std::move(hub)));
 }
 
-std::shared_ptr<UdpChannel> UdpPort::add_channel() {
+std::shared_ptr<UdpChannel> UdpPort::add_channel(std::size_t worker) {
   Key key{};
   fill_randomly(key);
+  const std::uint64_t place = worker % hub_->size();
+  Hub::Shard& shard = hub_->shard_of(place);
+  const std::scoped_lock lock(shard.mutex);
   std::uint64_t id = 0;
-  const std::scoped_lock lock(hub_->mutex);
-  while (id == 0 || hub_->channels.contains(id)) fill_randomly({reinterpret_cast<std::uint8_t*>(&id), sizeof(id)});
+  while (id == 0 || shard.channels.contains(id)) {
+    fill_randomly({reinterpret_cast<std::uint8_t*>(&id), sizeof(id)});
+    id = id << 8 | place;
+  }
   auto channel = std::make_shared<Channel>(hub_, id, key);
-  hub_->channels.emplace(id, channel);
+  shard.channels.emplace(id, channel.get());
   return channel;
 }
 

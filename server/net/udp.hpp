@@ -20,22 +20,29 @@ class UdpChannel {
   virtual const Key& key() const = 0;
   /// False, and nothing is sent, if the client has no proven address.
   virtual bool send(Octets message) = 0;
-  virtual std::optional<Message> receive() = 0;
+  /// Reads the socket that its packets come to, unless that has just been done. Its owner calls this on each tick,
+  /// before it receives, so that no packet has to wake a thread.
+  virtual void poll(Clock::time_point /*now*/) {}
+  /// False if there is none. It uses the memory of `message` again.
+  virtual bool receive_into(Message& message) = 0;
 };
 
-/// A server's UDP port. It reads on its loop, which its channels must not outlive.
+/// A server's UDP port: a socket for each worker, to which the system steers the packets of that worker's clients. The
+/// loop reads them only as often as it must to keep them from filling. Its channels must not outlive the loop.
 class UdpPort {
  public:
   UdpPort(const UdpPort&) = delete;
   UdpPort& operator=(const UdpPort&) = delete;
   ~UdpPort();
 
-  /// The port, or why it cannot be had. `on_drop` is called for each packet that is not a client's, or has no room.
+  /// The port, or why it cannot be had. `on_drop` is called, on any thread, for each packet that is not a client's, or
+  /// has no room.
   static std::variant<std::unique_ptr<UdpPort>, std::string> open(Loop& loop, const std::string& address,
-                                                                  std::uint16_t port, std::function<void()> on_drop);
+                                                                  std::uint16_t port, std::size_t workers,
+                                                                  std::function<void()> on_drop);
 
-  /// With a fresh id and key.
-  std::shared_ptr<UdpChannel> add_channel();
+  /// With a fresh id and key. `worker` is the one that is expected to poll it, but any may.
+  std::shared_ptr<UdpChannel> add_channel(std::size_t worker);
 
  private:
   class Hub;

@@ -3,8 +3,7 @@
 #include "net/listener.hpp"
 #include "net/stream.hpp"
 
-// What the listener shares with the two kinds of connection that it hands its sockets to. Each of those has a file,
-// since Beast is slow to compile.
+// What the listener shares with the two kinds of connection that it hands its sockets to.
 
 namespace riposte::net {
 
@@ -20,7 +19,10 @@ struct PendingSlot {
 /// Reads one request, and answers it.
 void serve_http(Stream stream, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot);
 
-/// Answers a request for a WebSocket.
+/// The answer to a request for a WebSocket that cannot have one.
+std::optional<Response> refusal_of_upgrade(const Request& request);
+
+/// Answers any other.
 void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot);
 
 }  // namespace riposte::net

@@ -9,7 +9,9 @@
 #include "net/connection.hpp"
 #include "net/endpoints.hpp"
 #include "net/inbox.hpp"
-#include "net/upgrade.hpp"
+#include "net/stream.hpp"
+
+// A client's end of a WebSocket.
 
 namespace riposte::net {
 
@@ -22,7 +24,6 @@ void async_teardown(boost::beast::role_type role, Stream& stream, Handler&& hand
 namespace {
 
 namespace asio = boost::asio;
-namespace http = boost::beast::http;
 namespace websocket = boost::beast::websocket;
 using boost::system::error_code;
 
@@ -30,30 +31,18 @@ constexpr std::size_t read_chunk_bytes = 4096;
 
 class WebSocket final : public Connection, public std::enable_shared_from_this<WebSocket> {
  public:
-  WebSocket(Stream stream, std::size_t max_message_bytes, ServiceShare service)
+  WebSocket(Stream stream, std::size_t max_message_bytes)
       : executor_(stream.get_executor()),
         stream_(std::move(stream)),
         deadline_(executor_),
         watch_(executor_),
-        max_message_bytes_(max_message_bytes),
-        service_(std::move(service)) {
+        max_message_bytes_(max_message_bytes) {
     // Beast's own idle timeout would set a timer anew for every message.
     stream_.set_option(websocket::stream_base::timeout{handshake_time, websocket::stream_base::none(), false});
     stream_.control_callback([this](websocket::frame_type, boost::beast::string_view) { quiet_spells_ = 0; });
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.read_message_max(0);  // The limit is held here instead, so that the peer can be told why it is refused.
-  }
-
-  void accept(const Request& request, std::shared_ptr<PendingSlot> pending_slot) {
-    pending_slot_ = std::move(pending_slot);
-    pending_slot_->drop = [weak = weak_from_this()] {
-      if (const auto self = weak.lock()) self->drop("too many others were also still to speak");
-    };
-    http::request<http::empty_body> message(http::verb::get, request.target, 11);
-    for (const auto& [name, value] : request.headers) message.insert(name, value);
-    drop_unless_soon("it sent no message in time");
-    stream_.async_accept(message, [self = shared_from_this()](const error_code& error) { self->on_open(error); });
   }
 
   void dial(const Url& url) {
@@ -65,14 +54,16 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     });
   }
 
-  void send(Message message) override { write_or_drop(outbox_.put(std::move(message))); }
-  void send_shared(const SharedMessages& messages) override { write_or_drop(outbox_.put_shared(messages)); }
+  void send(Octets message) override { write_or_drop(outbox_.put({message.begin(), message.end()})); }
 
-  std::optional<Message> receive() override { return inbox_.take(); }
+  bool receive_into(Message& message) override {
+    const std::scoped_lock lock(mutex_);
+    return inbox_.take(message);
+  }
 
   std::optional<Stop> stopped() const override {
     if (!has_stopped_) return std::nullopt;
-    const std::scoped_lock lock(stop_mutex_);
+    const std::scoped_lock lock(mutex_);
     return stop_;
   }
 
@@ -140,15 +131,17 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
     read();
   }
 
-  /// A level may come faster than a client takes it in, so a connection that was dialled waits for room.
+  /// A level may come faster than a client takes it in, so it waits for room.
   void hand_over() {
     const auto* bytes = static_cast<const std::uint8_t*>(incoming_.data().data());
-    if (inbox_.put({bytes, incoming_.size()})) {
+    std::unique_lock lock(mutex_);
+    const bool had_room = inbox_.put({bytes, incoming_.size()});
+    lock.unlock();
+    if (had_room) {
       incoming_.clear();
-      announce();
+      note_answer();
       return read();
     }
-    if (service_) return refuse("messages come faster than they are used");
     pause_.expires_after(std::chrono::milliseconds(2));
     pause_.async_wait([self = shared_from_this()](const error_code& error) {
       if (!error && !self->closed_) self->hand_over();
@@ -158,14 +151,11 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   /// Stops reading, and leaves it to the owner to say why and close.
   void refuse(std::string reason) {
     stop({true, std::move(reason)});
-    announce();
+    note_answer();
   }
 
-  void announce() {
-    if (std::exchange(announced_, true)) return;
-    pending_slot_.reset();
-    if (!closing_) deadline_.cancel();
-    if (service_) service_->on_connection(shared_from_this());
+  void note_answer() {
+    if (!std::exchange(has_answered_, true) && !closing_) deadline_.cancel();
   }
 
   void write() {
@@ -204,7 +194,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   }
 
   void stop(Stop stop) {
-    const std::scoped_lock lock(stop_mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!stop_) stop_ = std::move(stop);
     has_stopped_ = true;
   }
@@ -214,7 +204,7 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   Inbox inbox_{max_mailbox_messages};
   Stream::executor_type executor_;
   Mailbox outbox_;
-  mutable std::mutex stop_mutex_;
+  mutable std::mutex mutex_;
   std::optional<Stop> stop_;
   std::string peer_;
 
@@ -223,12 +213,10 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
   asio::steady_timer watch_;
   asio::steady_timer pause_{executor_};
   std::size_t max_message_bytes_;
-  ServiceShare service_;  ///< Null for a connection that was dialled.
-  std::shared_ptr<PendingSlot> pending_slot_;
   boost::beast::flat_buffer incoming_;
   Message outgoing_;
   bool open_ = false;
-  bool announced_ = false;
+  bool has_answered_ = false;
   bool writing_ = false;
   bool closing_ = false;
   bool closed_ = false;
@@ -238,16 +226,10 @@ class WebSocket final : public Connection, public std::enable_shared_from_this<W
 
 }  // namespace
 
-void upgrade(Stream stream, const Request& request, ServiceShare service, std::shared_ptr<PendingSlot> pending_slot) {
-  const std::size_t max_message_bytes = service->max_message_bytes;
-  std::make_shared<WebSocket>(std::move(stream), max_message_bytes, std::move(service))
-      ->accept(request, std::move(pending_slot));
-}
-
 std::shared_ptr<Connection> dial(Loop& loop, const Url& url, std::size_t max_message_bytes,
                                  std::shared_ptr<TlsContext> tls) {
   auto connection =
-      std::make_shared<WebSocket>(Stream(Stream::Socket(loop.context()), std::move(tls)), max_message_bytes, nullptr);
+      std::make_shared<WebSocket>(Stream(Stream::Socket(loop.context()), std::move(tls)), max_message_bytes);
   connection->dial(url);
   return connection;
 }

@@ -1,14 +1,17 @@
 #include "replay/recorder.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "core/version.hpp"
+#include "replay/format/buffer_pool.hpp"
 #include "replay/format/views.hpp"
 #include "replay/limits.hpp"
 #include "replay/names.hpp"
 #include "replay/players.hpp"
 #include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
+#include "sim/state/prefetch.hpp"
 #include "sim/state/world_hash.hpp"
 
 namespace riposte::replay {
@@ -57,36 +60,61 @@ Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Pl
       act_ids_(std::move(act_ids)),
       has_header_(false) {}
 
-void Recorder::add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events) {
+void Recorder::prefetch(Tick tick) const {
+  if (ticks_in_block_ < ticks_.size()) sim::prefetch(&ticks_[ticks_in_block_], sizeof(TickRecord));
+  if ((tick - Tick{}) % snapshot_interval(content_->definitions.tick_rate) == 0) last_flat_.prefetch();
+  if (ticks_in_block_ + 1 < ticks_.size()) return;
+  for (const TickRecord& record : ticks_) {
+    sim::prefetch(&record, sizeof(record));
+    sim::prefetch(record.commands.inputs.data(), record.commands.inputs.size() * sizeof(sim::UnitInput));
+    sim::prefetch(record.events.data());
+  }
+}
+
+const wire::VisibleWorld* Recorder::add(const sim::World& world, const sim::Commands& commands,
+                                        std::span<const Event> events) {
   const int tick_rate = content_->definitions.tick_rate;
   const auto is_due = [&](Ticks interval) { return (world.tick - Tick{}) % interval == 0; };
   track_names(names_, commands, events, content_->description);
 
-  TickRecord record{world.tick, sim::hash(world), commands, {events.begin(), events.end()}};
+  const bool is_keyframe =
+      std::exchange(wants_keyframe_, false) || is_due((has_away_changed_ ? 1 : keyframe_seconds) * tick_rate);
+  if (is_keyframe) flush();
+  ticks_.resize(std::max(ticks_.size(), ticks_in_block_ + 1));
+  TickRecord& record = ticks_[ticks_in_block_];
+  record.tick = world.tick;
+  record.hash = sim::hash(world);
+  record.commands.inputs.reserve(commands.inputs.capacity());
+  record.commands = commands;
+  record.events.clear();
+  record.events.reserve(std::bit_ceil(std::max(events.size(), players_.size() / 2)));
+  record.events.assign(events.begin(), events.end());
   record.notes = std::exchange(notes_, {});
   track_players(players_, record, world);
   track_act_ids(act_ids_, record.notes);
-  const bool is_keyframe =
-      std::exchange(wants_keyframe_, false) || is_due((has_away_changed_ ? 1 : keyframe_seconds) * tick_rate);
   if (is_keyframe) {
-    flush();
     record.keyframe =
         Keyframe{sim::save(world), names_, players_, sim::rules_version, is_in_lobby_, away_, {}, pause_, act_ids_};
     if (!has_header_) record.keyframe->fields = view_fields();
     has_away_changed_ = false;
     last_flat_.clear();
   }
-  if (is_keyframe || is_due(snapshot_interval(tick_rate))) {
-    replicate::view_of(world, content_->definitions, view_);
+  const bool has_view = is_keyframe || is_due(snapshot_interval(tick_rate));
+  thread_local wire::VisibleWorld view;
+  if (has_view) {
+    replicate::view_of(world, content_->definitions, view);
     thread_local wire::FlatWorld flat;
-    wire::flatten_recorded(view_, flat);
+    wire::flatten_recorded(view, flat);
     record.view = encode_view(last_flat_, flat);
-    std::swap(last_flat_, flat);
+    last_flat_.copy(flat);
   }
-  ticks_.push_back(std::move(record));
+  ++ticks_in_block_;
   events_in_block_ += events.size();
   // A keyframe has its block to itself, so that a recording can be cut back to it.
-  if (is_keyframe || std::ssize(ticks_) >= tick_rate / blocks_per_second || events_in_block_ >= block_events) flush();
+  if (is_keyframe || std::cmp_greater_equal(ticks_in_block_, tick_rate / blocks_per_second) ||
+      events_in_block_ >= block_events)
+    flush();
+  return has_view ? &view : nullptr;
 }
 
 void Recorder::set_away(std::uint16_t seat, bool is_away) {
@@ -101,15 +129,26 @@ void Recorder::set_away(std::uint16_t seat, bool is_away) {
 }
 
 void Recorder::flush() {
-  events_in_block_ = 0;
   try {
-    if (!ticks_.empty()) blocks_.push_back(to_block(ticks_));
+    if (ticks_in_block_ > 0) blocks_.push_back(to_block(std::span<const TickRecord>(ticks_).first(ticks_in_block_)));
   } catch (const std::exception&) {
     // Ticks that cannot be made into a block are let go, so that salvaging the match does not meet the same fault.
-    ticks_.clear();
+    forget_ticks();
     throw;
   }
-  ticks_.clear();
+  forget_ticks();
+}
+
+/// It keeps their memory, but not that of a tick on which a crowd arrived or struck at once.
+void Recorder::forget_ticks() {
+  constexpr std::size_t most_kept_events = 4096;
+  for (TickRecord& record : ticks_) {
+    if (record.view) recycle(*std::move(record.view));
+    record.view.reset();
+    record.keyframe.reset();
+    if (!record.commands.spawns.empty() || record.events.capacity() > most_kept_events) record = {};
+  }
+  ticks_in_block_ = events_in_block_ = 0;
 }
 
 bool Recorder::waits_for_tick() const { return std::ranges::any_of(notes_, &Note::needs_tick); }
@@ -132,6 +171,9 @@ void Recorder::close(const sim::World& world) {
   blocks_.push_back(to_block(ending_of(world, content_->definitions)));
 }
 
-std::vector<Block> Recorder::take_blocks() { return std::exchange(blocks_, {}); }
+std::vector<Block> Recorder::take_blocks(std::vector<Block> spare) {
+  spare.clear();
+  return std::exchange(blocks_, std::move(spare));
+}
 
 }  // namespace riposte::replay

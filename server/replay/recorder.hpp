@@ -27,8 +27,11 @@ class Recorder {
   Recorder(std::shared_ptr<const Content> content, wire::Names names, Players players,
            std::vector<std::string> act_ids = {});
 
-  /// Takes each tick in turn: the world after it, and what went in and came out.
-  void add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events);
+  /// Takes each tick in turn: the world after it, and what went in and came out. If it records a view of this tick, it
+  /// gives that, with the fields that are not recorded too. The view lasts until this thread next records one.
+  const wire::VisibleWorld* add(const sim::World& world, const sim::Commands& commands, std::span<const Event> events);
+  /// Asks for the memory that adding `tick` will need.
+  void prefetch(Tick tick) const;
 
   // For the next tick.
   void note(Note note) { notes_.push_back(std::move(note)); }
@@ -56,18 +59,19 @@ class Recorder {
   /// Ends the recording.
   void close(const sim::World& world);
 
-  /// The blocks that are ready, in order.
-  std::vector<Block> take_blocks();
+  /// The blocks that are ready, in order. It uses the memory of `spare` for the next.
+  std::vector<Block> take_blocks(std::vector<Block> spare = {});
+  bool has_blocks() const { return !blocks_.empty(); }
 
   // As of the last tick.
-  /// Null unless it recorded one of `tick`.
-  const wire::VisibleWorld* view_at(Tick tick) const { return view_.tick == tick && tick != Tick{} ? &view_ : nullptr; }
   const wire::Names& names() const { return names_; }
   const Players& players() const { return players_; }
   const std::vector<std::uint16_t>& away() const { return away_; }
   const std::vector<std::string>& act_ids() const { return act_ids_; }
 
  private:
+  void forget_ticks();
+
   std::shared_ptr<const Content> content_;
   wire::Names names_;
   Players players_;
@@ -79,9 +83,9 @@ class Recorder {
   Ticks pause_ = 0;
   std::vector<std::uint16_t> away_;  ///< Sorted.
   bool has_away_changed_ = false;
-  wire::VisibleWorld view_;  ///< The last, with the fields that are not recorded too.
   wire::FlatWorld last_flat_;
-  std::vector<TickRecord> ticks_;
+  std::vector<TickRecord> ticks_;  ///< Those past `ticks_in_block_` are only spare memory.
+  std::size_t ticks_in_block_ = 0;
   std::size_t events_in_block_ = 0;
   std::vector<Block> blocks_;
 };

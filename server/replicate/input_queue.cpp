@@ -49,7 +49,7 @@ std::optional<sim::Input> InputQueue::next(Tick now, Ticks most_rewind) {
   last_.pressed = 0;
   sim::Input input = last_;
   waiting_.thin_through(now);
-  if (!waiting_.frames().empty() && waiting_.frames().front().tick <= now) {
+  if (waiting_.size() > 0 && waiting_[0].tick <= now) {
     const wire::TickFrame entry = waiting_.pop();
     applied_ = entry.tick;
     silence_ = 0;

@@ -32,6 +32,8 @@ class InputQueue {
   std::uint32_t misses() const { return misses_; }
   /// Ticks since it last had a frame to use.
   Ticks silence() const { return silence_; }
+  /// Asks for the memory that a tick will need.
+  void prefetch() const { __builtin_prefetch(waiting_.memory()); }
 
  private:
   int tick_rate_;

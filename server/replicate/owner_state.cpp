@@ -17,15 +17,73 @@ constexpr std::uint32_t kinds = 64;
 /// touch its value is the projectile's id.
 constexpr std::uint16_t presence_tag = 0;
 
-template <class Record>
-void add_record(wire::OwnerState& state, std::uint32_t record, const Record& fields, std::int64_t presence = 1,
-                sim::Told least_told = sim::Told::exactly) {
-  state.push_back({record, presence_tag, 0, presence});
-  sim::visit_values(fields, [&](const sim::Field& field, std::uint32_t place, std::int64_t value) {
-    if (value != 0 && field.told <= least_told)
-      state.push_back({record, static_cast<std::uint16_t>(field.tag), static_cast<std::uint8_t>(place), value});
-  });
-}
+/// Gathers records in any order, and gives their values by key. Sorting the values themselves would take longer than
+/// all the rest of a small snapshot.
+class StateBuilder {
+ public:
+  void clear() {
+    size_ = 0;
+    records_.clear();
+  }
+
+  /// Flattened, so that each field's tag, and whether it is told, fold to constants.
+  template <sim::Told least_told = sim::Told::exactly, class Record>
+  [[gnu::flatten]] void add(std::uint32_t record, const Record& fields, std::int64_t presence = 1) {
+    wire::OwnerValue* const first = make_room();
+    wire::OwnerValue* next = first;
+    *next++ = {record, presence_tag, 0, presence};
+    sim::visit_values(fields, [&](const sim::Field& field, std::uint32_t place, std::int64_t value) {
+      if (field.told > least_told) return;
+      // It is written in any case, since no processor could predict which fields are 0.
+      *next = {record, static_cast<std::uint16_t>(field.tag), static_cast<std::uint8_t>(place), value};
+      next += value != 0 ? 1 : 0;
+    });
+    end_record({first, next});
+  }
+
+  void finish(wire::OwnerState& state) {
+    sort_nearly_sorted(std::span(records_), [](const Extent& extent) { return extent.record; });
+    state.clear();
+    if (state.capacity() < size_) state.reserve(size_ + size_ / 4);
+    for (const Extent& extent : records_) {
+      const auto values = std::span(values_).subspan(extent.first, extent.count);
+      state.insert(state.end(), values.begin(), values.end());
+    }
+  }
+
+ private:
+  /// No record has more values, even with all of its timers running.
+  static constexpr std::size_t most_values = 1024;
+
+  struct Extent {
+    std::uint32_t record = 0;
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
+
+  template <class Element, class Key>
+  static void sort_nearly_sorted(std::span<Element> elements, Key key) {
+    for (std::size_t i = 1; i < elements.size(); ++i) {
+      for (std::size_t j = i; j > 0 && key(elements[j]) < key(elements[j - 1]); --j)
+        std::swap(elements[j], elements[j - 1]);
+    }
+  }
+
+  [[gnu::noinline]] wire::OwnerValue* make_room() {
+    if (values_.size() < size_ + most_values) values_.resize(size_ + 2 * most_values);
+    return &values_[size_];
+  }
+
+  [[gnu::noinline]] void end_record(std::span<wire::OwnerValue> values) {
+    sort_nearly_sorted(values, [](const wire::OwnerValue& value) { return value.tag; });
+    records_.push_back({values.front().record, size_, values.size()});
+    size_ += values.size();
+  }
+
+  std::vector<wire::OwnerValue> values_;  ///< Those past `size_` are only spare memory.
+  std::size_t size_ = 0;
+  std::vector<Extent> records_;
+};
 
 /// Another unit's attributes, and where it stood, are not for the bearer of its effect to know.
 sim::Status as_told(sim::Status status, UnitId bearer) {
@@ -41,13 +99,14 @@ Record as_told(const Record& record, UnitId /*bearer*/) {
 }
 
 /// `first_kind` is 0, or `of_mount`.
-void add_unit(wire::OwnerState& state, const sim::Unit& unit, std::uint32_t first_kind) {
-  const sim::Told least_told = first_kind == of_mount ? sim::Told::by_view : sim::Told::exactly;
-  add_record(state, first_kind + the_unit, unit, 1, least_told);
+template <std::uint32_t first_kind>
+void add_unit(StateBuilder& state, const sim::Unit& unit) {
+  constexpr sim::Told least_told = first_kind == of_mount ? sim::Told::by_view : sim::Told::exactly;
+  state.add<least_told>(first_kind + the_unit, unit);
   std::uint32_t kind = first_unit_list;
   sim::visit_lists(unit, [&](const sim::Field& field, const auto& list) {
     for (std::uint32_t place = 0; place < list.size() && field.told == sim::Told::exactly; ++place)
-      add_record(state, place * kinds + first_kind + kind, as_told(list[place], unit.id), 1, least_told);
+      state.add<least_told>(place * kinds + first_kind + kind, as_told(list[place], unit.id));
     ++kind;
   });
   ensure(kind <= of_mount, "each of a unit's lists has a kind");
@@ -59,30 +118,30 @@ bool is_told_exactly(const sim::Projectile& projectile, const sim::Definitions& 
                              [](const sim::Shot& shot) { return shot.spread.value.raw == 0 && !shot.spread.varies(); });
 }
 
-void add_projectiles(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions, UnitId own,
+void add_projectiles(StateBuilder& state, const sim::World& world, const sim::Definitions& definitions, UnitId own,
                      const InView& in_view) {
   std::uint32_t exact = 0;
   std::uint32_t touches = 0;
   for (const sim::Projectile& each : world.projectiles) {
     const bool is_own = each.source.unit == own;
     if (is_own && exact < max_exact_things && is_told_exactly(each, definitions) && in_view.has_thing(each.id))
-      add_record(state, exact++ * kinds + projectile, each);
+      state.add(exact++ * kinds + projectile, each);
     for (const sim::Victim& victim : each.victims) {
       if (touches < max_told_touches && (victim.unit == own || (is_own && in_view.has_unit(victim.unit))))
-        add_record(state, touches++ * kinds + touch, victim, number(each.id));
+        state.add(touches++ * kinds + touch, victim, number(each.id));
     }
   }
 }
 
 /// Those that the unit could take before it next hears, and that the replicated fields do not tell all of.
-void add_pickups(wire::OwnerState& state, const sim::World& world, const sim::Definitions& definitions,
+void add_pickups(StateBuilder& state, const sim::World& world, const sim::Definitions& definitions,
                  const sim::Unit& unit) {
   std::uint32_t told = 0;
   for (const sim::Pickup& each : world.pickups) {
     const bool is_coming = each.count == 0 && each.wait <= definitions.tick_rate;
     if ((each.spot == 0 || is_coming) && told < max_exact_things &&
         within(each.position - unit.position, told_pickup_metres))
-      add_record(state, told++ * kinds + pickup, each);
+      state.add(told++ * kinds + pickup, each);
   }
 }
 
@@ -129,22 +188,23 @@ bool set_value(OwnerRecords& records, const wire::OwnerValue& value) {
 
 void owner_state_of(const sim::World& world, const sim::Definitions& definitions, const sim::Unit& unit,
                     const InView& in_view, wire::OwnerState& state) {
-  state.clear();
-  add_record(state, the_world, world);
-  add_unit(state, unit, 0);
+  thread_local StateBuilder builder;
+  builder.clear();
+  builder.add(the_world, world);
+  add_unit<0>(builder, unit);
   const sim::Unit* mount = world.find(unit.parent);
   if (mount != nullptr && definitions.attachments[unit.attachment].kind != sim::AttachmentKind::hold &&
       in_view.has_unit(mount->id))
-    add_unit(state, *mount, of_mount);
+    add_unit<of_mount>(builder, *mount);
   std::uint32_t told = 0;
   for (const sim::HitRecord& record : world.hit_records) {
     const bool is_ours = record.attacker == unit.id || record.attacker == unit.parent || record.victim == unit.id;
     if (is_ours && told < max_told_touches && in_view.has_unit(record.attacker) && in_view.has_unit(record.victim))
-      add_record(state, told++ * kinds + hit_record, record);
+      builder.add(told++ * kinds + hit_record, record);
   }
-  add_projectiles(state, world, definitions, unit.id, in_view);
-  add_pickups(state, world, definitions, unit);
-  std::ranges::sort(state, {}, &wire::OwnerValue::key);
+  add_projectiles(builder, world, definitions, unit.id, in_view);
+  add_pickups(builder, world, definitions, unit);
+  builder.finish(state);
 }
 
 Result<> read_owner_state(const wire::OwnerState& state, OwnerRecords& records) {

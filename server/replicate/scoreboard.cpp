@@ -1,5 +1,6 @@
 #include "replicate/scoreboard.hpp"
 
+#include "replicate/emptied.hpp"
 #include "sim/state/variables.hpp"
 #include "wire/limits.hpp"
 
@@ -17,19 +18,19 @@ void for_each_variable(const sim::World& world, const sim::Definitions& definiti
   }
 }
 
-/// Those that have taken part, which with no mode are not on the scoreboard; and any other that has a value.
-std::vector<std::uint16_t> teams_of(const sim::World& world, sim::VariableIndex variable) {
-  std::vector<std::uint16_t> teams;
-  teams.reserve(world.scores.size());
-  for (const sim::Score& score : world.scores) teams.push_back(score.team);
+/// Adds the variable, with no value yet, for each team that has taken part, which with no mode is not on the
+/// scoreboard; and for any other team that has a value.
+void add_teams(const sim::World& world, sim::VariableIndex variable, std::vector<wire::BoardVariable>& out) {
+  const auto first = std::ssize(out);
+  const auto add = [&](std::uint16_t team) { out.push_back({number(variable), team}); };
+  for (const sim::Score& score : world.scores) add(score.team);
   for (const sim::Unit& unit : world.scores.empty() ? std::span(world.units) : std::span<const sim::Unit>())
-    teams.push_back(unit.team);
+    add(unit.team);
   for (const sim::VariableValue& held : world.variables) {
-    if (held.variable == variable) teams.push_back(held.team);
+    if (held.variable == variable) add(held.team);
   }
-  std::ranges::sort(teams);
-  teams.erase(std::ranges::unique(teams).begin(), teams.end());
-  return teams;
+  std::ranges::sort(out.begin() + first, out.end(), {}, &wire::BoardVariable::owner);
+  out.erase(std::unique(out.begin() + first, out.end()), out.end());
 }
 
 void add_board_variables(const sim::World& world, const sim::Definitions& definitions, Audience audience,
@@ -38,15 +39,18 @@ void add_board_variables(const sim::World& world, const sim::Definitions& defini
     if (audience == Audience::clients &&
         (variable.seen_by != sim::SeenBy::all || variable.scope == sim::VariableScope::unit))
       return;
-    const auto add = [&](std::uint32_t owner, const std::vector<sim::VariableValue>& values, std::uint16_t team) {
-      out.push_back({number(index), owner, sim::value_in(values, definitions, index, team).raw});
+    const auto add = [&](std::uint32_t owner, const std::vector<sim::VariableValue>& values) {
+      out.push_back({number(index), owner, sim::value_in(values, definitions, index).raw});
     };
-    if (variable.scope == sim::VariableScope::match) return add(0, world.variables, 0);
+    if (variable.scope == sim::VariableScope::match) return add(0, world.variables);
     if (variable.scope == sim::VariableScope::unit) {
-      for (const sim::Unit& unit : world.units) add(number(unit.id), unit.variables, 0);
+      for (const sim::Unit& unit : world.units) add(number(unit.id), unit.variables);
       return;
     }
-    for (const std::uint16_t team : teams_of(world, index)) add(team, world.variables, team);
+    const std::size_t first = out.size();
+    add_teams(world, index, out);
+    for (wire::BoardVariable& each : std::span(out).subspan(first))
+      each.value = sim::value_in(world.variables, definitions, index, static_cast<std::uint16_t>(each.owner)).raw;
   });
 }
 
@@ -68,8 +72,14 @@ void set_phase(const sim::World& world, const sim::Mode& mode, wire::Scoreboard&
 
 }  // namespace
 
-wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, Audience audience) {
-  wire::Scoreboard board{.wave = world.wave, .rounds_played = world.rounds_played};
+wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, Audience audience,
+                               wire::Scoreboard spare) {
+  wire::Scoreboard board{.wave = world.wave,
+                         .scores = emptied(spare.scores),
+                         .figures = emptied(spare.figures),
+                         .rounds_played = world.rounds_played,
+                         .variables = emptied(spare.variables),
+                         .timers = emptied(spare.timers)};
   add_board_variables(world, definitions, audience, board.variables);
   if (world.mode == sim::ModeIndex::none && !world.is_over) return board;
   set_phase(world, definitions.modes[world.mode], board);

@@ -10,7 +10,9 @@ namespace riposte::replicate {
 /// endings always do, and have the variables that clients are not sent too.
 enum class Audience : std::uint8_t { clients, results };
 
-wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, Audience audience);
+/// It uses the memory of `spare` again.
+wire::Scoreboard scoreboard_of(const sim::World& world, const sim::Definitions& definitions, Audience audience,
+                               wire::Scoreboard spare = {});
 
 wire::UnitFigures figures_of(const sim::Unit& unit);
 

@@ -1,5 +1,6 @@
 #include "replicate/view.hpp"
 
+#include "replicate/emptied.hpp"
 #include "sim/abilities/skill_use.hpp"
 #include "sim/fsm/carry.hpp"
 #include "wire/limits.hpp"
@@ -105,16 +106,12 @@ void view_unit(const sim::Unit& unit, const sim::World& world, const sim::Defini
           .stoop = to_steps(unit.crouch_depth),
           .switches = unit.switches,
           .lock = unit.lock,
-          .effects = std::move(seen.effects),
-          .more_tags = std::move(seen.more_tags),
-          .variables = std::move(seen.variables),
+          .effects = emptied(seen.effects),
+          .more_tags = emptied(seen.more_tags),
+          .variables = emptied(seen.variables),
           .time_scale = scaled_to(one - unit.time.lag, wire::time_per_tick),
           .is_stealthy = unit.attributes().stealth.raw > 0,
-          .part_damage = std::move(seen.part_damage)};
-  seen.part_damage.clear();
-  seen.effects.clear();
-  seen.more_tags.clear();
-  seen.variables.clear();
+          .part_damage = emptied(seen.part_damage)};
   add_kit(seen, unit, world.tick, definitions);
   add_tags(seen, unit, definitions);
   if (definitions.variables.size() > 1) add_variables(unit, world, definitions, sim::SeenBy::all, seen.variables);
@@ -161,7 +158,7 @@ wire::VisibleThing view_of(const sim::Pickup& pickup) {
 
 void view_of(const sim::World& world, const sim::Definitions& definitions, wire::VisibleWorld& view) {
   view.tick = world.tick;
-  view.scoreboard = scoreboard_of(world, definitions, Audience::clients);
+  view.scoreboard = scoreboard_of(world, definitions, Audience::clients, std::move(view.scoreboard));
   view.units.resize(world.units.size());
   for (std::size_t i = 0; i < world.units.size(); ++i) view_unit(world.units[i], world, definitions, view.units[i]);
   view.things.clear();
@@ -179,7 +176,8 @@ wire::VisibleWorld view_of(const sim::World& world, const sim::Definitions& defi
   return view;
 }
 
-wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions) {
+wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions,
+                      wire::Own spare) {
   const sim::Attributes& attributes = unit.attributes();
   wire::Own own{.unit = unit.id,
                 .x = unit.position.x.raw,
@@ -193,12 +191,14 @@ wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim:
                 .combo = unit.combo,
                 .poise = std::max(0, attributes.poise.points - unit.poise.points),
                 .guard_points = std::max(0, attributes.guard.points - unit.guard.points),
+                .resources = emptied(spare.resources),
+                .skills = emptied(spare.skills),
+                .items = emptied(spare.items),
                 .move_speed = static_cast<std::int32_t>(attributes.move_speed.raw),
+                .variables = emptied(spare.variables),
                 .loadout = number(unit.loadout),
                 .next_loadout = number(unit.next_loadout)};
   add_variables(unit, world, definitions, sim::SeenBy::owner, own.variables);
-  own.skills.reserve(unit.derived.skills.size());
-  own.items.reserve(unit.inventory.size());
   for (const sim::ResourceDef& resource_def : definitions.unit_types[unit.type].resource_defs)
     own.resources.push_back({number(resource_def.resource),
                              sim::resource_of(unit, definitions, resource_def.resource).first.raw,

@@ -18,7 +18,8 @@ wire::VisibleThing view_of(const sim::Projectile& projectile, const sim::World& 
                            const sim::Definitions& definitions);
 wire::VisibleThing view_of(const sim::Pickup& pickup);
 
-/// What only its player is told.
-wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions);
+/// What only its player is told. It uses the memory of `spare` again.
+wire::Own own_view_of(const sim::Unit& unit, const sim::World& world, const sim::Definitions& definitions,
+                      wire::Own spare = {});
 
 }  // namespace riposte::replicate

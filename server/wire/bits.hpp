@@ -25,20 +25,38 @@ constexpr std::size_t number_bits(std::uint64_t value, int order) {
   return static_cast<std::size_t>(2 * width - order) + 1;
 }
 
-/// Some bits that start at a byte's lowest.
+/// The code of a number that is small enough for it to fit one write.
+struct ShortCode {
+  std::uint64_t bits = 0;
+  int count = 0;
+};
+
+constexpr ShortCode short_code(std::uint64_t value, int order) {
+  const std::uint64_t code = value + (std::uint64_t{1} << order);
+  const int width = std::max(order, 63 - std::countl_zero(code | 1));
+  return {((code - (std::uint64_t{1} << width)) << 1 | 1) << (width - order), 2 * width - order + 1};
+}
+
+/// Some bits that start at a byte's lowest. A whole word can be read from any of their bytes.
 struct BitSpan {
   const std::uint8_t* bytes = nullptr;
   std::size_t count = 0;
 };
 
+static_assert(std::endian::native == std::endian::little);
+
 class BitWriter {
  public:
+  static constexpr int most_bits = 56;
+
   /// Returns `set`, so that a flag can guard what follows it.
   bool flag(bool set) {
     bits(set ? 1 : 0, 1);
     return set;
   }
   void number(std::uint64_t value, int order) {
+    if (const ShortCode whole = short_code(value, order); whole.count <= most_bits)
+      return bits(whole.bits, whole.count);
     const std::uint64_t code = value + (std::uint64_t{1} << order);
     const int width = std::max(order, 63 - std::countl_zero(code | 1));
     bits(std::uint64_t{1} << (width - order), width - order + 1);
@@ -50,24 +68,24 @@ class BitWriter {
     for (const char letter : text) bits(static_cast<std::uint8_t>(letter), 8);
   }
 
-  /// `value` must fit in `count` bits, which are at most 56.
+  /// `value` must fit in `count` bits, which are at most `most_bits`.
   void bits(std::uint64_t value, int count) {
-    if (whole_ + sizeof(pending_) > bytes_.size()) bytes_.resize(std::max<std::size_t>(256, 2 * bytes_.size()));
-    pending_ |= value << pending_count_;
-    pending_count_ += count;
+    if (whole_ + 2 * sizeof(pending_) > bytes_.size()) grow();
+    // In locals, since a store of bytes could otherwise be taken to change any member.
+    const std::uint64_t word = pending_ | value << pending_count_;
+    const auto total = static_cast<unsigned>(pending_count_ + count);
     std::uint8_t* end = &bytes_[whole_];
-    for (std::size_t i = 0; i < sizeof(pending_); ++i) end[i] = static_cast<std::uint8_t>(pending_ >> (8 * i));
-    whole_ += static_cast<std::size_t>(pending_count_ / 8);
-    pending_ >>= pending_count_ & ~7;
-    pending_count_ %= 8;
+    whole_ += total / 8;
+    pending_ = word >> (total & ~7U);
+    pending_count_ = static_cast<int>(total % 8);
+    for (std::size_t i = 0; i < sizeof(word); ++i) end[i] = static_cast<std::uint8_t>(word >> (8 * i));
   }
   /// They must be those of another writer.
   void append(BitSpan span) {
-    for (std::size_t done = 0; done < span.count; done += 32) {
-      const auto count = static_cast<int>(std::min<std::size_t>(32, span.count - done));
+    for (std::size_t done = 0; done < span.count; done += most_bits) {
+      const auto count = static_cast<int>(std::min<std::size_t>(most_bits, span.count - done));
       std::uint64_t word = 0;
-      for (int i = 0; i * 8 < count; ++i)
-        word |= std::uint64_t{span.bytes[done / 8 + static_cast<std::size_t>(i)]} << (8 * i);
+      std::memcpy(&word, span.bytes + done / 8, sizeof(word));
       bits(word & ((std::uint64_t{1} << count) - 1), count);
     }
   }
@@ -91,6 +109,8 @@ class BitWriter {
   }
 
  private:
+  [[gnu::noinline]] void grow() { bytes_.resize(std::max<std::size_t>(256, 2 * bytes_.size())); }
+
   Bytes bytes_;  ///< Longer than what has been written, which is all in it.
   std::size_t whole_ = 0;
   std::uint64_t pending_ = 0;  ///< The bits of the byte that is not whole yet.
@@ -110,13 +130,14 @@ class BitReader {
     return set;
   }
   std::uint64_t number(int order) {
-    const int zeros = std::countr_zero(peek());
+    const std::uint64_t next = peek();
+    const int zeros = std::countr_zero(next);
     const int width = order + zeros;
     if (width > max_code_bits || at_ + static_cast<std::size_t>(zeros + 1 + width) > bytes_.size() * 8) fail();
     if (failed_) return 0;
     at_ += static_cast<std::size_t>(zeros + 1);
     const std::uint64_t top = std::uint64_t{1} << width;
-    const std::uint64_t code = top | (peek() & (top - 1));
+    const std::uint64_t code = top | ((zeros + width < 57 ? next >> (zeros + 1) : peek()) & (top - 1));
     at_ += static_cast<std::size_t>(width);
     return code - (std::uint64_t{1} << order);
   }
@@ -160,7 +181,7 @@ class BitReader {
   std::uint64_t peek() const {
     const ByteView rest = bytes_.subspan(at_ / 8);
     std::uint64_t word = 0;
-    if (std::endian::native == std::endian::little && rest.size() >= sizeof(word)) {
+    if (rest.size() >= sizeof(word)) {
       std::memcpy(&word, rest.data(), sizeof(word));
     } else {
       for (std::size_t i = 0; i < std::min(rest.size(), sizeof(word)); ++i) word |= std::uint64_t{rest[i]} << (8 * i);

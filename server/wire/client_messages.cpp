@@ -60,9 +60,9 @@ Result<ClientMessage> decode_client_message(ByteView bytes) {
   }
   if (const std::optional<PackedKind> kind = packed_kind(bytes)) {
     if (*kind != PackedKind::inputs) return ClientMessage(Unknown{});
-    auto inputs = unpack_inputs(bytes);
-    if (!inputs) return inputs.error();
-    return ClientMessage(*std::move(inputs));
+    Inputs inputs;
+    if (const Result<> read = unpack_inputs(bytes, inputs); !read) return read.error();
+    return ClientMessage(std::move(inputs));
   }
   const Verified<proto::ClientMessage> message(bytes, proto::ClientMessageIdentifier());
   if (!message) return Error{"the message is not a valid ClientMessage FlatBuffer"};

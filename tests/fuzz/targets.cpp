@@ -16,8 +16,8 @@ constexpr std::string_view mark = "\xFE|\xFD";
 std::ostream& operator<<(std::ostream& out, const Target& target) { return out << target.name; }
 
 std::vector<Target> all_targets() {
-  return {client_messages, server_messages, packets, recordings, saves, csv,     xlsx,
-          packs,           formulas,        levels,  scenarios,  admin, journals};
+  return {client_messages, server_messages, frames, packets,   recordings, saves,   csv, xlsx,
+          packs,           formulas,        levels, scenarios, admin,      journals};
 }
 
 Inputs pieces_of(std::string_view input) {

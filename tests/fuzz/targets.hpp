@@ -22,8 +22,8 @@ struct Target {
   friend std::ostream& operator<<(std::ostream& out, const Target& target);
 };
 
-extern const Target client_messages, server_messages, packets, recordings, saves, csv, xlsx, packs, formulas, levels,
-    scenarios, admin, journals;
+extern const Target client_messages, server_messages, frames, packets, recordings, saves, csv, xlsx, packs, formulas,
+    levels, scenarios, admin, journals;
 
 std::vector<Target> all_targets();
 

@@ -35,12 +35,18 @@ TEST(NetworkConditions, ThatAreMistypedSayWhatIsWanted) {
 struct Wire {
   std::vector<net::Message> sent;
   net::Mailbox waiting;
+
+  bool take(net::Message& message) {
+    const std::optional<net::Message> next = waiting.take();
+    message = next.value_or(net::Message{});
+    return next.has_value();
+  }
 };
 
 class WiredConnection : public net::Connection, public Wire {
  public:
-  void send(net::Message message) override { sent.push_back(message); }
-  std::optional<net::Message> receive() override { return waiting.take(); }
+  void send(net::Octets message) override { sent.emplace_back(message.begin(), message.end()); }
+  bool receive_into(net::Message& message) override { return take(message); }
   std::optional<net::Stop> stopped() const override { return stop; }
   void close() override { sent_at_close = sent.size(); }
   std::string peer() const override { return "peer"; }
@@ -57,7 +63,7 @@ class WiredChannel : public net::UdpChannel, public Wire {
     if (is_proven) sent.emplace_back(message.begin(), message.end());
     return is_proven;
   }
-  std::optional<net::Message> receive() override { return waiting.take(); }
+  bool receive_into(net::Message& message) override { return take(message); }
 
   bool is_proven = true;
 
@@ -101,7 +107,8 @@ class SimulatedLatency : public testing::Test {
     if (way == stream_out || way == datagram_out)
       return std::exchange(way == stream_out ? socket->sent : channel->sent, {});
     std::vector<net::Message> taken;
-    while (const auto message = way == stream_in ? connection->receive() : udp->receive()) taken.push_back(*message);
+    for (net::Message message; way == stream_in ? connection->receive_into(message) : udp->receive_into(message);)
+      taken.push_back(message);
     return taken;
   }
 
@@ -174,7 +181,7 @@ TEST_F(SimulatedLatency, FollowsFromItsSeed) {
 
 TEST_F(SimulatedLatency, ClosesOnlyAfterTheGoodbyeAndThenLetsGoOfTheConnection) {
   begin("100ms");
-  connection->send({1});
+  connection->send(net::Message{1});
   connection->close();
   connection.reset();
   udp.reset();

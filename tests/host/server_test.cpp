@@ -233,6 +233,7 @@ TEST(Urls, GiveAHostAPortAndAPath) {
 TEST(Inboxes, GiveBackEachMessageWholeAndInOrder) {
   net::Inbox inbox(8);
   std::deque<net::Message> waiting;
+  net::Message taken;
   Dice dice(1);
   for (int i = 0; i < 10'000; ++i) {
     if (dice.one_in(2)) {
@@ -240,9 +241,10 @@ TEST(Inboxes, GiveBackEachMessageWholeAndInOrder) {
       ASSERT_EQ(inbox.put(message), waiting.size() < 8);
       if (waiting.size() < 8) waiting.push_back(message);
     } else if (waiting.empty()) {
-      ASSERT_FALSE(inbox.take());
+      ASSERT_FALSE(inbox.take(taken));
     } else {
-      ASSERT_EQ(inbox.take(), waiting.front());
+      ASSERT_TRUE(inbox.take(taken));
+      ASSERT_EQ(taken, waiting.front());
       waiting.pop_front();
     }
   }

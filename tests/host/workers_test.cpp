@@ -44,16 +44,6 @@ TEST(ContainerLimits, AreTheLeastOfAGroupAndThoseAboveItInEitherVersion) {
   EXPECT_EQ(host::memory_limit("3:memory:/docker/1\n", root.path()), 1000);
 }
 
-TEST(Loads, AreWhatIsPlannedOrWhatWasLatelyMeasuredWhicheverIsMore) {
-  host::Load load;
-  net::Clock::time_point now{1h};
-  load.plan(0.25);
-  EXPECT_EQ(load.at(now), 0.25);
-  for (int tick = 0; tick < 300; ++tick) load.add_work(8ms, now += 10ms);
-  EXPECT_DOUBLE_EQ(load.at(now), 0.8);
-  EXPECT_EQ(load.at(now + 5s), 0.25);
-}
-
 class Doomed : public match::HostedRoom {
  public:
   using HostedRoom::HostedRoom;

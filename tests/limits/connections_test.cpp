@@ -3,7 +3,6 @@
 #include <netinet/in.h>
 #include <sys/resource.h>
 
-#include "host/limits.hpp"
 #include "host/runtime/loop_thread.hpp"
 #include "limits/limit.hpp"
 #include "net/listener.hpp"
@@ -47,11 +46,11 @@ std::string with_packets(size_t count, size_t bytes) {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   while (!port) {
     const std::uint16_t number = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {}))->port();
-    auto opened = net::UdpPort::open(loop, "127.0.0.1", number, [&] { ++dropped; });
+    auto opened = net::UdpPort::open(loop, "127.0.0.1", number, 1, [&] { ++dropped; });
     if (opened.index() == 0) port = std::get<0>(std::move(opened));
     address.sin_port = htons(number);
   }
-  const auto channel = port->add_channel();
+  const auto channel = port->add_channel(0);
   const auto socket = net::UdpSocket::open(loop, {reinterpret_cast<const char*>(&address), sizeof(address)});
   net::ClientPath path(channel->id(), channel->key());
   for (size_t i = 0; i < count; ++i) {
@@ -59,11 +58,10 @@ std::string with_packets(size_t count, size_t bytes) {
     net::Message packet = path.seal(net::Message(std::min(bytes, net::max_packet_bytes) - net::packet_overhead_bytes));
     packet.resize(bytes);
     socket->send(packet);
-    loop.wait(patience());
-    loop.poll();
+    channel->poll(Clock::time_point(std::chrono::seconds(i + 1)));
   }
   size_t taken = 0;
-  while (channel->receive()) ++taken;
+  for (net::Message message; channel->receive_into(message);) ++taken;
   return taken == count ? "" : fmt::format("{} dropped", dropped);
 }
 
@@ -157,21 +155,6 @@ TEST_F(ServerTest, DropsWhoeverStallsOnceTheirTimeIsUpAndNotBefore) {
                5s);
   expect_about(transfer.get(), net::transfer_time, 5s);
   expect_about(idle.get(), net::idle_time, 15s);
-}
-
-TEST(Batches, AreNoCloserTogetherThanTheirWaitHoweverOftenWorkComes) {
-  net::Loop loop;
-  net::Timer timer(loop);
-  int wakings = 0;
-  const std::function<void()> wake = [&] {
-    if (++wakings == 200) return loop.stop();
-    timer.at(Clock::now() + Clock::duration(host::max_batch_wait) / 4, wake);
-  };
-  const Clock::time_point start = Clock::now();
-  loop.post(wake);
-  loop.run_in_batches(host::max_batch_wait);
-  // Unbatched, they would take a quarter of a wait each. A stall may put a few into one batch.
-  EXPECT_GE(Clock::now() - start, 150 * host::max_batch_wait);
 }
 
 }  // namespace

@@ -78,12 +78,13 @@ class Burst : public net::Connection {
  public:
   explicit Burst(size_t count) : count_(count), waiting_(count) {}
 
-  std::optional<net::Message> receive() override {
-    if (waiting_ == 0) return std::nullopt;
+  bool receive_into(net::Message& message) override {
+    if (waiting_ == 0) return false;
     --waiting_;
-    return wire::encode(wire::Inputs{.epoch = 1});
+    message = wire::encode(wire::Inputs{.epoch = 1});
+    return true;
   }
-  void send(net::Message /*message*/) override {
+  void send(net::Octets /*message*/) override {
     if (waiting_ < count_ && !std::exchange(has_told_, true)) left.set_value(waiting_);
   }
   std::optional<net::Stop> stopped() const override { return std::nullopt; }

@@ -38,7 +38,6 @@ const std::map<std::string, std::string> tried_elsewhere{
     {"max_datagram_message_bytes", "Messages.FitADatagramWithAsManyFramesAsOneIsGiven"},
     {"max_part_bytes", "Messages.GoInPartsOnlyWhenTheyAreLongAndComeTogetherAgain"},
     {"max_input_frames", "Messages.CarryAsManyInputFramesAsTheLimitAndNoMore"},
-    {"max_batch_wait", "Batches.AreNoCloserTogetherThanTheirWaitHoweverOftenWorkComes"},
     {"max_webhook_attempts", "WebhookPauses.DoubleUpToFiveMinutesAndThenEnd"},
     {"max_answered_bytes", "AgonesReconcilers.RetireBeforeTheirAnnotationsOutgrowKubernetes"},
     {"max_watch_line_bytes", "UnderAgones.TheWatchOutlastsNonsenseAndABrokenConnection"},

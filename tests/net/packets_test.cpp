@@ -39,7 +39,7 @@ TEST_F(Packets, DoNotOpenWithAnyBitChangedOrAnyEndCutOff) {
   }
   EXPECT_FALSE(Sealer(7, {9}, Sealer::End::server).open(packet));
   EXPECT_FALSE(client.open(packet));
-  EXPECT_EQ(server.open(packet).value_or(Sealer::Opened{}).body, (Message{4, 5, 6}));
+  EXPECT_TRUE(std::ranges::equal(server.open(packet).value_or(Sealer::Opened{}).body, Message{4, 5, 6}));
 }
 
 TEST_F(Packets, OpenOnceEachInAnyOrderWithinTheWindow) {

@@ -53,9 +53,9 @@ class Tap {
     put_little_endian(framed, static_cast<std::uint32_t>(message.size()));
     stream.append(framed.begin(), framed.end()).append(message.begin(), message.end());
   }
-  void send(Bytes message) {
+  void send(const Bytes& message) {
     keep(message, sent);
-    connection_->send(std::move(message));
+    connection_->send(message);
   }
   void take(const Bytes& message) {
     keep(message, received);

@@ -19,12 +19,9 @@ Bytes snapshot_of(const sim::World& world, const sim::Definitions& definitions, 
   match::SnapshotCache cache;
   cache.start(ring, view, names);
   match::Output output;
+  const wire::Own own_view = replicate::own_view_of(*world.find(own), world, definitions);
   match::ClientView({}, 1, own, 0)
-      .show(cache,
-            {.own = replicate::own_view_of(*world.find(own), world, definitions),
-             .world = &world,
-             .definitions = &definitions},
-            60, false, output);
+      .show(cache, {.own = &own_view, .world = &world, .definitions = &definitions}, 60, false, output);
   return output.messages.at(0).message;
 }
 

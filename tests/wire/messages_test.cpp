@@ -126,7 +126,7 @@ TEST(Messages, FitADatagramWithAsManyFramesAsOneIsGiven) {
   EXPECT_LE(packed.message.size(), wire::max_datagram_message_bytes);
   EXPECT_GT(packed.message.size(), wire::max_datagram_message_bytes - 100);
   inputs.frames.resize(packed.frames);
-  EXPECT_EQ(*wire::unpack_inputs(packed.message), inputs);
+  EXPECT_EQ(std::get<wire::Inputs>(*wire::decode_client_message(packed.message)), inputs);
 }
 
 TEST(Messages, OfInputsAreTheBitsThatTheProtocolSpecifies) {
@@ -155,7 +155,7 @@ TEST(Messages, OfInputsCarryACursorThatComesMovesAndGoes) {
   for (const wire::Cursor& cursor : cursors)
     inputs.frames.push_back(
         {Tick{7} + static_cast<Ticks>(inputs.frames.size()), {.view_tick = Tick{5}, .cursor = cursor}});
-  EXPECT_EQ(*wire::unpack_inputs(wire::encode(inputs)), inputs);
+  EXPECT_EQ(std::get<wire::Inputs>(*wire::decode_client_message(wire::encode(inputs))), inputs);
 }
 
 TEST(Messages, GoInPartsOnlyWhenTheyAreLongAndComeTogetherAgain) {

@@ -29,7 +29,7 @@ void JoinHandler::admit(std::shared_ptr<net::Connection> connection, net::UdpPor
   if (const auto vetted = vet(joiner); !vetted) return dismiss(joiner, vetted.error());
   ClientLink& link = joiner.link;
   if (joiner.request.join.udp && udp != nullptr) {
-    link.udp = udp->add_channel();
+    link.udp = udp->add_channel(context_.registry.worker_of(joiner.match));
     PublicAddress::Udp address = context_.address.udp();
     joiner.request.udp = {
         link.udp->id(), {link.udp->key().begin(), link.udp->key().end()}, std::move(address.host), address.port};

@@ -25,18 +25,30 @@ class LatencySimulator::Link {
     // It is read first, since the messages that wait once it is set are the last.
     const std::optional<net::Stop> stopped = connection->stopped();
     const bool is_drained = fill(stream_in, *connection, now);
-    if (udp) fill(datagrams_in, *udp, now);
+    if (udp) {
+      udp->poll(now);
+      fill(datagrams_in, *udp, now);
+    }
     if (stopped && (is_drained || stopped->misbehaved)) stop = stopped;
   }
 
   /// Whether nothing is left to send.
   bool send_out(DelayLine::Time now) {
     while (std::optional<net::Message> message = datagrams_out.take(now)) {
-      if (!udp->send(*message)) connection->send(*std::move(message));
+      if (!udp->send(*message)) connection->send(*message);
     }
-    while (std::optional<net::Message> message = stream_out.take(now)) connection->send(*std::move(message));
+    while (std::optional<net::Message> message = stream_out.take(now)) connection->send(*message);
     if (stream_out.is_empty() && std::exchange(is_closing, false)) connection->close();
     return stream_out.is_empty() && datagrams_out.is_empty();
+  }
+
+  /// It takes the lock.
+  bool take_due(DelayLine& line, net::Message& message) {
+    const std::scoped_lock lock(mutex);
+    std::optional<net::Message> due = line.take(clock());
+    if (!due) return false;
+    message = *std::move(due);
+    return true;
   }
 
   const std::shared_ptr<net::Connection> connection;
@@ -54,9 +66,9 @@ class LatencySimulator::Link {
   /// Whether it took all. A flood is left where the real limits on it apply.
   static bool fill(DelayLine& line, auto& source, DelayLine::Time now) {
     while (!line.is_full()) {
-      std::optional<net::Message> message = source.receive();
-      if (!message) return true;
-      line.put(*std::move(message), now);
+      net::Message message;
+      if (!source.receive_into(message)) return true;
+      line.put(std::move(message), now);
     }
     return false;
   }
@@ -66,21 +78,18 @@ class LatencySimulator::DelayedConnection final : public net::Connection {
  public:
   explicit DelayedConnection(std::shared_ptr<Link> link) : link_(std::move(link)) {}
 
-  void send(net::Message message) override {
+  void send(net::Octets message) override {
     const std::scoped_lock lock(link_->mutex);
-    link_->stream_out.put(std::move(message), link_->clock());
+    link_->stream_out.put({message.begin(), message.end()}, link_->clock());
   }
   /// A pack's content is not delayed, since a level would then fill the mailbox all at once.
   void send_shared(const net::SharedMessages& messages) override {
     const std::scoped_lock lock(link_->mutex);
     while (std::optional<net::Message> earlier = link_->stream_out.take(DelayLine::Time::max()))
-      link_->connection->send(*std::move(earlier));
+      link_->connection->send(*earlier);
     link_->connection->send_shared(messages);
   }
-  std::optional<net::Message> receive() override {
-    const std::scoped_lock lock(link_->mutex);
-    return link_->stream_in.take(link_->clock());
-  }
+  bool receive_into(net::Message& message) override { return link_->take_due(link_->stream_in, message); }
   std::optional<net::Stop> stopped() const override {
     const std::scoped_lock lock(link_->mutex);
     const std::optional<net::Stop>& stop = link_->stop;
@@ -108,10 +117,7 @@ class LatencySimulator::DelayedChannel final : public net::UdpChannel {
     link_->datagrams_out.put({message.begin(), message.end()}, link_->clock());
     return true;
   }
-  std::optional<net::Message> receive() override {
-    const std::scoped_lock lock(link_->mutex);
-    return link_->datagrams_in.take(link_->clock());
-  }
+  bool receive_into(net::Message& message) override { return link_->take_due(link_->datagrams_in, message); }
 
  private:
   std::shared_ptr<Link> link_;

@@ -101,31 +101,4 @@ bool Overuse::add_tick(std::chrono::nanoseconds took, int tick_rate) {
   return excess_ > 20ms;
 }
 
-double planned_load(std::size_t units, std::size_t seats, int tick_rate, int snapshot_interval) {
-  // In seconds.
-  constexpr double per_tick = 20e-6;
-  constexpr double per_unit = 1.5e-6;
-  constexpr double per_input = 3e-6;
-  constexpr double per_snapshot = 15e-6;
-  constexpr double per_unit_shown = 0.2e-6;
-  const auto crowd = static_cast<double>(units);
-  const auto clients = static_cast<double>(seats);
-  return tick_rate * (per_tick + per_unit * crowd +
-                      clients * (per_input + (per_snapshot + per_unit_shown * crowd) / snapshot_interval));
-}
-
-void Load::add_work(net::Clock::duration work, net::Clock::time_point now) {
-  work_ += work;
-  const net::Clock::duration span = now - since_.load();
-  if (span < 1s) return;
-  measured_ = std::chrono::duration<double>(work_) / span;
-  work_ = {};
-  since_ = now;
-}
-
-double Load::at(net::Clock::time_point now) const {
-  // A worker with no ticks takes no measurement.
-  return std::max(planned(), now - since_.load() < 3s ? measured_.load() : 0);
-}
-
 }  // namespace riposte::host

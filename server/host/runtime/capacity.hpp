@@ -1,11 +1,9 @@
 #pragma once
 
-#include <atomic>
+#include <chrono>
 #include <filesystem>
 
-#include "net/loop.hpp"
-
-// How much processor and memory there is, and how much of the processor is spoken for. A load is a share of one core.
+// How much processor and memory there is, and how much of the processor a thread has had.
 
 namespace riposte::host {
 
@@ -36,27 +34,6 @@ class Overuse {
 
  private:
   std::chrono::nanoseconds excess_{};
-};
-
-/// What a match is expected to take once it is under way. It is on the high side, since a match that waits for its
-/// players shows nothing in a measurement.
-double planned_load(std::size_t units, std::size_t seats, int tick_rate, int snapshot_interval);
-
-/// One worker's load. Only its own thread may call `add_work`.
-class Load {
- public:
-  void plan(double load) { planned_ += load; }
-  void add_work(net::Clock::duration work, net::Clock::time_point now);
-
-  double planned() const { return planned_; }
-  /// The greater of what is planned and what was measured over about the last second.
-  double at(net::Clock::time_point now) const;
-
- private:
-  std::atomic<double> planned_ = 0;
-  std::atomic<double> measured_ = 0;
-  std::atomic<net::Clock::time_point> since_;
-  net::Clock::duration work_{};
 };
 
 }  // namespace riposte::host

@@ -8,26 +8,9 @@
 namespace riposte::host {
 namespace {
 
-/// Its units, with its mode's largest wave.
-std::size_t crowd_of(const match::Match& match) {
-  const sim::Definitions& definitions = match.content().definitions;
-  std::size_t largest_wave = 0;
-  for (const std::vector<sim::Squad>& wave : definitions.modes[match.world().mode].waves) {
-    std::size_t size = 0;
-    for (const sim::Squad& squad : wave) size += static_cast<std::size_t>(squad.count);
-    largest_wave = std::max(largest_wave, size);
-  }
-  return std::min(sim::max_units, match.world().units.size() + largest_wave);
-}
-
 std::string resuming_key(const std::string& id) { return is_practice_id(id) ? "practice" : id; }
 
 }  // namespace
-
-double planned_load(const match::Match& match) {
-  return planned_load(crowd_of(match), match.seats().size(), match.content().definitions.tick_rate,
-                      match.hosting().snapshot_interval);
-}
 
 MatchRegistry::MatchRegistry(int workers, double cores, std::size_t most_matches, Services services)
     : workers_(static_cast<std::size_t>(workers)),
@@ -41,30 +24,31 @@ MatchRegistry::~MatchRegistry() {
 }
 
 std::size_t MatchRegistry::idlest() const {
-  const net::Clock::time_point now = net::Clock::now();
   return static_cast<std::size_t>(
-      std::ranges::min_element(workers_, {}, [&](const Worker& worker) { return worker.load.at(now); }) -
+      std::ranges::min_element(workers_, {}, [&](const Worker& worker) { return worker.load.total(); }) -
       workers_.begin());
 }
 
-double MatchRegistry::least_load() const { return workers_[idlest()].load.at(net::Clock::now()) / cores_per_worker_; }
+double MatchRegistry::least_load() const { return workers_[idlest()].load.total() / cores_per_worker_; }
 
 std::optional<std::string> MatchRegistry::capacity_error(double load) const {
   const Worker& worker = workers_[idlest()];
   const std::scoped_lock lock(mutex_);
   if (count() >= most_matches_) return fmt::format("it has its limit of {} matches", most_matches_);
   const bool is_empty =
-      std::ranges::none_of(entries_, [&](const auto& entry) { return entry.second.worker == &worker; });
-  const double share = (worker.load.at(net::Clock::now()) + load) / cores_per_worker_;
+      std::ranges::none_of(entries_, [&](const auto& entry) { return &entry.second.runner->worker() == &worker; });
+  const double share = worker.load.total(load) / cores_per_worker_;
   if (is_empty || share <= max_worker_load) return std::nullopt;
   return fmt::format("its least busy worker would be {:.0f}% busy, and the limit is {:.0f}%", share * 100,
                      max_worker_load * 100);
 }
 
 bool MatchRegistry::has_capacity() const {
-  double total = 0;
-  for (const Worker& worker : workers_) total += worker.load.planned();
-  return !capacity_error(total / static_cast<double>(std::max<std::size_t>(1, size())));
+  std::unique_lock lock(mutex_);
+  double mean = 0;
+  for (const auto& entry : entries_) mean += entry.second.load / static_cast<double>(entries_.size());
+  lock.unlock();
+  return !capacity_error(mean);
 }
 
 void MatchRegistry::limit_matches(std::size_t most) {
@@ -75,14 +59,13 @@ void MatchRegistry::limit_matches(std::size_t most) {
 std::shared_ptr<Runner> MatchRegistry::add(const std::string& id, std::unique_ptr<match::Room> room, double load,
                                            const std::string& token_key) {
   Worker& worker = workers_[idlest()];
-  worker.load.plan(load);
   const bool is_heavy = crowd_of(*room->match()) > max_shared_units;
   auto runner = std::make_shared<Runner>(std::move(room), worker, own_threads_, services_,
                                          [this, id](const Runner& idle) { remove(id, idle); });
   const std::scoped_lock lock(mutex_);
-  entries_.emplace(id, Entry{runner, &worker, load, token_key});
+  entries_.emplace(id, Entry{runner, load, token_key});
   services_.metrics.matches.Increment();
-  runner->start(is_heavy);
+  runner->start(is_heavy, load);
   return runner;
 }
 
@@ -91,7 +74,6 @@ void MatchRegistry::remove(const std::string& id, const Runner& idle) {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(id);
   if (found == entries_.end() || found->second.runner.get() != &idle) return;
-  found->second.worker->load.plan(-found->second.load);
   entries_.erase(found);
   ++ended_;
   services_.metrics.matches.Decrement();
@@ -108,6 +90,12 @@ std::shared_ptr<Runner> MatchRegistry::find(const std::string& id) const {
   if (is_practice_id(id)) return practice_;
   const auto found = entries_.find(id);
   return found == entries_.end() ? nullptr : found->second.runner;
+}
+
+std::size_t MatchRegistry::worker_of(const std::string& id) const {
+  const std::shared_ptr<Runner> runner = find(id);
+  const auto is_its = [&](const Worker& worker) { return !runner || &worker == &runner->worker(); };
+  return static_cast<std::size_t>(std::ranges::find_if(workers_, is_its) - workers_.begin());
 }
 
 std::string MatchRegistry::token_key(const std::string& id) const {

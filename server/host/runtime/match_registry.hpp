@@ -27,7 +27,7 @@ class MatchRegistry {
   void limit_matches(std::size_t most);
 
   /// Starts it on the least loaded worker, room or not; or if it is a crowd, on a thread of its own, with its load
-  /// still planned on that worker. It is forgotten once it is over.
+  /// still counted on that worker. It is forgotten once it is over.
   std::shared_ptr<Runner> add(const std::string& id, std::unique_ptr<match::Room> room, double load,
                               const std::string& token_key = "");
   /// It stays for good, and answers to every practice match's id.
@@ -35,6 +35,8 @@ class MatchRegistry {
 
   /// Null if there is none.
   std::shared_ptr<Runner> find(const std::string& id) const;
+  /// Its place among the workers, or 0 if there is no such match.
+  std::size_t worker_of(const std::string& id) const;
   /// Empty if it has no such match, or that has no key.
   std::string token_key(const std::string& id) const;
   /// By id, with any practice first.
@@ -75,8 +77,7 @@ class MatchRegistry {
  private:
   struct Entry {
     std::shared_ptr<Runner> runner;
-    Worker* worker = nullptr;
-    double load = 0;
+    double load = 0;  ///< As planned.
     std::string token_key;
   };
 
@@ -100,8 +101,5 @@ class MatchRegistry {
   std::map<std::string, std::vector<std::function<void()>>> resuming_;  ///< With what waits for each.
   bool has_abandoned_resuming_ = false;
 };
-
-/// Of a match as it stands, with its mode's largest wave.
-double planned_load(const match::Match& match);
 
 }  // namespace riposte::host

@@ -25,19 +25,40 @@ constexpr std::chrono::minutes stall_log_interval{1};
 
 double in_seconds(Clock::duration time) { return std::chrono::duration<double>(time).count(); }
 
-}  // namespace
+/// The processor time that this thread has had since it last asked. After a tick, that includes waking up for it.
+std::chrono::nanoseconds thread_time_since_last() {
+  thread_local std::chrono::nanoseconds last{};
+  const std::chrono::nanoseconds before = std::exchange(last, thread_time());
+  return last - before;
+}
 
-void deliver(match::OutMessage out, const ClientLink& link, Metrics& metrics) {
+/// Bytes, by transport. Every worker shares the counters, so a tick adds to each once.
+using Traffic = std::array<std::size_t, 2>;
+
+void add_traffic(const std::vector<prometheus::Counter*>& counters, const Traffic& traffic) {
+  for (std::size_t way = 0; way < traffic.size(); ++way) {
+    if (traffic.at(way) > 0) counters.at(way)->Increment(static_cast<double>(traffic.at(way)));
+  }
+}
+
+void send_out(const match::OutMessage& out, const ClientLink& link, Metrics& metrics, Traffic& sent) {
   const bool by_udp = out.transport == Transport::datagram && link.udp && link.udp->send(out.message);
   for (const Bytes& part : out.parts())
-    metrics.bytes_sent.at(number(by_udp ? Transport::datagram : Transport::stream))
-        ->Increment(static_cast<double>(part.size()));
+    sent.at(number(by_udp ? Transport::datagram : Transport::stream)) += part.size();
   if (out.shared) return link.connection->send_shared(out.shared);
-  if (!by_udp) link.connection->send(std::move(out.message));
+  if (!by_udp) link.connection->send(out.message);
   if (out.refusal) metrics.refusals.at(number(*out.refusal))->Increment();
   if (out.close_reason.empty()) return;
   spdlog::info("client {}: {}", number(out.client), printable(out.close_reason));
   link.connection->close();
+}
+
+}  // namespace
+
+void deliver(const match::OutMessage& out, const ClientLink& link, Metrics& metrics) {
+  Traffic sent{};
+  send_out(out, link, metrics, sent);
+  add_traffic(metrics.bytes_sent, sent);
 }
 
 Runner::Runner(std::unique_ptr<match::Room> room, Worker& worker, OwnThreads& own_threads, Services services,
@@ -67,6 +88,7 @@ void Runner::post(std::function<void(Runner&)> work) {
 void Runner::move_to_own_thread() {
   net::Loop& own = own_threads_.take(weak_from_this());
   timer_ = std::make_unique<net::Timer>(own);
+  has_set_timer_ = false;
   keep_description();
   loop_ = &own;
 }
@@ -99,7 +121,9 @@ void Runner::guarded(const std::function<void()>& work) {
   keep_ticking();
 }
 
-void Runner::start(bool is_heavy) {
+void Runner::start(bool is_heavy, double planned) {
+  planned_ = planned;
+  set_load({.to_come = planned});
   // The recording begins here, since a heavy match's first tick may take seconds.
   if (match::Match* match = room_->match()) match->pass_on_blocks(output_);
   carry_out();
@@ -157,6 +181,8 @@ void Runner::keep_ticking() {
   if (room_->is_idle()) {
     schedule_.reset();
     timer_->cancel();
+    meter_ = {};
+    set_load({});
     return on_idle_(*this);
   }
   if (!schedule_) {
@@ -164,6 +190,7 @@ void Runner::keep_ticking() {
     const auto phase = static_cast<int>(worker_.schedules++ / matches_in_step % match::Schedule::phases);
     schedule_.emplace(tick_rate, match::Schedule::shared_start(tick_rate, Clock::now(), phase));
   }
+  if (std::exchange(has_set_timer_, true)) return timer_->again_at(schedule_->next_deadline());
   timer_->at(schedule_->next_deadline(), [weak = weak_from_this(), loop = loop_.load()] {
     if (const auto self = weak.lock(); self && self->loop_ == loop) self->on_deadline();
   });
@@ -179,29 +206,55 @@ void Runner::on_deadline() {
   const Clock::time_point next_deadline = schedule_->next_deadline();
   if (*skipped > 0) note_stall(*skipped, woke);
   const int tick_rate = room_->match()->content().definitions.tick_rate;
-  const std::chrono::nanoseconds began = thread_time();
-  guarded([&] {
-    for (const auto& entry : links_) {
-      sim::prefetch(entry.second.connection.get(), mailbox_bytes);
-      if (entry.second.udp) sim::prefetch(entry.second.udp.get(), mailbox_bytes);
-    }
-    room_->match()->prefetch();
-    // Clients have gone on sending through the ticks that were let go, which must not pass for a flood.
-    const std::size_t most = max_tick_messages * static_cast<std::size_t>(1 + *skipped);
-    for (const auto& entry : links_) read_from(entry.first, entry.second, most);
-    room_->tick(output_);
-  });
+  for (const auto& entry : links_) {
+    sim::prefetch(entry.second.connection.get(), mailbox_bytes);
+    if (entry.second.udp) sim::prefetch(entry.second.udp.get(), mailbox_bytes);
+  }
+  room_->match()->prefetch();
+  for (const auto& entry : links_) {
+    if (entry.second.udp) entry.second.udp->poll(woke);
+  }
+  // That read was for all of the worker's matches, so this one is not blamed for it.
+  const Clock::time_point began = Clock::now();
+  guarded([&] { read_and_tick(*skipped); });
   const Clock::time_point done = Clock::now();
   metrics.tick_lateness.Observe(in_seconds(lateness));
   metrics.tick_time.Observe(in_seconds(done - woke));
   if (done > next_deadline) metrics.overruns.Increment();
-  if (has_own_thread()) return;
-  worker_.load.add_work(done - woke, done);
-  if (!overuse_.add_tick(thread_time() - began, tick_rate) || room_->is_idle()) return;
+  const std::chrono::nanoseconds used = thread_time_since_last();
+  if (room_->is_idle()) return;
+  // On a worker, time that other programs took is time that it does not have either.
+  measure(has_own_thread() ? used : std::max(used, done - woke), done);
+  if (has_own_thread() || !overuse_.add_tick(std::min(used, done - began), tick_rate)) return;
   spdlog::warn("match {} is too heavy to share a worker, and moves to a thread of its own", room_->match()->id());
   move_to_own_thread();
   dispatch([this] { keep_ticking(); });
 }
+
+void Runner::read_and_tick(std::int64_t skipped) {
+  // Clients have gone on sending through the ticks that were let go, which must not pass for a flood.
+  const std::size_t most = max_tick_messages * static_cast<std::size_t>(1 + skipped);
+  Traffic received{};
+  for (const auto& entry : links_)
+    std::ranges::transform(received, read_from(entry.first, entry.second, most), received.begin(), std::plus());
+  add_traffic(services_.metrics.bytes_received, received);
+  room_->tick(output_);
+}
+
+void Runner::measure(Clock::duration work, Clock::time_point now) {
+  const match::Match* match = room_->match();
+  if (match == nullptr) return;
+  // A match that stands still shows nothing of what it will take, so it keeps the load that it had.
+  if (match->is_waiting()) meter_ = {};
+  const std::optional<double> measured = meter_.add_tick(work, now);
+  if (!measured) return;
+  const double estimated = estimated_load(match->world().units.size(), match->clients(),
+                                          match->content().definitions.tick_rate, match->hosting().snapshot_interval);
+  // What a heavy match takes says nothing of the others.
+  set_load({*measured, std::max(0.0, planned_ - estimated), has_own_thread() ? *measured : estimated});
+}
+
+void Runner::set_load(const MatchLoad& load) { worker_.load.replace(std::exchange(load_, load), load); }
 
 void Runner::note_stall(std::int64_t skipped, Clock::time_point now) {
   services_.metrics.skipped_ticks.Increment(static_cast<double>(skipped));
@@ -210,52 +263,53 @@ void Runner::note_stall(std::int64_t skipped, Clock::time_point now) {
   spdlog::warn("match {} stalled, and runs {} ticks later from here on", room_->match()->id(), skipped);
 }
 
-void Runner::read_from(match::ClientId client, const ClientLink& link, std::size_t most) {
+Traffic Runner::read_from(match::ClientId client, const ClientLink& link, std::size_t most) {
+  Traffic received{};
   const auto read = [&](auto& source, Transport transport) {
+    thread_local net::Message message;
     for (std::size_t count = 0; count < most; ++count) {
-      const std::optional<net::Message> message = source.receive();
-      if (!message) return true;
-      services_.metrics.bytes_received.at(number(transport))->Increment(static_cast<double>(message->size()));
-      room_->receive(client, *message, transport, output_);
+      if (!source.receive_into(message)) return true;
+      received.at(number(transport)) += message.size();
+      room_->receive(client, message, transport, output_);
     }
     return false;
   };
+  link.connection->poll();
   const std::optional<net::Stop> stop = link.connection->stopped();
   const bool is_drained = read(*link.connection, Transport::stream);
   if (link.udp) read(*link.udp, Transport::datagram);
-  if (!stop || (!is_drained && !stop->misbehaved)) return;
+  if (!stop || (!is_drained && !stop->misbehaved)) return received;
   room_->drop(client);
   if (stop->misbehaved) {
     output_.send(client, wire::Refusal{wire::ErrorCode::bad_message, stop->reason});
   } else {
     output_.send(client, wire::Goodbye{stop->reason, true});
   }
+  return received;
 }
 
 void Runner::carry_out() {
-  for (match::Recorded& recorded : output_.blocks) services_.recordings.submit(std::move(recorded));
+  for (const match::Recorded& recorded : output_.blocks) services_.recordings.submit(recorded);
   for (const std::string& match : output_.left_open) services_.recordings.leave_open(match);
   for (match::FinishedMatch& finished_match : output_.finished_matches) {
     services_.result_writer.write_result(std::move(finished_match), [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->post([](Runner& runner) { runner.room_->announce(runner.output_); });
     });
   }
-  for (match::OutMessage& out : output_.messages) {
+  Traffic sent{};
+  for (const match::OutMessage& out : output_.messages) {
     const auto link = links_.find(out.client);
     if (link == links_.end()) continue;
-    const bool is_last = !out.close_reason.empty();
-    deliver(std::move(out), link->second, services_.metrics);
-    if (!is_last) continue;
+    send_out(out, link->second, services_.metrics, sent);
+    if (out.close_reason.empty()) continue;
     links_.erase(link);
     services_.metrics.clients.Decrement();
   }
-  services_.metrics.overflows.Increment(static_cast<double>(std::exchange(output_.overflows, 0)));
+  add_traffic(services_.metrics.bytes_sent, sent);
+  if (output_.overflows > 0) services_.metrics.overflows.Increment(static_cast<double>(output_.overflows));
   if (output_.untested_sights > 0)
-    services_.metrics.untested_sights.Increment(static_cast<double>(std::exchange(output_.untested_sights, 0)));
-  output_.messages.clear();
-  output_.blocks.clear();
-  output_.left_open.clear();
-  output_.finished_matches.clear();
+    services_.metrics.untested_sights.Increment(static_cast<double>(output_.untested_sights));
+  output_.clear();
 }
 
 }  // namespace riposte::host

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "host/runtime/load.hpp"
 #include "host/runtime/own_threads.hpp"
 #include "host/storage/result_writer.hpp"
 #include "match/room.hpp"
@@ -32,7 +33,7 @@ struct ClientLink {
 };
 
 /// Sends `out`, and if it is the last, logs why and closes the connection.
-void deliver(match::OutMessage out, const ClientLink& link, Metrics& metrics);
+void deliver(const match::OutMessage& out, const ClientLink& link, Metrics& metrics);
 
 /// Gives a room a clock, connections and a disk. Any thread may call it; the room is touched only on its worker, or
 /// once it has proved too heavy for that, on a thread of its own. A fault in the room ends its match, and no other.
@@ -42,8 +43,8 @@ class Runner : public std::enable_shared_from_this<Runner> {
   Runner(std::unique_ptr<match::Room> room, Worker& worker, OwnThreads& own_threads, Services services,
          std::function<void(const Runner&)> on_idle);
 
-  /// Before any other thread knows of it.
-  void start(bool is_heavy);
+  /// Before any other thread knows of it. `planned` is the load that it is expected to come to.
+  void start(bool is_heavy, double planned = 0);
   void adopt(match::JoinRequest request, ClientLink link);
   /// It takes no clients after.
   std::future<void> suspend();
@@ -69,6 +70,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
 
   /// Null if it has no match. A heavy match is described as of its last tick, so that no one waits for its next.
   std::future<report::Json> describe();
+  const Worker& worker() const { return worker_; }
   bool has_own_thread() const { return loop_ != &worker_.thread.loop(); }
 
  private:
@@ -81,7 +83,11 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void guarded(const std::function<void()>& work);
   void on_deadline();
   void keep_ticking();
-  void read_from(match::ClientId client, const ClientLink& link, std::size_t most);
+  void read_and_tick(std::int64_t skipped);
+  void measure(net::Clock::duration work, net::Clock::time_point now);
+  void set_load(const MatchLoad& load);
+  /// Gives the bytes that it read, by transport.
+  std::array<std::size_t, 2> read_from(match::ClientId client, const ClientLink& link, std::size_t most);
   void carry_out();
 
   std::unique_ptr<match::Room> room_;
@@ -91,7 +97,11 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::function<void(const Runner&)> on_idle_;
   std::atomic<net::Loop*> loop_;
   std::unique_ptr<net::Timer> timer_;
+  bool has_set_timer_ = false;
   Overuse overuse_;
+  double planned_ = 0;
+  LoadMeter meter_;
+  MatchLoad load_;  ///< As its worker has it.
   std::optional<net::Clock::time_point> stall_logged_;
   std::mutex description_mutex_;
   report::Json description_;                 ///< Only on a thread of its own.

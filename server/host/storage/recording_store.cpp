@@ -6,6 +6,12 @@
 #include "host/limits.hpp"
 
 namespace riposte::host {
+namespace {
+
+/// The longest that a block waits for the store's thread to come for it.
+constexpr std::chrono::milliseconds collect_interval{25};
+
+}  // namespace
 
 bool RecordingStore::is_failing() const {
   return has_failures_ || syncer_.is_failing() || backlog_bytes_ > max_archive_backlog_bytes;
@@ -25,29 +31,57 @@ void RecordingStore::change(const std::string& match, Change change_writer) {
   if (!writer.is_failing()) write(match);
 }
 
-void RecordingStore::submit(match::Recorded recorded) {
-  const std::size_t size = recorded.block.bytes.size();
-  const bool can_be_lost =
-      recorded.block.kind == replay::BlockKind::ticks || recorded.block.kind == replay::BlockKind::notes;
+void RecordingStore::then(std::function<void()> work) {
+  queue_.put(std::move(work));
+  thread_.loop().post([this] { run_queue(); });
+}
+
+std::future<bool> RecordingStore::ask(std::function<bool()> question) {
+  auto task = std::make_shared<std::packaged_task<bool()>>(std::move(question));
+  then([task] { (*task)(); });
+  return task->get_future();
+}
+
+void RecordingStore::wait_until_written(net::Clock::time_point deadline) {
+  ask([] { return true; }).wait_until(deadline);
+}
+
+/// Plain blocks of ticks wake no one. While any recording is open, it comes for them at intervals.
+void RecordingStore::run_queue() {
+  queue_.run([this](match::Recorded recorded) { add(std::move(recorded)); });
+  if (writers_.empty() || is_finishing_ || std::exchange(is_collecting_, true)) return;
+  collecting_.at(net::Clock::now() + collect_interval, [this] {
+    is_collecting_ = false;
+    run_queue();
+  });
+}
+
+void RecordingStore::submit(const match::Recorded& recorded) {
+  const replay::Block& block = recorded.block;
+  const bool can_be_lost = block.kind == replay::BlockKind::ticks || block.kind == replay::BlockKind::notes;
   if (can_be_lost && backlog_bytes_ > max_archive_backlog_bytes) {
-    return then([this, match = std::move(recorded.match)] {
+    return then([this, match = recorded.match] {
       change(match, [](RecordingWriter& writer) { writer.lose("the disk could not keep up"); });
     });
   }
-  backlog_bytes_ += size;
-  then([this, size, recorded = std::move(recorded)]() mutable {
-    if (recorded.block.kind == replay::BlockKind::header) {
-      writers_.try_emplace(recorded.match, path_of(recorded.match));
-      note_size(recorded.match, 0);
-      spdlog::info("recording to {}", printable(path_of(recorded.match).string()));
-    }
-    change(recorded.match, [&](RecordingWriter& writer) {
-      if (recorded.block.keyframe && writer.is_failing() && held_bytes() > max_archive_backlog_bytes)
-        writer.lose("the disk failed");
-      writer.add(std::move(recorded.block));
-    });
-    backlog_bytes_ -= size;
+  backlog_bytes_ += block.bytes.size();
+  if (block.kind == replay::BlockKind::ticks && !block.keyframe) return queue_.put_ticks(recorded.match, block.bytes);
+  then([this, copy = recorded]() mutable { add(std::move(copy)); });
+}
+
+void RecordingStore::add(match::Recorded recorded) {
+  const std::size_t size = recorded.block.bytes.size();
+  if (recorded.block.kind == replay::BlockKind::header) {
+    writers_.try_emplace(recorded.match, path_of(recorded.match));
+    note_size(recorded.match, 0);
+    spdlog::info("recording to {}", printable(path_of(recorded.match).string()));
+  }
+  change(recorded.match, [&](RecordingWriter& writer) {
+    if (recorded.block.keyframe && writer.is_failing() && held_bytes() > max_archive_backlog_bytes)
+      writer.lose("the disk failed");
+    writer.add(std::move(recorded.block));
   });
+  backlog_bytes_ -= size;
 }
 
 void RecordingStore::reopen(const replay::Recovered& recovered) {
@@ -136,7 +170,7 @@ std::size_t RecordingStore::held_bytes() const {
 }
 
 bool RecordingStore::has_stored(const std::string& match, net::Clock::time_point deadline) {
-  std::future<bool> answer = thread_.ask([this, match] { return !failing_.contains(match); });
+  std::future<bool> answer = ask([this, match] { return !failing_.contains(match); });
   return answer.wait_until(deadline) == std::future_status::ready && answer.get() && sync(match);
 }
 
@@ -155,6 +189,7 @@ void RecordingStore::keep_pruning(const Retention& retention) {
 void RecordingStore::finish() {
   then([this] {
     is_finishing_ = true;
+    collecting_.cancel();
     pruning_.cancel();
     retrying_.cancel();
     try_again();

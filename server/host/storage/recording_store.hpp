@@ -5,6 +5,7 @@
 
 #include "host/metrics.hpp"
 #include "host/runtime/loop_thread.hpp"
+#include "host/storage/block_queue.hpp"
 #include "host/storage/recording_writer.hpp"
 #include "host/storage/retention.hpp"
 #include "host/storage/syncer.hpp"
@@ -27,7 +28,7 @@ class RecordingStore {
   bool is_failing() const;
 
   /// A header starts a recording.
-  void submit(match::Recorded recorded);
+  void submit(const match::Recorded& recorded);
   /// Takes up a recording from where `recovered` leaves it.
   void reopen(const replay::Recovered& recovered);
   /// Closes a match's file after the blocks already submitted, with no ending.
@@ -42,11 +43,9 @@ class RecordingStore {
   bool is_open(const std::string& match) const;
 
   /// Calls `work`, on its thread, once all that was submitted has been written or has failed to be.
-  void then(std::function<void()> work) { thread_.loop().post(std::move(work)); }
+  void then(std::function<void()> work);
   /// Waits for that, but not past `deadline`.
-  void wait_until_written(net::Clock::time_point deadline) {
-    thread_.ask([] {}).wait_until(deadline);
-  }
+  void wait_until_written(net::Clock::time_point deadline);
 
   /// Likewise, and says whether all that was submitted for `match` would now outlast a power cut.
   bool has_stored(const std::string& match, net::Clock::time_point deadline);
@@ -69,6 +68,9 @@ class RecordingStore {
   /// Does nothing if the match has no writer.
   template <class Change>
   void change(const std::string& match, Change change_writer);
+  std::future<bool> ask(std::function<bool()> question);
+  void run_queue();
+  void add(match::Recorded recorded);
   void write(const std::string& match);
   void note_size(const std::string& match, std::optional<std::uint64_t> size);
   void try_again();
@@ -87,7 +89,10 @@ class RecordingStore {
   mutable std::mutex sizes_mutex_;
   std::map<std::string, std::uint64_t> sizes_;  ///< Of those that have writers.
   bool is_finishing_ = false;
+  BlockQueue queue_;
+  bool is_collecting_ = false;
   LoopThread thread_;
+  net::Timer collecting_{thread_.loop()};
   net::Timer pruning_{thread_.loop()};
   net::Timer retrying_{thread_.loop()};
 };

@@ -63,13 +63,13 @@ void ReplayServer::tick(net::Clock::time_point due) {
 }
 
 void ReplayServer::deliver() {
-  for (match::OutMessage& out : std::exchange(output_.messages, {})) {
+  for (const match::OutMessage& out : std::exchange(output_.messages, {})) {
     const auto found = connections_.find(out.client);
     if (found == connections_.end()) continue;
     if (out.shared) {
       found->second->send_shared(out.shared);
     } else {
-      found->second->send(std::move(out.message));
+      found->second->send(out.message);
     }
     if (out.close_reason.empty()) continue;
     found->second->close();

@@ -20,11 +20,13 @@ Verification under_other_rules(const std::string& what, std::uint32_t version) {
                       version, sim::rules_version)};
 }
 
+/// `view` is only memory to work in.
 Result<> compare_tick(const Reader& reader, const TickRecord& record, VerifyingPlayer& player,
-                      const sim::Definitions& definitions) {
+                      const sim::Definitions& definitions, wire::VisibleWorld& view) {
   if (auto same = reader.follows_gap() ? player.skip_to(record) : player.play(record); !same) return same;
-  if (record.view && recorded_view_of(player.world(), definitions) != reader.view())
-    return Error{"the visible state is not that recorded"};
+  if (!record.view) return Done{};
+  view = recorded_view_of(player.world(), definitions, std::move(view));
+  if (view != reader.view()) return Error{"the visible state is not that recorded"};
   return Done{};
 }
 
@@ -71,6 +73,7 @@ std::string describe(const std::vector<Gap>& gaps) {
 Verification compare_ticks(Reader& reader, VerifyingPlayer& player, const sim::Definitions& definitions,
                            const Progress& progress) {
   Verification result;
+  wire::VisibleWorld view;
   const auto differs = [&](Tick tick, const std::string& how) {
     result.verdict = Verdict::differs;
     result.differing_tick = tick;
@@ -80,7 +83,7 @@ Verification compare_ticks(Reader& reader, VerifyingPlayer& player, const sim::D
   while (const TickRecord* record = reader.next()) {
     if (const std::uint32_t rules = reader.rules_version(); rules != sim::rules_version)
       return under_other_rules(fmt::format("goes on from tick {}", number(record->tick)), rules);
-    if (auto same = compare_tick(reader, *record, player, definitions); !same) {
+    if (auto same = compare_tick(reader, *record, player, definitions, view); !same) {
       differs(record->tick, same.error().message);
       result.divergence = look_for_cause(reader, *record, player, definitions);
       return result;

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/ensure.hpp"
+#include "replay/format/buffer_pool.hpp"
 #include "wire/bits.hpp"
 
 namespace riposte::replay {
@@ -34,10 +35,16 @@ Coding coding_of(std::span<const std::int64_t> cells, std::size_t width, std::si
   const auto rows = static_cast<std::int64_t>(cells.size() / width);
   Coding best;
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  // The cells that are wider than the order, and by how many bits in all.
+  std::int64_t wider = rows - counts[0];
+  std::int64_t excess = 0;
+  for (int bits = 1; bits <= widest; ++bits) excess += counts.at(static_cast<std::size_t>(bits)) * bits;
   for (int order = 0; order <= widest; ++order) {
-    std::int64_t cost = 0;
-    for (int bits = 1; bits <= widest; ++bits)
-      cost += counts.at(static_cast<std::size_t>(bits)) * (order + 1 + 2 * std::max(bits - order, 0));
+    if (order > 0) {
+      excess -= wider;
+      wider -= counts.at(static_cast<std::size_t>(order));
+    }
+    std::int64_t cost = (rows - counts[0]) * (order + 1) + 2 * excess;
     const std::int64_t zeros = counts[0] * (order + 1);
     cost += std::min(zeros, rows);
     if (cost < least) best = {true, rows < zeros, order};
@@ -51,9 +58,11 @@ Coding coding_of(std::span<const std::int64_t> cells, std::size_t width, std::si
 Bytes pack_rows(std::span<const std::int64_t> cells, std::size_t width) {
   if (cells.empty()) return {};
   ensure(cells.size() / width <= most_packed_rows, "a block has room for its rows");
-  wire::BitWriter out;
+  thread_local wire::BitWriter out;
+  thread_local std::vector<Coding> codings;
+  out.clear();
+  codings.clear();
   out.number(cells.size() / width, count_order);
-  std::vector<Coding> codings;
   for (std::size_t column = 0; column < width; ++column) {
     const Coding& coding = codings.emplace_back(coding_of(cells, width, column));
     if (!out.flag(coding.is_used)) continue;
@@ -67,7 +76,7 @@ Bytes pack_rows(std::span<const std::int64_t> cells, std::size_t width) {
         out.signed_number(cells[column], coding.order);
     }
   }
-  return std::move(out).finish();
+  return pooled_copy(out.bytes());
 }
 
 bool unpack_rows(ByteView bytes, std::size_t width, const std::function<bool(std::span<const std::int64_t>)>& take) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "replay/format/buffer_pool.hpp"
 #include "replay/format/packed_rows.hpp"
 
 namespace riposte::replay {
@@ -78,12 +79,46 @@ constexpr std::size_t event_width = [] {
   return width;
 }();
 
+/// An empty table, in memory that this thread keeps unless a heap of blades has made it huge.
+std::vector<std::int64_t>& empty_cells() {
+  constexpr std::size_t most_kept = std::size_t{1} << 18;
+  thread_local std::vector<std::int64_t> cells;
+  cells.clear();
+  if (cells.capacity() > most_kept) cells.shrink_to_fit();
+  return cells;
+}
+
+/// What each unit's last row in a block had, in memory that this thread keeps.
+template <class Values>
+class LastRows {
+ public:
+  static LastRows& for_block(std::span<const TickRecord> ticks) {
+    thread_local LastRows last;
+    last.ids_.clear();
+    for (const TickRecord& record : ticks) {
+      for (const sim::UnitInput& each : record.commands.inputs) last.ids_.push_back(each.unit);
+    }
+    std::ranges::sort(last.ids_);
+    last.ids_.erase(std::ranges::unique(last.ids_).begin(), last.ids_.end());
+    last.rows_.clear();
+    last.rows_.resize(last.ids_.size());
+    return last;
+  }
+
+  Values& operator[](UnitId unit) {
+    return rows_[static_cast<std::size_t>(std::ranges::lower_bound(ids_, unit) - ids_.begin())];
+  }
+
+ private:
+  std::vector<UnitId> ids_;
+  std::vector<Values> rows_;
+};
+
 }  // namespace
 
 Bytes pack_inputs(std::span<const TickRecord> ticks) {
-  std::vector<std::int64_t> cells;
-  cells.reserve(ticks.size() * ticks.back().commands.inputs.size() * input_width);
-  std::map<UnitId, Parts> last;
+  std::vector<std::int64_t>& cells = empty_cells();
+  auto& last = LastRows<Parts>::for_block(ticks);
   Tick tick = ticks.front().tick;
   std::int64_t unit = 0;
   for (const TickRecord& record : ticks) {
@@ -114,12 +149,12 @@ bool unpack_inputs(ByteView bytes, std::span<TickRecord> ticks) {
 }
 
 Bytes pack_cursors(std::span<const TickRecord> ticks) {
-  std::vector<std::int64_t> cells;
-  std::map<UnitId, CursorParts> last;
   const auto has_cursor = [](const sim::UnitInput& each) { return each.input.cursor != sim::Cursor{}; };
   if (std::ranges::none_of(
           ticks, [&](const TickRecord& record) { return std::ranges::any_of(record.commands.inputs, has_cursor); }))
     return {};
+  std::vector<std::int64_t>& cells = empty_cells();
+  auto& last = LastRows<CursorParts>::for_block(ticks);
   for (const TickRecord& record : ticks) {
     for (const sim::UnitInput& each : record.commands.inputs) {
       const auto& [point, has_point, unit] = each.input.cursor;
@@ -146,7 +181,7 @@ bool unpack_cursors(ByteView bytes, std::span<TickRecord> ticks) {
 }
 
 Bytes pack_events(std::span<const TickRecord> ticks) {
-  std::vector<std::int64_t> cells;
+  std::vector<std::int64_t>& cells = empty_cells();
   Tick tick = ticks.front().tick;
   for (const TickRecord& record : ticks) {
     for (const Event& event : record.events) {
@@ -175,7 +210,8 @@ bool unpack_events(ByteView bytes, std::span<TickRecord> ticks) {
 }
 
 Bytes pack_views(std::span<const TickRecord> ticks) {
-  Bytes bytes;
+  thread_local Bytes bytes;
+  bytes.clear();
   Tick tick = ticks.front().tick;
   for (const TickRecord& record : ticks) {
     if (!record.view) continue;
@@ -183,7 +219,7 @@ Bytes pack_views(std::span<const TickRecord> ticks) {
     put_varint(bytes, record.view->size());
     bytes.insert(bytes.end(), record.view->begin(), record.view->end());
   }
-  return bytes;
+  return pooled_copy(bytes);
 }
 
 bool unpack_views(ByteView bytes, std::span<TickRecord> ticks) {

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "core/ensure.hpp"
+#include "replay/format/buffer_pool.hpp"
 #include "replay/format/flat_spawns.hpp"
 #include "replay/format/packed_ticks.hpp"
 
@@ -68,8 +69,17 @@ std::optional<std::vector<Note>> decode_notes(ByteView bytes) {
 
 Block to_block(std::span<const TickRecord> ticks) {
   ensure(!ticks.empty() && ticks.size() <= max_block_ticks, "a block has from 1 to 256 ticks");
-  Builder b;
-  Bytes hashes;
+  thread_local Builder b;
+  thread_local Bytes hashes;
+  // The memory that a large keyframe took is not kept.
+  constexpr std::size_t most_kept = std::size_t{1} << 20;
+  b.GetSize() > most_kept ? b.Reset() : b.Clear();
+  hashes.clear();
+  const auto put_packed = [](Bytes packed) {
+    const auto list = put(b, packed);
+    recycle(std::move(packed));
+    return list;
+  };
   std::vector<Offset<proto::Despawn>> despawns;
   std::vector<Offset<proto::Spawn>> spawns;
 
@@ -98,18 +108,20 @@ Block to_block(std::span<const TickRecord> ticks) {
   const auto hash_list = put(b, hashes);
   const auto despawn_list = put_offsets(b, despawns);
   const auto spawn_list = put_offsets(b, spawns);
-  const auto inputs = put(b, pack_inputs(ticks));
-  const auto event_list = put(b, pack_events(ticks));
-  const auto view_list = put(b, pack_views(ticks));
+  const auto inputs = put_packed(pack_inputs(ticks));
+  const auto event_list = put_packed(pack_events(ticks));
+  const auto view_list = put_packed(pack_views(ticks));
   const auto handover_list = put_offsets(b, handovers);
   const auto note_list = put_offsets(b, notes);
   const auto choice_list = put_offsets(b, choices);
-  const auto cursors = put(b, pack_cursors(ticks));
+  const auto cursors = put_packed(pack_cursors(ticks));
   const auto act_list = put_offsets(b, acts);
   const auto root =
       proto::CreateTicksBlock(b, number(first.tick), hash_list, despawn_list, spawn_list, inputs, event_list, view_list,
                               keyframe, handover_list, note_list, choice_list, cursors, act_list);
-  return {BlockKind::ticks, wire::finish(b, root), first.keyframe ? std::optional(first.tick) : std::nullopt};
+  b.Finish(root);
+  return {BlockKind::ticks, pooled_copy({b.GetBufferPointer(), b.GetSize()}),
+          first.keyframe ? std::optional(first.tick) : std::nullopt};
 }
 
 std::optional<std::vector<TickRecord>> decode_ticks(ByteView bytes) {

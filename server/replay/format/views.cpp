@@ -1,5 +1,6 @@
 #include "replay/format/views.hpp"
 
+#include "replay/format/buffer_pool.hpp"
 #include "replay/format/views_1.hpp"
 #include "replicate/view.hpp"
 #include "wire/limits.hpp"
@@ -15,27 +16,31 @@ wire::Row or_blank(const wire::Values& row, const wire::Layout& layout) { return
 void write_list(wire::BitWriter& out, const wire::Layout& layout, const wire::Rows& last, const wire::Rows& rows,
                 std::int64_t elapsed) {
   thread_local std::vector<std::uint32_t> departures;
-  /// Places in `rows` and in `last`.
-  thread_local std::vector<std::pair<std::size_t, std::optional<std::size_t>>> entries;
+  struct Entry {
+    std::size_t place = 0;
+    wire::Row before;
+    std::int64_t age = 0;
+    std::uint32_t changes = 0;
+  };
+  thread_local std::vector<Entry> entries;
   departures.clear();
   entries.clear();
   std::size_t old = 0;
   for (std::size_t place = 0; place < rows.size(); ++place) {
     for (; old < last.size() && last.id(old) < rows.id(place); ++old) departures.push_back(last.id(old));
-    if (old == last.size() || last.id(old) != rows.id(place)) {
-      entries.emplace_back(place, std::nullopt);
-    } else if (++old; wire::changed_groups(layout, last[old - 1], elapsed, rows[place]) != 0) {
-      entries.emplace_back(place, old - 1);
-    }
+    const bool is_new = old == last.size() || last.id(old) != rows.id(place);
+    Entry entry{place, is_new ? layout.blank : last[old++], is_new ? 0 : elapsed};
+    entry.changes = wire::changed_groups(layout, entry.before, entry.age, rows[place]);
+    if (is_new || entry.changes != 0) entries.push_back(entry);
   }
   for (; old < last.size(); ++old) departures.push_back(last.id(old));
 
   wire::ListWriter list(out, elapsed);
   list.departures(departures);
   list.entries(entries.size());
-  for (const auto& [place, before] : entries) {
-    list.entry(rows.id(place), before ? elapsed : 0);
-    wire::write_changes(out, layout, before ? last[*before] : layout.blank, before ? elapsed : 0, rows[place]);
+  for (const Entry& entry : entries) {
+    list.entry(rows.id(entry.place), entry.age);
+    wire::write_changes(out, layout, entry.before, entry.age, rows[entry.place], entry.changes);
   }
 }
 
@@ -54,8 +59,10 @@ const Bytes& scoreboard_fields() {
   return packed;
 }
 
-wire::VisibleWorld recorded_view_of(const sim::World& world, const sim::Definitions& definitions) {
-  return wire::as_recorded(replicate::view_of(world, definitions));
+wire::VisibleWorld recorded_view_of(const sim::World& world, const sim::Definitions& definitions,
+                                    wire::VisibleWorld spare) {
+  replicate::view_of(world, definitions, spare);
+  return wire::as_recorded(std::move(spare));
 }
 
 Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view) {
@@ -67,7 +74,7 @@ Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view) {
   wire::write_changes(out, board, or_blank(last.scoreboard, board), 0, view.scoreboard);
   write_list(out, table[RecordKind::unit], last.units, view.units, elapsed);
   write_list(out, table[RecordKind::thing], last.things, view.things, elapsed);
-  return out.finish();
+  return pooled_copy(out.bytes());
 }
 
 Bytes encode_view(const wire::VisibleWorld& view) {

@@ -14,8 +14,9 @@ namespace riposte::replay {
 const Bytes& view_fields();
 const Bytes& scoreboard_fields();
 
-/// What a recording shows of `world`.
-wire::VisibleWorld recorded_view_of(const sim::World& world, const sim::Definitions& definitions);
+/// What a recording shows of `world`. It uses the memory of `spare` again.
+wire::VisibleWorld recorded_view_of(const sim::World& world, const sim::Definitions& definitions,
+                                    wire::VisibleWorld spare = {});
 
 /// Both are from `wire::flatten_recorded`. `last` is the view before, which is empty at a keyframe.
 Bytes encode_view(const wire::FlatWorld& last, const wire::FlatWorld& view);

@@ -163,7 +163,8 @@ Vec3 direction_to_hit(const TickContext& ctx, const ProjectileType& type, const 
   const Vec3 offset = to - from;
   const Fixed gravity = type.gravity * ctx.definitions.tick_rate;
   const bool is_lobbed = type.kind == ProjectileKind::missile && gravity != zero && type.speed >= millimetres(100);
-  const Fixed across = is_lobbed ? length(flat(offset)) : zero;
+  if (!is_lobbed) return normalized(offset);
+  const Fixed across = length(flat(offset));
   if (across < millimetres(1)) return normalized(offset);
   const Vec3 ahead = flat(offset) / across;
   const auto longest = [&] { return normalized(ahead + Vec3{.y = one}); };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <vector>
 
 #include "core/vec3.hpp"
@@ -44,7 +43,8 @@ class Grid {
     // The line's own rounding turns it by up to a step and a half at its ends.
     const std::int64_t most = (wide(reach + slack_) + 5) * (wide(size) + 3);
     for_each_entry(centre, size + reach, [&](std::size_t place, std::int64_t dx, std::int64_t dz) {
-      if (std::abs(dx * z - dz * x) <= most) visit(place);
+      const std::int64_t aside = dx * z - dz * x;
+      if (-most <= aside && aside <= most) visit(place);
     });
   }
 

@@ -67,8 +67,8 @@ class Swing {
   const Hitbox* hitbox_ = nullptr;
   const CollisionWorld* collision_ = nullptr;
   Path attacker_;
-  Capsule spine_;    ///< The attacker's body, in its own space.
-  Rotation facing_;  ///< At the start of the tick.
+  Capsule spine_;           ///< The attacker's body, in its own space.
+  Rotation facing_;         ///< At the start of the tick.
   mutable Stance opening_;  ///< The last that a sweep began with, as the next target's is likely to.
 };
 

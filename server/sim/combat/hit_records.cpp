@@ -45,7 +45,8 @@ void store_hit_records(const TickContext& ctx) {
   hit_records.resize(hit_records.size() + fresh.size());
   auto filled = hit_records.end();
   for (const HitRecord& record : std::views::reverse(fresh)) {
-    const auto later = std::ranges::upper_bound(hit_records.begin(), hit_records.begin() + known, record.key(), {}, key);
+    const auto later =
+        std::ranges::upper_bound(hit_records.begin(), hit_records.begin() + known, record.key(), {}, key);
     filled = std::move_backward(later, hit_records.begin() + known, filled);
     *--filled = record;
     known = later - hit_records.begin();

@@ -178,8 +178,8 @@ struct History {
 enum class RollKind : std::uint8_t { crit = 0, kill = 1, ai = 2, effect = 3, spread = 4 };
 inline constexpr std::size_t roll_kinds = 5;
 
-/// Its members are in the order that a tick needs them most, so that each phase reads few cache lines. What a search for
-/// other units reads is all in the first line.
+/// Its members are in the order that a tick needs them most, so that each phase reads few cache lines. What a search
+/// for other units reads is all in the first line.
 struct alignas(64) Unit {
   UnitId id{};
   UnitTypeIndex type{};

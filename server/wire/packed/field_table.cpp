@@ -62,8 +62,13 @@ bool may_follow(const std::vector<Field>& before, const Field& field) {
 Layout::Layout(std::vector<Field> all) : fields(std::move(all)) {
   for (const Field& field : fields) {
     if (field.coding.code == Code::clock) clocks.push_back(codings.size());
-    if (field.coding.code == Code::list) lists.push_back(codings.size());
+    if (field.coding.code == Code::list) {
+      lists.push_back(codings.size());
+      list_widths.push_back(field.elements.size());
+    }
+    group_bits.push_back(field.coding.code == Code::clock ? 0 : 1U << field.coding.group);
     codings.push_back(field.coding);
+    std::fill(starts.begin() + field.coding.group + 1, starts.end(), static_cast<std::uint16_t>(codings.size()));
     blank.push_back(field.coding.initial);
   }
 }

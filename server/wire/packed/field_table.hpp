@@ -49,6 +49,9 @@ struct Layout {
   std::vector<Coding> codings;
   std::vector<std::size_t> clocks;
   std::vector<std::size_t> lists;
+  std::vector<std::size_t> list_widths;    ///< Beside those: the fields in an element.
+  std::vector<std::uint32_t> group_bits;   ///< For each field, the bit of its group; but 0 for a clock.
+  std::array<std::uint16_t, 33> starts{};  ///< For each group, its first field; and then the end.
   Values blank;
 };
 

@@ -24,13 +24,20 @@ class FrameQueue {
   /// Drops such frames, the oldest first, until it has `most`. If that is not enough, the oldest two become one.
   void cut_to(std::size_t most);
 
-  const std::vector<TickFrame>& frames() const { return frames_; }
+  std::size_t size() const { return entries_.size(); }
+  const TickFrame& operator[](std::size_t place) const { return entries_[place].frame; }
+  /// The memory that its next frame will go in.
+  const void* memory() const { return entries_.data(); }
 
  private:
+  struct Entry {
+    TickFrame frame;
+    bool works_buttons = false;
+  };
+
   void erase(std::size_t place);
 
-  std::vector<TickFrame> frames_;
-  std::vector<bool> works_buttons_;
+  std::vector<Entry> entries_;
   std::uint32_t held_;  ///< In the last one pushed.
 };
 

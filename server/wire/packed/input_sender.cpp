@@ -11,6 +11,10 @@ namespace {
 /// After a longer pause of the game's, the frames that it missed are not made up.
 constexpr double most_overdue_seconds = 0.1;
 
+/// A frame in which no button goes down or up is repeated for this long, and in three datagrams at the least. By then
+/// it would come too late, and the server would pass over it.
+constexpr double repeat_seconds = 0.05;
+
 /// In ticks.
 constexpr double longest_press_wait = 0.75;
 
@@ -95,10 +99,16 @@ std::span<const TickFrame> InputSender::update(const InputFrame& controls, doubl
 
 Bytes InputSender::message(Inputs inputs, double now, bool by_stream) {
   inputs.sent_at = stamp_of(now);
-  std::ranges::copy_if(unacknowledged_.frames(), std::back_inserter(inputs.frames),
-                       [&](const TickFrame& entry) { return !by_stream || entry.tick > last_streamed_; });
+  const auto repeat_ticks = static_cast<std::uint32_t>(std::lround(repeat_seconds * tick_rate_));
+  if (number(last_made_) > repeat_ticks)
+    unacknowledged_.thin_through(std::min(last_in_datagrams_[0], Tick{number(last_made_) - repeat_ticks}) + 1);
+  for (std::size_t place = 0; place < unacknowledged_.size(); ++place) {
+    if (!by_stream || unacknowledged_[place].tick > last_streamed_) inputs.frames.push_back(unacknowledged_[place]);
+  }
   PackedInputs packed = pack_inputs(inputs);
   if (by_stream && packed.frames > 0) last_streamed_ = inputs.frames[packed.frames - 1].tick;
+  if (!by_stream && packed.frames > 0)
+    last_in_datagrams_ = {last_in_datagrams_[1], last_in_datagrams_[2], inputs.frames[packed.frames - 1].tick};
   return std::move(packed.message);
 }
 

@@ -6,7 +6,7 @@
 namespace riposte::wire {
 
 /// One epoch's input, on the client: it turns controls into a frame for each tick, and repeats those until they are
-/// acknowledged.
+/// acknowledged, or are of no more use.
 class InputSender {
  public:
   explicit InputSender(int tick_rate = 1) : tick_rate_(tick_rate), clock_(tick_rate) {}
@@ -44,6 +44,7 @@ class InputSender {
   bool is_waiting_ = false;
   Tick last_made_{};
   Tick last_streamed_{};
+  std::array<Tick, 3> last_in_datagrams_{};  ///< The newest frame of each of the last three, the oldest first.
   std::uint32_t held_ = 0;
   // Each of these has one for each frame to come.
   std::deque<Edge> edges_;

@@ -102,17 +102,17 @@ PackedInputs pack_inputs(const Inputs& inputs) {
   return {out.finish(), count};
 }
 
-Result<Inputs> unpack_inputs(ByteView message) {
+Result<> unpack_inputs(ByteView message, Inputs& inputs) {
   BitReader in(message);
   in.bits(8);
-  Inputs inputs{.epoch = in.number_as<std::uint32_t>(0)};
+  inputs.frames.clear();
+  inputs.epoch = in.number_as<std::uint32_t>(0);
   inputs.snapshot_ack = Tick{in.number_as<std::uint32_t>(14)};
   inputs.event_ack = in.number_as<std::uint32_t>(8);
-  if (in.flag()) inputs.sent_at = in.number_as<std::uint16_t>(16);
+  inputs.sent_at = in.flag() ? std::optional(in.number_as<std::uint16_t>(16)) : std::nullopt;
   const std::uint64_t count = in.number(2);
   if (count > max_input_frames)
     return Error{"the message has over " + std::to_string(max_input_frames) + " input frames"};
-  inputs.frames.reserve(static_cast<std::size_t>(count));
   TickFrame last{inputs.snapshot_ack};
   std::uint32_t rewind = 0;
   while (inputs.frames.size() < count && !in.failed()) {
@@ -121,7 +121,7 @@ Result<Inputs> unpack_inputs(ByteView message) {
     inputs.frames.push_back(last);
   }
   if (in.failed()) return Error{"the message is not a valid Inputs"};
-  return inputs;
+  return Done{};
 }
 
 }  // namespace riposte::wire

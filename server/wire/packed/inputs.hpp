@@ -58,7 +58,7 @@ struct PackedInputs {
 /// It fits a datagram. A `view_tick` that is 0, or after its frame's tick, goes as that tick.
 PackedInputs pack_inputs(const Inputs& inputs);
 
-/// Any bytes are safe.
-Result<Inputs> unpack_inputs(ByteView message);
+/// Any bytes are safe. It uses the memory of `inputs` again.
+Result<> unpack_inputs(ByteView message, Inputs& inputs);
 
 }  // namespace riposte::wire

@@ -8,8 +8,6 @@ namespace {
 constexpr int departure_count_order = 0;
 constexpr int departure_order = 2;
 constexpr int entry_count_order = 1;
-constexpr int entry_order = 0;
-constexpr int age_order = 2;
 
 std::uint32_t read_next_id(BitReader& in, std::uint32_t last, int order) {
   const std::uint64_t id = last + 1ULL + in.number(order);
@@ -41,20 +39,11 @@ void ListWriter::departures(std::span<const std::uint32_t> ids) {
 
 void ListWriter::entries(std::size_t count) { out_.number(count, entry_count_order); }
 
-void ListWriter::entry(std::uint32_t id, std::int64_t from) {
-  out_.number(id - std::exchange(last_id_, id) - 1, entry_order);
-  if (out_.flag(from != back_)) out_.number(static_cast<std::uint64_t>(from), age_order);
-}
-
 std::size_t ListWriter::departures_bits(std::span<const std::uint32_t> ids) {
   std::size_t bits = number_bits(ids.size(), departure_count_order);
   std::uint32_t last = 0;
   for (const std::uint32_t id : ids) bits += number_bits(id - std::exchange(last, id) - 1, departure_order);
   return bits;
-}
-
-std::size_t ListWriter::baseline_bits(std::int64_t back, std::int64_t from) {
-  return 1 + (from == back ? 0 : number_bits(static_cast<std::uint64_t>(from), age_order));
 }
 
 std::size_t ListWriter::most_id_bits(std::size_t count, std::uint32_t first_id, std::uint32_t last_id) {
@@ -67,6 +56,12 @@ std::size_t ListWriter::most_id_bits(std::size_t count, std::uint32_t first_id, 
   const std::size_t span = last_id - first_id;
   const auto logarithm = static_cast<std::size_t>(std::bit_width((span + steps - 1) / steps - 1));
   return bits + steps + 2 * std::min(steps * logarithm, span - steps);
+}
+
+std::size_t ListWriter::most_id_bits_of_any(std::size_t count, std::uint32_t first_id, std::uint32_t last_id) {
+  const std::size_t span = last_id - first_id;
+  return number_bits(count, entry_count_order) + number_bits(last_id - 1, entry_order) +
+         std::min(2 * span, count * (1 + 2 * static_cast<std::size_t>(std::bit_width(span))));
 }
 
 void read_list(BitReader& in, const ListBaselines& baselines, Rows& out) {

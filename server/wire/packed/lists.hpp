@@ -8,6 +8,9 @@
 
 namespace riposte::wire {
 
+inline constexpr int entry_order = 0;
+inline constexpr int age_order = 2;
+
 /// Writes one list. Its departures come first, and then its entries; the ids of each must rise.
 class ListWriter {
  public:
@@ -17,13 +20,30 @@ class ListWriter {
   void departures(std::span<const std::uint32_t> ids);
   void entries(std::size_t count);
   /// The record's changes must follow. `from` is the age of its baseline, or 0 for none.
-  void entry(std::uint32_t id, std::int64_t from);
+  void entry(std::uint32_t id, std::int64_t from) {
+    const std::uint32_t gap = id - std::exchange(last_id_, id) - 1;
+    if (gap >= 1U << 12 || from >= 1 << 12) {
+      out_.number(gap, entry_order);
+      if (out_.flag(from != back_)) out_.number(static_cast<std::uint64_t>(from), age_order);
+      return;
+    }
+    // The same in one write, and with no branch that a crowd would mispredict.
+    const ShortCode step = short_code(gap, entry_order);
+    const ShortCode age = short_code(static_cast<std::uint64_t>(from), age_order);
+    const int differs = from != back_ ? 1 : 0;
+    out_.bits(step.bits | (age.bits << 1 | 1) * static_cast<std::uint64_t>(differs) << step.count,
+              step.count + 1 + age.count * differs);
+  }
 
   static std::size_t departures_bits(std::span<const std::uint32_t> ids);
   /// What `entry` takes, but for the id.
-  static std::size_t baseline_bits(std::int64_t back, std::int64_t from);
+  static std::size_t baseline_bits(std::int64_t back, std::int64_t from) {
+    return 1 + (from == back ? 0 : number_bits(static_cast<std::uint64_t>(from), age_order));
+  }
   /// No less than the count and the ids take, of `count` entries from one id to another.
   static std::size_t most_id_bits(std::size_t count, std::uint32_t first_id, std::uint32_t last_id);
+  /// No less than that is for any choice among such entries.
+  static std::size_t most_id_bits_of_any(std::size_t count, std::uint32_t first_id, std::uint32_t last_id);
 
  private:
   BitWriter& out_;

@@ -57,6 +57,13 @@ void write_owner_state(BitWriter& out, const OwnerState& from, const OwnerState&
   OwnerValue last;
   std::uint64_t passed = 0;
   while (old != from.end() || now != to.end()) {
+    // Most values are as they were.
+    if (old != from.end() && now != to.end() && *old == *now) {
+      ++passed;
+      ++now;
+      last = *old++;
+      continue;
+    }
     if (old == from.end() || (now != to.end() && now->key() < old->key())) {
       out.number(std::exchange(passed, 0) + 1, 2);
       out.flag(true);
@@ -91,7 +98,9 @@ void read_owner_state(BitReader& in, const OwnerState& from, OwnerState& to) {
     if (last.value != 0) to.push_back(last);
   }
   to.insert(to.end(), old, from.end());
-  if (std::ranges::adjacent_find(to, std::ranges::greater_equal{}, &OwnerValue::key) != to.end()) in.fail();
+  if (std::ranges::adjacent_find(to, [](const OwnerValue& a, const OwnerValue& b) { return a.key() >= b.key(); }) !=
+      to.end())
+    in.fail();
 }
 
 }  // namespace riposte::wire

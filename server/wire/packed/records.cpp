@@ -46,21 +46,45 @@ std::vector<Field> fields_of(bool only_recorded, const std::string& list = "") {
   return fields;
 }
 
+/// How many fields it has.
+template <class Element>
+std::size_t width_of() {
+  std::size_t width = 0;
+  auto count = [&](const Line&, const auto&) { ++width; };
+  const Element element;
+  replicated::visit_fields(element, count);
+  return width;
+}
+
+/// Gives the first of the values that it adds.
+[[gnu::noinline]] std::int64_t* extended(Values& values, std::size_t more) {
+  values.resize(values.size() + more);
+  return values.data() + values.size() - more;
+}
+
+/// Flattened, so that each field's line folds to constants.
 template <bool only_recorded = false, class Record>
-void flatten_record(const Record& record, std::size_t fields, Values& out) {
-  std::size_t at = out.size();
-  out.resize(at + fields);
+[[gnu::flatten]] void flatten_record(const Record& record, std::size_t fields, Values& out) {
+  std::size_t size = fields;
+  auto count = [&]<class Member>(const Line& line, const Member& member) {
+    if constexpr (List<Member>) {
+      if (!only_recorded || line.is_recorded) size += member.size() * width_of<typename Member::value_type>();
+    }
+  };
+  replicated::visit_fields(record, count);
+  std::int64_t* field = extended(out, size);
+  std::int64_t* element_field = field + fields;
   auto add = [&]<class Member>(const Line& line, const Member& member) {
     if (only_recorded && !line.is_recorded) return;
     if constexpr (List<Member>) {
       ensure(std::ssize(member) <= line.coding.most, "a replicated list is no longer than its field allows");
-      out[at++] = std::ssize(member);
+      *field++ = std::ssize(member);
       auto add_element = [&](const Line& part, const auto& value) {
-        out.push_back(std::clamp(value_of(value), part.coding.least, part.coding.most));
+        *element_field++ = std::clamp(value_of(value), part.coding.least, part.coding.most);
       };
       for (const auto& element : member) replicated::visit_fields(element, add_element);
     } else {
-      out[at++] = std::clamp(value_of(member), line.coding.least, line.coding.most);
+      *field++ = std::clamp(value_of(member), line.coding.least, line.coding.most);
     }
   };
   replicated::visit_fields(record, add);
@@ -103,7 +127,7 @@ Row elements_of(const Layout& layout, Row row, std::size_t place) {
 
 /// `layout` is that of `row`, unless the row is a list's element.
 template <class Record>
-void fill(Record& record, const std::vector<Binding>& bindings, Row row, const Layout& layout) {
+[[gnu::flatten]] void fill(Record& record, const std::vector<Binding>& bindings, Row row, const Layout& layout) {
   auto next = bindings.begin();
   auto set = [&]<class Member>(const Line& line, Member&& member) {
     const Binding& binding = *next++;
@@ -111,7 +135,7 @@ void fill(Record& record, const std::vector<Binding>& bindings, Row row, const L
     const std::int64_t value = binding.place ? std::clamp(row[*binding.place], ours.least, ours.most) : ours.initial;
     if constexpr (List<Member>) {
       member.resize(static_cast<std::size_t>(value));
-      if (!binding.place) return;
+      if (!binding.place || value == 0) return;
       const Row elements = elements_of(layout, row, *binding.place);
       const std::size_t width = layout.fields[*binding.place].elements.size();
       for (std::size_t i = 0; i < member.size(); ++i)
@@ -145,7 +169,7 @@ void flatten(const Event& event, Values& out) { flatten_record(event, field_coun
 void flatten(const VisibleWorld& world, FlatWorld& out) { flatten_world<false>(world, replicated_fields(), out); }
 void flatten_recorded(const VisibleWorld& world, FlatWorld& out) { flatten_world<true>(world, recorded_fields(), out); }
 
-VisibleWorld as_recorded(VisibleWorld world) {
+[[gnu::flatten]] VisibleWorld as_recorded(VisibleWorld world) {
   auto reset = []<class Member>(const Line& line, Member&& member) {
     if constexpr (!List<Member>) {
       if (!line.is_recorded) set_member(member, line.coding.initial);

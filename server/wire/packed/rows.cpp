@@ -6,7 +6,14 @@ namespace {
 constexpr int mask_order = 3;
 constexpr int clock_ticks_order = 2;
 
-constexpr bool has_group(std::uint64_t mask, const Coding& coding) { return (mask >> coding.group & 1) != 0; }
+/// Calls `visit(place)` for each field of the groups in `mask`, in order.
+template <class Visit>
+void for_each_field(const Layout& layout, std::uint32_t mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) {
+    const auto group = static_cast<std::size_t>(std::countr_zero(mask));
+    for (std::size_t place = layout.starts.at(group); place < layout.starts.at(group + 1); ++place) visit(place);
+  }
+}
 
 std::int64_t advanced(const Layout& layout, Row row, std::size_t place, std::int64_t elapsed) {
   const Coding& coding = layout.codings[place];
@@ -21,21 +28,30 @@ std::int64_t advanced(const Layout& layout, Row row, std::size_t place, std::int
 /// Walks the elements of a row's lists, in turn.
 class ListCursor {
  public:
-  ListCursor(const Layout& layout, Row row) : row_(row), next_(layout.codings.size()) {}
+  ListCursor(const Layout& layout, Row row) : layout_(layout), row_(row), next_(layout.codings.size()) {}
 
-  Row take(const Field& list, std::size_t place) {
-    const Row elements = row_.subspan(next_, static_cast<std::size_t>(row_[place]) * list.elements.size());
-    next_ += elements.size();
-    return elements;
+  /// The elements of all the lists that are left before the field at `place`.
+  Row take_before(std::size_t place) {
+    const std::size_t first = next_;
+    for (; list_ < layout_.lists.size() && layout_.lists[list_] < place; ++list_)
+      next_ += static_cast<std::size_t>(row_[layout_.lists[list_]]) * layout_.list_widths[list_];
+    return row_.subspan(first, next_ - first);
+  }
+
+  /// Those of the list at `place`. It passes over any that are left before that.
+  Row take(std::size_t place) {
+    take_before(place);
+    return take_before(place + 1);
   }
 
  private:
+  const Layout& layout_;
   Row row_;
   std::size_t next_;
+  std::size_t list_ = 0;
 };
 
-void write_value(BitWriter& out, const Coding& coding, std::int64_t from, std::int64_t to, std::int64_t rate = 0) {
-  if (coding.flagged && !out.flag(to != from)) return;
+void write_code(BitWriter& out, const Coding& coding, std::int64_t from, std::int64_t to, std::int64_t rate) {
   const std::int64_t steps = coding.most + 1;
   switch (coding.code) {
     case Code::change: return out.signed_number(to - from, coding.order);
@@ -46,6 +62,11 @@ void write_value(BitWriter& out, const Coding& coding, std::int64_t from, std::i
       [[fallthrough]];
     default: return out.number(static_cast<std::uint64_t>(to - coding.least), coding.order);
   }
+}
+
+inline void write_value(BitWriter& out, const Coding& coding, std::int64_t from, std::int64_t to,
+                        std::int64_t rate = 0) {
+  if (!coding.flagged || out.flag(to != from)) write_code(out, coding, from, to, rate);
 }
 
 std::int64_t read_unchecked(BitReader& in, const Coding& coding, std::int64_t from, std::int64_t rate) {
@@ -74,9 +95,11 @@ void write_list(BitWriter& out, const Field& list, Row from, Row to) {
   if (list.coding.flagged && !out.flag(!std::ranges::equal(from, to))) return;
   const std::size_t width = list.elements.size();
   out.number(to.size() / width, list.coding.order);
-  for (std::size_t i = 0; i < to.size(); ++i) {
-    const Coding& coding = list.elements[i % width].coding;
-    write_value(out, coding, i < from.size() ? from[i] : coding.initial, to[i]);
+  for (std::size_t at = 0; at < to.size();) {
+    for (const Field& element : list.elements) {
+      write_value(out, element.coding, at < from.size() ? from[at] : element.coding.initial, to[at]);
+      ++at;
+    }
   }
 }
 
@@ -104,40 +127,47 @@ void append_advanced(const Layout& layout, Row row, std::int64_t elapsed, Values
 }
 
 std::uint32_t changed_groups(const Layout& layout, Row from, std::int64_t elapsed, Row to) {
+  const std::size_t fields = layout.group_bits.size();
   std::uint32_t mask = 0;
-  const auto mark = [&](std::size_t place) { mask |= 1U << layout.codings[place].group; };
-  for (std::size_t place = 0; place < layout.codings.size(); ++place) {
-    if (from[place] != to[place] && layout.codings[place].code != Code::clock) mark(place);
+  // With no branch, and in 32 bits, this compiles to vector instructions.
+  for (std::size_t place = 0; place < fields; ++place) {
+    const auto differs = static_cast<std::uint64_t>(from[place] ^ to[place]);
+    const auto folded = static_cast<std::uint32_t>(differs) | static_cast<std::uint32_t>(differs >> 32);
+    mask |= layout.group_bits[place] & (folded == 0 ? 0U : ~0U);
   }
   for (const std::size_t place : layout.clocks) {
-    if (advanced(layout, from, place, elapsed) != to[place]) mark(place);
+    if (advanced(layout, from, place, elapsed) != to[place]) mask |= 1U << layout.codings[place].group;
   }
+  // A list whose length has changed is marked already.
+  if (from.size() == fields || to.size() == fields) return mask;
   ListCursor from_lists(layout, from);
   ListCursor to_lists(layout, to);
   for (const std::size_t place : layout.lists) {
-    const Field& list = layout.fields[place];
-    if (!std::ranges::equal(from_lists.take(list, place), to_lists.take(list, place))) mark(place);
+    const std::uint32_t bit = layout.group_bits[place];
+    if ((mask & bit) == 0 && to[place] != 0 && !std::ranges::equal(from_lists.take(place), to_lists.take(place)))
+      mask |= bit;
   }
   return mask;
 }
 
 void write_changes(BitWriter& out, const Layout& layout, Row from, std::int64_t elapsed, Row to) {
-  const std::uint32_t mask = changed_groups(layout, from, elapsed, to);
+  write_changes(out, layout, from, elapsed, to, changed_groups(layout, from, elapsed, to));
+}
+
+void write_changes(BitWriter& out, const Layout& layout, Row from, std::int64_t elapsed, Row to, std::uint32_t mask) {
   out.number(mask, mask_order);
   ListCursor from_lists(layout, from);
   ListCursor to_lists(layout, to);
-  for (std::size_t place = 0; place < layout.codings.size(); ++place) {
+  for_each_field(layout, mask, [&](std::size_t place) {
     const Coding& coding = layout.codings[place];
-    if (mask >> coding.group == 0) return;
     if (coding.code == Code::list) {
-      const Field& list = layout.fields[place];
-      const Row before = from_lists.take(list, place);
-      const Row after = to_lists.take(list, place);
-      if (has_group(mask, coding)) write_list(out, list, before, after);
-    } else if (has_group(mask, coding)) {
-      write_value(out, coding, advanced(layout, from, place, elapsed), to[place], place == 0 ? 0 : to[place - 1]);
+      write_list(out, layout.fields[place], from_lists.take(place), to_lists.take(place));
+    } else if (coding.code == Code::clock) {
+      write_value(out, coding, advanced(layout, from, place, elapsed), to[place], to[place - 1]);
+    } else {
+      write_value(out, coding, from[place], to[place]);
     }
-  }
+  });
 }
 
 void read_changes(BitReader& in, const Layout& layout, Row from, std::int64_t elapsed, Values& out) {
@@ -145,20 +175,21 @@ void read_changes(BitReader& in, const Layout& layout, Row from, std::int64_t el
   const std::size_t start = out.size();
   append_advanced(layout, from.first(layout.codings.size()), elapsed, out);
   ListCursor from_lists(layout, from);
-  for (std::size_t place = 0; place < layout.codings.size(); ++place) {
+  const auto keep_lists_before = [&](std::size_t place) {
+    const Row kept = from_lists.take_before(place);
+    out.insert(out.end(), kept.begin(), kept.end());
+  };
+  for_each_field(layout, mask, [&](std::size_t place) {
     const Coding& coding = layout.codings[place];
-    if (coding.code == Code::list) {
-      const Row before = from_lists.take(layout.fields[place], place);
-      if (has_group(mask, coding) && (!coding.flagged || in.flag())) {
-        const std::int64_t count = read_list(in, layout.fields[place], before, out);
-        out[start + place] = count;
-      } else {
-        out.insert(out.end(), before.begin(), before.end());
-      }
-    } else if (has_group(mask, coding)) {
+    if (coding.code != Code::list) {
       out[start + place] = read_value(in, coding, out[start + place], place == 0 ? 0 : out[start + place - 1]);
+    } else if (!coding.flagged || in.flag()) {
+      keep_lists_before(place);
+      const std::int64_t count = read_list(in, layout.fields[place], from_lists.take(place), out);
+      out[start + place] = count;
     }
-  }
+  });
+  keep_lists_before(layout.codings.size());
 }
 
 }  // namespace riposte::wire

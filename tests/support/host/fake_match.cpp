@@ -124,17 +124,28 @@ void FakeMatch::to_client(FakeClient& client, const Bytes& packet, const net::Ad
   });
 }
 
+void FakeMatch::to_room(const FakeClient& client, ByteView message, Transport transport) {
+  if (on_receive) on_receive(client.id, message, transport);
+  room->receive(client.id, message, transport, output);
+}
+
 void FakeMatch::send_post(FakeClient& client) {
+  const auto count = [&](Transport transport, const Bytes& bytes) {
+    ++client.uploads.at(number(transport));
+    client.uploaded_bytes.at(number(transport)) += bytes.size();
+  };
   client::Outbox post = client.selector->take_outbox();
-  for (Bytes& message : post.stream)
-    by_stream(client, true, [this, &client, message = std::move(message)] {
-      room->receive(client.id, message, Transport::stream, output);
-    });
+  for (Bytes& message : post.stream) {
+    count(Transport::stream, message);
+    by_stream(client, true,
+              [this, &client, message = std::move(message)] { to_room(client, message, Transport::stream); });
+  }
   for (const Bytes& packet : post.packets) {
+    count(Transport::datagram, packet);
     by_packet(packet.size(), [this, &client, packet, from = client.address] {
       const net::Received received = client.path->take(packet, from);
       if (!received.reply.empty()) to_client(client, received.reply, from);
-      if (received.message) room->receive(client.id, *received.message, Transport::datagram, output);
+      if (received.message) to_room(client, *received.message, Transport::datagram);
     });
   }
 }

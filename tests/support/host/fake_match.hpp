@@ -31,6 +31,9 @@ struct FakeClient {
   std::function<void(const wire::VisibleWorld&)> on_world;
   std::vector<Event> events;
   std::array<int, 2> messages{};  ///< Sent to it, by match::Transport.
+  /// What it has sent, by match::Transport: messages on the stream, and sealed packets.
+  std::array<std::size_t, 2> uploads{};
+  std::array<std::size_t, 2> uploaded_bytes{};
   std::array<client::Time, 2> stream_clear{};
 };
 
@@ -61,12 +64,15 @@ class FakeMatch {
   std::vector<replay::Block> blocks;
   /// For timing the server, or stalling it.
   std::function<void(const std::function<void()>&)> around_tick = [](const std::function<void()>& tick) { tick(); };
+  /// Sees each message that the room is given.
+  std::function<void(match::ClientId, ByteView, match::Transport)> on_receive;
   std::optional<std::uint16_t> spectated_team;  ///< For spectators who join from now on.
   bool predicts = true;                         ///< For those who join from now on.
 
  private:
   void deliver_due();
   void send_post(FakeClient& client);
+  void to_room(const FakeClient& client, ByteView message, match::Transport transport);
   void by_stream(FakeClient& client, bool upward, std::function<void()> arrive);
   void by_packet(std::size_t size, const std::function<void()>& arrive);
   void to_client(FakeClient& client, const Bytes& packet, const net::Address& to, const Bytes& message = {});

@@ -46,16 +46,20 @@ std::string RawSocket::upgrade() const {
   return header;
 }
 
-void RawSocket::send_frame(int opcode, std::string_view payload) const {
-  std::string frame{static_cast<char>(0x80 | opcode)};
+std::string client_frame(int opcode, std::string_view payload, bool is_last) {
+  constexpr std::string_view mask = "mask";
+  std::string frame{static_cast<char>((is_last ? 0x80 : 0) | opcode)};
   if (payload.size() < 126) {
     frame += static_cast<char>(0x80 | payload.size());
   } else {
-    frame += {static_cast<char>(0x80 | 126), static_cast<char>(payload.size() >> 8), static_cast<char>(payload.size())};
+    frame += {'\xFE', static_cast<char>(payload.size() >> 8), static_cast<char>(payload.size())};
   }
-  frame.append(4, '\0');  // A mask of zeros leaves the payload as it is.
-  send(frame.append(payload));
+  frame += mask;
+  for (std::size_t i = 0; i < payload.size(); ++i) frame += static_cast<char>(payload[i] ^ mask[i % mask.size()]);
+  return frame;
 }
+
+void RawSocket::send_frame(int opcode, std::string_view payload) const { send(client_frame(opcode, payload)); }
 
 RawSocket::Frame RawSocket::read_frame() const {
   const auto byte = [&] { return std::size_t{static_cast<std::uint8_t>(read(1).at(0))}; };

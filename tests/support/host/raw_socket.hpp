@@ -35,6 +35,9 @@ class RawSocket {
   int descriptor_;
 };
 
+/// A masked WebSocket frame of under 64 KiB.
+std::string client_frame(int opcode, std::string_view payload, bool is_last = true);
+
 /// The whole response.
 std::string http(std::uint16_t port, const std::string& method_and_target);
 

@@ -1,57 +1,73 @@
 #include "support/host/snapshot_sizes.hpp"
 
-#include "match/client_view.hpp"
 #include "replicate/view.hpp"
 #include "sim/step.hpp"
-#include "wire/packed/snapshot_reader.hpp"
 
 namespace riposte::test {
 
+SnapshotMeter::SnapshotMeter(UnitId own, bool predicts, bool udp, std::size_t acknowledgement_age)
+    : own_(own),
+      predicts_(predicts),
+      udp_(udp),
+      acknowledgement_age_(acknowledgement_age),
+      client_view_({}, 1, own, 0),
+      reader_(std::make_shared<const wire::RecordReader>(wire::replicated_fields()), 1, predicts) {}
+
+void SnapshotMeter::add_events(std::span<const Event> events, const sim::World& world) {
+  match::PackedEvents packed;
+  packed.start(events);
+  ensure(static_cast<bool>(client_view_.add_events(packed, world, nullptr)), "its events are acknowledged");
+}
+
+void SnapshotMeter::show(const sim::World& world, const sim::Definitions& definitions) {
+  if (acknowledgements_.size() >= acknowledgement_age_) {
+    const wire::Inputs& inputs = acknowledgements_[acknowledgements_.size() - acknowledgement_age_];
+    const match::Transport transport = udp_ ? match::Transport::datagram : match::Transport::stream;
+    ensure(static_cast<bool>(client_view_.acknowledge(inputs, transport, world.tick)), "it was sent");
+  }
+  const wire::VisibleWorld view = replicate::view_of(world, definitions);
+  wire::Names names;
+  for (const sim::Unit& unit : world.units) names[unit.id] = "knight";
+  match::SnapshotCache cache;
+  cache.start(ring_, view, names);
+  const sim::Unit* unit = world.find(own_);
+  wire::Own own = unit == nullptr ? wire::Own{} : replicate::own_view_of(*unit, world, definitions);
+  own.frame_applied = world.tick;
+  const match::OwnPart part{false,
+                            world.tick + 1,
+                            wire::Slack{world.tick, 0},
+                            unit == nullptr ? nullptr : &own,
+                            predicts_ ? &world : nullptr,
+                            &definitions};
+  match::Output output;
+  client_view_.show(cache, part, definitions.tick_rate, false, output);
+
+  for (const match::OutMessage& out : output.messages)
+    ensure(static_cast<bool>(reader_.take(out.message)), "it is read");
+  acknowledgements_.push_back({.snapshot_ack = world.tick, .event_ack = reader_.events_received(), .sent_at = 1});
+  if (reader_.header().back == 0) return;
+  sums_.worlds.push_back(view);
+  sums_.whole += reader_.world() == view ? 1 : 0;
+  for (const match::OutMessage& out : output.messages) sums_.bytes += static_cast<double>(out.message.size());
+}
+
+SnapshotSizes SnapshotMeter::sizes() && {
+  sums_.bytes /= static_cast<double>(sums_.worlds.size());
+  sums_.whole /= static_cast<double>(sums_.worlds.size());
+  return std::move(sums_);
+}
+
 SnapshotSizes snapshot_sizes(const Scene& scene, bool predicts, bool udp) {
   constexpr int interval = 3;
-  constexpr std::size_t acknowledgement_age = 2;
   const sim::Definitions& definitions = scene.content->definitions;
   sim::World world = scene.world;
   sim::Stepper stepper;
-  const UnitId own = world.units.front().id;
-  match::ClientView client_view({}, 1, own, 0);
-  match::ViewRing ring;
-  wire::SnapshotReader reader(std::make_shared<const wire::RecordReader>(wire::replicated_fields()), 1, predicts);
-  std::vector<wire::Inputs> acknowledgements;
-  SnapshotSizes sizes;
+  SnapshotMeter meter(world.units.front().id, predicts, udp, 2);
   for (const sim::Commands& commands : scene.ticks) {
-    match::PackedEvents events;
-    events.start(stepper.step(world, definitions, commands));
-    ensure(static_cast<bool>(client_view.add_events(events, world, nullptr)), "its events are acknowledged");
-    if (number(world.tick) % interval != 0) continue;
-    if (acknowledgements.size() >= acknowledgement_age) {
-      const wire::Inputs& inputs = acknowledgements[acknowledgements.size() - acknowledgement_age];
-      ensure(static_cast<bool>(client_view.acknowledge(
-                 inputs, udp ? match::Transport::datagram : match::Transport::stream, world.tick)),
-             "it was sent");
-    }
-    const wire::VisibleWorld view = replicate::view_of(world, definitions);
-    wire::Names names;
-    for (const sim::Unit& unit : world.units) names[unit.id] = "knight";
-    match::SnapshotCache cache;
-    cache.start(ring, view, names);
-    match::OwnPart part{false,       world.tick + 1, wire::Slack{world.tick, 0}, {}, predicts ? &world : nullptr,
-                        &definitions};
-    part.own.emplace(replicate::own_view_of(*world.find(own), world, definitions)).frame_applied = world.tick;
-    match::Output output;
-    client_view.show(cache, part, definitions.tick_rate, false, output);
-
-    for (const match::OutMessage& out : output.messages)
-      ensure(static_cast<bool>(reader.take(out.message)), "it is read");
-    acknowledgements.push_back({.snapshot_ack = world.tick, .event_ack = reader.events_received(), .sent_at = 1});
-    if (reader.header().back == 0) continue;
-    sizes.worlds.push_back(view);
-    sizes.whole += reader.world() == view ? 1 : 0;
-    for (const match::OutMessage& out : output.messages) sizes.bytes += static_cast<double>(out.message.size());
+    meter.add_events(stepper.step(world, definitions, commands), world);
+    if (number(world.tick) % interval == 0) meter.show(world, definitions);
   }
-  sizes.bytes /= static_cast<double>(sizes.worlds.size());
-  sizes.whole /= static_cast<double>(sizes.worlds.size());
-  return sizes;
+  return std::move(meter).sizes();
 }
 
 }  // namespace riposte::test

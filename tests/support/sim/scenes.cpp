@@ -158,20 +158,43 @@ Scene battle(int units, int ticks) {
   return scene;
 }
 
-lab::Scenario ten_heroes(int seconds, bool are_players) {
+namespace {
+
+/// `more` is empty, or further members, each with a comma before it.
+std::string hero_as_json(std::size_t place, bool is_player, const std::string& more = "") {
   constexpr std::array ais{"duellist", "skirmisher", "caster", "hunter", "marksman"};
-  std::string units;
-  for (std::size_t i = 0; i < 10; ++i) {
-    const std::string driver =
-        are_players ? fmt::format(R"("player": "p{}")", i) : fmt::format(R"("ai": "{}")", ais.at(i / 2));
-    units += fmt::format(R"({}{{"name": "hero {}", "unit": "{}", "team": {}, "respawn": 3, {}}})", i == 0 ? "" : ",", i,
-                         heroes.at(i / 2), i % 2 + 1, driver);
-  }
-  auto scenario = lab::parse_scenario(
-      fmt::format(R"({{"ticks": {}, "arena": "courtyard", "units": [{}]}})", seconds * tick_rate, units), "ten heroes",
-      builtin_pack());
+  const std::size_t hero = place / 2 % heroes.size();
+  const std::string driver =
+      is_player ? fmt::format(R"("player": "p{}")", place) : fmt::format(R"("ai": "{}")", ais.at(hero));
+  return fmt::format(R"({}{{"name": "hero {}", "unit": "{}", "team": {}, "respawn": 3, {}{}}})", place == 0 ? "" : ",",
+                     place, heroes.at(hero), place % 2 + 1, driver, more);
+}
+
+lab::Scenario scenario_of_heroes(const std::string& json) {
+  auto scenario = lab::parse_scenario(json, "heroes", builtin_pack());
   if (!scenario) throw std::runtime_error(scenario.error().message);
   return *std::move(scenario);
+}
+
+}  // namespace
+
+lab::Scenario ten_heroes(int seconds, bool are_players) {
+  std::string units;
+  for (std::size_t i = 0; i < 10; ++i) units += hero_as_json(i, are_players);
+  return scenario_of_heroes(
+      fmt::format(R"({{"ticks": {}, "arena": "courtyard", "units": [{}]}})", seconds * tick_rate, units));
+}
+
+lab::Scenario battle_with_players(int units, int players) {
+  Dice dice(1);
+  std::string all;
+  for (const sim::Spawn& spawn : scatter(units, half_side(units), {}, dice).spawns) {
+    const std::size_t place = number(spawn.id) - 1;
+    all += hero_as_json(place, std::cmp_less(place, players),
+                        fmt::format(R"(, "position": [{}, 0, {}])", to_string(spawn.position.x.to_decimal()),
+                                    to_string(spawn.position.z.to_decimal())));
+  }
+  return scenario_of_heroes(fmt::format(R"({{"ticks": 1, "units": [{}]}})", all));
 }
 
 }  // namespace riposte::test

@@ -35,4 +35,7 @@ Scene battle(int units, int ticks);
 /// Two of each hero, in two teams in the courtyard. The dead come back.
 lab::Scenario ten_heroes(int seconds, bool are_players);
 
+/// A battle as a scenario, whose first units are players.
+lab::Scenario battle_with_players(int units, int players);
+
 }  // namespace riposte::test
