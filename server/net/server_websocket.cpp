@@ -19,8 +19,9 @@ namespace {
 namespace asio = boost::asio;
 using boost::system::error_code;
 
-/// Read in one call. A flood then takes no more of a tick than this does.
 constexpr std::size_t bytes_per_read = std::size_t{16} << 10;
+/// Its owner reads no more than this in a tick. If as much waits, it is a flood or a backlog, and the loop takes over.
+constexpr std::size_t bytes_per_poll = std::size_t{2} << 10;
 /// A longer message is left to the loop, and the loop lets go of the lock after writing about this much.
 constexpr std::size_t bytes_per_write = std::size_t{64} << 10;
 
@@ -86,7 +87,7 @@ class ServerWebSocket final : public Connection, public std::enable_shared_from_
   void poll() override {
     if (is_polled_) {
       const std::scoped_lock lock(mutex_);
-      read();
+      if (read(bytes_per_poll) == bytes_per_poll) busy_polls_ = 0;
     }
     const bool has_heard = !inbox_.is_empty();
     quiet_polls_ = has_heard ? 0 : std::min(quiet_polls_ + 1, quiet_polls);
@@ -193,16 +194,21 @@ class ServerWebSocket final : public Connection, public std::enable_shared_from_
     write(frame);
   }
 
-  void read() {
-    if (stage_ == Stage::dropped) return;
+  /// Gives how many bytes there were.
+  std::size_t read(std::size_t most) {
+    if (stage_ == Stage::dropped) return 0;
     std::array<std::uint8_t, bytes_per_read> buffer;
     // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): it does not wait.
-    const ssize_t size = ::recv(descriptor_, buffer.data(), buffer.size(), MSG_DONTWAIT);
-    if (size == 0) return drop(closed_by_peer);
-    if (size < 0) return static_cast<void>(must_wait());
+    const ssize_t size = ::recv(descriptor_, buffer.data(), most, MSG_DONTWAIT);
+    if (size == 0) drop(closed_by_peer);
+    if (size < 0) must_wait();
+    if (size <= 0) return 0;
     quiet_spells_ = 0;
-    if (has_stopped_) return;
-    Octets bytes(buffer.data(), static_cast<std::size_t>(size));
+    if (!has_stopped_) take({buffer.data(), static_cast<std::size_t>(size)});
+    return static_cast<std::size_t>(size);
+  }
+
+  void take(Octets bytes) {
     bool goes_on = true;
     if (stream_.is_secure()) {
       thread_local Message plain;
@@ -211,23 +217,25 @@ class ServerWebSocket final : public Connection, public std::enable_shared_from_
       bytes = plain;
     }
     frames_.add(bytes);
-    while (const std::optional<FrameReader::Frame> frame = has_stopped_ ? std::nullopt : frames_.next()) take(*frame);
+    // Of the pings that come together, RFC 6455 asks for an answer only to the last.
+    std::optional<Message> ping;
+    while (const std::optional<FrameReader::Frame> frame = has_stopped_ ? std::nullopt : frames_.next()) {
+      if (frame->opcode == Opcode::ping) ping.emplace(frame->payload.begin(), frame->payload.end());
+      take_frame(*frame);
+    }
+    if (ping && stage_ == Stage::open && unsent_.size() < bytes_per_write) write_frame(Opcode::pong, *ping);
     if (!frames_.fault().empty()) stop({true, frames_.fault()});
     if (!goes_on) drop(closed_by_peer);
   }
 
-  void take(const FrameReader::Frame& frame) {
+  void take_frame(const FrameReader::Frame& frame) {
     if (frame.opcode == Opcode::close) {
       stop({false, closed_by_peer});
       has_queued_ = false;
       begin_closing();
       call_loop();
-    } else if (stage_ != Stage::open) {
-      return;
-    } else if (frame.opcode == Opcode::binary && !inbox_.put(frame.payload)) {
+    } else if (stage_ == Stage::open && frame.opcode == Opcode::binary && !inbox_.put(frame.payload)) {
       stop({true, "messages come faster than they are used"});
-    } else if (frame.opcode == Opcode::ping && unsent_.size() < bytes_per_write) {
-      write_frame(Opcode::pong, frame.payload);
     }
   }
 
@@ -305,7 +313,7 @@ class ServerWebSocket final : public Connection, public std::enable_shared_from_
 
   void read_now() {
     std::unique_lock lock(mutex_);
-    read();
+    read(bytes_per_read);
     if (!pending_slot_ || (inbox_.is_empty() && !is_refused())) return;
     pending_slot_.reset();
     if (!has_closing_deadline_) deadline_.cancel();

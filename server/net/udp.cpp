@@ -24,6 +24,13 @@ constexpr Clock::duration fresh_time = 1ms;
 constexpr Clock::duration shortest_sweep = 1ms;
 constexpr Clock::duration longest_sweep = 100ms;
 
+/// A socket is flooded if one window brings it more packets than its clients would send, several times over. For a
+/// while after that only the loop reads it, so that a flood takes nothing from a tick.
+constexpr Clock::duration flood_window = 100ms;
+constexpr std::size_t packets_for_strangers = 256;
+constexpr std::size_t packets_for_a_client = 32;
+constexpr Clock::duration flood_time = 1s;
+
 /// The memory of the packet that this thread is sending.
 Message& spare_packet() {
   thread_local Message spare;
@@ -41,22 +48,25 @@ class UdpPort::Hub : public std::enable_shared_from_this<Hub> {
     std::unique_ptr<GroupSocket> socket;
     std::size_t room;
     std::atomic<Clock::time_point> read_at;
+    std::atomic<Clock::time_point> flooded_until;
     std::atomic<std::size_t> packets = 0;  ///< Since the loop last looked.
     std::mutex reading;                    ///< It keeps a client's packets in order.
-    std::mutex mutex;                      ///< For the channels, and all that is in them.
+    Clock::time_point window_ends;         ///< This and the next are under `reading`.
+    std::size_t window_packets = 0;
+    std::mutex mutex;  ///< For the channels, and all that is in them.
     boost::unordered_flat_map<std::uint64_t, Channel*> channels;
   };
 
   Hub(Loop& loop, std::vector<std::unique_ptr<GroupSocket>> sockets, std::function<void()> on_drop)
-      : on_drop_(std::move(on_drop)), sweeping_(std::in_place, loop) {
+      : loop_(&loop), on_drop_(std::move(on_drop)), sweeping_(std::in_place, loop) {
     for (std::unique_ptr<GroupSocket>& socket : sockets) shards_.emplace_back(std::move(socket));
   }
 
   std::size_t size() const { return shards_.size(); }
   Shard& shard_of(std::uint64_t id) { return shards_[(id & 0xFF) % shards_.size()]; }
 
-  /// Reads all that the socket has, or under a flood as much as it can hold.
-  void read(Shard& shard, Clock::time_point now);
+  /// For a worker. It reads all that the socket has, unless that has just been done, or it is flooded.
+  void poll(Shard& shard, Clock::time_point now);
 
   /// Has the loop read what no tick has, soon enough that no socket is more than a quarter full.
   void sweep_later(Clock::duration interval);
@@ -69,7 +79,10 @@ class UdpPort::Hub : public std::enable_shared_from_this<Hub> {
 
  private:
   void take(Shard& shard, const PacketBatch& batch);
+  /// False if that was the last of the socket's packets.
+  bool read_batch(Shard& shard, Clock::time_point now);
 
+  Loop* loop_;
   std::deque<Shard> shards_;
   std::function<void()> on_drop_;
   std::atomic<bool> is_closed_ = false;
@@ -105,10 +118,7 @@ class UdpPort::Channel final : public UdpChannel {
     return true;
   }
 
-  void poll(Clock::time_point now) override {
-    Hub::Shard& shard = *heard_on_.load(std::memory_order_relaxed);
-    if (now - shard.read_at.load(std::memory_order_relaxed) >= fresh_time) hub_->read(shard, now);
-  }
+  void poll(Clock::time_point now) override { hub_->poll(*heard_on_.load(std::memory_order_relaxed), now); }
 
   bool receive_into(Message& message) override {
     if (inbox_.is_empty()) return false;
@@ -178,18 +188,30 @@ void UdpPort::Hub::take(Shard& shard, const PacketBatch& batch) {
   }
 }
 
-void UdpPort::Hub::read(Shard& shard, Clock::time_point now) {
-  if (is_closed_) return;
+bool UdpPort::Hub::read_batch(Shard& shard, Clock::time_point now) {
+  if (is_closed_) return false;
   thread_local const auto batch = std::make_unique<PacketBatch>();
   const std::scoped_lock lock(shard.reading);
   shard.read_at.store(now, std::memory_order_relaxed);
-  std::size_t count = 0;
-  do {
-    shard.socket->receive(*batch);
-    take(shard, *batch);
-    count += batch->size();
-  } while (batch->size() == PacketBatch::most && count < shard.room);
-  shard.packets += count;
+  shard.socket->receive(*batch);
+  take(shard, *batch);
+  shard.packets += batch->size();
+  if (now >= shard.window_ends) {
+    shard.window_ends = now + flood_window;
+    shard.window_packets = 0;
+  }
+  shard.window_packets += batch->size();
+  const std::scoped_lock channels_lock(shard.mutex);
+  if (shard.window_packets > packets_for_strangers + packets_for_a_client * shard.channels.size())
+    shard.flooded_until = now + flood_time;
+  return batch->size() == PacketBatch::most;
+}
+
+void UdpPort::Hub::poll(Shard& shard, Clock::time_point now) {
+  const auto is_flooded = [&] { return now < shard.flooded_until.load(); };
+  if (now - shard.read_at.load(std::memory_order_relaxed) < fresh_time || is_flooded()) return;
+  for (bool has_more = true; has_more && !is_flooded();) has_more = read_batch(shard, now);
+  if (is_flooded()) loop_->post([self = shared_from_this()] { self->sweep_later(shortest_sweep); });
 }
 
 void UdpPort::Hub::sweep_later(Clock::duration interval) {
@@ -201,7 +223,10 @@ void UdpPort::Hub::sweep_later(Clock::duration interval) {
     const Clock::time_point now = Clock::now();
     Clock::duration next = longest_sweep;
     for (Shard& shard : self->shards_) {
-      if (now - shard.read_at.load() >= interval / 2) self->read(shard, now);
+      bool has_more = now - shard.read_at.load() >= interval / 2;
+      for (std::size_t count = 0; has_more && count < shard.room; count += PacketBatch::most)
+        has_more = self->read_batch(shard, now);
+      if (now < shard.flooded_until.load()) next = shortest_sweep;
       const std::size_t packets = shard.packets.exchange(0) + 1;
       next = std::min(next, (now - since) * static_cast<Clock::rep>(shard.room / 4) / static_cast<Clock::rep>(packets));
     }

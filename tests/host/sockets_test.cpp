@@ -140,6 +140,27 @@ TEST_F(Sockets, AnswerAHandshakeAPingAndACloseAsRfc6455Says) {
   EXPECT_EQ(raw.read(1), "");
 }
 
+TEST_F(Sockets, AnswerOnlyTheLastOfThePingsThatComeTogetherAndLeaveAFloodOfThemToTheLoop) {
+  listen();
+  const RawSocket raw(listener->port());
+  raw.upgrade();
+  raw.send_frame(2, "hello");
+  const std::shared_ptr<net::Connection> far = accepted.get_future().get();
+  for (int i = 0; i < 8; ++i) far->poll();
+  server.ask([] {}).get();
+
+  std::string flood;
+  for (int i = 0; i < 1000; ++i) flood += client_frame(9, "a");
+  raw.send(flood + client_frame(9, "z"));
+  // Its owner reads a part, and the loop the rest.
+  ASSERT_TRUE(eventually([&] {
+    far->poll();
+    return raw.hears_within({});
+  }));
+  EXPECT_EQ(raw.read_frame().payload, "a");
+  EXPECT_EQ(raw.read_frame().payload, "z");
+}
+
 TEST_F(Sockets, RefuseAHandshakeOfAnotherVersionOrWithNoKey) {
   listen();
   const auto status_for = [&](const std::string& more) {
@@ -151,13 +172,13 @@ TEST_F(Sockets, RefuseAHandshakeOfAnotherVersionOrWithNoKey) {
   EXPECT_EQ(status_for("Sec-WebSocket-Version: 13"), "HTTP/1.1 400");
 }
 
-/// Its loop never runs, so only polls read it.
+/// Until its loop is run, only polls read it.
 class UdpPorts : public testing::Test {
  protected:
   UdpPorts() {
     while (!port) {
       number = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {}))->port();
-      auto opened = net::UdpPort::open(loop, "127.0.0.1", number, workers, [] {});
+      auto opened = net::UdpPort::open(loop, "127.0.0.1", number, workers, [this] { ++drops; });
       if (opened.index() == 0) port = std::get<0>(std::move(opened));
     }
     const sockaddr_in address{AF_INET, htons(number), {htonl(INADDR_LOOPBACK)}};
@@ -165,6 +186,7 @@ class UdpPorts : public testing::Test {
   }
 
   static constexpr std::size_t workers = 3;
+  std::atomic<int> drops = 0;
   net::Loop loop;
   std::uint16_t number = 0;
   std::unique_ptr<net::UdpPort> port;
@@ -186,6 +208,24 @@ TEST_F(UdpPorts, GiveEachWorkerThePacketsOfItsOwnClientsAndNoOthers) {
     }));
     EXPECT_EQ(message, net::Message{worker});
   }
+}
+
+TEST_F(UdpPorts, LeaveAFloodToTheLoopAndStillHearTheirClients) {
+  const auto channel = port->add_channel(0);
+  const net::Clock::time_point start = net::Clock::now();
+  // In small lots, which any system holds.
+  for (int lot = 0; lot < 7; ++lot) {
+    for (int i = 0; i < 64; ++i) socket->send(net::Message(40, 0));
+    channel->poll(start + std::chrono::milliseconds(lot));
+  }
+  EXPECT_EQ(drops, 5 * 64);
+
+  socket->send(net::ClientPath(channel->id(), channel->key()).seal(net::Message{1}));
+  const std::jthread running([&] { loop.run(); });
+  net::Message message;
+  EXPECT_TRUE(eventually([&] { return channel->receive_into(message); }));
+  EXPECT_EQ(drops, 7 * 64);
+  loop.stop();
 }
 
 TEST_F(UdpPorts, AreNotSharedWithAnotherServer) {
