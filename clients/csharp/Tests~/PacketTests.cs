@@ -17,11 +17,13 @@ static class PacketTests
         Check.That(link.Take(Message).Count == 0 && SentInputs.FramesOf(link.Streamed).Count == 30, "the stream");
         link.Give(Pong);
         link.Streamed.Clear();
+        link.Session.Controls.Tap(3);
         link.Run(1.45);
         Check.That(link.Session.IsOnUdp && link.Streamed.Count == 0 && link.Take(Message).Count > 20, "UDP alone");
         link.Run(0.2);
         Check.That(!link.Session.IsOnUdp, "no UDP");
-        Check.Equal(SentInputs.FramesOf(link.Streamed).First().Tick, 62);
+        // The press that UDP may have lost goes again, and so do the last three frames.
+        Check.Equal(string.Join(" ", SentInputs.FramesOf(link.Streamed).Select(frame => frame.Tick)), "62 88 89 90");
         link.Give(Pong);
         link.Run(0.1);
         Check.Equal(link.Session.WhyNotOnUdp, "");

@@ -67,6 +67,8 @@ sealed class Server : IDisposable
         if (gently) kill(process.Id, Sigterm);
         else process.Kill();
         Check.That(process.WaitForExit(Check.PatienceMilliseconds), "the server to stop");
+        // Only this form waits for the last lines of its log, which must not mix with the next server's.
+        process.WaitForExit();
     }
 
     public void StartAgain(string options = "", int? port = null) =>
