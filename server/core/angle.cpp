@@ -73,8 +73,8 @@ Angle small_angle_of(std::int64_t rise, std::int64_t run) {
   run >>= dropped;
   const std::int64_t k = rise * 16 / run;
   const auto rest =
-      static_cast<std::int64_t>((UnsignedWide{static_cast<std::uint64_t>(rise * 16 - run * k)} << fine_bits) /
-                                static_cast<std::uint64_t>(run * 16 + rise * k));
+      static_cast<std::int64_t>(divide_down(UnsignedWide{static_cast<std::uint64_t>(rise * 16 - run * k)} << fine_bits,
+                                            static_cast<std::uint64_t>(run * 16 + rise * k)));
   const std::int64_t angle = sixteenths.at(static_cast<std::size_t>(k)) + small_arctangent(rest);
   return {shift_rounded(Wide{angle} * steps_per_radian >> 32, fine_bits)};
 }

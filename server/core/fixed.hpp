@@ -32,6 +32,20 @@ constexpr Integer with_sign(Integer value, std::int64_t sign) {
   return (value ^ static_cast<Integer>(sign)) - static_cast<Integer>(sign);
 }
 
+/// The low word of the whole quotient.
+constexpr std::uint64_t divide_down(UnsignedWide value, std::uint64_t divisor) {
+#ifdef __x86_64__
+  // Compilers call a function for this, though one instruction does it whenever the quotient fits a word.
+  if (auto high = static_cast<std::uint64_t>(value >> 64); !std::is_constant_evaluated() && high < divisor) {
+    auto low = static_cast<std::uint64_t>(value);
+    __asm__ volatile("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");
+    return low;
+  }
+#endif
+  return static_cast<std::uint64_t>(value / divisor);
+}
+constexpr std::uint64_t divide_down(std::uint64_t value, std::uint64_t divisor) { return value / divisor; }
+
 /// `divisor` must be positive.
 template <class Integer>
 constexpr std::int64_t divide_rounded(Integer value, std::int64_t divisor) {
@@ -39,7 +53,7 @@ constexpr std::int64_t divide_rounded(Integer value, std::int64_t divisor) {
   const auto sign = static_cast<std::int64_t>(Wide{value} >> 127);
   const auto by = static_cast<std::uint64_t>(divisor);
   const Size size = with_sign(static_cast<Size>(value), sign);
-  return static_cast<std::int64_t>(with_sign(static_cast<std::uint64_t>((size + by / 2) / by), sign));
+  return static_cast<std::int64_t>(with_sign(divide_down(size + by / 2, by), sign));
 }
 
 /// A number with 32 whole and 32 fractional bits. As metres it resolves 0.23 nm anywhere in the world, so the

@@ -5,6 +5,8 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/box.hpp"
+#include "core/hash.hpp"
+#include "support/dice.hpp"
 #include "support/sim/least.hpp"
 
 namespace riposte {
@@ -89,6 +91,18 @@ RC_GTEST_PROP(FixedPoint, SharesAreCutToZeroAndOne, ()) {
   const Fixed part = any_fixed(8000);
   const Fixed whole = abs(any_fixed(8000)) + Fixed{1};
   RC_ASSERT(near(real(share_of(part.raw, whole.raw)), std::clamp<Real>(real(part) / real(whole), 0, 1), 0x1p-29L));
+}
+
+TEST(WideQuotients, AreTheLowWordWhetherOrNotTheyFitOne) {
+  test::Dice dice(1);
+  const auto word = [&] { return mix(static_cast<std::uint64_t>(dice.between(1, 1'000'000'000))); };
+  for (int i = 0; i < 10'000; ++i) {
+    const std::uint64_t divisor = word() >> dice.between(0, 63) | 1;
+    for (const std::uint64_t high : {std::uint64_t{0}, divisor - 1, divisor, word()}) {
+      const UnsignedWide value = UnsignedWide{high} << 64 | word();
+      ASSERT_EQ(divide_down(value, divisor), static_cast<std::uint64_t>(value / divisor));
+    }
+  }
 }
 
 TEST(FixedPoint, RootsOfSquaresAreExact) {

@@ -6,6 +6,7 @@
 #include "sim/step.hpp"
 #include "support/allocations.hpp"
 #include "support/bulk.hpp"
+#include "support/dice.hpp"
 
 namespace riposte::test {
 namespace {
@@ -43,6 +44,21 @@ TEST(Scenes, ComeOutAsTheyDoWithNoShortCuts) {
   lab::Scenario heroes = ten_heroes(60, false);
   sim::Stepper().start(heroes.world, heroes.content->definitions, heroes.commands.at(Tick{}));
   expect_same_by_brute_force({heroes.content, heroes.world, std::vector<sim::Commands>(3600)});
+}
+
+TEST(Scenes, LockOntoTheSameEnemiesInACrowdAsWithNoShortCuts) {
+  Scene scene = battle(200, bulk(300));
+  ASSERT_NE(scene.content->definitions.unit_types[scene.world.units.front().type].lock_on.previous, 0U);
+  Dice dice(1);
+  for (sim::Commands& commands : scene.ticks) {
+    for (const sim::Unit& unit : scene.world.units) {
+      const sim::LockOn& lock_on = scene.content->definitions.unit_types[unit.type].lock_on;
+      const std::array buttons{lock_on.toggle, lock_on.next, lock_on.previous};
+      if (const auto drawn = static_cast<std::size_t>(dice.between(0, 9)); drawn < buttons.size())
+        commands.inputs.push_back({unit.id, {.pressed = buttons.at(drawn)}});
+    }
+  }
+  expect_same_by_brute_force(scene);
 }
 
 TEST(Scenes, InACrowdAllMoveAndAFifthSwing) {

@@ -45,10 +45,21 @@ void share_searches(const TickContext& ctx) {
   }
 }
 
-void look_ahead_of_thinker(const World& world, const Unit& unit) {
-  look_ahead(world, unit, &Unit::match_stats, [&](const Unit& next) {
+void look_ahead_of_thinker(const TickContext& ctx, const Unit& unit) {
+  const World& world = ctx.world;
+  const auto ask = [&](const Unit& next) {
+    prefetch(&ctx.scratch_of(next).incoming);
+    prefetch_up_to(next, &Unit::knockback);
+    prefetch(&next.derived, sizeof(DerivedStats));
+  };
+  ask_ahead(world, unit, ask, [&](const Unit& next) {
+    prefetch_layers(next);
     prefetch(next.derived.skills.data());
     prefetch(next.resources.data());
+    prefetch(next.cooldowns.data());
+    prefetch(next.threats.data());
+    prefetch(next.inventory.data());
+    next.ai.rule_waits.prefetch();
     prefetch_other(world, next.ai.target);
     // The target of one that is nearer still has arrived by now.
     if (const Unit* target = likely_unit(world, (&unit + 1)->ai.target)) prefetch_layers(*target);
@@ -63,7 +74,7 @@ void run_ai(const TickContext& ctx) {
   if (!ctx.is_live || ctx.scratch.work.thinkers.empty()) return;
   warn_of_missiles(ctx);
   for (Unit& unit : ctx.units_at(ctx.scratch.work.thinkers)) {
-    look_ahead_of_thinker(ctx.world, unit);
+    look_ahead_of_thinker(ctx, unit);
     take_input(ctx, unit, AiController(ctx, unit).think());
   }
   grant_attack_tokens(ctx);

@@ -11,32 +11,32 @@ namespace {
 
 void report(const TickContext& ctx, const Contact& contact) {
   constexpr std::array kinds{EventKind::hit, EventKind::guard, EventKind::parry};
-  const Machine* machine = contact.machine;
+  const Machine* machine = contact.attack->machine;
   ctx.emit({.kind = kinds.at(number(contact.defence)),
-            .unit = contact.source.unit,
+            .unit = contact.source().unit,
             .other = ctx.world.units[contact.victim].id,
             .subject = machine == nullptr ? 0 : number(machine->state),
             .from = number(hit_of(contact, 0).part),
             .amount = contact.damage,
             .crit = contact.crit,
             .hit_effect = contact.properties->effect,
-            .point = in_thousandths<std::int32_t>(contact.impact.point),
-            .normal = in_thousandths<std::int16_t>(contact.impact.normal),
+            .point = contact.point,
+            .normal = contact.normal,
             .layer = machine == nullptr ? std::uint8_t{0} : machine->layer,
-            .projectile = number(contact.projectile),
-            .thing = contact.thing});
+            .projectile = number(contact.attack->projectile),
+            .thing = contact.attack->thing});
 }
 
 void post_effects(const TickContext& ctx, const Contact& contact, const Unit& victim) {
-  const Source& source = contact.source;
+  const Source& source = contact.source();
   if (contact.defence != Defence::none)
     return retaliate(ctx, victim, TriggerEvent::guard, source, hit_of(contact, contact.force));
   const PendingEffect pending{.target = victim.id,
-                              .effect = ctx.definitions.projectiles[contact.projectile].applies,
+                              .effect = ctx.definitions.projectiles[contact.attack->projectile].applies,
                               .source = source,
-                              .origin = contact.origin,
-                              .is_placed = contact.is_placed,
-                              .aim = {.direction = contact.thrust},
+                              .origin = contact.attack->origin,
+                              .is_placed = contact.attack->is_placed,
+                              .aim = {.direction = contact.attack->thrust},
                               .hit = hit_of(contact, contact.damage)};
   post(ctx, pending);
   fire_attacker_triggers(ctx, TriggerEvent::hit, pending);
@@ -46,7 +46,7 @@ void post_effects(const TickContext& ctx, const Contact& contact, const Unit& vi
 
 /// Sets the contact's force and damage.
 void work_out_damage(const TickContext& ctx, Contact& contact, const Situation& situation, Working* working) {
-  const Source& source = contact.source;
+  const Source& source = contact.source();
   const HitProperties& properties = *contact.properties;
   const auto given = [&]() -> const Situation& { return situation; };
   const Decimal damage_scale =
@@ -55,7 +55,7 @@ void work_out_damage(const TickContext& ctx, Contact& contact, const Situation& 
                                  ? Decimal::whole(1)
                                  : number_of(ctx, contact.part->damage_scale, given, working, "part's damage_scale");
   const bool has_strength =
-      damage_scale.raw > 0 && part_scale.raw > 0 && source.power.raw > 0 && contact.falloff.raw > 0;
+      damage_scale.raw > 0 && part_scale.raw > 0 && source.power.raw > 0 && contact.attack->falloff.raw > 0;
   const std::optional<Exact> damage =
       has_strength ? skill_damage(ctx, source, ctx.world.units[contact.victim].attributes(), situation, working)
                    : std::nullopt;
@@ -66,13 +66,13 @@ void work_out_damage(const TickContext& ctx, Contact& contact, const Situation& 
   }
   const auto times = [&](const char* name, Decimal multiplier) {
     const std::int64_t result = damage_times(
-        *damage, scaled(scaled(scaled(damage_scale, part_scale), source.power), contact.falloff), multiplier);
+        *damage, scaled(scaled(scaled(damage_scale, part_scale), source.power), contact.attack->falloff), multiplier);
     if (working == nullptr) return result;
     std::string line = "damage = " + to_string(to_decimal(*damage));
     for (const auto& [label, factor] : {std::pair{"damage_scale", damage_scale},
                                         {"part", part_scale},
                                         {"power", source.power},
-                                        {"falloff", contact.falloff},
+                                        {"falloff", contact.attack->falloff},
                                         {name, multiplier}}) {
       if (factor != Decimal::whole(1)) line.append(" * ").append(label).append(" ").append(to_string(factor));
     }
@@ -115,11 +115,11 @@ void vary_properties(const TickContext& ctx, Contact& contact, const Situation& 
 }  // namespace
 
 void decide_hit_result(const TickContext& ctx, Contact& contact) {
-  const Source& source = contact.source;
+  const Source& source = contact.source();
   Unit* attacker = ctx.world.find(source.unit);
   Unit& victim = ctx.world.units[contact.victim];
   const HitProperties& properties = *contact.properties;
-  contact.defence = defence_of(ctx, victim, properties, contact.origin, contact.part);
+  contact.defence = defence_of(ctx, victim, properties, contact.attack->origin, contact.part);
   const bool lands = contact.defence == Defence::none;
   contact.crit = lands && !ctx.is_predicted() &&
                  ctx.world.rolls(attacker != nullptr ? *attacker : victim, RollKind::crit).chance(source.crit_rate);
@@ -133,7 +133,7 @@ void decide_hit_result(const TickContext& ctx, Contact& contact) {
 
   const HitStop& stop = lands ? properties.hit_stop : properties.guard_stop;
   earn_hit_stop(ctx, victim, stop);
-  if (contact.hitbox != nullptr) earn_hit_stop(ctx, ctx.world.units[contact.attacker], stop);
+  if (contact.attack->is_blade()) earn_hit_stop(ctx, ctx.world.units[contact.attack->attacker], stop);
   contact.posted.first = ctx.posted_count();
   post_effects(ctx, contact, victim);
   contact.posted.end = ctx.posted_count();

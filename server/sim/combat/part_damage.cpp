@@ -12,7 +12,7 @@ std::int64_t wear_of(const Contact& contact) {
 }
 
 void break_part(const TickContext& ctx, const Unit& unit, const Contact& contact) {
-  const Source& source = contact.source;
+  const Source& source = contact.source();
   const std::uint32_t part = number(contact.part->part);
   const Hit hit = hit_of(contact, wear_of(contact));
   ctx.emit({.kind = EventKind::part_break, .unit = source.unit, .other = unit.id, .subject = part});
@@ -21,15 +21,15 @@ void break_part(const TickContext& ctx, const Unit& unit, const Contact& contact
   post(ctx, {.target = unit.id,
              .effect = contact.part->applies,
              .source = source,
-             .origin = contact.origin,
-             .aim = {.direction = contact.thrust},
+             .origin = contact.attack->origin,
+             .aim = {.direction = contact.attack->thrust},
              .hit = hit});
 }
 
 /// The hardest of the contacts that touch it is the one that breaks it.
 void wear_part(const TickContext& ctx, Unit& unit, const Part& part, std::span<const ContactRef> contact_refs) {
   const auto rank = [&](const Contact& each) {
-    return std::pair{wear_of(each), ctx.world.tie_break(each.source.unit)};
+    return std::pair{wear_of(each), ctx.world.tie_break(each.source().unit)};
   };
   const std::int32_t left = hp_of(unit, part);
   const Contact* hardest = nullptr;

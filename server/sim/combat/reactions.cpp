@@ -71,9 +71,9 @@ void add_as_attacker(DamageTotals& totals, const Unit& unit, const Unit& victim,
 /// The unit faces `ahead`.
 void add_as_victim(DamageTotals& totals, const Unit& unit, const Vec3& ahead, const Contact& contact, bool is_grab) {
   const HitProperties& dealt = *contact.properties;
-  const Vec3 offset = flat(unit.position - contact.origin);
+  const Vec3 offset = flat(unit.position - contact.attack->origin);
   const bool moves = dealt.turns_victim || dealt.knockback != zero || dealt.guard_knockback != zero;
-  const Vec3 away = offset == Vec3{} || !moves ? contact.thrust : normalized(offset);
+  const Vec3 away = offset == Vec3{} || !moves ? contact.attack->thrust : normalized(offset);
   const std::pair properties{contact.damage, exact_dot(ahead, offset) < 0};
   totals.worst = std::max(totals.worst, properties);
   if (is_grab) return;
@@ -106,10 +106,10 @@ Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const Cont
   for (const ContactRef& contact_ref : contact_refs) {
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
     if (contact.victim != contact_ref.place || contact.damage != greatest) continue;
-    if (contact.source.unit == last_rival) continue;  // An attacker's contacts in a row have one chance.
-    last_rival = contact.source.unit;
+    if (contact.source().unit == last_rival) continue;  // An attacker's contacts in a row have one chance.
+    last_rival = contact.source().unit;
     ++rivals;
-    if (rivals == 1 || ctx.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source;
+    if (rivals == 1 || ctx.world.rolls(victim, RollKind::kill).below(rivals) == 0) chief = contact.source();
   }
   return chief;
 }
@@ -118,7 +118,7 @@ Source chief_attacker(const TickContext& ctx, Unit& victim, std::span<const Cont
 Provocation provocation_of(const TickContext& ctx, std::span<const ContactRef> contact_refs) {
   const auto other_in = [&](const ContactRef& contact_ref) {
     const Contact& contact = ctx.scratch.contacts[contact_ref.contact];
-    return contact.victim == contact_ref.place ? contact.source.unit : ctx.world.units[contact.victim].id;
+    return contact.victim == contact_ref.place ? contact.source().unit : ctx.world.units[contact.victim].id;
   };
   ContactRef chief;
   std::optional<std::tuple<bool, std::int64_t, std::int64_t, std::uint64_t>> most;
@@ -240,10 +240,10 @@ void record_thrower(const TickContext& ctx, Unit& unit, std::span<const ContactR
     Fixed force = contact.defence == Defence::guarded ? dealt.guard_knockback : zero;
     if (contact.defence == Defence::none && gives_way) force = dealt.knockback + abs(dealt.launch);
     if (contact.victim != contact_ref.place || force == zero) continue;
-    if (const std::pair rank{force, ctx.world.tie_break(contact.source.unit)}; rank > most)
+    if (const std::pair rank{force, ctx.world.tie_break(contact.source().unit)}; rank > most)
       std::tie(most, thrower) = std::pair{rank, &contact};
   }
-  if (thrower != nullptr) credit_throw(ctx, unit, thrower->source);
+  if (thrower != nullptr) credit_throw(ctx, unit, thrower->source());
 }
 
 }  // namespace
@@ -279,7 +279,7 @@ void apply_reactions(const TickContext& ctx, std::span<const ContactRef> contact
     if (contact.victim == contact_ref.place) {
       add_as_victim(totals, unit, ahead, contact, grabs(ctx, contact));
       ctx.scratch.damage_shares.push_back(
-          {&contact.source, contact.damage, contact.crit, contact.posted, hit_of(contact, 0).part});
+          {&contact.source(), contact.damage, contact.crit, contact.posted, hit_of(contact, 0).part});
     } else {
       add_as_attacker(totals, unit, ctx.world.units[contact.victim], contact);
     }

@@ -5,6 +5,33 @@ namespace {
 
 Angle bearing_to(const Unit& unit, const Unit& other) { return heading(other.position - unit.position); }
 
+/// In a crowd, a lock first looks this far either side of one bearing.
+constexpr Angle narrow_look = Angle::degrees(10);
+
+/// The enemy in sight, other than its present lock, whose bearing has the least `turn_to(bearing)`. Every bearing whose
+/// turn is at most `narrow_turn` lies within `narrow_look` of `middle`.
+template <class TurnTo>
+void lock_onto(const TickContext& ctx, Unit& unit, Angle middle, Angle narrow_turn, TurnTo turn_to) {
+  const Fixed range = lock_range_of(ctx, unit);
+  // An ally will fail the test, so it is spared the bearing.
+  const auto rank = [&](const Unit& other) {
+    return (other.team == unit.team ? full_turn : turn_to(bearing_to(unit, other))).raw;
+  };
+  const auto is_another_in_sight = [&](const Unit& other) {
+    return other.team != unit.team && other.id != unit.lock && !ctx.is_prop(other) && can_see(ctx, unit, other);
+  };
+  const auto look_narrowly = [&](auto visit) {
+    const Vec3 half = forward(middle) * (range / 2);
+    ctx.grid().for_each_along(unit.position + half, half, range * radians(narrow_look),
+                              [&](std::size_t place) { visit(ctx.world.units[place]); });
+  };
+  const Unit* found =
+      is_crowd(ctx) ? best_unit_of(ctx, unit.position, range, rank, is_another_in_sight, look_narrowly) : nullptr;
+  if (found == nullptr || rank(*found) > narrow_turn.raw)
+    found = best_unit(ctx, unit.position, range, rank, is_another_in_sight);
+  if (found != nullptr) unit.lock = found->id;
+}
+
 }  // namespace
 
 Vec3 eyes_of(const TickContext& ctx, const Unit& unit) {
@@ -27,26 +54,17 @@ bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc) {
 
 void work_lock_on(const TickContext& ctx, Unit& unit, Buttons pressed) {
   const LockOn& lock_on = ctx.type_of(unit).lock_on;
-  const auto is_another_in_sight = [&](const Unit& other) {
-    return other.team != unit.team && other.id != unit.lock && !ctx.is_prop(other) && can_see(ctx, unit, other);
-  };
-  const auto lock_onto = [&](auto rank) {
-    // An ally will fail the test, so it is spared the bearing.
-    const auto rank_of = [&](const Unit& other) { return other.team == unit.team ? full_turn.raw : rank(other); };
-    if (const Unit* found = best_unit(ctx, unit.position, lock_range_of(ctx, unit), rank_of, is_another_in_sight))
-      unit.lock = found->id;
-  };
+  if ((pressed & (lock_on.toggle | lock_on.next | lock_on.previous)) == 0) return;
   const Unit* locked = ctx.world.find(unit.lock);
   if ((pressed & lock_on.toggle) != 0) {
     unit.lock = UnitId::none;
     if (locked == nullptr)
-      lock_onto([&](const Unit& other) { return abs(turn_between(unit.yaw, bearing_to(unit, other))).raw; });
-  } else if (locked != nullptr && (pressed & (lock_on.next | lock_on.previous)) != 0) {
+      lock_onto(ctx, unit, unit.yaw, narrow_look, [&](Angle bearing) { return abs(turn_between(unit.yaw, bearing)); });
+  } else if (locked != nullptr) {
     const Angle from = bearing_to(unit, *locked);
     const bool clockwise = (pressed & lock_on.next) != 0;
-    lock_onto([&](const Unit& other) {
-      return wrapped(clockwise ? bearing_to(unit, other) - from : from - bearing_to(unit, other)).raw;
-    });
+    lock_onto(ctx, unit, clockwise ? from + narrow_look : from - narrow_look, narrow_look + narrow_look,
+              [&](Angle bearing) { return wrapped(clockwise ? bearing - from : from - bearing); });
   }
 }
 

@@ -26,13 +26,12 @@ bool can_see(const TickContext& ctx, const Unit& unit, const Unit& other);
 /// Whether `point` lies within `half_arc` of the way that `unit` faces. The very spot where it stands does.
 bool is_within_arc(const Unit& unit, const Vec3& point, Angle half_arc);
 
-/// The living unit within `range` of `centre` that has the least `rank(unit)` of those that pass `test(unit)`. Ties go
-/// to the nearer, and then by `World::tie_break`. `test` may be costly: it is asked only of a unit that would lead.
-template <class Rank, class Test>
-const Unit* best_unit(const TickContext& ctx, const Vec3& centre, Fixed range, Rank rank, Test test) {
+/// As `best_unit` below, among the units that `search(visit)` visits.
+template <class Rank, class Test, class Search>
+const Unit* best_unit_of(const TickContext& ctx, const Vec3& centre, Fixed range, Rank rank, Test test, Search search) {
   const Unit* best = nullptr;
   std::pair<std::int64_t, Wide> least;
-  ctx.for_each_unit_near(centre, range, [&](const Unit& other) {
+  search([&](const Unit& other) {
     const Vec3 offset = other.position - centre;
     if (!other.alive() || !within(offset, range)) return;
     const std::pair standing{std::int64_t{rank(other)}, length_squared(offset)};
@@ -45,13 +44,24 @@ const Unit* best_unit(const TickContext& ctx, const Vec3& centre, Fixed range, R
   return best;
 }
 
+/// The living unit within `range` of `centre` that has the least `rank(unit)` of those that pass `test(unit)`. Ties go
+/// to the nearer, and then by `World::tie_break`. `test` may be costly: it is asked only of a unit that would lead.
+template <class Rank, class Test>
+const Unit* best_unit(const TickContext& ctx, const Vec3& centre, Fixed range, Rank rank, Test test) {
+  return best_unit_of(ctx, centre, range, rank, test,
+                      [&](auto visit) { ctx.for_each_unit_near(centre, range, visit); });
+}
+
+/// Whether a short search is worth trying before a wide one. It never changes what is found.
+inline bool is_crowd(const TickContext& ctx) { return ctx.world.units.size() > 32 && !ctx.scratch.brute_force; }
+
 template <class Test>
 const Unit* nearest_unit(const TickContext& ctx, const Vec3& centre, Fixed range, Test test) {
   const auto equally = [](const Unit&) { return 0; };
-  // A short search first keeps the cost low in a crowd.
-  constexpr Fixed close = Fixed::whole(5);
-  const Unit* found = range > close ? best_unit(ctx, centre, close, equally, test) : nullptr;
-  return found != nullptr ? found : best_unit(ctx, centre, range, equally, test);
+  for (Fixed close = Fixed::whole(3); is_crowd(ctx) && close < range; close = close * 3) {
+    if (const Unit* found = best_unit(ctx, centre, close, equally, test)) return found;
+  }
+  return best_unit(ctx, centre, range, equally, test);
 }
 
 template <class Test>

@@ -6,17 +6,11 @@
 #include "sim/attachments/attachments.hpp"
 #include "sim/collision/pose_history.hpp"
 #include "sim/collision/swing_bounds.hpp"
+#include "sim/combat/add_contact.hpp"
 #include "sim/combat/open_windows.hpp"
 
 namespace riposte::sim {
 namespace {
-
-/// A heap makes tens of megabytes of contacts at once. Doubling would copy them all, and touch twice the memory.
-void push_contact(std::vector<Contact>& contacts, const Contact& contact) {
-  if (contacts.size() == contacts.capacity() && contacts.size() < max_touches)
-    contacts.reserve(std::min(max_touches, std::max<std::size_t>(16, contacts.size() * 8)));
-  contacts.push_back(contact);
-}
 
 /// One tick of the hitboxes that share a strike number. Moments are in ticks from the start of this one.
 class Strike {
@@ -146,11 +140,8 @@ class Strike {
                                          length_squared(ctx_.world.units[found.victim].position - attacker_.position)});
     }
     std::sort(scratch.candidate_ranks.begin(), scratch.candidate_ranks.end());
-    Contact contact{.source = source(),
-                    .origin = attacker_.position,
-                    .thrust = forward(attacker_.yaw),
-                    .attacker = ctx_.place_of(attacker_),
-                    .machine = &machine_};
+    const Attack& attack =
+        add_attack(ctx_, {source(), attacker_.position, forward(attacker_.yaw), &machine_, ctx_.place_of(attacker_)});
     for (const CandidateRank& rank : scratch.candidate_ranks) {
       const Candidate& found = scratch.candidates[rank.candidate];
       if (!found.is_repeat && room == 0) continue;
@@ -159,40 +150,31 @@ class Strike {
         ctx_.count_overflow(Pool::touches);
         continue;
       }
-      contact.victim = found.victim;
-      contact.is_repeat = found.is_repeat;
-      set_touch(contact, *found.hitbox, {found.impact, found.part});
-      add_contacts(contact);
+      add_contacts(attack, found);
     }
-  }
-
-  static void set_touch(Contact& contact, const Hitbox& hitbox, const Touch& touch) {
-    contact.properties = &hitbox.properties;
-    contact.impact = touch.impact;
-    contact.part = touch.part;
-    contact.hitbox = &hitbox;
   }
 
   bool has_room_for_contact() const {
     return ctx_.world.hit_records.size() + ctx_.scratch.contacts.size() < max_touches;
   }
 
-  /// Adds `contact`, and any more that an interval brings on its victim within this tick.
-  void add_contacts(Contact& contact) const {
+  /// Adds the contact for `found`, and any more that an interval brings on its victim within this tick.
+  void add_contacts(const Attack& attack, Candidate found) const {
     Fixed due;
     bool starts_freeze = true;
     do {
-      push_contact(ctx_.scratch.contacts, contact);
-      const Fixed interval = std::max(
-          shortest_interval, interval_of(*contact.hitbox) + freeze_owed(contact, std::exchange(starts_freeze, false)));
-      due = contact.hitbox->interval == zero ? zero : contact.impact.moment + interval;
-    } while (due > zero && due < one && has_room_for_contact() && touch_again(contact, due));
+      const Hitbox& hitbox = *found.hitbox;
+      add_contact(ctx_, attack, hitbox.properties, found.victim, found.part, found.impact);
+      const Fixed owed = freeze_owed(hitbox, std::exchange(starts_freeze, false));
+      due = hitbox.interval == zero ? zero
+                                    : found.impact.moment + std::max(shortest_interval, interval_of(hitbox) + owed);
+    } while (due > zero && due < one && has_room_for_contact() && touch_again(found, due));
 
     if (&machine_ != machine_in(attacker_, machine_.layer)) return;  // Its pass is over.
     const auto again_in = static_cast<Ticks>(due.raw / Fixed::unit);
     ctx_.scratch.new_hit_records.push_back({.attacker = attacker_.id,
-                                            .strike = contact.hitbox->strike,
-                                            .victim = ctx_.world.units[contact.victim].id,
+                                            .strike = found.hitbox->strike,
+                                            .victim = ctx_.world.units[found.victim].id,
                                             .entry = machine_.entries,
                                             .again_in = again_in,
                                             .is_ready = due > zero && again_in == 0,
@@ -201,9 +183,9 @@ class Strike {
   }
 
   /// No later state will make up for a held blade's hit-stops, which are rounded, and of which a tick has only one.
-  Fixed freeze_owed(const Contact& contact, bool starts_freeze) const {
-    const HitStop& stop = contact.properties->hit_stop;
-    return is_held(*contact.hitbox) ? Fixed::whole(starts_freeze ? 0 : stop.length) - stop.rounding : zero;
+  Fixed freeze_owed(const Hitbox& hitbox, bool starts_freeze) const {
+    const HitStop& stop = hitbox.properties.hit_stop;
+    return is_held(hitbox) ? Fixed::whole(starts_freeze ? 0 : stop.length) - stop.rounding : zero;
   }
 
   /// It is stretched as the state's own time has been, so that a window has the same number at every tick rate.
@@ -215,18 +197,18 @@ class Strike {
     return {static_cast<std::int64_t>(std::min<Wide>((stretched + by - 1) / by, longest.raw))};
   }
 
-  /// Makes `contact` the next on its victim from the moment `from` on, if there is one.
-  bool touch_again(Contact& contact, Fixed from) const {
-    const Unit& victim = ctx_.world.units[contact.victim];
+  /// Makes `next` the next touch on its victim from the moment `from` on, if there is one.
+  bool touch_again(Candidate& next, Fixed from) const {
+    const Unit& victim = ctx_.world.units[next.victim];
     const Target target = target_of(ctx_, victim, rewind_);
     bool found = false;
     for (const Hitbox& hitbox : hitboxes_) {
       if (!is_open(hitbox) || !is_open_at(hitbox, from)) continue;
       begin_swing(hitbox);
       const auto touch = first_touch(hitbox, nullptr, victim, target, from);
-      if (!touch || (found && touch->impact.moment >= contact.impact.moment)) continue;
+      if (!touch || (found && touch->impact.moment >= next.impact.moment)) continue;
       found = true;
-      set_touch(contact, hitbox, *touch);
+      next = {next.victim, true, &hitbox, touch->part, touch->impact};
     }
     return found;
   }

@@ -206,7 +206,14 @@ bool add_status(const TickContext& ctx, Unit& unit, const PendingEffect& pending
 }
 
 void age_statuses(const TickContext& ctx) {
-  for (Unit& unit : ctx.units_at(ctx.scratch.work.bearers)) {
+  const WorkLists::Places& bearers = ctx.scratch.work.bearers;
+  for (std::size_t i = 0; i < bearers.size(); ++i) {
+    Unit& unit = ctx.world.units[bearers[i]];
+    const auto ask = [](const Unit& next) {
+      prefetch_between(next, &Unit::time, &Unit::charging);
+      prefetch(&next.stronger_statuses);
+    };
+    ask_ahead(ctx.world, std::span(bearers).subspan(i), ask, [](const Unit& next) { prefetch(next.statuses.data()); });
     const auto is_timed = [&](const Status& status) { return !ctx.definitions.effects[status.effect].endless; };
     const auto runs = [&](const Status& status) {
       return !unit.time.skips || ctx.definitions.effects[status.effect].slows_time;

@@ -106,11 +106,11 @@ void plan_pushes(const TickContext& ctx) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pushed.size(); ++i) {
     // They are in the grid's order, and so all over memory.
-    if (is_large(ctx.world) && i + 8 < pushed.size()) {
-      prefetch_up_to(ctx.world.units[pushed[i + 8]], &Unit::move_input);
-      prefetch(&ctx.scratch.units[pushed[i + 8]], sizeof(UnitScratch));
-      prefetch_layers(ctx.world.units[pushed[i + 4]]);
-    }
+    const auto ask = [&](const Unit& next) {
+      prefetch_up_to(next, &Unit::move_input);
+      prefetch(&ctx.scratch_of(next), sizeof(UnitScratch));
+    };
+    ask_ahead(ctx.world, std::span(pushed).subspan(i), ask, prefetch_layers);
     if (plan_push(ctx, ctx.world.units[pushed[i]])) pushed[kept++] = pushed[i];
   }
   pushed.resize(kept);

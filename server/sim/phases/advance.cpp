@@ -139,7 +139,10 @@ void advance(const TickContext& ctx) {
   WorkLists& work = ctx.scratch.work;
   for (WorkLists::Places* list : {&work.crouchers, &work.strikers, &work.bearers, &work.finishers}) list->clear();
   for (Unit& unit : ctx.world.units) {
-    look_ahead(ctx.world, unit, &Unit::stride);
+    look_ahead(ctx.world, unit, &Unit::stride, [&](const Unit& next) {
+      prefetch(&next.statuses);
+      prefetch(&ctx.scratch_of(next).pace);
+    });
     if (!unit.statuses.empty() || ctx.scratch.brute_force) work.bearers.push_back(ctx.place_of(unit));
     if (ctx.is_frozen(unit)) continue;
     for (Machine& machine : machines_of(unit)) {

@@ -125,7 +125,11 @@ void decide(const TickContext& ctx, const Commands& commands, void (*think)(cons
   think(ctx);
   pass_on_inputs(ctx);
   for (Unit& unit : ctx.world.units) {
-    look_ahead(ctx.world, unit, &Unit::ai);
+    look_ahead(ctx.world, unit, &Unit::ai, [&](const Unit& next) {
+      prefetch(&ctx.scratch_of(next).pace);
+      prefetch_buttons(next);
+      prefetch(next.cooldowns.data());
+    });
     if (unit.alive() && !ctx.is_frozen(unit)) act_on_inputs(ctx, unit);
     if (!unit.cooldowns.empty()) forget_idle_cooldowns(unit, ctx.definitions);
   }

@@ -43,7 +43,7 @@ void apply_contacts(const TickContext& ctx) {
   if (ctx.is_predicted()) {
     const UnitId own = ctx.scratch.predicted_for;
     std::erase_if(contacts,
-                  [&](const Contact& c) { return c.source.unit != own && ctx.world.units[c.victim].id != own; });
+                  [&](const Contact& c) { return c.source().unit != own && ctx.world.units[c.victim].id != own; });
   }
   if (contacts.empty()) return;
   ctx.scratch.varied_properties.clear();
@@ -53,7 +53,7 @@ void apply_contacts(const TickContext& ctx) {
   ctx.scratch.unsorted_refs.clear();
   for (std::uint32_t i = 0; i < contacts.size(); ++i) {
     decide_hit_result(ctx, contacts[i]);
-    if (contacts[i].hitbox != nullptr) ctx.scratch.unsorted_refs.push_back({contacts[i].attacker, i});
+    if (contacts[i].attack->is_blade()) ctx.scratch.unsorted_refs.push_back({contacts[i].attack->attacker, i});
     ctx.scratch.unsorted_refs.push_back({contacts[i].victim, i});
   }
   sort_contact_refs(ctx);

@@ -21,6 +21,7 @@ bool wait_out_hit_stop(World& world) {
 }  // namespace
 
 void sweep(const TickContext& ctx) {
+  ctx.scratch.attack_count = 0;
   ctx.scratch.contacts.clear();
   ctx.scratch.new_hit_records.clear();
   const bool are_projectiles_held = wait_out_hit_stop(ctx.world);

@@ -1,4 +1,5 @@
 #include "sim/collision/pose_history.hpp"
+#include "sim/combat/add_contact.hpp"
 #include "sim/combat/open_windows.hpp"
 #include "sim/effects/effects.hpp"
 #include "sim/projectiles/path_sweep.hpp"
@@ -88,17 +89,14 @@ std::optional<Defence> touch(const TickContext& ctx, Projectile& projectile, con
                .aim = {.direction = projectile.heading},
                .hit = hit_by(projectile.source)});
   } else {
-    ctx.scratch.contacts.push_back({.victim = ctx.place_of(victim),
-                                    .properties = &type.properties,
-                                    .impact = impact,
-                                    .part = hit.part,
-                                    .source = projectile.source,
-                                    .origin = origin,
-                                    .thrust = thrust,
-                                    .projectile = projectile.type,
-                                    .thing = projectile.id,
-                                    .falloff = falloff_at(type, distance),
-                                    .is_placed = is_placed});
+    const Attack& attack = add_attack(ctx, {.source = projectile.source,
+                                            .origin = origin,
+                                            .thrust = thrust,
+                                            .projectile = projectile.type,
+                                            .thing = projectile.id,
+                                            .falloff = falloff_at(type, distance),
+                                            .is_placed = is_placed});
+    add_contact(ctx, attack, type.properties, hit.place, hit.part, impact);
   }
   return defence;
 }
@@ -109,18 +107,19 @@ void find_path_hits(const TickContext& ctx, const Projectile& projectile, const 
   path_hits.clear();
   const ProjectileType& type = type_of(ctx, projectile);
   const Capsule way{from, to, type.radius};
+  const Fixed last = type.interval == zero ? zero : last_moment(type, projectile, ends);
   for_each_body_along(ctx, from, to, type.radius, projectile.rewind, [&](const Unit& unit) {
     if (!affects(ctx, projectile, unit)) return;
+    const Victim* known = find_victim(projectile, unit.id);
+    if (known != nullptr && (type.interval == zero || known->due() == zero || known->due() >= last)) return;
     const PathSweep sweep(ctx, projectile, unit, way, starts, ends);
     const auto first = sweep.first_touch();
     if (!first) return;
     PathHit hit{first->share, ctx.world.tie_break(unit.id), ctx.place_of(unit), lerp(starts, ends, first->share),
                 first->part};
-    const Victim* known = find_victim(projectile, unit.id);
     if (known == nullptr) path_hits.push_back(hit);
-    if (type.interval == zero || (known != nullptr && known->due() == zero)) return;
+    if (type.interval == zero) return;
 
-    const Fixed last = last_moment(type, projectile, ends);
     for (Fixed due = known != nullptr ? known->due() : hit.moment + type.interval; due < last;
          due = hit.moment + type.interval) {
       const auto further = sweep.first_touch(share_of((due - starts).raw, (ends - starts).raw));

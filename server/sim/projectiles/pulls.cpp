@@ -16,11 +16,11 @@ bool can_be_pulled(const Unit& unit) { return !unit.is_immovable() && (unit.deri
 
 void take_hold(const TickContext& ctx, const Contact& contact) {
   Unit& unit = ctx.world.units[contact.victim];
-  if (!ctx.definitions.projectiles[contact.projectile].pulls || contact.defence != Defence::none ||
+  if (!ctx.definitions.projectiles[contact.attack->projectile].pulls || contact.defence != Defence::none ||
       !can_be_pulled(unit))
     return;
-  const auto projectile = std::ranges::lower_bound(ctx.world.projectiles, contact.thing, {}, &Projectile::id);
-  if (projectile == ctx.world.projectiles.end() || projectile->id != contact.thing) return;
+  const auto projectile = std::ranges::lower_bound(ctx.world.projectiles, contact.attack->thing, {}, &Projectile::id);
+  if (projectile == ctx.world.projectiles.end() || projectile->id != contact.attack->thing) return;
   if (Victim* victim = find_victim(*projectile, unit.id)) {
     victim->is_pulled = true;
     pull(ctx, *projectile, *victim, unit);

@@ -8,6 +8,8 @@ void prefetch_lists(const Unit& unit) {
   visit_lists(unit, [](const Field&, const auto& parts) {
     if (!parts.empty()) prefetch(parts.data(), parts.size() * sizeof(parts.front()));
   });
+  prefetch_buttons(unit);
+  unit.ai.rule_waits.prefetch();
 }
 
 void prefetch_if_small(const World& world) {

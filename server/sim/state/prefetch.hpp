@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
+#include "core/prefetch.hpp"
 #include "sim/state/world.hpp"
 
 // A large world outgrows the cache, and a pass over its units would then wait on memory several times for each. These
@@ -11,13 +13,6 @@ namespace riposte::sim {
 
 /// With fewer units than this, asking costs more than it saves.
 inline bool is_large(const World& world) { return world.units.size() > 2048; }
-
-inline void prefetch(const void* from, std::size_t bytes = 1) {
-  constexpr std::size_t line = 64;
-  for (std::size_t at = 0; at < bytes; at += line) __builtin_prefetch(static_cast<const char*>(from) + at);
-  // Otherwise g++ finds that this has no effect, and drops the call.
-  __asm__ volatile("");
-}
 
 /// From one of its members up to another.
 template <class First, class Last>
@@ -36,6 +31,12 @@ inline void prefetch_layers(const Unit& unit) {
   if (!unit.layers.empty()) prefetch(unit.layers.data(), 2 * sizeof(Machine));
 }
 
+inline void prefetch_buttons(const Unit& unit) {
+  unit.presses.prefetch();
+  unit.releases.prefetch();
+}
+
+/// With its timers.
 void prefetch_lists(const Unit& unit);
 
 /// All of a world, if it has so few units that they will still be in the cache when they are needed.
@@ -56,12 +57,21 @@ void ask_ahead(const World& world, const Unit& unit, Ask ask, Follow follow) {
   follow(*(&unit + far / 2));
 }
 
+/// Likewise for a pass over a list of places, of which `to_come` are left.
+template <class Ask, class Follow>
+void ask_ahead(const World& world, std::span<const std::uint32_t> to_come, Ask ask, Follow follow) {
+  constexpr std::size_t far = 8;
+  if (!is_large(world) || to_come.size() <= far) return;
+  ask(world.units[to_come[far]]);
+  follow(world.units[to_come[far / 2]]);
+}
+
 /// For a pass that reads each unit's members up to `last`, its attributes and its layers.
 template <class Member, class Follow>
 void look_ahead(const World& world, const Unit& unit, Member Unit::*last, Follow follow) {
   const auto ask = [&](const Unit& next) {
     prefetch_up_to(next, last);
-    prefetch(&next.derived, sizeof(Attributes));
+    prefetch(&next.derived, sizeof(Attributes) + sizeof(TagMask));
   };
   ask_ahead(world, unit, ask, [&](const Unit& next) {
     prefetch_layers(next);

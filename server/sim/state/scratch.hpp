@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <tuple>
 #include <vector>
 
@@ -67,36 +68,46 @@ struct PostedRange {
 
 enum class Defence : std::uint8_t { none, guarded, parried };
 
-/// A blade or a projectile touching a body. Units are given by their places in `World::units`.
-struct Contact {
-  std::uint32_t victim = 0;
-  const HitProperties* properties = nullptr;
-  Impact impact;
-  const Part* part = nullptr;  ///< Of the victim.
+/// What the contacts of one strike have in common. A projectile's contact has one to itself.
+struct Attack {
   Source source;
   Vec3 origin;  ///< Where it comes from, for guards, sides and knockback.
   Vec3 thrust;  ///< The way that it pushes a victim who stands on that very spot.
   // For a blade:
-  const Hitbox* hitbox = nullptr;
-  std::uint32_t attacker = 0;
   const Machine* machine = nullptr;
-  bool is_repeat = false;  ///< Its strike has touched this victim before.
+  std::uint32_t attacker = 0;
   // For a projectile:
   ProjectileIndex projectile{};
   EntityId thing{};
   Decimal falloff = Decimal::whole(1);
   bool is_placed = false;  ///< As in a PendingEffect.
+
+  bool is_blade() const { return machine != nullptr; }
+};
+
+/// A blade or a projectile touching a body. A heap makes a great many at once, so it is kept small. Units are given by
+/// their places in `World::units`.
+struct Contact {
+  const Attack* attack = nullptr;
+  const HitProperties* properties = nullptr;
+  const Part* part = nullptr;  ///< Of the victim.
+  std::uint32_t victim = 0;
+  // As its event will have them:
+  std::array<std::int32_t, 3> point{};
+  std::array<std::int16_t, 3> normal{};
   // Resolve fills in the rest.
   Defence defence{};
-  std::int64_t force = 0;   ///< The damage before any defence.
-  std::int64_t damage = 0;  ///< After it.
   bool broke_guard = false;
   bool crit = false;
-  PostedRange posted;  ///< What it has set off.
+  std::int64_t force = 0;   ///< The damage before any defence.
+  std::int64_t damage = 0;  ///< After it.
+  PostedRange posted;       ///< What it has set off.
+
+  const Source& source() const { return attack->source; }
 };
 
 inline Hit hit_of(const Contact& contact, std::int64_t damage) {
-  Hit hit = hit_by(contact.source, damage, contact.crit);
+  Hit hit = hit_by(contact.source(), damage, contact.crit);
   hit.part = contact.part == nullptr ? PartIndex::none : contact.part->part;
   return hit;
 }
@@ -351,6 +362,8 @@ struct Scratch {
   std::vector<Candidate> candidates;
   std::vector<CandidateRank> candidate_ranks;
   std::vector<std::uint32_t> record_places;  ///< By place: where in a strike's hit records that unit's may be.
+  std::deque<Attack> attacks;  ///< Contacts point into it. Only the first `attack_count` are of this tick.
+  std::size_t attack_count = 0;
   std::vector<Contact> contacts;
   std::vector<ContactRef> contact_refs;
   std::vector<ContactRef> unsorted_refs;

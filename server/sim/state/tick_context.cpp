@@ -25,8 +25,4 @@ void TickContext::rebuild_grid() const {
   scratch.grid_is_fresh = true;
 }
 
-void TickContext::prefetch_near(const Vec3& centre, Fixed reach) const {
-  grid().for_each_near(centre, reach, [&](std::size_t place) { prefetch(&world.units[place]); });
-}
-
 }  // namespace riposte::sim

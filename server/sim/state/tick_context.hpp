@@ -64,10 +64,8 @@ struct TickContext {
   /// others.
   template <class Visit>
   void for_each_unit_near(const Vec3& centre, Fixed reach, Visit visit) const {
-    if (is_large(world)) prefetch_near(centre, reach);
     grid().for_each_near(centre, reach, [&](std::size_t place) { visit(world.units[place]); });
   }
-  void prefetch_near(const Vec3& centre, Fixed reach) const;
 
   /// Calls `visit` for each living unit whose body has, during this tick, been within `reach` of `centre` in the
   /// ground plane, and perhaps for others.

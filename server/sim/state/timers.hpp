@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/ids.hpp"
+#include "core/prefetch.hpp"
 
 namespace riposte::sim {
 
@@ -36,6 +37,10 @@ class Timers {
       --left_[timer];
       if (left_[timer] == 0) running_ &= ~(1U << timer);
     });
+  }
+
+  void prefetch() const {
+    if (running_ != 0) riposte::prefetch(&left_[static_cast<std::size_t>(std::countr_zero(running_))]);
   }
 
   template <class Visit>

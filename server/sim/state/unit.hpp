@@ -227,16 +227,18 @@ struct alignas(64) Unit {
   Timers sequences;  ///< Likewise, by sequence.
   History history;
   AiState ai;
-  Vec3 knockback;  ///< The displacement still to come, in metres.
-  Vec3 ledge;      ///< Where its mantle ends.
+  std::array<std::uint32_t, roll_kinds> rolls_drawn{};
+  std::vector<Threat> threats;       ///< By unit.
+  std::vector<ItemStack> inventory;  ///< By item.
+  Vec3 knockback;                    ///< The displacement still to come, in metres.
+  Vec3 ledge;                        ///< Where its mantle ends.
   std::uint32_t switches = 0;
   AttachmentIndex attachment{};  ///< To its `parent`.
   Ticks align_left = 0;          ///< Until it has been drawn to its socket.
   std::int32_t rebounds = 0;     ///< Bounces that the hit which threw it has left.
   Fixed rebound;                 ///< The share of its speed that each of those keeps.
   Cursor cursor;                 ///< As it was when its last skill that uses one began.
-  std::array<std::uint32_t, roll_kinds> rolls_drawn{};
-  std::int32_t own_team = 0;  ///< Of a prop that has joined a rider's team: one more than the team that it had.
+  std::int32_t own_team = 0;     ///< Of a prop that has joined a rider's team: one more than the team that it had.
   Vec3 home;
   Angle home_yaw;
   Ticks respawn_delay = 0;
@@ -247,7 +249,6 @@ struct alignas(64) Unit {
   LoadoutIndex loadout{};
   LoadoutIndex next_loadout{};
   MatchStats match_stats;
-  std::vector<ItemStack> inventory;  ///< By item.
   Build build;
   /// Earlier applications of its statuses that are stronger than the latest, while they still count for something.
   /// Those of one status are the strongest first.
@@ -256,7 +257,6 @@ struct alignas(64) Unit {
   std::vector<PoseSample> pose_history;  ///< The oldest first, over as long as a hit can be rewound.
   std::vector<VariableValue> variables;  ///< By variable.
   std::vector<Attacker> attackers;       ///< The latest last.
-  std::vector<Threat> threats;           ///< By unit.
   std::vector<ModifierValue> modifier_values;
   std::vector<TriggerRecord> trigger_records;
   std::vector<PartDamage> part_damage;  ///< By part.
