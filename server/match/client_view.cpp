@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "core/prefetch.hpp"
 #include "match/interest.hpp"
 #include "match/limits.hpp"
 #include "match/snapshot_prioritizer.hpp"
 #include "replicate/owner_state.hpp"
-#include "sim/state/prefetch.hpp"
 #include "wire/packed/lists.hpp"
 
 namespace riposte::match {
@@ -48,15 +48,15 @@ struct ClientView::Draft {
 Ticks ClientView::round_trip() const { return static_cast<Ticks>(std::ceil(round_trip_.value_or(0))); }
 
 void ClientView::prefetch(bool shows) const {
-  sim::prefetch(sent_.data(), sent_.size() * sizeof(Sent));
+  riposte::prefetch(sent_.data(), sent_.size() * sizeof(Sent));
   events_.prefetch();
   if (!shows || sent_.empty()) return;
   units_.prefetch();
   things_.prefetch();
   // The baseline, and the spare memory that the next snapshot will go in.
   for (const Sent* each : {&sent_.front(), &sent_[std::min(kept_, sent_.size() - 1)]}) {
-    sim::prefetch(each->own.data(), each->own.size() * sizeof(std::int64_t));
-    sim::prefetch(each->owner_state.data(), each->owner_state.size() * sizeof(wire::OwnerValue));
+    riposte::prefetch(each->own.data(), each->own.size() * sizeof(std::int64_t));
+    riposte::prefetch(each->owner_state.data(), each->owner_state.size() * sizeof(wire::OwnerValue));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/event.hpp"
+#include "core/prefetch.hpp"
 #include "match/snapshot_cache.hpp"
 
 namespace riposte::match {
@@ -36,8 +37,8 @@ class EventFeed {
   void add(Tick tick, wire::BitSpan packed);
   std::size_t unacknowledged() const { return events_.size(); }
   void prefetch() const {
-    __builtin_prefetch(events_.data());
-    __builtin_prefetch(packed_.data());
+    riposte::prefetch(events_.data());
+    riposte::prefetch(packed_.data());
   }
 
   /// False if the client claims one that it was never sent.

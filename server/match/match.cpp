@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/prefetch.hpp"
 #include "match/limits.hpp"
 #include "replicate/view.hpp"
 #include "sim/state/prefetch.hpp"
@@ -192,9 +193,9 @@ void Match::drop(ClientId client) {
 }
 
 void Match::prefetch() const {
-  sim::prefetch(this, sizeof(Match));
-  for (const auto& entry : clients_) sim::prefetch(&entry, sizeof(entry));
-  for (const auto& entry : seats_) sim::prefetch(&entry, sizeof(entry));
+  riposte::prefetch(this, sizeof(Match));
+  for (const auto& entry : clients_) riposte::prefetch(&entry, sizeof(entry));
+  for (const auto& entry : seats_) riposte::prefetch(&entry, sizeof(entry));
   sim::prefetch_if_small(world_);
   for (const auto& entry : seats_) entry.second.inputs.prefetch();
   const bool shows = (world_.tick + 1 - Tick{}) % hosting_.snapshot_interval == 0;

@@ -67,7 +67,8 @@ struct Output {
 
   void send(ClientId client, const wire::ServerMessage& message) {
     OutMessage out = message_for(client, message);
-    if (out.close_reason.empty()) return send_packed(client, out.message, Transport::stream);
+    if (out.close_reason.empty() && out.message.size() > wire::max_part_bytes)
+      return send_packed(client, out.message, Transport::stream);
     messages.push_back(std::move(out));
   }
   /// For a message that is already encoded. A long one goes in parts.

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "sim/state/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace riposte::match {
 
@@ -91,7 +91,7 @@ void RecordFeed::acknowledge(SnapshotSlot slot) {
 }
 
 void RecordFeed::prefetch() const {
-  sim::prefetch(tracked_.data(), std::min<std::size_t>(tracked_.size(), 32) * sizeof(Tracked));
+  riposte::prefetch(tracked_.data(), std::min<std::size_t>(tracked_.size(), 32) * sizeof(Tracked));
 }
 
 Tick RecordFeed::oldest_baseline(Tick newest) const {

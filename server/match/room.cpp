@@ -62,25 +62,25 @@ void Room::receive(ClientId client, ByteView message, Transport transport, Outpu
   const auto refuse = [&](std::string cause) {
     disconnect(client, Refusal{ErrorCode::bad_message, std::move(cause)}, output);
   };
-  if (wire::packed_kind(message) == wire::PackedKind::inputs && message.size() <= wire::max_client_message_bytes) {
-    thread_local wire::Inputs inputs;
-    Result<> taken = wire::unpack_inputs(message, inputs);
-    if (taken) taken = match_->receive(client, inputs, transport);
-    return taken ? void() : refuse(taken.error().message);
-  }
-  const auto decoded = wire::decode_client_message(message);
-  if (!decoded) return refuse(decoded.error().message);
-  if (std::holds_alternative<wire::Join>(*decoded)) return refuse("only the first message may be a Join");
-  if (std::holds_alternative<wire::Unknown>(*decoded)) return;
-  if (std::holds_alternative<wire::PlaybackControl>(*decoded)) return refuse("a live match has no playback to control");
-  if (const auto* choose = std::get_if<wire::Choose>(&*decoded)) {
-    if (const auto taken = match_->receive(client, *choose); !taken) refuse(taken.error().message);
+  const auto refuse_unless = [&](const Result<>& taken) {
+    if (!taken) refuse(taken.error().message);
+  };
+  thread_local wire::Inputs spare;
+  auto read = wire::decode_client_message_reusing(message, std::exchange(spare, {}));
+  if (!read) return refuse(read.error().message);
+  wire::ClientMessage& decoded = *read;
+  if (auto* inputs = std::get_if<wire::Inputs>(&decoded)) {
+    refuse_unless(match_->receive(client, *inputs, transport));
+    spare = std::move(*inputs);
     return;
   }
-  if (const auto* custom = std::get_if<wire::CustomMessage>(&*decoded)) {
+  if (std::holds_alternative<wire::Join>(decoded)) return refuse("only the first message may be a Join");
+  if (std::holds_alternative<wire::Unknown>(decoded)) return;
+  if (std::holds_alternative<wire::PlaybackControl>(decoded)) return refuse("a live match has no playback to control");
+  if (const auto* choose = std::get_if<wire::Choose>(&decoded)) return refuse_unless(match_->receive(client, *choose));
+  if (const auto* custom = std::get_if<wire::CustomMessage>(&decoded)) {
     // A match that is over has closed its recording.
-    const Result<> taken = is_open() ? match_->receive(client, *custom, output) : Done{};
-    return taken ? void() : refuse(taken.error().message);
+    return refuse_unless(is_open() ? match_->receive(client, *custom, output) : Done{});
   }
   disconnect(client, wire::Goodbye{"left"}, output);
 }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/prefetch.hpp"
 #include "wire/limits.hpp"
 
 namespace riposte::match {
@@ -10,7 +11,7 @@ void ViewRing::prefetch() const {
   if (size_ == 0) return;
   newest().prefetch();
   if (size_ > 1) views_[size_ - 2].prefetch();
-  for (const std::vector<Tick>& ticks : changed_at_) __builtin_prefetch(ticks.data());
+  for (const std::vector<Tick>& ticks : changed_at_) riposte::prefetch(ticks.data());
 }
 
 void ViewRing::add(const wire::FlatWorld& view) {

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "core/packing.hpp"
+#include "core/prefetch.hpp"
 #include "match/limits.hpp"
 #include "sim/combat/senses.hpp"
-#include "sim/state/prefetch.hpp"
 #include "sim/state/variables.hpp"
 
 namespace riposte::match {
@@ -267,15 +267,15 @@ std::int64_t Visibility::update(const sim::World& world, std::span<const Event> 
 void Visibility::prefetch() const {
   constexpr std::size_t most_units = 64;
   if (anchors_.size() > most_units || !roaming_) return;
-  sim::prefetch(roaming_.get());
-  sim::prefetch(audience_.data());
-  sim::prefetch(anchors_.data(), anchors_.size() * sizeof(Anchor));
-  sim::prefetch(old_anchors_.data(), old_anchors_.size() * sizeof(Anchor));
-  sim::prefetch(old_tracked_.data());
+  riposte::prefetch(roaming_.get());
+  riposte::prefetch(audience_.data());
+  riposte::prefetch(anchors_.data(), anchors_.size() * sizeof(Anchor));
+  riposte::prefetch(old_anchors_.data(), old_anchors_.size() * sizeof(Anchor));
+  riposte::prefetch(old_tracked_.data());
   for (const TeamSight& sight : teams_) {
-    sim::prefetch(sight.players_.data());
-    sim::prefetch(sight.units_.data(), sight.units_.size() * sizeof(TeamSight::Tracked));
-    sim::prefetch(sight.things_.data());
+    riposte::prefetch(sight.players_.data());
+    riposte::prefetch(sight.units_.data(), sight.units_.size() * sizeof(TeamSight::Tracked));
+    riposte::prefetch(sight.things_.data());
   }
 }
 

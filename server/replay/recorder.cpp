@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "core/version.hpp"
 #include "replay/format/buffer_pool.hpp"
 #include "replay/format/views.hpp"
@@ -11,7 +12,6 @@
 #include "replay/players.hpp"
 #include "replicate/view.hpp"
 #include "sim/state/keyframe.hpp"
-#include "sim/state/prefetch.hpp"
 #include "sim/state/world_hash.hpp"
 
 namespace riposte::replay {
@@ -61,13 +61,13 @@ Recorder::Recorder(std::shared_ptr<const Content> content, wire::Names names, Pl
       has_header_(false) {}
 
 void Recorder::prefetch(Tick tick) const {
-  if (ticks_in_block_ < ticks_.size()) sim::prefetch(&ticks_[ticks_in_block_], sizeof(TickRecord));
+  if (ticks_in_block_ < ticks_.size()) riposte::prefetch(&ticks_[ticks_in_block_], sizeof(TickRecord));
   if ((tick - Tick{}) % snapshot_interval(content_->definitions.tick_rate) == 0) last_flat_.prefetch();
   if (ticks_in_block_ + 1 < ticks_.size()) return;
   for (const TickRecord& record : ticks_) {
-    sim::prefetch(&record, sizeof(record));
-    sim::prefetch(record.commands.inputs.data(), record.commands.inputs.size() * sizeof(sim::UnitInput));
-    sim::prefetch(record.events.data());
+    riposte::prefetch(&record, sizeof(record));
+    riposte::prefetch(record.commands.inputs.data(), record.commands.inputs.size() * sizeof(sim::UnitInput));
+    riposte::prefetch(record.events.data());
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/prefetch.hpp"
 #include "sim/commands.hpp"
 #include "wire/packed/frame_queue.hpp"
 
@@ -33,7 +34,7 @@ class InputQueue {
   /// Ticks since it last had a frame to use.
   Ticks silence() const { return silence_; }
   /// Asks for the memory that a tick will need.
-  void prefetch() const { __builtin_prefetch(waiting_.memory()); }
+  void prefetch() const { riposte::prefetch(waiting_.memory()); }
 
  private:
   int tick_rate_;

@@ -29,7 +29,8 @@ class StateBuilder {
   /// Flattened, so that each field's tag, and whether it is told, fold to constants.
   template <sim::Told least_told = sim::Told::exactly, class Record>
   [[gnu::flatten]] void add(std::uint32_t record, const Record& fields, std::int64_t presence = 1) {
-    wire::OwnerValue* const first = make_room();
+    // With room for its presence, and for a last 0 that is written and not kept.
+    wire::OwnerValue* const first = make_room(most_values_of(fields) + 2);
     wire::OwnerValue* next = first;
     *next++ = {record, presence_tag, 0, presence};
     sim::visit_values(fields, [&](const sim::Field& field, std::uint32_t place, std::int64_t value) {
@@ -52,14 +53,21 @@ class StateBuilder {
   }
 
  private:
-  /// No record has more values, even with all of its timers running.
-  static constexpr std::size_t most_values = 1024;
-
   struct Extent {
     std::uint32_t record = 0;
     std::size_t first = 0;
     std::size_t count = 0;
   };
+
+  template <class Record>
+  static std::size_t most_values_of(const Record& fields) {
+    std::size_t count = 0;
+    // No array has more places than a set of timers.
+    sim::visit_fields(fields, [&]<class Value>(const sim::Field&, const Value&) {
+      count += std::is_class_v<Value> ? sim::Timers::count : 1;
+    });
+    return count;
+  }
 
   template <class Element, class Key>
   static void sort_nearly_sorted(std::span<Element> elements, Key key) {
@@ -69,8 +77,8 @@ class StateBuilder {
     }
   }
 
-  [[gnu::noinline]] wire::OwnerValue* make_room() {
-    if (values_.size() < size_ + most_values) values_.resize(size_ + 2 * most_values);
+  [[gnu::noinline]] wire::OwnerValue* make_room(std::size_t count) {
+    if (values_.size() < size_ + count) values_.resize(2 * (size_ + count));
     return &values_[size_];
   }
 

@@ -19,10 +19,14 @@ namespace riposte::wire {
 /// The most bits after a code's leading one. Every value fits a double exactly, for clients that have only those.
 inline constexpr int max_code_bits = 48;
 
+/// A number's code is this many bits of the number, after one more than `width - order` that tell how many they are.
+constexpr int code_width(std::uint64_t value, int order) {
+  return std::max(order, 63 - std::countl_zero((value + (std::uint64_t{1} << order)) | 1));
+}
+
 /// The bits that `BitWriter::number` takes.
 constexpr std::size_t number_bits(std::uint64_t value, int order) {
-  const int width = std::max(order, 63 - std::countl_zero((value + (std::uint64_t{1} << order)) | 1));
-  return static_cast<std::size_t>(2 * width - order) + 1;
+  return static_cast<std::size_t>(2 * code_width(value, order) - order) + 1;
 }
 
 /// The code of a number that is small enough for it to fit one write.
@@ -33,7 +37,7 @@ struct ShortCode {
 
 constexpr ShortCode short_code(std::uint64_t value, int order) {
   const std::uint64_t code = value + (std::uint64_t{1} << order);
-  const int width = std::max(order, 63 - std::countl_zero(code | 1));
+  const int width = code_width(value, order);
   return {((code - (std::uint64_t{1} << width)) << 1 | 1) << (width - order), 2 * width - order + 1};
 }
 
@@ -58,7 +62,7 @@ class BitWriter {
     if (const ShortCode whole = short_code(value, order); whole.count <= most_bits)
       return bits(whole.bits, whole.count);
     const std::uint64_t code = value + (std::uint64_t{1} << order);
-    const int width = std::max(order, 63 - std::countl_zero(code | 1));
+    const int width = code_width(value, order);
     bits(std::uint64_t{1} << (width - order), width - order + 1);
     bits(code - (std::uint64_t{1} << width), width);
   }

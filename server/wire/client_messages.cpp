@@ -54,13 +54,15 @@ Bytes encode(const ClientMessage& message) {
   return std::visit([](const auto& body) { return encode_body(body); }, message);
 }
 
-Result<ClientMessage> decode_client_message(ByteView bytes) {
+Result<ClientMessage> decode_client_message(ByteView bytes) { return decode_client_message_reusing(bytes, {}); }
+
+Result<ClientMessage> decode_client_message_reusing(ByteView bytes, Inputs&& spare) {
   if (bytes.size() > max_client_message_bytes) {
     return Error{"the message is over " + std::to_string(max_client_message_bytes) + " bytes"};
   }
   if (const std::optional<PackedKind> kind = packed_kind(bytes)) {
     if (*kind != PackedKind::inputs) return ClientMessage(Unknown{});
-    Inputs inputs;
+    Inputs inputs = std::move(spare);
     if (const Result<> read = unpack_inputs(bytes, inputs); !read) return read.error();
     return ClientMessage(std::move(inputs));
   }

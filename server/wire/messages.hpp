@@ -194,5 +194,7 @@ Bytes encode(const ServerMessage& message);
 // Any bytes, at any alignment, are safe.
 Result<ClientMessage> decode_client_message(ByteView bytes);
 Result<ServerMessage> decode_server_message(ByteView bytes);
+/// If the message is an `Inputs`, it takes the memory of `spare`.
+Result<ClientMessage> decode_client_message_reusing(ByteView bytes, Inputs&& spare);
 
 }  // namespace riposte::wire

@@ -1,4 +1,4 @@
-#include "net/frames.hpp"
+#include <cctype>
 
 #include "core/ensure.hpp"
 #include "fuzz/targets.hpp"
@@ -7,29 +7,15 @@
 namespace riposte::test::fuzz {
 namespace {
 
-/// Each frame's opcode and payload, and then any fault.
-Inputs frames_of(const Inputs& reads) {
-  constexpr std::size_t limit = 300;
-  net::FrameReader reader(limit);
-  Inputs read;
-  for (const std::string& bytes : reads) {
-    reader.add(bytes_of(bytes));
-    while (const auto frame = reader.next()) {
-      ensure(frame->payload.size() <= limit, "no message is over the limit");
-      read.push_back(static_cast<char>(frame->opcode) + text_of(frame->payload));
-    }
-  }
-  read.push_back(reader.fault());
-  return read;
-}
-
 bool read_frames(std::string_view input) {
   const Inputs reads = pieces_of(input);
   std::string whole;
   for (const std::string& bytes : reads) whole += bytes;
-  const Inputs read = frames_of(reads);
-  ensure(read == frames_of({whole}), "it makes no difference how the bytes come");
-  return read.size() > 1 && read.back().empty();
+  constexpr std::size_t limit = 300;
+  const Inputs read = frames_read(reads, limit);
+  ensure(read == frames_read({whole}, limit), "it makes no difference how the bytes come");
+  // A frame begins with its number, and a fault with a word.
+  return !read.empty() && std::isdigit(read.back().front()) != 0;
 }
 
 Inputs frame_seeds() {

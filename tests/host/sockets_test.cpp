@@ -1,12 +1,11 @@
 #include <gmock/gmock.h>
-#include <netinet/in.h>
 
 #include "host/runtime/loop_thread.hpp"
 #include "net/listener.hpp"
-#include "net/udp.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/certificate.hpp"
 #include "support/host/raw_socket.hpp"
+#include "support/host/udp_pair.hpp"
 
 // How a connection and a channel pass between their loop and their owner, which here is the test's own thread.
 
@@ -175,29 +174,17 @@ TEST_F(Sockets, RefuseAHandshakeOfAnotherVersionOrWithNoKey) {
 /// Until its loop is run, only polls read it.
 class UdpPorts : public testing::Test {
  protected:
-  UdpPorts() {
-    while (!port) {
-      number = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {}))->port();
-      auto opened = net::UdpPort::open(loop, "127.0.0.1", number, workers, [this] { ++drops; });
-      if (opened.index() == 0) port = std::get<0>(std::move(opened));
-    }
-    const sockaddr_in address{AF_INET, htons(number), {htonl(INADDR_LOOPBACK)}};
-    socket = net::UdpSocket::open(loop, {reinterpret_cast<const char*>(&address), sizeof(address)});
-  }
-
   static constexpr std::size_t workers = 3;
   std::atomic<int> drops = 0;
   net::Loop loop;
-  std::uint16_t number = 0;
-  std::unique_ptr<net::UdpPort> port;
-  std::unique_ptr<net::UdpSocket> socket;
+  UdpPair udp = open_udp_pair(loop, workers, [this] { ++drops; });
 };
 
 TEST_F(UdpPorts, GiveEachWorkerThePacketsOfItsOwnClientsAndNoOthers) {
   std::vector<std::shared_ptr<net::UdpChannel>> channels;
   for (std::uint8_t worker = 0; worker < workers; ++worker) {
-    const auto channel = channels.emplace_back(port->add_channel(worker));
-    socket->send(net::ClientPath(channel->id(), channel->key()).seal(net::Message{worker}));
+    const auto channel = channels.emplace_back(udp.port->add_channel(worker));
+    udp.socket->send(net::ClientPath(channel->id(), channel->key()).seal(net::Message{worker}));
   }
   for (std::uint8_t worker = 0; worker < workers; ++worker) {
     net::Message message;
@@ -211,16 +198,16 @@ TEST_F(UdpPorts, GiveEachWorkerThePacketsOfItsOwnClientsAndNoOthers) {
 }
 
 TEST_F(UdpPorts, LeaveAFloodToTheLoopAndStillHearTheirClients) {
-  const auto channel = port->add_channel(0);
+  const auto channel = udp.port->add_channel(0);
   const net::Clock::time_point start = net::Clock::now();
   // In small lots, which any system holds.
   for (int lot = 0; lot < 7; ++lot) {
-    for (int i = 0; i < 64; ++i) socket->send(net::Message(40, 0));
+    for (int i = 0; i < 64; ++i) udp.socket->send(net::Message(40, 0));
     channel->poll(start + std::chrono::milliseconds(lot));
   }
   EXPECT_EQ(drops, 5 * 64);
 
-  socket->send(net::ClientPath(channel->id(), channel->key()).seal(net::Message{1}));
+  udp.socket->send(net::ClientPath(channel->id(), channel->key()).seal(net::Message{1}));
   const std::jthread running([&] { loop.run(); });
   net::Message message;
   EXPECT_TRUE(eventually([&] { return channel->receive_into(message); }));
@@ -229,7 +216,7 @@ TEST_F(UdpPorts, LeaveAFloodToTheLoopAndStillHearTheirClients) {
 }
 
 TEST_F(UdpPorts, AreNotSharedWithAnotherServer) {
-  const auto second = net::UdpPort::open(loop, "127.0.0.1", number, workers, [] {});
+  const auto second = net::UdpPort::open(loop, "127.0.0.1", udp.number, workers, [] {});
   ASSERT_EQ(second.index(), 1U);
   EXPECT_EQ(std::get<1>(second), "Address already in use");
 }

@@ -1,14 +1,13 @@
 #include <future>
 
-#include <netinet/in.h>
 #include <sys/resource.h>
 
 #include "host/runtime/loop_thread.hpp"
 #include "limits/limit.hpp"
 #include "net/listener.hpp"
-#include "net/udp.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/raw_socket.hpp"
+#include "support/host/udp_pair.hpp"
 
 // The network's limits, on loopback. Its times are kept by Asio, which has no clock to fake.
 
@@ -41,23 +40,14 @@ std::string with_strangers(size_t count) {
 std::string with_packets(size_t count, size_t bytes) {
   net::Loop loop;
   size_t dropped = 0;
-  // A port that is free for TCP, and so very likely for UDP.
-  std::unique_ptr<net::UdpPort> port;
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  while (!port) {
-    const std::uint16_t number = std::get<0>(net::Listener::open(loop, "127.0.0.1", 0, {}))->port();
-    auto opened = net::UdpPort::open(loop, "127.0.0.1", number, 1, [&] { ++dropped; });
-    if (opened.index() == 0) port = std::get<0>(std::move(opened));
-    address.sin_port = htons(number);
-  }
-  const auto channel = port->add_channel(0);
-  const auto socket = net::UdpSocket::open(loop, {reinterpret_cast<const char*>(&address), sizeof(address)});
+  const UdpPair udp = open_udp_pair(loop, 1, [&] { ++dropped; });
+  const auto channel = udp.port->add_channel(0);
   net::ClientPath path(channel->id(), channel->key());
   for (size_t i = 0; i < count; ++i) {
     // No longer one can be sealed.
     net::Message packet = path.seal(net::Message(std::min(bytes, net::max_packet_bytes) - net::packet_overhead_bytes));
     packet.resize(bytes);
-    socket->send(packet);
+    udp.socket->send(packet);
     channel->poll(Clock::time_point(std::chrono::seconds(i + 1)));
   }
   size_t taken = 0;

@@ -9,19 +9,11 @@ namespace {
 
 using testing::ElementsAre;
 
-/// Each frame as its opcode and its payload, and then any fault. The bytes come `step` at a time.
+/// The bytes come `step` at a time.
 std::vector<std::string> frames_in(std::string_view bytes, std::size_t step = 1, std::size_t limit = 1000) {
-  net::FrameReader reader(limit);
-  std::vector<std::string> read;
-  for (; !bytes.empty(); bytes.remove_prefix(std::min(step, bytes.size()))) {
-    reader.add({reinterpret_cast<const std::uint8_t*>(bytes.data()), std::min(step, bytes.size())});
-    while (const auto frame = reader.next()) {
-      read.push_back(std::to_string(static_cast<int>(frame->opcode)) + ' ' +
-                     std::string(frame->payload.begin(), frame->payload.end()));
-    }
-  }
-  if (!reader.fault().empty()) read.push_back(reader.fault());
-  return read;
+  std::vector<std::string> reads;
+  for (std::size_t at = 0; at < bytes.size(); at += step) reads.emplace_back(bytes.substr(at, step));
+  return frames_read(reads, limit);
 }
 
 TEST(WebSocketFrames, AreReadAsInTheExampleOfRfc6455) {

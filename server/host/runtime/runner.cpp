@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/prefetch.hpp"
 #include "core/text.hpp"
 #include "host/limits.hpp"
 #include "host/runtime/description.hpp"
-#include "sim/state/prefetch.hpp"
 
 namespace riposte::host {
 namespace {
@@ -207,8 +207,8 @@ void Runner::on_deadline() {
   if (*skipped > 0) note_stall(*skipped, woke);
   const int tick_rate = room_->match()->content().definitions.tick_rate;
   for (const auto& entry : links_) {
-    sim::prefetch(entry.second.connection.get(), mailbox_bytes);
-    if (entry.second.udp) sim::prefetch(entry.second.udp.get(), mailbox_bytes);
+    riposte::prefetch(entry.second.connection.get(), mailbox_bytes);
+    if (entry.second.udp) riposte::prefetch(entry.second.udp.get(), mailbox_bytes);
   }
   room_->match()->prefetch();
   for (const auto& entry : links_) {
@@ -289,7 +289,7 @@ Traffic Runner::read_from(match::ClientId client, const ClientLink& link, std::s
 }
 
 void Runner::carry_out() {
-  for (const match::Recorded& recorded : output_.blocks) services_.recordings.submit(recorded);
+  for (match::Recorded& recorded : output_.blocks) services_.recordings.submit(std::move(recorded));
   for (const std::string& match : output_.left_open) services_.recordings.leave_open(match);
   for (match::FinishedMatch& finished_match : output_.finished_matches) {
     services_.result_writer.write_result(std::move(finished_match), [weak = weak_from_this()] {

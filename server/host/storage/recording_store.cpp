@@ -36,14 +36,8 @@ void RecordingStore::then(std::function<void()> work) {
   thread_.loop().post([this] { run_queue(); });
 }
 
-std::future<bool> RecordingStore::ask(std::function<bool()> question) {
-  auto task = std::make_shared<std::packaged_task<bool()>>(std::move(question));
-  then([task] { (*task)(); });
-  return task->get_future();
-}
-
 void RecordingStore::wait_until_written(net::Clock::time_point deadline) {
-  ask([] { return true; }).wait_until(deadline);
+  thread_.ask([this] { run_queue(); }).wait_until(deadline);
 }
 
 /// Plain blocks of ticks wake no one. While any recording is open, it comes for them at intervals.
@@ -56,7 +50,7 @@ void RecordingStore::run_queue() {
   });
 }
 
-void RecordingStore::submit(const match::Recorded& recorded) {
+void RecordingStore::submit(match::Recorded&& recorded) {
   const replay::Block& block = recorded.block;
   const bool can_be_lost = block.kind == replay::BlockKind::ticks || block.kind == replay::BlockKind::notes;
   if (can_be_lost && backlog_bytes_ > max_archive_backlog_bytes) {
@@ -66,7 +60,7 @@ void RecordingStore::submit(const match::Recorded& recorded) {
   }
   backlog_bytes_ += block.bytes.size();
   if (block.kind == replay::BlockKind::ticks && !block.keyframe) return queue_.put_ticks(recorded.match, block.bytes);
-  then([this, copy = recorded]() mutable { add(std::move(copy)); });
+  then([this, taken = std::move(recorded)]() mutable { add(std::move(taken)); });
 }
 
 void RecordingStore::add(match::Recorded recorded) {
@@ -170,7 +164,10 @@ std::size_t RecordingStore::held_bytes() const {
 }
 
 bool RecordingStore::has_stored(const std::string& match, net::Clock::time_point deadline) {
-  std::future<bool> answer = ask([this, match] { return !failing_.contains(match); });
+  std::future<bool> answer = thread_.ask([this, match] {
+    run_queue();
+    return !failing_.contains(match);
+  });
   return answer.wait_until(deadline) == std::future_status::ready && answer.get() && sync(match);
 }
 

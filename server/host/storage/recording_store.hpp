@@ -27,8 +27,8 @@ class RecordingStore {
   std::filesystem::path path_of(const std::string& match) const { return folder_ / (match + ".rpl"); }
   bool is_failing() const;
 
-  /// A header starts a recording.
-  void submit(const match::Recorded& recorded);
+  /// A header starts a recording. A plain block of ticks is copied, so that its memory is left to be used again.
+  void submit(match::Recorded&& recorded);
   /// Takes up a recording from where `recovered` leaves it.
   void reopen(const replay::Recovered& recovered);
   /// Closes a match's file after the blocks already submitted, with no ending.
@@ -68,7 +68,6 @@ class RecordingStore {
   /// Does nothing if the match has no writer.
   template <class Change>
   void change(const std::string& match, Change change_writer);
-  std::future<bool> ask(std::function<bool()> question);
   void run_queue();
   void add(match::Recorded recorded);
   void write(const std::string& match);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/ids.hpp"
+#include "core/prefetch.hpp"
 #include "wire/packed/field_table.hpp"
 
 // Flat records, and the changes from one to another. Nothing here knows any field by name.
@@ -45,13 +46,9 @@ class Rows {
   /// Asks for its memory, if that is little enough to be still in the cache when it is needed.
   void prefetch() const {
     constexpr std::size_t most_values = 2048;
-    constexpr std::size_t values_a_line = 8;
-    __builtin_prefetch(ids_.data());
-    __builtin_prefetch(starts_.data());
-    for (std::size_t at = 0; at < values_.size() && values_.size() <= most_values; at += values_a_line)
-      __builtin_prefetch(&values_[at]);
-    // Otherwise g++ finds that this has no effect, and drops the call.
-    __asm__ volatile("");
+    riposte::prefetch(ids_.data());
+    riposte::prefetch(starts_.data());
+    if (values_.size() <= most_values) riposte::prefetch(values_.data(), values_.size() * sizeof(values_.front()));
   }
   /// It keeps its memory.
   void clear() {
@@ -82,7 +79,7 @@ struct FlatWorld {
   void prefetch() const {
     units.prefetch();
     things.prefetch();
-    __builtin_prefetch(scoreboard.data());
+    riposte::prefetch(scoreboard.data());
   }
   /// It keeps its memory.
   void clear() {

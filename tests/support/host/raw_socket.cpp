@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/ensure.hpp"
+#include "net/frames.hpp"
 
 namespace riposte::test {
 
@@ -70,6 +71,21 @@ RawSocket::Frame RawSocket::read_frame() const {
     size |= byte();
   }
   return {opcode, read(size)};
+}
+
+std::vector<std::string> frames_read(const std::vector<std::string>& reads, std::size_t limit) {
+  net::FrameReader reader(limit);
+  std::vector<std::string> read;
+  for (const std::string& bytes : reads) {
+    reader.add({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+    while (const auto frame = reader.next()) {
+      ensure(frame->payload.size() <= limit, "no message is over the limit");
+      read.push_back(std::to_string(static_cast<int>(frame->opcode)) + ' ' +
+                     std::string(frame->payload.begin(), frame->payload.end()));
+    }
+  }
+  if (!reader.fault().empty()) read.push_back(reader.fault());
+  return read;
 }
 
 std::string http(std::uint16_t port, const std::string& method_and_target) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace riposte::test {
 
@@ -37,6 +38,10 @@ class RawSocket {
 
 /// A masked WebSocket frame of under 64 KiB.
 std::string client_frame(int opcode, std::string_view payload, bool is_last = true);
+
+/// What a server makes of the bytes of some reads: each frame as its opcode, a space and its payload, and then any
+/// fault.
+std::vector<std::string> frames_read(const std::vector<std::string>& reads, std::size_t limit);
 
 /// The whole response.
 std::string http(std::uint16_t port, const std::string& method_and_target);

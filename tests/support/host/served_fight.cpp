@@ -66,16 +66,13 @@ ServedFight::Run::Run(const ServedFight& fight)
   fight.join_all(fake_);
 }
 
-std::size_t ServedFight::Run::tick() {
+void ServedFight::Run::tick() {
   match::Output& output = fake_.output;
   for (const Arrival& arrival : fight_.arrivals_.at(next_++))
     fake_.room->receive(arrival.client, ByteView(fight_.messages_).subspan(arrival.first_byte, arrival.size),
                         arrival.transport, output);
   fake_.room->tick(output);
-  std::size_t bytes = 0;
-  for (const match::OutMessage& out : output.messages) bytes += out.message.size();
   output.clear();
-  return bytes;
 }
 
 }  // namespace riposte::test

@@ -19,8 +19,8 @@ class ServedFight {
    public:
     explicit Run(const ServedFight& fight);
 
-    /// Takes the next tick's messages, and runs it. It gives the bytes that were sent.
-    std::size_t tick();
+    /// Takes the next tick's messages, and runs it.
+    void tick();
     const sim::World& world() const { return fake_.world(); }
 
    private:
