@@ -129,7 +129,7 @@ void Failover::end_adoption(const std::string& match, Motive motive, const Adopt
 
 void Failover::locate(const std::string& match, std::function<void(Whereabouts)> done) {
   using Kind = Whereabouts::Kind;
-  if (!peers_.is_in_touch() && peers_.looks() > 0) {
+  if (is_cut_off()) {
     // A server that has been frozen learns who has its matches before it is back in touch.
     const auto lost = node_.lost.find(match);
     const bool is_known = lost != node_.lost.end() && !lost->second.name.empty();
@@ -157,7 +157,7 @@ void Failover::locate_result(const std::string& match, std::function<void(Wherea
 }
 
 bool Failover::is_failing() const {
-  if (!peers_.is_in_touch() && node_.now - started_ >= cut_off_time) return true;
+  if (is_cut_off()) return true;
   return std::ranges::any_of(writers_, [](const auto& entry) { return entry.second->delay() > 2 * request_patience; });
 }
 

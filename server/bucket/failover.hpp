@@ -82,6 +82,8 @@ class Failover {
     std::vector<OnAdoption> waiting;
   };
 
+  /// A server that has just started is not, though it has yet to see its own heartbeat.
+  bool is_cut_off() const { return !peers_.is_in_touch() && node_.now - started_ >= cut_off_time; }
   bool has(const std::string& match) const;
   std::vector<std::string> listed_matches() const;
   void start_adoption(const std::string& match, Motive motive, const std::string& owner);

@@ -137,5 +137,21 @@ TEST_F(SimulatedCluster, LosesNoTickOfAServerThatRestartsOnItsOwnDiskDuringAnOut
   cluster.settle();
 }
 
+// Its first list of the servers may come back before its own first heartbeat has been stored.
+TEST(SimulatedServers, DoNotBlameTheStoreWhenTheyHaveJustStarted) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    FailoverSimulator cluster(seed, 1);
+    int answers = 0;
+    for (int asked = 0; asked < 100; ++asked) {
+      cluster.run(5ms);
+      cluster.locate(0, "none", [&](const bucket::Whereabouts& found) {
+        answers += found.kind == bucket::Whereabouts::Kind::nowhere ? 1 : 0;
+      });
+    }
+    cluster.run(1s);
+    EXPECT_EQ(answers, 100) << "seed " << seed;
+  }
+}
+
 }  // namespace
 }  // namespace riposte::test

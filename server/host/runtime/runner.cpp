@@ -42,12 +42,13 @@ void add_traffic(const std::vector<prometheus::Counter*>& counters, const Traffi
 }
 
 void send_out(const match::OutMessage& out, const ClientLink& link, Metrics& metrics, Traffic& sent) {
+  // Counted first, so that whoever has seen a refusal finds it in the metrics.
+  if (out.refusal) metrics.refusals.at(number(*out.refusal))->Increment();
   const bool by_udp = out.transport == Transport::datagram && link.udp && link.udp->send(out.message);
   for (const Bytes& part : out.parts())
     sent.at(number(by_udp ? Transport::datagram : Transport::stream)) += part.size();
   if (out.shared) return link.connection->send_shared(out.shared);
   if (!by_udp) link.connection->send(out.message);
-  if (out.refusal) metrics.refusals.at(number(*out.refusal))->Increment();
   if (out.close_reason.empty()) return;
   spdlog::info("client {}: {}", number(out.client), printable(out.close_reason));
   link.connection->close();

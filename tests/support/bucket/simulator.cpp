@@ -82,6 +82,10 @@ class FailoverSimulator::Server : public bucket::ObjectStore, public bucket::Mat
     if (is_awake() && !drain_until_) enter().adopt(match, [](const bucket::AdoptionOutcome&) {});
   }
 
+  void locate(const std::string& match, std::function<void(bucket::Whereabouts)> done) {
+    if (is_awake()) enter().locate(match, std::move(done));
+  }
+
   void drain() {
     if (!is_awake() || drain_until_) return;
     enter().drain();
@@ -287,6 +291,11 @@ void FailoverSimulator::freeze(std::size_t server, Duration time) { servers_.at(
 void FailoverSimulator::cut_off(std::size_t server, Duration time) { servers_.at(server)->cut_off_until = now_ + time; }
 void FailoverSimulator::drain(std::size_t server) { servers_.at(server)->drain(); }
 void FailoverSimulator::adopt(std::size_t server, const std::string& match) { servers_.at(server)->adopt(match); }
+
+void FailoverSimulator::locate(std::size_t server, const std::string& match,
+                               std::function<void(bucket::Whereabouts)> done) {
+  servers_.at(server)->locate(match, std::move(done));
+}
 
 std::vector<std::size_t> FailoverSimulator::runners_of(const std::string& match) const {
   std::vector<std::size_t> runners;

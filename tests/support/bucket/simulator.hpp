@@ -36,6 +36,8 @@ class FailoverSimulator {
   /// It starts again once it has handed its matches over.
   void drain(std::size_t server);
   void adopt(std::size_t server, const std::string& match);
+  /// A server that is not awake never answers.
+  void locate(std::size_t server, const std::string& match, std::function<void(bucket::Whereabouts)> done);
 
   /// As a lifecycle rule does.
   void delete_journals() {
