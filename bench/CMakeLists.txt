@@ -1,4 +1,4 @@
-# Only `./dev bench` builds this. docs/performance.md says what it measures.
+# Only `./dev bench` builds this. docs/reference/performance.md says what it measures.
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
 find_library(RECAST_LIBRARY Recast REQUIRED)
 find_library(DETOUR_LIBRARY Detour REQUIRED)

@@ -11,7 +11,7 @@
 
 #include "bench/load.hpp"
 #include "bench/measure.hpp"
-#include "net/udp_group.hpp"
+#include "net/udp/udp_group.hpp"
 
 namespace riposte::bench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "report/text_table.hpp"
 
-// docs/performance.md says what each of these measures. Each gives a table whose first row is its header, and throws
-// if the work was not done as described.
+// docs/reference/performance.md says what each of these measures. Each gives a table whose first row is its header, and
+// throws if the work was not done as described.
 
 namespace riposte::bench {
 

@@ -5,7 +5,7 @@
 #include "bench/benchmarks.hpp"
 #include "bench/measure.hpp"
 #include "lab/bot.hpp"
-#include "lab/play.hpp"
+#include "lab/scenario/play.hpp"
 #include "support/host/fake_match.hpp"
 #include "support/host/process.hpp"
 #include "support/recordings.hpp"

@@ -6,7 +6,7 @@
 #include "lab/bot.hpp"
 #include "match/output.hpp"
 #include "net/connection.hpp"
-#include "net/udp.hpp"
+#include "net/udp/udp.hpp"
 #include "support/host/process.hpp"
 
 namespace riposte::bench {

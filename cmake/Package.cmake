@@ -1,7 +1,8 @@
 # What `cmake --install` and CPack take: the component `server`, beside the `sdk` of Sdk.cmake.
 install(TARGETS riposte COMPONENT server)
 install(FILES ${PROJECT_SOURCE_DIR}/packaging/riposte.service DESTINATION lib/systemd/system COMPONENT server)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT server)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
+        COMPONENT server)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR}
         COMPONENT server)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto ${PROJECT_SOURCE_DIR}/schema DESTINATION ${CMAKE_INSTALL_DATADIR}/riposte

@@ -5,7 +5,7 @@ ARG BASE=debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /source
 COPY . .
-RUN ./dev package
+RUN ./dev package debian
 
 FROM ${BASE}
 COPY --from=build /source/build/release/riposte_*.deb /tmp/

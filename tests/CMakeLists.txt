@@ -56,9 +56,21 @@ set_source_files_properties(
 add_dependencies(riposte_tests riposte)
 gtest_discover_tests(riposte_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 add_test(NAME Layers.AreHeldAndTheCheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-layers-test)
-add_test(NAME Docs.HaveNoBrokenLink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links-test)
-add_test(NAME Tutorial.PrintsWhatItSays COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tutorial-test $<TARGET_FILE:riposte>)
-set_tests_properties(Tutorial.PrintsWhatItSays PROPERTIES TIMEOUT 600)
+add_test(NAME Manual.HasNoBrokenLink COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/links-test)
+add_test(NAME Manual.HasShortGuidesAndNoUntestedBlock COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/shape-test)
+add_test(NAME ManualCommands.CheckCanFail COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/run-page-test $<TARGET_FILE:riposte>)
+# Pages pack the SDK and play in real time, so they need the page's tools and a build at full speed.
+if(RIPOSTE_PAGE AND NOT riposte_sanitizers)
+  file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/docs/*.md)
+  foreach(page IN LISTS pages ITEMS README.md examples/README.md)
+    file(STRINGS ${PROJECT_SOURCE_DIR}/${page} commands REGEX "^(```sh|<!-- test:)")
+    if(commands)
+      add_test(NAME ManualCommands.${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/run-page $<TARGET_FILE:riposte>
+                                                   ${PROJECT_SOURCE_DIR}/${page})
+      set_tests_properties(ManualCommands.${page} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+    endif()
+  endforeach()
+endif()
 
 # For the preset `races`. The rest have one thread, and would only make it slow.
 file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp cli/*_test.cpp lab/balance_test.cpp releases/*_test.cpp)

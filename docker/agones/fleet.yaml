@@ -29,7 +29,7 @@ spec:
             fsGroup: 10001
           containers:
             - name: riposte
-              image: riposte:1.0.0
+              image: riposte:2.0.0
               args:
                 - serve
                 # Other servers go on with the matches of one that stops or is lost.

@@ -1,4 +1,4 @@
-# Verifies a corpus of recordings in shards. docs/designers/regression.md says what to change.
+# Verifies a corpus of recordings in shards. docs/reference/regression.md says what to change.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -14,7 +14,7 @@ spec:
       enableServiceLinks: false
       containers:
         - name: riposte
-          image: riposte:1.0.0
+          image: riposte:2.0.0
           args:
             - replay
             - verify

@@ -1,4 +1,4 @@
-#include "lab/balance.hpp"
+#include "lab/balance/balance.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
 #include "core/hash.hpp"
-#include "import/csv.hpp"
-#include "lab/balance_table.hpp"
+#include "import/sheets/csv.hpp"
+#include "lab/balance/balance_table.hpp"
 #include "lab/limits.hpp"
 #include "pack/diff/changes.hpp"
 #include "report/balance_page.hpp"

@@ -6,7 +6,7 @@
 
 #include "cli/open_pack.hpp"
 #include "cli/terminal.hpp"
-#include "import/encoding.hpp"
+#include "import/sheets/encoding.hpp"
 
 // The kinds of flag that commands share.
 

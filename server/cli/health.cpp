@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "net/fetch.hpp"
+#include "net/http/fetch.hpp"
 #include "report/json.hpp"
 
 namespace riposte::cli {

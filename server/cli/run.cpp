@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "lab/expectations.hpp"
+#include "lab/scenario/expectations.hpp"
 #include "report/event_lines.hpp"
 
 namespace riposte::cli {

@@ -6,7 +6,7 @@
 #include "cli/files.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
-#include "lab/expectations.hpp"
+#include "lab/scenario/expectations.hpp"
 #include "net/parallel.hpp"
 #include "report/json.hpp"
 

@@ -5,7 +5,7 @@
 #include "client/transport_selector.hpp"
 #include "core/text.hpp"
 #include "net/connection.hpp"
-#include "net/udp.hpp"
+#include "net/udp/udp.hpp"
 
 namespace riposte::client {
 namespace {

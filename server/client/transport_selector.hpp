@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/session.hpp"
-#include "net/paths.hpp"
+#include "net/udp/paths.hpp"
 
 namespace riposte::client {
 

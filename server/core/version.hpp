@@ -5,6 +5,6 @@
 namespace riposte {
 
 /// The build reads the project's version from this line.
-inline constexpr std::string_view release_version = "1.0.0";
+inline constexpr std::string_view release_version = "2.0.0";
 
 }  // namespace riposte

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "import/csv.hpp"
-#include "import/encoding.hpp"
 #include "import/folder.hpp"
-#include "import/layout.hpp"
-#include "import/workbook.hpp"
+#include "import/sheets/csv.hpp"
+#include "import/sheets/encoding.hpp"
+#include "import/sheets/layout.hpp"
+#include "import/xlsx/workbook.hpp"
 #include "io/files.hpp"
 #include "pack/limits.hpp"
 

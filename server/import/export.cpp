@@ -7,12 +7,12 @@
 
 #include "core/text.hpp"
 #include "import/assets.hpp"
-#include "import/csv.hpp"
 #include "import/folder.hpp"
-#include "import/generated.hpp"
-#include "import/layout.hpp"
-#include "import/package.hpp"
-#include "import/write_workbook.hpp"
+#include "import/generated/generated.hpp"
+#include "import/sheets/csv.hpp"
+#include "import/sheets/layout.hpp"
+#include "import/xlsx/package.hpp"
+#include "import/xlsx/write_workbook.hpp"
 #include "io/files.hpp"
 #include "pack/load/levels.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "import/stamp.hpp"
+#include "import/generated/stamp.hpp"
 #include "io/drafts.hpp"
 #include "pack/pack.hpp"
 

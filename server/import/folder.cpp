@@ -8,12 +8,12 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "import/csv.hpp"
-#include "import/encoding.hpp"
-#include "import/generated.hpp"
-#include "import/layout.hpp"
+#include "import/generated/generated.hpp"
+#include "import/sheets/csv.hpp"
+#include "import/sheets/encoding.hpp"
+#include "import/sheets/layout.hpp"
 #include "import/strays.hpp"
-#include "import/workbook.hpp"
+#include "import/xlsx/workbook.hpp"
 #include "io/embedded.hpp"
 #include "io/files.hpp"
 #include "pack/limits.hpp"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "import/grid.hpp"
+#include "import/sheets/grid.hpp"
 #include "pack/pack.hpp"
 
 namespace riposte::import {

@@ -8,7 +8,7 @@
 
 namespace riposte::import {
 
-/// Puts `layer` on top of `source`. docs/designers/content.md says what it replaces.
+/// Puts `layer` on top of `source`. docs/reference/content/packs.md says what it replaces.
 void add_layer(pack::Source& source, pack::Source layer);
 
 /// What a row stands for: its id, or the state, track or other owner that it is one of the rows of. `cell` gives the

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "import/folder.hpp"
-#include "import/generated.hpp"
+#include "import/generated/generated.hpp"
 #include "import/strays.hpp"
 
 namespace riposte::import {

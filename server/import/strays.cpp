@@ -4,9 +4,9 @@
 #include <fstream>
 
 #include "core/text.hpp"
-#include "import/csv.hpp"
 #include "import/folder.hpp"
-#include "import/layout.hpp"
+#include "import/sheets/csv.hpp"
+#include "import/sheets/layout.hpp"
 #include "io/files.hpp"
 
 namespace riposte::import {

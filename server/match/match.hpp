@@ -4,8 +4,8 @@
 
 #include <boost/container/flat_map.hpp>
 
-#include "match/client_view.hpp"
 #include "match/rate_limit.hpp"
+#include "match/snapshots/client_view.hpp"
 #include "replay/recorder.hpp"
 #include "replicate/input_queue.hpp"
 #include "sim/step.hpp"

@@ -67,15 +67,16 @@ struct Output {
 
   void send(ClientId client, const wire::ServerMessage& message) {
     OutMessage out = message_for(client, message);
-    if (out.close_reason.empty() && out.message.size() > wire::max_part_bytes)
-      return send_packed(client, out.message, Transport::stream);
+    if (out.close_reason.empty()) return send_encoded(client, std::move(out.message), Transport::stream);
     messages.push_back(std::move(out));
   }
-  /// For a message that is already encoded. A long one goes in parts.
   void send_packed(ClientId client, ByteView message, Transport transport) {
-    if (message.size() <= wire::max_part_bytes)
-      return messages.push_back({client, replay::pooled_copy(message), transport});
-    for (Bytes& part : wire::in_parts({message.begin(), message.end()})) messages.push_back({client, std::move(part)});
+    send_encoded(client, replay::pooled_copy(message), transport);
+  }
+  /// A long message goes in parts, over the stream.
+  void send_encoded(ClientId client, Bytes message, Transport transport) {
+    if (message.size() <= wire::max_part_bytes) return messages.push_back({client, std::move(message), transport});
+    for (Bytes& part : wire::in_parts(std::move(message))) messages.push_back({client, std::move(part)});
   }
   void send_shared(ClientId client, replay::SharedParts parts) {
     messages.push_back({.client = client, .shared = std::move(parts)});

@@ -20,7 +20,7 @@ class Pack {
   /// The setting's value, or its default. The key must exist.
   std::string_view setting(std::string_view key) const;
 
-  /// The rows, sorted, with named columns and defaults left out. docs/reference/packs.md gives the format.
+  /// The rows, sorted, with named columns and defaults left out. docs/reference/content/formats.md gives the format.
   ByteView canonical() const { return canonical_; }
   std::uint64_t hash() const { return hash_; }
 

@@ -1,5 +1,5 @@
 /* Riposte's predictor. It takes the server's messages and the player's controls, and gives the inputs to send and the
- * picture to draw. It has no I/O, thread or clock of its own. docs/clients/prediction.md explains it.
+ * picture to draw. It has no I/O, thread or clock of its own. docs/reference/prediction.md explains it.
  *
  * `now` is always your own steady clock, in seconds from any start. Lengths are in metres and angles in degrees.
  * Indices and ids are those of docs/reference/protocol.md. Use one predictor from one thread at a time.

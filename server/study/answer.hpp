@@ -2,7 +2,7 @@
 
 #include "study/timeline.hpp"
 
-// How long a defender has to answer an attack. docs/designers/movesets.md gives the model.
+// How long a defender has to answer an attack. docs/reference/content/frames.md gives the model.
 
 namespace riposte::study {
 

@@ -5,7 +5,7 @@
 #include "pack/pack.hpp"
 #include "study/timeline.hpp"
 
-// Frame data. docs/designers/movesets.md defines each figure.
+// Frame data. docs/reference/content/frames.md defines each figure.
 
 namespace riposte::study {
 

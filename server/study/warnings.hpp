@@ -5,7 +5,7 @@
 
 namespace riposte::study {
 
-/// What a pack allows, but its designer is unlikely to have meant. docs/designers/content.md lists the kinds.
+/// What a pack allows, but its designer is unlikely to have meant. docs/reference/content/packs.md lists the kinds.
 pack::Problems warnings_of(const pack::Pack& pack);
 
 /// Those of them that are about a file or a sheet with no rows.

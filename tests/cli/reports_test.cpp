@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <pugixml.hpp>
 
-#include "import/csv.hpp"
+#include "import/sheets/csv.hpp"
 #include "report/json.hpp"
 #include "support/host/process.hpp"
 #include "support/recordings.hpp"

@@ -1,4 +1,4 @@
-#include "import/csv.hpp"
+#include "import/sheets/csv.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -9,8 +9,8 @@
 #include "support/dice.hpp"
 #include "support/sim/fight.hpp"
 
-// Random formulas against a reference that follows docs/designers/formulas.md in integers of any size. It shares no
-// code with the parser, the compiler or the evaluator.
+// Random formulas against a reference that follows docs/reference/rules/formulas.md in integers of any size. It shares
+// no code with the parser, the compiler or the evaluator.
 
 namespace riposte::test::random_formulas {
 namespace {

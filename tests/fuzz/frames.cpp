@@ -1,5 +1,3 @@
-#include <cctype>
-
 #include "core/ensure.hpp"
 #include "fuzz/targets.hpp"
 #include "support/host/raw_socket.hpp"
@@ -12,10 +10,9 @@ bool read_frames(std::string_view input) {
   std::string whole;
   for (const std::string& bytes : reads) whole += bytes;
   constexpr std::size_t limit = 300;
-  const Inputs read = frames_read(reads, limit);
+  const FramesRead read = frames_read(reads, limit);
   ensure(read == frames_read({whole}, limit), "it makes no difference how the bytes come");
-  // A frame begins with its number, and a fault with a word.
-  return !read.empty() && std::isdigit(read.back().front()) != 0;
+  return !read.frames.empty() && read.fault.empty();
 }
 
 Inputs frame_seeds() {

@@ -2,8 +2,8 @@
 
 #include "fuzz/targets.hpp"
 #include "host/storage/saves.hpp"
-#include "lab/diff.hpp"
-#include "lab/regression.hpp"
+#include "lab/regression/diff.hpp"
+#include "lab/regression/regression.hpp"
 #include "replay/playback/replay_position.hpp"
 #include "report/event_lines.hpp"
 #include "report/result.hpp"

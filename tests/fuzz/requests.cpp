@@ -6,7 +6,7 @@
 #include "fuzz/targets.hpp"
 #include "host/agones/reconciler.hpp"
 #include "host/api/api.hpp"
-#include "lab/expectations.hpp"
+#include "lab/scenario/expectations.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/sidecar.hpp"
 #include "support/recordings.hpp"

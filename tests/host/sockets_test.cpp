@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "host/runtime/loop_thread.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/certificate.hpp"
 #include "support/host/raw_socket.hpp"

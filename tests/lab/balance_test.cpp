@@ -1,8 +1,8 @@
-#include "lab/balance.hpp"
+#include "lab/balance/balance.hpp"
 
 #include <gmock/gmock.h>
 
-#include "lab/statistics.hpp"
+#include "lab/balance/statistics.hpp"
 #include "pack/diff/changes.hpp"
 #include "replay/compare/verify.hpp"
 #include "replay/playback/replay_position.hpp"

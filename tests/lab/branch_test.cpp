@@ -1,10 +1,10 @@
-#include "lab/branch.hpp"
+#include "lab/scenario/branch.hpp"
 
 #include <gmock/gmock.h>
 #include <sodium.h>
 
 #include "lab/bot.hpp"
-#include "lab/regression.hpp"
+#include "lab/regression/regression.hpp"
 #include "replay/playback/replay_position.hpp"
 #include "sim/state/world_hash.hpp"
 #include "support/host/fake_match.hpp"

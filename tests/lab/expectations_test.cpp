@@ -1,4 +1,4 @@
-#include "lab/expectations.hpp"
+#include "lab/scenario/expectations.hpp"
 
 #include <gmock/gmock.h>
 

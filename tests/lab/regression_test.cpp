@@ -1,8 +1,8 @@
-#include "lab/regression.hpp"
+#include "lab/regression/regression.hpp"
 
 #include <gmock/gmock.h>
 
-#include "lab/diff.hpp"
+#include "lab/regression/diff.hpp"
 #include "pack/diff/changes.hpp"
 #include "replay/checkpoint.hpp"
 #include "replay/recorder.hpp"

@@ -4,7 +4,7 @@
 
 #include "host/runtime/loop_thread.hpp"
 #include "limits/limit.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 #include "support/host/admin.hpp"
 #include "support/host/raw_socket.hpp"
 #include "support/host/udp_pair.hpp"

@@ -1,6 +1,6 @@
 #include "limits/limit.hpp"
 #include "match/limits.hpp"
-#include "match/replay_room.hpp"
+#include "match/rooms/replay_room.hpp"
 #include "match/schedule.hpp"
 #include "predict/event_matcher.hpp"
 #include "predict/limits.hpp"

@@ -1,4 +1,4 @@
-#include "match/practice_room.hpp"
+#include "match/rooms/practice_room.hpp"
 
 #include <set>
 

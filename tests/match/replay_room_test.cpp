@@ -1,10 +1,10 @@
-#include "match/replay_room.hpp"
+#include "match/rooms/replay_room.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "client/session.hpp"
-#include "lab/comparison.hpp"
+#include "lab/regression/comparison.hpp"
 #include "match/limits.hpp"
 #include "support/host/fake_match.hpp"
 #include "support/host/transcript.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "match/interest.hpp"
+#include "match/sight/interest.hpp"
 #include "replay/compare/verify.hpp"
 #include "replicate/view.hpp"
 #include "support/host/fake_match.hpp"

@@ -1,4 +1,4 @@
-#include "net/frames.hpp"
+#include "net/websocket/frames.hpp"
 
 #include <gmock/gmock.h>
 
@@ -9,11 +9,13 @@ namespace {
 
 using testing::ElementsAre;
 
-/// The bytes come `step` at a time.
+/// The bytes come `step` at a time. Any fault follows the frames.
 std::vector<std::string> frames_in(std::string_view bytes, std::size_t step = 1, std::size_t limit = 1000) {
   std::vector<std::string> reads;
   for (std::size_t at = 0; at < bytes.size(); at += step) reads.emplace_back(bytes.substr(at, step));
-  return frames_read(reads, limit);
+  auto [frames, fault] = frames_read(reads, limit);
+  if (!fault.empty()) frames.push_back(fault);
+  return frames;
 }
 
 TEST(WebSocketFrames, AreReadAsInTheExampleOfRfc6455) {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "net/paths.hpp"
+#include "net/udp/paths.hpp"
 
 namespace riposte::test {
 namespace {

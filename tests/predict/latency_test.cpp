@@ -6,7 +6,7 @@
 #include "support/latency/fake_network.hpp"
 #include "support/latency/timing_trials.hpp"
 
-// docs/performance.md has what `./dev bench latency` finds in longer runs of the same trials.
+// docs/reference/performance.md has what `./dev bench latency` finds in longer runs of the same trials.
 
 namespace riposte::test {
 namespace {

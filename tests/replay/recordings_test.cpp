@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include "lab/play.hpp"
+#include "lab/scenario/play.hpp"
 #include "replay/compare/verify.hpp"
 #include "replay/reader.hpp"
 #include "replay/recorder.hpp"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "match/client_view.hpp"
+#include "match/snapshots/client_view.hpp"
 #include "replicate/owner_state.hpp"
 #include "replicate/tables.hpp"
 #include "replicate/view.hpp"

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "lab/play.hpp"
+#include "lab/scenario/play.hpp"
 #include "pack/compile/compile.hpp"
 #include "sim/collision/grid.hpp"
 #include "sim/state/fields.hpp"

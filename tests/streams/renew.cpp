@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "client/session.hpp"
-#include "match/replay_room.hpp"
+#include "match/rooms/replay_room.hpp"
 #include "support/host/transcript.hpp"
 
 // renew RECORDING STEM: writes STEM.bin, what a spectator with a bad connection is sent, and STEM.txt, its transcript.

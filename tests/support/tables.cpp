@@ -76,6 +76,29 @@ Tables& Tables::add(const std::string& table, const std::string& cells) {
   return *this;
 }
 
+Tables& Tables::put(const std::string& row) {
+  const std::string table = row.substr(0, row.find(':'));
+  const std::string text = row.substr(table.size() + 1);
+  const pack::Table* described = pack::find_table(table);
+  if (described == nullptr) throw std::runtime_error("there is no table " + table);
+
+  const std::size_t key_columns = table == "hitboxes" ? 2 : described->key_columns;
+  Cells key = parse_cells(text);
+  const std::string first(described->columns.front().name);
+  const bool has_first = first == "moveset" || std::ranges::count(key, first, &Cells::value_type::first) > 0;
+  std::erase_if(key,
+                [&](const auto& cell) { return described->find(cell.first).value_or(key_columns) >= key_columns; });
+
+  pack::SourceTable& edited = table_named(table);
+  bool found = false;
+  for (pack::SourceRow& each : edited.rows) {
+    if (key_columns == 0 || !matches(edited, each, key)) continue;
+    found = true;
+    for (const auto& [column, value] : parse_cells(text)) cell_of(edited, each, column) = value;
+  }
+  return found ? *this : add(table, has_first ? text : first + "=test," + text);
+}
+
 Tables& Tables::remove(const std::string& table, const std::string& where) {
   pack::SourceTable& edited = table_named(table);
   const auto removed =

@@ -24,6 +24,10 @@ class Tables {
   Tables& set(const std::string& table, const std::string& where, const std::string& cells);
   /// `moveset` is filled in if the table needs it and `cells` does not.
   Tables& add(const std::string& table, const std::string& cells);
+  /// Takes a row as the manual writes one, such as `states: id=slash, duration=2`. It changes the rows that have the
+  /// parts of the key that it gives, or the hitboxes of its state. If there are none, it is added, and a first column
+  /// that it lacks is `test`.
+  Tables& put(const std::string& row);
   Tables& remove(const std::string& table, const std::string& where);
   /// Gives an arena, which must be there, this level.
   Tables& set_level(const std::string& arena, ByteView level);

@@ -17,7 +17,7 @@ const longestSwing = 6;
 /** Metres that a part may reach outside its unit's body, and still pass for an arm or a head. */
 const mostOverhang = 0.35;
 
-/** What the page looks up in a description. The `client_` columns that it reads are listed in docs/clients/page.md. */
+/** What the page looks up in a description. The `client_` columns that it reads are listed in docs/reference/page.md. */
 export class Pack {
   private readonly rows = new Map<string, Row[]>();
 

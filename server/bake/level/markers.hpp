@@ -7,7 +7,7 @@
 #include "pack/load/source.hpp"
 #include "sim/collision/solid.hpp"
 
-// The nodes of a level's model that become rows. docs/designers/levels.md says how they are named.
+// The nodes of a level's model that become rows. docs/reference/content/levels.md says how they are named.
 
 namespace riposte::bake {
 

@@ -9,7 +9,7 @@
 #include "import/assets.hpp"
 #include "import/export.hpp"
 #include "import/folder.hpp"
-#include "lab/blame.hpp"
+#include "lab/regression/blame.hpp"
 #include "pack/diff/changes.hpp"
 #include "pack/schema/reference.hpp"
 #include "pack/schema/sql.hpp"

@@ -1,4 +1,4 @@
-#include "lab/branch.hpp"
+#include "lab/scenario/branch.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/files.hpp"

@@ -1,4 +1,4 @@
-#include "lab/diff.hpp"
+#include "lab/regression/diff.hpp"
 
 #include <fmt/core.h>
 

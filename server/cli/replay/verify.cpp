@@ -6,7 +6,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
 #include "core/hash.hpp"
-#include "lab/regression.hpp"
+#include "lab/regression/regression.hpp"
 #include "net/parallel.hpp"
 
 namespace riposte::cli {

@@ -6,7 +6,7 @@
 #include "host/web/page.hpp"
 #include "host/web/replay_server.hpp"
 #include "import/assets.hpp"
-#include "lab/comparison.hpp"
+#include "lab/regression/comparison.hpp"
 
 namespace riposte::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "host/agones/reconciler.hpp"
 #include "host/api/call_queue.hpp"
 #include "host/runtime/server_context.hpp"
-#include "net/fetch.hpp"
+#include "net/http/fetch.hpp"
 
 namespace riposte::host {
 

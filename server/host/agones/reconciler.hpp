@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/result.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 
 // What a server tells Agones, and when, with no I/O. docs/backend/agones.md gives the same from outside.
 

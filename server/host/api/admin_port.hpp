@@ -2,7 +2,7 @@
 
 #include "host/api/call_queue.hpp"
 #include "host/runtime/server_context.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 
 namespace riposte::host {
 

@@ -2,7 +2,7 @@
 
 #include "host/runtime/server_context.hpp"
 #include "io/embedded.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 #include "report/json.hpp"
 #include "report/json_reader.hpp"
 

@@ -13,7 +13,7 @@
 #include "core/text.hpp"
 #include "host/limits.hpp"
 #include "io/files.hpp"
-#include "net/packets.hpp"
+#include "net/udp/packets.hpp"
 
 namespace riposte::host {
 namespace {

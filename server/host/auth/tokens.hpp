@@ -1,6 +1,6 @@
 #pragma once
 
-#include "match/room.hpp"
+#include "match/rooms/room.hpp"
 
 // Join tokens: HS256 JWTs, whose claims docs/reference/api.md gives. Times are Unix seconds.
 

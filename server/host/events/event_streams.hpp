@@ -3,7 +3,7 @@
 #include "bucket/journal.hpp"
 #include "host/events/event_log.hpp"
 #include "host/storage/recording_store.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 #include "store/results.hpp"
 
 namespace riposte::host {

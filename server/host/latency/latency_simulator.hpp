@@ -2,7 +2,7 @@
 
 #include "host/latency/delay_line.hpp"
 #include "net/connection.hpp"
-#include "net/udp.hpp"
+#include "net/udp/udp.hpp"
 
 namespace riposte::host {
 

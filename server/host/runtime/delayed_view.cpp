@@ -4,7 +4,7 @@
 
 #include "core/text.hpp"
 #include "host/limits.hpp"
-#include "match/delayed_room.hpp"
+#include "match/rooms/delayed_room.hpp"
 
 namespace riposte::host {
 namespace {

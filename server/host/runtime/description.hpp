@@ -1,6 +1,6 @@
 #pragma once
 
-#include "match/room.hpp"
+#include "match/rooms/room.hpp"
 #include "report/json.hpp"
 
 // A running match, as the API shows it.

@@ -10,7 +10,7 @@
 
 namespace riposte::host {
 
-/// What a match of that size takes on the machine of docs/performance.md, while all of its players fight.
+/// What a match of that size takes on the machine of docs/reference/performance.md, while all of its players fight.
 double estimated_load(std::size_t units, std::size_t clients, int tick_rate, int snapshot_interval);
 
 /// Its units, with its mode's largest wave.

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "host/options.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 
 namespace riposte::host {
 

@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "host/auth/tokens.hpp"
 #include "host/failover/failover_thread.hpp"
-#include "match/practice_room.hpp"
+#include "match/rooms/practice_room.hpp"
 #include "net/parallel.hpp"
 
 namespace riposte::host {

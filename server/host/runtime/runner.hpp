@@ -5,9 +5,9 @@
 #include "host/runtime/load.hpp"
 #include "host/runtime/own_threads.hpp"
 #include "host/storage/result_writer.hpp"
-#include "match/room.hpp"
+#include "match/rooms/room.hpp"
 #include "match/schedule.hpp"
-#include "net/udp.hpp"
+#include "net/udp/udp.hpp"
 #include "report/json.hpp"
 
 namespace riposte::host {

@@ -5,7 +5,7 @@
 #include "host/auth/tokens.hpp"
 #include "host/failover/failover_thread.hpp"
 #include "host/limits.hpp"
-#include "match/hosted_room.hpp"
+#include "match/rooms/hosted_room.hpp"
 #include "pack/compile/look_up.hpp"
 
 namespace riposte::host {

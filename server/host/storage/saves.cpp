@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <sodium.h>
 
-#include "net/packets.hpp"
+#include "net/udp/packets.hpp"
 
 namespace riposte::host {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/version.hpp"
 #include "host/auth/tokens.hpp"
 #include "host/limits.hpp"
-#include "net/fetch.hpp"
+#include "net/http/fetch.hpp"
 
 namespace riposte::host {
 namespace {

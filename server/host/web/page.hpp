@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/options.hpp"
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 
 namespace riposte::host {
 

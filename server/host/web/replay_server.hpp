@@ -1,8 +1,8 @@
 #pragma once
 
 #include "host/options.hpp"
-#include "match/replay_room.hpp"
-#include "net/listener.hpp"
+#include "match/rooms/replay_room.hpp"
+#include "net/http/listener.hpp"
 
 namespace riposte::host {
 

@@ -10,7 +10,7 @@ struct ImpliedRule {
   Row act;
 };
 
-/// The rules that a mode's `kind`, `score_limit` and `time_limit` stand for. docs/designers/modes.md shows them.
+/// The rules that a mode's `kind`, `score_limit` and `time_limit` stand for. docs/reference/rules/modes.md shows them.
 std::vector<ImpliedRule> implied_rules(const Row& mode, const Sheets& sheets);
 
 }  // namespace riposte::pack

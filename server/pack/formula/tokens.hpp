@@ -5,7 +5,7 @@
 
 #include "core/result.hpp"
 
-// The words and signs of a formula. docs/designers/formulas.md has the language.
+// The words and signs of a formula. docs/reference/rules/formulas.md has the language.
 namespace riposte::pack {
 
 /// What is wrong with a formula.

@@ -27,8 +27,7 @@ Table clip_table() {
       flag("travel", "Whether the travel of the model's `root` along the ground becomes the state's `motions`.", "1"),
       flag("lift", "Whether its travel up and down does too."),
       flag("turn", "Whether its turning about the vertical does too.")};
-  return {"clips", "Where states come from, for [`content bake`](../designers/animation.md#the-table-clips).", 0,
-          columns};
+  return {"clips", "Where states come from, for [`content bake`](content/animation.md#the-table-clips).", 0, columns};
 }
 
 }  // namespace riposte::pack::columns

@@ -35,7 +35,7 @@ Table effects() {
       id().to(&T::id),
       option<sim::Action>("action", "What it does when it is applied, or on each pulse if it has a `period`.")
           .to(&T::action),
-      decimal("amount", "0", signed_points, "How much: see [Effects](../designers/effects.md#actions).")
+      decimal("amount", "0", signed_points, "How much: see [Effects](rules/effects.md#actions).")
           .varies(place_of_action)
           .to(&T::amount),
       decimal("phy_scale", "0", share, "The share of its source's `phy_atk` that is added to that.").to(&T::phy_scale),

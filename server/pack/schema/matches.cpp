@@ -44,7 +44,9 @@ Table arenas() {
   const std::vector<Column> columns{
       id().to(&T::id),
       flag("floor", "Whether the plane y = 0 is solid everywhere.", "1").to(&T::has_floor),
-      decimal("kill_height", "-50", altitude, "A unit whose feet come down to this height dies.").to(&T::kill_height),
+      decimal("kill_height", "-50", altitude,
+              "A unit whose feet come down to this height dies. The default is lowered to 10 m under a deep level.")
+          .to(&T::kill_height),
       option<sim::Plane>("plane", "For a side-scroller: the plane through the origin that play is held to.")
           .to(&T::plane),
       text("level", Type::name, "The mesh that `content level` has imported, by its hash. It takes the floor's place."),

@@ -10,7 +10,7 @@ Table modes() {
   using T = sim::Mode;
   const std::vector<Column> columns{
       id().to(&T::id),
-      required(choice<sim::ModeKind>("kind", "See [Modes](../designers/modes.md).")).to(&T::kind),
+      required(choice<sim::ModeKind>("kind", "See [Modes](rules/modes.md).")).to(&T::kind),
       decimal("countdown", "3", between(0, 3600), "Seconds before play starts, in each round.")
           .to(&T::countdown, ticks),
       decimal("time_limit", "0", period, "Seconds of play in a round. With 0, no limit.").to(&T::time_limit, ticks),
@@ -54,8 +54,7 @@ Table rules() {
   const std::vector<Column> columns{
       mode(),
       id().to(&T::id),
-      required(
-          choice<sim::Occasion>("occasion", "What sets it off: see [Rules](../designers/mode-rules.md#occasions)."))
+      required(choice<sim::Occasion>("occasion", "What sets it off: see [Rules](rules/mode-rules.md#occasions)."))
           .to(&T::occasion),
       text("subject", Type::name,
            "Only for this zone, timer, variable, item, skill, effect, cue, loadout, part or attachment. Blank: any.")
@@ -72,8 +71,7 @@ Table rule_acts() {
       mode(),
       required(text("rule", Type::id, "The rule.")),
       required(whole("step", "", points, "A rule's acts are done from the lowest step to the highest.")).sorts(),
-      required(choice<sim::RuleActKind>("act", "What it does: see [Rules](../designers/mode-rules.md#acts)."))
-          .to(&T::kind),
+      required(choice<sim::RuleActKind>("act", "What it does: see [Rules](rules/mode-rules.md#acts).")).to(&T::kind),
       choice("recipient", words_from(sim::ActRecipient::source, sim::ActRecipient::each),
              "The unit that it is done to. Blank: the source, if the act needs one."),
       condition("Only if this holds. With `each`, it picks the units.").varies(place_of_act).to(&T::when),

@@ -14,7 +14,7 @@ std::string reference_text(const Column& column) {
 }
 
 std::string values_text(const Column& column) {
-  constexpr std::string_view formula_link = "[formula](../designers/formulas.md)";
+  constexpr std::string_view formula_link = "[formula](rules/formulas.md)";
   const std::string in_play = column.place ? fmt::format(", or a {}", formula_link) : "";
   switch (column.type) {
     case Type::id: return column.refers.empty() ? "id" : reference_text(column);
@@ -24,13 +24,12 @@ std::string values_text(const Column& column) {
                                   : fmt::format("any of `{}`", fmt::join(column.words, "`, `"));
     case Type::steps: return "steps between spaces";
     case Type::text: return "text";
-    case Type::file:
-      return fmt::format("[path](../designers/looks.md#files) of a `{}`", fmt::join(column.words, "`, `"));
+    case Type::file: return fmt::format("[path](content/looks.md#files) of a `{}`", fmt::join(column.words, "`, `"));
     case Type::choice:
       return fmt::format("`{}`{}", fmt::join(column.words, "`, `"), column.is_open ? ", or an id in `stats`" : "");
-    case Type::condition: return "[condition](../designers/formulas.md#conditions)";
+    case Type::condition: return "[condition](rules/formulas.md#conditions)";
     case Type::formula: return std::string(formula_link);
-    case Type::trigger: return "[trigger](../rules.md#transitions)";
+    case Type::trigger: return "[trigger](rules/core.md#transitions)";
     case Type::decimal: return range_text(column) + in_play;
     case Type::whole: return "whole, " + range_text(column) + in_play;
     default: return "0 or 1";
@@ -63,9 +62,9 @@ std::string reference_page() {
   std::string page =
       "# Tables\n\n"
       "Every table and column of a pack. `riposte content tables` prints this page.\n"
-      "[Content](../designers/content.md) says how tables are stored and checked, and [Rules](../rules.md) what they "
+      "[Content](content/packs.md) says how tables are stored and checked, and [Rules](rules/core.md) what they "
       "do.\n"
-      "Any number but a key may be [worked out from constants](../designers/formulas.md#constants). Where a column "
+      "Any number but a key may be [worked out from constants](rules/formulas.md#constants). Where a column "
       "says\n"
       "that it takes a formula, that may also read the fight.\n";
   for (const Table& table : all_tables()) {

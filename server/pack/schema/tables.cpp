@@ -13,7 +13,7 @@ namespace {
 
 Column camera() {
   Column column = choice("camera", {"orbit", "shoulder", "first_person", "top_down", "side"},
-                         "Where the browser client puts a player's [camera](../designers/looks.md#the-camera).")
+                         "Where the browser client puts a player's [camera](content/looks.md#the-camera).")
                       .shown();
   column.fallback = column.words.front();
   return column;

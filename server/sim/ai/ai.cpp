@@ -45,14 +45,14 @@ void share_searches(const TickContext& ctx) {
   }
 }
 
-void look_ahead_of_thinker(const TickContext& ctx, const Unit& unit) {
+void look_ahead_of_thinker(const TickContext& ctx, std::span<const std::uint32_t> to_come) {
   const World& world = ctx.world;
   const auto ask = [&](const Unit& next) {
     prefetch(&ctx.scratch_of(next).incoming);
     prefetch_up_to(next, &Unit::knockback);
     prefetch(&next.derived, sizeof(DerivedStats));
   };
-  ask_ahead(world, unit, ask, [&](const Unit& next) {
+  ask_ahead(world, to_come, ask, [&](const Unit& next) {
     prefetch_layers(next);
     prefetch(next.derived.skills.data());
     prefetch(next.resources.data());
@@ -62,7 +62,7 @@ void look_ahead_of_thinker(const TickContext& ctx, const Unit& unit) {
     next.ai.rule_waits.prefetch();
     prefetch_other(world, next.ai.target);
     // The target of one that is nearer still has arrived by now.
-    if (const Unit* target = likely_unit(world, (&unit + 1)->ai.target)) prefetch_layers(*target);
+    if (const Unit* target = likely_unit(world, world.units[to_come[1]].ai.target)) prefetch_layers(*target);
   });
 }
 
@@ -73,8 +73,9 @@ void run_ai(const TickContext& ctx) {
   ctx.scratch.search_claims.clear();
   if (!ctx.is_live || ctx.scratch.work.thinkers.empty()) return;
   warn_of_missiles(ctx);
-  for (Unit& unit : ctx.units_at(ctx.scratch.work.thinkers)) {
-    look_ahead_of_thinker(ctx, unit);
+  for (std::span to_come(ctx.scratch.work.thinkers); !to_come.empty(); to_come = to_come.subspan(1)) {
+    look_ahead_of_thinker(ctx, to_come);
+    Unit& unit = ctx.world.units[to_come.front()];
     take_input(ctx, unit, AiController(ctx, unit).think());
   }
   grant_attack_tokens(ctx);

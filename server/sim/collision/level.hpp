@@ -11,8 +11,8 @@
 
 namespace riposte::sim {
 
-/// The bytes of a level, as docs/reference/packs.md describes them. They depend on neither the order of the triangles
-/// nor their winding. Doubled triangles become one, and those with no area go.
+/// The bytes of a level, as docs/reference/content/formats.md describes them. They depend on neither the order of the
+/// triangles nor their winding. Doubled triangles become one, and those with no area go.
 Bytes encode_level(std::vector<Triangle> triangles);
 
 /// A studio's mesh, filed for searching. It never changes, so all matches on it share one.

@@ -2,7 +2,7 @@
 
 #include "sim/formulas/evaluate.hpp"
 
-// The damage formula of docs/rules.md.
+// The damage formula of docs/reference/rules/core.md.
 namespace riposte::sim {
 
 /// What is left of `amount` once the target's defence against `type` has had its say. It is never negative.

@@ -8,10 +8,15 @@ Angle bearing_to(const Unit& unit, const Unit& other) { return heading(other.pos
 /// In a crowd, a lock first looks this far either side of one bearing.
 constexpr Angle narrow_look = Angle::degrees(10);
 
-/// The enemy in sight, other than its present lock, whose bearing has the least `turn_to(bearing)`. Every bearing whose
-/// turn is at most `narrow_turn` lies within `narrow_look` of `middle`.
-template <class TurnTo>
-void lock_onto(const TickContext& ctx, Unit& unit, Angle middle, Angle narrow_turn, TurnTo turn_to) {
+/// Locks onto the enemy in sight, other than the present lock, whose bearing is the least turn from `from`. `way` is 1
+/// to turn only to the right, -1 to turn only to the left, and 0 to turn either way.
+void lock_onto(const TickContext& ctx, Unit& unit, Angle from, int way) {
+  const auto turn_to = [&](Angle bearing) {
+    return way == 0 ? abs(turn_between(from, bearing)) : wrapped(way > 0 ? bearing - from : from - bearing);
+  };
+  // The narrow look covers every bearing whose turn is at most `narrow_turn`.
+  const Angle middle = from + Angle{narrow_look.raw * way};
+  const Angle narrow_turn = turn_to(middle) + narrow_look;
   const Fixed range = lock_range_of(ctx, unit);
   // An ally will fail the test, so it is spared the bearing.
   const auto rank = [&](const Unit& other) {
@@ -58,13 +63,9 @@ void work_lock_on(const TickContext& ctx, Unit& unit, Buttons pressed) {
   const Unit* locked = ctx.world.find(unit.lock);
   if ((pressed & lock_on.toggle) != 0) {
     unit.lock = UnitId::none;
-    if (locked == nullptr)
-      lock_onto(ctx, unit, unit.yaw, narrow_look, [&](Angle bearing) { return abs(turn_between(unit.yaw, bearing)); });
+    if (locked == nullptr) lock_onto(ctx, unit, unit.yaw, 0);
   } else if (locked != nullptr) {
-    const Angle from = bearing_to(unit, *locked);
-    const bool clockwise = (pressed & lock_on.next) != 0;
-    lock_onto(ctx, unit, clockwise ? from + narrow_look : from - narrow_look, narrow_look + narrow_look,
-              [&](Angle bearing) { return wrapped(clockwise ? bearing - from : from - bearing); });
+    lock_onto(ctx, unit, bearing_to(unit, *locked), (pressed & lock_on.next) != 0 ? 1 : -1);
   }
 }
 

@@ -6,7 +6,7 @@
 #include "core/fixed.hpp"
 #include "sim/defs/indices.hpp"
 
-// Formulas, compiled. docs/designers/formulas.md has the language, and pack/formula compiles it.
+// Formulas, compiled. docs/reference/rules/formulas.md has the language, and pack/formula compiles it.
 namespace riposte::sim {
 
 /// A number within a formula, to eight places, so that the product of two cells is exact. True is 1, and false 0.

@@ -12,7 +12,7 @@ void pace_time(const TickContext& ctx);
 /// A new round begins, units leave, come back to life and join, and waves arrive.
 void spawn_units(const TickContext& ctx, const Commands& commands);
 
-// The six phases of docs/rules.md.
+// The six phases of docs/reference/rules/core.md.
 void decide(const TickContext& ctx, const Commands& commands, void (*think)(const TickContext&));
 void advance(const TickContext& ctx);
 void move(const TickContext& ctx);

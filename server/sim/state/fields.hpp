@@ -517,6 +517,7 @@ constexpr void visit_values(const Record& record, Visit&& visit) {
     if constexpr (std::is_same_v<Value, Timers>) {
       Timers::for_each_bit(value.running(), [&](std::uint32_t timer) { visit(field, timer, value.left(timer)); });
     } else if constexpr (Array<Value>) {
+      static_assert(std::tuple_size_v<Value> <= Timers::count, "a field's code has room for no more places");
       for (std::uint32_t place = 0; place < value.size(); ++place) visit(field, place, value[place]);
     } else {
       visit(field, 0, static_cast<std::int64_t>(value));

@@ -48,22 +48,23 @@ inline const Unit* likely_unit(const World& world, UnitId id) {
   return place < world.units.size() ? &world.units[place] : nullptr;
 }
 
+/// How many units ahead a pass asks.
+inline constexpr std::size_t units_ahead = 8;
+
 /// For a pass that has come to `unit`. `ask` asks for the members that it reads, and `follow` for what those point to.
 template <class Ask, class Follow>
 void ask_ahead(const World& world, const Unit& unit, Ask ask, Follow follow) {
-  constexpr std::ptrdiff_t far = 8;
-  if (!is_large(world) || &world.units.back() - &unit < far) return;
-  ask(*(&unit + far));
-  follow(*(&unit + far / 2));
+  if (!is_large(world) || static_cast<std::size_t>(&world.units.back() - &unit) < units_ahead) return;
+  ask(*(&unit + units_ahead));
+  follow(*(&unit + units_ahead / 2));
 }
 
 /// Likewise for a pass over a list of places, of which `to_come` are left.
 template <class Ask, class Follow>
 void ask_ahead(const World& world, std::span<const std::uint32_t> to_come, Ask ask, Follow follow) {
-  constexpr std::size_t far = 8;
-  if (!is_large(world) || to_come.size() <= far) return;
-  ask(world.units[to_come[far]]);
-  follow(world.units[to_come[far / 2]]);
+  if (!is_large(world) || to_come.size() <= units_ahead) return;
+  ask(world.units[to_come[units_ahead]]);
+  follow(world.units[to_come[units_ahead / 2]]);
 }
 
 /// For a pass that reads each unit's members up to `last`, its attributes and its layers.

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "lab/scenario.hpp"
+#include "lab/scenario/scenario.hpp"
 #include "support/sim/fight.hpp"
 
 namespace riposte::test {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "lab/play.hpp"
+#include "lab/scenario/play.hpp"
 #include "support/sim/fight.hpp"
 
 namespace riposte::test {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/runtime/match_registry.hpp"
-#include "match/hosted_room.hpp"
+#include "match/rooms/hosted_room.hpp"
 #include "support/paths.hpp"
 #include "support/sim/fight.hpp"
 

@@ -1,6 +1,6 @@
 #include "support/host/fake_match.hpp"
 
-#include "lab/scenario.hpp"
+#include "lab/scenario/scenario.hpp"
 
 namespace riposte::test {
 namespace {

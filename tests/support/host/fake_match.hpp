@@ -3,7 +3,7 @@
 #include <map>
 
 #include "client/transport_selector.hpp"
-#include "match/hosted_room.hpp"
+#include "match/rooms/hosted_room.hpp"
 #include "support/dice.hpp"
 #include "support/sim/fight.hpp"
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "core/ensure.hpp"
-#include "net/frames.hpp"
+#include "net/websocket/frames.hpp"
 
 namespace riposte::test {
 
@@ -73,7 +73,7 @@ RawSocket::Frame RawSocket::read_frame() const {
   return {opcode, read(size)};
 }
 
-std::vector<std::string> frames_read(const std::vector<std::string>& reads, std::size_t limit) {
+FramesRead frames_read(const std::vector<std::string>& reads, std::size_t limit) {
   net::FrameReader reader(limit);
   std::vector<std::string> read;
   for (const std::string& bytes : reads) {
@@ -84,8 +84,7 @@ std::vector<std::string> frames_read(const std::vector<std::string>& reads, std:
                      std::string(frame->payload.begin(), frame->payload.end()));
     }
   }
-  if (!reader.fault().empty()) read.push_back(reader.fault());
-  return read;
+  return {read, reader.fault()};
 }
 
 std::string http(std::uint16_t port, const std::string& method_and_target) {

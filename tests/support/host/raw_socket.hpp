@@ -39,9 +39,15 @@ class RawSocket {
 /// A masked WebSocket frame of under 64 KiB.
 std::string client_frame(int opcode, std::string_view payload, bool is_last = true);
 
-/// What a server makes of the bytes of some reads: each frame as its opcode, a space and its payload, and then any
-/// fault.
-std::vector<std::string> frames_read(const std::vector<std::string>& reads, std::size_t limit);
+struct FramesRead {
+  std::vector<std::string> frames;  ///< Each is its opcode, a space and its payload.
+  std::string fault;
+
+  friend bool operator==(const FramesRead&, const FramesRead&) = default;
+};
+
+/// What a server makes of the bytes of some reads.
+FramesRead frames_read(const std::vector<std::string>& reads, std::size_t limit);
 
 /// The whole response.
 std::string http(std::uint16_t port, const std::string& method_and_target);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "match/client_view.hpp"
+#include "match/snapshots/client_view.hpp"
 #include "support/sim/scenes.hpp"
 #include "wire/packed/snapshot_reader.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <netinet/in.h>
 
-#include "net/listener.hpp"
+#include "net/http/listener.hpp"
 
 namespace riposte::test {
 

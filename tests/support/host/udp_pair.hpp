@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "net/udp.hpp"
+#include "net/udp/udp.hpp"
 
 namespace riposte::test {
 

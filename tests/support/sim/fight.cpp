@@ -7,7 +7,7 @@
 
 #include "core/ensure.hpp"
 #include "core/text.hpp"
-#include "lab/play.hpp"
+#include "lab/scenario/play.hpp"
 #include "replay/format/views.hpp"
 #include "replicate/view.hpp"
 #include "report/event_lines.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/event.hpp"
-#include "lab/play.hpp"
+#include "lab/scenario/play.hpp"
 #include "support/levels/mesh.hpp"
 #include "support/tables.hpp"
 #include "wire/messages.hpp"

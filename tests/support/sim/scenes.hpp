@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab/scenario.hpp"
+#include "lab/scenario/scenario.hpp"
 
 // The matches that benchmarks time, and that tests hold to their descriptions. All run at 60 ticks a second.
 

@@ -102,8 +102,8 @@ namespace Riposte
         public int Part;
         /// <summary>An index into Description.tracks. The base and the tip are the ends of its axis.</summary>
         public int Track; public float Radius;
-        /// <summary>Its track has one key, and comes down as its unit crouches: docs/designers/hurtboxes.md says how
-        /// far.</summary>
+        /// <summary>Its track has one key, and comes down as its unit crouches: docs/reference/rules/hurtboxes.md
+        /// says how far.</summary>
         public bool IsStill; }
     public struct HurtboxSet {
         /// <summary>An index into Description.states, for a unit's own moveset. With -1, it is for every state that
