@@ -14,6 +14,8 @@ services:
       - "127.0.0.1:7778:7778"
     environment:
       RIPOSTE_CONTENT: /pack
+      # RIPOSTE_PUBLIC_URL: wss://play.example.com:7777
+      # RIPOSTE_WEBHOOK: https://backend.example.com/results
       RIPOSTE_TLS_CERT: /run/secrets/tls-cert
       RIPOSTE_TLS_KEY: /run/secrets/tls-key
       # Only this host and Prometheus can reach the admin port.

@@ -127,7 +127,7 @@ void add_matches(CLI::App& serve, host::Options& server) {
   serve
       .add_flag_function(
           "--practice,!--no-practice", [&server](std::int64_t votes) { server.practice = votes > 0; },
-          "Open a practice match to anyone who connects; by default, only on loopback")
+          "Open a practice match to anyone who connects; by default, only on loopback with no proxy")
       ->check(refuse_non_boolean);
   serve.add_option("--arena", server.arena, "The practice match's arena; left out, an open floor")->type_name("ID");
   serve.add_option("--mode", server.mode, "The practice match's mode; left out, none")->type_name("ID");

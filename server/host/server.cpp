@@ -226,13 +226,12 @@ class Server::Parts {
                                        [](std::string_view id) { return is_match_id(id) && !is_practice_id(id); }});
     spdlog::info("store: {}, where this server is {}", printable(options_.store.value_or(bucket::S3Options{}).url()),
                  name_);
-    if (options_.public_url.empty() && address_.url().empty())
-      spdlog::warn(
-          "with no --public-url, other servers cannot send players here, and a game must tell its players where to go");
   }
 
   void start() {
-    const bool has_practice = options_.practice.value_or(game_->is_loopback());
+    // Through a proxy, anyone can reach a port on loopback.
+    const bool is_private = game_->is_loopback() && !options_.tls_proxy && options_.public_url.empty();
+    const bool has_practice = options_.practice.value_or(is_private);
     recordings_ = std::make_unique<RecordingStore>(DataFolder::replays_in(options_.data), metrics_);
     result_writer_ = std::make_unique<ResultWriter>(*results_, *recordings_, metrics_, webhook_, commit_to_store());
     event_streams_ = std::make_unique<EventStreams>(*recordings_, *results_, failover_.get(), metrics_);
@@ -249,6 +248,9 @@ class Server::Parts {
     spdlog::info("Riposte {}, pack {}, {} ticks a second, {} workers", release_version,
                  to_hex(packs_.current()->pack.hash()), options_.tick_rate, workers_);
     log_warnings(*context_);
+    if (options_.public_url.empty() && address_.url().empty())
+      spdlog::warn(
+          "with no --public-url, a match's address is null, so your backend must tell its players where to go");
     resumer_ = resume_matches(*context_, has_practice, [this] {
       // Only now is it known which recordings are still needed.
       recordings_->set_retention(options_.retention);

@@ -150,6 +150,17 @@ class MovesetChecker {
   std::map<const Row*, const Row*> losers_;  ///< In some state; with a row that comes first there, if one does.
 };
 
+/// A guard that is held is usually a looping state, and its timed parry would then come round again.
+void warn_of_looping_parries(const pack::Pack& pack, pack::Findings& findings) {
+  for (const Row& window : pack["windows"].rows) {
+    if (window.text("kind") != "parry" || !(window.sets("opens") || window.sets("closes"))) continue;
+    for (const Row& state : pack["states"].starting_with(window.text("moveset"), window.text("state"))) {
+      if (!state.sets("on_end"))
+        findings.add(window, "kind", "opens again each time that its state loops; set that state's on_end to stay");
+    }
+  }
+}
+
 /// Tags keep their case, so `STUN` would be a new tag that stuns nobody.
 void warn_of_lookalike_tags(const pack::Pack& pack, pack::Findings& findings) {
   for (const pack::NameUse& grant : pack::tag_grants(pack.sheets())) {
@@ -178,6 +189,7 @@ pack::Problems warnings_of(const pack::Pack& pack) {
   for (const Row& moveset : pack["movesets"].rows) MovesetChecker(pack, moveset, findings).check();
   warn_of_unused(pack, findings);
   warn_of_bodies(pack, findings);
+  warn_of_looping_parries(pack, findings);
   warn_of_lookalike_tags(pack, findings);
   return std::move(findings).take();
 }

@@ -66,6 +66,18 @@ TEST_F(Formulas, SaturateAndNeverWrap) {
   EXPECT_EQ(value_of("-1000000000 * 1000000000 / 0.0001"), "-100000000000000");
 }
 
+TEST_F(Formulas, GiveThePlainPacksHashAfterAWordProcessorHasChangedTheirSigns) {
+  const auto hash_with = [&](const std::string& when) {
+    return Tables(tables).set("skills", "id=slash", "when=" + when).pack().hash();
+  };
+  const auto plain = hash_with(R"(source.hp - (1 * 2) <= 5 or source.state == "idle" or source.state == 'run')");
+  EXPECT_EQ(
+      hash_with("source.hp\u00A0\u2013 \uFF08\uFF11 \u00D7 2\uFF09 \u2264 5 or source.state == \u201Cidle\u201D or "
+                "source.state == \u2018run\u2019"),
+      plain);
+  EXPECT_NE(hash_with(R"(source.hp + (1 * 2) <= 5 or source.state == "idle" or source.state == 'run')"), plain);
+}
+
 TEST_F(Formulas, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(value_of("IF(Source.HP <> 5 AND 1 = 1; MAX(1; 2); 0)"), "2");
   EXPECT_EQ(value_of("\uFF08\uFF11\uFF0B2\uFF09\u00D7 4 \u2013 2"), "10");

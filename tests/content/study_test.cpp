@@ -92,6 +92,16 @@ TEST(Warnings, NameAMoveThatCutsAComboShortAsAFightShows) {
   }
 }
 
+TEST(Warnings, NameAParryThatComesRoundAgainAsAFightShows) {
+  for (const bool loops : {true, false}) {
+    Fight fight;
+    fight.tables.add("windows", "state=guard, kind=parry, closes=0.1");
+    fight.tables.set("states", "id=guard", loops ? "on_end=loop" : "on_end=stay");
+    EXPECT_EQ(fight.hold(1, "b", "guard").press(47, "a", "attack").play().parries().size(), loops ? 1U : 0U);
+    EXPECT_EQ(warnings_of(fight.tables.pack()).size(), loops ? 1U : 0U);
+  }
+}
+
 TEST(Warnings, NameRowsThatNothingUses) {
   Tables tables;
   tables.add("skills", "id=spare").add("skill_levels", "skill=spare, level=2").remove("hitboxes", "state=slash");

@@ -153,6 +153,18 @@ TEST_F(Servers, FreeTheSeatOfAClientThatVanishes) {
   EXPECT_EQ(wait_for_units(2, nullptr), 2U);
 }
 
+TEST_F(Servers, KeepThePracticeMatchShutOnLoopbackBehindAProxy) {
+  for (const bool has_url : {false, true}) {
+    options.tls_proxy = !has_url;
+    options.public_url = has_url ? "wss://play.example.com/" : "";
+    start();
+    Client refused = connect();
+    EXPECT_FALSE(refused.wait(patience()));
+    EXPECT_EQ(refused.session().error_code(), wire::ErrorCode::no_such_match);
+    stop();
+  }
+}
+
 TEST_F(Servers, OpenThePracticeMatchBeyondLoopbackOnlyWhenAsked) {
   options.bind = "0.0.0.0";
   options.trusted_network = true;

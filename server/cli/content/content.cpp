@@ -1,6 +1,8 @@
 #include "cli/content/content.hpp"
 
-#include <fmt/core.h>
+#include <set>
+
+#include <fmt/format.h>
 
 #include "cli/content/bake_pack.hpp"
 #include "cli/content/write_rows.hpp"
@@ -131,6 +133,16 @@ Result<> check_apart(const PackChoice& pack, const std::string& out, bool is_wor
   return Done{};
 }
 
+/// A workbook looks like the whole pack, so someone could pass it on alone.
+void tell_of_companions(const pack::Pack& pack, const fs::path& workbook, bool has_baked_rows) {
+  std::set<std::string> names;
+  if (!pack.levels().empty()) names.insert("levels");
+  if (has_baked_rows) names.insert(workbook.stem().string() + ".generated");
+  for (const auto& file : import::assets_of(pack, pack.folders()).files) names.insert(*fs::path(file.first).begin());
+  if (!names.empty())
+    complain(fmt::format("keep these with the workbook, as they are part of the pack: {}", fmt::join(names, ", ")));
+}
+
 }  // namespace
 
 Result<const pack::Row*> find_row(const pack::Pack& pack, std::string_view table, const std::string& id) {
@@ -169,8 +181,10 @@ Exit content_export(const ContentOptions& options) {
                      .message = "has its baked rows among the typed ones, where no bake replaces them. To keep them "
                                 "apart, export a pack that is not stale and has its models beside it"}});
     }
-    return (is_workbook ? import::export_workbook : import::export_folder)(pack, options.out, existing,
-                                                                           apart ? &*apart : nullptr);
+    auto written = (is_workbook ? import::export_workbook : import::export_folder)(pack, options.out, existing,
+                                                                                   apart ? &*apart : nullptr);
+    if (written && is_workbook) tell_of_companions(pack, options.out, apart.has_value());
+    return written;
   });
 }
 

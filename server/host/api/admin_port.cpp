@@ -59,7 +59,7 @@ net::Service admin_service(const std::unique_ptr<ServerContext>& context, const 
                                            : net::BodyLimit{max_request_bytes};
     context->metrics.refused_keys.Increment();
     net::Response refusal =
-        error_response(401, "unauthorized", "this needs the admin key, as Authorization: Bearer KEY");
+        error_response(401, "unauthorized", "the admin key is missing or wrong; send it as Authorization: Bearer KEY");
     refusal.headers = {{"WWW-Authenticate", "Bearer"}};
     return refusal;
   };

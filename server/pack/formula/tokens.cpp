@@ -119,6 +119,25 @@ Result<std::vector<Token>, FormulaFault> tokens_of(std::string_view formula) {
   return tokens;
 }
 
+std::string with_plain_signs(std::string_view formula) {
+  const auto is_ascii = [](char letter) { return (letter & 0x80) == 0; };
+  const auto tokens = tokens_of(formula);
+  std::string plain;
+  std::size_t done = 0;
+  for (const Token& token : *tokens) {
+    plain += narrowed(formula.substr(done, token.first - done));
+    done = token.end;
+    std::string typed = narrowed(formula.substr(token.first, token.end - token.first));
+    if (token.kind == TokenKind::sign && !is_ascii(typed.front())) typed = token.text;
+    if (token.kind == TokenKind::quoted && !is_ascii(typed.front())) {
+      const char quote = typed.starts_with("\u2018") || typed.starts_with("\u2019") ? '\'' : '"';
+      typed = quote + token.text + quote;
+    }
+    plain += typed;
+  }
+  return plain;
+}
+
 bool is_plain_name(std::string_view text) {
   const auto tokens = tokens_of(text);
   return tokens && tokens->front().kind == TokenKind::name && tokens->front().text == text && !text.starts_with('@');

@@ -26,6 +26,10 @@ struct Token {
 /// The last is of the kind `end`. Any bytes are safe.
 Result<std::vector<Token>, FormulaFault> tokens_of(std::string_view formula);
 
+/// With the plain signs, quotes and spaces in place of those that a word processor or an input method has put in. Its
+/// tokens must be sound.
+std::string with_plain_signs(std::string_view formula);
+
 /// Whether a formula could use `text` as a name, with no quotes.
 bool is_plain_name(std::string_view text);
 

@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "pack/formula/syntax.hpp"
+#include "pack/formula/tokens.hpp"
 #include "pack/limits.hpp"
 
 namespace riposte::pack {
@@ -127,13 +128,13 @@ CellText read_steps(std::string_view text) {
   return fmt::format("{}", fmt::join(steps, " "));
 }
 
-/// It is kept as it was typed, so that a message can give a position in it. Its names are checked later.
+/// It keeps the layout that it was typed in, so that a message can give a position in it. Its names are checked later.
 CellText read_formula(std::string_view text) {
   if (text.starts_with('=')) text = trimmed(text.substr(1));
   const std::string line = replaced(replaced(replaced(replaced(text, "\r\n", " "), "\r", " "), "\n", " "), "\t", " ");
   const Result<Node, FormulaFault> parsed = parse_formula(line);
   if (!parsed) return Refusal{parsed.error().message};
-  return line;
+  return with_plain_signs(line);
 }
 
 CellText read_number(const Column& column, std::string_view text) {

@@ -44,8 +44,9 @@ Table effects() {
       decimal("damage_share", "0", share, "Likewise, of the damage that set it off.").to(&T::damage_share),
       defence().to(&T::damage_type),
       decimal("time", "0", period,
-              "Seconds that a push takes, a summons stays, or the match is slowed. With 0, a push takes one tick, and "
-              "a summons stays for good.")
+              "Seconds that a push takes, a summoned unit stays, or the match is slowed. With 0, a push takes one "
+              "tick, and "
+              "a summoned unit stays for good.")
           .varies(place_of_action)
           .to(&T::time),
       reference("resource", "resources", "For `resource`.").to(&T::resource),

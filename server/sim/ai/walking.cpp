@@ -138,12 +138,18 @@ bool AiController::is_facing_target() const {
          abs(turn_between(unit_.yaw, follows_lock ? heading(toward_) : wanted_yaw_)) <= aim_tolerance;
 }
 
-/// In a state that faces by aim or by a lock, that needs no step.
+/// In a state that faces by aim or by a lock, that needs no step. From a resting state that cannot turn, a step may
+/// lead to one that can.
 void AiController::turn_to_target() {
   const State& state = ctx_.state_of(unit_);
   // An attack that is ready has been held back by its bearing, so near enough will not do.
   const bool is_content = is_facing_target() && (ai_.plan != Plan::attack || ai_.attack_in > 0);
-  if (is_content || abs(turn_between(unit_.yaw, wanted_yaw_)) <= Angle::degrees(1) / 4 || state.turn == Angle{}) return;
+  if (is_content || abs(turn_between(unit_.yaw, wanted_yaw_)) <= Angle::degrees(1) / 4) return;
+  const auto steps_into_a_turn = [&](const Transition& row) {
+    return row.trigger.kind == TriggerKind::move && row.target && ctx_.definitions.states[*row.target].turn != Angle{};
+  };
+  const bool is_resting = state.ending == Ending::loop && !state.slot;
+  if (state.turn == Angle{} && !(is_resting && std::ranges::any_of(state.inputs, steps_into_a_turn))) return;
   if (state.facing == Facing::move || (state.facing == Facing::lock && unit_.lock != target_->id))
     walk(forward(wanted_yaw_), shuffle);
 }

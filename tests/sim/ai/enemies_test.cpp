@@ -39,6 +39,16 @@ TEST_F(Noticing, IsFollowedByAChaseAfterTheReactionDelay) {
   EXPECT_EQ(play().victims(), Lines{"a"});
 }
 
+TEST_F(Noticing, IsFollowedByAStepToTurnIfTheEnemyIsInReachAndStandingCannotTurn) {
+  tables.set("states", "id=idle", "turn=0");
+  ai_has("hunts=1");
+  b.position = {0, 0, 0.8};
+  for (const double yaw : {0, 90, 270}) {
+    b.yaw = yaw;
+    EXPECT_THAT(play().victims(), Contains("a")) << yaw;
+  }
+}
+
 TEST_F(Noticing, NeedsRangeFieldOfViewAndALineOfSight) {
   const auto notices = [&] { return play().unit("b", 1).ai.alertness == AiAlertness::alert; };
   ai_has("sight=10, field_of_view=90");
