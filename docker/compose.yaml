@@ -24,7 +24,8 @@ services:
       RIPOSTE_KEEP_DAYS: "14"
       RIPOSTE_ADMIN_KEY_FILE: /run/secrets/admin-key
       RIPOSTE_TOKEN_SECRET_FILE: /run/secrets/token-secret
-    secrets: [admin-key, token-secret, tls-cert, tls-key]
+      RIPOSTE_WEBHOOK_SECRET_FILE: /run/secrets/webhook-secret
+    secrets: [admin-key, token-secret, webhook-secret, tls-cert, tls-key]
     volumes:
       - data:/data
       - ./pack:/pack:ro
@@ -46,6 +47,8 @@ secrets:
     file: ./secrets/admin-key
   token-secret:
     file: ./secrets/token-secret
+  webhook-secret:
+    file: ./secrets/webhook-secret
   tls-cert:
     file: ./secrets/tls-cert
   tls-key:

@@ -31,7 +31,7 @@ set(patterns core sim wire replicate predict client)
 list(TRANSFORM patterns REPLACE ".+" "${root}/server/\\0/*.cpp")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 # The rest of net is the server's side, which calls Linux directly.
-foreach(name IN ITEMS loop stream http/url udp/packets udp/paths udp/udp_socket websocket/websocket)
+foreach(name IN ITEMS loop stream http/url udp/packets udp/paths udp/udp_socket websocket/client_websocket)
   list(APPEND sources ${root}/server/net/${name}.cpp)
 endforeach()
 

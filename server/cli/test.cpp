@@ -6,8 +6,8 @@
 #include "cli/files.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
+#include "io/parallel.hpp"
 #include "lab/scenario/expectations.hpp"
-#include "net/parallel.hpp"
 #include "report/json.hpp"
 
 namespace riposte::cli {
@@ -56,7 +56,7 @@ Exit test(const CheckOptions& options, bool json) {
   std::vector<TestCase> cases(files.size());
   {
     ProgressBar bar("testing", files.size());
-    net::in_parallel(files.size(), threads_for(options.threads), [&](std::size_t i) {
+    io::in_parallel(files.size(), threads_for(options.threads), [&](std::size_t i) {
       cases[i] =
           try_scenario(files[i], *pack, options.content.layers.empty() ? lab::BranchPack::own : lab::BranchPack::given);
       bar.advance(1);

@@ -18,7 +18,9 @@
 #include "host/events/event_streams.hpp"
 #include "host/failover/failover_host.hpp"
 #include "host/failover/failover_thread.hpp"
+#include "host/failover/leave_store.hpp"
 #include "host/limits.hpp"
+#include "host/option_checks.hpp"
 #include "host/runtime/drain.hpp"
 #include "host/runtime/reload.hpp"
 #include "host/runtime/resume.hpp"
@@ -27,8 +29,6 @@
 
 namespace riposte::host {
 namespace {
-
-using namespace std::chrono_literals;
 
 /// How long a shutdown waits for goodbyes to reach clients.
 constexpr std::chrono::seconds farewell_time{1};
@@ -65,7 +65,7 @@ class Server::Parts {
 
   /// The ports come before the data folder, so that a server which cannot have them leaves nothing behind.
   Result<> open() {
-    for (const auto step : {&Parts::check, &Parts::open_game_port, &Parts::open_admin_port, &Parts::refuse_clear_text,
+    for (const auto step : {&Parts::check, &Parts::open_game_port, &Parts::open_admin_port, &Parts::check_ports,
                             &Parts::open_store, &Parts::open_data, &Parts::open_webhook}) {
       if (Result<> done = (this->*step)(); !done) return done;
     }
@@ -85,7 +85,7 @@ class Server::Parts {
     stop_taking_matches();
     const bool has_left_matches = registry_->size() > 0;
     registry_->suspend_all();
-    const std::vector<std::string> unstored = leave_store();
+    const auto unstored = failover_ ? leave_store(*failover_, *result_writer_, sockets_) : std::vector<std::string>{};
     result_writer_->finish();
     recordings_->finish();
     data_.reset();
@@ -128,13 +128,7 @@ class Server::Parts {
  private:
   Result<> check() {
     if (const auto fit = new_practice(options_, packs_.current()); !fit) return fit.error();
-    if (options_.tls_cert.empty() != options_.tls_key.empty()) return Error{"--tls-cert and --tls-key go together"};
-    if (options_.admin_tls && options_.tls_cert.empty()) return Error{"--admin-tls needs --tls-cert and --tls-key"};
-    if (options_.store && options_.token_secret.text.empty() && options_.token_secret.file.empty())
-      return Error{
-          "--store needs --token-secret or --token-secret-file, and the same on every server, so that a player's token "
-          "holds wherever its match goes"};
-    if (Result<> fit = PublicAddress::check(options_); !fit) return fit;
+    if (Result<> fit = check_options(options_); !fit) return fit;
     return take(credentials_.read_certificate(), tls_);
   }
 
@@ -173,22 +167,7 @@ class Server::Parts {
     return opened;
   }
 
-  Result<> refuse_clear_text() {
-    if (!game_->is_loopback() && !tls_ && !options_.tls_proxy && !options_.trusted_network) {
-      return Error{fmt::format(
-          "the game port is on {} with no TLS, so tokens and UDP keys would cross the network in the clear\n"
-          "give --tls-cert and --tls-key; or --tls-proxy if a proxy provides TLS; or --trusted-network if no stranger "
-          "can listen on this network",
-          game_->authority())};
-    }
-    if (!admin_->is_loopback() && !options_.admin_tls && !options_.admin_trusted && !options_.trusted_network) {
-      return Error{fmt::format(
-          "the admin port is on {} with no TLS, so its key and tokens would cross the network in the clear\n"
-          "give --admin-tls; or --admin-trusted if a proxy provides TLS, or no stranger can listen on its network",
-          admin_->authority())};
-    }
-    return Done{};
-  }
+  Result<> check_ports() { return refuse_clear_text(options_, *game_, *admin_); }
 
   Result<> open_store() {
     return options_.store ? take(FailoverThread::open(*options_.store, name_, metrics_), failover_) : Done{};
@@ -229,9 +208,7 @@ class Server::Parts {
   }
 
   void start() {
-    // Through a proxy, anyone can reach a port on loopback.
-    const bool is_private = game_->is_loopback() && !options_.tls_proxy && options_.public_url.empty();
-    const bool has_practice = options_.practice.value_or(is_private);
+    const bool has_practice = opens_practice(options_, *game_);
     recordings_ = std::make_unique<RecordingStore>(DataFolder::replays_in(options_.data), metrics_);
     result_writer_ = std::make_unique<ResultWriter>(*results_, *recordings_, metrics_, webhook_, commit_to_store());
     event_streams_ = std::make_unique<EventStreams>(*recordings_, *results_, failover_.get(), metrics_);
@@ -314,25 +291,6 @@ class Server::Parts {
     if (failover_host_) failover_host_->finish();
     if (registry_) registry_->abandon_resuming();
     api_.finish();
-  }
-
-  /// Releases the matches that are left, for the next server to adopt. It gives those that the store did not take.
-  std::vector<std::string> leave_store() {
-    using Matches = std::vector<std::string>;
-    if (!failover_) return {};
-    const net::Clock::time_point deadline = net::Clock::now() + store_patience;
-    result_writer_->wait_until_written(deadline);
-    failover_->post([](bucket::Failover& failover) { failover.release_all(); });
-    const auto is_idle = [](const bucket::Failover& failover, const auto& answer) { answer(failover.is_idle()); };
-    // Clients have their goodbyes meanwhile.
-    while (net::Clock::now() < deadline && !failover_->ask<bool>(store_patience, is_idle).value_or(true))
-      sockets_.run_for(10ms);
-    const auto unsettled = [](const bucket::Failover& failover, const auto& answer) { answer(failover.unsettled()); };
-    Matches unstored = failover_->ask<Matches>(store_patience, unsettled).value_or(Matches{});
-    failover_->ask<bool>(
-        1s, [](bucket::Failover& failover, const auto& answer) { failover.leave([answer] { answer(true); }); });
-    failover_->stop();
-    return unstored;
   }
 
   /// A second one cuts a drain short.

@@ -155,9 +155,20 @@ void warn_of_looping_parries(const pack::Pack& pack, pack::Findings& findings) {
   for (const Row& window : pack["windows"].rows) {
     if (window.text("kind") != "parry" || !(window.sets("opens") || window.sets("closes"))) continue;
     for (const Row& state : pack["states"].starting_with(window.text("moveset"), window.text("state"))) {
-      if (!state.sets("on_end"))
+      if (!state.sets("on_end") || state.text("on_end") == state.text("id"))
         findings.add(window, "kind", "opens again each time that its state loops; set that state's on_end to stay");
     }
+  }
+}
+
+/// The effect itself lasts that long, which has a use if it does more than attach, or if a formula counts its stacks.
+void warn_of_timed_attachments(const pack::Pack& pack, pack::Findings& findings) {
+  for (const Row& effect : pack["effects"].rows) {
+    if (effect.text("action") == "attach" && effect.sets("duration") && !effect.sets("tags") &&
+        pack["modifiers"].starting_with(effect.text("id")).empty() &&
+        pack["effect_triggers"].starting_with(effect.text("id")).empty())
+      findings.add(effect, "duration",
+                   "does not limit the attachment, which lasts while its parent has a socket for it");
   }
 }
 
@@ -190,6 +201,7 @@ pack::Problems warnings_of(const pack::Pack& pack) {
   warn_of_unused(pack, findings);
   warn_of_bodies(pack, findings);
   warn_of_looping_parries(pack, findings);
+  warn_of_timed_attachments(pack, findings);
   warn_of_lookalike_tags(pack, findings);
   return std::move(findings).take();
 }

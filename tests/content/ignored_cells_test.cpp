@@ -33,7 +33,7 @@ class IgnoredCells : public CastingTest {
 };
 
 TEST_F(IgnoredCells, AreRefusedInTablesAndLetBeInAStoredPack) {
-  ASSERT_EQ(tables.add("attachments", "id=grip").problems(), Lines{});
+  ASSERT_EQ(tables.problems(), Lines{});
   struct Case {
     const char* table;
     const char* cells;  ///< The last has no use.
@@ -77,7 +77,6 @@ TEST_F(IgnoredCells, AreRefusedInTablesAndLetBeInAStoredPack) {
            Case{"projectiles", "id=x, harmless=1, knockback=1"},
            Case{"effects", "id=x, max_summons=1"},
            Case{"effects", "id=x, duration=1, refresh=reset"},
-           Case{"effects", "id=x, action=attach, attachment=grip, duration=2"},
            Case{"items", "id=x, kind=weapon, layer=2"},
            Case{"unit_items", "unit=red, item=nails, preferred=1"},
            Case{"arenas", "id=x, kill_height=-3"},

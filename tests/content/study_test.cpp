@@ -93,13 +93,22 @@ TEST(Warnings, NameAMoveThatCutsAComboShortAsAFightShows) {
 }
 
 TEST(Warnings, NameAParryThatComesRoundAgainAsAFightShows) {
-  for (const bool loops : {true, false}) {
+  for (const std::string on_end : {"loop", "guard", "stay"}) {
+    const bool loops = on_end != "stay";
     Fight fight;
     fight.tables.add("windows", "state=guard, kind=parry, closes=0.1");
-    fight.tables.set("states", "id=guard", loops ? "on_end=loop" : "on_end=stay");
+    fight.tables.set("states", "id=guard", "on_end=" + on_end);
     EXPECT_EQ(fight.hold(1, "b", "guard").press(47, "a", "attack").play().parries().size(), loops ? 1U : 0U);
     EXPECT_EQ(warnings_of(fight.tables.pack()).size(), loops ? 1U : 0U);
   }
+}
+
+TEST(Warnings, NameADurationThatLooksAsIfItLimitsAnAttachment) {
+  Tables tables;
+  tables.add("attachments", "id=grip").add("effects", "id=seize, action=attach, attachment=grip, duration=2");
+  const auto has_it = testing::Contains(testing::HasSubstr("does not limit the attachment"));
+  EXPECT_THAT(warnings_of(tables.pack()), has_it);
+  EXPECT_THAT(warnings_of(tables.set("effects", "id=seize", "tags=stun").pack()), testing::Not(has_it));
 }
 
 TEST(Warnings, NameRowsThatNothingUses) {

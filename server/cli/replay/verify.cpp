@@ -6,8 +6,8 @@
 #include "cli/progress_bar.hpp"
 #include "cli/reports.hpp"
 #include "core/hash.hpp"
+#include "io/parallel.hpp"
 #include "lab/regression/regression.hpp"
-#include "net/parallel.hpp"
 
 namespace riposte::cli {
 namespace {
@@ -48,7 +48,7 @@ Json check_all(const std::vector<Found>& files, lab::Candidate* candidate, int t
   for (const Found& file : files) total += size_of(file);
   ProgressBar bar("verifying", total);
   std::vector<Json> checks(files.size());
-  net::in_parallel(files.size(), threads, [&](std::size_t i) {
+  io::in_parallel(files.size(), threads, [&](std::size_t i) {
     const Found& file = files[i];
     std::uint64_t seen = 0;
     const replay::Progress progress = [&](std::uint64_t bytes) {

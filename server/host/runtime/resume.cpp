@@ -8,8 +8,8 @@
 #include "core/text.hpp"
 #include "host/auth/tokens.hpp"
 #include "host/failover/failover_thread.hpp"
+#include "io/parallel.hpp"
 #include "match/rooms/practice_room.hpp"
-#include "net/parallel.hpp"
 
 namespace riposte::host {
 namespace {
@@ -90,13 +90,13 @@ class Resumer {
 
   void run(std::stop_token stop) {
     stop_ = std::move(stop);
-    net::in_parallel(ids_.size() + 1, static_cast<int>(std::ceil(cores_available())) + spare_readers,
-                     [&](std::size_t i) {
-                       // The matches that already play come first.
-                       lower_thread_priority();
-                       if (i == 0) return resume_practice();
-                       if (resume_one(ids_[i - 1])) context_.registry.end_resuming(ids_[i - 1]);
-                     });
+    io::in_parallel(ids_.size() + 1, static_cast<int>(std::ceil(cores_available())) + spare_readers,
+                    [&](std::size_t i) {
+                      // The matches that already play come first.
+                      lower_thread_priority();
+                      if (i == 0) return resume_practice();
+                      if (resume_one(ids_[i - 1])) context_.registry.end_resuming(ids_[i - 1]);
+                    });
     if (stop_.stop_requested()) context_.registry.abandon_resuming();
   }
 

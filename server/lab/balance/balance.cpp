@@ -7,9 +7,9 @@
 
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "io/parallel.hpp"
 #include "lab/balance/statistics.hpp"
 #include "lab/limits.hpp"
-#include "net/parallel.hpp"
 #include "pack/load/cells.hpp"
 
 namespace riposte::lab {
@@ -113,7 +113,7 @@ class Run {
     std::size_t earlier = 0;
     for (std::vector<PlannedMatch> fixtures = next_round(); !fixtures.empty(); fixtures = next_round()) {
       std::vector<BalanceMatch::Outcome> outcomes(fixtures.size() * variants);
-      net::in_parallel(outcomes.size(), plan_.threads, [&](std::size_t i) {
+      io::in_parallel(outcomes.size(), plan_.threads, [&](std::size_t i) {
         const PlannedMatch& fixture = fixtures[i / variants];
         outcomes[i] = source(earlier + i, [&] {
           return *plan_.variants[i % variants].second.play(plan_.sides[fixture.matchup->sides[0]],

@@ -7,7 +7,7 @@
 
 namespace riposte::lab {
 
-/// Every side against every other, on each variant of a pack, on the same seeds. docs/designers/balance.md says more.
+/// Every side against every other, on each variant of a pack, on the same seeds. docs/reference/balance.md says more.
 struct BalancePlan {
   std::vector<Side> sides;
   std::vector<std::pair<std::string, BalanceMatch>> variants;  ///< Each is compared with the first.

@@ -22,7 +22,7 @@ inline std::int64_t distance_squared(const wire::VisibleUnit& from, const wire::
 }
 
 /// Whether a player sees a record: what is within `radius` of its unit, and the players of its team. What it saw before
-/// stays in view for a tenth further, so that nothing flickers on the edge.
+/// stays in view until it is 10% beyond the radius, so that nothing flickers on the edge.
 bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleUnit& unit, bool was_in_view);
 bool is_in_view(const wire::VisibleUnit& own, std::int32_t radius, const wire::VisibleThing& thing, bool was_in_view);
 

@@ -227,13 +227,6 @@ void check_effect_cells(const RowCheck& row, const Uses& uses) {
   row.only_if(!uses.is_only_passive(row->text("id")), {"chance", "requires", "forbids", "cleanses", "when"},
               "something applies the effect: a passive is always there");
   row.only_if(row.sets("period") || !lasts(*row), {"refresh"}, "the effect has a period");
-  const auto has_rows_in = [&](std::string_view table) {
-    return !row.sheets()[table].starting_with(row->text("id")).empty();
-  };
-  row.only_if(
-      !row.is("action", "attach") || row.sets("tags") || row.sets("immune") || row.sets("slow") || row.sets("period") ||
-          has_rows_in("modifiers") || has_rows_in("effect_triggers") || has_rows_in("effect_skills"),
-      {"duration"}, "the effect does more than attach: an attachment lasts while its parent has a socket for it");
 }
 
 void check_item_cells(const RowCheck& row, const Uses& /*uses*/) {

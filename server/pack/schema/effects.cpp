@@ -45,8 +45,7 @@ Table effects() {
       defence().to(&T::damage_type),
       decimal("time", "0", period,
               "Seconds that a push takes, a summoned unit stays, or the match is slowed. With 0, a push takes one "
-              "tick, and "
-              "a summoned unit stays for good.")
+              "tick, and a summoned unit stays for good.")
           .varies(place_of_action)
           .to(&T::time),
       reference("resource", "resources", "For `resource`.").to(&T::resource),

@@ -72,7 +72,7 @@ void work_lock_on(const TickContext& ctx, Unit& unit, Buttons pressed) {
 void check_lock_on(const TickContext& ctx, Unit& unit) {
   // A little further than it can be gained, so that a target at the edge does not come and go.
   Fixed range = ctx.type_of(unit).lock_on.range * Fixed::ratio(5, 4);
-  // What a player has seen stays visible for a tenth further.
+  // A unit that a player can see stays visible until it is 10% beyond the radius.
   if (unit.seat != 0 && ctx.world.sight != zero) range = std::min(range, ctx.world.sight * Fixed::ratio(11, 10));
   const Unit* locked = ctx.living(unit.lock);
   if (!unit.alive() || locked == nullptr || !within(locked->position - unit.position, range) ||

@@ -4,7 +4,7 @@
 #include <future>
 #include <vector>
 
-namespace riposte::net {
+namespace riposte::io {
 
 /// Calls `work(i)` once for each `i` below `count`, on up to `threads` threads, in no set order. If any call throws, so
 /// does this, once the others are done.
@@ -19,4 +19,4 @@ void in_parallel(std::size_t count, int threads, const Work& work) {
   for (std::future<void>& helper : helpers) helper.get();
 }
 
-}  // namespace riposte::net
+}  // namespace riposte::io
