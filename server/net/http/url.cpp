@@ -11,11 +11,13 @@ std::optional<Url> parse_url(std::string_view text, std::string_view scheme) {
     return std::nullopt;
   const bool is_secure = url->scheme() == std::string(scheme) + 's';
   if (!is_secure && url->scheme() != scheme) return std::nullopt;
+  std::string target(url->encoded_path().empty() ? "/" : "");
+  target += std::string(url->encoded_target());
   return Url{std::string(url->encoded_host_address()),
              url->has_port() ? std::string(url->port())
              : is_secure     ? "443"
                              : "80",
-             (url->encoded_path().empty() ? "/" : "") + std::string(url->encoded_target()), is_secure};
+             std::move(target), is_secure};
 }
 
 std::optional<Query> Request::query() const {
