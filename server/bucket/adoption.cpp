@@ -31,6 +31,7 @@ void Adoption::start() {
 }
 
 void Adoption::advance() {
+  if (is_hurried_ && next_ == &Adoption::check_stalled) return end(Kind::owned);
   if (next_ != nullptr && node_.now >= wake_at_) (this->*std::exchange(next_, nullptr))();
 }
 

@@ -44,6 +44,8 @@ class Adoption : public std::enable_shared_from_this<Adoption> {
 
   void start();
   void advance();
+  /// Has it end as `owned`, rather than wait to see whether a journal stands still.
+  void hurry() { is_hurried_ = true; }
 
   /// Whether the host has been told to expect the match.
   bool is_expected() const { return is_expected_; }
@@ -79,6 +81,7 @@ class Adoption : public std::enable_shared_from_this<Adoption> {
   int tries_ = 0;
   bool is_expected_ = false;
   bool has_asked_ = false;
+  bool is_hurried_ = false;
   Time answer_due_;  ///< From an owner that it has asked.
   Time give_up_at_;
   Time wake_at_;

@@ -95,7 +95,9 @@ void Failover::adopt(const std::string& match, OnAdoption on_end) {
   if (writers_.contains(match) && !node_.leaving.contains(match)) return on_end({AdoptionOutcome::Kind::adopted});
   if (node_.leaving.contains(match) || unreclaimed_.contains(match)) return on_end({AdoptionOutcome::Kind::owned});
   if (!adoptions_.contains(match)) start_adoption(match, Motive::told, "");
-  adoptions_.at(match).waiting.push_back(std::move(on_end));
+  Attempt& attempt = adoptions_.at(match);
+  attempt.adoption->hurry();
+  attempt.waiting.push_back(std::move(on_end));
 }
 
 void Failover::start_adoption(const std::string& match, Motive motive, const std::string& owner) {
@@ -124,7 +126,9 @@ void Failover::end_adoption(const std::string& match, Motive motive, const Adopt
   if (is_own_file && outcome.kind == Kind::failed) unreclaimed_[match] = node_.now + heartbeat_interval;
   if (outcome.kind == Kind::failed || outcome.kind == Kind::no_journal)
     search_.pass_over(match, node_.now + failed_adoption_pause);
-  for (const OnAdoption& on_end : attempt.waiting) on_end(outcome);
+  // A try that the server began by itself gives way to an owner, whom the backend wants it to ask.
+  const bool tries_again = motive != Motive::told && outcome.kind == Kind::owned;
+  for (const OnAdoption& on_end : attempt.waiting) tries_again ? adopt(match, on_end) : on_end(outcome);
 }
 
 void Failover::locate(const std::string& match, std::function<void(Whereabouts)> done) {

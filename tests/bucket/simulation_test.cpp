@@ -137,6 +137,22 @@ TEST_F(SimulatedCluster, LosesNoTickOfAServerThatRestartsOnItsOwnDiskDuringAnOut
   cluster.settle();
 }
 
+// No heartbeat lists a new match at first, so another server may be watching its journal when the request comes.
+TEST(SimulatedServers, TakeOverAMatchThatHasJustBegunWhenTold) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    FailoverSimulator cluster(seed, 2);
+    const std::size_t taker = seed % 2;
+    // Their heartbeats are then out of step.
+    cluster.crash(1 - taker, 500ms, false);
+    cluster.run(20s + static_cast<int>(seed) * 100ms);
+    cluster.create(1 - taker, "new", 1000);
+    cluster.run(1500ms);
+    cluster.adopt(taker, "new");
+    cluster.run(4s);
+    EXPECT_EQ(cluster.runners_of("new"), std::vector{taker}) << "seed " << seed;
+  }
+}
+
 // Its first list of the servers may come back before its own first heartbeat has been stored.
 TEST(SimulatedServers, DoNotBlameTheStoreWhenTheyHaveJustStarted) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {

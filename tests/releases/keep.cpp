@@ -88,7 +88,7 @@ void keep_release(const fs::path& folder) {
   facts["result"] = served.call("GET /v1/matches/finished/result").json();
   facts["resumed"] = served.call("POST /v1/saves?id=suspended", save, key).json();
   for (Json& seat : facts["resumed"]["seats"]) seat.erase("token");
-  for (const char* passing : {"id", "labels", "tick", "spectator_token", "tokens_expire"})
+  for (const char* passing : {"id", "labels", "tick", "address", "admin_url", "spectator_token", "tokens_expire"})
     facts["resumed"].erase(passing);
   served.stop();
   served.server.reset();
