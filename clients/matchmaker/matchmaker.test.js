@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import WebSocket from "ws";
 
 import { binary, eventually, key, post, root, start, temporaryFolder } from "../testing/riposte.js";
-import { freePorts, noStore, startStore } from "../testing/store.js";
+import { noStore, reservePorts, startStore } from "../testing/store.js";
 import { Client, MessageTarget } from "../typescript/dist/index.js";
 
 const run = promisify(execFile);
@@ -51,7 +51,7 @@ test(
   { skip: noStore },
   async (t) => {
     const store = await startStore(t);
-    const [front, backend, ...ports] = await freePorts(8);
+    const [front, backend, ...ports] = await reservePorts(t, 8);
     const [udp, game, admin] = [ports.slice(0, 2), ports.slice(2, 4), ports.slice(4)];
     const certificate = await startProxy(t, { front, udp, game });
     const addresses = [1, 2].map((place) => `wss://127.0.0.1:${front}/${place}/`);

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 
 import { eventually, layer } from "./riposte.js";
 
@@ -9,18 +9,28 @@ import { eventually, layer } from "./riposte.js";
 export const noStore =
   !process.env.RIPOSTE_WEED && "there is no SeaweedFS; `./dev clients` installs it with micromamba";
 
-export async function freePorts(count) {
-  const held = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(held.map((listener) => once(listener, "listening")));
-  const ports = held.map((listener) => listener.address().port);
-  await Promise.all(held.map((listener) => once(listener.close(), "close")));
-  return ports;
+/**
+ * Free TCP ports for programs that must be told theirs. Each keeps one open connection until the end of the test, so
+ * that the system gives it to no other socket. A listener that asks for it by number still gets it.
+ */
+export function reservePorts(test, count) {
+  const reserve = async () => {
+    const listener = createServer().listen(0, "127.0.0.1");
+    await once(listener, "listening");
+    const { port } = listener.address();
+    const caller = connect(port, "127.0.0.1");
+    await once(listener, "connection");
+    listener.close();
+    test.after(() => caller.end());
+    return port;
+  };
+  return Promise.all(Array.from({ length: count }, reserve));
 }
 
 /** A real SeaweedFS with the bucket `matches`, until the end of the test. It gives the variables that reach it. */
 export async function startStore(test) {
   const services = ["s3", "master", "volume", "filer"];
-  const ports = await freePorts(2 * services.length);
+  const ports = await reservePorts(test, 2 * services.length);
   const flags = [
     ...["server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.peers=none", "-volume.max=64"],
     ...["-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-s3.port.iceberg=0"],

@@ -7,6 +7,7 @@
 #include "support/host/backend.hpp"
 #include "support/host/certificate.hpp"
 #include "support/host/event_stream.hpp"
+#include "support/host/ports.hpp"
 #include "support/host/process.hpp"
 
 // A backend that runs a match while it is on, and an operator who replaces secrets meanwhile.
@@ -157,8 +158,8 @@ TEST_F(LiveMatches, AreShownLateToASpectatorWithADelayRightUpToTheirEnd) {
 }
 
 TEST_F(LiveMatches, TellAClientWhereToSendUdp) {
-  std::uint16_t port = 0;
-  close(bind_free_port(port));
+  const ReservedPort reserved;
+  const std::uint16_t port = reserved.number();
   options.port = port;
   options.udp_address = "127.0.0.1:" + std::to_string(port);
   start();

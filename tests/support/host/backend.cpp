@@ -2,23 +2,13 @@
 
 #include <array>
 
-#include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "core/ensure.hpp"
+#include "support/host/ports.hpp"
 
 namespace riposte::test {
-
-int bind_free_port(std::uint16_t& port) {
-  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof(address);
-  auto* any = reinterpret_cast<sockaddr*>(&address);
-  ensure(listener >= 0 && bind(listener, any, size) == 0 && getsockname(listener, any, &size) == 0, "a port is free");
-  port = ntohs(address.sin_port);
-  return listener;
-}
 
 std::string read_request(int connection) {
   constexpr std::string_view length = "Content-Length: ";

@@ -7,9 +7,6 @@
 
 namespace riposte::test {
 
-/// A socket that is bound to a free port on loopback, and does not listen yet.
-int bind_free_port(std::uint16_t& port);
-
 /// A whole HTTP request that has a Content-Length, or nothing if the connection ends first.
 std::string read_request(int connection);
 

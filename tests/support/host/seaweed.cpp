@@ -3,10 +3,8 @@
 #include <csignal>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "support/host/admin.hpp"
-#include "support/host/backend.hpp"
 
 namespace riposte::test {
 namespace {
@@ -42,16 +40,11 @@ Seaweed::Seaweed()
                                  "-s3.localSocket=s3.sock",
                                  "-dir=" + folder_.path().string(),
                                  "-s3.config=" + (folder_ / "s3.json").string()};
-  std::vector<int> held;
-  for (const char* service : weed_services) {
-    for (const char* kind : {"port", "port.grpc"}) {
-      std::uint16_t port = 0;
-      held.push_back(bind_free_port(port));
-      flags.push_back(fmt::format("-{}.{}={}", service, kind, ports_.emplace_back(std::to_string(port))));
-    }
+  for (std::size_t i = 0; i < weed_services.size(); ++i) {
+    flags.push_back(fmt::format("-{}.port={}", weed_services.at(i), http_ports_.at(i).number()));
+    flags.push_back(fmt::format("-{}.port.grpc={}", weed_services.at(i), grpc_ports_.at(i).number()));
   }
-  for (const int socket : held) close(socket);
-  options_.endpoint = "http://127.0.0.1:" + ports_.at(ports_.size() - 2);
+  options_.endpoint = fmt::format("http://127.0.0.1:{}", http_ports_.back().number());
   process_ = std::make_unique<Process>(flags, std::vector<std::string>(), program);
   store_ = std::make_unique<bucket::S3>(options_);
 
@@ -75,8 +68,8 @@ Seaweed::~Seaweed() {
   process_.reset();
   for (std::size_t i = 0; i < weed_services.size(); ++i) {
     std::error_code absent;
-    std::filesystem::remove(fmt::format("/tmp/seaweedfs-{}-grpc-{}.sock", weed_services.at(i), ports_.at(2 * i + 1)),
-                            absent);
+    std::filesystem::remove(
+        fmt::format("/tmp/seaweedfs-{}-grpc-{}.sock", weed_services.at(i), grpc_ports_.at(i).number()), absent);
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "bucket/s3.hpp"
+#include "support/host/ports.hpp"
 #include "support/host/process.hpp"
 
 namespace riposte::test {
@@ -29,7 +31,8 @@ class Seaweed {
 
  private:
   TempFolder folder_;
-  std::vector<std::string> ports_;
+  std::array<ReservedPort, 4> http_ports_;  ///< One for each of its services.
+  std::array<ReservedPort, 4> grpc_ports_;
   bucket::S3Options options_;
   std::unique_ptr<Process> process_;
   std::unique_ptr<bucket::S3> store_;

@@ -7,6 +7,7 @@
 #include "core/ensure.hpp"
 #include "report/json.hpp"
 #include "support/host/backend.hpp"
+#include "support/host/ports.hpp"
 
 namespace riposte::test {
 namespace {
