@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "pack/compile/compile.hpp"
 #include "pack/load/readings.hpp"
 #include "study/ways.hpp"
 
@@ -163,10 +164,14 @@ void warn_of_looping_parries(const pack::Pack& pack, pack::Findings& findings) {
 
 /// The effect itself lasts that long, which has a use if it does more than attach, or if a formula counts its stacks.
 void warn_of_timed_attachments(const pack::Pack& pack, pack::Findings& findings) {
+  std::optional<sim::Definitions> compiled;
   for (const Row& effect : pack["effects"].rows) {
-    if (effect.text("action") == "attach" && effect.sets("duration") && !effect.sets("tags") &&
-        pack["modifiers"].starting_with(effect.text("id")).empty() &&
-        pack["effect_triggers"].starting_with(effect.text("id")).empty())
+    if (effect.text("action") != "attach" || !effect.sets("duration") || effect.sets("tags") ||
+        !pack["modifiers"].starting_with(effect.text("id")).empty() ||
+        !pack["effect_triggers"].starting_with(effect.text("id")).empty())
+      continue;
+    if (!compiled) compiled = pack::compile(pack, sim::default_tick_rate);
+    if (!std::ranges::find(compiled->effects, effect.text("id"), &sim::Effect::id)->is_counted)
       findings.add(effect, "duration",
                    "does not limit the attachment, which lasts while its parent has a socket for it");
   }

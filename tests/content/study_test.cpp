@@ -108,6 +108,9 @@ TEST(Warnings, NameADurationThatLooksAsIfItLimitsAnAttachment) {
   tables.add("attachments", "id=grip").add("effects", "id=seize, action=attach, attachment=grip, duration=2");
   const auto has_it = testing::Contains(testing::HasSubstr("does not limit the attachment"));
   EXPECT_THAT(warnings_of(tables.pack()), has_it);
+  Tables counted = tables;
+  counted.add("effects", "id=crush, action=damage, amount=target.stacks(seize)");
+  EXPECT_THAT(warnings_of(counted.pack()), testing::Not(has_it));
   EXPECT_THAT(warnings_of(tables.set("effects", "id=seize", "tags=stun").pack()), testing::Not(has_it));
 }
 
