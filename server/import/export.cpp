@@ -111,4 +111,13 @@ Result<io::Copies> export_workbook(const pack::Pack& pack, const fs::path& file,
   return commit_export(pack, file, apart, drafts, existing);
 }
 
+std::set<std::string> companions_of(const pack::Pack& pack, const fs::path& workbook, bool has_baked_rows) {
+  std::set<std::string> names;
+  const auto add = [&](const fs::path& relative) { names.insert(relative.begin()->string()); };
+  for (const auto& level : pack.levels()) add(pack::level_path({}, level.first));
+  for (const auto& asset : assets_of(pack, pack.folders()).files) add(asset.first);
+  if (has_baked_rows) names.insert(generated_folder(workbook, Generated::clips).parent_path().filename().string());
+  return names;
+}
+
 }  // namespace riposte::import

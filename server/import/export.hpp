@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "import/generated/stamp.hpp"
 #include "io/drafts.hpp"
@@ -24,6 +25,9 @@ Result<io::Copies> export_folder(const pack::Pack& pack, const std::filesystem::
                                  Existing existing = Existing::refuse, const BakedApart* apart = nullptr);
 Result<io::Copies> export_workbook(const pack::Pack& pack, const std::filesystem::path& file,
                                    Existing existing = Existing::refuse, const BakedApart* apart = nullptr);
+
+/// The files and folders beside an exported workbook that are part of its pack.
+std::set<std::string> companions_of(const pack::Pack& pack, const std::filesystem::path& workbook, bool has_baked_rows);
 
 /// Copies the models and sounds that the pack names to the same paths under `folder`, unless they are there.
 Result<> draft_assets(const pack::Pack& pack, const std::filesystem::path& folder, io::Drafts& drafts);

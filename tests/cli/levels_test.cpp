@@ -168,6 +168,12 @@ TEST_F(LevelImport, TakesThePlaceOfTheModelThatAnExportOrASqlitePackHolds) {
   }
 }
 
+TEST_F(LevelImport, GivesAPackWhoseExportedWorkbookNamesItsFolderOfLevels) {
+  ASSERT_EQ(import(saved("room.obj", room.obj()), {"--into", pack}).exit, 0);
+  EXPECT_THAT(riposte({"content", "export", pack, "--out", folder / "pack.xlsx"}).err,
+              HasSubstr("part of the pack: levels\n"));
+}
+
 TEST_F(LevelImport, MakesTheFolderOfANewLayerButNoFileOfAPack) {
   const std::string model = saved("room.obj", room.obj());
   for (const char* layer : {"pack.v2", "my pack 1.1", "new/layer"})

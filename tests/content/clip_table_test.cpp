@@ -135,7 +135,8 @@ TEST_F(ClipTables, AreStaleByWhatTheFilesHoldAndNotByTheirTimes) {
 TEST_F(ClipTables, StayGeneratedInAnExportedWorkbookWhichABakeNeverChanges) {
   bake(pack);
   std::filesystem::create_directory(folder / "book");
-  ASSERT_EQ(riposte({"content", "export", pack, "--out", workbook}).exit, 0);
+  ASSERT_THAT(riposte({"content", "export", pack, "--out", workbook}).err,
+              HasSubstr("part of the pack: fencer.gltf, pack.generated\n"));
   EXPECT_EQ(riposte({"content", "diff", pack, workbook}).exit, 0);
   EXPECT_EQ(check(workbook), "");
   const std::string before = read_text(workbook);

@@ -134,11 +134,7 @@ Result<> check_apart(const PackChoice& pack, const std::string& out, bool is_wor
 }
 
 /// A workbook looks like the whole pack, so someone could pass it on alone.
-void tell_of_companions(const pack::Pack& pack, const fs::path& workbook, bool has_baked_rows) {
-  std::set<std::string> names;
-  if (!pack.levels().empty()) names.insert("levels");
-  if (has_baked_rows) names.insert(workbook.stem().string() + ".generated");
-  for (const auto& file : import::assets_of(pack, pack.folders()).files) names.insert(*fs::path(file.first).begin());
+void tell_of_companions(const std::set<std::string>& names) {
   if (!names.empty())
     complain(fmt::format("keep these with the workbook, as they are part of the pack: {}", fmt::join(names, ", ")));
 }
@@ -183,7 +179,7 @@ Exit content_export(const ContentOptions& options) {
     }
     auto written = (is_workbook ? import::export_workbook : import::export_folder)(pack, options.out, existing,
                                                                                    apart ? &*apart : nullptr);
-    if (written && is_workbook) tell_of_companions(pack, options.out, apart.has_value());
+    if (written && is_workbook) tell_of_companions(import::companions_of(pack, options.out, apart.has_value()));
     return written;
   });
 }
