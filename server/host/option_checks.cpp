@@ -34,8 +34,7 @@ Result<> refuse_clear_text(const Options& options, const net::Listener& game, co
 }
 
 bool opens_practice(const Options& options, const net::Listener& game) {
-  // Through a proxy, anyone can reach a port on loopback.
-  return options.practice.value_or(game.is_loopback() && !options.tls_proxy && options.public_url.empty());
+  return options.practice.value_or(is_local_only(options, game));
 }
 
 }  // namespace riposte::host

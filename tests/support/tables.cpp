@@ -40,6 +40,17 @@ bool matches(pack::SourceTable& table, pack::SourceRow& row, const Cells& where)
   return std::ranges::all_of(where, [&](const auto& cell) { return cell_of(table, row, cell.first) == cell.second; });
 }
 
+/// Whether any row matched.
+bool set_where(pack::SourceTable& table, const Cells& where, const Cells& cells) {
+  bool found = false;
+  for (pack::SourceRow& row : table.rows) {
+    if (!matches(table, row, where)) continue;
+    found = true;
+    for (const auto& [column, value] : cells) cell_of(table, row, column) = value;
+  }
+  return found;
+}
+
 }  // namespace
 
 Tables::Tables() : source_(import::read_folder(source_path("tests/packs/duel"))) {
@@ -53,13 +64,7 @@ pack::SourceTable& Tables::table_named(const std::string& name) {
 }
 
 Tables& Tables::set(const std::string& table, const std::string& where, const std::string& cells) {
-  pack::SourceTable& edited = table_named(table);
-  bool found = false;
-  for (pack::SourceRow& row : edited.rows) {
-    if (!matches(edited, row, parse_cells(where))) continue;
-    found = true;
-    for (const auto& [column, value] : parse_cells(cells)) cell_of(edited, row, column) = value;
-  }
+  const bool found = set_where(table_named(table), parse_cells(where), parse_cells(cells));
   ensure(found, "an edit finds its row");
   return *this;
 }
@@ -89,13 +94,7 @@ Tables& Tables::put(const std::string& row) {
   std::erase_if(key,
                 [&](const auto& cell) { return described->find(cell.first).value_or(key_columns) >= key_columns; });
 
-  pack::SourceTable& edited = table_named(table);
-  bool found = false;
-  for (pack::SourceRow& each : edited.rows) {
-    if (key_columns == 0 || !matches(edited, each, key)) continue;
-    found = true;
-    for (const auto& [column, value] : parse_cells(text)) cell_of(edited, each, column) = value;
-  }
+  const bool found = key_columns > 0 && set_where(table_named(table), key, parse_cells(text));
   return found ? *this : add(table, has_first ? text : first + "=test," + text);
 }
 

@@ -40,6 +40,10 @@ Result<> PublicAddress::check(const Options& options) {
   return Done{};
 }
 
+bool is_local_only(const Options& options, const net::Listener& game) {
+  return game.is_loopback() && !options.tls_proxy && options.public_url.empty();
+}
+
 void PublicAddress::start(const Options& options, const net::Listener& game, const net::Listener& admin) {
   const auto own = [](const char* scheme, bool is_secure, const net::Listener& listener) {
     return fmt::format("{}{}://{}", scheme, is_secure ? "s" : "", listener.authority());
@@ -48,7 +52,7 @@ void PublicAddress::start(const Options& options, const net::Listener& game, con
   admin_url_ = options.public_admin_url;
   udp_ = options.udp_address;
   // Any other address may be behind a proxy, or lack the name that its certificate has.
-  if (url_.empty() && game.is_loopback() && !options.tls_proxy) url_ = own("ws", !options.tls_cert.empty(), game);
+  if (is_local_only(options, game)) url_ = own("ws", !options.tls_cert.empty(), game);
   if (admin_url_.empty() && admin.is_loopback()) admin_url_ = own("http", options.admin_tls, admin);
 }
 

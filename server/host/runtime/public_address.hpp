@@ -7,6 +7,9 @@
 
 namespace riposte::host {
 
+/// Whether only this machine can reach the game port. Through a proxy, anyone can reach a port on loopback.
+bool is_local_only(const Options& options, const net::Listener& game);
+
 /// How others reach this server. Any thread may use it.
 class PublicAddress {
  public:

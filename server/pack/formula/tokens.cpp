@@ -121,6 +121,7 @@ Result<std::vector<Token>, FormulaFault> tokens_of(std::string_view formula) {
 
 std::string with_plain_signs(std::string_view formula) {
   const auto is_ascii = [](char letter) { return (letter & 0x80) == 0; };
+  if (std::ranges::all_of(formula, is_ascii)) return std::string(formula);
   const auto tokens = tokens_of(formula);
   std::string plain;
   std::size_t done = 0;
