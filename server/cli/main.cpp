@@ -1,4 +1,5 @@
 #include <csignal>
+#include <new>
 
 #include <unistd.h>
 
@@ -244,6 +245,9 @@ int main(int argc, char** argv) {
   try {
     const cli::Exit exit = cli::CommandLine().run_with(argc, argv);
     return number(std::cout.flush() ? exit : cli::refuse({"standard output cannot be written"}));
+  } catch (const std::bad_alloc&) {
+    std::cerr << "riposte failed: it needs more memory than this process may use\n";
+    return number(cli::Exit::bad_input);
   } catch (const std::exception& failure) {
     std::cerr << "riposte failed: " << failure.what() << '\n';
     return number(cli::Exit::bad_input);

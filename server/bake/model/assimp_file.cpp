@@ -1,5 +1,7 @@
 #include "bake/model/assimp_file.hpp"
 
+#include <new>
+
 #include <assimp/postprocess.h>
 #include <fmt/format.h>
 
@@ -50,7 +52,10 @@ std::array<Point, 3> stated_axes(const aiScene& scene, double scale) {
 Result<const aiScene*> import_with(Assimp::Importer& importer, const std::filesystem::path& file) {
   const aiScene* read = importer.ReadFile(file.string(), aiProcess_Triangulate);
   if (read != nullptr && read->mRootNode != nullptr) return read;
-  return Error{"cannot be read as a model, and may be damaged or cut short: " + printable(importer.GetErrorString())};
+  // Assimp catches every exception, and passes on its text.
+  const std::string why = importer.GetErrorString();
+  if (why.ends_with(std::bad_alloc().what())) return Error{"needs more memory to read than this process may use"};
+  return Error{"cannot be read as a model, and may be damaged or cut short: " + printable(why)};
 }
 
 }  // namespace riposte::bake
