@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/fbx.hpp"
-#include "support/host/process.hpp"
+#include "support/host/ulimit.hpp"
 #include "support/paths.hpp"
 
 // A command that runs out of memory says so, and does not blame the file.
@@ -19,10 +19,7 @@ class OutOfMemory : public testing::Test {
 #endif
   }
 
-  static Finished in_32_mib(Lines arguments) {
-    arguments.insert(arguments.begin(), {"-c", R"(ulimit -d 32768; exec "$0" "$@")", riposte_binary()});
-    return Process(arguments, {}, "/bin/sh").wait();
-  }
+  static Finished in_32_mib(const Lines& arguments) { return riposte_under("ulimit -d 32768", arguments); }
 
   TempFolder folder;
 };

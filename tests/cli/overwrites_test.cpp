@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "support/host/process.hpp"
+#include "support/host/ulimit.hpp"
 #include "support/sim/fight.hpp"
 
 // No command destroys what a person typed, or what cannot be made again.
@@ -23,9 +23,8 @@ class Overwrites : public testing::Test {
   }
 
   /// No file can grow past 512 bytes, as on a disk that fills up.
-  static Finished on_a_full_disk(Lines arguments) {
-    arguments.insert(arguments.begin(), {"-c", R"(trap '' XFSZ; ulimit -f 1; exec "$0" "$@")", riposte_binary()});
-    return Process(arguments, {}, "/bin/sh").wait();
+  static Finished on_a_full_disk(const Lines& arguments) {
+    return riposte_under("trap '' XFSZ; ulimit -f 1", arguments);
   }
 
   TempFolder folder;
